@@ -1,0 +1,1 @@
+//! The sound hardware of the early PC.

@@ -1,0 +1,1 @@
+//! Shows pictures and plays music exactly as a PC of 1984-1991 would.

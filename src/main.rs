@@ -1,0 +1,3 @@
+//! The `rheum` program.
+
+fn main() {}

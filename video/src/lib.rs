@@ -1,0 +1,5 @@
+//! The video hardware of the early PC.
+
+mod colour;
+
+pub use colour::Rgb;
