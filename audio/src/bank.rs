@@ -1,5 +1,7 @@
 //! Instruments for the AdLib: the 128 General MIDI programs and a drum kit.
 
+mod ibk;
+mod op2;
 mod patch;
 mod text;
 
@@ -56,6 +58,9 @@ impl Bank {
     /// The table that [`builtin`](Self::builtin) is read from, as a start for a bank of one's own.
     pub const BUILTIN_TEXT: &str = include_str!("bank/builtin.bank");
 
+    /// The largest file that [`read`](Self::read) accepts. The built-in table is a fortieth of it.
+    pub const MAX_FILE_BYTES: usize = 1 << 20;
+
     /// rheum's own General MIDI bank.
     pub fn builtin() -> Self {
         static BUILTIN: LazyLock<Bank> = LazyLock::new(|| {
@@ -63,6 +68,37 @@ impl Bank {
             blank.with(text::read(Bank::BUILTIN_TEXT).expect("the built-in table is well formed"))
         });
         BUILTIN.clone()
+    }
+
+    /// Reads a DMX `.op2`, a Creative `.ibk` or a text table, whichever the bytes are.
+    /// The instruments that the file lacks come from the built-in bank.
+    ///
+    /// ```
+    /// use rheum_audio::Bank;
+    ///
+    /// let bank = Bank::read(br#"program 1 "Tuning Fork" 0  sine 1 63 0 0000 -  >  sine 1 4 0 F2F6 h"#)?;
+    /// assert_eq!(bank.program(0).name, "Tuning Fork");
+    /// assert_eq!(bank.program(1), Bank::builtin().program(1));
+    /// # Ok::<(), rheum_audio::BankError>(())
+    /// ```
+    pub fn read(bytes: &[u8]) -> Result<Self, BankError> {
+        let entries = if bytes.len() > Self::MAX_FILE_BYTES {
+            return Err(BankError::TooLarge);
+        } else if bytes.starts_with(op2::SIGNATURE) {
+            op2::read(bytes)?
+        } else if bytes.starts_with(ibk::SIGNATURE) {
+            ibk::read(bytes)?
+        } else {
+            let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+            if text.contains('\0') {
+                return Err(BankError::UnknownFormat);
+            }
+            text::read(&text)?
+        };
+        if entries.is_empty() {
+            return Err(BankError::Empty);
+        }
+        Ok(Self::builtin().with(entries))
     }
 
     /// The instrument for a program change, 0-127. The top bit is ignored.
@@ -94,6 +130,27 @@ impl Default for Bank {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BankError {
+    /// The file is neither text nor has a known signature.
+    #[error("not an OP2, IBK or text bank")]
+    UnknownFormat,
+    /// The file is larger than [`Bank::MAX_FILE_BYTES`].
+    #[error("too large for a bank: the limit is {} MiB", Bank::MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    /// The file ends before its last instrument.
+    #[error(
+        "the {format} bank is cut short: its instruments need {needed} bytes, and it has {found}"
+    )]
+    Truncated {
+        /// The format that its signature names.
+        format: &'static str,
+        /// Its size in bytes.
+        found: usize,
+        /// The least size of that format.
+        needed: usize,
+    },
+    /// The file is well formed, but would change nothing.
+    #[error("the bank holds no instruments")]
+    Empty,
     /// A line of a text bank is wrong.
     #[error("line {line}: {problem}")]
     Line {
@@ -124,6 +181,16 @@ impl Slot {
         let keys = Bank::DRUM_KEYS;
         keys.contains(&key).then(|| Self(Self::PROGRAMS + usize::from(key - keys.start())))
     }
+
+    fn is_drum(self) -> bool {
+        self.0 >= Self::PROGRAMS
+    }
+}
+
+/// The name in a field of fixed width, which a NUL may end early.
+fn name_in(field: &[u8]) -> String {
+    let name = String::from_utf8_lossy(field);
+    name.split(char::is_control).next().unwrap_or_default().trim().into()
 }
 
 #[cfg(test)]

@@ -43,7 +43,7 @@ type Parsed<T> = Result<T, String>;
 
 pub(super) fn read(text: &str) -> Result<Entries, BankError> {
     let mut entries = Entries::new();
-    for (index, line) in text.trim_start_matches('\u{FEFF}').lines().enumerate() {
+    for (index, line) in text.lines().enumerate() {
         read_line(line.trim(), &mut entries)
             .map_err(|problem| BankError::Line { line: index + 1, problem })?;
     }
