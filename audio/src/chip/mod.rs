@@ -1,0 +1,22 @@
+//! The sound chips, at the level of their ports.
+
+use crate::Port;
+
+/// Sound hardware as a program sees it: bytes go in at ports and samples come out.
+///
+/// A chip keeps no wall time. It advances only by rendering, one native sample at a time, and a
+/// write takes effect from the next sample rendered.
+pub trait Chip: Send {
+    /// Writes a byte to a port. A port that is not the chip's is ignored.
+    fn write(&mut self, port: Port, value: u8);
+
+    /// Reads a port, or gives `None` where the chip does not answer.
+    fn read(&self, _port: Port) -> Option<u8> {
+        None
+    }
+
+    /// Advances until `samples` is filled with unfiltered output, left before right if stereo.
+    ///
+    /// How a stretch of time is cut into calls makes no difference to the samples.
+    fn render(&mut self, samples: &mut [i16]);
+}
