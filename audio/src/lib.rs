@@ -1,15 +1,26 @@
 //! The sound hardware of the early PC.
 
+mod arrange;
 mod bank;
 mod chip;
+mod device;
+mod driver;
 mod hardware;
 mod performance;
 mod port;
+mod score;
 
+pub use arrange::{
+    Fate, Gain, Layout, Needs, NoteFate, NoteId, Pitch, Priority, Report, Sound, Source, Tally,
+    Timbre,
+};
 pub use bank::{
     Bank, BankError, Connection, Instrument, Layer, LevelScaling, Operator, Patch, Waveform,
 };
 pub use chip::Chip;
+pub use device::{Device, DeviceOption, DeviceOptions};
+pub use driver::{Bus, Driver, Playback, Repeat, ScorePerformance, Synth};
 pub use hardware::{Chips, Hardware, HardwareError, PsgVariant, SoundCard};
 pub use performance::Performance;
 pub use port::{Port, PortWrite};
+pub use score::{Channel, Command, Division, Message, ParseChannelError, Score, ScoreError};

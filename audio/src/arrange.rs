@@ -1,0 +1,162 @@
+//! Fits the notes of any number of sources onto the few voices of a device.
+//!
+//! Nothing is decided once and for all. At each step every note that is held makes a claim, the
+//! claims are ranked, and the best get the voices. So a note that had to give way comes back by
+//! itself, whether to a higher note, to a sound effect or after a start in mid-tune.
+
+mod analysis;
+mod claim;
+mod controls;
+mod part;
+mod player;
+mod report;
+mod seating;
+mod sound;
+
+use std::num::ParseIntError;
+use std::ops::{Range, RangeInclusive};
+use std::str::FromStr;
+
+pub(crate) use analysis::{Analysis, Hint};
+use claim::Claim;
+pub(crate) use part::DRUM_STROKE;
+pub(crate) use player::Player;
+pub use report::{Fate, NoteFate, Report, Tally};
+pub(crate) use sound::divide_to_nearest;
+pub use sound::{Gain, NoteId, Pitch, Sound, Timbre};
+
+/// Microseconds on a driver's clock. What came before a start in mid-tune is negative.
+pub(crate) type Micros = i64;
+
+/// Who gets a voice first, among sources or among channels. Higher wins, and the default is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Priority(pub i8);
+
+impl FromStr for Priority {
+    type Err = ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().map(Self)
+    }
+}
+
+/// Names a tune, an effect or a live player within one [`Driver`](crate::Driver).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Source(u64);
+
+/// The voices that a device offers. They are numbered from 0, and the lowest free one is used.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Layout {
+    /// The voices that can play tuned notes.
+    pub tuned: Range<usize>,
+    /// The voices that can play drums. They may be the same ones, or none.
+    pub drums: Range<usize>,
+    /// Whether two notes of one pitch may each have a voice when there are some to spare.
+    /// Not by default, since two equal square waves can cancel.
+    pub unisons: bool,
+    /// Whether the voices only take turns at one oscillator. Then the source of highest priority
+    /// has them all, and drums wait for a rest. Not by default.
+    pub take_turns: bool,
+    /// The [level](crate::Playback::even_level) to which tunes are brought: the usual amplitude of
+    /// all tuned voices together, as a percentage of one at full gain. 100 by default.
+    pub level_percent: u32,
+}
+
+impl Layout {
+    /// These voices, with the defaults for the rest.
+    pub fn new(tuned: Range<usize>, drums: Range<usize>) -> Self {
+        Self { tuned, drums, unisons: false, take_turns: false, level_percent: 100 }
+    }
+
+    /// How many voices there are in all.
+    pub fn voices(&self) -> usize {
+        self.tuned.end.max(self.drums.end)
+    }
+}
+
+/// What a device needs in order to play one timbre.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Needs {
+    /// A tuned note outside this range is moved into it by octaves.
+    pub range: RangeInclusive<Pitch>,
+    /// How long a note rings after it is let go, or a drum after its stroke of 60 ms.
+    pub tail_micros: u32,
+    /// How many voices it can use: 1 by default. Only the first is ever fought for.
+    pub layers: u8,
+}
+
+impl Needs {
+    /// One voice, within this range and with this tail.
+    pub fn new(range: RangeInclusive<Pitch>, tail_micros: u32) -> Self {
+        Self { range, tail_micros, layers: 1 }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Arranger {
+    layout: Layout,
+    players: Vec<Player>,
+    sources_opened: u64,
+    voices: Vec<Option<Sound>>,
+    /// Kept only to reuse its memory.
+    claims: Vec<Claim>,
+}
+
+impl Arranger {
+    pub(crate) fn new(layout: Layout) -> Self {
+        let voices = vec![None; layout.voices()];
+        Self { layout, players: Vec::new(), sources_opened: 0, voices, claims: Vec::new() }
+    }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    pub(crate) fn open(&mut self, priority: Priority) -> &mut Player {
+        self.sources_opened += 1;
+        let place = self.players.len();
+        self.players.push(Player::new(Source(self.sources_opened), priority));
+        &mut self.players[place]
+    }
+
+    /// The player of a source, until it has been closed and its last note has died.
+    pub(crate) fn player(&mut self, source: Source) -> Option<&mut Player> {
+        self.players.iter_mut().find(|player| player.source == source)
+    }
+
+    pub(crate) fn is_playing(&self, source: Source) -> bool {
+        self.players.iter().any(|player| player.source == source)
+    }
+
+    pub(crate) fn has_notes(&self) -> bool {
+        self.players.iter().any(Player::has_notes)
+    }
+
+    /// What each voice is to play from `now` on.
+    pub(crate) fn arrange(
+        &mut self,
+        now: Micros,
+        needs: impl Fn(Timbre) -> Option<Needs>,
+    ) -> &[Option<Sound>] {
+        self.claims.clear();
+        for player in &mut self.players {
+            player.make_claims(now, &self.voices, &needs, &mut self.claims);
+        }
+        self.players.retain(|player| !player.is_finished());
+        self.claims.sort_by_key(Claim::precedence);
+        seating::seat(&mut self.claims, &self.layout);
+
+        self.voices.fill(None);
+        for claim in &self.claims {
+            if let Some(voice) = claim.voice {
+                self.voices[voice] = Some(claim.sound);
+            }
+        }
+        for player in &mut self.players {
+            player.take_note_of(&self.claims, &self.voices, now);
+        }
+        &self.voices
+    }
+}

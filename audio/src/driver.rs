@@ -1,0 +1,235 @@
+//! Turns scores and live messages into timed port writes.
+//!
+//! A [`Driver`] keeps time and runs the arranger. All that is particular to a device is its
+//! [`Synth`], which is told what each voice should be playing and writes the ports to match.
+
+pub(crate) mod adlib;
+mod bus;
+pub(crate) mod cms;
+mod envelope;
+mod kit;
+mod sequencer;
+pub(crate) mod speaker;
+pub(crate) mod tandy;
+
+use std::collections::VecDeque;
+
+pub use bus::Bus;
+use sequencer::Sequencer;
+pub use sequencer::{Playback, Repeat};
+
+use crate::arrange::{
+    Arranger, Hint, Layout, Micros, Needs, Priority, Report, Sound, Source, Timbre,
+};
+use crate::score::{Channel, Message, Score};
+use crate::{Hardware, Performance, PortWrite};
+
+/// While anything sounds, envelopes and vibrato move this often.
+const STEP: Micros = 4000;
+/// Messages that come closer together than this are taken in one step.
+const SHORTEST_STEP: Micros = 1000;
+
+/// The part of a driver that knows one device. See [`Device`](crate::Device) for an example.
+pub trait Synth: Send {
+    /// The voices that it has. Asked once.
+    fn layout(&self) -> Layout;
+
+    /// What it needs to play a timbre, or `None` if it cannot.
+    fn needs(&self, timbre: Timbre) -> Option<Needs>;
+
+    /// Silences the chip and sets it up, before anything is played.
+    fn reset(&mut self, bus: &mut Bus<'_>);
+
+    /// Makes each voice play its sound, or fall silent if it has none. This is called when
+    /// something changes, and every 4 ms until there are no notes and the synth is silent.
+    fn play(&mut self, voices: &[Option<Sound>], bus: &mut Bus<'_>);
+
+    /// Whether every voice has died away.
+    fn is_silent(&self) -> bool;
+}
+
+/// Plays any number of scores and live sources at once on one device.
+///
+/// It is an endless [`Performance`]. Its present moment is the cycle up to which writes have been
+/// taken, and whatever it is told takes effect then.
+///
+/// ```
+/// use rheum_audio::{Channel, Command, Device, DeviceOptions, Message, Performance, Priority};
+///
+/// let mut driver = Device::named("tandy").unwrap().driver(&DeviceOptions::default());
+/// let bell = driver.open(Priority(1));
+/// let strike = Command::NoteOn { key: 81, velocity: 100 };
+/// driver.send(bell, Message::Channel(Channel::new(1).unwrap(), strike));
+///
+/// let (mut writes, second) = (Vec::new(), u64::from(driver.hardware().clock_hz()));
+/// driver.writes_before(second, &mut writes);
+/// driver.stop(bell);
+/// driver.writes_before(2 * second, &mut writes);
+/// assert!(driver.is_idle());
+/// ```
+pub struct Driver {
+    hardware: Hardware,
+    synth: Box<dyn Synth>,
+    arranger: Arranger,
+    sequencers: Vec<Sequencer>,
+    now: Micros,
+    /// When a step is due for any reason but a score's next message.
+    next_step: Option<Micros>,
+    /// No step comes before this, so that the bus can never fall behind.
+    earliest_step: Micros,
+    bus_free_cycle: u64,
+    /// Writes that have been made but not yet asked for.
+    pending: VecDeque<PortWrite>,
+}
+
+impl Driver {
+    /// A driver that plays on `hardware` through `synth`.
+    pub fn new(hardware: Hardware, mut synth: Box<dyn Synth>) -> Self {
+        let mut pending = VecDeque::new();
+        let mut bus = Bus::new(hardware, 0, 0, &mut pending);
+        synth.reset(&mut bus);
+        Self {
+            hardware,
+            arranger: Arranger::new(synth.layout()),
+            synth,
+            sequencers: Vec::new(),
+            now: 0,
+            next_step: None,
+            earliest_step: 0,
+            bus_free_cycle: bus.free_cycle(),
+            pending,
+        }
+    }
+
+    /// Starts a score. It ends by itself unless it repeats for ever.
+    pub fn play(&mut self, score: &Score, playback: &Playback) -> Source {
+        let layout = self.arranger.layout().clone();
+        let player = self.arranger.open(playback.priority);
+        self.sequencers.push(Sequencer::start(score, playback, &layout, player, self.now));
+        let source = player.source;
+        self.wake();
+        source
+    }
+
+    /// Opens a source with sixteen channels of its own, for [`send`](Self::send).
+    pub fn open(&mut self, priority: Priority) -> Source {
+        self.arranger.open(priority).source
+    }
+
+    /// Acts on a message as if the source had played it. A source that has ended ignores it.
+    pub fn send(&mut self, source: Source, message: Message) {
+        if let Some(player) = self.arranger.player(source) {
+            player.apply(message, Hint::default(), self.now);
+            self.wake();
+        }
+    }
+
+    /// Changes which of a source's channels get voices first.
+    pub fn set_channel_priority(&mut self, source: Source, channel: Channel, priority: Priority) {
+        if let Some(player) = self.arranger.player(source) {
+            player.channel_priorities[channel.index()] = priority;
+        }
+    }
+
+    /// Ends a source. Its notes are let go, and die away as they do.
+    pub fn stop(&mut self, source: Source) {
+        self.sequencers.retain(|sequencer| sequencer.source != source);
+        if let Some(player) = self.arranger.player(source) {
+            player.close(self.now);
+            self.wake();
+        }
+    }
+
+    /// Whether a source has yet to end, or its last notes to die away.
+    pub fn is_playing(&self, source: Source) -> bool {
+        self.arranger.is_playing(source)
+    }
+
+    /// Whether no score is running and every voice has been silenced.
+    pub fn is_idle(&self) -> bool {
+        self.step_due().is_none() && self.pending.is_empty()
+    }
+
+    /// Plays a score through once, unheard, to see what becomes of its notes.
+    pub(crate) fn report(mut self, score: &Score, playback: &Playback) -> Report {
+        let once =
+            Playback { channel_priorities: playback.channel_priorities, ..Playback::default() };
+        let source = self.play(score, &once);
+        if let Some(player) = self.arranger.player(source) {
+            player.fates = Some(Vec::new());
+        }
+        while let Some(due) = self.step_due() {
+            self.step(due);
+            self.pending.clear();
+        }
+        Report::new(self.arranger.player(source).and_then(|it| it.fates.take()).unwrap_or_default())
+    }
+
+    fn wake(&mut self) {
+        self.next_step = Some(self.now);
+    }
+
+    fn step_due(&self) -> Option<Micros> {
+        let due = self.sequencers.iter().map(Sequencer::next_due).chain(self.next_step).min()?;
+        Some(due.max(self.earliest_step))
+    }
+
+    fn step(&mut self, now: Micros) {
+        self.sequencers.retain_mut(|sequencer| {
+            self.arranger.player(sequencer.source).is_some_and(|player| sequencer.run(now, player))
+        });
+        let voices = self.arranger.arrange(now, |timbre| self.synth.needs(timbre));
+        let mut bus = Bus::new(self.hardware, now, self.bus_free_cycle, &mut self.pending);
+        self.synth.play(voices, &mut bus);
+        self.bus_free_cycle = bus.free_cycle();
+
+        let is_sounding = self.arranger.has_notes() || !self.synth.is_silent();
+        self.next_step = is_sounding.then_some(now + STEP);
+        self.earliest_step =
+            (now + SHORTEST_STEP).max(bus::micros_at(self.hardware, self.bus_free_cycle));
+    }
+}
+
+impl Performance for Driver {
+    fn hardware(&self) -> Hardware {
+        self.hardware
+    }
+
+    fn writes_before(&mut self, cycle: u64, writes: &mut Vec<PortWrite>) {
+        self.now = bus::micros_at(self.hardware, cycle);
+        while let Some(due) = self.step_due().filter(|&due| due < self.now) {
+            self.step(due);
+        }
+        let count = self.pending.partition_point(|write| write.cycle < cycle);
+        writes.extend(self.pending.drain(..count));
+    }
+
+    fn end_cycle(&self) -> Option<u64> {
+        None
+    }
+}
+
+/// A score on a device, from [`Device::perform`](crate::Device::perform).
+/// It ends when its last note has died away, which it only knows on getting there.
+pub struct ScorePerformance(Driver);
+
+impl ScorePerformance {
+    pub(crate) fn new(mut driver: Driver, score: &Score, playback: &Playback) -> Self {
+        driver.play(score, playback);
+        Self(driver)
+    }
+}
+
+impl Performance for ScorePerformance {
+    fn hardware(&self) -> Hardware {
+        self.0.hardware
+    }
+
+    fn writes_before(&mut self, cycle: u64, writes: &mut Vec<PortWrite>) {
+        self.0.writes_before(cycle, writes);
+    }
+
+    fn end_cycle(&self) -> Option<u64> {
+        self.0.step_due().is_none().then_some(self.0.bus_free_cycle + 1)
+    }
+}

@@ -1,0 +1,106 @@
+//! Software envelopes, which give a bare square wave something of each family of instruments.
+
+use super::kit::Drum;
+use crate::arrange::{Gain, Sound, Timbre};
+
+/// A rise, a fall towards a steady level, and a release.
+#[derive(Clone, Copy, Debug)]
+struct Envelope {
+    attack_millis: u32,
+    half_life_millis: u32,
+    /// Never 0: on so few voices, a note that holds one had better be heard.
+    sustain_percent: u32,
+    release_millis: u32,
+}
+
+impl Envelope {
+    fn of(program: u8) -> Self {
+        let (attack_millis, half_life_millis, sustain_percent, release_millis) = match program {
+            // Pianos; struck bars and bells; organs and accordions.
+            0..=7 => (0, 350, 25, 80),
+            8..=15 | 98 | 108 | 112..=114 => (0, 200, 15, 200),
+            16..=23 => (4, 100, 75, 40),
+            // Muted guitar, pizzicato, and the other short plucks; overdriven guitars; long plucks.
+            28 | 45 | 105..=107 => (0, 120, 20, 50),
+            29..=31 => (0, 400, 60, 50),
+            24..=27 | 46 | 104 => (0, 300, 25, 90),
+            // Basses; timpani and the orchestra hit.
+            32..=39 => (0, 300, 50, 40),
+            47 | 55 => (0, 160, 15, 160),
+            // Solo strings; ensembles and choirs; brass; reeds and pipes; leads; pads.
+            40..=44 | 110 => (24, 400, 70, 80),
+            48..=54 => (32, 400, 70, 140),
+            56..=63 => (12, 120, 70, 50),
+            64..=79 | 109 | 111 => (16, 200, 75, 50),
+            80..=87 => (0, 150, 70, 40),
+            88..=103 => (60, 600, 60, 200),
+            // A reversed cymbal, breath, surf, a helicopter, applause; then drums and short noises.
+            119 | 121 | 122 | 125 | 126 => (300, 300, 30, 120),
+            _ => (0, 70, 10, 60),
+        };
+        Self { attack_millis, half_life_millis, sustain_percent, release_millis }
+    }
+
+    fn while_held(self, age_micros: u32) -> Gain {
+        // Starting from a third of the way up keeps quick notes of slow instruments in time.
+        let (age, attack) = (u64::from(age_micros), u64::from(self.attack_millis) * 1000);
+        if age < attack {
+            return Gain::ratio(attack + 2 * age, 3 * attack);
+        }
+        let fading = Gain::FULL.times_percent(100 - self.sustain_percent);
+        Gain::FULL.times_percent(self.sustain_percent)
+            + fading.decayed((age - attack) as u32, self.half_life_millis * 1000)
+    }
+
+    fn at(self, age_micros: u32, released_micros: u32) -> Gain {
+        let release = self.release_millis * 1000;
+        let left = Gain::ratio(release.saturating_sub(released_micros).into(), release.into());
+        self.while_held(age_micros.saturating_sub(released_micros)) * left * left
+    }
+}
+
+/// How long a timbre rings on, or `None` for a key that has no drum.
+pub(super) fn tail_micros(timbre: Timbre) -> Option<u32> {
+    match timbre {
+        Timbre::Program(program) => Some(Envelope::of(program).release_millis * 1000),
+        Timbre::Drum(key) => Drum::on(key).map(Drum::tail_micros),
+    }
+}
+
+/// Follows the level of one voice, and lets it fall no faster than the ear takes without a click.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Fader {
+    level: Gain,
+    at_micros: u64,
+}
+
+impl Fader {
+    /// About the lowest step of either chip. Anything less is silence.
+    const FAINTEST: Gain = Gain::ratio(1, 28);
+    const HALF_LIFE_MICROS: u32 = 4000;
+
+    /// Moves to where the envelope of `sound` has got to, for a note of the given gain.
+    pub(super) fn follow(&mut self, sound: Option<(&Sound, Gain)>, now_micros: u64) -> Gain {
+        let target = sound.map_or(Gain::SILENT, |(sound, gain)| Self::target(sound, gain));
+        let elapsed = u32::try_from(now_micros - self.at_micros).unwrap_or(u32::MAX);
+        let level = target.max(self.level.decayed(elapsed, Self::HALF_LIFE_MICROS));
+        self.level = if level < Self::FAINTEST { Gain::SILENT } else { level };
+        self.at_micros = now_micros;
+        self.level
+    }
+
+    pub(super) fn is_silent(&self) -> bool {
+        self.level == Gain::SILENT
+    }
+
+    fn target(sound: &Sound, gain: Gain) -> Gain {
+        let shape = match sound.timbre {
+            Timbre::Program(program) => {
+                Envelope::of(program).at(sound.age_micros, sound.released_micros.unwrap_or(0))
+            }
+            Timbre::Drum(key) => Drum::on(key).map_or(Gain::SILENT, |it| it.gain(sound.age_micros)),
+        };
+        let must_be_heard = sound.released_micros.is_none() && gain > Gain::SILENT;
+        (gain * shape).max(if must_be_heard { Self::FAINTEST } else { Gain::SILENT })
+    }
+}

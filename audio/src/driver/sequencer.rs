@@ -1,0 +1,152 @@
+//! Feeds a score to the arranger as its messages fall due.
+
+use std::time::Duration;
+
+use crate::arrange::{Analysis, Hint, Layout, Micros, Player, Priority, Source};
+use crate::score::{Channel, Command, Message, Score};
+
+/// A score with next to no length must not repeat without end within one step.
+const SHORTEST_LOOP: Micros = 10_000;
+
+/// How many times a score is played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Repeat {
+    /// This many times in all.
+    Times(u32),
+    /// Until it is stopped.
+    Forever,
+}
+
+impl Repeat {
+    /// From start to end, and no more.
+    pub const ONCE: Self = Self::Times(1);
+}
+
+/// How to play a score. The default is once, from the start.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Playback {
+    /// Where to come in, counting through any repeats. Programs, controllers and held notes are as
+    /// they would be by then.
+    pub start: Duration,
+    /// How many times to play it.
+    pub repeat: Repeat,
+    /// Its claim on voices against other sources in the same driver.
+    pub priority: Priority,
+    /// Whether to bring a tune to the device's usual level, as is done by default. One factor
+    /// serves for the whole tune. Scores of under 48 notes are always played as written.
+    pub even_level: bool,
+    pub(super) channel_priorities: [Priority; Channel::COUNT],
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        Self {
+            start: Duration::ZERO,
+            repeat: Repeat::ONCE,
+            priority: Priority::default(),
+            even_level: true,
+            channel_priorities: Default::default(),
+        }
+    }
+}
+
+impl Playback {
+    /// Sets a channel's priority. Every note of a higher channel comes before any of a lower one.
+    pub fn set_channel_priority(&mut self, channel: Channel, priority: Priority) {
+        self.channel_priorities[channel.index()] = priority;
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Sequencer {
+    pub(super) source: Source,
+    score: Score,
+    hints: Vec<Hint>,
+    pass_length: Micros,
+    /// When the present pass began, on the driver's clock.
+    pass_start: Micros,
+    /// Counting the present one. `None` is for ever.
+    passes_left: Option<u32>,
+    next_event: usize,
+    next_hint: usize,
+}
+
+impl Sequencer {
+    /// Sets up `player` for the score, and catches it up to the starting point, which is `now`.
+    pub(super) fn start(
+        score: &Score,
+        playback: &Playback,
+        layout: &Layout,
+        player: &mut Player,
+        now: Micros,
+    ) -> Self {
+        let analysis = Analysis::of(score);
+        player.channel_priorities = playback.channel_priorities;
+        if playback.even_level {
+            player.level_percent = analysis.levelling_percent(layout);
+        }
+
+        let pass_length = (score.length_micros() as Micros).max(SHORTEST_LOOP);
+        let passes_skipped = playback.start.as_micros() / pass_length as u128;
+        let mut sequencer = Self {
+            source: player.source,
+            score: score.clone(),
+            hints: analysis.hints,
+            pass_length,
+            pass_start: now - (playback.start.as_micros() % pass_length as u128) as Micros,
+            passes_left: match playback.repeat {
+                Repeat::Times(times) => {
+                    Some(u128::from(times).saturating_sub(passes_skipped) as u32)
+                }
+                Repeat::Forever => None,
+            },
+            next_event: 0,
+            next_hint: 0,
+        };
+        while !sequencer.has_ended() && sequencer.next_due() < now {
+            sequencer.advance(player);
+            player.drop_ended_notes(now);
+        }
+        sequencer
+    }
+
+    /// When the next message or the end of the pass is due.
+    pub(super) fn next_due(&self) -> Micros {
+        let next = self.score.events().get(self.next_event);
+        let offset = next.map_or(self.pass_length, |event| event.at_micros as Micros);
+        if self.has_ended() { 0 } else { self.pass_start + offset }
+    }
+
+    /// Plays all that is due by `now`, and tells whether there is more to come.
+    pub(super) fn run(&mut self, now: Micros, player: &mut Player) -> bool {
+        while !self.has_ended() && self.next_due() <= now {
+            self.advance(player);
+        }
+        if self.has_ended() {
+            player.close(now);
+        }
+        !self.has_ended()
+    }
+
+    fn has_ended(&self) -> bool {
+        self.passes_left == Some(0)
+    }
+
+    fn advance(&mut self, player: &mut Player) {
+        let (at, mut hint) = (self.next_due(), Hint::default());
+        let message = if let Some(event) = self.score.events().get(self.next_event) {
+            if let Message::Channel(_, Command::NoteOn { velocity: 1.., .. }) = event.message {
+                hint = self.hints[self.next_hint];
+                self.next_hint += 1;
+            }
+            self.next_event += 1;
+            event.message
+        } else {
+            self.passes_left = self.passes_left.map(|passes| passes - 1);
+            (self.pass_start, self.next_event, self.next_hint) = (at, 0, 0);
+            Message::Reset
+        };
+        player.apply(message, hint, at);
+    }
+}

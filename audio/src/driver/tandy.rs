@@ -1,0 +1,137 @@
+//! The Tandy 1000 and PCjr: three square waves and a noise generator, each with an attenuator.
+
+use super::envelope::{self, Fader};
+use super::kit::{Body, Drum};
+use super::{Bus, Synth};
+use crate::arrange::{Gain, Layout, Needs, Pitch, Sound, Timbre};
+use crate::device::{Device, DeviceOption};
+use crate::{Hardware, Port};
+
+pub(crate) const DEVICE: Device = Device::new(
+    "tandy",
+    |options| Hardware::TANDY.with_psg(options.psg),
+    |_| Box::new(Tandy::default()),
+)
+.described(
+    "Tandy 1000 and PCjr: three square waves and noise",
+    "NCR 8496 or SN76496",
+    "3 square waves, 1 noise",
+)
+.with_options(&[DeviceOption::Psg]);
+
+/// The chip holds the bus for this long while it takes a byte.
+const WRITE_CYCLES: u32 = 32;
+const CYCLES_PER_PERIOD_STEP: u32 = 32;
+const TWO_DECIBELS: Gain = Gain::ratio(7943, 10_000);
+const OFF: u8 = 15;
+
+/// The tone whose period can drive the noise.
+const THIRD_TONE: usize = 2;
+const NOISE: usize = 3;
+const WHITE: u8 = 0b100;
+const RATE_OF_THIRD_TONE: u8 = 0b11;
+
+#[derive(Debug, Default)]
+struct Tandy {
+    faders: [Fader; 4],
+    /// The last drum and its age, which the noise keeps while it fades.
+    drum: Option<(Drum, u32)>,
+    /// What the chip holds: for each voice its period or noise control, then its attenuation.
+    registers: [Option<u16>; 8],
+}
+
+impl Synth for Tandy {
+    fn layout(&self) -> Layout {
+        Layout { level_percent: 125, ..Layout::new(0..NOISE, NOISE..NOISE + 1) }
+    }
+
+    fn needs(&self, timbre: Timbre) -> Option<Needs> {
+        // The longest period gives 109.3 Hz. Above key 114 there is not a period for each semitone.
+        let range = Pitch::of_key(45) + -10..=Pitch::of_key(114) + 50;
+        Some(Needs::new(range, envelope::tail_micros(timbre)?))
+    }
+
+    fn reset(&mut self, bus: &mut Bus<'_>) {
+        for voice in 0..=NOISE {
+            self.set_level(voice, Gain::SILENT, bus);
+        }
+    }
+
+    fn play(&mut self, voices: &[Option<Sound>], bus: &mut Bus<'_>) {
+        let levels: [Gain; 4] = std::array::from_fn(|voice| {
+            let sound = voices[voice].as_ref().map(|sound| (sound, sound.gain));
+            self.faders[voice].follow(sound, bus.now_micros())
+        });
+        if let Some(sound) = &voices[NOISE] {
+            self.drum = Drum::of(sound).map(|drum| (drum, sound.age_micros));
+        }
+        // The noise goes first, to be off the third tone before a note retunes that.
+        if let Some((drum, age_micros)) = self.drum.filter(|_| levels[NOISE] > Gain::SILENT) {
+            let may_borrow = voices[THIRD_TONE].is_none() && levels[THIRD_TONE] == Gain::SILENT;
+            self.set_noise(drum, age_micros, may_borrow, bus);
+        }
+        for (voice, sound) in voices.iter().enumerate() {
+            if let Some(sound) = sound.filter(|_| voice != NOISE) {
+                self.set_pitch(voice, sound.pitch, bus);
+            }
+            self.set_level(voice, levels[voice], bus);
+        }
+    }
+
+    fn is_silent(&self) -> bool {
+        self.faders.iter().all(Fader::is_silent)
+    }
+}
+
+impl Tandy {
+    /// A drum with a pitch needs the third tone as its clock. While a note has that, the drum gives
+    /// way and makes do with the nearest of the three fixed rates.
+    fn set_noise(&mut self, drum: Drum, age_micros: u32, may_borrow: bool, bus: &mut Bus<'_>) {
+        /// Periodic noise is one pulse in every 15 shifts.
+        const FIFTEEN_TIMES_CENTS: i32 = 4688;
+        let rate = drum.noise_rate(age_micros);
+        let control = match drum.body {
+            Body::Skin if may_borrow => {
+                self.set_level(THIRD_TONE, Gain::SILENT, bus);
+                self.set_pitch(THIRD_TONE, rate, bus);
+                WHITE | RATE_OF_THIRD_TONE
+            }
+            Body::Ring if may_borrow => {
+                self.set_level(THIRD_TONE, Gain::SILENT, bus);
+                self.set_pitch(THIRD_TONE, drum.pitch(age_micros) + FIFTEEN_TIMES_CENTS, bus);
+                RATE_OF_THIRD_TONE
+            }
+            Body::Skin => WHITE | 2,
+            // The fixed rates are 6991, 3496 and 1748 Hz.
+            Body::Noise | Body::Ring => match rate.millihertz() / 1000 {
+                5000.. => WHITE,
+                2500.. => WHITE | 1,
+                _ => WHITE | 2,
+            },
+        };
+        self.set(2 * NOISE, control.into(), bus);
+    }
+
+    fn set_pitch(&mut self, voice: usize, pitch: Pitch, bus: &mut Bus<'_>) {
+        let period = pitch.divider_of((bus.clock_hz() / CYCLES_PER_PERIOD_STEP).into());
+        self.set(2 * voice, period.clamp(1, 1023) as u16, bus);
+    }
+
+    fn set_level(&mut self, voice: usize, level: Gain, bus: &mut Bus<'_>) {
+        self.set(2 * voice + 1, level.attenuation_steps(TWO_DECIBELS, OFF).into(), bus);
+    }
+
+    fn set(&mut self, register: usize, value: u16, bus: &mut Bus<'_>) {
+        let old = self.registers[register].replace(value);
+        let mut write = |byte| {
+            bus.write(Port::TANDY[0], byte);
+            bus.wait_cycles(WRITE_CYCLES);
+        };
+        if old != Some(value) {
+            write(0x80 | (register as u8) << 4 | (value & 0x0F) as u8);
+            if matches!(register, 0 | 2 | 4) {
+                write((value >> 4) as u8);
+            }
+        }
+    }
+}
