@@ -1,13 +1,78 @@
-//! The video hardware of the early PC.
+//! The video hardware of the early PC: Hercules, CGA, Tandy, EGA and VGA.
+//!
+//! ```text
+//! Frame ─▶ Converter ─▶ Card: memory and registers ─▶ Monitor ─▶ Picture
+//! ```
+//!
+//! You draw into a 320x200 indexed [`Frame`]. A [`Converter`] dithers it as a [`Backend`] directs
+//! and writes the bytes and registers that the real card would hold. The [`Monitor`] sees only the
+//! card's signal. Everything on that path is integer arithmetic, so it gives the same bits on
+//! every machine.
+//!
+//! ```
+//! use rheum_video::{Converter, Dither, Frame, Palette, Rgbi, Settings};
+//!
+//! let mut frame = Frame::new(Palette::new(&Rgbi::palette()));
+//! frame.fill(0..160, 0..200, Rgbi::Red.bits());
+//!
+//! let cga = rheum_video::backend("cga").ok_or("no such mode")?;
+//! let mut converter = Converter::showing(cga, &frame, &Settings::default())?;
+//! assert_eq!(converter.dither(), Dither::LucasV4);
+//! assert_eq!(converter.screen().dump()[0], 0b00_10_00_10);
+//! assert_eq!(converter.screen().show()?.picture.rgb_at(1, 0), Rgbi::LightMagenta.rgb());
+//!
+//! // From here on, only what changes is converted.
+//! frame.mark_clean();
+//! frame.fill(200..208, 50..60, Rgbi::White.bits());
+//! assert_eq!(converter.draw(&frame)?, 20);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The `files` feature reads PNG, GIF, BMP, PCX, IFF and JPEG files, and writes PNG and GIF.
 
+mod backend;
+pub mod card;
+mod cluster;
 mod colour;
+mod converter;
 mod cycle;
+mod dither;
+mod dos;
+mod fade;
 #[cfg(feature = "files")]
 mod files;
+mod fit;
+mod frame;
+mod layout;
+mod light;
+mod mode;
+mod monitor;
+mod palette;
 mod picture;
+mod reduce;
+mod resample;
+mod scene;
+mod screen;
+mod settings;
+mod tube;
 
-pub use colour::Rgb;
+pub use backend::{BACKENDS, Backend, DosEntry, Inks, ModeSet, backend};
+pub use card::Card;
+pub use colour::{DacColour, Rgb, Rgbi};
+pub use converter::Converter;
 pub use cycle::{ColourCycle, CycleDirection};
+pub use dither::{Area, Painter, Spread};
+pub use fade::Fade;
 #[cfg(feature = "files")]
 pub use files::DecodeError;
+pub use fit::Fit;
+pub use frame::{DirtyStrips, Frame, FrameSizeError, Marking};
+pub use layout::{Layout, Packing};
+pub use mode::{ColourControl, Mode, SettingsError};
+pub use monitor::{CardRevision, Monitor, Phosphor, Shown};
+pub use palette::Palette;
 pub use picture::{Picture, PictureError, Pixels};
+pub use scene::{Scene, SceneKind};
+pub use screen::{Screen, ScreenError};
+pub use settings::{CgaColours, CgaPalette, Dither, PaletteChoice, Setting, Settings};
+pub use tube::TubeSize;

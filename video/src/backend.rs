@@ -1,0 +1,104 @@
+//! The video modes, and the one list of them.
+
+mod cga;
+mod cga_composite;
+mod cga_mono;
+mod ega;
+mod ega640;
+mod hercules;
+mod planar_cards;
+mod tandy;
+mod vga;
+mod vga16;
+
+use crate::card::PortWrite;
+use crate::{Card, Dither, Fade, Mode, Monitor, Painter, Rgb, Scene, Settings};
+
+/// Every built-in video mode, from the plainest card to the richest.
+pub static BACKENDS: &[&dyn Backend] = &[
+    &hercules::HerculesGraphics,
+    &cga::CgaFourColour,
+    &cga_mono::CgaMono,
+    &cga_composite::CgaComposite,
+    &tandy::Tandy16,
+    &ega::Ega320,
+    &ega640::Ega640,
+    &vga16::Vga16,
+    &vga::Vga256,
+];
+
+/// The built-in video mode of this name.
+pub fn backend(name: &str) -> Option<&'static dyn Backend> {
+    BACKENDS.iter().copied().find(|backend| backend.mode().name == name)
+}
+
+/// What each dot value of a mode stands for during one scene.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Inks {
+    /// Value n shows colour n, and the frame's colours are mixed from these.
+    Colours(Vec<Rgb>),
+    /// Value n shows the nth of these entries of the frame's palette, whatever its colour becomes.
+    Entries(Vec<u8>),
+}
+
+/// How a card gets into a mode.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ModeSet {
+    /// Every write that takes a card from power-on into the mode.
+    pub writes: Vec<PortWrite>,
+    /// How a DOS program gets there and back.
+    pub from_dos: DosEntry,
+}
+
+/// How a DOS program enters and leaves a mode.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DosEntry {
+    /// By this BIOS mode number, which is safe on later cards and clones too.
+    Bios(u8),
+    /// By the writes themselves, where the BIOS does not know the mode.
+    Ports {
+        /// The writes that bring text back.
+        to_text: Vec<PortWrite>,
+    },
+}
+
+/// A video mode: a card, the way to program it, and the colours that it offers a scene.
+///
+/// Implement this on a unit struct to add a mode; [`Converter`](crate::Converter) does the rest.
+pub trait Backend: Sync {
+    /// The mode's facts.
+    fn mode(&self) -> Mode;
+
+    /// The card, as it is at power-on.
+    fn card(&self) -> Box<dyn Card>;
+
+    /// How the card gets into the mode.
+    fn mode_set(&self) -> ModeSet;
+
+    /// The monitor that the card is plugged into.
+    fn monitor(&self, settings: &Settings) -> Monitor {
+        Monitor { phosphor: settings.phosphor.unwrap_or_default(), composite: None }
+    }
+
+    /// Chooses the card's colours for a scene.
+    fn inks(&self, scene: &Scene, settings: &Settings) -> Inks;
+
+    /// The writes that make dot value n show `inks[n]`, faded if the mode's
+    /// [`ColourControl`](crate::ColourControl) allows.
+    fn colour_writes(&self, _inks: &[Rgb], _fade: Fade) -> Vec<PortWrite> {
+        Vec::new()
+    }
+
+    /// The period dither that should be the default for this scene, if any.
+    fn period_dither(&self, _scene: &Scene, _settings: &Settings) -> Option<Dither> {
+        None
+    }
+
+    /// The mode's own painter for `dither`; `None` takes the common one. Each of the mode's period
+    /// dithers needs one.
+    fn painter(&self, _dither: Dither, _settings: &Settings) -> Option<Box<dyn Painter>> {
+        None
+    }
+}

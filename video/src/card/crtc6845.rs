@@ -1,0 +1,69 @@
+//! The Motorola 6845, which walks the memory of the Hercules, CGA and Tandy cards.
+//!
+//! | Register | Meaning |
+//! |---|---|
+//! | 1 | characters shown in a row; in graphics a character is two bytes |
+//! | 6 | rows shown |
+//! | 9 | lines in a row, less one; the line within its row picks the memory bank |
+//! | 12, 13 | the first character's address, high and low |
+//!
+//! Source: 86Box's `vid_cga.c` and `vid_hercules.c`. The totals and sync positions are stored but
+//! not acted on: the monitor always locks.
+
+use super::{RegisterFile, Registers};
+use crate::layout::BANK_BYTES;
+
+const CHARACTER_BYTES: usize = 2;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Crtc6845(RegisterFile<16>);
+
+impl Crtc6845 {
+    /// The chip has one address line: an even port is the index, an odd one the data.
+    pub(super) fn write(&mut self, port: u16, value: u8) {
+        if port & 1 == 0 { self.0.select(value) } else { self.0.write(value) }
+    }
+
+    pub(super) fn registers(&self) -> Registers {
+        Registers::new("6845", &self.0.values)
+    }
+
+    fn line_bytes(&self) -> usize {
+        usize::from(self.0.values[1]) * CHARACTER_BYTES
+    }
+
+    fn rows(&self) -> usize {
+        usize::from(self.0.values[6] & 0x7F)
+    }
+
+    fn lines_per_row(&self) -> usize {
+        usize::from(self.0.values[9] & 0x1F) + 1
+    }
+
+    fn start_offset(&self) -> usize {
+        usize::from(u16::from_be_bytes([self.0.values[12], self.0.values[13]])) * CHARACTER_BYTES
+    }
+
+    pub(super) fn dots_per_line(&self, bits_per_dot: usize) -> usize {
+        self.line_bytes() * 8 / bits_per_dot
+    }
+
+    /// The value of every dot shown from `memory`, which is a whole number of banks.
+    pub(super) fn scan(&self, memory: &[u8], bits_per_dot: usize) -> Vec<u8> {
+        let (banks, mask) = (memory.len() / BANK_BYTES, (1 << bits_per_dot) - 1);
+        let mut dots = Vec::new();
+        for row in 0..self.rows() {
+            let start = self.start_offset() + row * self.line_bytes();
+            for line in 0..self.lines_per_row() {
+                let bank = &memory[line % banks * BANK_BYTES..];
+                for offset in start..start + self.line_bytes() {
+                    let byte = bank[offset % BANK_BYTES];
+                    dots.extend(
+                        (0..8).step_by(bits_per_dot).rev().map(|shift| byte >> shift & mask),
+                    );
+                }
+            }
+        }
+        dots
+    }
+}

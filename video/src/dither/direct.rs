@@ -1,0 +1,45 @@
+//! No dither at all, for a card whose palette follows the frame's.
+
+use super::grid::Grid;
+use crate::light::Oklab;
+use crate::{Area, Frame, Painter, Palette, Spread};
+
+pub(super) struct Direct {
+    grid: Grid,
+    /// The palette entry that each dot value shows.
+    entries: Vec<u8>,
+    value_of_entry: [u8; 256],
+}
+
+impl Direct {
+    pub(super) fn new(grid: Grid, entries: &[u8]) -> Self {
+        Self { grid, entries: entries.to_vec(), value_of_entry: [0; 256] }
+    }
+}
+
+impl Painter for Direct {
+    fn recolour(&mut self, palette: &Palette) -> bool {
+        let colour = |entry: u8| Oklab::from(palette.base[usize::from(entry)]);
+        let held: Vec<_> = self.entries.iter().map(|&entry| colour(entry)).collect();
+        let mut values = [None; 256];
+        for (&entry, value) in self.entries.iter().zip(0..=u8::MAX) {
+            values[usize::from(entry)] = Some(value);
+        }
+        // An entry that the scene did not foresee borrows the nearest that it did.
+        let borrowed = |entry: usize| colour(entry as u8).nearest_in(&held) as u8;
+        let values = std::array::from_fn(|entry| values[entry].unwrap_or_else(|| borrowed(entry)));
+        std::mem::replace(&mut self.value_of_entry, values) != values
+    }
+
+    fn spread(&self, pixels: &Area) -> Spread {
+        Spread::Area(self.grid.dots_of(pixels))
+    }
+
+    fn paint(&mut self, frame: &Frame, x: usize, y: usize, dots: &mut [u8]) {
+        let (indices, _) = frame.line(self.grid.line(y));
+        for (dot, x) in dots.iter_mut().zip(x..) {
+            let entry = self.grid.column(x).map_or(0, |column| indices[column]);
+            *dot = self.value_of_entry[usize::from(entry)];
+        }
+    }
+}

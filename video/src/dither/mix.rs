@@ -1,0 +1,258 @@
+//! Which inks, in what shares, make a colour.
+//!
+//! Inks add up in linear light, and the sum is judged in Oklab. Many mixtures give the same sum;
+//! the one to use is the least grainy, made of inks that are close to the colour. A colour that no
+//! mixture reaches gets the one that looks nearest, so that a dither never chases it.
+
+use std::array::from_fn;
+
+use crate::Rgb;
+use crate::light::{Linear, Oklab};
+
+/// The shares of a mixture add up to this.
+pub(super) const WHOLE: i32 = 1024;
+
+/// Grain counts for these fractions (as powers of two) of an error of the same size, in turn.
+/// Starting high lets the closest inks in first.
+const GRAIN_SHIFTS: [u32; 3] = [1, 3, 6];
+
+/// Dots of the wrong hue offend more than dots of the wrong lightness: greys are mixed from greys.
+const COLOURED_GRAIN_WEIGHT: i64 = 5;
+
+/// Inks with less than this share between them are seen as separate dots, not as a tint...
+const SPARSE_SHARE: i32 = WHOLE / 36;
+/// ...and they are left out if they are this much lighter than the colour.
+const SPECK_LIGHTNESS: i32 = Oklab::ONE * 3 / 10;
+
+/// An ink this near to a colour can stand in for it here and there.
+const COMPANION_DISTANCE: i32 = Oklab::ONE * 45 / 100;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Part {
+    pub ink: u8,
+    pub share: i32,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Mix {
+    /// From the lightest ink to the darkest.
+    pub parts: Vec<Part>,
+    /// The light that the mixture gives.
+    pub light: Linear,
+}
+
+impl Mix {
+    /// The ink for a place that has `rank` of 0 to 63 in a pattern.
+    pub(super) fn ink_at(&self, rank: u8) -> u8 {
+        let mut left = (2 * i32::from(rank) + 1) * WHOLE / 128;
+        let covers = |part: &&Part| {
+            left -= part.share;
+            left < 0
+        };
+        self.parts.iter().find(covers).map_or(0, |part| part.ink)
+    }
+}
+
+/// Some of a mixer's inks.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct InkSet(u64);
+
+impl InkSet {
+    pub(super) fn contains(self, ink: u8) -> bool {
+        self.0 >> ink & 1 == 1
+    }
+
+    pub(super) fn iter(self) -> impl Iterator<Item = u8> {
+        let without_lowest = |set: &u64| Some(set & set.wrapping_sub(1));
+        let sets = std::iter::successors(Some(self.0), without_lowest).take_while(|&set| set != 0);
+        sets.map(|set| set.trailing_zeros() as u8)
+    }
+}
+
+impl FromIterator<u8> for InkSet {
+    fn from_iter<I: IntoIterator<Item = u8>>(inks: I) -> Self {
+        Self(inks.into_iter().fold(0, |set, ink| set | 1 << ink))
+    }
+}
+
+/// The inks to mix from: the first 64 that a mode offers.
+#[derive(Clone, Debug)]
+pub(super) struct Mixer {
+    colours: Vec<Rgb>,
+    lights: Vec<Linear>,
+    looks: Vec<Oklab>,
+    monochrome: bool,
+}
+
+impl Mixer {
+    pub(super) fn new(inks: &[Rgb]) -> Self {
+        let inks = if inks.is_empty() { &[Rgb::BLACK] } else { &inks[..inks.len().min(64)] };
+        Self {
+            colours: inks.to_vec(),
+            lights: inks.iter().map(|&ink| ink.into()).collect(),
+            looks: inks.iter().map(|&ink| ink.into()).collect(),
+            monochrome: inks.iter().all(|ink| ink.is_grey()),
+        }
+    }
+
+    pub(super) fn inks(&self) -> impl Iterator<Item = u8> + use<> {
+        0..self.lights.len() as u8
+    }
+
+    pub(super) fn light_of(&self, ink: u8) -> Linear {
+        self.lights[usize::from(ink)]
+    }
+
+    pub(super) fn look_of(&self, ink: u8) -> Oklab {
+        self.looks[usize::from(ink)]
+    }
+
+    /// With only greys to hand, it is the luminance that has to be right.
+    pub(super) fn aim(&self, colour: Rgb) -> Linear {
+        let light = Linear::from(colour);
+        if self.monochrome { light.to_grey() } else { light }
+    }
+
+    /// The inks that may stand among a mixture's own: those that would not be seen as specks.
+    pub(super) fn companions(&self, mix: &Mix) -> InkSet {
+        let look = Oklab::from(mix.light);
+        let is_near = |&ink: &u8| {
+            mix.parts.len() > 1
+                && grain(look, self.look_of(ink)) < i64::from(COMPANION_DISTANCE).pow(2)
+        };
+        self.inks().filter(is_near).chain(mix.parts.iter().map(|part| part.ink)).collect()
+    }
+
+    fn matching(&self, colour: Rgb) -> Option<u8> {
+        let exact = self.colours.iter().position(|&ink| ink == colour);
+        exact
+            .or_else(|| self.colours.iter().position(|ink| ink.matches(colour)))
+            .map(|ink| ink as u8)
+    }
+
+    pub(super) fn nearest(&self, colour: Rgb) -> u8 {
+        self.matching(colour)
+            .unwrap_or_else(|| Oklab::from(self.aim(colour)).nearest_in(&self.looks) as u8)
+    }
+
+    /// The one ink for text: the nearest, except that only black takes the ink of black, which is
+    /// what text is outlined in or written on.
+    pub(super) fn legible(&self, colour: Rgb) -> u8 {
+        let (aim, black) = (Oklab::from(colour), self.nearest(Rgb::BLACK));
+        if aim.lightness() < Oklab::ONE / 4 {
+            return self.nearest(colour);
+        }
+        let others = self.inks().filter(|&ink| ink != black);
+        others.min_by_key(|&ink| aim.distance_squared(self.look_of(ink))).unwrap_or(black)
+    }
+
+    pub(super) fn pure(&self, ink: u8) -> Mix {
+        Mix { parts: vec![Part { ink, share: WHOLE }], light: self.light_of(ink) }
+    }
+
+    pub(super) fn mix(&self, colour: Rgb) -> Mix {
+        if let Some(ink) = self.matching(colour) {
+            return self.pure(ink);
+        }
+        let mut search = Search::new(self, self.aim(colour).into());
+        let mut allowed: Vec<usize> = (0..self.lights.len()).collect();
+        for shift in GRAIN_SHIFTS {
+            search.improve(&allowed, Some(shift));
+        }
+        loop {
+            // Grain has chosen the inks; it must not bend their shares.
+            search.improve(&search.inks().collect::<Vec<_>>(), None);
+            let Some(speck) = search.speck() else { break };
+            allowed.retain(|&ink| ink != speck);
+            search.remove(speck);
+            search.improve(&allowed, GRAIN_SHIFTS.last().copied());
+        }
+        let part = |ink: usize| Part { ink: ink as u8, share: search.shares[ink] };
+        let mut parts: Vec<_> = search.inks().map(part).collect();
+        parts.sort_by_key(|part| -self.light_of(part.ink).luminance());
+        Mix { parts, light: search.total / WHOLE }
+    }
+}
+
+/// How much dots that look like `ink` stand out from `colour`: a weighted distance, squared.
+fn grain(colour: Oklab, ink: Oklab) -> i64 {
+    let [lightness, a, b] = from_fn(|axis| i64::from(ink.0[axis] - colour.0[axis]).pow(2));
+    lightness + COLOURED_GRAIN_WEIGHT * (a + b)
+}
+
+/// A mixture being improved by moving shares from one ink to another.
+struct Search<'a> {
+    mixer: &'a Mixer,
+    aim: Oklab,
+    /// How far each ink is from the aim, squared.
+    grain: Vec<i64>,
+    shares: Vec<i32>,
+    /// The sum of each ink's light times its share.
+    total: Linear,
+}
+
+impl<'a> Search<'a> {
+    fn new(mixer: &'a Mixer, aim: Oklab) -> Self {
+        let first = aim.nearest_in(&mixer.looks);
+        let mut shares = vec![0; mixer.looks.len()];
+        shares[first] = WHOLE;
+        let grain = mixer.looks.iter().map(|&look| grain(aim, look)).collect();
+        Self { mixer, aim, grain, shares, total: mixer.lights[first] * WHOLE }
+    }
+
+    fn inks(&self) -> impl Iterator<Item = usize> {
+        (0..self.shares.len()).filter(|&ink| self.shares[ink] > 0)
+    }
+
+    fn error(&self, total: Linear) -> i64 {
+        i64::from(self.aim.distance_squared((total / WHOLE).into())) * i64::from(WHOLE)
+    }
+
+    fn total_after(&self, from: usize, to: usize, share: i32) -> Linear {
+        self.total + (self.mixer.lights[to] - self.mixer.lights[from]) * share
+    }
+
+    fn shift(&mut self, from: usize, to: usize, share: i32) {
+        self.total = self.total_after(from, to, share);
+        self.shares[from] -= share;
+        self.shares[to] += share;
+    }
+
+    /// Makes the best move for as long as one helps, in ever smaller steps.
+    fn improve(&mut self, allowed: &[usize], grain_shift: Option<u32>) {
+        for step in [WHOLE / 4, WHOLE / 16, WHOLE / 64, WHOLE / 256, 1] {
+            loop {
+                let mut best = (self.error(self.total), None);
+                for from in self.inks() {
+                    let share = step.min(self.shares[from]);
+                    for &to in allowed.iter().filter(|&&to| to != from) {
+                        let grain = (self.grain[to] - self.grain[from]) * i64::from(share);
+                        // Rounded up, so that no round of moves can seem to gain for ever.
+                        let grain_cost = grain_shift.map_or(0, |shift| -(-grain >> shift));
+                        let cost = self.error(self.total_after(from, to, share)) + grain_cost;
+                        if cost < best.0 {
+                            best = (cost, Some((from, to, share)));
+                        }
+                    }
+                }
+                let Some((from, to, share)) = best.1 else { break };
+                self.shift(from, to, share);
+            }
+        }
+    }
+
+    /// An ink that would show as lone bright dots.
+    fn speck(&self) -> Option<usize> {
+        let glare = |ink: usize| self.mixer.looks[ink].lightness() - self.aim.lightness();
+        let glaring = || self.inks().filter(|&ink| glare(ink) > SPECK_LIGHTNESS);
+        let is_sparse = glaring().map(|ink| self.shares[ink]).sum::<i32>() < SPARSE_SHARE;
+        glaring().min_by_key(|&ink| self.shares[ink]).filter(|_| is_sparse)
+    }
+
+    /// Gives an ink's share to the ink that has most.
+    fn remove(&mut self, ink: usize) {
+        let heir =
+            self.inks().filter(|&other| other != ink).max_by_key(|&other| self.shares[other]);
+        self.shift(ink, heir.unwrap_or(ink), self.shares[ink]);
+    }
+}

@@ -1,0 +1,166 @@
+//! The 320x200 indexed picture that every back-end converts.
+
+mod dirty;
+mod planar;
+
+use std::ops::Range;
+
+pub use dirty::DirtyStrips;
+
+use crate::Palette;
+
+/// Whether a back-end may dither a pixel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Marking {
+    /// Part of the picture: mix its colour from whatever the card has.
+    #[default]
+    Art,
+    /// Text or a cursor: keep it in one colour, so that it stays legible.
+    Solid,
+}
+
+/// Raw pixels were not as many as a frame holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{found} bytes do not make a 320x200 frame")]
+pub struct FrameSizeError {
+    found: usize,
+}
+
+/// 320x200 palette indices, their palette, and a record of where they changed.
+///
+/// Drawing is clipped to the frame, and only pixels that really change become dirty.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Frame {
+    indices: Vec<u8>,
+    markings: Vec<Marking>,
+    palette: Palette,
+    dirty: DirtyStrips,
+}
+
+impl Frame {
+    /// Pixels in a line.
+    pub const WIDTH: usize = 320;
+    /// Lines in a frame.
+    pub const HEIGHT: usize = 200;
+    pub(crate) const PIXELS: usize = Self::WIDTH * Self::HEIGHT;
+
+    /// A frame filled with entry 0, all dirty.
+    pub fn new(palette: Palette) -> Self {
+        Self::from_fn(palette, |_, _| 0)
+    }
+
+    /// A frame whose pixel at x, y is `index_at(x, y)`, all dirty.
+    pub fn from_fn(palette: Palette, mut index_at: impl FnMut(usize, usize) -> u8) -> Self {
+        Self {
+            indices: (0..Self::PIXELS)
+                .map(|at| index_at(at % Self::WIDTH, at / Self::WIDTH))
+                .collect(),
+            markings: vec![Marking::Art; Self::PIXELS],
+            palette,
+            dirty: DirtyStrips::ALL,
+        }
+    }
+
+    /// A frame of these 64,000 indices, top line first, all dirty.
+    pub fn from_indices(palette: Palette, indices: &[u8]) -> Result<Self, FrameSizeError> {
+        if indices.len() != Self::PIXELS {
+            return Err(FrameSizeError { found: indices.len() });
+        }
+        Ok(Self::from_fn(palette, |x, y| indices[y * Self::WIDTH + x]))
+    }
+
+    /// Every pixel's palette index, top line first.
+    pub fn indices(&self) -> &[u8] {
+        &self.indices
+    }
+
+    /// Every pixel's marking, top line first.
+    pub fn markings(&self) -> &[Marking] {
+        &self.markings
+    }
+
+    /// The colours.
+    pub fn palette(&self) -> &Palette {
+        &self.palette
+    }
+
+    /// The colours, to change. A converter sees for itself what that means for its card.
+    pub fn palette_mut(&mut self) -> &mut Palette {
+        &mut self.palette
+    }
+
+    /// Where pixels have changed since [`Frame::mark_clean`].
+    pub fn dirty(&self) -> &DirtyStrips {
+        &self.dirty
+    }
+
+    /// Forgets the changes. Call it once every converter has seen them.
+    pub fn mark_clean(&mut self) {
+        self.dirty = DirtyStrips::NONE;
+    }
+
+    /// Sets one pixel.
+    pub fn plot(&mut self, x: i32, y: i32, index: u8, marking: Marking) {
+        let (Ok(x @ ..Self::WIDTH), Ok(y @ ..Self::HEIGHT)) = (x.try_into(), y.try_into()) else {
+            return;
+        };
+        let at = y * Self::WIDTH + x;
+        if (self.indices[at], self.markings[at]) != (index, marking) {
+            (self.indices[at], self.markings[at]) = (index, marking);
+            self.dirty.include(x, y);
+        }
+    }
+
+    /// Fills a rectangle with art.
+    pub fn fill(&mut self, columns: Range<i32>, lines: Range<i32>, index: u8) {
+        for y in lines.start.max(0)..lines.end.min(Self::HEIGHT as i32) {
+            for x in columns.start.max(0)..columns.end.min(Self::WIDTH as i32) {
+                self.plot(x, y, index, Marking::Art);
+            }
+        }
+    }
+
+    /// The indices and markings of line `y`.
+    pub(crate) fn line(&self, y: usize) -> (&[u8], &[Marking]) {
+        let line = y * Self::WIDTH..(y + 1) * Self::WIDTH;
+        (&self.indices[line.clone()], &self.markings[line])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn clean_frame() -> Frame {
+        let mut frame = Frame::new(Palette::new(&[]));
+        frame.mark_clean();
+        frame
+    }
+
+    #[test]
+    fn drawing_widens_only_the_strips_that_it_touches() {
+        let mut frame = clean_frame();
+        frame.fill(7..9, 20..30, 1);
+        frame.plot(319, 199, 1, Marking::Art);
+        frame.plot(8, 50, 0, Marking::Solid);
+        let areas: Vec<_> = frame.dirty().areas().collect();
+        assert_eq!(areas, [(0..8, 20..30), (8..16, 20..51), (312..320, 199..200)]);
+    }
+
+    #[test]
+    fn neighbouring_strips_with_the_same_lines_merge() {
+        let mut frame = clean_frame();
+        frame.fill(10..100, 5..9, 1);
+        assert_eq!(frame.dirty().areas().collect::<Vec<_>>(), [(8..104, 5..9)]);
+    }
+
+    #[test]
+    fn drawing_the_same_pixels_or_off_the_frame_dirties_nothing() {
+        let mut frame = clean_frame();
+        frame.fill(i32::MIN..i32::MAX, i32::MIN..i32::MAX, 0);
+        for (x, y) in [(-1, 0), (320, 0), (0, -1), (0, 200)] {
+            frame.plot(x, y, 1, Marking::Art);
+        }
+        assert_eq!(frame, clean_frame());
+    }
+}

@@ -1,0 +1,103 @@
+//! Where each dot of a video mode lies in the card's memory.
+
+use std::ops::Range;
+
+use crate::Card;
+
+/// The size of one bank of a card that interleaves its lines.
+pub(crate) const BANK_BYTES: usize = 8192;
+
+/// How dots are spread over memory. In every byte the leftmost dot is in the highest bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Packing {
+    /// Dots of 1, 2 or 4 bits, with the lines dealt in turn to banks of 8 KB.
+    Banked {
+        /// The width of a dot's value.
+        bits_per_dot: usize,
+        /// The number of banks.
+        banks: usize,
+    },
+    /// Four planes, each with one bit of every dot.
+    Planar,
+    /// One byte a dot.
+    Linear,
+}
+
+/// A video mode's dots and their place in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    /// Dots in a line; a multiple of 8.
+    pub width: usize,
+    /// Lines on the screen.
+    pub height: usize,
+    /// The real-mode segment at which the processor sees the memory.
+    pub segment: u16,
+    /// How the dots are packed.
+    pub packing: Packing,
+}
+
+impl Layout {
+    /// The width of a dot's value, over all planes.
+    pub fn bits_per_dot(&self) -> usize {
+        match self.packing {
+            Packing::Banked { bits_per_dot, .. } => bits_per_dot,
+            Packing::Planar => 4,
+            Packing::Linear => 8,
+        }
+    }
+
+    /// The number of planes.
+    pub fn planes(&self) -> usize {
+        if self.packing == Packing::Planar { 4 } else { 1 }
+    }
+
+    /// The bytes of each plane that belong to the picture, gaps between banks included.
+    pub fn plane_bytes(&self) -> usize {
+        match self.packing {
+            Packing::Banked { banks, .. } => banks * BANK_BYTES,
+            Packing::Planar | Packing::Linear => self.line_bytes() * self.height,
+        }
+    }
+
+    /// The size of a memory dump: each plane in turn.
+    pub fn dump_bytes(&self) -> usize {
+        self.planes() * self.plane_bytes()
+    }
+
+    fn dots_per_byte(&self) -> usize {
+        8 * self.planes() / self.bits_per_dot()
+    }
+
+    fn line_bytes(&self) -> usize {
+        self.width / self.dots_per_byte()
+    }
+
+    fn line_offset(&self, y: usize) -> usize {
+        match self.packing {
+            Packing::Banked { banks, .. } => y % banks * BANK_BYTES + y / banks * self.line_bytes(),
+            Packing::Planar | Packing::Linear => y * self.line_bytes(),
+        }
+    }
+
+    /// The least range of dots that includes `dots` and fills whole bytes.
+    pub(crate) fn whole_bytes(&self, dots: Range<usize>) -> Range<usize> {
+        let step = self.dots_per_byte();
+        dots.start / step * step..dots.end.next_multiple_of(step)
+    }
+
+    /// Packs `dots`, which start at `x` and fill whole bytes, into line `y` of the card's memory.
+    /// Returns the number of bytes written.
+    pub(crate) fn store(&self, card: &mut dyn Card, x: usize, y: usize, dots: &[u8]) -> usize {
+        let (step, bits) = (self.dots_per_byte(), self.bits_per_dot() / self.planes());
+        let start = self.line_offset(y) + x / step;
+        for plane in 0..self.planes() {
+            let bytes = &mut card.plane_mut(plane)[start..];
+            for (byte, dots) in bytes.iter_mut().zip(dots.chunks_exact(step)) {
+                let field = |dot: u8| u16::from(dot >> plane) & ((1 << bits) - 1);
+                *byte = dots.iter().fold(0, |packed, &dot| packed << bits | field(dot)) as u8;
+            }
+        }
+        dots.len() / step * self.planes()
+    }
+}

@@ -1,0 +1,152 @@
+//! The monitors, which turn a card's signal into light.
+
+pub(crate) mod composite;
+
+use crate::card::{Signal, Wiring};
+use crate::{Picture, Rgb, Rgbi};
+
+/// The coating of a monochrome tube.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Phosphor {
+    /// P1, or the P39 of IBM's 5151 without its slow fading.
+    #[default]
+    Green,
+    /// P3.
+    Amber,
+    /// P4.
+    White,
+}
+
+impl Phosphor {
+    /// A lit dot. Graphics use the normal level, not the bright one.
+    /// No colour is agreed; the green and amber are 86Box's, and the white is DOSBox's.
+    pub fn lit(self) -> Rgb {
+        Rgb::from_hex(match self {
+            Self::Green => 0x08_C72C,
+            Self::Amber => 0xEF_7900,
+            Self::White => 0xAA_AAAA,
+        })
+    }
+}
+
+/// Which of IBM's two CGA designs makes the composite signal.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum CardRevision {
+    /// Until 1983: the signal is a colour wave plus the intensity line.
+    #[default]
+    Old,
+    /// Red, green and blue are mixed in too, which spreads the colours' brightness.
+    New,
+}
+
+/// The monitor that suits a card's connector.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Monitor {
+    /// The tube, where the signal is monochrome.
+    pub phosphor: Phosphor,
+    /// Where the signal is RGBI: take it from this card's composite output, not the digital one.
+    pub composite: Option<CardRevision>,
+}
+
+/// What a monitor shows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Shown {
+    /// One pixel for each dot. On the tube it is stretched to 4:3.
+    pub picture: Picture,
+    /// The colour around it.
+    pub border: Rgb,
+}
+
+impl Monitor {
+    /// Decodes one picture; `None` if its dots do not make whole lines.
+    pub fn show(&self, signal: Signal) -> Option<Shown> {
+        let Signal { width, dots, border, wiring } = signal;
+        let height = dots.len().checked_div(width)?;
+        let colours = match (wiring, self.composite) {
+            (Wiring::Rgbi { clocks_per_dot, colour_burst }, Some(card)) => {
+                let decoder = composite::Decoder::new(card, colour_burst);
+                let decode = |line| decoder.decode_line(line, clocks_per_dot, border);
+                let pixels = dots.chunks(width).flat_map(decode).collect();
+                let picture = Picture::true_colour(width * clocks_per_dot, height, pixels).ok()?;
+                return Some(Shown {
+                    picture,
+                    border: decoder.decode_line(&[border], 1, border)[0],
+                });
+            }
+            (Wiring::Rgbi { .. }, None) => Rgbi::palette().to_vec(),
+            (Wiring::Monochrome, _) => vec![Rgb::BLACK, self.phosphor.lit()],
+            (Wiring::Ega { negative_sync: true }, _) => (0..64).map(ega_at_350_lines).collect(),
+            (Wiring::Ega { negative_sync: false }, _) => (0..64).map(ega_at_200_lines).collect(),
+            (Wiring::Analogue(colours), _) => colours.iter().map(|colour| colour.rgb()).collect(),
+        };
+        let border = *colours.get(usize::from(border).checked_rem(colours.len())?)?;
+        Some(Shown { picture: Picture::indexed(width, height, dots, colours).ok()?, border })
+    }
+}
+
+/// Each capital line is worth AA and each small one 55.
+fn ega_at_350_lines(lines: u8) -> Rgb {
+    Rgb([2, 1, 0].map(|bit| 0xAA * (lines >> bit & 1) + 0x55 * (lines >> (bit + 3) & 1)))
+}
+
+/// At 200 lines the monitor acts as a CGA's: it reads the `g` line as intensity and ignores `r`
+/// and `b`. That is why these modes have 16 colours and not 64.
+fn ega_at_200_lines(lines: u8) -> Rgb {
+    Rgbi::from_bits(lines & 7 | lines >> 1 & 8).rgb()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(monitor: Monitor, value: u8, wiring: Wiring) -> Rgb {
+        let signal = Signal { width: 1, dots: vec![value], border: 0, wiring };
+        monitor.show(signal).unwrap().picture.rgb_at(0, 0)
+    }
+
+    #[test]
+    fn an_ega_monitor_has_16_colours_at_200_lines_and_64_at_350() {
+        let ega =
+            |value, negative_sync| shown(Monitor::default(), value, Wiring::Ega { negative_sync });
+        assert_eq!(ega(0x06, false), Rgb::from_hex(0xAA_5500));
+        assert_eq!(ega(0x2E, false), Rgb::from_hex(0xAA_5500));
+        assert_eq!(ega(0x14, false), Rgb::from_hex(0xFF_5555));
+        assert_eq!(ega(0x06, true), Rgb::from_hex(0xAA_AA00));
+        assert_eq!(ega(0x14, true), Rgb::from_hex(0xAA_5500));
+    }
+
+    #[test]
+    fn a_lit_dot_has_the_colour_of_the_phosphor() {
+        let amber = Monitor { phosphor: Phosphor::Amber, composite: None };
+        assert_eq!(shown(amber, 1, Wiring::Monochrome), Rgb::from_hex(0xEF_7900));
+        assert_eq!(shown(amber, 0, Wiring::Monochrome), Rgb::BLACK);
+    }
+}

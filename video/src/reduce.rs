@@ -1,0 +1,76 @@
+//! Bringing 320x200 pixels of any colours down to a frame's palette.
+
+use crate::cluster::{NearestFinder, cluster};
+use crate::dither::{ErrorLines, threshold};
+use crate::light::Linear;
+use crate::{Dither, Frame, Rgb};
+
+/// A palette of at most `count` colours, and each pixel's place in it.
+/// Pixels that have no more colours than that keep them exactly.
+pub(crate) fn reduce(pixels: &[Rgb], count: usize, dither: Dither) -> (Vec<Rgb>, Vec<u8>) {
+    let mut sorted = pixels.to_vec();
+    sorted.sort_unstable();
+    let runs = sorted.chunk_by(Rgb::eq);
+    if runs.clone().nth(count).is_none() {
+        let palette: Vec<Rgb> = runs.map(|run| run[0]).collect();
+        let indices = pixels
+            .iter()
+            .map(|pixel| palette.partition_point(|colour| colour < pixel) as u8)
+            .collect();
+        return (palette, indices);
+    }
+
+    let palette = cluster(runs.map(|run| (run[0], run.len() as u64)), count);
+    let reducer = Reducer { finder: NearestFinder::new(&palette), palette: &palette };
+    let indices = match dither {
+        Dither::Diffusion => reducer.diffuse(pixels),
+        Dither::Ordered => {
+            pixels.iter().enumerate().map(|(at, &pixel)| reducer.order(pixel.into(), at)).collect()
+        }
+        _ => pixels.iter().map(|&pixel| reducer.nearest(pixel.into()).0).collect(),
+    };
+    (palette, indices)
+}
+
+struct Reducer<'a> {
+    palette: &'a [Rgb],
+    finder: NearestFinder,
+}
+
+impl Reducer<'_> {
+    /// The nearest entry, and what it falls short by.
+    fn nearest(&self, wanted: Linear) -> (u8, Linear) {
+        let index = self.finder.nearest(wanted.into());
+        (index, wanted - self.palette[usize::from(index)].into())
+    }
+
+    fn diffuse(&self, pixels: &[Rgb]) -> Vec<u8> {
+        let mut indices = vec![0; pixels.len()];
+        let mut errors = ErrorLines::new(Frame::WIDTH);
+        for (pixels, indices) in pixels.chunks(Frame::WIDTH).zip(indices.chunks_mut(Frame::WIDTH)) {
+            for x in errors.next_line() {
+                // The palette is dense, so a large debt means a colour that it cannot reach.
+                // Paying little of it keeps dark areas and black bars clean.
+                let light = Linear::from(pixels[x]);
+                let most = light.0.into_iter().max().unwrap_or(0) / 4;
+                let (index, error) = self.nearest(light + errors.owed(x).clamp(-most, most));
+                indices[x] = index;
+                errors.pass_on(x, error);
+            }
+        }
+        indices
+    }
+
+    /// Alternates between the nearest entry and one that lies on the colour's other side.
+    fn order(&self, wanted: Linear, at: usize) -> u8 {
+        let (near, near_error) = self.nearest(wanted);
+        let (far, _) = self.nearest(wanted + near_error * 3);
+        let span =
+            Linear::from(self.palette[usize::from(far)]) - self.palette[usize::from(near)].into();
+        let along_span = |light: Linear| {
+            (0..3).map(|at| i64::from(light.0[at]) * i64::from(span.0[at])).sum::<i64>()
+        };
+        let rank = i64::from(threshold(at % Frame::WIDTH, at / Frame::WIDTH));
+        if 128 * along_span(near_error) > (2 * rank + 1) * along_span(span) { far } else { near }
+    }
+}

@@ -1,0 +1,85 @@
+//! What a back-end knows in advance about the frames that it will be given.
+
+use std::collections::BTreeMap;
+
+use crate::{Frame, Rgb, Rgbi};
+
+/// What the frames of a scene are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SceneKind {
+    /// One picture that does not change.
+    Still,
+    /// A film, or a picture whose colours cycle.
+    Moving,
+    /// A room of a game.
+    Game,
+}
+
+/// The colours of some frames that belong together, and how much each is used.
+///
+/// The dither and the card's palette are chosen once for a scene, so neither flickers from one
+/// frame to the next.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    kind: SceneKind,
+    pixels_by_colour: BTreeMap<Rgb, u64>,
+    entry_used: [bool; 256],
+}
+
+impl Scene {
+    /// A scene with no colours yet.
+    pub fn new(kind: SceneKind) -> Self {
+        Self { kind, pixels_by_colour: BTreeMap::new(), entry_used: [false; 256] }
+    }
+
+    /// The scene of this frame alone: still, unless its colours cycle.
+    pub fn of(frame: &Frame) -> Self {
+        let cycles = !frame.palette().cycles.is_empty();
+        let mut scene = Self::new(if cycles { SceneKind::Moving } else { SceneKind::Still });
+        scene.add(frame);
+        scene
+    }
+
+    /// Counts in a frame's pixels, with every colour that cycling will give them.
+    pub fn add(&mut self, frame: &Frame) {
+        let mut pixels = [0_u64; 256];
+        for &index in frame.indices() {
+            pixels[usize::from(index)] += 1;
+        }
+        for cycle in &frame.palette().cycles {
+            let (first, last) = cycle.indices().into_inner();
+            let range = &mut pixels[usize::from(first)..=usize::from(last)];
+            range.fill(range.iter().sum::<u64>().div_ceil(range.len() as u64));
+        }
+        for (entry, &count) in pixels.iter().enumerate().filter(|(_, count)| **count > 0) {
+            self.entry_used[entry] = true;
+            *self.pixels_by_colour.entry(frame.palette().base[entry]).or_default() += count;
+        }
+    }
+
+    /// What the frames are.
+    pub fn kind(&self) -> SceneKind {
+        self.kind
+    }
+
+    /// Each colour once, with its number of pixels.
+    pub fn colours(&self) -> impl Iterator<Item = (Rgb, u64)> {
+        self.pixels_by_colour.iter().map(|(&colour, &pixels)| (colour, pixels))
+    }
+
+    /// The palette entries in use, in order.
+    pub fn entries(&self) -> impl Iterator<Item = u8> {
+        (0..=u8::MAX).filter(|&entry| self.entry_used[usize::from(entry)])
+    }
+
+    /// Whether every colour is one of `inks`.
+    pub fn is_held_by(&self, inks: &[Rgb]) -> bool {
+        self.colours().all(|(colour, _)| inks.iter().any(|ink| ink.matches(colour)))
+    }
+
+    /// Whether every colour is one of the EGA's 16, in whatever order the palette has them.
+    pub fn is_ega_art(&self) -> bool {
+        self.is_held_by(&Rgbi::palette())
+    }
+}

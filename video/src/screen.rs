@@ -1,0 +1,138 @@
+//! A card in one mode, plugged into its monitor.
+
+use crate::card::{NoSuchPort, PortWrite, Wiring};
+use crate::{Backend, Card, ColourControl, DacColour, Fade, Inks, Mode, Monitor, Rgb, Scene};
+use crate::{SceneKind, Settings, Shown};
+
+/// Why a screen cannot be loaded or shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it all")]
+pub enum ScreenError {
+    #[error("a dump for {mode} is {expected} bytes, not {found}")]
+    DumpSize { mode: &'static str, expected: usize, found: usize },
+    #[error("a palette for {mode} is {expected} bytes, not {found}")]
+    PaletteSize { mode: &'static str, expected: usize, found: usize },
+    #[error("byte {offset} is {level}, but the DAC's levels run from 0 to 63")]
+    PaletteLevel { offset: usize, level: u8 },
+    #[error(transparent)]
+    NoSuchPort(#[from] NoSuchPort),
+    #[error("the card's registers select no graphics mode that is emulated")]
+    NoPicture,
+}
+
+/// A card in one mode and its monitor. What it shows follows from the card's memory and registers.
+pub struct Screen {
+    backend: &'static dyn Backend,
+    card: Box<dyn Card>,
+    monitor: Monitor,
+    /// What has been written since the mode was set, which a DOS program has to repeat.
+    colour_writes: Vec<PortWrite>,
+    later_writes: Vec<PortWrite>,
+}
+
+impl Screen {
+    /// The mode freshly set, with clear memory and the colours that `settings` give it.
+    pub fn new(backend: &'static dyn Backend, settings: &Settings) -> Result<Self, ScreenError> {
+        let mut card = backend.card();
+        backend.mode_set().writes.into_iter().try_for_each(|write| card.write_port(write))?;
+        let monitor = backend.monitor(settings);
+        let mut screen =
+            Self { backend, card, monitor, colour_writes: Vec::new(), later_writes: Vec::new() };
+        if let Inks::Colours(inks) = backend.inks(&Scene::new(SceneKind::Still), settings) {
+            screen.set_colours(&inks, Fade::LIT)?;
+        }
+        Ok(screen)
+    }
+
+    /// The mode's facts.
+    pub fn mode(&self) -> Mode {
+        self.backend.mode()
+    }
+
+    /// The card, with its memory and registers.
+    pub fn card(&self) -> &dyn Card {
+        &*self.card
+    }
+
+    /// What the monitor shows.
+    pub fn show(&self) -> Result<Shown, ScreenError> {
+        self.card
+            .scan_out()
+            .and_then(|signal| self.monitor.show(signal))
+            .ok_or(ScreenError::NoPicture)
+    }
+
+    /// Writes to one of the card's ports.
+    pub fn write_port(&mut self, write: PortWrite) -> Result<(), ScreenError> {
+        self.card.write_port(write)?;
+        self.later_writes.push(write);
+        Ok(())
+    }
+
+    /// The mode's video memory, one plane after another.
+    pub fn dump(&self) -> Vec<u8> {
+        let layout = self.mode().layout;
+        let planes =
+            (0..layout.planes()).map(|plane| &self.card.plane(plane)[..layout.plane_bytes()]);
+        planes.collect::<Vec<_>>().concat()
+    }
+
+    /// Fills the video memory from a [`Screen::dump`].
+    pub fn load_dump(&mut self, dump: &[u8]) -> Result<(), ScreenError> {
+        let Mode { name: mode, layout, .. } = self.mode();
+        if dump.len() != layout.dump_bytes() {
+            return Err(ScreenError::DumpSize {
+                mode,
+                expected: layout.dump_bytes(),
+                found: dump.len(),
+            });
+        }
+        for (plane, bytes) in dump.chunks(layout.plane_bytes()).enumerate() {
+            self.card.plane_mut(plane)[..bytes.len()].copy_from_slice(bytes);
+        }
+        Ok(())
+    }
+
+    /// Red, green and blue, 0 to 63, for each dot value; `None` if the card has no DAC.
+    pub fn dump_dac(&self) -> Option<Vec<u8>> {
+        let Wiring::Analogue(colours) = self.card.scan_out()?.wiring else { return None };
+        Some(colours.iter().flat_map(|colour| colour.levels()).take(self.dac_bytes()).collect())
+    }
+
+    /// Loads the DAC from a [`Screen::dump_dac`], or from the start of a dump of all 256 entries.
+    pub fn load_dac(&mut self, levels: &[u8]) -> Result<(), ScreenError> {
+        let (expected, found) = (self.dac_bytes(), levels.len());
+        if found != expected && (found != 3 * 256 || expected == 0) {
+            return Err(ScreenError::PaletteSize { mode: self.mode().name, expected, found });
+        }
+        if let Some(offset) = levels.iter().position(|&level| level > DacColour::FULL) {
+            return Err(ScreenError::PaletteLevel { offset, level: levels[offset] });
+        }
+        let (entries, _) = levels[..expected].as_chunks();
+        let inks: Vec<_> =
+            entries.iter().map(|&levels| DacColour::from_levels(levels).rgb()).collect();
+        Ok(self.set_colours(&inks, Fade::LIT)?)
+    }
+
+    fn dac_bytes(&self) -> usize {
+        let mode = self.mode();
+        if mode.colour_control == ColourControl::Dac { 3 << mode.layout.bits_per_dot() } else { 0 }
+    }
+
+    pub(crate) fn set_colours(&mut self, inks: &[Rgb], fade: Fade) -> Result<(), NoSuchPort> {
+        self.colour_writes = self.backend.colour_writes(inks, fade);
+        self.colour_writes.iter().try_for_each(|&write| self.card.write_port(write))
+    }
+
+    pub(crate) fn card_mut(&mut self) -> &mut dyn Card {
+        &mut *self.card
+    }
+
+    /// A DOS `.com` program for an 8088 that sets the mode, shows this screen, waits for a key and
+    /// goes back to text.
+    pub fn to_dos_program(&self) -> Vec<u8> {
+        let writes = [&self.colour_writes[..], &self.later_writes].concat();
+        crate::dos::program(&self.backend.mode_set(), &writes, &self.mode().layout, &self.dump())
+    }
+}

@@ -1,0 +1,52 @@
+//! The shape of the monitor's tube: 4:3, whatever the number of dots.
+
+use crate::resample::{Taps, resample};
+use crate::{Picture, PictureError, Shown};
+
+/// The widest picture that is worth making for the sake of whole pixels.
+const WIDEST_EXACT: usize = 3200;
+/// The least width of a picture whose lines cannot be whole pixels.
+const LEAST_BLENDED_WIDTH: usize = 1440;
+
+/// The size of a 4:3 picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TubeSize {
+    width: usize,
+}
+
+impl TubeSize {
+    /// The largest that fits in a window of this size.
+    pub fn within(width: usize, height: usize) -> Self {
+        Self { width: width.min(height * 4 / 3).max(1) }
+    }
+
+    /// Pixels across.
+    pub fn width(self) -> usize {
+        self.width
+    }
+
+    /// Pixels down.
+    pub fn height(self) -> usize {
+        (self.width * 3).div_ceil(4)
+    }
+}
+
+impl Shown {
+    /// The least size at which every dot is the same block of whole pixels: 1600x1200 for 320x200
+    /// and 3200x2400 for 640x200. Hercules has no such size, and gets 1440x1080.
+    pub fn even_size(&self) -> TubeSize {
+        let (dots, lines) = (self.picture.width(), self.picture.height());
+        let exact =
+            (dots..=WIDEST_EXACT).step_by(dots).find(|width| (width * 3).is_multiple_of(lines * 4));
+        TubeSize { width: exact.unwrap_or(LEAST_BLENDED_WIDTH.next_multiple_of(dots)) }
+    }
+
+    /// The picture stretched over the tube. Every dot gets the same area: a pixel that two dots
+    /// share has their light in proportion, so patterns do not beat against the new size.
+    pub fn at_size(&self, size: TubeSize) -> Result<Picture, PictureError> {
+        Picture::check_size(size.width(), size.height())?;
+        let columns = Taps::averaging(&(0..self.picture.width()), size.width());
+        let lines = Taps::averaging(&(0..self.picture.height()), size.height());
+        Picture::true_colour(size.width(), size.height(), resample(&self.picture, &columns, &lines))
+    }
+}
