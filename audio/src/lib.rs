@@ -8,7 +8,9 @@ mod driver;
 mod hardware;
 mod performance;
 mod port;
+mod raw;
 mod score;
+mod trace;
 
 pub use arrange::{
     Fate, Gain, Layout, Needs, NoteFate, NoteId, Pitch, Priority, Report, Sound, Source, Tally,
@@ -23,4 +25,8 @@ pub use driver::{Bus, Driver, Playback, Repeat, ScorePerformance, Synth};
 pub use hardware::{Chips, Hardware, HardwareError, PsgVariant, SoundCard};
 pub use performance::Performance;
 pub use port::{Port, PortWrite};
+pub use raw::RawRenderer;
 pub use score::{Channel, Command, Division, Message, ParseChannelError, Score, ScoreError};
+pub use trace::{
+    ParseTraceError, Trace, TraceError, TraceSyntaxError, WriteTraceError, write_trace,
+};

@@ -1,6 +1,18 @@
 //! The sound chips, at the level of their ports.
 
-use crate::Port;
+mod pair;
+mod saa1099;
+mod sn76489;
+mod speaker;
+mod stepped;
+mod ym3812;
+
+use self::pair::{Mix, Pair};
+use self::saa1099::Saa1099;
+use self::sn76489::Sn76489;
+use self::speaker::Speaker;
+use self::ym3812::Ym3812;
+use crate::{Chips, Hardware, Port, SoundCard};
 
 /// Sound hardware as a program sees it: bytes go in at ports and samples come out.
 ///
@@ -19,4 +31,30 @@ pub trait Chip: Send {
     ///
     /// How a stretch of time is cut into calls makes no difference to the samples.
     fn render(&mut self, samples: &mut [i16]);
+}
+
+impl Hardware {
+    /// Builds the hardware, just reset. Two chips answer as one.
+    pub fn new_chip(self) -> Box<dyn Chip> {
+        let chips = self.chips();
+        match self.card() {
+            SoundCard::Speaker => Box::new(Speaker::default()),
+            SoundCard::Cms => fit(chips, Mix::Sum, Saa1099::new),
+            SoundCard::AdLib => fit(chips, Mix::Average, Ym3812::new),
+            SoundCard::Tandy(psg) => fit(chips, Mix::Average, |socket| Sn76489::new(socket, psg)),
+        }
+    }
+}
+
+fn fit<C: Chip + 'static>(chips: Chips, mix: Mix, new: impl Fn(usize) -> C) -> Box<dyn Chip> {
+    match chips {
+        Chips::One => Box::new(new(0)),
+        Chips::Two => Box::new(Pair::new([0, 1].map(new), mix)),
+        Chips::TwoPanned => Box::new(Pair::new([0, 1].map(new), Mix::Panned)),
+    }
+}
+
+/// Whether bit `index` of a register is set.
+fn bit(value: u8, index: u8) -> bool {
+    value >> index & 1 == 1
 }

@@ -1,0 +1,193 @@
+//! The envelope generator. Levels are attenuations in units of 0.1875 dB: 0 is loudest.
+
+use super::registers::{Note, OperatorRegisters};
+
+/// The greatest attenuation.
+pub(super) const SILENCE: u16 = 511;
+/// From here on, a falling envelope jumps to silence and its operator leaves the mix.
+const NEARLY_SILENT: u16 = 504;
+
+/// A register's rate times four plus the key scaling, from 4 to 63; or 0, which never moves.
+#[derive(Clone, Copy, Debug, Default)]
+struct Rate(u8);
+
+impl Rate {
+    /// Rates from here up can move by more than a unit, and on every sample.
+    const FIRST_FAST: u8 = 48;
+
+    fn new(register: u8, key_scaling: u8) -> Self {
+        if register == 0 {
+            return Self(0);
+        }
+        Self((register + key_scaling / 4).min(15) * 4 + key_scaling % 4)
+    }
+
+    fn is_instant(self) -> bool {
+        self.0 >= 60
+    }
+}
+
+/// A set of rates, one bit for each.
+type RateSet = u64;
+
+/// The counter that paces every envelope.
+#[derive(Clone, Debug, Default)]
+pub(super) struct EnvelopeClock {
+    /// Steps on every second sample; 18 bits.
+    counter: u32,
+    odd_sample: bool,
+    /// The slow rates that move in this sample.
+    slow_due: RateSet,
+}
+
+impl EnvelopeClock {
+    const FAST_RATES: RateSet = RateSet::MAX << Rate::FIRST_FAST;
+    /// Rate 0 never moves, so its bit is free to mean "on any sample".
+    const ALWAYS: RateSet = 1;
+
+    /// Moves on to the next sample.
+    pub(super) fn advance(&mut self) {
+        self.odd_sample = !self.odd_sample;
+        self.slow_due = 0;
+        if !self.odd_sample {
+            // The carry out of the top bit comes round again, so 1 is skipped after a wrap.
+            self.counter = if self.counter == 1 << 18 { 2 } else { self.counter + 1 };
+        } else if self.counter.trailing_zeros() < 13 {
+            // The counter's lowest set bit picks a group of four rates, which all move. So do two
+            // of each of the next two groups, which makes four even steps from octave to octave.
+            let groups = 0b1010_1100_1111 << (Rate::FIRST_FAST - 4);
+            let due: RateSet = groups >> (4 * self.counter.trailing_zeros());
+            self.slow_due = due & !Self::FAST_RATES & !Self::ALWAYS;
+        }
+    }
+
+    /// The rates that may move in this sample.
+    fn due(&self) -> RateSet {
+        self.slow_due | Self::FAST_RATES | Self::ALWAYS
+    }
+
+    /// How hard `rate` moves in this sample, from 0 (not at all) to 3.
+    fn speed(&self, rate: Rate) -> u8 {
+        /// By the rate's low bits, the values of the counter's low bits that go one speed up.
+        const BOOSTS: [u8; 4] = [0b0000, 0b0001, 0b0101, 0b0111];
+        let Some(excess) = rate.0.checked_sub(Rate::FIRST_FAST) else {
+            return (self.slow_due >> rate.0 & 1) as u8;
+        };
+        let boost = BOOSTS[usize::from(excess % 4)] >> (self.counter % 4) & 1;
+        (excess / 4 + boost).clamp(u8::from(self.odd_sample), 3)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    Attack,
+    Decay,
+    Sustain,
+    Release,
+}
+
+/// One operator's envelope.
+#[derive(Clone, Debug)]
+pub(super) struct Envelope {
+    level: u16,
+    stage: Stage,
+    muted: bool,
+    /// Most samples change nothing, so the envelope sleeps until one of these rates is due.
+    wakes_on: RateSet,
+    key: bool,
+    /// Indexed by [`Stage`].
+    rates: [Rate; 4],
+    /// Compared with the level's top five bits.
+    sustain_level: u16,
+}
+
+impl Default for Envelope {
+    fn default() -> Self {
+        Self {
+            level: SILENCE,
+            stage: Stage::Release,
+            muted: true,
+            wakes_on: EnvelopeClock::ALWAYS,
+            key: false,
+            rates: Default::default(),
+            sustain_level: 0,
+        }
+    }
+}
+
+impl Envelope {
+    pub(super) fn configure(
+        &mut self,
+        registers: &OperatorRegisters,
+        note: Note,
+        note_select: bool,
+    ) {
+        let upper_half = (note.f_number >> if note_select { 8 } else { 9 } & 1) as u8;
+        let key_number = 2 * note.block + upper_half;
+        let key_scaling = if registers.key_scale_rate { key_number } else { key_number / 4 };
+        let sustain_rate = if registers.holds_at_sustain { 0 } else { registers.release_rate };
+        self.rates =
+            [registers.attack_rate, registers.decay_rate, sustain_rate, registers.release_rate]
+                .map(|register| Rate::new(register, key_scaling));
+        self.sustain_level = match registers.sustain_level {
+            15 => 31,
+            level => level.into(),
+        };
+        self.key = note.key;
+        self.wakes_on = EnvelopeClock::ALWAYS;
+    }
+
+    pub(super) fn level(&self) -> u16 {
+        self.level
+    }
+
+    /// Whether the operator was left out of the mix in the sample last stepped.
+    pub(super) fn is_muted(&self) -> bool {
+        self.muted
+    }
+
+    /// Runs one sample, and says whether a note began.
+    pub(super) fn step(&mut self, clock: &EnvelopeClock) -> bool {
+        clock.due() & self.wakes_on != 0 && self.step_awake(clock)
+    }
+
+    fn step_awake(&mut self, clock: &EnvelopeClock) -> bool {
+        let before = (self.level, self.stage);
+        // There is no edge detector: a key that is down during a release starts a note.
+        let begins = self.key && self.stage == Stage::Release;
+        if begins {
+            self.stage = Stage::Attack;
+        }
+        let rate = self.rates[self.stage as usize];
+        let speed = clock.speed(rate);
+        self.muted = self.level >= NEARLY_SILENT && self.stage != Stage::Attack;
+
+        match self.stage {
+            Stage::Attack if begins && rate.is_instant() => self.level = 0,
+            Stage::Attack if begins => {}
+            Stage::Attack if self.level == 0 => self.stage = Stage::Decay,
+            // An instant rate acts only as a note begins; set in mid-attack, it freezes the level.
+            Stage::Attack if speed == 0 || rate.is_instant() || !self.key => {}
+            Stage::Attack => self.level -= (self.level >> (4 - speed)) + 1,
+            // The test is for equality, so a decay that is already past the mark runs on.
+            Stage::Decay if self.level >> 4 == self.sustain_level => self.stage = Stage::Sustain,
+            _ => self.level += (1 << speed) >> 1,
+        }
+        if self.muted {
+            self.level = SILENCE;
+        }
+        if !self.key {
+            self.stage = Stage::Release;
+        }
+
+        self.wakes_on = if (self.level, self.stage) != before {
+            EnvelopeClock::ALWAYS
+        } else if speed == 0 {
+            1 << rate.0 & !EnvelopeClock::ALWAYS
+        } else {
+            // It had its chance and stayed put: only a register write can move it now.
+            0
+        };
+        begins
+    }
+}

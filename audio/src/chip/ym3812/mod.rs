@@ -1,0 +1,154 @@
+//! The Yamaha YM3812 (OPL2) and its YM3014 DAC, exact to the sample.
+//!
+//! ```text
+//! register   7     6     5     4     3     2     1     0
+//! 01         .     .     WSE   .     .     .     .     .      waveforms may be written
+//! 02, 03     ------------- preset of timer 1, 2 -----------
+//! 04         clear mask1 mask2 .     .     .     run2  run1
+//! 08         CSM   NTS   .     .     .     .     .     .      composite sine mode, note select
+//! 20 + op    AM    VIB   EGT   KSR   ------ multiple ------
+//! 40 + op    -- KSL ---  ---------- total level -----------
+//! 60 + op    ----- attack rate ----  ----- decay rate -----
+//! 80 + op    ---- sustain level ---  ---- release rate ----
+//! A0 + ch    --------------- F-number, low ----------------
+//! B0 + ch    .     .     key   ---- block -----  F-number, high
+//! BD         deep  deep  rhy-  bass  snare tom   cym-  hi-
+//!            AM    VIB   thm   drum              bal   hat
+//! C0 + ch    .     .     .     .     --- feedback ---  additive
+//! E0 + op    .     .     .     .     .     .     waveform
+//!
+//! ch         0  1  2  3  4  5  6  7  8
+//! op         00 01 02 08 09 0A 10 11 12    for the modulator; the carrier is 3 higher
+//! ```
+//!
+//! Sources: YM3812-LLE, a model traced from a photograph of the die, whose output this equals on
+//! every reference trace; and Nuked-OPL2-Lite.
+//!
+//! Not modelled: the test bits of register 01; and the time that a write needs to enter the
+//! register store, so a program that writes too fast for the real chip loses nothing here.
+
+mod channel;
+mod envelope;
+mod lfo;
+mod operator;
+mod registers;
+mod rhythm;
+mod timers;
+mod wave;
+
+use self::channel::Channel;
+use self::envelope::EnvelopeClock;
+use self::lfo::Lfo;
+use self::registers::{CHANNELS, Effects, Registers, Role};
+use self::rhythm::Rhythm;
+use self::timers::Timers;
+use crate::{Chip, Port};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Ym3812 {
+    /// Which of a card's two places the chip is in.
+    socket: usize,
+    address: u8,
+    registers: Registers,
+    timers: Timers,
+    channels: [Channel; CHANNELS],
+    rhythm: Rhythm,
+    envelope_clock: EnvelopeClock,
+    samples_since_reset: u64,
+    /// The last three slots, the carriers of channels 6-8, finish after the sum has gone to the
+    /// DAC, and join the next one. Channel 6's is weighted as it is made; the others as they join.
+    late_weighted: i32,
+    late_unweighted: i32,
+}
+
+impl Ym3812 {
+    pub(super) fn new(socket: usize) -> Self {
+        Self { socket, ..Self::default() }
+    }
+
+    /// Sets up the channels for the next sample, and says for how many samples that holds.
+    fn configure(&mut self) -> usize {
+        let registers = &self.registers;
+        let lfo = Lfo::at(self.samples_since_reset, registers.effects);
+        let keyed_by_timer = registers.composite_sine_mode && self.timers.is_pulsing();
+        for (index, channel) in self.channels.iter_mut().enumerate() {
+            channel.connect(registers.feedback(index), registers.is_additive(index));
+            for (role, operator) in
+                [(Role::Modulator, &mut channel.modulator), (Role::Carrier, &mut channel.carrier)]
+            {
+                let mut note = registers.note(index, role);
+                note.key |= keyed_by_timer;
+                operator.configure(
+                    registers.operator(index, role),
+                    note,
+                    registers.note_select,
+                    lfo,
+                );
+            }
+        }
+        let changes_at_once = self.registers.circulate() || self.registers.composite_sine_mode;
+        if changes_at_once { 1 } else { lfo.steady_samples() as usize }
+    }
+
+    fn next_sample(&mut self) -> i16 {
+        let clock = &self.envelope_clock;
+        let [melodic @ .., sixth, seventh, eighth] = &mut self.channels;
+        let mut sum = 0;
+        for channel in melodic {
+            let heard = channel.step(clock);
+            sum += heard.modulator + heard.carrier;
+        }
+
+        // Drums are twice as loud, and the bass drum's modulator is never heard.
+        let sixth = sixth.step(clock);
+        let (weight, [seventh, eighth]) = if self.registers.effects.contains(Effects::RHYTHM) {
+            (2, self.rhythm.step([seventh, eighth], clock))
+        } else {
+            sum += sixth.modulator;
+            (1, [seventh.step(clock), eighth.step(clock)])
+        };
+        sum += self.late_weighted;
+        sum += weight * (seventh.modulator + eighth.modulator + self.late_unweighted);
+        self.late_weighted = weight * sixth.carrier;
+        self.late_unweighted = seventh.carrier + eighth.carrier;
+
+        self.rhythm.advance_noise();
+        self.envelope_clock.advance();
+        self.timers.step(self.samples_since_reset);
+        self.samples_since_reset += 1;
+        through_dac(sum)
+    }
+}
+
+/// The YM3014 takes a floating-point number, so only the top ten significant bits survive.
+fn through_dac(sum: i32) -> i16 {
+    let sample = sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+    let magnitude = if sample < 0 { !sample } else { sample };
+    let exponent = 7_u32.saturating_sub(magnitude.leading_zeros());
+    sample >> exponent << exponent
+}
+
+impl Chip for Ym3812 {
+    fn write(&mut self, port: Port, value: u8) {
+        if port == Port::ADLIB_ADDRESS[self.socket] {
+            self.address = value;
+        } else if port == Port::ADLIB_DATA[self.socket] {
+            match self.address {
+                0x02..=0x04 => self.timers.write(self.address, value),
+                _ => self.registers.write(self.address, value),
+            }
+        }
+    }
+
+    fn read(&self, port: Port) -> Option<u8> {
+        (port == Port::ADLIB_ADDRESS[self.socket]).then(|| self.timers.status())
+    }
+
+    fn render(&mut self, mut samples: &mut [i16]) {
+        while !samples.is_empty() {
+            let span;
+            (span, samples) = samples.split_at_mut(self.configure().min(samples.len()));
+            span.fill_with(|| self.next_sample());
+        }
+    }
+}
