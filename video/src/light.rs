@@ -178,7 +178,6 @@ static LIGHT_TO_SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| {
 
 /// From 16 bits of light to its cube root, with 1 as 2^15.
 static CUBE_ROOT: [u16; 1 << 16] = {
-    #[expect(clippy::large_stack_arrays, reason = "the compiler fills it in")]
     let mut table = [0; 1 << 16];
     let (mut light, mut root) = (0, 0_u64);
     while light < 1 << 16 {
