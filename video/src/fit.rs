@@ -161,12 +161,15 @@ impl Frame {
     /// As [`Frame::from_picture`], but with the picture's colour cycles in the palette.
     /// Pixels that cycle are never averaged with their neighbours, which would stop them.
     pub fn from_cycling_picture(picture: &Picture, fit: Fit, dither: Option<Dither>) -> Self {
-        let cycling: BTreeSet<u8> =
-            picture.cycles().iter().flat_map(|cycle| cycle.indices()).collect();
-        let (Pixels::Indexed { indices, palette }, false) = (picture.pixels(), cycling.is_empty())
-        else {
+        let Pixels::Indexed { indices, palette } = picture.pixels() else {
             return Self::from_picture(picture, fit, dither);
         };
+        let cycling: BTreeSet<u8> =
+            picture.cycles().iter().flat_map(|cycle| cycle.indices()).collect();
+        // Files often keep ranges that no pixel uses.
+        if !indices.iter().any(|index| cycling.contains(index)) {
+            return Self::from_picture(picture, fit, dither);
+        }
         let placement = Placement::new(picture, fit);
         let own = if placement.shrinks() {
             None

@@ -35,6 +35,7 @@ pub mod card;
 mod cluster;
 mod colour;
 mod converter;
+mod crt;
 mod cycle;
 mod dither;
 mod dos;

@@ -77,12 +77,13 @@ pub struct Monitor {
 
 /// What a monitor shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Shown {
     /// One pixel for each dot. On the tube it is stretched to 4:3.
     pub picture: Picture,
     /// The colour around it.
     pub border: Rgb,
+    /// Whether the beam draws each line twice, as a VGA's does.
+    pub(crate) double_scanned: bool,
 }
 
 impl Monitor {
@@ -90,16 +91,15 @@ impl Monitor {
     pub fn show(&self, signal: Signal) -> Option<Shown> {
         let Signal { width, dots, border, wiring } = signal;
         let height = dots.len().checked_div(width)?;
+        let double_scanned = matches!(wiring, Wiring::Analogue(_));
         let colours = match (wiring, self.composite) {
             (Wiring::Rgbi { clocks_per_dot, colour_burst }, Some(card)) => {
                 let decoder = composite::Decoder::new(card, colour_burst);
                 let decode = |line| decoder.decode_line(line, clocks_per_dot, border);
                 let pixels = dots.chunks(width).flat_map(decode).collect();
                 let picture = Picture::true_colour(width * clocks_per_dot, height, pixels).ok()?;
-                return Some(Shown {
-                    picture,
-                    border: decoder.decode_line(&[border], 1, border)[0],
-                });
+                let border = decoder.decode_line(&[border], 1, border)[0];
+                return Some(Shown { picture, border, double_scanned });
             }
             (Wiring::Rgbi { .. }, None) => Rgbi::palette().to_vec(),
             (Wiring::Monochrome, _) => vec![Rgb::BLACK, self.phosphor.lit()],
@@ -108,7 +108,11 @@ impl Monitor {
             (Wiring::Analogue(colours), _) => colours.iter().map(|colour| colour.rgb()).collect(),
         };
         let border = *colours.get(usize::from(border).checked_rem(colours.len())?)?;
-        Some(Shown { picture: Picture::indexed(width, height, dots, colours).ok()?, border })
+        Some(Shown {
+            picture: Picture::indexed(width, height, dots, colours).ok()?,
+            border,
+            double_scanned,
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! From a picture of any size to the frame, and from the dots to the tube.
 
-use rheum_video::{ColourCycle, CycleDirection, Dither, Fit, Frame, Picture, Rgb, TubeSize};
+use rheum_video::{ColourCycle, Converter, CycleDirection, Dither, Fit, Frame, Palette, Picture};
+use rheum_video::{Rgb, Rgbi, Settings, TubeSize, backend};
 
 use crate::support::{convert, light, mean_light, shown, test_frame};
 
@@ -153,4 +154,26 @@ fn any_size_of_tube_keeps_the_light_of_the_dots() {
         let difference = mean_light(&dots.at_size(size).unwrap())[1] - mean_light(&dots.picture)[1];
         assert!(difference.abs() < 0.003, "{size:?}");
     }
+}
+
+#[test]
+fn a_crt_adds_the_border_colour_scan_lines_and_glow() {
+    let mut settings = Settings::default().with_dither(Dither::None);
+    settings.background = Some(Rgbi::Red);
+    let frame =
+        Frame::from_fn(Palette::new(&[Rgbi::LightCyan.rgb(), RED]), |x, _| u8::from(x >= 160));
+    let dots = Converter::showing(backend("cga").unwrap(), &frame, &settings)
+        .unwrap()
+        .screen()
+        .show()
+        .unwrap();
+    let tube = dots.on_crt(dots.even_size()).unwrap();
+
+    assert!(matches!(tube.rgb_at(20, 20), Rgb([100.., 0, 0])), "the border is the background");
+    let greens: Vec<_> = (600..606).map(|y| tube.rgb_at(400, y).0[1]).collect();
+    assert!(greens.iter().max().unwrap() - greens.iter().min().unwrap() > 40, "{greens:?}");
+    assert!(
+        tube.rgb_at(803, 600).0[1] > 20 && tube.rgb_at(900, 600).0[1] == 0,
+        "cyan glows over its edge"
+    );
 }
