@@ -1,44 +1,52 @@
 //! Reading and writing picture files.
 
+mod bmp;
+mod error;
 mod exact;
+mod format;
+mod gif;
+mod gif_writer;
+mod iff;
+mod ilbm;
+mod jpeg;
+mod orientation;
+mod pcx;
 mod png;
+mod raster;
 
-use crate::{Picture, PictureError};
+pub use error::DecodeError;
+pub use format::PictureFormat;
+pub use gif_writer::GifWriter;
 
-/// Why some bytes could not be read as a picture.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum DecodeError {
-    /// There are no bytes.
-    #[error("the file is empty")]
-    Empty,
-    /// The bytes are in no format that we know.
-    #[error("not a PNG picture")]
-    UnknownFormat,
-    /// The file contradicts its format.
-    #[error("the PNG file is damaged: {0}")]
-    Damaged(String),
-    /// The picture is empty or too large.
-    #[error(transparent)]
-    Picture(#[from] PictureError),
-}
+use crate::Picture;
 
 impl Picture {
-    /// Reads a picture file. The content decides the format.
+    /// Reads a file in any [`PictureFormat`]. The content decides which.
     pub fn decode(file: &[u8]) -> Result<Self, DecodeError> {
-        match file {
-            [] => Err(DecodeError::Empty),
-            _ if Self::recognises(file) => png::decode(file),
-            _ => Err(DecodeError::UnknownFormat),
-        }
+        let Some(format) = PictureFormat::of(file) else {
+            return Err(match format::foreign_name(file) {
+                Some(name) => DecodeError::ForeignFormat(name),
+                None if file.is_empty() => DecodeError::Empty,
+                None => DecodeError::UnknownFormat,
+            });
+        };
+        let decode = match format {
+            PictureFormat::Png => png::decode,
+            PictureFormat::Gif => gif::decode,
+            PictureFormat::Bmp => bmp::decode,
+            PictureFormat::Pcx => pcx::decode,
+            PictureFormat::Iff => ilbm::decode,
+            PictureFormat::Jpeg => jpeg::decode,
+        };
+        decode(file).map_err(|fault| fault.in_format(format))
     }
 
-    /// Whether `file` starts as a picture file does.
+    /// Whether `file` starts as a picture does, even one that [`Self::decode`] refuses by name.
     pub fn recognises(file: &[u8]) -> bool {
-        file.starts_with(b"\x89PNG")
+        PictureFormat::of(file).is_some() || format::foreign_name(file).is_some()
     }
 
-    /// This picture as a PNG file, indexed if it has at most 256 colours.
+    /// This picture as a PNG file, indexed if it has at most 256 colours. Cycles are left out.
     pub fn to_png(&self) -> Vec<u8> {
         png::encode(self)
     }

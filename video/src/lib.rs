@@ -65,7 +65,7 @@ pub use cycle::{ColourCycle, CycleDirection};
 pub use dither::{Area, Painter, Spread};
 pub use fade::Fade;
 #[cfg(feature = "files")]
-pub use files::DecodeError;
+pub use files::{DecodeError, GifWriter, PictureFormat};
 pub use fit::Fit;
 pub use frame::{DirtyStrips, Frame, FrameSizeError, Marking};
 pub use layout::{Layout, Packing};

@@ -1,4 +1,4 @@
-//! Bringing 320x200 pixels of any colours down to a frame's palette.
+//! Bringing pixels of any colours down to a palette.
 
 use crate::cluster::{NearestFinder, cluster};
 use crate::dither::{ErrorLines, threshold};
@@ -6,7 +6,8 @@ use crate::light::Linear;
 use crate::{Dither, Frame, Rgb};
 
 /// A palette of at most `count` colours, and each pixel's place in it.
-/// Pixels that have no more colours than that keep them exactly.
+/// Pixels that have no more colours than that keep them exactly. Any dither takes the pixels to
+/// be lines of a frame.
 pub(crate) fn reduce(pixels: &[Rgb], count: usize, dither: Dither) -> (Vec<Rgb>, Vec<u8>) {
     let mut sorted = pixels.to_vec();
     sorted.sort_unstable();

@@ -169,7 +169,7 @@ fn a_crt_adds_the_border_colour_scan_lines_and_glow() {
         .unwrap();
     let tube = dots.on_crt(dots.even_size()).unwrap();
 
-    assert!(matches!(tube.rgb_at(20, 20), Rgb([100.., 0, 0])), "the border is the background");
+    assert!(matches!(tube.rgb_at(20, 20), Rgb([100..=255, 0, 0])), "the border is the background");
     let greens: Vec<_> = (600..606).map(|y| tube.rgb_at(400, y).0[1]).collect();
     assert!(greens.iter().max().unwrap() - greens.iter().min().unwrap() > 40, "{greens:?}");
     assert!(

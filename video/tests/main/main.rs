@@ -4,5 +4,6 @@ mod cards;
 mod conversion;
 mod dithers;
 mod fitting;
+mod picture_files;
 mod reference;
 mod support;

@@ -1,0 +1,62 @@
+//! Files exchanged with other programs.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use rheum_video::Picture;
+
+use super::gif_writer::{film, restless_pictures};
+use super::{gradient, greatest_difference, read, rgb_bytes};
+
+/// What `command` writes when it is given `input`.
+fn pipe(command: &str, input: &[u8]) -> Vec<u8> {
+    let mut words = command.split_whitespace();
+    let mut command = Command::new(words.next().unwrap());
+    let mut child =
+        command.args(words).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let output = std::thread::scope(|scope| {
+        scope.spawn(move || stdin.write_all(input).unwrap());
+        child.wait_with_output().unwrap()
+    });
+    assert!(output.status.success(), "{command:?}");
+    output.stdout
+}
+
+#[test]
+#[ignore = "needs ImageMagick"]
+fn we_read_imagemagicks_files_as_it_does() {
+    let source = gradient(37, 21).to_png();
+    let formats = ["png", "gif", "bmp", "bmp2", "bmp3", "pcx", "jpg"];
+    for format in formats {
+        for options in [
+            "",
+            "-colors 4",
+            "-colors 16 -compress none",
+            "-colors 200 -compress rle",
+            "-colorspace gray",
+            "-monochrome",
+            "-interlace plane -sampling-factor 2x1",
+        ] {
+            let file = pipe(&format!("convert png:- {options} {format}:-"), &source);
+            let theirs = pipe(&format!("convert {format}:- -depth 8 rgb:-"), &file);
+            let difference = greatest_difference(&rgb_bytes(&read(&file)), &theirs);
+            assert_eq!(difference, 0, "{format} {options}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ImageMagick and ffmpeg"]
+fn other_programs_play_our_gif_exactly() {
+    let expected: Vec<u8> = restless_pictures().iter().flat_map(rgb_bytes).collect();
+    let file = film(restless_pictures().into_iter().map(|picture| (picture, 3)));
+    for command in [
+        "convert gif:- -coalesce -depth 8 rgb:-",
+        "ffmpeg -v error -i - -fps_mode passthrough -f rawvideo -pix_fmt rgb24 -",
+    ] {
+        assert!(pipe(command, &file) == expected, "{command}");
+    }
+    assert_eq!(pipe("identify -format %T gif:-", &file), [b'5'; 20]);
+    assert_eq!(rgb_bytes(&Picture::decode(&file).unwrap()), expected[..32 * 24 * 3]);
+}
