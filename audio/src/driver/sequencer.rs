@@ -115,7 +115,7 @@ impl Sequencer {
     pub(super) fn next_due(&self) -> Micros {
         let next = self.score.events().get(self.next_event);
         let offset = next.map_or(self.pass_length, |event| event.at_micros as Micros);
-        if self.has_ended() { 0 } else { self.pass_start + offset }
+        if self.has_ended() { Micros::MAX } else { self.pass_start + offset }
     }
 
     /// Plays all that is due by `now`, and tells whether there is more to come.

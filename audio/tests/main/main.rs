@@ -8,6 +8,7 @@ mod driving;
 mod listener;
 mod measure;
 mod midi_corpus;
+mod own_tunes;
 mod reference_vectors;
 mod trace_text;
 mod tune;
