@@ -230,6 +230,8 @@ impl Performance for ScorePerformance {
     }
 
     fn end_cycle(&self) -> Option<u64> {
-        self.0.step_due().is_none().then_some(self.0.bus_free_cycle + 1)
+        // One more sample, so that the last write is heard.
+        let end = self.0.bus_free_cycle + u64::from(self.0.hardware.cycles_per_sample());
+        self.0.step_due().is_none().then_some(end)
     }
 }

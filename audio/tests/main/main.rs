@@ -12,3 +12,4 @@ mod own_tunes;
 mod reference_vectors;
 mod trace_text;
 mod tune;
+mod tuning;
