@@ -106,7 +106,9 @@ impl Speaker {
 
 /// The highest note has every other turn from its start on, and the rest share those between.
 fn whose_turn(voices: &[Option<Sound>]) -> Option<Sound> {
-    let held = || voices.iter().flatten().filter(|sound| sound.released_micros.is_none());
+    // A note that is let go is only here to span a breath in its line. It plays on, because a
+    // change of count is smooth, while closing and opening the gate thumps.
+    let held = || voices.iter().flatten();
     let top = held().max_by_key(|sound| sound.pitch)?;
     let others = || held().filter(|sound| sound.note != top.note);
     let turn = (top.age_micros / TURN_MICROS) as usize;
