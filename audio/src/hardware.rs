@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use crate::Port;
+use crate::{CustomCard, Port};
 
 const NANOS_PER_SECOND: u128 = 1_000_000_000;
 
@@ -19,6 +19,8 @@ pub enum SoundCard {
     AdLib,
     /// The three-voice sound of the Tandy 1000 and PCjr: a chip of the SN76489 family.
     Tandy(PsgVariant),
+    /// A card from outside this crate.
+    Custom(&'static CustomCard),
 }
 
 impl SoundCard {
@@ -29,6 +31,7 @@ impl SoundCard {
             Self::Cms => "cms",
             Self::AdLib => "adlib",
             Self::Tandy(_) => "tandy",
+            Self::Custom(card) => card.name,
         }
     }
 }
@@ -136,11 +139,12 @@ impl Hardware {
 
     /// The card as it was sold.
     pub const fn stock(card: SoundCard) -> Self {
-        // Each clock is the PC's 14.31818 MHz crystal divided by 12, 2 or 4.
+        // Each built-in clock is the PC's 14.31818 MHz crystal divided by 12, 2 or 4.
         let (clock_hz, chips) = match card {
             SoundCard::Speaker => (1_193_182, Chips::One),
             SoundCard::Cms => (7_159_090, Chips::Two),
             SoundCard::AdLib | SoundCard::Tandy(_) => (3_579_545, Chips::One),
+            SoundCard::Custom(card) => (card.clock_hz, Chips::One),
         };
         Self { card, clock_hz, chips }
     }
@@ -195,6 +199,7 @@ impl Hardware {
             SoundCard::Cms => 32,
             SoundCard::AdLib => 72,
             SoundCard::Tandy(_) => 16,
+            SoundCard::Custom(card) => card.cycles_per_sample,
         }
     }
 
@@ -207,6 +212,7 @@ impl Hardware {
     pub const fn channels(self) -> u16 {
         match (self.card, self.chips) {
             (SoundCard::Cms, _) | (_, Chips::TwoPanned) => 2,
+            (SoundCard::Custom(card), _) => card.channels,
             _ => 1,
         }
     }
@@ -221,6 +227,7 @@ impl Hardware {
             SoundCard::Cms => fitted(Port::CMS_ADDRESS) || fitted(Port::CMS_DATA),
             SoundCard::AdLib => fitted(Port::ADLIB_ADDRESS) || fitted(Port::ADLIB_DATA),
             SoundCard::Tandy(_) => fitted(Port::TANDY),
+            SoundCard::Custom(card) => card.ports.contains(&port),
         }
     }
 

@@ -13,6 +13,7 @@ pub struct RawRenderer {
     performance: Box<dyn Performance>,
     hardware: Hardware,
     chip: Box<dyn Chip>,
+    cycles_per_frame: u64,
     /// Fetched, and not yet due.
     writes: Vec<PortWrite>,
     fetched_to_cycle: u64,
@@ -23,10 +24,19 @@ impl RawRenderer {
     /// Starts a performance on hardware that has just been reset.
     pub fn new(performance: impl Performance + 'static) -> Self {
         let hardware = performance.hardware();
+        Self::on_chip(Box::new(performance), hardware.new_chip(), hardware.cycles_per_sample())
+    }
+
+    pub(crate) fn on_chip(
+        performance: Box<dyn Performance>,
+        chip: Box<dyn Chip>,
+        cycles_per_sample: u32,
+    ) -> Self {
         Self {
-            performance: Box::new(performance),
-            hardware,
-            chip: hardware.new_chip(),
+            hardware: performance.hardware(),
+            performance,
+            chip,
+            cycles_per_frame: cycles_per_sample.into(),
             writes: Vec::new(),
             fetched_to_cycle: 0,
             next_frame: 0,
@@ -61,17 +71,23 @@ impl RawRenderer {
         filled
     }
 
-    fn cycles_per_frame(&self) -> u64 {
-        self.hardware.cycles_per_sample().into()
+    /// Fills all of `samples`: past the end, the chips run on with nothing more written to them.
+    pub(crate) fn render_regardless_of_end(&mut self, samples: &mut [i16]) {
+        self.fetch(samples.len() / usize::from(self.channels()));
+        self.play(samples);
+    }
+
+    pub(crate) fn end_cycle(&self) -> Option<u64> {
+        self.performance.end_cycle()
     }
 
     fn frames_left(&self) -> u64 {
-        let end = self.performance.end_cycle().unwrap_or(u64::MAX);
-        end.div_ceil(self.cycles_per_frame()).saturating_sub(self.next_frame)
+        let end = self.end_cycle().unwrap_or(u64::MAX);
+        end.div_ceil(self.cycles_per_frame).saturating_sub(self.next_frame)
     }
 
     fn fetch(&mut self, frames: usize) {
-        let cycle = (self.next_frame + frames as u64) * self.cycles_per_frame();
+        let cycle = (self.next_frame + frames as u64) * self.cycles_per_frame;
         if cycle > self.fetched_to_cycle {
             self.fetched_to_cycle = cycle;
             self.performance.writes_before(cycle, &mut self.writes);
@@ -80,11 +96,11 @@ impl RawRenderer {
 
     /// Renders the span up to each fetched write that is due, and then makes the write.
     fn play(&mut self, samples: &mut [i16]) {
-        let (channels, cycles_per_frame) = (usize::from(self.channels()), self.cycles_per_frame());
+        let channels = usize::from(self.channels());
         let frames = (samples.len() / channels) as u64;
         let (mut filled, mut made) = (0, 0);
         for write in &self.writes {
-            let frame = write.cycle.div_ceil(cycles_per_frame).saturating_sub(self.next_frame);
+            let frame = write.cycle.div_ceil(self.cycles_per_frame).saturating_sub(self.next_frame);
             if frame >= frames {
                 break;
             }

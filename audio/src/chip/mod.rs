@@ -39,10 +39,25 @@ impl Hardware {
         let chips = self.chips();
         match self.card() {
             SoundCard::Speaker => Box::new(Speaker::default()),
-            SoundCard::Cms => fit(chips, Mix::Sum, Saa1099::new),
+            SoundCard::Cms => self.new_cms(self.cycles_per_sample()),
             SoundCard::AdLib => fit(chips, Mix::Average, Ym3812::new),
             SoundCard::Tandy(psg) => fit(chips, Mix::Average, |socket| Sn76489::new(socket, psg)),
+            SoundCard::Custom(card) => (card.new_chip)(),
         }
+    }
+
+    /// Builds the hardware with samples so short that every edge falls between two of them, and
+    /// says how many cycles they last. Only the SAA1099 has edges within its native samples, where
+    /// rounding them would put aliases as little as 30 dB below a high note.
+    pub(crate) fn new_finest_chip(self) -> (Box<dyn Chip>, u32) {
+        match self.card() {
+            SoundCard::Cms => (self.new_cms(Saa1099::CYCLES_PER_TICK), Saa1099::CYCLES_PER_TICK),
+            _ => (self.new_chip(), self.cycles_per_sample()),
+        }
+    }
+
+    fn new_cms(self, cycles_per_sample: u32) -> Box<dyn Chip> {
+        fit(self.chips(), Mix::Sum, |socket| Saa1099::new(socket, cycles_per_sample))
     }
 }
 

@@ -159,7 +159,7 @@ impl Rules {
 }
 
 /// Plays a performance to its end, a second at a time and under the [`Rules`]; gives the end cycle.
-fn for_each_write<E: From<TraceError>>(
+pub(crate) fn for_each_write<E: From<TraceError>>(
     mut performance: impl Performance,
     mut visit: impl FnMut(PortWrite) -> Result<(), E>,
 ) -> Result<u64, E> {

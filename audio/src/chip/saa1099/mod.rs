@@ -14,7 +14,7 @@
 //! The chip is two like halves of three channels. In each, the first tone can clock the noise, the
 //! second clocks the envelope, and the envelope shapes the third channel.
 //!
-//! A sample is 32 clocks. That is a convention: the generators tick every 2 clocks, and keep exact
+//! A native sample is 32 clocks. That is a convention: the generators tick every 2 clocks, and keep exact
 //! time between samples.
 //!
 //! Source: SAASound, whose output this equals on every reference trace. Disputed: libvgm gives a
@@ -35,7 +35,6 @@ use super::bit;
 use super::stepped::Stepped;
 use crate::{Chip, Port};
 
-const TICKS_PER_SAMPLE: u32 = 16;
 /// Brings the twelve channels of a CMS near to 16 bits.
 const OUTPUT_SCALE: i16 = 5;
 
@@ -72,6 +71,7 @@ impl Channel {
 pub(super) struct Saa1099 {
     /// Which of a card's two places the chip is in.
     socket: usize,
+    ticks_per_sample: u32,
     address: u8,
     channels: [Channel; 6],
     noises: [Noise; 2],
@@ -82,8 +82,14 @@ pub(super) struct Saa1099 {
 }
 
 impl Saa1099 {
-    pub(super) fn new(socket: usize) -> Self {
-        Self { socket, ..Self::default() }
+    pub(super) const CYCLES_PER_TICK: u32 = 2;
+
+    pub(super) fn new(socket: usize, cycles_per_sample: u32) -> Self {
+        Self {
+            socket,
+            ticks_per_sample: cycles_per_sample / Self::CYCLES_PER_TICK,
+            ..Self::default()
+        }
     }
 
     fn select(&mut self, address: u8) {
@@ -126,7 +132,7 @@ impl Stepped<2> for Saa1099 {
         if self.sync {
             return;
         }
-        let ticks = samples * TICKS_PER_SAMPLE;
+        let ticks = samples * self.ticks_per_sample;
         let edges = self.channels.each_mut().map(|channel| channel.tone.advance(ticks));
         for half in 0..2 {
             self.noises[half].advance(ticks, edges[3 * half]);
@@ -152,7 +158,7 @@ impl Stepped<2> for Saa1099 {
     fn steady_samples(&self) -> u32 {
         let edges = self.channels.iter().map(|channel| channel.tone.ticks_to_edge());
         let shifts = self.noises.iter().filter_map(Noise::ticks_to_shift);
-        (edges.chain(shifts).fold(u32::MAX, u32::min) - 1) / TICKS_PER_SAMPLE
+        (edges.chain(shifts).fold(u32::MAX, u32::min) - 1) / self.ticks_per_sample
     }
 }
 

@@ -1,0 +1,166 @@
+//! Logs of what was written to a chip: VGM, DRO and IMF.
+
+mod bytes;
+mod dro;
+mod error;
+mod imf;
+mod opl;
+mod replay;
+mod timeline;
+mod vgm;
+
+use std::io::Read;
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use flate2::read::MultiGzDecoder;
+
+pub use self::error::LogError;
+pub use self::replay::LogPerformance;
+use self::timeline::Mark;
+pub use self::vgm::{WriteVgmError, write_vgm};
+use crate::{Hardware, Performance, PsgVariant, Repeat, Trace};
+
+const GZIP_SIGNATURE: &[u8] = b"\x1F\x8B";
+
+/// The kind of file that a [`Log`] came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "UPPERCASE")]
+#[non_exhaustive]
+pub enum LogFormat {
+    /// Video Game Music, plain or gzipped.
+    Vgm,
+    /// DOSBox's raw OPL capture.
+    Dro,
+    /// id Software's AdLib music, also known as WLF.
+    Imf,
+    /// A [`Trace`].
+    #[strum(serialize = "trace")]
+    Trace,
+}
+
+/// What a log's reader must be told, because the file does not say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LogOptions {
+    /// The speed of an IMF file. The default is Commander Keen's 560 Hz.
+    pub tick_rate_hz: NonZeroU32,
+}
+
+impl Default for LogOptions {
+    fn default() -> Self {
+        Self { tick_rate_hz: imf::KEEN_TICK_RATE_HZ }
+    }
+}
+
+impl LogOptions {
+    /// The usual options for a file with this extension: `wlf` stands for 700 Hz.
+    pub fn for_extension(extension: &str) -> Self {
+        if extension.eq_ignore_ascii_case("wlf") {
+            Self { tick_rate_hz: imf::WOLFENSTEIN_TICK_RATE_HZ }
+        } else {
+            Self::default()
+        }
+    }
+}
+
+/// What a file says about its music. Whatever it does not say is empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Tags {
+    title: String,
+    author: String,
+}
+
+/// Music as port writes, which names its own hardware and may have a part that loops.
+///
+/// ```no_run
+/// use rheum_audio::{Log, LogOptions, Renderer, Repeat};
+///
+/// let log = Log::read(&std::fs::read("title.vgz")?, LogOptions::default())?;
+/// let renderer = Renderer::new(log.perform(Repeat::Times(2)), 48_000)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Log {
+    format: LogFormat,
+    /// One pass.
+    trace: Trace,
+    /// Where later passes start.
+    loop_start: Mark,
+    tags: Tags,
+}
+
+impl Log {
+    /// The largest file that is read, once it is unpacked.
+    pub const MAX_BYTES: usize = 32 << 20;
+
+    /// Reads a file of any [`LogFormat`] but a trace, gzipped or not. The content decides which.
+    pub fn read(file: &[u8], options: LogOptions) -> Result<Self, LogError> {
+        if !file.starts_with(GZIP_SIGNATURE) {
+            return Self::read_unpacked(file, options);
+        }
+        let mut unpacked = Vec::new();
+        let mut decoder = MultiGzDecoder::new(file).take(Self::MAX_BYTES as u64 + 1);
+        decoder.read_to_end(&mut unpacked).map_err(|error| LogError::Gzip(error.to_string()))?;
+        Self::read_unpacked(&unpacked, options)
+    }
+
+    fn read_unpacked(file: &[u8], options: LogOptions) -> Result<Self, LogError> {
+        if file.len() > Self::MAX_BYTES {
+            Err(LogError::TooLarge)
+        } else if file.starts_with(vgm::SIGNATURE) {
+            vgm::read(file)
+        } else if file.starts_with(dro::SIGNATURE) {
+            dro::read(file)
+        } else {
+            imf::read(file, options.tick_rate_hz)
+        }
+    }
+
+    /// The kind of file that it came from.
+    pub fn format(&self) -> LogFormat {
+        self.format
+    }
+
+    /// The chips that it is for, with their clock.
+    pub fn hardware(&self) -> Hardware {
+        self.trace.hardware()
+    }
+
+    /// The length of the first pass.
+    pub fn duration(&self) -> Duration {
+        self.trace.duration()
+    }
+
+    /// The length of each later pass: the looping part, or else the whole.
+    pub fn loop_duration(&self) -> Duration {
+        self.duration().saturating_sub(self.hardware().time_at(self.loop_start.time))
+    }
+
+    /// The name of the tune, if the file gives one.
+    pub fn title(&self) -> Option<&str> {
+        Some(self.tags.title.trim()).filter(|title| !title.is_empty())
+    }
+
+    /// Its composer, if the file gives one.
+    pub fn author(&self) -> Option<&str> {
+        Some(self.tags.author.trim()).filter(|author| !author.is_empty())
+    }
+
+    /// The same writes for another sound generator, if they are for a Tandy; otherwise unchanged.
+    #[must_use]
+    pub fn with_psg(self, variant: PsgVariant) -> Self {
+        Self { trace: self.trace.with_psg(variant), ..self }
+    }
+
+    /// Plays it through, and then its looping part for each further time.
+    pub fn perform(&self, repeat: Repeat) -> LogPerformance {
+        LogPerformance::new(self.trace.clone(), self.loop_start, repeat)
+    }
+}
+
+impl From<Trace> for Log {
+    fn from(trace: Trace) -> Self {
+        Self { format: LogFormat::Trace, trace, loop_start: Mark::default(), tags: Tags::default() }
+    }
+}

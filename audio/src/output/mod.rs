@@ -1,0 +1,170 @@
+//! The output stage: from a chip's own samples to what a listener hears, at any rate.
+//!
+//! It uses floating point and the platform's maths library, so it is tested by measurement and no
+//! golden may depend on it.
+
+mod circuit;
+mod filter;
+mod resampler;
+mod step;
+
+use std::ops::RangeInclusive;
+
+pub use self::circuit::OutputCircuit;
+pub use self::filter::Filter;
+use self::resampler::Resampler;
+use crate::{Hardware, Performance, RawRenderer};
+
+/// The chips are run in batches of 5 ms, however the caller asks for samples.
+const BATCHES_PER_SECOND: u32 = 200;
+/// A batch that stays below this, a step and a half of 16 bits, is silent.
+const SILENCE: f32 = 1.5 / 32768.0;
+/// Louder samples are bent smoothly towards full scale, which they never pass.
+const LIMITER_KNEE: f32 = 0.8;
+
+/// A sample rate outside [`Renderer::RATE_LIMITS_HZ`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "a sample rate of {0} Hz is outside the limits of {min} to {max} Hz",
+    min = Renderer::RATE_LIMITS_HZ.start(),
+    max = Renderer::RATE_LIMITS_HZ.end()
+)]
+pub struct RateError(u32);
+
+/// Streams a performance as its card would sound: filtered, free of DC, and at the rate you choose.
+///
+/// The first frame is the performance's cycle 0. After its end the sound runs on until it is
+/// silent, and is faded out within 2 s if it is not.
+pub struct Renderer {
+    raw: RawRenderer,
+    hardware: Hardware,
+    rate_hz: u32,
+    resampler: Resampler,
+    ring_out_frames: u64,
+    native: Vec<i16>,
+    /// The latest batch of output, and how much of it the caller has had.
+    batch: Vec<f32>,
+    given: usize,
+    frames_made: u64,
+    finished: bool,
+}
+
+impl Renderer {
+    /// The rates that can be rendered.
+    pub const RATE_LIMITS_HZ: RangeInclusive<u32> = 4_000..=768_000;
+
+    /// Starts a performance on hardware that has just been reset.
+    pub fn new(performance: impl Performance + 'static, rate_hz: u32) -> Result<Self, RateError> {
+        Self::check_rate(rate_hz)?;
+        let hardware = performance.hardware();
+        let (clock_hz, channels) = (hardware.clock_hz(), hardware.channels());
+        let (chip, cycles_per_sample) = hardware.new_finest_chip();
+        let circuit = OutputCircuit::of(hardware);
+        let batch_frames = (clock_hz / BATCHES_PER_SECOND).div_ceil(cycles_per_sample);
+        Ok(Self {
+            raw: RawRenderer::on_chip(Box::new(performance), chip, cycles_per_sample),
+            hardware,
+            rate_hz,
+            resampler: Resampler::new(circuit, channels, clock_hz, cycles_per_sample, rate_hz),
+            ring_out_frames: (circuit.ring_out * rate_hz).as_secs(),
+            native: vec![0; batch_frames as usize * usize::from(channels)],
+            batch: Vec::new(),
+            given: 0,
+            frames_made: 0,
+            finished: false,
+        })
+    }
+
+    pub(crate) fn check_rate(rate_hz: u32) -> Result<(), RateError> {
+        if Self::RATE_LIMITS_HZ.contains(&rate_hz) { Ok(()) } else { Err(RateError(rate_hz)) }
+    }
+
+    /// Frames a second.
+    pub fn rate_hz(&self) -> u32 {
+        self.rate_hz
+    }
+
+    /// 1 for mono, 2 for stereo.
+    pub fn channels(&self) -> u16 {
+        self.hardware.channels()
+    }
+
+    /// Fills `samples` with whole interleaved frames, and says how many samples that made.
+    /// It falls short only at the end of the sound; after that it gives 0.
+    pub fn render(&mut self, samples: &mut [i16]) -> usize {
+        self.render_as(samples, |sample| (sample * 32767.0).round() as i16)
+    }
+
+    /// Like [`render`](Self::render), with samples from -1 to 1.
+    pub fn render_f32(&mut self, samples: &mut [f32]) -> usize {
+        self.render_as(samples, |sample| sample)
+    }
+
+    fn render_as<S>(&mut self, samples: &mut [S], convert: impl Fn(f32) -> S) -> usize {
+        let wanted = samples.len() - samples.len() % usize::from(self.channels());
+        let mut filled = 0;
+        loop {
+            let count = (self.batch.len() - self.given).min(wanted - filled);
+            for (to, &from) in samples[filled..][..count].iter_mut().zip(&self.batch[self.given..])
+            {
+                *to = convert(limit(from));
+            }
+            filled += count;
+            self.given += count;
+            if filled == wanted || self.finished {
+                return filled;
+            }
+            self.make_batch();
+        }
+    }
+
+    fn make_batch(&mut self) {
+        self.raw.render_regardless_of_end(&mut self.native);
+        self.resampler.run(&self.native, &mut self.batch);
+        self.given = 0;
+        let first_frame = self.frames_made;
+        self.frames_made += (self.batch.len() / usize::from(self.channels())) as u64;
+        if let Some(end_frame) = self.end_frame().filter(|&end| end < self.frames_made) {
+            self.ring_out(first_frame, end_frame);
+        }
+    }
+
+    fn end_frame(&self) -> Option<u64> {
+        let scaled = u128::from(self.raw.end_cycle()?) * u128::from(self.rate_hz);
+        scaled.div_ceil(self.hardware.clock_hz().into()).try_into().ok()
+    }
+
+    /// Shapes a batch that reaches past the end. The tail is left alone for the first half of its
+    /// time, fades through the second, and stops early at silence.
+    fn ring_out(&mut self, first_frame: u64, end_frame: u64) {
+        let channels = usize::from(self.channels());
+        let is_silent = self.batch.iter().all(|sample| sample.abs() < SILENCE);
+        let stop_frame = if is_silent { end_frame } else { end_frame + self.ring_out_frames };
+        self.finished = stop_frame <= self.frames_made;
+        self.batch.truncate(stop_frame.saturating_sub(first_frame) as usize * channels);
+        if is_silent {
+            return;
+        }
+        for (frame, samples) in (first_frame..).zip(self.batch.chunks_exact_mut(channels)) {
+            let gain = fade(2.0 * (stop_frame - frame - 1) as f32 / self.ring_out_frames as f32);
+            for sample in samples {
+                *sample *= gain;
+            }
+        }
+    }
+}
+
+/// A gain that rises with no corner as `progress` goes from 0 to 1, and stays there.
+pub(crate) fn fade(progress: f32) -> f32 {
+    let progress = progress.min(1.0);
+    progress * progress * (3.0 - 2.0 * progress)
+}
+
+fn limit(sample: f32) -> f32 {
+    const HEADROOM: f32 = 1.0 - LIMITER_KNEE;
+    let excess = sample.abs() - LIMITER_KNEE;
+    if excess <= 0.0 {
+        return sample;
+    }
+    (LIMITER_KNEE + HEADROOM * excess / (HEADROOM + excess)).copysign(sample)
+}

@@ -1,0 +1,161 @@
+//! Playing through the computer's own sound device.
+//!
+//! Three threads take part. The caller's sends commands and is free to stall. A worker runs the
+//! chips and keeps a queue of frames topped up. The device's callback only empties that queue.
+
+mod feed;
+mod queue;
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::Duration;
+
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{ErrorKind, FromSample, I24, SampleFormat, SizedSample, Stream, U24};
+
+use self::feed::{Command, Feed};
+use self::queue::Drain;
+use crate::{Performance, RateError, Renderer};
+
+/// Why there is no sound.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlayerError {
+    /// The system offers none, or none that will open.
+    #[error("there is no sound device")]
+    NoDevice,
+    /// The device failed, for the reason given.
+    #[error("the sound device failed: {0}")]
+    Failed(String),
+    /// The device's rate cannot be rendered.
+    #[error(transparent)]
+    Rate(#[from] RateError),
+}
+
+impl From<cpal::Error> for PlayerError {
+    fn from(error: cpal::Error) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
+
+/// The default sound device, playing one performance at a time at its own rate and sample format.
+///
+/// ```no_run
+/// use rheum_audio::{Player, Trace};
+///
+/// let player = Player::open()?;
+/// player.play(Trace::parse(std::fs::read("beep.trace")?)?);
+/// player.wait()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Player {
+    commands: Sender<Command>,
+    failures: Receiver<PlayerError>,
+    _stream: Stream,
+}
+
+impl Player {
+    /// Opens the device, which is silent until there is something to play.
+    pub fn open() -> Result<Self, PlayerError> {
+        // ALSA would print a line for each step of a search that fails.
+        #[cfg(target_os = "linux")]
+        alsa::Output::local_error_handler().ok();
+
+        let device = cpal::default_host().default_output_device().ok_or(PlayerError::NoDevice)?;
+        let config = device.default_output_config().map_err(|_| PlayerError::NoDevice)?;
+        let rate_hz = config.sample_rate();
+        Renderer::check_rate(rate_hz)?;
+        let build = match config.sample_format() {
+            SampleFormat::I8 => build_stream::<i8>,
+            SampleFormat::I16 => build_stream::<i16>,
+            SampleFormat::I24 => build_stream::<I24>,
+            SampleFormat::I32 => build_stream::<i32>,
+            SampleFormat::I64 => build_stream::<i64>,
+            SampleFormat::U8 => build_stream::<u8>,
+            SampleFormat::U16 => build_stream::<u16>,
+            SampleFormat::U24 => build_stream::<U24>,
+            SampleFormat::U32 => build_stream::<u32>,
+            SampleFormat::U64 => build_stream::<u64>,
+            SampleFormat::F32 => build_stream::<f32>,
+            SampleFormat::F64 => build_stream::<f64>,
+            other => return Err(PlayerError::Failed(format!("it takes {other} and not PCM"))),
+        };
+        let (fill, drain) = queue::new(rate_hz);
+        let (commands, commands_out) = mpsc::channel();
+        let (failures_in, failures) = mpsc::channel();
+        let stream = build(&device, config.into(), drain, failures_in)?;
+        (thread::Builder::new().name("rheum sound".into()))
+            .spawn(move || Feed::new(fill, rate_hz).run(&commands_out))
+            .map_err(|error| PlayerError::Failed(error.to_string()))?;
+        stream.play()?;
+        Ok(Self { commands, failures, _stream: stream })
+    }
+
+    /// Starts a performance, in place of any that is playing.
+    pub fn play(&self, performance: impl Performance + 'static) {
+        self.send(Command::Play(Box::new(performance)));
+    }
+
+    /// Hands over to another performance of the same music, with no gap and no jump. `resume` is
+    /// told how long it has been playing, and must give the rest.
+    pub fn hand_over<P: Performance + 'static>(
+        &self,
+        resume: impl FnOnce(Duration) -> P + Send + 'static,
+    ) {
+        self.send(Command::HandOver(Box::new(|position| Box::new(resume(position)))));
+    }
+
+    /// Stops the music where it is, or lets it go on.
+    pub fn set_paused(&self, paused: bool) {
+        self.send(Command::Pause(paused));
+    }
+
+    /// Lets the music go on unheard, or be heard again.
+    pub fn set_muted(&self, muted: bool) {
+        self.send(Command::Mute(muted));
+    }
+
+    /// Fails if the device has, as it does when it is unplugged.
+    pub fn check(&self) -> Result<(), PlayerError> {
+        self.failures.try_recv().map_or(Ok(()), Err)
+    }
+
+    /// Waits until the last of the music has been heard.
+    pub fn wait(&self) -> Result<(), PlayerError> {
+        let (ended_in, ended) = mpsc::channel();
+        self.send(Command::ReportEnd(ended_in));
+        while ended.recv_timeout(Duration::from_millis(100)) == Err(mpsc::RecvTimeoutError::Timeout)
+        {
+            self.check()?;
+        }
+        Ok(())
+    }
+
+    fn send(&self, command: Command) {
+        // The worker lives as long as this end of the channel does.
+        self.commands.send(command).ok();
+    }
+}
+
+fn build_stream<S: SizedSample + FromSample<f32>>(
+    device: &cpal::Device,
+    config: cpal::StreamConfig,
+    mut drain: Drain,
+    failures: Sender<PlayerError>,
+) -> Result<Stream, cpal::Error> {
+    let channels = usize::from(config.channels);
+    let mut failures = Some(failures);
+    let on_error = move |error: cpal::Error| {
+        let goes_on = [ErrorKind::DeviceChanged, ErrorKind::Xrun, ErrorKind::RealtimeDenied];
+        // A device that has gone keeps on failing, and once is enough to hear of it.
+        if let Some(failures) = failures.take_if(|_| !goes_on.contains(&error.kind())) {
+            failures.send(error.into()).ok();
+        }
+    };
+    device.build_output_stream(
+        config,
+        move |samples: &mut [S], _| drain.fill(samples, channels),
+        on_error,
+        None,
+    )
+}
