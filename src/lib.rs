@@ -1,1 +1,24 @@
 //! Shows pictures and plays music exactly as a PC of 1984-1991 would.
+//!
+//! This crate is the `rheum` program. The cards and chips are in [`rheum_video`] and
+//! [`rheum_audio`]. To get the same program with a video mode or sound device of your own, add it
+//! to the [`Plugs`] and call [`run`]:
+//!
+//! ```no_run
+//! # fn my_backend() -> &'static dyn rheum_video::Backend { rheum_video::BACKENDS[0] }
+//! fn main() -> std::process::ExitCode {
+//!     rheum::run(&rheum::Plugs::default().with_backend(my_backend()))
+//! }
+//! ```
+
+mod assets;
+mod cli;
+mod files;
+mod font;
+mod harness;
+mod host;
+mod plugs;
+mod terminal;
+
+pub use cli::run;
+pub use plugs::Plugs;

@@ -1,3 +1,5 @@
 //! The `rheum` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    rheum::run(&rheum::Plugs::default())
+}

@@ -69,7 +69,7 @@ pub use files::{DecodeError, GifWriter, PictureFormat};
 pub use fit::Fit;
 pub use frame::{DirtyStrips, Frame, FrameSizeError, Marking};
 pub use layout::{Layout, Packing};
-pub use mode::{ColourControl, Mode, SettingsError};
+pub use mode::{ColourControl, Mode};
 pub use monitor::{CardRevision, Monitor, Phosphor, Shown};
 pub use palette::Palette;
 pub use picture::{Picture, PictureError, Pixels};

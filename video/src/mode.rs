@@ -1,8 +1,6 @@
 //! The plain facts of a video mode.
 
-use strum::VariantArray;
-
-use crate::{Dither, Layout, Setting, Settings};
+use crate::{Dither, Layout, Setting};
 
 /// How much say a program has over a mode's colours, which decides the form that a fade takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,36 +33,9 @@ pub struct Mode {
     pub period_dithers: &'static [Dither],
 }
 
-/// A setting was chosen that means nothing to a mode.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the messages say it all")]
-pub enum SettingsError {
-    #[error("{mode} has no {setting} to choose")]
-    NoSuchSetting { mode: &'static str, setting: Setting },
-    #[error("there is no {dither} dither for {mode}")]
-    NoSuchDither { mode: &'static str, dither: Dither },
-}
-
 impl Mode {
     /// Whether the mode can be dithered in this way.
     pub fn has_dither(&self, dither: Dither) -> bool {
         !dither.is_period() || self.period_dithers.contains(&dither)
-    }
-
-    /// Fails on the first of `settings` that the mode would pass over.
-    pub fn check(&self, settings: &Settings) -> Result<(), SettingsError> {
-        let mode = self.name;
-        let is_foreign =
-            |setting: &Setting| settings.has(*setting) && !self.settings.contains(setting);
-        if let Some(setting) = Setting::VARIANTS.iter().copied().find(is_foreign) {
-            return Err(SettingsError::NoSuchSetting { mode, setting });
-        }
-        match settings.dither {
-            Some(dither) if !self.has_dither(dither) => {
-                Err(SettingsError::NoSuchDither { mode, dither })
-            }
-            _ => Ok(()),
-        }
     }
 }

@@ -142,7 +142,7 @@ pub enum Setting {
 }
 
 /// Choices for a conversion; `None` takes the default. A mode passes over those that are not its
-/// own, so one value can serve many modes. [`Mode::check`](crate::Mode::check) is the strict test.
+/// own, so one value can serve many modes. [`Mode`](crate::Mode) lists each one's own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settings {

@@ -1,0 +1,10 @@
+//! The pictures and music that users bring, and those that are built in.
+
+mod art;
+mod exhibit;
+mod music;
+mod test_card;
+
+pub(crate) use art::{Art, Look, Motion, palette_path};
+pub(crate) use exhibit::Exhibit;
+pub(crate) use music::{Music, SoundSetup};

@@ -1,0 +1,133 @@
+//! Something to show: a picture file, a dump of video memory, or the test card.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use rheum_video::card::PortWrite;
+use rheum_video::{Backend, ColourControl, Fit, Frame, Picture, Screen, Settings};
+
+use super::{Exhibit, test_card};
+use crate::files::{self, InFile};
+
+/// The user's choices about how art is shown.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Look {
+    pub settings: Settings,
+    pub fit: Fit,
+    /// For a dump only.
+    pub register_writes: Vec<PortWrite>,
+}
+
+/// Whether a picture's colour cycles are wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Motion {
+    Still,
+    Cycling,
+}
+
+enum Content {
+    Picture(Picture),
+    Frame(Box<Frame>),
+    Dump { memory: Vec<u8>, dac: Option<Vec<u8>> },
+}
+
+pub(crate) struct Art {
+    path: PathBuf,
+    content: Content,
+}
+
+/// Where the DAC's colours lie beside a dump. DOS names are in capitals throughout.
+pub(crate) fn palette_path(dump: &Path) -> PathBuf {
+    dump.with_extension(if dump.extension().is_some_and(|it| it == "BIN") { "PAL" } else { "pal" })
+}
+
+impl Art {
+    pub(crate) fn test_card() -> Self {
+        Self { path: "test card".into(), content: Content::Frame(Box::new(test_card::draw())) }
+    }
+
+    /// Reads a picture, or a dump for `dump_mode` if the user has named a mode.
+    pub(crate) fn read(path: &Path, dump_mode: Option<&dyn Backend>) -> Result<Self> {
+        Self::from_bytes(path, files::read(path)?, dump_mode)
+    }
+
+    pub(crate) fn from_bytes(
+        path: &Path,
+        bytes: Vec<u8>,
+        dump_mode: Option<&dyn Backend>,
+    ) -> Result<Self> {
+        let mode = dump_mode.map(Backend::mode);
+        // A dump has no signature, and may begin with any format's by chance.
+        let has_dump_size = mode.is_some_and(|mode| mode.layout.dump_bytes() == bytes.len());
+        let is_dump =
+            files::extension_of(path) == "bin" && (has_dump_size || !Picture::recognises(&bytes));
+        let content = match mode {
+            _ if !is_dump => Content::Picture(Picture::decode(&bytes).in_file(path)?),
+            None => bail!(
+                "{}: a dump does not say which mode it is for; name one with --video",
+                path.display()
+            ),
+            Some(mode) => {
+                let needs_dac = has_dump_size && mode.colour_control == ColourControl::Dac;
+                let dac = needs_dac.then(|| files::read(&palette_path(path))).transpose();
+                let why = || {
+                    format!(
+                        "{}: a dump for {} needs its palette beside it",
+                        path.display(),
+                        mode.name
+                    )
+                };
+                Content::Dump { memory: bytes, dac: dac.with_context(why)? }
+            }
+        };
+        Ok(Self { path: path.to_owned(), content })
+    }
+
+    pub(crate) fn name(&self) -> String {
+        files::name_of(&self.path)
+    }
+
+    /// A dump belongs to one mode, and is neither fitted nor dithered.
+    pub(crate) fn is_dump(&self) -> bool {
+        matches!(self.content, Content::Dump { .. })
+    }
+
+    /// Puts the art on a card.
+    pub(crate) fn exhibit(
+        &self,
+        backend: &'static dyn Backend,
+        look: &Look,
+        motion: Motion,
+    ) -> Result<Exhibit> {
+        let frame = match (&self.content, motion) {
+            (Content::Picture(picture), Motion::Still) => {
+                Frame::from_picture(picture, look.fit, look.settings.dither)
+            }
+            (Content::Picture(picture), Motion::Cycling) => {
+                Frame::from_cycling_picture(picture, look.fit, look.settings.dither)
+            }
+            (Content::Frame(frame), _) => Frame::clone(frame),
+            (Content::Dump { memory, dac }, _) => {
+                return self.load_dump(backend, look, memory, dac.as_deref());
+            }
+        };
+        Exhibit::converting(backend, frame, &look.settings).in_file(&self.path)
+    }
+
+    fn load_dump(
+        &self,
+        backend: &'static dyn Backend,
+        look: &Look,
+        memory: &[u8],
+        dac: Option<&[u8]>,
+    ) -> Result<Exhibit> {
+        let mut screen = Screen::new(backend, &look.settings)?;
+        screen.load_dump(memory).in_file(&self.path)?;
+        if let Some(levels) = dac {
+            screen.load_dac(levels).in_file(&palette_path(&self.path))?;
+        }
+        let written = look.register_writes.iter().try_for_each(|&write| screen.write_port(write));
+        written.and_then(|()| screen.show()).context("--reg").in_file(&self.path)?;
+        Ok(Exhibit::Loaded(screen))
+    }
+}

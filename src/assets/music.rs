@@ -1,0 +1,135 @@
+//! Something to hear: a MIDI file, which any device can play, or a log, which names its own.
+
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use rheum_audio::{Device, DeviceOptions, Log, LogError, LogFormat, LogOptions, Performance};
+use rheum_audio::{Playback, PsgVariant, Report, Score, Trace};
+
+use crate::files::{self, InFile};
+
+/// The user's choices about how music is played.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SoundSetup {
+    pub options: DeviceOptions,
+    pub playback: Playback,
+    /// Named by the user, and so to be used in place of a log's own.
+    pub psg: Option<PsgVariant>,
+}
+
+enum Content {
+    Score(Score),
+    Log(Log),
+}
+
+pub(crate) struct Music {
+    path: PathBuf,
+    content: Content,
+}
+
+impl Music {
+    pub(crate) fn test_card() -> Result<Self> {
+        let score = Score::read(include_bytes!("../../assets/test-card.mid"))?;
+        Ok(Self { path: "test card tune".into(), content: Content::Score(score) })
+    }
+
+    pub(crate) fn read(path: &Path, tick_rate_hz: Option<NonZeroU32>) -> Result<Self> {
+        let Some(music) = Self::from_bytes(path, &files::read(path)?, tick_rate_hz)? else {
+            bail!("{}: this is not a MIDI, VGM, DRO, IMF or trace file", path.display());
+        };
+        Ok(music)
+    }
+
+    /// `None` if the bytes are not music at all.
+    pub(crate) fn from_bytes(
+        path: &Path,
+        bytes: &[u8],
+        tick_rate_hz: Option<NonZeroU32>,
+    ) -> Result<Option<Self>> {
+        let content = if Score::recognises(bytes) {
+            Content::Score(Score::read(bytes).in_file(path)?)
+        } else if Trace::is_trace(bytes) {
+            Content::Log(Trace::parse(bytes).in_file(path)?.into())
+        } else {
+            let mut options = LogOptions::for_extension(&files::extension_of(path));
+            options.tick_rate_hz = tick_rate_hz.unwrap_or(options.tick_rate_hz);
+            match Log::read(bytes, options) {
+                Err(LogError::NotALog) => return Ok(None),
+                log => Content::Log(log.in_file(path)?),
+            }
+        };
+        Ok(Some(Self { path: path.to_owned(), content }))
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn title(&self) -> Option<&str> {
+        match &self.content {
+            Content::Score(score) => score.title(),
+            Content::Log(log) => log.title(),
+        }
+    }
+
+    pub(crate) fn author(&self) -> Option<&str> {
+        match &self.content {
+            Content::Score(score) => score.author(),
+            Content::Log(log) => log.author(),
+        }
+    }
+
+    /// How long it lasts when it is played so many times.
+    pub(crate) fn duration(&self, times: u32) -> Duration {
+        let (first, later) = match &self.content {
+            Content::Score(score) => (score.duration(), score.duration()),
+            Content::Log(log) => (log.duration(), log.loop_duration()),
+        };
+        first.saturating_add(later.saturating_mul(times.saturating_sub(1)))
+    }
+
+    /// The name of the one device that a log is for.
+    pub(crate) fn own_device(&self) -> Option<&'static str> {
+        match &self.content {
+            Content::Score(_) => None,
+            Content::Log(log) => Some(log.hardware().card().name()),
+        }
+    }
+
+    /// Whether the file leaves its speed unsaid.
+    pub(crate) fn has_tick_rate(&self) -> bool {
+        matches!(&self.content, Content::Log(log) if log.format() == LogFormat::Imf)
+    }
+
+    /// Those of `devices` that can play it.
+    pub(crate) fn playable_on(&self, devices: &[Device]) -> Vec<Device> {
+        let can_play = |device: &Device| self.own_device().is_none_or(|own| own == device.name());
+        devices.iter().copied().filter(can_play).collect()
+    }
+
+    /// A log plays on its own hardware and from its start, whatever `device` and `setup` say.
+    pub(crate) fn perform(&self, device: &Device, setup: &SoundSetup) -> Box<dyn Performance> {
+        match &self.content {
+            Content::Score(score) => {
+                Box::new(device.perform(score, &setup.options, &setup.playback))
+            }
+            Content::Log(log) => Box::new(
+                setup
+                    .psg
+                    .into_iter()
+                    .fold(log.clone(), Log::with_psg)
+                    .perform(setup.playback.repeat),
+            ),
+        }
+    }
+
+    /// What becomes of each note; a log has no notes.
+    pub(crate) fn report(&self, device: &Device, setup: &SoundSetup) -> Option<Report> {
+        match &self.content {
+            Content::Score(score) => Some(device.report(score, &setup.options, &setup.playback)),
+            Content::Log(_) => None,
+        }
+    }
+}

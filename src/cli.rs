@@ -1,0 +1,148 @@
+//! The command line.
+
+mod compare;
+mod convert;
+mod modes;
+mod play;
+mod sound_flags;
+mod video_flags;
+mod view;
+
+use std::fmt::Debug;
+use std::path::Path;
+use std::process::ExitCode;
+use std::str::FromStr;
+
+use anyhow::{Result, anyhow};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use strum::VariantArray;
+
+use crate::plugs::NO_SOUND;
+use crate::{Plugs, files, terminal};
+
+const BAD_INPUT: u8 = 2;
+
+/// Shows pictures and plays music exactly as a PC of 1984-1991 would.
+///
+/// With no command, it shows a test card and plays a tune.
+#[derive(Parser)]
+#[command(name = "rheum", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    test_card: view::WindowFlags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the video modes and sound devices
+    Modes(modes::Modes),
+    /// Show a picture in a window, with music if you like
+    View(view::View),
+    /// Write a picture as a card would show it or hold it
+    Convert(convert::Convert),
+    /// Play music to the loudspeakers, or to a file
+    Play(play::Play),
+    /// Put every mode and device side by side, on a sheet or a web page
+    Compare(compare::Compare),
+}
+
+/// Runs the `rheum` program with this process's arguments, offering the modes and devices of `plugs`.
+pub fn run(plugs: &Plugs) -> ExitCode {
+    let matches = offer(Cli::command(), plugs).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let outcome = match cli.command {
+        None => view::test_card(&cli.test_card, plugs),
+        Some(Command::Modes(modes)) => modes.run(plugs),
+        Some(Command::View(view)) => view.run(plugs),
+        Some(Command::Convert(convert)) => convert.run(plugs),
+        Some(Command::Play(play)) => play.run(plugs),
+        Some(Command::Compare(compare)) => compare.run(plugs),
+    };
+    outcome.map_or_else(
+        |error| {
+            terminal::note(error);
+            ExitCode::from(BAD_INPUT)
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+/// Gives every `--video` and `--sound` the names that are plugged in.
+fn offer(command: clap::Command, plugs: &Plugs) -> clap::Command {
+    let modes =
+        plugs.backends().iter().map(|it| PossibleValue::new(it.mode().name).help(it.mode().title));
+    let devices = plugs.devices().iter().map(|it| PossibleValue::new(it.name()).help(it.summary()));
+    let devices = devices.chain([PossibleValue::new(NO_SOUND).help("Silence")]);
+    command
+        .mut_args(|arg| match arg.get_long() {
+            Some("video") => {
+                arg.ignore_case(true).value_parser(PossibleValuesParser::new(modes.clone()))
+            }
+            Some("sound") => {
+                arg.ignore_case(true).value_parser(PossibleValuesParser::new(devices.clone()))
+            }
+            _ => arg,
+        })
+        .mut_subcommands(|subcommand| offer(subcommand, plugs))
+}
+
+/// Reads one of an enum's names, and lists them all in the help.
+fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray + Copy + Into<&'static str> + FromStr + Send + Sync,
+    T::Err: std::error::Error + Send + Sync + Debug,
+{
+    PossibleValuesParser::new(T::VARIANTS.iter().map(|&variant| variant.into()))
+        .try_map(|name| name.parse())
+}
+
+/// The kind of output that a file's extension asks for.
+fn format_of<T: VariantArray + Copy + Into<&'static str>>(output: &Path) -> Result<T> {
+    let extension = files::extension_of(output);
+    T::VARIANTS.iter().copied().find(|&format| format.into() == extension).ok_or_else(|| {
+        let known: Vec<_> =
+            T::VARIANTS.iter().map(|&format| format!(".{}", format.into())).collect();
+        anyhow!("{}: the output's name must end in one of {}", output.display(), known.join(", "))
+    })
+}
+
+/// Fails on the first flag that was given although it does not apply to `subject`.
+fn refuse_flags(subject: &str, given: &[(&str, bool)]) -> Result<()> {
+    match given.iter().find(|(_, is_given)| *is_given) {
+        Some((flag, _)) => Err(anyhow!("{flag} does not apply to {subject}")),
+        None => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_flags_are_consistent() {
+        offer(Cli::command(), &Plugs::default()).debug_assert();
+    }
+
+    #[test]
+    fn a_device_from_outside_is_offered_by_every_command() {
+        let outside = rheum_audio::Device::new(
+            "outside",
+            |_| rheum_audio::Hardware::SPEAKER,
+            |_| unreachable!(),
+        );
+        let parses = |plugs: &Plugs, line: &str| {
+            offer(Cli::command(), plugs).try_get_matches_from(line.split(' ')).is_ok()
+        };
+        for line in [
+            "rheum --sound outside",
+            "rheum play a --sound outside",
+            "rheum compare -o a --sound cms,outside",
+        ] {
+            assert!(parses(&Plugs::default().with_device(outside), line), "{line}");
+            assert!(!parses(&Plugs::default(), line), "{line}");
+        }
+    }
+}

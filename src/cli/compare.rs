@@ -1,0 +1,177 @@
+//! `rheum compare`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use rheum_audio::Device;
+use rheum_video::{Backend, Picture};
+
+use super::sound_flags::{SoundFlags, ensure_playable};
+use super::video_flags::VideoFlags;
+use super::{format_of, refuse_flags};
+use crate::assets::{Art, Exhibit, Look, Motion, Music, SoundSetup};
+use crate::harness::{Finish, Page, PictureSection, Recording, TuneSection, contact_sheet};
+use crate::{Plugs, files, terminal};
+
+const USUAL_SECONDS: u64 = 90;
+
+#[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+enum Format {
+    Png,
+    Html,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Compare {
+    /// Pictures and tunes, in any order [default: the test card and its tune]
+    #[arg(value_name = "SOURCE")]
+    sources: Vec<PathBuf>,
+    /// A .png contact sheet, or a .html page that holds all that it needs
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The video modes, with commas between them [default: all]
+    #[arg(long, value_name = "MODES", value_delimiter = ',')]
+    video: Vec<String>,
+    /// The sound devices, with commas between them [default: all]
+    #[arg(long, value_name = "DEVICES", value_delimiter = ',')]
+    sound: Vec<String>,
+    /// How much of each tune the page's players hold [default: 90]
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..=900))]
+    seconds: Option<u64>,
+    #[command(flatten)]
+    picture_flags: VideoFlags,
+    #[command(flatten)]
+    music_flags: SoundFlags,
+}
+
+impl Compare {
+    pub(super) fn run(&self, plugs: &Plugs) -> Result<()> {
+        let Self { picture_flags, music_flags, .. } = self;
+        let format = format_of(&self.output)?;
+        files::ensure_not_an_input(&self.output, &self.sources)?;
+        let mut comparison = Comparison::of_test_card(plugs, picture_flags, music_flags)?;
+        if !self.video.is_empty() {
+            comparison.backends =
+                self.video.iter().filter_map(|name| plugs.backend(name)).collect();
+        }
+        if !self.sound.is_empty() {
+            comparison.devices = self.sound.iter().filter_map(|name| plugs.device(name)).collect();
+        }
+        comparison.length = self.seconds.map_or(comparison.length, Duration::from_secs);
+        if !self.sources.is_empty() {
+            (comparison.arts, comparison.tunes) = self.read_sources(format)?;
+        }
+
+        picture_flags.check_modes(&comparison.backends, plugs)?;
+        comparison.arts.iter().try_for_each(|art| picture_flags.check_art(art))?;
+        if comparison.devices.is_empty() {
+            comparison.tunes.clear();
+        } else {
+            music_flags.check_devices(&comparison.devices, plugs)?;
+        }
+        comparison.tunes.iter().try_for_each(|tune| ensure_playable(tune, &comparison.devices))?;
+        if let [tune] = &comparison.tunes[..] {
+            music_flags.check_music(tune)?;
+        }
+        match format {
+            Format::Html => comparison.write_page(&self.output),
+            Format::Png => {
+                refuse_flags(
+                    "a .png sheet, which holds no music",
+                    &[("--seconds", self.seconds.is_some())],
+                )?;
+                comparison.write_sheet(&self.output)
+            }
+        }
+    }
+
+    fn read_sources(&self, format: Format) -> Result<(Vec<Art>, Vec<Music>)> {
+        let (mut arts, mut tunes) = (Vec::new(), Vec::new());
+        for path in &self.sources {
+            let (bytes, name) = (files::read(path)?, path.display());
+            if Picture::recognises(&bytes) {
+                arts.push(Art::from_bytes(path, bytes, None)?);
+            } else if let Some(music) = Music::from_bytes(path, &bytes, self.music_flags.tick_rate)?
+            {
+                ensure!(
+                    format == Format::Html,
+                    "{name}: a .png sheet cannot hold music; write a .html page"
+                );
+                tunes.push(music);
+            } else {
+                bail!("{name}: this is neither a picture nor music in a format that rheum reads");
+            }
+        }
+        Ok((arts, tunes))
+    }
+}
+
+/// Some sources, and the modes and devices to put them through.
+pub(super) struct Comparison {
+    arts: Vec<Art>,
+    tunes: Vec<Music>,
+    backends: Vec<&'static dyn Backend>,
+    devices: Vec<Device>,
+    look: Look,
+    finish: Finish,
+    setup: SoundSetup,
+    /// The most of a tune that is recorded.
+    length: Duration,
+}
+
+impl Comparison {
+    pub(super) fn of_test_card(
+        plugs: &Plugs,
+        picture: &VideoFlags,
+        music: &SoundFlags,
+    ) -> Result<Self> {
+        Ok(Self {
+            arts: vec![Art::test_card()],
+            tunes: vec![Music::test_card()?],
+            backends: plugs.backends().to_vec(),
+            devices: plugs.devices().to_vec(),
+            look: picture.look(),
+            finish: picture.finish(),
+            setup: music.setup()?,
+            length: Duration::from_secs(USUAL_SECONDS),
+        })
+    }
+
+    fn exhibits(&self, art: &Art, bar: &ProgressBar) -> Result<Vec<Exhibit>> {
+        let exhibits = self
+            .backends
+            .par_iter()
+            .map(|&backend| art.exhibit(backend, &self.look, Motion::Still));
+        exhibits.inspect(|_| bar.inc(1)).collect()
+    }
+
+    fn write_sheet(&self, output: &Path) -> Result<()> {
+        let bar = terminal::progress_bar(self.arts.len() * self.backends.len());
+        let pictures = self.arts.par_iter().map(|art| Ok((art.name(), self.exhibits(art, &bar)?)));
+        let sheet = contact_sheet(&pictures.collect::<Result<Vec<_>>>()?, self.finish)?;
+        files::write(output, &sheet.to_png())
+    }
+
+    pub(super) fn write_page(&self, output: &Path) -> Result<()> {
+        let recordings: usize =
+            self.tunes.iter().map(|tune| tune.playable_on(&self.devices).len()).sum();
+        let bar = terminal::progress_bar(self.arts.len() * self.backends.len() + recordings);
+        let picture =
+            |art: &Art| PictureSection::new(art.name(), &self.exhibits(art, &bar)?, self.finish);
+        let tune = |tune: &Music| {
+            let record = |device| Recording::new(tune, device, &self.setup, self.length);
+            let devices = tune.playable_on(&self.devices);
+            let recordings = devices.par_iter().map(record).inspect(|_| bar.inc(1));
+            TuneSection::new(tune, &recordings.collect::<Result<Vec<_>>>()?)
+        };
+        let page = Page {
+            pictures: self.arts.par_iter().map(picture).collect::<Result<_>>()?,
+            tunes: self.tunes.par_iter().map(tune).collect::<Result<_>>()?,
+        };
+        files::write(output, page.to_html()?.as_bytes())
+    }
+}

@@ -1,0 +1,162 @@
+//! `rheum convert`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf, is_separator};
+
+use anyhow::{Result, bail, ensure};
+use rayon::prelude::*;
+use rheum_video::{Backend, PaletteChoice, Screen};
+
+use super::video_flags::{VideoFlags, chosen_backend};
+use super::{format_of, one_of, refuse_flags};
+use crate::assets::{Art, Motion, palette_path};
+use crate::files::{self, InFile, Staged};
+use crate::harness::{Finish, write_gif};
+use crate::{Plugs, terminal};
+
+#[derive(
+    Clone, Copy, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
+enum Format {
+    Png,
+    Bin,
+    Com,
+    Gif,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Convert {
+    /// PNG, GIF, BMP, PCX, IFF or JPEG files, or .bin dumps of video memory
+    #[arg(required = true, value_name = "PICTURE")]
+    pictures: Vec<PathBuf>,
+    /// A .png, a .bin of video memory, a .com program for DOS or a .gif of colour cycles; or a
+    /// folder, for several pictures
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The video mode [default: vga]
+    #[arg(long, value_name = "MODE")]
+    video: Option<String>,
+    /// One pixel a dot, without the monitor's 4:3 shape
+    #[arg(long, conflicts_with = "crt")]
+    raw: bool,
+    /// What to write in a folder [default: png]
+    #[arg(long, value_parser = one_of::<Format>())]
+    format: Option<Format>,
+    #[command(flatten)]
+    flags: VideoFlags,
+}
+
+impl Convert {
+    pub(super) fn run(&self, plugs: &Plugs) -> Result<()> {
+        let backend = chosen_backend(self.video.as_deref(), plugs)?;
+        self.flags.check_modes(&[backend], plugs)?;
+
+        let to_folder = self.pictures.len() > 1
+            || self.output.is_dir()
+            || self.output.to_string_lossy().ends_with(is_separator);
+        let format =
+            if to_folder { self.format.unwrap_or(Format::Png) } else { format_of(&self.output)? };
+        if matches!(format, Format::Bin | Format::Com) {
+            refuse_flags(
+                &format!("a .{} file", <&str>::from(format)),
+                &[("--crt", self.flags.crt)],
+            )?;
+        }
+        if to_folder {
+            return self.convert_to_folder(backend, format);
+        }
+        refuse_flags(
+            "a single file, whose name gives its format",
+            &[("--format", self.format.is_some())],
+        )?;
+        self.convert(&self.pictures[0], &self.output, backend, format)?
+            .into_iter()
+            .for_each(terminal::note);
+        Ok(())
+    }
+
+    /// Converts all that it can, and then fails if any could not be.
+    fn convert_to_folder(&self, backend: &'static dyn Backend, format: Format) -> Result<()> {
+        let folder = &self.output;
+        let names_a_file = !folder.is_dir() && format_of::<Format>(folder).is_ok();
+        ensure!(
+            !names_a_file,
+            "{}: several pictures need a folder for their output",
+            folder.display()
+        );
+        let mut jobs = BTreeMap::new();
+        for picture in &self.pictures {
+            let output = folder
+                .join(picture.file_name().unwrap_or_default())
+                .with_extension(<&str>::from(format));
+            if let Some(other) =
+                jobs.insert(output.clone(), picture).filter(|&other| other != picture)
+            {
+                bail!(
+                    "{} and {} would both become {}",
+                    other.display(),
+                    picture.display(),
+                    output.display()
+                );
+            }
+        }
+        std::fs::create_dir_all(folder).in_file(folder)?;
+
+        let bar = terminal::progress_bar(jobs.len());
+        let convert = |(output, picture): (&PathBuf, &&PathBuf)| {
+            self.convert(picture, output, backend, format)
+        };
+        let outcomes: Vec<_> = jobs.par_iter().map(convert).inspect(|_| bar.inc(1)).collect();
+        bar.finish_and_clear();
+        let failures = outcomes.iter().filter(|outcome| outcome.is_err()).count();
+        for outcome in outcomes {
+            outcome.map_or_else(terminal::note, |note| note.into_iter().for_each(terminal::note));
+        }
+        ensure!(failures == 0, "{failures} of {} pictures could not be converted", jobs.len());
+        Ok(())
+    }
+
+    /// Returns a note for the user, if there is something that the output cannot say.
+    fn convert(
+        &self,
+        picture: &Path,
+        output: &Path,
+        backend: &'static dyn Backend,
+        format: Format,
+    ) -> Result<Option<String>> {
+        files::ensure_not_an_input(output, &self.pictures)?;
+        let art = Art::read(picture, self.video.as_ref().map(|_| backend))?;
+        self.flags.check_art(&art)?;
+        let look = self.flags.look();
+        let motion = if format == Format::Gif { Motion::Cycling } else { Motion::Still };
+        let mut exhibit = art.exhibit(backend, &look, motion)?;
+
+        let finish = if self.raw { Finish::Raw } else { self.flags.finish() };
+        match format {
+            Format::Png => {
+                let shown = exhibit.show()?;
+                files::write(output, &finish.apply(&shown, shown.even_size())?.to_png())?;
+            }
+            Format::Bin => write_dump(exhibit.screen(), output)?,
+            Format::Com => files::write(output, &exhibit.screen().to_dos_program())?,
+            Format::Gif => {
+                Staged::write(output, |file| write_gif(&mut exhibit, finish, file))?.commit()?
+            }
+        }
+        let searched =
+            exhibit.cga_colours().filter(|_| look.settings.palette == Some(PaletteChoice::Auto));
+        Ok(searched.map(|it| {
+            format!("{}: chose --palette {} --background {}", art.name(), it.palette, it.background)
+        }))
+    }
+}
+
+/// Neither file takes its name until both are written.
+fn write_dump(screen: &Screen, output: &Path) -> Result<()> {
+    let memory = Staged::of_bytes(output, &screen.dump())?;
+    if let Some(levels) = screen.dump_dac() {
+        files::write(&palette_path(output), &levels)?;
+    }
+    memory.commit()
+}

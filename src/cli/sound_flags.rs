@@ -1,0 +1,132 @@
+//! The flags that say how music is played.
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use rheum_audio::{Bank, Channel, Device, DeviceOption, Priority, PsgVariant, Repeat};
+
+use super::{NO_SOUND, one_of, refuse_flags};
+use crate::Plugs;
+use crate::assets::{Music, SoundSetup};
+use crate::files::{self, InFile};
+
+const DEFAULT_DEVICE: &str = "adlib";
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Music")]
+pub(super) struct SoundFlags {
+    /// The Tandy's sound chip [default: ncr8496, or a log's own]
+    #[arg(long, value_parser = one_of::<PsgVariant>())]
+    psg: Option<PsgVariant>,
+    /// AdLib instruments: an .op2, .ibk or text bank
+    #[arg(long, value_name = "FILE")]
+    bank: Option<PathBuf>,
+    /// Let the speaker play the notes of a chord in quick turns
+    #[arg(long)]
+    arpeggio: bool,
+    /// Give MIDI channel 1-16 the first claim on voices with a level above 0, or the last with one
+    /// below; repeatable
+    #[arg(long, value_name = "CHANNEL=LEVEL", value_parser = parse_priority)]
+    priority: Vec<(Channel, Priority)>,
+    /// How many times to play it in all, or "forever" [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse_repeat)]
+    pub loops: Option<Repeat>,
+    /// The speed of an IMF file [default: 560, or 700 for .wlf]
+    #[arg(long, value_name = "HZ")]
+    pub tick_rate: Option<NonZeroU32>,
+}
+
+/// The device to play `music` on: the one that `--sound` names, or a log's own, or the default.
+/// `None` is silence.
+pub(super) fn chosen_device(
+    name: Option<&str>,
+    music: &Music,
+    plugs: &Plugs,
+) -> Result<Option<Device>> {
+    let name = name.or(music.own_device()).unwrap_or(DEFAULT_DEVICE);
+    if name.eq_ignore_ascii_case(NO_SOUND) {
+        return Ok(None);
+    }
+    let device = plugs.device(name).with_context(|| format!("there is no sound device {name}"))?;
+    ensure_playable(music, &[device])?;
+    Ok(Some(device))
+}
+
+pub(super) fn ensure_playable(music: &Music, devices: &[Device]) -> Result<()> {
+    if let Some(own) = music.own_device().filter(|_| music.playable_on(devices).is_empty()) {
+        bail!(
+            "{}: this log is for {own}, and no other --sound can play it",
+            music.path().display()
+        );
+    }
+    Ok(())
+}
+
+impl SoundFlags {
+    pub(super) fn setup(&self) -> Result<SoundSetup> {
+        let mut setup = SoundSetup { psg: self.psg, ..SoundSetup::default() };
+        setup.options.psg = self.psg.unwrap_or_default();
+        setup.options.arpeggio = self.arpeggio;
+        if let Some(path) = &self.bank {
+            setup.options.bank = Bank::read(&files::read(path)?).in_file(path)?;
+        }
+        setup.playback.repeat = self.loops.unwrap_or(Repeat::ONCE);
+        for &(channel, priority) in &self.priority {
+            setup.playback.set_channel_priority(channel, priority);
+        }
+        Ok(setup)
+    }
+
+    /// Fails on a flag that none of `chosen` would heed, and says which devices would.
+    pub(super) fn check_devices(&self, chosen: &[Device], plugs: &Plugs) -> Result<()> {
+        let names = |devices: &[Device], passes: &dyn Fn(&&Device) -> bool| {
+            devices.iter().filter(passes).map(Device::name).collect::<Vec<_>>().join(", ")
+        };
+        for (option, is_given) in [
+            (DeviceOption::Psg, self.psg.is_some()),
+            (DeviceOption::Bank, self.bank.is_some()),
+            (DeviceOption::Arpeggio, self.arpeggio),
+        ] {
+            let heeds = |device: &&Device| device.options().contains(&option);
+            if is_given && names(chosen, &heeds).is_empty() {
+                let (chosen, heeding) = (names(chosen, &|_| true), names(plugs.devices(), &heeds));
+                bail!("--{option} does not apply to {chosen}; it is for --sound {heeding}");
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails on a flag that is for another kind of music.
+    pub(super) fn check_music(&self, music: &Music) -> Result<()> {
+        let name = music.path().display();
+        let has_stray_rate = self.tick_rate.is_some() && !music.has_tick_rate();
+        refuse_flags(
+            &format!("{name}, which is not an IMF file"),
+            &[("--tick-rate", has_stray_rate)],
+        )?;
+        if music.own_device().is_none() {
+            return Ok(());
+        }
+        let given = [
+            ("--bank", self.bank.is_some()),
+            ("--arpeggio", self.arpeggio),
+            ("--priority", !self.priority.is_empty()),
+        ];
+        refuse_flags(&format!("{name}, which is a log of port writes and not MIDI"), &given)
+    }
+}
+
+fn parse_priority(text: &str) -> Result<(Channel, Priority)> {
+    let (channel, level) =
+        text.split_once('=').context("use a channel and a level, such as 3=1")?;
+    Ok((channel.parse()?, level.parse().context("a level runs from -128 to 127")?))
+}
+
+fn parse_repeat(text: &str) -> Result<Repeat> {
+    match text.parse() {
+        Ok(times @ 1..) => Ok(Repeat::Times(times)),
+        _ if text == "forever" => Ok(Repeat::Forever),
+        _ => bail!("use a number from 1 up, or \"forever\""),
+    }
+}

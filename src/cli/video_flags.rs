@@ -1,0 +1,127 @@
+//! The flags that say how a picture is shown.
+
+use anyhow::{Context, Result, anyhow, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use rheum_video::card::{Port, PortWrite};
+use rheum_video::{Backend, CardRevision, CgaPalette, Dither, Fit, Mode, PaletteChoice, Phosphor};
+use rheum_video::{Rgbi, Setting, Settings};
+use strum::VariantArray;
+
+use super::{one_of, refuse_flags};
+use crate::Plugs;
+use crate::assets::{Art, Look};
+use crate::harness::Finish;
+
+const DEFAULT_MODE: &str = "vga";
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Picture")]
+pub(super) struct VideoFlags {
+    /// How to show colours that the mode lacks [default: by picture and mode]
+    #[arg(long, value_parser = one_of::<Dither>())]
+    dither: Option<Dither>,
+    /// The CGA's palette [default: 1-high]
+    #[arg(long, value_parser = palette_parser())]
+    palette: Option<PaletteChoice>,
+    /// The CGA's background: 0 to 15, or a name such as blue or light-grey [default: black]
+    #[arg(long, value_name = "COLOUR", value_parser = parse_colour)]
+    background: Option<Rgbi>,
+    /// The colour of the Hercules monitor [default: green]
+    #[arg(long, value_parser = one_of::<Phosphor>())]
+    phosphor: Option<Phosphor>,
+    /// The CGA behind the composite monitor [default: old]
+    #[arg(long, value_parser = one_of::<CardRevision>())]
+    card: Option<CardRevision>,
+    /// What to do with a picture that has not the screen's shape [default: contain]
+    #[arg(long, value_parser = one_of::<Fit>())]
+    fit: Option<Fit>,
+    /// Write a card's register, in hexadecimal, after loading a .bin; repeatable
+    #[arg(long, value_name = "PORT=VALUE", value_parser = parse_write)]
+    reg: Vec<PortWrite>,
+    /// Add the scan lines, glow and border of a picture tube
+    #[arg(long)]
+    pub crt: bool,
+}
+
+/// The mode that `--video` names, or else the default.
+pub(super) fn chosen_backend(name: Option<&str>, plugs: &Plugs) -> Result<&'static dyn Backend> {
+    let name = name.unwrap_or(DEFAULT_MODE);
+    plugs.backend(name).with_context(|| format!("there is no video mode {name}"))
+}
+
+impl VideoFlags {
+    pub(super) fn look(&self) -> Look {
+        let mut settings = Settings::default();
+        settings.dither = self.dither;
+        settings.palette = self.palette;
+        settings.background = self.background;
+        settings.phosphor = self.phosphor;
+        settings.card = self.card;
+        Look { settings, fit: self.fit.unwrap_or_default(), register_writes: self.reg.clone() }
+    }
+
+    pub(super) fn finish(&self) -> Finish {
+        if self.crt { Finish::Crt } else { Finish::Plain }
+    }
+
+    /// Fails on a flag that none of `chosen` would heed, and says which modes would.
+    pub(super) fn check_modes(&self, chosen: &[&'static dyn Backend], plugs: &Plugs) -> Result<()> {
+        let names = |backends: &[&dyn Backend], passes: &dyn Fn(&Mode) -> bool| {
+            let modes = backends.iter().map(|backend| backend.mode()).filter(passes);
+            modes.map(|mode| mode.name).collect::<Vec<_>>().join(", ")
+        };
+        let check = |flag: String, heeds: &dyn Fn(&Mode) -> bool| {
+            if names(chosen, heeds).is_empty() {
+                let (chosen, heeding) = (names(chosen, &|_| true), names(plugs.backends(), heeds));
+                bail!("{flag} does not apply to {chosen}; it is for --video {heeding}");
+            }
+            Ok(())
+        };
+        let settings = self.look().settings;
+        for setting in Setting::VARIANTS.iter().filter(|&&setting| settings.has(setting)) {
+            check(format!("--{setting}"), &|mode| mode.settings.contains(setting))?;
+        }
+        self.dither.map_or(Ok(()), |dither| {
+            check(format!("--dither {dither}"), &|mode| mode.has_dither(dither))
+        })
+    }
+
+    /// Fails on a flag that is for the other kind of art.
+    pub(super) fn check_art(&self, art: &Art) -> Result<()> {
+        let name = art.name();
+        if art.is_dump() {
+            let given = [
+                ("--dither", self.dither.is_some()),
+                ("--fit", self.fit.is_some()),
+                ("--palette auto", self.palette == Some(PaletteChoice::Auto)),
+            ];
+            refuse_flags(&format!("{name}, which is video memory already"), &given)
+        } else {
+            let given = [("--reg", !self.reg.is_empty())];
+            refuse_flags(&format!("{name}, which is not a .bin of video memory"), &given)
+        }
+    }
+}
+
+fn palette_parser() -> impl TypedValueParser<Value = PaletteChoice> {
+    let names = CgaPalette::VARIANTS.iter().map(<&str>::from).chain(["auto"]);
+    PossibleValuesParser::new(names)
+        .map(|name| name.parse().map_or(PaletteChoice::Auto, PaletteChoice::Fixed))
+}
+
+fn parse_colour(text: &str) -> Result<Rgbi> {
+    let by_number = || Rgbi::VARIANTS.get(text.parse::<usize>().ok()?).copied();
+    text.to_lowercase().parse().ok().or_else(by_number).ok_or_else(|| {
+        let names: Vec<_> = Rgbi::VARIANTS.iter().map(<&str>::from).collect();
+        anyhow!("use 0 to 15, or one of {}", names.join(", "))
+    })
+}
+
+fn parse_write(text: &str) -> Result<PortWrite> {
+    let hexadecimal = |number: &str| u16::from_str_radix(number.trim_start_matches("0x"), 16).ok();
+    let parse = || {
+        let (port, value) = text.split_once('=')?;
+        Some(Port(hexadecimal(port)?).write(hexadecimal(value)?.try_into().ok()?))
+    };
+    parse().context("use a port and a byte in hexadecimal, such as 3d9=30")
+}

@@ -1,0 +1,111 @@
+//! `rheum view`, and `rheum` alone.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use rheum_audio::Repeat;
+
+use super::compare::Comparison;
+use super::sound_flags::{SoundFlags, chosen_device};
+use super::video_flags::{VideoFlags, chosen_backend};
+use crate::assets::{Art, Music};
+use crate::host::{Display, Jukebox, Viewer};
+use crate::{Plugs, terminal};
+
+/// Where the test card goes when there is no display.
+const TEST_CARD_PAGE: &str = "rheum-test-card.html";
+
+#[derive(clap::Args)]
+pub(super) struct WindowFlags {
+    /// The video mode to start in [default: vga]
+    #[arg(long, value_name = "MODE")]
+    video: Option<String>,
+    /// The sound device to start on [default: adlib, or a log's own]
+    #[arg(long, value_name = "DEVICE")]
+    sound: Option<String>,
+    /// Start in full screen
+    #[arg(long)]
+    fullscreen: bool,
+    #[command(flatten)]
+    picture_flags: VideoFlags,
+    #[command(flatten)]
+    music_flags: SoundFlags,
+}
+
+#[derive(clap::Args)]
+pub(super) struct View {
+    /// A PNG, GIF, BMP, PCX, IFF or JPEG file, or a .bin dump of video memory
+    picture: PathBuf,
+    /// Music to play meanwhile: anything that `rheum play` takes
+    #[arg(long, value_name = "FILE")]
+    music: Option<PathBuf>,
+    #[command(flatten)]
+    flags: WindowFlags,
+}
+
+impl View {
+    pub(super) fn run(&self, plugs: &Plugs) -> Result<()> {
+        let Self { picture, music, flags } = self;
+        let backend = chosen_backend(flags.video.as_deref(), plugs)?;
+        let art = Art::read(picture, flags.video.as_ref().map(|_| backend))?;
+        let music = music
+            .as_deref()
+            .map(|path| Music::read(path, flags.music_flags.tick_rate))
+            .transpose()?;
+        let (viewer, jukebox) = flags.prepare(art, music, Repeat::ONCE, plugs)?;
+        let display = Display::open().context(
+            "there is no display to open a window on; write files with \
+             `rheum convert PICTURE -o out.png` or `rheum compare PICTURE -o page.html`",
+        )?;
+        display.run(viewer, jukebox, flags.fullscreen)
+    }
+}
+
+pub(super) fn test_card(flags: &WindowFlags, plugs: &Plugs) -> Result<()> {
+    let (viewer, jukebox) =
+        flags.prepare(Art::test_card(), Some(Music::test_card()?), Repeat::Forever, plugs)?;
+    if let Some(display) = Display::open() {
+        return display.run(viewer, jukebox, flags.fullscreen);
+    }
+    let page = Path::new(TEST_CARD_PAGE);
+    terminal::note(
+        "there is no display, so the test card goes to a web page; for your own files, use \
+         `rheum convert PICTURE -o out.png`, `rheum play MUSIC -o out.wav` or `rheum compare`",
+    );
+    Comparison::of_test_card(plugs, &flags.picture_flags, &flags.music_flags)?.write_page(page)?;
+    terminal::print(std::path::absolute(page)?.display())
+}
+
+impl WindowFlags {
+    /// The keys can reach every mode and device, so a flag need not suit the first.
+    fn prepare(
+        &self,
+        art: Art,
+        music: Option<Music>,
+        usual_repeat: Repeat,
+        plugs: &Plugs,
+    ) -> Result<(Viewer, Jukebox)> {
+        let Self { picture_flags, music_flags, .. } = self;
+        let backend = chosen_backend(self.video.as_deref(), plugs)?;
+        picture_flags.check_art(&art)?;
+        if art.is_dump() {
+            picture_flags.check_modes(&[backend], plugs)?;
+        }
+        let viewer = Viewer::new(
+            art,
+            picture_flags.look(),
+            picture_flags.finish(),
+            backend,
+            plugs.backends(),
+        )?;
+
+        let mut setup = music_flags.setup()?;
+        setup.playback.repeat = music_flags.loops.unwrap_or(usual_repeat);
+        let mut first = None;
+        if let Some(music) = &music {
+            music_flags.check_music(music)?;
+            first = chosen_device(self.sound.as_deref(), music, plugs)?;
+        }
+        Ok((viewer, Jukebox::new(music, setup, first, plugs.devices())))
+    }
+}

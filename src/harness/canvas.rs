@@ -1,0 +1,70 @@
+//! A true-colour surface on which to lay out pictures and labels.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use rheum_video::{Picture, Rgb};
+
+use crate::font::Font;
+
+/// Drawing is clipped to the canvas.
+pub(crate) struct Canvas {
+    width: usize,
+    height: usize,
+    pixels: Vec<Rgb>,
+}
+
+impl Canvas {
+    pub(crate) fn new(width: usize, height: usize, colour: Rgb) -> Self {
+        Self { width, height, pixels: vec![colour; width * height] }
+    }
+
+    pub(crate) fn fill(&mut self, columns: Range<usize>, lines: Range<usize>, colour: Rgb) {
+        let columns = columns.start.min(self.width)..columns.end.min(self.width);
+        for line in self.pixels.chunks_mut(self.width).take(lines.end).skip(lines.start) {
+            line[columns.clone()].fill(colour);
+        }
+    }
+
+    /// Copies some `columns` of a picture whose top left corner is at `left`, `top`.
+    pub(crate) fn paste(
+        &mut self,
+        picture: &Picture,
+        columns: Range<usize>,
+        (left, top): (usize, usize),
+    ) {
+        let lines = self.pixels.chunks_mut(self.width).skip(top).take(picture.height());
+        for (y, line) in lines.enumerate() {
+            for (pixel, x) in line.iter_mut().skip(left + columns.start).zip(columns.clone()) {
+                *pixel = picture.rgb_at(x, y);
+            }
+        }
+    }
+
+    /// Writes a line in the built-in font, with its pixels `scale` times as large.
+    pub(crate) fn write(
+        &mut self,
+        text: &str,
+        (left, top): (usize, usize),
+        scale: usize,
+        colour: Rgb,
+    ) {
+        Font::builtin().draw(text, |x, y| {
+            let scaled =
+                |from: usize, by: i32| from.checked_add_signed(by as isize * scale as isize);
+            if let Some((x, y)) = scaled(left, x).zip(scaled(top, y)) {
+                self.fill(x..x + scale, y..y + scale, colour);
+            }
+        });
+    }
+
+    /// The size of a line as [`Canvas::write`] writes it.
+    pub(crate) fn measure(text: &str, scale: usize) -> (usize, usize) {
+        let font = Font::builtin();
+        (font.width_of(text) * scale, font.line_height() * scale)
+    }
+
+    pub(crate) fn into_picture(self) -> Result<Picture> {
+        Ok(Picture::true_colour(self.width, self.height, self.pixels)?)
+    }
+}

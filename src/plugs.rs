@@ -1,0 +1,55 @@
+//! The video modes and sound devices that the program offers.
+
+use rheum_audio::Device;
+use rheum_video::{BACKENDS, Backend};
+
+/// The value of `--sound` that asks for silence.
+pub(crate) const NO_SOUND: &str = "none";
+
+/// The video modes and sound devices that the flags, the help, the window's keys and `compare`
+/// offer. The default is all that are built in.
+#[derive(Clone)]
+pub struct Plugs {
+    backends: Vec<&'static dyn Backend>,
+    devices: Vec<Device>,
+}
+
+impl Default for Plugs {
+    fn default() -> Self {
+        Self { backends: BACKENDS.to_vec(), devices: Device::all().to_vec() }
+    }
+}
+
+impl Plugs {
+    /// Adds a video mode, in place of any that has its name.
+    #[must_use]
+    pub fn with_backend(mut self, backend: &'static dyn Backend) -> Self {
+        self.backends.retain(|other| other.mode().name != backend.mode().name);
+        self.backends.push(backend);
+        self
+    }
+
+    /// Adds a sound device, in place of any that has its name.
+    #[must_use]
+    pub fn with_device(mut self, device: Device) -> Self {
+        self.devices.retain(|other| other.name() != device.name());
+        self.devices.push(device);
+        self
+    }
+
+    pub(crate) fn backends(&self) -> &[&'static dyn Backend] {
+        &self.backends
+    }
+
+    pub(crate) fn devices(&self) -> &[Device] {
+        &self.devices
+    }
+
+    pub(crate) fn backend(&self, name: &str) -> Option<&'static dyn Backend> {
+        self.backends.iter().copied().find(|backend| backend.mode().name.eq_ignore_ascii_case(name))
+    }
+
+    pub(crate) fn device(&self, name: &str) -> Option<Device> {
+        self.devices.iter().copied().find(|device| device.name().eq_ignore_ascii_case(name))
+    }
+}
