@@ -63,7 +63,7 @@ pub(crate) struct Staged {
 impl Staged {
     pub(crate) fn write(
         path: &Path,
-        fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
+        write_all: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
     ) -> Result<Self> {
         let stage = || {
             // Following a link first keeps it a link.
@@ -78,7 +78,7 @@ impl Staged {
                 .prefix(".rheum-")
                 .make_in(folder, |path| File::create_new(path))?;
             let mut writer = BufWriter::new(file.as_file());
-            fill(&mut writer)?;
+            write_all(&mut writer)?;
             writer.flush()?;
             drop(writer);
             Ok(Self { file, target })

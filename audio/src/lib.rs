@@ -1,4 +1,32 @@
-//! The sound hardware of the early PC.
+//! The sound hardware of the early PC: the speaker, the CMS, the AdLib and the Tandy 1000.
+//!
+//! ```text
+//! Score ─▶ Device ─┐                 ┌─▶ RawRenderer: the chips' own samples, exact
+//! Log ─────────────┼─▶ Performance ──┼─▶ Renderer: filtered, at any rate ─▶ Player
+//! Trace ───────────┘  (port writes)  └─▶ write_trace, write_vgm
+//! ```
+//!
+//! All music becomes a [`Performance`]: timed writes to I/O ports. A [`Chip`] knows only those, and
+//! a [`Device`] makes them from MIDI. Everything up to the chips' own samples is integer
+//! arithmetic, and gives the same bits on every machine.
+//!
+//! ```
+//! use rheum_audio::{Device, DeviceOptions, Message, Playback, Renderer, Score};
+//! use std::time::Duration;
+//!
+//! let middle_c = Message::from_bytes(0x90, [60, 100]).ok_or("not a message")?;
+//! let score = Score::from_messages([(Duration::ZERO, middle_c)], Duration::from_secs(1))?;
+//! let adlib = Device::named("adlib").ok_or("no such device")?;
+//! let performance = adlib.perform(&score, &DeviceOptions::default(), &Playback::default());
+//!
+//! let mut samples = [0; 4800];
+//! Renderer::new(performance, 48_000)?.render(&mut samples);
+//! assert!(samples.iter().any(|&sample| sample > 1000));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! To use a chip in an emulator of your own, build it with [`Hardware::new_chip`]. The `playback`
+//! feature adds `Player`, which plays through the computer's sound device.
 
 mod arrange;
 mod bank;

@@ -6,16 +6,19 @@
 mod feed;
 mod queue;
 
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{ErrorKind, FromSample, I24, SampleFormat, SizedSample, Stream, U24};
+use cpal::{BufferSize, FromSample, I24, SampleFormat, SizedSample, Stream, StreamConfig, U24};
 
 use self::feed::{Command, Feed};
 use self::queue::Drain;
 use crate::{Performance, RateError, Renderer};
+
+/// The device is asked to take sound in pieces of this share of a second.
+const PERIODS_PER_SECOND: u32 = 25;
 
 /// Why there is no sound.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,6 +30,9 @@ pub enum PlayerError {
     /// The device failed, for the reason given.
     #[error("the sound device failed: {0}")]
     Failed(String),
+    /// The device takes no more sound, as when it is unplugged.
+    #[error("the sound device has stopped")]
+    Stopped,
     /// The device's rate cannot be rendered.
     #[error(transparent)]
     Rate(#[from] RateError),
@@ -34,7 +40,7 @@ pub enum PlayerError {
 
 impl From<cpal::Error> for PlayerError {
     fn from(error: cpal::Error) -> Self {
-        Self::Failed(error.to_string())
+        Self::Failed(error.to_string().trim_end_matches('.').into())
     }
 }
 
@@ -50,7 +56,8 @@ impl From<cpal::Error> for PlayerError {
 /// ```
 pub struct Player {
     commands: Sender<Command>,
-    failures: Receiver<PlayerError>,
+    /// It ends early only if the device stops.
+    worker: JoinHandle<()>,
     _stream: Stream,
 }
 
@@ -80,15 +87,20 @@ impl Player {
             SampleFormat::F64 => build_stream::<f64>,
             other => return Err(PlayerError::Failed(format!("it takes {other} and not PCM"))),
         };
-        let (fill, drain) = queue::new(rate_hz);
+        let open_with = |buffer_size| {
+            let (fill, drain) = queue::new(rate_hz);
+            build(&device, StreamConfig { buffer_size, ..config.config() }, drain)
+                .map(|stream| (fill, stream))
+        };
+        // A device's own size may be long enough to make commands late, but some allow no other.
+        let (fill, stream) = open_with(BufferSize::Fixed(rate_hz / PERIODS_PER_SECOND))
+            .or_else(|_| open_with(BufferSize::Default))?;
         let (commands, commands_out) = mpsc::channel();
-        let (failures_in, failures) = mpsc::channel();
-        let stream = build(&device, config.into(), drain, failures_in)?;
-        (thread::Builder::new().name("rheum sound".into()))
+        let worker = (thread::Builder::new().name("rheum sound".into()))
             .spawn(move || Feed::new(fill, rate_hz).run(&commands_out))
             .map_err(|error| PlayerError::Failed(error.to_string()))?;
         stream.play()?;
-        Ok(Self { commands, failures, _stream: stream })
+        Ok(Self { commands, worker, _stream: stream })
     }
 
     /// Starts a performance, in place of any that is playing.
@@ -115,47 +127,31 @@ impl Player {
         self.send(Command::Mute(muted));
     }
 
-    /// Fails if the device has, as it does when it is unplugged.
+    /// Fails if the device has stopped.
     pub fn check(&self) -> Result<(), PlayerError> {
-        self.failures.try_recv().map_or(Ok(()), Err)
+        if self.worker.is_finished() { Err(PlayerError::Stopped) } else { Ok(()) }
     }
 
     /// Waits until the last of the music has been heard.
     pub fn wait(&self) -> Result<(), PlayerError> {
         let (ended_in, ended) = mpsc::channel();
         self.send(Command::ReportEnd(ended_in));
-        while ended.recv_timeout(Duration::from_millis(100)) == Err(mpsc::RecvTimeoutError::Timeout)
-        {
-            self.check()?;
-        }
-        Ok(())
+        ended.recv().map_err(|_| PlayerError::Stopped)
     }
 
     fn send(&self, command: Command) {
-        // The worker lives as long as this end of the channel does.
+        // A worker that has gone shows in `check`.
         self.commands.send(command).ok();
     }
 }
 
 fn build_stream<S: SizedSample + FromSample<f32>>(
     device: &cpal::Device,
-    config: cpal::StreamConfig,
+    config: StreamConfig,
     mut drain: Drain,
-    failures: Sender<PlayerError>,
 ) -> Result<Stream, cpal::Error> {
     let channels = usize::from(config.channels);
-    let mut failures = Some(failures);
-    let on_error = move |error: cpal::Error| {
-        let goes_on = [ErrorKind::DeviceChanged, ErrorKind::Xrun, ErrorKind::RealtimeDenied];
-        // A device that has gone keeps on failing, and once is enough to hear of it.
-        if let Some(failures) = failures.take_if(|_| !goes_on.contains(&error.kind())) {
-            failures.send(error.into()).ok();
-        }
-    };
-    device.build_output_stream(
-        config,
-        move |samples: &mut [S], _| drain.fill(samples, channels),
-        on_error,
-        None,
-    )
+    let fill = move |samples: &mut [S], _: &_| drain.fill(samples, channels);
+    // Devices report errors from which they recover, so it is the worker that sees if one has stopped.
+    device.build_output_stream(config, fill, drop, None)
 }

@@ -111,7 +111,7 @@ impl Art {
                 return self.load_dump(backend, look, memory, dac.as_deref());
             }
         };
-        Exhibit::converting(backend, frame, &look.settings).in_file(&self.path)
+        Exhibit::converting(backend, frame, look.settings).in_file(&self.path)
     }
 
     fn load_dump(

@@ -16,9 +16,9 @@ impl Exhibit {
     pub(super) fn converting(
         backend: &'static dyn Backend,
         mut frame: Frame,
-        settings: &Settings,
+        settings: Settings,
     ) -> Result<Self> {
-        let converter = Converter::showing(backend, &frame, settings)?;
+        let converter = Converter::showing(backend, &frame, &settings)?;
         frame.mark_clean();
         Ok(Self::Converted(Box::new(frame), converter))
     }

@@ -141,7 +141,7 @@ impl Convert {
             Format::Bin => write_dump(exhibit.screen(), output)?,
             Format::Com => files::write(output, &exhibit.screen().to_dos_program())?,
             Format::Gif => {
-                Staged::write(output, |file| write_gif(&mut exhibit, finish, file))?.commit()?
+                Staged::write(output, |file| write_gif(&mut exhibit, finish, file))?.commit()?;
             }
         }
         let searched =

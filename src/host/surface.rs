@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
+use pixels::wgpu::SurfaceError;
 use pixels::{Pixels, SurfaceTexture};
 use rheum_video::{Picture, Rgb};
 use winit::window::Window;
@@ -37,7 +38,13 @@ impl Surface {
                 for (texel, Rgb([red, green, blue])) in texels.iter_mut().zip(picture.colours()) {
                     *texel = [red, green, blue, u8::MAX];
                 }
-                Ok(pixels.render()?)
+                match pixels.render() {
+                    // The window has just been resized or hidden, and will be drawn again.
+                    Err(pixels::Error::Surface(SurfaceError::Outdated | SurfaceError::Timeout)) => {
+                        Ok(())
+                    }
+                    outcome => Ok(outcome?),
+                }
             }
             Self::Software(surface) => {
                 let size = NonZeroU32::new(width)

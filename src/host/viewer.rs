@@ -106,7 +106,7 @@ impl Viewer {
         let settings_before = self.look.settings;
         match change {
             Change::Mode(step) => {
-                self.choose(step.position_after(self.current, self.backends.len()))
+                self.choose(step.position_after(self.current, self.backends.len()));
             }
             Change::ModeAt(mode) => self.choose(mode),
             Change::Dither(step) => self.step_dither(step),

@@ -118,7 +118,7 @@ impl App {
             WindowEvent::CloseRequested => event_loop.exit(),
             WindowEvent::Resized(_) => window.request_redraw(),
             WindowEvent::RedrawRequested => {
-                surface.present(&self.viewer.render(size_of(&window))?)?
+                surface.present(&self.viewer.render(size_of(&window))?)?;
             }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::CursorMoved { position, .. } => {
@@ -164,7 +164,7 @@ impl App {
                 self.jukebox.set_paused(self.clock.is_paused());
             }
             Action::FullScreen => {
-                window.set_fullscreen((!is_full_screen).then_some(Fullscreen::Borderless(None)))
+                window.set_fullscreen((!is_full_screen).then_some(Fullscreen::Borderless(None)));
             }
             // A folder that cannot be written to is no reason to close the window.
             Action::Screenshot => self.save_screenshot().unwrap_or_else(terminal::note),

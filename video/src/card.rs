@@ -73,6 +73,18 @@ impl Registers {
     }
 }
 
+/// In hexadecimal, 24 bytes to a line: eight of a DAC's colours.
+impl fmt::Display for Registers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:", self.name)?;
+        for line in self.values.chunks(24) {
+            f.write_str(if self.values.len() > 24 { "\n " } else { "" })?;
+            line.iter().try_for_each(|value| write!(f, " {value:02x}"))?;
+        }
+        Ok(())
+    }
+}
+
 /// A video card.
 pub trait Card: Send + Sync {
     /// Takes one port write.

@@ -9,13 +9,15 @@ use crate::{Performance, Renderer};
 
 /// Sound is made in blocks of this length, and every change is a fade across one of them.
 const BLOCK: Duration = Duration::from_millis(10);
+/// A device that takes nothing for this many blocks has stopped. Some take seconds to wake.
+const MOST_IDLE_BLOCKS: u32 = 600;
 
 pub(super) enum Command {
     Play(Box<dyn Performance>),
     HandOver(Box<dyn FnOnce(Duration) -> Box<dyn Performance> + Send>),
     Pause(bool),
     Mute(bool),
-    /// The sender is dropped when all has been heard.
+    /// Answered when all has been heard.
     ReportEnd(Sender<()>),
 }
 
@@ -28,6 +30,7 @@ pub(super) struct Feed {
     is_paused: bool,
     is_muted: bool,
     was_audible: bool,
+    idle_blocks: u32,
     frames_played: u64,
     frames_since_end: usize,
     awaiting_end: Vec<Sender<()>>,
@@ -43,18 +46,19 @@ impl Feed {
             is_paused: false,
             is_muted: false,
             was_audible: true,
+            idle_blocks: 0,
             frames_played: 0,
             frames_since_end: 0,
             awaiting_end: Vec::new(),
         }
     }
 
-    /// Works until the other end of `commands` is dropped.
+    /// Works until the other end of `commands` is dropped, or the device stops.
     pub(super) fn run(mut self, commands: &Receiver<Command>) {
-        loop {
-            match commands.recv_timeout(BLOCK / 2) {
+        while self.idle_blocks < MOST_IDLE_BLOCKS {
+            match commands.recv_timeout(BLOCK) {
                 Ok(command) => self.obey(command),
-                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Timeout) => self.idle_blocks += 1,
                 Err(RecvTimeoutError::Disconnected) => return,
             }
             self.top_up();
@@ -89,10 +93,13 @@ impl Feed {
         while self.queue.wants(frames) {
             let block = self.next_block(frames);
             self.queue.push(&block);
+            self.idle_blocks = 0;
         }
         // The silence after the music must push it through our queue and then the device's.
         if self.frames_since_end > 3 * self.queue.depth() {
-            self.awaiting_end.clear();
+            for waiter in self.awaiting_end.drain(..) {
+                waiter.send(()).ok();
+            }
         }
     }
 
@@ -200,6 +207,6 @@ mod tests {
         listen(&mut player, 110);
         assert_eq!(ended.try_recv(), Err(mpsc::TryRecvError::Empty));
         listen(&mut player, 30);
-        assert_eq!(ended.try_recv(), Err(mpsc::TryRecvError::Disconnected));
+        assert_eq!(ended.try_recv(), Ok(()));
     }
 }

@@ -95,7 +95,7 @@ mod tests {
     #[test]
     fn a_device_that_takes_much_at_once_has_more_kept_for_it() {
         let (fill, mut drain) = new(8000);
-        drain.fill(&mut [0.0f32; 6000], 2);
+        drain.fill(&mut vec![0.0f32; 6000], 2);
         assert_eq!(fill.depth(), 4000);
     }
 }

@@ -181,7 +181,7 @@ fn pulse_widths_on_the_speaker_become_a_wave() {
 #[test]
 fn sound_begins_when_it_is_written_and_not_with_a_thump() {
     let idles_high = Tone::new(Hardware::SPEAKER, 1.0, &[(Port::SPEAKER_GATE, 2)]);
-    assert_eq!(render(idles_high.trace(), RATE_HZ).0, [0; 24_000]);
+    assert_eq!(render(idles_high.trace(), RATE_HZ).0, vec![0; 24_000]);
 
     for mut tone in Tone::near_440_hz() {
         let tenth = u64::from(tone.hardware.clock_hz() / 10);

@@ -1,0 +1,66 @@
+//! What reaches a real sound server.
+
+use std::process::Stdio;
+use std::thread::sleep;
+use std::time::Duration;
+
+use rheum_audio::Device;
+
+use crate::desktop::{Desktop, Process};
+use crate::sound::scale;
+use crate::support::stdout_of;
+
+#[test]
+#[ignore = "needs Xvfb and PulseAudio"]
+fn every_device_plays_the_right_notes_to_the_end() {
+    let keys = [60, 64, 67, 72];
+    let desktop = Desktop::start().with_sound();
+    desktop.folder.write("a.mid", scale("", &keys));
+    for device in Device::all() {
+        let line = format!("rheum play a.mid --sound {}", device.name());
+        let sound = desktop.record(|| drop(stdout_of(&mut desktop.command(&line))));
+        assert_eq!(sound.keys(4), keys, "{}", device.name());
+        assert!(sound.longest_gap(1.6..1.98) < 0.005, "{}", device.name());
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and PulseAudio"]
+fn the_music_keeps_its_place_through_changes_of_device_and_a_stalled_picture() {
+    let keys: Vec<u8> = (60..76).collect();
+    let desktop = Desktop::start().with_sound();
+    desktop.folder.write("a.mid", scale("", &keys));
+    desktop.folder.write("a.png", crate::support::gradient(320, 200).to_png());
+    let sound = desktop.record(|| {
+        let window = desktop.open(
+            &mut desktop.command("rheum view a.png --music a.mid --video cga-mono --sound speaker"),
+        );
+        for device in ["cms", "adlib", "tandy"] {
+            sleep(Duration::from_millis(1300));
+            // Each new mode holds up the window's thread while it is dithered.
+            window.act("key s v");
+            window.wait_for_title(&format!("sound {device}"));
+        }
+        sleep(Duration::from_secs(6));
+        assert_eq!(window.quit("q"), "");
+    });
+    assert_eq!(sound.keys(keys.len()), keys);
+    // A device that takes over in the last 24 ms of a note waits for the next.
+    assert!(sound.longest_gap(0.0..7.9) < 0.035, "{}", sound.longest_gap(0.0..7.9));
+}
+
+#[test]
+#[ignore = "needs Xvfb and PulseAudio"]
+fn a_device_that_goes_away_is_reported() {
+    let desktop = Desktop::start().with_sound();
+    desktop.folder.write("a.mid", scale("", &[60]));
+    let mut play =
+        Process::start(desktop.command("rheum play a.mid --loops forever").stderr(Stdio::piped()));
+    desktop.record(|| sleep(Duration::from_secs(2)));
+    drop(desktop);
+    let errors = std::io::read_to_string(play.0.stderr.take().unwrap()).unwrap();
+    assert_eq!(
+        (errors.as_str(), play.0.wait().unwrap().code()),
+        ("rheum: the sound device has stopped\n", Some(2))
+    );
+}

@@ -1,0 +1,15 @@
+//! The program as its users meet it, with one module for each behaviour.
+
+mod bad_input;
+mod browser;
+mod comparing;
+mod converting;
+mod desktop;
+mod dosbox;
+mod loudspeakers;
+mod playing;
+mod quality;
+mod snapshots;
+mod sound;
+mod support;
+mod window;

@@ -1,0 +1,76 @@
+//! Goldens for every mode and device. They show change; other tests check for truth.
+//!
+//! Each test goes through a registry, so a new back-end or driver fails until it has its snapshots.
+
+use rheum_audio::Device;
+use rheum_video::{BACKENDS, Converter, Dither, Fit, Frame, Picture, Screen, Settings};
+
+use crate::support::{Folder, difference, digest, gradient, project_path};
+
+fn in_snapshots(check: impl FnOnce()) {
+    insta::with_settings!({ snapshot_path => "../../snapshots", prepend_module_to_snapshot => false, omit_expression => true }, { check() });
+}
+
+/// Locks the card's memory and registers as text, and what the monitor shows as a picture.
+pub(crate) fn assert_screen(name: &str, screen: &Screen) {
+    let registers = screen.card().registers().into_iter().map(|registers| format!("{registers}\n"));
+    let state =
+        format!("memory sha256 {}\n{}", digest(&screen.dump()), registers.collect::<String>());
+    let (picture, name_of_picture) = (screen.show().unwrap().picture, format!("{name}-picture"));
+    // Pixels are what is locked, and not the way in which they happen to be compressed.
+    let golden = std::fs::read(project_path(&format!("snapshots/{name_of_picture}.snap.png"))).ok();
+    let png = golden.filter(|png| {
+        let change = difference(&picture, &Picture::decode(png).unwrap());
+        change.inspect(|change| eprintln!("{name}: {change}")).is_none()
+    });
+    in_snapshots(|| {
+        insta::assert_binary_snapshot!(
+            &format!("{name_of_picture}.png"),
+            png.unwrap_or_else(|| picture.to_png())
+        );
+        insta::assert_snapshot!(format!("{name}-card"), state);
+    });
+}
+
+fn assert_every_mode(scene: &str, picture: &Picture, dither: Option<Dither>) {
+    let frame = Frame::from_picture(picture, Fit::Stretch, dither);
+    let mut settings = Settings::default();
+    settings.dither = dither;
+    for &backend in BACKENDS {
+        let converter = Converter::showing(backend, &frame, &settings).unwrap();
+        assert_screen(&format!("{scene}-{}", backend.mode().name), converter.screen());
+    }
+}
+
+#[test]
+fn ega_art_in_every_mode() {
+    let file = std::fs::read(project_path("testdata/video/harbour.png")).unwrap();
+    assert_every_mode("harbour", &Picture::decode(&file).unwrap(), None);
+}
+
+#[test]
+fn true_colour_in_every_mode() {
+    assert_every_mode("diffusion", &gradient(480, 300), None);
+    assert_every_mode("ordered", &gradient(480, 300), Some(Dither::Ordered));
+}
+
+#[test]
+fn a_phrase_on_every_device() {
+    let folder = Folder::new();
+    for name in Device::all().iter().map(Device::name) {
+        folder.run(&format!("rheum play @testdata/music/phrase.mid --sound {name} -o a.trace"));
+        folder.run(&format!("rheum play @testdata/music/phrase.mid --sound {name} --raw -o a.wav"));
+        let wav = folder.read("a.wav");
+        let reader = hound::WavReader::new(&wav[..]).unwrap();
+        let (hound::WavSpec { channels, sample_rate, .. }, frames) =
+            (reader.spec(), reader.duration());
+        let samples = digest(reader.into_inner());
+        in_snapshots(|| {
+            insta::assert_snapshot!(format!("phrase-{name}-trace"), folder.text("a.trace"));
+            insta::assert_snapshot!(
+                format!("phrase-{name}-samples"),
+                format!("{frames} frames of {channels} at {sample_rate} Hz\nsha256 {samples}")
+            );
+        });
+    }
+}

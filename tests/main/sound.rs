@@ -1,0 +1,74 @@
+//! Tunes to play, and an ear for what comes out.
+
+use std::f64::consts::TAU;
+use std::ops::Range;
+
+/// A MIDI file in which each key is held for half a second, on an even tone.
+pub(crate) fn scale(title: &str, keys: &[u8]) -> Vec<u8> {
+    let notes = keys.iter().flat_map(|&key| [0, 0x90, key, 110, 96, 0x80, key, 0]);
+    let start = [&[0, 0xFF, 3, title.len() as u8], title.as_bytes(), &[0, 0xC0, 80]].concat();
+    let track: Vec<u8> = start.into_iter().chain(notes).chain([0, 0xFF, 0x2F, 0]).collect();
+    [b"MThd\0\0\0\x06\0\0\0\x01\0\x60MTrk", &(track.len() as u32).to_be_bytes()[..], &track]
+        .concat()
+}
+
+pub(crate) struct Sound {
+    pub(crate) rate_hz: u32,
+    /// The first channel, from -1 to 1.
+    samples: Vec<f64>,
+}
+
+impl Sound {
+    pub(crate) fn from_wav(bytes: &[u8]) -> Self {
+        let mut wav = hound::WavReader::new(bytes).unwrap();
+        let spec = wav.spec();
+        // A recorder that is stopped leaves a header that promises more.
+        let samples = wav.samples::<i16>().map_while(Result::ok).step_by(spec.channels.into());
+        Self::new(spec.sample_rate, samples)
+    }
+
+    pub(crate) fn new(rate_hz: u32, samples: impl Iterator<Item = i16>) -> Self {
+        Self { rate_hz, samples: samples.map(|sample| f64::from(sample) / 32768.0).collect() }
+    }
+
+    pub(crate) fn seconds(&self) -> f64 {
+        self.samples.len() as f64 / f64::from(self.rate_hz)
+    }
+
+    /// Without the silence before it.
+    pub(crate) fn trimmed(mut self) -> Self {
+        self.samples.drain(..self.samples.iter().position(|it| it.abs() > 0.01).expect("silence"));
+        self
+    }
+
+    fn span(&self, seconds: Range<f64>) -> &[f64] {
+        let at = |seconds: f64| (seconds * f64::from(self.rate_hz)) as usize;
+        &self.samples[at(seconds.start)..at(seconds.end)]
+    }
+
+    /// The strongest key in the middle of each of the first `count` half seconds.
+    pub(crate) fn keys(&self, count: usize) -> Vec<u8> {
+        let key_in = |start: f64| {
+            let samples = self.span(start + 0.2..start + 0.3);
+            let strength = |key: u8| {
+                let step =
+                    TAU * 440.0 * ((f64::from(key) - 69.0) / 12.0).exp2() / f64::from(self.rate_hz);
+                let along = |phase: f64| {
+                    (0..)
+                        .zip(samples)
+                        .map(|(at, it)| it * (step * f64::from(at) + phase).sin())
+                        .sum::<f64>()
+                };
+                along(0.0).hypot(along(TAU / 4.0))
+            };
+            (48..100).map(|key| (strength(key), key)).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1
+        };
+        (0..count).map(|note| key_in(note as f64 / 2.0)).collect()
+    }
+
+    /// The longest silence within a span, in seconds.
+    pub(crate) fn longest_gap(&self, seconds: Range<f64>) -> f64 {
+        let gaps = self.span(seconds).split(|sample| sample.abs() > 0.002);
+        gaps.map(<[f64]>::len).max().unwrap() as f64 / f64::from(self.rate_hz)
+    }
+}

@@ -1,0 +1,132 @@
+//! The real window, with real keys.
+
+use rheum_video::{BACKENDS, Converter, Fit, Frame, Picture, Rgb, Settings, TubeSize, backend};
+
+use crate::converting::cycling_picture;
+use crate::desktop::{Desktop, eventually};
+use crate::support::{difference, project_path};
+
+const VIEW: &str = "rheum view @testdata/video/harbour.png";
+
+/// What a window of this size should show of the harbour, with one mode on each side of the middle.
+fn harbour(modes: [&str; 2], (width, height): (usize, usize)) -> Picture {
+    let picture =
+        Picture::decode(&std::fs::read(project_path("testdata/video/harbour.png")).unwrap())
+            .unwrap();
+    let (frame, size) =
+        (Frame::from_picture(&picture, Fit::Contain, None), TubeSize::within(width, height));
+    let tubes = modes.map(|mode| {
+        let converter =
+            Converter::showing(backend(mode).unwrap(), &frame, &Settings::default()).unwrap();
+        converter.screen().show().unwrap().at_size(size).unwrap()
+    });
+    let (left, top) = ((width - size.width()) / 2, (height - size.height()) / 2);
+    let colour = |at: usize| match ((at % width).wrapping_sub(left), (at / width).wrapping_sub(top))
+    {
+        (x, y) if x < size.width() && y < size.height() => tubes[2 * x / size.width()].rgb_at(x, y),
+        _ => Rgb::BLACK,
+    };
+    Picture::true_colour(width, height, (0..width * height).map(colour).collect()).unwrap()
+}
+
+fn shows(mode: &str, size: (usize, usize)) -> impl Fn(&Picture) -> Option<String> + use<> {
+    let expected = harbour([mode; 2], size);
+    move |seen| difference(seen, &expected)
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_key_goes_through_every_mode_with_a_gpu_and_without() {
+    let desktop = Desktop::start();
+    for drivers in [None, Some("none.json")] {
+        let mut command = desktop.command(&format!("{VIEW} --video hercules"));
+        command.envs(
+            drivers.iter().flat_map(|it| [("VK_ICD_FILENAMES", it), ("WGPU_BACKEND", &"vulkan")]),
+        );
+        let window = desktop.open(&mut command);
+        for mode in BACKENDS.iter().map(|backend| backend.mode().name) {
+            window.wait_for_title(&format!("harbour.png - {mode} ("));
+            window.wait_for_picture(shows(mode, (960, 720)));
+            window.act("key v");
+        }
+        let libraries =
+            std::fs::read_to_string(format!("/proc/{}/maps", window.process.0.id())).unwrap();
+        assert_eq!(libraries.contains("libvulkan_lvp"), drivers.is_none());
+        assert_eq!(window.quit("q"), "");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_picture_keeps_its_shape_in_any_window_and_in_full_screen() {
+    let desktop = Desktop::start();
+    let window = desktop.open(&mut desktop.command(&format!("{VIEW} --video ega")));
+    window.act("windowsize WINDOW 641 700");
+    window.wait_for_picture(shows("ega", (641, 700)));
+    window.act("key F11");
+    window.wait_for_picture(shows("ega", Desktop::SIZE));
+    window.act("key Escape");
+    window.wait_for_picture(shows("ega", (641, 700)));
+    window.quit("Escape");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn keys_list_the_keys_split_the_screen_and_save_a_screenshot() {
+    let desktop = Desktop::start();
+    let window = desktop.open(&mut desktop.command(&format!("{VIEW} --video cga")));
+    let is_plain = shows("cga", (960, 720));
+    window.wait_for_picture(&is_plain);
+    window.act("key F1");
+    window.wait_for_picture(|seen| is_plain(seen).xor(Some("no list of keys".into())));
+    window.act("key F1 F12");
+    desktop.folder.run("rheum convert @testdata/video/harbour.png --video cga -o converted.png");
+    eventually(|| {
+        std::fs::metadata(desktop.folder.path("rheum-cga.png")).map_err(|error| error.to_string())
+    });
+    assert_eq!(
+        difference(
+            &desktop.folder.picture("rheum-cga.png"),
+            &desktop.folder.picture("converted.png")
+        ),
+        None
+    );
+
+    window.act("key 6 Tab");
+    window.wait_for_title("cga | ega");
+    let halves = harbour(["cga", "ega"], (960, 720));
+    window.wait_for_picture(|seen| {
+        // All but the names at the top and the line down the middle.
+        let mut places = (40..720).flat_map(|y| (0..480).chain(482..960).map(move |x| (x, y)));
+        places.find(|&(x, y)| seen.rgb_at(x, y) != halves.rgb_at(x, y)).map(|at| format!("{at:?}"))
+    });
+    window.act("key x p b");
+    window.wait_for_title("ega | cga (5-low on blue");
+    window.quit("q");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn colour_cycles_move() {
+    let desktop = Desktop::start();
+    desktop.folder.write("a.lbm", cycling_picture());
+    let window = desktop.open(&mut desktop.command("rheum view a.lbm --fit stretch"));
+    for colour in [[85, 85, 255], [255, 85, 85], [85, 255, 85]].map(Rgb) {
+        window.wait_for_picture(|seen| {
+            (seen.rgb_at(100, 300) != colour).then(|| format!("no {colour}"))
+        });
+    }
+    window.quit("q");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn with_no_sound_device_it_warns_once_and_goes_on() {
+    let desktop = Desktop::start();
+    let window = desktop.open(&mut desktop.command("rheum --sound cms"));
+    for device in ["cms", "adlib", "tandy", "none", "speaker"] {
+        window.wait_for_title(&format!("sound {device}"));
+        window.act("key s");
+    }
+    assert_eq!(window.quit("q"), "rheum: there is no sound device; going on without sound\n");
+}
