@@ -1,6 +1,5 @@
 //! Fades, and the form that they take on cards with no DAC.
 
-use crate::dither::threshold;
 use crate::light::Oklab;
 use crate::{Rgb, Rgbi};
 
@@ -52,10 +51,13 @@ pub(crate) fn dissolve(
     dark: u8,
 ) {
     // Light goes about as the square of a DAC's level, so this keeps pace with a VGA's fade.
-    let lit_of_64 = (u16::from(fade.0).pow(2).div_ceil(64)) as u8;
+    let lit_of_64 = u16::from(fade.0).pow(2).div_ceil(64);
     for (dot, x) in dots.iter_mut().zip(x..) {
-        // Offset from the ordered dither's pattern, whose bright dots would otherwise go first.
-        if threshold(x / cell_width + y / 8, y + x / cell_width / 8 * 3) >= lit_of_64 {
+        // Any regular pattern would beat against some dither, so this is a hash.
+        let mix = |bits: u32, factor: u32| (bits ^ bits >> 15).wrapping_mul(factor);
+        let rank =
+            (mix(mix(((y << 10) + x / cell_width) as u32, 0x85EB_CA6B), 0xC2B2_AE35) >> 26) as u16;
+        if rank >= lit_of_64 {
             *dot = dark;
         }
     }

@@ -140,6 +140,14 @@ fn is_enlarged_frame(picture: &Picture) -> bool {
         && (0..height).all(|y| (0..width).all(|x| repeats(x, y)))
 }
 
+impl Picture {
+    /// Whether it has more colours than a frame holds, once it has been fitted to one.
+    pub fn overflows_frame(&self, fit: Fit) -> bool {
+        let colours: BTreeSet<_> = Placement::new(self, fit).colours(self).into_iter().collect();
+        colours.len() > 256
+    }
+}
+
 impl Frame {
     /// A still frame of `picture`, with transparency laid over black.
     ///

@@ -6,6 +6,7 @@ mod planar;
 use std::ops::Range;
 
 pub use dirty::DirtyStrips;
+use dirty::STRIP_WIDTH;
 
 use crate::Palette;
 
@@ -111,6 +112,26 @@ impl Frame {
         }
     }
 
+    /// Replaces the picture with 64,000 indices and as many markings, top line first. This suits a
+    /// program that draws everything afresh for each frame.
+    pub fn replace(&mut self, indices: &[u8], markings: &[Marking]) -> Result<(), FrameSizeError> {
+        if let Some(found) =
+            [indices.len(), markings.len()].into_iter().find(|&it| it != Self::PIXELS)
+        {
+            return Err(FrameSizeError { found });
+        }
+        let old = self.indices.as_chunks_mut().0.iter_mut().zip(self.markings.as_chunks_mut().0);
+        let new =
+            indices.as_chunks::<STRIP_WIDTH>().0.iter().zip(markings.as_chunks::<STRIP_WIDTH>().0);
+        for (at, (old, new)) in (0..).step_by(STRIP_WIDTH).zip(old.zip(new)) {
+            if (&*old.0, old.1.map(|it| it as u8)) != (new.0, new.1.map(|it| it as u8)) {
+                (*old.0, *old.1) = (*new.0, *new.1);
+                self.dirty.include(at % Self::WIDTH, at / Self::WIDTH);
+            }
+        }
+        Ok(())
+    }
+
     /// Fills a rectangle with art.
     pub fn fill(&mut self, columns: Range<i32>, lines: Range<i32>, index: u8) {
         for y in lines.start.max(0)..lines.end.min(Self::HEIGHT as i32) {
@@ -145,6 +166,16 @@ mod tests {
         frame.plot(8, 50, 0, Marking::Solid);
         let areas: Vec<_> = frame.dirty().areas().collect();
         assert_eq!(areas, [(0..8, 20..30), (8..16, 20..51), (312..320, 199..200)]);
+    }
+
+    #[test]
+    fn replacing_the_picture_dirties_only_what_differs() {
+        let (mut plotted, mut replaced) = (clean_frame(), clean_frame());
+        plotted.plot(9, 3, 7, Marking::Art);
+        plotted.plot(319, 199, 0, Marking::Solid);
+        replaced.replace(plotted.indices(), plotted.markings()).unwrap();
+        assert_eq!(replaced, plotted);
+        assert!(replaced.replace(&[0], &[]).is_err());
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! A frame's colours, with their cycling and fade kept apart from them.
 
+use crate::cluster::cluster;
+use crate::light::Oklab;
 use crate::{ColourCycle, Fade, Rgb};
 
 /// The 256 colours of a frame.
@@ -23,6 +25,21 @@ impl Palette {
     pub fn new(colours: &[Rgb]) -> Self {
         let base = std::array::from_fn(|entry| colours.get(entry).copied().unwrap_or_default());
         Self { base, cycles: Vec::new(), cycle_ticks: 0, fade: Fade::LIT }
+    }
+
+    /// At most `count` colours that stand well for these, each given with its number of pixels.
+    pub fn choose(colours: impl IntoIterator<Item = (Rgb, u64)>, count: usize) -> Vec<Rgb> {
+        cluster(colours.into_iter(), count)
+    }
+
+    /// For each of `wanted`, the place among `colours` of the one that looks most like it.
+    pub fn nearest(colours: &[Rgb], wanted: impl IntoIterator<Item = Rgb>) -> Vec<usize> {
+        let looks: Vec<Oklab> = colours.iter().map(|&colour| colour.into()).collect();
+        let place = |wanted| colours.iter().position(|&colour| colour == wanted);
+        wanted
+            .into_iter()
+            .map(|it| place(it).unwrap_or_else(|| Oklab::from(it).nearest_in(&looks)))
+            .collect()
     }
 
     /// The colours with the cycles turned to the present tick, before any fade.

@@ -3,7 +3,18 @@
 use crate::cluster::{NearestFinder, cluster};
 use crate::dither::{ErrorLines, threshold};
 use crate::light::Linear;
-use crate::{Dither, Frame, Rgb};
+use crate::{Dither, Frame, Picture, Pixels, Rgb};
+
+impl Picture {
+    /// The picture's own palette and indices; or if it has none, at most 256 colours chosen for it,
+    /// and the nearest of them for each pixel.
+    pub fn to_indices(&self) -> (Vec<Rgb>, Vec<u8>) {
+        match self.pixels() {
+            Pixels::Indexed { indices, palette } => (palette.clone(), indices.clone()),
+            Pixels::TrueColour(colours) => reduce(colours, 256, Dither::None),
+        }
+    }
+}
 
 /// A palette of at most `count` colours, and each pixel's place in it.
 /// Pixels that have no more colours than that keep them exactly. Any dither takes the pixels to

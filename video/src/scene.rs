@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Frame, Rgb, Rgbi};
+use crate::{Frame, Palette, Rgb, Rgbi};
 
 /// What the frames of a scene are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,14 +47,19 @@ impl Scene {
         for &index in frame.indices() {
             pixels[usize::from(index)] += 1;
         }
-        for cycle in &frame.palette().cycles {
+        self.add_counted(frame.palette(), pixels);
+    }
+
+    /// Counts in so many `pixels` of each entry of a palette, for a scene that is not drawn yet.
+    pub fn add_counted(&mut self, palette: &Palette, mut pixels: [u64; 256]) {
+        for cycle in &palette.cycles {
             let (first, last) = cycle.indices().into_inner();
             let range = &mut pixels[usize::from(first)..=usize::from(last)];
             range.fill(range.iter().sum::<u64>().div_ceil(range.len() as u64));
         }
         for (entry, &count) in pixels.iter().enumerate().filter(|(_, count)| **count > 0) {
             self.entry_used[entry] = true;
-            *self.pixels_by_colour.entry(frame.palette().base[entry]).or_default() += count;
+            *self.pixels_by_colour.entry(palette.base[entry]).or_default() += count;
         }
     }
 

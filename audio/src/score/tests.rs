@@ -41,6 +41,12 @@ fn notes(bytes: &[u8]) -> Vec<(u128, i16)> {
 }
 
 #[test]
+fn a_reset_comes_first_among_the_messages_of_its_moment() {
+    let bytes = file(1, &[track(&[NOTE]), track(&[&[0, 0xF0, 5, 0x7E, 0x7F, 9, 1, 0xF7]])]);
+    assert_eq!(Score::read(&bytes).unwrap().messages().next().unwrap().1, Message::Reset);
+}
+
+#[test]
 fn a_tempo_in_any_track_governs_all() {
     let late_tempo = track(&[&[96, 0xB0, 7, 100], &tempo(250_000)]);
     let bytes = file(1, &[track(&[NOTE, NOTE]), late_tempo]);

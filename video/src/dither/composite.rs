@@ -16,14 +16,24 @@ use crate::{Area, CardRevision, Dither, Frame, Marking, Painter, Palette, Rgb, R
 
 const WIDTH: usize = 640;
 
-/// The search looks at this many dots either side. The outermost of the decoder's reach have
-/// little say, and are taken to continue the pattern, which is exact in flat areas.
-const LOOKS_BACK: usize = REACH.0 - 1;
-const LOOKS_AHEAD: usize = REACH.1 - 1;
-/// A window is those dots as a number, the leftmost in the highest bit.
-const WINDOWS: usize = 1 << (LOOKS_BACK + 1 + LOOKS_AHEAD);
-/// A state is what one window shares with the next.
-const STATES: usize = WINDOWS / 2;
+/// How many dots to either side the search looks at. Those further off have little say, and are
+/// taken to continue the pattern, which is exact in flat areas.
+#[derive(Clone, Copy)]
+struct Sight {
+    back: usize,
+    ahead: usize,
+}
+
+impl Sight {
+    const FULL: Self = Self { back: REACH.0 - 1, ahead: REACH.1 - 1 };
+    /// An eighth of the work, for pictures that move.
+    const QUICK: Self = Self { back: 3, ahead: 3 };
+
+    /// A window is those dots as a number, the leftmost in the highest bit.
+    fn windows(self) -> usize {
+        1 << (self.back + 1 + self.ahead)
+    }
+}
 
 /// The colour inside an area filled with each pattern of four dots.
 pub(crate) fn artefact_colours(card: CardRevision) -> Vec<Rgb> {
@@ -50,56 +60,59 @@ impl Looks {
         look.0.map(|axis| ((axis + 16) >> 5) as i16)
     }
 
-    fn new(decoder: &Decoder, phase: usize) -> Self {
+    fn new(decoder: &Decoder, sight: Sight, phase: usize) -> Self {
         let look = |window: usize| {
             let is_lit = |mut offset: isize| {
-                if !(-(LOOKS_BACK as isize)..=LOOKS_AHEAD as isize).contains(&offset) {
+                if !(-(sight.back as isize)..=sight.ahead as isize).contains(&offset) {
                     offset -= 4 * offset.signum();
                 }
-                window >> (LOOKS_AHEAD as isize - offset) & 1 == 1
+                window >> (sight.ahead as isize - offset) & 1 == 1
             };
             Self::coarse(decode(decoder, phase, is_lit).into())
         };
-        let looks: Vec<_> = (0..WINDOWS).map(look).collect();
+        let looks: Vec<_> = (0..sight.windows()).map(look).collect();
         Self(from_fn(|axis| looks.iter().map(|look| look[axis]).collect()))
     }
 }
 
 /// The lit dots whose decoding is nearest to `wanted`, between black borders.
-fn best_line(looks: &[Looks; 4], wanted: &[Oklab], dots: &mut [u8]) {
+fn best_line(looks: &[Looks; 4], sight: Sight, wanted: &[Oklab], dots: &mut [u8]) {
     const RULED_OUT: i32 = i32::MAX / 2;
+    // A state is what one window shares with the next.
+    let states = sight.windows() / 2;
     // At the start, the dots to the left are the border's; at the end, those to the right.
-    let mut costs: [i32; STATES] =
-        from_fn(|state| if state >> LOOKS_AHEAD == 0 { 0 } else { RULED_OUT });
-    let mut dropped_bits = vec![[false; STATES]; wanted.len()];
-    for (x, (&wanted, dropped)) in wanted.iter().zip(&mut dropped_bits).enumerate() {
+    let mut costs: Vec<_> =
+        (0..states).map(|state| if state >> sight.ahead == 0 { 0 } else { RULED_OUT }).collect();
+    let (mut errors, mut arrivals) = (vec![0_u16; 2 * states], vec![0; 2 * states]);
+    let mut dropped_bits = vec![false; states * wanted.len()];
+    for (x, (&wanted, dropped)) in
+        wanted.iter().zip(dropped_bits.chunks_exact_mut(states)).enumerate()
+    {
         let ([lightness, a, b], wanted) = (&looks[x % 4].0, Looks::coarse(wanted));
-        let mut errors = [0_u16; WINDOWS];
         for (error, ((lightness, a), b)) in errors.iter_mut().zip(lightness.iter().zip(a).zip(b)) {
             let square = |difference: i16| difference.wrapping_mul(difference) as u16;
             *error = square(lightness.wrapping_sub(wanted[0]))
                 .saturating_add(square(a.wrapping_sub(wanted[1])))
                 .saturating_add(square(b.wrapping_sub(wanted[2])));
         }
-        let mut arrivals = [0; WINDOWS];
         for ((pair, errors), cost) in
-            arrivals.chunks_exact_mut(2).zip(errors.chunks_exact(2)).zip(costs)
+            arrivals.chunks_exact_mut(2).zip(errors.chunks_exact(2)).zip(&costs)
         {
             pair[0] = cost.wrapping_add(errors[0].into());
             pair[1] = cost.wrapping_add(errors[1].into());
         }
-        let (from_dark, from_lit) = arrivals.split_at(STATES);
+        let (from_dark, from_lit) = arrivals.split_at(states);
         for ((cost, dropped), (dark, lit)) in
             costs.iter_mut().zip(dropped).zip(from_dark.iter().zip(from_lit))
         {
             (*cost, *dropped) = (*dark.min(lit), lit < dark);
         }
     }
-    let endings = (0..STATES).step_by(1 << LOOKS_AHEAD);
+    let endings = (0..states).step_by(1 << sight.ahead);
     let mut state = endings.min_by_key(|&state| costs[state]).unwrap_or(0);
-    for (dot, dropped) in dots.iter_mut().zip(&dropped_bits).rev() {
-        *dot = (state >> LOOKS_AHEAD & 1) as u8;
-        state = (usize::from(dropped[state]) * STATES + state) >> 1;
+    for (dot, dropped) in dots.iter_mut().zip(dropped_bits.chunks_exact(states)).rev() {
+        *dot = (state >> sight.ahead & 1) as u8;
+        state = (usize::from(dropped[state]) * states + state) >> 1;
     }
 }
 
@@ -120,7 +133,10 @@ pub(crate) struct CompositePainter {
     dither: Dither,
     grid: Grid,
     decoder: Decoder,
+    sight: Sight,
     looks: [Looks; 4],
+    /// For each line, what was last wanted and the dots that were found for it.
+    solved: Vec<(Vec<Linear>, Vec<u8>)>,
     mixer: Mixer,
     recipes: ByEntry<Recipe>,
     /// With diffusion: the light that the line above fell short by.
@@ -130,10 +146,13 @@ pub(crate) struct CompositePainter {
 impl CompositePainter {
     pub(crate) fn new(card: CardRevision, dither: Dither) -> Self {
         let decoder = Decoder::new(card, true);
+        let sight = if dither == Dither::Ordered { Sight::QUICK } else { Sight::FULL };
         Self {
             dither,
             grid: Grid::stretched(WIDTH, Frame::HEIGHT),
-            looks: from_fn(|phase| Looks::new(&decoder, phase)),
+            sight,
+            looks: from_fn(|phase| Looks::new(&decoder, sight, phase)),
+            solved: vec![Default::default(); Frame::HEIGHT],
             decoder,
             mixer: Mixer::new(&artefact_colours(card)),
             recipes: ByEntry::new(),
@@ -188,7 +207,12 @@ impl Painter for CompositePainter {
             self.owed.fill(Linear::default());
         }
         let wanted: Vec<_> = (0..WIDTH).map(|x| self.wanted_at(frame, x, y)).collect();
-        best_line(&self.looks, &wanted.iter().map(|&light| light.into()).collect::<Vec<_>>(), dots);
+        if self.solved[y].0 != wanted {
+            let looks: Vec<_> = wanted.iter().map(|&light| light.into()).collect();
+            best_line(&self.looks, self.sight, &looks, dots);
+            self.solved[y] = (wanted.clone(), dots.to_vec());
+        }
+        dots.copy_from_slice(&self.solved[y].1);
         if self.dither == Dither::Diffusion {
             self.carry_error(&wanted, dots);
         }

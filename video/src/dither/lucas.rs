@@ -38,8 +38,9 @@ const HERCULES_V4: [[u8; 16]; 2] = [
 
 /// Text is first given a colour that the table shows solid, or at least legibly.
 const CGA_TEXT_COLOURS: [usize; 16] = [0, 3, 3, 3, 5, 5, 5, 15, 15, 3, 3, 3, 5, 5, 15, 15];
+/// The games left dark grey as it was, a quarter lit. That cannot be read, so here it is half.
 const HERCULES_TEXT_COLOURS: [usize; 16] =
-    [0, 15, 2, 15, 15, 5, 15, 15, 8, 15, 15, 15, 15, 15, 15, 15];
+    [0, 15, 2, 15, 15, 5, 15, 15, 2, 15, 15, 15, 15, 15, 15, 15];
 
 pub(crate) fn cga_v3() -> Box<dyn Painter> {
     Box::new(Tiles::new(Grid::stretched(320, 200), CgaTable(&CGA_V3)))

@@ -139,7 +139,7 @@ impl Mixer {
     /// what text is outlined in or written on.
     pub(super) fn legible(&self, colour: Rgb) -> u8 {
         let (aim, black) = (Oklab::from(colour), self.nearest(Rgb::BLACK));
-        if aim.lightness() < Oklab::ONE / 4 {
+        if aim.lightness() < Oklab::ONE / 5 {
             return self.nearest(colour);
         }
         let others = self.inks().filter(|&ink| ink != black);

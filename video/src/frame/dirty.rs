@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Frame;
 
-const STRIP_WIDTH: usize = 8;
+pub(super) const STRIP_WIDTH: usize = 8;
 const STRIPS: usize = Frame::WIDTH / STRIP_WIDTH;
 
 /// The lines from `top` up to `bottom`; none if `top` is not above it.
