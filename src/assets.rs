@@ -6,5 +6,5 @@ mod music;
 mod test_card;
 
 pub(crate) use art::{Art, Look, Motion, palette_path};
-pub(crate) use exhibit::Exhibit;
+pub(crate) use exhibit::{Exhibit, choices_of};
 pub(crate) use music::{Music, SoundSetup};

@@ -2,6 +2,7 @@
 
 mod compare;
 mod convert;
+mod games;
 mod modes;
 mod play;
 mod sound_flags;
@@ -19,11 +20,12 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use strum::VariantArray;
 
 use crate::plugs::NO_SOUND;
+use crate::script::SourceErrors;
 use crate::{Plugs, files, terminal};
 
 const BAD_INPUT: u8 = 2;
 
-/// Shows pictures and plays music exactly as a PC of 1984-1991 would.
+/// Shows pictures, plays music and runs adventure games exactly as a PC of 1984-1991 would.
 ///
 /// With no command, it shows a test card and plays a tune.
 #[derive(Parser)]
@@ -47,6 +49,12 @@ enum Command {
     Play(play::Play),
     /// Put every mode and device side by side, on a sheet or a web page
     Compare(compare::Compare),
+    /// Play a game
+    Run(games::Run),
+    /// Pack a game into one file
+    Build(games::Build),
+    /// List a game's bytecode beside its source
+    Disassemble(games::Disassemble),
 }
 
 /// Runs the `rheum` program with this process's arguments, offering the modes and devices of `plugs`.
@@ -60,10 +68,16 @@ pub fn run(plugs: &Plugs) -> ExitCode {
         Some(Command::Convert(convert)) => convert.run(plugs),
         Some(Command::Play(play)) => play.run(plugs),
         Some(Command::Compare(compare)) => compare.run(plugs),
+        Some(Command::Run(run)) => run.run(plugs),
+        Some(Command::Build(build)) => build.run(),
+        Some(Command::Disassemble(disassemble)) => disassemble.run(),
     };
     outcome.map_or_else(
         |error| {
-            terminal::note(error);
+            match error.downcast_ref::<SourceErrors>() {
+                Some(errors) => terminal::report(errors),
+                None => terminal::note(error),
+            }
             ExitCode::from(BAD_INPUT)
         },
         |()| ExitCode::SUCCESS,

@@ -1,7 +1,7 @@
 //! Reading files within a limit, and writing them whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{BufWriter, Read, Write};
+use std::io::{BufWriter, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -21,17 +21,20 @@ impl<T, E: Into<anyhow::Error>> InFile<T> for Result<T, E> {
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    let read_within_limit = || {
-        let (file, limit) = (File::open(path)?, MAX_INPUT_MEGABYTES << 20);
-        let too_large = || format!("the file is over the limit of {MAX_INPUT_MEGABYTES} MB");
-        ensure!(file.metadata()?.len() <= limit, too_large());
-        // A pipe or a device does not know its length.
-        let mut bytes = Vec::new();
-        ensure!(file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit, too_large());
-        ensure!(!bytes.is_empty(), "the file is empty");
-        Ok(bytes)
-    };
-    read_within_limit().in_file(path)
+    let bytes = read_unnamed(path).in_file(path)?;
+    ensure!(!bytes.is_empty(), "{}: the file is empty", path.display());
+    Ok(bytes)
+}
+
+/// For a caller that has its own name for the file.
+pub(crate) fn read_unnamed(path: &Path) -> Result<Vec<u8>> {
+    let (file, limit) = (File::open(path)?, MAX_INPUT_MEGABYTES << 20);
+    let too_large = || format!("the file is over the limit of {MAX_INPUT_MEGABYTES} MB");
+    ensure!(file.metadata()?.len() <= limit, too_large());
+    // A pipe or a device does not know its length.
+    let mut bytes = Vec::new();
+    ensure!(file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit, too_large());
+    Ok(bytes)
 }
 
 /// The last part of a path, for titles and labels.
@@ -60,34 +63,45 @@ pub(crate) struct Staged {
     target: PathBuf,
 }
 
+/// Where a file is really to go, and the folder that it is in.
+fn destination(path: &Path) -> Result<(PathBuf, PathBuf)> {
+    // Following a link first keeps it a link.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    ensure!(!target.exists() || target.is_file(), "this is not a file that can be replaced");
+    let folder = std::path::absolute(&target)?.with_file_name("");
+    Ok((target, folder))
+}
+
 impl Staged {
+    /// For what takes long to make. Until it is done it has no name at all, so that nothing is left
+    /// if the user interrupts it.
     pub(crate) fn write(
         path: &Path,
-        write_all: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
+        write_all: impl FnOnce(&mut BufWriter<File>) -> Result<()>,
     ) -> Result<Self> {
-        let stage = || {
-            // Following a link first keeps it a link.
-            let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-            ensure!(
-                !target.exists() || target.is_file(),
-                "this is not a file that can be replaced"
-            );
-            let folder = std::path::absolute(&target)?.with_file_name("");
-            // Unlike the library's own files, this one gets the user's usual permissions.
-            let file = tempfile::Builder::new()
-                .prefix(".rheum-")
-                .make_in(folder, |path| File::create_new(path))?;
-            let mut writer = BufWriter::new(file.as_file());
+        let draft = || {
+            let mut writer = BufWriter::new(tempfile::tempfile_in(destination(path)?.1)?);
             write_all(&mut writer)?;
-            writer.flush()?;
-            drop(writer);
-            Ok(Self { file, target })
+            let mut file = writer.into_inner()?;
+            file.rewind()?;
+            Ok::<_, anyhow::Error>(file)
         };
-        stage().in_file(path)
+        Self::of(path, draft().in_file(path)?)
     }
 
-    pub(crate) fn of_bytes(path: &Path, bytes: &[u8]) -> Result<Self> {
-        Self::write(path, |file| Ok(file.write_all(bytes)?))
+    pub(crate) fn of(path: &Path, mut contents: impl Read) -> Result<Self> {
+        let mut stage = || {
+            let (target, folder) = destination(path)?;
+            // Unlike the library's own files, this one gets the user's usual permissions.
+            let mut file = tempfile::Builder::new()
+                .prefix(".rheum-")
+                .make_in(folder, |path| File::create_new(path))?;
+            std::io::copy(&mut contents, file.as_file_mut())?;
+            // Or a power cut could leave the new name on an empty file.
+            file.as_file().sync_all()?;
+            Ok::<_, anyhow::Error>(Self { file, target })
+        };
+        stage().in_file(path)
     }
 
     /// Gives the file its real name, in place of any that had it.
@@ -101,7 +115,7 @@ impl Staged {
 }
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    Staged::of_bytes(path, bytes)?.commit()
+    Staged::of(path, bytes)?.commit()
 }
 
 /// `STEM.EXTENSION` in the current folder, or `STEM-2.EXTENSION` and so on if that is taken.

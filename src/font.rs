@@ -1,86 +1,160 @@
-//! The program's own bitmap font, for labels and the test card.
+//! Bitmap fonts: rheum's own, and those that games bring.
+
+mod bdf;
+mod psf;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use anyhow::{Result, bail, ensure};
+
+/// The most pixels that a glyph may have either way, so that a line fits on the screen.
+const MAX_SIDE: i32 = 128;
+
+/// Inked pixels, counted from the pen's place on the top of the line.
+type Ink = Vec<(i32, i32)>;
+
 #[derive(Clone, Debug, Default)]
 struct Glyph {
-    advance: usize,
-    /// The inked pixels, from the pen's place on the top of the line.
-    pixels: Vec<(i32, i32)>,
+    advance: i32,
+    pixels: Ink,
 }
 
+#[derive(Debug)]
 pub(crate) struct Font {
-    line_height: usize,
+    line_height: i32,
     glyphs: BTreeMap<char, Glyph>,
+}
+
+/// The places of the set bits among the first `width`, highest bit first.
+fn inked_bits(row: &[u8], width: i32) -> impl Iterator<Item = i32> {
+    (0..width).filter(|&x| row.get(x as usize / 8).is_some_and(|byte| byte << (x % 8) >= 0x80))
+}
+
+/// A character of the PC's code page 437.
+fn dos_character(code: u8) -> char {
+    code.checked_sub(128)
+        .map_or(code.into(), |high| oem_cp::code_table::DECODING_TABLE_CP437[usize::from(high)])
 }
 
 impl Font {
     /// Proportional, with all of Latin-1, and stems two pixels wide so that they hold up on CGA.
     pub(crate) fn builtin() -> &'static Self {
         static FONT: LazyLock<Font> = LazyLock::new(|| {
-            Font::from_bdf(include_str!("../assets/fonts/rheum.bdf"))
-                .expect("a test reads this font")
+            Font::read(include_bytes!("../assets/fonts/rheum.bdf")).expect("a test reads this font")
         });
         &FONT
     }
 
-    fn from_bdf(text: &str) -> Option<Self> {
-        let mut sections = text.split("STARTCHAR");
-        let header = sections.next()?;
-        let ([ascent], [descent]) =
-            (numbers(header, "FONT_ASCENT")?, numbers(header, "FONT_DESCENT")?);
-        let glyph = |section: &str| {
-            let ([code], [advance, _]) =
-                (numbers(section, "ENCODING")?, numbers(section, "DWIDTH")?);
-            let [width, height, left, bottom] = numbers(section, "BBX")?;
-            let rows = section.split_once("BITMAP")?.1.split_whitespace();
-            let mut pixels = Vec::new();
-            for (row, y) in rows.zip(ascent - bottom - height..ascent - bottom) {
-                let bits = u64::from_str_radix(row, 16).ok()?;
-                let is_inked = |x: &i32| bits >> (4 * row.len() as i32 - 1 - x) & 1 == 1;
-                pixels.extend((0..width).filter(is_inked).map(|x| (left + x, y)));
+    fn new(line_height: i32, glyphs: BTreeMap<char, Glyph>) -> Result<Self> {
+        ensure!(
+            (1..=MAX_SIDE).contains(&line_height),
+            "a line must be 1 to {MAX_SIDE} pixels high"
+        );
+        ensure!(!glyphs.is_empty(), "the font has no glyphs");
+        Ok(Self { line_height, glyphs })
+    }
+
+    /// Reads a BDF or a PSF file, whichever the bytes are.
+    pub(crate) fn read(file: &[u8]) -> Result<Self> {
+        if file.starts_with(psf::SIGNATURE_1) || file.starts_with(psf::SIGNATURE_2) {
+            return psf::read(file);
+        }
+        let (text, ..) = encoding_rs::UTF_8.decode(file);
+        if !text.trim_start().starts_with("STARTFONT") {
+            bail!("this is not a BDF or PSF font");
+        }
+        bdf::read(&text)
+    }
+
+    /// A font of the cells of a sheet. In a proportional one, each is trimmed to its ink.
+    pub(crate) fn from_cells(
+        width: i32,
+        height: i32,
+        cells: impl Iterator<Item = (char, Ink)>,
+        is_proportional: bool,
+    ) -> Result<Self> {
+        ensure!(width <= MAX_SIDE, "a glyph may be {MAX_SIDE} pixels wide");
+        let glyph = |pixels: Ink| {
+            let columns = || pixels.iter().map(|&(x, _)| x);
+            match columns().min().zip(columns().max()) {
+                _ if !is_proportional => Glyph { advance: width, pixels },
+                Some((left, right)) => Glyph {
+                    advance: right - left + 2,
+                    pixels: pixels.iter().map(|&(x, y)| (x - left, y)).collect(),
+                },
+                None => Glyph { advance: (width + 1) / 2, pixels },
             }
-            Some((char::from_u32(code as u32)?, Glyph { advance: advance as usize, pixels }))
         };
-        Some(Self {
-            line_height: (ascent + descent) as usize,
-            glyphs: sections.map(glyph).collect::<Option<_>>()?,
+        let mut glyphs: BTreeMap<_, _> =
+            cells.map(|(character, ink)| (character, glyph(ink))).collect();
+        glyphs.entry(' ').or_insert(glyph(Ink::new()));
+        Self::new(height, glyphs)
+    }
+
+    /// What this font lacks is taken from its other case, or else from rheum's own.
+    fn glyph(&self, character: char) -> Option<&Glyph> {
+        let own = [character]
+            .into_iter()
+            .chain(character.to_uppercase())
+            .find_map(|it| self.glyphs.get(&it));
+        own.or_else(|| {
+            [character, char::REPLACEMENT_CHARACTER]
+                .iter()
+                .find_map(|it| Self::builtin().glyphs.get(it))
         })
     }
 
-    fn glyphs_of(&self, text: &str) -> impl Iterator<Item = &Glyph> {
-        text.chars().filter_map(|it| {
-            self.glyphs.get(&it).or_else(|| self.glyphs.get(&char::REPLACEMENT_CHARACTER))
-        })
-    }
-
-    pub(crate) fn line_height(&self) -> usize {
+    pub(crate) fn line_height(&self) -> i32 {
         self.line_height
     }
 
-    pub(crate) fn width_of(&self, text: &str) -> usize {
-        self.glyphs_of(text).map(|glyph| glyph.advance).sum()
+    pub(crate) fn width_of(&self, text: &str) -> i32 {
+        text.chars().filter_map(|it| self.glyph(it)).map(|glyph| glyph.advance).sum()
     }
 
-    /// Calls `plot` for each inked pixel, counted from the line's top left.
-    pub(crate) fn draw(&self, text: &str, mut plot: impl FnMut(i32, i32)) {
-        let mut pen = 0;
-        for glyph in self.glyphs_of(text) {
-            glyph.pixels.iter().for_each(|&(x, y)| plot(pen + x, y));
-            pen += glyph.advance as i32;
+    /// The inked pixels of a line, counted from its top left.
+    pub(crate) fn ink(&self, text: &str) -> Ink {
+        let (mut ink, mut pen) = (Ink::new(), 0);
+        for glyph in text.chars().filter_map(|it| self.glyph(it)) {
+            ink.extend(glyph.pixels.iter().map(|&(x, y)| (pen + x, y)));
+            pen += glyph.advance;
         }
+        ink
     }
-}
 
-/// The numbers on the BDF line that starts with `keyword`.
-fn numbers<const COUNT: usize>(section: &str, keyword: &str) -> Option<[i32; COUNT]> {
-    let line = section.lines().find_map(|line| line.strip_prefix(keyword))?;
-    line.split_whitespace()
-        .map(|word| word.parse().ok())
-        .collect::<Option<Vec<_>>>()?
-        .try_into()
-        .ok()
+    /// The text if it fits in `width`, or else its start and an ellipsis.
+    pub(crate) fn shorten(&self, text: &str, width: i32) -> String {
+        if self.width_of(text) <= width {
+            return text.into();
+        }
+        let mut pen = self.width_of("…");
+        let fits = |&character: &char| {
+            pen += self.glyph(character).map_or(0, |glyph| glyph.advance);
+            pen <= width
+        };
+        text.chars().take_while(fits).chain(['…']).collect()
+    }
+
+    /// Breaks text into lines no wider than `width`: at spaces, and within a word that is too long.
+    pub(crate) fn wrap<'a>(&self, text: &'a str, width: i32) -> Vec<&'a str> {
+        let mut lines = Vec::new();
+        for mut rest in text.split('\n').map(|paragraph| paragraph.trim_matches(' ')) {
+            loop {
+                let mut pen = 0;
+                let overflow = rest.char_indices().find(|&(at, character)| {
+                    pen += self.glyph(character).map_or(0, |glyph| glyph.advance);
+                    at > 0 && pen > width
+                });
+                let Some((at, character)) = overflow else { break };
+                let end = if character == ' ' { at } else { rest[..at].rfind(' ').unwrap_or(at) };
+                lines.push(rest[..end].trim_end_matches(' '));
+                rest = rest[end..].trim_start_matches(' ');
+            }
+            lines.push(rest);
+        }
+        lines
+    }
 }
 
 #[cfg(test)]
@@ -92,8 +166,9 @@ mod tests {
         let font = Font::builtin();
         for character in (' '..='~').chain('\u{a0}'..='ÿ') {
             let Glyph { advance, pixels } = &font.glyphs[&character];
-            let is_inside =
-                |&(x, y): &(i32, i32)| (x as usize) < *advance && (y as usize) < font.line_height;
+            let is_inside = |(x, y): &(i32, i32)| {
+                (0..*advance).contains(x) && (0..font.line_height).contains(y)
+            };
             assert!(pixels.iter().all(is_inside), "{character}");
             assert_eq!(pixels.is_empty(), character.is_whitespace(), "{character}");
         }
@@ -101,12 +176,71 @@ mod tests {
 
     #[test]
     fn a_missing_glyph_is_drawn_as_the_replacement() {
-        let pixels = |text| {
-            let mut pixels = Vec::new();
-            Font::builtin().draw(text, |x, y| pixels.push((x, y)));
-            pixels
-        };
-        assert_eq!(pixels("a漢"), pixels("a\u{fffd}"));
-        assert_eq!(pixels(" -"), [(4, 7), (5, 7), (6, 7), (7, 7)]);
+        let font = Font::builtin();
+        assert_eq!(font.ink("a漢"), font.ink("a\u{fffd}"));
+        assert_eq!(font.ink(" -"), [(4, 7), (5, 7), (6, 7), (7, 7)]);
+    }
+
+    #[test]
+    fn lines_break_at_spaces_and_inside_words_that_are_too_long() {
+        let font =
+            Font::from_cells(1, 1, "ABC".chars().map(|it| (it, vec![(0, 0)])), false).unwrap();
+        assert_eq!(
+            font.wrap("aa bb  c\n\nabcabcabcab c", 5),
+            ["aa bb", "c", "", "abcab", "cabca", "b c"]
+        );
+        assert_eq!(font.wrap("ab", 0), ["a", "b"]);
+        let width = font.width_of("ab…");
+        assert_eq!(
+            ["abc".into(), "abc".repeat(9)].map(|it| font.shorten(&it, width)),
+            ["abc", "ab…"]
+        );
+    }
+
+    #[test]
+    fn a_psf_1_font_has_its_table_or_else_the_dos_characters() {
+        let glyphs: Vec<u8> = (0..=255).collect();
+        let plain = Font::read(&[&[0x36, 4, 0, 1], &glyphs[..]].concat()).unwrap();
+        assert_eq!(plain.ink("é"), [(0, 0), (6, 0)]);
+        let mapped = Font::read(
+            &[&[0x36, 4, 2, 1], &glyphs[..], b"\xFF\xFF\xE9\0\xFE\xFFe\0\xFF\xFF"].concat(),
+        )
+        .unwrap();
+        assert_eq!((mapped.ink("é"), mapped.glyphs.len()), (vec![(7, 0)], 1));
+    }
+
+    #[test]
+    #[ignore = "needs ../shared"]
+    fn real_fonts_have_their_letter_a_and_survive_damage() {
+        let folder =
+            std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus/fonts");
+        let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
+        assert_eq!(table.lines().count(), 4);
+        let mut random = fastrand::Rng::with_seed(4);
+        for row in table.lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>()) {
+            let mut file = std::fs::read(folder.join(row[0])).unwrap();
+            let font = Font::read(&file).unwrap();
+            let ink = font.ink("A");
+            let left = ink.iter().map(|&(x, _)| x).min().unwrap().min(0);
+            let hex = |y| {
+                format!(
+                    "{:02x}",
+                    ink.iter()
+                        .filter(|it| it.1 == y)
+                        .fold(0, |bits, it| bits | 0x80 >> (it.0 - left))
+                )
+            };
+            assert!(
+                (0..font.line_height).map(hex).collect::<String>().contains(row[8]),
+                "{}",
+                row[0]
+            );
+            assert!(font.glyphs.contains_key(&'é'), "{}", row[0]);
+            for _ in 0..100 {
+                let at = random.usize(..file.len().min(3000));
+                file[at] = random.u8(..);
+                assert!(Font::read(&file).map_or(true, |font| font.width_of("Any text") > 0));
+            }
+        }
     }
 }

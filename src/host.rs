@@ -1,11 +1,18 @@
-//! The real machine: a window, its keys, and the loudspeakers.
+//! The real machine: a window, its keys and gamepads, and the loudspeakers.
 
-mod jukebox;
+mod controls;
+mod gallery;
 mod keys;
+mod loudspeakers;
+mod orchestra;
+mod overlay;
 mod surface;
+mod theatre;
 mod viewer;
 mod window;
 
-pub(crate) use jukebox::{Jukebox, play_to_the_end};
+pub(crate) use gallery::Gallery;
+pub(crate) use loudspeakers::{Loudspeakers, play_to_the_end};
+pub(crate) use theatre::Theatre;
 pub(crate) use viewer::Viewer;
 pub(crate) use window::Display;

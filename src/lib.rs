@@ -1,4 +1,4 @@
-//! Shows pictures and plays music exactly as a PC of 1984-1991 would.
+//! Shows pictures, plays music and runs adventure games exactly as a PC of 1984-1991 would.
 //!
 //! This crate is the `rheum` program. The cards and chips are in [`rheum_video`] and
 //! [`rheum_audio`]. To get the same program with a video mode or sound device of your own, add it
@@ -13,12 +13,17 @@
 
 mod assets;
 mod cli;
+mod envelope;
 mod files;
 mod font;
+mod game;
 mod harness;
 mod host;
 mod plugs;
+mod script;
+mod session;
 mod terminal;
+mod world;
 
 pub use cli::run;
 pub use plugs::Plugs;

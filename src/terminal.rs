@@ -17,8 +17,13 @@ pub(crate) fn print(result: impl Display) -> Result<()> {
 /// Prints a note, a warning or an error, as one line whatever a file's name or tags hold.
 pub(crate) fn note(message: impl Display) {
     let line = format!("{message:#}").replace(char::is_control, " ");
+    report(format_args!("rheum: {line}"));
+}
+
+/// Prints something of several lines that is not a result.
+pub(crate) fn report(lines: impl Display) {
     // There is nowhere left to report a failure.
-    writeln!(io::stderr(), "rheum: {line}").ok();
+    writeln!(io::stderr(), "{lines}").ok();
 }
 
 /// A bar that shows only on a terminal, and leaves no trace.

@@ -18,7 +18,7 @@ use self::queue::Drain;
 use crate::{Performance, RateError, Renderer};
 
 /// The device is asked to take sound in pieces of this share of a second.
-const PERIODS_PER_SECOND: u32 = 25;
+const PERIODS_PER_SECOND: u32 = 50;
 
 /// Why there is no sound.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -122,9 +122,9 @@ impl Player {
         self.send(Command::Pause(paused));
     }
 
-    /// Lets the music go on unheard, or be heard again.
-    pub fn set_muted(&self, muted: bool) {
-        self.send(Command::Mute(muted));
+    /// Multiplies the sound by 0 to 1. At 0 the music goes on unheard.
+    pub fn set_volume(&self, gain: f32) {
+        self.send(Command::Volume(gain.clamp(0.0, 1.0)));
     }
 
     /// Fails if the device has stopped.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use rheum_video::card::PortWrite;
-use rheum_video::{Backend, ColourControl, Fit, Frame, Picture, Screen, Settings};
+use rheum_video::{Backend, ColourControl, Dither, Fit, Frame, Picture, Screen, Settings};
 
 use super::{Exhibit, test_card};
 use crate::files::{self, InFile};
@@ -111,7 +111,13 @@ impl Art {
                 return self.load_dump(backend, look, memory, dac.as_deref());
             }
         };
-        Exhibit::converting(backend, frame, look.settings).in_file(&self.path)
+        let frame_dither = || match &self.content {
+            Content::Picture(picture) if picture.overflows_frame(look.fit) => {
+                look.settings.dither.filter(|it| !it.is_period()).unwrap_or(Dither::Diffusion)
+            }
+            _ => Dither::None,
+        };
+        Exhibit::converting(backend, frame, look.settings, frame_dither).in_file(&self.path)
     }
 
     fn load_dump(

@@ -2,37 +2,42 @@
 
 use anyhow::Result;
 use rheum_video::{
-    Backend, CgaColours, ColourCycle, Converter, Frame, Rgb, Screen, Setting, Settings, Shown,
+    Backend, CgaColours, ColourCycle, Converter, Dither, Frame, Rgb, Screen, Setting, Settings,
+    Shown,
 };
 
 pub(crate) enum Exhibit {
-    /// A frame, and what keeps the card showing it.
-    Converted(Box<Frame>, Converter),
+    /// A frame, what keeps the card showing it, and the dither that is to be seen there.
+    Converted(Box<Frame>, Converter, Dither),
     /// A dump, loaded straight into the card.
     Loaded(Screen),
 }
 
 impl Exhibit {
+    /// `frame_dither` says how the frame itself was dithered, which shows where the card adds none.
     pub(super) fn converting(
         backend: &'static dyn Backend,
         mut frame: Frame,
         settings: Settings,
+        frame_dither: impl FnOnce() -> Dither,
     ) -> Result<Self> {
         let converter = Converter::showing(backend, &frame, &settings)?;
         frame.mark_clean();
-        Ok(Self::Converted(Box::new(frame), converter))
+        let dither =
+            Some(converter.dither()).filter(|&it| it != Dither::None).unwrap_or_else(frame_dither);
+        Ok(Self::Converted(Box::new(frame), converter, dither))
     }
 
     pub(crate) fn screen(&self) -> &Screen {
         match self {
-            Self::Converted(_, converter) => converter.screen(),
+            Self::Converted(_, converter, _) => converter.screen(),
             Self::Loaded(screen) => screen,
         }
     }
 
     fn converter(&self) -> Option<&Converter> {
         match self {
-            Self::Converted(_, converter) => Some(converter),
+            Self::Converted(_, converter, _) => Some(converter),
             Self::Loaded(_) => None,
         }
     }
@@ -47,27 +52,27 @@ impl Exhibit {
     }
 
     pub(crate) fn cga_colours(&self) -> Option<CgaColours> {
-        let has_palettes = self.screen().mode().settings.contains(&Setting::Palette);
-        CgaColours::showing(self.inks()).filter(|_| has_palettes)
+        cga_colours_of(self.converter()?)
     }
 
-    /// What was chosen for this art, such as `1-high on black, dither lucas-v4`.
     pub(crate) fn choices(&self) -> String {
-        let colours = self.cga_colours().map(|it| format!("{} on {}", it.palette, it.background));
-        let dither = self.converter().map(|converter| format!("dither {}", converter.dither()));
-        colours.into_iter().chain(dither).collect::<Vec<_>>().join(", ")
+        if let Self::Converted(_, converter, dither) = self {
+            choices_of(converter, *dither)
+        } else {
+            String::new()
+        }
     }
 
     pub(crate) fn cycles(&self) -> &[ColourCycle] {
         match self {
-            Self::Converted(frame, _) => &frame.palette().cycles,
+            Self::Converted(frame, ..) => &frame.palette().cycles,
             Self::Loaded(_) => &[],
         }
     }
 
     /// Turns the colour cycles to `tick`, and says whether a colour moved.
     pub(crate) fn advance_to(&mut self, tick: u64) -> Result<bool> {
-        let Self::Converted(frame, converter) = self else { return Ok(false) };
+        let Self::Converted(frame, converter, _) = self else { return Ok(false) };
         let before = frame.palette().cycled();
         frame.palette_mut().cycle_ticks = tick;
         let moved = frame.palette().cycled() != before;
@@ -76,4 +81,16 @@ impl Exhibit {
         }
         Ok(moved)
     }
+}
+
+fn cga_colours_of(converter: &Converter) -> Option<CgaColours> {
+    let has_palettes = converter.screen().mode().settings.contains(&Setting::Palette);
+    CgaColours::showing(converter.inks()).filter(|_| has_palettes)
+}
+
+/// What was chosen for a scene, such as `1-high on black, dither lucas-v4`.
+pub(crate) fn choices_of(converter: &Converter, dither: Dither) -> String {
+    let colours =
+        cga_colours_of(converter).map(|it| format!("{} on {}, ", it.palette, it.background));
+    format!("{}dither {dither}", colours.unwrap_or_default())
 }

@@ -102,9 +102,9 @@ fn seascape(x: i32, y: i32) -> u8 {
 /// White text with a black outline, its pixels `scale` times as large.
 fn write_centred(frame: &mut Frame, text: &str, (centre, top): (i32, i32), scale: i32) {
     let font = Font::builtin();
-    let left = centre - font.width_of(text) as i32 * scale / 2;
+    let left = centre - font.width_of(text) * scale / 2;
     for (colour, spread) in [(Rgbi::Black, 1), (Rgbi::White, 0)] {
-        font.draw(text, |x, y| {
+        for (x, y) in font.ink(text) {
             for down in -spread..scale + spread {
                 for across in -spread..scale + spread {
                     frame.plot(
@@ -115,6 +115,6 @@ fn write_centred(frame: &mut Frame, text: &str, (centre, top): (i32, i32), scale
                     );
                 }
             }
-        });
+        }
     }
 }

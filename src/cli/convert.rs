@@ -154,7 +154,7 @@ impl Convert {
 
 /// Neither file takes its name until both are written.
 fn write_dump(screen: &Screen, output: &Path) -> Result<()> {
-    let memory = Staged::of_bytes(output, &screen.dump())?;
+    let memory = Staged::of(output, &screen.dump()[..])?;
     if let Some(levels) = screen.dump_dac() {
         files::write(&palette_path(output), &levels)?;
     }

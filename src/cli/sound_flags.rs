@@ -44,13 +44,17 @@ pub(super) fn chosen_device(
     music: &Music,
     plugs: &Plugs,
 ) -> Result<Option<Device>> {
-    let name = name.or(music.own_device()).unwrap_or(DEFAULT_DEVICE);
-    if name.eq_ignore_ascii_case(NO_SOUND) {
-        return Ok(None);
-    }
-    let device = plugs.device(name).with_context(|| format!("there is no sound device {name}"))?;
-    ensure_playable(music, &[device])?;
-    Ok(Some(device))
+    let device = device_named(name.or(music.own_device()), plugs)?;
+    device.iter().try_for_each(|&device| ensure_playable(music, &[device]))?;
+    Ok(device)
+}
+
+/// The device that `--sound` names, or the default. `None` is silence.
+pub(super) fn device_named(name: Option<&str>, plugs: &Plugs) -> Result<Option<Device>> {
+    let name =
+        Some(name.unwrap_or(DEFAULT_DEVICE)).filter(|name| !name.eq_ignore_ascii_case(NO_SOUND));
+    name.map(|name| plugs.device(name).with_context(|| format!("there is no sound device {name}")))
+        .transpose()
 }
 
 pub(super) fn ensure_playable(music: &Music, devices: &[Device]) -> Result<()> {

@@ -86,6 +86,10 @@ impl VideoFlags {
         })
     }
 
+    pub(super) fn check_game(&self) -> Result<()> {
+        refuse_flags("a game", &[("--fit", self.fit.is_some()), ("--reg", !self.reg.is_empty())])
+    }
+
     /// Fails on a flag that is for the other kind of art.
     pub(super) fn check_art(&self, art: &Art) -> Result<()> {
         let name = art.name();

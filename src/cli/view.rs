@@ -9,7 +9,7 @@ use super::compare::Comparison;
 use super::sound_flags::{SoundFlags, chosen_device};
 use super::video_flags::{VideoFlags, chosen_backend};
 use crate::assets::{Art, Music};
-use crate::host::{Display, Jukebox, Viewer};
+use crate::host::{Display, Gallery, Loudspeakers, Viewer};
 use crate::{Plugs, terminal};
 
 /// Where the test card goes when there is no display.
@@ -19,17 +19,17 @@ const TEST_CARD_PAGE: &str = "rheum-test-card.html";
 pub(super) struct WindowFlags {
     /// The video mode to start in [default: vga]
     #[arg(long, value_name = "MODE")]
-    video: Option<String>,
+    pub video: Option<String>,
     /// The sound device to start on [default: adlib, or a log's own]
     #[arg(long, value_name = "DEVICE")]
-    sound: Option<String>,
+    pub sound: Option<String>,
     /// Start in full screen
     #[arg(long)]
-    fullscreen: bool,
+    pub fullscreen: bool,
     #[command(flatten)]
-    picture_flags: VideoFlags,
+    pub picture_flags: VideoFlags,
     #[command(flatten)]
-    music_flags: SoundFlags,
+    pub music_flags: SoundFlags,
 }
 
 #[derive(clap::Args)]
@@ -52,20 +52,20 @@ impl View {
             .as_deref()
             .map(|path| Music::read(path, flags.music_flags.tick_rate))
             .transpose()?;
-        let (viewer, jukebox) = flags.prepare(art, music, Repeat::ONCE, plugs)?;
+        let gallery = flags.prepare(art, music, Repeat::ONCE, plugs)?;
         let display = Display::open().context(
             "there is no display to open a window on; write files with \
              `rheum convert PICTURE -o out.png` or `rheum compare PICTURE -o page.html`",
         )?;
-        display.run(viewer, jukebox, flags.fullscreen)
+        display.run(gallery, flags.fullscreen)
     }
 }
 
 pub(super) fn test_card(flags: &WindowFlags, plugs: &Plugs) -> Result<()> {
-    let (viewer, jukebox) =
+    let gallery =
         flags.prepare(Art::test_card(), Some(Music::test_card()?), Repeat::Forever, plugs)?;
     if let Some(display) = Display::open() {
-        return display.run(viewer, jukebox, flags.fullscreen);
+        return display.run(gallery, flags.fullscreen);
     }
     let page = Path::new(TEST_CARD_PAGE);
     terminal::note(
@@ -84,7 +84,7 @@ impl WindowFlags {
         music: Option<Music>,
         usual_repeat: Repeat,
         plugs: &Plugs,
-    ) -> Result<(Viewer, Jukebox)> {
+    ) -> Result<Gallery> {
         let Self { picture_flags, music_flags, .. } = self;
         let backend = chosen_backend(self.video.as_deref(), plugs)?;
         picture_flags.check_art(&art)?;
@@ -101,11 +101,12 @@ impl WindowFlags {
 
         let mut setup = music_flags.setup()?;
         setup.playback.repeat = music_flags.loops.unwrap_or(usual_repeat);
-        let mut first = None;
+        let mut loudspeakers = Loudspeakers::new(&[], None);
         if let Some(music) = &music {
             music_flags.check_music(music)?;
-            first = chosen_device(self.sound.as_deref(), music, plugs)?;
+            let first = chosen_device(self.sound.as_deref(), music, plugs)?;
+            loudspeakers = Loudspeakers::new(&music.playable_on(plugs.devices()), first);
         }
-        Ok((viewer, Jukebox::new(music, setup, first, plugs.devices())))
+        Ok(Gallery::new(viewer, music, setup, loudspeakers))
     }
 }

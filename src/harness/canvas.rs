@@ -49,19 +49,19 @@ impl Canvas {
         scale: usize,
         colour: Rgb,
     ) {
-        Font::builtin().draw(text, |x, y| {
+        for (x, y) in Font::builtin().ink(text) {
             let scaled =
                 |from: usize, by: i32| from.checked_add_signed(by as isize * scale as isize);
             if let Some((x, y)) = scaled(left, x).zip(scaled(top, y)) {
                 self.fill(x..x + scale, y..y + scale, colour);
             }
-        });
+        }
     }
 
     /// The size of a line as [`Canvas::write`] writes it.
     pub(crate) fn measure(text: &str, scale: usize) -> (usize, usize) {
         let font = Font::builtin();
-        (font.width_of(text) * scale, font.line_height() * scale)
+        (font.width_of(text) as usize * scale, font.line_height() as usize * scale)
     }
 
     pub(crate) fn into_picture(self) -> Result<Picture> {

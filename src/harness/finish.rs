@@ -14,6 +14,10 @@ pub(crate) enum Finish {
 }
 
 impl Finish {
+    pub(crate) fn toggled(self) -> Self {
+        if self == Self::Crt { Self::Plain } else { Self::Crt }
+    }
+
     pub(crate) fn apply(self, shown: &Shown, size: TubeSize) -> Result<Picture> {
         Ok(match self {
             Self::Raw => shown.picture.clone(),

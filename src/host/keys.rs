@@ -1,6 +1,12 @@
 //! What each key does, and the list that tells the user.
 
+use rheum_video::{
+    CardRevision, CgaPalette, Dither, Mode, PaletteChoice, Phosphor, Setting, Settings,
+};
+use strum::VariantArray;
 use winit::keyboard::{Key, ModifiersState, NamedKey};
+
+use super::overlay::Help;
 
 /// Which way to go through a list that wraps round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +24,28 @@ impl Step {
     pub(super) fn after<T: Copy + PartialEq>(self, current: T, choices: &[T]) -> T {
         let position = choices.iter().position(|&choice| choice == current).unwrap_or(0);
         choices[self.position_after(position, choices.len())]
+    }
+
+    pub(super) fn change_dither(self, settings: &mut Settings, mode: &Mode) {
+        let named = Dither::VARIANTS.iter().filter(|&&dither| mode.has_dither(dither));
+        let choices: Vec<_> = [None].into_iter().chain(named.copied().map(Some)).collect();
+        settings.dither = self.after(settings.dither, &choices);
+    }
+
+    /// Changes the palette, the phosphor or the card, whichever the mode has.
+    pub(super) fn change_variant(self, settings: &mut Settings, mode: &Mode) {
+        if mode.settings.contains(&Setting::Palette) {
+            let fixed = CgaPalette::VARIANTS.iter().copied().map(PaletteChoice::Fixed);
+            let choices: Vec<_> = fixed.chain([PaletteChoice::Auto]).collect();
+            let current = settings.palette.unwrap_or(PaletteChoice::Fixed(CgaPalette::default()));
+            settings.palette = Some(self.after(current, &choices));
+        } else if mode.settings.contains(&Setting::Phosphor) {
+            settings.phosphor =
+                Some(self.after(settings.phosphor.unwrap_or_default(), Phosphor::VARIANTS));
+        } else if mode.settings.contains(&Setting::Card) {
+            settings.card =
+                Some(self.after(settings.card.unwrap_or_default(), CardRevision::VARIANTS));
+        }
     }
 }
 
@@ -43,13 +71,12 @@ pub(super) enum Action {
     Sound(Step),
     Pause,
     FullScreen,
-    Screenshot,
     /// Leaves the list of keys, or full screen, or else the program.
     Escape,
     Quit,
 }
 
-pub(super) const HELP: &[(&str, &str)] = &[
+pub(super) const HELP: Help = &[
     ("V, 1-9", "video mode"),
     ("S", "sound device"),
     ("D", "dither"),
@@ -71,16 +98,11 @@ pub(super) fn action_of(key: &Key, modifiers: ModifiersState) -> Option<Action> 
     let step = if modifiers.shift_key() { Step::Previous } else { Step::Next };
     let change = |change| Some(Action::Change(change));
     match key {
-        Key::Named(NamedKey::Enter) if modifiers.alt_key() => Some(Action::FullScreen),
-        // Alt+Tab and the like belong to the desktop.
-        _ if modifiers.alt_key() || modifiers.super_key() => None,
         Key::Named(NamedKey::Tab) => change(Change::Split),
         Key::Named(NamedKey::ArrowLeft) => change(Change::MoveSplit(Step::Previous)),
         Key::Named(NamedKey::ArrowRight) => change(Change::MoveSplit(Step::Next)),
         Key::Named(NamedKey::F1) => change(Change::Help),
         Key::Named(NamedKey::Space) => Some(Action::Pause),
-        Key::Named(NamedKey::F11) => Some(Action::FullScreen),
-        Key::Named(NamedKey::F12) => Some(Action::Screenshot),
         Key::Named(NamedKey::Escape) => Some(Action::Escape),
         Key::Character(text) => match text.chars().next()?.to_ascii_lowercase() {
             'v' => change(Change::Mode(step)),

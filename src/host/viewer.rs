@@ -3,17 +3,16 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use rheum_video::{Backend, CardRevision, CgaPalette, Dither, PaletteChoice, Phosphor, Picture};
-use rheum_video::{Rgb, Rgbi, Setting, TubeSize};
+use rheum_video::{Backend, Picture, Rgb, Rgbi, TubeSize};
 use strum::VariantArray;
 
 use super::keys::{Change, HELP, Step};
+use super::overlay::{PANEL, framed, text_scale};
 use crate::assets::{Art, Exhibit, Look, Motion};
 use crate::harness::{Canvas, Finish};
 
 /// Where the screen is split, in this many parts of its width.
 const SPLIT_PARTS: usize = 640;
-const PANEL: Rgb = Rgb::from_hex(0x10_1018);
 
 pub(crate) struct Viewer {
     art: Art,
@@ -103,14 +102,14 @@ impl Viewer {
     }
 
     pub(super) fn apply(&mut self, change: Change) -> Result<()> {
-        let settings_before = self.look.settings;
+        let (settings_before, mode) = (self.look.settings, self.backends[self.current].mode());
         match change {
             Change::Mode(step) => {
                 self.choose(step.position_after(self.current, self.backends.len()));
             }
             Change::ModeAt(mode) => self.choose(mode),
-            Change::Dither(step) => self.step_dither(step),
-            Change::Variant(step) => self.step_variant(step),
+            Change::Dither(step) => step.change_dither(&mut self.look.settings, &mode),
+            Change::Variant(step) => step.change_variant(&mut self.look.settings, &mode),
             Change::Background(step) => {
                 if let Some(colours) = self.exhibits[&self.current].cga_colours() {
                     self.look.settings.background =
@@ -130,9 +129,7 @@ impl Viewer {
                 };
                 self.split_at = self.split_at.map(moved);
             }
-            Change::Crt => {
-                self.finish = if self.finish == Finish::Crt { Finish::Plain } else { Finish::Crt }
-            }
+            Change::Crt => self.finish = self.finish.toggled(),
             Change::Help => self.shows_help = !self.shows_help,
         }
         if self.look.settings != settings_before {
@@ -141,11 +138,9 @@ impl Viewer {
         self.advance_to(self.tick).map(drop)
     }
 
-    /// Moves the split to column `x` of a window of this size, and says whether there is one.
-    pub(super) fn drag_split(&mut self, x: usize, (width, height): (usize, usize)) -> bool {
-        let tube = TubeSize::within(width, height).width();
-        let on_tube = x.saturating_sub(width.saturating_sub(tube) / 2).min(tube);
-        self.split_at = self.split_at.map(|_| on_tube * SPLIT_PARTS / tube);
+    /// Moves the split to a share of the tube's width, and says whether there is one.
+    pub(super) fn drag_split(&mut self, share: f64) -> bool {
+        self.split_at = self.split_at.map(|_| (share * SPLIT_PARTS as f64) as usize);
         self.split_at.is_some()
     }
 
@@ -158,98 +153,33 @@ impl Viewer {
         }
     }
 
-    fn step_dither(&mut self, step: Step) {
-        let mode = self.backends[self.current].mode();
-        let named = Dither::VARIANTS.iter().filter(|&&dither| mode.has_dither(dither));
-        let choices: Vec<_> = [None].into_iter().chain(named.copied().map(Some)).collect();
-        self.look.settings.dither = step.after(self.look.settings.dither, &choices);
-    }
-
-    fn step_variant(&mut self, step: Step) {
-        let (heeded, settings) =
-            (self.backends[self.current].mode().settings, &mut self.look.settings);
-        if heeded.contains(&Setting::Palette) {
-            let fixed = CgaPalette::VARIANTS.iter().copied().map(PaletteChoice::Fixed);
-            let choices: Vec<_> = fixed.chain([PaletteChoice::Auto]).collect();
-            let current = settings.palette.unwrap_or(PaletteChoice::Fixed(CgaPalette::default()));
-            settings.palette = Some(step.after(current, &choices));
-        } else if heeded.contains(&Setting::Phosphor) {
-            settings.phosphor =
-                Some(step.after(settings.phosphor.unwrap_or_default(), Phosphor::VARIANTS));
-        } else if heeded.contains(&Setting::Card) {
-            settings.card =
-                Some(step.after(settings.card.unwrap_or_default(), CardRevision::VARIANTS));
-        }
-    }
-
-    /// What a window of this size shows: the tube in the middle, and the keys if they are wanted.
-    pub(super) fn render(&self, (width, height): (usize, usize)) -> Result<Picture> {
-        let mut canvas = Canvas::new(width, height, Rgb::BLACK);
-        let tube = TubeSize::within(width, height);
-        let corner =
-            (width.saturating_sub(tube.width()) / 2, height.saturating_sub(tube.height()) / 2);
-        self.draw_tube(&mut canvas, tube, corner)?;
-        if self.shows_help {
-            draw_help(&mut canvas, (width, height));
-        }
-        canvas.into_picture()
+    pub(super) fn render(&self, window_size: (usize, usize)) -> Result<Picture> {
+        framed(window_size, self.shows_help.then_some(HELP), |tube| self.tube(tube))
     }
 
     /// The tube alone, at the size that `convert` gives it.
     pub(super) fn screenshot(&self) -> Result<Picture> {
-        let tube = self.exhibits[&self.current].show()?.even_size();
-        let mut canvas = Canvas::new(tube.width(), tube.height(), Rgb::BLACK);
-        self.draw_tube(&mut canvas, tube, (0, 0))?;
-        canvas.into_picture()
+        self.tube(self.exhibits[&self.current].show()?.even_size())
     }
 
-    fn draw_tube(
-        &self,
-        canvas: &mut Canvas,
-        tube: TubeSize,
-        (left, top): (usize, usize),
-    ) -> Result<()> {
-        let picture_of = |mode: usize| self.finish.apply(&self.exhibits[&mode].show()?, tube);
-        let split = self.split_at.map_or(0, |at| at * tube.width() / SPLIT_PARTS);
-        canvas.paste(&picture_of(self.current)?, split..tube.width(), (left, top));
-        if self.split_at.is_some() {
-            canvas.paste(&picture_of(self.other)?, 0..split, (left, top));
-            canvas.fill(left + split..left + split + 2, top..top + tube.height(), Rgb::WHITE);
+    fn tube(&self, size: TubeSize) -> Result<Picture> {
+        let picture_of = |mode: usize| self.finish.apply(&self.exhibits[&mode].show()?, size);
+        let Some(split) = self.split_at.map(|at| at * size.width() / SPLIT_PARTS) else {
+            return picture_of(self.current);
+        };
+        let mut canvas = Canvas::new(size.width(), size.height(), Rgb::BLACK);
+        canvas.paste(&picture_of(self.other)?, 0..split, (0, 0));
+        canvas.paste(&picture_of(self.current)?, split..size.width(), (0, 0));
+        canvas.fill(split..split + 2, 0..size.height(), Rgb::WHITE);
 
-            let scale = text_scale(tube.height());
-            for (mode, is_left) in [(self.other, true), (self.current, false)] {
-                let name = self.backends[mode].mode().name;
-                let (width, height) = Canvas::measure(name, scale);
-                let x =
-                    left + if is_left { 0 } else { tube.width().saturating_sub(width + 4 * scale) };
-                canvas.fill(x..x + width + 4 * scale, top..top + height + scale, PANEL);
-                canvas.write(name, (x + 2 * scale, top), scale, Rgb::WHITE);
-            }
+        let scale = text_scale(size.height());
+        for (mode, is_left) in [(self.other, true), (self.current, false)] {
+            let name = self.backends[mode].mode().name;
+            let (width, height) = Canvas::measure(name, scale);
+            let x = if is_left { 0 } else { size.width().saturating_sub(width + 4 * scale) };
+            canvas.fill(x..x + width + 4 * scale, 0..height + scale, PANEL);
+            canvas.write(name, (x + 2 * scale, 0), scale, Rgb::WHITE);
         }
-        Ok(())
-    }
-}
-
-fn text_scale(height: usize) -> usize {
-    (height / 300).max(1)
-}
-
-fn draw_help(canvas: &mut Canvas, (width, height): (usize, usize)) {
-    let scale = text_scale(height);
-    let widest = |texts: &mut dyn Iterator<Item = &str>| {
-        texts.map(|text| Canvas::measure(text, scale).0).max()
-    };
-    let (line, margin) = (Canvas::measure("", scale).1 + scale, 10 * scale);
-    let keys_width = widest(&mut HELP.iter().map(|row| row.0)).unwrap_or(0) + margin;
-    let panel_width =
-        keys_width + widest(&mut HELP.iter().map(|row| row.1)).unwrap_or(0) + 2 * margin;
-    let panel_height = HELP.len() * line + 2 * margin;
-    let (left, top) =
-        (width.saturating_sub(panel_width) / 2, height.saturating_sub(panel_height) / 2);
-    canvas.fill(left..left + panel_width, top..top + panel_height, PANEL);
-    for (row, (keys, meaning)) in HELP.iter().enumerate() {
-        let y = top + margin + row * line;
-        canvas.write(keys, (left + margin, y), scale, Rgbi::Yellow.rgb());
-        canvas.write(meaning, (left + margin + keys_width, y), scale, Rgb::WHITE);
+        canvas.into_picture()
     }
 }

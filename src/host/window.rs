@@ -1,24 +1,69 @@
 //! The window and its events.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
+use rheum_video::{Picture, TubeSize};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::{KeyEvent, MouseButton, WindowEvent};
+use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::keyboard::ModifiersState;
+use winit::keyboard::{Key, ModifiersState, NamedKey};
 use winit::window::{Fullscreen, Window, WindowId};
 
-use super::keys::{Action, Change, action_of};
+use super::overlay::tube_corner;
 use super::surface::Surface;
-use super::{Jukebox, Viewer};
 use crate::{files, terminal};
 
-const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
-/// How often a still window wakes to see whether the sound device is still there.
-const SOUND_CHECK: Duration = Duration::from_millis(500);
+pub(super) const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
+/// A touchpad scrolls in pixels.
+const PIXELS_PER_NOTCH: f64 = 40.0;
+
+/// What a window can hold.
+pub(crate) trait Show {
+    /// Whether it draws a cursor of its own.
+    const HAS_CURSOR: bool = false;
+
+    fn title(&self) -> String;
+
+    /// The window has opened.
+    fn begin(&mut self);
+
+    fn handle(&mut self, event: Event) -> Result<Reply>;
+
+    /// Catches up with the time, and says how long it can be left alone.
+    fn advance(&mut self) -> Result<(Reply, Duration)>;
+
+    fn render(&self, window_size: (usize, usize)) -> Result<Picture>;
+
+    /// The tube alone, and the name of its mode.
+    fn screenshot(&self) -> Result<(Picture, &'static str)>;
+}
+
+pub(crate) enum Event {
+    Key {
+        key: Key,
+        modifiers: ModifiersState,
+        is_repeat: bool,
+    },
+    /// Across and down the tube, from 0 to 1.
+    Pointer([f64; 2]),
+    Button(MouseButton, ElementState),
+    /// Notches toward the user.
+    Wheel(i8),
+}
+
+/// What a show wants of its window.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reply {
+    None,
+    Redraw,
+    FullScreen,
+    /// Leaves full screen, or else the program.
+    Leave,
+    Quit,
+}
 
 /// A connection to the desktop.
 pub(crate) struct Display(EventLoop<()>);
@@ -28,17 +73,16 @@ impl Display {
         EventLoop::new().ok().map(Self)
     }
 
-    /// Shows `viewer` and plays `jukebox` until the user closes the window.
-    pub(crate) fn run(self, viewer: Viewer, jukebox: Jukebox, full_screen: bool) -> Result<()> {
+    /// Puts on a show until the user closes the window.
+    pub(crate) fn run(self, show: impl Show, starts_full_screen: bool) -> Result<()> {
+        let (title, modifiers, notches) = Default::default();
         let mut app = App {
-            viewer,
-            jukebox,
-            starts_full_screen: full_screen,
+            show,
+            starts_full_screen,
             open: None,
-            clock: Clock::Running { since: Instant::now(), before: Duration::ZERO },
-            modifiers: ModifiersState::empty(),
-            pointer_x: 0,
-            is_dragging: false,
+            title,
+            modifiers,
+            notches,
             outcome: Ok(()),
         };
         self.0.run_app(&mut app)?;
@@ -46,41 +90,14 @@ impl Display {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Clock {
-    Running { since: Instant, before: Duration },
-    Paused(Duration),
-}
-
-impl Clock {
-    fn elapsed(self) -> Duration {
-        match self {
-            Self::Running { since, before } => before + since.elapsed(),
-            Self::Paused(elapsed) => elapsed,
-        }
-    }
-
-    fn is_paused(self) -> bool {
-        matches!(self, Self::Paused(_))
-    }
-
-    fn toggled(self) -> Self {
-        match self {
-            Self::Running { .. } => Self::Paused(self.elapsed()),
-            Self::Paused(before) => Self::Running { since: Instant::now(), before },
-        }
-    }
-}
-
-struct App {
-    viewer: Viewer,
-    jukebox: Jukebox,
+struct App<S> {
+    show: S,
     starts_full_screen: bool,
     open: Option<(Surface, Arc<Window>)>,
-    clock: Clock,
+    title: String,
     modifiers: ModifiersState,
-    pointer_x: usize,
-    is_dragging: bool,
+    /// Scrolling that has yet to make a whole notch.
+    notches: f64,
     outcome: Result<()>,
 }
 
@@ -89,137 +106,134 @@ fn size_of(window: &Window) -> (usize, usize) {
     (size.width.max(1) as usize, size.height.max(1) as usize)
 }
 
-impl App {
+impl<S: Show> App<S> {
     fn title(&self) -> String {
-        let paused = if self.clock.is_paused() { ", paused" } else { "" };
-        format!(
-            "rheum - {} - sound {}{paused} - F1 for keys",
-            self.viewer.title(),
-            self.jukebox.device_name()
-        )
+        format!("rheum - {} - F1 for keys", self.show.title()).replace(char::is_control, " ")
     }
 
-    fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+    fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<Reply> {
         let attributes = Window::default_attributes()
             .with_title(self.title())
             .with_inner_size(LogicalSize::new(960, 720))
             .with_min_inner_size(LogicalSize::new(320, 240))
             .with_fullscreen(self.starts_full_screen.then_some(Fullscreen::Borderless(None)));
         let window = Arc::new(event_loop.create_window(attributes)?);
+        window.set_cursor_visible(!S::HAS_CURSOR);
         self.open = Some((Surface::new(&window)?, window));
-        self.jukebox.play();
-        Ok(())
+        self.show.begin();
+        Ok(Reply::None)
     }
 
-    fn handle(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
-        let Some((surface, window)) = &mut self.open else { return Ok(()) };
-        let window = window.clone();
+    fn handle(&mut self, event: WindowEvent) -> Result<Reply> {
+        let Some((surface, window)) = &mut self.open else { return Ok(Reply::None) };
         match event {
-            WindowEvent::CloseRequested => event_loop.exit(),
-            WindowEvent::Resized(_) => window.request_redraw(),
-            WindowEvent::RedrawRequested => {
-                surface.present(&self.viewer.render(size_of(&window))?)?;
-            }
+            WindowEvent::CloseRequested => return Ok(Reply::Quit),
+            WindowEvent::Resized(_) => return Ok(Reply::Redraw),
+            WindowEvent::RedrawRequested => surface.present(&self.show.render(size_of(window))?)?,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::CursorMoved { position, .. } => {
-                self.pointer_x = position.x as usize;
-                self.drag(&window);
+                let size = size_of(window);
+                let (tube, (left, top)) = (TubeSize::within(size.0, size.1), tube_corner(size));
+                let share = |at: f64, start: usize, length: usize| {
+                    ((at + 0.5 - start as f64) / length as f64).clamp(0.0, 1.0)
+                };
+                return self.show.handle(Event::Pointer([
+                    share(position.x, left, tube.width()),
+                    share(position.y, top, tube.height()),
+                ]));
             }
-            WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
-                self.is_dragging = state.is_pressed();
-                self.drag(&window);
+            WindowEvent::MouseInput { button, state, .. } => {
+                return self.show.handle(Event::Button(button, state));
             }
-            WindowEvent::KeyboardInput {
-                event: KeyEvent { logical_key, state, repeat, .. },
-                is_synthetic: false,
-                ..
-            } => {
-                let action = action_of(&logical_key, self.modifiers).filter(|_| state.is_pressed());
-                let may_repeat =
-                    |action: &Action| matches!(action, Action::Change(Change::MoveSplit(_)));
-                if let Some(action) = action.filter(|action| !repeat || may_repeat(action)) {
-                    self.act(action, event_loop, &window)?;
-                    window.set_title(&self.title());
-                    window.request_redraw();
-                }
+            WindowEvent::MouseWheel { delta, .. } => {
+                self.notches -= match delta {
+                    MouseScrollDelta::LineDelta(_, lines) => lines.into(),
+                    MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_PER_NOTCH,
+                };
+                let whole = self.notches as i8;
+                self.notches = self.notches.fract();
+                return self.show.handle(Event::Wheel(whole));
+            }
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
+                if event.state.is_pressed() =>
+            {
+                return self.press(event.logical_key, event.repeat);
             }
             _ => {}
         }
-        Ok(())
+        Ok(Reply::None)
     }
 
-    fn drag(&mut self, window: &Window) {
-        if self.is_dragging && self.viewer.drag_split(self.pointer_x, size_of(window)) {
-            window.request_redraw();
-        }
-    }
-
-    fn act(&mut self, action: Action, event_loop: &ActiveEventLoop, window: &Window) -> Result<()> {
-        let is_full_screen = window.fullscreen().is_some();
-        match action {
-            Action::Change(change) => self.viewer.apply(change)?,
-            Action::Sound(step) => self.jukebox.switch_device(step),
-            Action::Pause => {
-                self.clock = self.clock.toggled();
-                self.jukebox.set_paused(self.clock.is_paused());
-            }
-            Action::FullScreen => {
-                window.set_fullscreen((!is_full_screen).then_some(Fullscreen::Borderless(None)));
+    fn press(&mut self, key: Key, is_repeat: bool) -> Result<Reply> {
+        let modifiers = self.modifiers;
+        match key {
+            Key::Named(NamedKey::F11) if !is_repeat => return Ok(Reply::FullScreen),
+            Key::Named(NamedKey::Enter) if !is_repeat && modifiers.alt_key() => {
+                return Ok(Reply::FullScreen);
             }
             // A folder that cannot be written to is no reason to close the window.
-            Action::Screenshot => self.save_screenshot().unwrap_or_else(terminal::note),
-            Action::Escape if self.viewer.shows_help() => self.viewer.apply(Change::Help)?,
-            Action::Escape if is_full_screen => window.set_fullscreen(None),
-            Action::Escape | Action::Quit => event_loop.exit(),
+            Key::Named(NamedKey::F12) if !is_repeat => {
+                self.save_screenshot().unwrap_or_else(terminal::note);
+            }
+            // Alt+Tab and the like belong to the desktop.
+            _ if modifiers.alt_key() || modifiers.super_key() => {}
+            key => return self.show.handle(Event::Key { key, modifiers, is_repeat }),
         }
-        Ok(())
+        Ok(Reply::None)
     }
 
     fn save_screenshot(&self) -> Result<()> {
-        let path = files::unused_name(&format!("rheum-{}", self.viewer.mode_name()), "png");
-        files::write(&path, &self.viewer.screenshot()?.to_png())?;
+        let (picture, mode) = self.show.screenshot()?;
+        let path = files::unused_name(&format!("rheum-{mode}"), "png");
+        files::write(&path, &picture.to_png())?;
         terminal::print(path.display())
     }
 
-    /// Moves the colour cycles on, and gives the time until there is next something to do.
-    fn advance(&mut self) -> Result<Duration> {
-        self.jukebox.check_device();
-        if !self.viewer.is_moving() || self.clock.is_paused() {
-            return Ok(SOUND_CHECK);
-        }
-        let tick = (self.clock.elapsed().as_nanos() / TICK.as_nanos()) as u32;
-        if let (true, Some((_, window))) = (self.viewer.advance_to(tick.into())?, &self.open) {
-            window.request_redraw();
-        }
-        Ok((TICK * (tick + 1)).saturating_sub(self.clock.elapsed()))
-    }
-
-    fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
-        if outcome.is_err() {
-            self.outcome = outcome;
-            event_loop.exit();
+    fn act_on(&mut self, event_loop: &ActiveEventLoop, reply: Result<Reply>) {
+        let reply = reply.unwrap_or_else(|error| {
+            self.outcome = Err(error);
+            Reply::Quit
+        });
+        let window = self.open.as_ref().map(|(_, window)| window.clone());
+        match (reply, window) {
+            (Reply::Leave | Reply::FullScreen, Some(window)) if window.fullscreen().is_some() => {
+                window.set_fullscreen(None);
+            }
+            (Reply::FullScreen, Some(window)) => {
+                window.set_fullscreen(Some(Fullscreen::Borderless(None)));
+            }
+            (Reply::Leave | Reply::Quit, _) => event_loop.exit(),
+            (Reply::Redraw, Some(window)) => {
+                let title = self.title();
+                if title != std::mem::replace(&mut self.title, title.clone()) {
+                    window.set_title(&title);
+                }
+                window.request_redraw();
+            }
+            _ => {}
         }
     }
 }
 
-impl ApplicationHandler for App {
+impl<S: Show> ApplicationHandler for App<S> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_none() {
-            let outcome = self.open_window(event_loop);
-            self.stop_on_error(event_loop, outcome);
+            let reply = self.open_window(event_loop);
+            self.act_on(event_loop, reply);
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let outcome = self.handle(event_loop, event);
-        self.stop_on_error(event_loop, outcome);
+        let reply = self.handle(event);
+        self.act_on(event_loop, reply);
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let outcome = self
-            .advance()
-            .map(|wait| event_loop.set_control_flow(ControlFlow::wait_duration(wait)));
-        self.stop_on_error(event_loop, outcome);
+        let reply = self.show.advance().map(|(reply, wait)| {
+            event_loop.set_control_flow(ControlFlow::wait_duration(wait));
+            reply
+        });
+        self.act_on(event_loop, reply);
     }
 
     /// The surface must go while the connection to the desktop is still open.

@@ -37,6 +37,17 @@ fn a_page_has_the_listed_devices_and_needs_no_other_file() {
 }
 
 #[test]
+fn a_page_names_the_dither_that_brought_a_photo_down_to_256_colours() {
+    let folder = Folder::new();
+    folder.write("a.png", crate::support::gradient(320, 200).to_png());
+    folder.run("rheum compare a.png @testdata/video/chart.png --video vga -o a.html");
+    assert_eq!(
+        ["dither diffusion", "dither none"].map(|it| folder.text("a.html").matches(it).count()),
+        [1, 1]
+    );
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn with_no_display_the_bare_command_writes_a_page_and_says_where() {
     let folder = Folder::new();

@@ -185,12 +185,18 @@ impl Window<'_> {
         })
     }
 
-    /// Presses a key that ends the program, and gives what it wrote to standard error.
+    /// Presses keys that end the program, and gives what it wrote to standard error that was not taken.
     pub(crate) fn quit(mut self, key: &str) -> String {
         self.act(&format!("key {key}"));
         let status =
             eventually(|| self.process.0.try_wait().unwrap().ok_or("still running".into()));
-        let errors = std::io::read_to_string(self.process.0.stderr.take().unwrap()).unwrap();
+        let errors = self
+            .process
+            .0
+            .stderr
+            .take()
+            .map(|it| std::io::read_to_string(it).unwrap())
+            .unwrap_or_default();
         assert!(status.success(), "{errors}");
         errors
     }

@@ -6,6 +6,8 @@ mod comparing;
 mod converting;
 mod desktop;
 mod dosbox;
+mod game_window;
+mod games;
 mod loudspeakers;
 mod playing;
 mod quality;

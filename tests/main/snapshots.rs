@@ -11,25 +11,28 @@ fn in_snapshots(check: impl FnOnce()) {
     insta::with_settings!({ snapshot_path => "../../snapshots", prepend_module_to_snapshot => false, omit_expression => true }, { check() });
 }
 
-/// Locks the card's memory and registers as text, and what the monitor shows as a picture.
-pub(crate) fn assert_screen(name: &str, screen: &Screen) {
-    let registers = screen.card().registers().into_iter().map(|registers| format!("{registers}\n"));
-    let state =
-        format!("memory sha256 {}\n{}", digest(&screen.dump()), registers.collect::<String>());
-    let (picture, name_of_picture) = (screen.show().unwrap().picture, format!("{name}-picture"));
-    // Pixels are what is locked, and not the way in which they happen to be compressed.
-    let golden = std::fs::read(project_path(&format!("snapshots/{name_of_picture}.snap.png"))).ok();
+/// Pixels are what is locked, and not the way in which they happen to be compressed.
+fn assert_picture(name: &str, picture: &Picture) {
+    let golden = std::fs::read(project_path(&format!("snapshots/{name}-picture.snap.png"))).ok();
     let png = golden.filter(|png| {
-        let change = difference(&picture, &Picture::decode(png).unwrap());
+        let change = difference(picture, &Picture::decode(png).unwrap());
         change.inspect(|change| eprintln!("{name}: {change}")).is_none()
     });
     in_snapshots(|| {
         insta::assert_binary_snapshot!(
-            &format!("{name_of_picture}.png"),
+            &format!("{name}-picture.png"),
             png.unwrap_or_else(|| picture.to_png())
         );
-        insta::assert_snapshot!(format!("{name}-card"), state);
     });
+}
+
+/// Locks the card's memory and registers as text, and what the monitor shows as a picture.
+fn assert_screen(name: &str, screen: &Screen) {
+    let registers = screen.card().registers().into_iter().map(|registers| format!("{registers}\n"));
+    let state =
+        format!("memory sha256 {}\n{}", digest(&screen.dump()), registers.collect::<String>());
+    assert_picture(name, &screen.show().unwrap().picture);
+    in_snapshots(|| insta::assert_snapshot!(format!("{name}-card"), state));
 }
 
 fn assert_every_mode(scene: &str, picture: &Picture, dither: Option<Dither>) {
@@ -72,5 +75,27 @@ fn a_phrase_on_every_device() {
                 format!("{frames} frames of {channels} at {sample_rate} Hz\nsha256 {samples}")
             );
         });
+    }
+}
+
+#[test]
+fn a_game_in_every_mode() {
+    let folder = Folder::new();
+    folder.copy_game("cellar");
+    folder.write(
+        "cellar/zz.rheum",
+        "on start { stop-script restless; pick-up crowbar; come-out stairs }",
+    );
+    // A save is the quick way to a later tick, and is made in another mode than it is shown in.
+    for (scene, game, ticks) in [
+        ("mid-fade", "@testdata/game", 34),
+        ("quay", "@testdata/game", 700),
+        ("cellar", "cellar", 420),
+    ] {
+        folder.run(&format!("rheum run {game} --headless --ticks {ticks} --save a.save"));
+        for mode in BACKENDS.iter().map(|backend| backend.mode().name) {
+            folder.run(&format!("rheum run {game} --load a.save --video {mode} --headless --ticks 1 --raw --screenshot a.png"));
+            assert_picture(&format!("game-{scene}-{mode}"), &folder.picture("a.png"));
+        }
     }
 }

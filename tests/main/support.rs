@@ -101,6 +101,17 @@ impl Folder {
         self.write(name, fs::read(project_path(from_project)).unwrap());
     }
 
+    /// Makes a copy of the game in `testdata`, to be edited.
+    pub(crate) fn copy_game(&self, name: &str) {
+        let game = project_path("testdata/game");
+        for path in walkdir::WalkDir::new(&game).into_iter().map(|entry| entry.unwrap().into_path())
+        {
+            let copy = self.path(name).join(path.strip_prefix(&game).unwrap());
+            if path.is_dir() { fs::create_dir(copy) } else { fs::copy(path, copy).map(drop) }
+                .unwrap();
+        }
+    }
+
     pub(crate) fn picture(&self, name: &str) -> Picture {
         Picture::decode(&self.read(name)).unwrap()
     }

@@ -16,7 +16,7 @@ pub(super) enum Command {
     Play(Box<dyn Performance>),
     HandOver(Box<dyn FnOnce(Duration) -> Box<dyn Performance> + Send>),
     Pause(bool),
-    Mute(bool),
+    Volume(f32),
     /// Answered when all has been heard.
     ReportEnd(Sender<()>),
 }
@@ -28,8 +28,9 @@ pub(super) struct Feed {
     /// What was playing before, with one block left in which to fade.
     leaving: Option<Renderer>,
     is_paused: bool,
-    is_muted: bool,
-    was_audible: bool,
+    volume: f32,
+    /// At the end of the last block.
+    gain: f32,
     idle_blocks: u32,
     frames_played: u64,
     frames_since_end: usize,
@@ -44,8 +45,8 @@ impl Feed {
             playing: None,
             leaving: None,
             is_paused: false,
-            is_muted: false,
-            was_audible: true,
+            volume: 1.0,
+            gain: 1.0,
             idle_blocks: 0,
             frames_played: 0,
             frames_since_end: 0,
@@ -75,7 +76,7 @@ impl Feed {
                 self.start(resume(Duration::from_secs(self.frames_played) / self.rate_hz));
             }
             Command::Pause(paused) => self.is_paused = paused,
-            Command::Mute(muted) => self.is_muted = muted,
+            Command::Volume(volume) => self.volume = volume,
             Command::ReportEnd(sender) => self.awaiting_end.push(sender),
         }
     }
@@ -104,9 +105,9 @@ impl Feed {
     }
 
     fn next_block(&mut self, frames: usize) -> Vec<Frame> {
-        let is_audible = !self.is_paused && !self.is_muted;
-        let was_audible = std::mem::replace(&mut self.was_audible, is_audible);
-        if self.is_paused && !was_audible {
+        let gain = if self.is_paused { 0.0 } else { self.volume };
+        let gain_before = std::mem::replace(&mut self.gain, gain);
+        if self.is_paused && gain_before == 0.0 {
             return vec![Frame::default(); frames];
         }
         let mut block = render(&mut self.playing, frames);
@@ -117,9 +118,9 @@ impl Feed {
         if self.leaving.is_some() {
             block = cross_fade(&render(&mut self.leaving.take(), frames), &block);
         }
-        let silence = vec![Frame::default(); frames];
-        let heard = |is_audible| if is_audible { &block } else { &silence };
-        cross_fade(heard(was_audible), heard(is_audible))
+        let at =
+            |gain: f32| block.iter().map(|frame| frame.map(|side| side * gain)).collect::<Vec<_>>();
+        cross_fade(&at(gain_before), &at(gain))
     }
 }
 
@@ -190,7 +191,7 @@ mod tests {
 
     #[test]
     fn a_pause_holds_the_place_and_muting_does_not() {
-        for (command, millis) in [(Command::Pause(true), 10), (Command::Mute(true), 430)] {
+        for (command, millis) in [(Command::Pause(true), 10), (Command::Volume(0.0), 430)] {
             let mut player = playing_a_tone();
             player.0.obey(command);
             let peaks = listen(&mut player, 30);

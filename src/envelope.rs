@@ -1,0 +1,117 @@
+//! The wrapping of every file that rheum stores for itself: built games and saves.
+//!
+//! ```text
+//! rheum-KIND VERSION\n     as text
+//! 32 bytes                 the SHA-256 of all that follows
+//! parts                    each a length in 4 bytes, least first, and that many bytes
+//! ```
+
+use std::io::{Read, Write};
+
+use anyhow::{Context, Result, bail, ensure};
+use flate2::Compression;
+use flate2::read::ZlibDecoder;
+use flate2::write::ZlibEncoder;
+use sha2::{Digest, Sha256};
+
+pub(crate) struct Envelope {
+    pub kind: &'static str,
+    pub version: u32,
+}
+
+/// The SHA-256 of some bytes, in hexadecimal.
+pub(crate) fn digest(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().concat()
+}
+
+pub(crate) fn pack(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::best());
+    encoder.write_all(bytes)?;
+    Ok(encoder.finish()?)
+}
+
+/// Unpacks a part, and takes its size from `allowance`.
+pub(crate) fn unpack(packed: &[u8], allowance: &mut u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let size = ZlibDecoder::new(packed).take(*allowance + 1).read_to_end(&mut bytes)?;
+    *allowance = allowance.checked_sub(size as u64).context("it unpacks to more than the limit")?;
+    Ok(bytes)
+}
+
+impl Envelope {
+    pub(crate) fn seal(&self, parts: &[impl AsRef<[u8]>]) -> Vec<u8> {
+        let mut body = Vec::new();
+        for part in parts {
+            body.extend((part.as_ref().len() as u32).to_le_bytes());
+            body.extend(part.as_ref());
+        }
+        [
+            format!("rheum-{} {}\n", self.kind, self.version).as_bytes(),
+            &Sha256::digest(&body),
+            &body,
+        ]
+        .concat()
+    }
+
+    pub(crate) fn open<'a>(&self, file: &'a [u8]) -> Result<Vec<&'a [u8]>> {
+        let Self { kind, version: ours } = self;
+        let Some(rest) = file.strip_prefix(format!("rheum-{kind} ").as_bytes()) else {
+            bail!("this is not a rheum {kind} file");
+        };
+        let damaged = || format!("this {kind} file is damaged or cut short");
+        let mut halves = rest.splitn(2, |&byte| byte == b'\n');
+        let version =
+            halves.next().and_then(|digits| str::from_utf8(digits).ok()?.parse::<u32>().ok());
+        let (version, rest) = version.zip(halves.next()).with_context(damaged)?;
+        ensure!(
+            version == *ours,
+            "this {kind} file has format version {version}, and this rheum reads version {ours}"
+        );
+
+        let (checksum, mut body) = rest.split_first_chunk::<32>().with_context(damaged)?;
+        ensure!(Sha256::digest(body)[..] == checksum[..], damaged());
+        let mut parts = Vec::new();
+        while let Some((length, rest)) = body.split_first_chunk() {
+            let part;
+            (part, body) = rest
+                .split_at_checked(u32::from_le_bytes(*length) as usize)
+                .with_context(damaged)?;
+            parts.push(part);
+        }
+        Ok(parts)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SAVE: Envelope = Envelope { kind: "save", version: 1 };
+
+    #[test]
+    fn any_cut_or_flipped_bit_is_noticed() {
+        let file = SAVE.seal(&["one", "", "three"]);
+        assert_eq!(SAVE.open(&file).unwrap(), [&b"one"[..], b"", b"three"]);
+        for at in 0..file.len() {
+            let mut flipped = file.clone();
+            flipped[at] ^= 1 << (at % 8);
+            assert!(SAVE.open(&flipped).is_err() && SAVE.open(&file[..at]).is_err(), "{at}");
+        }
+    }
+
+    #[test]
+    fn a_later_version_is_refused_with_both_numbers() {
+        let error = SAVE.open(&Envelope { version: 7, ..SAVE }.seal(&[""])).unwrap_err();
+        assert_eq!(
+            error.to_string(),
+            "this save file has format version 7, and this rheum reads version 1"
+        );
+    }
+
+    #[test]
+    fn unpacking_stops_at_its_allowance() {
+        let (packed, mut allowance) = (pack(&[0; 600]).unwrap(), 1000);
+        assert_eq!(unpack(&packed, &mut allowance).unwrap(), [0; 600]);
+        assert!(unpack(&packed, &mut allowance).is_err());
+    }
+}

@@ -1,0 +1,68 @@
+//! PSF 1 and 2, the fonts of the Linux console.
+//!
+//! A header, the glyphs as rows of whole bytes, and perhaps a table of each glyph's characters.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Font, Glyph, MAX_SIDE, dos_character, inked_bits};
+
+pub(super) const SIGNATURE_1: &[u8] = b"\x36\x04";
+pub(super) const SIGNATURE_2: &[u8] = b"\x72\xB5\x4A\x86";
+
+const CUT_SHORT: &str = "the PSF file is cut short";
+
+pub(super) fn read(file: &[u8]) -> Result<Font> {
+    let is_first_version = file.starts_with(SIGNATURE_1);
+    let [start, has_table, count, glyph_bytes, height, width] = if is_first_version {
+        let [_, _, mode, height] = file.first_chunk().context(CUT_SHORT)?.map(usize::from);
+        [4, mode & 6, 256 << (mode & 1), height, height, 8]
+    } else {
+        let fields = file.as_chunks().0.first_chunk::<8>().context(CUT_SHORT)?;
+        let [_, _, fields @ ..] = fields.map(|field| u32::from_le_bytes(field) as usize);
+        fields
+    };
+    let row_bytes = width.div_ceil(8);
+    let is_sound = [width, height].iter().all(|side| (1..=MAX_SIDE as usize).contains(side))
+        && glyph_bytes >= row_bytes * height;
+    ensure!(is_sound, "a glyph cannot be {width}x{height} in {glyph_bytes} bytes");
+    let rest =
+        file.get(start..).and_then(|rest| rest.split_at_checked(count.checked_mul(glyph_bytes)?));
+    let (bitmaps, table) = rest.context(CUT_SHORT)?;
+
+    // After its own characters, an entry may list sequences of combining ones.
+    let characters: Vec<String> = match (has_table, is_first_version) {
+        (0, _) => (0..=u8::MAX).map(|code| dos_character(code).into()).collect(),
+        (_, true) => {
+            let units: Vec<u16> =
+                table.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
+            let own = |entry: &[u16]| {
+                String::from_utf16_lossy(
+                    entry.split(|&unit| unit == 0xFFFE).next().unwrap_or_default(),
+                )
+            };
+            units.split(|&unit| unit == 0xFFFF).map(own).collect()
+        }
+        (_, false) => {
+            let own = |entry: &[u8]| {
+                String::from_utf8_lossy(
+                    entry.split(|&byte| byte == 0xFE).next().unwrap_or_default(),
+                )
+                .into()
+            };
+            table.split(|&byte| byte == 0xFF).map(own).collect()
+        }
+    };
+    let mut glyphs = BTreeMap::new();
+    for (bitmap, characters) in bitmaps.chunks(glyph_bytes).zip(characters) {
+        let rows = bitmap.chunks(row_bytes).zip(0..height as i32);
+        let pixels =
+            rows.flat_map(|(row, y)| inked_bits(row, width as i32).map(move |x| (x, y))).collect();
+        let glyph = Glyph { advance: width as i32, pixels };
+        for character in characters.chars() {
+            glyphs.entry(character).or_insert_with(|| glyph.clone());
+        }
+    }
+    Font::new(height as i32, glyphs)
+}

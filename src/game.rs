@@ -1,0 +1,96 @@
+//! A game as data: what its source declares, its bytecode, and its pictures and sounds.
+//! Nothing here changes during play.
+
+mod aseprite;
+mod bitmap;
+mod costume;
+mod files;
+mod floor;
+mod geometry;
+pub(crate) mod layout;
+mod media;
+mod name;
+mod package;
+mod palette;
+pub(crate) mod program;
+mod value;
+mod walk_box;
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+pub(crate) use bitmap::Bitmap;
+pub(crate) use costume::{Animation, Cel, Costume, STAND, TALK, WALK};
+pub(crate) use files::Files;
+pub(crate) use floor::{BoxSet, Floor};
+pub(crate) use geometry::{Facing, Point, Rect};
+pub(crate) use media::{Asset, Faults, Mask, Media, Scenery};
+pub(crate) use name::Name;
+pub(crate) use palette::RoomPalette;
+pub(crate) use program::{PictureId, Program, RoutineId, TICKS_PER_SECOND, TextId};
+pub(crate) use value::{Colour, Operator, Value};
+pub(crate) use walk_box::WalkBox;
+
+use crate::envelope::digest;
+use crate::font::Font;
+
+pub(crate) struct Game {
+    pub program: Program,
+    pub media: Media,
+    /// Two games with the same one play alike, tick for tick.
+    pub build: String,
+    files: Files,
+    scenery: BTreeMap<Name, Scenery>,
+    /// What shows before there is a room.
+    darkness: Scenery,
+    bare_interface: layout::Interface,
+}
+
+impl Game {
+    /// `files` are those that `media` was loaded from. Rooms that cannot be set up go in `faults`.
+    pub(crate) fn new(
+        program: Program,
+        media: Media,
+        files: Files,
+        faults: &mut Faults,
+    ) -> Result<Self> {
+        let (scenery, darkness) = media.scenery(&program, faults);
+        let digests: Vec<_> = files.contents.values().map(digest).collect();
+        let build = digest(serde_json::to_vec(&(&program, digests))?);
+        Ok(Self {
+            program,
+            media,
+            build,
+            files,
+            scenery,
+            darkness: darkness?,
+            bare_interface: layout::Interface::default(),
+        })
+    }
+
+    fn load(program: Program, mut files: Files) -> Result<Self> {
+        let mut faults = Faults::new();
+        let media = Media::load(&program, &mut files, &mut faults);
+        let game = Self::new(program, media, files, &mut faults)?;
+        faults.into_iter().next().map_or(Ok(game), |(_, error)| Err(error))
+    }
+
+    /// The files that it uses, apart from its source.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.contents.keys().map(String::as_str)
+    }
+
+    pub(crate) fn scenery(&self, room: Option<&Name>) -> &Scenery {
+        room.and_then(|room| self.scenery.get(room)).unwrap_or(&self.darkness)
+    }
+
+    /// With no name, one that is all room.
+    pub(crate) fn interface(&self, name: Option<&Name>) -> &layout::Interface {
+        name.and_then(|name| self.program.interfaces.get(name)).unwrap_or(&self.bare_interface)
+    }
+
+    /// With no name, rheum's own.
+    pub(crate) fn font(&self, name: Option<&Name>) -> &Font {
+        name.and_then(|name| self.media.fonts.get(name)).unwrap_or(Font::builtin())
+    }
+}

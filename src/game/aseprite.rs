@@ -1,0 +1,112 @@
+//! Aseprite's files: the visible layers are flattened, and each tag is an animation.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use aseprite_loader::binary::chunks::tags::AnimationDirection;
+use aseprite_loader::binary::color_depth::ColorDepth;
+use aseprite_loader::loader::{AsepriteFile, LayerSelection};
+use rheum_video::{Picture, Rgb};
+
+use super::costume::{Animation, Step};
+use super::{Bitmap, Name, TICKS_PER_SECOND};
+
+/// In all frames together.
+const MAX_PIXELS: usize = 64_000_000;
+
+/// The frames, and the animations. A file with no tags is one animation, `stand`.
+pub(super) fn read(bytes: &[u8]) -> Result<(Vec<Bitmap>, BTreeMap<Name, Animation>)> {
+    let file = AsepriteFile::load(bytes)
+        .map_err(|_| anyhow!("this is not an Aseprite file, or is damaged, or has a tilemap"))?;
+    let (width, height) = (usize::from(file.size().0), usize::from(file.size().1));
+    let cel_pixels: usize =
+        file.images.iter().map(|it| usize::from(it.width) * usize::from(it.height)).sum();
+    ensure!(
+        cel_pixels.max(width * height * file.frames().len()) <= MAX_PIXELS,
+        "its frames may have {MAX_PIXELS} pixels in all"
+    );
+    check_cels(&file)?;
+
+    let layers = visible_layers(&file);
+    let flatten = |frame: usize| {
+        let mut rgba = vec![0; 4 * width * height];
+        file.render_frame(frame, &mut rgba, &layers)?;
+        let (colours, alpha) =
+            rgba.as_chunks().0.iter().map(|&[r, g, b, a]| (Rgb([r, g, b]), a)).unzip();
+        Ok(Bitmap::from_picture(
+            &Picture::true_colour(width, height, colours)?.with_alpha(alpha)?,
+            None,
+        ))
+    };
+    let frames = (0..file.frames().len()).map(flatten).collect::<Result<Vec<_>>>()?;
+
+    let mut animations = BTreeMap::new();
+    for tag in file.tags() {
+        animations.insert(
+            Name::from_label(&tag.name),
+            animation(&file, tag.range.clone().collect(), tag.direction)?,
+        );
+    }
+    if animations.is_empty() {
+        let all = (0..frames.len() as u16).collect();
+        animations.insert(
+            super::costume::STAND.into(),
+            animation(&file, all, AnimationDirection::Forward)?,
+        );
+    }
+    Ok((frames, animations))
+}
+
+/// The library would panic on a damaged cel while flattening.
+fn check_cels(file: &AsepriteFile) -> Result<()> {
+    for (index, image) in file.images.iter().enumerate() {
+        let mut rgba = vec![0; 4 * usize::from(image.width) * usize::from(image.height)];
+        let is_copied = !image.compressed && file.file.header.color_depth == ColorDepth::Rgba;
+        ensure!(!is_copied || image.data.len() == rgba.len(), "a cel is damaged");
+        file.load_image(index, &mut rgba).context("a cel is damaged")?;
+    }
+    Ok(())
+}
+
+/// A layer in a hidden group is hidden too.
+fn visible_layers(file: &AsepriteFile) -> LayerSelection {
+    let mut hidden_below = None;
+    let is_shown = |(layer, level): (&aseprite_loader::loader::Layer, u16)| {
+        hidden_below =
+            hidden_below.filter(|&group| level > group).or((!layer.visible).then_some(level));
+        hidden_below.is_none()
+    };
+    LayerSelection::Mask(
+        file.layers()
+            .iter()
+            .zip(file.file.layers.iter().map(|it| it.child_level))
+            .map(is_shown)
+            .collect(),
+    )
+}
+
+fn animation(
+    file: &AsepriteFile,
+    mut frames: Vec<u16>,
+    direction: AnimationDirection,
+) -> Result<Animation> {
+    if matches!(direction, AnimationDirection::Reverse | AnimationDirection::PingPongReverse) {
+        frames.reverse();
+    }
+    if matches!(direction, AnimationDirection::PingPong | AnimationDirection::PingPongReverse) {
+        let between_ends = frames.get(1..frames.len().saturating_sub(1)).unwrap_or_default();
+        frames.extend(between_ends.iter().rev().copied().collect::<Vec<_>>());
+    }
+    let step = |frame: u16| {
+        let millis = file
+            .frames()
+            .get(usize::from(frame))
+            .context("a tag runs past the last frame")?
+            .duration;
+        Ok(Step {
+            frame: frame.into(),
+            ticks: (u64::from(millis) * TICKS_PER_SECOND as u64 + 500) / 1000,
+        })
+    };
+    Animation::new(frames.into_iter().map(step).collect::<Result<_>>()?)
+}

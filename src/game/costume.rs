@@ -1,0 +1,186 @@
+//! How an actor looks: frames, and the animations that run through them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Result, ensure};
+
+use super::program::CostumeSource;
+use super::{Bitmap, Facing, Name, Point, Rect, RoutineId};
+
+/// The animations that are played without being asked for.
+pub(crate) const STAND: &str = "stand";
+pub(crate) const WALK: &str = "walk";
+pub(crate) const TALK: &str = "talk";
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    pub(super) frame: usize,
+    pub(super) ticks: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Animation {
+    /// Never empty, and each lasts a tick or more.
+    steps: Vec<Step>,
+    /// The place among the steps at which each is run.
+    cues: Vec<(usize, RoutineId)>,
+}
+
+impl Animation {
+    pub(super) fn new(mut steps: Vec<Step>) -> Result<Self> {
+        ensure!(!steps.is_empty(), "an animation has no frames");
+        for step in &mut steps {
+            step.ticks = step.ticks.max(1);
+        }
+        Ok(Self { steps, cues: Vec::new() })
+    }
+
+    pub(crate) fn ticks(&self) -> u64 {
+        self.steps.iter().map(|step| step.ticks).sum()
+    }
+
+    /// The step that shows `tick` ticks in, or the last; and whether it has just begun.
+    fn step_at(&self, mut tick: u64) -> (usize, bool) {
+        for (place, step) in self.steps.iter().enumerate() {
+            match tick.checked_sub(step.ticks) {
+                Some(left) => tick = left,
+                None => return (place, tick == 0),
+            }
+        }
+        (self.steps.len() - 1, false)
+    }
+
+    pub(crate) fn cues_at(&self, tick: u64) -> impl Iterator<Item = RoutineId> {
+        let now = self.step_at(tick);
+        self.cues.iter().filter(move |(step, _)| (*step, true) == now).map(|(_, routine)| *routine)
+    }
+}
+
+/// One frame, trimmed to its ink.
+#[derive(Clone, Debug)]
+pub(crate) struct Cel {
+    pub bitmap: Bitmap,
+    /// Where the bitmap lies, counted from the feet.
+    pub bounds: Rect,
+}
+
+/// An animation in each way that it has been drawn; `None` is for any facing.
+type Views = Vec<(Option<Facing>, Animation)>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Costume {
+    cels: Vec<Cel>,
+    animations: BTreeMap<Name, Views>,
+    /// The first frame, for a costume with no way to stand.
+    still: Animation,
+}
+
+/// Splits `walk-left` into its parts. Sprite artists' words are understood too.
+fn action_and_facing(name: &Name) -> (Name, Option<Facing>) {
+    let facing_of = |word| match word {
+        "down" => Some(Facing::Front),
+        "up" => Some(Facing::Back),
+        _ => str::parse(word).ok(),
+    };
+    let parts = name
+        .as_str()
+        .rsplit_once('-')
+        .and_then(|(action, word)| Some((action, Some(facing_of(word)?))));
+    let (action, facing) = parts.unwrap_or((name.as_str(), None));
+    (if action == "idle" { STAND } else { action }.into(), facing)
+}
+
+impl Costume {
+    /// `animations` are the file's own, and the source's replace those of the same name.
+    pub(super) fn new(
+        frames: &[Bitmap],
+        mut animations: BTreeMap<Name, Animation>,
+        source: &CostumeSource,
+    ) -> Result<Self> {
+        ensure!(!frames.is_empty(), "it has no frames");
+        for (name, animation) in &source.animations {
+            let step = |&number: &u16| {
+                ensure!(
+                    (1..=frames.len()).contains(&number.into()),
+                    "{name} uses frame {number}, but they run from 1 to {}",
+                    frames.len()
+                );
+                Ok(Step { frame: usize::from(number) - 1, ticks: animation.ticks_per_frame.into() })
+            };
+            animations.insert(
+                name.clone(),
+                Animation::new(animation.frames.iter().map(step).collect::<Result<_>>()?)?,
+            );
+        }
+        for cue in &source.cues {
+            let is_meant =
+                |name: &Name| *name == cue.animation || action_and_facing(name).0 == cue.animation;
+            ensure!(
+                animations.keys().any(is_meant),
+                "it has a cue for {}, but no such animation",
+                cue.animation
+            );
+            for (name, animation) in animations.iter_mut().filter(|(name, _)| is_meant(name)) {
+                for number in cue.frames.iter().map(|&number| usize::from(number)) {
+                    let count = animation.steps.len();
+                    ensure!(
+                        (1..=count).contains(&number),
+                        "it has a cue on frame {number} of {name}, which has {count}"
+                    );
+                    animation.cues.push((number - 1, cue.routine));
+                }
+            }
+        }
+
+        let feet = source.feet.unwrap_or(frames[0].bounds().foot());
+        let cel = |frame: &Bitmap| {
+            let inked = frame.inked_bounds();
+            Cel { bitmap: frame.cut(inked), bounds: inked.moved(Point::default() - feet) }
+        };
+        let mut by_action: BTreeMap<Name, Views> = BTreeMap::new();
+        for (name, animation) in animations {
+            let (action, facing) = action_and_facing(&name);
+            // A name such as `climb-up` can be asked for whole, whichever way the wearer faces.
+            if action != name {
+                by_action.entry(name).or_default().push((facing, animation.clone()));
+            }
+            by_action.entry(action).or_default().push((facing, animation));
+        }
+        let still = Animation::new(vec![Step { frame: 0, ticks: 1 }])?;
+        Ok(Self { cels: frames.iter().map(cel).collect(), animations: by_action, still })
+    }
+
+    pub(crate) fn actions(&self) -> BTreeSet<Name> {
+        self.animations.keys().cloned().collect()
+    }
+
+    pub(crate) fn has(&self, action: &Name) -> bool {
+        self.animations.contains_key(action)
+    }
+
+    pub(super) fn bitmaps(&self) -> impl Iterator<Item = &Bitmap> {
+        self.cels.iter().map(|cel| &cel.bitmap)
+    }
+
+    /// The best animation for an action and a facing, and whether to mirror it.
+    /// One that has no facing is taken to face right.
+    pub(crate) fn animation(&self, action: &str, facing: Facing) -> (&Animation, bool) {
+        let Some(views) = self.animations.get(action).or(self.animations.get(STAND)) else {
+            return (&self.still, facing == Facing::Left);
+        };
+        let rank = |drawn: Option<Facing>| match (drawn, facing) {
+            _ if drawn == Some(facing) => (0, false),
+            (Some(Facing::Left), Facing::Right) | (Some(Facing::Right), Facing::Left) => (1, true),
+            (None, _) => (2, facing == Facing::Left),
+            (Some(Facing::Front), _) => (3, false),
+            _ => (4, false),
+        };
+        let best = views.iter().min_by_key(|(drawn, _)| rank(*drawn));
+        best.map_or((&self.still, false), |(drawn, animation)| (animation, rank(*drawn).1))
+    }
+
+    /// The frame that shows `tick` ticks into one of its animations.
+    pub(crate) fn cel(&self, animation: &Animation, tick: u64) -> &Cel {
+        &self.cels[animation.steps[animation.step_at(tick).0].frame]
+    }
+}

@@ -1,0 +1,257 @@
+//! A game's pictures, costumes, fonts and sounds, decoded and ready.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result, ensure};
+use rheum_audio::Score;
+use rheum_video::{Picture, Rgb};
+
+use super::palette::{Shared, Tally};
+use super::program::{CostumeSource, FontSource, FrameSource, PictureSource, Room};
+use super::{
+    Bitmap, Costume, Files, Floor, Name, PictureId, Point, Program, RoomPalette, aseprite,
+};
+use crate::font::Font;
+
+/// A declaration whose files are at fault.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Asset {
+    Picture(PictureId),
+    Costume(Name),
+    Font(Name),
+    Sound(Name),
+    Room(Name),
+}
+
+/// A room, as it is drawn and walked.
+#[derive(Clone, Debug)]
+pub(crate) struct Scenery {
+    pub size: Point,
+    /// The background, in entries of `palette`.
+    pub entries: Vec<u8>,
+    pub palette: RoomPalette,
+    pub masks: Vec<Mask>,
+    pub floor: Floor,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Mask {
+    pub number: u8,
+    pub stencil: Bitmap,
+    pub baseline: i32,
+}
+
+/// Everything that a program's files hold, before the colours are shared out.
+#[derive(Default)]
+pub(crate) struct Media {
+    pictures: Vec<Bitmap>,
+    pub costumes: BTreeMap<Name, Costume>,
+    pub fonts: BTreeMap<Name, Font>,
+    pub scores: BTreeMap<Name, Score>,
+    no_picture: Bitmap,
+}
+
+/// What could not be loaded, and why.
+pub(crate) type Faults = Vec<(Asset, anyhow::Error)>;
+
+fn keep<T>(asset: Asset, outcome: Result<T>, faults: &mut Faults) -> Option<T> {
+    outcome.map_err(|error| faults.push((asset, error))).ok()
+}
+
+fn by_name<S, T>(
+    sources: &BTreeMap<Name, S>,
+    asset: fn(Name) -> Asset,
+    faults: &mut Faults,
+    mut load: impl FnMut(&Name, &S) -> Result<Option<T>>,
+) -> BTreeMap<Name, T> {
+    let entry = |(name, source): (&Name, _)| {
+        Some((name.clone(), keep(asset(name.clone()), load(name, source), faults)??))
+    };
+    sources.iter().filter_map(entry).collect()
+}
+
+impl Media {
+    /// Loads all that it can.
+    pub(crate) fn load(program: &Program, files: &mut Files, faults: &mut Faults) -> Self {
+        let mut decoded = BTreeMap::new();
+        let load = |(place, source)| {
+            let bitmap = load_picture(source, files, &mut decoded);
+            keep(Asset::Picture(PictureId(place as u16)), bitmap, faults).unwrap_or_default()
+        };
+        let mut media = Self {
+            pictures: program.pictures.iter().enumerate().map(load).collect(),
+            ..Self::default()
+        };
+        media.costumes = by_name(&program.costumes, Asset::Costume, faults, |_, it| {
+            media.load_costume(it, files)
+        });
+        media.fonts =
+            by_name(&program.fonts, Asset::Font, faults, |_, it| media.load_font(it, files));
+        media.scores = by_name(&program.sounds, Asset::Sound, faults, |_, it| {
+            files.decode(&it.path, |bytes| Ok(Some(Score::read(bytes)?)))
+        });
+        media
+    }
+
+    pub(crate) fn picture(&self, id: PictureId) -> &Bitmap {
+        self.pictures.get(usize::from(id.0)).unwrap_or(&self.no_picture)
+    }
+
+    /// `None` for a picture whose fault has been reported already.
+    fn sheet(&self, id: PictureId) -> Option<&Bitmap> {
+        Some(self.picture(id)).filter(|sheet| !sheet.bounds().is_empty())
+    }
+
+    fn load_costume(&self, source: &CostumeSource, files: &mut Files) -> Result<Option<Costume>> {
+        let (frames, animations) =
+            match source.frames.as_ref().context("it needs a file or a sheet")? {
+                FrameSource::Aseprite(path) => files.decode(path, aseprite::read)?,
+                &FrameSource::Sheet { picture, cell } => {
+                    let Some(sheet) = self.sheet(picture) else { return Ok(None) };
+                    (sheet.cells(cell)?, BTreeMap::new())
+                }
+            };
+        Costume::new(&frames, animations, source).map(Some)
+    }
+
+    fn load_font(&self, source: &FontSource, files: &mut Files) -> Result<Option<Font>> {
+        let (picture, cell, characters, is_proportional) = match source {
+            FontSource::File(path) => return files.decode(path, Font::read).map(Some),
+            FontSource::Sheet { picture, cell, characters, is_proportional } => {
+                (picture, cell, characters, is_proportional)
+            }
+        };
+        let Some(sheet) = self.sheet(*picture) else { return Ok(None) };
+        let cells = sheet.as_stencil().cells(*cell)?;
+        ensure!(
+            characters.chars().count() <= cells.len(),
+            "it names more characters than the sheet's {} cells",
+            cells.len()
+        );
+        let ink = |cell: &Bitmap| {
+            cell.bounds()
+                .points()
+                .filter(|&at| cell.at(at).is_some())
+                .map(|at| (at.x, at.y))
+                .collect()
+        };
+        Font::from_cells(
+            cell.x,
+            cell.y,
+            characters.chars().zip(cells.iter().map(ink)),
+            *is_proportional,
+        )
+        .map(Some)
+    }
+
+    /// The scenery of every room, and that of no room at all.
+    pub(super) fn scenery(
+        &self,
+        program: &Program,
+        faults: &mut Faults,
+    ) -> (BTreeMap<Name, Scenery>, Result<Scenery>) {
+        let mut by_room: BTreeMap<&Name, Vec<PictureId>> = BTreeMap::new();
+        for thing in program.things.values() {
+            if let Some(room) = &thing.room {
+                let pictures =
+                    thing.looks_by_state.values().chain([&thing.looks]).filter_map(|it| it.picture);
+                by_room.entry(room).or_default().extend(pictures);
+            }
+        }
+        let shared = Shared::new(self.shared_colours(program));
+        let of = |name: &Name, room: &Room| {
+            self.scenery_of(room, by_room.get(name).map_or(&[], Vec::as_slice), &shared)
+        };
+        let rooms =
+            by_name(&program.rooms, Asset::Room, faults, |name, room| of(name, room).map(Some));
+        (rooms, self.scenery_of(&Room::default(), &[], &shared))
+    }
+
+    /// The colours of all that belongs to no one room.
+    fn shared_colours(&self, program: &Program) -> Tally {
+        let mut pictures: BTreeSet<PictureId> =
+            program.cursors.values().filter_map(|it| it.picture).collect();
+        for interface in program.interfaces.values() {
+            pictures.extend(
+                interface
+                    .buttons
+                    .iter()
+                    .filter_map(|it| it.picture)
+                    .chain(interface.backdrop.map(|it| it.0)),
+            );
+        }
+        for thing in program.things.values() {
+            for looks in thing.looks_by_state.values().chain([&thing.looks]) {
+                pictures.extend(
+                    looks.icon.into_iter().chain(looks.picture.filter(|_| thing.room.is_none())),
+                );
+            }
+        }
+        // A colour that the source names must not be lost among the many pixels of others.
+        let mut tally: Tally =
+            program.colours.iter().map(|&colour| (Rgb::from(colour), 1000)).collect();
+        let costumes = self.costumes.values().flat_map(Costume::bitmaps);
+        pictures
+            .into_iter()
+            .map(|id| self.picture(id))
+            .chain(costumes)
+            .for_each(|it| it.tally(&mut tally));
+        tally
+    }
+
+    fn scenery_of(&self, room: &Room, props: &[PictureId], shared: &Shared) -> Result<Scenery> {
+        let background = room.background.map_or(&self.no_picture, |id| self.picture(id));
+        let pictures: Vec<_> =
+            [background].into_iter().chain(props.iter().map(|&id| self.picture(id))).collect();
+        let palette = RoomPalette::new(shared, &pictures, &room.cycles)?;
+        let entry_of: Vec<u8> = (0..=u8::MAX)
+            .zip(&background.colours)
+            .map(|(at, &it)| palette.scenery_entry(at, it))
+            .collect();
+        let entries = background
+            .pixels()
+            .iter()
+            .map(|pixel| pixel.map_or(0, |index| entry_of[usize::from(index)]))
+            .collect();
+
+        let mut masks = Vec::new();
+        for (&number, plane) in &room.z_planes {
+            let stencil = self.picture(plane.mask).as_stencil();
+            let (Point { x, y }, Point { x: width, y: height }) = (stencil.size, background.size);
+            ensure!(
+                stencil.size == background.size,
+                "z-plane {number} is {x}x{y}, but the background is {width}x{height}"
+            );
+            masks.push(Mask {
+                number,
+                baseline: plane.baseline.unwrap_or(stencil.inked_bounds().end.y - 1),
+                stencil,
+            });
+        }
+        Ok(Scenery {
+            size: background.size,
+            entries,
+            palette,
+            masks,
+            floor: Floor::new(&room.boxes),
+        })
+    }
+}
+
+fn load_picture(
+    source: &PictureSource,
+    files: &mut Files,
+    decoded: &mut BTreeMap<String, Picture>,
+) -> Result<Bitmap> {
+    match source {
+        PictureSource::Pixels(lines) => Bitmap::from_lines(lines),
+        PictureSource::File { path, part, clear } => {
+            if !decoded.contains_key(path) {
+                decoded
+                    .insert(path.clone(), files.decode(path, |bytes| Ok(Picture::decode(bytes)?))?);
+            }
+            let whole = Bitmap::from_picture(&decoded[path], *clear);
+            part.map_or(Ok(whole.clone()), |part| whole.part(part)).with_context(|| path.clone())
+        }
+    }
+}

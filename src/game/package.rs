@@ -1,0 +1,72 @@
+//! A built game: one file that holds the program and every file that it uses.
+//!
+//! It is an [`Envelope`] whose parts are each packed alone: an index, the program, and then the
+//! files in the index's order. The index gives each file's path and SHA-256.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Files, Game, Program};
+use crate::envelope::{Envelope, digest, pack, unpack};
+
+const ENVELOPE: Envelope = Envelope { kind: "game", version: 1 };
+const MAX_UNPACKED_BYTES: u64 = 1 << 30;
+
+type Index = Vec<(String, String)>;
+
+struct Parts<'a> {
+    index: Index,
+    program: &'a [u8],
+    files: Vec<&'a [u8]>,
+}
+
+fn parts(file: &[u8]) -> Result<Parts<'_>> {
+    let mut parts = ENVELOPE.open(file)?.into_iter();
+    let (index, program) = parts.next().zip(parts.next()).context("it holds no program")?;
+    let index: Index = serde_json::from_slice(&unpack(index, &mut { MAX_UNPACKED_BYTES })?)?;
+    ensure!(index.len() == parts.len(), "it does not hold the files that it lists");
+    Ok(Parts { index, program, files: parts.collect() })
+}
+
+pub(crate) struct Package {
+    pub bytes: Vec<u8>,
+    /// The paths of the files that had to be packed.
+    pub packed: Vec<String>,
+}
+
+impl Game {
+    /// The same source always gives the same bytes. Files that an `earlier` package has, whatever
+    /// their names, are copied from it and not packed again.
+    pub(crate) fn package(&self, earlier: &[u8]) -> Result<Package> {
+        let earlier = parts(earlier)
+            .map(|it| it.index.into_iter().map(|(_, digest)| digest).zip(it.files).collect());
+        let earlier: BTreeMap<String, &[u8]> = earlier.unwrap_or_default();
+        let index: Index =
+            self.files.contents.iter().map(|(path, bytes)| (path.clone(), digest(bytes))).collect();
+
+        let mut parts =
+            vec![pack(&serde_json::to_vec(&index)?)?, pack(&serde_json::to_vec(&self.program)?)?];
+        let mut packed = Vec::new();
+        for ((path, digest), bytes) in index.into_iter().zip(self.files.contents.values()) {
+            if let Some(part) = earlier.get(&digest) {
+                parts.push(part.to_vec());
+            } else {
+                parts.push(pack(bytes)?);
+                packed.push(path);
+            }
+        }
+        Ok(Package { bytes: ENVELOPE.seal(&parts), packed })
+    }
+
+    pub(crate) fn from_package(file: &[u8]) -> Result<Self> {
+        let (Parts { index, program, files }, mut allowance) = (parts(file)?, MAX_UNPACKED_BYTES);
+        let program: Program = serde_json::from_slice(&unpack(program, &mut allowance)?)
+            .context("its program cannot be read")?;
+        let unpacked = index
+            .into_iter()
+            .zip(files)
+            .map(|((path, _), part)| Ok((path, unpack(part, &mut allowance)?)));
+        Self::load(program, unpacked.collect::<Result<Files>>()?)
+    }
+}

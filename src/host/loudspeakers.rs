@@ -1,0 +1,68 @@
+//! The sound device, and the emulated one that the user has chosen to hear through it.
+
+use anyhow::{Result, anyhow};
+use rheum_audio::{Device, Performance, Player, PlayerError};
+
+use super::keys::Step;
+use crate::plugs::NO_SOUND;
+use crate::terminal;
+
+/// Plays to the loudspeakers, and returns when all has been heard.
+pub(crate) fn play_to_the_end(performance: Box<dyn Performance>) -> Result<()> {
+    let player =
+        Player::open().map_err(|error| anyhow!("{error}; write a file with -o out.wav"))?;
+    player.play(performance);
+    Ok(player.wait()?)
+}
+
+enum Output {
+    /// Silence needs no sound device, so none is opened until there is something to hear.
+    Unopened,
+    Open(Player),
+    /// The user has been warned.
+    Missing,
+}
+
+pub(crate) struct Loudspeakers {
+    /// The devices that the key goes through, and last `None` for silence.
+    choices: Vec<Option<Device>>,
+    chosen: usize,
+    output: Output,
+}
+
+impl Loudspeakers {
+    pub(crate) fn new(devices: &[Device], first: Option<Device>) -> Self {
+        let choices: Vec<_> = devices.iter().copied().map(Some).chain([None]).collect();
+        let name = |choice: &Option<Device>| choice.map(|device| device.name());
+        let chosen = choices.iter().position(|choice| name(choice) == name(&first)).unwrap_or(0);
+        Self { choices, chosen, output: Output::Unopened }
+    }
+
+    pub(super) fn device(&self) -> Option<Device> {
+        self.choices[self.chosen]
+    }
+
+    pub(super) fn device_name(&self) -> &'static str {
+        self.device().map_or(NO_SOUND, |device| device.name())
+    }
+
+    pub(super) fn switch_device(&mut self, step: Step) {
+        self.chosen = step.position_after(self.chosen, self.choices.len());
+    }
+
+    /// Opens the sound device when it is first needed, and notices if it has gone.
+    pub(super) fn player(&mut self) -> Option<&Player> {
+        let outcome = match &self.output {
+            Output::Unopened if self.device().is_some() => {
+                Player::open().map(|player| self.output = Output::Open(player))
+            }
+            Output::Open(player) => player.check(),
+            _ => Ok::<_, PlayerError>(()),
+        };
+        if let Err(error) = outcome {
+            terminal::note(format_args!("{error}; going on without sound"));
+            self.output = Output::Missing;
+        }
+        if let Output::Open(player) = &self.output { Some(player) } else { None }
+    }
+}

@@ -1,0 +1,58 @@
+//! What every window has around its picture: black bars, and the list of keys.
+
+use anyhow::Result;
+use rheum_video::{Picture, Rgb, Rgbi, TubeSize};
+
+use crate::harness::Canvas;
+
+pub(super) const PANEL: Rgb = Rgb::from_hex(0x10_1018);
+
+/// Keys, and what they do.
+pub(super) type Help = &'static [(&'static str, &'static str)];
+
+/// The top left of the largest tube that fits in the middle of a window.
+pub(super) fn tube_corner((width, height): (usize, usize)) -> (usize, usize) {
+    let tube = TubeSize::within(width, height);
+    (width.saturating_sub(tube.width()) / 2, height.saturating_sub(tube.height()) / 2)
+}
+
+pub(super) fn text_scale(height: usize) -> usize {
+    (height / 300).max(1)
+}
+
+/// A whole window, with the picture that `tube` gives for the size that fits.
+pub(super) fn framed(
+    size: (usize, usize),
+    help: Option<Help>,
+    tube: impl FnOnce(TubeSize) -> Result<Picture>,
+) -> Result<Picture> {
+    let tube = tube(TubeSize::within(size.0, size.1))?;
+    if help.is_none() && (tube.width(), tube.height()) == size {
+        return Ok(tube);
+    }
+    let mut canvas = Canvas::new(size.0, size.1, Rgb::BLACK);
+    canvas.paste(&tube, 0..tube.width(), tube_corner(size));
+    if let Some(help) = help {
+        draw_help(&mut canvas, help, size);
+    }
+    canvas.into_picture()
+}
+
+fn draw_help(canvas: &mut Canvas, help: Help, (width, height): (usize, usize)) {
+    let scale = text_scale(height);
+    let widest = |texts: &mut dyn Iterator<Item = &str>| {
+        texts.map(|text| Canvas::measure(text, scale).0).max().unwrap_or(0)
+    };
+    let (line, margin) = (Canvas::measure("", scale).1 + scale, 10 * scale);
+    let keys_width = widest(&mut help.iter().map(|row| row.0)) + margin;
+    let panel_width = keys_width + widest(&mut help.iter().map(|row| row.1)) + 2 * margin;
+    let panel_height = help.len() * line + 2 * margin;
+    let (left, top) =
+        (width.saturating_sub(panel_width) / 2, height.saturating_sub(panel_height) / 2);
+    canvas.fill(left..left + panel_width, top..top + panel_height, PANEL);
+    for (row, (keys, meaning)) in help.iter().enumerate() {
+        let y = top + margin + row * line;
+        canvas.write(keys, (left + margin, y), scale, Rgbi::Yellow.rgb());
+        canvas.write(meaning, (left + margin + keys_width, y), scale, Rgb::WHITE);
+    }
+}

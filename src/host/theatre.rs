@@ -1,0 +1,185 @@
+//! A game in the window.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rheum_video::{Backend, Frame, Picture, Settings};
+use winit::event::{ElementState, MouseButton};
+
+use super::Loudspeakers;
+use super::controls::{Control, Gamepads, HELP, control_of};
+use super::orchestra::{Conductor, assemble};
+use super::overlay::framed;
+use super::window::{Event, Reply, Show, TICK};
+use crate::assets::{SoundSetup, choices_of};
+use crate::game::Point;
+use crate::harness::Finish;
+use crate::session::{Projector, Request, Session};
+use crate::terminal;
+use crate::world::Input;
+
+/// After a longer stall than this, the game goes on from where it was and does not catch up.
+const LONGEST_CATCH_UP: Duration = Duration::from_millis(500);
+
+pub(crate) struct Theatre {
+    session: Session,
+    projector: Projector,
+    finish: Finish,
+    backends: Vec<&'static dyn Backend>,
+    setup: SoundSetup,
+    loudspeakers: Loudspeakers,
+    /// With the generation of the world that it follows.
+    conductor: Option<(Conductor, u32)>,
+    gamepads: Gamepads,
+    next_tick: Instant,
+    shows_help: bool,
+}
+
+impl Theatre {
+    /// The key for the video mode goes through `backends`.
+    pub(crate) fn new(
+        session: Session,
+        projector: Projector,
+        finish: Finish,
+        backends: &[&'static dyn Backend],
+        setup: SoundSetup,
+        loudspeakers: Loudspeakers,
+    ) -> Self {
+        let (backends, gamepads, next_tick) = (backends.to_vec(), Gamepads::open(), Instant::now());
+        Self {
+            session,
+            projector,
+            finish,
+            backends,
+            setup,
+            loudspeakers,
+            conductor: None,
+            gamepads,
+            next_tick,
+            shows_help: false,
+        }
+    }
+
+    fn control(&mut self, control: Control) -> Result<Reply> {
+        let (mut backend, mut settings): (_, Settings) =
+            (self.projector.backend, self.projector.settings);
+        match control {
+            Control::Game(Request::Escape) if self.shows_help => self.shows_help = false,
+            Control::Game(request) => {
+                self.session.request(request);
+                return Ok(Reply::None);
+            }
+            Control::Mode(step) => {
+                let place = self
+                    .backends
+                    .iter()
+                    .position(|it| it.mode().name == backend.mode().name)
+                    .unwrap_or(0);
+                backend = self.backends[step.position_after(place, self.backends.len())];
+            }
+            Control::Dither(step) => step.change_dither(&mut settings, &backend.mode()),
+            Control::Variant(step) => step.change_variant(&mut settings, &backend.mode()),
+            Control::Sound(step) => {
+                self.loudspeakers.switch_device(step);
+                self.conductor = None;
+            }
+            Control::Crt => self.finish = self.finish.toggled(),
+            Control::Help => self.shows_help = !self.shows_help,
+        }
+        self.projector = Projector::new(backend, settings, &self.session)?;
+        self.projector.update(&mut self.session)?;
+        Ok(Reply::Redraw)
+    }
+
+    fn conduct(&mut self) {
+        let (device, generation) = (self.loudspeakers.device(), self.session.generation());
+        let Some(player) = self.loudspeakers.player() else { return };
+        player.set_volume(if device.is_some() { self.session.volume() } else { 0.0 });
+        // The music goes on under the menu, so that the volume can be set by ear.
+        player.set_paused(self.session.is_paused());
+        self.conductor.take_if(|(_, followed)| *followed != generation);
+        if let (None, Some(device)) = (&self.conductor, device) {
+            let (conductor, orchestra) =
+                assemble(device.driver(&self.setup.options), self.setup.playback.clone());
+            player.play(orchestra);
+            self.conductor = Some((conductor, generation));
+        }
+        if let Some((conductor, _)) = &mut self.conductor {
+            conductor.follow(self.session.world());
+        }
+    }
+}
+
+impl Show for Theatre {
+    const HAS_CURSOR: bool = true;
+
+    fn title(&self) -> String {
+        let (game, mode) =
+            (&self.session.world().game().program.title, self.projector.backend.mode().name);
+        format!(
+            "{game} - {mode} ({}) - sound {}",
+            choices_of(self.projector.converter(), self.projector.converter().dither()),
+            self.loudspeakers.device_name()
+        )
+    }
+
+    fn begin(&mut self) {
+        self.conduct();
+        self.next_tick = Instant::now();
+    }
+
+    fn handle(&mut self, event: Event) -> Result<Reply> {
+        let input = match event {
+            Event::Key { key, modifiers, is_repeat } => {
+                return control_of(&key, modifiers, is_repeat)
+                    .map_or(Ok(Reply::None), |control| self.control(control));
+            }
+            Event::Pointer([across, down]) => Input::PointAt(Point::new(
+                (across * Frame::WIDTH as f64) as i32,
+                (down * Frame::HEIGHT as f64) as i32,
+            )),
+            Event::Button(MouseButton::Left, ElementState::Pressed) => Input::Click,
+            Event::Button(MouseButton::Right, ElementState::Pressed) => Input::RightClick,
+            Event::Button(MouseButton::Middle, ElementState::Pressed) => Input::Skip,
+            Event::Wheel(notches) => Input::Scroll(notches),
+            Event::Button(..) => return Ok(Reply::None),
+        };
+        self.control(Control::Game(Request::Input(input)))
+    }
+
+    fn advance(&mut self) -> Result<(Reply, Duration)> {
+        let (now, mut has_changed) = (Instant::now(), false);
+        if now.saturating_duration_since(self.next_tick) > LONGEST_CATCH_UP {
+            self.next_tick = now;
+        }
+        if self.next_tick <= now {
+            while self.next_tick <= now {
+                self.gamepads
+                    .requests()
+                    .into_iter()
+                    .for_each(|request| self.session.request(request));
+                self.session.tick().into_iter().for_each(terminal::note);
+                self.conduct();
+                self.next_tick += TICK;
+            }
+            has_changed = self.projector.update(&mut self.session)?;
+        }
+        let reply = match self.session.has_quit() {
+            true => Reply::Quit,
+            false if has_changed => Reply::Redraw,
+            false => Reply::None,
+        };
+        Ok((reply, self.next_tick.saturating_duration_since(Instant::now())))
+    }
+
+    fn render(&self, size: (usize, usize)) -> Result<Picture> {
+        framed(size, self.shows_help.then_some(HELP), |tube| {
+            self.finish.apply(&self.projector.screen().show()?, tube)
+        })
+    }
+
+    fn screenshot(&self) -> Result<(Picture, &'static str)> {
+        let shown = self.projector.screen().show()?;
+        Ok((self.finish.apply(&shown, shown.even_size())?, self.projector.backend.mode().name))
+    }
+}

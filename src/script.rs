@@ -1,0 +1,76 @@
+//! The language: from a folder of source to a [`Game`].
+//!
+//! ```text
+//! files ─▶ lexer ─▶ parser ─▶ declare ─▶ load the media ─▶ compile the bodies ─▶ Game
+//! ```
+//!
+//! Each stage goes on past its errors, so that the author gets several at a time.
+
+mod compile;
+mod declare;
+mod diagnostic;
+mod disassemble;
+mod lexer;
+mod parser;
+mod source;
+mod syntax;
+
+use std::path::Path;
+
+use anyhow::Result;
+pub(crate) use diagnostic::SourceErrors;
+pub(crate) use disassemble::disassemble;
+pub(crate) use source::Sources;
+
+use self::diagnostic::Diagnostic;
+use crate::game::{Faults, Files, Game, Media};
+
+/// Compiles every `.rheum` file in a folder and those within it.
+pub(crate) fn compile_folder(folder: &Path) -> Result<(Game, Sources)> {
+    let mut sources = Sources::in_folder(folder)?;
+    let title = crate::files::name_of(&folder.canonicalize()?);
+    Ok((compile(&mut sources, Files::in_folder(folder)?, &title)?, sources))
+}
+
+/// The libraries that the game includes are added to `sources`. `title` is for a game that gives none.
+/// Faults in the source come as one [`SourceErrors`].
+pub(crate) fn compile(sources: &mut Sources, mut files: Files, title: &str) -> Result<Game> {
+    let mut errors = Vec::new();
+    let mut trees: Vec<_> =
+        sources.ids().map(|file| parser::parse(sources, file, &mut errors)).collect();
+    let own_files = trees.len();
+    for library in declare::libraries_for(&trees, &mut errors) {
+        let file = sources.add_library(library);
+        trees.push(parser::parse(sources, file, &mut errors));
+    }
+    // After a line that cannot be read, names that it would have declared would all seem unknown.
+    let has_lost_names = trees.iter().any(|tree| tree.has_lost_names);
+    if has_lost_names {
+        return Err(SourceErrors::new(errors, sources).into());
+    }
+
+    let (own, libraries) = trees.split_at(own_files);
+    let mut declared = declare::declare(own, libraries, sources, title, &mut errors);
+    let mut faults = Faults::new();
+    let media = Media::load(&declared.program, &mut files, &mut faults);
+    declared.program.animations =
+        media.costumes.values().flat_map(crate::game::Costume::actions).collect();
+    let knows_animations = media.costumes.len() == declared.program.costumes.len();
+    compile::compile(&mut declared, sources, knows_animations, &mut errors);
+
+    // A room whose pictures are missing would only fail again.
+    let mut room_faults = Faults::new();
+    let game = Game::new(declared.program, media, files, &mut room_faults)?;
+    let faults = if faults.is_empty() { room_faults } else { faults };
+    let at_its_place = |(asset, error)| {
+        Diagnostic::new(
+            declared.asset_spans.get(&asset).copied().unwrap_or_default(),
+            format!("{error:#}"),
+        )
+    };
+    errors.extend(faults.into_iter().map(at_its_place));
+    if errors.is_empty() { Ok(game) } else { Err(SourceErrors::new(errors, sources).into()) }
+}
+
+#[cfg(test)]
+pub(crate) mod tests;

@@ -1,0 +1,403 @@
+//! Reads the declarations into a [`Program`], and lists the code that is still to be compiled.
+
+mod arguments;
+mod interface;
+mod media;
+mod room;
+mod thing;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use strum::VariantNames;
+
+use self::arguments::Arguments;
+pub(super) use self::thing::ME;
+use super::diagnostic::{Checked, Diagnostic};
+use super::source::{Library, Sources, Span};
+use super::syntax::{Block, Body, Entry, Expression, KEYWORDS, Tree, Word};
+use crate::envelope::digest;
+use crate::game::program::{Event, Listener, Routine, Script, Text};
+use crate::game::{Asset, BoxSet, Floor, Name, Program, Rect, RoutineId, TextId};
+use crate::world::commands::{Command, Kind};
+
+/// One value of each place in the bytecode stands for none.
+pub(super) const MAX_PLACES: usize = u16::MAX as usize;
+
+const DECLARATIONS: [&str; 17] = [
+    "game",
+    "include",
+    "room",
+    "actor",
+    "object",
+    "verb",
+    "script",
+    "dialogue",
+    "on",
+    "variable",
+    "constant",
+    "costume",
+    "font",
+    "sound",
+    "cursor",
+    "interface",
+    "menu",
+];
+
+/// A block that is to become a routine.
+pub(super) struct Code<'a> {
+    pub(super) routine: RoutineId,
+    pub(super) span: Span,
+    pub(super) parameters: Vec<Word>,
+    pub(super) block: &'a Block,
+    /// The declaration that holds it. In a thing's handler, that is `me`.
+    pub(super) owner: Name,
+}
+
+/// A variable or a constant.
+pub(super) struct NamedValue<'a> {
+    pub(super) word: Word,
+    pub(super) is_constant: bool,
+    pub(super) value: Option<&'a Expression>,
+}
+
+#[derive(Default)]
+pub(super) struct Declared<'a> {
+    pub(super) program: Program,
+    pub(super) code: Vec<Code<'a>>,
+    pub(super) values: BTreeMap<Name, NamedValue<'a>>,
+    /// Names in declarations, to be checked once all are known.
+    pub(super) references: Vec<(Kind, Word)>,
+    pub(super) asset_spans: BTreeMap<Asset, Span>,
+    text_places: BTreeMap<String, TextId>,
+}
+
+/// The id of a text in a declaration.
+pub(super) fn text_id(owner: &Name, text: &str) -> String {
+    format!("{owner}/{}", &digest(text)[..8])
+}
+
+impl Declared<'_> {
+    pub(super) fn text(&mut self, owner: &Name, text: &str, span: Span) -> Checked<TextId> {
+        let (id, texts) = (text_id(owner, text), &mut self.program.texts);
+        if texts.len() >= MAX_PLACES {
+            return Err(Diagnostic::new(span, format!("a game may have {MAX_PLACES} texts")));
+        }
+        Ok(*self.text_places.entry(format!("{id} {text}")).or_insert_with(|| {
+            texts.push(Text { id, text: text.into() });
+            TextId(texts.len() as u16 - 1)
+        }))
+    }
+}
+
+struct Declarer<'a, 'e> {
+    out: Declared<'a>,
+    sources: &'a Sources,
+    errors: &'e mut Vec<Diagnostic>,
+    /// The name of the declaration being read.
+    owner: Name,
+    /// Where each name of each kind was declared.
+    taken: BTreeMap<(&'static str, Name), Span>,
+    /// In the order of the source.
+    rooms: Vec<Name>,
+    interfaces: Vec<Name>,
+}
+
+/// The libraries that a game includes. One with no verbs of its own and no `include` has nine.
+pub(super) fn libraries_for(trees: &[Tree], errors: &mut Vec<Diagnostic>) -> Vec<Library> {
+    let entries = |keyword| {
+        trees.iter().flat_map(|tree| &tree.entries).filter(move |it| it.keyword.as_str() == keyword)
+    };
+    let mut libraries = vec![Library::Basics];
+    for entry in entries("include") {
+        let mut arguments = Arguments::of(entry);
+        match arguments.one_of().and_then(|library| arguments.finish().map(|()| library)) {
+            Ok(library) if libraries.contains(&library) => {}
+            Ok(library) => libraries.push(library),
+            Err(error) => errors.push(error),
+        }
+    }
+    if libraries.len() == 1 && entries("verb").next().is_none() {
+        libraries.push(Library::NineVerbs);
+    }
+    libraries
+}
+
+pub(super) fn declare<'a>(
+    own: &'a [Tree],
+    libraries: &'a [Tree],
+    sources: &'a Sources,
+    title: &str,
+    errors: &mut Vec<Diagnostic>,
+) -> Declared<'a> {
+    let (taken, rooms, interfaces) = Default::default();
+    let mut declarer = Declarer {
+        out: Declared::default(),
+        sources,
+        errors,
+        owner: Name::default(),
+        taken,
+        rooms,
+        interfaces,
+    };
+    declarer.out.program.title = title.into();
+
+    // What the game declares replaces what a library has under the same keyword and name.
+    let key = |entry: &Entry| {
+        (entry.keyword.name.clone(), entry.arguments[0].as_word().map(|word| word.name))
+    };
+    let own = own.iter().flat_map(|tree| &tree.entries);
+    let mut seen: BTreeSet<_> = own.clone().map(key).collect();
+    // An interface is read all the same, since the game's may be `like` it.
+    let is_wanted =
+        |entry: &&Entry| seen.insert(key(entry)) || entry.keyword.as_str() == "interface";
+    declarer.each(
+        libraries.iter().flat_map(|tree| &tree.entries).filter(is_wanted),
+        Declarer::declaration,
+    );
+    declarer.taken.retain(|(kinds, _), _| *kinds != interface::KINDS);
+    declarer.each(own, Declarer::declaration);
+
+    let Declarer { mut out, rooms, interfaces, .. } = declarer;
+    let program = &mut out.program;
+    program.player = program.player.take().or(program.actors.first().cloned());
+    let player = program.player.as_ref().and_then(|player| program.things.get_mut(player));
+    if program.first_room.is_none() && player.as_ref().is_none_or(|player| player.room.is_none()) {
+        program.first_room = rooms.into_iter().next();
+        if let Some((player, room)) = player.zip(program.first_room.as_ref()) {
+            let floor = Floor::new(&program.rooms[room].boxes);
+            player.room = Some(room.clone());
+            player.at =
+                player.at.or(floor.middles(BoxSet::ALL).next()).or(Some(Rect::SCREEN.centre()));
+        }
+    }
+    // The first of all is the bare one from the basics.
+    program.first_interface =
+        program.first_interface.take().or(interfaces.into_iter().take(2).next_back());
+    out
+}
+
+fn unknown_property(entry: &Entry, known: &[&str]) -> Diagnostic {
+    let word = entry.keyword.as_str();
+    Diagnostic::new(entry.keyword.span, format!("`{word}` cannot be declared here"))
+        .listing(word, known)
+}
+
+/// Refuses a name that a script could never refer to.
+pub(super) fn check_name(word: &Word) -> Checked<()> {
+    let is_query =
+        Command::all().any(|it| it.is_query() && !it.is_internal() && it.name() == word.as_str());
+    if is_query || KEYWORDS.contains(&word.as_str()) || word.as_str() == "second" {
+        return Err(Diagnostic::new(
+            word.span,
+            format!("`{}` is a word of the language, and cannot be a name", word.name),
+        ));
+    }
+    Ok(())
+}
+
+impl<'a> Declarer<'a, '_> {
+    /// Reads each entry with `read`, which must use up its arguments and its block.
+    fn each(
+        &mut self,
+        entries: impl IntoIterator<Item = &'a Entry>,
+        mut read: impl FnMut(&mut Self, &'a Entry, &mut Arguments<'a>) -> Checked<()>,
+    ) {
+        for entry in entries {
+            let (mut arguments, owner) = (Arguments::of(entry), self.owner.clone());
+            if let Err(error) = read(self, entry, &mut arguments).and_then(|()| arguments.finish())
+            {
+                self.errors.push(error);
+            }
+            self.owner = owner;
+        }
+    }
+
+    /// Takes the name of a new declaration. `kinds` are those among which it must be the only one.
+    fn new_name(&mut self, arguments: &mut Arguments, kinds: &'static str) -> Checked<Word> {
+        let word = arguments.word("a name")?;
+        self.claim(&word, kinds)?;
+        Ok(word)
+    }
+
+    fn claim(&mut self, word: &Word, kinds: &'static str) -> Checked<()> {
+        check_name(word)?;
+        if let Some(first) = self.taken.insert((kinds, word.name.clone()), word.span) {
+            let place = format!(
+                "the other is at {}:{}",
+                self.sources.file(first.file).path,
+                self.sources.line_of(first)
+            );
+            return Err(Diagnostic::new(
+                word.span,
+                format!("there is already {kinds} called `{}`", word.name),
+            )
+            .with_help(place));
+        }
+        self.owner = word.name.clone();
+        Ok(())
+    }
+
+    /// Takes a name that must be declared somewhere.
+    fn reference(&mut self, arguments: &mut Arguments, kind: Kind) -> Checked<Name> {
+        let word = arguments.word(kind.in_words())?;
+        self.out.references.push((kind, word.clone()));
+        Ok(word.name)
+    }
+
+    /// Takes a text that the player will see.
+    fn shown_text(&mut self, arguments: &mut Arguments) -> Checked<TextId> {
+        let span = arguments.span();
+        self.out.text(&self.owner, &arguments.text()?, span)
+    }
+
+    /// Takes the entry's block, to be compiled later.
+    fn routine(
+        &mut self,
+        arguments: &mut Arguments<'a>,
+        parameters: Vec<Word>,
+    ) -> Checked<RoutineId> {
+        let (span, routines) = (arguments.whole_line(), &mut self.out.program.routines);
+        if routines.len() >= MAX_PLACES {
+            return Err(Diagnostic::new(
+                span,
+                format!("a game may have {MAX_PLACES} scripts and handlers"),
+            ));
+        }
+        let (routine, block) = (RoutineId(routines.len() as u16), arguments.code()?);
+        let line = self.sources.text(span).split_whitespace().collect::<Vec<_>>().join(" ");
+        let title = if line.split(' ').any(|word| word == self.owner.as_str()) {
+            line
+        } else {
+            format!("{}: {line}", self.owner)
+        };
+        routines.push(Routine {
+            title,
+            file: self.sources.file(span.file).path.clone(),
+            ..Routine::default()
+        });
+        self.out.code.push(Code { routine, span, parameters, block, owner: self.owner.clone() });
+        Ok(routine)
+    }
+
+    fn declaration(&mut self, entry: &'a Entry, arguments: &mut Arguments<'a>) -> Checked<()> {
+        match entry.keyword.as_str() {
+            "game" => self.game(arguments),
+            "include" => {
+                arguments.skip_rest();
+                Ok(())
+            }
+            "room" => self.room(arguments),
+            "verb" => self.verb(arguments),
+            "costume" => self.costume(arguments),
+            "font" => self.font(arguments),
+            "sound" => self.sound(arguments),
+            "cursor" => self.cursor(arguments),
+            "interface" => self.interface(arguments),
+            "menu" => {
+                self.menu(arguments);
+                Ok(())
+            }
+            _ => self
+                .anywhere(entry, arguments, None)
+                .unwrap_or_else(|| Err(unknown_property(entry, &DECLARATIONS))),
+        }
+    }
+
+    /// Reads what may stand either in a room or outside all, if the entry is that.
+    fn anywhere(
+        &mut self,
+        entry: &'a Entry,
+        arguments: &mut Arguments<'a>,
+        room: Option<&Name>,
+    ) -> Option<Checked<()>> {
+        Some(match entry.keyword.as_str() {
+            "actor" => self.thing(arguments, true, room),
+            "object" => self.thing(arguments, false, room),
+            "script" => self.script(arguments, room),
+            // Talk may well go on from one room to the next.
+            "dialogue" => self.script(arguments, None),
+            "on" => arguments.one_of().and_then(|event| self.listener(event, arguments, room)),
+            "variable" => self.named_value(entry, arguments, false),
+            "constant" => self.named_value(entry, arguments, true),
+            _ => return None,
+        })
+    }
+
+    fn game(&mut self, arguments: &mut Arguments<'a>) -> Checked<()> {
+        self.out.program.title = arguments.text()?;
+        self.each(arguments.entries(), |this, entry, arguments| {
+            match entry.keyword.as_str() {
+                "player" => this.out.program.player = Some(this.reference(arguments, Kind::Actor)?),
+                "room" => {
+                    this.out.program.first_room = Some(this.reference(arguments, Kind::Room)?);
+                }
+                "interface" => {
+                    this.out.program.first_interface =
+                        Some(this.reference(arguments, Kind::Interface)?);
+                }
+                "seed" => this.out.program.seed = arguments.number(i32::MIN..=i32::MAX)?,
+                _ => return Err(unknown_property(entry, &["player", "room", "interface", "seed"])),
+            }
+            Ok(())
+        });
+        Ok(())
+    }
+
+    fn script(&mut self, arguments: &mut Arguments<'a>, room: Option<&Name>) -> Checked<()> {
+        let word = self.new_name(arguments, "a script")?;
+        if super::compile::statement_words().any(|it| it == word.as_str()) {
+            self.errors.push(Diagnostic::new(
+                word.span,
+                format!("`{}` is a command, and cannot be a script's name", word.name),
+            ));
+        }
+        let parameters = arguments.words();
+        let count = parameters.len() as u8;
+        let script = Script {
+            routine: self.routine(arguments, parameters)?,
+            parameters: count,
+            room: room.cloned(),
+        };
+        self.out.program.scripts.insert(word.name, script);
+        Ok(())
+    }
+
+    fn listener(
+        &mut self,
+        event: Event,
+        arguments: &mut Arguments<'a>,
+        room: Option<&Name>,
+    ) -> Checked<()> {
+        let parameters = arguments.words();
+        if let Some(extra) = parameters.get(event.values()) {
+            return Err(Diagnostic::new(
+                extra.span,
+                format!("`{event}` comes with {} values", event.values()),
+            ));
+        }
+        if room.is_some() && event == Event::Start {
+            return Err(Diagnostic::new(
+                arguments.whole_line(),
+                "`on start` goes outside every room",
+            )
+            .with_help("a room has `enter`"));
+        }
+        self.owner = room.cloned().unwrap_or(Event::VARIANTS[event as usize].into());
+        let listener =
+            Listener { event, room: room.cloned(), routine: self.routine(arguments, parameters)? };
+        self.out.program.listeners.push(listener);
+        Ok(())
+    }
+
+    fn named_value(
+        &mut self,
+        entry: &'a Entry,
+        arguments: &mut Arguments<'a>,
+        is_constant: bool,
+    ) -> Checked<()> {
+        let word = self.new_name(arguments, "a variable or a constant")?;
+        let value = if let Body::Value(value) = &entry.body { Some(value) } else { None };
+        self.out.values.insert(word.name.clone(), NamedValue { word, is_constant, value });
+        if is_constant && value.is_none() { arguments.expect("is") } else { Ok(()) }
+    }
+}

@@ -1,0 +1,120 @@
+//! What is wrong with a source, and where.
+
+use std::fmt;
+
+use codespan_reporting::diagnostic as report;
+use codespan_reporting::files::SimpleFiles;
+use codespan_reporting::term::{Chars, Config, emit_to_string};
+
+use super::source::{Sources, Span};
+
+const MOST_SHOWN: usize = 20;
+/// A longer line is not source that anyone wrote, and is not worth showing.
+const LONGEST_SHOWN_LINE: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Diagnostic {
+    pub(super) span: Span,
+    message: String,
+    help: Option<String>,
+}
+
+pub(super) type Checked<T> = Result<T, Diagnostic>;
+
+impl Diagnostic {
+    pub(super) fn new(span: Span, message: impl Into<String>) -> Self {
+        Self { span, message: message.into(), help: None }
+    }
+
+    /// Help that it has already is nearer to the fault, and stays.
+    pub(super) fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: self.help.or(Some(help.into())), ..self }
+    }
+
+    /// Names the one of `known` that `word` is most like, if any is much like it.
+    pub(super) fn suggesting<S: AsRef<str>>(
+        self,
+        word: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Self {
+        let word = word.to_lowercase().replace('_', "-");
+        let distance = |known: &str| {
+            let is_part = word.len() > 2 && known.split('-').any(|part| part == word);
+            let edits = if word.len() > 100 {
+                usize::MAX
+            } else {
+                strsim::damerau_levenshtein(&word, &known.to_lowercase())
+            };
+            (edits <= (word.chars().count() + 1) / 3)
+                .then_some(edits)
+                .or(is_part.then_some(usize::MAX))
+        };
+        match known
+            .into_iter()
+            .filter_map(|it| Some((distance(it.as_ref())?, it.as_ref().to_owned())))
+            .min()
+        {
+            Some((_, nearest)) => self.with_help(format!("did you mean `{nearest}`?")),
+            None => self,
+        }
+    }
+
+    /// For a word that must be one of a few.
+    pub(super) fn listing(self, word: &str, known: &[&str]) -> Self {
+        self.suggesting(word, known).with_help(format!("use one of: {}", known.join(", ")))
+    }
+}
+
+/// All the errors in a game's source, set out for the author.
+#[derive(Debug)]
+pub(crate) struct SourceErrors(String);
+
+impl SourceErrors {
+    pub(super) fn new(mut errors: Vec<Diagnostic>, sources: &Sources) -> Self {
+        errors.sort();
+        errors.dedup_by_key(|error| error.span);
+        let mut files = SimpleFiles::new();
+        for file in &sources.files {
+            // The same length, so that spans hold, but nothing that could steer a terminal.
+            let text = file
+                .text
+                .replace(|it: char| it.is_ascii_control() && it != '\n' && it != '\t', " ");
+            files.add(sources.folder.join(&file.path).display().to_string(), text);
+        }
+        let mut text = String::new();
+        for Diagnostic { span, message, help } in errors.iter().take(MOST_SHOWN) {
+            let mut config = Config { chars: Chars::ascii(), ..Config::default() };
+            let line = sources.line(&sources.file(span.file).path, sources.line_of(*span));
+            if line.is_some_and(|line| line.len() > LONGEST_SHOWN_LINE) {
+                config.display_style = codespan_reporting::term::DisplayStyle::Short;
+            }
+            let message: String =
+                message.replace(char::is_control, " ").chars().take(LONGEST_SHOWN_LINE).collect();
+            let report = report::Diagnostic::error()
+                .with_message(message)
+                .with_notes(help.iter().cloned().collect());
+            // Every span lies in its file.
+            emit_to_string(
+                &mut text,
+                &config,
+                &files,
+                &report.with_label(report::Label::primary(span.file.0, span.range())),
+            )
+            .ok();
+        }
+        let total = match errors.len() {
+            1 => "1 error".into(),
+            count @ ..=MOST_SHOWN => format!("{count} errors"),
+            _ => format!("these are the first {MOST_SHOWN} errors"),
+        };
+        Self(text + &total)
+    }
+}
+
+impl fmt::Display for SourceErrors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for SourceErrors {}

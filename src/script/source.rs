@@ -1,0 +1,147 @@
+//! The text of a game, and places in it.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use unicode_normalization::UnicodeNormalization;
+use walkdir::WalkDir;
+
+use crate::files::{self, InFile};
+
+const EXTENSION: &str = "rheum";
+const MAX_FILE_BYTES: usize = 16 << 20;
+
+/// Source that comes with rheum, for `include`.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub(super) enum Library {
+    /// In every game.
+    Basics,
+    NineVerbs,
+    OneClick,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct FileId(pub(super) usize);
+
+/// Some bytes of one file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Span {
+    pub(super) file: FileId,
+    pub(super) start: usize,
+    pub(super) end: usize,
+}
+
+impl Span {
+    pub(super) fn to(self, last: Self) -> Self {
+        Self { end: last.end.max(self.end), ..self }
+    }
+
+    pub(super) fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+pub(super) struct File {
+    /// Within the game, with forward slashes.
+    pub(super) path: String,
+    pub(super) text: String,
+    line_starts: Vec<usize>,
+}
+
+#[derive(Default)]
+pub(crate) struct Sources {
+    /// Put before each path in a message, so that an editor can open the file.
+    pub(super) folder: PathBuf,
+    pub(super) files: Vec<File>,
+}
+
+impl Sources {
+    pub(super) fn in_folder(folder: &Path) -> Result<Self> {
+        let mut sources = Self {
+            folder: folder.components().filter(|it| it.as_os_str() != ".").collect(),
+            files: Vec::new(),
+        };
+        // Editors and macOS leave hidden copies about.
+        let is_shown = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
+            let path = entry?.into_path();
+            if path.is_file() && files::extension_of(&path) == EXTENSION {
+                let parts: Vec<_> =
+                    path.strip_prefix(folder)?.iter().map(|part| part.to_string_lossy()).collect();
+                let added = files::read_unnamed(&path)
+                    .and_then(|bytes| sources.add(&parts.join("/"), &bytes));
+                added.in_file(&path)?;
+            }
+        }
+        ensure!(
+            !sources.files.is_empty(),
+            "{}: there is no .{EXTENSION} file in this folder",
+            folder.display()
+        );
+        Ok(sources)
+    }
+
+    /// However the file was saved, its text is the same.
+    pub(crate) fn add(&mut self, path: &str, bytes: &[u8]) -> Result<()> {
+        ensure!(
+            bytes.len() <= MAX_FILE_BYTES,
+            "a source file may have {} MB",
+            MAX_FILE_BYTES >> 20
+        );
+        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+        let bad_line = text
+            .lines()
+            .position(|line| line.contains(char::REPLACEMENT_CHARACTER))
+            .filter(|_| is_damaged);
+        bad_line.is_none().then_some(()).with_context(|| {
+            format!("line {} is not UTF-8; save the file as that", bad_line.unwrap_or(0) + 1)
+        })?;
+        self.add_text(path.into(), text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect());
+        Ok(())
+    }
+
+    fn add_text(&mut self, path: String, text: String) -> FileId {
+        let line_starts =
+            [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        self.files.push(File { path, text, line_starts });
+        FileId(self.files.len() - 1)
+    }
+
+    pub(super) fn add_library(&mut self, library: Library) -> FileId {
+        let text = match library {
+            Library::Basics => include_str!("../../assets/library/basics.rheum"),
+            Library::NineVerbs => include_str!("../../assets/library/nine-verbs.rheum"),
+            Library::OneClick => include_str!("../../assets/library/one-click.rheum"),
+        };
+        self.add_text(format!("<{library}>"), text.into())
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.files.len()).map(FileId)
+    }
+
+    pub(super) fn file(&self, id: FileId) -> &File {
+        &self.files[id.0]
+    }
+
+    pub(super) fn text(&self, span: Span) -> &str {
+        &self.file(span.file).text[span.range()]
+    }
+
+    /// Counted from 1.
+    pub(super) fn line_of(&self, span: Span) -> u32 {
+        self.file(span.file).line_starts.partition_point(|&start| start <= span.start) as u32
+    }
+
+    /// The text of a line of the file at `path`.
+    pub(super) fn line(&self, path: &str, number: u32) -> Option<&str> {
+        let file = self.files.iter().find(|file| file.path == path)?;
+        file.text[*file.line_starts.get((number as usize).checked_sub(1)?)?..].lines().next()
+    }
+}

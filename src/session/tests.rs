@@ -1,0 +1,144 @@
+//! The pause, the menu, and a session on a card.
+
+use rheum_video::{BACKENDS, Rgb, backend};
+
+use super::*;
+use crate::game::{Facing, Point};
+use crate::script::tests::{game, night_ferry};
+
+const DOWN: Request = Request::Input(Input::Step(Facing::Front));
+const LEFT: Request = Request::Input(Input::Step(Facing::Left));
+const CLICK: Request = Request::Input(Input::Click);
+
+fn session_in(folder: &std::path::Path) -> Session {
+    let mut session =
+        Session::new(World::new(night_ferry()), Shelf::new(Some(folder.into()), &night_ferry()));
+    ask(&mut session, &[]);
+    ask(&mut session, &[Request::Escape]);
+    session
+}
+
+/// Gives the notes of the tick that follows.
+fn ask(session: &mut Session, requests: &[Request]) -> Vec<String> {
+    for &request in requests {
+        session.request(request);
+    }
+    session.tick()
+}
+
+#[test]
+fn the_world_stands_still_in_a_pause_and_under_the_menu() {
+    let mut session = session_in("unused".as_ref());
+    let start = session.world.ticks_played();
+    for (halt, resume) in [
+        (Request::Pause, Request::Pause),
+        (Request::Escape, Request::Escape),
+        (Request::Menu, CLICK),
+    ] {
+        ask(&mut session, &[halt]);
+        ask(&mut session, &[]);
+        ask(&mut session, &[resume]);
+    }
+    assert_eq!(session.world.ticks_played(), start + 3);
+}
+
+#[test]
+fn the_menu_saves_and_loads_and_asks_before_it_overwrites() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut session = session_in(&folder.path().join("new"));
+    let (saved_at, to_second_slot) =
+        (session.world.ticks_played(), [Request::Menu, DOWN, CLICK, DOWN, CLICK]);
+    ask(&mut session, &to_second_slot);
+    let file = std::fs::read(folder.path().join("new/2.save")).unwrap();
+    (0..50).for_each(|_| _ = session.tick());
+    ask(&mut session, &to_second_slot);
+    ask(&mut session, &[Request::Escape, Request::Escape]);
+    assert_eq!(std::fs::read(folder.path().join("new/2.save")).unwrap(), file);
+
+    ask(&mut session, &[Request::Menu, DOWN, DOWN, CLICK, CLICK]);
+    assert_eq!((session.world.ticks_played(), session.generation()), (saved_at + 1, 1));
+}
+
+#[test]
+fn a_save_that_cannot_be_read_or_written_is_reported_and_the_game_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("1.save"), "rheum-save 1\nand then rubbish").unwrap();
+    let notes = ask(&mut session_in(folder.path()), &[Request::Menu, DOWN, DOWN, CLICK, CLICK]);
+    assert!(notes[0].ends_with("1.save: this save file is damaged or cut short"), "{notes:?}");
+
+    let mut session = session_in(&folder.path().join("1.save"));
+    assert_eq!(ask(&mut session, &[Request::Menu, DOWN, CLICK, CLICK]).len(), 1);
+    assert!(session.menu.is_some() && session.generation() == 0);
+}
+
+#[test]
+fn text_speed_and_volume_are_kept_for_next_time() {
+    let folder = tempfile::tempdir().unwrap();
+    ask(
+        &mut session_in(folder.path()),
+        &[&[Request::Menu, DOWN, DOWN, DOWN, LEFT, DOWN][..], &[LEFT; 5]].concat(),
+    );
+    let session = session_in(folder.path());
+    assert_eq!((session.options.text_speed, session.volume()), (Some(2.into()), 0.25));
+}
+
+#[test]
+fn a_still_scene_converts_nothing_and_a_walker_little() {
+    let source = r#"actor a { in r at 50,120; costume "costumes/mara.aseprite" }; room r { background "rooms/quay.png" }
+        on key { walk a to 99,120 }"#;
+    for &backend in BACKENDS {
+        let mut session = Session::new(World::new(game(source)), Shelf::default());
+        let mut projector = Projector::new(backend, Settings::default(), &session).unwrap();
+        let mut bytes_after = |requests: &[Request]| {
+            ask(&mut session, requests);
+            session.draw();
+            projector.converter.draw(&session.frame).unwrap()
+        };
+        let whole = bytes_after(&[]);
+        assert_eq!(bytes_after(&[]), 0);
+        bytes_after(&[Request::Input(Input::Key('z'))]);
+        let walking = bytes_after(&[]);
+        assert!(
+            (1..whole * 3 / 10).contains(&walking),
+            "{}: {walking} of {whole}",
+            backend.mode().name
+        );
+    }
+}
+
+#[test]
+fn text_of_any_colour_is_lit_on_the_cards_with_few() {
+    let lit_dots = |mode: &str, colour: &str| {
+        let source = format!("on start {{ cut-scene {{ narrate \"Legible\" in {colour} }} }}");
+        let mut session = Session::new(World::new(game(&source)), Shelf::default());
+        let mut projector =
+            Projector::new(backend(mode).unwrap(), Settings::default(), &session).unwrap();
+        ask(&mut session, &[Request::Input(Input::PointAt(Point::default()))]);
+        projector.update(&mut session).unwrap();
+        projector
+            .screen()
+            .show()
+            .unwrap()
+            .picture
+            .colours()
+            .map(|it| it != Rgb::BLACK)
+            .collect::<Vec<_>>()
+    };
+    for mode in ["cga", "cga-mono", "hercules"] {
+        let ega = ["blue", "red", "green", "magenta", "brown", "dark-gray"].map(|it| ("white", it));
+        // One colour that is not the EGA's changes the dither.
+        for (white, colour) in
+            ega.into_iter().chain([("#f0f0f0", "#203060"), ("#f0f0f0", "#000058")])
+        {
+            let white = lit_dots(mode, white);
+            assert!(white.contains(&true));
+            // The period table for Hercules lights one of the two dots of some colours' pixels.
+            let (dots, dots_per_pixel) =
+                (lit_dots(mode, colour), if mode == "hercules" { 2 } else { 1 });
+            let pixels = |dots: &[bool]| {
+                dots.chunks(dots_per_pixel).map(|it| it.contains(&true)).collect::<Vec<_>>()
+            };
+            assert!(pixels(&dots) == pixels(&white), "{colour} on {mode}");
+        }
+    }
+}

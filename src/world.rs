@@ -1,0 +1,196 @@
+//! A game in play.
+//!
+//! The world is a pure value. It advances in ticks from its inputs alone, with no clock, file,
+//! floating point or unordered iteration, and never learns which card or chip is fitted.
+
+mod animation;
+pub(crate) mod bytecode;
+mod camera;
+mod canvas;
+pub(crate) mod commands;
+mod draw;
+mod interpreter;
+mod panel;
+mod pointer;
+mod rooms;
+mod save;
+mod sentence;
+mod sound;
+mod speech;
+mod story;
+mod tasks;
+mod things;
+mod walking;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
+
+pub(crate) use canvas::Canvas;
+pub(crate) use pointer::{Input, step_among};
+pub(crate) use save::{Heading, Save};
+use serde::{Deserialize, Serialize};
+pub(crate) use sound::Playing;
+pub(crate) use speech::TextSpeed;
+pub(crate) use story::Story;
+
+use crate::game::program::Event;
+use crate::game::{Game, Name, TICKS_PER_SECOND};
+
+/// A cut-scene that is skipped is run through for at most ten minutes of its own time.
+const MOST_SKIPPED_TICKS: i32 = 600 * TICKS_PER_SECOND;
+
+#[derive(Clone)]
+pub(crate) struct World {
+    game: Arc<Game>,
+    story: Story,
+    live: Live,
+    /// The last point at which the player had control and nothing was half done.
+    /// `None` until there has been one.
+    checkpoint: Option<save::Progress>,
+    output: Output,
+}
+
+/// What is under way. It makes sense only with the very build that it came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct Live {
+    tick: u64,
+    last_serial: Serial,
+    tasks: Vec<tasks::Task>,
+    /// The task that answers the player's latest sentence, or opens the game.
+    answering: Option<Serial>,
+    /// How long that has slept while the player had control.
+    answering_idle_ticks: i32,
+    walks: BTreeMap<Name, walking::Walk>,
+    motions: BTreeMap<Name, animation::Motion>,
+    touching: BTreeSet<(Name, Name)>,
+    speeches: Vec<speech::Speech>,
+    text_speed: TextSpeed,
+    sounds: Vec<Playing>,
+    fading: rooms::Fading,
+    shakes_until_tick: u64,
+    controls: pointer::Controls,
+}
+
+/// Tells one task, line of speech or playing of a sound from every other.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub(crate) struct Serial(u64);
+
+impl Live {
+    fn next_serial(&mut self) -> Serial {
+        self.last_serial.0 += 1;
+        self.last_serial
+    }
+
+    /// The tick that is `ticks` from now.
+    fn after(&self, ticks: i32) -> u64 {
+        self.tick.saturating_add(ticks.max(0) as u64)
+    }
+}
+
+/// What a tick has for the world outside.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Output {
+    pub notes: Vec<Note>,
+    pub wants_menu: bool,
+}
+
+/// A word for the author: a task was stopped, or used `log`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Note {
+    pub file: String,
+    pub line: u32,
+    pub is_fault: bool,
+    pub text: String,
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { file, line, text, is_fault } = self;
+        write!(f, "{file}:{line}: {text}{}", if *is_fault { "; the task was stopped" } else { "" })
+    }
+}
+
+impl World {
+    /// A new game, before its first tick.
+    pub(crate) fn new(game: Arc<Game>) -> Self {
+        let mut world = Self::with_story(Story::new(&game.program), game);
+        world.announce(Event::Start, &[]);
+        world.live.answering = world.live.tasks.last().map(|task| task.serial);
+        let player_room = world.player().and_then(things::ThingNow::room);
+        if let Some(room) = world.game.program.first_room.as_ref().or(player_room).cloned() {
+            world.show_room(room);
+        }
+        world
+    }
+
+    fn with_story(story: Story, game: Arc<Game>) -> Self {
+        Self { game, story, live: Live::default(), checkpoint: None, output: Output::default() }
+    }
+
+    pub(crate) fn game(&self) -> &Arc<Game> {
+        &self.game
+    }
+
+    pub(crate) fn story(&self) -> &Story {
+        &self.story
+    }
+
+    pub(crate) fn ticks_played(&self) -> u64 {
+        self.live.tick
+    }
+
+    /// Advances by 1/60 s; or if the player skips a cut-scene, to its end.
+    pub(crate) fn tick(&mut self, inputs: &[Input]) -> Output {
+        let skips = inputs.contains(&Input::Skip) && self.is_watching();
+        for &input in inputs {
+            self.take_input(input);
+        }
+        self.step();
+        if skips {
+            self.fast_forward();
+        }
+        std::mem::take(&mut self.output)
+    }
+
+    fn step(&mut self) {
+        self.keep_checkpoint();
+        self.live.tick += 1;
+        self.move_actors();
+        self.finish_errand();
+        self.notice_collisions();
+        self.end_speeches();
+        self.end_sounds();
+        self.run_tasks();
+        self.animate();
+        self.move_camera();
+    }
+
+    /// Skipping runs the very ticks that watching would, so the story cannot come out differently.
+    fn fast_forward(&mut self) {
+        let first_unheard = self.live.last_serial;
+        for _ in 0..MOST_SKIPPED_TICKS {
+            // Tasks that keep running away would make this take as long as watching.
+            if !self.is_watching() || self.output.notes.iter().any(|note| note.is_fault) {
+                break;
+            }
+            self.step();
+        }
+        self.live.fading.finish();
+        self.hush_sounds_after(first_unheard);
+    }
+
+    /// Whether there is nothing for the player to do but watch or skip.
+    pub(crate) fn is_watching(&self) -> bool {
+        self.is_control_held() && self.choosing().is_none() && !self.story.is_over
+    }
+
+    fn has_control(&self) -> bool {
+        !self.is_control_held() && !self.story.is_over
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,249 @@
+//! Runs bytecode. It trusts none of it: whatever is wrong stops the one task.
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::bytecode::{Instruction, Operand};
+use super::commands::{Command, Outcome};
+use super::tasks::Pause;
+use super::{Note, World};
+use crate::game::{Name, Program, RoutineId, Value};
+
+/// A task must wait for something before it has run this many instructions.
+const MOST_INSTRUCTIONS: u32 = 200_000;
+/// A command counts as this many, since one such as `walk` does much more.
+const COMMAND_COST: u32 = 4;
+const MAX_CALL_DEPTH: usize = 100;
+const MAX_STACK: usize = 50_000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct Call {
+    routine: RoutineId,
+    offset: usize,
+    /// Where its locals start on the stack.
+    base: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Thread {
+    calls: Vec<Call>,
+    stack: Vec<Value>,
+}
+
+/// One run of a thread, from one wait to the next.
+struct Run<'a> {
+    thread: &'a mut Thread,
+    world: &'a mut World,
+    program: &'a Program,
+    task: usize,
+    is_meanwhile: bool,
+    /// The routine and offset of the instruction that is running.
+    at: (RoutineId, usize),
+    spent: u32,
+}
+
+impl Thread {
+    pub(super) fn new(program: &Program, routine: RoutineId, arguments: Vec<Value>) -> Self {
+        let mut thread = Self { calls: Vec::new(), stack: arguments };
+        thread.enter(program, routine, 0);
+        thread
+    }
+
+    /// The arguments lie on the stack from `base` up.
+    fn enter(&mut self, program: &Program, routine: RoutineId, base: usize) {
+        self.stack.resize(
+            base + program.routine(routine).map_or(0, |it| usize::from(it.locals)),
+            Value::Nothing,
+        );
+        self.calls.push(Call { routine, offset: 0, base });
+    }
+
+    /// Runs as the task at place `task` in the world's list.
+    pub(super) fn resume(&mut self, world: &mut World, task: usize) -> Pause {
+        let game = world.game.clone();
+        let at = (RoutineId::default(), 0);
+        let mut run = Run {
+            thread: self,
+            world,
+            program: &game.program,
+            task,
+            is_meanwhile: false,
+            at,
+            spent: 0,
+        };
+        loop {
+            match run.step() {
+                Ok(None) => {}
+                Ok(Some(pause)) => return pause,
+                Err(error) => return Pause::Failed(run.note(format!("{error:#}"), true)),
+            }
+        }
+    }
+}
+
+impl<'a> Run<'a> {
+    fn note(&self, text: String, is_fault: bool) -> Note {
+        let (file, line) = self
+            .program
+            .routine(self.at.0)
+            .map(|it| (it.file.clone(), it.line_at(self.at.1)))
+            .unwrap_or_default();
+        Note { file, line, is_fault, text }
+    }
+
+    fn pop(&mut self) -> Result<Value> {
+        self.thread.stack.pop().context("the stack is empty")
+    }
+
+    fn pop_many(&mut self, count: usize) -> Result<Vec<Value>> {
+        let start = self.thread.stack.len().checked_sub(count).context("the stack is empty")?;
+        Ok(self.thread.stack.split_off(start))
+    }
+
+    fn name(&self, place: u16) -> Result<&'a Name> {
+        self.program.names.get(usize::from(place)).context("unknown name")
+    }
+
+    fn local(&mut self, slot: u8) -> Result<&mut Value> {
+        let base = self.thread.calls.last().map_or(0, |call| call.base);
+        self.thread.stack.get_mut(base.saturating_add(slot.into())).context("unknown local")
+    }
+
+    fn variable(&mut self, name: u16) -> Result<&mut Value> {
+        let name = self.name(name)?;
+        self.world
+            .story
+            .variables
+            .get_mut(name)
+            .with_context(|| format!("{name} is not a variable"))
+    }
+
+    fn jump(&mut self, to: u16) {
+        if let Some(call) = self.thread.calls.last_mut() {
+            call.offset = to.into();
+        }
+    }
+
+    /// Runs one instruction, and says if the thread is to run no more for now.
+    fn step(&mut self) -> Result<Option<Pause>> {
+        let Some(call) = self.thread.calls.last_mut() else { return Ok(Some(Pause::Ended)) };
+        self.at = (call.routine, call.offset);
+        let routine = self.program.routine(call.routine).context("unknown routine")?;
+        let instruction = Instruction::decode(&routine.code, &mut call.offset)?;
+        self.spent += 1;
+        ensure!(
+            self.spent < MOST_INSTRUCTIONS,
+            "this has run too long without waiting, as a loop does that lacks `break-here` or `sleep-for`"
+        );
+        ensure!(self.thread.stack.len() < MAX_STACK, "the stack is full");
+
+        let value = match instruction {
+            Instruction::Nothing => Value::Nothing,
+            Instruction::Truth(truth) => Value::Truth(truth),
+            Instruction::Number(number) => Value::Number(number),
+            Instruction::Name(name) => Value::Name(self.name(name)?.clone()),
+            Instruction::Text(text) => Operand::Text(text).value(self.program)?,
+            Instruction::Format(text, count) => {
+                let values = self.pop_many(count.into())?;
+                Value::text(&fill_in(self.program.text(text), |place| {
+                    Some(self.world.in_words(values.get(place)?))
+                }))?
+            }
+            Instruction::Colour(colour) => Value::Colour(colour),
+            Instruction::List(count) => Value::list(self.pop_many(count.into())?)?,
+            Instruction::Local(slot) => self.local(slot)?.clone(),
+            Instruction::Variable(name) => self.variable(name)?.clone(),
+            Instruction::Duplicate => {
+                self.thread.stack.last().context("the stack is empty")?.clone()
+            }
+            Instruction::Not => Value::Truth(!self.pop()?.is_true()),
+            Instruction::Operator(operator) => {
+                let (right, left) = (self.pop()?, self.pop()?);
+                if let (Value::List(items), _) | (_, Value::List(items)) = (&left, &right) {
+                    self.spent += items.len() as u32 / 16;
+                }
+                operator.apply(&left, &right)?
+            }
+            Instruction::Return => {
+                let result = self.pop()?;
+                self.thread.stack.truncate(self.thread.calls.pop().map_or(0, |call| call.base));
+                result
+            }
+            Instruction::Command(command, operands) => return self.command(command, operands),
+            other => return self.act(&other).map(|()| None),
+        };
+        self.thread.stack.push(value);
+        Ok(None)
+    }
+
+    /// Runs an instruction that pushes nothing.
+    fn act(&mut self, instruction: &Instruction) -> Result<()> {
+        match *instruction {
+            Instruction::SetLocal(slot) => *self.local(slot)? = self.pop()?,
+            Instruction::SetVariable(name) => *self.variable(name)? = self.pop()?,
+            Instruction::Pop => drop(self.pop()?),
+            Instruction::Jump(to) => self.jump(to),
+            Instruction::JumpIf(truth, to) if self.pop()?.is_true() == truth => self.jump(to),
+            Instruction::Call(routine, count) => {
+                ensure!(
+                    self.thread.calls.len() < MAX_CALL_DEPTH,
+                    "scripts have called each other {MAX_CALL_DEPTH} deep"
+                );
+                let base = self
+                    .thread
+                    .stack
+                    .len()
+                    .checked_sub(count.into())
+                    .context("the stack is empty")?;
+                self.thread.enter(self.program, routine, base);
+            }
+            Instruction::Meanwhile => self.is_meanwhile = true,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn command(
+        &mut self,
+        command: &Command,
+        operands: Option<Vec<Operand>>,
+    ) -> Result<Option<Pause>> {
+        let arguments = match operands {
+            Some(operands) => {
+                operands.into_iter().map(|it| it.value(self.program)).collect::<Result<_>>()?
+            }
+            None => self.pop_many(command.parameters().count())?,
+        };
+        self.spent += COMMAND_COST;
+        let is_meanwhile = std::mem::take(&mut self.is_meanwhile);
+        let outcome = command.run(self.world, self.task, &arguments)?;
+        let task = &self.world.live.tasks[self.task];
+        match outcome {
+            _ if task.has_ended => return Ok(Some(Pause::Ended)),
+            Outcome::Wait(wait) if !is_meanwhile && !self.world.is_over(&wait, task) => {
+                return Ok(Some(Pause::Waiting(wait)));
+            }
+            Outcome::Answer(value) => self.thread.stack.push(value),
+            Outcome::Log(text) => self.world.output.notes.push(self.note(text, false)),
+            Outcome::Done | Outcome::Wait(_) => {}
+        }
+        Ok(None)
+    }
+}
+
+/// Replaces `{0}` and the like with what `value` gives, and `{{` with a brace.
+fn fill_in(template: &str, value: impl Fn(usize) -> Option<String>) -> String {
+    let (mut text, mut rest) = (String::new(), template);
+    while let Some((before, after)) =
+        rest.split_once('{').filter(|_| text.len() <= Value::MAX_TEXT_BYTES)
+    {
+        let filled = after
+            .split_once('}')
+            .and_then(|(place, after)| Some((value(place.parse().ok()?)?, after)));
+        let (middle, after) =
+            filled.unwrap_or(("{".into(), after.strip_prefix('{').unwrap_or(after)));
+        text.extend([before, &middle]);
+        rest = after;
+    }
+    text + rest
+}

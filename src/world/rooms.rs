@@ -1,0 +1,127 @@
+//! Going from room to room, and the room's light.
+
+use rheum_video::{Fade, Palette};
+use serde::{Deserialize, Serialize};
+
+use super::World;
+use super::story::Whereabouts;
+use super::things::ThingNow;
+use crate::game::layout::Interface;
+use crate::game::program::Event;
+use crate::game::{Facing, Name, Point, Scenery, Value};
+
+/// Where a follower arrives, counted from whoever came in before.
+const FOLLOWER_OFFSET: Point = Point::new(-18, 7);
+
+/// A change of light, in levels of darkness so that the default is lit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Fading {
+    from: u8,
+    to: u8,
+    since_tick: u64,
+    pub(super) until_tick: u64,
+}
+
+impl Fading {
+    fn darkness_at(self, tick: u64) -> u8 {
+        let (part, whole) =
+            (tick.saturating_sub(self.since_tick), self.until_tick.saturating_sub(self.since_tick));
+        if part >= whole {
+            return self.to;
+        }
+        (i64::from(self.from)
+            + (i64::from(self.to) - i64::from(self.from)) * part as i64 / whole as i64)
+            as u8
+    }
+
+    /// Goes straight to the end. Whoever waits for it still waits as long.
+    pub(super) fn finish(&mut self) {
+        self.from = self.to;
+    }
+}
+
+impl World {
+    pub(crate) fn scenery(&self) -> &Scenery {
+        self.game.scenery(self.story.room.as_ref())
+    }
+
+    /// The room's own interface, or else the one that the story has chosen.
+    pub(super) fn interface(&self) -> &Interface {
+        let room = self.story.room.as_ref().and_then(|room| self.game.program.rooms.get(room));
+        self.game.interface(
+            room.and_then(|room| room.interface.as_ref()).or(self.story.interface.as_ref()),
+        )
+    }
+
+    pub(super) fn show_room(&mut self, room: Name) {
+        let left = self.story.room.clone();
+        if left.as_ref() == Some(&room) {
+            return self.reset_camera();
+        }
+        self.end_room_tasks();
+        if left.is_some() {
+            self.announce(Event::Exit, &[Value::Name(room.clone())]);
+        }
+        self.story.room = Some(room);
+        self.live.speeches.clear();
+        self.drop_errand();
+        self.reset_camera();
+        self.announce(Event::Enter, &[left.as_ref().into()]);
+    }
+
+    /// Takes an actor, and any who follow them, to the floor nearest a point of a room.
+    pub(super) fn travel(
+        &mut self,
+        actor: &Name,
+        room: &Name,
+        mut point: Point,
+        facing: Option<Facing>,
+    ) {
+        let left = self.thing(actor).room();
+        let follows =
+            |it: &ThingNow| it.changes.leader.as_ref().is_some_and(|(leader, _)| leader == actor);
+        let followers =
+            self.things().filter(follows).filter(|it| it.room() == left).map(|it| it.name);
+        for name in [actor].into_iter().chain(followers).cloned().collect::<Vec<_>>() {
+            let on_floor =
+                self.game.scenery(Some(room)).floor.nearest(point, self.open_boxes(Some(room)));
+            point = on_floor.map_or(point, |(nearest, _)| nearest);
+            self.relocate(&name, Whereabouts::Room(room.clone()), Some(point));
+            let changes = self.story.change(&name);
+            changes.facing = facing.or(changes.facing);
+            point = point + FOLLOWER_OFFSET;
+        }
+    }
+
+    pub(super) fn start_fade(&mut self, to: Fade, ticks: i32) {
+        let from = self.live.fading.darkness_at(self.live.tick);
+        let to = Fade::STEPS - to.level();
+        self.live.fading =
+            Fading { from, to, since_tick: self.live.tick, until_tick: self.live.after(ticks) };
+    }
+
+    fn fade(&self) -> Fade {
+        Fade::at_level(Fade::STEPS.saturating_sub(self.live.fading.darkness_at(self.live.tick)))
+    }
+
+    /// Whether there are words to be read in the dark. They are then lit, and nothing else is drawn.
+    pub(super) fn is_caption(&self) -> bool {
+        self.fade() == Fade::DARK && (!self.live.speeches.is_empty() || self.choosing().is_some())
+    }
+
+    /// The frame's colours at this tick.
+    pub(crate) fn palette(&self) -> Palette {
+        let room_palette = &self.scenery().palette;
+        let switches = self.story.room.as_ref().and_then(|room| self.story.cycles.get(room));
+        let is_on = |name: &Option<Name>| {
+            name.as_ref().zip(switches).and_then(|(name, it)| it.get(name)) != Some(&false)
+        };
+        let cycles = room_palette.palette.cycles.iter().zip(&room_palette.cycle_names);
+        Palette {
+            base: room_palette.palette.base,
+            cycles: cycles.filter(|(_, name)| is_on(name)).map(|(&cycle, _)| cycle).collect(),
+            cycle_ticks: self.live.tick,
+            fade: if self.is_caption() { Fade::LIT } else { self.fade() },
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Lines of speech: how long they stay, and where on the screen they go.
+
+use std::sync::Arc;
+
+use rheum_video::Rgb;
+use serde::{Deserialize, Serialize};
+
+use super::canvas::Canvas;
+use super::things::ThingNow;
+use super::{Serial, World};
+use crate::game::{Colour, Name, Point, Rect};
+
+const LEAST_TICKS: i32 = 50;
+const TICKS_PER_CHARACTER: i32 = 4;
+const WIDEST_LINE: i32 = 240;
+/// Room for the outline, and one more: Hercules shows no line 199.
+const MARGIN: i32 = 2;
+const GAP_ABOVE_HEAD: i32 = 4;
+
+/// From 1, the slowest, to 5.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "i32", into = "i32")]
+pub(crate) struct TextSpeed(u8);
+
+impl TextSpeed {
+    pub(crate) const FASTEST: i32 = 5;
+
+    fn percent_of_usual_time(self) -> i32 {
+        [200, 140, 100, 70, 50][usize::from(self.0) - 1]
+    }
+}
+
+impl Default for TextSpeed {
+    fn default() -> Self {
+        Self(3)
+    }
+}
+
+impl From<i32> for TextSpeed {
+    fn from(level: i32) -> Self {
+        Self(level.clamp(1, Self::FASTEST) as u8)
+    }
+}
+
+impl From<TextSpeed> for i32 {
+    fn from(speed: TextSpeed) -> Self {
+        speed.0.into()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) enum Voice {
+    Thing(Name),
+    /// With the place on the screen above which the words go.
+    Narrator(Option<Point>, Option<Colour>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Speech {
+    pub(super) serial: Serial,
+    pub(super) voice: Voice,
+    pub(super) text: Arc<str>,
+    since_tick: u64,
+    until_tick: u64,
+}
+
+impl ThingNow<'_> {
+    pub(super) fn is_talking(self) -> bool {
+        self.world
+            .live
+            .speeches
+            .iter()
+            .any(|speech| matches!(&speech.voice, Voice::Thing(name) if name == self.name))
+    }
+}
+
+impl World {
+    /// Starts a line, in place of any that the same voice is saying.
+    pub(super) fn say(&mut self, voice: Voice, text: Arc<str>) -> Serial {
+        let usual_ticks = LEAST_TICKS + TICKS_PER_CHARACTER * text.chars().count() as i32;
+        let until_tick = self
+            .live
+            .after(usual_ticks.saturating_mul(self.live.text_speed.percent_of_usual_time()) / 100);
+        let serial = self.live.next_serial();
+        self.live.speeches.retain(|speech| speech.voice != voice);
+        self.live.speeches.push(Speech {
+            serial,
+            voice,
+            text,
+            since_tick: self.live.tick,
+            until_tick,
+        });
+        serial
+    }
+
+    pub(super) fn end_speeches(&mut self) {
+        self.live.speeches.retain(|speech| speech.until_tick > self.live.tick);
+    }
+
+    pub(super) fn draw_speeches(&self, canvas: &mut Canvas) {
+        let (view, margin) = (self.interface().view, Point::new(MARGIN, MARGIN));
+        let mut taken: Vec<Rect> = Vec::new();
+        for speech in &self.live.speeches {
+            let (font, colour, anchor) = match &speech.voice {
+                Voice::Narrator(at, colour) => (None, *colour, *at),
+                Voice::Thing(name) => {
+                    let thing = self.thing(name);
+                    let head = Point::new(thing.position().x, thing.top() - GAP_ABOVE_HEAD);
+                    let colour = thing.changes.talk_colour.or(thing.declared.talk_colour);
+                    (
+                        thing.declared.font.as_ref(),
+                        colour,
+                        thing.is_on_show().then(|| head + self.room_offset()),
+                    )
+                }
+            };
+            let font = self.game.font(font.or(self.interface().font.as_ref()));
+            let area = if matches!(speech.voice, Voice::Narrator(Some(_), _)) {
+                Rect::SCREEN
+            } else {
+                view
+            };
+            let area = Rect { start: area.start + margin, end: area.end - margin };
+
+            // What is too tall for the view is shown a page at a time.
+            let lines = font.wrap(&speech.text, WIDEST_LINE.min(area.size().x));
+            let pages: Vec<_> =
+                lines.chunks((area.size().y / font.line_height()).max(1) as usize).collect();
+            let (elapsed, whole) =
+                (self.live.tick - speech.since_tick, speech.until_tick - speech.since_tick);
+            let page = pages
+                [((elapsed * pages.len() as u64 / whole.max(1)) as usize).min(pages.len() - 1)];
+
+            let width = page.iter().map(|line| font.width_of(line)).max().unwrap_or(0);
+            let size = Point::new(width, page.len() as i32 * font.line_height());
+            let anchor = anchor.unwrap_or(Point::new(area.centre().x, 0));
+            let block = place(size, anchor, area, &taken);
+            taken.push(block);
+            let ink = self.ink(colour.unwrap_or(Rgb::WHITE.into()));
+            for (line, row) in page.iter().zip(0..) {
+                let corner = block.start
+                    + Point::new((width - font.width_of(line)) / 2, row * font.line_height());
+                canvas.write(font, line, corner, ink, Rect::SCREEN);
+            }
+        }
+    }
+}
+
+/// A block of `size` just above `anchor`, moved as little as keeps it in `area` and off `taken`.
+fn place(size: Point, anchor: Point, area: Rect, taken: &[Rect]) -> Rect {
+    let corners = Rect { end: area.end - size + Point::new(1, 1), ..area };
+    let wanted = corners.nearest(anchor - Point::new(size.x / 2, size.y));
+    let beside = taken.iter().flat_map(|other| [other.start.y - size.y, other.end.y]);
+    let tries = [wanted.y].into_iter().chain(beside).map(|y| Point::new(wanted.x, y));
+    let is_free = |&corner: &Point| {
+        corners.contains(corner)
+            && taken.iter().all(|it| it.within(Rect::sized(corner, size)).is_empty())
+    };
+    Rect::sized(
+        tries.filter(is_free).min_by_key(|corner| corner.y.abs_diff(wanted.y)).unwrap_or(wanted),
+        size,
+    )
+}

@@ -1,0 +1,219 @@
+//! The scheduler. Each tick, every task that is not waiting runs until it waits again, oldest first.
+//! It knows nothing of a task's language but [`Thread::resume`].
+
+use std::sync::Arc;
+
+use rheum_video::Fade;
+use serde::{Deserialize, Serialize};
+
+use super::interpreter::Thread;
+use super::{Note, Serial, World};
+use crate::game::program::Event;
+use crate::game::{Name, RoutineId, Value};
+
+/// Counting those that have ended within the tick, so that tasks cannot start each other for ever.
+pub(super) const MAX_TASKS: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Task {
+    pub(super) serial: Serial,
+    pub(super) origin: Origin,
+    /// The room with which it ends.
+    room: Option<Name>,
+    pub(super) wait: Option<Wait>,
+    /// The number of cut-scenes and dialogues that it is inside.
+    pub(super) holds: u32,
+    pub(super) offers: Vec<Choice>,
+    pub(super) chosen: Option<i32>,
+    pub(super) has_ended: bool,
+    thread: Thread,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Origin {
+    Script {
+        name: Name,
+        arguments: Vec<Value>,
+    },
+    /// A room's `enter`.
+    Entry,
+    /// The answer to a sentence: its thing, its other thing and its verb.
+    Sentence(Vec<Value>),
+    Event,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Wait {
+    Tick(u64),
+    Walk(Name),
+    Speech(Serial),
+    AllSpeech,
+    Camera,
+    Choice,
+    /// For every thing, sound and script that has this name.
+    Named(Name),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Choice {
+    pub(super) number: i32,
+    pub(super) text: Arc<str>,
+    /// The id under which it is remembered, if it can be made only once.
+    pub(super) once: Option<Name>,
+}
+
+/// Why a thread has stopped running.
+pub(super) enum Pause {
+    Waiting(Wait),
+    Ended,
+    Failed(Note),
+}
+
+impl World {
+    /// The task first runs later in this tick, or in the next if this one's tasks have run.
+    /// `None` if there are too many.
+    pub(super) fn start_task(
+        &mut self,
+        routine: RoutineId,
+        arguments: Vec<Value>,
+        origin: Origin,
+        room: Option<Name>,
+    ) -> Option<Serial> {
+        if self.live.tasks.len() >= MAX_TASKS {
+            return None;
+        }
+        let (serial, thread) =
+            (self.live.next_serial(), Thread::new(&self.game.program, routine, arguments));
+        let offers = Vec::new();
+        self.live.tasks.push(Task {
+            serial,
+            origin,
+            room,
+            wait: None,
+            holds: 0,
+            offers,
+            chosen: None,
+            has_ended: false,
+            thread,
+        });
+        Some(serial)
+    }
+
+    /// A script that is running with the same arguments starts again from its top.
+    pub(super) fn start_script(&mut self, name: &Name, arguments: Vec<Value>) -> Option<Serial> {
+        let script = self.game.program.scripts.get(name)?.clone();
+        let origin = Origin::Script { name: name.clone(), arguments: arguments.clone() };
+        self.end_tasks(|task| task.origin == origin);
+        self.start_task(script.routine, arguments, origin, script.room)
+    }
+
+    /// Starts all who listen for an event here.
+    pub(super) fn announce(&mut self, event: Event, values: &[Value]) {
+        let game = self.game.clone();
+        for listener in game.program.listeners.iter().filter(|listener| listener.event == event) {
+            if listener.room.is_none() || listener.room == self.story.room {
+                let origin = if event == Event::Enter { Origin::Entry } else { Origin::Event };
+                let room = listener.room.clone().filter(|_| event != Event::Exit);
+                self.start_task(listener.routine, values.to_vec(), origin, room);
+            }
+        }
+    }
+
+    pub(super) fn tasks(&self) -> impl DoubleEndedIterator<Item = &Task> {
+        self.live.tasks.iter().filter(|task| !task.has_ended)
+    }
+
+    pub(super) fn is_running(&self, script: &Name) -> bool {
+        self.tasks().any(|task| task.runs(script))
+    }
+
+    pub(super) fn end_tasks(&mut self, is_meant: impl Fn(&Task) -> bool) {
+        for task in &mut self.live.tasks {
+            task.has_ended |= is_meant(task);
+        }
+    }
+
+    /// One that is in a cut-scene plays it to its end first.
+    pub(super) fn end_room_tasks(&mut self) {
+        self.end_tasks(|task| task.room.is_some() && task.holds == 0);
+    }
+
+    pub(super) fn is_control_held(&self) -> bool {
+        self.tasks().any(|task| task.holds > 0)
+    }
+
+    /// The task whose choices are on offer.
+    pub(super) fn choosing(&self) -> Option<&Task> {
+        self.tasks().rfind(|task| task.wait == Some(Wait::Choice) && !task.offers.is_empty())
+    }
+
+    pub(super) fn take_control(&mut self, task: usize) {
+        if self.has_control() {
+            self.drop_errand();
+        }
+        self.live.tasks[task].holds += 1;
+    }
+
+    pub(super) fn give_control(&mut self, task: usize) {
+        let task = &mut self.live.tasks[task];
+        task.holds = task.holds.saturating_sub(1);
+        task.has_ended |= task.holds == 0 && task.room.is_some() && task.room != self.story.room;
+    }
+
+    pub(super) fn run_tasks(&mut self) {
+        let mut place = 0;
+        while let Some(task) = self.live.tasks.get(place) {
+            if !task.has_ended && task.wait.as_ref().is_none_or(|wait| self.is_over(wait, task)) {
+                self.run_task(place);
+            }
+            place += 1;
+        }
+        // A task that dies in a cut-scene gives the input back, and must not leave the player in the dark.
+        let cut_short = self.live.tasks.iter().any(|task| task.has_ended && task.holds > 0);
+        self.live.tasks.retain(|task| !task.has_ended);
+        if cut_short && self.has_control() {
+            self.start_fade(Fade::LIT, 0);
+        }
+    }
+
+    fn run_task(&mut self, place: usize) {
+        let mut thread = std::mem::take(&mut self.live.tasks[place].thread);
+        let pause = thread.resume(self, place);
+        let task = &mut self.live.tasks[place];
+        task.thread = thread;
+        match pause {
+            Pause::Waiting(wait) => task.wait = Some(wait),
+            Pause::Ended => task.has_ended = true,
+            Pause::Failed(note) => {
+                task.has_ended = true;
+                self.output.notes.push(note);
+            }
+        }
+    }
+
+    /// Whether `task` has waited long enough.
+    pub(super) fn is_over(&self, wait: &Wait, task: &Task) -> bool {
+        match wait {
+            Wait::Tick(tick) => self.live.tick >= *tick,
+            Wait::Walk(actor) => !self.live.walks.contains_key(actor),
+            Wait::Speech(serial) => {
+                self.live.speeches.iter().all(|speech| speech.serial != *serial)
+            }
+            Wait::AllSpeech => self.live.speeches.is_empty(),
+            Wait::Camera => self.story.camera.heading_for.is_none(),
+            Wait::Choice => task.offers.is_empty(),
+            Wait::Named(name) => {
+                let is_running =
+                    self.tasks().any(|other| other.serial != task.serial && other.runs(name));
+                !is_running && !self.is_sounding(name) && !self.thing(name).is_busy()
+            }
+        }
+    }
+}
+
+impl Task {
+    pub(super) fn runs(&self, script: &Name) -> bool {
+        matches!(&self.origin, Origin::Script { name, .. } if name == script)
+    }
+}

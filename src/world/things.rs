@@ -1,0 +1,232 @@
+//! Actors and objects as they now are: their declarations, with the story's changes laid over.
+
+use std::sync::{Arc, LazyLock};
+
+use super::World;
+use super::story::{Changes, Whereabouts};
+use crate::game::program::{Looks, Thing};
+use crate::game::{Bitmap, Costume, Facing, Name, Point, Rect, Value};
+
+static UNCHANGED: LazyLock<Changes> = LazyLock::new(Changes::default);
+static UNDECLARED: LazyLock<Thing> = LazyLock::new(Thing::default);
+
+/// How far apart two actors stand to talk, at full size.
+const TALKING_DISTANCE: i32 = 30;
+
+#[derive(Clone, Copy)]
+pub(super) struct ThingNow<'a> {
+    pub(super) world: &'a World,
+    pub(super) name: &'a Name,
+    pub(super) declared: &'a Thing,
+    pub(super) changes: &'a Changes,
+}
+
+impl World {
+    pub(super) fn thing<'a>(&'a self, name: &'a Name) -> ThingNow<'a> {
+        self.thing_declared(name, self.game.program.things.get(name).unwrap_or(&UNDECLARED))
+    }
+
+    fn thing_declared<'a>(&'a self, name: &'a Name, declared: &'a Thing) -> ThingNow<'a> {
+        ThingNow {
+            world: self,
+            name,
+            declared,
+            changes: self.story.things.get(name).unwrap_or(&UNCHANGED),
+        }
+    }
+
+    pub(super) fn things(&self) -> impl Iterator<Item = ThingNow<'_>> {
+        self.game.program.things.iter().map(|(name, declared)| self.thing_declared(name, declared))
+    }
+
+    pub(super) fn player(&self) -> Option<ThingNow<'_>> {
+        self.story.player.as_ref().map(|player| self.thing(player))
+    }
+
+    /// What is in the room on show, from the back to the front.
+    pub(super) fn things_on_show(&self) -> Vec<ThingNow<'_>> {
+        let mut things: Vec<_> = self.things().filter(|thing| thing.is_on_show()).collect();
+        things.sort_by_cached_key(|thing| (thing.baseline(), thing.declared.order));
+        things
+    }
+
+    pub(super) fn inventory_of(&self, actor: &Name) -> Vec<ThingNow<'_>> {
+        let mut things: Vec<_> =
+            self.things().filter(|thing| thing.carrier() == Some(actor)).collect();
+        things.sort_by_key(|thing| match thing.changes.whereabouts {
+            Some(Whereabouts::Carried { turn, .. }) => (turn, 0),
+            _ => (0, thing.declared.order),
+        });
+        things
+    }
+
+    /// Puts a thing somewhere else at once.
+    pub(super) fn relocate(
+        &mut self,
+        thing: &Name,
+        whereabouts: Whereabouts,
+        position: Option<Point>,
+    ) {
+        self.live.walks.remove(thing);
+        let changes = self.story.change(thing);
+        changes.whereabouts = Some(whereabouts);
+        changes.position = position.or(changes.position);
+    }
+
+    pub(super) fn hand_over(&mut self, thing: &Name, to: &Name) {
+        if self.thing(thing).carrier() != Some(to) {
+            self.story.pick_ups = self.story.pick_ups.saturating_add(1);
+            self.relocate(
+                thing,
+                Whereabouts::Carried { by: to.clone(), turn: self.story.pick_ups },
+                None,
+            );
+        }
+    }
+
+    /// A value as the player reads it.
+    pub(super) fn in_words(&self, value: &Value) -> String {
+        match value {
+            Value::Text(text) => text.to_string(),
+            Value::Name(name) => self.thing(name).label().to_string(),
+            Value::List(items) => {
+                items.iter().map(|item| self.in_words(item)).collect::<Vec<_>>().join(", ")
+            }
+            other => other.to_string(),
+        }
+    }
+}
+
+impl<'a> ThingNow<'a> {
+    pub(super) fn room(self) -> Option<&'a Name> {
+        match &self.changes.whereabouts {
+            Some(Whereabouts::Room(room)) => Some(room),
+            Some(_) => None,
+            None => self.declared.room.as_ref().filter(|_| self.declared.carried_by.is_none()),
+        }
+    }
+
+    pub(super) fn carrier(self) -> Option<&'a Name> {
+        match &self.changes.whereabouts {
+            Some(Whereabouts::Carried { by, .. }) => Some(by),
+            Some(_) => None,
+            None => self.declared.carried_by.as_ref(),
+        }
+    }
+
+    pub(super) fn is_on_show(self) -> bool {
+        self.room().is_some() && self.room() == self.world.story.room.as_ref()
+    }
+
+    pub(super) fn is_touchable(self) -> bool {
+        self.changes.is_touchable.unwrap_or(!self.declared.is_untouchable)
+    }
+
+    pub(super) fn label(self) -> Arc<str> {
+        let declared = || match self.declared.label {
+            Some(label) => self.world.game.program.text(label).into(),
+            None => self.name.as_str().replace('-', " ").into(),
+        };
+        self.changes.label.clone().unwrap_or_else(declared)
+    }
+
+    pub(super) fn state(self) -> Option<&'a Name> {
+        self.changes.state.as_ref().or(self.declared.states.first())
+    }
+
+    pub(super) fn facing(self) -> Facing {
+        self.changes.facing.unwrap_or(self.declared.facing)
+    }
+
+    pub(super) fn costume(self) -> Option<&'a Costume> {
+        self.world
+            .game
+            .media
+            .costumes
+            .get(self.changes.costume.as_ref().or(self.declared.costume.as_ref())?)
+    }
+
+    fn look(self, pick: fn(&Looks) -> Option<crate::game::PictureId>) -> Option<&'a Bitmap> {
+        let in_state = self.state().and_then(|state| self.declared.looks_by_state.get(state));
+        in_state
+            .and_then(pick)
+            .or(pick(&self.declared.looks))
+            .map(|id| self.world.game.media.picture(id))
+    }
+
+    pub(super) fn picture(self) -> Option<&'a Bitmap> {
+        self.look(|looks| looks.picture)
+    }
+
+    pub(super) fn icon(self) -> Option<&'a Bitmap> {
+        self.look(|looks| looks.icon)
+    }
+
+    /// The top left of its picture, before it is moved.
+    fn home_corner(self) -> Point {
+        self.declared.at.or(self.declared.area.map(|area| area.start)).unwrap_or_default()
+    }
+
+    fn home_position(self) -> Point {
+        match (self.declared.at, self.declared.area) {
+            (Some(feet), _) if self.declared.is_actor || self.declared.costume.is_some() => feet,
+            (_, Some(area)) => area.foot(),
+            _ => Rect::sized(
+                self.home_corner(),
+                self.picture().map_or(Point::new(1, 1), |it| it.size),
+            )
+            .foot(),
+        }
+    }
+
+    /// Where it stands: its feet, or the middle of its lowest line.
+    pub(super) fn position(self) -> Point {
+        self.changes.position.unwrap_or_else(|| self.home_position())
+    }
+
+    fn displacement(self) -> Point {
+        self.position() - self.home_position()
+    }
+
+    pub(super) fn picture_area(self) -> Option<Rect> {
+        Some(Rect::sized(self.home_corner() + self.displacement(), self.picture()?.size))
+    }
+
+    /// Where it can be clicked, in the room.
+    pub(super) fn area(self) -> Option<Rect> {
+        let declared = self.declared.area.map(|area| area.moved(self.displacement()));
+        declared.or_else(|| self.figure().map(|figure| figure.area)).or_else(|| self.picture_area())
+    }
+
+    /// The line by which it is ordered in depth; `None` if it lies flat on the background.
+    pub(super) fn baseline(self) -> Option<i32> {
+        let declared =
+            self.declared.baseline.map(|line| line.saturating_add(self.displacement().y));
+        declared.or_else(|| self.costume().map(|_| self.position().y))
+    }
+
+    /// Where someone who comes from `from` stands to use it, and which way they face.
+    pub(super) fn stand_point(self, from: Point) -> (Point, Option<Facing>) {
+        let (position, facing) = (self.position(), self.declared.stand_facing);
+        match self.declared.stand_at {
+            Some(point) => (point + self.displacement(), facing),
+            None if self.declared.is_actor => {
+                let side = if from.x <= position.x { -1 } else { 1 };
+                (
+                    position
+                        + Point::new(
+                            side * TALKING_DISTANCE * self.scale_percent().min(200) / 100,
+                            0,
+                        ),
+                    facing,
+                )
+            }
+            None => (position, facing),
+        }
+    }
+
+    /// What one looks at, to look at it.
+    pub(super) fn focus(self) -> Point {
+        self.area().filter(|_| !self.declared.is_actor).map_or(self.position(), Rect::centre)
+    }
+}

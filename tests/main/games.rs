@@ -1,0 +1,135 @@
+//! `rheum run --headless`, `build` and `disassemble`.
+
+use crate::support::{Folder, difference};
+
+const SHOT: &str = "--headless --raw --screenshot";
+
+#[test]
+fn a_headless_run_is_the_same_every_time_from_a_folder_a_built_file_or_a_save() {
+    let folder = Folder::new();
+    folder.run("rheum build @testdata/game -o ferry.game");
+    folder.run(&format!("rheum run @testdata/game --video cga --ticks 600 {SHOT} first.png"));
+    folder.run("rheum run ferry.game --video hercules --headless --ticks 500 --save half.save");
+    for start in [
+        "@testdata/game --ticks 600",
+        "ferry.game --ticks 600",
+        "@testdata/game --load half.save --ticks 100",
+    ] {
+        folder.run(&format!("rheum run {start} --video cga {SHOT} again.png"));
+        assert_eq!(
+            difference(&folder.picture("first.png"), &folder.picture("again.png")),
+            None,
+            "{start}"
+        );
+    }
+}
+
+#[test]
+fn a_second_build_keeps_what_has_not_changed() {
+    let folder = Folder::new();
+    folder.copy_game("game");
+    assert!(folder.run("rheum build game -o a.game").ends_with("18 of 18 files packed, 0 kept\n"));
+    folder.write("game/more.rheum", "variable added");
+    assert!(folder.run("rheum build game -o a.game").ends_with("0 of 18 files packed, 18 kept\n"));
+    folder.run("rheum build game -o clean.game");
+    assert!(folder.read("a.game") == folder.read("clean.game"));
+}
+
+/// These two were written in format version 1, and must never be written again.
+#[test]
+fn stored_games_and_saves_still_open() {
+    let folder = Folder::new();
+    let (game, save) = ("@testdata/stored/version-1.game", "@testdata/stored/version-1.save");
+    folder.run(&format!("rheum run {game} --ticks 701 {SHOT} played.png"));
+    folder.run(&format!("rheum run {game} --load {save} --ticks 1 {SHOT} loaded.png"));
+    folder.copy("testdata/stored/version-1.png", "golden.png");
+    for name in ["played.png", "loaded.png"] {
+        assert_eq!(
+            difference(&folder.picture(name), &folder.picture("golden.png")),
+            None,
+            "{name}"
+        );
+    }
+
+    folder.copy_game("edited");
+    folder.write(
+        "edited/a.rheum",
+        "variable added is 1; on load { log \"{added} {position-of otto} {is-running restless}\" }",
+    );
+    let output = folder
+        .command(&format!("rheum run edited --load {save} --headless --ticks 1"))
+        .output()
+        .unwrap();
+    assert_eq!(String::from_utf8(output.stderr).unwrap(), "rheum: a.rheum:1: 1 250,130 true\n");
+}
+
+#[test]
+fn a_listing_has_the_source_unless_the_game_is_built() {
+    let folder = Folder::new();
+    folder.run("rheum build @testdata/game -o ferry.game");
+    let line = |game| {
+        folder
+            .run(&format!("rheum disassemble {game}"))
+            .lines()
+            .find(|it| it.contains("start-music"))
+            .unwrap()
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(line("@testdata/game"), "0003 5A 08 00 start-music theme 40: start-music theme");
+    assert_eq!(line("ferry.game"), "0003 5A 08 00 start-music theme 40:");
+}
+
+#[test]
+fn errors_in_source_name_their_file_line_and_column_and_nothing_is_built() {
+    let folder = Folder::new();
+    folder.copy_game("game");
+    folder.write("game/rooms/new.rheum", "\r\nscript s {\r\n\twalk marra to door\r\n}\r\n");
+    let output = folder.command("rheum build game -o a.game").output().unwrap();
+    let errors = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        errors.contains("game/rooms/new.rheum:3:7") && errors.contains("did you mean `mara`?"),
+        "{errors}"
+    );
+    assert_eq!((output.status.code(), folder.names()), (Some(2), vec!["game".into()]));
+}
+
+#[test]
+fn bad_games_and_saves_are_refused_in_one_line() {
+    let folder = Folder::new();
+    folder.run("rheum build @testdata/game -o a.game");
+    folder.run("rheum run a.game --headless --ticks 1 --save a.save");
+    folder.write("cut.game", &folder.read("a.game")[..5000]);
+    folder.write("cut.save", &folder.read("a.save")[..200]);
+    for (arguments, message) in [
+        ("cut.game", "cut.game: this game file is damaged or cut short"),
+        ("a.save", "a.save: this is not a rheum game file"),
+        ("a.game --load cut.save", "cut.save: this save file is damaged or cut short"),
+        (".", ".: there is no .rheum file in this folder"),
+        (
+            "a.game --save a.game",
+            "a.game: this is also an input; choose another name for the output",
+        ),
+        (
+            "a.game --video ega --palette auto",
+            "--palette does not apply to ega; it is for --video cga",
+        ),
+    ] {
+        assert_eq!(
+            folder
+                .refusal(&format!("rheum run {arguments} --headless --ticks 1 --screenshot a.png")),
+            message
+        );
+    }
+    folder.copy_game("game");
+    for output in ["--save game/game.rheum", "--screenshot game/icons.png"] {
+        assert!(
+            folder
+                .refusal(&format!("rheum run game --headless --ticks 1 {output}"))
+                .contains("choose another name")
+        );
+    }
+    #[cfg(target_os = "linux")]
+    assert!(folder.refusal("rheum run a.game").contains("--headless"));
+}
