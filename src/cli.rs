@@ -4,6 +4,7 @@ mod compare;
 mod convert;
 mod games;
 mod modes;
+mod new;
 mod play;
 mod sound_flags;
 mod video_flags;
@@ -51,6 +52,8 @@ enum Command {
     Compare(compare::Compare),
     /// Play a game
     Run(games::Run),
+    /// Start a game of your own
+    New(new::New),
     /// Pack a game into one file
     Build(games::Build),
     /// List a game's bytecode beside its source
@@ -69,6 +72,7 @@ pub fn run(plugs: &Plugs) -> ExitCode {
         Some(Command::Play(play)) => play.run(plugs),
         Some(Command::Compare(compare)) => compare.run(plugs),
         Some(Command::Run(run)) => run.run(plugs),
+        Some(Command::New(new)) => new.run(),
         Some(Command::Build(build)) => build.run(),
         Some(Command::Disassemble(disassemble)) => disassemble.run(),
     };

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
+use unicode_normalization::UnicodeNormalization;
 
 const MAX_INPUT_MEGABYTES: u64 = 512;
 
@@ -35,6 +36,32 @@ pub(crate) fn read_unnamed(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     ensure!(file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit, too_large());
     Ok(bytes)
+}
+
+/// However a text file was saved, this is the same.
+pub(crate) fn text_of(bytes: &[u8]) -> Result<String> {
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    let bad_line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER));
+    if let Some(line) = bad_line.filter(|_| is_damaged) {
+        bail!("line {} is not UTF-8; save the file as that", line + 1);
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect())
+}
+
+/// All that is in a folder or within it, in order, but for the hidden copies that editors leave.
+pub(crate) fn all_within(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_shown = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
+    entries.filter_entry(is_shown).map(|entry| Ok(entry?.into_path())).collect()
+}
+
+/// The files with an extension, in a folder or within it.
+pub(crate) fn find(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let mut paths = all_within(folder)?;
+    paths.retain(|path| extension_of(path) == extension && path.is_file());
+    Ok(paths)
 }
 
 /// The last part of a path, for titles and labels.
@@ -116,6 +143,11 @@ impl Staged {
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     Staged::of(path, bytes)?.commit()
+}
+
+pub(crate) fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all).in_file(path)?;
+    write(path, bytes)
 }
 
 /// `STEM.EXTENSION` in the current folder, or `STEM-2.EXTENSION` and so on if that is taken.

@@ -12,6 +12,7 @@
 //! ```
 
 mod assets;
+mod bundled;
 mod cli;
 mod envelope;
 mod files;

@@ -10,26 +10,62 @@ mod compile;
 mod declare;
 mod diagnostic;
 mod disassemble;
+mod influence;
 mod lexer;
+mod line;
 mod parser;
 mod source;
 mod syntax;
 
 use std::path::Path;
 
-use anyhow::Result;
-pub(crate) use diagnostic::SourceErrors;
+use anyhow::{Result, ensure};
+pub(crate) use diagnostic::{SourceErrors, nearest};
 pub(crate) use disassemble::disassemble;
+pub(crate) use influence::{Influence, Line};
+pub(crate) use line::{Extension, compile_expression};
 pub(crate) use source::Sources;
 
 use self::diagnostic::Diagnostic;
+use crate::files::{self, InFile};
 use crate::game::{Faults, Files, Game, Media};
+
+/// A folder is compiled, and a file is a built game, which has no sources.
+pub(crate) fn open(path: &Path) -> Result<(Game, Sources)> {
+    if path.is_dir() {
+        return compile_folder(path);
+    }
+    let file = files::read(path)?;
+    let is_source = !file.starts_with(b"rheum-") && files::extension_of(path) == source::EXTENSION;
+    ensure!(
+        !is_source,
+        "{}: this is one file of a game; name the folder that holds it",
+        path.display()
+    );
+    Ok((Game::from_package(&file).in_file(path)?, Sources::default()))
+}
+
+/// Whether a folder itself holds source.
+pub(crate) fn has_source(folder: &Path) -> bool {
+    let mut entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.any(|entry| files::extension_of(&entry.path()) == source::EXTENSION)
+}
 
 /// Compiles every `.rheum` file in a folder and those within it.
 pub(crate) fn compile_folder(folder: &Path) -> Result<(Game, Sources)> {
     let mut sources = Sources::in_folder(folder)?;
-    let title = crate::files::name_of(&folder.canonicalize()?);
+    let title = files::name_of(&folder.canonicalize()?);
     Ok((compile(&mut sources, Files::in_folder(folder)?, &title)?, sources))
+}
+
+/// Compiles a folder that is held in memory, as each file's path and bytes.
+pub(crate) fn compile_bundle(bundle: &[(&str, &[u8])]) -> Result<(Game, Sources)> {
+    let mut sources = Sources::default();
+    for (path, bytes) in bundle.iter().filter(|(path, _)| path.ends_with(".rheum")) {
+        sources.add(path, bytes)?;
+    }
+    let files = bundle.iter().map(|&(path, bytes)| (path, bytes.to_vec())).collect();
+    Ok((compile(&mut sources, files, "")?, sources))
 }
 
 /// The libraries that the game includes are added to `sources`. `title` is for a game that gives none.
@@ -70,6 +106,19 @@ pub(crate) fn compile(sources: &mut Sources, mut files: Files, title: &str) -> R
     };
     errors.extend(faults.into_iter().map(at_its_place));
     if errors.is_empty() { Ok(game) } else { Err(SourceErrors::new(errors, sources).into()) }
+}
+
+/// What bears on the puzzles of a game that was compiled from `sources`. `None` if there are none.
+pub(crate) fn influence(game: &Game, sources: &Sources) -> Option<Influence> {
+    let errors = &mut Vec::new();
+    let (libraries, own): (Vec<_>, Vec<_>) =
+        sources.ids().partition(|&file| sources.file(file).is_library);
+    let [own, libraries] = [own, libraries].map(|files| {
+        files.into_iter().map(|file| parser::parse(sources, file, errors)).collect::<Vec<_>>()
+    });
+    let mut declared = declare::declare(&own, &libraries, sources, "", errors);
+    declared.program = game.program.clone();
+    (!own.is_empty()).then(|| Influence::of(&declared, sources))
 }
 
 #[cfg(test)]

@@ -8,7 +8,9 @@ pub(crate) mod bytecode;
 mod camera;
 mod canvas;
 pub(crate) mod commands;
+mod deed;
 mod draw;
+mod facts;
 mod interpreter;
 mod panel;
 mod pointer;
@@ -27,8 +29,11 @@ use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use canvas::Canvas;
+pub(crate) use deed::{Deed, Hindrance};
+pub(crate) use facts::{Aspect, Fact, Reading, Witness};
 pub(crate) use pointer::{Input, step_among};
 pub(crate) use save::{Heading, Save};
+pub(crate) use sentence::{Outcome, Sentence};
 use serde::{Deserialize, Serialize};
 pub(crate) use sound::Playing;
 pub(crate) use speech::TextSpeed;
@@ -49,6 +54,7 @@ pub(crate) struct World {
     /// `None` until there has been one.
     checkpoint: Option<save::Progress>,
     output: Output,
+    witness: Option<Witness>,
 }
 
 /// What is under way. It makes sense only with the very build that it came from.
@@ -95,6 +101,12 @@ impl Live {
 pub(crate) struct Output {
     pub notes: Vec<Note>,
     pub wants_menu: bool,
+    /// What the player's input came to.
+    pub deed: Option<Deed>,
+    /// What became of their latest sentence.
+    pub outcome: Option<Outcome>,
+    /// The lines that were begun, and the choices made.
+    pub said: Vec<Arc<str>>,
 }
 
 /// A word for the author: a task was stopped, or used `log`.
@@ -127,7 +139,14 @@ impl World {
     }
 
     fn with_story(story: Story, game: Arc<Game>) -> Self {
-        Self { game, story, live: Live::default(), checkpoint: None, output: Output::default() }
+        Self {
+            game,
+            story,
+            live: Live::default(),
+            checkpoint: None,
+            output: Output::default(),
+            witness: None,
+        }
     }
 
     pub(crate) fn game(&self) -> &Arc<Game> {
@@ -187,7 +206,29 @@ impl World {
         self.is_control_held() && self.choosing().is_none() && !self.story.is_over
     }
 
-    fn has_control(&self) -> bool {
+    /// Whether all that the player has begun is done, and it is their turn again.
+    pub(crate) fn awaits_player(&self) -> bool {
+        self.choosing().is_some() || self.is_settled() && self.live.controls.errand.is_none()
+    }
+
+    /// The words of the choices on offer.
+    pub(crate) fn choices(&self) -> Vec<&str> {
+        self.choosing().iter().flat_map(|task| &task.offers).map(|offer| &*offer.text).collect()
+    }
+
+    /// Whether the two will go on alike, wherever their pointers may be.
+    pub(crate) fn is_in_step_with(&self, other: &Self) -> bool {
+        let live = |world: &Self| Live {
+            controls: pointer::Controls {
+                errand: world.live.controls.errand.clone(),
+                ..pointer::Controls::default()
+            },
+            ..world.live.clone()
+        };
+        self.story == other.story && live(self) == live(other)
+    }
+
+    pub(crate) fn has_control(&self) -> bool {
         !self.is_control_held() && !self.story.is_over
     }
 }

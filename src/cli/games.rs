@@ -18,21 +18,6 @@ use crate::session::{Projector, Session, Shelf};
 use crate::world::World;
 use crate::{Plugs, terminal};
 
-/// A folder is compiled, and a file is a built game, which has no sources.
-fn open(path: &Path) -> Result<(Game, Sources)> {
-    if path.is_dir() {
-        return script::compile_folder(path);
-    }
-    let file = files::read(path)?;
-    let is_source = !file.starts_with(b"rheum-") && files::extension_of(path) == "rheum";
-    ensure!(
-        !is_source,
-        "{}: this is one file of a game; name the folder that holds it",
-        path.display()
-    );
-    Ok((Game::from_package(&file).in_file(path)?, Sources::default()))
-}
-
 /// Refuses to write over any part of the game at `path`, or among its source as if it were more.
 fn ensure_apart(output: &Path, path: &Path, game: &Game) -> Result<()> {
     let is_within = std::path::absolute(output)?.starts_with(std::path::absolute(path)?);
@@ -96,7 +81,7 @@ impl Run {
         }
         let setup = music_flags.setup()?;
 
-        let game = Arc::new(open(&self.game)?.0);
+        let game = Arc::new(script::open(&self.game)?.0);
         let saves =
             if self.headless { Shelf::default() } else { Shelf::new(self.saves.clone(), &game) };
         let world = self.load.as_ref().map_or_else(
@@ -156,7 +141,7 @@ pub(super) struct Build {
 impl Build {
     pub(super) fn run(&self) -> Result<()> {
         let Self { game: folder, output } = self;
-        let (game, _) = open(folder)?;
+        let (game, _) = script::open(folder)?;
         ensure_apart(output, folder, &game)?;
         let package = game.package(&files::read(output).unwrap_or_default())?;
         files::write(output, &package.bytes)?;
@@ -178,7 +163,7 @@ pub(super) struct Disassemble {
 
 impl Disassemble {
     pub(super) fn run(&self) -> Result<()> {
-        let (game, sources) = open(&self.game)?;
+        let (game, sources) = script::open(&self.game)?;
         terminal::print(script::disassemble(&game.program, &sources))
     }
 }

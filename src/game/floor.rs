@@ -10,7 +10,7 @@ use super::walk_box::{Shape, Share};
 use super::{Point, WalkBox};
 
 /// Some of a room's boxes, by their places in its list.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct BoxSet(u64);
 
 impl BoxSet {
@@ -93,6 +93,13 @@ impl Floor {
     /// A pixel in the middle of each box.
     pub(crate) fn middles(&self, among: BoxSet) -> impl Iterator<Item = Point> {
         self.shapes_in(among).map(|(_, shape)| shape.nearest(shape.bounds.centre()))
+    }
+
+    /// The boxes that can be walked to from the floor nearest a point.
+    pub(crate) fn region_of(&self, point: Point, open: BoxSet) -> BoxSet {
+        self.nearest(point, open)
+            .map(|(start, _)| self.reachable_from(start, open))
+            .unwrap_or_default()
     }
 
     fn reachable_from(&self, point: Point, open: BoxSet) -> BoxSet {

@@ -12,14 +12,16 @@ use super::{Colour, Facing, Name, Point, Rect, Value, WalkBox};
 pub(crate) const TICKS_PER_SECOND: i32 = 60;
 
 /// A place in [`Program::routines`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub(crate) struct RoutineId(pub u16);
 
 /// A place in [`Program::texts`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct TextId(pub u16);
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Program {
     pub title: String,
@@ -30,6 +32,9 @@ pub(crate) struct Program {
     pub menu: MenuStyle,
 
     pub variables: BTreeMap<Name, Value>,
+    /// The code has their values in it. These are for code that is compiled later.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub constants: BTreeMap<Name, Value>,
     pub scripts: BTreeMap<Name, Script>,
     pub rooms: BTreeMap<Name, Room>,
     pub things: BTreeMap<Name, Thing>,
@@ -238,6 +243,9 @@ pub(crate) struct Thing {
 pub(crate) struct Looks {
     pub picture: Option<PictureId>,
     pub icon: Option<PictureId>,
+    /// The top left of a state's picture, if it has a place of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub corner: Option<Point>,
 }
 
 /// What a thing does for a verb. Its routine is given the thing, the other thing and the verb.

@@ -88,7 +88,11 @@ pub(super) fn compile(
         .iter()
         .map(|&kind| (kind, kind.names(&declared.program).into_iter().collect()))
         .collect();
-    let (name_places, constants, pending, body) = Default::default();
+    let program = &declared.program;
+    let name_places = program.names.iter().cloned().zip(0..=u16::MAX).collect();
+    let constants =
+        program.variables.clone().into_iter().chain(program.constants.clone()).collect();
+    let (pending, body) = Default::default();
     let mut compiler = Compiler {
         declared,
         sources,
@@ -102,10 +106,12 @@ pub(super) fn compile(
     };
     compiler.check_references();
     compiler.evaluate_named_values();
-    for code in std::mem::take(&mut compiler.declared.code) {
-        let outcome = compiler.routine(&code);
+    let all_code = std::mem::take(&mut compiler.declared.code);
+    for code in &all_code {
+        let outcome = compiler.routine(code);
         compiler.report(outcome);
     }
+    compiler.declared.code = all_code;
 }
 
 impl Compiler<'_, '_> {
@@ -200,7 +206,9 @@ impl Compiler<'_, '_> {
                 clash.map(|it| Diagnostic::new(word.span, format!("`{}` is also {it}", word.name))),
             );
             match self.first_value(&word) {
-                Ok(_) if is_constant => {}
+                Ok(value) if is_constant => {
+                    drop(self.declared.program.constants.insert(word.name, value))
+                }
                 Ok(value) => drop(self.declared.program.variables.insert(word.name, value)),
                 Err(error) => self.errors.push(error),
             }

@@ -14,8 +14,7 @@ use self::arguments::Arguments;
 pub(super) use self::thing::ME;
 use super::diagnostic::{Checked, Diagnostic};
 use super::source::{Library, Sources, Span};
-use super::syntax::{Block, Body, Entry, Expression, KEYWORDS, Tree, Word};
-use crate::envelope::digest;
+use super::syntax::{Block, Body, Entry, Expression, KEYWORDS, Tree, Word, text_id};
 use crate::game::program::{Event, Listener, Routine, Script, Text};
 use crate::game::{Asset, BoxSet, Floor, Name, Program, Rect, RoutineId, TextId};
 use crate::world::commands::{Command, Kind};
@@ -71,12 +70,19 @@ pub(super) struct Declared<'a> {
     text_places: BTreeMap<String, TextId>,
 }
 
-/// The id of a text in a declaration.
-pub(super) fn text_id(owner: &Name, text: &str) -> String {
-    format!("{owner}/{}", &digest(text)[..8])
-}
-
 impl Declared<'_> {
+    /// For adding code to a program that is compiled already.
+    pub(super) fn resuming(program: Program) -> Self {
+        let named = |name: &Name, is_constant| {
+            let word = Word { name: name.clone(), span: Span::default() };
+            (name.clone(), NamedValue { word, is_constant, value: None })
+        };
+        let variables = program.variables.keys().map(|name| named(name, false));
+        let values =
+            variables.chain(program.constants.keys().map(|name| named(name, true))).collect();
+        Self { program, values, ..Self::default() }
+    }
+
     pub(super) fn text(&mut self, owner: &Name, text: &str, span: Span) -> Checked<TextId> {
         let (id, texts) = (text_id(owner, text), &mut self.program.texts);
         if texts.len() >= MAX_PLACES {
@@ -180,6 +186,22 @@ fn unknown_property(entry: &Entry, known: &[&str]) -> Diagnostic {
     let word = entry.keyword.as_str();
     Diagnostic::new(entry.keyword.span, format!("`{word}` cannot be declared here"))
         .listing(word, known)
+}
+
+/// A copy of the one among `earlier` that comes next by name. `kind` is what they all are.
+fn like<T: Clone>(
+    arguments: &mut Arguments,
+    kind: &str,
+    earlier: &BTreeMap<Name, T>,
+) -> Checked<T> {
+    let word = arguments.word("a name")?;
+    earlier.get(&word.name).cloned().ok_or_else(|| {
+        Diagnostic::new(
+            word.span,
+            format!("no {kind} `{}` has been declared or included so far", word.name),
+        )
+        .suggesting(word.as_str(), earlier.keys().map(Name::as_str))
+    })
 }
 
 /// Refuses a name that a script could never refer to.

@@ -37,24 +37,8 @@ impl Diagnostic {
         word: &str,
         known: impl IntoIterator<Item = S>,
     ) -> Self {
-        let word = word.to_lowercase().replace('_', "-");
-        let distance = |known: &str| {
-            let is_part = word.len() > 2 && known.split('-').any(|part| part == word);
-            let edits = if word.len() > 100 {
-                usize::MAX
-            } else {
-                strsim::damerau_levenshtein(&word, &known.to_lowercase())
-            };
-            (edits <= (word.chars().count() + 1) / 3)
-                .then_some(edits)
-                .or(is_part.then_some(usize::MAX))
-        };
-        match known
-            .into_iter()
-            .filter_map(|it| Some((distance(it.as_ref())?, it.as_ref().to_owned())))
-            .min()
-        {
-            Some((_, nearest)) => self.with_help(format!("did you mean `{nearest}`?")),
+        match nearest(word, known) {
+            Some(nearest) => self.with_help(format!("did you mean `{nearest}`?")),
             None => self,
         }
     }
@@ -63,6 +47,34 @@ impl Diagnostic {
     pub(super) fn listing(self, word: &str, known: &[&str]) -> Self {
         self.suggesting(word, known).with_help(format!("use one of: {}", known.join(", ")))
     }
+}
+
+/// On one line, for where there is no source to show.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}
+
+/// The one of `known` that `word` is most like, if any is much like it.
+pub(crate) fn nearest<S: AsRef<str>>(
+    word: &str,
+    known: impl IntoIterator<Item = S>,
+) -> Option<String> {
+    let word = word.to_lowercase().replace('_', "-");
+    let distance = |known: &str| {
+        let is_part = word.len() > 2 && known.split('-').any(|part| part == word);
+        let edits = if word.len() > 100 {
+            usize::MAX
+        } else {
+            strsim::damerau_levenshtein(&word, &known.to_lowercase())
+        };
+        (edits <= (word.chars().count() + 1) / 3).then_some(edits).or(is_part.then_some(usize::MAX))
+    };
+    let near =
+        known.into_iter().filter_map(|it| Some((distance(it.as_ref())?, it.as_ref().to_owned())));
+    near.min().map(|(_, nearest)| nearest)
 }
 
 /// All the errors in a game's source, set out for the author.

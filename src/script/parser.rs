@@ -6,7 +6,7 @@ mod statements;
 use super::diagnostic::{Checked, Diagnostic};
 use super::lexer::{Token, TokenKind, tokens};
 use super::source::{FileId, Sources, Span};
-use super::syntax::{Body, Entry, Statement, StatementKind, Tree, Word};
+use super::syntax::{Body, Entry, Expression, Statement, StatementKind, Tree, Word};
 
 /// How deep blocks and expressions may nest, counting each operator of a chain.
 const MAX_DEPTH: usize = 100;
@@ -39,6 +39,20 @@ pub(super) fn parse(sources: &Sources, file: FileId, errors: &mut Vec<Diagnostic
         }
         parser.errors.push(Diagnostic::new(span, "this `}` closes nothing"));
         parser.has_lost_names = true;
+    }
+}
+
+/// Reads a file that is one expression.
+pub(super) fn parse_expression(sources: &Sources, file: FileId) -> Checked<Expression> {
+    let text = &sources.file(file).text;
+    let mut tokens = tokens(text, Span { file, start: 0, end: text.len() });
+    tokens.retain(|token| token.kind != TokenKind::Comment);
+    let errors = &mut Vec::new();
+    let mut parser = Parser { text, tokens, next: 0, depth: 0, errors, has_lost_names: false };
+    let expression = parser.expression()?;
+    match parser.peek() {
+        Token { kind: TokenKind::End, .. } => Ok(expression),
+        other => Err(unexpected(other, "the end of the line")),
     }
 }
 

@@ -3,13 +3,11 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use unicode_normalization::UnicodeNormalization;
-use walkdir::WalkDir;
+use anyhow::{Result, ensure};
 
 use crate::files::{self, InFile};
 
-const EXTENSION: &str = "rheum";
+pub(crate) const EXTENSION: &str = "rheum";
 const MAX_FILE_BYTES: usize = 16 << 20;
 
 /// Source that comes with rheum, for `include`.
@@ -49,6 +47,7 @@ pub(super) struct File {
     /// Within the game, with forward slashes.
     pub(super) path: String,
     pub(super) text: String,
+    pub(super) is_library: bool,
     line_starts: Vec<usize>,
 }
 
@@ -65,19 +64,12 @@ impl Sources {
             folder: folder.components().filter(|it| it.as_os_str() != ".").collect(),
             files: Vec::new(),
         };
-        // Editors and macOS leave hidden copies about.
-        let is_shown = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-        };
-        for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
-            let path = entry?.into_path();
-            if path.is_file() && files::extension_of(&path) == EXTENSION {
-                let parts: Vec<_> =
-                    path.strip_prefix(folder)?.iter().map(|part| part.to_string_lossy()).collect();
-                let added = files::read_unnamed(&path)
-                    .and_then(|bytes| sources.add(&parts.join("/"), &bytes));
-                added.in_file(&path)?;
-            }
+        for path in files::find(folder, EXTENSION)? {
+            let parts: Vec<_> =
+                path.strip_prefix(folder)?.iter().map(|part| part.to_string_lossy()).collect();
+            let added =
+                files::read_unnamed(&path).and_then(|bytes| sources.add(&parts.join("/"), &bytes));
+            added.in_file(&path)?;
         }
         ensure!(
             !sources.files.is_empty(),
@@ -94,22 +86,14 @@ impl Sources {
             "a source file may have {} MB",
             MAX_FILE_BYTES >> 20
         );
-        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-        let bad_line = text
-            .lines()
-            .position(|line| line.contains(char::REPLACEMENT_CHARACTER))
-            .filter(|_| is_damaged);
-        bad_line.is_none().then_some(()).with_context(|| {
-            format!("line {} is not UTF-8; save the file as that", bad_line.unwrap_or(0) + 1)
-        })?;
-        self.add_text(path.into(), text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect());
+        self.add_text(path.into(), files::text_of(bytes)?);
         Ok(())
     }
 
-    fn add_text(&mut self, path: String, text: String) -> FileId {
+    pub(super) fn add_text(&mut self, path: String, text: String) -> FileId {
         let line_starts =
             [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        self.files.push(File { path, text, line_starts });
+        self.files.push(File { path, text, is_library: false, line_starts });
         FileId(self.files.len() - 1)
     }
 
@@ -119,7 +103,9 @@ impl Sources {
             Library::NineVerbs => include_str!("../../assets/library/nine-verbs.rheum"),
             Library::OneClick => include_str!("../../assets/library/one-click.rheum"),
         };
-        self.add_text(format!("<{library}>"), text.into())
+        let file = self.add_text(format!("<{library}>"), text.into());
+        self.files[file.0].is_library = true;
+        file
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = FileId> + use<> {

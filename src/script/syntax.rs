@@ -1,7 +1,8 @@
 //! The tree that the parser makes. Every part knows its place in the source.
 
 use super::lexer::Token;
-use super::source::Span;
+use super::source::{Sources, Span};
+use crate::envelope::digest;
 use crate::game::{Name, Operator, Value};
 use crate::world::commands::Command;
 
@@ -130,6 +131,24 @@ pub(super) struct Choice {
     pub(super) is_silent: bool,
     pub(super) condition: Option<Expression>,
     pub(super) body: Block,
+}
+
+impl Choice {
+    /// A once-only choice is remembered by its words, so that it stays spent when the source is
+    /// rearranged. `owner` is the declaration that holds it.
+    pub(super) fn once_id(&self, owner: &Name, sources: &Sources) -> Option<Name> {
+        let words = match &self.text.kind {
+            ExpressionKind::Literal(Value::Text(words)) => words,
+            ExpressionKind::Template(words, _) => words.as_str(),
+            _ => sources.text(self.text.span),
+        };
+        self.is_once.then(|| text_id(owner, words).as_str().into())
+    }
+}
+
+/// The id of a text in a declaration.
+pub(super) fn text_id(owner: &Name, text: &str) -> String {
+    format!("{owner}/{}", &digest(text)[..8])
 }
 
 #[derive(Debug)]

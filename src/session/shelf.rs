@@ -66,11 +66,6 @@ impl Shelf {
         self.path(&format!("{}.save", slot + 1))
     }
 
-    fn write(path: &std::path::Path, bytes: &[u8]) -> Result<()> {
-        path.parent().map_or(Ok(()), std::fs::create_dir_all).in_file(path)?;
-        files::write(path, bytes)
-    }
-
     pub(super) fn options(&self) -> Options {
         let read = || {
             Ok::<Options, anyhow::Error>(serde_json::from_slice(&files::read(
@@ -82,7 +77,7 @@ impl Shelf {
     }
 
     pub(super) fn keep_options(&self, options: Options) -> Result<()> {
-        Self::write(&self.path(OPTIONS_FILE)?, &serde_json::to_vec(&options)?)
+        files::write_with_folders(&self.path(OPTIONS_FILE)?, &serde_json::to_vec(&options)?)
     }
 
     pub(super) fn slots(&self) -> Vec<Slot> {
@@ -96,7 +91,7 @@ impl Shelf {
     }
 
     pub(super) fn save(&self, slot: usize, world: &World) -> Result<()> {
-        Self::write(&self.slot_path(slot)?, &world.save()?)
+        files::write_with_folders(&self.slot_path(slot)?, &world.save()?)
     }
 
     pub(super) fn load(&self, slot: usize, game: Arc<Game>) -> Result<World> {

@@ -17,6 +17,15 @@ const HELD_OFFSET: Point = Point::new(4, 4);
 const DARKEST_TEXT_LEVEL: u8 = 0x58;
 
 impl World {
+    /// The whole screen, drawn afresh.
+    pub(crate) fn frame(&self) -> rheum_video::Frame {
+        let (mut canvas, mut frame) = (Canvas::new(), rheum_video::Frame::new(self.palette()));
+        self.draw(&mut canvas);
+        self.draw_cursor(&mut canvas, None);
+        canvas.commit(&mut frame, self.palette());
+        frame
+    }
+
     /// Draws all but the cursor, in the entries of [`World::palette`].
     pub(crate) fn draw(&self, canvas: &mut Canvas) {
         let (interface, scenery) = (self.interface(), self.scenery());

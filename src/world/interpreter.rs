@@ -1,11 +1,11 @@
 //! Runs bytecode. It trusts none of it: whatever is wrong stops the one task.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::bytecode::{Instruction, Operand};
 use super::commands::{Command, Outcome};
-use super::tasks::Pause;
+use super::tasks::{Origin, Pause};
 use super::{Note, World};
 use crate::game::{Name, Program, RoutineId, Value};
 
@@ -58,25 +58,47 @@ impl Thread {
         self.calls.push(Call { routine, offset: 0, base });
     }
 
+    /// The routine that it was started with.
+    pub(super) fn routine(&self) -> Option<RoutineId> {
+        self.calls.first().map(|call| call.routine)
+    }
+
+    /// How far it has got, and the names that it holds.
+    pub(super) fn places(&self) -> impl std::hash::Hash {
+        (&self.calls, self.stack.iter().filter_map(Value::as_name).collect::<Vec<_>>())
+    }
+
     /// Runs as the task at place `task` in the world's list.
     pub(super) fn resume(&mut self, world: &mut World, task: usize) -> Pause {
         let game = world.game.clone();
+        self.run(world, &game.program, task)
+    }
+
+    fn run(&mut self, world: &mut World, program: &Program, task: usize) -> Pause {
         let at = (RoutineId::default(), 0);
-        let mut run = Run {
-            thread: self,
-            world,
-            program: &game.program,
-            task,
-            is_meanwhile: false,
-            at,
-            spent: 0,
-        };
+        let mut run = Run { thread: self, world, program, task, is_meanwhile: false, at, spent: 0 };
         loop {
             match run.step() {
                 Ok(None) => {}
                 Ok(Some(pause)) => return pause,
                 Err(error) => return Pause::Failed(run.note(format!("{error:#}"), true)),
             }
+        }
+    }
+}
+
+impl World {
+    /// The value of a routine of `program`, which is this game's with more in it. Whatever the
+    /// routine changes is forgotten.
+    pub(crate) fn evaluate(&self, program: &Program, routine: RoutineId) -> Result<Value> {
+        let (mut world, mut thread) = (self.clone(), Thread::new(program, routine, Vec::new()));
+        world
+            .start_task(routine, Vec::new(), Origin::Event, None)
+            .context("there are too many tasks")?;
+        match thread.run(&mut world, program, self.live.tasks.len()) {
+            Pause::Ended => Ok(thread.stack.pop().unwrap_or_default()),
+            Pause::Waiting(_) => bail!("a script that waits has no value at once"),
+            Pause::Failed(note) => bail!(note.text),
         }
     }
 }
@@ -111,6 +133,9 @@ impl<'a> Run<'a> {
 
     fn variable(&mut self, name: u16) -> Result<&mut Value> {
         let name = self.name(name)?;
+        if let Some(witness) = &mut self.world.witness {
+            witness.names.insert(name.clone());
+        }
         self.world
             .story
             .variables
@@ -130,6 +155,9 @@ impl<'a> Run<'a> {
         self.at = (call.routine, call.offset);
         let routine = self.program.routine(call.routine).context("unknown routine")?;
         let instruction = Instruction::decode(&routine.code, &mut call.offset)?;
+        if let Some(witness) = &mut self.world.witness {
+            witness.lines.insert((self.at.0, routine.line_at(self.at.1)));
+        }
         self.spent += 1;
         ensure!(
             self.spent < MOST_INSTRUCTIONS,
@@ -208,13 +236,16 @@ impl<'a> Run<'a> {
         command: &Command,
         operands: Option<Vec<Operand>>,
     ) -> Result<Option<Pause>> {
-        let arguments = match operands {
+        let arguments: Vec<_> = match operands {
             Some(operands) => {
                 operands.into_iter().map(|it| it.value(self.program)).collect::<Result<_>>()?
             }
             None => self.pop_many(command.parameters().count())?,
         };
         self.spent += COMMAND_COST;
+        if let Some(witness) = &mut self.world.witness {
+            witness.see(command, &arguments, self.at.0);
+        }
         let is_meanwhile = std::mem::take(&mut self.is_meanwhile);
         let outcome = command.run(self.world, self.task, &arguments)?;
         let task = &self.world.live.tasks[self.task];

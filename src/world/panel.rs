@@ -176,3 +176,15 @@ impl World {
 pub(super) fn target_at(targets: &[(Target, Rect)], point: Point) -> Option<&Target> {
     targets.iter().find(|(_, area)| area.contains(point)).map(|(target, _)| target)
 }
+
+/// The pixel of a target's `area` that is nearest to `wanted` and lies under nothing else.
+pub(super) fn spot_on(
+    targets: &[(Target, Rect)],
+    target: &Target,
+    area: Rect,
+    wanted: Point,
+) -> Option<Point> {
+    let hits = |point: &Point| target_at(targets, *point) == Some(target);
+    let uncovered = || area.points().filter(hits).min_by_key(|it| it.distance_squared(wanted));
+    Some(wanted).filter(hits).or_else(uncovered)
+}

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::panel::{Target, target_at};
+use super::panel::{Target, spot_on, target_at};
 use super::sentence::{Errand, Sentence};
-use super::{TextSpeed, World};
+use super::{Deed, TextSpeed, World};
 use crate::game::layout::ButtonAction;
 use crate::game::program::Event;
 use crate::game::{Facing, Name, Point, Rect, Value};
@@ -29,6 +29,16 @@ pub(crate) enum Input {
     /// Runs a cut-scene to its end.
     Skip,
     TextSpeed(TextSpeed),
+}
+
+impl Input {
+    /// Whether all that it can change is what is pointed at.
+    pub(crate) fn only_points(self) -> bool {
+        matches!(
+            self,
+            Self::PointAt(_) | Self::Nudge(_) | Self::Step(_) | Self::Cycle(_) | Self::Scroll(_)
+        )
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -161,13 +171,7 @@ impl World {
                     floor.middles(open).map(|it| it + offset).filter(|&it| hits(it, target)),
                 );
             } else {
-                // The middle may lie under something else.
-                let uncovered = || {
-                    area.points()
-                        .filter(|&it| hits(it, target))
-                        .min_by_key(|it| it.distance_squared(area.centre()))
-                };
-                stops.extend(Some(area.centre()).filter(|&it| hits(it, target)).or_else(uncovered));
+                stops.extend(spot_on(&targets, target, *area, area.centre()));
             }
         }
         stops.sort_by_key(|&stop| {
@@ -215,6 +219,8 @@ impl World {
         if let Some(task) = task {
             let choice = std::mem::take(&mut task.offers).swap_remove(place);
             task.chosen = Some(choice.number);
+            self.output.deed = Some(Deed::Choose(place));
+            self.output.said.push(choice.text);
             self.story.spent_choices.extend(choice.once);
         }
     }
@@ -225,7 +231,10 @@ impl World {
             Target::ChoiceScroll(rows) => self.scroll(rows),
             Target::Button(place) => match self.interface().buttons[place].action.clone() {
                 ButtonAction::Verb(verb) => self.choose_verb(verb),
-                ButtonAction::Script(script) => _ = self.start_script(&script, Vec::new()),
+                ButtonAction::Script(script) => {
+                    self.start_script(&script, Vec::new());
+                    self.output.deed = Some(Deed::Press(script));
+                }
                 ButtonAction::Scroll(rows) => self.scroll(rows),
                 ButtonAction::Menu => self.output.wants_menu = true,
             },

@@ -78,7 +78,7 @@ impl World {
             self.live.answering_idle_ticks += 1;
             self.live.answering.take_if(|_| self.live.answering_idle_ticks > MOST_IDLE_TICKS);
         }
-        if self.is_settled() {
+        if self.is_settled() && self.witness.is_none() {
             self.checkpoint = Some(self.progress());
         }
     }

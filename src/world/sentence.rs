@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::World;
 use super::tasks::Origin;
+use super::{Deed, World};
 use crate::game::layout::ClickVerb;
 use crate::game::program::{Event, Partner};
 use crate::game::{Facing, Name, Point, RoutineId, Value};
@@ -14,10 +14,17 @@ const NEAR_ENOUGH: i32 = 2;
 const MOST_CHASES: u8 = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct Sentence {
-    pub(super) verb: Name,
-    pub(super) first: Name,
-    pub(super) second: Option<Name>,
+pub(crate) struct Sentence {
+    pub verb: Name,
+    pub first: Name,
+    pub second: Option<Name>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    /// By a handler or a stock reply.
+    Answered,
+    Unreachable,
 }
 
 /// What the player is walking somewhere for.
@@ -47,7 +54,7 @@ impl World {
     }
 
     /// Whether a verb needs a second thing: it has a link, and the first is carried and is no use alone.
-    pub(super) fn needs_second(&self, verb: &Name, first: &Name) -> bool {
+    pub(crate) fn needs_second(&self, verb: &Name, first: &Name) -> bool {
         let has_link = self.game.program.verbs.get(verb).is_some_and(|verb| verb.link.is_some());
         has_link
             && self.is_in_hand(first)
@@ -55,7 +62,7 @@ impl World {
     }
 
     /// The player on show, who can be sent somewhere.
-    fn walker(&self) -> Option<Name> {
+    pub(super) fn walker(&self) -> Option<Name> {
         self.player().filter(|player| player.is_on_show()).map(|player| player.name.clone())
     }
 
@@ -63,6 +70,7 @@ impl World {
         if let Some(player) = self.walker() {
             self.start_walk(&player, point, None);
             self.live.controls.errand = Some(Errand::Stroll);
+            self.output.deed = Some(Deed::Stroll(point));
         }
     }
 
@@ -77,6 +85,7 @@ impl World {
 
     pub(super) fn begin_sentence(&mut self, sentence: Sentence) {
         self.drop_errand();
+        self.output.deed = Some(Deed::Sentence(sentence.clone()));
         let target = [&sentence.first]
             .into_iter()
             .chain(&sentence.second)
@@ -120,6 +129,7 @@ impl World {
         let (walker, thing) = (self.thing(&player), self.thing(&target));
         let has_moved = thing.stand_point(goal).0.distance(goal) > 4 * NEAR_ENOUGH;
         if walker.position().distance(walker.on_floor(goal)) > NEAR_ENOUGH {
+            self.output.outcome = Some(Outcome::Unreachable);
             self.announce(Event::Unreachable, &sentence.values());
         } else if has_moved && chases < MOST_CHASES {
             let goal = self.start_walk_to(&player, &target);
@@ -162,6 +172,7 @@ impl World {
     }
 
     fn answer(&mut self, sentence: &Sentence) {
+        self.output.outcome = Some(Outcome::Answered);
         let Some((routine, sentence)) = self.find_answer(sentence) else {
             return self.announce(Event::Unanswered, &sentence.values());
         };

@@ -82,6 +82,7 @@ impl World {
             .live
             .after(usual_ticks.saturating_mul(self.live.text_speed.percent_of_usual_time()) / 100);
         let serial = self.live.next_serial();
+        self.output.said.push(text.clone());
         self.live.speeches.retain(|speech| speech.voice != voice);
         self.live.speeches.push(Speech {
             serial,

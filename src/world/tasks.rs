@@ -26,7 +26,7 @@ pub(super) struct Task {
     pub(super) offers: Vec<Choice>,
     pub(super) chosen: Option<i32>,
     pub(super) has_ended: bool,
-    thread: Thread,
+    pub(super) thread: Thread,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -6,6 +6,7 @@ mod moving;
 mod playing;
 mod saving;
 mod scheduling;
+mod tutorial;
 
 use rheum_video::{Frame, Rgb};
 
@@ -67,9 +68,7 @@ impl Player {
 
     /// Until there is something to do again.
     fn settle(&mut self) {
-        self.wait_until(|it| {
-            it.choosing().is_some() || it.is_settled() && it.live.controls.errand.is_none()
-        });
+        self.wait_until(World::awaits_player);
     }
 
     fn logged(&self) -> Vec<&str> {
@@ -142,7 +141,9 @@ impl Player {
     fn begin(&mut self, sentence: &str) {
         let words: Vec<_> = sentence.split(' ').collect();
         self.find(words[words.len() - 1]);
-        self.press(&ButtonAction::Verb(words[0].into()));
+        if words[0] != "walk-to" {
+            self.press(&ButtonAction::Verb(words[0].into()));
+        }
         words[1..].iter().for_each(|thing| self.click(thing));
     }
 
@@ -159,12 +160,7 @@ impl Player {
     }
 
     fn choices(&self) -> Vec<&str> {
-        self.world
-            .choosing()
-            .iter()
-            .flat_map(|task| &task.offers)
-            .map(|offer| &*offer.text)
-            .collect()
+        self.world.choices()
     }
 
     #[track_caller]
@@ -209,21 +205,13 @@ fn walkthrough() -> &'static [Vec<Input>] {
     &INPUTS
 }
 
-fn frame_of(world: &World) -> Frame {
-    let (mut canvas, mut frame) = (Canvas::new(), Frame::new(world.palette()));
-    world.draw(&mut canvas);
-    world.draw_cursor(&mut canvas, None);
-    canvas.commit(&mut frame, world.palette());
-    frame
-}
-
 fn colour_at(frame: &Frame, point: Point) -> Rgb {
     frame.palette().cycled()[usize::from(frame.indices()[(point.y * 320 + point.x) as usize])]
 }
 
 /// The pixels that have a colour.
 fn pixels_of(world: &World, colour: Rgb) -> Vec<Point> {
-    let frame = frame_of(world);
+    let frame = world.frame();
     let colours = frame.palette().cycled();
     Rect::SCREEN
         .points()

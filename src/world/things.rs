@@ -164,7 +164,12 @@ impl<'a> ThingNow<'a> {
 
     /// The top left of its picture, before it is moved.
     fn home_corner(self) -> Point {
-        self.declared.at.or(self.declared.area.map(|area| area.start)).unwrap_or_default()
+        let in_state =
+            self.state().and_then(|state| self.declared.looks_by_state.get(state)?.corner);
+        in_state
+            .or(self.declared.at)
+            .or(self.declared.area.map(|area| area.start))
+            .unwrap_or_default()
     }
 
     fn home_position(self) -> Point {

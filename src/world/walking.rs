@@ -185,7 +185,7 @@ impl World {
 
 impl<'a> ThingNow<'a> {
     /// The floor that it keeps to. In a room with no boxes, it goes where it likes.
-    fn floor(self) -> Option<&'a Floor> {
+    pub(super) fn floor(self) -> Option<&'a Floor> {
         let is_free = self.changes.ignores_boxes.unwrap_or(self.declared.ignores_boxes)
             || self.world.boxes_of(self.room()).is_empty();
         (!is_free).then(|| &self.world.game.scenery(self.room()).floor)

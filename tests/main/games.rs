@@ -133,3 +133,16 @@ fn bad_games_and_saves_are_refused_in_one_line() {
     #[cfg(target_os = "linux")]
     assert!(folder.refusal("rheum run a.game").contains("--headless"));
 }
+
+#[test]
+fn a_new_game_runs_at_once_whatever_its_name_and_overwrites_nothing() {
+    let folder = Folder::new();
+    folder.run("rheum new a/Tea{\"é");
+    folder.run(&format!("rheum run a/Tea{{\"é --ticks 100 {SHOT} a.png"));
+    assert!(folder.text("a/Tea{\"é/game.rheum").contains(r#"game "Tea\{\"é""#));
+    assert_eq!(
+        folder.picture("a.png").rgb_at(260, 80),
+        folder.picture("a/Tea{\"é/rooms/garden.png").rgb_at(260, 80)
+    );
+    assert_eq!(folder.refusal("rheum new a"), "a: this folder is not empty");
+}

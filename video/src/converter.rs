@@ -83,6 +83,11 @@ impl Converter {
         self.programmed.as_ref().map_or(&[], |(colours, _)| colours)
     }
 
+    /// The dots that a change to `pixels` can affect.
+    pub fn spread(&self, pixels: &Area) -> Spread {
+        self.painter.spread(pixels)
+    }
+
     /// Brings the card up to date with `frame`, whose dirty strips must cover every change since
     /// the last call. Returns the number of bytes written to video memory.
     pub fn draw(&mut self, frame: &Frame) -> Result<usize, ScreenError> {

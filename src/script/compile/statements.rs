@@ -2,13 +2,10 @@
 
 use super::assembler::Label;
 use super::{Compiler, Open};
-use crate::game::{Name, Operator, Value};
-use crate::script::declare::text_id;
+use crate::game::{Name, Operator};
 use crate::script::diagnostic::{Checked, Diagnostic};
 use crate::script::source::Span;
-use crate::script::syntax::{
-    Block, Choice, Expression, ExpressionKind, Statement, StatementKind, Word,
-};
+use crate::script::syntax::{Block, Choice, Expression, Statement, StatementKind, Word};
 use crate::world::bytecode::Instruction;
 use crate::world::commands::{Command, Kind};
 
@@ -356,7 +353,7 @@ impl Compiler<'_, '_> {
 
     fn offer(
         &mut self,
-        Choice { text, is_once, condition, .. }: &Choice,
+        choice @ Choice { text, condition, .. }: &Choice,
         number: i32,
     ) -> Checked<()> {
         let next = self.body.code.new_label();
@@ -367,14 +364,7 @@ impl Compiler<'_, '_> {
         }
         self.emit(Instruction::Number(number));
         self.value_of_kind(text, Kind::Text)?;
-        // A choice is remembered by its words, so that it stays spent when the source is rearranged.
-        let words = match &text.kind {
-            ExpressionKind::Literal(Value::Text(words)) => words,
-            ExpressionKind::Template(words, _) => words.as_str(),
-            _ => self.sources.text(text.span),
-        };
-        let id = is_once.then(|| Value::Name(text_id(&self.body.owner, words).as_str().into()));
-        self.push(&id.unwrap_or_default(), text.span)?;
+        self.push(&choice.once_id(&self.body.owner, self.sources).as_ref().into(), text.span)?;
         self.engine("offer-choice");
         self.body.code.place(next);
         Ok(())

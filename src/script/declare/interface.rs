@@ -2,7 +2,7 @@
 
 use strum::VariantNames;
 
-use super::{Arguments, Declarer, unknown_property};
+use super::{Arguments, Declarer, like, unknown_property};
 use crate::game::Rect;
 use crate::game::layout::{
     Button, ButtonAction, ClickVerb, Colours, Cursor, Interface, Inventory, MenuWord,
@@ -116,19 +116,7 @@ impl<'a> Declarer<'a, '_> {
         arguments: &mut Arguments,
     ) -> Checked<()> {
         match entry.keyword.as_str() {
-            "like" => {
-                let (word, interfaces) =
-                    (arguments.word("an interface")?, &self.out.program.interfaces);
-                let unknown = Diagnostic::new(
-                    word.span,
-                    format!("no interface `{}` has been declared or included so far", word.name),
-                );
-                let known = interfaces.keys().map(crate::game::Name::as_str);
-                *interface = interfaces
-                    .get(&word.name)
-                    .ok_or_else(|| unknown.suggesting(word.as_str(), known))?
-                    .clone();
-            }
+            "like" => *interface = like(arguments, "interface", &self.out.program.interfaces)?,
             "view" => interface.view = on_screen(arguments)?,
             "backdrop" => {
                 interface.backdrop = Some((

@@ -1,6 +1,6 @@
 //! Pictures, costumes, fonts and sounds.
 
-use super::{Arguments, Declarer, MAX_PLACES, ME, unknown_property};
+use super::{Arguments, Declarer, MAX_PLACES, ME, like, unknown_property};
 use crate::game::program::{
     AnimationSource, Clear, CostumeSource, Cue, FontSource, FrameSource, PictureSource, Sound,
 };
@@ -93,6 +93,11 @@ impl<'a> Declarer<'a, '_> {
             .transpose()?;
         self.each(arguments.entries(), |this, entry, arguments| {
             match entry.keyword.as_str() {
+                "like" => {
+                    let model = like(arguments, "costume", &this.out.program.costumes)?;
+                    source =
+                        CostumeSource { frames: source.frames.take().or(model.frames), ..model };
+                }
                 "sheet" => {
                     source.frames = Some(
                         this.sheet(arguments)
@@ -118,7 +123,12 @@ impl<'a> Declarer<'a, '_> {
                         routine: this.routine(arguments, vec![wearer])?,
                     });
                 }
-                _ => return Err(unknown_property(entry, &["sheet", "feet", "animation", "cue"])),
+                _ => {
+                    return Err(unknown_property(
+                        entry,
+                        &["like", "sheet", "feet", "animation", "cue"],
+                    ));
+                }
             }
             Ok(())
         });

@@ -52,6 +52,7 @@ impl<'a> Declarer<'a, '_> {
         let is_placed = thing.room.is_none()
             || thing.at.is_some()
             || thing.area.is_some()
+            || thing.looks_by_state.values().any(|looks| looks.corner.is_some())
             || thing.carried_by.is_some();
         let actors = &mut self.out.program.actors;
         actors.extend(is_actor.then(|| word.name.clone()));
@@ -113,6 +114,9 @@ impl<'a> Declarer<'a, '_> {
                 while !arguments.is_done() {
                     let word = arguments.word("`picture` or `icon`")?;
                     self.looks(looks, &word, arguments)?;
+                    if word.as_str() == "picture" && arguments.take("at") {
+                        looks.corner = Some(arguments.point()?);
+                    }
                 }
             }
             "picture" | "icon" => {

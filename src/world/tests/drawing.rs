@@ -93,7 +93,7 @@ fn speech_from_beyond_any_edge_or_of_one_huge_word_stays_on_screen_with_its_outl
     {
         for place in ["-500,100", "900,100", "100,-500", "100,900", "0,0", "319,199", "160,100"] {
             let world = blocks("", &format!("put a at {place}; meanwhile say a \"{text}\""));
-            let (frame, ink) = (frame_of(&world), pixels_of(&world, Rgb::WHITE));
+            let (frame, ink) = (world.frame(), pixels_of(&world, Rgb::WHITE));
             assert_eq!(ink.len(), ink_of(&text), "{place}");
             for point in ink
                 .iter()
@@ -158,7 +158,7 @@ fn a_carried_item_keeps_its_colours_in_a_room_with_another_palette() {
         player.send(inputs);
         assert_eq!(gold.map(|colour| pixels_of(&player.world, colour).len()), [8, 8]);
         // The room gives up a few of its 256 colours for that, and hardly shows it.
-        let frame = frame_of(&player.world);
+        let frame = player.world.frame();
         let is_near = |x: i32| {
             colour_at(&frame, Point::new(x, 9))
                 .0
@@ -175,9 +175,9 @@ fn a_cycle_turns_only_its_own_entries_and_can_be_stopped() {
     let mut player = Player::of(
         "room r { background \"rooms/quay.png\"; cycle water 16 to 19 every 12 ticks }; on key { set-cycle water off }",
     );
-    let before = frame_of(&player.world);
+    let before = player.world.frame();
     player.wait(12);
-    let after = frame_of(&player.world);
+    let after = player.world.frame();
     let changed: Vec<_> = Rect::SCREEN
         .points()
         .filter(|&it| colour_at(&before, it) != colour_at(&after, it))

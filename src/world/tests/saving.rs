@@ -17,8 +17,7 @@ fn saving_and_reloading_on_every_tick_changes_no_frame() {
         assert!((&plain.story, &plain.live) == (&saved.story, &saved.live), "tick {tick}");
         assert!(
             tick % 40 != 0
-                || frame_of(&plain) == frame_of(&saved)
-                    && plain.save().unwrap() == saved.save().unwrap(),
+                || plain.frame() == saved.frame() && plain.save().unwrap() == saved.save().unwrap(),
             "tick {tick}"
         );
     }

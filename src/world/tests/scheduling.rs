@@ -192,7 +192,7 @@ fn random_input_breaks_nothing() {
             };
             assert_eq!(world.tick(&[input]).notes, []);
             if tick % 50 == 0 {
-                frame_of(&world);
+                world.frame();
             }
         }
         for inputs in inputs {

@@ -1,0 +1,10 @@
+//! The game folders that are built into the program.
+
+/// Each file's path within its folder, and its bytes, in the order in which a folder is read.
+type Bundle = &'static [(&'static str, &'static [u8])];
+
+/// What `rheum new` writes.
+pub(crate) static STARTER: Bundle = include!(concat!(env!("OUT_DIR"), "/starter.rs"));
+
+/// What `rheum` alone plays.
+pub(crate) static DEMO: Bundle = include!(concat!(env!("OUT_DIR"), "/demo.rs"));

@@ -1,0 +1,46 @@
+//! `rheum new`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use crate::bundled::STARTER;
+use crate::files::{self, InFile};
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub(super) struct New {
+    /// A folder that is empty or not there yet. The game is named after it
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+impl New {
+    pub(super) fn run(&self) -> Result<()> {
+        let folder = &self.folder;
+        std::fs::create_dir_all(folder).in_file(folder)?;
+        // A hidden entry, such as a new repository's, is in nobody's way.
+        let is_shown =
+            |entry: std::fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+        let has_files = folder.read_dir().in_file(folder)?.flatten().any(is_shown);
+        ensure!(!has_files, "{}: this folder is not empty", folder.display());
+
+        let title = files::name_of(&folder.canonicalize().in_file(folder)?);
+        let title = title
+            .replace('\\', "\\\\")
+            .replace('"', "\\\"")
+            .replace('{', "\\{")
+            .replace(char::is_control, " ");
+        for &(path, bytes) in STARTER {
+            let titled = str::from_utf8(bytes).map(|text| text.replace("TITLE", &title));
+            files::write_with_folders(
+                &folder.join(path),
+                titled.as_ref().map_or(bytes, String::as_bytes),
+            )?;
+        }
+        terminal::print(format_args!(
+            "Made a game of two rooms. Play it with: rheum run {}",
+            folder.display()
+        ))
+    }
+}

@@ -1,0 +1,183 @@
+//! Works out from the source what can bear on a puzzle, and what only on talk.
+//!
+//! Everything that holds or decides a value is a node. Each depends on the nodes that its value is
+//! made from, and on those that the conditions round it read. What the engine's own rules read is
+//! the root; whatever the root does not depend on can differ without changing the story. Where in
+//! doubt, there is a dependency.
+
+mod survey;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use strum::VariantArray;
+
+use super::declare::Declared;
+use super::source::Sources;
+use crate::game::program::{Event, Thing};
+use crate::game::{Name, Program, RoutineId};
+use crate::world::{Aspect, Fact};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Node {
+    /// What the player can do, and whether the game is won.
+    Puzzle,
+    /// Which way any condition goes.
+    Branch,
+    /// The words that are said.
+    Speech,
+    Fact(Fact),
+    /// An aspect of a thing that is not known until the game runs.
+    OfSomething(Aspect),
+    Local(RoutineId, Name),
+    Returned(RoutineId),
+    /// Whether a routine is run, and whether it then comes to its end.
+    Runs(RoutineId),
+    Ends(RoutineId),
+    /// Whether a loop goes round again, by its number.
+    Loop(usize),
+    Chance(RoutineId),
+    /// By its place among the lines.
+    Line(usize),
+}
+
+/// A text that the source has someone say.
+#[derive(Clone, Debug)]
+pub(crate) struct Line {
+    pub routine: RoutineId,
+    /// The line of source whose code uses it.
+    pub number: u32,
+    pub text: Arc<str>,
+    /// Whether values are put into the text.
+    pub is_template: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Influence {
+    /// The facts that a puzzle may read.
+    pub puzzle_facts: BTreeSet<Fact>,
+    /// The others that some condition reads.
+    pub talk_facts: BTreeSet<Fact>,
+    /// The routines that may change a puzzle's facts.
+    pub puzzle_routines: BTreeSet<RoutineId>,
+    /// Those whose random numbers may.
+    pub chancy_routines: BTreeSet<RoutineId>,
+    /// Every line, but for those that chance picks.
+    pub lines: Vec<Line>,
+    /// The characters that `on key` handlers mention.
+    pub keys: BTreeSet<char>,
+    pub most_choices: usize,
+}
+
+/// What each node depends on.
+#[derive(Default)]
+struct Graph(BTreeMap<Node, BTreeSet<Node>>);
+
+impl Graph {
+    fn depend(&mut self, node: Node, on: impl IntoIterator<Item = Node>) {
+        self.0.entry(node).or_default().extend(on);
+    }
+
+    /// All that `root` depends on, at any remove.
+    fn behind(&self, root: Node) -> BTreeSet<Node> {
+        let (mut found, mut pending) = (BTreeSet::new(), vec![root]);
+        while let Some(node) = pending.pop() {
+            if !found.contains(&node) {
+                pending.extend(self.0.get(&node).into_iter().flatten().cloned());
+                found.insert(node);
+            }
+        }
+        found
+    }
+
+    /// All that depends on any of `roots`.
+    fn ahead_of(&self, mut found: BTreeSet<Node>) -> BTreeSet<Node> {
+        loop {
+            let is_new = |(node, on): &(&Node, &BTreeSet<Node>)| {
+                !found.contains(node) && !on.is_disjoint(&found)
+            };
+            let more: Vec<_> = self.0.iter().filter(is_new).map(|(node, _)| node.clone()).collect();
+            if more.is_empty() {
+                return found;
+            }
+            found.extend(more);
+        }
+    }
+}
+
+fn of(thing: &Name, aspect: Aspect) -> Node {
+    Node::Fact(Fact::Of(thing.clone(), aspect))
+}
+
+/// What the engine itself reads of a thing when the player tries to use it.
+fn aspects_that_count(thing: &Thing, can_be_touched: bool) -> Vec<Aspect> {
+    let mut aspects = vec![Aspect::Owner, Aspect::Touchable];
+    if can_be_touched {
+        aspects.extend([Aspect::Room, Aspect::Region, Aspect::Leader]);
+    }
+    let has_own_picture = |looks: &crate::game::program::Looks| looks.picture.is_some();
+    if can_be_touched && thing.area.is_none() && thing.looks_by_state.values().any(has_own_picture)
+    {
+        aspects.push(Aspect::State);
+    }
+    aspects
+}
+
+fn add_engine_rules(graph: &mut Graph, program: &Program) {
+    for (name, thing) in &program.things {
+        let can_be_touched = !thing.is_untouchable
+            || [of(name, Aspect::Touchable), Node::OfSomething(Aspect::Touchable)]
+                .iter()
+                .any(|node| graph.0.contains_key(node))
+            || program.player.as_ref() == Some(name);
+        let aspects = aspects_that_count(thing, can_be_touched);
+        graph.depend(Node::Puzzle, aspects.into_iter().map(|aspect| of(name, aspect)));
+        for &aspect in Aspect::VARIANTS {
+            graph.depend(of(name, aspect), [Node::OfSomething(aspect)]);
+        }
+    }
+    for listener in program.listeners.iter().filter(|it| it.event == Event::Collide) {
+        let actors = program.actors.iter();
+        let places = actors.flat_map(|it| [of(it, Aspect::Position), of(it, Aspect::Room)]);
+        graph.depend(Node::Runs(listener.routine), places);
+    }
+}
+
+impl Influence {
+    pub(super) fn of(declared: &Declared, sources: &Sources) -> Self {
+        let program = &declared.program;
+        let survey::Findings { mut graph, lines, keys, most_choices } =
+            survey::survey(declared, sources);
+        add_engine_rules(&mut graph, program);
+
+        let [puzzle, branch, speech] =
+            [Node::Puzzle, Node::Branch, Node::Speech].map(|root| graph.behind(root));
+        let facts = |nodes: &BTreeSet<Node>| -> BTreeSet<_> {
+            let fact =
+                |node: &Node| if let Node::Fact(it) = node { Some(it.clone()) } else { None };
+            nodes.iter().filter_map(fact).collect()
+        };
+        let routines = || (0..program.routines.len()).map(|place| RoutineId(place as u16));
+        let those = |node: fn(RoutineId) -> Node| {
+            routines().filter(|&it| puzzle.contains(&node(it))).collect()
+        };
+        let by_chance = graph.ahead_of(routines().map(Node::Chance).collect());
+        let is_judged = |(place, _): &(usize, Line)| {
+            speech.contains(&Node::Line(*place)) && !by_chance.contains(&Node::Line(*place))
+        };
+        let puzzle_facts = facts(&puzzle);
+        // Where someone stands changes at every step, and is followed only for a puzzle's sake.
+        let is_for_talk = |fact: &Fact| {
+            !puzzle_facts.contains(fact) && !matches!(fact, Fact::Of(_, Aspect::Position))
+        };
+        Self {
+            talk_facts: facts(&(&branch | &speech)).into_iter().filter(is_for_talk).collect(),
+            puzzle_routines: those(Node::Runs),
+            chancy_routines: those(Node::Chance),
+            lines: lines.into_iter().enumerate().filter(is_judged).map(|(_, it)| it).collect(),
+            puzzle_facts,
+            keys,
+            most_choices,
+        }
+    }
+}

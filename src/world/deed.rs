@@ -1,0 +1,211 @@
+//! What a player does, told by name, and the clicks that do it.
+
+use super::panel::{Target, spot_on};
+use super::sentence::Sentence;
+use super::{Input, World};
+use crate::game::layout::ButtonAction;
+use crate::game::{Name, Point};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Deed {
+    Sentence(Sentence),
+    /// To a pixel of the room.
+    Stroll(Point),
+    /// By its place among those on offer.
+    Choose(usize),
+    /// The button that starts this script.
+    Press(Name),
+}
+
+/// Why a deed cannot be done at this tick.
+#[derive(Debug)]
+pub(crate) enum Hindrance {
+    /// The view must first come nearer to this pixel of the room.
+    OutOfView(Point),
+    /// Something lies over the whole of a thing.
+    Covered {
+        thing: Name,
+        by: Name,
+    },
+    Impossible(String),
+}
+
+type Tried<T = ()> = Result<T, Hindrance>;
+
+fn impossible<T>(why: impl Into<String>) -> Tried<T> {
+    Err(Hindrance::Impossible(why.into()))
+}
+
+/// A copy of the world on which inputs are tried out.
+#[derive(Clone)]
+struct Rehearsal {
+    world: World,
+    inputs: Vec<Input>,
+}
+
+impl World {
+    /// The inputs with which a player would do it, all within one tick. A stroll goes to the pixel
+    /// of uncovered floor in view that is nearest.
+    pub(crate) fn inputs_for(&self, deed: &Deed) -> Tried<Vec<Input>> {
+        let mut rehearsal = Rehearsal { world: self.clone(), inputs: Vec::new() };
+        match deed {
+            Deed::Choose(place) => rehearsal.choose(*place)?,
+            _ if self.story.is_over => return impossible("the game is over"),
+            _ if self.choosing().is_some() => {
+                return impossible("a dialogue is waiting for a choice");
+            }
+            Deed::Sentence(sentence) => rehearsal.say(sentence)?,
+            Deed::Stroll(point) => rehearsal.stroll(*point)?,
+            Deed::Press(script) => rehearsal.press(&ButtonAction::Script(script.clone()))?,
+        }
+        Ok(rehearsal.inputs)
+    }
+
+    /// Whether a pixel of the room is in view, or as near to that as the camera can come.
+    pub(crate) fn has_in_view(&self, point: Point) -> bool {
+        let room = crate::game::Rect::sized(Point::default(), self.scenery().size);
+        room.is_empty() || self.interface().view.contains(room.nearest(point) + self.room_offset())
+    }
+
+    /// Pixels of the room that are far from the player, to get out of the way by.
+    pub(crate) fn places_aside(&self) -> Vec<Point> {
+        let here = self.player().map(super::things::ThingNow::position).unwrap_or_default();
+        [(90, 0), (-90, 0), (0, 40), (0, -40)].map(|(x, y)| here + Point::new(x, y)).into()
+    }
+}
+
+impl Rehearsal {
+    fn send(&mut self, input: Input) {
+        self.world.take_input(input);
+        self.inputs.push(input);
+    }
+
+    fn point_at(&mut self, wanted: &Target) -> bool {
+        let targets = self.world.targets();
+        let mut areas = targets.iter().filter(|(target, _)| target == wanted);
+        let spot = areas.find_map(|(_, area)| spot_on(&targets, wanted, *area, area.centre()));
+        spot.inspect(|&spot| self.send(Input::PointAt(spot))).is_some()
+    }
+
+    /// Scrolls from the top, if need be, until it can be pointed at.
+    fn scroll_to(&mut self, wanted: &Target) -> bool {
+        if self.point_at(wanted) {
+            return true;
+        }
+        for direction in [-1, 1] {
+            let mut shown = Vec::new();
+            while shown != self.world.targets() {
+                shown = self.world.targets();
+                self.send(Input::Scroll(direction));
+                if self.point_at(wanted) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    fn choose(&mut self, place: usize) -> Tried {
+        if !self.scroll_to(&Target::Choice(place)) {
+            return impossible("there is no such choice on offer");
+        }
+        self.send(Input::Click);
+        Ok(())
+    }
+
+    fn stroll(&mut self, point: Point) -> Tried {
+        let (targets, view) = (self.world.targets(), self.world.interface().view);
+        let wanted = view.nearest(point + self.world.room_offset());
+        match spot_on(&targets, &Target::Floor, view, wanted) {
+            Some(spot) if self.world.walker().is_some() => {
+                self.send(Input::PointAt(spot));
+                self.send(Input::Click);
+                Ok(())
+            }
+            Some(_) => impossible("the player is not in the room on show"),
+            None => impossible("there is no floor to click on"),
+        }
+    }
+
+    fn press(&mut self, action: &ButtonAction) -> Tried {
+        let button = self.world.interface().buttons.iter().position(|it| it.action == *action);
+        if !button.is_some_and(|button| self.point_at(&Target::Button(button))) {
+            return impossible("there is no such button on the screen");
+        }
+        self.send(Input::Click);
+        Ok(())
+    }
+
+    fn point_at_thing(&mut self, name: &Name) -> Tried {
+        if self.world.is_in_hand(name) {
+            let is_shown = self.scroll_to(&Target::Item(name.clone()));
+            return if is_shown { Ok(()) } else { impossible("no inventory is on the screen") };
+        }
+        if self.point_at(&Target::Thing(name.clone())) {
+            return Ok(());
+        }
+        let (world, thing) = (&self.world, self.world.thing(name));
+        impossible(match (thing.carrier(), thing.room(), thing.area()) {
+            (Some(carrier), ..) => format!("{name} is carried by {carrier}"),
+            (_, None, _) => format!("{name} is nowhere"),
+            (_, Some(room), _) if !thing.is_on_show() => format!("{name} is in {room}, not here"),
+            _ if world.story.player.as_ref() == Some(name) => format!("{name} is the player"),
+            _ if !thing.is_touchable() => format!("{name} is untouchable"),
+            (.., None) => format!("{name} has no area to click on"),
+            (.., Some(area)) => {
+                let in_view = area.moved(world.room_offset()).within(world.interface().view);
+                if in_view.is_empty() {
+                    return Err(Hindrance::OutOfView(area.foot()));
+                }
+                match super::panel::target_at(&world.targets(), in_view.centre()) {
+                    Some(Target::Thing(by)) => {
+                        return Err(Hindrance::Covered { thing: name.clone(), by: by.clone() });
+                    }
+                    _ => format!("{name} lies under the interface"),
+                }
+            }
+        })
+    }
+
+    /// Tries each way of giving a verb: its button, its key, and a bare click of either kind.
+    fn say(&mut self, sentence: &Sentence) -> Tried {
+        let Sentence { verb, first, second } = sentence;
+        let key = self.world.game.program.verbs.get(verb).and_then(|verb| verb.key);
+        let mut by_button = self.clone();
+        let by_button = by_button.press(&ButtonAction::Verb(verb.clone())).ok().map(|()| by_button);
+        let by_key = || {
+            let mut rehearsal = self.clone();
+            rehearsal.send(Input::Key(key?));
+            (rehearsal.world.live.controls.verb.as_ref() == Some(verb)).then_some(rehearsal)
+        };
+        let chosen = by_button.or_else(by_key).map(|rehearsal| (rehearsal, Input::Click));
+        let bare = [Input::Click, Input::RightClick].into_iter().map(|it| (self.clone(), it));
+        let mut why = format!("nothing on the screen or the keyboard gives the verb {verb}");
+        let mut done = None;
+        for (mut rehearsal, click) in chosen.into_iter().chain(bare) {
+            rehearsal.point_at_thing(first)?;
+            rehearsal.send(click);
+            let (world, output) = (&rehearsal.world, &rehearsal.world.output);
+            let awaits_second = world.live.controls.verb.as_ref() == Some(verb)
+                && world.held() == Some(first)
+                && output.deed.is_none();
+            match second {
+                Some(second) if awaits_second => {
+                    rehearsal.point_at_thing(second)?;
+                    rehearsal.send(Input::Click);
+                }
+                Some(_) if !world.is_in_hand(first) => why = format!("{first} is not carried"),
+                Some(_) if !world.needs_second(verb, first) => {
+                    why = format!("{verb} {first} takes no second thing");
+                }
+                None if awaits_second => why = format!("{verb} {first} needs a second thing"),
+                _ => {}
+            }
+            if matches!(&rehearsal.world.output.deed, Some(Deed::Sentence(it)) if it == sentence) {
+                done = Some(rehearsal);
+                break;
+            }
+        }
+        done.map(|done| *self = done).ok_or(Hindrance::Impossible(why))
+    }
+}

@@ -1,0 +1,174 @@
+//! The story as a list of separate facts, for a search: their values, and which a move touched.
+
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::World;
+use super::commands::Command;
+use super::things::ThingNow;
+use crate::game::{Name, Point, RoutineId, Value};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fact {
+    Room,
+    Player,
+    Interface,
+    IsOver,
+    /// Where the dialogue that is waiting for a choice has got to.
+    Dialogue,
+    /// What it has on offer.
+    Offers,
+    /// Where the other tasks that run these routines have got to, but not how long they have waited.
+    Tasks(BTreeSet<RoutineId>),
+    /// Which of a room's boxes are open.
+    Boxes(Name),
+    Variable(Name),
+    /// Whether a once-only choice has been made.
+    Spent(Name),
+    Of(Name, Aspect),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
+pub(crate) enum Aspect {
+    Room,
+    Owner,
+    State,
+    Touchable,
+    Leader,
+    /// The connected part of the floor that it is on.
+    Region,
+    Position,
+    Facing,
+    Label,
+}
+
+/// A digest of a fact's value. A room or an actor has the same one whichever fact names it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Reading(u64);
+
+impl Reading {
+    /// Of a fact that is absent or false.
+    pub(crate) const NONE: Self = Self(0);
+
+    fn of(value: Option<impl Hash>) -> Self {
+        value.map_or(Self::NONE, |value| {
+            let mut hasher = DefaultHasher::new();
+            value.hash(&mut hasher);
+            Self(hasher.finish())
+        })
+    }
+
+    fn if_so(is_so: bool) -> Self {
+        Self(is_so.into())
+    }
+}
+
+/// What scripts have done while it was listening.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Witness {
+    /// The variables that were read or set, and the names that commands were given.
+    pub names: BTreeSet<Name>,
+    /// Whether a command looked at every thing.
+    pub saw_everything: bool,
+    /// Whether a command may have taken anyone from room to room.
+    pub saw_travel: bool,
+    /// The lines of source that ran.
+    pub lines: BTreeSet<(RoutineId, u32)>,
+    /// The routines that drew a random number.
+    pub draws: BTreeSet<RoutineId>,
+}
+
+impl Witness {
+    pub(super) fn see(&mut self, command: &Command, arguments: &[Value], routine: RoutineId) {
+        self.names.extend(arguments.iter().filter_map(Value::as_name).cloned());
+        match command.name() {
+            "inventory-of" | "set-box" => self.saw_everything = true,
+            "come-out" | "switch-to" | "change-room" => self.saw_travel = true,
+            "random" | "any-of" => _ = self.draws.insert(routine),
+            _ => {}
+        }
+    }
+}
+
+impl World {
+    /// Begins a new record, and gives the last. A world that keeps one is not for saving.
+    pub(crate) fn replace_witness(&mut self) -> Witness {
+        self.checkpoint = None;
+        self.witness.replace(Witness::default()).unwrap_or_default()
+    }
+
+    /// Makes chance fall out in another way.
+    pub(crate) fn reseed(&mut self, seed: u64) {
+        self.story.random = seed;
+    }
+
+    pub(crate) fn read(&self, fact: &Fact) -> Reading {
+        let (story, choosing) = (&self.story, self.choosing());
+        match fact {
+            Fact::Room => Reading::of(story.room.as_ref()),
+            Fact::Player => Reading::of(story.player.as_ref()),
+            Fact::Interface => Reading::of(story.interface.as_ref()),
+            Fact::IsOver => Reading::if_so(story.is_over),
+            Fact::Dialogue => Reading::of(choosing.map(|task| task.thread.places())),
+            Fact::Offers => Reading::of(
+                choosing.map(|task| task.offers.iter().map(|it| it.number).collect::<Vec<_>>()),
+            ),
+            Fact::Tasks(routines) => {
+                let mut threads: Vec<_> = self
+                    .tasks()
+                    .filter(|task| choosing.is_none_or(|it| it.serial != task.serial))
+                    .filter(|task| task.thread.routine().is_some_and(|it| routines.contains(&it)))
+                    .map(|task| Reading::of(Some(&task.thread)))
+                    .collect();
+                threads.sort();
+                Reading::of(Some(threads).filter(|threads| !threads.is_empty()))
+            }
+            Fact::Boxes(room) => Reading::of(Some(self.open_boxes(Some(room)))),
+            Fact::Variable(name) => Reading::of(story.variables.get(name)),
+            Fact::Spent(choice) => Reading::if_so(story.spent_choices.contains(choice)),
+            Fact::Of(name, aspect) => self.thing(name).read(*aspect),
+        }
+    }
+
+    pub(crate) fn has_tasks(&self) -> bool {
+        self.tasks().next().is_some()
+    }
+
+    /// The objects that lie over a thing, or might in another state.
+    pub(crate) fn things_about(&self, name: &Name) -> Vec<Name> {
+        let thing = self.thing(name);
+        let Some((room, area)) = thing.room().zip(thing.area()) else { return Vec::new() };
+        let is_about = |other: &ThingNow| {
+            !other.declared.is_actor
+                && [other.room(), other.declared.room.as_ref()].contains(&Some(room))
+                && other.area().is_none_or(|other| !other.within(area).is_empty())
+        };
+        self.things().filter(is_about).map(|it| it.name.clone()).collect()
+    }
+
+    /// The middle of each box of a room.
+    pub(crate) fn places_in(&self, room: &Name) -> Vec<Point> {
+        self.game.scenery(Some(room)).floor.middles(crate::game::BoxSet::ALL).collect()
+    }
+}
+
+impl ThingNow<'_> {
+    fn read(self, aspect: Aspect) -> Reading {
+        match aspect {
+            Aspect::Room => Reading::of(self.room()),
+            Aspect::Owner => Reading::of(self.carrier()),
+            Aspect::State => Reading::of(self.state()),
+            Aspect::Touchable => Reading::if_so(self.is_touchable()),
+            Aspect::Leader => Reading::of(self.changes.leader.as_ref().map(|(leader, _)| leader)),
+            Aspect::Region => {
+                let has_moved = self.declared.is_actor || self.changes.position.is_some();
+                let floor = self.floor().filter(|_| has_moved);
+                let open = || self.world.open_boxes(self.room());
+                Reading::of(floor.map(|floor| floor.region_of(self.position(), open())))
+            }
+            Aspect::Position => Reading::of(self.room().map(|_| self.position())),
+            Aspect::Facing => Reading::of(Some(self.facing())),
+            Aspect::Label => Reading::of(Some(self.label())),
+        }
+    }
+}
