@@ -34,6 +34,7 @@ mod chip;
 mod custom;
 mod device;
 mod driver;
+mod explain;
 mod hardware;
 mod log;
 mod output;
@@ -56,6 +57,7 @@ pub use chip::Chip;
 pub use custom::CustomCard;
 pub use device::{Device, DeviceOption, DeviceOptions};
 pub use driver::{Bus, Driver, Playback, Repeat, ScorePerformance, Synth};
+pub use explain::Explainer;
 pub use hardware::{Chips, Hardware, HardwareError, PsgVariant, SoundCard};
 pub use log::{Log, LogError, LogFormat, LogOptions, LogPerformance, WriteVgmError, write_vgm};
 pub use output::{Filter, OutputCircuit, RateError, Renderer};
@@ -66,5 +68,6 @@ pub use port::{Port, PortWrite};
 pub use raw::RawRenderer;
 pub use score::{Channel, Command, Division, Message, ParseChannelError, Score, ScoreError};
 pub use trace::{
-    ParseTraceError, Trace, TraceError, TraceSyntaxError, WriteTraceError, write_trace,
+    ParseTraceError, Trace, TraceError, TraceSyntaxError, WriteTraceError, write_explained_trace,
+    write_trace,
 };

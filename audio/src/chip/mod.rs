@@ -70,6 +70,6 @@ fn fit<C: Chip + 'static>(chips: Chips, mix: Mix, new: impl Fn(usize) -> C) -> B
 }
 
 /// Whether bit `index` of a register is set.
-fn bit(value: u8, index: u8) -> bool {
+pub(crate) fn bit(value: u8, index: u8) -> bool {
     value >> index & 1 == 1
 }

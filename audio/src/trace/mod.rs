@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use self::read::{ParseTraceError, TraceSyntaxError};
-pub use self::write::{WriteTraceError, write_trace};
+pub use self::write::{WriteTraceError, write_explained_trace, write_trace};
 use crate::{Hardware, Performance, Port, PortWrite, PsgVariant};
 
 const MAGIC: &str = "rheum-trace";

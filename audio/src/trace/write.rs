@@ -3,7 +3,8 @@
 use std::io::{self, BufWriter, Write};
 
 use super::{MAGIC, TraceError, VERSION, for_each_write};
-use crate::{Chips, Hardware, Performance, PsgVariant, SoundCard};
+use crate::explain::Meaning;
+use crate::{Chips, Explainer, Hardware, Performance, PortWrite, PsgVariant, SoundCard};
 
 /// Why a trace could not be written.
 #[derive(Debug, thiserror::Error)]
@@ -19,10 +20,39 @@ pub enum WriteTraceError {
 
 /// Plays a performance to its end and writes it as a `rheum-trace 1` text, in constant memory.
 pub fn write_trace(performance: impl Performance, out: impl Write) -> Result<(), WriteTraceError> {
+    write_commented(performance, out, |_| None)
+}
+
+/// Writes the same text as [`write_trace`], with each write's time and meaning in a comment.
+///
+/// A write that only selects a register has no comment. The words are an [`Explainer`]'s:
+///
+/// ```text
+/// 4474432 389 f4  # 1.250 s  voice 1 modulator: attack 15, decay 4
+/// ```
+pub fn write_explained_trace(
+    performance: impl Performance,
+    out: impl Write,
+) -> Result<(), WriteTraceError> {
+    let hardware = performance.hardware();
+    let mut explainer = Explainer::new(hardware);
+    write_commented(performance, out, |write| {
+        let Meaning::Does(meaning) = explainer.meaning(write) else { return None };
+        let time = hardware.time_at(write.cycle);
+        Some(format!("{}.{:03} s  {meaning}", time.as_secs(), time.subsec_millis()))
+    })
+}
+
+fn write_commented(
+    performance: impl Performance,
+    out: impl Write,
+    mut comment: impl FnMut(PortWrite) -> Option<String>,
+) -> Result<(), WriteTraceError> {
     let mut out = BufWriter::new(out);
     write_header(performance.hardware(), &mut out)?;
     let end_cycle = for_each_write(performance, |write| {
-        writeln!(out, "{} {} {:02x}", write.cycle, write.port, write.value)
+        let comment = comment(write).map(|text| format!("  # {text}")).unwrap_or_default();
+        writeln!(out, "{} {} {:02x}{comment}", write.cycle, write.port, write.value)
             .map_err(WriteTraceError::Io)
     })?;
     writeln!(out, "end {end_cycle}")?;

@@ -6,7 +6,7 @@ use rheum_audio::{Chips, Hardware, Performance, Port, PortWrite, PsgVariant, Raw
 use crate::bench::{drain, raw, reference_trace};
 
 /// Random bytes to every port, in bursts and at rest, for 20,000 samples.
-fn random_trace(hardware: Hardware, rng: &mut Rng) -> Trace {
+pub(crate) fn random_trace(hardware: Hardware, rng: &mut Rng) -> Trace {
     let ports: Vec<_> = (0..0x400).map(Port).filter(|&port| hardware.has_port(port)).collect();
     let sample = u64::from(hardware.cycles_per_sample());
     let (mut writes, mut cycle) = (Vec::new(), 0);

@@ -5,6 +5,7 @@ mod arranging;
 mod bench;
 mod controllers;
 mod driving;
+mod explaining;
 mod instruments;
 mod listener;
 mod listening;

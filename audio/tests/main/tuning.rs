@@ -5,6 +5,9 @@ use rheum_audio::{Bank, Device, DeviceOptions, Playback, RawRenderer};
 use crate::measure::{cents, channel, mean, peak};
 use crate::tune::Tune;
 
+/// A bank in which the tunes' program is a plain sine on the AdLib.
+pub(crate) const SINE: &str = r#"program 81 "Sine" 0 sine 1 63 0 000F h > sine 1 0 0 F00A h"#;
+
 /// The frequency of a square wave or a sine, from the first and last times that it rises through
 /// its mean.
 fn frequency_hz(samples: &[f32], rate_hz: u32) -> f64 {
@@ -21,7 +24,7 @@ fn frequency_hz(samples: &[f32], rate_hz: u32) -> f64 {
     cycles as f64 * f64::from(rate_hz) / (rises[cycles] - rises[0]) as f64
 }
 
-fn sounded_hz(device: &Device, options: &DeviceOptions, key: u8) -> f64 {
+pub(crate) fn sounded_hz(device: &Device, options: &DeviceOptions, key: u8) -> f64 {
     let millis = if key < 36 { 400 } else { 100 };
     let score = Tune::new().struck(0..1000, 1, key, 127).score();
     let mut renderer = RawRenderer::new(device.perform(&score, options, &Playback::default()));
@@ -35,8 +38,7 @@ fn sounded_hz(device: &Device, options: &DeviceOptions, key: u8) -> f64 {
 #[test]
 fn every_key_is_in_tune_or_as_near_as_the_divider_allows() {
     let mut options = DeviceOptions::default();
-    let sine = r#"program 81 "Sine" 0 sine 1 63 0 000F h > sine 1 0 0 F00A h"#;
-    options.bank = Bank::read(sine.as_bytes()).unwrap();
+    options.bank = Bank::read(SINE.as_bytes()).unwrap();
     for device in Device::all() {
         // The keys that it reaches, and the highest up to which all are within 10 cents.
         let (keys, exact_to, divided_hz) = match device.name() {
