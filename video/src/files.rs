@@ -50,4 +50,16 @@ impl Picture {
     pub fn to_png(&self) -> Vec<u8> {
         png::encode(self)
     }
+
+    /// `old` if that is a PNG file with the same pixels, and otherwise [`Self::to_png`].
+    ///
+    /// Give this to a snapshot tool that compares bytes, and a new compressor will fail no test.
+    pub fn to_png_reusing(&self, old: &[u8]) -> Vec<u8> {
+        let is_same = png::decode(old).is_ok_and(|old| {
+            old.width() == self.width()
+                && old.alpha() == self.alpha()
+                && old.colours().eq(self.colours())
+        });
+        if is_same { old.to_vec() } else { self.to_png() }
+    }
 }

@@ -101,3 +101,21 @@ fn faults_are_named() {
     let message = refusal(&file);
     assert!(message.starts_with("the PNG file is damaged: CRC") && message.ends_with("PLTE"));
 }
+
+#[test]
+fn an_old_file_is_reused_only_if_its_pixels_are_the_same() {
+    let old = file(ColorType::Grayscale, BitDepth::Eight, &[], &[0, 255]);
+    let picture =
+        |width, pixels: [Rgb; 2]| Picture::true_colour(width, 2 / width, pixels.into()).unwrap();
+    let same = picture(2, [Rgb::BLACK, Rgb::WHITE]);
+    assert_ne!(same.to_png(), old);
+    assert_eq!(same.to_png_reusing(&old), old);
+    assert_eq!(same.to_png_reusing(&[]), same.to_png());
+    for other in [
+        picture(2, [Rgb::BLACK, Rgb::BLACK]),
+        picture(1, [Rgb::BLACK, Rgb::WHITE]),
+        same.with_alpha(vec![255, 0]).unwrap(),
+    ] {
+        assert_eq!(other.to_png_reusing(&old), other.to_png());
+    }
+}
