@@ -6,17 +6,13 @@ mod games;
 mod modes;
 mod new;
 mod play;
-mod sound_flags;
-mod video_flags;
 mod view;
 
-use std::fmt::Debug;
 use std::path::Path;
 use std::process::ExitCode;
-use std::str::FromStr;
 
 use anyhow::{Result, anyhow};
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use strum::VariantArray;
 
@@ -25,6 +21,13 @@ use crate::script::SourceErrors;
 use crate::{Plugs, files, terminal};
 
 const BAD_INPUT: u8 = 2;
+
+/// What a command found, if its input was good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Verdict {
+    Passed,
+    Failed,
+}
 
 /// Shows pictures, plays music and runs adventure games exactly as a PC of 1984-1991 would.
 ///
@@ -64,28 +67,37 @@ enum Command {
 pub fn run(plugs: &Plugs) -> ExitCode {
     let matches = offer(Cli::command(), plugs).get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let outcome = match cli.command {
-        None => view::test_card(&cli.test_card, plugs),
-        Some(Command::Modes(modes)) => modes.run(plugs),
-        Some(Command::View(view)) => view.run(plugs),
-        Some(Command::Convert(convert)) => convert.run(plugs),
-        Some(Command::Play(play)) => play.run(plugs),
-        Some(Command::Compare(compare)) => compare.run(plugs),
-        Some(Command::Run(run)) => run.run(plugs),
-        Some(Command::New(new)) => new.run(),
-        Some(Command::Build(build)) => build.run(),
-        Some(Command::Disassemble(disassemble)) => disassemble.run(),
-    };
-    outcome.map_or_else(
-        |error| {
-            match error.downcast_ref::<SourceErrors>() {
-                Some(errors) => terminal::report(errors),
-                None => terminal::note(error),
-            }
+    match obey(cli, plugs) {
+        Ok(Verdict::Passed) => ExitCode::SUCCESS,
+        Ok(Verdict::Failed) => ExitCode::FAILURE,
+        Err(error) => {
+            complain(&error);
             ExitCode::from(BAD_INPUT)
-        },
-        |()| ExitCode::SUCCESS,
-    )
+        }
+    }
+}
+
+fn obey(cli: Cli, plugs: &Plugs) -> Result<Verdict> {
+    match cli.command {
+        None => view::test_card(&cli.test_card, plugs)?,
+        Some(Command::Modes(modes)) => modes.run(plugs)?,
+        Some(Command::View(view)) => view.run(plugs)?,
+        Some(Command::Convert(convert)) => convert.run(plugs)?,
+        Some(Command::Play(play)) => play.run(plugs)?,
+        Some(Command::Compare(compare)) => compare.run(plugs)?,
+        Some(Command::Run(run)) => run.run(plugs)?,
+        Some(Command::New(new)) => new.run()?,
+        Some(Command::Build(build)) => build.run()?,
+        Some(Command::Disassemble(disassemble)) => disassemble.run()?,
+    }
+    Ok(Verdict::Passed)
+}
+
+fn complain(error: &anyhow::Error) {
+    match error.downcast_ref::<SourceErrors>() {
+        Some(errors) => terminal::report(errors),
+        None => terminal::note(error),
+    }
 }
 
 /// Gives every `--video` and `--sound` the names that are plugged in.
@@ -107,16 +119,6 @@ fn offer(command: clap::Command, plugs: &Plugs) -> clap::Command {
         .mut_subcommands(|subcommand| offer(subcommand, plugs))
 }
 
-/// Reads one of an enum's names, and lists them all in the help.
-fn one_of<T>() -> impl TypedValueParser<Value = T>
-where
-    T: VariantArray + Copy + Into<&'static str> + FromStr + Send + Sync,
-    T::Err: std::error::Error + Send + Sync + Debug,
-{
-    PossibleValuesParser::new(T::VARIANTS.iter().map(|&variant| variant.into()))
-        .try_map(|name| name.parse())
-}
-
 /// The kind of output that a file's extension asks for.
 fn format_of<T: VariantArray + Copy + Into<&'static str>>(output: &Path) -> Result<T> {
     let extension = files::extension_of(output);
@@ -125,14 +127,6 @@ fn format_of<T: VariantArray + Copy + Into<&'static str>>(output: &Path) -> Resu
             T::VARIANTS.iter().map(|&format| format!(".{}", format.into())).collect();
         anyhow!("{}: the output's name must end in one of {}", output.display(), known.join(", "))
     })
-}
-
-/// Fails on the first flag that was given although it does not apply to `subject`.
-fn refuse_flags(subject: &str, given: &[(&str, bool)]) -> Result<()> {
-    match given.iter().find(|(_, is_given)| *is_given) {
-        Some((flag, _)) => Err(anyhow!("{flag} does not apply to {subject}")),
-        None => Ok(()),
-    }
 }
 
 #[cfg(test)]

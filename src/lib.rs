@@ -16,6 +16,7 @@ mod bundled;
 mod cli;
 mod envelope;
 mod files;
+mod flags;
 mod font;
 mod game;
 mod harness;
@@ -24,6 +25,7 @@ mod plugs;
 mod script;
 mod session;
 mod terminal;
+mod walk;
 mod world;
 
 pub use cli::run;

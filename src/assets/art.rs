@@ -87,6 +87,11 @@ impl Art {
         files::name_of(&self.path)
     }
 
+    /// Only a picture file needs fitting to the screen.
+    pub(crate) fn is_picture(&self) -> bool {
+        matches!(self.content, Content::Picture(_))
+    }
+
     /// A dump belongs to one mode, and is neither fitted nor dithered.
     pub(crate) fn is_dump(&self) -> bool {
         matches!(self.content, Content::Dump { .. })

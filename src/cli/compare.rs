@@ -9,10 +9,9 @@ use rayon::prelude::*;
 use rheum_audio::Device;
 use rheum_video::{Backend, Picture};
 
-use super::sound_flags::{SoundFlags, ensure_playable};
-use super::video_flags::VideoFlags;
-use super::{format_of, refuse_flags};
+use super::format_of;
 use crate::assets::{Art, Exhibit, Look, Motion, Music, SoundSetup};
+use crate::flags::{SoundFlags, VideoFlags, ensure_playable, refuse_flags};
 use crate::harness::{Finish, Page, PictureSection, Recording, TuneSection, contact_sheet};
 use crate::{Plugs, files, terminal};
 

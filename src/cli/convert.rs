@@ -7,10 +7,10 @@ use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 use rheum_video::{Backend, PaletteChoice, Screen};
 
-use super::video_flags::{VideoFlags, chosen_backend};
-use super::{format_of, one_of, refuse_flags};
+use super::format_of;
 use crate::assets::{Art, Motion, palette_path};
 use crate::files::{self, InFile, Staged};
+use crate::flags::{VideoFlags, chosen_backend, one_of, refuse_flags};
 use crate::harness::{Finish, write_gif};
 use crate::{Plugs, terminal};
 

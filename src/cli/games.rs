@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::refuse_flags;
-use super::sound_flags::device_named;
-use super::video_flags::chosen_backend;
 use super::view::WindowFlags;
-use crate::files::{self, InFile};
+use crate::files;
+use crate::flags::{chosen_backend, device_named, refuse_flags};
 use crate::game::Game;
 use crate::harness::Finish;
 use crate::host::{Display, Loudspeakers, Theatre};

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use rheum_audio::{Device, Repeat, Trace, write_trace, write_vgm};
 
-use super::sound_flags::{SoundFlags, chosen_device};
-use super::{format_of, refuse_flags};
+use super::format_of;
 use crate::assets::{Music, SoundSetup};
 use crate::files::{self, Staged};
+use crate::flags::{SoundFlags, chosen_device, refuse_flags};
 use crate::harness::{write_raw_wav, write_wav};
 use crate::{Plugs, host, terminal};
 

@@ -6,9 +6,8 @@ use anyhow::{Context, Result};
 use rheum_audio::Repeat;
 
 use super::compare::Comparison;
-use super::sound_flags::{SoundFlags, chosen_device};
-use super::video_flags::{VideoFlags, chosen_backend};
 use crate::assets::{Art, Music};
+use crate::flags::{SoundFlags, VideoFlags, chosen_backend, chosen_device};
 use crate::host::{Display, Gallery, Loudspeakers, Viewer};
 use crate::{Plugs, terminal};
 

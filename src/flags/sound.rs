@@ -1,21 +1,23 @@
 //! The flags that say how music is played.
 
 use std::num::NonZeroU32;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use rheum_audio::{Bank, Channel, Device, DeviceOption, Priority, PsgVariant, Repeat};
 
-use super::{NO_SOUND, one_of, refuse_flags};
+use super::{one_of, refuse_flags};
 use crate::Plugs;
 use crate::assets::{Music, SoundSetup};
 use crate::files::{self, InFile};
+use crate::game::Name;
+use crate::plugs::NO_SOUND;
 
 const DEFAULT_DEVICE: &str = "adlib";
 
-#[derive(clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Music")]
-pub(super) struct SoundFlags {
+pub(crate) struct SoundFlags {
     /// The Tandy's sound chip [default: ncr8496, or a log's own]
     #[arg(long, value_parser = one_of::<PsgVariant>())]
     psg: Option<PsgVariant>,
@@ -39,7 +41,7 @@ pub(super) struct SoundFlags {
 
 /// The device to play `music` on: the one that `--sound` names, or a log's own, or the default.
 /// `None` is silence.
-pub(super) fn chosen_device(
+pub(crate) fn chosen_device(
     name: Option<&str>,
     music: &Music,
     plugs: &Plugs,
@@ -50,14 +52,14 @@ pub(super) fn chosen_device(
 }
 
 /// The device that `--sound` names, or the default. `None` is silence.
-pub(super) fn device_named(name: Option<&str>, plugs: &Plugs) -> Result<Option<Device>> {
+pub(crate) fn device_named(name: Option<&str>, plugs: &Plugs) -> Result<Option<Device>> {
     let name =
         Some(name.unwrap_or(DEFAULT_DEVICE)).filter(|name| !name.eq_ignore_ascii_case(NO_SOUND));
     name.map(|name| plugs.device(name).with_context(|| format!("there is no sound device {name}")))
         .transpose()
 }
 
-pub(super) fn ensure_playable(music: &Music, devices: &[Device]) -> Result<()> {
+pub(crate) fn ensure_playable(music: &Music, devices: &[Device]) -> Result<()> {
     if let Some(own) = music.own_device().filter(|_| music.playable_on(devices).is_empty()) {
         bail!(
             "{}: this log is for {own}, and no other --sound can play it",
@@ -68,7 +70,49 @@ pub(super) fn ensure_playable(music: &Music, devices: &[Device]) -> Result<()> {
 }
 
 impl SoundFlags {
-    pub(super) fn setup(&self) -> Result<SoundSetup> {
+    /// For flags that were written in a file of that folder.
+    pub(crate) fn find_files_in(&mut self, folder: &Path) {
+        self.bank = self.bank.take().map(|bank| folder.join(bank));
+    }
+
+    /// These, and where they are silent the `others`.
+    pub(crate) fn or(&self, others: &Self) -> Self {
+        Self {
+            psg: self.psg.or(others.psg),
+            bank: self.bank.clone().or_else(|| others.bank.clone()),
+            arpeggio: self.arpeggio || others.arpeggio,
+            priority: [&others.priority[..], &self.priority].concat(),
+            loops: self.loops.or(others.loops),
+            tick_rate: self.tick_rate.or(others.tick_rate),
+        }
+    }
+
+    /// Those that `device` heeds, as words for a file's name.
+    pub(crate) fn labels_for(&self, device: &Device) -> Vec<String> {
+        let heeds = |option| device.options().contains(&option);
+        let bank = self.bank.as_deref().and_then(Path::file_stem).map(|it| it.to_string_lossy());
+        let labels = [
+            self.psg.filter(|_| heeds(DeviceOption::Psg)).map(|psg| format!("psg-{psg}")),
+            bank.filter(|_| heeds(DeviceOption::Bank))
+                .map(|bank| format!("bank-{}", Name::from_label(&bank))),
+            (self.arpeggio && heeds(DeviceOption::Arpeggio)).then(|| "arpeggio".into()),
+            self.loops.map(|loops| match loops {
+                Repeat::Times(times) => format!("loops-{times}"),
+                Repeat::Forever => "loops-forever".into(),
+            }),
+            self.tick_rate.map(|hz| format!("tick-rate-{hz}")),
+        ];
+        let priorities =
+            self.priority.iter().map(|(channel, it)| format!("priority-{channel}-{}", it.0));
+        labels.into_iter().flatten().chain(priorities).collect()
+    }
+
+    pub(crate) fn check_game(&self) -> Result<()> {
+        let given = [("--loops", self.loops.is_some()), ("--tick-rate", self.tick_rate.is_some())];
+        refuse_flags("a game", &given)
+    }
+
+    pub(crate) fn setup(&self) -> Result<SoundSetup> {
         let mut setup = SoundSetup { psg: self.psg, ..SoundSetup::default() };
         setup.options.psg = self.psg.unwrap_or_default();
         setup.options.arpeggio = self.arpeggio;
@@ -83,7 +127,7 @@ impl SoundFlags {
     }
 
     /// Fails on a flag that none of `chosen` would heed, and says which devices would.
-    pub(super) fn check_devices(&self, chosen: &[Device], plugs: &Plugs) -> Result<()> {
+    pub(crate) fn check_devices(&self, chosen: &[Device], plugs: &Plugs) -> Result<()> {
         let names = |devices: &[Device], passes: &dyn Fn(&&Device) -> bool| {
             devices.iter().filter(passes).map(Device::name).collect::<Vec<_>>().join(", ")
         };
@@ -102,7 +146,7 @@ impl SoundFlags {
     }
 
     /// Fails on a flag that is for another kind of music.
-    pub(super) fn check_music(&self, music: &Music) -> Result<()> {
+    pub(crate) fn check_music(&self, music: &Music) -> Result<()> {
         let name = music.path().display();
         let has_stray_rate = self.tick_rate.is_some() && !music.has_tick_rate();
         refuse_flags(

@@ -14,9 +14,9 @@ use crate::harness::Finish;
 
 const DEFAULT_MODE: &str = "vga";
 
-#[derive(clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Picture")]
-pub(super) struct VideoFlags {
+pub(crate) struct VideoFlags {
     /// How to show colours that the mode lacks [default: by picture and mode]
     #[arg(long, value_parser = one_of::<Dither>())]
     dither: Option<Dither>,
@@ -44,13 +44,51 @@ pub(super) struct VideoFlags {
 }
 
 /// The mode that `--video` names, or else the default.
-pub(super) fn chosen_backend(name: Option<&str>, plugs: &Plugs) -> Result<&'static dyn Backend> {
+pub(crate) fn chosen_backend(name: Option<&str>, plugs: &Plugs) -> Result<&'static dyn Backend> {
     let name = name.unwrap_or(DEFAULT_MODE);
     plugs.backend(name).with_context(|| format!("there is no video mode {name}"))
 }
 
 impl VideoFlags {
-    pub(super) fn look(&self) -> Look {
+    /// These, and where they are silent the `others`.
+    pub(crate) fn or(&self, others: &Self) -> Self {
+        Self {
+            dither: self.dither.or(others.dither),
+            palette: self.palette.or(others.palette),
+            background: self.background.or(others.background),
+            phosphor: self.phosphor.or(others.phosphor),
+            card: self.card.or(others.card),
+            fit: self.fit.or(others.fit),
+            reg: [&others.reg[..], &self.reg].concat(),
+            crt: self.crt || others.crt,
+        }
+    }
+
+    /// Those that `mode` heeds when it shows `art`, as words for a file's name.
+    pub(crate) fn labels_for(&self, mode: &Mode, art: &Art) -> Vec<String> {
+        let palette = self.palette.map(|choice| match choice {
+            PaletteChoice::Fixed(palette) => palette.to_string(),
+            PaletteChoice::Auto => "auto".into(),
+        });
+        let settings = [
+            (Setting::Palette, palette),
+            (Setting::Background, self.background.map(|it| it.to_string())),
+            (Setting::Phosphor, self.phosphor.map(|it| it.to_string())),
+            (Setting::Card, self.card.map(|it| it.to_string())),
+        ];
+        let heeded = settings.into_iter().filter(|(setting, _)| mode.settings.contains(setting));
+        let fit = self.fit.filter(|_| art.is_picture()).map(|fit| format!("fit-{fit}"));
+        let writes = self.reg.iter().filter(|_| art.is_dump());
+        let dither = self.dither.filter(|&it| mode.has_dither(it)).map(|it| format!("dither-{it}"));
+        heeded
+            .filter_map(|(setting, value)| Some(format!("{setting}-{}", value?)))
+            .chain(dither)
+            .chain(fit)
+            .chain(writes.map(|write| format!("reg-{:x}-{:02x}", write.port.0, write.value)))
+            .collect()
+    }
+
+    pub(crate) fn look(&self) -> Look {
         let mut settings = Settings::default();
         settings.dither = self.dither;
         settings.palette = self.palette;
@@ -60,12 +98,12 @@ impl VideoFlags {
         Look { settings, fit: self.fit.unwrap_or_default(), register_writes: self.reg.clone() }
     }
 
-    pub(super) fn finish(&self) -> Finish {
+    pub(crate) fn finish(&self) -> Finish {
         if self.crt { Finish::Crt } else { Finish::Plain }
     }
 
     /// Fails on a flag that none of `chosen` would heed, and says which modes would.
-    pub(super) fn check_modes(&self, chosen: &[&'static dyn Backend], plugs: &Plugs) -> Result<()> {
+    pub(crate) fn check_modes(&self, chosen: &[&'static dyn Backend], plugs: &Plugs) -> Result<()> {
         let names = |backends: &[&dyn Backend], passes: &dyn Fn(&Mode) -> bool| {
             let modes = backends.iter().map(|backend| backend.mode()).filter(passes);
             modes.map(|mode| mode.name).collect::<Vec<_>>().join(", ")
@@ -86,12 +124,12 @@ impl VideoFlags {
         })
     }
 
-    pub(super) fn check_game(&self) -> Result<()> {
+    pub(crate) fn check_game(&self) -> Result<()> {
         refuse_flags("a game", &[("--fit", self.fit.is_some()), ("--reg", !self.reg.is_empty())])
     }
 
     /// Fails on a flag that is for the other kind of art.
-    pub(super) fn check_art(&self, art: &Art) -> Result<()> {
+    pub(crate) fn check_art(&self, art: &Art) -> Result<()> {
         let name = art.name();
         if art.is_dump() {
             let given = [

@@ -1,0 +1,96 @@
+//! Walkthroughs: lists of steps that play a game as a player would, and look and listen on the way.
+//!
+//! ```text
+//! text ─▶ parse ─▶ steps ─▶ Player ─▶ World        real play ─▶ Recorder ─▶ text
+//!                             └─▶ Tape ─▶ a replay, or the thorough checks
+//! ```
+
+mod parse;
+mod phrase;
+mod player;
+mod step;
+mod tape;
+mod words;
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result};
+pub(crate) use phrase::words_for;
+pub(crate) use player::Player;
+
+use self::step::{Line, Step};
+use crate::{files, script};
+
+pub(crate) const EXTENSION: &str = "walk";
+
+/// Where a game comes from.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum GameSource {
+    BuiltIn,
+    /// A folder of source, or a built game.
+    At(PathBuf),
+}
+
+pub(crate) struct Walk {
+    path: PathBuf,
+    /// What its `game` line names.
+    game: Option<GameSource>,
+    lines: Vec<Line>,
+}
+
+impl Walk {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        parse::walk(path, &files::read(path)?)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The game that it names, or else the one whose folder it lies in. `None` if it plays none.
+    pub(crate) fn game(&self) -> Result<Option<GameSource>> {
+        let Some(line) = self.lines.iter().find(|line| matches!(line.step, Step::Move(_))) else {
+            return Ok(None);
+        };
+        let game = self.game.clone().or_else(|| game_around(&self.path).map(GameSource::At));
+        game.map(Some).with_context(|| {
+            format!(
+                "{}: this step needs a game; put the walk in a game's folder, \
+                 or begin it with `game FOLDER`",
+                self.place_of(line)
+            )
+        })
+    }
+
+    fn place_of(&self, line: &Line) -> String {
+        format!("{}:{}", self.path.display(), line.number)
+    }
+}
+
+fn folder_of(walk: &Path) -> &Path {
+    walk.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The nearest folder with source in it, from the walk's own upward.
+fn game_around(walk: &Path) -> Option<PathBuf> {
+    let own = folder_of(walk);
+    let upward = own.canonicalize().ok()?;
+    let game = upward.ancestors().find(|folder| script::has_source(folder))?;
+    // The user's own spelling of the path makes shorter messages.
+    let as_given = own.ancestors().find(|it| it.canonicalize().is_ok_and(|it| it == game));
+    Some(as_given.unwrap_or(game).to_owned())
+}
+
+/// The line that a walk at `walk` must begin with to find `game`; empty if it needs none.
+pub(crate) fn heading(game: &GameSource, walk: &Path) -> Result<String> {
+    let GameSource::At(game) = game else { return Ok("game built-in\n".into()) };
+    let (game, folder) = (game.canonicalize()?, folder_of(walk).canonicalize()?);
+    if game_around(walk).is_some_and(|around| around.canonicalize().is_ok_and(|it| it == game)) {
+        return Ok(String::new());
+    }
+    let shared = game.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    let parts = up.chain(game.components().skip(shared));
+    let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
+    Ok(format!("game {}\n", words::quoted(&parts.join("/"))))
+}

@@ -1,0 +1,324 @@
+//! From the text of a walk to its steps.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::{Args, FromArgMatches};
+
+use super::step::{Act, Action, Condition, Line, Move, Pace, Selection, Step, Tolerance, Until};
+use super::words::Words;
+use super::{GameSource, Walk};
+use crate::files::{self, InFile};
+use crate::game::{Facing, Rect};
+use crate::world::{Input, TextSpeed};
+
+const MOST_BYTES: usize = 16 << 20;
+const LONGEST_NAME: usize = 80;
+
+/// What a step can begin with, besides a game's verb.
+#[derive(Clone, Copy, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "kebab-case")]
+pub(super) enum Keyword {
+    Game,
+    Video,
+    Sound,
+    Tolerance,
+    Ignore,
+    Show,
+    Play,
+    Shot,
+    Listen,
+    Expect,
+    Wait,
+    Save,
+    Meanwhile,
+    Try,
+    Do,
+    Start,
+    Load,
+    Choose,
+    Press,
+    Skip,
+    SkipLine,
+    Click,
+    RightClick,
+    Point,
+    Key,
+    Scroll,
+    TextSpeed,
+}
+
+/// The names that `key` takes, besides characters.
+const KEYS: [(&str, Input); 12] = [
+    ("enter", Input::Click),
+    ("backspace", Input::RightClick),
+    ("tab", Input::Cycle(1)),
+    ("shift-tab", Input::Cycle(-1)),
+    ("left", Input::Step(Facing::Left)),
+    ("right", Input::Step(Facing::Right)),
+    ("up", Input::Step(Facing::Back)),
+    ("down", Input::Step(Facing::Front)),
+    ("page-up", Input::Scroll(-1)),
+    ("page-down", Input::Scroll(1)),
+    ("escape", Input::Skip),
+    (".", Input::SkipLine),
+];
+
+pub(super) fn walk(path: &Path, bytes: &[u8]) -> Result<Walk> {
+    let name = path.display();
+    ensure!(bytes.len() <= MOST_BYTES, "{name}: a walk may have {} MB", MOST_BYTES >> 20);
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let mut walk = Walk { path: path.into(), game: None, lines: Vec::new() };
+    for (text, number) in files::text_of(bytes).in_file(path)?.lines().zip(1..) {
+        walk.add(Words::of(text), number, folder).with_context(|| format!("{name}:{number}"))?;
+    }
+    ensure!(!walk.lines.is_empty(), "{name}: there is no step in this walk");
+    walk.start_the_game();
+    walk.leave_cut_scenes_to_skip();
+    Ok(walk)
+}
+
+impl Walk {
+    fn add(&mut self, mut words: Words, number: usize, folder: &Path) -> Result<()> {
+        if words.take("game") {
+            ensure!(self.game.is_none(), "a walk plays one game");
+            self.game = Some(match words.take("built-in") {
+                true => GameSource::BuiltIn,
+                false => GameSource::At(path(&mut words, folder)?),
+            });
+            return words.end();
+        }
+        if !words.is_empty() {
+            let text = words.as_str().into();
+            self.lines.push(Line { number, text, step: step(words, folder)? });
+        }
+        Ok(())
+    }
+
+    /// Puts a `start` before the first step that needs a game, unless that step is one.
+    fn start_the_game(&mut self) {
+        let (mut is_showing, mut is_playing) = (false, false);
+        let first = self.lines.iter().position(|line| {
+            is_showing |= matches!(line.step, Step::Show(_));
+            is_playing |= matches!(line.step, Step::Play(_));
+            match line.step {
+                Step::Shot(_) => !is_showing,
+                Step::Listen(..) => !is_playing,
+                _ => matches!(line.step, Step::Move(_)),
+            }
+        });
+        let is_start = |line: &Line| match &line.step {
+            Step::Move(Move::Act(act)) => matches!(act.action, Action::Start | Action::LoadFile(_)),
+            _ => false,
+        };
+        if let Some(first) = first.filter(|&first| !is_start(&self.lines[first])) {
+            let act = Act { action: Action::Start, pace: Pace::All, may_come_to_nothing: false };
+            let (number, step) = (self.lines[first].number, Step::Move(Move::Act(act)));
+            self.lines.insert(first, Line { number, text: "start".into(), step });
+        }
+    }
+
+    fn leave_cut_scenes_to_skip(&mut self) {
+        let mut is_before_skip = false;
+        for line in self.lines.iter_mut().rev() {
+            let Step::Move(Move::Act(act)) = &mut line.step else {
+                is_before_skip = false;
+                continue;
+            };
+            if is_before_skip && act.pace == Pace::All {
+                act.pace = Pace::UntilCutScene;
+            }
+            is_before_skip = matches!(act.action, Action::Skip);
+        }
+    }
+}
+
+pub(super) fn step(mut words: Words, folder: &Path) -> Result<Step> {
+    let whole = words;
+    let step = match words.word().parse() {
+        Ok(Keyword::Video) => Step::Video(selection(&mut words)?),
+        Ok(Keyword::Sound) => {
+            let mut sound: Selection<crate::flags::SoundFlags> = selection(&mut words)?;
+            sound.flags.find_files_in(folder);
+            Step::Sound(sound)
+        }
+        Ok(Keyword::Tolerance) => Step::Tolerance(tolerance(&mut words)?),
+        Ok(Keyword::Ignore) if words.take("none") => Step::Ignore(None),
+        Ok(Keyword::Ignore) => {
+            let area = Rect::spanning(words.point()?, words.point()?).within(Rect::SCREEN);
+            ensure!(!area.is_empty(), "this area is off the screen, which runs to 319,199");
+            Step::Ignore(Some(area))
+        }
+        Ok(Keyword::Show) => Step::Show(path(&mut words, folder)?),
+        Ok(Keyword::Play) => Step::Play(path(&mut words, folder)?),
+        Ok(Keyword::Shot) => Step::Shot(name(&mut words)?),
+        Ok(Keyword::Listen) => {
+            Step::Listen(name(&mut words)?, (!words.is_empty()).then(|| words.ticks()).transpose()?)
+        }
+        Ok(Keyword::Expect) => Step::Move(Move::Expect(condition(&mut words)?)),
+        Ok(Keyword::Wait) => Step::Move(Move::Wait(match words.take("until") {
+            true => Until::Holds(condition(&mut words)?),
+            false if words.is_empty() => Until::PlayersTurn,
+            false => Until::Ticks(words.ticks()?),
+        })),
+        Ok(Keyword::Save) => Step::Move(Move::Save(slot(&mut words)?)),
+        _ => {
+            words = whole;
+            Step::Move(Move::Act(act(&mut words, folder)?))
+        }
+    };
+    words.end().map(|()| step)
+}
+
+fn act(words: &mut Words, folder: &Path) -> Result<Act> {
+    let may_come_to_nothing = words.take("try");
+    let pace = if words.take("meanwhile") { Pace::Meanwhile } else { Pace::All };
+    let may_come_to_nothing = may_come_to_nothing || words.take("try");
+    Ok(Act { action: action(words, folder)?, pace, may_come_to_nothing })
+}
+
+fn action(words: &mut Words, folder: &Path) -> Result<Action> {
+    let word = words.word();
+    let Ok(keyword) = word.parse() else {
+        let is_stroll = word == "walk-to" && words.is_at_number();
+        return if is_stroll { words.point().map(Action::Stroll) } else { sentence(word, words) };
+    };
+    let raw = |input| Action::Raw(vec![input]);
+    Ok(match keyword {
+        Keyword::Do => sentence(words.word(), words)?,
+        Keyword::Start => Action::Start,
+        Keyword::Load if words.is_at_quote() => Action::LoadFile(path(words, folder)?),
+        Keyword::Load => Action::Load(slot(words)?),
+        Keyword::Choose if words.is_at_quote() => Action::ChooseWords(words.text("the choice")?),
+        Keyword::Choose => Action::ChooseNumber(
+            words.word().parse().context("give the choice's words in quotes, or its number")?,
+        ),
+        Keyword::Press => Action::Press(words.text("the button's script")?.as_str().into()),
+        Keyword::Skip => Action::Skip,
+        Keyword::SkipLine => raw(Input::SkipLine),
+        Keyword::Point => raw(pointing(words)?),
+        Keyword::Click | Keyword::RightClick => {
+            let click = if keyword == Keyword::Click { Input::Click } else { Input::RightClick };
+            let place = (!words.is_empty()).then(|| pointing(words)).transpose()?;
+            Action::Raw(place.into_iter().chain([click]).collect())
+        }
+        Keyword::Key => raw(key(&words.text("the key")?)?),
+        Keyword::Scroll => {
+            raw(Input::Scroll(words.word().parse().context("give the rows, such as 1 or -1")?))
+        }
+        Keyword::TextSpeed => match words.word().parse() {
+            Ok(level @ 1..=TextSpeed::FASTEST) => raw(Input::TextSpeed(level.into())),
+            _ => bail!("a text speed runs from 1 to {}", TextSpeed::FASTEST),
+        },
+        _ => bail!("`meanwhile` and `try` go before what a player does, and `{word}` is not that"),
+    })
+}
+
+/// The words between two things are for the reader: any will do.
+fn sentence(verb: &str, words: &mut Words) -> Result<Action> {
+    let (first, second) = match words.rest().split_whitespace().collect::<Vec<_>>()[..] {
+        [first] => (first, None),
+        [first, _, .., second] => (first, Some(second.into())),
+        _ => bail!(
+            "this is no step, nor a sentence such as `open door` or `use key with door`{}",
+            super::phrase::suggestion(verb, <Keyword as strum::VariantNames>::VARIANTS)
+        ),
+    };
+    Ok(Action::Sentence { verb: verb.into(), first: first.into(), second })
+}
+
+fn pointing(words: &mut Words) -> Result<Input> {
+    let point = words.point()?;
+    ensure!(Rect::SCREEN.contains(point), "{point} is off the screen, which runs to 319,199");
+    Ok(Input::PointAt(point))
+}
+
+fn key(name: &str) -> Result<Input> {
+    let name = name.to_lowercase();
+    let named = KEYS.iter().find(|(known, _)| *known == name).map(|&(_, input)| input);
+    named.or(name.parse().ok().map(Input::Key)).with_context(|| {
+        format!("a key is one character, or one of {}", KEYS.map(|(name, _)| name).join(" "))
+    })
+}
+
+fn condition(words: &mut Words) -> Result<Condition> {
+    let mut after = *words;
+    if after.take("said") && after.is_at_quote() {
+        *words = after;
+        return words.text("the words").map(Condition::Said);
+    }
+    ensure!(!words.is_empty(), "a condition is missing, such as `state-of door is open`");
+    Ok(Condition::True(words.rest().into()))
+}
+
+fn path(words: &mut Words, folder: &Path) -> Result<PathBuf> {
+    ensure!(!words.is_empty(), "the file's name is missing");
+    let name = if words.is_at_quote() { words.text("the name")? } else { words.rest().into() };
+    Ok(folder.join(name.replace('\\', "/")))
+}
+
+/// It becomes part of a file's name.
+fn name(words: &mut Words) -> Result<String> {
+    let name = words.text("a name")?;
+    let is_plain = name.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
+    ensure!(
+        is_plain && (1..=LONGEST_NAME).contains(&name.len()),
+        "a name has up to {LONGEST_NAME} letters, digits, hyphens and underscores"
+    );
+    Ok(name)
+}
+
+fn slot(words: &mut Words) -> Result<String> {
+    ensure!(!words.is_at_quote(), "a walk keeps its saves in memory, under names without quotes");
+    if words.is_empty() { Ok(String::new()) } else { name(words) }
+}
+
+fn tolerance(words: &mut Words) -> Result<Tolerance> {
+    let mut tolerance = Tolerance::default();
+    if words.take("none") {
+        return Ok(tolerance);
+    }
+    let mut read_part = |words: &mut Words| {
+        let amount = words.word();
+        if let Some(percent) = amount.strip_suffix('%') {
+            tolerance.percent_of_pixels =
+                percent.parse().ok().filter(|it| (0.0..=100.0).contains(it))?;
+            return Some(());
+        }
+        match words.word().trim_end_matches('s') {
+            "pixel" => tolerance.pixels = amount.parse().ok()?,
+            "level" => tolerance.levels = amount.parse().ok()?,
+            _ => return None,
+        }
+        Some(())
+    };
+    loop {
+        read_part(words)
+            .context("a tolerance is written as in 12 pixels, 0.5%, 8 levels or none")?;
+        if words.is_empty() {
+            return Ok(tolerance);
+        }
+    }
+}
+
+/// Names with commas or spaces between them, and then flags as on the command line.
+fn selection<Flags: Args + FromArgMatches>(words: &mut Words) -> Result<Selection<Flags>> {
+    let mut names = Vec::new();
+    while !words.is_empty() && !words.peek().starts_with('-') {
+        names.extend(words.word().split(',').filter(|it| !it.is_empty()).map(str::to_lowercase));
+    }
+    let mut arguments = Vec::new();
+    while !words.is_empty() {
+        arguments.push(words.text("a flag")?);
+    }
+    let command = clap::Command::new("").no_binary_name(true).disable_help_flag(true);
+    let flags = Flags::augment_args(command)
+        .try_get_matches_from(arguments)
+        .and_then(|matches| Flags::from_arg_matches(&matches))
+        .map_err(|error| {
+            let message = error.to_string();
+            let cause = message.trim_start_matches("error: ").split("\n\n").next();
+            anyhow!(cause.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" "))
+        })?;
+    Ok(Selection { names: Some(names).filter(|it| !it.is_empty() && *it != ["all"]), flags })
+}

@@ -1,0 +1,79 @@
+//! Between the words of a step and the deed in a game that they mean.
+
+use anyhow::{Context, Result, bail, ensure};
+use strum::VariantNames;
+
+use super::parse::Keyword;
+use super::words::quoted;
+use crate::game::{Name, Program};
+use crate::script::nearest;
+use crate::world::{Deed, Sentence, World};
+
+/// The step that does `deed` in `world`.
+pub(crate) fn words_for(deed: &Deed, world: &World) -> String {
+    match deed {
+        Deed::Sentence(Sentence { verb, first, second }) => {
+            let program = &world.game().program;
+            let prefix = if verb.as_str().parse::<Keyword>().is_ok() { "do " } else { "" };
+            let link = program.verbs.get(verb).and_then(|verb| verb.link);
+            let link = link.map(|link| Name::from_label(program.text(link)));
+            let link = link.filter(|it| !it.as_str().is_empty()).unwrap_or_else(|| "with".into());
+            let tail = second.as_ref().map(|second| format!(" {link} {second}"));
+            format!("{prefix}{verb} {first}{}", tail.unwrap_or_default())
+        }
+        Deed::Stroll(point) => format!("walk-to {point}"),
+        Deed::Press(script) => format!("press {script}"),
+        Deed::Choose(place) => {
+            let choices = world.choices();
+            let is_clear = |words: &&&str| choice(words, &choices).is_ok_and(|it| it == *place);
+            let words = choices.get(*place).filter(is_clear);
+            format!("choose {}", words.map_or((place + 1).to_string(), |words| quoted(words)))
+        }
+    }
+}
+
+/// What to add to a message about a `word` that is not among the `known`.
+pub(super) fn suggestion(word: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    nearest(word, known).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
+}
+
+/// A verb goes by its name or by its label: `take` or `pick-up`.
+pub(super) fn sentence(
+    word: &str,
+    first: &Name,
+    second: Option<&Name>,
+    program: &Program,
+) -> Result<Sentence> {
+    let names = program.verbs.keys().map(|name| (name.clone(), name));
+    let labels =
+        program.verbs.iter().map(|(name, it)| (Name::from_label(program.text(it.label)), name));
+    let verbs: Vec<_> = names.chain(labels).collect();
+    let (_, verb) = verbs.iter().find(|(it, _)| it.as_str() == word).with_context(|| {
+        let known =
+            verbs.iter().map(|(it, _)| it.as_str()).chain(Keyword::VARIANTS.iter().copied());
+        format!("there is no step or verb `{word}`{}", suggestion(word, known))
+    })?;
+    for thing in [first].into_iter().chain(second) {
+        ensure!(
+            program.things.contains_key(thing),
+            "there is no thing `{thing}`{}",
+            suggestion(thing.as_str(), program.things.keys().map(Name::as_str))
+        );
+    }
+    Ok(Sentence { verb: (*verb).clone(), first: first.clone(), second: second.cloned() })
+}
+
+/// The place of the choice that has these very words, or else of the only one that holds them.
+pub(super) fn choice(words: &str, choices: &[&str]) -> Result<usize> {
+    let holds = |place: &usize| choices[*place].to_lowercase().contains(&words.to_lowercase());
+    let holding: Vec<_> = (0..choices.len()).filter(holds).collect();
+    match (choices.iter().position(|choice| *choice == words), &holding[..]) {
+        (Some(place), _) | (None, &[place]) => Ok(place),
+        (None, []) => bail!("no choice has these words; there are {}", listed(choices)),
+        (None, _) => bail!("several choices have these words; there are {}", listed(choices)),
+    }
+}
+
+pub(super) fn listed(texts: &[impl AsRef<str>]) -> String {
+    texts.iter().map(|text| quoted(text.as_ref())).collect::<Vec<_>>().join(", ")
+}

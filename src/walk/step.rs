@@ -1,0 +1,101 @@
+//! What a walk can say.
+
+use std::path::PathBuf;
+
+use crate::flags::{SoundFlags, VideoFlags};
+use crate::game::{Name, Point, Rect};
+use crate::world::Input;
+
+pub(super) struct Line {
+    /// Counted from 1.
+    pub number: usize,
+    /// As it was written, without its comment.
+    pub text: String,
+    pub step: Step,
+}
+
+pub(super) enum Step {
+    Move(Move),
+    Show(PathBuf),
+    Play(PathBuf),
+    Shot(String),
+    /// With its length in ticks, unless it is all of a tune.
+    Listen(String, Option<u64>),
+    Video(Selection<VideoFlags>),
+    Sound(Selection<SoundFlags>),
+    Tolerance(Tolerance),
+    /// `None` ends all ignoring.
+    Ignore(Option<Rect>),
+}
+
+/// A step in a game.
+pub(super) enum Move {
+    Act(Act),
+    Expect(Condition),
+    Wait(Until),
+    Save(String),
+}
+
+pub(super) struct Act {
+    pub action: Action,
+    pub pace: Pace,
+    /// Written `try`: the player need not get there.
+    pub may_come_to_nothing: bool,
+}
+
+/// How much of what an action sets off is watched before the next step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pace {
+    All,
+    /// The next step is `skip`.
+    UntilCutScene,
+    Meanwhile,
+}
+
+pub(super) enum Action {
+    Start,
+    Load(String),
+    LoadFile(PathBuf),
+    Sentence {
+        verb: String,
+        first: Name,
+        second: Option<Name>,
+    },
+    Stroll(Point),
+    ChooseWords(String),
+    /// Counted from 1.
+    ChooseNumber(usize),
+    Press(Name),
+    Skip,
+    Raw(Vec<Input>),
+}
+
+pub(super) enum Until {
+    PlayersTurn,
+    Ticks(u64),
+    Holds(Condition),
+}
+
+pub(super) enum Condition {
+    /// Part of a line that was begun since the last action.
+    Said(String),
+    /// An expression of the script language.
+    True(String),
+}
+
+/// Some modes or devices, with their options.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Selection<Flags> {
+    /// `None` is all of them.
+    pub names: Option<Vec<String>>,
+    pub flags: Flags,
+}
+
+/// How far a picture may be from its golden.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Tolerance {
+    pub pixels: usize,
+    pub percent_of_pixels: f64,
+    /// A pixel counts as changed if its red, green or blue is off by more, out of 255.
+    pub levels: u8,
+}
