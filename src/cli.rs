@@ -6,6 +6,9 @@ mod games;
 mod modes;
 mod new;
 mod play;
+mod review;
+mod run;
+mod test;
 mod view;
 
 use std::path::Path;
@@ -22,30 +25,32 @@ use crate::{Plugs, files, terminal};
 
 const BAD_INPUT: u8 = 2;
 
-/// What a command found, if its input was good.
+/// What a command found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Verdict {
     Passed,
     Failed,
+    /// The user has been told in what.
+    BadInput,
 }
 
 /// Shows pictures, plays music and runs adventure games exactly as a PC of 1984-1991 would.
 ///
-/// With no command, it shows a test card and plays a tune.
+/// With no command, it plays the built-in game.
 #[derive(Parser)]
 #[command(name = "rheum", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    test_card: view::WindowFlags,
+    flags: view::WindowFlags,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// List the video modes and sound devices
     Modes(modes::Modes),
-    /// Show a picture in a window, with music if you like
+    /// Show a picture or the test card in a window, with music if you like
     View(view::View),
     /// Write a picture as a card would show it or hold it
     Convert(convert::Convert),
@@ -54,9 +59,13 @@ enum Command {
     /// Put every mode and device side by side, on a sheet or a web page
     Compare(compare::Compare),
     /// Play a game
-    Run(games::Run),
+    Run(run::Run),
     /// Start a game of your own
     New(new::New),
+    /// Run walkthroughs, and check their pictures and sound against goldens
+    Test(test::Test),
+    /// Accept or reject what `test` found changed, one at a time
+    Review(review::Review),
     /// Pack a game into one file
     Build(games::Build),
     /// List a game's bytecode beside its source
@@ -70,6 +79,7 @@ pub fn run(plugs: &Plugs) -> ExitCode {
     match obey(cli, plugs) {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::FAILURE,
+        Ok(Verdict::BadInput) => ExitCode::from(BAD_INPUT),
         Err(error) => {
             complain(&error);
             ExitCode::from(BAD_INPUT)
@@ -79,13 +89,15 @@ pub fn run(plugs: &Plugs) -> ExitCode {
 
 fn obey(cli: Cli, plugs: &Plugs) -> Result<Verdict> {
     match cli.command {
-        None => view::test_card(&cli.test_card, plugs)?,
+        None => run::built_in(cli.flags, plugs)?,
         Some(Command::Modes(modes)) => modes.run(plugs)?,
         Some(Command::View(view)) => view.run(plugs)?,
         Some(Command::Convert(convert)) => convert.run(plugs)?,
         Some(Command::Play(play)) => play.run(plugs)?,
         Some(Command::Compare(compare)) => compare.run(plugs)?,
-        Some(Command::Run(run)) => run.run(plugs)?,
+        Some(Command::Run(run)) => return run.run(plugs),
+        Some(Command::Test(test)) => return test.run(plugs),
+        Some(Command::Review(review)) => review.run(plugs)?,
         Some(Command::New(new)) => new.run()?,
         Some(Command::Build(build)) => build.run()?,
         Some(Command::Disassemble(disassemble)) => disassemble.run()?,

@@ -53,6 +53,11 @@ impl Envelope {
         .concat()
     }
 
+    /// Whether a file begins as one of this kind does, of whatever version.
+    pub(crate) fn is_on(&self, file: &[u8]) -> bool {
+        file.starts_with(format!("rheum-{} ", self.kind).as_bytes())
+    }
+
     pub(crate) fn open<'a>(&self, file: &'a [u8]) -> Result<Vec<&'a [u8]>> {
         let Self { kind, version: ours } = self;
         let Some(rest) = file.strip_prefix(format!("rheum-{kind} ").as_bytes()) else {

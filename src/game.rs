@@ -27,7 +27,7 @@ pub(crate) use geometry::{Facing, Point, Rect};
 pub(crate) use media::{Asset, Faults, Mask, Media, Scenery};
 pub(crate) use name::Name;
 pub(crate) use palette::RoomPalette;
-pub(crate) use program::{PictureId, Program, RoutineId, TICKS_PER_SECOND, TextId};
+pub(crate) use program::{PictureId, Program, RoutineId, TICKS_PER_SECOND, TextId, duration_of};
 pub(crate) use value::{Colour, Operator, Value};
 pub(crate) use walk_box::WalkBox;
 

@@ -2,6 +2,7 @@
 
 mod animation;
 mod canvas;
+mod film;
 mod finish;
 mod page;
 mod sheet;
@@ -10,7 +11,8 @@ mod wav;
 
 pub(crate) use animation::write_gif;
 pub(crate) use canvas::Canvas;
+pub(crate) use film::Film;
 pub(crate) use finish::Finish;
-pub(crate) use page::{Page, PictureSection, Recording, TuneSection};
+pub(crate) use page::{PAGE_STYLE, Page, PictureSection, Recording, TuneSection, data_uri};
 pub(crate) use sheet::contact_sheet;
 pub(crate) use wav::{write_raw_wav, write_wav};

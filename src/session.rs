@@ -3,6 +3,7 @@
 mod menu;
 mod shelf;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -12,7 +13,8 @@ pub(crate) use shelf::Shelf;
 use self::menu::{Menu, Order};
 use self::shelf::Options;
 use crate::game::{Game, Name};
-use crate::world::{Canvas, Input, World};
+use crate::walk::{Beat, Recorder};
+use crate::world::{Canvas, Input, Output, World};
 
 /// What the player can ask for, by any device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,8 +32,11 @@ pub(crate) struct Session {
     options: Options,
     menu: Option<Menu>,
     is_paused: bool,
-    /// Waiting for the world's next tick.
+    /// Waiting for the world's next ticks.
     inputs: Vec<Input>,
+    /// What is left of a replay. The player takes over where it ends.
+    replay: VecDeque<Beat>,
+    recorder: Option<Recorder>,
     /// Goes up whenever the world is replaced by another.
     generation: u32,
     has_quit: bool,
@@ -49,6 +54,8 @@ impl Session {
             shelf,
             inputs: options.text_speed.map(Input::TextSpeed).into_iter().collect(),
             options,
+            replay: VecDeque::new(),
+            recorder: None,
             menu: None,
             is_paused: false,
             generation: 0,
@@ -56,6 +63,18 @@ impl Session {
             notes: Vec::new(),
             canvas: Canvas::new(),
         }
+    }
+
+    pub(crate) fn record_with(&mut self, recorder: Recorder) {
+        self.recorder = Some(recorder);
+    }
+
+    pub(crate) fn replay(&mut self, beats: impl IntoIterator<Item = Beat>) {
+        self.replay = beats.into_iter().collect();
+    }
+
+    pub(crate) fn is_replaying(&self) -> bool {
+        !self.replay.is_empty()
     }
 
     pub(crate) fn world(&self) -> &World {
@@ -147,6 +166,9 @@ impl Session {
     }
 
     fn replace_world(&mut self, world: World) {
+        let recorded = self.recorder.as_mut().map(|recorder| recorder.take_up(&world));
+        self.notes.extend(recorded.and_then(Result::err).map(|error| format!("{error:#}")));
+        self.replay.clear();
         self.world = world;
         self.generation += 1;
         self.inputs = self.options.text_speed.map(Input::TextSpeed).into_iter().collect();
@@ -155,13 +177,39 @@ impl Session {
     /// Lets 1/60 s go by. Gives whatever there is to say on the terminal.
     pub(crate) fn tick(&mut self) -> Vec<String> {
         if !self.is_paused && self.menu.is_none() {
-            let output = self.world.tick(&std::mem::take(&mut self.inputs));
+            let output = if self.is_replaying() { self.tick_replay() } else { self.tick_inputs() };
             self.notes.extend(output.notes.iter().map(ToString::to_string));
             if output.wants_menu {
                 self.open_menu();
             }
         }
         std::mem::take(&mut self.notes)
+    }
+
+    /// A tick takes one input that acts, however many a stall has piled up, so each is one step.
+    fn tick_inputs(&mut self) -> Output {
+        let acting = self.inputs.iter().position(|input| !input.only_points());
+        let later = self.inputs.split_off(acting.map_or(self.inputs.len(), |place| place + 1));
+        let inputs = std::mem::replace(&mut self.inputs, later);
+        match &mut self.recorder {
+            Some(recorder) => recorder.tick(&mut self.world, &inputs),
+            None => self.world.tick(&inputs),
+        }
+    }
+
+    fn tick_replay(&mut self) -> Output {
+        self.inputs.retain(|input| matches!(input, Input::TextSpeed(_)));
+        while let Some(beat) = self.replay.pop_front() {
+            match beat {
+                Beat::Tick(inputs) => {
+                    return Output { wants_menu: false, ..self.world.tick(&inputs) };
+                }
+                Beat::Become(world) => {
+                    (self.world, self.generation) = (*world, self.generation + 1)
+                }
+            }
+        }
+        Output::default()
     }
 
     /// Draws the frame, whose dirty strips are then the changes since it was last drawn.

@@ -14,10 +14,23 @@ pub(crate) fn print(result: impl Display) -> Result<()> {
     }
 }
 
-/// Prints a note, a warning or an error, as one line whatever a file's name or tags hold.
+/// Prints a result as one line, whatever a file's name or a user's text holds.
+pub(crate) fn print_line(result: impl Display) -> Result<()> {
+    print(on_one_line(result))
+}
+
+/// Prints a note, a warning or an error, likewise as one line.
 pub(crate) fn note(message: impl Display) {
-    let line = format!("{message:#}").replace(char::is_control, " ");
-    report(format_args!("rheum: {line}"));
+    report(format_args!("rheum: {}", on_one_line(message)));
+}
+
+fn on_one_line(text: impl Display) -> String {
+    format!("{text:#}").replace(char::is_control, " ")
+}
+
+/// Such as `1 walk` or `2 walks`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Prints something of several lines that is not a result.

@@ -8,8 +8,11 @@
 mod parse;
 mod phrase;
 mod player;
+mod record;
+mod stage;
 mod step;
 mod tape;
+mod thorough;
 mod words;
 
 use std::path::{Component, Path, PathBuf};
@@ -17,9 +20,16 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result};
 pub(crate) use phrase::words_for;
 pub(crate) use player::Player;
+pub(crate) use record::Recorder;
+pub(crate) use stage::{Capture, Sight, Sound, Subject, Take};
+pub(crate) use step::{Selection, Tolerance};
+pub(crate) use tape::Beat;
+pub(crate) use thorough::{Divergence, Trials, try_thoroughly};
 
 use self::step::{Line, Step};
-use crate::{files, script};
+use crate::game::Game;
+use crate::script::Sources;
+use crate::{bundled, files, script};
 
 pub(crate) const EXTENSION: &str = "walk";
 
@@ -29,6 +39,21 @@ pub(crate) enum GameSource {
     BuiltIn,
     /// A folder of source, or a built game.
     At(PathBuf),
+}
+
+impl GameSource {
+    /// The game that the user named, or else the one in the current folder, or else ours.
+    pub(crate) fn named_or_usual(path: Option<&Path>) -> Self {
+        let here = Some(Path::new(".")).filter(|here| script::has_source(here));
+        path.or(here).map_or(Self::BuiltIn, |path| Self::At(path.into()))
+    }
+
+    pub(crate) fn open(&self) -> Result<(Game, Sources)> {
+        match self {
+            Self::BuiltIn => script::compile_bundle(bundled::DEMO),
+            Self::At(path) => script::open(path),
+        }
+    }
 }
 
 pub(crate) struct Walk {
@@ -43,16 +68,31 @@ impl Walk {
         parse::walk(path, &files::read(path)?)
     }
 
+    /// One that looks at a game when the player first has control.
+    pub(crate) fn of_opening(game: &Path) -> Result<Self> {
+        Ok(Self { game: Some(GameSource::At(game.into())), ..parse::walk(game, b"shot opening")? })
+    }
+
+    /// The names of its shots and listens.
+    pub(crate) fn capture_names(&self) -> impl Iterator<Item = &str> {
+        self.lines.iter().filter_map(|line| match &line.step {
+            Step::Shot(name) | Step::Listen(name, _) => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
     pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
-    /// The game that it names, or else the one whose folder it lies in. `None` if it plays none.
-    pub(crate) fn game(&self) -> Result<Option<GameSource>> {
+    /// The game that it names, or else the one whose folder it lies in, unless the user has named
+    /// another. `None` if it plays none.
+    pub(crate) fn game_unless(&self, other: Option<&Path>) -> Result<Option<GameSource>> {
         let Some(line) = self.lines.iter().find(|line| matches!(line.step, Step::Move(_))) else {
             return Ok(None);
         };
-        let game = self.game.clone().or_else(|| game_around(&self.path).map(GameSource::At));
+        let named = other.map(|path| GameSource::At(path.into())).or_else(|| self.game.clone());
+        let game = named.or_else(|| game_around(&self.path).map(GameSource::At));
         game.map(Some).with_context(|| {
             format!(
                 "{}: this step needs a game; put the walk in a game's folder, \
@@ -67,7 +107,7 @@ impl Walk {
     }
 }
 
-fn folder_of(walk: &Path) -> &Path {
+pub(crate) fn folder_of(walk: &Path) -> &Path {
     walk.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

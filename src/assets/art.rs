@@ -1,13 +1,14 @@
-//! Something to show: a picture file, a dump of video memory, or the test card.
+//! Something to show: a picture file, a dump of video memory, a moment of a game, or the test card.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use rheum_video::card::PortWrite;
-use rheum_video::{Backend, ColourControl, Dither, Fit, Frame, Picture, Screen, Settings};
+use rheum_video::{Backend, ColourControl, Dither, Fit, Frame, Picture, Scene, Screen, Settings};
 
 use super::{Exhibit, test_card};
 use crate::files::{self, InFile};
+use crate::world::{Canvas, World};
 
 /// The user's choices about how art is shown.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +29,12 @@ pub(crate) enum Motion {
 enum Content {
     Picture(Picture),
     Frame(Box<Frame>),
-    Dump { memory: Vec<u8>, dac: Option<Vec<u8>> },
+    /// With its room's scene, for which a card's colours are chosen.
+    Moment(Box<Frame>, Scene),
+    Dump {
+        memory: Vec<u8>,
+        dac: Option<Vec<u8>>,
+    },
 }
 
 pub(crate) struct Art {
@@ -44,6 +50,16 @@ pub(crate) fn palette_path(dump: &Path) -> PathBuf {
 impl Art {
     pub(crate) fn test_card() -> Self {
         Self { path: "test card".into(), content: Content::Frame(Box::new(test_card::draw())) }
+    }
+
+    /// What a player sees at this tick.
+    pub(crate) fn of_world(name: &str, world: &World) -> Self {
+        let (mut canvas, mut frame) = (Canvas::new(), Frame::new(world.palette()));
+        world.draw(&mut canvas);
+        world.draw_cursor(&mut canvas, None);
+        canvas.commit(&mut frame, world.palette());
+        let scene = world.scenery().palette.scene.clone();
+        Self { path: name.into(), content: Content::Moment(Box::new(frame), scene) }
     }
 
     /// Reads a picture, or a dump for `dump_mode` if the user has named a mode.
@@ -111,7 +127,7 @@ impl Art {
             (Content::Picture(picture), Motion::Cycling) => {
                 Frame::from_cycling_picture(picture, look.fit, look.settings.dither)
             }
-            (Content::Frame(frame), _) => Frame::clone(frame),
+            (Content::Frame(frame) | Content::Moment(frame, _), _) => Frame::clone(frame),
             (Content::Dump { memory, dac }, _) => {
                 return self.load_dump(backend, look, memory, dac.as_deref());
             }
@@ -122,7 +138,11 @@ impl Art {
             }
             _ => Dither::None,
         };
-        Exhibit::converting(backend, frame, look.settings, frame_dither).in_file(&self.path)
+        let scene = match &self.content {
+            Content::Moment(_, scene) => scene,
+            _ => &Scene::of(&frame),
+        };
+        Exhibit::converting(backend, frame, scene, look.settings, frame_dither).in_file(&self.path)
     }
 
     fn load_dump(

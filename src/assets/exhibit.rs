@@ -1,10 +1,14 @@
 //! Art on one card.
 
+use std::ops::Range;
+
 use anyhow::Result;
 use rheum_video::{
-    Backend, CgaColours, ColourCycle, Converter, Dither, Frame, Rgb, Screen, Setting, Settings,
-    Shown,
+    Area, Backend, CgaColours, ColourCycle, Converter, Dither, Frame, Picture, Rgb, Scene, Screen,
+    Setting, Settings, Shown, Spread,
 };
+
+use crate::game::Rect;
 
 pub(crate) enum Exhibit {
     /// A frame, what keeps the card showing it, and the dither that is to be seen there.
@@ -18,10 +22,12 @@ impl Exhibit {
     pub(super) fn converting(
         backend: &'static dyn Backend,
         mut frame: Frame,
+        scene: &Scene,
         settings: Settings,
         frame_dither: impl FnOnce() -> Dither,
     ) -> Result<Self> {
-        let converter = Converter::showing(backend, &frame, &settings)?;
+        let mut converter = Converter::new(backend, scene, &settings)?;
+        converter.draw(&frame)?;
         frame.mark_clean();
         let dither =
             Some(converter.dither()).filter(|&it| it != Dither::None).unwrap_or_else(frame_dither);
@@ -44,6 +50,30 @@ impl Exhibit {
 
     pub(crate) fn show(&self) -> Result<Shown> {
         Ok(self.screen().show()?)
+    }
+
+    /// The part of the `shown` picture that some pixels of the frame decide. Diffusion carries a
+    /// change further than this, without limit.
+    pub(crate) fn reach_of(&self, pixels: Rect, shown: &Picture) -> Area {
+        let Rect { start, end } = pixels;
+        let pixels = Area {
+            columns: start.x as usize..end.x as usize,
+            lines: start.y as usize..end.y as usize,
+        };
+        let (width, height) = (shown.width(), shown.height());
+        let scaled = |range: &Range<usize>, from: usize, to: usize| {
+            range.start * to / from..(range.end * to).div_ceil(from)
+        };
+        match self.converter().map(|converter| converter.spread(&pixels)) {
+            Some(Spread::Area(Area { columns, lines })) => {
+                Area { columns: scaled(&columns, self.screen().mode().layout.width, width), lines }
+            }
+            Some(Spread::Lines(lines)) => Area { columns: 0..width, lines },
+            _ => Area {
+                columns: scaled(&pixels.columns, Frame::WIDTH, width),
+                lines: scaled(&pixels.lines, Frame::HEIGHT, height),
+            },
+        }
     }
 
     /// The card's colours for this art.

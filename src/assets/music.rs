@@ -1,4 +1,5 @@
-//! Something to hear: a MIDI file, which any device can play, or a log, which names its own.
+//! Something to hear: MIDI or a stretch of a game, which any device can play, or a log, which
+//! names its own.
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use rheum_audio::{Device, DeviceOptions, Log, LogError, LogFormat, LogOptions, P
 use rheum_audio::{Playback, PsgVariant, Report, Score, Trace};
 
 use crate::files::{self, InFile};
+use crate::orchestra::CueSheet;
 
 /// The user's choices about how music is played.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +24,7 @@ pub(crate) struct SoundSetup {
 enum Content {
     Score(Score),
     Log(Log),
+    Game(CueSheet),
 }
 
 pub(crate) struct Music {
@@ -33,6 +36,10 @@ impl Music {
     pub(crate) fn test_card() -> Result<Self> {
         let score = Score::read(include_bytes!("../../assets/test-card.mid"))?;
         Ok(Self { path: "test card tune".into(), content: Content::Score(score) })
+    }
+
+    pub(crate) fn of_game(name: &str, cues: CueSheet) -> Self {
+        Self { path: name.into(), content: Content::Game(cues) }
     }
 
     pub(crate) fn read(path: &Path, tick_rate_hz: Option<NonZeroU32>) -> Result<Self> {
@@ -71,6 +78,7 @@ impl Music {
         match &self.content {
             Content::Score(score) => score.title(),
             Content::Log(log) => log.title(),
+            Content::Game(_) => None,
         }
     }
 
@@ -78,6 +86,7 @@ impl Music {
         match &self.content {
             Content::Score(score) => score.author(),
             Content::Log(log) => log.author(),
+            Content::Game(_) => None,
         }
     }
 
@@ -86,6 +95,7 @@ impl Music {
         let (first, later) = match &self.content {
             Content::Score(score) => (score.duration(), score.duration()),
             Content::Log(log) => (log.duration(), log.loop_duration()),
+            Content::Game(cues) => (cues.duration(), Duration::ZERO),
         };
         first.saturating_add(later.saturating_mul(times.saturating_sub(1)))
     }
@@ -93,7 +103,7 @@ impl Music {
     /// The name of the one device that a log is for.
     pub(crate) fn own_device(&self) -> Option<&'static str> {
         match &self.content {
-            Content::Score(_) => None,
+            Content::Score(_) | Content::Game(_) => None,
             Content::Log(log) => Some(log.hardware().card().name()),
         }
     }
@@ -115,6 +125,7 @@ impl Music {
             Content::Score(score) => {
                 Box::new(device.perform(score, &setup.options, &setup.playback))
             }
+            Content::Game(cues) => cues.perform(device, setup),
             Content::Log(log) => Box::new(
                 setup
                     .psg
@@ -125,11 +136,11 @@ impl Music {
         }
     }
 
-    /// What becomes of each note; a log has no notes.
+    /// What becomes of each note; only a score has a list of them.
     pub(crate) fn report(&self, device: &Device, setup: &SoundSetup) -> Option<Report> {
         match &self.content {
             Content::Score(score) => Some(device.report(score, &setup.options, &setup.playback)),
-            Content::Log(_) => None,
+            Content::Log(_) | Content::Game(_) => None,
         }
     }
 }

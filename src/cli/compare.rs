@@ -1,6 +1,7 @@
 //! `rheum compare`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
@@ -12,10 +13,14 @@ use rheum_video::{Backend, Picture};
 use super::format_of;
 use crate::assets::{Art, Exhibit, Look, Motion, Music, SoundSetup};
 use crate::flags::{SoundFlags, VideoFlags, ensure_playable, refuse_flags};
+use crate::game::Game;
 use crate::harness::{Finish, Page, PictureSection, Recording, TuneSection, contact_sheet};
+use crate::walk::{self, Capture, Subject, Walk};
 use crate::{Plugs, files, terminal};
 
 const USUAL_SECONDS: u64 = 90;
+
+type Sources = (Vec<Arc<Art>>, Vec<Arc<Music>>);
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -26,7 +31,7 @@ enum Format {
 
 #[derive(clap::Args)]
 pub(super) struct Compare {
-    /// Pictures and tunes, in any order [default: the test card and its tune]
+    /// Pictures and tunes, and games or .walk files for their shots [default: the test card and its tune]
     #[arg(value_name = "SOURCE")]
     sources: Vec<PathBuf>,
     /// A .png contact sheet, or a .html page that holds all that it needs
@@ -62,7 +67,7 @@ impl Compare {
         }
         comparison.length = self.seconds.map_or(comparison.length, Duration::from_secs);
         if !self.sources.is_empty() {
-            (comparison.arts, comparison.tunes) = self.read_sources(format)?;
+            (comparison.arts, comparison.tunes) = self.read_sources(format, plugs)?;
         }
 
         picture_flags.check_modes(&comparison.backends, plugs)?;
@@ -88,31 +93,59 @@ impl Compare {
         }
     }
 
-    fn read_sources(&self, format: Format) -> Result<(Vec<Art>, Vec<Music>)> {
+    fn read_sources(&self, format: Format, plugs: &Plugs) -> Result<Sources> {
         let (mut arts, mut tunes) = (Vec::new(), Vec::new());
         for path in &self.sources {
-            let (bytes, name) = (files::read(path)?, path.display());
-            if Picture::recognises(&bytes) {
-                arts.push(Art::from_bytes(path, bytes, None)?);
+            let is_walked = path.is_dir() || files::extension_of(path) == walk::EXTENSION;
+            let (bytes, name) =
+                (if is_walked { Vec::new() } else { files::read(path)? }, path.display());
+            if is_walked || Game::recognises(&bytes) {
+                for capture in self.captures_at(path, plugs)? {
+                    match capture.subject {
+                        Subject::Sight(sight) if !sight.art.is_dump() => arts.push(sight.art),
+                        Subject::Sound(sound) if format == Format::Html => tunes.push(sound.music),
+                        _ => {}
+                    }
+                }
+            } else if Picture::recognises(&bytes) {
+                arts.push(Art::from_bytes(path, bytes, None)?.into());
             } else if let Some(music) = Music::from_bytes(path, &bytes, self.music_flags.tick_rate)?
             {
                 ensure!(
                     format == Format::Html,
                     "{name}: a .png sheet cannot hold music; write a .html page"
                 );
-                tunes.push(music);
+                tunes.push(music.into());
             } else {
                 bail!("{name}: this is neither a picture nor music in a format that rheum reads");
             }
         }
         Ok((arts, tunes))
     }
+
+    /// What a walk captures, or all the walks in a folder. A game with no shot gives its opening.
+    fn captures_at(&self, path: &Path, plugs: &Plugs) -> Result<Vec<Capture>> {
+        let found = files::find(path, walk::EXTENSION)?;
+        let mut walks = found.iter().map(|path| Walk::read(path)).collect::<Result<Vec<_>>>()?;
+        walks.retain(|walk| walk.capture_names().next().is_some());
+        if walks.is_empty() {
+            ensure!(found != [path], "{}: there is no shot or listen in this walk", path.display());
+            walks.push(Walk::of_opening(path)?);
+        }
+        let mut captures = Vec::new();
+        for walk in walks {
+            let game = walk.game_unless(None)?.map(|source| source.open()).transpose()?;
+            let take = walk.perform(game.map(|(game, _)| game.into()), &self.music_flags, plugs)?;
+            captures.extend(take.failure.map_or(Ok(take.captures), Err)?);
+        }
+        Ok(captures)
+    }
 }
 
 /// Some sources, and the modes and devices to put them through.
 pub(super) struct Comparison {
-    arts: Vec<Art>,
-    tunes: Vec<Music>,
+    arts: Vec<Arc<Art>>,
+    tunes: Vec<Arc<Music>>,
     backends: Vec<&'static dyn Backend>,
     devices: Vec<Device>,
     look: Look,
@@ -129,8 +162,8 @@ impl Comparison {
         music: &SoundFlags,
     ) -> Result<Self> {
         Ok(Self {
-            arts: vec![Art::test_card()],
-            tunes: vec![Music::test_card()?],
+            arts: vec![Art::test_card().into()],
+            tunes: vec![Music::test_card()?.into()],
             backends: plugs.backends().to_vec(),
             devices: plugs.devices().to_vec(),
             look: picture.look(),
@@ -159,9 +192,10 @@ impl Comparison {
         let recordings: usize =
             self.tunes.iter().map(|tune| tune.playable_on(&self.devices).len()).sum();
         let bar = terminal::progress_bar(self.arts.len() * self.backends.len() + recordings);
-        let picture =
-            |art: &Art| PictureSection::new(art.name(), &self.exhibits(art, &bar)?, self.finish);
-        let tune = |tune: &Music| {
+        let picture = |art: &Arc<Art>| {
+            PictureSection::new(art.name(), &self.exhibits(art, &bar)?, self.finish)
+        };
+        let tune = |tune: &Arc<Music>| {
             let record = |device| Recording::new(tune, device, &self.setup, self.length);
             let devices = tune.playable_on(&self.devices);
             let recordings = devices.par_iter().map(record).inspect(|_| bar.inc(1));

@@ -1,4 +1,4 @@
-//! `rheum view`, and `rheum` alone.
+//! `rheum view`.
 
 use std::path::{Path, PathBuf};
 
@@ -14,7 +14,7 @@ use crate::{Plugs, terminal};
 /// Where the test card goes when there is no display.
 const TEST_CARD_PAGE: &str = "rheum-test-card.html";
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub(super) struct WindowFlags {
     /// The video mode to start in [default: vga]
     #[arg(long, value_name = "MODE")]
@@ -34,7 +34,8 @@ pub(super) struct WindowFlags {
 #[derive(clap::Args)]
 pub(super) struct View {
     /// A PNG, GIF, BMP, PCX, IFF or JPEG file, or a .bin dump of video memory
-    picture: PathBuf,
+    /// [default: the test card, with its tune]
+    picture: Option<PathBuf>,
     /// Music to play meanwhile: anything that `rheum play` takes
     #[arg(long, value_name = "FILE")]
     music: Option<PathBuf>,
@@ -46,12 +47,23 @@ impl View {
     pub(super) fn run(&self, plugs: &Plugs) -> Result<()> {
         let Self { picture, music, flags } = self;
         let backend = chosen_backend(flags.video.as_deref(), plugs)?;
-        let art = Art::read(picture, flags.video.as_ref().map(|_| backend))?;
-        let music = music
-            .as_deref()
-            .map(|path| Music::read(path, flags.music_flags.tick_rate))
-            .transpose()?;
-        let gallery = flags.prepare(art, music, Repeat::ONCE, plugs)?;
+        let read = |path| Music::read(path, flags.music_flags.tick_rate);
+        let music = music.as_deref().map(read).transpose()?;
+        let gallery = match (picture, music) {
+            (Some(picture), music) => {
+                let art = Art::read(picture, flags.video.as_ref().map(|_| backend))?;
+                flags.prepare(art, music, Repeat::ONCE, plugs)?
+            }
+            (None, Some(music)) => {
+                flags.prepare(Art::test_card(), Some(music), Repeat::ONCE, plugs)?
+            }
+            (None, None) => flags.prepare(
+                Art::test_card(),
+                Some(Music::test_card()?),
+                Repeat::Forever,
+                plugs,
+            )?,
+        };
         let display = Display::open().context(
             "there is no display to open a window on; write files with \
              `rheum convert PICTURE -o out.png` or `rheum compare PICTURE -o page.html`",
@@ -60,15 +72,10 @@ impl View {
     }
 }
 
-pub(super) fn test_card(flags: &WindowFlags, plugs: &Plugs) -> Result<()> {
-    let gallery =
-        flags.prepare(Art::test_card(), Some(Music::test_card()?), Repeat::Forever, plugs)?;
-    if let Some(display) = Display::open() {
-        return display.run(gallery, flags.fullscreen);
-    }
+pub(super) fn write_test_card_page(flags: &WindowFlags, plugs: &Plugs) -> Result<()> {
     let page = Path::new(TEST_CARD_PAGE);
     terminal::note(
-        "there is no display, so the test card goes to a web page; for your own files, use \
+        "there is no display for the game, so the test card goes to a web page; for your own files, use \
          `rheum convert PICTURE -o out.png`, `rheum play MUSIC -o out.wav` or `rheum compare`",
     );
     Comparison::of_test_card(plugs, &flags.picture_flags, &flags.music_flags)?.write_page(page)?;

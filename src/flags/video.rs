@@ -124,6 +124,10 @@ impl VideoFlags {
         })
     }
 
+    pub(crate) fn check_golden(&self) -> Result<()> {
+        refuse_flags("goldens, which hold the bare dots", &[("--crt", self.crt)])
+    }
+
     pub(crate) fn check_game(&self) -> Result<()> {
         refuse_flags("a game", &[("--fit", self.fit.is_some()), ("--reg", !self.reg.is_empty())])
     }

@@ -36,6 +36,10 @@ pub(crate) struct Package {
 }
 
 impl Game {
+    pub(crate) fn recognises(file: &[u8]) -> bool {
+        ENVELOPE.is_on(file)
+    }
+
     /// The same source always gives the same bytes. Files that an `earlier` package has, whatever
     /// their names, are copied from it and not packed again.
     pub(crate) fn package(&self, earlier: &[u8]) -> Result<Package> {

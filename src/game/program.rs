@@ -11,6 +11,10 @@ use super::{Colour, Facing, Name, Point, Rect, Value, WalkBox};
 /// The world advances this many times a second.
 pub(crate) const TICKS_PER_SECOND: i32 = 60;
 
+pub(crate) fn duration_of(ticks: u64) -> std::time::Duration {
+    std::time::Duration::from_secs(ticks) / TICKS_PER_SECOND as u32
+}
+
 /// A place in [`Program::routines`].
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,

@@ -10,6 +10,8 @@ use minijinja::{Environment, Value, context};
 pub(crate) use picture::PictureSection;
 pub(crate) use tune::{Recording, TuneSection};
 
+pub(crate) const PAGE_STYLE: &str = include_str!("page/page.css");
+
 pub(crate) struct Page {
     pub pictures: Vec<PictureSection>,
     pub tunes: Vec<TuneSection>,
@@ -25,7 +27,7 @@ impl Page {
         let context = context! {
             title => names.collect::<Vec<_>>().join(", "),
             version => env!("CARGO_PKG_VERSION"),
-            style => Value::from_safe_string(include_str!("page/page.css").into()),
+            style => Value::from_safe_string(PAGE_STYLE.into()),
             script => Value::from_safe_string(include_str!("page/page.js").into()),
             pictures => self.pictures,
             tunes => self.tunes,
@@ -41,6 +43,6 @@ impl Page {
 }
 
 /// Base64 holds nothing that needs escaping inside quotes.
-fn data_uri(media_type: &str, bytes: &[u8]) -> Value {
+pub(crate) fn data_uri(media_type: &str, bytes: &[u8]) -> Value {
     Value::from_safe_string(format!("data:{media_type};base64,{}", STANDARD.encode(bytes)))
 }

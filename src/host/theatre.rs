@@ -8,12 +8,13 @@ use winit::event::{ElementState, MouseButton};
 
 use super::Loudspeakers;
 use super::controls::{Control, Gamepads, HELP, control_of};
-use super::orchestra::{Conductor, assemble};
 use super::overlay::framed;
+use super::pit::{Podium, seat};
 use super::window::{Event, Reply, Show, TICK};
 use crate::assets::{SoundSetup, choices_of};
 use crate::game::Point;
 use crate::harness::Finish;
+use crate::orchestra::Orchestra;
 use crate::session::{Projector, Request, Session};
 use crate::terminal;
 use crate::world::Input;
@@ -29,7 +30,7 @@ pub(crate) struct Theatre {
     setup: SoundSetup,
     loudspeakers: Loudspeakers,
     /// With the generation of the world that it follows.
-    conductor: Option<(Conductor, u32)>,
+    podium: Option<(Podium, u32)>,
     gamepads: Gamepads,
     next_tick: Instant,
     shows_help: bool,
@@ -53,7 +54,7 @@ impl Theatre {
             backends,
             setup,
             loudspeakers,
-            conductor: None,
+            podium: None,
             gamepads,
             next_tick,
             shows_help: false,
@@ -81,7 +82,7 @@ impl Theatre {
             Control::Variant(step) => step.change_variant(&mut settings, &backend.mode()),
             Control::Sound(step) => {
                 self.loudspeakers.switch_device(step);
-                self.conductor = None;
+                self.podium = None;
             }
             Control::Crt => self.finish = self.finish.toggled(),
             Control::Help => self.shows_help = !self.shows_help,
@@ -97,15 +98,14 @@ impl Theatre {
         player.set_volume(if device.is_some() { self.session.volume() } else { 0.0 });
         // The music goes on under the menu, so that the volume can be set by ear.
         player.set_paused(self.session.is_paused());
-        self.conductor.take_if(|(_, followed)| *followed != generation);
-        if let (None, Some(device)) = (&self.conductor, device) {
-            let (conductor, orchestra) =
-                assemble(device.driver(&self.setup.options), self.setup.playback.clone());
-            player.play(orchestra);
-            self.conductor = Some((conductor, generation));
+        self.podium.take_if(|(_, followed)| *followed != generation);
+        if let (None, Some(device)) = (&self.podium, device) {
+            let (podium, pit) = seat(Orchestra::new(&device, &self.setup));
+            player.play(pit);
+            self.podium = Some((podium, generation));
         }
-        if let Some((conductor, _)) = &mut self.conductor {
-            conductor.follow(self.session.world());
+        if let Some((podium, _)) = &mut self.podium {
+            podium.follow(self.session.world());
         }
     }
 }

@@ -11,6 +11,7 @@ use super::tape::{Beat, Cued, Tape};
 use super::words::Words;
 use super::{parse, phrase};
 use crate::game::{Point, TICKS_PER_SECOND, Value};
+use crate::orchestra::CueSheet;
 use crate::script::{Extension, compile_expression};
 use crate::session::Shelf;
 use crate::world::{Deed, Hindrance, Input, Outcome, Save, World};
@@ -88,6 +89,17 @@ impl Player {
                 Ok(())
             }
         }
+    }
+
+    /// Lets time go by, and gives what sounded.
+    pub(super) fn listen(&mut self, ticks: u64, line: usize) -> Result<CueSheet> {
+        self.line = line;
+        let mut sheet = CueSheet::default();
+        for _ in 0..ticks {
+            sheet.add_tick(&self.world);
+            self.idle(1)?;
+        }
+        Ok(sheet)
     }
 
     fn tick(&mut self, inputs: Vec<Input>) -> Result<()> {

@@ -2,6 +2,10 @@
 
 use std::path::PathBuf;
 
+use rheum_audio::Device;
+use rheum_video::Backend;
+
+use crate::Plugs;
 use crate::flags::{SoundFlags, VideoFlags};
 use crate::game::{Name, Point, Rect};
 use crate::world::Input;
@@ -89,6 +93,24 @@ pub(crate) struct Selection<Flags> {
     /// `None` is all of them.
     pub names: Option<Vec<String>>,
     pub flags: Flags,
+}
+
+impl<Flags> Selection<Flags> {
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.names.as_ref().is_none_or(|names| names.iter().any(|it| it.eq_ignore_ascii_case(name)))
+    }
+}
+
+impl Selection<VideoFlags> {
+    pub(crate) fn backends(&self, plugs: &Plugs) -> Vec<&'static dyn Backend> {
+        plugs.backends().iter().copied().filter(|it| self.has(it.mode().name)).collect()
+    }
+}
+
+impl Selection<SoundFlags> {
+    pub(crate) fn devices(&self, plugs: &Plugs) -> Vec<Device> {
+        plugs.devices().iter().copied().filter(|it| self.has(it.name())).collect()
+    }
 }
 
 /// How far a picture may be from its golden.

@@ -1,0 +1,243 @@
+//! `rheum run`, and `rheum` alone.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use clap::ArgGroup;
+
+use super::Verdict;
+use super::games::ensure_apart;
+use super::view::{self, WindowFlags};
+use crate::files::{self, Staged};
+use crate::flags::{chosen_backend, device_named};
+use crate::game::Game;
+use crate::harness::{Film, Finish, write_wav};
+use crate::host::{Display, Loudspeakers, Theatre};
+use crate::orchestra::CueSheet;
+use crate::session::{Projector, Session, Shelf};
+use crate::walk::{GameSource, Recorder, Take, Walk};
+use crate::world::World;
+use crate::{Plugs, terminal};
+
+#[derive(Default, clap::Args)]
+#[command(
+    group(ArgGroup::new("windowless").multiple(true).requires("length")),
+    group(ArgGroup::new("length").multiple(true)),
+    group(ArgGroup::new("pictures").multiple(true))
+)]
+pub(super) struct Run {
+    /// A game's folder, or a built game [default: the current folder's, or else the built-in one]
+    game: Option<PathBuf>,
+    /// Start from a save
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+    /// Where the menu keeps saves [default: among your user's data]
+    #[arg(long, value_name = "FOLDER", conflicts_with = "windowless")]
+    saves: Option<PathBuf>,
+    /// Write what you do as a .walk file
+    #[arg(long, value_name = "OUT", conflicts_with_all = ["windowless", "replay"])]
+    record: Option<PathBuf>,
+    /// Play a .walk file. In a window, you take over where it ends
+    #[arg(long, value_name = "WALK", group = "length", conflicts_with = "load")]
+    replay: Option<PathBuf>,
+    /// Begin the replay at this line of the walk
+    #[arg(long, value_name = "LINE", requires = "replay")]
+    from: Option<usize>,
+    /// With no window or sound, draw and convert every tick as fast as possible
+    #[arg(long, group = "windowless", conflicts_with = "fullscreen")]
+    headless: bool,
+    /// How many ticks of 1/60 s to run headless [default: all of the replay]
+    #[arg(long, value_name = "N", group = "length", requires = "windowless")]
+    ticks: Option<u64>,
+    /// Run headless, and write what is seen as a .gif
+    #[arg(long, value_name = "OUT", groups = ["windowless", "pictures"], conflicts_with = "fullscreen")]
+    gif: Option<PathBuf>,
+    /// Run headless, and write what is heard as a .wav
+    #[arg(long, value_name = "OUT", group = "windowless", conflicts_with = "fullscreen")]
+    wav: Option<PathBuf>,
+    /// Then write the screen as a .png
+    #[arg(long, value_name = "OUT", group = "pictures", requires = "windowless")]
+    screenshot: Option<PathBuf>,
+    /// With one pixel a dot, without the monitor's 4:3 shape
+    #[arg(long, requires = "pictures", conflicts_with = "crt")]
+    raw: bool,
+    /// Then write a save
+    #[arg(long, value_name = "OUT", requires = "windowless")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    flags: WindowFlags,
+}
+
+/// What `rheum` alone does.
+pub(super) fn built_in(flags: WindowFlags, plugs: &Plugs) -> Result<()> {
+    let run = Run { flags, ..Run::default() };
+    let (session, _) = run.session(&GameSource::BuiltIn, None, plugs)?;
+    match Display::open() {
+        Some(display) => run.show(display, session, plugs),
+        None => view::write_test_card_page(&run.flags, plugs),
+    }
+}
+
+impl Run {
+    pub(super) fn run(&self, plugs: &Plugs) -> Result<Verdict> {
+        let walk = self.replay.as_deref().map(Walk::read).transpose()?;
+        let source = match &walk {
+            Some(walk) => walk.game_unless(self.game.as_deref())?.with_context(|| {
+                format!(
+                    "{}: this walk plays no game, so there is nothing to replay",
+                    walk.path().display()
+                )
+            })?,
+            None => GameSource::named_or_usual(self.game.as_deref()),
+        };
+        let (mut session, verdict) = self.session(&source, walk.as_ref(), plugs)?;
+        if self.is_headless() {
+            self.check_outputs(&source, session.world().game())?;
+            return self.run_headless(session, plugs).map(|()| verdict);
+        }
+        let display = Display::open().context(
+            "there is no display to open a window on; use --headless --ticks N --screenshot out.png",
+        )?;
+        if let Some(path) = &self.record {
+            session.record_with(Recorder::new(path, &source, session.world())?);
+        }
+        self.show(display, session, plugs).map(|()| verdict)
+    }
+
+    fn is_headless(&self) -> bool {
+        self.headless || self.gif.is_some() || self.wav.is_some()
+    }
+
+    /// A replay that fails is told of at once, and then shown as far as it goes.
+    fn session(
+        &self,
+        source: &GameSource,
+        replay: Option<&Walk>,
+        plugs: &Plugs,
+    ) -> Result<(Session, Verdict)> {
+        self.flags.picture_flags.check_game()?;
+        self.flags.music_flags.check_game()?;
+        let game = Arc::new(source.open()?.0);
+        let shelf = if self.is_headless() {
+            Shelf::default()
+        } else {
+            Shelf::new(self.saves.clone(), &game)
+        };
+        let mut world = match &self.load {
+            Some(path) => Shelf::load_file(path, game.clone())?,
+            None => World::new(game.clone()),
+        };
+        let Some(walk) = replay else { return Ok((Session::new(world, shelf), Verdict::Passed)) };
+
+        let Take { mut tape, failure, .. } =
+            walk.perform(Some(game), &self.flags.music_flags, plugs)?;
+        let from = self.from.unwrap_or(0);
+        let first = tape.iter().position(|cued| cued.line >= from);
+        let first = first.or(failure.as_ref().map(|_| tape.len())).with_context(|| {
+            format!("{}: nothing is played from line {from} on", walk.path().display())
+        })?;
+        tape.drain(..first).for_each(|cued| cued.beat.apply_to(&mut world));
+        let mut session = Session::new(world, shelf);
+        session.replay(tape.into_iter().map(|cued| cued.beat));
+        Ok((session, failure.map(terminal::note).map_or(Verdict::Passed, |()| Verdict::Failed)))
+    }
+
+    fn projector(&self, session: &mut Session, plugs: &Plugs) -> Result<Projector> {
+        let backend = chosen_backend(self.flags.video.as_deref(), plugs)?;
+        let mut projector =
+            Projector::new(backend, self.flags.picture_flags.look().settings, session)?;
+        projector.update(session)?;
+        Ok(projector)
+    }
+
+    fn show(&self, display: Display, mut session: Session, plugs: &Plugs) -> Result<()> {
+        let WindowFlags { sound, fullscreen, picture_flags, music_flags, .. } = &self.flags;
+        let (projector, setup) = (self.projector(&mut session, plugs)?, music_flags.setup()?);
+        let speakers = Loudspeakers::new(plugs.devices(), device_named(sound.as_deref(), plugs)?);
+        let finish = picture_flags.finish();
+        display.run(
+            Theatre::new(session, projector, finish, plugs.backends(), setup, speakers),
+            *fullscreen,
+        )
+    }
+
+    fn check_outputs(&self, source: &GameSource, game: &Game) -> Result<()> {
+        let outputs = [
+            (&self.screenshot, "a screenshot", "png"),
+            (&self.gif, "a film", "gif"),
+            (&self.wav, "a recording", "wav"),
+        ];
+        for (path, kind, extension) in outputs {
+            if let Some(path) = path.as_ref().filter(|it| files::extension_of(it) != extension) {
+                anyhow::bail!("{}: {kind}'s name must end in .{extension}", path.display());
+            }
+        }
+        for output in [&self.screenshot, &self.gif, &self.wav, &self.save].into_iter().flatten() {
+            files::ensure_not_an_input(output, self.replay.as_slice())?;
+            if let GameSource::At(path) = source {
+                ensure_apart(output, path, game)?;
+            }
+        }
+        ensure!(self.gif.is_none() || self.ticks != Some(0), "a film needs at least one tick");
+        Ok(())
+    }
+
+    fn run_headless(&self, mut session: Session, plugs: &Plugs) -> Result<()> {
+        let WindowFlags { sound, picture_flags, music_flags, .. } = &self.flags;
+        let mut projector = self.projector(&mut session, plugs)?;
+        picture_flags.check_modes(&[projector.backend], plugs)?;
+        let finish = if self.raw { Finish::Raw } else { picture_flags.finish() };
+        let (device, setup) = (device_named(sound.as_deref(), plugs)?, music_flags.setup()?);
+        let silence = "--sound none leaves nothing for --wav";
+        let wav = self.wav.as_deref().map(|path| device.map(|it| (path, it)).context(silence));
+        let wav: Option<(&Path, _)> = wav.transpose()?;
+
+        let (mut cues, mut staged) = (CueSheet::default(), Vec::new());
+        match &self.gif {
+            None => {
+                self.play(&mut session, &mut projector, &mut cues, None::<&mut Film<Vec<u8>>>)?
+            }
+            Some(path) => staged.push(Staged::write(path, |out| {
+                let mut film = Film::new(out, finish);
+                self.play(&mut session, &mut projector, &mut cues, Some(&mut film))?;
+                film.finish()
+            })?),
+        }
+        if let Some((path, device)) = wav {
+            staged.push(Staged::write(path, |out| write_wav(cues.perform(&device, &setup), out))?);
+        }
+        if let Some(path) = &self.screenshot {
+            let shown = projector.screen().show()?;
+            staged.push(Staged::of(path, &finish.apply(&shown, shown.even_size())?.to_png()[..])?);
+        }
+        if let Some(path) = &self.save {
+            staged.push(Staged::of(path, &session.world().save()?[..])?);
+        }
+        staged.into_iter().try_for_each(Staged::commit)
+    }
+
+    fn play(
+        &self,
+        session: &mut Session,
+        projector: &mut Projector,
+        cues: &mut CueSheet,
+        mut film: Option<&mut Film<impl Write>>,
+    ) -> Result<()> {
+        for _ in 0..self.ticks.unwrap_or(u64::MAX) {
+            if self.ticks.is_none() && !session.is_replaying() {
+                break;
+            }
+            let generation = session.generation();
+            session.tick().into_iter().for_each(terminal::note);
+            if session.generation() != generation {
+                cues.cut();
+            }
+            cues.add_tick(session.world());
+            let has_changed = projector.update(session)?;
+            film.iter_mut().try_for_each(|film| film.add_tick(projector.screen(), has_changed))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,261 @@
+//! `rheum test`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use rayon::prelude::*;
+
+use super::{Verdict, complain};
+use crate::Plugs;
+use crate::files::{self, InFile};
+use crate::flags::{SoundFlags, VideoFlags};
+use crate::golden::{self, Equipment, Folder, Policy, Standing, Suite, WalkResult};
+use crate::terminal::{self, counted};
+use crate::walk::{self, GameSource, Selection, Walk};
+
+#[derive(clap::Args)]
+pub(super) struct Test {
+    /// .walk files, or folders to find them in
+    #[arg(default_value = ".", value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Accept what has changed, and write the goldens that are missing
+    #[arg(long)]
+    update: bool,
+    /// Delete the goldens that no step makes any more
+    #[arg(long)]
+    prune: bool,
+    /// Also save and load at every tick, and skip each cut-scene at many points
+    #[arg(long)]
+    thorough: bool,
+    /// Only the walks whose path holds this text, and the shots and listens whose name does
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+    /// Only the Ith of N shares of the walks, counted from 1
+    #[arg(long, value_name = "I/N", value_parser = Shard::parse)]
+    shard: Option<Shard>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    #[expect(clippy::doc_markdown, reason = "this is the help, where marks would show")]
+    junit: Option<PathBuf>,
+    /// Write the HTML report here [default: among the pending files, on a failure]
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Play this folder or built game in place of each walk's own
+    #[arg(long, value_name = "GAME")]
+    game: Option<PathBuf>,
+    /// Only these video modes, with commas between them
+    #[arg(long, value_name = "MODES", value_delimiter = ',')]
+    video: Option<Vec<String>>,
+    /// Only these sound devices, with commas between them
+    #[arg(long, value_name = "DEVICES", value_delimiter = ',')]
+    sound: Option<Vec<String>>,
+    #[command(flatten)]
+    picture_flags: VideoFlags,
+    #[command(flatten)]
+    music_flags: SoundFlags,
+}
+
+#[derive(Clone, Copy)]
+struct Shard {
+    /// Counted from 0.
+    place: usize,
+    of: usize,
+}
+
+impl Shard {
+    const WHOLE: Self = Self { place: 0, of: 1 };
+
+    fn parse(text: &str) -> Result<Self> {
+        match text.split_once('/').map(|(number, of)| (number.parse::<usize>(), of.parse())) {
+            Some((Ok(number @ 1..), Ok(of))) if number <= of => Ok(Self { place: number - 1, of }),
+            _ => bail!("use a share and the number of shares, from 1/4 to 4/4 for example"),
+        }
+    }
+}
+
+/// A walk that is to be run.
+struct Job<'a> {
+    path: PathBuf,
+    /// With the game that it plays.
+    walk: Result<(Walk, Option<GameSource>)>,
+    /// What the names of its captures must hold.
+    filter: &'a str,
+}
+
+impl Test {
+    pub(super) fn run(&self, plugs: &Plugs) -> Result<Verdict> {
+        let (start, suite, jobs) = (Instant::now(), self.suite(plugs)?, self.jobs()?);
+        let sources = jobs.iter().filter_map(|job| job.walk.as_ref().ok()?.1.clone());
+        let open = |source: GameSource| {
+            let game = source.open().inspect_err(complain).map(|(game, _)| Arc::new(game));
+            (source, game)
+        };
+        let games: BTreeMap<_, _> =
+            sources.collect::<BTreeSet<_>>().into_par_iter().map(open).collect();
+
+        let bar = terminal::progress_bar(jobs.len());
+        let run = |Job { path, walk, filter }: &Job| match walk {
+            Err(cause) => WalkResult::broken(path, cause),
+            Ok((walk, source)) => match source.as_ref().map(|it| games[it].as_ref()).transpose() {
+                Ok(game) => suite.run(walk, game.cloned(), filter),
+                Err(cause) => {
+                    let cause = format!("{cause:#}");
+                    let gist = cause.lines().next().unwrap_or_default();
+                    WalkResult::broken(
+                        path,
+                        &anyhow!("{}: its game does not open: {gist}", path.display()),
+                    )
+                }
+            },
+        };
+        let results: Vec<_> = jobs.par_iter().map(run).inspect(|_| bar.inc(1)).collect();
+        drop(bar);
+
+        results.iter().try_for_each(print_result)?;
+        self.deal_with_stale(&results, plugs)?;
+        self.write_reports(&results)?;
+        conclude(&results, start.elapsed())
+    }
+
+    fn suite<'a>(&self, plugs: &'a Plugs) -> Result<Suite<'a>> {
+        let video = Selection { names: self.video.clone(), flags: self.picture_flags.clone() };
+        let sound = Selection { names: self.sound.clone(), flags: self.music_flags.clone() };
+        video.flags.check_golden()?;
+        video.flags.check_modes(&video.backends(plugs), plugs)?;
+        sound.flags.check_devices(&sound.devices(plugs), plugs)?;
+        let policy = if self.update { Policy::Update } else { Policy::Fail };
+        Ok(Suite {
+            plugs,
+            equipment: Equipment { video, sound },
+            policy,
+            is_thorough: self.thorough,
+        })
+    }
+
+    fn jobs(&self) -> Result<Vec<Job<'_>>> {
+        let (mut jobs, mut seen) = (Vec::new(), BTreeSet::new());
+        for root in &self.paths {
+            for path in walks_at(root)? {
+                if seen.insert(path.canonicalize().in_file(&path)?) {
+                    jobs.extend(self.job(path, root));
+                }
+            }
+        }
+        let paths: Vec<_> = seen.into_iter().collect();
+        for output in self.junit.iter().chain(&self.report) {
+            files::ensure_not_an_input(output, &paths)?;
+        }
+        let filter = self.filter.as_deref().unwrap_or_default();
+        ensure!(!jobs.is_empty(), "no walk, shot or listen has `{filter}` in its name");
+        let Shard { place, of } = self.shard.unwrap_or(Shard::WHOLE);
+        Ok(jobs.into_iter().skip(place).step_by(of).collect())
+    }
+
+    /// `None` if the filter leaves the walk out.
+    fn job(&self, path: PathBuf, root: &Path) -> Option<Job<'_>> {
+        let walk = Walk::read(&path).and_then(|walk| {
+            let game = walk.game_unless(self.game.as_deref())?;
+            Ok((walk, game))
+        });
+        let filter = self.filter.as_deref().unwrap_or_default();
+        let within = path.strip_prefix(root).ok().filter(|_| root.is_dir() && root.is_absolute());
+        if within.unwrap_or(&path).to_string_lossy().contains(filter) {
+            return Some(Job { path, walk, filter: "" });
+        }
+        let has_match = walk.as_ref().ok()?.0.capture_names().any(|name| name.contains(filter));
+        has_match.then_some(Job { path, walk, filter })
+    }
+
+    fn deal_with_stale(&self, results: &[WalkResult], plugs: &Plugs) -> Result<()> {
+        let mut stale: BTreeSet<_> = results.iter().flat_map(|it| it.stale.clone()).collect();
+        if self.filter.is_none() && self.shard.is_none_or(|shard| shard.place == 0) {
+            for root in self.paths.iter().filter(|root| root.is_dir()) {
+                stale.extend(golden::orphans_within(root, plugs)?);
+            }
+        }
+        for path in &stale {
+            if self.prune {
+                std::fs::remove_file(path).in_file(path)?;
+            }
+            let word = if self.prune { "pruned" } else { "stale " };
+            terminal::print_line(format_args!("{word} {}", path.display()))?;
+        }
+        match stale.is_empty() || self.prune {
+            true => Ok(()),
+            false => terminal::print("No step makes the stale goldens; --prune deletes them."),
+        }
+    }
+
+    fn write_reports(&self, results: &[WalkResult]) -> Result<()> {
+        results.iter().try_for_each(|result| Folder::beside(&result.walk).tidy())?;
+        if let Some(path) = &self.junit {
+            files::write_with_folders(path, golden::junit_report(results)?.as_bytes())?;
+        }
+        let path = match (&self.report, results.iter().find(|it| it.count(Standing::Failed) > 0)) {
+            (Some(path), _) => path.clone(),
+            (None, Some(first_failed)) => {
+                let folder = Folder::beside(&first_failed.walk);
+                folder.make_pending_folder()?;
+                folder.report()
+            }
+            (None, None) => return Ok(()),
+        };
+        files::write_with_folders(&path, golden::html_report(results)?.as_bytes())?;
+        terminal::print_line(format_args!("Report: {}", path.display()))
+    }
+}
+
+fn walks_at(root: &Path) -> Result<Vec<PathBuf>> {
+    if root.metadata().in_file(root)?.is_file() {
+        let is_walk = files::extension_of(root) == walk::EXTENSION;
+        ensure!(is_walk, "{}: name a .walk file, or a folder that has some", root.display());
+        return Ok(vec![root.into()]);
+    }
+    let found = files::find(root, walk::EXTENSION)?;
+    found.first().with_context(|| format!("{}: there is no .walk file here", root.display()))?;
+    Ok(found.iter().map(|path| path.strip_prefix(".").unwrap_or(path).into()).collect())
+}
+
+fn print_result(result: &WalkResult) -> Result<()> {
+    if let Some(check) = result.checks.iter().find(|check| check.standing == Standing::Broken) {
+        terminal::note(&check.message);
+        return Ok(());
+    }
+    let word = if result.count(Standing::Failed) == 0 { "ok    " } else { "FAILED" };
+    let goldens = counted(result.checks.iter().filter(|check| check.is_golden).count(), "golden");
+    let played = match result.played.as_secs() {
+        0 => String::new(),
+        seconds => format!(", {}:{:02} of play", seconds / 60, seconds % 60),
+    };
+    terminal::print_line(format_args!("{word} {}: {goldens}{played}", result.walk.display()))?;
+    let mut told = result.checks.iter().filter(|check| !check.message.is_empty());
+    told.try_for_each(|check| terminal::print_line(format_args!("  {}", check.message)))
+}
+
+fn conclude(results: &[WalkResult], took: Duration) -> Result<Verdict> {
+    let having = |standing| results.iter().filter(|result| result.count(standing) > 0).count();
+    let (failed, broken) = (having(Standing::Failed), having(Standing::Broken));
+    if broken == results.len() && broken > 0 {
+        return Ok(Verdict::BadInput);
+    }
+    let updated: usize = results.iter().map(|result| result.count(Standing::Updated)).sum();
+    let mut parts = vec![format!("{} passed", counted(results.len() - failed - broken, "walk"))];
+    parts.extend((failed > 0).then(|| format!("{failed} failed")));
+    parts.extend((broken > 0).then(|| format!("{broken} could not be run")));
+    parts.extend((updated > 0).then(|| format!("{} written", counted(updated, "golden"))));
+    terminal::print(format_args!("{}, in {:.1} s", parts.join(", "), took.as_secs_f64()))?;
+    let mut checks = results.iter().flat_map(|result| &result.checks);
+    if checks.any(|check| check.is_golden && check.standing == Standing::Failed) {
+        terminal::print(
+            "Go through the changes with `rheum review`, or accept all with --update.",
+        )?;
+    }
+    Ok(match (broken, failed) {
+        (0, 0) => Verdict::Passed,
+        (0, _) => Verdict::Failed,
+        _ => Verdict::BadInput,
+    })
+}

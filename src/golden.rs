@@ -1,0 +1,19 @@
+//! Golden tests: what walks see and hear, held against the files in `snapshots/` beside them.
+//!
+//! ```text
+//! Walk ─▶ Take ─▶ a Rendition for each mode or device ─▶ Finding ─▶ terminal, pending files, reports
+//! ```
+
+mod folder;
+mod picture;
+mod rendition;
+mod report;
+mod review;
+mod suite;
+mod trace;
+
+pub(crate) use folder::{Folder, orphans_within};
+pub(crate) use rendition::Equipment;
+pub(crate) use report::{html_report, junit_report};
+pub(crate) use review::Pending;
+pub(crate) use suite::{Policy, Standing, Suite, WalkResult};

@@ -1,0 +1,156 @@
+//! The `snapshots/` folder beside a walk: the names in it, and its pending files.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::files::{self, InFile};
+use crate::{Plugs, walk};
+
+const SNAPSHOTS: &str = "snapshots";
+const PENDING: &str = "pending";
+const DIFF_ENDING: &str = ".diff.png";
+const REPORT: &str = "report.html";
+const GIT_IGNORE: &str = ".gitignore";
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Folder(PathBuf);
+
+/// What a walk's goldens begin with.
+pub(super) fn stem_of(walk: &Path) -> String {
+    files::name_of(&walk.with_extension(""))
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut names: Vec<_> = entries.map(|entry| files::name_of(&entry.path())).collect();
+    names.sort();
+    names
+}
+
+/// Whether rheum could have given a file this name: `WALK.SHOT.MODE[.OPTIONS].png` or the like.
+/// No other file is ever called stale.
+fn is_golden_name(name: &str, plugs: &Plugs) -> bool {
+    let (stem, extension) = name.rsplit_once('.').unzip();
+    let mut after_shot = stem.unwrap_or_default().split('.').skip(2);
+    match extension {
+        Some("png") => after_shot.any(|part| plugs.backend(part).is_some()),
+        Some("trace") => after_shot.any(|part| plugs.device(part).is_some()),
+        _ => false,
+    }
+}
+
+fn remove_if_there(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+        outcome => outcome.in_file(path),
+    }
+}
+
+/// The goldens within `root` whose walk has gone.
+pub(crate) fn orphans_within(root: &Path, plugs: &Plugs) -> Result<Vec<PathBuf>> {
+    let folders = Folder::all_within(root)?;
+    let orphans = |folder: &Folder| -> Vec<_> {
+        folder.names_owned_by(None, &folder.0, plugs).iter().map(|it| folder.golden(it)).collect()
+    };
+    Ok(folders.iter().flat_map(orphans).collect())
+}
+
+impl Folder {
+    pub(crate) fn beside(walk: &Path) -> Self {
+        Self(walk.with_file_name(SNAPSHOTS))
+    }
+
+    pub(super) fn all_within(root: &Path) -> Result<Vec<Self>> {
+        let is_one = |path: &PathBuf| path.ends_with(SNAPSHOTS) && path.is_dir();
+        let tidy = |path: PathBuf| Self(path.strip_prefix(".").unwrap_or(&path).into());
+        Ok(files::all_within(root)?.into_iter().filter(is_one).map(tidy).collect())
+    }
+
+    pub(super) fn golden(&self, name: &str) -> PathBuf {
+        self.0.join(name)
+    }
+
+    pub(super) fn pending(&self, name: &str) -> PathBuf {
+        self.0.join(PENDING).join(name)
+    }
+
+    pub(super) fn diff(&self, name: &str) -> PathBuf {
+        self.pending(&format!("{}{DIFF_ENDING}", name.trim_end_matches(".png")))
+    }
+
+    pub(crate) fn report(&self) -> PathBuf {
+        self.pending(REPORT)
+    }
+
+    /// The walk beside this folder that a golden is of. `a.b.walk` has a better claim than `a.walk`.
+    fn owner_among<'a>(name: &str, stems: &'a [String]) -> Option<&'a str> {
+        let claims = |stem: &&String| {
+            let rest = name.strip_prefix(stem.as_str()).unwrap_or_default();
+            rest.starts_with('.') && rest.matches('.').count() >= 3
+        };
+        stems.iter().filter(claims).max_by_key(|stem| stem.len()).map(String::as_str)
+    }
+
+    fn names_owned_by(&self, stem: Option<&str>, place: &Path, plugs: &Plugs) -> Vec<String> {
+        let beside = names_in(walk::folder_of(&self.0));
+        let walks = beside.iter().map(Path::new);
+        let stems: Vec<_> =
+            walks.filter(|it| files::extension_of(it) == walk::EXTENSION).map(stem_of).collect();
+        let mut names = names_in(place);
+        names.retain(|name| is_golden_name(name, plugs) && Self::owner_among(name, &stems) == stem);
+        names
+    }
+
+    pub(super) fn goldens_of(&self, walk: &Path, plugs: &Plugs) -> Vec<String> {
+        self.names_owned_by(Some(&stem_of(walk)), &self.0, plugs)
+    }
+
+    pub(super) fn pending_of(&self, walk: &Path, plugs: &Plugs) -> Vec<String> {
+        let mut names = self.names_owned_by(Some(&stem_of(walk)), &self.0.join(PENDING), plugs);
+        names.retain(|name| !name.ends_with(DIFF_ENDING));
+        names
+    }
+
+    pub(super) fn all_pending(&self, plugs: &Plugs) -> Vec<String> {
+        let mut names = names_in(&self.0.join(PENDING));
+        names.retain(|name| is_golden_name(name, plugs) && !name.ends_with(DIFF_ENDING));
+        names
+    }
+
+    pub(super) fn keep_pending(&self, name: &str, file: &[u8], diff: Option<&[u8]>) -> Result<()> {
+        self.forget_pending(name)?;
+        self.make_pending_folder()?;
+        files::write(&self.pending(name), file)?;
+        diff.map_or(Ok(()), |diff| files::write(&self.diff(name), diff))
+    }
+
+    /// It keeps itself out of version control.
+    pub(crate) fn make_pending_folder(&self) -> Result<()> {
+        let marker = self.pending(GIT_IGNORE);
+        if marker.exists() { Ok(()) } else { files::write_with_folders(&marker, b"*\n") }
+    }
+
+    pub(super) fn forget_pending(&self, name: &str) -> Result<()> {
+        remove_if_there(&self.pending(name))?;
+        remove_if_there(&self.diff(name))
+    }
+
+    pub(super) fn accept(&self, name: &str, file: &[u8]) -> Result<()> {
+        files::write_with_folders(&self.golden(name), file)?;
+        self.forget_pending(name)
+    }
+
+    /// Takes away the pending folder and its report, once nothing waits there.
+    pub(crate) fn tidy(&self) -> Result<()> {
+        let pending = self.0.join(PENDING);
+        if pending.is_dir() && names_in(&pending).iter().all(|it| it == REPORT || it == GIT_IGNORE)
+        {
+            remove_if_there(&self.report())?;
+            remove_if_there(&self.pending(GIT_IGNORE))?;
+            fs::remove_dir(&pending).in_file(&pending)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,101 @@
+//! How a picture differs from its golden.
+
+use std::fmt;
+
+use anyhow::Result;
+use rheum_video::{Area, Picture, Rgb};
+
+use crate::terminal::counted;
+use crate::walk::Tolerance;
+
+const CHANGED: Rgb = Rgb::from_hex(0xFF_2060);
+/// The box around the changes, by which a single pixel can be found.
+const OUTLINE: Rgb = Rgb::from_hex(0xFF_D24A);
+const OUTLINE_GAP: usize = 4;
+const IGNORED: Rgb = Rgb::from_hex(0x18_2850);
+
+pub(super) enum Difference {
+    Size { golden: (usize, usize), now: (usize, usize) },
+    Pixels { count: usize, within: Area, diff: Picture },
+}
+
+fn holds(area: &Area, (x, y): (usize, usize)) -> bool {
+    area.columns.contains(&x) && area.lines.contains(&y)
+}
+
+/// `ignored` is in the pictures' own pixels.
+pub(super) fn compare(
+    golden: &Picture,
+    now: &Picture,
+    tolerance: Tolerance,
+    ignored: &[Area],
+) -> Result<Option<Difference>> {
+    let [golden_size, (width, height)] = [golden, now].map(|it| (it.width(), it.height()));
+    if golden_size != (width, height) {
+        return Ok(Some(Difference::Size { golden: golden_size, now: (width, height) }));
+    }
+    let place = |at: usize| (at % width, at / width);
+    let is_ignored = |at: usize| ignored.iter().any(|area| holds(area, place(at)));
+    let is_changed = |(at, (old, new)): &(usize, (Rgb, Rgb))| {
+        let is_far = |channel: usize| old.0[channel].abs_diff(new.0[channel]) > tolerance.levels;
+        let is_seen_through = || golden.alpha_at(at % width, at / width) < u8::MAX;
+        (old != new && (0..3).any(is_far) || golden.alpha().is_some() && is_seen_through())
+            && !is_ignored(*at)
+    };
+    let pairs = golden.colours().zip(now.colours()).enumerate();
+    let changed: Vec<_> = pairs.filter(is_changed).map(|(at, _)| at).collect();
+    let by_share = tolerance.percent_of_pixels * (width * height) as f64 / 100.0;
+    if changed.len() <= tolerance.pixels.max(by_share as usize) {
+        return Ok(None);
+    }
+
+    let span = |part: fn((usize, usize)) -> usize| {
+        let all = changed.iter().map(|&at| part(place(at)));
+        all.clone().min().unwrap_or(0)..all.max().unwrap_or(0) + 1
+    };
+    let within = Area { columns: span(|it| it.0), lines: span(|it| it.1) };
+    let [inner, outer] = [OUTLINE_GAP - 1, OUTLINE_GAP].map(|gap| Area {
+        columns: within.columns.start.saturating_sub(gap)..within.columns.end + gap,
+        lines: within.lines.start.saturating_sub(gap)..within.lines.end + gap,
+    });
+    let backdrop = |(at, Rgb(channels)): (usize, Rgb)| match place(at) {
+        place if holds(&outer, place) && !holds(&inner, place) => OUTLINE,
+        _ if is_ignored(at) => IGNORED,
+        _ => Rgb([channels.iter().map(|level| level / 8).sum(); 3]),
+    };
+    let mut colours: Vec<_> = now.colours().enumerate().map(backdrop).collect();
+    changed.iter().for_each(|&at| colours[at] = CHANGED);
+    let diff = Picture::true_colour(width, height, colours)?;
+    Ok(Some(Difference::Pixels { count: changed.len(), within, diff }))
+}
+
+impl Difference {
+    pub(super) fn diff(&self) -> Option<&Picture> {
+        match self {
+            Self::Size { .. } => None,
+            Self::Pixels { diff, .. } => Some(diff),
+        }
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Size { golden, now } => {
+                write!(f, "it is {}x{}, and the golden {}x{}", now.0, now.1, golden.0, golden.1)
+            }
+            Self::Pixels { count: 1, within, .. } => {
+                write!(f, "1 pixel differs, at {},{}", within.columns.start, within.lines.start)
+            }
+            Self::Pixels { count, within: Area { columns, lines }, .. } => write!(
+                f,
+                "{} differ, from {},{} to {},{}",
+                counted(*count, "pixel"),
+                columns.start,
+                lines.start,
+                columns.end - 1,
+                lines.end - 1
+            ),
+        }
+    }
+}

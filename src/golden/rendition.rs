@@ -1,0 +1,155 @@
+//! One capture on one card or chip, and how it stands against its golden.
+
+use std::path::Path;
+
+use anyhow::Result;
+use rheum_audio::{Device, Trace};
+use rheum_video::{Area, Backend, Picture};
+
+use super::{picture, trace};
+use crate::assets::Motion;
+use crate::flags::{SoundFlags, VideoFlags};
+use crate::walk::{Capture, Selection, Sight, Sound, Subject, Tolerance};
+use crate::{Plugs, files};
+
+/// What the command line narrows a walk's modes and devices to, and lays over their options.
+#[derive(Default)]
+pub(crate) struct Equipment {
+    pub video: Selection<VideoFlags>,
+    pub sound: Selection<SoundFlags>,
+}
+
+pub(super) struct Rendition<'a> {
+    pub capture: &'a Capture,
+    /// The mode or device with its options, such as `cga.palette-0-low`.
+    pub variant: String,
+    means: Means<'a>,
+}
+
+enum Means<'a> {
+    Card(&'a Sight, &'static dyn Backend, VideoFlags),
+    Chip(&'a Sound, Device, SoundFlags),
+}
+
+/// What a golden holds.
+pub(super) enum Content {
+    /// With how far it may be from another, and the areas in which that is not asked.
+    Picture(Picture, Tolerance, Vec<Area>),
+    Trace(Trace),
+}
+
+pub(super) enum Mismatch {
+    Missing,
+    Unreadable(anyhow::Error),
+    /// With the golden.
+    Picture(Picture, picture::Difference),
+    Trace(trace::Difference),
+}
+
+impl Equipment {
+    pub(super) fn renditions<'a>(&self, capture: &'a Capture, plugs: &Plugs) -> Vec<Rendition<'a>> {
+        let rendition = |name: &str, labels: Vec<String>, means| Rendition {
+            capture,
+            variant: [vec![name.into()], labels].concat().join("."),
+            means,
+        };
+        match &capture.subject {
+            Subject::Sight(sight) => {
+                let flags = self.video.flags.or(&sight.video.flags);
+                let on_card = |backend: &'static dyn Backend| {
+                    let labels = flags.labels_for(&backend.mode(), &sight.art);
+                    rendition(
+                        backend.mode().name,
+                        labels,
+                        Means::Card(sight, backend, flags.clone()),
+                    )
+                };
+                let backends = sight.video.backends(plugs).into_iter();
+                backends.filter(|it| self.video.has(it.mode().name)).map(on_card).collect()
+            }
+            Subject::Sound(sound) => {
+                let flags = self.sound.flags.or(&sound.sound.flags);
+                let on_chip = |device: Device| {
+                    let means = Means::Chip(sound, device, flags.clone());
+                    rendition(device.name(), flags.labels_for(&device), means)
+                };
+                let devices = sound.music.playable_on(&sound.sound.devices(plugs)).into_iter();
+                devices.filter(|it| self.sound.has(it.name())).map(on_chip).collect()
+            }
+        }
+    }
+}
+
+impl Rendition<'_> {
+    pub(super) fn file_name(&self, walk_stem: &str) -> String {
+        let extension = if matches!(self.means, Means::Card(..)) { "png" } else { "trace" };
+        format!("{walk_stem}.{}.{}.{extension}", self.capture.name, self.variant)
+    }
+
+    pub(super) fn render(&self) -> Result<Content> {
+        match &self.means {
+            Means::Card(sight, backend, flags) => {
+                let exhibit = sight.art.exhibit(*backend, &flags.look(), Motion::Still)?;
+                let picture = exhibit.show()?.picture;
+                let ignored = sight.leeway.ignored.iter();
+                let ignored = ignored.map(|area| exhibit.reach_of(*area, &picture)).collect();
+                Ok(Content::Picture(picture, sight.leeway.tolerance, ignored))
+            }
+            Means::Chip(sound, device, flags) => {
+                let performance = sound.music.perform(device, &flags.setup()?);
+                trace::record(performance, sound.length).map(Content::Trace)
+            }
+        }
+    }
+}
+
+impl Content {
+    /// A pending file, which is to be compared exactly.
+    pub(super) fn read(path: &Path, file: &[u8]) -> Result<Self> {
+        Ok(match files::extension_of(path).as_str() {
+            "png" => Self::Picture(Picture::decode(file)?, Tolerance::default(), Vec::new()),
+            _ => Self::Trace(trace::read(file)?),
+        })
+    }
+
+    pub(super) fn to_file(&self) -> Result<Vec<u8>> {
+        match self {
+            Self::Picture(picture, ..) => Ok(picture.to_png()),
+            Self::Trace(trace) => trace::explained(trace).map(String::into_bytes),
+        }
+    }
+
+    pub(super) fn mismatch_with(&self, golden: &Path) -> Option<Mismatch> {
+        if !golden.exists() {
+            return Some(Mismatch::Missing);
+        }
+        let compare = |file: Vec<u8>| match self {
+            Self::Picture(now, tolerance, ignored) => {
+                let golden = Picture::decode(&file)?;
+                let difference = picture::compare(&golden, now, *tolerance, ignored)?;
+                Ok(difference.map(|difference| Mismatch::Picture(golden, difference)))
+            }
+            Self::Trace(now) => Ok(trace::compare(&trace::read(&file)?, now)?.map(Mismatch::Trace)),
+        };
+        let compared = files::read_unnamed(golden).and_then(compare);
+        compared.unwrap_or_else(|error| Some(Mismatch::Unreadable(error)))
+    }
+}
+
+impl Mismatch {
+    pub(super) fn in_words(&self, golden: &Path) -> String {
+        match self {
+            Self::Missing => format!("the golden {} is missing", golden.display()),
+            Self::Unreadable(cause) => format!("{} cannot be read: {cause:#}", golden.display()),
+            Self::Picture(_, difference) => difference.to_string(),
+            Self::Trace(difference) => difference.summary.clone(),
+        }
+    }
+
+    pub(super) fn diff(&self) -> Option<&Picture> {
+        match self {
+            Self::Picture(_, difference) => difference.diff(),
+            _ => None,
+        }
+    }
+}

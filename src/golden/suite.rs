@@ -1,0 +1,209 @@
+//! Runs walks, and holds all that they capture against the goldens.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
+use rheum_video::Picture;
+
+use super::folder::{Folder, stem_of};
+use super::rendition::{Content, Equipment, Mismatch, Rendition};
+use super::trace;
+use crate::Plugs;
+use crate::game::{Game, duration_of};
+use crate::terminal::counted;
+use crate::walk::{Beat, Capture, Divergence, Take, Trials, Walk, try_thoroughly};
+
+/// What is done about a golden that does not match.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Policy {
+    Fail,
+    Update,
+}
+
+pub(crate) struct Suite<'a> {
+    pub plugs: &'a Plugs,
+    pub equipment: Equipment,
+    pub policy: Policy,
+    pub is_thorough: bool,
+}
+
+pub(crate) struct WalkResult {
+    pub walk: PathBuf,
+    pub checks: Vec<Check>,
+    /// Goldens of this walk that no step of it makes.
+    pub stale: Vec<PathBuf>,
+    pub played: Duration,
+    pub took: Duration,
+}
+
+pub(crate) struct Check {
+    /// Such as `inn.cga`, `steps` or `thorough`.
+    pub name: String,
+    pub is_golden: bool,
+    pub standing: Standing,
+    /// Says where in the walk, and what was found. Empty if there is nothing to tell.
+    pub message: String,
+    pub(super) evidence: Evidence,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Standing {
+    Passed,
+    Updated,
+    Failed,
+    /// The walk could not be run.
+    Broken,
+}
+
+/// For the report. The pictures are PNG files.
+#[derive(Default)]
+pub(super) struct Evidence {
+    pub golden: Option<Vec<u8>>,
+    pub now: Option<Vec<u8>>,
+    pub diff: Option<Vec<u8>>,
+    pub excerpts: Option<[trace::Excerpt; 2]>,
+}
+
+impl Check {
+    fn of_steps(name: &str, standing: Standing, message: String) -> Self {
+        Self {
+            name: name.into(),
+            is_golden: false,
+            standing,
+            message,
+            evidence: Evidence::default(),
+        }
+    }
+}
+
+impl WalkResult {
+    pub(crate) fn broken(walk: &Path, cause: &anyhow::Error) -> Self {
+        Self::new(walk, vec![Check::of_steps("steps", Standing::Broken, format!("{cause:#}"))])
+    }
+
+    fn new(walk: &Path, checks: Vec<Check>) -> Self {
+        let (played, took) = (Duration::ZERO, Duration::ZERO);
+        Self { walk: walk.into(), checks, stale: Vec::new(), played, took }
+    }
+
+    pub(crate) fn count(&self, standing: Standing) -> usize {
+        self.checks.iter().filter(|check| check.standing == standing).count()
+    }
+}
+
+impl Suite<'_> {
+    /// Checks the captures whose names hold `filter`.
+    pub(crate) fn run(&self, walk: &Walk, game: Option<Arc<Game>>, filter: &str) -> WalkResult {
+        let start = Instant::now();
+        let result = self.try_run(walk, game, filter);
+        let result = result.unwrap_or_else(|cause| WalkResult::broken(walk.path(), &cause));
+        WalkResult { took: start.elapsed(), ..result }
+    }
+
+    fn try_run(&self, walk: &Walk, game: Option<Arc<Game>>, filter: &str) -> Result<WalkResult> {
+        let take = walk.perform(game, &self.equipment.sound.flags, self.plugs)?;
+        let (path, folder) = (walk.path(), Folder::beside(walk.path()));
+        let mut renditions = self.by_file_name(&self.equipment, &take.captures, path)?;
+        let own =
+            self.by_file_name(&Equipment::default(), &take.captures, path).unwrap_or_default();
+        let wanted: BTreeSet<_> = own.iter().chain(&renditions).map(|it| it.0.clone()).collect();
+
+        renditions.retain(|(_, rendition)| rendition.capture.name.contains(filter));
+        let checks = renditions.par_iter().map(|(file_name, rendition)| {
+            self.check(rendition, &folder, file_name)
+                .with_context(|| rendition.capture.step.clone())
+        });
+        let mut result = WalkResult::new(path, checks.collect::<Result<_>>()?);
+        let ticks = take.tape.iter().filter(|cued| matches!(cued.beat, Beat::Tick(_)));
+        result.played = duration_of(ticks.count() as u64);
+
+        if let Some(failure) = &take.failure {
+            // The steps that were never reached may still want their goldens.
+            result.checks.push(Check::of_steps("steps", Standing::Failed, format!("{failure:#}")));
+            return Ok(result);
+        }
+        result.checks.push(Check::of_steps("steps", Standing::Passed, String::new()));
+        if self.is_thorough && !take.tape.is_empty() {
+            result.checks.push(thorough_check(&take, path));
+        }
+        let unwanted = |names: Vec<String>| names.into_iter().filter(|it| !wanted.contains(it));
+        result
+            .stale
+            .extend(unwanted(folder.goldens_of(path, self.plugs)).map(|it| folder.golden(&it)));
+        unwanted(folder.pending_of(path, self.plugs))
+            .try_for_each(|it| folder.forget_pending(&it))?;
+        Ok(result)
+    }
+
+    fn by_file_name<'a>(
+        &self,
+        equipment: &Equipment,
+        captures: &'a [Capture],
+        walk: &Path,
+    ) -> Result<Vec<(String, Rendition<'a>)>> {
+        let (mut named, mut steps) = (Vec::new(), BTreeMap::new());
+        for rendition in captures.iter().flat_map(|it| equipment.renditions(it, self.plugs)) {
+            let (name, step) = (rendition.file_name(&stem_of(walk)), &rendition.capture.step);
+            // Some file systems take no notice of case.
+            if let Some(earlier) = steps.insert(name.to_lowercase(), step) {
+                bail!("{step}: this name is taken by {earlier}");
+            }
+            named.push((name, rendition));
+        }
+        Ok(named)
+    }
+
+    fn check(&self, rendition: &Rendition, folder: &Folder, file_name: &str) -> Result<Check> {
+        let Rendition { capture, variant, .. } = rendition;
+        let (now, golden) = (rendition.render()?, folder.golden(file_name));
+        let name = format!("{}.{variant}", capture.name);
+        let mut check =
+            Check { is_golden: true, ..Check::of_steps(&name, Standing::Passed, String::new()) };
+        match (now.mismatch_with(&golden), self.policy) {
+            (None, _) => folder.forget_pending(file_name)?,
+            (Some(_), Policy::Update) => {
+                folder.accept(file_name, &now.to_file()?)?;
+                (check.standing, check.message) =
+                    (Standing::Updated, format!("wrote {}", golden.display()));
+            }
+            (Some(mismatch), Policy::Fail) => {
+                let (file, diff) = (now.to_file()?, mismatch.diff().map(Picture::to_png));
+                folder.keep_pending(file_name, &file, diff.as_deref())?;
+                check.standing = Standing::Failed;
+                check.message =
+                    format!("{}: {variant}: {}", capture.step, mismatch.in_words(&golden));
+                check.evidence.now = matches!(now, Content::Picture(..)).then_some(file);
+                check.evidence.diff = diff;
+                match mismatch {
+                    Mismatch::Picture(golden, _) => check.evidence.golden = Some(golden.to_png()),
+                    Mismatch::Trace(it) => check.evidence.excerpts = Some(it.excerpts),
+                    Mismatch::Missing | Mismatch::Unreadable(_) => {}
+                }
+            }
+        }
+        Ok(check)
+    }
+}
+
+fn thorough_check(take: &Take, walk: &Path) -> Check {
+    let (standing, message) = match try_thoroughly(&take.tape) {
+        Ok(Trials { reloads, cut_scenes, skips }) => {
+            let [reloads, cut_scenes, skips] =
+                [(reloads, "reload"), (cut_scenes, "cut-scene"), (skips, "skip")]
+                    .map(|(count, noun)| counted(count, noun));
+            (
+                Standing::Passed,
+                format!("the same story after {reloads}, and {skips} in {cut_scenes}"),
+            )
+        }
+        Err(Divergence { line, cause }) => {
+            (Standing::Failed, format!("{}:{line}: {cause}", walk.display()))
+        }
+    };
+    Check::of_steps("thorough", standing, message)
+}

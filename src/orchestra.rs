@@ -1,0 +1,188 @@
+//! Makes a sound device play what the world says is sounding.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::time::Duration;
+
+use rheum_audio::{Device, Driver, Hardware, Performance, Playback, PortWrite, Priority};
+use rheum_audio::{Repeat, Score, Source};
+
+use crate::assets::SoundSetup;
+use crate::game::duration_of;
+use crate::world::{Serial, World};
+
+/// What every device is told alike.
+#[derive(Clone)]
+pub(crate) enum Cue {
+    Start { serial: Serial, score: Score, role: Role, from: Duration },
+    Stop(Serial),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Role {
+    Music,
+    Effect(Priority),
+}
+
+/// Watches a world and gives cues.
+#[derive(Default)]
+pub(crate) struct Conductor {
+    started: BTreeSet<Serial>,
+}
+
+impl Conductor {
+    /// A sound that began earlier, as after loading or a change of device, comes in at its place.
+    pub(crate) fn follow(&mut self, world: &World) -> Vec<Cue> {
+        let sounding: BTreeSet<_> = world.sounds().map(|playing| playing.serial).collect();
+        let stops = self.started.difference(&sounding).map(|&serial| Cue::Stop(serial));
+        let new = world.sounds().filter(|playing| !self.started.contains(&playing.serial));
+        let starts = new.filter_map(|playing| {
+            let game = world.game();
+            let priority = Priority(game.program.sounds.get(&playing.sound)?.priority);
+            Some(Cue::Start {
+                serial: playing.serial,
+                score: game.media.scores.get(&playing.sound)?.clone(),
+                role: playing.until_tick.map_or(Role::Music, |_| Role::Effect(priority)),
+                from: duration_of(world.ticks_played().saturating_sub(playing.since_tick)),
+            })
+        });
+        let cues = stops.chain(starts).collect();
+        self.started = sounding;
+        cues
+    }
+}
+
+/// A driver that takes cues.
+pub(crate) struct Orchestra {
+    pub driver: Driver,
+    /// The user's choices for the music.
+    music: Playback,
+    sources: BTreeMap<Serial, Source>,
+}
+
+impl Orchestra {
+    pub(crate) fn new(device: &Device, setup: &SoundSetup) -> Self {
+        let mut music = setup.playback.clone();
+        music.repeat = Repeat::Forever;
+        Self { driver: device.driver(&setup.options), music, sources: BTreeMap::new() }
+    }
+
+    pub(crate) fn take(&mut self, cue: &Cue) {
+        match cue {
+            Cue::Start { serial, score, role, from } => {
+                let mut playback = Playback::default();
+                match role {
+                    Role::Music => playback.clone_from(&self.music),
+                    Role::Effect(priority) => playback.priority = *priority,
+                }
+                playback.start = *from;
+                self.sources.insert(*serial, self.driver.play(score, &playback));
+            }
+            Cue::Stop(serial) => {
+                if let Some(source) = self.sources.remove(serial) {
+                    self.driver.stop(source);
+                }
+            }
+        }
+    }
+}
+
+/// The cues of a stretch of play, from which any device can perform it.
+#[derive(Default)]
+pub(crate) struct CueSheet {
+    conductor: Conductor,
+    /// Each with its tick.
+    cues: Vec<(u64, Cue)>,
+    ticks: u64,
+}
+
+impl CueSheet {
+    /// Adds one tick, with what is sounding in `world`.
+    pub(crate) fn add_tick(&mut self, world: &World) {
+        self.cues.extend(self.conductor.follow(world).into_iter().map(|cue| (self.ticks, cue)));
+        self.ticks += 1;
+    }
+
+    /// Stops everything, for another world is to follow.
+    pub(crate) fn cut(&mut self) {
+        let started = std::mem::take(&mut self.conductor).started;
+        self.cues.extend(started.into_iter().map(|serial| (self.ticks, Cue::Stop(serial))));
+    }
+
+    pub(crate) fn duration(&self) -> Duration {
+        duration_of(self.ticks)
+    }
+
+    pub(crate) fn perform(&self, device: &Device, setup: &SoundSetup) -> Box<dyn Performance> {
+        let orchestra = Orchestra::new(device, setup);
+        let cycle_at = |tick| orchestra.driver.hardware().cycle_at(duration_of(tick));
+        let cues = self.cues.iter().map(|(tick, cue)| (cycle_at(*tick), cue.clone())).collect();
+        Box::new(Concert { end_cycle: cycle_at(self.ticks), orchestra, cues })
+    }
+}
+
+struct Concert {
+    orchestra: Orchestra,
+    /// Each with its cycle.
+    cues: VecDeque<(u64, Cue)>,
+    end_cycle: u64,
+}
+
+impl Performance for Concert {
+    fn hardware(&self) -> Hardware {
+        self.orchestra.driver.hardware()
+    }
+
+    fn writes_before(&mut self, cycle: u64, writes: &mut Vec<PortWrite>) {
+        let cycle = cycle.min(self.end_cycle);
+        while let Some((due, cue)) = self.cues.front().filter(|(due, _)| *due < cycle) {
+            self.orchestra.driver.writes_before(*due, writes);
+            self.orchestra.take(cue);
+            self.cues.pop_front();
+        }
+        self.orchestra.driver.writes_before(cycle, writes);
+    }
+
+    fn end_cycle(&self) -> Option<u64> {
+        Some(self.end_cycle)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rheum_audio::Port;
+
+    use super::*;
+    use crate::script::tests::{game_with_files, midi_note};
+
+    #[test]
+    fn an_effect_takes_the_speaker_from_looping_music_and_gives_it_back() {
+        let source = r#"sound tune "tune.mid"; sound bell "bell.mid"
+            on start { start-music tune; sleep-for 2.5 seconds; start-sound bell; wait-for bell; sleep-for 1 second; stop-music }"#;
+        let mut world = World::new(game_with_files(
+            source,
+            &[("tune.mid", midi_note(81, 2)), ("bell.mid", midi_note(57, 1))],
+        ));
+        let mut sheet = CueSheet::default();
+        for _ in 0..270 {
+            world.tick(&[]);
+            sheet.add_tick(&world);
+        }
+        let mut speaker = sheet.perform(Device::named("speaker").unwrap(), &SoundSetup::default());
+        let (mut count, mut is_on, mut heard) = (0_u16, false, Vec::new());
+        for tick in 1..=270 {
+            let mut writes = Vec::new();
+            speaker.writes_before(tick * 1_193_182 / 60, &mut writes);
+            for write in writes {
+                match write.port {
+                    Port::SPEAKER_COUNT => count = count >> 8 | u16::from(write.value) << 8,
+                    Port::SPEAKER_GATE => is_on = write.value & 3 == 3,
+                    _ => {}
+                }
+            }
+            if tick % 30 == 15 {
+                heard.push(if is_on { (1_193_182.0 / f64::from(count)).round() as u32 } else { 0 });
+            }
+        }
+        assert_eq!(heard, [880, 880, 880, 880, 880, 220, 880, 880, 0]);
+    }
+}

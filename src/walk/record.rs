@@ -1,0 +1,147 @@
+//! Writes real play down as named steps, with the waits that make it come out the same.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::player::is_players_turn;
+use super::words::{MOST_TICKS, quoted};
+use super::{EXTENSION, GameSource, heading, words_for};
+use crate::files::{self, InFile};
+use crate::terminal;
+use crate::world::{Deed, Input, Outcome, Output, World};
+
+pub(crate) struct Recorder {
+    path: PathBuf,
+    heading: String,
+    entries: Vec<Entry>,
+}
+
+/// A step, and the time from it to the next.
+struct Entry {
+    words: String,
+    /// For a sentence, what has become of it so far.
+    fate: Option<Fate>,
+    ticks: u64,
+    /// How many of them it took for the player's turn to come.
+    ticks_to_turn: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fate {
+    UnderWay,
+    Answered,
+    CameToNothing,
+}
+
+impl Recorder {
+    /// Fails at once if the walk could not be kept.
+    pub(crate) fn new(path: &Path, game: &GameSource, world: &World) -> Result<Self> {
+        let name = path.display();
+        ensure!(files::extension_of(path) == EXTENSION, "{name}: a walk's name must end in .walk");
+        ensure!(!path.exists(), "{name}: this is there already; choose another name or remove it");
+        let heading = heading(game, path).in_file(path)?;
+        let mut recorder = Self { path: path.into(), heading, entries: Vec::new() };
+        recorder.take_up(world)?;
+        Ok(recorder)
+    }
+
+    /// Goes on with a game that has just been started or loaded.
+    pub(crate) fn take_up(&mut self, world: &World) -> Result<()> {
+        let mut words = "start".to_owned();
+        if world.ticks_played() > 0 {
+            // The player may save over the slot, so the walk gets a copy of its own.
+            let stem = self.path.with_extension("");
+            let copy = files::unused_name(&stem.to_string_lossy(), "save");
+            files::write(&copy, &world.save()?)?;
+            words = format!("load {}", quoted(&files::name_of(&copy)));
+        }
+        self.entries.push(Entry::new(words, None));
+        self.notice(world, None);
+        self.write()
+    }
+
+    /// Gives `world` its tick. Of the `inputs`, only the last may do more than point.
+    pub(crate) fn tick(&mut self, world: &mut World, inputs: &[Input]) -> Output {
+        let input = inputs.last().filter(|input| !input.only_points());
+        let before = input.map(|&input| (input, world.clone()));
+        let output = world.tick(inputs);
+        let entry = before.and_then(|(input, before)| Entry::of(input, before, &output, world));
+        let is_news = entry.is_some();
+        match (entry, self.entries.last_mut()) {
+            (None, Some(last)) => last.ticks += 1,
+            (entry, _) => self.entries.extend(entry),
+        }
+        if self.notice(world, output.outcome) || is_news {
+            self.write().unwrap_or_else(terminal::note);
+        }
+        output
+    }
+
+    /// Says whether the player's turn has just come.
+    fn notice(&mut self, world: &World, outcome: Option<Outcome>) -> bool {
+        if let Some(outcome) = outcome
+            && let Some(fate) = self.entries.iter_mut().rev().find_map(|it| it.fate.as_mut())
+        {
+            *fate = if outcome == Outcome::Answered { Fate::Answered } else { Fate::CameToNothing };
+        }
+        let waiting = self.entries.last_mut().filter(|last| last.ticks_to_turn.is_none());
+        let Some(last) = waiting.filter(|_| is_players_turn(world)) else { return false };
+        last.ticks_to_turn = Some(last.ticks);
+        if last.fate == Some(Fate::UnderWay) {
+            last.fate = Some(Fate::CameToNothing);
+        }
+        true
+    }
+
+    fn write(&self) -> Result<()> {
+        let lines = self.entries.iter().flat_map(Entry::lines).map(|line| line + "\n");
+        files::write(&self.path, (self.heading.clone() + &lines.collect::<String>()).as_bytes())
+    }
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        if !self.entries.is_empty() && self.path.exists() {
+            self.write().unwrap_or_else(terminal::note);
+        }
+    }
+}
+
+impl Entry {
+    fn new(words: String, fate: Option<Fate>) -> Self {
+        Self { words, fate, ticks: 0, ticks_to_turn: None }
+    }
+
+    /// `None` if the game would have gone on alike without the input.
+    fn of(input: Input, mut before: World, output: &Output, after: &World) -> Option<Self> {
+        if let Some(deed) = &output.deed {
+            let fate = matches!(deed, Deed::Sentence(_)).then_some(Fate::UnderWay);
+            return Some(Self::new(words_for(deed, &before), fate));
+        }
+        before.tick(&[]);
+        let words = match input {
+            _ if before.is_in_step_with(after) => return None,
+            Input::Skip => "skip".into(),
+            Input::Key(key) if key.is_alphanumeric() => format!("key {key}"),
+            Input::Key(key) => format!("key {}", quoted(&key.to_string())),
+            Input::TextSpeed(speed) => format!("text-speed {}", i32::from(speed)),
+            // That is all that a click can do, short of a deed.
+            _ => "skip-line".into(),
+        };
+        Some(Self::new(words, None))
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let attempt = if self.fate == Some(Fate::CameToNothing) { "try " } else { "" };
+        let pace = if self.ticks_to_turn.is_none() { "meanwhile " } else { "" };
+        let mut lines = vec![format!("{attempt}{pace}{}", self.words)];
+        let mut left = self.ticks - self.ticks_to_turn.unwrap_or(0);
+        while left > 0 {
+            let ticks = left.min(MOST_TICKS);
+            lines.push(format!("wait {}", terminal::counted(ticks as usize, "tick")));
+            left -= ticks;
+        }
+        lines
+    }
+}

@@ -1,0 +1,203 @@
+//! Performs a whole walk once, and keeps what it looks at and listens to.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::step::{Line, Selection, Step, Tolerance};
+use super::tape::Tape;
+use super::{Player, Walk, phrase};
+use crate::Plugs;
+use crate::assets::{Art, Music};
+use crate::flags::{SoundFlags, VideoFlags};
+use crate::game::{Game, Rect, duration_of};
+use crate::plugs::NO_SOUND;
+use crate::world::World;
+
+/// One performance of a walk.
+pub(crate) struct Take {
+    pub captures: Vec<Capture>,
+    pub tape: Tape,
+    /// The step that the game did not bear out. None after it was taken.
+    pub failure: Option<anyhow::Error>,
+}
+
+/// A `shot` or a `listen`, before any card or chip has had it.
+pub(crate) struct Capture {
+    pub name: String,
+    /// Such as `win.walk:12: shot inn`.
+    pub step: String,
+    pub subject: Subject,
+}
+
+pub(crate) enum Subject {
+    Sight(Sight),
+    Sound(Sound),
+}
+
+pub(crate) struct Sight {
+    pub art: Arc<Art>,
+    pub video: Selection<VideoFlags>,
+    pub leeway: Leeway,
+}
+
+/// In what a picture may differ from its golden.
+#[derive(Clone, Default)]
+pub(crate) struct Leeway {
+    pub tolerance: Tolerance,
+    /// In pixels of the frame.
+    pub ignored: Vec<Rect>,
+}
+
+pub(crate) struct Sound {
+    pub music: Arc<Music>,
+    /// `None` is all of it.
+    pub length: Option<Duration>,
+    pub sound: Selection<SoundFlags>,
+}
+
+struct Stage<'a> {
+    plugs: &'a Plugs,
+    /// From the command line.
+    sound_flags: &'a SoundFlags,
+    player: Option<Player>,
+    /// What `show` and `play` have put before the game.
+    art: Option<Arc<Art>>,
+    music: Option<Arc<Music>>,
+    video: Selection<VideoFlags>,
+    sound: Selection<SoundFlags>,
+    leeway: Leeway,
+}
+
+enum Upshot {
+    Nothing,
+    Captured(String, Subject),
+    Failed(anyhow::Error),
+}
+
+impl Walk {
+    /// It is an error if the walk itself is at fault, or a file that it names.
+    pub(crate) fn perform(
+        &self,
+        game: Option<Arc<Game>>,
+        sound_flags: &SoundFlags,
+        plugs: &Plugs,
+    ) -> Result<Take> {
+        let mut stage = Stage {
+            plugs,
+            sound_flags,
+            player: game.map(|game| Player::new(World::new(game))),
+            art: None,
+            music: None,
+            video: Selection::default(),
+            sound: Selection::default(),
+            leeway: Leeway::default(),
+        };
+        let (mut captures, mut failure) = (Vec::new(), None);
+        for line in &self.lines {
+            let step = || format!("{}: {}", self.place_of(line), line.text);
+            match stage.take(line).with_context(|| self.place_of(line))? {
+                Upshot::Nothing => {}
+                Upshot::Captured(name, subject) => {
+                    captures.push(Capture { name, step: step(), subject });
+                }
+                Upshot::Failed(cause) => {
+                    failure = Some(cause.context(step()));
+                    break;
+                }
+            }
+        }
+        Ok(Take {
+            captures,
+            tape: stage.player.map(Player::into_tape).unwrap_or_default(),
+            failure,
+        })
+    }
+}
+
+impl Stage<'_> {
+    fn player(&mut self) -> Result<&mut Player> {
+        self.player.as_mut().context("this step needs a game")
+    }
+
+    fn take(&mut self, line: &Line) -> Result<Upshot> {
+        match &line.step {
+            Step::Move(step) => {
+                (self.art, self.music) = (None, None);
+                let taken = self.player()?.take(step, line.number);
+                return Ok(taken.map_or_else(Upshot::Failed, |()| Upshot::Nothing));
+            }
+            Step::Shot(name) => return Ok(Upshot::Captured(name.clone(), self.look(name)?)),
+            Step::Listen(name, ticks) => return self.listen(name, *ticks, line.number),
+            Step::Show(path) => {
+                let only_mode = match self.video.backends(self.plugs)[..] {
+                    [mode] => Some(mode),
+                    _ => None,
+                };
+                self.art = Some(Arc::new(Art::read(path, only_mode)?));
+            }
+            Step::Play(path) => {
+                let tick_rate = self.sound_flags.tick_rate.or(self.sound.flags.tick_rate);
+                self.music = Some(Arc::new(Music::read(path, tick_rate)?));
+            }
+            Step::Video(video) => self.choose_video(video)?,
+            Step::Sound(sound) => self.choose_sound(sound)?,
+            Step::Tolerance(tolerance) => self.leeway.tolerance = *tolerance,
+            Step::Ignore(Some(area)) => self.leeway.ignored.push(*area),
+            Step::Ignore(None) => self.leeway.ignored.clear(),
+        }
+        Ok(Upshot::Nothing)
+    }
+
+    fn choose_video(&mut self, video: &Selection<VideoFlags>) -> Result<()> {
+        let known: Vec<_> = self.plugs.backends().iter().map(|it| it.mode().name).collect();
+        ensure_known(video, "video mode", &known)?;
+        video.flags.check_golden()?;
+        video.flags.check_modes(&video.backends(self.plugs), self.plugs)?;
+        self.video = video.clone();
+        Ok(())
+    }
+
+    fn choose_sound(&mut self, sound: &Selection<SoundFlags>) -> Result<()> {
+        let names = self.plugs.devices().iter().map(rheum_audio::Device::name);
+        ensure_known(sound, "sound device", &names.chain([NO_SOUND]).collect::<Vec<_>>())?;
+        sound.flags.check_devices(&sound.devices(self.plugs), self.plugs)?;
+        self.sound = sound.clone();
+        Ok(())
+    }
+
+    fn look(&mut self, name: &str) -> Result<Subject> {
+        let art = match self.art.clone() {
+            Some(art) => art,
+            None => Arc::new(Art::of_world(name, self.player()?.world())),
+        };
+        Ok(Subject::Sight(Sight { art, video: self.video.clone(), leeway: self.leeway.clone() }))
+    }
+
+    fn listen(&mut self, name: &str, ticks: Option<u64>, line: usize) -> Result<Upshot> {
+        let music = match (self.music.clone(), ticks) {
+            (Some(music), _) => music,
+            (None, None) => bail!("a game has no end to listen for; add a time, such as 5 seconds"),
+            (None, Some(ticks)) => match self.player()?.listen(ticks, line) {
+                Ok(cues) => Arc::new(Music::of_game(name, cues)),
+                Err(cause) => return Ok(Upshot::Failed(cause)),
+            },
+        };
+        let devices = self.sound.devices(self.plugs);
+        if !devices.is_empty() {
+            crate::flags::ensure_playable(&music, &devices)?;
+        }
+        let sound = Sound { music, length: ticks.map(duration_of), sound: self.sound.clone() };
+        Ok(Upshot::Captured(name.into(), Subject::Sound(sound)))
+    }
+}
+
+fn ensure_known<Flags>(selection: &Selection<Flags>, kind: &str, known: &[&str]) -> Result<()> {
+    for name in selection.names.iter().flatten() {
+        let hint = phrase::suggestion(name, known);
+        let hint = if hint.is_empty() { format!("; there are {}", known.join(", ")) } else { hint };
+        ensure!(known.contains(&name.as_str()), anyhow!("there is no {kind} `{name}`{hint}"));
+    }
+    Ok(())
+}
