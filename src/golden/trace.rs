@@ -74,8 +74,17 @@ fn describe(lines: &[&str], trace: &Trace) -> String {
         ["end", _] => format!("the end, at {:.3} s", trace.duration().as_secs_f64()),
         [cycle, port, value, ..] if cycle.parse::<u64>().is_ok() => {
             // A write that only selects a register takes its meaning from the one that follows.
-            let comment = lines.iter().find_map(|line| line.split_once("# ")?.1.split_once("  "));
-            let meaning = comment.map(|(time, meaning)| format!(" at {time}, \"{meaning}\""));
+            let mut comments =
+                lines.iter().filter_map(|line| line.split_once("# ")?.1.split_once("  "));
+            let meaning = comments.next().map(|(time, meaning)| {
+                // Half of a pitch cannot name the note, but the other half can.
+                let names_note = |meaning: &str| meaning.contains(" Hz");
+                let next = comments
+                    .next()
+                    .filter(|it| it.0 == time && !names_note(meaning) && names_note(it.1));
+                let then = next.map(|(_, next)| format!(", then \"{next}\"")).unwrap_or_default();
+                format!(" at {time}, \"{meaning}\"{then}")
+            });
             format!("{port}={value}{} (cycle {cycle})", meaning.unwrap_or_default())
         }
         _ => format!("the heading `{first}`"),

@@ -145,3 +145,66 @@ impl Entry {
         lines
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::Plugs;
+    use crate::flags::SoundFlags;
+    use crate::game::{Game, Point};
+    use crate::script::tests::night_ferry;
+    use crate::walk::Walk;
+    use crate::world::Save;
+
+    fn some_inputs(random: &mut fastrand::Rng) -> Vec<Input> {
+        let place = Input::PointAt(Point::new(random.i32(0..320), random.i32(0..200)));
+        let key = Input::Key(random.choice(*b"pugotlx12#").unwrap().into());
+        match random.u32(..400) {
+            0..4 => vec![place, Input::Click],
+            4..10 => vec![Input::Cycle(random.i8(-9..9)), Input::Click],
+            10..13 => vec![Input::Cycle(random.i8(-9..9)), Input::RightClick],
+            13..18 => vec![key],
+            18 => vec![Input::Skip],
+            19 => vec![Input::SkipLine],
+            20 => vec![Input::Scroll(1), Input::TextSpeed(random.i32(1..=5).into())],
+            _ => Vec::new(),
+        }
+    }
+
+    fn record_and_replay(game: &Arc<Game>, seed: u64) {
+        let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(seed));
+        let (path, mut world) = (folder.path().join("a.walk"), World::new(game.clone()));
+        let mut recorder = Recorder::new(&path, &GameSource::BuiltIn, &world).unwrap();
+        let mut save = Vec::new();
+        for tick in 0..5000 {
+            recorder.tick(&mut world, &some_inputs(&mut random));
+            if tick == 2000 {
+                save = world.save().unwrap();
+            } else if tick == 2500 {
+                world = World::load(game.clone(), &Save::read(&save).unwrap()).unwrap();
+                recorder.take_up(&world).unwrap();
+            }
+        }
+        drop(recorder);
+
+        let walk = Walk::read(&path).unwrap();
+        let take =
+            walk.perform(Some(game.clone()), &SoundFlags::default(), &Plugs::default()).unwrap();
+        let text = std::fs::read_to_string(&path).unwrap();
+        assert!(take.failure.is_none(), "seed {seed}: {:#}\n{text}", take.failure.unwrap());
+        let mut replayed = World::new(game.clone());
+        take.tape.iter().for_each(|cued| cued.beat.apply_to(&mut replayed));
+        assert!(replayed.is_in_step_with(&world), "seed {seed}:\n{text}");
+        assert!(!text.contains("click") && text.contains("load \"a.save\""), "{text}");
+    }
+
+    #[test]
+    fn any_play_is_written_as_named_steps_that_come_out_the_same() {
+        let games = [night_ferry(), Arc::new(GameSource::BuiltIn.open().unwrap().0)];
+        for (game, seed) in games.iter().cycle().zip(0..4) {
+            record_and_replay(game, seed);
+        }
+    }
+}

@@ -1,4 +1,4 @@
-//! The comparison page in Chromium, driven by its DevTools protocol over a pipe.
+//! The comparison page and the test report in Chromium, driven by its DevTools protocol over a pipe.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{ChildStdout, Stdio};
@@ -35,6 +35,11 @@ impl Browser {
         crate::support::stdout_of(
             folder.command("rheum compare -o page.html").args([PICTURE, "a.mid", "b.mid"]),
         );
+        Self::open(folder, width, height)
+    }
+
+    /// Shows the folder's `page.html`.
+    fn open(folder: Folder, width: u32, height: u32) -> Self {
         let url = format!("file://{}", folder.path("page.html").display());
 
         let mut launch = folder.command("sh -c");
@@ -203,4 +208,25 @@ fn the_page_fits_a_phone_and_works_by_touch() {
         "$('.tune :checked').value == 'adlib' && Math.abs($$('audio')[2].currentTime - 8) < 0.5",
     );
     browser.finish("page-phone.png");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_test_report_has_a_slider_and_marks_what_differs() {
+    let folder = Folder::new();
+    folder.run("rheum new game");
+    folder.write("game/more.rheum", "on start { set-actor-color edna light-magenta to yellow; start-sound click; face edna left; put edna at 250,120 }");
+    folder.failure("rheum test game --video ega --sound tandy --report page.html");
+    let mut browser = Browser::open(folder, 1000, 900);
+    browser.tab_to(".split");
+    browser.press("ArrowRight");
+    browser.wait_for("$('.stage').style.getPropertyValue('--split') == '50.1%'");
+    browser.tap(".stage", 0.25);
+    browser.wait_for("$('.split').value == 25 && $('.left img').src != $('.right img').src");
+    let shows_diff = "getComputedStyle($('.diff')).visibility == 'visible'";
+    assert_eq!(browser.value(shows_diff), false);
+    browser.tap(".shows-diff", 0.5);
+    browser.wait_for(shows_diff);
+    assert_eq!(browser.value("$$('mark').length"), 2);
+    browser.finish("report.png");
 }

@@ -191,3 +191,45 @@ fn a_games_music_loops_and_keeps_its_place_when_the_device_changes() {
     });
     assert_eq!(sound.keys(12), keys.repeat(3));
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_recording_made_under_load_replays_identically() {
+    let desktop = Desktop::start();
+    desktop.folder.copy_game("game");
+    desktop.folder.write(
+        "game/probe.rheum",
+        r#"on start { loop { log "{position-of player} {inventory-of player} {random 1 to 999}"; sleep-for 9 ticks } }"#,
+    );
+    let window = desktop.open(&mut desktop.command("rheum run game --sound none --record a.walk"));
+    let click =
+        |x: i32, y: i32| format!("mousemove --window WINDOW {} {} click 1", x * 3, y * 18 / 5);
+    window.act("sleep 1 key Escape sleep 1");
+    for (clicks, seconds) in [(["p", "Tab"], 3.0), (["x", "x"], 0.3), (["l", "period"], 1.0)] {
+        // Input piles up while the program stands still, and then comes all at once.
+        window.process.signal("STOP");
+        window.act(&format!(
+            "{} key {} {} sleep 0.7",
+            click(250, 120),
+            clicks.join(" "),
+            click(54, 128)
+        ));
+        window.process.signal("CONT");
+        window.act(&format!("sleep {seconds} {} sleep 0.5", click(200, 125)));
+    }
+    let played = window.quit("F5 Up Return Return");
+    let walk = desktop.folder.text("a.walk");
+    assert!(walk.starts_with("game \"game\"\n") && walk.contains("take crowbar\n"), "{walk}");
+    let replay = desktop.folder.command("rheum run --replay a.walk --headless").output().unwrap();
+    assert!(replay.status.success() && played.contains("crowbar"), "{played}");
+    assert_eq!(String::from_utf8(replay.stderr).unwrap(), played);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_bare_command_plays_the_built_in_game() {
+    let desktop = Desktop::start();
+    let window = desktop.open(&mut desktop.command("rheum --sound none"));
+    window.wait_for_title("Lights Out at Little Dimming - vga");
+    assert_eq!(window.quit("F5 Up Return Return"), "");
+}

@@ -67,6 +67,19 @@ impl Folder {
         stdout_of(&mut self.command(line))
     }
 
+    /// The exit status, and all that was printed.
+    pub(crate) fn outcome(&self, line: &str) -> (i32, String) {
+        let Output { status, stdout, stderr } = self.command(line).output().unwrap();
+        (status.code().unwrap(), String::from_utf8([stdout, stderr].concat()).unwrap())
+    }
+
+    /// What a command prints on finding that its input, though good, does not pass.
+    pub(crate) fn failure(&self, line: &str) -> String {
+        let (status, output) = self.outcome(line);
+        assert_eq!(status, 1, "{line}: {output}");
+        output
+    }
+
     /// The one line with which a command is refused. It must leave the folder as it was.
     pub(crate) fn refusal(&self, line: &str) -> String {
         let before = self.names();
@@ -78,7 +91,11 @@ impl Folder {
     }
 
     pub(crate) fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(&self.0).unwrap();
+        self.names_in("")
+    }
+
+    pub(crate) fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
         let mut names: Vec<_> =
             entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();

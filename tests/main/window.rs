@@ -123,7 +123,7 @@ fn colour_cycles_move() {
 #[ignore = "needs Xvfb"]
 fn with_no_sound_device_it_warns_once_and_goes_on() {
     let desktop = Desktop::start();
-    let window = desktop.open(&mut desktop.command("rheum --sound cms"));
+    let window = desktop.open(&mut desktop.command("rheum view --sound cms"));
     for device in ["cms", "adlib", "tandy", "none", "speaker"] {
         window.wait_for_title(&format!("sound {device}"));
         window.act("key s");

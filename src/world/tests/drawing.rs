@@ -234,3 +234,25 @@ fn real_aseprite_files_are_costumes() {
     let standing = &player.cel(player.animation("stand", Facing::Front).0, 0).bitmap;
     assert!(standing.size.x < 24 && standing.pixels().contains(&None));
 }
+
+#[test]
+fn a_costume_can_be_like_another_and_a_state_can_have_a_place_of_its_own() {
+    let source = r#"game "T" { interface full-screen }
+        costume first { sheet "red.png" cell 10,20; animation stand frame 2 }
+        costume copy { like first; sheet "green.png" cell 10,20 }
+        actor a { in r at 100,100; costume copy }
+        room r { background "blue.png"; object o { area 0,0 5,5; state s picture "red.png" at 200,30 } }"#;
+    let second_cell = |colour| png((20, 20), &[colour], |x, _| (x >= 10).then_some(0));
+    let files = [
+        ("red.png", second_cell(RED)),
+        ("green.png", second_cell(GREEN)),
+        ("blue.png", png((320, 200), &[Rgbi::Blue.rgb()], |_, _| Some(0))),
+    ];
+    let mut player = Player::new(game_with_files(source, &files));
+    player.wait(1);
+    assert_eq!(pixels_of(&player.world, GREEN).len(), 200);
+    assert_eq!(
+        bounds(&pixels_of(&player.world, RED)),
+        Rect::spanning(Point::new(210, 30), Point::new(219, 49))
+    );
+}
