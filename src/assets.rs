@@ -1,10 +1,12 @@
-//! The pictures and music that users bring, and those that are built in.
+//! The pictures, music and saves that users bring, and those that are built in.
 
 mod art;
 mod exhibit;
 mod music;
+mod save;
 mod test_card;
 
 pub(crate) use art::{Art, Look, Motion, palette_path};
 pub(crate) use exhibit::{Exhibit, choices_of};
 pub(crate) use music::{Music, SoundSetup};
+pub(crate) use save::load_save;

@@ -1,7 +1,7 @@
 //! Walkthroughs: lists of steps that play a game as a player would, and look and listen on the way.
 //!
 //! ```text
-//! text ─▶ parse ─▶ steps ─▶ Player ─▶ World        real play ─▶ Recorder ─▶ text
+//! text ─▶ parse ─▶ steps ─▶ Player ─▶ World ─▶ Captures       real play ─▶ Recorder ─▶ text
 //!                             └─▶ Tape ─▶ a replay, or the thorough checks
 //! ```
 

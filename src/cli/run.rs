@@ -10,6 +10,7 @@ use clap::ArgGroup;
 use super::Verdict;
 use super::games::ensure_apart;
 use super::view::{self, WindowFlags};
+use crate::assets::load_save;
 use crate::files::{self, Staged};
 use crate::flags::{chosen_backend, device_named};
 use crate::game::Game;
@@ -126,7 +127,7 @@ impl Run {
             Shelf::new(self.saves.clone(), &game)
         };
         let mut world = match &self.load {
-            Some(path) => Shelf::load_file(path, game.clone())?,
+            Some(path) => load_save(path, game.clone())?,
             None => World::new(game.clone()),
         };
         let Some(walk) = replay else { return Ok((Session::new(world, shelf), Verdict::Passed)) };

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::files::{self, InFile};
+use crate::assets::load_save;
+use crate::files;
 use crate::game::{Game, Name};
 use crate::world::{Heading, Save, TextSpeed, World};
 
@@ -95,10 +96,6 @@ impl Shelf {
     }
 
     pub(super) fn load(&self, slot: usize, game: Arc<Game>) -> Result<World> {
-        Self::load_file(&self.slot_path(slot)?, game)
-    }
-
-    pub(crate) fn load_file(path: &std::path::Path, game: Arc<Game>) -> Result<World> {
-        Save::read(&files::read(path)?).and_then(|save| World::load(game, &save)).in_file(path)
+        load_save(&self.slot_path(slot)?, game)
     }
 }

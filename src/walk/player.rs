@@ -10,10 +10,10 @@ use super::step::{Act, Action, Condition, Move, Pace, Step, Until};
 use super::tape::{Beat, Cued, Tape};
 use super::words::Words;
 use super::{parse, phrase};
+use crate::assets::load_save;
 use crate::game::{Point, TICKS_PER_SECOND, Value};
 use crate::orchestra::CueSheet;
 use crate::script::{Extension, compile_expression};
-use crate::session::Shelf;
 use crate::world::{Deed, Hindrance, Input, Outcome, Save, World};
 
 const MOST_WAITED_MINUTES: i32 = 30;
@@ -150,7 +150,7 @@ impl Player {
                 let save = self.saves.get(slot).context("no earlier step saves this")?;
                 self.replace_world(World::load(game, &Save::read(save)?)?);
             }
-            Action::LoadFile(path) => self.replace_world(Shelf::load_file(path, game)?),
+            Action::LoadFile(path) => self.replace_world(load_save(path, game)?),
             Action::Sentence { verb, first, second } => {
                 let sentence = phrase::sentence(verb, first, second.as_ref(), &game.program)?;
                 let inputs = self.approach(&Deed::Sentence(sentence))?;
