@@ -223,6 +223,7 @@ impl World {
                 errand: world.live.controls.errand.clone(),
                 ..pointer::Controls::default()
             },
+            fading: world.live.fading.as_at(world.live.tick),
             ..world.live.clone()
         };
         self.story == other.story && live(self) == live(other)

@@ -34,6 +34,11 @@ impl Fading {
             as u8
     }
 
+    /// Without what no longer shows at `tick`.
+    pub(super) fn as_at(self, tick: u64) -> Self {
+        if tick < self.until_tick { self } else { Self { from: self.to, ..self } }
+    }
+
     /// Goes straight to the end. Whoever waits for it still waits as long.
     pub(super) fn finish(&mut self) {
         self.from = self.to;
