@@ -8,6 +8,7 @@ mod new;
 mod play;
 mod review;
 mod run;
+mod solve;
 mod test;
 mod view;
 
@@ -66,6 +67,8 @@ enum Command {
     Test(test::Test),
     /// Accept or reject what `test` found changed, one at a time
     Review(review::Review),
+    /// Search a game for its shortest win, dead ends, script errors and lines never said
+    Solve(solve::Solve),
     /// Pack a game into one file
     Build(games::Build),
     /// List a game's bytecode beside its source
@@ -98,6 +101,7 @@ fn obey(cli: Cli, plugs: &Plugs) -> Result<Verdict> {
         Some(Command::Run(run)) => return run.run(plugs),
         Some(Command::Test(test)) => return test.run(plugs),
         Some(Command::Review(review)) => review.run(plugs)?,
+        Some(Command::Solve(solve)) => return solve.run(),
         Some(Command::New(new)) => new.run()?,
         Some(Command::Build(build)) => build.run()?,
         Some(Command::Disassemble(disassemble)) => disassemble.run()?,

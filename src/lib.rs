@@ -26,6 +26,7 @@ mod orchestra;
 mod plugs;
 mod script;
 mod session;
+mod solve;
 mod terminal;
 mod walk;
 mod world;

@@ -11,6 +11,7 @@ pub(crate) mod commands;
 mod deed;
 mod draw;
 mod facts;
+mod haste;
 mod interpreter;
 mod panel;
 mod pointer;
@@ -30,7 +31,7 @@ use std::sync::Arc;
 
 pub(crate) use canvas::Canvas;
 pub(crate) use deed::{Deed, Hindrance};
-pub(crate) use facts::{Aspect, Fact, Reading, Witness};
+pub(crate) use facts::{Access, Aspect, Fact, Reading, Witness};
 pub(crate) use pointer::{Input, step_among};
 pub(crate) use save::{Heading, Save};
 pub(crate) use sentence::{Outcome, Sentence};

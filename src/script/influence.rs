@@ -62,6 +62,10 @@ pub(crate) struct Influence {
     pub puzzle_routines: BTreeSet<RoutineId>,
     /// Those whose random numbers may.
     pub chancy_routines: BTreeSet<RoutineId>,
+    /// Sets of facts that together decide whether a line is said, or a fact for talk is set.
+    pub topics: BTreeSet<BTreeSet<Fact>>,
+    /// Whether the story can tell how long a walk, a line or an animation takes.
+    pub depends_on_pace: bool,
     /// Every line, but for those that chance picks.
     pub lines: Vec<Line>,
     /// The characters that `on key` handlers mention.
@@ -88,6 +92,22 @@ impl Graph {
             }
         }
         found
+    }
+
+    /// The facts that `root` depends on with no other fact between.
+    fn facts_just_behind(&self, root: &Node) -> BTreeSet<Fact> {
+        let (mut facts, mut seen, mut pending) = (BTreeSet::new(), BTreeSet::new(), vec![root]);
+        while let Some(node) = pending.pop() {
+            for next in self.0.get(node).into_iter().flatten() {
+                match next {
+                    Node::Fact(fact) => _ = facts.insert(fact.clone()),
+                    // Words that are passed along with a line do not decide it.
+                    Node::Line(_) => {}
+                    _ => pending.extend(seen.insert(next).then_some(next)),
+                }
+            }
+        }
+        facts
     }
 
     /// All that depends on any of `roots`.
@@ -143,6 +163,12 @@ fn add_engine_rules(graph: &mut Graph, program: &Program) {
     }
 }
 
+/// What the engine reads whatever the scripts do.
+fn engine_facts(program: &Program) -> impl Iterator<Item = Fact> {
+    let boxes = program.rooms.keys().cloned().map(Fact::Boxes);
+    [Fact::Room, Fact::Player, Fact::Interface, Fact::IsOver].into_iter().chain(boxes)
+}
+
 impl Influence {
     pub(super) fn of(declared: &Declared, sources: &Sources) -> Self {
         let program = &declared.program;
@@ -159,23 +185,44 @@ impl Influence {
         };
         let routines = || (0..program.routines.len()).map(|place| RoutineId(place as u16));
         let those = |node: fn(RoutineId) -> Node| {
-            routines().filter(|&it| puzzle.contains(&node(it))).collect()
+            routines().filter(|&it| puzzle.contains(&node(it))).collect::<BTreeSet<_>>()
         };
         let by_chance = graph.ahead_of(routines().map(Node::Chance).collect());
         let is_judged = |(place, _): &(usize, Line)| {
             speech.contains(&Node::Line(*place)) && !by_chance.contains(&Node::Line(*place))
         };
-        let puzzle_facts = facts(&puzzle);
-        // Where someone stands changes at every step, and is followed only for a puzzle's sake.
-        let is_for_talk = |fact: &Fact| {
-            !puzzle_facts.contains(fact) && !matches!(fact, Fact::Of(_, Aspect::Position))
-        };
+        let lines: Vec<_> = lines.into_iter().enumerate().filter(is_judged).collect();
+        let puzzle_routines = those(Node::Runs);
+        let with_locals = puzzle.iter().filter_map(|node| match node {
+            Node::Local(routine, _) => Some(*routine),
+            _ => None,
+        });
+        let mut puzzle_facts = facts(&puzzle);
+        puzzle_facts.extend(engine_facts(program));
+        puzzle_facts.insert(Fact::Dialogue(with_locals.collect()));
+        puzzle_facts.insert(Fact::Tasks(puzzle_routines.clone()));
+        let talk_facts = &facts(&(&branch | &speech)) - &puzzle_facts;
+
+        let for_lines = lines.iter().map(|(place, _)| graph.facts_just_behind(&Node::Line(*place)));
+        let for_facts = talk_facts.iter().map(|fact| {
+            &graph.facts_just_behind(&Node::Fact(fact.clone())) | &BTreeSet::from([fact.clone()])
+        });
+        let topics = for_lines.chain(for_facts).filter(|it| !it.is_disjoint(&talk_facts)).collect();
+
+        let lines: Vec<_> = lines.into_iter().map(|(_, line)| line).collect();
+        let mut cues = program.costumes.values().flat_map(|it| &it.cues).map(|cue| cue.routine);
+        let is_position = |fact: &Fact| matches!(fact, Fact::Of(_, Aspect::Position));
         Self {
-            talk_facts: facts(&(&branch | &speech)).into_iter().filter(is_for_talk).collect(),
-            puzzle_routines: those(Node::Runs),
+            depends_on_pace: puzzle_facts.iter().chain(&talk_facts).any(is_position)
+                || cues.any(|cue| {
+                    puzzle_routines.contains(&cue) || lines.iter().any(|it| it.routine == cue)
+                }),
             chancy_routines: those(Node::Chance),
-            lines: lines.into_iter().enumerate().filter(is_judged).map(|(_, it)| it).collect(),
             puzzle_facts,
+            talk_facts,
+            puzzle_routines,
+            topics,
+            lines,
             keys,
             most_choices,
         }

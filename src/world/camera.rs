@@ -30,7 +30,7 @@ impl World {
         Rect::sized(self.story.camera.corner, self.interface().view.size()).centre()
     }
 
-    fn followed(&self) -> Option<Point> {
+    pub(super) fn followed(&self) -> Option<Point> {
         let actor = self.thing(self.story.camera.follows.as_ref()?);
         actor.is_on_show().then(|| actor.position())
     }

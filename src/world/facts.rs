@@ -5,8 +5,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::World;
 use super::commands::Command;
+use super::tasks::{Task, Wait};
 use super::things::ThingNow;
-use crate::game::{Name, Point, RoutineId, Value};
+use crate::game::{BoxSet, Name, Point, RoutineId, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Fact {
@@ -14,8 +15,9 @@ pub(crate) enum Fact {
     Player,
     Interface,
     IsOver,
-    /// Where the dialogue that is waiting for a choice has got to.
-    Dialogue,
+    /// Where the dialogue that is waiting for a choice has got to; within these routines, its
+    /// locals too.
+    Dialogue(BTreeSet<RoutineId>),
     /// What it has on offer.
     Offers,
     /// Where the other tasks that run these routines have got to, but not how long they have waited.
@@ -35,20 +37,39 @@ pub(crate) enum Aspect {
     State,
     Touchable,
     Leader,
-    /// The connected part of the floor that it is on.
+    /// The connected part of the floor that an actor is on, or the box that an object was put in.
     Region,
     Position,
     Facing,
     Label,
 }
 
-/// A digest of a fact's value. A room or an actor has the same one whichever fact names it.
+impl Fact {
+    /// The thing, room, variable or choice that it is about.
+    pub(crate) fn subject(&self) -> Option<&Name> {
+        match self {
+            Self::Boxes(name) | Self::Variable(name) | Self::Spent(name) | Self::Of(name, _) => {
+                Some(name)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Where a thing is, as far as using it goes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    CarriedBy(Name),
+    TouchableIn(Name),
+}
+
+/// A digest of a fact's value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Reading(u64);
 
 impl Reading {
     /// Of a fact that is absent or false.
-    pub(crate) const NONE: Self = Self(0);
+    const NONE: Self = Self(0);
 
     fn of(value: Option<impl Hash>) -> Self {
         value.map_or(Self::NONE, |value| {
@@ -70,7 +91,7 @@ pub(crate) struct Witness {
     pub names: BTreeSet<Name>,
     /// Whether a command looked at every thing.
     pub saw_everything: bool,
-    /// Whether a command may have taken anyone from room to room.
+    /// Whether a command may have changed where anyone can walk.
     pub saw_travel: bool,
     /// The lines of source that ran.
     pub lines: BTreeSet<(RoutineId, u32)>,
@@ -82,8 +103,8 @@ impl Witness {
     pub(super) fn see(&mut self, command: &Command, arguments: &[Value], routine: RoutineId) {
         self.names.extend(arguments.iter().filter_map(Value::as_name).cloned());
         match command.name() {
-            "inventory-of" | "set-box" => self.saw_everything = true,
-            "come-out" | "switch-to" | "change-room" => self.saw_travel = true,
+            "inventory-of" => self.saw_everything = true,
+            "come-out" | "switch-to" | "change-room" | "set-box" => self.saw_travel = true,
             "random" | "any-of" => _ = self.draws.insert(routine),
             _ => {}
         }
@@ -109,10 +130,8 @@ impl World {
             Fact::Player => Reading::of(story.player.as_ref()),
             Fact::Interface => Reading::of(story.interface.as_ref()),
             Fact::IsOver => Reading::if_so(story.is_over),
-            Fact::Dialogue => Reading::of(choosing.map(|task| task.thread.places())),
-            Fact::Offers => Reading::of(
-                choosing.map(|task| task.offers.iter().map(|it| it.number).collect::<Vec<_>>()),
-            ),
+            Fact::Dialogue(routines) => Reading::of(choosing.map(|it| it.thread.places(routines))),
+            Fact::Offers => Reading::of(Some(self.offers())),
             Fact::Tasks(routines) => {
                 let mut threads: Vec<_> = self
                     .tasks()
@@ -130,8 +149,37 @@ impl World {
         }
     }
 
-    pub(crate) fn has_tasks(&self) -> bool {
-        self.tasks().next().is_some()
+    /// A quick test that is false only if the fact reads the same in both.
+    pub(crate) fn may_differ_from(&self, other: &Self, fact: &Fact) -> bool {
+        let (ours, theirs) = (&self.story, &other.story);
+        let Fact::Of(name, _) = fact else { return true };
+        ours.things.get(name) != theirs.things.get(name) || ours.boxes != theirs.boxes
+    }
+
+    /// The place in its dialogue's source of each choice on offer.
+    pub(crate) fn offers(&self) -> Vec<i32> {
+        self.choosing().iter().flat_map(|task| &task.offers).map(|it| it.number).collect()
+    }
+
+    pub(crate) fn access_to(&self, name: &Name) -> Option<Access> {
+        let thing = self.thing(name);
+        let room = thing.room().filter(|_| thing.is_touchable()).cloned();
+        thing.carrier().cloned().map(Access::CarriedBy).or(room.map(Access::TouchableIn))
+    }
+
+    /// The routine of each task that nobody is waiting for, and the tick until which it sleeps.
+    pub(crate) fn background(&self) -> impl Iterator<Item = (RoutineId, u64)> {
+        let is_aside = |task: &&Task| task.holds == 0 && Some(task.serial) != self.live.answering;
+        self.tasks().filter(is_aside).filter_map(|task| {
+            let wakes = if let Some(Wait::Tick(tick)) = task.wait { tick } else { self.live.tick };
+            Some((task.thread.routine()?, wakes))
+        })
+    }
+
+    /// The routine and offset of the code that the player is waiting for.
+    pub(crate) fn holder(&self) -> Option<(RoutineId, usize)> {
+        let answer = || self.tasks().find(|task| Some(task.serial) == self.live.answering);
+        self.tasks().find(|task| task.holds > 0).or_else(answer)?.thread.place()
     }
 
     /// The objects that lie over a thing, or might in another state.
@@ -148,7 +196,7 @@ impl World {
 
     /// The middle of each box of a room.
     pub(crate) fn places_in(&self, room: &Name) -> Vec<Point> {
-        self.game.scenery(Some(room)).floor.middles(crate::game::BoxSet::ALL).collect()
+        self.game.scenery(Some(room)).floor.middles(BoxSet::ALL).collect()
     }
 }
 
@@ -160,11 +208,14 @@ impl ThingNow<'_> {
             Aspect::State => Reading::of(self.state()),
             Aspect::Touchable => Reading::if_so(self.is_touchable()),
             Aspect::Leader => Reading::of(self.changes.leader.as_ref().map(|(leader, _)| leader)),
+            Aspect::Region if self.declared.is_actor => {
+                let open = self.world.open_boxes(self.room());
+                Reading::of(self.floor().map(|floor| floor.region_of(self.position(), open)))
+            }
             Aspect::Region => {
-                let has_moved = self.declared.is_actor || self.changes.position.is_some();
-                let floor = self.floor().filter(|_| has_moved);
-                let open = || self.world.open_boxes(self.room());
-                Reading::of(floor.map(|floor| floor.region_of(self.position(), open())))
+                let put = self.floor().zip(self.changes.position);
+                let nearest = put.and_then(|(floor, at)| floor.nearest(at, BoxSet::ALL));
+                Reading::of(nearest.map(|(_, place)| place))
             }
             Aspect::Position => Reading::of(self.room().map(|_| self.position())),
             Aspect::Facing => Reading::of(Some(self.facing())),

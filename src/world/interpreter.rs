@@ -1,5 +1,7 @@
 //! Runs bytecode. It trusts none of it: whatever is wrong stops the one task.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -63,9 +65,17 @@ impl Thread {
         self.calls.first().map(|call| call.routine)
     }
 
-    /// How far it has got, and the names that it holds.
-    pub(super) fn places(&self) -> impl std::hash::Hash {
-        (&self.calls, self.stack.iter().filter_map(Value::as_name).collect::<Vec<_>>())
+    /// The routine that it is in, and an offset within the instruction that ran last.
+    pub(super) fn place(&self) -> Option<(RoutineId, usize)> {
+        self.calls.last().map(|call| (call.routine, call.offset.saturating_sub(1)))
+    }
+
+    /// How far it has got, and the names that it holds; if it is within one of `routines`, all
+    /// that it holds.
+    pub(super) fn places(&self, routines: &BTreeSet<RoutineId>) -> impl std::hash::Hash {
+        let is_within = self.calls.iter().any(|call| routines.contains(&call.routine));
+        let held = self.stack.iter().filter(|value| is_within || value.as_name().is_some());
+        (&self.calls, held.collect::<Vec<_>>())
     }
 
     /// Runs as the task at place `task` in the world's list.

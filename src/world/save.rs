@@ -70,14 +70,19 @@ impl World {
             && self.tasks().all(|task| Some(task.serial) != self.live.answering)
     }
 
-    pub(super) fn keep_checkpoint(&mut self) {
+    /// Counts time against a handler that sleeps while the player has control.
+    pub(super) fn count_idle_ticks(&mut self, ticks: i32) {
         let answer = self.tasks().find(|task| Some(task.serial) == self.live.answering);
         if self.has_control()
             && answer.is_some_and(|it| matches!(it.wait, Some(Wait::Tick(_) | Wait::Named(_))))
         {
-            self.live.answering_idle_ticks += 1;
+            self.live.answering_idle_ticks += ticks;
             self.live.answering.take_if(|_| self.live.answering_idle_ticks > MOST_IDLE_TICKS);
         }
+    }
+
+    pub(super) fn keep_checkpoint(&mut self) {
+        self.count_idle_ticks(1);
         if self.is_settled() && self.witness.is_none() {
             self.checkpoint = Some(self.progress());
         }

@@ -31,6 +31,13 @@ pub(super) struct Walk {
     end_facing: Option<Facing>,
 }
 
+impl Walk {
+    /// Makes the next stride long enough to be the last.
+    pub(super) fn hurry(&mut self) {
+        self.progress = i64::MAX / 2;
+    }
+}
+
 impl World {
     pub(super) fn boxes_of(&self, room: Option<&Name>) -> &[WalkBox] {
         room.and_then(|room| self.game.program.rooms.get(room)).map_or(&[], |room| &room.boxes)
@@ -134,7 +141,7 @@ impl World {
         !walk.turns.is_empty()
     }
 
-    fn follow_leaders(&mut self) {
+    pub(super) fn follow_leaders(&mut self) {
         let leader = |(name, changes): (&Name, &super::story::Changes)| {
             Some((name.clone(), changes.leader.clone()?))
         };

@@ -13,6 +13,7 @@ mod loudspeakers;
 mod playing;
 mod quality;
 mod snapshots;
+mod solving;
 mod sound;
 mod support;
 mod walks;

@@ -1,0 +1,56 @@
+//! Searches every state of a game's story.
+//!
+//! ```text
+//! source ─▶ Influence ─▶ Ledger: a state as a row of atoms
+//!                           │
+//!   a layer of states ─▶ Rulebook ─▶ the next layer ─▶ Map ─▶ Report
+//!                          ▲   │ no rule fits
+//!                          │   ▼
+//!                         Trial: the move is played in a World
+//! ```
+//!
+//! A small game has a million states and hundreds of moves in each, which is far too many to play.
+//! So a move is played once, and what it did is kept as a rule for every state that agrees in all
+//! that the move looked at.
+
+mod batch;
+mod ledger;
+mod log;
+mod map;
+mod moves;
+mod novelty;
+mod proof;
+mod replay;
+mod report;
+mod rules;
+mod search;
+mod trial;
+
+use std::sync::Arc;
+
+pub(crate) use report::Report;
+
+use self::moves::Repertoire;
+use self::search::{Method, Search};
+use self::trial::Stage;
+use crate::game::Game;
+use crate::script::Influence;
+
+/// `limit` is the most work to do, counted in states. `progress` is told how much is done.
+pub(crate) fn solve(
+    game: &Arc<Game>,
+    influence: &Influence,
+    limit: usize,
+    progress: &dyn Fn(usize),
+) -> Report {
+    let repertoire = &Repertoire::new(&game.program, influence);
+    let attempt = |method| {
+        let may_hurry = method == Method::Rules && !influence.depends_on_pace;
+        let stage = Stage { influence, repertoire, may_hurry };
+        let mut search = Search::new(game, stage, method, limit);
+        let outcome = search.run(progress);
+        Report::of(search, outcome)
+    };
+    let report = attempt(Method::Rules);
+    if report.is_surprised() { attempt(Method::PlayEverything) } else { report }
+}

@@ -1,0 +1,97 @@
+//! All that a player can do, by number.
+
+use std::collections::BTreeSet;
+
+use crate::game::layout::ButtonAction;
+use crate::game::program::Event;
+use crate::game::{Name, Point, Program};
+use crate::script::Influence;
+use crate::world::{Deed, Sentence, World};
+
+/// Stands for every key that no handler mentions.
+const ANY_KEYS: &str = "zqj0987";
+
+/// Verbs, things and buttons go by their places in the [`Repertoire`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Move {
+    Start,
+    Sentence {
+        verb: usize,
+        first: usize,
+        second: Option<usize>,
+    },
+    /// By its place in the dialogue's source.
+    Choose(i32),
+    Press(usize),
+    Key(char),
+    Stroll(Point),
+    /// Until a timer does something.
+    Wait,
+}
+
+pub(super) struct Verb {
+    name: Name,
+    pub takes_two_things: bool,
+}
+
+pub(super) struct Repertoire {
+    pub verbs: Vec<Verb>,
+    pub things: Vec<Name>,
+    buttons: Vec<Name>,
+    keys: BTreeSet<char>,
+    most_choices: usize,
+}
+
+impl Repertoire {
+    pub(super) fn new(program: &Program, influence: &Influence) -> Self {
+        let buttons = || program.interfaces.values().flat_map(|it| &it.buttons);
+        let scripts = buttons().filter_map(|button| match &button.action {
+            ButtonAction::Script(script) => Some(script.clone()),
+            _ => None,
+        });
+        let mut keys = influence.keys.clone();
+        if program.listeners.iter().any(|it| it.event == Event::Key) {
+            let is_free = |&key: &char| {
+                !influence.keys.contains(&key)
+                    && buttons().all(|it| it.key != Some(key))
+                    && program.verbs.values().all(|it| it.key != Some(key))
+            };
+            keys.extend(ANY_KEYS.chars().find(is_free));
+        }
+        let verbs = program.verbs.iter();
+        Self {
+            verbs: verbs
+                .map(|(name, it)| Verb { name: name.clone(), takes_two_things: it.link.is_some() })
+                .collect(),
+            things: program.things.keys().cloned().collect(),
+            buttons: scripts.collect::<BTreeSet<_>>().into_iter().collect(),
+            keys,
+            most_choices: influence.most_choices,
+        }
+    }
+
+    pub(super) fn choices(&self) -> impl Iterator<Item = Move> {
+        (0..self.most_choices as i32).map(Move::Choose)
+    }
+
+    pub(super) fn buttons_and_keys(&self) -> impl Iterator<Item = Move> {
+        (0..self.buttons.len()).map(Move::Press).chain(self.keys.iter().copied().map(Move::Key))
+    }
+
+    /// `None` for a move that takes no click, or a choice that is not on offer.
+    pub(super) fn deed(&self, play: Move, world: &World) -> Option<Deed> {
+        Some(match play {
+            Move::Sentence { verb, first, second } => Deed::Sentence(Sentence {
+                verb: self.verbs[verb].name.clone(),
+                first: self.things[first].clone(),
+                second: second.map(|second| self.things[second].clone()),
+            }),
+            Move::Choose(number) => {
+                Deed::Choose(world.offers().iter().position(|&it| it == number)?)
+            }
+            Move::Press(button) => Deed::Press(self.buttons[button].clone()),
+            Move::Stroll(point) => Deed::Stroll(point),
+            Move::Start | Move::Key(_) | Move::Wait => return None,
+        })
+    }
+}

@@ -1,0 +1,252 @@
+//! Plays one move in a copy of the world, through the same input as a person's.
+
+use std::sync::Arc;
+
+use super::ledger::{Ledger, Row};
+use super::moves::{Move, Repertoire};
+use crate::game::{Point, TICKS_PER_SECOND};
+use crate::script::Influence;
+use crate::walk::words_for;
+use crate::world::{Deed, Hindrance, Input, Note, Outcome, Witness, World};
+
+const SECOND: u64 = TICKS_PER_SECOND as u64;
+/// Whoever keeps control for this long is taken to keep it for ever.
+pub(super) const MOST_WATCHED_MINUTES: u64 = 30;
+/// How long a wait goes on after the last timer that was asleep has woken.
+pub(super) const PATIENCE_SECONDS: u64 = 30;
+const MOST_WAITED_TICKS: u64 = 3600 * SECOND;
+/// How long to listen to tasks that can change no puzzle.
+pub(super) const LINGERING_SECONDS: u64 = 120;
+/// These two are as a walk's player has them, so that timers come out alike.
+const MOST_APPROACHES: usize = 40;
+const CAMERA_TICKS: u64 = 20;
+
+/// A world in which it is the player's turn, with its row.
+#[derive(Clone)]
+pub(super) struct Scene {
+    pub world: World,
+    pub row: Row,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ending {
+    Done,
+    /// The player set off, but the sentence was never answered.
+    CameToNothing,
+    Impossible,
+    /// An actor is in the way. Where actors stand is no part of a state.
+    Crowded,
+    /// The player's turn never came again.
+    Stuck,
+}
+
+pub(super) struct Trial<'a> {
+    influence: &'a Influence,
+    may_hurry: bool,
+    pub world: World,
+    pub ending: Ending,
+    pub witness: Witness,
+    pub said: Vec<Arc<str>>,
+    pub faults: Vec<Note>,
+    outcome: Option<Outcome>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Stage<'a> {
+    pub influence: &'a Influence,
+    pub repertoire: &'a Repertoire,
+    pub may_hurry: bool,
+}
+
+fn is_players_turn(world: &World) -> bool {
+    world.awaits_player() || world.story().is_over
+}
+
+impl<'a> Stage<'a> {
+    fn begin(self, world: &World) -> Trial<'a> {
+        let mut world = world.clone();
+        world.replace_witness();
+        Trial {
+            influence: self.influence,
+            may_hurry: self.may_hurry,
+            world,
+            ending: Ending::Done,
+            witness: Witness::default(),
+            said: Vec::new(),
+            faults: Vec::new(),
+            outcome: None,
+        }
+    }
+
+    /// With a `seed`, chance falls by that and not as the story has it.
+    pub(super) fn play(
+        self,
+        play: Move,
+        scene: &Scene,
+        seed: Option<u64>,
+        ledger: &mut Ledger,
+    ) -> Trial<'a> {
+        let mut trial = self.begin(&scene.world);
+        if let Some(seed) = seed {
+            trial.world.reseed(seed);
+        }
+        let deed = self.repertoire.deed(play, &scene.world);
+        let done = match (play, &deed) {
+            (_, Some(deed)) => trial.perform(deed),
+            (Move::Key(key), _) => trial.act(&[Input::Key(key)]),
+            (Move::Wait, _) => trial.wait_for_timers(scene, ledger),
+            (Move::Start, _) => trial.run_until(is_players_turn),
+            _ => Err(Ending::Impossible),
+        };
+        trial.ending = done.err().unwrap_or(Ending::Done);
+        let named = std::mem::replace(&mut trial.witness, trial.world.replace_witness()).names;
+        trial.witness.names.extend(named);
+        if let Some(Deed::Sentence(sentence)) = deed {
+            for thing in [sentence.first].into_iter().chain(sentence.second) {
+                trial.witness.names.extend(scene.world.things_about(&thing));
+                trial.witness.names.insert(thing);
+            }
+        }
+        trial
+    }
+
+    /// Stands by for a while, to hear what the tasks in the background have to say.
+    pub(super) fn linger(self, world: &World) -> Trial<'a> {
+        let mut trial = self.begin(world);
+        trial.idle(LINGERING_SECONDS * SECOND);
+        trial.witness = trial.world.replace_witness();
+        trial
+    }
+
+    /// The step of a walk that does what `trial` did, from the world `before` it.
+    pub(super) fn words(self, play: Move, before: &World, trial: &Trial) -> String {
+        let prefix = if trial.ending == Ending::CameToNothing { "try " } else { "" };
+        match (play, self.repertoire.deed(play, before)) {
+            (_, Some(deed)) => format!("{prefix}{}", words_for(&deed, before)),
+            (Move::Key(key @ ('"' | '\\')), _) => format!("key \"\\{key}\""),
+            (Move::Key(key), _) => format!("key \"{key}\""),
+            (Move::Start, _) => "start".into(),
+            _ => format!("wait {} ticks", trial.world.ticks_played() - before.ticks_played()),
+        }
+    }
+}
+
+impl Trial<'_> {
+    /// The row that it has led to. `None` if it has led nowhere.
+    pub(super) fn row_after(&self, before: &Scene, ledger: &mut Ledger) -> Option<Row> {
+        matches!(self.ending, Ending::Done | Ending::CameToNothing)
+            .then(|| ledger.read_after(&self.world, &before.world, &before.row))
+    }
+
+    pub(super) fn is_chancy(&self) -> bool {
+        !self.witness.draws.is_disjoint(&self.influence.chancy_routines)
+    }
+
+    /// The ticks at which the tasks that may yet change a puzzle next run.
+    fn timers(&self) -> impl Iterator<Item = u64> {
+        let routines = &self.influence.puzzle_routines;
+        self.world.background().filter(|(it, _)| routines.contains(it)).map(|(_, wakes)| wakes)
+    }
+
+    fn tick(&mut self, inputs: &[Input]) {
+        if self.may_hurry && inputs.is_empty() && self.timers().next().is_none() {
+            self.world.hurry();
+        }
+        let output = self.world.tick(inputs);
+        self.said.extend(output.said);
+        self.faults.extend(output.notes.into_iter().filter(|note| note.is_fault));
+        self.outcome = output.outcome.or(self.outcome);
+    }
+
+    fn idle(&mut self, ticks: u64) {
+        let end = self.world.ticks_played() + ticks;
+        while self.world.ticks_played() < end {
+            self.tick(&[]);
+        }
+    }
+
+    fn run_until(&mut self, is_done: impl Fn(&World) -> bool) -> Result<(), Ending> {
+        for _ in 0..MOST_WATCHED_MINUTES * 60 * SECOND {
+            if is_done(&self.world) {
+                return Ok(());
+            }
+            self.tick(&[]);
+        }
+        Err(Ending::Stuck)
+    }
+
+    fn act(&mut self, inputs: &[Input]) -> Result<(), Ending> {
+        self.tick(inputs);
+        self.run_until(is_players_turn)
+    }
+
+    fn wait_for_timers(&mut self, scene: &Scene, ledger: &mut Ledger) -> Result<(), Ending> {
+        let (now, key) = (self.world.ticks_played(), ledger.key_of(&scene.row));
+        let last_wakes = self.timers().max().unwrap_or(now).clamp(now, now + MOST_WAITED_TICKS);
+        while self.world.ticks_played() < last_wakes + PATIENCE_SECONDS * SECOND {
+            // Reading the row costs far more than a tick, so a timer that polls is let run a while.
+            let next_wakes = self.timers().min().unwrap_or(now).min(last_wakes);
+            self.idle(next_wakes.saturating_sub(self.world.ticks_played()).max(SECOND / 4));
+            self.run_until(is_players_turn)?;
+            let row = ledger.read_after(&self.world, &scene.world, &scene.row);
+            if ledger.key_of(&row) != key {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn perform(&mut self, deed: &Deed) -> Result<(), Ending> {
+        if let Deed::Stroll(point) = *deed {
+            for _ in 0..MOST_APPROACHES {
+                if !self.world.has_in_view(point) {
+                    self.head_for(point)?;
+                }
+            }
+        }
+        let inputs = self.approach(deed)?;
+        self.outcome = None;
+        self.act(&inputs)?;
+        let is_dropped =
+            matches!(deed, Deed::Sentence(_)) && self.outcome != Some(Outcome::Answered);
+        if is_dropped { Err(Ending::CameToNothing) } else { Ok(()) }
+    }
+
+    fn set_off(&mut self, point: Point) -> Result<(), Ending> {
+        let inputs = self.approach(&Deed::Stroll(point))?;
+        self.tick(&inputs);
+        Ok(())
+    }
+
+    fn head_for(&mut self, point: Point) -> Result<(), Ending> {
+        self.set_off(point)?;
+        self.idle(CAMERA_TICKS);
+        self.run_until(|world| world.has_in_view(point) || is_players_turn(world))
+    }
+
+    /// Gets a clear click at it, and gives the inputs that then do it.
+    fn approach(&mut self, deed: &Deed) -> Result<Vec<Input>, Ending> {
+        let (mut approaches, mut places_aside) = (0..MOST_APPROACHES, None);
+        loop {
+            self.run_until(|world| !world.is_watching())?;
+            match self.world.inputs_for(deed) {
+                Ok(inputs) => return Ok(inputs),
+                Err(Hindrance::Impossible(_)) => return Err(Ending::Impossible),
+                Err(Hindrance::OutOfView(point)) => {
+                    approaches.next().ok_or(Ending::Impossible)?;
+                    self.head_for(point)?;
+                }
+                Err(Hindrance::Covered { by, .. }) => {
+                    if !self.world.game().program.actors.contains(&by) {
+                        self.witness.names.insert(by);
+                        return Err(Ending::Impossible);
+                    }
+                    let places = places_aside.get_or_insert_with(|| self.world.places_aside());
+                    self.set_off(places.pop().ok_or(Ending::Crowded)?)?;
+                    self.run_until(is_players_turn)?;
+                    self.idle(SECOND);
+                }
+            }
+        }
+    }
+}
