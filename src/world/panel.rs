@@ -185,6 +185,14 @@ pub(super) fn spot_on(
     wanted: Point,
 ) -> Option<Point> {
     let hits = |point: &Point| target_at(targets, *point) == Some(target);
-    let uncovered = || area.points().filter(hits).min_by_key(|it| it.distance_squared(wanted));
+    let nearest_in =
+        |it: Rect| it.points().filter(hits).min_by_key(|it| it.distance_squared(wanted));
+    // It is seldom far, and the floor has tens of thousands of pixels.
+    let within = |radius: i32| {
+        let reach = Point::new(radius, radius);
+        let nearest = nearest_in(Rect::spanning(wanted - reach, wanted + reach).within(area));
+        nearest.filter(|it| it.distance_squared(wanted) <= i64::from(radius * radius))
+    };
+    let uncovered = || [4, 16, 64].into_iter().find_map(within).or_else(|| nearest_in(area));
     Some(wanted).filter(hits).or_else(uncovered)
 }
