@@ -12,7 +12,7 @@ use crate::{script, solve, terminal};
 
 #[derive(clap::Args)]
 pub(super) struct Solve {
-    /// A game's folder [default: this one]
+    /// A game's folder [default: the game in this folder, or else the built-in one]
     game: Option<PathBuf>,
     /// Write the shortest win as a .walk
     #[arg(short, long, value_name = "OUT")]
@@ -22,50 +22,44 @@ pub(super) struct Solve {
     limit: u32,
 }
 
-/// What a walk at `path` must begin with to find the game in `folder`.
-fn heading(path: &Path, folder: &Path) -> Result<String> {
+/// What a walk at `path` must begin with to find its game.
+fn heading(path: &Path, game: &GameSource) -> Result<String> {
     ensure!(
         files::extension_of(path) == walk::EXTENSION,
         "{}: the output's name must end in .{}",
         path.display(),
         walk::EXTENSION
     );
-    walk::heading(&GameSource::At(folder.into()), path).in_file(path)
+    let folder = walk::folder_of(path);
+    ensure!(folder.is_dir(), "{}: there is no folder {}", path.display(), folder.display());
+    walk::heading(game, path).in_file(path)
 }
 
 impl Solve {
     pub(super) fn run(&self) -> Result<Verdict> {
-        let folder = self.game.as_deref().unwrap_or(Path::new("."));
-        ensure!(
-            self.game.is_some() || script::has_source(folder),
-            "there is no game in this folder; name the folder of one"
-        );
-        let (game, sources) = script::open(folder)?;
+        let source = GameSource::named_or_usual(self.game.as_deref());
+        let (game, sources) = source.open()?;
         let influence = script::influence(&game, &sources).with_context(|| {
-            format!("{}: a search needs the source; name the game's folder", folder.display())
+            let path = self.game.clone().unwrap_or_default();
+            format!("{}: a search needs the source; name the game's folder", path.display())
         })?;
-        let heading = self.output.as_ref().map(|path| heading(path, folder)).transpose()?;
+        let heading = self.output.as_ref().map(|path| heading(path, &source)).transpose()?;
 
         let bar = terminal::progress_bar(self.limit as usize);
         let progress = |work| bar.set_position(work as u64);
         let report = solve::solve(&Arc::new(game), &influence, self.limit as usize, &progress);
         drop(bar);
         terminal::print(&report)?;
-        if let Some((path, heading)) = self.output.as_ref().zip(heading) {
-            match report.winning_steps() {
-                Some(steps) => {
-                    let steps =
-                        ["start".into()].iter().chain(steps).cloned().collect::<Vec<String>>();
-                    let text = format!(
-                        "# A shortest win, from `rheum solve`.\n{heading}{}\n",
-                        steps.join("\n")
-                    );
-                    files::write(path, text.as_bytes())?;
-                }
-                None => {
-                    terminal::note(format_args!("{}: there is no win to write", path.display()))
-                }
+        match (self.output.as_ref().zip(heading), report.winning_steps()) {
+            (Some((path, heading)), Some(steps)) => {
+                let lines = steps.iter().flat_map(|step| [step, "\n"]).collect::<String>();
+                let text = format!("# A shortest win, from `rheum solve`.\n{heading}{lines}");
+                files::write(path, text.as_bytes())?;
             }
+            (Some((path, _)), None) => {
+                terminal::note(format_args!("{}: there is no win to write", path.display()));
+            }
+            (None, _) => {}
         }
         Ok(if report.is_clean() { Verdict::Passed } else { Verdict::Failed })
     }

@@ -56,7 +56,7 @@ pub(crate) struct Line {
 pub(crate) struct Influence {
     /// The facts that a puzzle may read.
     pub puzzle_facts: BTreeSet<Fact>,
-    /// The others that some condition reads.
+    /// The others that some condition or line reads, and the other variables.
     pub talk_facts: BTreeSet<Fact>,
     /// The routines that may change a puzzle's facts.
     pub puzzle_routines: BTreeSet<RoutineId>,
@@ -201,7 +201,10 @@ impl Influence {
         puzzle_facts.extend(engine_facts(program));
         puzzle_facts.insert(Fact::Dialogue(with_locals.collect()));
         puzzle_facts.insert(Fact::Tasks(puzzle_routines.clone()));
-        let talk_facts = &facts(&(&branch | &speech)) - &puzzle_facts;
+        // Any variable can make a script fail.
+        let mut talk_facts = facts(&(&branch | &speech));
+        talk_facts.extend(program.variables.keys().cloned().map(Fact::Variable));
+        talk_facts.retain(|fact| !puzzle_facts.contains(fact));
 
         let for_lines = lines.iter().map(|(place, _)| graph.facts_just_behind(&Node::Line(*place)));
         let for_facts = talk_facts.iter().map(|fact| {

@@ -1,7 +1,7 @@
 //! Some states with one setting, turned on their side so that a question is put to all at once.
 
 use super::ledger::{Atom, Ledger, Row, Slot};
-use super::moves::{Move, Repertoire};
+use super::moves::{Move, Repertoire, Thing};
 use crate::world::Access;
 
 /// One bit for each state of a batch.
@@ -71,7 +71,7 @@ impl<'a> Batch<'a> {
         let in_hand = setting.player.clone().map(Access::CarriedBy);
         let on_show = setting.room.clone().map(Access::TouchableIn);
         let mut things = Vec::new();
-        for (thing, name) in repertoire.things.iter().enumerate() {
+        for (thing, Thing { name, .. }) in repertoire.things.iter().enumerate() {
             let holders = ledger.slot_of_thing(name).map_or(&[][..], |slot| self.holders(slot));
             let with = |access: &Option<Access>| {
                 let has_it = |atom| access.is_some() && ledger.meaning(atom).access == *access;
@@ -84,9 +84,9 @@ impl<'a> Batch<'a> {
         }
         let mut sentences = Vec::new();
         for &(first, carrying, near) in &things {
-            for (verb, declared) in repertoire.verbs.iter().enumerate() {
+            for &verb in &repertoire.things[first].verbs {
                 sentences.push((Move::Sentence { verb, first, second: None }, near));
-                if !declared.takes_two_things || carrying == 0 {
+                if !repertoire.verbs[verb].takes_two_things || carrying == 0 {
                     continue;
                 }
                 for &(second, _, near) in &things {

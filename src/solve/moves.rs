@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::game::layout::ButtonAction;
-use crate::game::program::Event;
+use crate::game::program::{self, Event};
 use crate::game::{Name, Point, Program};
 use crate::script::Influence;
 use crate::world::{Deed, Sentence, World};
@@ -34,9 +34,28 @@ pub(super) struct Verb {
     pub takes_two_things: bool,
 }
 
+pub(super) struct Thing {
+    pub name: Name,
+    /// Every verb, with the likeliest first, since of two that do the same the first is reported.
+    pub verbs: Vec<usize>,
+}
+
+impl Thing {
+    fn new(name: &Name, declared: &program::Thing, verbs: &[Verb]) -> Self {
+        let handled = || declared.handlers.iter().filter_map(|it| it.verb.as_ref());
+        let rank = |verb: &Name| {
+            let is_default = declared.default_verb.as_ref() == Some(verb);
+            (!is_default, handled().position(|it| it == verb).unwrap_or(usize::MAX))
+        };
+        let mut order: Vec<_> = (0..verbs.len()).collect();
+        order.sort_by_key(|&verb| rank(&verbs[verb].name));
+        Self { name: name.clone(), verbs: order }
+    }
+}
+
 pub(super) struct Repertoire {
     pub verbs: Vec<Verb>,
-    pub things: Vec<Name>,
+    pub things: Vec<Thing>,
     buttons: Vec<Name>,
     keys: BTreeSet<char>,
     most_choices: usize,
@@ -58,12 +77,12 @@ impl Repertoire {
             };
             keys.extend(ANY_KEYS.chars().find(is_free));
         }
-        let verbs = program.verbs.iter();
+        let verbs: Vec<_> = (program.verbs.iter())
+            .map(|(name, it)| Verb { name: name.clone(), takes_two_things: it.link.is_some() })
+            .collect();
         Self {
-            verbs: verbs
-                .map(|(name, it)| Verb { name: name.clone(), takes_two_things: it.link.is_some() })
-                .collect(),
-            things: program.things.keys().cloned().collect(),
+            things: program.things.iter().map(|(name, it)| Thing::new(name, it, &verbs)).collect(),
+            verbs,
             buttons: scripts.collect::<BTreeSet<_>>().into_iter().collect(),
             keys,
             most_choices: influence.most_choices,
@@ -83,8 +102,8 @@ impl Repertoire {
         Some(match play {
             Move::Sentence { verb, first, second } => Deed::Sentence(Sentence {
                 verb: self.verbs[verb].name.clone(),
-                first: self.things[first].clone(),
-                second: second.map(|second| self.things[second].clone()),
+                first: self.things[first].name.clone(),
+                second: second.map(|second| self.things[second].name.clone()),
             }),
             Move::Choose(number) => {
                 Deed::Choose(world.offers().iter().position(|&it| it == number)?)

@@ -122,7 +122,7 @@ impl Report {
         matches!(self.conclusions, Err(Halt::Surprise))
     }
 
-    /// The steps of a shortest win, which has been played through.
+    /// The steps of a shortest win from `start` on, which has been played through.
     pub(crate) fn winning_steps(&self) -> Option<&[String]> {
         match &self.conclusions {
             Ok(Conclusions { win: Win::Proven(steps), .. }) => Some(steps),
@@ -204,7 +204,7 @@ impl fmt::Display for Report {
         writeln!(f, "Searched all {states}, with {moves} played.")?;
         match win {
             Win::Proven(steps) => {
-                writeln!(f, "The shortest win takes {}.", counted(steps.len(), "step"))
+                writeln!(f, "The shortest win takes {}.", counted(steps.len() - 1, "step"))
             }
             Win::Unproven(why) => writeln!(f, "A win was found, but did not hold in play: {why}."),
             Win::Impossible => writeln!(f, "The game cannot be won: nothing leads to `end-game`."),

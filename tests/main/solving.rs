@@ -1,1 +1,186 @@
+//! `rheum solve`.
 
+use std::fs;
+
+use crate::support::Folder;
+
+/// The key in the hall opens the chest in the cellar, and `CELLAR` is for more there.
+const HOUSE: &str = r#"
+include nine-verbs
+actor ann { in hall at 20,130 }
+room hall {
+  box floor 0,120 319,120 319,140 0,140
+  object key { area 40,40 60,60; verb take { pick-up me } }
+  object hatch { area 100,40 120,60; verb open { come-out ladder } }
+}
+room cellar {
+  box floor 0,120 319,120 319,140 0,140
+  object ladder { area 100,40 120,60; verb use { come-out hatch } }
+  object chest { area 200,40 220,60; verb use with key { end-game } }
+  CELLAR
+}
+"#;
+const OPENS: &str = "verb use with key { end-game }";
+
+struct Solved {
+    folder: Folder,
+    status: Option<i32>,
+    report: String,
+}
+
+fn solve(source: &str, flags: &str) -> Solved {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("game")).unwrap();
+    folder.write("game/game.rheum", source.replace("CELLAR", ""));
+    let output = folder.command(&format!("rheum solve game -o win.walk {flags}")).output().unwrap();
+    let report = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    Solved { folder, status: output.status.code(), report }
+}
+
+/// The house with a lever in its cellar that does `pull`, and a chest that opens if `condition`.
+fn with_lever(declarations: &str, pull: &str, condition: &str) -> String {
+    let lever = format!("object lever {{ area 260,40 280,60; verb pull {{ {pull} }} }}");
+    let opens = format!("verb use with key {{ if {condition} {{ end-game }} }}");
+    HOUSE.replace("CELLAR", &lever).replace(OPENS, &opens) + declarations
+}
+
+impl Solved {
+    #[track_caller]
+    fn says(&self, status: i32, words: &[&str]) {
+        assert_eq!(self.status, Some(status), "{}", self.report);
+        for words in words {
+            assert!(self.report.contains(words), "no {words:?} in:\n{}", self.report);
+        }
+    }
+
+    /// The steps after `start` of the walk that was written, once `rheum test` has seen it pass.
+    fn win(&self) -> Vec<String> {
+        self.folder.run("rheum test win.walk");
+        let walk = self.folder.text("win.walk");
+        walk.lines().skip_while(|&line| line != "start").skip(1).map(Into::into).collect()
+    }
+}
+
+#[test]
+fn a_sound_game_gives_its_shortest_win() {
+    let solved = solve(HOUSE, "");
+    solved.says(0, &["The shortest win takes 3 steps.", "The game cannot be lost."]);
+    assert_eq!(solved.win(), ["take key", "open hatch", "use key with chest"]);
+}
+
+#[test]
+fn a_one_way_door_with_the_key_left_behind_is_a_dead_end() {
+    let solved = solve(&HOUSE.replace("come-out hatch", ""), "");
+    let dead_end =
+        "Dead end: the game cannot be won after `open hatch`\n    start\n    open hatch\n\n";
+    solved.says(1, &[dead_end, "can be lost by 1 move, and cannot be won from 1 state."]);
+    assert_eq!(solved.win().len(), 3);
+}
+
+#[test]
+fn a_game_with_no_way_to_its_end_fails_and_writes_nothing() {
+    let solved = solve(&HOUSE.replace("pick-up me", ""), "");
+    solved.says(1, &["The game cannot be won", "win.walk: there is no win to write"]);
+    assert_eq!(solved.folder.names(), ["game"]);
+}
+
+#[test]
+fn a_script_error_comes_with_its_line_and_steps() {
+    let source = with_lever("variable n is 0", "n += 1; say item n of [\"a\", \"b\"]", "true");
+    let steps = "    start\n    open hatch\n    pull lever\n    pull lever\n    pull lever\n\n";
+    solve(&source, "").says(1, &[&format!("game.rheum:13: a list of 2 has no item 3\n{steps}")]);
+}
+
+#[test]
+fn a_cut_scene_that_never_ends_is_an_error() {
+    let source = with_lever("", "if not carrying key { cut-scene { wait-until false } }", "true");
+    solve(&source, "").says(1, &["Error: game.rheum:13: the player's turn did not come"]);
+}
+
+#[test]
+fn only_a_line_that_no_steps_lead_to_is_never_said() {
+    let talk = r#"
+variable has-asked is false
+variable pulls is 0
+dialogue chat {
+  choice "Who's there?" once { has-asked is true }
+  choice "Again?" if has-asked and carrying key and pulls > 2 { say "Hard to hear." }
+  choice "Bye." { if pulls is 0 { say "Never heard." }; leave }
+}"#;
+    let solved = solve(&with_lever(talk, "pulls += 1; chat", "true"), "");
+    let unsaid =
+        "Never said: game.rheum:21: \"Never heard.\"; its code runs without it\n    start\n";
+    solved.says(0, &[unsaid, "1 line never said", "The game cannot be lost."]);
+}
+
+#[test]
+fn a_counter_that_grows_for_ever_stops_at_the_limit_and_nothing_is_claimed() {
+    let solved = solve(&with_lever("variable n is 0", "n += 1", "n is 2"), "--limit 5000");
+    solved.says(1, &["The search is incomplete", "Nothing is claimed"]);
+    assert!(!solved.report.contains("Dead end") && !solved.report.contains("cannot be"));
+    assert_eq!(solved.folder.names(), ["game"]);
+}
+
+#[test]
+fn a_timer_is_waited_for_or_raced() {
+    let fuse = "variable is-burnt is false\nscript fuse { sleep-for 20 seconds; is-burnt is true }";
+    let waited = solve(&with_lever(fuse, "start-script fuse", "is-burnt"), "");
+    waited.says(0, &["Timers: the player acts at once, or waits"]);
+    assert!(waited.win().iter().any(|step| step.starts_with("wait ")));
+
+    let raced = solve(&with_lever(fuse, "start-script fuse", "not is-burnt"), "");
+    raced.says(1, &["Dead end: the game cannot be won after `wait "]);
+}
+
+#[test]
+fn chance_is_tried_again_or_can_lose_the_game() {
+    let pull = "if (random 1 to 6) is 6 { is-six is true }";
+    let lucky = solve(&with_lever("variable is-six is false", pull, "is-six"), "");
+    lucky.says(0, &["Chance: whatever came up in 64 tries", "The game cannot be lost."]);
+    assert!(lucky.win().contains(&"pull lever".into()));
+
+    let unlucky = solve(&with_lever("variable is-six is false", pull, "not is-six"), "");
+    unlucky.says(1, &["    pull lever  # if chance so falls\n"]);
+}
+
+#[test]
+fn keys_and_places_on_the_floor_are_tried() {
+    let source = r#"
+include nine-verbs
+actor ann { in hall at 20,130 }
+room hall {
+  box near 0,120 100,120 100,140 0,140
+  box far 100,120 300,120 300,140 100,140
+}
+on key pressed { if pressed is "k" and x-of ann > 150 { end-game } }"#;
+    assert_eq!(solve(source, "").win(), ["walk-to 200,130", "key \"k\""]);
+}
+
+#[test]
+fn the_starter_game_is_won() {
+    let folder = Folder::new();
+    folder.run("rheum new game");
+    assert!(folder.run("rheum solve game -o win.walk").contains("0 lines never said"));
+    assert!(folder.text("win.walk").ends_with("\nuse key with door\nopen door\nuse kettle\n"));
+}
+
+#[test]
+fn a_built_game_and_a_wrong_output_are_refused() {
+    let folder = Folder::new();
+    folder.run("rheum build @testdata/game -o ferry.game");
+    for (line, message) in [
+        ("ferry.game", "ferry.game: a search needs the source; name the game's folder"),
+        ("@testdata/game -o win.txt", "win.txt: the output's name must end in .walk"),
+        ("@testdata/game -o no/win.walk", "no/win.walk: there is no folder no"),
+    ] {
+        assert_eq!(folder.refusal(&format!("rheum solve {line}")), message);
+    }
+}
+
+#[test]
+#[ignore = "searches most of a million states, which takes minutes unless optimised"]
+fn the_demo_cannot_be_lost() {
+    let folder = Folder::new();
+    assert!(folder.run("rheum solve @demo -o win.walk").contains("The game cannot be lost."));
+    folder.run("rheum test win.walk");
+}

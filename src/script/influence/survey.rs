@@ -1,16 +1,15 @@
 //! Goes through the code, and notes what depends on what.
 
+mod expressions;
+
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Graph, Line, Node, of};
-use crate::game::program::Event;
-use crate::game::{Name, Program, RoutineId, Value};
-use crate::script::declare::{Code, Declared, ME};
+use super::{Graph, Line, Node};
+use crate::game::{Name, Program, RoutineId};
+use crate::script::declare::{Code, Declared};
 use crate::script::source::{Sources, Span};
-use crate::script::syntax::{
-    Block, Choice, Expression, ExpressionKind, Invocation, Statement, StatementKind, Word,
-};
-use crate::world::{Aspect, Fact};
+use crate::script::syntax::{Block, Choice, Expression, Statement, StatementKind, Word};
+use crate::world::Fact;
 
 #[derive(Default)]
 pub(super) struct Findings {
@@ -58,25 +57,6 @@ pub(super) fn survey(declared: &Declared, sources: &Sources) -> Findings {
         survey.block(code.block);
     }
     findings
-}
-
-/// What a command sets or a query reads of the thing that is its first argument.
-fn aspects_of(command: &str) -> &'static [Aspect] {
-    use Aspect::{Facing, Label, Leader, Owner, Position, Region, Room, State, Touchable};
-    match command {
-        "put" => &[Room, Region, Position, Facing],
-        "remove" | "pick-up" | "hand" | "owner-of" | "carrying" => &[Owner],
-        "room-of" => &[Room],
-        "state-of" => &[State],
-        "set-touchable" => &[Touchable],
-        "follow" | "stop-following" => &[Leader],
-        "ignore-boxes" => &[Region],
-        "set-label" | "label-of" => &[Label],
-        "face" | "facing-of" => &[Facing],
-        "walk" | "stop-walking" | "set-speed" => &[Position, Facing],
-        "position-of" | "x-of" | "y-of" | "distance-from" | "box-of" | "is-walking" => &[Position],
-        _ => &[],
-    }
 }
 
 impl Survey<'_> {
@@ -227,170 +207,5 @@ impl Survey<'_> {
         });
         // A dialogue that cannot be left is a dead end.
         self.findings.graph.depend(Node::Puzzle, [node]);
-    }
-
-    fn speak(&mut self, text: &Expression) {
-        let mut reads = self.value(text);
-        if matches!(text.kind, ExpressionKind::Template(..)) {
-            reads.retain(|node| matches!(node, Node::Line(_)));
-        }
-        self.findings.graph.depend(Node::Speech, reads);
-    }
-
-    /// The name that an argument is, if that is known before the game runs.
-    fn named(&self, argument: &Expression) -> Option<Name> {
-        let ExpressionKind::Name(name) = &argument.kind else { return None };
-        let owner = self.program.things.get(&self.code.owner);
-        let is_handler = owner.is_some_and(|thing| {
-            thing.handlers.iter().any(|handler| handler.routine == self.code.routine)
-        });
-        if is_handler && name.as_str() == ME {
-            return Some(self.code.owner.clone());
-        }
-        let is_holder = self.locals.contains(name)
-            || self.program.variables.contains_key(name)
-            || self.program.constants.contains_key(name);
-        (!is_holder).then(|| name.clone())
-    }
-
-    /// The routines of the scripts that an argument may name.
-    fn scripts(&self, argument: &Expression) -> Vec<RoutineId> {
-        let (name, scripts) = (self.named(argument), self.program.scripts.iter());
-        let meant = scripts.filter(|(it, _)| name.as_ref().is_none_or(|name| name == *it));
-        meant.map(|(_, script)| script.routine).collect()
-    }
-
-    fn command(&mut self, Invocation { command, arguments }: &Invocation) {
-        let given: Vec<_> = arguments.iter().flatten().collect();
-        let spoken = match command.name() {
-            "say" => given.last(),
-            "narrate" => given.first(),
-            _ => None,
-        };
-        if let Some(text) = spoken {
-            return self.speak(text);
-        }
-        let reads: Vec<_> = given.iter().flat_map(|it| self.reads(it)).collect();
-        let (subject, mut aspects) = (given.first(), aspects_of(command.name()).to_vec());
-        if aspects == [Aspect::Owner] {
-            aspects.push(Aspect::Room);
-        }
-        for aspect in aspects {
-            let thing = subject.and_then(|it| self.named(it));
-            self.set(thing.map_or(Node::OfSomething(aspect), |it| of(&it, aspect)), reads.clone());
-        }
-        let scripts = subject.map(|it| self.scripts(it)).unwrap_or_default();
-        match command.name() {
-            "come-out" | "change-room" | "switch-to" | "set-box" | "set-interface" | "end-game" => {
-                self.set(Node::Puzzle, reads);
-            }
-            "start-script" | "stop-script" => {
-                for routine in scripts {
-                    self.set(Node::Runs(routine), reads.clone());
-                    for name in &self.parameters[&routine] {
-                        self.set(Node::Local(routine, name.clone()), reads.clone());
-                    }
-                }
-            }
-            "wait-for" if subject.is_some_and(|it| self.named(it).is_some()) => {
-                scripts.into_iter().for_each(|routine| self.bar(Node::Ends(routine)));
-            }
-            _ => {}
-        }
-    }
-
-    fn call(&mut self, script: &Name, values: &[Expression]) -> Vec<Node> {
-        let Some(routine) = self.program.scripts.get(script).map(|it| it.routine) else {
-            return vec![self.holder(script)];
-        };
-        self.set(Node::Runs(routine), []);
-        for (name, value) in self.parameters[&routine].iter().zip(values) {
-            let reads = self.value(value);
-            self.findings.graph.depend(Node::Local(routine, name.clone()), reads);
-        }
-        self.bar(Node::Ends(routine));
-        vec![Node::Returned(routine)]
-    }
-
-    /// What a value that is passed on whole is made from. If it is a text, it may be a line.
-    fn value(&mut self, expression: &Expression) -> Vec<Node> {
-        let mut reads = self.reads(expression);
-        let (text, is_template) = match &expression.kind {
-            ExpressionKind::Literal(Value::Text(text)) => (text.clone(), false),
-            ExpressionKind::Template(..) => {
-                (self.sources.text(expression.span).trim_matches('"').into(), true)
-            }
-            _ => return reads,
-        };
-        if self.sources.file(expression.span.file).is_library {
-            return reads;
-        }
-        let node = Node::Line(self.findings.lines.len());
-        let (routine, number) = (self.code.routine, self.line_number);
-        self.findings.lines.push(Line { routine, number, text, is_template });
-        self.set(node.clone(), []);
-        reads.push(node);
-        reads
-    }
-
-    fn reads(&mut self, expression: &Expression) -> Vec<Node> {
-        match &expression.kind {
-            ExpressionKind::Literal(value) => {
-                self.note_key(value);
-                Vec::new()
-            }
-            ExpressionKind::Name(name) => {
-                let variable = self.program.variables.contains_key(name);
-                let variable = variable.then(|| Node::Fact(Fact::Variable(name.clone())));
-                let local = self.locals.contains(name).then(|| self.holder(name));
-                variable.into_iter().chain(local).collect()
-            }
-            ExpressionKind::Template(_, values) | ExpressionKind::List(values) => {
-                values.iter().flat_map(|value| self.reads(value)).collect()
-            }
-            ExpressionKind::Not(inner) => self.reads(inner),
-            ExpressionKind::Binary(_, pair) => pair.iter().flat_map(|it| self.reads(it)).collect(),
-            ExpressionKind::Logic(_, pair) => {
-                let (left, guards) = (self.reads(&pair[0]), self.guards.len());
-                self.guard(left.clone());
-                let right = self.reads(&pair[1]);
-                self.guards.truncate(guards);
-                [left, right].concat()
-            }
-            ExpressionKind::Call(script, values) => self.call(&script.name, values),
-            ExpressionKind::Query(invocation) => self.query(invocation),
-        }
-    }
-
-    fn query(&mut self, Invocation { command, arguments }: &Invocation) -> Vec<Node> {
-        let mut reads = Vec::new();
-        for argument in arguments.iter().flatten() {
-            reads.extend(self.reads(argument));
-            let name = self.named(argument);
-            let is_the_player = matches!(&argument.kind, ExpressionKind::Query(it) if it.command.name() == "player");
-            let meant = self.program.things.iter().filter(|(it, thing)| {
-                name.as_ref().map_or(thing.is_actor || !is_the_player, |name| name == *it)
-            });
-            let aspects = aspects_of(command.name());
-            reads.extend(meant.flat_map(|(it, _)| aspects.iter().map(|&aspect| of(it, aspect))));
-            if command.name() == "is-running" {
-                let scripts = self.scripts(argument).into_iter();
-                reads.extend(scripts.flat_map(|it| [Node::Runs(it), Node::Ends(it)]));
-            }
-        }
-        if matches!(command.name(), "random" | "any-of") {
-            reads.push(Node::Chance(self.code.routine));
-        }
-        reads
-    }
-
-    fn note_key(&mut self, value: &Value) {
-        let mut listeners = self.program.listeners.iter();
-        if let Value::Text(text) = value
-            && let Ok(key) = text.parse()
-            && listeners.any(|it| it.event == Event::Key && it.routine == self.code.routine)
-        {
-            self.findings.keys.insert(key);
-        }
     }
 }
