@@ -43,14 +43,26 @@ pub(crate) fn solve(
     limit: usize,
     progress: &dyn Fn(usize),
 ) -> Report {
-    let repertoire = &Repertoire::new(&game.program, influence);
-    let attempt = |method| {
-        let may_hurry = method == Method::Rules && !influence.depends_on_pace;
-        let stage = Stage { influence, repertoire, may_hurry };
-        let mut search = Search::new(game, stage, method, limit);
-        let outcome = search.run(progress);
-        Report::of(search, outcome)
-    };
-    let report = attempt(Method::Rules);
-    if report.is_surprised() { attempt(Method::PlayEverything) } else { report }
+    let report = solve_by(Method::Rules, game, influence, limit, progress);
+    if report.is_surprised() {
+        return solve_by(Method::PlayEverything, game, influence, limit, progress);
+    }
+    report
 }
+
+fn solve_by(
+    method: Method,
+    game: &Arc<Game>,
+    influence: &Influence,
+    limit: usize,
+    progress: &dyn Fn(usize),
+) -> Report {
+    let repertoire = &Repertoire::new(&game.program, influence);
+    let may_hurry = method == Method::Rules && !influence.depends_on_pace;
+    let mut search = Search::new(game, Stage { influence, repertoire, may_hurry }, method, limit);
+    let outcome = search.run(progress);
+    Report::of(search, outcome)
+}
+
+#[cfg(test)]
+mod tests;

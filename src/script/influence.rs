@@ -22,7 +22,7 @@ use crate::world::{Aspect, Fact};
 enum Node {
     /// What the player can do, and whether the game is won.
     Puzzle,
-    /// Which way any condition goes.
+    /// Which way any condition goes, and whether a sum or a list gives an error.
     Branch,
     /// The words that are said.
     Speech,
@@ -56,7 +56,7 @@ pub(crate) struct Line {
 pub(crate) struct Influence {
     /// The facts that a puzzle may read.
     pub puzzle_facts: BTreeSet<Fact>,
-    /// The others that some condition or line reads, and the other variables.
+    /// The others that some condition or line reads.
     pub talk_facts: BTreeSet<Fact>,
     /// The routines that may change a puzzle's facts.
     pub puzzle_routines: BTreeSet<RoutineId>,
@@ -66,7 +66,7 @@ pub(crate) struct Influence {
     pub topics: BTreeSet<BTreeSet<Fact>>,
     /// Whether the story can tell how long a walk, a line or an animation takes.
     pub depends_on_pace: bool,
-    /// Every line, but for those that chance picks.
+    /// Every line, but for those that hang on chance or on just where someone stands.
     pub lines: Vec<Line>,
     /// The characters that `on key` handlers mention.
     pub keys: BTreeSet<char>,
@@ -169,57 +169,57 @@ fn engine_facts(program: &Program) -> impl Iterator<Item = Fact> {
     [Fact::Room, Fact::Player, Fact::Interface, Fact::IsOver].into_iter().chain(boxes)
 }
 
+fn facts_among(nodes: &BTreeSet<Node>) -> BTreeSet<Fact> {
+    let fact = |node: &Node| if let Node::Fact(it) = node { Some(it.clone()) } else { None };
+    nodes.iter().filter_map(fact).collect()
+}
+
+fn is_position(fact: &Fact) -> bool {
+    matches!(fact, Fact::Of(_, Aspect::Position))
+}
+
 impl Influence {
     pub(super) fn of(declared: &Declared, sources: &Sources) -> Self {
         let program = &declared.program;
         let survey::Findings { mut graph, lines, keys, most_choices } =
             survey::survey(declared, sources);
         add_engine_rules(&mut graph, program);
-
         let [puzzle, branch, speech] =
             [Node::Puzzle, Node::Branch, Node::Speech].map(|root| graph.behind(root));
-        let facts = |nodes: &BTreeSet<Node>| -> BTreeSet<_> {
-            let fact =
-                |node: &Node| if let Node::Fact(it) = node { Some(it.clone()) } else { None };
-            nodes.iter().filter_map(fact).collect()
-        };
+
         let routines = || (0..program.routines.len()).map(|place| RoutineId(place as u16));
         let those = |node: fn(RoutineId) -> Node| {
             routines().filter(|&it| puzzle.contains(&node(it))).collect::<BTreeSet<_>>()
         };
-        let by_chance = graph.ahead_of(routines().map(Node::Chance).collect());
-        let is_judged = |(place, _): &(usize, Line)| {
-            speech.contains(&Node::Line(*place)) && !by_chance.contains(&Node::Line(*place))
-        };
-        let lines: Vec<_> = lines.into_iter().enumerate().filter(is_judged).collect();
         let puzzle_routines = those(Node::Runs);
         let with_locals = puzzle.iter().filter_map(|node| match node {
             Node::Local(routine, _) => Some(*routine),
             _ => None,
         });
-        let mut puzzle_facts = facts(&puzzle);
+        let mut puzzle_facts = facts_among(&puzzle);
         puzzle_facts.extend(engine_facts(program));
         puzzle_facts.insert(Fact::Dialogue(with_locals.collect()));
         puzzle_facts.insert(Fact::Tasks(puzzle_routines.clone()));
-        // Any variable can make a script fail.
-        let mut talk_facts = facts(&(&branch | &speech));
-        talk_facts.extend(program.variables.keys().cloned().map(Fact::Variable));
-        talk_facts.retain(|fact| !puzzle_facts.contains(fact));
 
-        let for_lines = lines.iter().map(|(place, _)| graph.facts_just_behind(&Node::Line(*place)));
+        // Where someone stands changes at every step, and is followed only for a puzzle's sake.
+        let (unfollowed, talk_facts): (BTreeSet<_>, _) =
+            (&facts_among(&(&branch | &speech)) - &puzzle_facts).into_iter().partition(is_position);
+        let unforeseen = routines().map(Node::Chance).chain(unfollowed.into_iter().map(Node::Fact));
+        let judged = &speech - &graph.ahead_of(unforeseen.collect());
+        let (nodes, lines): (Vec<_>, Vec<_>) =
+            (0..).map(Node::Line).zip(lines).filter(|(node, _)| judged.contains(node)).unzip();
+
+        let for_lines = nodes.iter().map(|line| graph.facts_just_behind(line));
         let for_facts = talk_facts.iter().map(|fact| {
             &graph.facts_just_behind(&Node::Fact(fact.clone())) | &BTreeSet::from([fact.clone()])
         });
         let topics = for_lines.chain(for_facts).filter(|it| !it.is_disjoint(&talk_facts)).collect();
 
-        let lines: Vec<_> = lines.into_iter().map(|(_, line)| line).collect();
         let mut cues = program.costumes.values().flat_map(|it| &it.cues).map(|cue| cue.routine);
-        let is_position = |fact: &Fact| matches!(fact, Fact::Of(_, Aspect::Position));
+        let counts =
+            |cue| puzzle_routines.contains(&cue) || lines.iter().any(|it| it.routine == cue);
         Self {
-            depends_on_pace: puzzle_facts.iter().chain(&talk_facts).any(is_position)
-                || cues.any(|cue| {
-                    puzzle_routines.contains(&cue) || lines.iter().any(|it| it.routine == cue)
-                }),
+            depends_on_pace: puzzle_facts.iter().any(is_position) || cues.any(counts),
             chancy_routines: those(Node::Chance),
             puzzle_facts,
             talk_facts,

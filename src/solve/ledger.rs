@@ -10,6 +10,9 @@ use crate::game::{Name, Point};
 use crate::script::Influence;
 use crate::world::{Access, Aspect, Fact, Reading, Witness, World};
 
+/// What only talk reads may be a counter, so all its values after this many count as one.
+pub(super) const MOST_TALK_VALUES: usize = 24;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Slot(pub usize);
 
@@ -43,8 +46,6 @@ pub(super) struct Meaning {
     pub slot: Slot,
     pub key: Key,
     pub is_for_puzzles: bool,
-    /// How many values its slot had been seen with before.
-    pub rank: usize,
     /// If the slot is a thing's.
     pub access: Option<Access>,
 }
@@ -137,7 +138,11 @@ impl<'a> Ledger<'a> {
 
     fn atom(&mut self, slot: Slot, world: &World) -> Atom {
         let Column { facts, is_for_puzzles, atoms } = &mut self.columns[slot.0];
-        let readings: Vec<_> = facts.iter().map(|fact| world.read(fact)).collect();
+        let mut readings: Vec<_> = facts.iter().map(|fact| world.read(fact)).collect();
+        let is_full = !*is_for_puzzles && slot != Slot::OFFERS && atoms.len() >= MOST_TALK_VALUES;
+        if is_full && !atoms.contains_key(&readings) {
+            readings.clear();
+        }
         if let Some(&atom) = atoms.get(&readings) {
             return atom;
         }
@@ -147,7 +152,6 @@ impl<'a> Ledger<'a> {
             slot,
             key: hasher.finish(),
             is_for_puzzles: *is_for_puzzles,
-            rank: atoms.len(),
             access: facts[0].subject().and_then(|thing| world.access_to(thing)),
         });
         atoms.insert(readings, atom);

@@ -8,9 +8,6 @@ use super::ledger::{Atom, Key, Ledger, Slot};
 use super::map::KeyMap;
 use crate::script::Influence;
 
-/// A fact that only talk reads is followed through this many values, since it may be a counter.
-pub(super) const MOST_TALK_VALUES: usize = 24;
-
 pub(super) struct Novelty {
     topics: Vec<Vec<Slot>>,
     /// By slot, the topics that have it.
@@ -41,16 +38,15 @@ impl Novelty {
         let mut is_new = false;
         for &change in changes {
             for &topic in &self.concerned[ledger.meaning(change).slot.0] {
-                if let Some(key) = key_of(&self.topics[topic], row, changes, ledger) {
-                    is_new |= self.seen[topic].insert(key, ()).is_none();
-                }
+                let key = key_of(&self.topics[topic], row, changes, ledger);
+                is_new |= self.seen[topic].insert(key, ()).is_none();
             }
         }
         is_new
     }
 }
 
-fn key_of(topic: &[Slot], row: &[Atom], changes: &[Atom], ledger: &Ledger) -> Option<Key> {
+fn key_of(topic: &[Slot], row: &[Atom], changes: &[Atom], ledger: &Ledger) -> Key {
     let mut key = 0;
     for slot in topic {
         let mut meaning = ledger.meaning(row[slot.0]);
@@ -60,10 +56,7 @@ fn key_of(topic: &[Slot], row: &[Atom], changes: &[Atom], ledger: &Ledger) -> Op
                 meaning = changed;
             }
         }
-        if !meaning.is_for_puzzles && meaning.rank >= MOST_TALK_VALUES {
-            return None;
-        }
         key ^= meaning.key;
     }
-    Some(key)
+    key
 }

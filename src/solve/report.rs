@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use super::ledger::MOST_TALK_VALUES;
 use super::log::Occasion;
 use super::map::{Prospect, Prospects, Visit};
-use super::novelty::MOST_TALK_VALUES;
 use super::search::{Halt, SEEDS, Search};
 use super::trial::{LINGERING_SECONDS, PATIENCE_SECONDS};
 
@@ -163,7 +163,8 @@ impl Report {
         write!(
             f,
             "  Talk: what only talk reads was followed through {MOST_TALK_VALUES} values, and other \
-             tasks for {LINGERING_SECONDS} seconds. Lines that chance picks are not judged."
+             tasks for {LINGERING_SECONDS} seconds. Lines that hang on chance or on where \
+             someone stands are not judged."
         )
     }
 }

@@ -86,6 +86,22 @@ impl<'a> Stage<'a> {
         seed: Option<u64>,
         ledger: &mut Ledger,
     ) -> Trial<'a> {
+        let trial = self.attempt(play, scene, seed, ledger);
+        // Haste may itself be to blame, as when someone leaps over a place that a script waits for.
+        let has_failed = trial.ending == Ending::Stuck || !trial.faults.is_empty();
+        if has_failed && self.may_hurry {
+            return Self { may_hurry: false, ..self }.attempt(play, scene, seed, ledger);
+        }
+        trial
+    }
+
+    fn attempt(
+        self,
+        play: Move,
+        scene: &Scene,
+        seed: Option<u64>,
+        ledger: &mut Ledger,
+    ) -> Trial<'a> {
         let mut trial = self.begin(&scene.world);
         if let Some(seed) = seed {
             trial.world.reseed(seed);
@@ -166,7 +182,8 @@ impl Trial<'_> {
     }
 
     fn run_until(&mut self, is_done: impl Fn(&World) -> bool) -> Result<(), Ending> {
-        for _ in 0..MOST_WATCHED_MINUTES * 60 * SECOND {
+        let end = self.world.ticks_played() + MOST_WATCHED_MINUTES * 60 * SECOND;
+        while self.world.ticks_played() < end {
             if is_done(&self.world) {
                 return Ok(());
             }

@@ -2,7 +2,7 @@
 
 use super::Survey;
 use crate::game::program::Event;
-use crate::game::{Name, RoutineId, Value};
+use crate::game::{Name, Operator, RoutineId, Value};
 use crate::script::declare::ME;
 use crate::script::influence::{Line, Node, of};
 use crate::script::syntax::{Expression, ExpressionKind, Invocation};
@@ -152,6 +152,11 @@ impl Survey<'_> {
                 values.iter().flat_map(|value| self.reads(value)).collect()
             }
             ExpressionKind::Not(inner) => self.reads(inner),
+            ExpressionKind::Binary(Operator::Divide | Operator::Modulo, pair) => {
+                let [dividend, divisor] = [&pair[0], &pair[1]].map(|it| self.reads(it));
+                self.findings.graph.depend(Node::Branch, divisor.clone());
+                [dividend, divisor].concat()
+            }
             ExpressionKind::Binary(_, pair) => pair.iter().flat_map(|it| self.reads(it)).collect(),
             ExpressionKind::Logic(_, pair) => {
                 let (left, guards) = (self.reads(&pair[0]), self.guards.len());
@@ -185,6 +190,9 @@ impl Survey<'_> {
                 let scripts = self.scripts(argument).into_iter();
                 reads.extend(scripts.flat_map(|it| [Node::Runs(it), Node::Ends(it)]));
             }
+        }
+        if matches!(command.name(), "item" | "any-of") {
+            self.findings.graph.depend(Node::Branch, reads.clone());
         }
         if matches!(command.name(), "random" | "any-of") {
             reads.push(Node::Chance(self.code.routine));
