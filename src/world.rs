@@ -31,7 +31,7 @@ use std::sync::Arc;
 
 pub(crate) use canvas::Canvas;
 pub(crate) use deed::{Deed, Hindrance};
-pub(crate) use facts::{Access, Aspect, Fact, Reading, Witness};
+pub(crate) use facts::{Access, Aspect, Fact, Reading, Sleeper, Witness};
 pub(crate) use pointer::{Input, step_among};
 pub(crate) use save::{Heading, Save};
 pub(crate) use sentence::{Outcome, Sentence};

@@ -16,7 +16,7 @@ use super::declare::Declared;
 use super::source::Sources;
 use crate::game::program::{Event, Thing};
 use crate::game::{Name, Program, RoutineId};
-use crate::world::{Aspect, Fact};
+use crate::world::{Aspect, Fact, Sleeper};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Node {
@@ -64,6 +64,8 @@ pub(crate) struct Influence {
     pub chancy_routines: BTreeSet<RoutineId>,
     /// Sets of facts that together decide whether a line is said, or a fact for talk is set.
     pub topics: BTreeSet<BTreeSet<Fact>>,
+    /// The lines at which a `wait-until` waits for nothing but facts.
+    watches: BTreeSet<(RoutineId, u32)>,
     /// Whether the story can tell how long a walk, a line or an animation takes.
     pub depends_on_pace: bool,
     /// Every line, but for those that hang on chance or on just where someone stands.
@@ -179,9 +181,16 @@ fn is_position(fact: &Fact) -> bool {
 }
 
 impl Influence {
+    /// Whether a task may change a puzzle's facts because time passes, and not only because others
+    /// have changed.
+    pub(crate) fn is_timer(&self, task: &Sleeper) -> bool {
+        let is_watching = task.ticks_left <= 1 && self.watches.contains(&task.line);
+        self.puzzle_routines.contains(&task.routine) && !is_watching
+    }
+
     pub(super) fn of(declared: &Declared, sources: &Sources) -> Self {
         let program = &declared.program;
-        let survey::Findings { mut graph, lines, keys, most_choices } =
+        let survey::Findings { mut graph, lines, watches, keys, most_choices } =
             survey::survey(declared, sources);
         add_engine_rules(&mut graph, program);
         let [puzzle, branch, speech] =
@@ -225,6 +234,7 @@ impl Influence {
             talk_facts,
             puzzle_routines,
             topics,
+            watches,
             lines,
             keys,
             most_choices,

@@ -61,7 +61,7 @@ impl<'a> Batch<'a> {
             for_everyone.extend(repertoire.buttons_and_keys());
             for_everyone.extend(setting.places.iter().copied().map(Move::Stroll));
         }
-        for_everyone.extend(setting.has_timers.then_some(Move::Wait));
+        for_everyone.extend(setting.is_worth_waiting_in.then_some(Move::Wait));
         moves.extend(for_everyone.into_iter().map(|it| (it, everyone)));
         moves
     }

@@ -31,13 +31,14 @@ pub(super) type Row = Box<[Atom]>;
 pub(super) type Key = u64;
 
 /// What an atom of [`Slot::SETTING`] stands for.
-#[derive(Clone, Debug, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "they do not exclude each other")]
 pub(super) struct Setting {
     pub room: Option<Name>,
     pub player: Option<Name>,
     pub is_choosing: bool,
     pub is_over: bool,
     pub has_timers: bool,
+    pub is_worth_waiting_in: bool,
     /// Where it is worth walking to for its own sake.
     pub places: Vec<Point>,
 }
@@ -173,9 +174,9 @@ impl<'a> Ledger<'a> {
             player: story.player.clone(),
             is_choosing: !world.offers().is_empty(),
             is_over: story.is_over,
-            has_timers: world
-                .background()
-                .any(|(it, _)| self.influence.puzzle_routines.contains(&it)),
+            has_timers: world.background().any(|task| self.influence.is_timer(&task)),
+            is_worth_waiting_in: (world.background())
+                .any(|task| self.influence.puzzle_routines.contains(&task.routine)),
             places: room.map(|room| world.places_in(room)).unwrap_or_default(),
         }
     }

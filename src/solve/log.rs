@@ -39,8 +39,8 @@ impl Log {
         }
         if trial.ending == Ending::Stuck {
             let program = &trial.world.game().program;
-            let place = trial.world.holder().and_then(|(routine, offset)| {
-                program.routine(routine).map(|it| (it.file.clone(), it.line_at(offset)))
+            let place = trial.world.holder().and_then(|(routine, line)| {
+                program.routine(routine).map(|it| (it.file.clone(), line))
             });
             let text = format!("the player's turn did not come in {MOST_WATCHED_MINUTES} minutes");
             self.errors.entry(place.unwrap_or_default()).or_insert_with(|| (text, occasion()));

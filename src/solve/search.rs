@@ -202,8 +202,8 @@ impl<'a> Search<'a> {
         self.log.note(trial, || Occasion { visit, steps: vec![step()] });
         let Some(row) = row.filter(|row| !self.ledger.setting(row).has_timers) else { return };
         let mut is_new = false;
-        for (routine, _) in trial.world.background() {
-            is_new |= self.lingered.insert((row[Slot::SETTING.0], routine));
+        for task in trial.world.background() {
+            is_new |= self.lingered.insert((row[Slot::SETTING.0], task.routine));
         }
         if is_new {
             let steps = || vec![step(), format!("wait {LINGERING_SECONDS} seconds")];

@@ -158,10 +158,9 @@ impl Trial<'_> {
         !self.witness.draws.is_disjoint(&self.influence.chancy_routines)
     }
 
-    /// The ticks at which the tasks that may yet change a puzzle next run.
+    /// How long each timer has yet to sleep.
     fn timers(&self) -> impl Iterator<Item = u64> {
-        let routines = &self.influence.puzzle_routines;
-        self.world.background().filter(|(it, _)| routines.contains(it)).map(|(_, wakes)| wakes)
+        self.world.background().filter(|it| self.influence.is_timer(it)).map(|it| it.ticks_left)
     }
 
     fn tick(&mut self, inputs: &[Input]) {
@@ -198,12 +197,12 @@ impl Trial<'_> {
     }
 
     fn wait_for_timers(&mut self, scene: &Scene, ledger: &mut Ledger) -> Result<(), Ending> {
-        let (now, key) = (self.world.ticks_played(), ledger.key_of(&scene.row));
-        let last_wakes = self.timers().max().unwrap_or(now).clamp(now, now + MOST_WAITED_TICKS);
-        while self.world.ticks_played() < last_wakes + PATIENCE_SECONDS * SECOND {
+        let longest_sleep = self.timers().max().unwrap_or(0).min(MOST_WAITED_TICKS);
+        let end = self.world.ticks_played() + longest_sleep + PATIENCE_SECONDS * SECOND;
+        let key = ledger.key_of(&scene.row);
+        while self.world.ticks_played() < end {
             // Reading the row costs far more than a tick, so a timer that polls is let run a while.
-            let next_wakes = self.timers().min().unwrap_or(now).min(last_wakes);
-            self.idle(next_wakes.saturating_sub(self.world.ticks_played()).max(SECOND / 4));
+            self.idle(self.timers().min().unwrap_or(0).min(longest_sleep).max(SECOND / 4));
             self.run_until(is_players_turn)?;
             let row = ledger.read_after(&self.world, &scene.world, &scene.row);
             if ledger.key_of(&row) != key {

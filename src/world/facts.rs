@@ -63,6 +63,17 @@ pub(crate) enum Access {
     TouchableIn(Name),
 }
 
+/// A task in the background.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sleeper {
+    /// The one that it was started with.
+    pub routine: RoutineId,
+    /// The line of source at which it waits.
+    pub line: (RoutineId, u32),
+    /// Of its sleep. Any other wait has none.
+    pub ticks_left: u64,
+}
+
 /// A digest of a fact's value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Reading(u64);
@@ -167,19 +178,23 @@ impl World {
         thing.carrier().cloned().map(Access::CarriedBy).or(room.map(Access::TouchableIn))
     }
 
-    /// The routine of each task that nobody is waiting for, and the tick until which it sleeps.
-    pub(crate) fn background(&self) -> impl Iterator<Item = (RoutineId, u64)> {
+    /// The tasks that the player is not waiting for.
+    pub(crate) fn background(&self) -> impl Iterator<Item = Sleeper> {
         let is_aside = |task: &&Task| task.holds == 0 && Some(task.serial) != self.live.answering;
         self.tasks().filter(is_aside).filter_map(|task| {
-            let wakes = if let Some(Wait::Tick(tick)) = task.wait { tick } else { self.live.tick };
-            Some((task.thread.routine()?, wakes))
+            let until = if let Some(Wait::Tick(tick)) = task.wait { tick } else { self.live.tick };
+            Some(Sleeper {
+                routine: task.thread.routine()?,
+                line: task.thread.line(&self.game.program)?,
+                ticks_left: until.saturating_sub(self.live.tick),
+            })
         })
     }
 
-    /// The routine and offset of the code that the player is waiting for.
-    pub(crate) fn holder(&self) -> Option<(RoutineId, usize)> {
+    /// The line of source that the player is waiting for.
+    pub(crate) fn holder(&self) -> Option<(RoutineId, u32)> {
         let answer = || self.tasks().find(|task| Some(task.serial) == self.live.answering);
-        self.tasks().find(|task| task.holds > 0).or_else(answer)?.thread.place()
+        self.tasks().find(|task| task.holds > 0).or_else(answer)?.thread.line(&self.game.program)
     }
 
     /// The objects that lie over a thing, or might in another state.

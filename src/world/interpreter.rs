@@ -65,9 +65,10 @@ impl Thread {
         self.calls.first().map(|call| call.routine)
     }
 
-    /// The routine that it is in, and an offset within the instruction that ran last.
-    pub(super) fn place(&self) -> Option<(RoutineId, usize)> {
-        self.calls.last().map(|call| (call.routine, call.offset.saturating_sub(1)))
+    /// The routine that it is in, and the line of source that ran last.
+    pub(super) fn line(&self, program: &Program) -> Option<(RoutineId, u32)> {
+        let Call { routine, offset, .. } = *self.calls.last()?;
+        Some((routine, program.routine(routine)?.line_at(offset.saturating_sub(1))))
     }
 
     /// How far it has got, and the names that it holds; if it is within one of `routines`, all

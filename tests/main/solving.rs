@@ -133,6 +133,16 @@ fn a_timer_is_waited_for_or_raced() {
 }
 
 #[test]
+fn a_task_that_waits_for_a_fact_is_no_timer() {
+    let watch = "variable is-pulled is false
+        on start { start-script watch }
+        script watch { wait-until is-pulled; end-game }";
+    let solved = solve(&with_lever(watch, "is-pulled is true", "false"), "");
+    solved.says(0, &["Timers: none bears on a puzzle."]);
+    assert_eq!(solved.win()[..2], ["open hatch", "pull lever"]);
+}
+
+#[test]
 fn chance_is_tried_again_or_can_lose_the_game() {
     let pull = "if (random 1 to 6) is 6 { is-six is true }";
     let lucky = solve(&with_lever("variable is-six is false", pull, "is-six"), "");

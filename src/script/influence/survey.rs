@@ -4,7 +4,7 @@ mod expressions;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Graph, Line, Node};
+use super::{Graph, Line, Node, is_position};
 use crate::game::{Name, Program, RoutineId};
 use crate::script::declare::{Code, Declared};
 use crate::script::source::{Sources, Span};
@@ -15,6 +15,7 @@ use crate::world::Fact;
 pub(super) struct Findings {
     pub(super) graph: Graph,
     pub(super) lines: Vec<Line>,
+    pub(super) watches: BTreeSet<(RoutineId, u32)>,
     pub(super) keys: BTreeSet<char>,
     pub(super) most_choices: usize,
 }
@@ -164,6 +165,13 @@ impl Survey<'_> {
             }
             StatementKind::WaitUntil(condition) => {
                 let reads = self.reads(condition);
+                let is_timeless = |node: &Node| match node {
+                    Node::Fact(fact) => !is_position(fact),
+                    _ => matches!(node, Node::Local(..)),
+                };
+                if reads.iter().all(is_timeless) {
+                    self.findings.watches.insert((self.code.routine, self.line_number));
+                }
                 self.repeat(reads, |_| {});
             }
             StatementKind::Leave => self.leave(self.loops.len().saturating_sub(1)),

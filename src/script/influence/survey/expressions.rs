@@ -194,7 +194,8 @@ impl Survey<'_> {
         if matches!(command.name(), "item" | "any-of") {
             self.findings.graph.depend(Node::Branch, reads.clone());
         }
-        if matches!(command.name(), "random" | "any-of") {
+        // No fact says whether a sound has ended, so that is as good as chance.
+        if matches!(command.name(), "random" | "any-of" | "is-playing") {
             reads.push(Node::Chance(self.code.routine));
         }
         reads
