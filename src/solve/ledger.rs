@@ -129,10 +129,9 @@ impl<'a> Ledger<'a> {
 
     /// The same as [`Self::read`], but quicker for knowing the row of an earlier world.
     pub(super) fn read_after(&mut self, world: &World, earlier: &World, row: &[Atom]) -> Row {
-        let read = |slot: Slot| match world.may_differ_from(earlier, &self.columns[slot.0].facts[0])
-        {
-            true => self.atom(slot, world),
-            false => row[slot.0],
+        let read = |slot: Slot| {
+            let may_differ = world.may_differ_from(earlier, &self.columns[slot.0].facts[0]);
+            if may_differ { self.atom(slot, world) } else { row[slot.0] }
         };
         (0..row.len()).map(Slot).map(read).collect()
     }

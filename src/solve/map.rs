@@ -1,6 +1,6 @@
 //! The states that have been found, and the moves between them.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasherDefault, Hasher};
 
 use super::ledger::Key;
@@ -24,6 +24,7 @@ impl Hasher for AsItIs {
 }
 
 pub(super) type KeyMap<T> = HashMap<Key, T, BuildHasherDefault<AsItIs>>;
+pub(super) type KeySet = HashSet<Key, BuildHasherDefault<AsItIs>>;
 
 /// All the ways for the story to be that no puzzle can tell apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use super::ledger::{Atom, Key, Ledger, Slot};
-use super::map::KeyMap;
+use super::map::KeySet;
 use crate::script::Influence;
 
 pub(super) struct Novelty {
@@ -13,7 +13,7 @@ pub(super) struct Novelty {
     /// By slot, the topics that have it.
     concerned: Vec<Vec<usize>>,
     /// By topic.
-    seen: Vec<KeyMap<()>>,
+    seen: Vec<KeySet>,
 }
 
 impl Novelty {
@@ -28,7 +28,7 @@ impl Novelty {
         let having = |slot| (0..topics.len()).filter(|&it| topics[it].contains(&slot)).collect();
         Self {
             concerned: ledger.slots().map(having).collect(),
-            seen: topics.iter().map(|_| KeyMap::default()).collect(),
+            seen: topics.iter().map(|_| KeySet::default()).collect(),
             topics,
         }
     }
@@ -39,7 +39,7 @@ impl Novelty {
         for &change in changes {
             for &topic in &self.concerned[ledger.meaning(change).slot.0] {
                 let key = key_of(&self.topics[topic], row, changes, ledger);
-                is_new |= self.seen[topic].insert(key, ()).is_none();
+                is_new |= self.seen[topic].insert(key);
             }
         }
         is_new
@@ -51,9 +51,9 @@ fn key_of(topic: &[Slot], row: &[Atom], changes: &[Atom], ledger: &Ledger) -> Ke
     for slot in topic {
         let mut meaning = ledger.meaning(row[slot.0]);
         for &change in changes {
-            let changed = ledger.meaning(change);
-            if changed.slot.0 == slot.0 {
-                meaning = changed;
+            let newer = ledger.meaning(change);
+            if newer.slot.0 == slot.0 {
+                meaning = newer;
             }
         }
         key ^= meaning.key;

@@ -5,7 +5,7 @@ use std::fs;
 use crate::support::Folder;
 
 /// The key in the hall opens the chest in the cellar, and `CELLAR` is for more there.
-const HOUSE: &str = r#"
+const HOUSE: &str = r"
 include nine-verbs
 actor ann { in hall at 20,130 }
 room hall {
@@ -19,7 +19,7 @@ room cellar {
   object chest { area 200,40 220,60; verb use with key { end-game } }
   CELLAR
 }
-"#;
+";
 const OPENS: &str = "verb use with key { end-game }";
 
 struct Solved {

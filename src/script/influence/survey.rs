@@ -73,7 +73,9 @@ impl Survey<'_> {
     }
 
     fn block(&mut self, block: &Block) {
-        block.iter().for_each(|statement| self.statement(statement));
+        for statement in block {
+            self.statement(statement);
+        }
     }
 
     fn guard(&mut self, reads: Vec<Node>) {
@@ -144,7 +146,9 @@ impl Survey<'_> {
             StatementKind::Case(subject, arms, otherwise) => {
                 self.guard_by(subject);
                 for (values, body) in arms {
-                    values.iter().for_each(|value| self.guard_by(value));
+                    for value in values {
+                        self.guard_by(value);
+                    }
                     self.block(body);
                 }
                 self.block(otherwise);
@@ -155,7 +159,9 @@ impl Survey<'_> {
             }
             StatementKind::Count { counter, from, to, body } => {
                 let reads = [self.reads(from), self.reads(to)].concat();
-                counter.iter().for_each(|counter| self.declare(counter, reads.clone()));
+                if let Some(counter) = counter {
+                    self.declare(counter, reads.clone());
+                }
                 self.repeat(reads, |this| this.block(body));
             }
             StatementKind::Each(word, list, body) => {

@@ -96,7 +96,9 @@ impl Survey<'_> {
                 }
             }
             "wait-for" if subject.is_some_and(|it| self.named(it).is_some()) => {
-                scripts.into_iter().for_each(|routine| self.bar(Node::Ends(routine)));
+                for routine in scripts {
+                    self.bar(Node::Ends(routine));
+                }
             }
             _ => {}
         }
