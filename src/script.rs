@@ -61,7 +61,9 @@ pub(crate) fn compile_folder(folder: &Path) -> Result<(Game, Sources)> {
 /// Compiles a folder that is held in memory, as each file's path and bytes.
 pub(crate) fn compile_bundle(bundle: &[(&str, &[u8])]) -> Result<(Game, Sources)> {
     let mut sources = Sources::default();
-    for (path, bytes) in bundle.iter().filter(|(path, _)| path.ends_with(".rheum")) {
+    for (path, bytes) in
+        bundle.iter().filter(|(path, _)| files::extension_of(path.as_ref()) == source::EXTENSION)
+    {
         sources.add(path, bytes)?;
     }
     let files = bundle.iter().map(|&(path, bytes)| (path, bytes.to_vec())).collect();

@@ -205,7 +205,7 @@ impl Session {
                     return Output { wants_menu: false, ..self.world.tick(&inputs) };
                 }
                 Beat::Become(world) => {
-                    (self.world, self.generation) = (*world, self.generation + 1)
+                    (self.world, self.generation) = (*world, self.generation + 1);
                 }
             }
         }

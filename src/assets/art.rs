@@ -8,7 +8,7 @@ use rheum_video::{Backend, ColourControl, Dither, Fit, Frame, Picture, Scene, Sc
 
 use super::{Exhibit, test_card};
 use crate::files::{self, InFile};
-use crate::world::{Canvas, World};
+use crate::world::World;
 
 /// The user's choices about how art is shown.
 #[derive(Clone, Debug, Default)]
@@ -54,12 +54,8 @@ impl Art {
 
     /// What a player sees at this tick.
     pub(crate) fn of_world(name: &str, world: &World) -> Self {
-        let (mut canvas, mut frame) = (Canvas::new(), Frame::new(world.palette()));
-        world.draw(&mut canvas);
-        world.draw_cursor(&mut canvas, None);
-        canvas.commit(&mut frame, world.palette());
         let scene = world.scenery().palette.scene.clone();
-        Self { path: name.into(), content: Content::Moment(Box::new(frame), scene) }
+        Self { path: name.into(), content: Content::Moment(Box::new(world.frame()), scene) }
     }
 
     /// Reads a picture, or a dump for `dump_mode` if the user has named a mode.

@@ -121,7 +121,7 @@ impl Run {
         self.flags.picture_flags.check_game()?;
         self.flags.music_flags.check_game()?;
         let game = Arc::new(source.open()?.0);
-        let shelf = if self.is_headless() {
+        let saves = if self.is_headless() {
             Shelf::default()
         } else {
             Shelf::new(self.saves.clone(), &game)
@@ -130,7 +130,7 @@ impl Run {
             Some(path) => load_save(path, game.clone())?,
             None => World::new(game.clone()),
         };
-        let Some(walk) = replay else { return Ok((Session::new(world, shelf), Verdict::Passed)) };
+        let Some(walk) = replay else { return Ok((Session::new(world, saves), Verdict::Passed)) };
 
         let Take { mut tape, failure, .. } =
             walk.perform(Some(game), &self.flags.music_flags, plugs)?;
@@ -140,7 +140,7 @@ impl Run {
             format!("{}: nothing is played from line {from} on", walk.path().display())
         })?;
         tape.drain(..first).for_each(|cued| cued.beat.apply_to(&mut world));
-        let mut session = Session::new(world, shelf);
+        let mut session = Session::new(world, saves);
         session.replay(tape.into_iter().map(|cued| cued.beat));
         Ok((session, failure.map(terminal::note).map_or(Verdict::Passed, |()| Verdict::Failed)))
     }
@@ -198,7 +198,7 @@ impl Run {
         let (mut cues, mut staged) = (CueSheet::default(), Vec::new());
         match &self.gif {
             None => {
-                self.play(&mut session, &mut projector, &mut cues, None::<&mut Film<Vec<u8>>>)?
+                self.play(&mut session, &mut projector, &mut cues, None::<&mut Film<Vec<u8>>>)?;
             }
             Some(path) => staged.push(Staged::write(path, |out| {
                 let mut film = Film::new(out, finish);

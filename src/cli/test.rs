@@ -183,10 +183,10 @@ impl Test {
             let word = if self.prune { "pruned" } else { "stale " };
             terminal::print_line(format_args!("{word} {}", path.display()))?;
         }
-        match stale.is_empty() || self.prune {
-            true => Ok(()),
-            false => terminal::print("No step makes the stale goldens; --prune deletes them."),
+        if !stale.is_empty() && !self.prune {
+            terminal::print("No step makes the stale goldens; --prune deletes them.")?;
         }
+        Ok(())
     }
 
     fn write_reports(&self, results: &[WalkResult]) -> Result<()> {

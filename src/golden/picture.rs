@@ -64,7 +64,9 @@ pub(super) fn compare(
         _ => Rgb([channels.iter().map(|level| level / 8).sum(); 3]),
     };
     let mut colours: Vec<_> = now.colours().enumerate().map(backdrop).collect();
-    changed.iter().for_each(|&at| colours[at] = CHANGED);
+    for &at in &changed {
+        colours[at] = CHANGED;
+    }
     let diff = Picture::true_colour(width, height, colours)?;
     Ok(Some(Difference::Pixels { count: changed.len(), within, diff }))
 }

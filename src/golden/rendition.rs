@@ -55,7 +55,7 @@ impl Equipment {
         };
         match &capture.subject {
             Subject::Sight(sight) => {
-                let flags = self.video.flags.or(&sight.video.flags);
+                let flags = self.video.flags.or(&sight.selection.flags);
                 let on_card = |backend: &'static dyn Backend| {
                     let labels = flags.labels_for(&backend.mode(), &sight.art);
                     rendition(
@@ -64,16 +64,16 @@ impl Equipment {
                         Means::Card(sight, backend, flags.clone()),
                     )
                 };
-                let backends = sight.video.backends(plugs).into_iter();
+                let backends = sight.selection.backends(plugs).into_iter();
                 backends.filter(|it| self.video.has(it.mode().name)).map(on_card).collect()
             }
             Subject::Sound(sound) => {
-                let flags = self.sound.flags.or(&sound.sound.flags);
+                let flags = self.sound.flags.or(&sound.selection.flags);
                 let on_chip = |device: Device| {
                     let means = Means::Chip(sound, device, flags.clone());
                     rendition(device.name(), flags.labels_for(&device), means)
                 };
-                let devices = sound.music.playable_on(&sound.sound.devices(plugs)).into_iter();
+                let devices = sound.music.playable_on(&sound.selection.devices(plugs)).into_iter();
                 devices.filter(|it| self.sound.has(it.name())).map(on_chip).collect()
             }
         }

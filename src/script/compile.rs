@@ -207,7 +207,7 @@ impl Compiler<'_, '_> {
             );
             match self.first_value(&word) {
                 Ok(value) if is_constant => {
-                    drop(self.declared.program.constants.insert(word.name, value))
+                    drop(self.declared.program.constants.insert(word.name, value));
                 }
                 Ok(value) => drop(self.declared.program.variables.insert(word.name, value)),
                 Err(error) => self.errors.push(error),

@@ -82,9 +82,10 @@ impl Walk {
     fn add(&mut self, mut words: Words, number: usize, folder: &Path) -> Result<()> {
         if words.take("game") {
             ensure!(self.game.is_none(), "a walk plays one game");
-            self.game = Some(match words.take("built-in") {
-                true => GameSource::BuiltIn,
-                false => GameSource::At(path(&mut words, folder)?),
+            self.game = Some(if words.take("built-in") {
+                GameSource::BuiltIn
+            } else {
+                GameSource::At(path(&mut words, folder)?)
             });
             return words.end();
         }

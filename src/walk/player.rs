@@ -166,9 +166,10 @@ impl Player {
             })?,
             Action::Skip => {
                 self.await_turn(|world| world.is_watching() || is_players_turn(world))?;
-                match self.world.is_watching() {
-                    true => self.tick(vec![Input::Skip])?,
-                    false => ensure!(may_come_to_nothing, "there is no cut-scene to skip"),
+                if self.world.is_watching() {
+                    self.tick(vec![Input::Skip])?
+                } else {
+                    ensure!(may_come_to_nothing, "there is no cut-scene to skip")
                 }
             }
             Action::Raw(inputs) => self.tick(inputs.clone())?,
@@ -265,10 +266,11 @@ impl Player {
                     let value = self.value_of(&self.compile(subject).ok()?).ok()?;
                     Some(anyhow!("this is false: {subject} is {value}"))
                 };
-                match value.is_true() {
-                    true => Ok(()),
-                    false => Err(first_part().unwrap_or_else(|| anyhow!("this is {value}"))),
-                }
+                ensure!(
+                    value.is_true(),
+                    first_part().unwrap_or_else(|| anyhow!("this is {value}"))
+                );
+                Ok(())
             }
         }
     }

@@ -38,7 +38,7 @@ pub(crate) enum Subject {
 
 pub(crate) struct Sight {
     pub art: Arc<Art>,
-    pub video: Selection<VideoFlags>,
+    pub selection: Selection<VideoFlags>,
     pub leeway: Leeway,
 }
 
@@ -54,7 +54,7 @@ pub(crate) struct Sound {
     pub music: Arc<Music>,
     /// `None` is all of it.
     pub length: Option<Duration>,
-    pub sound: Selection<SoundFlags>,
+    pub selection: Selection<SoundFlags>,
 }
 
 struct Stage<'a> {
@@ -172,7 +172,11 @@ impl Stage<'_> {
             Some(art) => art,
             None => Arc::new(Art::of_world(name, self.player()?.world())),
         };
-        Ok(Subject::Sight(Sight { art, video: self.video.clone(), leeway: self.leeway.clone() }))
+        Ok(Subject::Sight(Sight {
+            art,
+            selection: self.video.clone(),
+            leeway: self.leeway.clone(),
+        }))
     }
 
     fn listen(&mut self, name: &str, ticks: Option<u64>, line: usize) -> Result<Upshot> {
@@ -188,7 +192,7 @@ impl Stage<'_> {
         if !devices.is_empty() {
             crate::flags::ensure_playable(&music, &devices)?;
         }
-        let sound = Sound { music, length: ticks.map(duration_of), sound: self.sound.clone() };
+        let sound = Sound { music, length: ticks.map(duration_of), selection: self.sound.clone() };
         Ok(Upshot::Captured(name.into(), Subject::Sound(sound)))
     }
 }

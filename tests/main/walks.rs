@@ -63,8 +63,8 @@ fn a_step_that_a_player_could_not_take_fails_with_its_line_and_cause() {
     let folder = new_game();
     folder.write(
         "game/more.rheum",
-        r#"object sheet { in garden; area 0,0 20,20 }; object stain { in garden; area 5,5 9,9; untouchable }
-        on key { local none is 0; log 1 / none }"#,
+        r"object stain { in garden; area 5,5 9,9; untouchable }
+        on key { local none is 0; log 1 / none }",
     );
     for (step, cause) in [
         ("use kettle", "kettle is in kitchen, not here"),

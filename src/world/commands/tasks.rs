@@ -19,7 +19,7 @@ pub(super) const COMMANDS: &[Command] = &[
     Command::new(
         77,
         "stop-script SCRIPT",
-        "Ends every task that was started with it.",
+        "Ends every task that was started with it, and the lines that they are saying.",
         Action(stop_script),
     ),
     Command::new(
@@ -88,6 +88,9 @@ fn start_script(world: &mut World, arguments: &Arguments) -> Result<()> {
 
 fn stop_script(world: &mut World, arguments: &Arguments) -> Result<()> {
     let script = arguments.name(0);
+    let waits = world.tasks().filter(|task| task.runs(&script)).map(|task| task.wait.clone());
+    let waits: Vec<_> = waits.flatten().collect();
+    world.live.speeches.retain(|speech| !waits.contains(&Wait::Speech(speech.serial)));
     world.end_tasks(|task| task.runs(&script));
     Ok(())
 }

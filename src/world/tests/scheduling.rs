@@ -200,3 +200,15 @@ fn random_input_breaks_nothing() {
         }
     }
 }
+
+#[test]
+fn a_script_that_is_stopped_breaks_off_its_line() {
+    let mut player = Player::of(
+        r#"actor a; script drone { loop { narrate "And another thing" } }
+        on start { start-script drone; meanwhile say a "Hush"; sleep-for 5 ticks; stop-script drone }"#,
+    );
+    player.wait(2);
+    assert_eq!(player.said().len(), 2);
+    player.wait(5);
+    assert_eq!(player.said(), ["Hush"]);
+}
