@@ -17,7 +17,7 @@ mod parser;
 mod source;
 mod syntax;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 pub(crate) use diagnostic::{SourceErrors, nearest};
@@ -45,10 +45,20 @@ pub(crate) fn open(path: &Path) -> Result<(Game, Sources)> {
     Ok((Game::from_package(&file).in_file(path)?, Sources::default()))
 }
 
-/// Whether a folder itself holds source.
-pub(crate) fn has_source(folder: &Path) -> bool {
-    let mut entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.any(|entry| files::extension_of(&entry.path()) == source::EXTENSION)
+/// The folder of the game that `inner` is part of. Any folder of a game may hold source, or none.
+pub(crate) fn folder_around(inner: &Path) -> Option<&Path> {
+    let source_in = |folder: &Path| {
+        let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        paths.filter(|path| files::extension_of(path) == source::EXTENSION)
+    };
+    let declares_game = |path: PathBuf| {
+        let text = files::read(&path).and_then(|bytes| files::text_of(&bytes)).unwrap_or_default();
+        text.lines().any(|line| line.split_whitespace().next() == Some("game"))
+    };
+    let has_source_within = || files::find(inner, source::EXTENSION).is_ok_and(|it| !it.is_empty());
+    (inner.ancestors().find(|folder| source_in(folder).any(declares_game)))
+        .or_else(|| inner.ancestors().find(|folder| source_in(folder).next().is_some()))
+        .or_else(|| has_source_within().then_some(inner))
 }
 
 /// Compiles every `.rheum` file in a folder and those within it.

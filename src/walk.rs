@@ -32,6 +32,7 @@ use crate::script::Sources;
 use crate::{bundled, files, script};
 
 pub(crate) const EXTENSION: &str = "walk";
+const BUILT_IN: &str = "built-in";
 
 /// Where a game comes from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,10 +43,13 @@ pub(crate) enum GameSource {
 }
 
 impl GameSource {
-    /// The game that the user named, or else the one in the current folder, or else ours.
-    pub(crate) fn named_or_usual(path: Option<&Path>) -> Self {
-        let here = Some(Path::new(".")).filter(|here| script::has_source(here));
-        path.or(here).map_or(Self::BuiltIn, |path| Self::At(path.into()))
+    /// As the command line gives it.
+    pub(crate) fn named(path: &Path) -> Self {
+        if path == Path::new(BUILT_IN) && !path.exists() {
+            Self::BuiltIn
+        } else {
+            Self::At(path.into())
+        }
     }
 
     pub(crate) fn open(&self) -> Result<(Game, Sources)> {
@@ -73,6 +77,16 @@ impl Walk {
         Ok(Self { game: Some(GameSource::At(game.into())), ..parse::walk(game, b"shot opening")? })
     }
 
+    /// The pictures and music that it shows and plays.
+    pub(crate) fn media(&self) -> Vec<&PathBuf> {
+        let steps = self.lines.iter().map(|line| &line.step);
+        steps
+            .filter_map(|it| {
+                if let Step::Show(path) | Step::Play(path) = it { Some(path) } else { None }
+            })
+            .collect()
+    }
+
     /// The names of its shots and listens.
     pub(crate) fn capture_names(&self) -> impl Iterator<Item = &str> {
         self.lines.iter().filter_map(|line| match &line.step {
@@ -91,7 +105,7 @@ impl Walk {
         let Some(line) = self.lines.iter().find(|line| matches!(line.step, Step::Move(_))) else {
             return Ok(None);
         };
-        let named = other.map(|path| GameSource::At(path.into())).or_else(|| self.game.clone());
+        let named = other.map(GameSource::named).or_else(|| self.game.clone());
         let game = named.or_else(|| game_around(&self.path).map(GameSource::At));
         game.map(Some).with_context(|| {
             format!(
@@ -111,11 +125,11 @@ pub(crate) fn folder_of(walk: &Path) -> &Path {
     walk.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// The nearest folder with source in it, from the walk's own upward.
+/// The game's folder, from the walk's own upward.
 fn game_around(walk: &Path) -> Option<PathBuf> {
     let own = folder_of(walk);
     let upward = own.canonicalize().ok()?;
-    let game = upward.ancestors().find(|folder| script::has_source(folder))?;
+    let game = script::folder_around(&upward)?;
     // The user's own spelling of the path makes shorter messages.
     let as_given = own.ancestors().find(|it| it.canonicalize().is_ok_and(|it| it == game));
     Some(as_given.unwrap_or(game).to_owned())
@@ -123,7 +137,7 @@ fn game_around(walk: &Path) -> Option<PathBuf> {
 
 /// The line that a walk at `walk` must begin with to find `game`; empty if it needs none.
 pub(crate) fn heading(game: &GameSource, walk: &Path) -> Result<String> {
-    let GameSource::At(game) = game else { return Ok("game built-in\n".into()) };
+    let GameSource::At(game) = game else { return Ok(format!("game {BUILT_IN}\n")) };
     let (game, folder) = (game.canonicalize()?, folder_of(walk).canonicalize()?);
     if game_around(walk).is_some_and(|around| around.canonicalize().is_ok_and(|it| it == game)) {
         return Ok(String::new());

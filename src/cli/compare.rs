@@ -11,11 +11,12 @@ use rheum_audio::Device;
 use rheum_video::{Backend, Picture};
 
 use super::format_of;
+use super::games::ensure_apart;
 use crate::assets::{Art, Exhibit, Look, Motion, Music, SoundSetup};
 use crate::flags::{SoundFlags, VideoFlags, ensure_playable, refuse_flags};
 use crate::game::Game;
 use crate::harness::{Finish, Page, PictureSection, Recording, TuneSection, contact_sheet};
-use crate::walk::{self, Capture, Subject, Walk};
+use crate::walk::{self, Capture, GameSource, Subject, Walk};
 use crate::{Plugs, files, terminal};
 
 const USUAL_SECONDS: u64 = 90;
@@ -134,8 +135,13 @@ impl Compare {
         }
         let mut captures = Vec::new();
         for walk in walks {
-            let game = walk.game_unless(None)?.map(|source| source.open()).transpose()?;
-            let take = walk.perform(game.map(|(game, _)| game.into()), &self.music_flags, plugs)?;
+            files::ensure_not_an_input(&self.output, &walk.media())?;
+            let source = walk.game_unless(None)?;
+            let game = source.as_ref().map(GameSource::open).transpose()?.map(|(game, _)| game);
+            if let (Some(GameSource::At(folder)), Some(game)) = (&source, &game) {
+                ensure_apart(&self.output, folder, game)?;
+            }
+            let take = walk.perform(game.map(Arc::new), &self.music_flags, plugs)?;
             captures.extend(take.failure.map_or(Ok(take.captures), Err)?);
         }
         Ok(captures)

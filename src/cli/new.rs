@@ -38,8 +38,9 @@ impl New {
                 titled.as_ref().map_or(bytes, String::as_bytes),
             )?;
         }
+        let quote = if folder.to_string_lossy().contains(' ') { "\"" } else { "" };
         terminal::print(format_args!(
-            "Made a game of two rooms. Play it with: rheum run {}",
+            "Made a game of two rooms. Play it with: rheum run {quote}{}{quote}",
             folder.display()
         ))
     }

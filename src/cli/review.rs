@@ -54,7 +54,8 @@ impl Review {
                 all.len(),
                 pending.golden().display()
             ))?;
-            terminal::print(pending.describe(io::stdout().is_terminal())?)?;
+            let description = pending.describe(io::stdout().is_terminal());
+            terminal::print(description.unwrap_or_else(|error| format!("  {error:#}")))?;
             match ask()? {
                 Answer::Accept => pending.accept().map(|()| accepted += 1)?,
                 Answer::Reject => pending.reject().map(|()| rejected += 1)?,

@@ -19,7 +19,7 @@ use crate::host::{Display, Loudspeakers, Theatre};
 use crate::orchestra::CueSheet;
 use crate::session::{Projector, Session, Shelf};
 use crate::walk::{GameSource, Recorder, Take, Walk};
-use crate::world::World;
+use crate::world::{Save, World};
 use crate::{Plugs, terminal};
 
 #[derive(Default, clap::Args)]
@@ -29,7 +29,7 @@ use crate::{Plugs, terminal};
     group(ArgGroup::new("pictures").multiple(true))
 )]
 pub(super) struct Run {
-    /// A game's folder, or a built game [default: the current folder's, or else the built-in one]
+    /// A game's folder, a built game, or built-in [default: this folder, or the replay's game]
     game: Option<PathBuf>,
     /// Start from a save
     #[arg(long, value_name = "FILE")]
@@ -91,7 +91,7 @@ impl Run {
                     walk.path().display()
                 )
             })?,
-            None => GameSource::named_or_usual(self.game.as_deref()),
+            None => GameSource::named(self.game.as_deref().unwrap_or(Path::new("."))),
         };
         let (mut session, verdict) = self.session(&source, walk.as_ref(), plugs)?;
         if self.is_headless() {
@@ -180,6 +180,11 @@ impl Run {
             if let GameSource::At(path) = source {
                 ensure_apart(output, path, game)?;
             }
+        }
+        if let Some(path) = self.save.as_ref().filter(|path| path.exists()) {
+            let is_save =
+                files::read_unnamed(path).is_ok_and(|it| it.is_empty() || Save::recognises(&it));
+            ensure!(is_save, "{}: this is not a save; choose another name", path.display());
         }
         ensure!(self.gif.is_none() || self.ticks != Some(0), "a film needs at least one tick");
         Ok(())

@@ -7,13 +7,16 @@ use anyhow::{Context, Result, ensure};
 
 use super::Verdict;
 use crate::files::{self, InFile};
-use crate::walk::{self, GameSource};
+use crate::walk::{self, GameSource, Walk};
 use crate::{script, solve, terminal};
+
+const FIRST_LINE: &str = "# A shortest win, from `rheum solve`.";
 
 #[derive(clap::Args)]
 pub(super) struct Solve {
-    /// A game's folder [default: the game in this folder, or else the built-in one]
-    game: Option<PathBuf>,
+    /// A game's folder, or built-in
+    #[arg(default_value = ".")]
+    game: PathBuf,
     /// Write the shortest win as a .walk
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -32,16 +35,24 @@ fn heading(path: &Path, game: &GameSource) -> Result<String> {
     );
     let folder = walk::folder_of(path);
     ensure!(folder.is_dir(), "{}: there is no folder {}", path.display(), folder.display());
+    let is_ours = || {
+        files::read(path).is_ok_and(|file| file.starts_with(FIRST_LINE.as_bytes()))
+            && Walk::read(path).is_ok_and(|walk| walk.capture_names().next().is_none())
+    };
+    ensure!(
+        !path.exists() || is_ours(),
+        "{}: this walk holds work of your own; choose another name or remove it",
+        path.display()
+    );
     walk::heading(game, path).in_file(path)
 }
 
 impl Solve {
     pub(super) fn run(&self) -> Result<Verdict> {
-        let source = GameSource::named_or_usual(self.game.as_deref());
+        let source = GameSource::named(&self.game);
         let (game, sources) = source.open()?;
         let influence = script::influence(&game, &sources).with_context(|| {
-            let path = self.game.clone().unwrap_or_default();
-            format!("{}: a search needs the source; name the game's folder", path.display())
+            format!("{}: a search needs the source; name the game's folder", self.game.display())
         })?;
         let heading = self.output.as_ref().map(|path| heading(path, &source)).transpose()?;
 
@@ -53,7 +64,7 @@ impl Solve {
         match (self.output.as_ref().zip(heading), report.winning_steps()) {
             (Some((path, heading)), Some(steps)) => {
                 let lines = steps.iter().flat_map(|step| [step, "\n"]).collect::<String>();
-                let text = format!("# A shortest win, from `rheum solve`.\n{heading}{lines}");
+                let text = format!("{FIRST_LINE}\n{heading}{lines}expect game is over\n");
                 files::write(path, text.as_bytes())?;
             }
             (Some((path, _)), None) => {

@@ -87,6 +87,11 @@ struct Job<'a> {
 
 impl Test {
     pub(super) fn run(&self, plugs: &Plugs) -> Result<Verdict> {
+        for (output, extension) in [(&self.junit, "xml"), (&self.report, "html")] {
+            if let Some(path) = output.as_ref().filter(|it| files::extension_of(it) != extension) {
+                bail!("{}: this report's name must end in .{extension}", path.display());
+            }
+        }
         let (start, suite, jobs) = (Instant::now(), self.suite(plugs)?, self.jobs()?);
         let sources = jobs.iter().filter_map(|job| job.walk.as_ref().ok()?.1.clone());
         let open = |source: GameSource| {
@@ -143,10 +148,6 @@ impl Test {
                     jobs.extend(self.job(path, root));
                 }
             }
-        }
-        let paths: Vec<_> = seen.into_iter().collect();
-        for output in self.junit.iter().chain(&self.report) {
-            files::ensure_not_an_input(output, &paths)?;
         }
         let filter = self.filter.as_deref().unwrap_or_default();
         ensure!(!jobs.is_empty(), "no walk, shot or listen has `{filter}` in its name");

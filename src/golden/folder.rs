@@ -29,16 +29,18 @@ fn names_in(folder: &Path) -> Vec<String> {
     names
 }
 
-/// Whether rheum could have given a file this name: `WALK.SHOT.MODE[.OPTIONS].png` or the like.
-/// No other file is ever called stale.
-fn is_golden_name(name: &str, plugs: &Plugs) -> bool {
-    let (stem, extension) = name.rsplit_once('.').unzip();
-    let mut after_shot = stem.unwrap_or_default().split('.').skip(2);
-    match extension {
-        Some("png") => after_shot.any(|part| plugs.backend(part).is_some()),
-        Some("trace") => after_shot.any(|part| plugs.device(part).is_some()),
+/// Whether this is `SHOT.MODE[.OPTIONS].png` or `LISTEN.DEVICE[.OPTIONS].trace`.
+fn is_golden_ending(ending: &str, plugs: &Plugs) -> bool {
+    match ending.split('.').collect::<Vec<_>>()[..] {
+        [_, mode, .., "png"] => plugs.backend(mode).is_some(),
+        [_, device, .., "trace"] => plugs.device(device).is_some(),
         _ => false,
     }
+}
+
+/// Whether rheum could have given a file this name. No other file is ever called stale.
+fn is_golden_name(name: &str, plugs: &Plugs) -> bool {
+    name.match_indices('.').any(|(at, _)| is_golden_ending(&name[at + 1..], plugs))
 }
 
 fn remove_if_there(path: &Path) -> Result<()> {
@@ -60,6 +62,13 @@ pub(crate) fn orphans_within(root: &Path, plugs: &Plugs) -> Result<Vec<PathBuf>>
 impl Folder {
     pub(crate) fn beside(walk: &Path) -> Self {
         Self(walk.with_file_name(SNAPSHOTS))
+    }
+
+    /// The one that `path` is, or is the pending folder of.
+    pub(super) fn at(path: &Path) -> Option<Self> {
+        let path = path.canonicalize().ok()?;
+        let path = if path.ends_with(PENDING) { path.parent()? } else { &path };
+        path.ends_with(SNAPSHOTS).then(|| Self(path.into()))
     }
 
     pub(super) fn all_within(root: &Path) -> Result<Vec<Self>> {
@@ -85,10 +94,9 @@ impl Folder {
     }
 
     /// The walk beside this folder that a golden is of. `a.b.walk` has a better claim than `a.walk`.
-    fn owner_among<'a>(name: &str, stems: &'a [String]) -> Option<&'a str> {
+    fn owner_among<'a>(name: &str, stems: &'a [String], plugs: &Plugs) -> Option<&'a str> {
         let claims = |stem: &&String| {
-            let rest = name.strip_prefix(stem.as_str()).unwrap_or_default();
-            rest.starts_with('.') && rest.matches('.').count() >= 3
+            name.strip_prefix(&format!("{stem}.")).is_some_and(|it| is_golden_ending(it, plugs))
         };
         stems.iter().filter(claims).max_by_key(|stem| stem.len()).map(String::as_str)
     }
@@ -99,7 +107,9 @@ impl Folder {
         let stems: Vec<_> =
             walks.filter(|it| files::extension_of(it) == walk::EXTENSION).map(stem_of).collect();
         let mut names = names_in(place);
-        names.retain(|name| is_golden_name(name, plugs) && Self::owner_among(name, &stems) == stem);
+        names.retain(|name| {
+            is_golden_name(name, plugs) && Self::owner_among(name, &stems, plugs) == stem
+        });
         names
     }
 

@@ -29,7 +29,9 @@ impl Pending {
             let folder = Folder::beside(path);
             return Ok(of(&folder, folder.pending_of(path, plugs)));
         }
-        Ok(Folder::all_within(path)?.iter().flat_map(|it| of(it, it.all_pending(plugs))).collect())
+        let folders =
+            Folder::at(path).map_or_else(|| Folder::all_within(path), |it| Ok(vec![it]))?;
+        Ok(folders.iter().flat_map(|it| of(it, it.all_pending(plugs))).collect())
     }
 
     pub(crate) fn golden(&self) -> PathBuf {

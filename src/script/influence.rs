@@ -70,7 +70,7 @@ pub(crate) struct Influence {
     pub depends_on_pace: bool,
     /// Every line, but for those that hang on chance or on just where someone stands.
     pub lines: Vec<Line>,
-    /// The characters that `on key` handlers mention.
+    /// The characters that an `on key` handler may be looking for.
     pub keys: BTreeSet<char>,
     pub most_choices: usize,
 }
@@ -190,7 +190,7 @@ impl Influence {
 
     pub(super) fn of(declared: &Declared, sources: &Sources) -> Self {
         let program = &declared.program;
-        let survey::Findings { mut graph, lines, watches, keys, most_choices } =
+        let survey::Findings { mut graph, flow, lines, watches, keys, most_choices } =
             survey::survey(declared, sources);
         add_engine_rules(&mut graph, program);
         let [puzzle, branch, speech] =
@@ -214,7 +214,7 @@ impl Influence {
         let (unfollowed, talk_facts): (BTreeSet<_>, _) =
             (&facts_among(&(&branch | &speech)) - &puzzle_facts).into_iter().partition(is_position);
         let unforeseen = routines().map(Node::Chance).chain(unfollowed.into_iter().map(Node::Fact));
-        let judged = &speech - &graph.ahead_of(unforeseen.collect());
+        let judged = &flow.behind(Node::Speech) - &graph.ahead_of(unforeseen.collect());
         let (nodes, lines): (Vec<_>, Vec<_>) =
             (0..).map(Node::Line).zip(lines).filter(|(node, _)| judged.contains(node)).unzip();
 

@@ -9,6 +9,8 @@ use super::map::{Prospect, Prospects, Visit};
 use super::search::{Halt, SEEDS, Search};
 use super::trial::{LINGERING_SECONDS, PATIENCE_SECONDS};
 
+use crate::terminal::counted;
+
 const MOST_DEAD_ENDS_SHOWN: usize = 10;
 
 /// Something for the author to look at, and the steps that lead there.
@@ -140,12 +142,18 @@ impl Report {
     fn write_assumptions(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "\nAssumed:")?;
         writeln!(f, "  The player acts only when the last action has run its course.")?;
+        writeln!(
+            f,
+            "  Places: the player goes to things, and at most to the middle of a box besides. \
+             No actor stands over a thing for good."
+        )?;
         if self.has_met_timers {
             writeln!(
                 f,
                 "  Timers: the player acts at once, or waits for one to fire (at most \
                  {PATIENCE_SECONDS} seconds past its sleep). A state has the time left that the \
-                 shortest way to it leaves."
+                 shortest way to it leaves. Each firing takes a step, so a move may be chosen, or blamed, \
+                 for the time that it takes."
             )?;
         } else {
             writeln!(f, "  Timers: none bears on a puzzle.")?;
@@ -167,10 +175,6 @@ impl Report {
              someone stands are not judged."
         )
     }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn write_findings(f: &mut fmt::Formatter<'_>, kind: &str, findings: &[Finding]) -> fmt::Result {

@@ -82,7 +82,7 @@ impl Walk {
     fn add(&mut self, mut words: Words, number: usize, folder: &Path) -> Result<()> {
         if words.take("game") {
             ensure!(self.game.is_none(), "a walk plays one game");
-            self.game = Some(if words.take("built-in") {
+            self.game = Some(if words.take(super::BUILT_IN) {
                 GameSource::BuiltIn
             } else {
                 GameSource::At(path(&mut words, folder)?)
@@ -221,7 +221,7 @@ fn sentence(verb: &str, words: &mut Words) -> Result<Action> {
         [first] => (first, None),
         [first, _, .., second] => (first, Some(second.into())),
         _ => bail!(
-            "this is no step, nor a sentence such as `open door` or `use key with door`{}",
+            "this is no step, nor a sentence such as `look-at door` or `use key with door`{}",
             super::phrase::suggestion(verb, <Keyword as strum::VariantNames>::VARIANTS)
         ),
     };
@@ -249,7 +249,9 @@ fn condition(words: &mut Words) -> Result<Condition> {
         return words.text("the words").map(Condition::Said);
     }
     ensure!(!words.is_empty(), "a condition is missing, such as `state-of door is open`");
-    Ok(Condition::True(words.rest().into()))
+    let text = words.rest();
+    let is_over = text.split_whitespace().eq(["game", "is", "over"]);
+    Ok(if is_over { Condition::Over } else { Condition::True(text.into()) })
 }
 
 fn path(words: &mut Words, folder: &Path) -> Result<PathBuf> {

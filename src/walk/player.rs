@@ -78,11 +78,12 @@ impl Player {
             Move::Wait(Until::Holds(Condition::Said(words))) => {
                 self.wait_until("this was not said", |player| Ok(player.has_heard(words)))
             }
+            Move::Wait(Until::Holds(Condition::Over)) => {
+                self.wait_until("the game did not end", |player| Ok(player.world.story().is_over))
+            }
             Move::Wait(Until::Holds(Condition::True(expression))) => {
                 let compiled = self.compile(expression)?;
-                self.wait_until("this did not come true", |it| {
-                    Ok(it.value_of(&compiled)?.is_true())
-                })
+                self.wait_until("this did not come true", |it| it.truth_of(&compiled))
             }
             Move::Save(slot) => {
                 self.saves.insert(slot.clone(), self.world.save()?);
@@ -252,13 +253,24 @@ impl Player {
         self.world.evaluate(&compiled.program, compiled.routine)
     }
 
+    /// A script takes any value as a condition, but here a slip would then pass for ever.
+    fn truth_of(&self, compiled: &Extension) -> Result<bool> {
+        match self.value_of(compiled)? {
+            Value::Truth(truth) => Ok(truth),
+            Value::Nothing => Ok(false),
+            value => bail!("this is {value}, and not true or false; use `is`, or `said` for words"),
+        }
+    }
+
     fn expect(&self, condition: &Condition) -> Result<()> {
         match condition {
+            Condition::Over if self.world.story().is_over => Ok(()),
+            Condition::Over => bail!("the game is not over"),
             Condition::Said(words) if self.has_heard(words) => Ok(()),
             Condition::Said(_) if self.said.is_empty() => bail!("nothing was said"),
             Condition::Said(_) => bail!("what was said is {}", phrase::listed(&self.said)),
             Condition::True(expression) => {
-                let value = self.value_of(&self.compile(expression)?)?;
+                let holds = self.truth_of(&self.compile(expression)?)?;
                 let first_part = || {
                     let subject =
                         [" is ", "<", ">"].iter().find_map(|it| expression.split_once(it));
@@ -266,10 +278,7 @@ impl Player {
                     let value = self.value_of(&self.compile(subject).ok()?).ok()?;
                     Some(anyhow!("this is false: {subject} is {value}"))
                 };
-                ensure!(
-                    value.is_true(),
-                    first_part().unwrap_or_else(|| anyhow!("this is {value}"))
-                );
+                ensure!(holds, first_part().unwrap_or_else(|| anyhow!("this is false")));
                 Ok(())
             }
         }

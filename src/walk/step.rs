@@ -83,6 +83,8 @@ pub(super) enum Until {
 pub(super) enum Condition {
     /// Part of a line that was begun since the last action.
     Said(String),
+    /// Written `game is over`.
+    Over,
     /// An expression of the script language.
     True(String),
 }

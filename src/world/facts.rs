@@ -15,6 +15,7 @@ pub(crate) enum Fact {
     Player,
     Interface,
     IsOver,
+    Music,
     /// Where the dialogue that is waiting for a choice has got to; within these routines, its
     /// locals too.
     Dialogue(BTreeSet<RoutineId>),
@@ -42,6 +43,7 @@ pub(crate) enum Aspect {
     Position,
     Facing,
     Label,
+    Costume,
 }
 
 impl Fact {
@@ -98,7 +100,7 @@ impl Reading {
 /// What scripts have done while it was listening.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Witness {
-    /// The variables that were read or set, and the names that commands were given.
+    /// The variables that were read or set, and the names that commands and texts were given.
     pub names: BTreeSet<Name>,
     /// Whether a command looked at every thing.
     pub saw_everything: bool,
@@ -111,8 +113,17 @@ pub(crate) struct Witness {
 }
 
 impl Witness {
+    pub(super) fn note_names(&mut self, values: &[Value]) {
+        for value in values {
+            match value {
+                Value::List(items) => self.note_names(items),
+                _ => self.names.extend(value.as_name().cloned()),
+            }
+        }
+    }
+
     pub(super) fn see(&mut self, command: &Command, arguments: &[Value], routine: RoutineId) {
-        self.names.extend(arguments.iter().filter_map(Value::as_name).cloned());
+        self.note_names(arguments);
         match command.name() {
             "inventory-of" => self.saw_everything = true,
             "come-out" | "switch-to" | "change-room" | "set-box" => self.saw_travel = true,
@@ -141,6 +152,7 @@ impl World {
             Fact::Player => Reading::of(story.player.as_ref()),
             Fact::Interface => Reading::of(story.interface.as_ref()),
             Fact::IsOver => Reading::if_so(story.is_over),
+            Fact::Music => Reading::of(story.music.as_ref()),
             Fact::Dialogue(routines) => Reading::of(choosing.map(|it| it.thread.places(routines))),
             Fact::Offers => Reading::of(Some(self.offers())),
             Fact::Tasks(routines) => {
@@ -235,6 +247,7 @@ impl ThingNow<'_> {
             Aspect::Position => Reading::of(self.room().map(|_| self.position())),
             Aspect::Facing => Reading::of(Some(self.facing())),
             Aspect::Label => Reading::of(Some(self.label())),
+            Aspect::Costume => Reading::of(self.changes.costume.as_ref()),
         }
     }
 }

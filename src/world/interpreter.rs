@@ -184,6 +184,9 @@ impl<'a> Run<'a> {
             Instruction::Text(text) => Operand::Text(text).value(self.program)?,
             Instruction::Format(text, count) => {
                 let values = self.pop_many(count.into())?;
+                if let Some(witness) = &mut self.world.witness {
+                    witness.note_names(&values);
+                }
                 Value::text(&fill_in(self.program.text(text), |place| {
                     Some(self.world.in_words(values.get(place)?))
                 }))?

@@ -53,6 +53,10 @@ fn read_part<T: DeserializeOwned>(part: &[u8]) -> Result<T> {
 }
 
 impl<'a> Save<'a> {
+    pub(crate) fn recognises(file: &[u8]) -> bool {
+        ENVELOPE.is_on(file)
+    }
+
     pub(crate) fn read(file: &'a [u8]) -> Result<Self> {
         let parts = ENVELOPE.open(file)?;
         let &[heading, story_layer, exact_layer] =

@@ -273,3 +273,11 @@ fn a_bad_walk_is_refused_with_its_line() {
     }
     assert_eq!(Folder::new().refusal("rheum test"), ".: there is no .walk file here");
 }
+
+#[test]
+fn options_in_a_name_do_not_give_its_golden_to_another_walk() {
+    let folder = project("video cga --palette 0-low\nshow title.png\nshot b");
+    folder.write("art.b.walk", "video ega\nshow title.png\nshot c");
+    folder.run("rheum test --update --prune");
+    assert_eq!(folder.names_in("snapshots"), ["art.b.c.ega.png", "art.b.cga.palette-0-low.png"]);
+}

@@ -31,6 +31,8 @@ struct Solved {
 fn solve(source: &str, flags: &str) -> Solved {
     let folder = Folder::new();
     fs::create_dir(folder.path("game")).unwrap();
+    folder.copy("assets/starter/sounds/click.mid", "game/bell.mid");
+    folder.copy("assets/starter/costumes/edna.png", "game/ann.png");
     folder.write("game/game.rheum", source.replace("CELLAR", ""));
     let output = folder.command(&format!("rheum solve game -o win.walk {flags}")).output().unwrap();
     let report = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
@@ -57,7 +59,8 @@ impl Solved {
     fn win(&self) -> Vec<String> {
         self.folder.run("rheum test win.walk");
         let walk = self.folder.text("win.walk");
-        walk.lines().skip_while(|&line| line != "start").skip(1).map(Into::into).collect()
+        let steps = walk.strip_suffix("expect game is over\n").unwrap().lines();
+        steps.skip_while(|&line| line != "start").skip(1).map(Into::into).collect()
     }
 }
 
@@ -66,6 +69,41 @@ fn a_sound_game_gives_its_shortest_win() {
     let solved = solve(HOUSE, "");
     solved.says(0, &["The shortest win takes 3 steps.", "The game cannot be lost."]);
     assert_eq!(solved.win(), ["take key", "open hatch", "use key with chest"]);
+}
+
+#[test]
+fn keys_music_and_labels_can_bear_on_a_puzzle() {
+    for (declarations, pull, condition) in [
+        ("variable v; constant magic is \"x\"; on key k { v is (k is magic) }", "", "v"),
+        ("variable v; script take-key k { v is (k is \"x\") }; on key k { take-key k }", "", "v"),
+        ("sound bell \"bell.mid\"", "start-music bell", "is-playing bell"),
+        ("", "set-label me \"lit\"", "\"{lever}\" is \"lit\""),
+    ] {
+        let solved = solve(&with_lever(declarations, pull, condition), "");
+        solved.says(0, &["The shortest win takes 4 steps.", "0 lines never said"]);
+    }
+}
+
+#[test]
+fn errors_that_hang_on_a_costume_a_kind_of_value_or_the_music_are_found() {
+    let costumes = r#"costume plain { sheet "ann.png" cell 32,48 }
+        costume gala { like plain; animation wave frames 1 2 }; on start { set-costume ann gala }"#;
+    for (declarations, pull, look) in [
+        (costumes, "set-costume ann plain", "do-animation ann wave"),
+        ("variable n is 0", "n is \"x\"", "say \"{n * 2}\""),
+        ("sound bell \"bell.mid\"", "start-music bell", "cut-scene { wait-for bell }"),
+    ] {
+        let gong = format!("\nobject gong {{ in hall; area 0,0 9,9; verb look-at {{ {look} }} }}");
+        let solved = solve(&(with_lever(declarations, pull, "true") + &gong), "");
+        solved.says(1, &["1 script error", "    look-at gong\n"]);
+    }
+}
+
+#[test]
+fn a_text_that_only_decides_a_line_is_no_line() {
+    let source =
+        with_lever("variable who", r#"if who is "Bob" { say "Again" }; who is "Bob""#, "true");
+    solve(&source, "").says(0, &["0 lines never said"]);
 }
 
 #[test]
@@ -171,7 +209,9 @@ fn the_starter_game_is_won() {
     let folder = Folder::new();
     folder.run("rheum new game");
     assert!(folder.run("rheum solve game -o win.walk").contains("0 lines never said"));
-    assert!(folder.text("win.walk").ends_with("\nuse key with door\nopen door\nuse kettle\n"));
+    assert!(folder.text("win.walk").contains("\nuse key with door\nopen door\nuse kettle\n"));
+    folder.run("rheum solve game -o win.walk");
+    assert!(folder.refusal("rheum solve game -o game/win.walk").contains("work of your own"));
 }
 
 #[test]
@@ -188,7 +228,7 @@ fn a_built_game_and_a_wrong_output_are_refused() {
 }
 
 #[test]
-#[ignore = "searches most of a million states, which takes minutes unless optimised"]
+#[ignore = "searches half a million states, which takes minutes unless optimised"]
 fn the_demo_cannot_be_lost() {
     let folder = Folder::new();
     assert!(folder.run("rheum solve @demo -o win.walk").contains("The game cannot be lost."));

@@ -74,6 +74,8 @@ fn a_step_that_a_player_could_not_take_fails_with_its_line_and_cause() {
         ("open dor", "there is no thing `dor`; did you mean `door`?"),
         ("expect state-of door is open", "this is false: state-of door is locked"),
         ("expect said \"Goodbye\"", "what was said is \"Home at last"),
+        ("expect \"Goodbye\"", "this is \"Goodbye\", and not true or false"),
+        ("expect game is over", "the game is not over"),
         ("choose \"Yes\"", "no choices are on offer"),
         ("load", "no earlier step saves this"),
         ("key z", "a script failed at more.rheum:2"),
@@ -139,4 +141,53 @@ fn compare_takes_a_games_scenes_from_its_shots() {
     folder.run("rheum build game -o a.game");
     folder.run("rheum compare a.game --video ega -o a.html");
     assert!(folder.text("a.html").contains("<title>opening"));
+}
+
+#[test]
+fn a_walk_finds_its_game_from_any_of_the_games_folders() {
+    let folder = new_game();
+    let move_into = |part: &str, name: &str| {
+        std::fs::create_dir_all(folder.path("game").join(part)).unwrap();
+        std::fs::rename(folder.path("game").join(name), folder.path("game").join(part).join(name))
+            .unwrap();
+    };
+    move_into("chapter", "kitchen.rheum");
+    folder.write("game/chapter/a.walk", TO_KITCHEN);
+    folder.run("rheum test game/chapter");
+    move_into("chapter", "game.rheum");
+    move_into("chapter", "garden.rheum");
+    folder.run("rheum test game/win.walk --video ega");
+}
+
+#[test]
+fn no_output_replaces_a_games_art_source_or_walk() {
+    let folder = new_game();
+    for line in [
+        "rheum compare game -o game/rooms/garden.png",
+        "rheum test game --junit game/win.walk",
+        "rheum test game --report game/game.rheum",
+        "rheum run game --headless --ticks 1 --save game/win.walk",
+    ] {
+        folder.refusal(line);
+    }
+    folder.run("rheum test game --video ega");
+}
+
+#[test]
+fn the_tutorials_game_needs_its_teapot_once_the_old_ending_is_gone() {
+    let folder = new_game();
+    let page = std::fs::read_to_string(crate::support::project_path("docs/tutorial.md")).unwrap();
+    for (step, number) in page.split("```rheum ").skip(1).zip(1..) {
+        let (_, source) = step.split("```").next().unwrap().split_once('\n').unwrap();
+        folder.write(&format!("game/step-{number}.rheum"), source);
+    }
+    assert!(folder.run("rheum solve game").contains("The shortest win takes 4 steps."));
+    let kitchen = folder.text("game/kitchen.rheum");
+    folder.write(
+        "game/kitchen.rheum",
+        format!("{}}}\n}}", kitchen.split("verb use, take").next().unwrap()),
+    );
+    folder.run("rheum solve game -o new.walk");
+    assert!(folder.text("new.walk").contains("teapot"));
+    folder.failure("rheum test game --video ega");
 }

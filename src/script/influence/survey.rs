@@ -5,7 +5,8 @@ mod expressions;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Graph, Line, Node, is_position};
-use crate::game::{Name, Program, RoutineId};
+use crate::game::program::Event;
+use crate::game::{Name, Program, RoutineId, Value};
 use crate::script::declare::{Code, Declared};
 use crate::script::source::{Sources, Span};
 use crate::script::syntax::{Block, Choice, Expression, Statement, StatementKind, Word};
@@ -14,10 +15,23 @@ use crate::world::Fact;
 #[derive(Default)]
 pub(super) struct Findings {
     pub(super) graph: Graph,
+    /// Only what values are made from, and not what decides whether they are made.
+    pub(super) flow: Graph,
     pub(super) lines: Vec<Line>,
     pub(super) watches: BTreeSet<(RoutineId, u32)>,
     pub(super) keys: BTreeSet<char>,
     pub(super) most_choices: usize,
+}
+
+impl Findings {
+    /// Any text of one character may find its way to where a key is tested.
+    fn note_keys(&mut self, value: &Value) {
+        match value {
+            Value::Text(text) => self.keys.extend(text.parse::<char>()),
+            Value::List(values) => values.iter().for_each(|value| self.note_keys(value)),
+            _ => {}
+        }
+    }
 }
 
 struct Survey<'a> {
@@ -57,12 +71,19 @@ pub(super) fn survey(declared: &Declared, sources: &Sources) -> Findings {
         };
         survey.block(code.block);
     }
+    let Program { constants, variables, listeners, .. } = &declared.program;
+    constants.values().chain(variables.values()).for_each(|value| findings.note_keys(value));
+    if listeners.iter().all(|listener| listener.event != Event::Key) {
+        findings.keys.clear();
+    }
     findings
 }
 
 impl Survey<'_> {
     /// Notes that `node` is set here, from `reads`.
     fn set(&mut self, node: Node, reads: impl IntoIterator<Item = Node>) {
+        let reads: Vec<_> = reads.into_iter().collect();
+        self.findings.flow.depend(node.clone(), reads.clone());
         let context = self.guards.iter().chain(&self.barriers).cloned();
         let on = context.chain([Node::Runs(self.code.routine)]).chain(reads);
         self.findings.graph.depend(node, on);

@@ -1,7 +1,6 @@
 //! What commands set, and what values are made from.
 
 use super::Survey;
-use crate::game::program::Event;
 use crate::game::{Name, Operator, RoutineId, Value};
 use crate::script::declare::ME;
 use crate::script::influence::{Line, Node, of};
@@ -10,7 +9,7 @@ use crate::world::{Aspect, Fact};
 
 /// What a command sets or a query reads of the thing that is its first argument.
 fn aspects_of(command: &str) -> &'static [Aspect] {
-    use Aspect::{Facing, Label, Leader, Owner, Position, Region, Room, State, Touchable};
+    use Aspect::{Costume, Facing, Label, Leader, Owner, Position, Region, Room, State, Touchable};
     match command {
         "put" => &[Room, Region, Position, Facing],
         "remove" | "pick-up" | "hand" | "owner-of" | "carrying" => &[Owner],
@@ -20,6 +19,7 @@ fn aspects_of(command: &str) -> &'static [Aspect] {
         "follow" | "stop-following" => &[Leader],
         "ignore-boxes" => &[Region],
         "set-label" | "label-of" => &[Label],
+        "set-costume" => &[Costume],
         "face" | "facing-of" => &[Facing],
         "walk" | "stop-walking" | "set-speed" => &[Position, Facing],
         "position-of" | "x-of" | "y-of" | "distance-from" | "box-of" | "is-walking" => &[Position],
@@ -33,6 +33,7 @@ impl Survey<'_> {
         if matches!(text.kind, ExpressionKind::Template(..)) {
             reads.retain(|node| matches!(node, Node::Line(_)));
         }
+        self.findings.flow.depend(Node::Speech, reads.clone());
         self.findings.graph.depend(Node::Speech, reads);
     }
 
@@ -74,9 +75,12 @@ impl Survey<'_> {
         if aspects == [Aspect::Owner] {
             aspects.push(Aspect::Room);
         }
+        let name = subject.and_then(|it| self.named(it));
         for aspect in aspects {
-            let thing = subject.and_then(|it| self.named(it));
-            self.set(thing.map_or(Node::OfSomething(aspect), |it| of(&it, aspect)), reads.clone());
+            self.set(
+                name.as_ref().map_or(Node::OfSomething(aspect), |it| of(it, aspect)),
+                reads.clone(),
+            );
         }
         let scripts = subject.map(|it| self.scripts(it)).unwrap_or_default();
         match command.name() {
@@ -95,7 +99,17 @@ impl Survey<'_> {
                     }
                 }
             }
-            "wait-for" if subject.is_some_and(|it| self.named(it).is_some()) => {
+            "start-music" | "stop-music" => self.set(Node::Fact(Fact::Music), reads),
+            // It fails if the costume lacks the animation.
+            "do-animation" => {
+                let costumes = subject.map(|it| self.aspects(it, &[Aspect::Costume]));
+                self.findings.graph.depend(Node::Branch, costumes.into_iter().flatten());
+            }
+            // Music loops, so whoever waits for it waits for ever.
+            "wait-for" if name.as_ref().is_some_and(|it| self.program.sounds.contains_key(it)) => {
+                self.findings.graph.depend(Node::Puzzle, [Node::Fact(Fact::Music)]);
+            }
+            "wait-for" if name.is_some() => {
                 for routine in scripts {
                     self.bar(Node::Ends(routine));
                 }
@@ -111,6 +125,7 @@ impl Survey<'_> {
         self.set(Node::Runs(routine), []);
         for (name, value) in self.parameters[&routine].iter().zip(values) {
             let reads = self.value(value);
+            self.findings.flow.depend(Node::Local(routine, name.clone()), reads.clone());
             self.findings.graph.depend(Node::Local(routine, name.clone()), reads);
         }
         self.bar(Node::Ends(routine));
@@ -141,7 +156,7 @@ impl Survey<'_> {
     pub(super) fn reads(&mut self, expression: &Expression) -> Vec<Node> {
         match &expression.kind {
             ExpressionKind::Literal(value) => {
-                self.note_key(value);
+                self.findings.note_keys(value);
                 Vec::new()
             }
             ExpressionKind::Name(name) => {
@@ -150,16 +165,21 @@ impl Survey<'_> {
                 let local = self.locals.contains(name).then(|| self.holder(name));
                 variable.into_iter().chain(local).collect()
             }
-            ExpressionKind::Template(_, values) | ExpressionKind::List(values) => {
-                values.iter().flat_map(|value| self.reads(value)).collect()
+            ExpressionKind::Template(_, values) => {
+                let labels = values.iter().flat_map(|it| self.aspects(it, &[Aspect::Label]));
+                let labels: Vec<_> = labels.collect();
+                values.iter().flat_map(|value| self.reads(value)).chain(labels).collect()
             }
+            ExpressionKind::List(values) => values.iter().flat_map(|it| self.reads(it)).collect(),
             ExpressionKind::Not(inner) => self.reads(inner),
-            ExpressionKind::Binary(Operator::Divide | Operator::Modulo, pair) => {
-                let [dividend, divisor] = [&pair[0], &pair[1]].map(|it| self.reads(it));
-                self.findings.graph.depend(Node::Branch, divisor.clone());
-                [dividend, divisor].concat()
+            ExpressionKind::Binary(operator, pair) => {
+                let reads: Vec<_> = pair.iter().flat_map(|it| self.reads(it)).collect();
+                // Any other operator can be given what it cannot take.
+                if *operator != Operator::Is {
+                    self.findings.graph.depend(Node::Branch, reads.clone());
+                }
+                reads
             }
-            ExpressionKind::Binary(_, pair) => pair.iter().flat_map(|it| self.reads(it)).collect(),
             ExpressionKind::Logic(_, pair) => {
                 let (left, guards) = (self.reads(&pair[0]), self.guards.len());
                 self.guard(left.clone());
@@ -196,20 +216,13 @@ impl Survey<'_> {
         if matches!(command.name(), "item" | "any-of") {
             self.findings.graph.depend(Node::Branch, reads.clone());
         }
-        // No fact says whether a sound has ended, so that is as good as chance.
+        if command.name() == "is-playing" {
+            reads.push(Node::Fact(Fact::Music));
+        }
+        // No fact says whether an effect has ended, so that is as good as chance.
         if matches!(command.name(), "random" | "any-of" | "is-playing") {
             reads.push(Node::Chance(self.code.routine));
         }
         reads
-    }
-
-    fn note_key(&mut self, value: &Value) {
-        let mut listeners = self.program.listeners.iter();
-        if let Value::Text(text) = value
-            && let Ok(key) = text.parse()
-            && listeners.any(|it| it.event == Event::Key && it.routine == self.code.routine)
-        {
-            self.findings.keys.insert(key);
-        }
     }
 }
