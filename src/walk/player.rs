@@ -168,9 +168,9 @@ impl Player {
             Action::Skip => {
                 self.await_turn(|world| world.is_watching() || is_players_turn(world))?;
                 if self.world.is_watching() {
-                    self.tick(vec![Input::Skip])?
+                    self.tick(vec![Input::Skip])?;
                 } else {
-                    ensure!(may_come_to_nothing, "there is no cut-scene to skip")
+                    ensure!(may_come_to_nothing, "there is no cut-scene to skip");
                 }
             }
             Action::Raw(inputs) => self.tick(inputs.clone())?,
