@@ -78,7 +78,8 @@ fn describe(lines: &[&str], trace: &Trace) -> String {
                 lines.iter().filter_map(|line| line.split_once("# ")?.1.split_once("  "));
             let meaning = comments.next().map(|(time, meaning)| {
                 // Half of a pitch cannot name the note, but the other half can.
-                let names_note = |meaning: &str| meaning.contains(" Hz");
+                let names_note =
+                    |meaning: &str| meaning.contains(" Hz") && !meaning.contains("fine pitch");
                 let next = comments
                     .next()
                     .filter(|it| it.0 == time && !names_note(meaning) && names_note(it.1));

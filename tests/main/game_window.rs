@@ -204,24 +204,23 @@ fn a_recording_made_under_load_replays_identically() {
     let window = desktop.open(&mut desktop.command("rheum run game --sound none --record a.walk"));
     let click =
         |x: i32, y: i32| format!("mousemove --window WINDOW {} {} click 1", x * 3, y * 18 / 5);
-    window.act("sleep 1 key Escape sleep 1");
-    for (clicks, seconds) in [(["p", "Tab"], 3.0), (["x", "x"], 0.3), (["l", "period"], 1.0)] {
+    // The middle button skips the opening, and does nothing if that is over.
+    window.act("mousemove --window WINDOW 9 9 sleep 1 click 2 sleep 1 click 2");
+    for (keys, seconds) in [("p Tab Return", 2.0), ("x x", 0.3), ("l Tab Return period x", 1.0)] {
         // Input piles up while the program stands still, and then comes all at once.
         window.process.signal("STOP");
-        window.act(&format!(
-            "{} key {} {} sleep 0.7",
-            click(250, 120),
-            clicks.join(" "),
-            click(54, 128)
-        ));
+        window.act(&format!("{} key {keys} {} sleep 0.7", click(250, 120), click(54, 128)));
         window.process.signal("CONT");
         window.act(&format!("sleep {seconds} {} sleep 0.5", click(200, 125)));
     }
     let played = window.quit("F5 Up Return Return");
     let walk = desktop.folder.text("a.walk");
-    assert!(walk.starts_with("game \"game\"\n") && walk.contains("take crowbar\n"), "{walk}");
+    assert!(
+        walk.contains("walk-to ") && walk.contains("press ") && !walk.contains("click"),
+        "{walk}"
+    );
     let replay = desktop.folder.command("rheum run --replay a.walk --headless").output().unwrap();
-    assert!(replay.status.success() && played.contains("crowbar"), "{played}");
+    assert!(replay.status.success() && played.lines().count() > 5, "{played}");
     assert_eq!(String::from_utf8(replay.stderr).unwrap(), played);
 }
 
