@@ -74,6 +74,13 @@ pub(crate) fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
+/// `kind` is what the file is to be, such as `a walk`.
+pub(crate) fn ensure_extension(path: &Path, kind: &str, extension: &str) -> Result<()> {
+    let name = path.display();
+    ensure!(extension_of(path) == extension, "{name}: {kind}'s name must end in .{extension}");
+    Ok(())
+}
+
 /// Refuses to write `output` over one of the files that it is made from.
 pub(crate) fn ensure_not_an_input(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
     let Ok(target) = fs::canonicalize(output) else { return Ok(()) };

@@ -19,12 +19,15 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 pub(crate) use phrase::words_for;
-pub(crate) use player::Player;
+pub(crate) use player::{
+    CAMERA_TICKS, MOST_APPROACHES, MOST_WAITED_MINUTES, Player, is_players_turn,
+};
 pub(crate) use record::Recorder;
 pub(crate) use stage::{Capture, Sight, Sound, Subject, Take};
 pub(crate) use step::{Selection, Tolerance};
 pub(crate) use tape::Beat;
 pub(crate) use thorough::{Divergence, Trials, try_thoroughly};
+pub(crate) use words::quoted;
 
 use self::step::{Line, Step};
 use crate::game::Game;

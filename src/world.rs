@@ -44,7 +44,7 @@ use crate::game::program::Event;
 use crate::game::{Game, Name, TICKS_PER_SECOND};
 
 /// A cut-scene that is skipped is run through for at most ten minutes of its own time.
-const MOST_SKIPPED_TICKS: i32 = 600 * TICKS_PER_SECOND;
+pub(crate) const MOST_SKIPPED_TICKS: i32 = 600 * TICKS_PER_SECOND;
 
 #[derive(Clone)]
 pub(crate) struct World {

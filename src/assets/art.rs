@@ -28,9 +28,8 @@ pub(crate) enum Motion {
 
 enum Content {
     Picture(Picture),
-    Frame(Box<Frame>),
-    /// With its room's scene, for which a card's colours are chosen.
-    Moment(Box<Frame>, Scene),
+    /// With the scene for which a card's colours are chosen: in a game, its room's.
+    Frame(Box<Frame>, Scene),
     Dump {
         memory: Vec<u8>,
         dac: Option<Vec<u8>>,
@@ -49,13 +48,15 @@ pub(crate) fn palette_path(dump: &Path) -> PathBuf {
 
 impl Art {
     pub(crate) fn test_card() -> Self {
-        Self { path: "test card".into(), content: Content::Frame(Box::new(test_card::draw())) }
+        let frame = Box::new(test_card::draw());
+        let scene = Scene::of(&frame);
+        Self { path: "test card".into(), content: Content::Frame(frame, scene) }
     }
 
     /// What a player sees at this tick.
     pub(crate) fn of_world(name: &str, world: &World) -> Self {
         let scene = world.scenery().palette.scene.clone();
-        Self { path: name.into(), content: Content::Moment(Box::new(world.frame()), scene) }
+        Self { path: name.into(), content: Content::Frame(Box::new(world.frame()), scene) }
     }
 
     /// Reads a picture, or a dump for `dump_mode` if the user has named a mode.
@@ -123,7 +124,7 @@ impl Art {
             (Content::Picture(picture), Motion::Cycling) => {
                 Frame::from_cycling_picture(picture, look.fit, look.settings.dither)
             }
-            (Content::Frame(frame) | Content::Moment(frame, _), _) => Frame::clone(frame),
+            (Content::Frame(frame, _), _) => Frame::clone(frame),
             (Content::Dump { memory, dac }, _) => {
                 return self.load_dump(backend, look, memory, dac.as_deref());
             }
@@ -135,7 +136,7 @@ impl Art {
             _ => Dither::None,
         };
         let scene = match &self.content {
-            Content::Moment(_, scene) => scene,
+            Content::Frame(_, scene) => scene,
             _ => &Scene::of(&frame),
         };
         Exhibit::converting(backend, frame, scene, look.settings, frame_dither).in_file(&self.path)

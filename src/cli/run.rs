@@ -171,9 +171,7 @@ impl Run {
             (&self.wav, "a recording", "wav"),
         ];
         for (path, kind, extension) in outputs {
-            if let Some(path) = path.as_ref().filter(|it| files::extension_of(it) != extension) {
-                anyhow::bail!("{}: {kind}'s name must end in .{extension}", path.display());
-            }
+            path.iter().try_for_each(|path| files::ensure_extension(path, kind, extension))?;
         }
         for output in [&self.screenshot, &self.gif, &self.wav, &self.save].into_iter().flatten() {
             files::ensure_not_an_input(output, self.replay.as_slice())?;

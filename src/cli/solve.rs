@@ -27,12 +27,7 @@ pub(super) struct Solve {
 
 /// What a walk at `path` must begin with to find its game.
 fn heading(path: &Path, game: &GameSource) -> Result<String> {
-    ensure!(
-        files::extension_of(path) == walk::EXTENSION,
-        "{}: the output's name must end in .{}",
-        path.display(),
-        walk::EXTENSION
-    );
+    files::ensure_extension(path, "the output", walk::EXTENSION)?;
     let folder = walk::folder_of(path);
     ensure!(folder.is_dir(), "{}: there is no folder {}", path.display(), folder.display());
     let is_ours = || {

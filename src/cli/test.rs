@@ -88,9 +88,9 @@ struct Job<'a> {
 impl Test {
     pub(super) fn run(&self, plugs: &Plugs) -> Result<Verdict> {
         for (output, extension) in [(&self.junit, "xml"), (&self.report, "html")] {
-            if let Some(path) = output.as_ref().filter(|it| files::extension_of(it) != extension) {
-                bail!("{}: this report's name must end in .{extension}", path.display());
-            }
+            output
+                .iter()
+                .try_for_each(|path| files::ensure_extension(path, "this report", extension))?;
         }
         let (start, suite, jobs) = (Instant::now(), self.suite(plugs)?, self.jobs()?);
         let sources = jobs.iter().filter_map(|job| job.walk.as_ref().ok()?.1.clone());
@@ -128,9 +128,8 @@ impl Test {
     fn suite<'a>(&self, plugs: &'a Plugs) -> Result<Suite<'a>> {
         let video = Selection { names: self.video.clone(), flags: self.picture_flags.clone() };
         let sound = Selection { names: self.sound.clone(), flags: self.music_flags.clone() };
-        video.flags.check_golden()?;
-        video.flags.check_modes(&video.backends(plugs), plugs)?;
-        sound.flags.check_devices(&sound.devices(plugs), plugs)?;
+        video.check(plugs)?;
+        sound.check(plugs)?;
         let policy = if self.update { Policy::Update } else { Policy::Fail };
         Ok(Suite {
             plugs,

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::map::Visit;
-use super::trial::{Ending, MOST_WATCHED_MINUTES, Trial};
+use super::trial::{Ending, Trial};
 use crate::game::RoutineId;
 use crate::script::Line;
+use crate::walk::MOST_WAITED_MINUTES;
 
 /// A visit, and the steps of a walk that were taken from there.
 #[derive(Clone, Debug)]
@@ -42,7 +43,7 @@ impl Log {
             let place = trial.world.holder().and_then(|(routine, line)| {
                 program.routine(routine).map(|it| (it.file.clone(), line))
             });
-            let text = format!("the player's turn did not come in {MOST_WATCHED_MINUTES} minutes");
+            let text = format!("the player's turn did not come in {MOST_WAITED_MINUTES} minutes");
             self.errors.entry(place.unwrap_or_default()).or_insert_with(|| (text, occasion()));
         }
     }

@@ -68,13 +68,14 @@ impl Repertoire {
             ButtonAction::Script(script) => Some(script.clone()),
             _ => None,
         });
-        let mut keys = influence.keys.clone();
+        let mut keys = BTreeSet::new();
         if program.listeners.iter().any(|it| it.event == Event::Key) {
             let is_free = |&key: &char| {
                 !influence.keys.contains(&key)
                     && buttons().all(|it| it.key != Some(key))
                     && program.verbs.values().all(|it| it.key != Some(key))
             };
+            keys.extend(&influence.keys);
             keys.extend(ANY_KEYS.chars().find(is_free));
         }
         let verbs: Vec<_> = (program.verbs.iter())

@@ -6,20 +6,17 @@ use super::ledger::{Ledger, Row};
 use super::moves::{Move, Repertoire};
 use crate::game::{Point, TICKS_PER_SECOND};
 use crate::script::Influence;
-use crate::walk::words_for;
+use crate::walk::{
+    CAMERA_TICKS, MOST_APPROACHES, MOST_WAITED_MINUTES, is_players_turn, quoted, words_for,
+};
 use crate::world::{Deed, Hindrance, Input, Note, Outcome, Witness, World};
 
 const SECOND: u64 = TICKS_PER_SECOND as u64;
-/// Whoever keeps control for this long is taken to keep it for ever.
-pub(super) const MOST_WATCHED_MINUTES: u64 = 30;
 /// How long a wait goes on after the last timer that was asleep has woken.
 pub(super) const PATIENCE_SECONDS: u64 = 30;
 const MOST_WAITED_TICKS: u64 = 3600 * SECOND;
 /// How long to listen to tasks that can change no puzzle.
 pub(super) const LINGERING_SECONDS: u64 = 120;
-/// These two are as a walk's player has them, so that timers come out alike.
-const MOST_APPROACHES: usize = 40;
-const CAMERA_TICKS: u64 = 20;
 
 /// A world in which it is the player's turn, with its row.
 #[derive(Clone)]
@@ -56,10 +53,6 @@ pub(super) struct Stage<'a> {
     pub influence: &'a Influence,
     pub repertoire: &'a Repertoire,
     pub may_hurry: bool,
-}
-
-fn is_players_turn(world: &World) -> bool {
-    world.awaits_player() || world.story().is_over
 }
 
 impl<'a> Stage<'a> {
@@ -139,8 +132,7 @@ impl<'a> Stage<'a> {
         let prefix = if trial.ending == Ending::CameToNothing { "try " } else { "" };
         match (play, self.repertoire.deed(play, before)) {
             (_, Some(deed)) => format!("{prefix}{}", words_for(&deed, before)),
-            (Move::Key(key @ ('"' | '\\')), _) => format!("key \"\\{key}\""),
-            (Move::Key(key), _) => format!("key \"{key}\""),
+            (Move::Key(key), _) => format!("key {}", quoted(&key.to_string())),
             (Move::Start, _) => "start".into(),
             _ => format!("wait {} ticks", trial.world.ticks_played() - before.ticks_played()),
         }
@@ -181,7 +173,7 @@ impl Trial<'_> {
     }
 
     fn run_until(&mut self, is_done: impl Fn(&World) -> bool) -> Result<(), Ending> {
-        let end = self.world.ticks_played() + MOST_WATCHED_MINUTES * 60 * SECOND;
+        let end = self.world.ticks_played() + MOST_WAITED_MINUTES * 60 * SECOND;
         while self.world.ticks_played() < end {
             if is_done(&self.world) {
                 return Ok(());

@@ -16,11 +16,12 @@ use crate::orchestra::CueSheet;
 use crate::script::{Extension, compile_expression};
 use crate::world::{Deed, Hindrance, Input, Outcome, Save, World};
 
-const MOST_WAITED_MINUTES: i32 = 30;
+/// Whoever keeps control for this long is taken to keep it for ever.
+pub(crate) const MOST_WAITED_MINUTES: u64 = 30;
 /// How often the player sets off toward a thing that is out of view.
-const MOST_APPROACHES: usize = 40;
+pub(crate) const MOST_APPROACHES: usize = 40;
 /// Time for the camera to catch up, before the player sets off again.
-const CAMERA_TICKS: u64 = 20;
+pub(crate) const CAMERA_TICKS: u64 = 20;
 
 pub(crate) struct Player {
     world: World,
@@ -35,7 +36,7 @@ pub(crate) struct Player {
 }
 
 /// Whether an action has run its course.
-pub(super) fn is_players_turn(world: &World) -> bool {
+pub(crate) fn is_players_turn(world: &World) -> bool {
     world.awaits_player() || world.story().is_over
 }
 
@@ -121,7 +122,7 @@ impl Player {
     }
 
     fn wait_until(&mut self, failure: &str, is_done: impl Fn(&Self) -> Result<bool>) -> Result<()> {
-        for _ in 0..MOST_WAITED_MINUTES * 60 * TICKS_PER_SECOND {
+        for _ in 0..MOST_WAITED_MINUTES * 60 * TICKS_PER_SECOND as u64 {
             if is_done(self)? {
                 return Ok(());
             }

@@ -38,7 +38,7 @@ impl Recorder {
     /// Fails at once if the walk could not be kept.
     pub(crate) fn new(path: &Path, game: &GameSource, world: &World) -> Result<Self> {
         let name = path.display();
-        ensure!(files::extension_of(path) == EXTENSION, "{name}: a walk's name must end in .walk");
+        files::ensure_extension(path, "a walk", EXTENSION)?;
         ensure!(!path.exists(), "{name}: this is there already; choose another name or remove it");
         let heading = heading(game, path).in_file(path)?;
         let mut recorder = Self { path: path.into(), heading, entries: Vec::new() };
@@ -102,7 +102,7 @@ impl Recorder {
 
 impl Drop for Recorder {
     fn drop(&mut self) {
-        if !self.entries.is_empty() && self.path.exists() {
+        if self.path.exists() {
             self.write().unwrap_or_else(terminal::note);
         }
     }

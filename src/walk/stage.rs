@@ -153,8 +153,7 @@ impl Stage<'_> {
     fn choose_video(&mut self, video: &Selection<VideoFlags>) -> Result<()> {
         let known: Vec<_> = self.plugs.backends().iter().map(|it| it.mode().name).collect();
         ensure_known(video, "video mode", &known)?;
-        video.flags.check_golden()?;
-        video.flags.check_modes(&video.backends(self.plugs), self.plugs)?;
+        video.check(self.plugs)?;
         self.video = video.clone();
         Ok(())
     }
@@ -162,7 +161,7 @@ impl Stage<'_> {
     fn choose_sound(&mut self, sound: &Selection<SoundFlags>) -> Result<()> {
         let names = self.plugs.devices().iter().map(rheum_audio::Device::name);
         ensure_known(sound, "sound device", &names.chain([NO_SOUND]).collect::<Vec<_>>())?;
-        sound.flags.check_devices(&sound.devices(self.plugs), self.plugs)?;
+        sound.check(self.plugs)?;
         self.sound = sound.clone();
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use anyhow::Result;
 use rheum_audio::Device;
 use rheum_video::Backend;
 
@@ -104,12 +105,23 @@ impl<Flags> Selection<Flags> {
 }
 
 impl Selection<VideoFlags> {
+    /// Fails on a flag that no golden of these modes would heed.
+    pub(crate) fn check(&self, plugs: &Plugs) -> Result<()> {
+        self.flags.check_golden()?;
+        self.flags.check_modes(&self.backends(plugs), plugs)
+    }
+
     pub(crate) fn backends(&self, plugs: &Plugs) -> Vec<&'static dyn Backend> {
         plugs.backends().iter().copied().filter(|it| self.has(it.mode().name)).collect()
     }
 }
 
 impl Selection<SoundFlags> {
+    /// Fails on a flag that none of these devices would heed.
+    pub(crate) fn check(&self, plugs: &Plugs) -> Result<()> {
+        self.flags.check_devices(&self.devices(plugs), plugs)
+    }
+
     pub(crate) fn devices(&self, plugs: &Plugs) -> Vec<Device> {
         plugs.devices().iter().copied().filter(|it| self.has(it.name())).collect()
     }

@@ -4,14 +4,11 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::tape::{Beat, Cued};
-use crate::game::TICKS_PER_SECOND;
-use crate::world::{Input, Save, Story, World};
+use crate::world::{Input, MOST_SKIPPED_TICKS, Save, Story, World};
 
 /// The share of the reloading that one thread takes at a time.
 const STRETCH_TICKS: usize = 600;
 const SKIPS_PER_CUT_SCENE: usize = 32;
-/// As far as a skip goes.
-const MOST_WATCHED_TICKS: usize = 600 * TICKS_PER_SECOND as usize;
 
 /// What was tried.
 #[derive(Debug, PartialEq, Eq)]
@@ -100,7 +97,7 @@ fn skip_here_and_there(
 ) -> Result<usize, Divergence> {
     let (mut watched, mut length) = (start.clone(), 0);
     while watched.is_watching() {
-        if length == MOST_WATCHED_TICKS {
+        if length == MOST_SKIPPED_TICKS as usize {
             let cause = "this cut-scene lasts over 10 minutes, which is more than a skip passes";
             return Err(Divergence { line: rest[0].line, cause: cause.into() });
         }

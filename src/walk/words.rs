@@ -12,7 +12,7 @@ pub(super) const MOST_TICKS: u64 = 4 * 3600 * TICKS_PER_SECOND as u64;
 pub(super) struct Words<'a>(&'a str);
 
 /// A text as a walk spells it.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }
 

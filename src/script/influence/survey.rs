@@ -5,7 +5,6 @@ mod expressions;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Graph, Line, Node, is_position};
-use crate::game::program::Event;
 use crate::game::{Name, Program, RoutineId, Value};
 use crate::script::declare::{Code, Declared};
 use crate::script::source::{Sources, Span};
@@ -24,6 +23,11 @@ pub(super) struct Findings {
 }
 
 impl Findings {
+    fn note_made_from(&mut self, node: Node, reads: Vec<Node>) {
+        self.flow.depend(node.clone(), reads.clone());
+        self.graph.depend(node, reads);
+    }
+
     /// Any text of one character may find its way to where a key is tested.
     fn note_keys(&mut self, value: &Value) {
         match value {
@@ -71,21 +75,17 @@ pub(super) fn survey(declared: &Declared, sources: &Sources) -> Findings {
         };
         survey.block(code.block);
     }
-    let Program { constants, variables, listeners, .. } = &declared.program;
+    let Program { constants, variables, .. } = &declared.program;
     constants.values().chain(variables.values()).for_each(|value| findings.note_keys(value));
-    if listeners.iter().all(|listener| listener.event != Event::Key) {
-        findings.keys.clear();
-    }
     findings
 }
 
 impl Survey<'_> {
     /// Notes that `node` is set here, from `reads`.
     fn set(&mut self, node: Node, reads: impl IntoIterator<Item = Node>) {
-        let reads: Vec<_> = reads.into_iter().collect();
-        self.findings.flow.depend(node.clone(), reads.clone());
+        self.findings.note_made_from(node.clone(), reads.into_iter().collect());
         let context = self.guards.iter().chain(&self.barriers).cloned();
-        let on = context.chain([Node::Runs(self.code.routine)]).chain(reads);
+        let on = context.chain([Node::Runs(self.code.routine)]);
         self.findings.graph.depend(node, on);
     }
 

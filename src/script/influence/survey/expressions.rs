@@ -33,8 +33,7 @@ impl Survey<'_> {
         if matches!(text.kind, ExpressionKind::Template(..)) {
             reads.retain(|node| matches!(node, Node::Line(_)));
         }
-        self.findings.flow.depend(Node::Speech, reads.clone());
-        self.findings.graph.depend(Node::Speech, reads);
+        self.findings.note_made_from(Node::Speech, reads);
     }
 
     /// The name that an argument is, if that is known before the game runs.
@@ -125,8 +124,7 @@ impl Survey<'_> {
         self.set(Node::Runs(routine), []);
         for (name, value) in self.parameters[&routine].iter().zip(values) {
             let reads = self.value(value);
-            self.findings.flow.depend(Node::Local(routine, name.clone()), reads.clone());
-            self.findings.graph.depend(Node::Local(routine, name.clone()), reads);
+            self.findings.note_made_from(Node::Local(routine, name.clone()), reads);
         }
         self.bar(Node::Ends(routine));
         vec![Node::Returned(routine)]
