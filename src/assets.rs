@@ -3,10 +3,12 @@
 mod art;
 mod exhibit;
 mod music;
+mod originals;
 mod save;
 mod test_card;
 
 pub(crate) use art::{Art, Look, Motion, palette_path};
 pub(crate) use exhibit::{Exhibit, choices_of};
 pub(crate) use music::{Music, SoundSetup};
+pub(crate) use originals::Originals;
 pub(crate) use save::load_save;

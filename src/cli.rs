@@ -1,11 +1,13 @@
 //! The command line.
 
+mod check;
 mod compare;
 mod convert;
 mod games;
 mod modes;
 mod new;
 mod play;
+mod preview;
 mod review;
 mod run;
 mod solve;
@@ -63,6 +65,10 @@ enum Command {
     Run(run::Run),
     /// Start a game of your own
     New(new::New),
+    /// Compile a game, and warn of what would go wrong in play, on some card or on some device
+    Check(check::Check),
+    /// Show a game's costume, font or room in a window, or write it as a sheet or a GIF
+    Preview(preview::Preview),
     /// Run walkthroughs, and check their pictures and sound against goldens
     Test(test::Test),
     /// Accept or reject what `test` found changed, one at a time
@@ -99,6 +105,8 @@ fn obey(cli: Cli, plugs: &Plugs) -> Result<Verdict> {
         Some(Command::Play(play)) => play.run(plugs)?,
         Some(Command::Compare(compare)) => compare.run(plugs)?,
         Some(Command::Run(run)) => return run.run(plugs),
+        Some(Command::Check(check)) => return check.run(plugs),
+        Some(Command::Preview(preview)) => preview.run(plugs)?,
         Some(Command::Test(test)) => return test.run(plugs),
         Some(Command::Review(review)) => review.run(plugs)?,
         Some(Command::Solve(solve)) => return solve.run(),

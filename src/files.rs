@@ -131,6 +131,9 @@ impl Staged {
                 .prefix(".rheum-")
                 .make_in(folder, |path| File::create_new(path))?;
             std::io::copy(&mut contents, file.as_file_mut())?;
+            if let Ok(replaced) = target.metadata() {
+                file.as_file().set_permissions(replaced.permissions())?;
+            }
             // Or a power cut could leave the new name on an empty file.
             file.as_file().sync_all()?;
             Ok::<_, anyhow::Error>(Self { file, target })

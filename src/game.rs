@@ -17,6 +17,7 @@ mod value;
 mod walk_box;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::Result;
 pub(crate) use bitmap::Bitmap;
@@ -34,15 +35,16 @@ pub(crate) use walk_box::WalkBox;
 use crate::envelope::digest;
 use crate::font::Font;
 
+#[derive(Clone)]
 pub(crate) struct Game {
     pub program: Program,
-    pub media: Media,
+    pub media: Arc<Media>,
     /// Two games with the same one play alike, tick for tick.
     pub build: String,
-    files: Files,
-    scenery: BTreeMap<Name, Scenery>,
+    files: Arc<Files>,
+    scenery: Arc<BTreeMap<Name, Scenery>>,
     /// What shows before there is a room.
-    darkness: Scenery,
+    darkness: Arc<Scenery>,
     bare_interface: layout::Interface,
 }
 
@@ -59,13 +61,18 @@ impl Game {
         let build = digest(serde_json::to_vec(&(&program, digests))?);
         Ok(Self {
             program,
-            media,
+            media: media.into(),
             build,
-            files,
-            scenery,
-            darkness: darkness?,
+            files: files.into(),
+            scenery: scenery.into(),
+            darkness: darkness?.into(),
             bare_interface: layout::Interface::default(),
         })
+    }
+
+    /// The same pictures and sounds, with a program whose code alone is different.
+    pub(crate) fn with_code(&self, program: Program, source: &str) -> Self {
+        Self { program, build: digest([&self.build, source].concat()), ..self.clone() }
     }
 
     fn load(program: Program, mut files: Files) -> Result<Self> {

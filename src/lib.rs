@@ -13,6 +13,7 @@
 
 mod assets;
 mod bundled;
+mod check;
 mod cli;
 mod envelope;
 mod files;
@@ -24,11 +25,14 @@ mod harness;
 mod host;
 mod orchestra;
 mod plugs;
+mod preview;
+mod project;
 mod script;
 mod session;
 mod solve;
 mod terminal;
 mod walk;
+mod watch;
 mod world;
 
 pub use cli::run;

@@ -13,18 +13,22 @@ mod disassemble;
 mod influence;
 mod lexer;
 mod line;
+mod manuscript;
 mod parser;
+mod patch;
 mod source;
 mod syntax;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-pub(crate) use diagnostic::{SourceErrors, nearest};
+pub(crate) use diagnostic::{SourceErrors, in_brief, nearest};
 pub(crate) use disassemble::disassemble;
 pub(crate) use influence::{Influence, Line};
 pub(crate) use line::{Extension, compile_expression};
-pub(crate) use source::Sources;
+pub(crate) use manuscript::{Declaration, Manuscript, Property, Revision};
+pub(crate) use patch::patch;
+pub(crate) use source::{EXTENSION, Sources};
 
 use self::diagnostic::Diagnostic;
 use crate::files::{self, InFile};
@@ -36,7 +40,7 @@ pub(crate) fn open(path: &Path) -> Result<(Game, Sources)> {
         return compile_folder(path);
     }
     let file = files::read(path)?;
-    let is_source = !file.starts_with(b"rheum-") && files::extension_of(path) == source::EXTENSION;
+    let is_source = !file.starts_with(b"rheum-") && files::extension_of(path) == EXTENSION;
     ensure!(
         !is_source,
         "{}: this is one file of a game; name the folder that holds it",
@@ -45,17 +49,22 @@ pub(crate) fn open(path: &Path) -> Result<(Game, Sources)> {
     Ok((Game::from_package(&file).in_file(path)?, Sources::default()))
 }
 
+/// Whether a file in a game's folder is part of its source, as far as its name tells.
+pub(crate) fn is_source(path: &Path) -> bool {
+    files::extension_of(path) == EXTENSION && !files::name_of(path).starts_with('.')
+}
+
 /// The folder of the game that `inner` is part of. Any folder of a game may hold source, or none.
 pub(crate) fn folder_around(inner: &Path) -> Option<&Path> {
     let source_in = |folder: &Path| {
         let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        paths.filter(|path| files::extension_of(path) == source::EXTENSION)
+        paths.filter(|path| files::extension_of(path) == EXTENSION)
     };
     let declares_game = |path: PathBuf| {
         let text = files::read(&path).and_then(|bytes| files::text_of(&bytes)).unwrap_or_default();
         text.lines().any(|line| line.split_whitespace().next() == Some("game"))
     };
-    let has_source_within = || files::find(inner, source::EXTENSION).is_ok_and(|it| !it.is_empty());
+    let has_source_within = || files::find(inner, EXTENSION).is_ok_and(|it| !it.is_empty());
     (inner.ancestors().find(|folder| source_in(folder).any(declares_game)))
         .or_else(|| inner.ancestors().find(|folder| source_in(folder).next().is_some()))
         .or_else(|| has_source_within().then_some(inner))
@@ -63,7 +72,11 @@ pub(crate) fn folder_around(inner: &Path) -> Option<&Path> {
 
 /// Compiles every `.rheum` file in a folder and those within it.
 pub(crate) fn compile_folder(folder: &Path) -> Result<(Game, Sources)> {
-    let mut sources = Sources::in_folder(folder)?;
+    compile_in(folder, Manuscript::read(folder)?.sources()?)
+}
+
+/// Compiles `sources`, with the other files of a folder.
+pub(crate) fn compile_in(folder: &Path, mut sources: Sources) -> Result<(Game, Sources)> {
     let title = files::name_of(&folder.canonicalize()?);
     Ok((compile(&mut sources, Files::in_folder(folder)?, &title)?, sources))
 }
@@ -72,7 +85,7 @@ pub(crate) fn compile_folder(folder: &Path) -> Result<(Game, Sources)> {
 pub(crate) fn compile_bundle(bundle: &[(&str, &[u8])]) -> Result<(Game, Sources)> {
     let mut sources = Sources::default();
     for (path, bytes) in
-        bundle.iter().filter(|(path, _)| files::extension_of(path.as_ref()) == source::EXTENSION)
+        bundle.iter().filter(|(path, _)| files::extension_of(path.as_ref()) == EXTENSION)
     {
         sources.add(path, bytes)?;
     }

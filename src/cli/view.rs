@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use rheum_audio::Repeat;
 
 use super::compare::Comparison;
-use crate::assets::{Art, Music};
+use crate::assets::{Art, Music, Originals};
 use crate::flags::{SoundFlags, VideoFlags, chosen_backend, chosen_device};
 use crate::host::{Display, Gallery, Loudspeakers, Viewer};
 use crate::{Plugs, terminal};
@@ -68,7 +68,16 @@ impl View {
             "there is no display to open a window on; write files with \
              `rheum convert PICTURE -o out.png` or `rheum compare PICTURE -o page.html`",
         )?;
-        display.run(gallery, flags.fullscreen)
+        let dump_mode = flags.video.as_ref().map(|_| backend);
+        let originals = Originals::watch(
+            picture.as_deref(),
+            dump_mode,
+            self.music.as_deref(),
+            flags.music_flags.tick_rate,
+        );
+        let originals =
+            originals.map_err(|error| terminal::note(error.context("changes will not show"))).ok();
+        display.run(gallery.following(originals), flags.fullscreen)
     }
 }
 

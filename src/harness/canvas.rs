@@ -19,11 +19,46 @@ impl Canvas {
         Self { width, height, pixels: vec![colour; width * height] }
     }
 
-    pub(crate) fn fill(&mut self, columns: Range<usize>, lines: Range<usize>, colour: Rgb) {
-        let columns = columns.start.min(self.width)..columns.end.min(self.width);
-        for line in self.pixels.chunks_mut(self.width).take(lines.end).skip(lines.start) {
-            line[columns.clone()].fill(colour);
+    pub(crate) fn of(picture: &Picture) -> Self {
+        Self {
+            width: picture.width(),
+            height: picture.height(),
+            pixels: picture.colours().collect(),
         }
+    }
+
+    pub(crate) fn size(&self) -> (usize, usize) {
+        (self.width, self.height)
+    }
+
+    pub(crate) fn fill(&mut self, columns: Range<usize>, lines: Range<usize>, colour: Rgb) {
+        self.lines_of(columns, lines).for_each(|line| line.fill(colour));
+    }
+
+    /// Lays a colour over what is there, of which the rest of `percent` still shows.
+    pub(crate) fn tint(
+        &mut self,
+        columns: Range<usize>,
+        lines: Range<usize>,
+        colour: Rgb,
+        percent: u16,
+    ) {
+        for pixel in self.lines_of(columns, lines).flatten() {
+            for (level, over) in pixel.0.iter_mut().zip(colour.0) {
+                *level =
+                    ((u16::from(*level) * (100 - percent) + u16::from(over) * percent) / 100) as u8;
+            }
+        }
+    }
+
+    fn lines_of(
+        &mut self,
+        columns: Range<usize>,
+        lines: Range<usize>,
+    ) -> impl Iterator<Item = &mut [Rgb]> {
+        let columns = columns.start.min(columns.end).min(self.width)..columns.end.min(self.width);
+        let lines = self.pixels.chunks_mut(self.width).take(lines.end).skip(lines.start);
+        lines.map(move |line| &mut line[columns.clone()])
     }
 
     /// Copies some `columns` of a picture whose top left corner is at `left`, `top`.

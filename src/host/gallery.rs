@@ -8,9 +8,11 @@ use rheum_video::Picture;
 use winit::event::MouseButton;
 
 use super::keys::{Action, Change, action_of};
+use super::overlay::with_fault;
 use super::window::{Event, Reply, Show, TICK};
 use super::{Loudspeakers, Viewer};
-use crate::assets::{Music, SoundSetup};
+use crate::assets::{Music, Originals, SoundSetup};
+use crate::watch::Watch;
 
 /// How often a still window wakes to see whether the sound device is still there.
 const SOUND_CHECK: Duration = Duration::from_millis(500);
@@ -47,6 +49,9 @@ pub(crate) struct Gallery {
     setup: SoundSetup,
     loudspeakers: Loudspeakers,
     has_music_begun: bool,
+    originals: Option<Originals>,
+    /// Why the files, as they were last saved, are not what is on show.
+    fault: Option<String>,
     clock: Clock,
     /// Across the tube, from 0 to 1.
     pointer_share: f64,
@@ -67,10 +72,44 @@ impl Gallery {
             setup,
             loudspeakers,
             has_music_begun: false,
+            originals: None,
+            fault: None,
             clock,
             pointer_share: 0.0,
             is_dragging: false,
         }
+    }
+
+    /// Shows and plays the files afresh whenever they are saved.
+    pub(crate) fn following(self, originals: Option<Originals>) -> Self {
+        Self { originals, ..self }
+    }
+
+    /// Says whether there was anything to read again.
+    fn reload(&mut self) -> bool {
+        let Some((art, music)) = self.originals.as_mut().map(Originals::reread) else {
+            return false;
+        };
+        let outcomes = [
+            art.map(|art| self.viewer.replace_art(art?)),
+            music.map(|music| self.replace_music(music?)),
+        ];
+        let has_news = outcomes.iter().any(Option::is_some);
+        if has_news {
+            let error = outcomes.into_iter().flatten().find_map(Result::err);
+            self.fault = error.map(|error| format!("{error:#}"));
+        }
+        has_news
+    }
+
+    /// It plays from its start.
+    fn replace_music(&mut self, music: Music) -> Result<()> {
+        let is_alike = self.music.as_ref().is_none_or(|old| old.own_device() == music.own_device());
+        anyhow::ensure!(is_alike, "{}: this is now for another device", music.path().display());
+        self.has_music_begun = false;
+        self.music = Some(Arc::new(music));
+        self.play();
+        Ok(())
     }
 
     /// Plays on the chosen device, from wherever the music has got to.
@@ -146,16 +185,19 @@ impl Show for Gallery {
 
     fn advance(&mut self) -> Result<(Reply, Duration)> {
         self.loudspeakers.player();
+        let mut has_changed = self.reload();
+        let reply = |has_changed| if has_changed { Reply::Redraw } else { Reply::None };
         if !self.viewer.is_moving() || self.clock.is_paused() {
-            return Ok((Reply::None, SOUND_CHECK));
+            let wait = if self.originals.is_some() { Watch::INTERVAL } else { SOUND_CHECK };
+            return Ok((reply(has_changed), wait));
         }
         let tick = (self.clock.elapsed().as_nanos() / TICK.as_nanos()) as u32;
-        let reply = if self.viewer.advance_to(tick.into())? { Reply::Redraw } else { Reply::None };
-        Ok((reply, (TICK * (tick + 1)).saturating_sub(self.clock.elapsed())))
+        has_changed |= self.viewer.advance_to(tick.into())?;
+        Ok((reply(has_changed), (TICK * (tick + 1)).saturating_sub(self.clock.elapsed())))
     }
 
     fn render(&self, size: (usize, usize)) -> Result<Picture> {
-        self.viewer.render(size)
+        with_fault(self.viewer.render(size)?, self.fault.as_deref())
     }
 
     fn screenshot(&self) -> Result<(Picture, &'static str)> {

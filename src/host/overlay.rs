@@ -3,9 +3,12 @@
 use anyhow::Result;
 use rheum_video::{Picture, Rgb, Rgbi, TubeSize};
 
+use crate::font::Font;
 use crate::harness::Canvas;
 
 pub(super) const PANEL: Rgb = Rgb::from_hex(0x10_1018);
+
+pub(super) const FAULT: Rgb = Rgb::from_hex(0x90_1018);
 
 /// Keys, and what they do.
 pub(super) type Help = &'static [(&'static str, &'static str)];
@@ -38,7 +41,30 @@ pub(super) fn framed(
     canvas.into_picture()
 }
 
-fn draw_help(canvas: &mut Canvas, help: Help, (width, height): (usize, usize)) {
+/// Writes what has gone wrong across the top of a window, if anything has.
+pub(super) fn with_fault(window: Picture, fault: Option<&str>) -> Result<Picture> {
+    let Some(fault) = fault else { return Ok(window) };
+    let mut canvas = Canvas::of(&window);
+    draw_band(&mut canvas, 0, fault, FAULT);
+    canvas.into_picture()
+}
+
+/// Writes some lines on a band that is as wide as the window, and gives the line below it.
+pub(super) fn draw_band(canvas: &mut Canvas, top: usize, text: &str, paper: Rgb) -> usize {
+    let (width, height) = canvas.size();
+    let scale = text_scale(height);
+    let (line_height, margin) = (Canvas::measure("", scale).1, 2 * scale);
+    let mut lines = Font::builtin().wrap(text, (width.saturating_sub(2 * margin) / scale) as i32);
+    lines.truncate(height / 3 / line_height + 1);
+    let bottom = top + lines.len() * line_height + margin;
+    canvas.tint(0..width, top..bottom, paper, 90);
+    for (row, line) in lines.iter().enumerate() {
+        canvas.write(line, (margin, top + row * line_height), scale, Rgb::WHITE);
+    }
+    bottom
+}
+
+pub(super) fn draw_help(canvas: &mut Canvas, help: Help, (width, height): (usize, usize)) {
     let scale = text_scale(height);
     let widest = |texts: &mut dyn Iterator<Item = &str>| {
         texts.map(|text| Canvas::measure(text, scale).0).max().unwrap_or(0)

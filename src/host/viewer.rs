@@ -61,6 +61,13 @@ impl Viewer {
         Ok(viewer)
     }
 
+    /// Shows other art in the same way. If that cannot be done, nothing changes.
+    pub(super) fn replace_art(&mut self, art: Art) -> Result<()> {
+        let exhibit = art.exhibit(self.backends[self.current], &self.look, Motion::Cycling)?;
+        (self.art, self.exhibits) = (art, [(self.current, exhibit)].into());
+        self.advance_to(self.tick).map(drop)
+    }
+
     /// The modes on show, from left to right.
     fn on_show(&self) -> impl Iterator<Item = usize> + use<> {
         self.split_at.map(|_| self.other).into_iter().chain([self.current])

@@ -3,6 +3,7 @@
 mod arguments;
 mod interface;
 mod media;
+mod patch;
 mod room;
 mod thing;
 
@@ -11,6 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use strum::VariantNames;
 
 use self::arguments::Arguments;
+pub(super) use self::patch::declare_patch;
 pub(super) use self::thing::ME;
 use super::diagnostic::{Checked, Diagnostic};
 use super::source::{Library, Sources, Span};
@@ -135,16 +137,7 @@ pub(super) fn declare<'a>(
     title: &str,
     errors: &mut Vec<Diagnostic>,
 ) -> Declared<'a> {
-    let (taken, rooms, interfaces) = Default::default();
-    let mut declarer = Declarer {
-        out: Declared::default(),
-        sources,
-        errors,
-        owner: Name::default(),
-        taken,
-        rooms,
-        interfaces,
-    };
+    let mut declarer = Declarer::new(Declared::default(), sources, errors);
     declarer.out.program.title = title.into();
 
     // What the game declares replaces what a library has under the same keyword and name.
@@ -217,7 +210,12 @@ pub(super) fn check_name(word: &Word) -> Checked<()> {
     Ok(())
 }
 
-impl<'a> Declarer<'a, '_> {
+impl<'a, 'e> Declarer<'a, 'e> {
+    fn new(out: Declared<'a>, sources: &'a Sources, errors: &'e mut Vec<Diagnostic>) -> Self {
+        let (owner, taken, rooms, interfaces) = Default::default();
+        Self { out, sources, errors, owner, taken, rooms, interfaces }
+    }
+
     /// Reads each entry with `read`, which must use up its arguments and its block.
     fn each(
         &mut self,

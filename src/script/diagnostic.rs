@@ -9,6 +9,7 @@ use codespan_reporting::term::{Chars, Config, emit_to_string};
 use super::source::{Sources, Span};
 
 const MOST_SHOWN: usize = 20;
+const MOST_IN_BRIEF: usize = 3;
 /// A longer line is not source that anyone wrote, and is not worth showing.
 const LONGEST_SHOWN_LINE: usize = 1000;
 
@@ -79,7 +80,18 @@ pub(crate) fn nearest<S: AsRef<str>>(
 
 /// All the errors in a game's source, set out for the author.
 #[derive(Debug)]
-pub(crate) struct SourceErrors(String);
+pub(crate) struct SourceErrors {
+    in_full: String,
+    /// The first few, each as its place and its message, with its line of source below.
+    in_brief: String,
+}
+
+/// An error as a window has room for it.
+pub(crate) fn in_brief(error: &anyhow::Error) -> String {
+    error
+        .downcast_ref()
+        .map_or_else(|| format!("{error:#}"), |it: &SourceErrors| it.in_brief.clone())
+}
 
 impl SourceErrors {
     pub(super) fn new(mut errors: Vec<Diagnostic>, sources: &Sources) -> Self {
@@ -91,7 +103,7 @@ impl SourceErrors {
             let text = file
                 .text
                 .replace(|it: char| it.is_ascii_control() && it != '\n' && it != '\t', " ");
-            files.add(sources.folder.join(&file.path).display().to_string(), text);
+            files.add(sources.shown_path(file), text);
         }
         let mut text = String::new();
         for Diagnostic { span, message, help } in errors.iter().take(MOST_SHOWN) {
@@ -119,13 +131,23 @@ impl SourceErrors {
             count @ ..=MOST_SHOWN => format!("{count} errors"),
             _ => format!("these are the first {MOST_SHOWN} errors"),
         };
-        Self(text + &total)
+        let briefly = |error: &Diagnostic| {
+            let (path, number) = (&sources.file(error.span.file).path, sources.line_of(error.span));
+            let line = sources.line(path, number).unwrap_or_default().trim();
+            format!(
+                "{path}:{number}: {error}\n→ {}",
+                line.chars().take(LONGEST_SHOWN_LINE).collect::<String>()
+            )
+        };
+        let in_brief =
+            errors.iter().take(MOST_IN_BRIEF).map(briefly).collect::<Vec<_>>().join("\n");
+        Self { in_full: text + &total, in_brief }
     }
 }
 
 impl fmt::Display for SourceErrors {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.in_full)
     }
 }
 

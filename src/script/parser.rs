@@ -21,21 +21,13 @@ struct Parser<'a> {
 }
 
 pub(super) fn parse(sources: &Sources, file: FileId, errors: &mut Vec<Diagnostic>) -> Tree {
-    let text = &sources.file(file).text;
-    let all = tokens(text, Span { file, start: 0, end: text.len() });
-    let (comments, tokens): (Vec<_>, _) =
-        all.into_iter().partition(|token| token.kind == TokenKind::Comment);
-    let mut parser = Parser { text, tokens, next: 0, depth: 0, errors, has_lost_names: false };
+    let mut parser = Parser::new(sources, file, errors);
     let mut entries = Vec::new();
     loop {
         entries.extend(parser.lines(|parser| parser.entry(true)));
         let span = parser.span();
         if !parser.take("}") {
-            return Tree {
-                entries,
-                comments: comments.iter().map(|it| it.span).collect(),
-                has_lost_names: parser.has_lost_names,
-            };
+            return Tree { entries, has_lost_names: parser.has_lost_names };
         }
         parser.errors.push(Diagnostic::new(span, "this `}` closes nothing"));
         parser.has_lost_names = true;
@@ -44,11 +36,8 @@ pub(super) fn parse(sources: &Sources, file: FileId, errors: &mut Vec<Diagnostic
 
 /// Reads a file that is one expression.
 pub(super) fn parse_expression(sources: &Sources, file: FileId) -> Checked<Expression> {
-    let text = &sources.file(file).text;
-    let mut tokens = tokens(text, Span { file, start: 0, end: text.len() });
-    tokens.retain(|token| token.kind != TokenKind::Comment);
     let errors = &mut Vec::new();
-    let mut parser = Parser { text, tokens, next: 0, depth: 0, errors, has_lost_names: false };
+    let mut parser = Parser::new(sources, file, errors);
     let expression = parser.expression()?;
     match parser.peek() {
         Token { kind: TokenKind::End, .. } => Ok(expression),
@@ -94,7 +83,14 @@ impl Token {
     }
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    fn new(sources: &'a Sources, file: FileId, errors: &'a mut Vec<Diagnostic>) -> Self {
+        let text = &sources.file(file).text;
+        let mut tokens = tokens(text, Span { file, start: 0, end: text.len() });
+        tokens.retain(|token| token.kind != TokenKind::Comment);
+        Self { text, tokens, next: 0, depth: 0, errors, has_lost_names: false }
+    }
+
     fn ahead(&self, by: usize) -> &Token {
         &self.tokens[(self.next + by).min(self.tokens.len() - 1)]
     }
@@ -231,6 +227,6 @@ impl Parser<'_> {
             }]),
             _ => Body::Entries(self.braced(|parser| parser.entry(false))?),
         };
-        Ok(Entry { keyword, arguments, body })
+        Ok(Entry { span: self.since(keyword.span), keyword, arguments, body })
     }
 }

@@ -48,6 +48,8 @@ pub(super) struct File {
     pub(super) path: String,
     pub(super) text: String,
     pub(super) is_library: bool,
+    /// Whether its path is as the user gave it, and not within the game.
+    pub(super) is_patch: bool,
     line_starts: Vec<usize>,
 }
 
@@ -59,23 +61,33 @@ pub(crate) struct Sources {
 }
 
 impl Sources {
-    pub(super) fn in_folder(folder: &Path) -> Result<Self> {
+    /// The path within the game, and the bytes, of each source file in a folder.
+    pub(super) fn files_in(folder: &Path) -> Result<Vec<(String, Vec<u8>)>> {
+        let read = |path: PathBuf| {
+            let parts: Vec<_> =
+                path.strip_prefix(folder)?.iter().map(|part| part.to_string_lossy()).collect();
+            Ok((parts.join("/"), files::read_unnamed(&path).in_file(&path)?))
+        };
+        let found = files::find(folder, EXTENSION)?;
+        ensure!(
+            !found.is_empty(),
+            "{}: there is no .{EXTENSION} file in this folder",
+            folder.display()
+        );
+        found.into_iter().map(read).collect()
+    }
+
+    pub(super) fn of<'a>(
+        folder: &Path,
+        files: impl Iterator<Item = (&'a str, &'a [u8])>,
+    ) -> Result<Self> {
         let mut sources = Self {
             folder: folder.components().filter(|it| it.as_os_str() != ".").collect(),
             files: Vec::new(),
         };
-        for path in files::find(folder, EXTENSION)? {
-            let parts: Vec<_> =
-                path.strip_prefix(folder)?.iter().map(|part| part.to_string_lossy()).collect();
-            let added =
-                files::read_unnamed(&path).and_then(|bytes| sources.add(&parts.join("/"), &bytes));
-            added.in_file(&path)?;
+        for (path, bytes) in files {
+            sources.add(path, bytes).in_file(&folder.join(path))?;
         }
-        ensure!(
-            !sources.files.is_empty(),
-            "{}: there is no .{EXTENSION} file in this folder",
-            folder.display()
-        );
         Ok(sources)
     }
 
@@ -93,7 +105,7 @@ impl Sources {
     pub(super) fn add_text(&mut self, path: String, text: String) -> FileId {
         let line_starts =
             [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        self.files.push(File { path, text, is_library: false, line_starts });
+        self.files.push(File { path, text, is_library: false, is_patch: false, line_starts });
         FileId(self.files.len() - 1)
     }
 
@@ -106,6 +118,14 @@ impl Sources {
         let file = self.add_text(format!("<{library}>"), text.into());
         self.files[file.0].is_library = true;
         file
+    }
+
+    pub(super) fn shown_path(&self, file: &File) -> String {
+        if file.is_patch {
+            file.path.clone()
+        } else {
+            self.folder.join(&file.path).display().to_string()
+        }
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = FileId> + use<> {
@@ -126,8 +146,8 @@ impl Sources {
     }
 
     /// The text of a line of the file at `path`.
-    pub(super) fn line(&self, path: &str, number: u32) -> Option<&str> {
-        let file = self.files.iter().find(|file| file.path == path)?;
+    pub(crate) fn line(&self, path: &str, number: u32) -> Option<&str> {
+        let file = self.files.iter().rfind(|file| file.path == path)?;
         file.text[*file.line_starts.get((number as usize).checked_sub(1)?)?..].lines().next()
     }
 }

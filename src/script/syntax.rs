@@ -44,8 +44,6 @@ pub(super) const KEYWORDS: [&str; 30] = [
 #[derive(Debug, Default)]
 pub(super) struct Tree {
     pub(super) entries: Vec<Entry>,
-    #[cfg_attr(not(test), expect(dead_code, reason = "kept for tools that rewrite source"))]
-    pub(super) comments: Vec<Span>,
     /// Whether a declaration could not be read.
     pub(super) has_lost_names: bool,
 }
@@ -65,6 +63,8 @@ impl Word {
 /// A declaration, or one of its properties: a keyword, the rest of its line, and perhaps a block.
 #[derive(Debug)]
 pub(super) struct Entry {
+    /// All of it, with its block.
+    pub(super) span: Span,
     pub(super) keyword: Word,
     /// The last is whatever ends them.
     pub(super) arguments: Vec<Token>,

@@ -115,17 +115,6 @@ fn source_compiles_the_same_however_it_was_saved() {
 }
 
 #[test]
-fn the_tree_keeps_comments_with_their_places() {
-    let mut sources = Sources::default();
-    sources.add("a", LABORATORY.as_bytes()).unwrap();
-    let tree = parser::parse(&sources, source::FileId(0), &mut Vec::new());
-    assert_eq!(
-        tree.comments.iter().map(|&it| (sources.line_of(it), sources.text(it))).collect::<Vec<_>>(),
-        [(4, "# A door.")]
-    );
-}
-
-#[test]
 fn a_text_keeps_its_id_when_the_source_is_rearranged() {
     let id = |source: &str| {
         game(source).program.texts.iter().find(|it| it.text == "Hello.").unwrap().id.clone()

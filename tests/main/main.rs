@@ -2,16 +2,21 @@
 
 mod bad_input;
 mod browser;
+mod checking;
 mod comparing;
 mod converting;
 mod desktop;
 mod dosbox;
+mod films;
 mod game_window;
 mod games;
 mod goldens;
+mod grammar;
 mod loudspeakers;
 mod playing;
+mod previewing;
 mod quality;
+mod sampling;
 mod snapshots;
 mod solving;
 mod sound;

@@ -152,7 +152,11 @@ impl<'a> Declarer<'a, '_> {
     }
 
     /// `verb open, push { }`, or `verb use with key, anything { }` with any linking word.
-    fn handlers(&mut self, thing: &mut Thing, arguments: &mut Arguments<'a>) -> Checked<()> {
+    pub(super) fn handlers(
+        &mut self,
+        thing: &mut Thing,
+        arguments: &mut Arguments<'a>,
+    ) -> Checked<()> {
         let verbs = self.names_or_anything(arguments, Kind::Verb)?;
         let partners = if arguments.is_done() {
             vec![Partner::Alone]

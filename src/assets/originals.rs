@@ -1,0 +1,52 @@
+//! The files that a picture and its music came from, to be read again when they are saved.
+
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use rheum_video::Backend;
+
+use super::{Art, Music, palette_path};
+use crate::watch::Watch;
+
+pub(crate) struct Originals {
+    picture: Option<(PathBuf, Watch)>,
+    dump_mode: Option<&'static dyn Backend>,
+    music: Option<(PathBuf, Watch)>,
+    tick_rate_hz: Option<NonZeroU32>,
+}
+
+impl Originals {
+    pub(crate) fn watch(
+        picture: Option<&Path>,
+        dump_mode: Option<&'static dyn Backend>,
+        music: Option<&Path>,
+        tick_rate_hz: Option<NonZeroU32>,
+    ) -> Result<Self> {
+        // A pipe cannot be read twice.
+        let watched = |path: &Path, beside: Option<PathBuf>| {
+            let files = [path.to_owned()].into_iter().chain(beside).filter(|it| it.is_file());
+            Watch::new(files).map(|watch| (path.to_owned(), watch))
+        };
+        let picture = picture.map(|path| watched(path, dump_mode.map(|_| palette_path(path))));
+        let music = music.map(|path| watched(path, None));
+        Ok(Self {
+            picture: picture.transpose()?,
+            dump_mode,
+            music: music.transpose()?,
+            tick_rate_hz,
+        })
+    }
+
+    /// Reads whichever has changed.
+    pub(crate) fn reread(&mut self) -> (Option<Result<Art>>, Option<Result<Music>>) {
+        let changed = |file: &mut Option<(PathBuf, Watch)>| {
+            file.as_mut()
+                .and_then(|(path, watch)| (!watch.changes().is_empty()).then(|| path.clone()))
+        };
+        (
+            changed(&mut self.picture).map(|path| Art::read(&path, self.dump_mode)),
+            changed(&mut self.music).map(|path| Music::read(&path, self.tick_rate_hz)),
+        )
+    }
+}

@@ -1,0 +1,154 @@
+//! A game that is being worked on: it is built again whenever one of its files is saved, with the
+//! changes that rheum's own tools have made and not yet saved.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::files;
+use crate::game::Game;
+use crate::script::{self, Declaration, Manuscript, Property, Revision, Sources};
+use crate::walk::GameSource;
+use crate::watch::Watch;
+
+pub(crate) struct Project {
+    source: GameSource,
+    patches: Vec<PathBuf>,
+    watch: Option<Watch>,
+    /// The files that the game uses, as the system names them. `None` while it does not build.
+    used: Option<Vec<PathBuf>>,
+    unsaved: Vec<Revision>,
+    /// Saved or not, the latest last.
+    undoable: Vec<Revision>,
+    /// For the author: revisions that an edit elsewhere has overtaken.
+    notes: Vec<String>,
+}
+
+impl Project {
+    pub(crate) fn new(source: GameSource, patches: &[PathBuf]) -> Self {
+        let (unsaved, undoable, notes) = Default::default();
+        Self { source, patches: patches.into(), watch: None, used: None, unsaved, undoable, notes }
+    }
+
+    /// Begins to notice changes. This comes before the first build, so that none is missed.
+    pub(crate) fn watched(mut self) -> Result<Self> {
+        let own = if let GameSource::At(path) = &self.source { Some(path) } else { None };
+        self.watch = Some(Watch::new(own.into_iter().chain(&self.patches))?);
+        Ok(self)
+    }
+
+    fn folder(&self) -> Result<&Path> {
+        match &self.source {
+            GameSource::At(path) if path.is_dir() => Ok(path),
+            _ => anyhow::bail!("only a game in a folder has source that can be changed"),
+        }
+    }
+
+    /// Whether a file has been saved that calls for another build.
+    pub(crate) fn has_changed(&mut self) -> bool {
+        let changes = self.watch.as_mut().map(Watch::changes).unwrap_or_default();
+        let matters = |path: &PathBuf| {
+            let is_used = |used: &Vec<PathBuf>| used.iter().any(|it| it.starts_with(path));
+            script::is_source(path) || path.is_dir() || self.used.as_ref().is_none_or(is_used)
+        };
+        changes.iter().any(matters)
+    }
+
+    /// The source as it is on disk now, with the unsaved revisions that still fit it.
+    fn manuscript(&self) -> Result<(Manuscript, Vec<(usize, anyhow::Error)>)> {
+        let mut manuscript = Manuscript::read(self.folder()?)?;
+        let misfit = |(place, revision)| Some((place, manuscript.revise(revision).err()?));
+        let misfits = self.unsaved.iter().enumerate().filter_map(misfit).collect();
+        Ok((manuscript, misfits))
+    }
+
+    pub(crate) fn build(&mut self) -> Result<(Game, Sources)> {
+        self.used = None;
+        let (mut game, mut sources) = if self.unsaved.is_empty() {
+            self.source.open()?
+        } else {
+            let (manuscript, misfits) = self.manuscript()?;
+            let built = script::compile_in(self.folder()?, manuscript.sources()?)?;
+            // Only now: while the source is broken, a declaration may just seem to have gone.
+            for (place, error) in misfits.into_iter().rev() {
+                let revision = self.unsaved.remove(place);
+                self.undoable.retain(|it| *it != revision);
+                self.notes.push(format!("{revision} is dropped: {error}"));
+            }
+            built
+        };
+        for path in &self.patches {
+            game = script::patch(&game, &mut sources, path)?;
+        }
+        let own = if let GameSource::At(path) = &self.source { Some(path) } else { None };
+        let media = self.folder().into_iter().flat_map(|it| game.paths().map(|path| it.join(path)));
+        let used = media.chain(own.into_iter().chain(&self.patches).cloned());
+        let mut used: Vec<_> = used.filter_map(|path| path.canonicalize().ok()).collect();
+        used.extend(
+            self.folder()
+                .into_iter()
+                .flat_map(|it| {
+                    files::find(&it.canonicalize().unwrap_or_default(), script::EXTENSION)
+                })
+                .flatten(),
+        );
+        self.used = Some(used);
+        Ok((game, sources))
+    }
+
+    pub(crate) fn take_notes(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notes)
+    }
+
+    /// As they are written, with what is unsaved.
+    pub(crate) fn properties(&self, declaration: &Declaration) -> Result<Vec<Property>> {
+        self.manuscript()?.0.properties(declaration)
+    }
+
+    /// Builds the game with one more change, which is kept only if that succeeds.
+    pub(crate) fn revise(&mut self, revision: Revision) -> Result<(Game, Sources)> {
+        let built = self.build_with(revision.clone())?;
+        self.undoable.push(revision);
+        Ok(built)
+    }
+
+    fn build_with(&mut self, revision: Revision) -> Result<(Game, Sources)> {
+        self.manuscript()?.0.revise(&revision)?;
+        let (before, used) = (self.unsaved.clone(), self.used.clone());
+        if self.unsaved.pop_if(|last| last.clone().reversed() == revision).is_none() {
+            self.unsaved.push(revision);
+        }
+        self.build().inspect_err(|_| (self.unsaved, self.used) = (before, used))
+    }
+
+    /// Takes back the latest change. If that has been saved, taking it back is yet to be.
+    pub(crate) fn undo(&mut self) -> Result<(Game, Sources)> {
+        let latest = self.undoable.pop().context("there is nothing to undo")?;
+        let built = self.build_with(latest.clone().reversed());
+        // Broken source may be mended, but text that has been edited will not come back.
+        if built.as_ref().is_err_and(anyhow::Error::is::<script::SourceErrors>) {
+            self.undoable.push(latest);
+        }
+        built
+    }
+
+    pub(crate) fn unsaved(&self) -> &[Revision] {
+        &self.unsaved
+    }
+
+    /// Writes the changes into the source as it is now, and says what was done.
+    pub(crate) fn save(&mut self) -> Result<String> {
+        ensure!(!self.unsaved.is_empty(), "there is nothing to save");
+        let (manuscript, misfits) = self.manuscript()?;
+        if let Some((place, error)) = misfits.first() {
+            anyhow::bail!("{} cannot be saved: {error}", self.unsaved[*place]);
+        }
+        let saved = manuscript.save()?.join(", ");
+        self.unsaved.clear();
+        Ok(if saved.is_empty() {
+            "the source says that already".into()
+        } else {
+            format!("saved {saved}")
+        })
+    }
+}

@@ -1,0 +1,32 @@
+//! Lays replacement code over a game that is compiled already.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::source::{FileId, Sources};
+use super::{SourceErrors, compile, declare, parser};
+use crate::files::{self, InFile};
+use crate::game::Game;
+
+/// The file is added to `sources`.
+pub(crate) fn patch(game: &Game, sources: &mut Sources, path: &Path) -> Result<Game> {
+    let bytes = files::read_unnamed(path).in_file(path)?;
+    sources.add(&path.display().to_string(), &bytes).in_file(path)?;
+    let file = FileId(sources.files.len() - 1);
+    sources.files[file.0].is_patch = true;
+    Ok(lay_over(game, sources, file)?)
+}
+
+pub(super) fn lay_over(game: &Game, sources: &Sources, file: FileId) -> Result<Game, SourceErrors> {
+    let mut errors = Vec::new();
+    let tree = parser::parse(sources, file, &mut errors);
+    if !tree.has_lost_names {
+        let mut declared = declare::declare_patch(&tree, &game.program, sources, &mut errors);
+        compile::compile(&mut declared, sources, true, &mut errors);
+        if errors.is_empty() {
+            return Ok(game.with_code(declared.program, &sources.file(file).text));
+        }
+    }
+    Err(SourceErrors::new(errors, sources))
+}
