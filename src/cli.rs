@@ -2,6 +2,7 @@
 
 mod check;
 mod compare;
+mod console;
 mod convert;
 mod games;
 mod modes;
@@ -28,8 +29,8 @@ use crate::{Plugs, files, terminal};
 
 const BAD_INPUT: u8 = 2;
 
-/// What a command found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a command found, from the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
     Passed,
     Failed,
@@ -65,6 +66,8 @@ enum Command {
     Run(run::Run),
     /// Start a game of your own
     New(new::New),
+    /// Type code and debugger orders at a game, on a terminal or through a pipe
+    Console(console::Console),
     /// Compile a game, and warn of what would go wrong in play, on some card or on some device
     Check(check::Check),
     /// Show a game's costume, font or room in a window, or write it as a sheet or a GIF
@@ -105,6 +108,7 @@ fn obey(cli: Cli, plugs: &Plugs) -> Result<Verdict> {
         Some(Command::Play(play)) => play.run(plugs)?,
         Some(Command::Compare(compare)) => compare.run(plugs)?,
         Some(Command::Run(run)) => return run.run(plugs),
+        Some(Command::Console(console)) => return console.run(),
         Some(Command::Check(check)) => return check.run(plugs),
         Some(Command::Preview(preview)) => preview.run(plugs)?,
         Some(Command::Test(test)) => return test.run(plugs),

@@ -13,6 +13,7 @@ mod name;
 mod package;
 mod palette;
 pub(crate) mod program;
+mod symbols;
 mod value;
 mod walk_box;
 
@@ -29,6 +30,7 @@ pub(crate) use media::{Asset, Faults, Mask, Media, Scenery};
 pub(crate) use name::Name;
 pub(crate) use palette::RoomPalette;
 pub(crate) use program::{PictureId, Program, RoutineId, TICKS_PER_SECOND, TextId, duration_of};
+pub(crate) use symbols::Symbols;
 pub(crate) use value::{Colour, Operator, Value};
 pub(crate) use walk_box::WalkBox;
 
@@ -51,14 +53,17 @@ pub(crate) struct Game {
 impl Game {
     /// `files` are those that `media` was loaded from. Rooms that cannot be set up go in `faults`.
     pub(crate) fn new(
-        program: Program,
+        mut program: Program,
         media: Media,
         files: Files,
         faults: &mut Faults,
     ) -> Result<Self> {
         let (scenery, darkness) = media.scenery(&program, faults);
         let digests: Vec<_> = files.contents.values().map(digest).collect();
+        // The names of locals have no bearing on play.
+        let symbols = std::mem::take(&mut program.symbols);
         let build = digest(serde_json::to_vec(&(&program, digests))?);
+        program.symbols = symbols;
         Ok(Self {
             program,
             media: media.into(),
@@ -85,6 +90,10 @@ impl Game {
     /// The files that it uses, apart from its source.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
         self.files.contents.keys().map(String::as_str)
+    }
+
+    pub(crate) fn file_of_sound(&self, sound: &Name) -> Option<&Vec<u8>> {
+        self.files.contents.get(&self.program.sounds.get(sound)?.path)
     }
 
     pub(crate) fn scenery(&self, room: Option<&Name>) -> &Scenery {

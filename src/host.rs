@@ -10,9 +10,11 @@ mod surface;
 mod theatre;
 mod viewer;
 mod window;
+mod workbench;
 
 pub(crate) use gallery::Gallery;
 pub(crate) use loudspeakers::{Loudspeakers, play_to_the_end};
 pub(crate) use theatre::Theatre;
 pub(crate) use viewer::Viewer;
 pub(crate) use window::Display;
+pub(crate) use workbench::Workbench;

@@ -33,6 +33,7 @@ mod solve;
 mod terminal;
 mod walk;
 mod watch;
+mod workshop;
 mod world;
 
 pub use cli::run;

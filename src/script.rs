@@ -25,7 +25,9 @@ use anyhow::{Result, ensure};
 pub(crate) use diagnostic::{SourceErrors, in_brief, nearest};
 pub(crate) use disassemble::disassemble;
 pub(crate) use influence::{Influence, Line};
-pub(crate) use line::{Extension, compile_expression};
+pub(crate) use line::{
+    Entered, Extension, compile_expression, compile_line, is_unfinished, vocabulary,
+};
 pub(crate) use manuscript::{Declaration, Manuscript, Property, Revision};
 pub(crate) use patch::patch;
 pub(crate) use source::{EXTENSION, Sources};

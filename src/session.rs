@@ -1,8 +1,10 @@
 //! One sitting at a game: the world, with the pause, the menu and the saves around it.
 
+mod history;
 mod menu;
 mod shelf;
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -10,11 +12,12 @@ use anyhow::Result;
 use rheum_video::{Backend, Converter, Fade, Frame, Screen, Settings};
 pub(crate) use shelf::Shelf;
 
+use self::history::History;
 use self::menu::{Menu, Order};
 use self::shelf::Options;
-use crate::game::{Game, Name};
+use crate::game::{Game, Media, Name, Point};
 use crate::walk::{Beat, Recorder};
-use crate::world::{Canvas, Input, Output, World};
+use crate::world::{Canvas, Input, Observer, Output, Unobserved, World};
 
 /// What the player can ask for, by any device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +40,9 @@ pub(crate) struct Session {
     /// What is left of a replay. The player takes over where it ends.
     replay: VecDeque<Beat>,
     recorder: Option<Recorder>,
+    history: Option<History>,
+    /// The pixel of the room that is drawn at the top left of the view, wherever the camera is.
+    pub viewpoint: Option<Point>,
     /// Goes up whenever the world is replaced by another.
     generation: u32,
     has_quit: bool,
@@ -56,6 +62,8 @@ impl Session {
             options,
             replay: VecDeque::new(),
             recorder: None,
+            history: None,
+            viewpoint: None,
             menu: None,
             is_paused: false,
             generation: 0,
@@ -79,6 +87,49 @@ impl Session {
 
     pub(crate) fn world(&self) -> &World {
         &self.world
+    }
+
+    /// For changes that do not come from the player.
+    pub(crate) fn world_mut(&mut self) -> &mut World {
+        self.history.iter_mut().for_each(History::disturb);
+        &mut self.world
+    }
+
+    pub(crate) fn keep_history(&mut self) {
+        self.history = Some(History::default());
+    }
+
+    /// Goes back as far as the history allows, and says whether there was any.
+    pub(crate) fn rewind(&mut self, ticks: usize) -> bool {
+        let earlier = self.history.as_mut().and_then(|history| history.rewind(ticks));
+        earlier.map(|world| self.replace_world(world)).is_some()
+    }
+
+    /// See [`World::shed_lines`]. The world goes on alike, so the history is not disturbed.
+    pub(crate) fn shed_lines(&mut self, plain: &Arc<Game>) {
+        self.world.shed_lines(plain);
+    }
+
+    pub(crate) fn quit(&mut self) {
+        self.has_quit = true;
+    }
+
+    /// Takes back the wish to quit, and says whether there was one.
+    pub(crate) fn take_quit(&mut self) -> bool {
+        std::mem::take(&mut self.has_quit)
+    }
+
+    pub(crate) fn as_drawn(&self) -> Cow<'_, World> {
+        self.viewpoint.map_or(Cow::Borrowed(&self.world), |it| Cow::Owned(self.world.seen_from(it)))
+    }
+
+    /// As it was last drawn.
+    pub(crate) fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    pub(crate) fn is_in_menu(&self) -> bool {
+        self.menu.is_some()
     }
 
     pub(crate) fn generation(&self) -> u32 {
@@ -165,62 +216,81 @@ impl Session {
         self.world.game().clone()
     }
 
-    fn replace_world(&mut self, world: World) {
+    pub(crate) fn replace_world(&mut self, world: World) {
         let recorded = self.recorder.as_mut().map(|recorder| recorder.take_up(&world));
         self.notes.extend(recorded.and_then(Result::err).map(|error| format!("{error:#}")));
         self.replay.clear();
-        self.world = world;
+        *self.world_mut() = world;
         self.generation += 1;
         self.inputs = self.options.text_speed.map(Input::TextSpeed).into_iter().collect();
     }
 
     /// Lets 1/60 s go by. Gives whatever there is to say on the terminal.
     pub(crate) fn tick(&mut self) -> Vec<String> {
-        if !self.is_paused && self.menu.is_none() {
-            let output = if self.is_replaying() { self.tick_replay() } else { self.tick_inputs() };
-            self.notes.extend(output.notes.iter().map(ToString::to_string));
-            if output.wants_menu {
-                self.open_menu();
-            }
-        }
+        let output = self.tick_observed(&mut Unobserved);
+        self.take_notes().into_iter().chain(output.notes.iter().map(ToString::to_string)).collect()
+    }
+
+    /// What has gone wrong with saves and options.
+    pub(crate) fn take_notes(&mut self) -> Vec<String> {
         std::mem::take(&mut self.notes)
     }
 
-    /// A tick takes one input that acts, however many a stall has piled up, so each is one step.
-    fn tick_inputs(&mut self) -> Output {
-        let acting = self.inputs.iter().position(|input| !input.only_points());
-        let later = self.inputs.split_off(acting.map_or(self.inputs.len(), |place| place + 1));
-        let inputs = std::mem::replace(&mut self.inputs, later);
-        match &mut self.recorder {
-            Some(recorder) => recorder.tick(&mut self.world, &inputs),
-            None => self.world.tick(&inputs),
+    pub(crate) fn tick_observed(&mut self, observer: &mut dyn Observer) -> Output {
+        if self.is_paused || self.menu.is_some() {
+            return Output::default();
         }
+        if self.world.is_halted() {
+            return self.world_mut().tick_observed(&[], observer);
+        }
+        let is_replaying = self.is_replaying();
+        let Some(inputs) =
+            (if is_replaying { self.next_replayed() } else { Some(self.next_inputs()) })
+        else {
+            return Output::default();
+        };
+        self.history.iter_mut().for_each(|history| history.note(&self.world, &inputs));
+        let output = match &mut self.recorder {
+            Some(recorder) => recorder.tick(&mut self.world, &inputs),
+            None => self.world.tick_observed(&inputs, observer),
+        };
+        if output.wants_menu && !is_replaying {
+            self.open_menu();
+        }
+        output
     }
 
-    fn tick_replay(&mut self) -> Output {
+    /// A tick takes one input that acts, however many a stall has piled up, so each is one step.
+    fn next_inputs(&mut self) -> Vec<Input> {
+        let acting = self.inputs.iter().position(|input| !input.only_points());
+        let later = self.inputs.split_off(acting.map_or(self.inputs.len(), |place| place + 1));
+        std::mem::replace(&mut self.inputs, later)
+    }
+
+    fn next_replayed(&mut self) -> Option<Vec<Input>> {
         self.inputs.retain(|input| matches!(input, Input::TextSpeed(_)));
-        while let Some(beat) = self.replay.pop_front() {
-            match beat {
-                Beat::Tick(inputs) => {
-                    return Output { wants_menu: false, ..self.world.tick(&inputs) };
-                }
+        loop {
+            match self.replay.pop_front()? {
+                Beat::Tick(inputs) => return Some(inputs),
                 Beat::Become(world) => {
-                    (self.world, self.generation) = (*world, self.generation + 1);
+                    *self.world_mut() = *world;
+                    self.generation += 1;
                 }
             }
         }
-        Output::default()
     }
 
     /// Draws the frame, whose dirty strips are then the changes since it was last drawn.
     fn draw(&mut self) {
-        let Self { world, canvas, frame, .. } = self;
+        let moved = self.viewpoint.map(|corner| self.world.seen_from(corner));
+        let (world, canvas, frame) =
+            (moved.as_ref().unwrap_or(&self.world), &mut self.canvas, &mut self.frame);
         let mut palette = world.palette();
         world.draw(canvas);
         if self.is_paused || self.menu.is_some() {
             menu::draw(self.menu.as_ref(), world, self.options, canvas);
             palette.fade = Fade::LIT;
-        } else {
+        } else if moved.is_none() {
             world.draw_cursor(canvas, None);
         }
         frame.mark_clean();
@@ -232,7 +302,8 @@ impl Session {
 pub(crate) struct Projector {
     pub backend: &'static dyn Backend,
     pub settings: Settings,
-    room: Option<Name>,
+    /// What they were chosen for.
+    room: (Option<Name>, Arc<Media>),
     converter: Converter,
     is_blank: bool,
 }
@@ -247,7 +318,7 @@ impl Projector {
         Ok(Self {
             backend,
             settings,
-            room: session.world.story().room.clone(),
+            room: (session.world.story().room.clone(), session.world.game().media.clone()),
             converter,
             is_blank: true,
         })
@@ -263,7 +334,8 @@ impl Projector {
 
     /// Draws the session and brings the card up to date. Says whether it looks any different.
     pub(crate) fn update(&mut self, session: &mut Session) -> Result<bool> {
-        if self.room != session.world.story().room {
+        let (room, media) = &self.room;
+        if *room != session.world.story().room || !Arc::ptr_eq(media, &session.world.game().media) {
             *self = Self::new(self.backend, self.settings, session)?;
         }
         let light = |frame: &Frame| (frame.palette().cycled(), frame.palette().fade);

@@ -18,7 +18,7 @@ mod words;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
-pub(crate) use phrase::words_for;
+pub(crate) use phrase::{choice, sentence, suggestion, words_for};
 pub(crate) use player::{
     CAMERA_TICKS, MOST_APPROACHES, MOST_WAITED_MINUTES, Player, is_players_turn,
 };

@@ -12,9 +12,13 @@ mod deed;
 mod draw;
 mod facts;
 mod haste;
+mod inspect;
 mod interpreter;
+mod observer;
 mod panel;
+mod plan;
 mod pointer;
+mod reload;
 mod rooms;
 mod save;
 mod sentence;
@@ -32,6 +36,9 @@ use std::sync::Arc;
 pub(crate) use canvas::Canvas;
 pub(crate) use deed::{Deed, Hindrance};
 pub(crate) use facts::{Access, Aspect, Fact, Reading, Sleeper, Witness};
+pub(crate) use inspect::{Answer, CallView, Focus, TaskView};
+pub(crate) use observer::{Observer, Spot, Unobserved};
+pub(crate) use plan::Plan;
 pub(crate) use pointer::{Input, step_among};
 pub(crate) use save::{Heading, Save};
 pub(crate) use sentence::{Outcome, Sentence};
@@ -46,6 +53,9 @@ use crate::game::{Game, Name, TICKS_PER_SECOND};
 /// A cut-scene that is skipped is run through for at most ten minutes of its own time.
 pub(crate) const MOST_SKIPPED_TICKS: i32 = 600 * TICKS_PER_SECOND;
 
+/// The file that a line from a console is said to be in.
+pub(crate) const CONSOLE_FILE: &str = "<console>";
+
 #[derive(Clone)]
 pub(crate) struct World {
     game: Arc<Game>,
@@ -56,6 +66,8 @@ pub(crate) struct World {
     checkpoint: Option<save::Progress>,
     output: Output,
     witness: Option<Witness>,
+    /// The place of the task with which a tick that has been halted goes on.
+    halted_at: Option<usize>,
 }
 
 /// What is under way. It makes sense only with the very build that it came from.
@@ -83,7 +95,7 @@ struct Live {
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
-pub(crate) struct Serial(u64);
+pub(crate) struct Serial(pub u64);
 
 impl Live {
     fn next_serial(&mut self) -> Serial {
@@ -147,6 +159,7 @@ impl World {
             checkpoint: None,
             output: Output::default(),
             witness: None,
+            halted_at: None,
         }
     }
 
@@ -164,39 +177,60 @@ impl World {
 
     /// Advances by 1/60 s; or if the player skips a cut-scene, to its end.
     pub(crate) fn tick(&mut self, inputs: &[Input]) -> Output {
+        self.tick_observed(inputs, &mut Unobserved)
+    }
+
+    pub(crate) fn tick_observed(
+        &mut self,
+        inputs: &[Input],
+        observer: &mut dyn Observer,
+    ) -> Output {
         let skips = inputs.contains(&Input::Skip) && self.is_watching();
         for &input in inputs {
             self.take_input(input);
         }
-        self.step();
+        self.step(observer);
         if skips {
-            self.fast_forward();
+            self.fast_forward(observer);
         }
         std::mem::take(&mut self.output)
     }
 
-    fn step(&mut self) {
-        self.keep_checkpoint();
-        self.live.tick += 1;
-        self.move_actors();
-        self.finish_errand();
-        self.notice_collisions();
-        self.end_speeches();
-        self.end_sounds();
-        self.run_tasks();
-        self.animate();
-        self.move_camera();
+    pub(crate) fn is_halted(&self) -> bool {
+        self.halted_at.is_some()
+    }
+
+    fn step(&mut self, observer: &mut dyn Observer) {
+        if !self.is_halted() {
+            self.keep_checkpoint();
+            self.live.tick += 1;
+            self.move_actors();
+            self.finish_errand();
+            self.notice_collisions();
+            self.end_speeches();
+            self.end_sounds();
+            if observer.is_attentive() && observer.halts_after_change(self, None) {
+                self.halted_at = Some(0);
+                return;
+            }
+        }
+        self.run_tasks(observer);
+        if !self.is_halted() {
+            self.animate();
+            self.move_camera();
+        }
     }
 
     /// Skipping runs the very ticks that watching would, so the story cannot come out differently.
-    fn fast_forward(&mut self) {
+    fn fast_forward(&mut self, observer: &mut dyn Observer) {
         let first_unheard = self.live.last_serial;
         for _ in 0..MOST_SKIPPED_TICKS {
             // Tasks that keep running away would make this take as long as watching.
-            if !self.is_watching() || self.output.notes.iter().any(|note| note.is_fault) {
+            let has_failed = self.output.notes.iter().any(|note| note.is_fault);
+            if !self.is_watching() || has_failed || self.is_halted() {
                 break;
             }
-            self.step();
+            self.step(observer);
         }
         self.live.fading.finish();
         self.hush_sounds_after(first_unheard);

@@ -15,10 +15,12 @@ use crate::files::{self, Staged};
 use crate::flags::{chosen_backend, device_named};
 use crate::game::Game;
 use crate::harness::{Film, Finish, write_wav};
-use crate::host::{Display, Loudspeakers, Theatre};
+use crate::host::{Display, Loudspeakers, Theatre, Workbench};
 use crate::orchestra::CueSheet;
+use crate::project::Project;
 use crate::session::{Projector, Session, Shelf};
 use crate::walk::{GameSource, Recorder, Take, Walk};
+use crate::workshop::Workshop;
 use crate::world::{Save, World};
 use crate::{Plugs, terminal};
 
@@ -31,6 +33,12 @@ use crate::{Plugs, terminal};
 pub(super) struct Run {
     /// A game's folder, a built game, or built-in [default: this folder, or the replay's game]
     game: Option<PathBuf>,
+    /// Open the workshop: reload what is saved, with a console, a debugger and a room editor
+    #[arg(long, conflicts_with_all = ["windowless", "record"])]
+    dev: bool,
+    /// Lay this file's scripts over the game's; repeatable
+    #[arg(long, value_name = "FILE", conflicts_with = "record")]
+    patch: Vec<PathBuf>,
     /// Start from a save
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
@@ -74,9 +82,12 @@ pub(super) struct Run {
 /// What `rheum` alone does.
 pub(super) fn built_in(flags: WindowFlags, plugs: &Plugs) -> Result<()> {
     let run = Run { flags, ..Run::default() };
-    let (session, _) = run.session(&GameSource::BuiltIn, None, plugs)?;
+    run.check_flags()?;
     match Display::open() {
-        Some(display) => run.show(display, session, plugs),
+        Some(display) => {
+            let (session, _) = run.session(GameSource::BuiltIn.open()?.0, None, plugs)?;
+            run.show(display, session, None, plugs)
+        }
         None => view::write_test_card_page(&run.flags, plugs),
     }
 }
@@ -93,7 +104,11 @@ impl Run {
             })?,
             None => GameSource::named(self.game.as_deref().unwrap_or(Path::new("."))),
         };
-        let (mut session, verdict) = self.session(&source, walk.as_ref(), plugs)?;
+        self.check_flags()?;
+        let project = Project::new(source.clone(), &self.patch);
+        let mut project = if self.dev { project.watched()? } else { project };
+        let (game, sources) = project.build()?;
+        let (mut session, verdict) = self.session(game, walk.as_ref(), plugs)?;
         if self.is_headless() {
             self.check_outputs(&source, session.world().game())?;
             return self.run_headless(session, plugs).map(|()| verdict);
@@ -104,7 +119,13 @@ impl Run {
         if let Some(path) = &self.record {
             session.record_with(Recorder::new(path, &source, session.world())?);
         }
-        self.show(display, session, plugs).map(|()| verdict)
+        let workshop = self.dev.then(|| Workshop::new(project, sources, &mut session));
+        self.show(display, session, workshop, plugs).map(|()| verdict)
+    }
+
+    fn check_flags(&self) -> Result<()> {
+        self.flags.picture_flags.check_game()?;
+        self.flags.music_flags.check_game()
     }
 
     fn is_headless(&self) -> bool {
@@ -114,13 +135,11 @@ impl Run {
     /// A replay that fails is told of at once, and then shown as far as it goes.
     fn session(
         &self,
-        source: &GameSource,
+        game: Game,
         replay: Option<&Walk>,
         plugs: &Plugs,
     ) -> Result<(Session, Verdict)> {
-        self.flags.picture_flags.check_game()?;
-        self.flags.music_flags.check_game()?;
-        let game = Arc::new(source.open()?.0);
+        let game = Arc::new(game);
         let saves = if self.is_headless() {
             Shelf::default()
         } else {
@@ -153,15 +172,19 @@ impl Run {
         Ok(projector)
     }
 
-    fn show(&self, display: Display, mut session: Session, plugs: &Plugs) -> Result<()> {
+    fn show(
+        &self,
+        display: Display,
+        mut session: Session,
+        workshop: Option<Workshop>,
+        plugs: &Plugs,
+    ) -> Result<()> {
         let WindowFlags { sound, fullscreen, picture_flags, music_flags, .. } = &self.flags;
         let (projector, setup) = (self.projector(&mut session, plugs)?, music_flags.setup()?);
         let speakers = Loudspeakers::new(plugs.devices(), device_named(sound.as_deref(), plugs)?);
         let finish = picture_flags.finish();
-        display.run(
-            Theatre::new(session, projector, finish, plugs.backends(), setup, speakers),
-            *fullscreen,
-        )
+        let theatre = Theatre::new(session, projector, finish, plugs.backends(), setup, speakers);
+        display.run(theatre.with(workshop.map(Workbench::new)), *fullscreen)
     }
 
     fn check_outputs(&self, source: &GameSource, game: &Game) -> Result<()> {
@@ -174,7 +197,7 @@ impl Run {
             path.iter().try_for_each(|path| files::ensure_extension(path, kind, extension))?;
         }
         for output in [&self.screenshot, &self.gif, &self.wav, &self.save].into_iter().flatten() {
-            files::ensure_not_an_input(output, self.replay.as_slice())?;
+            files::ensure_not_an_input(output, &[self.replay.as_slice(), &self.patch].concat())?;
             if let GameSource::At(path) = source {
                 ensure_apart(output, path, game)?;
             }

@@ -17,7 +17,7 @@ impl BoxSet {
     pub(crate) const CAPACITY: usize = 64;
     pub(crate) const ALL: Self = Self(u64::MAX);
 
-    fn has(self, place: usize) -> bool {
+    pub(crate) fn has(self, place: usize) -> bool {
         self.0 >> place & 1 == 1
     }
 
@@ -83,6 +83,16 @@ impl Floor {
         }
         let candidates = self.shapes_in(among).map(|(place, shape)| (shape.nearest(point), place));
         candidates.min_by_key(|(it, _)| it.distance_squared(point))
+    }
+
+    /// Each pair of boxes that join, and a pixel at which they do.
+    pub(crate) fn links(&self) -> impl Iterator<Item = ([usize; 2], Point)> {
+        self.shapes_in(BoxSet::ALL).flat_map(|(first, shape)| {
+            let earlier = self.shapes_in(self.joins[first]).filter(move |(it, _)| *it < first);
+            earlier.map(move |(second, other)| {
+                ([first, second], shape.nearest(other.nearest(shape.bounds.centre())))
+            })
+        })
     }
 
     /// A value that goes evenly from `top` to `bottom` down a box.

@@ -54,6 +54,8 @@ pub(crate) struct Program {
     pub animations: BTreeSet<Name>,
 
     pub routines: Vec<Routine>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub symbols: BTreeMap<RoutineId, super::Symbols>,
     /// The bytecode refers to names, actors and texts by their places in these three.
     pub names: Vec<Name>,
     pub actors: Vec<Name>,

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::geometry::divide_rounding;
 use super::{Name, Point, Rect};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct WalkBox {
     pub name: Name,

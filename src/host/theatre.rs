@@ -6,11 +6,11 @@ use anyhow::Result;
 use rheum_video::{Backend, Frame, Picture, Settings};
 use winit::event::{ElementState, MouseButton};
 
-use super::Loudspeakers;
 use super::controls::{Control, Gamepads, HELP, control_of};
 use super::overlay::framed;
 use super::pit::{Podium, seat};
 use super::window::{Event, Reply, Show, TICK};
+use super::{Loudspeakers, Workbench};
 use crate::assets::{SoundSetup, choices_of};
 use crate::game::Point;
 use crate::harness::Finish;
@@ -34,6 +34,12 @@ pub(crate) struct Theatre {
     gamepads: Gamepads,
     next_tick: Instant,
     shows_help: bool,
+    workbench: Option<Workbench>,
+}
+
+/// The pixel of the screen that is so far across and down the tube.
+pub(super) fn pixel_at([across, down]: [f64; 2]) -> Point {
+    Point::new((across * Frame::WIDTH as f64) as i32, (down * Frame::HEIGHT as f64) as i32)
 }
 
 impl Theatre {
@@ -58,7 +64,23 @@ impl Theatre {
             gamepads,
             next_tick,
             shows_help: false,
+            workbench: None,
         }
+    }
+
+    pub(crate) fn with(self, workbench: Option<Workbench>) -> Self {
+        Self { workbench, ..self }
+    }
+
+    /// Says whether there is anything new to draw around the game.
+    fn tick(&mut self) -> bool {
+        self.gamepads.requests().into_iter().for_each(|request| self.session.request(request));
+        let has_news = self.workbench.as_mut().map(|workbench| workbench.tick(&mut self.session));
+        if has_news.is_none() {
+            self.session.tick().into_iter().for_each(terminal::note);
+        }
+        self.conduct();
+        has_news == Some(true)
     }
 
     fn control(&mut self, control: Control) -> Result<Reply> {
@@ -97,7 +119,13 @@ impl Theatre {
         let Some(player) = self.loudspeakers.player() else { return };
         player.set_volume(if device.is_some() { self.session.volume() } else { 0.0 });
         // The music goes on under the menu, so that the volume can be set by ear.
-        player.set_paused(self.session.is_paused());
+        let is_held = self.workbench.as_ref().is_some_and(Workbench::is_paused);
+        player.set_paused(self.session.is_paused() || is_held);
+        if is_held {
+            // Ticks may be run or taken back in silence, and the music must then find its place.
+            self.podium = None;
+            return;
+        }
         self.podium.take_if(|(_, followed)| *followed != generation);
         if let (None, Some(device)) = (&self.podium, device) {
             let (podium, pit) = seat(Orchestra::new(&device, &self.setup));
@@ -113,11 +141,21 @@ impl Theatre {
 impl Show for Theatre {
     const HAS_CURSOR: bool = true;
 
+    fn needs_pointer(&self) -> bool {
+        self.workbench.as_ref().is_some_and(Workbench::needs_pointer)
+    }
+
+    fn may_close(&mut self) -> bool {
+        self.workbench.as_mut().is_none_or(Workbench::may_close)
+    }
+
     fn title(&self) -> String {
+        let status =
+            self.workbench.as_ref().map(|it| format!(" - {}", it.status())).unwrap_or_default();
         let (game, mode) =
             (&self.session.world().game().program.title, self.projector.backend.mode().name);
         format!(
-            "{game} - {mode} ({}) - sound {}",
+            "{game} - {mode} ({}) - sound {}{status}",
             choices_of(self.projector.converter(), self.projector.converter().dither()),
             self.loudspeakers.device_name()
         )
@@ -129,15 +167,17 @@ impl Show for Theatre {
     }
 
     fn handle(&mut self, event: Event) -> Result<Reply> {
+        // The game's own list of keys is closed first.
+        let workbench = self.workbench.as_mut().filter(|_| !self.shows_help);
+        if workbench.is_some_and(|workbench| workbench.handle(&event, &mut self.session)) {
+            return Ok(Reply::Redraw);
+        }
         let input = match event {
             Event::Key { key, modifiers, is_repeat } => {
                 return control_of(&key, modifiers, is_repeat)
                     .map_or(Ok(Reply::None), |control| self.control(control));
             }
-            Event::Pointer([across, down]) => Input::PointAt(Point::new(
-                (across * Frame::WIDTH as f64) as i32,
-                (down * Frame::HEIGHT as f64) as i32,
-            )),
+            Event::Pointer(shares) => Input::PointAt(pixel_at(shares)),
             Event::Button(MouseButton::Left, ElementState::Pressed) => Input::Click,
             Event::Button(MouseButton::Right, ElementState::Pressed) => Input::RightClick,
             Event::Button(MouseButton::Middle, ElementState::Pressed) => Input::Skip,
@@ -154,28 +194,27 @@ impl Show for Theatre {
         }
         if self.next_tick <= now {
             while self.next_tick <= now {
-                self.gamepads
-                    .requests()
-                    .into_iter()
-                    .for_each(|request| self.session.request(request));
-                self.session.tick().into_iter().for_each(terminal::note);
-                self.conduct();
+                has_changed |= self.tick();
                 self.next_tick += TICK;
             }
-            has_changed = self.projector.update(&mut self.session)?;
+            has_changed |= self.projector.update(&mut self.session)?;
         }
-        let reply = match self.session.has_quit() {
-            true => Reply::Quit,
-            false if has_changed => Reply::Redraw,
-            false => Reply::None,
+        let reply = match self.session.take_quit() {
+            true if self.may_close() => Reply::Quit,
+            false if !has_changed => Reply::None,
+            _ => Reply::Redraw,
         };
         Ok((reply, self.next_tick.saturating_duration_since(Instant::now())))
     }
 
     fn render(&self, size: (usize, usize)) -> Result<Picture> {
-        framed(size, self.shows_help.then_some(HELP), |tube| {
+        let window = framed(size, self.shows_help.then_some(HELP), |tube| {
             self.finish.apply(&self.projector.screen().show()?, tube)
-        })
+        })?;
+        match &self.workbench {
+            Some(workbench) => workbench.draw_over(&window, &self.session),
+            None => Ok(window),
+        }
     }
 
     fn screenshot(&self) -> Result<(Picture, &'static str)> {

@@ -25,6 +25,14 @@ pub(crate) trait Show {
     /// Whether it draws a cursor of its own.
     const HAS_CURSOR: bool = false;
 
+    /// Whether the desktop's own pointer is wanted just now.
+    fn needs_pointer(&self) -> bool {
+        !Self::HAS_CURSOR
+    }
+    /// The user wants to close the window. A show that would lose work can say so, and refuse.
+    fn may_close(&mut self) -> bool {
+        true
+    }
     fn title(&self) -> String;
 
     /// The window has opened.
@@ -118,7 +126,7 @@ impl<S: Show> App<S> {
             .with_min_inner_size(LogicalSize::new(320, 240))
             .with_fullscreen(self.starts_full_screen.then_some(Fullscreen::Borderless(None)));
         let window = Arc::new(event_loop.create_window(attributes)?);
-        window.set_cursor_visible(!S::HAS_CURSOR);
+        window.set_cursor_visible(self.show.needs_pointer());
         self.open = Some((Surface::new(&window)?, window));
         self.show.begin();
         Ok(Reply::None)
@@ -127,8 +135,8 @@ impl<S: Show> App<S> {
     fn handle(&mut self, event: WindowEvent) -> Result<Reply> {
         let Some((surface, window)) = &mut self.open else { return Ok(Reply::None) };
         match event {
-            WindowEvent::CloseRequested => return Ok(Reply::Quit),
-            WindowEvent::Resized(_) => return Ok(Reply::Redraw),
+            WindowEvent::CloseRequested if self.show.may_close() => return Ok(Reply::Quit),
+            WindowEvent::CloseRequested | WindowEvent::Resized(_) => return Ok(Reply::Redraw),
             WindowEvent::RedrawRequested => surface.present(&self.show.render(size_of(window))?)?,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::CursorMoved { position, .. } => {
@@ -207,6 +215,7 @@ impl<S: Show> App<S> {
                 let title = self.title();
                 if title != std::mem::replace(&mut self.title, title.clone()) {
                     window.set_title(&title);
+                    window.set_cursor_visible(self.show.needs_pointer());
                 }
                 window.request_redraw();
             }

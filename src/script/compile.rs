@@ -264,10 +264,19 @@ impl Compiler<'_, '_> {
         word.map_or(Ok(()), check_name)?;
         let slot = u8::try_from(self.body.locals.len()).ok().filter(|&slot| slot < u8::MAX);
         self.body.locals.push(word.map(|word| word.name.clone()).unwrap_or_default());
+        self.body.code.scope(&self.body.locals);
         self.body.most_locals = self.body.most_locals.max(self.body.locals.len());
         slot.ok_or_else(|| {
             Diagnostic::new(span, format!("a script may have {} locals at once", u8::MAX))
         })
+    }
+
+    /// Forgets all but the first so many locals.
+    fn close_scope(&mut self, locals: usize) {
+        if locals < self.body.locals.len() {
+            self.body.locals.truncate(locals);
+            self.body.code.scope(&self.body.locals);
+        }
     }
 
     fn local(&self, name: &Name) -> Option<u8> {
@@ -287,8 +296,10 @@ impl Compiler<'_, '_> {
         let Body { code: assembler, most_locals, .. } = std::mem::take(&mut self.body);
         let routine = &mut self.declared.program.routines[usize::from(code.routine.0)];
         routine.locals = most_locals as u8;
-        assembler.finish(routine).ok_or_else(|| {
+        let symbols = assembler.finish(routine).ok_or_else(|| {
             Diagnostic::new(code.span, "this compiles to over 64 KB; split it into several scripts")
-        })
+        })?;
+        self.declared.program.symbols.insert(code.routine, symbols);
+        Ok(())
     }
 }

@@ -24,7 +24,7 @@ use crate::world::commands::{Command, Kind};
 /// One value of each place in the bytecode stands for none.
 pub(super) const MAX_PLACES: usize = u16::MAX as usize;
 
-const DECLARATIONS: [&str; 17] = [
+pub(super) const DECLARATIONS: [&str; 17] = [
     "game",
     "include",
     "room",

@@ -84,6 +84,7 @@ pub(crate) struct SourceErrors {
     in_full: String,
     /// The first few, each as its place and its message, with its line of source below.
     in_brief: String,
+    first: String,
 }
 
 /// An error as a window has room for it.
@@ -141,7 +142,13 @@ impl SourceErrors {
         };
         let in_brief =
             errors.iter().take(MOST_IN_BRIEF).map(briefly).collect::<Vec<_>>().join("\n");
-        Self { in_full: text + &total, in_brief }
+        let first = errors.first().map(ToString::to_string).unwrap_or_default();
+        Self { in_full: text + &total, in_brief, first }
+    }
+
+    /// Without its place.
+    pub(crate) fn first(&self) -> String {
+        self.first.clone()
     }
 }
 

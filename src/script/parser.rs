@@ -6,7 +6,7 @@ mod statements;
 use super::diagnostic::{Checked, Diagnostic};
 use super::lexer::{Token, TokenKind, tokens};
 use super::source::{FileId, Sources, Span};
-use super::syntax::{Body, Entry, Expression, Statement, StatementKind, Tree, Word};
+use super::syntax::{Block, Body, Entry, Expression, Statement, StatementKind, Tree, Word};
 
 /// How deep blocks and expressions may nest, counting each operator of a chain.
 const MAX_DEPTH: usize = 100;
@@ -43,6 +43,16 @@ pub(super) fn parse_expression(sources: &Sources, file: FileId) -> Checked<Expre
         Token { kind: TokenKind::End, .. } => Ok(expression),
         other => Err(unexpected(other, "the end of the line")),
     }
+}
+
+/// Reads a file that is statements, and gives its first error.
+pub(super) fn parse_statements(sources: &Sources, file: FileId) -> Checked<Block> {
+    let mut errors = Vec::new();
+    let mut parser = Parser::new(sources, file, &mut errors);
+    let block = parser.lines(Parser::statement);
+    let rest =
+        (parser.peek().kind != TokenKind::End).then(|| unexpected(parser.peek(), "a command"));
+    errors.into_iter().chain(rest).next().map_or(Ok(block), Err)
 }
 
 /// What a message calls a token that is in the wrong place.

@@ -145,6 +145,10 @@ impl Sources {
         self.file(span.file).line_starts.partition_point(|&start| start <= span.start) as u32
     }
 
+    pub(crate) fn text_of(&self, path: &str) -> Option<&str> {
+        self.files.iter().rfind(|file| file.path == path).map(|file| file.text.as_str())
+    }
+
     /// The text of a line of the file at `path`.
     pub(crate) fn line(&self, path: &str, number: u32) -> Option<&str> {
         let file = self.files.iter().rfind(|file| file.path == path)?;

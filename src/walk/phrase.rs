@@ -33,12 +33,12 @@ pub(crate) fn words_for(deed: &Deed, world: &World) -> String {
 }
 
 /// What to add to a message about a `word` that is not among the `known`.
-pub(super) fn suggestion(word: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub(crate) fn suggestion(word: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     nearest(word, known).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
 }
 
 /// A verb goes by its name or by its label: `take` or `pick-up`.
-pub(super) fn sentence(
+pub(crate) fn sentence(
     word: &str,
     first: &Name,
     second: Option<&Name>,
@@ -64,7 +64,7 @@ pub(super) fn sentence(
 }
 
 /// The place of the choice that has these very words, or else of the only one that holds them.
-pub(super) fn choice(words: &str, choices: &[&str]) -> Result<usize> {
+pub(crate) fn choice(words: &str, choices: &[&str]) -> Result<usize> {
     let holds = |place: &usize| choices[*place].to_lowercase().contains(&words.to_lowercase());
     let holding: Vec<_> = (0..choices.len()).filter(holds).collect();
     match (choices.iter().position(|choice| *choice == words), &holding[..]) {

@@ -13,6 +13,8 @@
 //!
 //! Built games hold these numbers, so none may ever change its meaning.
 
+mod meaning;
+
 use anyhow::{Context, Result, bail};
 
 use super::commands::{Command, Kind};

@@ -1,14 +1,17 @@
 //! Runs bytecode. It trusts none of it: whatever is wrong stops the one task.
 
+mod calls;
+
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+pub(super) use self::calls::Carried;
 use super::bytecode::{Instruction, Operand};
 use super::commands::{Command, Outcome};
 use super::tasks::{Origin, Pause};
-use super::{Note, World};
+use super::{Note, Observer, Spot, Unobserved, World};
 use crate::game::{Name, Program, RoutineId, Value};
 
 /// A task must wait for something before it has run this many instructions.
@@ -30,6 +33,9 @@ struct Call {
 pub(super) struct Thread {
     calls: Vec<Call>,
     stack: Vec<Value>,
+    /// Whether an observer has been told already of the line that it is about to run.
+    #[serde(skip)]
+    is_before_line: bool,
 }
 
 /// One run of a thread, from one wait to the next.
@@ -42,11 +48,13 @@ struct Run<'a> {
     /// The routine and offset of the instruction that is running.
     at: (RoutineId, usize),
     spent: u32,
+    /// Whether the last instruction may have changed the story.
+    has_acted: bool,
 }
 
 impl Thread {
     pub(super) fn new(program: &Program, routine: RoutineId, arguments: Vec<Value>) -> Self {
-        let mut thread = Self { calls: Vec::new(), stack: arguments };
+        let mut thread = Self { stack: arguments, ..Self::default() };
         thread.enter(program, routine, 0);
         thread
     }
@@ -80,21 +88,47 @@ impl Thread {
     }
 
     /// Runs as the task at place `task` in the world's list.
-    pub(super) fn resume(&mut self, world: &mut World, task: usize) -> Pause {
+    pub(super) fn resume(
+        &mut self,
+        world: &mut World,
+        task: usize,
+        observer: &mut dyn Observer,
+    ) -> Pause {
         let game = world.game.clone();
-        self.run(world, &game.program, task)
+        self.run(world, &game.program, task, observer)
     }
 
-    fn run(&mut self, world: &mut World, program: &Program, task: usize) -> Pause {
-        let at = (RoutineId::default(), 0);
-        let mut run = Run { thread: self, world, program, task, is_meanwhile: false, at, spent: 0 };
+    fn run(
+        &mut self,
+        world: &mut World,
+        program: &Program,
+        task: usize,
+        observer: &mut dyn Observer,
+    ) -> Pause {
+        let (at, is_observed) = ((RoutineId::default(), 0), observer.is_attentive());
+        self.is_before_line &= is_observed;
+        let mut run = Run {
+            thread: self,
+            world,
+            program,
+            task,
+            is_meanwhile: false,
+            at,
+            spent: 0,
+            has_acted: false,
+        };
         loop {
-            match run.step() {
+            match if is_observed { run.step_observed(observer) } else { run.step() } {
                 Ok(None) => {}
                 Ok(Some(pause)) => return pause,
                 Err(error) => return Pause::Failed(run.note(format!("{error:#}"), true)),
             }
         }
+    }
+
+    /// What it returned, if it has run to its end.
+    pub(super) fn result(&mut self) -> Value {
+        self.stack.pop().filter(|_| self.calls.is_empty()).unwrap_or_default()
     }
 }
 
@@ -106,9 +140,9 @@ impl World {
         world
             .start_task(routine, Vec::new(), Origin::Event, None)
             .context("there are too many tasks")?;
-        match thread.run(&mut world, program, self.live.tasks.len()) {
-            Pause::Ended => Ok(thread.stack.pop().unwrap_or_default()),
-            Pause::Waiting(_) => bail!("a script that waits has no value at once"),
+        match thread.run(&mut world, program, self.live.tasks.len(), &mut Unobserved) {
+            Pause::Ended => Ok(thread.result()),
+            Pause::Waiting(_) | Pause::Halted => bail!("a script that waits has no value at once"),
             Pause::Failed(note) => bail!(note.text),
         }
     }
@@ -160,6 +194,44 @@ impl<'a> Run<'a> {
         }
     }
 
+    fn spot(&self, (routine, offset): (RoutineId, usize)) -> Option<Spot<'a>> {
+        let (routine, task) =
+            (self.program.routine(routine)?, self.world.live.tasks[self.task].serial);
+        Some(Spot {
+            task,
+            file: &routine.file,
+            line: routine.line_at(offset),
+            depth: self.thread.calls.len(),
+        })
+    }
+
+    fn step_observed(&mut self, observer: &mut dyn Observer) -> Result<Option<Pause>> {
+        let next = self.thread.calls.last().map(|call| (call.routine, call.offset));
+        let is_stop = |&(routine, offset): &(RoutineId, usize)| {
+            self.program.stops_in(routine).binary_search(&(offset as u16)).is_ok()
+        };
+        let is_told = std::mem::take(&mut self.thread.is_before_line);
+        if !is_told
+            && next
+                .filter(is_stop)
+                .and_then(|at| self.spot(at))
+                .is_some_and(|it| observer.halts_before(it))
+        {
+            self.thread.is_before_line = true;
+            return Ok(Some(Pause::Halted));
+        }
+        let pause = self.step()?;
+        if !std::mem::take(&mut self.has_acted)
+            || !observer.halts_after_change(self.world, self.spot(self.at))
+        {
+            return Ok(pause);
+        }
+        if let Some(Pause::Waiting(wait)) = pause {
+            self.world.live.tasks[self.task].wait = Some(wait);
+        }
+        Ok(Some(Pause::Halted))
+    }
+
     /// Runs one instruction, and says if the thread is to run no more for now.
     fn step(&mut self) -> Result<Option<Pause>> {
         let Some(call) = self.thread.calls.last_mut() else { return Ok(Some(Pause::Ended)) };
@@ -208,7 +280,12 @@ impl<'a> Run<'a> {
             }
             Instruction::Return => {
                 let result = self.pop()?;
-                self.thread.stack.truncate(self.thread.calls.pop().map_or(0, |call| call.base));
+                // The outermost locals stay, for a console that has lent them.
+                if let Some(call) =
+                    self.thread.calls.pop().filter(|_| !self.thread.calls.is_empty())
+                {
+                    self.thread.stack.truncate(call.base);
+                }
                 result
             }
             Instruction::Command(command, operands) => return self.command(command, operands),
@@ -222,7 +299,10 @@ impl<'a> Run<'a> {
     fn act(&mut self, instruction: &Instruction) -> Result<()> {
         match *instruction {
             Instruction::SetLocal(slot) => *self.local(slot)? = self.pop()?,
-            Instruction::SetVariable(name) => *self.variable(name)? = self.pop()?,
+            Instruction::SetVariable(name) => {
+                *self.variable(name)? = self.pop()?;
+                self.has_acted = true;
+            }
             Instruction::Pop => drop(self.pop()?),
             Instruction::Jump(to) => self.jump(to),
             Instruction::JumpIf(truth, to) if self.pop()?.is_true() == truth => self.jump(to),
@@ -257,6 +337,7 @@ impl<'a> Run<'a> {
             None => self.pop_many(command.parameters().count())?,
         };
         self.spent += COMMAND_COST;
+        self.has_acted = !command.is_query();
         if let Some(witness) = &mut self.world.witness {
             witness.see(command, &arguments, self.at.0);
         }

@@ -209,7 +209,7 @@ impl World {
         (self.live.controls.verb, self.live.controls.first) = (Some(verb), None);
     }
 
-    fn choose(&mut self, place: usize) {
+    pub(crate) fn choose(&mut self, place: usize) {
         let serial = self.choosing().map(|task| task.serial);
         let task = self
             .live

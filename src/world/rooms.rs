@@ -74,6 +74,14 @@ impl World {
         self.announce(Event::Enter, &[left.as_ref().into()]);
     }
 
+    /// For when the room that was on show has gone from the game.
+    pub(super) fn show_some_room(&mut self) {
+        let room = self.player().and_then(ThingNow::room).or(self.game.program.first_room.as_ref());
+        if let Some(room) = room.filter(|_| self.story.room.is_none()).cloned() {
+            self.show_room(room);
+        }
+    }
+
     /// Takes an actor, and any who follow them, to the floor nearest a point of a room.
     pub(super) fn travel(
         &mut self,

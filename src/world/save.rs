@@ -145,13 +145,7 @@ impl World {
         world.live.tick = ticks_played;
         world.set_music(world.story.music.clone());
         if world.story.room.is_none() {
-            let room = world
-                .player()
-                .and_then(super::things::ThingNow::room)
-                .or(game.program.first_room.as_ref());
-            if let Some(room) = room.cloned() {
-                world.show_room(room);
-            }
+            world.show_some_room();
         } else if running.contains(&Origin::Entry) {
             world.announce(Event::Enter, &[Value::Nothing]);
         }

@@ -39,7 +39,7 @@ impl World {
         self.story.player.is_some() && self.thing(thing).carrier() == self.story.player.as_ref()
     }
 
-    fn can_be_used(&self, name: &Name) -> bool {
+    pub(super) fn can_be_used(&self, name: &Name) -> bool {
         let thing = self.thing(name);
         self.is_in_hand(name) || thing.is_on_show() && thing.is_touchable()
     }
@@ -66,7 +66,7 @@ impl World {
         self.player().filter(|player| player.is_on_show()).map(|player| player.name.clone())
     }
 
-    pub(super) fn stroll_to(&mut self, point: Point) {
+    pub(crate) fn stroll_to(&mut self, point: Point) {
         if let Some(player) = self.walker() {
             self.start_walk(&player, point, None);
             self.live.controls.errand = Some(Errand::Stroll);

@@ -7,7 +7,7 @@ use rheum_video::Fade;
 use serde::{Deserialize, Serialize};
 
 use super::interpreter::Thread;
-use super::{Note, Serial, World};
+use super::{Note, Observer, Serial, World};
 use crate::game::program::Event;
 use crate::game::{Name, RoutineId, Value};
 
@@ -41,6 +41,7 @@ pub(super) enum Origin {
     /// The answer to a sentence: its thing, its other thing and its verb.
     Sentence(Vec<Value>),
     Event,
+    Console,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -66,6 +67,8 @@ pub(super) struct Choice {
 /// Why a thread has stopped running.
 pub(super) enum Pause {
     Waiting(Wait),
+    /// By an observer.
+    Halted,
     Ended,
     Failed(Note),
 }
@@ -161,11 +164,14 @@ impl World {
         task.has_ended |= task.holds == 0 && task.room.is_some() && task.room != self.story.room;
     }
 
-    pub(super) fn run_tasks(&mut self) {
-        let mut place = 0;
+    pub(super) fn run_tasks(&mut self, observer: &mut dyn Observer) {
+        let mut place = self.halted_at.take().unwrap_or(0);
         while let Some(task) = self.live.tasks.get(place) {
-            if !task.has_ended && task.wait.as_ref().is_none_or(|wait| self.is_over(wait, task)) {
-                self.run_task(place);
+            let is_due =
+                !task.has_ended && task.wait.as_ref().is_none_or(|wait| self.is_over(wait, task));
+            if is_due && matches!(self.run_task(place, observer), Pause::Halted) {
+                self.halted_at = Some(place);
+                return;
             }
             place += 1;
         }
@@ -177,19 +183,22 @@ impl World {
         }
     }
 
-    fn run_task(&mut self, place: usize) {
+    pub(super) fn run_task(&mut self, place: usize, observer: &mut dyn Observer) -> Pause {
+        self.live.tasks[place].wait = None;
         let mut thread = std::mem::take(&mut self.live.tasks[place].thread);
-        let pause = thread.resume(self, place);
+        let pause = thread.resume(self, place, observer);
         let task = &mut self.live.tasks[place];
         task.thread = thread;
-        match pause {
-            Pause::Waiting(wait) => task.wait = Some(wait),
+        match &pause {
+            Pause::Waiting(wait) => task.wait = Some(wait.clone()),
+            Pause::Halted => {}
             Pause::Ended => task.has_ended = true,
             Pause::Failed(note) => {
                 task.has_ended = true;
-                self.output.notes.push(note);
+                self.output.notes.push(note.clone());
             }
         }
+        pause
     }
 
     /// Whether `task` has waited long enough.

@@ -32,6 +32,11 @@ pub(super) struct Walk {
 }
 
 impl Walk {
+    /// The nearest first.
+    pub(super) fn turns(&self) -> impl Iterator<Item = Point> {
+        self.turns.iter().rev().copied()
+    }
+
     /// Makes the next stride long enough to be the last.
     pub(super) fn hurry(&mut self) {
         self.progress = i64::MAX / 2;

@@ -23,3 +23,4 @@ mod sound;
 mod support;
 mod walks;
 mod window;
+mod workshop;

@@ -1,6 +1,7 @@
 //! Collects instructions, and works out where their jumps go.
 
 use crate::game::program::Routine;
+use crate::game::{Name, Symbols};
 use crate::world::bytecode::Instruction;
 
 #[derive(Clone, Copy)]
@@ -12,6 +13,11 @@ enum Item {
     Jump(Option<bool>, Label),
     Label(Label),
     Line(u32),
+    /// A statement begins, on this line.
+    Statement(u32),
+    /// The top of a loop, after which a line counts as new.
+    Round,
+    Scope(Vec<Name>),
 }
 
 #[derive(Default)]
@@ -32,6 +38,19 @@ impl Assembler {
     /// What follows comes from this line of source.
     pub(super) fn line(&mut self, number: u32) {
         self.items.push(Item::Line(number));
+    }
+
+    pub(super) fn statement(&mut self, line: u32) {
+        self.items.extend([Item::Line(line), Item::Statement(line)]);
+    }
+
+    /// What follows has these locals.
+    pub(super) fn scope(&mut self, locals: &[Name]) {
+        self.items.push(Item::Scope(locals.into()));
+    }
+
+    pub(super) fn round(&mut self) {
+        self.items.push(Item::Round);
     }
 
     pub(super) fn new_label(&mut self) -> Label {
@@ -67,11 +86,12 @@ impl Assembler {
     }
 
     /// Fills in a routine's code and lines. `None` if it is too long for a jump to cross.
-    pub(super) fn finish(self, routine: &mut Routine) -> Option<()> {
+    pub(super) fn finish(self, routine: &mut Routine) -> Option<Symbols> {
         // Every jump has the same length, so the first pass finds the places that the second uses.
-        let mut places = vec![0; self.labels];
+        let (mut places, mut symbols) = (vec![0; self.labels], Symbols::default());
         for _ in 0..2 {
-            (routine.code, routine.lines) = Default::default();
+            (routine.code, routine.lines, symbols) = Default::default();
+            let mut last_stop_line = None;
             for item in &self.items {
                 let offset = u16::try_from(routine.code.len()).ok()?;
                 match *item {
@@ -83,6 +103,16 @@ impl Assembler {
                         Instruction::JumpIf(truth, places[to]).encode(&mut routine.code);
                     }
                     Item::Label(Label(label)) => places[label] = offset,
+                    Item::Statement(line) if last_stop_line.replace(line) != Some(line) => {
+                        symbols.stops.pop_if(|last| *last == offset);
+                        symbols.stops.push(offset);
+                    }
+                    Item::Statement(_) => {}
+                    Item::Round => last_stop_line = None,
+                    Item::Scope(ref locals) => {
+                        symbols.scopes.pop_if(|(start, _)| *start == offset);
+                        symbols.scopes.push((offset, locals.clone()));
+                    }
                     Item::Line(number) => {
                         routine.lines.pop_if(|(start, _)| *start == offset);
                         if routine.lines.last().is_none_or(|(_, last)| *last != number) {
@@ -92,6 +122,6 @@ impl Assembler {
                 }
             }
         }
-        Some(())
+        Some(symbols)
     }
 }

@@ -19,7 +19,7 @@ impl Compiler<'_, '_> {
                 self.body.open.truncate(open);
             }
         }
-        self.body.locals.truncate(locals);
+        self.close_scope(locals);
     }
 
     fn at_line_of(&mut self, span: Span) {
@@ -60,7 +60,7 @@ impl Compiler<'_, '_> {
 
     fn statement(&mut self, Statement { span, kind }: &Statement) -> Checked<()> {
         let (span, locals) = (*span, self.body.locals.len());
-        self.at_line_of(span);
+        self.body.code.statement(self.sources.line_of(span));
         match kind {
             StatementKind::Command { is_meanwhile, invocation } => {
                 self.invocation(invocation, *is_meanwhile)?;
@@ -123,7 +123,7 @@ impl Compiler<'_, '_> {
                 this.repeat(span, |this, end| this.choose(choices, end, span))
             })?,
         }
-        self.body.locals.truncate(locals);
+        self.close_scope(locals);
         Ok(())
     }
 
@@ -262,6 +262,7 @@ impl Compiler<'_, '_> {
             ] {
                 this.emit(instruction);
             }
+            this.body.code.round();
             this.block(body);
             Ok(())
         })

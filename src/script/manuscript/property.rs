@@ -98,7 +98,7 @@ impl Property {
             }
             (_, Some(kept)) => text.replace_range(end_of(kept)..end_of(same), ""),
             (Some((_, [x, _])), _) if old.len() > 1 => {
-                text.replace_range(x.start..old[1].1[0].start, "")
+                text.replace_range(x.start..old[1].1[0].start, "");
             }
             _ => return self.clone(),
         }

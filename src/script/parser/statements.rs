@@ -24,7 +24,7 @@ impl Parser<'_> {
         self.braced(Self::statement)
     }
 
-    fn statement(&mut self) -> Checked<Statement> {
+    pub(super) fn statement(&mut self) -> Checked<Statement> {
         let word = self.word("a command")?;
         let kind = match word.as_str() {
             "if" => self.conditional()?,

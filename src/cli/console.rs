@@ -1,0 +1,144 @@
+//! `rheum console`.
+
+use std::io::{self, BufRead, IsTerminal, Read};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use rustyline::completion::Completer;
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+use rustyline::{CompletionType, Config, Context, Editor, Helper};
+
+use super::Verdict;
+use crate::assets::load_save;
+use crate::project::Project;
+use crate::session::{Session, Shelf};
+use crate::walk::GameSource;
+use crate::workshop::{Message, Vocabulary, Workshop, history_path};
+use crate::world::World;
+use crate::{files, terminal};
+
+/// Far more than the console takes, so that it is the one to say so.
+const MOST_LINE_BYTES: u64 = 1 << 20;
+
+#[derive(clap::Args)]
+pub(super) struct Console {
+    /// A game's folder, a built game, or built-in
+    #[arg(default_value = ".")]
+    game: PathBuf,
+    /// Start from a save
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+    /// Lay this file's scripts over the game's; repeatable
+    #[arg(long, value_name = "FILE")]
+    patch: Vec<PathBuf>,
+}
+
+struct Sitting {
+    workshop: Workshop,
+    session: Session,
+}
+
+impl Console {
+    pub(super) fn run(&self) -> Result<Verdict> {
+        let mut project = Project::new(GameSource::named(&self.game), &self.patch).watched()?;
+        let (game, sources) = project.build()?;
+        let game = Arc::new(game);
+        let world = self
+            .load
+            .as_ref()
+            .map_or_else(|| Ok(World::new(game.clone())), |it| load_save(it, game.clone()))?;
+        let mut session = Session::new(world, Shelf::default());
+        let mut sitting =
+            Sitting { workshop: Workshop::new(project, sources, &mut session), session };
+        if io::stdin().is_terminal() {
+            sitting.converse().map(|()| Verdict::Passed)
+        } else {
+            sitting.read_pipe()
+        }
+    }
+}
+
+impl Sitting {
+    /// The inner error is the line's own.
+    fn enter(&mut self, line: &str) -> Result<Result<Verdict>> {
+        let Self { workshop, session } = self;
+        workshop.reload_if_changed(session);
+        let outcome = workshop.enter(session, line).map(|()| workshop.run_to_goal(session));
+        let mut verdict = Verdict::Passed;
+        for message in workshop.take_messages() {
+            match message {
+                Message::Answer(text) | Message::Said(text) => terminal::print_line(text)?,
+                Message::Broken(error) => super::complain(&error),
+                Message::Fault(text) => {
+                    terminal::note(text);
+                    verdict = Verdict::Failed;
+                }
+            }
+        }
+        Ok(outcome.map(|()| verdict))
+    }
+
+    fn read_pipe(&mut self) -> Result<Verdict> {
+        let (mut verdict, mut input) = (Verdict::Passed, io::stdin().lock());
+        for number in 1_u64.. {
+            let mut bytes = Vec::new();
+            let length = (&mut input).take(MOST_LINE_BYTES).read_until(b'\n', &mut bytes)?;
+            if length == 0 || self.session.has_quit() {
+                break;
+            }
+            anyhow::ensure!((length as u64) < MOST_LINE_BYTES, "line {number} is too long");
+            let text = files::text_of(&bytes).map_err(|_| anyhow!("line {number} is not UTF-8"))?;
+            for line in text.lines() {
+                verdict = verdict.max(self.enter(line)?.unwrap_or_else(|error| {
+                    terminal::note(error.context(format!("line {number}")));
+                    Verdict::BadInput
+                }));
+            }
+        }
+        anyhow::ensure!(!self.workshop.is_mid_entry(), "the input ends inside a block");
+        Ok(verdict)
+    }
+
+    fn converse(&mut self) -> Result<()> {
+        let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true);
+        let mut editor = Editor::<Words, FileHistory>::with_config(config.build())?;
+        // The history is a convenience, and there is none the first time.
+        history_path().inspect(|path| _ = editor.load_history(path));
+        terminal::report("The game stands still between lines. `help` lists what to type.");
+        while !self.session.has_quit() {
+            editor.set_helper(Some(Words(self.workshop.vocabulary(self.session.world()))));
+            match editor.readline(if self.workshop.is_mid_entry() { "| " } else { "> " }) {
+                Ok(line) => _ = self.enter(&line)?.map_err(terminal::note),
+                Err(ReadlineError::Interrupted) => self.workshop.abandon_entry(),
+                Err(ReadlineError::Eof) => break,
+                Err(error) => return Err(error.into()),
+            }
+            history_path().inspect(|path| _ = editor.append_history(path));
+        }
+        Ok(())
+    }
+}
+
+struct Words(Vocabulary);
+
+impl Completer for Words {
+    type Candidate = String;
+
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
+        Ok(self.0.complete(&line[..cursor]))
+    }
+}
+
+impl Helper for Words {}
+impl rustyline::highlight::Highlighter for Words {}
+impl rustyline::validate::Validator for Words {}
+impl rustyline::hint::Hinter for Words {
+    type Hint = String;
+}

@@ -1,0 +1,232 @@
+//! A game that is changed while it runs: reloading, the console, the debugger and the room editor.
+//! None of this knows of a window or a terminal.
+
+mod complete;
+mod console;
+mod debugger;
+pub(crate) mod editor;
+mod order;
+mod reports;
+
+use std::sync::Arc;
+
+pub(crate) use self::complete::Vocabulary;
+use self::debugger::Debugger;
+use crate::game::{Game, TICKS_PER_SECOND};
+use crate::project::Project;
+use crate::script::{self, Sources};
+use crate::session::Session;
+use crate::walk::is_players_turn;
+use crate::world::{Focus, Output, Serial};
+
+/// With no window, the game is run for at most this long at one order.
+const MOST_MINUTES: i32 = 10;
+/// Of which it may wait this long for a player, in case a task in the background comes to a stop.
+const MOST_IDLE_TICKS: i32 = 60 * TICKS_PER_SECOND;
+
+pub(crate) enum Message {
+    Answer(String),
+    /// A line that the player would read.
+    Said(String),
+    /// Something has gone wrong in the game.
+    Fault(String),
+    /// The files do not build.
+    Broken(anyhow::Error),
+}
+
+/// How far a game with no window is to run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Goal {
+    EndOf(Serial),
+    PlayersTurn,
+    /// Until the debugger stops it.
+    Stop,
+}
+
+pub(crate) struct Workshop {
+    project: Project,
+    /// Without the lines that have been typed.
+    game: Arc<Game>,
+    sources: Sources,
+    /// Why the files, as they were last saved, are not what is running.
+    fault: Option<String>,
+    debugger: Debugger,
+    is_paused: bool,
+    /// The call whose locals the console sees.
+    focus: Option<Focus>,
+    /// What it was on its way to, and whether to set off now.
+    goal: Option<Goal>,
+    is_due: bool,
+    /// The lines so far of a block that is being typed.
+    unfinished: String,
+    messages: Vec<Message>,
+}
+
+/// Where the lines that have been typed are kept, for the window and the terminal alike.
+pub(crate) fn history_path() -> Option<std::path::PathBuf> {
+    let folder = dirs::data_dir()?.join("rheum");
+    std::fs::create_dir_all(&folder).ok().map(|()| folder.join("console-history"))
+}
+
+impl Workshop {
+    /// `session` must be of the game that `project` has just built from `sources`.
+    pub(crate) fn new(project: Project, sources: Sources, session: &mut Session) -> Self {
+        session.keep_history();
+        Self {
+            project,
+            game: session.world().game().clone(),
+            sources,
+            fault: None,
+            debugger: Debugger::default(),
+            is_paused: false,
+            focus: None,
+            goal: None,
+            is_due: false,
+            unfinished: String::new(),
+            messages: Vec::new(),
+        }
+    }
+
+    pub(crate) fn take_messages(&mut self) -> Vec<Message> {
+        std::mem::take(&mut self.messages)
+    }
+
+    fn answer(&mut self, text: impl Into<String>) {
+        self.messages.push(Message::Answer(text.into()));
+    }
+
+    pub(crate) fn fault(&self) -> Option<&str> {
+        self.fault.as_deref()
+    }
+
+    pub(crate) fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    pub(crate) fn unsaved_changes(&self) -> usize {
+        self.project.unsaved().len()
+    }
+
+    /// Says whether any file had been saved.
+    pub(crate) fn reload_if_changed(&mut self, session: &mut Session) -> bool {
+        self.project.has_changed() && {
+            self.reload(session);
+            true
+        }
+    }
+
+    fn reload(&mut self, session: &mut Session) {
+        match self.project.build() {
+            Ok((game, sources)) => {
+                let is_news = self.fault.is_some() || game.build != self.game.build;
+                self.install(session, (game, sources));
+                if is_news {
+                    self.answer("reloaded");
+                }
+            }
+            Err(error) => {
+                let brief = script::in_brief(&error);
+                if self.fault.replace(brief.clone()) != Some(brief) {
+                    self.messages.push(Message::Broken(error));
+                }
+            }
+        }
+    }
+
+    fn install(&mut self, session: &mut Session, (game, sources): (Game, Sources)) {
+        self.debugger.follow_edits(&self.sources, &sources, &game.program);
+        (self.sources, self.fault) = (sources, None);
+        self.messages.extend(self.project.take_notes().into_iter().map(Message::Fault));
+        self.play_on_in(session, game.into());
+    }
+
+    fn play_on_in(&mut self, session: &mut Session, game: Arc<Game>) {
+        self.game = game;
+        self.catch_up(session);
+    }
+
+    /// Brings a world from an earlier build, as after rewinding, into the latest.
+    fn catch_up(&mut self, session: &mut Session) {
+        if !Arc::ptr_eq(session.world().game(), &self.game) {
+            let news = session.world_mut().adopt(&self.game);
+            self.messages.extend(news.into_iter().map(Message::Answer));
+        }
+        self.debugger.look_afresh(session.world());
+    }
+
+    /// Lets 1/60 s go by, unless the game is paused.
+    pub(crate) fn tick(&mut self, session: &mut Session) {
+        if !self.is_paused {
+            self.advance(session);
+        }
+    }
+
+    /// Runs a tick, or the rest of one, and says whether the debugger has stopped.
+    fn advance(&mut self, session: &mut Session) -> bool {
+        let generation = session.generation();
+        self.focus = None;
+        let output = session.tick_observed(&mut self.debugger);
+        self.messages.extend(session.take_notes().into_iter().map(Message::Fault));
+        if session.generation() != generation {
+            self.catch_up(session);
+        }
+        self.debugger.finish_tick(session.world());
+        session.shed_lines(&self.game);
+        self.hear(&output, session)
+    }
+
+    /// Tells of what has happened, and says whether the debugger has stopped.
+    fn hear(&mut self, output: &Output, session: &Session) -> bool {
+        let world = session.world();
+        // A choice is told of when it is made, and again when it is spoken.
+        for text in output.said.chunk_by(|a, b| a == b).map(|alike| &alike[0]) {
+            let speaker =
+                world.speaker_of(text).map(|name| format!("{name}: ")).unwrap_or_default();
+            self.messages.push(Message::Said(format!("{speaker}{text:?}")));
+        }
+        let kind = |is_fault| if is_fault { Message::Fault } else { Message::Answer };
+        self.messages.extend(output.notes.iter().map(|note| kind(note.is_fault)(note.to_string())));
+
+        let (news, stop) = self.debugger.take_news();
+        self.messages.extend(news.into_iter().map(Message::Answer));
+        let Some(stop) = stop else { return false };
+        self.is_paused = true;
+        self.focus = stop.task.map(|task| Focus { task, call: 0 });
+        if let Some(call) = self.focus.and_then(|focus| world.call_view(focus)) {
+            let place = reports::place(&call, &self.sources);
+            self.answer(format!("task {} in {place}", stop.task.unwrap_or_default().0));
+        }
+        true
+    }
+
+    /// With no window, time passes only as far as the last order needs.
+    pub(crate) fn run_to_goal(&mut self, session: &mut Session) {
+        let Some(goal) = self.goal.filter(|_| std::mem::take(&mut self.is_due)) else { return };
+        let mut idle_ticks = 0;
+        for _ in 0..MOST_MINUTES * 60 * TICKS_PER_SECOND {
+            if self.advance(session) {
+                return;
+            }
+            let world = session.world();
+            idle_ticks += i32::from(is_players_turn(world));
+            let is_reached = match goal {
+                _ if self.debugger.is_stepping() => false,
+                Goal::EndOf(task) => !world.has_task(task),
+                Goal::PlayersTurn => is_players_turn(world),
+                Goal::Stop => false,
+            };
+            if is_reached || !world.choices().is_empty() || idle_ticks >= MOST_IDLE_TICKS {
+                if !is_reached && world.choices().is_empty() {
+                    self.answer("the game has waited a minute for the player");
+                }
+                self.goal = None;
+                let choices = reports::choices(world);
+                return self.messages.extend(choices.into_iter().map(Message::Answer));
+            }
+        }
+        self.answer(format!("the game is still busy after {MOST_MINUTES} minutes"));
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,67 @@
+//! Finishes the word that is being typed.
+
+use std::collections::BTreeSet;
+
+use strum::VariantArray;
+
+use super::Workshop;
+use super::order::Order;
+use crate::game::Name;
+use crate::script;
+use crate::world::World;
+use crate::world::commands::Kind;
+
+/// The words that the console knows at some moment.
+#[derive(Default)]
+pub(crate) struct Vocabulary {
+    of_code: BTreeSet<Name>,
+    rooms: BTreeSet<Name>,
+    /// Verbs and things.
+    of_sentences: BTreeSet<Name>,
+    /// Scripts and files.
+    places: BTreeSet<Name>,
+}
+
+impl Workshop {
+    pub(crate) fn vocabulary(&self, world: &World) -> Vocabulary {
+        let program = &self.game.program;
+        let call = self.focus.and_then(|focus| world.call_view(focus));
+        let locals = call.into_iter().flat_map(|call| call.locals).map(|(name, _)| name);
+        let files = program.stops().map(|(_, file, _)| format!("{file}:").as_str().into());
+        Vocabulary {
+            of_code: script::vocabulary(program)
+                .chain(locals)
+                .filter(|it| !it.as_str().is_empty())
+                .collect(),
+            rooms: Kind::Room.names(program).into_iter().collect(),
+            of_sentences: [Kind::Verb, Kind::Thing]
+                .iter()
+                .flat_map(|it| it.names(program))
+                .collect(),
+            places: Kind::Script.names(program).into_iter().chain(files).collect(),
+        }
+    }
+}
+
+impl Vocabulary {
+    /// Where the last word of `line` starts, and all that it could be.
+    pub(crate) fn complete(&self, line: &str) -> (usize, Vec<String>) {
+        let order = Order::of(line.trim_start())
+            .map(|(order, _)| order)
+            .filter(|_| line.trim_start().contains(' '));
+        let is_in_word = |it: char| {
+            it.is_alphanumeric() || "-_".contains(it) || order == Some(Order::Break) && it != ' '
+        };
+        let start = line.trim_end_matches(is_in_word).len();
+        let known = match order {
+            Some(Order::Go) => &self.rooms,
+            Some(Order::Do) => &self.of_sentences,
+            Some(Order::Break) => &self.places,
+            _ => &self.of_code,
+        };
+        let orders = Order::VARIANTS.iter().filter(|_| line[..start].trim().is_empty());
+        let words = known.iter().map(ToString::to_string).chain(orders.map(ToString::to_string));
+        let fitting: BTreeSet<_> = words.filter(|word| word.starts_with(&line[start..])).collect();
+        (start, fitting.into_iter().collect())
+    }
+}

@@ -1,0 +1,251 @@
+//! Breakpoints, watches and steps: when to halt the world.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail};
+use similar::{DiffOp, TextDiff};
+
+use crate::game::Program;
+use crate::script::{Extension, Sources, compile_expression};
+use crate::walk::suggestion;
+use crate::world::{CONSOLE_FILE, Observer, Serial, Spot, World};
+
+#[derive(Default)]
+pub(super) struct Debugger {
+    /// By their numbers, which they share.
+    breakpoints: BTreeMap<u32, Breakpoint>,
+    watches: BTreeMap<u32, Watch>,
+    last_number: u32,
+    stepping: Option<Stepping>,
+    news: Vec<String>,
+    stop: Option<Stop>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+struct Breakpoint {
+    file: String,
+    line: u32,
+}
+
+struct Watch {
+    text: String,
+    /// `None` if an edit has taken away something that it names.
+    compiled: Option<Extension>,
+    value: String,
+}
+
+/// Until a task comes to a line that is no deeper than this.
+#[derive(Clone, Copy)]
+pub(super) struct Stepping {
+    /// `None` for whichever runs first.
+    pub(super) task: Option<Serial>,
+    pub(super) most_depth: usize,
+}
+
+pub(super) struct Stop {
+    pub(super) task: Option<Serial>,
+}
+
+impl Watch {
+    fn value_in(&self, world: &World) -> String {
+        let value =
+            self.compiled.as_ref().and_then(|it| world.evaluate(&it.program, it.routine).ok());
+        value.map_or("no value".into(), |value| value.to_string())
+    }
+}
+
+impl Breakpoint {
+    /// `FILE:LINE`, where the end of the file's path will do, or the name of a script.
+    fn named(place: &str, program: &Program) -> Result<Self> {
+        let Some((file, line)) = place.rsplit_once(':') else {
+            let names = program.scripts.keys().map(crate::game::Name::as_str);
+            let script = program.scripts.get(place).with_context(|| {
+                format!("write `break FILE:LINE` or `break SCRIPT`{}", suggestion(place, names))
+            })?;
+            let (_, file, line) = (program.stops().find(|(id, ..)| *id == script.routine))
+                .with_context(|| format!("{place} has no line to stop at"))?;
+            return Ok(Self { file: file.into(), line });
+        };
+        let line =
+            line.trim().parse().with_context(|| format!("`{line}` is not the number of a line"))?;
+        let mut files: Vec<_> =
+            program.routines.iter().map(|routine| routine.file.as_str()).collect();
+        files.sort_unstable();
+        files.dedup();
+        let typed = file.replace('\\', "/");
+        let ends_with = |long: &str, short: &str| std::path::Path::new(long).ends_with(short);
+        let is_meant = |it: &&str| {
+            ends_with(it, &typed)
+                || ends_with(&typed, it)
+                || ends_with(it, &format!("{typed}.rheum"))
+        };
+        let meant: Vec<_> = files.iter().copied().filter(is_meant).collect();
+        let file = match meant[..] {
+            _ if files.contains(&typed.as_str()) => &typed,
+            [file] => file,
+            [] => bail!("there is no code in a file `{file}`{}", suggestion(file, files)),
+            _ => bail!("`{file}` could be any of {}", meant.join(", ")),
+        };
+        (Self { file: file.into(), line }.settled(program))
+            .with_context(|| format!("{file} has no statement on line {line} or after it"))
+    }
+
+    /// On the first line from here on that has a statement.
+    fn settled(self, program: &Program) -> Option<Self> {
+        let later =
+            program.stops().filter(|&(_, file, line)| file == self.file && line >= self.line);
+        later.map(|(.., line)| line).min().map(|line| Self { line, ..self })
+    }
+
+    /// On the same line of text, wherever that has moved to.
+    fn moved(self, old: &Sources, new: &Sources) -> Self {
+        let Some((old, new)) = old.text_of(&self.file).zip(new.text_of(&self.file)) else {
+            return self;
+        };
+        let place = self.line.saturating_sub(1) as usize;
+        let moved = |change: &DiffOp| {
+            let (old, new) = (change.old_range(), change.new_range());
+            old.contains(&place)
+                .then(|| new.start + (place - old.start).min(new.len().saturating_sub(1)))
+        };
+        let place = TextDiff::from_lines(old, new).ops().iter().find_map(moved).unwrap_or(place);
+        Self { line: place as u32 + 1, ..self }
+    }
+}
+
+impl Debugger {
+    fn next_number(&mut self) -> u32 {
+        self.last_number += 1;
+        self.last_number
+    }
+
+    pub(super) fn add_breakpoint(&mut self, place: &str, program: &Program) -> Result<String> {
+        let breakpoint = Breakpoint::named(place, program)?;
+        let known =
+            self.breakpoints.iter().find(|(_, it)| **it == breakpoint).map(|(number, _)| *number);
+        let number = known.unwrap_or_else(|| self.next_number());
+        self.breakpoints.insert(number, breakpoint);
+        Ok(self.listing().remove(&number).unwrap_or_default())
+    }
+
+    pub(super) fn add_watch(&mut self, text: &str, world: &World) -> Result<String> {
+        let compiled = Some(compile_expression(&world.game().program, text)?);
+        let (mut watch, number) =
+            (Watch { text: text.into(), compiled, value: String::new() }, self.next_number());
+        watch.value = watch.value_in(world);
+        self.watches.insert(number, watch);
+        Ok(self.listing().remove(&number).unwrap_or_default())
+    }
+
+    pub(super) fn listing(&self) -> BTreeMap<u32, String> {
+        let breakpoints = self.breakpoints.iter().map(|(&number, Breakpoint { file, line })| {
+            (number, format!("breakpoint {number} at {file}:{line}"))
+        });
+        let watches = self.watches.iter().map(|(&number, Watch { text, value, .. })| {
+            (number, format!("watch {number}: {text} is {value}"))
+        });
+        breakpoints.chain(watches).collect()
+    }
+
+    /// With no number, all.
+    pub(super) fn delete(&mut self, number: Option<u32>) -> Result<()> {
+        let before = self.listing().len();
+        self.breakpoints.retain(|it, _| number.is_some_and(|number| number != *it));
+        self.watches.retain(|it, _| number.is_some_and(|number| number != *it));
+        anyhow::ensure!(self.listing().len() < before, "there is no such breakpoint or watch");
+        Ok(())
+    }
+
+    pub(super) fn step(&mut self, stepping: Option<Stepping>) {
+        self.stepping = stepping;
+    }
+
+    pub(super) fn is_stepping(&self) -> bool {
+        self.stepping.is_some()
+    }
+
+    pub(super) fn follow_edits(&mut self, old: &Sources, new: &Sources, program: &Program) {
+        for (number, breakpoint) in std::mem::take(&mut self.breakpoints) {
+            match breakpoint.moved(old, new).settled(program) {
+                Some(breakpoint) => _ = self.breakpoints.insert(number, breakpoint),
+                None => self.news.push(format!("breakpoint {number} has gone with its code")),
+            }
+        }
+    }
+
+    /// For a world that has been replaced or reloaded, which no task is to be blamed for.
+    pub(super) fn look_afresh(&mut self, world: &World) {
+        for watch in self.watches.values_mut() {
+            watch.compiled = compile_expression(&world.game().program, &watch.text).ok();
+            watch.value = watch.value_in(world);
+        }
+    }
+
+    /// Notices what the last part of a tick has done.
+    pub(super) fn finish_tick(&mut self, world: &World) {
+        if self.stop.is_some() {
+            return;
+        }
+        self.halts_after_change(world, None);
+        if let Some(task) =
+            self.stepping.and_then(|it| it.task).filter(|&task| !world.has_task(task))
+        {
+            self.stop_in(None, Some(format!("task {} has ended", task.0)));
+        }
+    }
+
+    pub(super) fn take_news(&mut self) -> (Vec<String>, Option<Stop>) {
+        (std::mem::take(&mut self.news), self.stop.take())
+    }
+
+    fn stop_in(&mut self, task: Option<Serial>, why: Option<String>) {
+        self.news.extend(why);
+        (self.stop, self.stepping) = (Some(Stop { task }), None);
+    }
+}
+
+impl Observer for Debugger {
+    fn is_attentive(&self) -> bool {
+        !self.breakpoints.is_empty() || !self.watches.is_empty() || self.is_stepping()
+    }
+
+    fn halts_before(&mut self, spot: Spot) -> bool {
+        let hit =
+            self.breakpoints.iter().find(|(_, it)| it.line == spot.line && it.file == spot.file);
+        let why = hit.map(|(number, _)| format!("stopped at breakpoint {number}"));
+        let has_stepped = self.stepping.is_some_and(|Stepping { task, most_depth }| {
+            task.is_none_or(|task| task == spot.task)
+                && spot.depth <= most_depth
+                && spot.file != CONSOLE_FILE
+        });
+        let halts = why.is_some() || has_stepped;
+        if halts {
+            self.stop_in(Some(spot.task), why);
+        }
+        halts
+    }
+
+    fn halts_after_change(&mut self, world: &World, by: Option<Spot>) -> bool {
+        let is_typed = by.is_some_and(|spot| spot.file == CONSOLE_FILE);
+        let who = || match by {
+            _ if is_typed => "the console".into(),
+            Some(Spot { task, file, line, .. }) => format!("task {} at {file}:{line}", task.0),
+            None => "the engine or the player".to_owned(),
+        };
+        let before = self.news.len();
+        for (number, watch) in &mut self.watches {
+            let new = watch.value_in(world);
+            if new != watch.value {
+                let old = std::mem::replace(&mut watch.value, new);
+                let Watch { text, value, .. } = watch;
+                self.news
+                    .push(format!("watch {number}: {text} was {old} and is {value}, by {}", who()));
+            }
+        }
+        let halts = self.news.len() > before && !is_typed;
+        if halts {
+            self.stop_in(by.map(|spot| spot.task), None);
+        }
+        halts
+    }
+}

@@ -1,0 +1,101 @@
+//! The console's own words. Any other line is code.
+
+use strum::{EnumMessage, VariantArray};
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumMessage,
+    strum::EnumString,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
+pub(super) enum Order {
+    /// shows a room, with the player in it
+    #[strum(message = "ROOM")]
+    Go,
+    /// acts as the player would
+    #[strum(message = "VERB THING [with THING]")]
+    Do,
+    /// answers a dialogue
+    #[strum(message = "NUMBER|WORDS")]
+    Choose,
+    /// lists the variables
+    Variables,
+    /// lists the tasks, with where and why each waits
+    Tasks,
+    /// turns to a task
+    #[strum(message = "NUMBER")]
+    Task,
+    /// lists its calls
+    Stack,
+    /// turns to one of them
+    #[strum(message = "NUMBER")]
+    Frame,
+    /// lists that call's locals
+    Locals,
+    /// sets a breakpoint, or lists them
+    #[strum(message = "[FILE:LINE|SCRIPT]")]
+    Break,
+    /// stops when its value changes
+    #[strum(message = "EXPRESSION")]
+    Watch,
+    /// removes a breakpoint or a watch, or all
+    #[strum(message = "[NUMBER]")]
+    Delete,
+    /// runs to the task's next line
+    Step,
+    /// the same, but over calls
+    Next,
+    /// runs until the call returns
+    Finish,
+    /// lets the game run
+    Continue,
+    /// holds it
+    Pause,
+    /// runs a tick, or so long
+    #[strum(message = "[DURATION]")]
+    Tick,
+    /// goes back a tick, or so long
+    #[strum(message = "[DURATION]")]
+    Rewind,
+    /// begins a new game
+    Restart,
+    /// lists these
+    Help,
+    /// leaves rheum
+    Quit,
+}
+
+impl Order {
+    /// The order that a line begins with, and the rest of the line.
+    pub(super) fn of(line: &str) -> Option<(Self, &str)> {
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let rest = rest.trim();
+        // A game may well have a variable called `step`.
+        let is_code =
+            rest.split_whitespace().next().is_some_and(|it| ["is", "+=", "-="].contains(&it));
+        Some((word.parse().ok().filter(|_| !is_code)?, rest))
+    }
+
+    pub(super) fn usage(self) -> String {
+        self.get_message().map_or(self.to_string(), |arguments| format!("{self} {arguments}"))
+    }
+
+    /// Whether it may have, and whether it must have, something after it.
+    pub(super) fn takes(self, rest: &str) -> bool {
+        self.get_message().map_or(rest.is_empty(), |it| it.starts_with('[') || !rest.is_empty())
+    }
+
+    pub(super) fn help() -> impl Iterator<Item = String> {
+        let line = |order: &Self| {
+            format!("{}: {}", order.usage(), order.get_documentation().unwrap_or_default())
+        };
+        let code = "Any other line is code, and an expression shows its value.".to_owned();
+        Self::VARIANTS.iter().map(line).chain([code])
+    }
+}

@@ -1,0 +1,74 @@
+//! The workshop as an author meets it, with no window.
+
+mod debugging;
+mod editing;
+mod reloading;
+mod typing;
+
+use std::fs;
+
+use super::*;
+use crate::session::Shelf;
+use crate::walk::GameSource;
+use crate::world::World;
+
+struct Author {
+    folder: tempfile::TempDir,
+    workshop: Workshop,
+    session: Session,
+}
+
+impl Author {
+    fn of(source: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("a.rheum"), source).unwrap();
+        let mut project = Project::new(GameSource::At(folder.path().into()), &[]);
+        let (game, sources) = project.build().unwrap_or_else(|error| panic!("{error}"));
+        let mut session = Session::new(World::new(game.into()), Shelf::default());
+        Self { folder, workshop: Workshop::new(project, sources, &mut session), session }
+    }
+
+    fn source(&self) -> String {
+        fs::read_to_string(self.folder.path().join("a.rheum")).unwrap()
+    }
+
+    /// Changes the file, as another program would.
+    fn write(&self, from: &str, to: &str) {
+        assert!(self.source().contains(from), "{from}");
+        fs::write(self.folder.path().join("a.rheum"), self.source().replacen(from, to, 1)).unwrap();
+    }
+
+    fn edit(&mut self, from: &str, to: &str) -> String {
+        self.write(from, to);
+        self.workshop.reload(&mut self.session);
+        self.heard()
+    }
+
+    fn heard(&mut self) -> String {
+        let words = |message| match message {
+            Message::Answer(text) | Message::Said(text) | Message::Fault(text) => text,
+            Message::Broken(error) => script::in_brief(&error),
+        };
+        self.workshop.take_messages().into_iter().map(words).collect::<Vec<_>>().join("\n")
+    }
+
+    /// All that some lines are answered with.
+    fn enter(&mut self, lines: &str) -> String {
+        for line in lines.lines() {
+            match self.workshop.enter(&mut self.session, line) {
+                Ok(()) => self.workshop.run_to_goal(&mut self.session),
+                Err(error) => self.workshop.answer(format!("error: {error:#}")),
+            }
+        }
+        self.heard()
+    }
+
+    /// What the game logs in so many ticks.
+    fn logs_in(&mut self, ticks: usize) -> Vec<String> {
+        let heard = self.enter(&format!("tick {ticks}"));
+        heard
+            .lines()
+            .filter_map(|line| Some(line.strip_prefix("a.rheum:")?.split_once(": ")?.1.into()))
+            .collect()
+    }
+}

@@ -1,0 +1,180 @@
+//! What a console can see of a world, and do to it between ticks.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use rheum_video::Fade;
+
+use super::speech::Voice;
+use super::tasks::{Origin, Pause, Task, Wait};
+use super::{Observer, Output, Sentence, Serial, Unobserved, World};
+use crate::game::{Game, Name, Rect, RoutineId, Value};
+
+pub(crate) struct TaskView {
+    pub serial: Serial,
+    /// Such as `sleeps for 20 more ticks`.
+    pub state: String,
+    pub holds_control: bool,
+    /// The innermost first.
+    pub calls: Vec<CallView>,
+}
+
+pub(crate) struct CallView {
+    pub title: String,
+    pub file: String,
+    pub line: u32,
+    /// Those in scope, by slot. One that the compiler has made has an empty name.
+    pub locals: Vec<(Name, Value)>,
+}
+
+/// One call of one task, counted from the innermost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Focus {
+    pub task: Serial,
+    pub call: usize,
+}
+
+/// What has come of a line from the console.
+pub(crate) enum Answer {
+    Value(Value),
+    /// It goes on as a task.
+    UnderWay(Serial),
+}
+
+impl World {
+    pub(crate) fn task_views(&self) -> Vec<TaskView> {
+        let view = |task: &Task| TaskView {
+            serial: task.serial,
+            state: self.state_of(task),
+            holds_control: task.holds > 0,
+            calls: task.thread.call_views(&self.game.program),
+        };
+        self.tasks().map(view).collect()
+    }
+
+    pub(crate) fn call_view(&self, Focus { task, call }: Focus) -> Option<CallView> {
+        let task = self.tasks().find(|it| it.serial == task)?;
+        task.thread.call_views(&self.game.program).into_iter().nth(call)
+    }
+
+    pub(crate) fn has_task(&self, serial: Serial) -> bool {
+        self.tasks().any(|task| task.serial == serial)
+    }
+
+    fn state_of(&self, task: &Task) -> String {
+        match task.wait.as_ref().filter(|wait| !self.is_over(wait, task)) {
+            None => "is ready to run".into(),
+            Some(Wait::Tick(tick)) if *tick == self.live.tick + 1 => {
+                "waits for the next tick".into()
+            }
+            Some(Wait::Tick(tick)) => format!("sleeps for {} more ticks", tick - self.live.tick),
+            Some(Wait::Walk(actor)) => format!("waits for {actor} to stop walking"),
+            Some(Wait::Speech(serial)) => {
+                let speech = self.live.speeches.iter().find(|speech| speech.serial == *serial);
+                format!("waits for the line {:?}", speech.map_or("", |speech| &speech.text))
+            }
+            Some(Wait::AllSpeech) => "waits for all speech to end".into(),
+            Some(Wait::Camera) => "waits for the camera".into(),
+            Some(Wait::Choice) => "waits for the player's choice".into(),
+            Some(Wait::Named(name)) => format!("waits for {name}"),
+        }
+    }
+
+    /// Who is saying a line, unless it is the narrator.
+    pub(crate) fn speaker_of(&self, text: &str) -> Option<&Name> {
+        let speech = self.live.speeches.iter().rfind(|speech| *speech.text == *text)?;
+        if let Voice::Thing(name) = &speech.voice { Some(name) } else { None }
+    }
+
+    /// Runs a routine at once. `game` is this one with the routine added, and stays for as long as
+    /// the routine runs. It is given the locals of `focus`, and they take its changes.
+    pub(crate) fn run_line(
+        &mut self,
+        game: Arc<Game>,
+        routine: RoutineId,
+        focus: Option<Focus>,
+        observer: &mut dyn Observer,
+    ) -> (Result<Answer>, Output) {
+        let plain = std::mem::replace(&mut self.game, game);
+        let answer = self.run_at_once(routine, focus, observer);
+        if !matches!(answer, Ok(Answer::UnderWay(_))) {
+            self.game = plain;
+        }
+        (answer, std::mem::take(&mut self.output))
+    }
+
+    fn run_at_once(
+        &mut self,
+        routine: RoutineId,
+        focus: Option<Focus>,
+        observer: &mut dyn Observer,
+    ) -> Result<Answer> {
+        let locals = focus.and_then(|focus| self.call_view(focus)).map(|call| call.locals);
+        let values = locals.into_iter().flatten().map(|(_, value)| value).collect::<Vec<_>>();
+        let (place, count) = (self.live.tasks.len(), values.len());
+        let serial = self
+            .start_task(routine, values, Origin::Console, None)
+            .context("there are too many tasks")?;
+        // One halt at a time.
+        let observer = if self.is_halted() { &mut Unobserved } else { observer };
+        let pause = self.run_task(place, observer);
+
+        let mut thread = self.live.tasks[place].thread.clone();
+        if let Some(Focus { task, call }) = focus
+            && let Some(task) = self.live.tasks.iter_mut().find(|it| it.serial == task)
+        {
+            task.thread.set_locals(call, thread.first_locals(count));
+        }
+        if self.live.tasks[place].has_ended {
+            self.live.tasks.remove(place);
+        }
+        match pause {
+            Pause::Waiting(_) | Pause::Halted => Ok(Answer::UnderWay(serial)),
+            Pause::Ended => Ok(Answer::Value(thread.result())),
+            Pause::Failed(note) => {
+                self.output.notes.pop();
+                bail!(if note.file == super::CONSOLE_FILE { note.text } else { note.to_string() })
+            }
+        }
+    }
+
+    /// Goes back to the game without the console's lines, if none of those is still running.
+    pub(crate) fn shed_lines(&mut self, plain: &Arc<Game>) {
+        if !Arc::ptr_eq(&self.game, plain)
+            && self.live.tasks.iter().all(|it| it.origin != Origin::Console)
+        {
+            self.game = plain.clone();
+        }
+    }
+
+    /// Breaks off any cut-scene or dialogue, and shows a room. The player goes to its first box.
+    pub(crate) fn jump_to(&mut self, room: &Name) {
+        self.end_tasks(|task| task.holds > 0);
+        self.start_fade(Fade::LIT, 0);
+        let floor = &self.game.scenery(Some(room)).floor;
+        let middle = floor.middles(self.open_boxes(Some(room))).next();
+        let has_floors = self.game.program.rooms.values().any(|room| !room.boxes.is_empty());
+        let point = middle.or((!has_floors).then(|| Rect::SCREEN.centre()));
+        if let Some((player, point)) = self.story.player.clone().zip(point) {
+            if self.thing(&player).room() != Some(room) {
+                self.travel(&player, room, point, None);
+            }
+            self.story.camera.follows = Some(player);
+        }
+        // A room that is on show is entered afresh.
+        if self.story.room.take_if(|shown| shown == room).is_some() {
+            self.end_room_tasks();
+        }
+        self.show_room(room.clone());
+    }
+
+    /// Begins a sentence as if the player had clicked it together.
+    pub(crate) fn order(&mut self, sentence: Sentence) -> Result<()> {
+        ensure!(self.has_control(), "the player has no control just now");
+        for thing in [&sentence.first].into_iter().chain(&sentence.second) {
+            ensure!(self.can_be_used(thing), "{thing} is neither carried nor here to be clicked");
+        }
+        self.begin_sentence(sentence);
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! Goes on playing in a game that has been edited.
+
+pub(super) mod bridge;
+
+use std::sync::Arc;
+
+use super::World;
+use super::interpreter::Carried;
+use super::tasks::{Origin, Wait};
+use crate::game::{Game, Name};
+
+impl World {
+    /// Keeps the story and all that is under way, as far as `game` allows. Says what has become of
+    /// each task that could not go on from its place.
+    pub(crate) fn adopt(&mut self, game: &Arc<Game>) -> Vec<String> {
+        let old = std::mem::replace(&mut self.game, game.clone());
+        let (shown, program) = (self.story.room.clone(), &game.program);
+        self.story.adapt_to(program);
+        let news =
+            (0..self.live.tasks.len()).filter_map(|place| self.carry_task(place, &old)).collect();
+
+        let is_actor = |name: &Name| program.things.get(name).is_some_and(|thing| thing.is_actor);
+        self.live.walks.retain(|actor, _| is_actor(actor));
+        self.live.controls.verb.take_if(|verb| !program.verbs.contains_key(verb));
+        for (name, room) in &program.rooms {
+            if old.program.rooms.get(name).is_none_or(|old| old.boxes != room.boxes) {
+                self.reroute(name);
+            }
+        }
+        self.renew_sounds(&old);
+        if self.story.room != shown {
+            self.end_room_tasks();
+        }
+        self.show_some_room();
+        news
+    }
+
+    fn carry_task(&mut self, place: usize, old: &Game) -> Option<String> {
+        let task = self.live.tasks.get_mut(place).filter(|task| !task.has_ended)?;
+        let title = &old.program.routine(task.thread.routine()?)?.title;
+        let is_choosing = task.wait == Some(Wait::Choice) && !task.offers.is_empty();
+        let (carried, holds) =
+            task.thread.carry_over(&old.program, &self.game.program, is_choosing);
+        if carried != Carried::InPlace {
+            let wait = task.wait.take();
+            self.live.speeches.retain(|speech| wait != Some(Wait::Speech(speech.serial)));
+            task.offers.clear();
+        }
+        if carried == Carried::Gone {
+            task.has_ended = true;
+            return (task.origin != Origin::Console)
+                .then(|| format!("`{title}` has gone, and its task ends"));
+        }
+        task.holds = holds;
+        (carried == Carried::FromTop).then(|| format!("`{title}` has new locals, and starts again"))
+    }
+
+    /// A sound whose file has changed is a new one to the host, which takes it up at its place.
+    fn renew_sounds(&mut self, old: &Game) {
+        let mut sounds = std::mem::take(&mut self.live.sounds);
+        sounds.retain(|playing| self.game.program.sounds.contains_key(&playing.sound));
+        for playing in &mut sounds {
+            if old.file_of_sound(&playing.sound) != self.game.file_of_sound(&playing.sound) {
+                playing.serial = self.live.next_serial();
+            }
+        }
+        self.live.sounds = sounds;
+    }
+}
