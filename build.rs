@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 
 fn main() -> Result<(), Box<dyn Error>> {
     list("assets/starter", "starter.rs", &["pending"])?;
+    list("assets/starter-lua", "starter-lua.rs", &[])?;
     list("demo", "demo.rs", &["snapshots"])
 }
 

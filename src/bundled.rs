@@ -6,5 +6,8 @@ type Bundle = &'static [(&'static str, &'static [u8])];
 /// What `rheum new` writes.
 pub(crate) static STARTER: Bundle = include!(concat!(env!("OUT_DIR"), "/starter.rs"));
 
+/// What `rheum new --lua` lays over that.
+pub(crate) static STARTER_IN_LUA: Bundle = include!(concat!(env!("OUT_DIR"), "/starter-lua.rs"));
+
 /// What `rheum` alone plays.
 pub(crate) static DEMO: Bundle = include!(concat!(env!("OUT_DIR"), "/demo.rs"));

@@ -82,6 +82,8 @@ enum Command {
     Build(games::Build),
     /// List a game's bytecode beside its source
     Disassemble(games::Disassemble),
+    /// Print the commands and a game's names for the Lua language server
+    Definitions(games::Definitions),
 }
 
 /// Runs the `rheum` program with this process's arguments, offering the modes and devices of `plugs`.
@@ -115,6 +117,7 @@ fn obey(cli: Cli, plugs: &Plugs) -> Result<Verdict> {
         Some(Command::Review(review)) => review.run(plugs)?,
         Some(Command::Solve(solve)) => return solve.run(),
         Some(Command::New(new)) => new.run()?,
+        Some(Command::Definitions(definitions)) => definitions.run()?,
         Some(Command::Build(build)) => build.run()?,
         Some(Command::Disassemble(disassemble)) => disassemble.run()?,
     }

@@ -13,6 +13,7 @@ mod disassemble;
 mod influence;
 mod lexer;
 mod line;
+pub(crate) mod lua;
 mod manuscript;
 mod parser;
 mod patch;
@@ -53,7 +54,8 @@ pub(crate) fn open(path: &Path) -> Result<(Game, Sources)> {
 
 /// Whether a file in a game's folder is part of its source, as far as its name tells.
 pub(crate) fn is_source(path: &Path) -> bool {
-    files::extension_of(path) == EXTENSION && !files::name_of(path).starts_with('.')
+    [EXTENSION, lua::EXTENSION].contains(&files::extension_of(path).as_str())
+        && !files::name_of(path).starts_with('.')
 }
 
 /// The folder of the game that `inner` is part of. Any folder of a game may hold source, or none.
@@ -114,6 +116,13 @@ pub(crate) fn compile(sources: &mut Sources, mut files: Files, title: &str) -> R
 
     let (own, libraries) = trees.split_at(own_files);
     let mut declared = declare::declare(own, libraries, sources, title, &mut errors);
+    if let Some(Err(error)) =
+        sources.id_of(lua::SYSTEM_FILE).map(|it| lua::link(&mut declared, sources, it))
+    {
+        // The scripts that it would have declared would all seem unknown.
+        errors.push(error);
+        return Err(SourceErrors::new(errors, sources).into());
+    }
     let mut faults = Faults::new();
     let media = Media::load(&declared.program, &mut files, &mut faults);
     declared.program.animations =

@@ -14,6 +14,7 @@ mod facts;
 mod haste;
 mod inspect;
 mod interpreter;
+pub(crate) mod lua;
 mod observer;
 mod panel;
 mod plan;
@@ -36,7 +37,7 @@ use std::sync::Arc;
 pub(crate) use canvas::Canvas;
 pub(crate) use deed::{Deed, Hindrance};
 pub(crate) use facts::{Access, Aspect, Fact, Reading, Sleeper, Witness};
-pub(crate) use inspect::{Answer, CallView, Focus, TaskView};
+pub(crate) use inspect::{Answer, CallView, Focus, Home, LuaCall, TaskView};
 pub(crate) use observer::{Observer, Spot, Unobserved};
 pub(crate) use plan::Plan;
 pub(crate) use pointer::{Input, step_among};
@@ -61,6 +62,7 @@ pub(crate) struct World {
     game: Arc<Game>,
     story: Story,
     live: Live,
+    lua: lua::State,
     /// The last point at which the player had control and nothing was half done.
     /// `None` until there has been one.
     checkpoint: Option<save::Progress>,
@@ -153,6 +155,12 @@ impl World {
 
     fn with_story(story: Story, game: Arc<Game>) -> Self {
         Self {
+            lua: game
+                .program
+                .lua
+                .as_ref()
+                .map(|_| lua::State::of(&game.program))
+                .unwrap_or_default(),
             game,
             story,
             live: Live::default(),
@@ -261,7 +269,9 @@ impl World {
             fading: world.live.fading.as_at(world.live.tick),
             ..world.live.clone()
         };
-        self.story == other.story && live(self) == live(other)
+        self.story == other.story
+            && live(self) == live(other)
+            && self.lua_data(None) == other.lua_data(None)
     }
 
     pub(crate) fn has_control(&self) -> bool {

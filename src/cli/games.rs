@@ -1,4 +1,4 @@
-//! `rheum build` and `disassemble`.
+//! `rheum build`, `disassemble` and `definitions`.
 
 use std::path::{Path, PathBuf};
 
@@ -10,8 +10,13 @@ use crate::{files, script, terminal};
 /// Refuses to write over any part of the game at `path`, or among its source as if it were more.
 pub(super) fn ensure_apart(output: &Path, path: &Path, game: &Game) -> Result<()> {
     let is_within = std::path::absolute(output)?.starts_with(std::path::absolute(path)?);
-    let is_source = path.is_dir() && is_within && files::extension_of(output) == "rheum";
-    ensure!(!is_source, "{}: .rheum is for source; choose another name", output.display());
+    let is_source = path.is_dir() && is_within && script::is_source(output);
+    ensure!(
+        !is_source,
+        "{}: .{} is for source; choose another name",
+        output.display(),
+        files::extension_of(output)
+    );
     let parts: Vec<_> = game.paths().map(|part| path.join(part)).chain([path.into()]).collect();
     files::ensure_not_an_input(output, &parts)
 }
@@ -52,5 +57,18 @@ impl Disassemble {
     pub(super) fn run(&self) -> Result<()> {
         let (game, sources) = script::open(&self.game)?;
         terminal::print(script::disassemble(&game.program, &sources))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Definitions {
+    /// A game's folder, or a built game
+    #[arg(default_value = ".")]
+    game: PathBuf,
+}
+
+impl Definitions {
+    pub(super) fn run(&self) -> Result<()> {
+        terminal::print(script::lua::definitions(&script::open(&self.game)?.0.program))
     }
 }

@@ -4,15 +4,18 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::bundled::STARTER;
+use crate::bundled::{STARTER, STARTER_IN_LUA};
 use crate::files::{self, InFile};
-use crate::terminal;
+use crate::{script, terminal};
 
 #[derive(clap::Args)]
 pub(super) struct New {
     /// A folder that is empty or not there yet. The game is named after it
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// Write its logic in Lua
+    #[arg(long)]
+    lua: bool,
 }
 
 impl New {
@@ -31,12 +34,16 @@ impl New {
             .replace('"', "\\\"")
             .replace('{', "\\{")
             .replace(char::is_control, " ");
-        for &(path, bytes) in STARTER {
+        for &(path, bytes) in STARTER.iter().chain(STARTER_IN_LUA.iter().filter(|_| self.lua)) {
             let titled = str::from_utf8(bytes).map(|text| text.replace("TITLE", &title));
             files::write_with_folders(
                 &folder.join(path),
                 titled.as_ref().map_or(bytes, String::as_bytes),
             )?;
+        }
+        if self.lua {
+            let definitions = script::lua::definitions(&script::open(folder)?.0.program);
+            files::write(&folder.join("rheum.d.lua"), (definitions + "\n").as_bytes())?;
         }
         let quote = if folder.to_string_lossy().contains(' ') { "\"" } else { "" };
         terminal::print(format_args!(

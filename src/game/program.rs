@@ -53,6 +53,8 @@ pub(crate) struct Program {
     /// What all the costumes offer, without their facings.
     pub animations: BTreeSet<Name>,
 
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lua: Option<super::LuaCode>,
     pub routines: Vec<Routine>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub symbols: BTreeMap<RoutineId, super::Symbols>,

@@ -34,5 +34,6 @@ impl Program {
                     .iter()
                     .map(move |&at| (id, routine.file.as_str(), routine.line_at(at.into())))
             })
+            .chain(self.lua_stops())
     }
 }

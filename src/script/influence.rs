@@ -5,6 +5,7 @@
 //! the root; whatever the root does not depend on can differ without changing the story. Where in
 //! doubt, there is a dependency.
 
+mod lua;
 mod survey;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -190,8 +191,12 @@ impl Influence {
 
     pub(super) fn of(declared: &Declared, sources: &Sources) -> Self {
         let program = &declared.program;
-        let survey::Findings { mut graph, flow, lines, watches, keys, most_choices } =
+        let survey::Findings { mut graph, flow, lines, watches, mut keys, mut most_choices } =
             survey::survey(declared, sources);
+        if program.lua.is_some() {
+            keys.extend(lua::add_rules(&mut graph, program));
+            most_choices = most_choices.max(lua::MOST_CHOICES);
+        }
         add_engine_rules(&mut graph, program);
         let [puzzle, branch, speech] =
             [Node::Puzzle, Node::Branch, Node::Speech].map(|root| graph.behind(root));

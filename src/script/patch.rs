@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::source::{FileId, Sources};
-use super::{SourceErrors, compile, declare, parser};
+use super::{SourceErrors, compile, declare, lua, parser};
 use crate::files::{self, InFile};
 use crate::game::Game;
 
@@ -15,7 +15,13 @@ pub(crate) fn patch(game: &Game, sources: &mut Sources, path: &Path) -> Result<G
     sources.add(&path.display().to_string(), &bytes).in_file(path)?;
     let file = FileId(sources.files.len() - 1);
     sources.files[file.0].is_patch = true;
-    Ok(lay_over(game, sources, file)?)
+    if !sources.file(file).is_lua() {
+        return Ok(lay_over(game, sources, file)?);
+    }
+    let mut declared = declare::Declared::resuming(game.program.clone());
+    lua::link(&mut declared, sources, file)
+        .map_err(|error| SourceErrors::new(vec![error], sources))?;
+    Ok(game.with_code(declared.program, &sources.file(file).text))
 }
 
 pub(super) fn lay_over(game: &Game, sources: &Sources, file: FileId) -> Result<Game, SourceErrors> {

@@ -53,6 +53,12 @@ pub(super) struct File {
     line_starts: Vec<usize>,
 }
 
+impl File {
+    pub(super) fn is_lua(&self) -> bool {
+        files::extension_of(self.path.as_ref()) == super::lua::EXTENSION
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Sources {
     /// Put before each path in a message, so that an editor can open the file.
@@ -68,7 +74,11 @@ impl Sources {
                 path.strip_prefix(folder)?.iter().map(|part| part.to_string_lossy()).collect();
             Ok((parts.join("/"), files::read_unnamed(&path).in_file(&path)?))
         };
-        let found = files::find(folder, EXTENSION)?;
+        let mut found = files::find(folder, EXTENSION)?;
+        if folder.join(super::lua::SYSTEM_FILE).is_file() {
+            let lua = files::find(folder, super::lua::EXTENSION)?;
+            found.extend(lua.into_iter().filter(|path| !files::name_of(path).ends_with(".d.lua")));
+        }
         ensure!(
             !found.is_empty(),
             "{}: there is no .{EXTENSION} file in this folder",
@@ -128,8 +138,21 @@ impl Sources {
         }
     }
 
+    /// Of the files in rheum's own language.
     pub(super) fn ids(&self) -> impl Iterator<Item = FileId> + use<> {
-        (0..self.files.len()).map(FileId)
+        let ids = (0..self.files.len()).filter(|&place| !self.files[place].is_lua());
+        ids.map(FileId).collect::<Vec<_>>().into_iter()
+    }
+
+    pub(super) fn id_of(&self, path: &str) -> Option<FileId> {
+        self.files.iter().rposition(|file| file.path == path).map(FileId)
+    }
+
+    /// Without its indentation.
+    pub(super) fn span_of_line(&self, path: &str, number: u32) -> Option<Span> {
+        let (file, line) = (self.id_of(path)?, self.line(path, number)?);
+        let end = self.file(file).line_starts[number as usize - 1] + line.len();
+        Some(Span { file, start: end - line.trim_start().len(), end })
     }
 
     pub(super) fn file(&self, id: FileId) -> &File {
@@ -146,12 +169,12 @@ impl Sources {
     }
 
     pub(crate) fn text_of(&self, path: &str) -> Option<&str> {
-        self.files.iter().rfind(|file| file.path == path).map(|file| file.text.as_str())
+        Some(&self.file(self.id_of(path)?).text)
     }
 
     /// The text of a line of the file at `path`.
     pub(crate) fn line(&self, path: &str, number: u32) -> Option<&str> {
-        let file = self.files.iter().rfind(|file| file.path == path)?;
+        let file = self.file(self.id_of(path)?);
         file.text[*file.line_starts.get((number as usize).checked_sub(1)?)?..].lines().next()
     }
 }

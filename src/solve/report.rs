@@ -44,6 +44,7 @@ pub(crate) struct Report {
     conclusions: Result<Conclusions, Halt>,
     has_met_timers: bool,
     has_met_chance: bool,
+    has_lua: bool,
 }
 
 impl Search<'_> {
@@ -116,6 +117,7 @@ impl Report {
             conclusions: outcome.and_then(|()| search.conclude()),
             has_met_timers: search.has_met_timers,
             has_met_chance: search.has_met_chance,
+            has_lua: search.game.program.lua.is_some(),
         }
     }
 
@@ -147,6 +149,13 @@ impl Report {
             "  Places: the player goes to things, and at most to the middle of a box besides. \
              No actor stands over a thing for good."
         )?;
+        if self.has_lua {
+            writeln!(
+                f,
+                "  Lua: its lines are not judged, nor are the locals of its tasks in the background. \
+                 It reads where things stand only by the usual words."
+            )?;
+        }
         if self.has_met_timers {
             writeln!(
                 f,

@@ -10,6 +10,7 @@ use crate::game::Name;
 use crate::script;
 use crate::world::World;
 use crate::world::commands::Kind;
+use crate::world::lua::lua_name;
 
 /// The words that the console knows at some moment.
 #[derive(Default)]
@@ -30,6 +31,11 @@ impl Workshop {
         let files = program.stops().map(|(_, file, _)| format!("{file}:").as_str().into());
         Vocabulary {
             of_code: script::vocabulary(program)
+                .flat_map(|word| {
+                    let in_lua =
+                        program.lua.as_ref().map(|_| lua_name(word.as_str()).as_str().into());
+                    in_lua.into_iter().chain([word])
+                })
                 .chain(locals)
                 .filter(|it| !it.as_str().is_empty())
                 .collect(),

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use similar::{DiffOp, TextDiff};
 
 use crate::game::Program;
-use crate::script::{Extension, Sources, compile_expression};
+use crate::script::{Extension, Sources, compile_expression, lua};
 use crate::walk::suggestion;
 use crate::world::{CONSOLE_FILE, Observer, Serial, Spot, World};
 
@@ -46,6 +46,11 @@ pub(super) struct Stop {
     pub(super) task: Option<Serial>,
 }
 
+fn compile_watch(program: &Program, text: &str) -> Result<Extension> {
+    compile_expression(program, text)
+        .or_else(|error| lua::compile_lua_line(program, text, None).ok_or(error))
+}
+
 impl Watch {
     fn value_in(&self, world: &World) -> String {
         let value =
@@ -59,17 +64,20 @@ impl Breakpoint {
     fn named(place: &str, program: &Program) -> Result<Self> {
         let Some((file, line)) = place.rsplit_once(':') else {
             let names = program.scripts.keys().map(crate::game::Name::as_str);
-            let script = program.scripts.get(place).with_context(|| {
-                format!("write `break FILE:LINE` or `break SCRIPT`{}", suggestion(place, names))
-            })?;
+            let script = program
+                .scripts
+                .get(place.replace('_', "-").as_str())
+                .or(program.scripts.get(place))
+                .with_context(|| {
+                    format!("write `break FILE:LINE` or `break SCRIPT`{}", suggestion(place, names))
+                })?;
             let (_, file, line) = (program.stops().find(|(id, ..)| *id == script.routine))
                 .with_context(|| format!("{place} has no line to stop at"))?;
             return Ok(Self { file: file.into(), line });
         };
         let line =
             line.trim().parse().with_context(|| format!("`{line}` is not the number of a line"))?;
-        let mut files: Vec<_> =
-            program.routines.iter().map(|routine| routine.file.as_str()).collect();
+        let mut files: Vec<_> = program.stops().map(|(_, file, _)| file).collect();
         files.sort_unstable();
         files.dedup();
         let typed = file.replace('\\', "/");
@@ -77,7 +85,7 @@ impl Breakpoint {
         let is_meant = |it: &&str| {
             ends_with(it, &typed)
                 || ends_with(&typed, it)
-                || ends_with(it, &format!("{typed}.rheum"))
+                || ["rheum", "lua"].iter().any(|kind| ends_with(it, &format!("{typed}.{kind}")))
         };
         let meant: Vec<_> = files.iter().copied().filter(is_meant).collect();
         let file = match meant[..] {
@@ -129,7 +137,7 @@ impl Debugger {
     }
 
     pub(super) fn add_watch(&mut self, text: &str, world: &World) -> Result<String> {
-        let compiled = Some(compile_expression(&world.game().program, text)?);
+        let compiled = Some(compile_watch(&world.game().program, text)?);
         let (mut watch, number) =
             (Watch { text: text.into(), compiled, value: String::new() }, self.next_number());
         watch.value = watch.value_in(world);
@@ -176,7 +184,7 @@ impl Debugger {
     /// For a world that has been replaced or reloaded, which no task is to be blamed for.
     pub(super) fn look_afresh(&mut self, world: &World) {
         for watch in self.watches.values_mut() {
-            watch.compiled = compile_expression(&world.game().program, &watch.text).ok();
+            watch.compiled = compile_watch(&world.game().program, &watch.text).ok();
             watch.value = watch.value_in(world);
         }
     }

@@ -78,7 +78,7 @@ impl Order {
         let rest = rest.trim();
         // A game may well have a variable called `step`.
         let is_code =
-            rest.split_whitespace().next().is_some_and(|it| ["is", "+=", "-="].contains(&it));
+            rest.split_whitespace().next().is_some_and(|it| ["is", "+=", "-=", "="].contains(&it));
         Some((word.parse().ok().filter(|_| !is_code)?, rest))
     }
 

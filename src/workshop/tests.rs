@@ -2,6 +2,8 @@
 
 mod debugging;
 mod editing;
+#[cfg(feature = "lua")]
+mod lua;
 mod reloading;
 mod typing;
 
@@ -14,28 +16,36 @@ use crate::world::World;
 
 struct Author {
     folder: tempfile::TempDir,
+    /// The one that is edited.
+    file: &'static str,
     workshop: Workshop,
     session: Session,
 }
 
 impl Author {
     fn of(source: &str) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        fs::write(folder.path().join("a.rheum"), source).unwrap();
+        Self::of_files(&[("a.rheum", source)])
+    }
+
+    fn of_files(files: &[(&'static str, &str)]) -> Self {
+        let (folder, file) = (tempfile::tempdir().unwrap(), files[0].0);
+        for (name, source) in files {
+            fs::write(folder.path().join(name), source).unwrap();
+        }
         let mut project = Project::new(GameSource::At(folder.path().into()), &[]);
         let (game, sources) = project.build().unwrap_or_else(|error| panic!("{error}"));
         let mut session = Session::new(World::new(game.into()), Shelf::default());
-        Self { folder, workshop: Workshop::new(project, sources, &mut session), session }
+        Self { folder, file, workshop: Workshop::new(project, sources, &mut session), session }
     }
 
     fn source(&self) -> String {
-        fs::read_to_string(self.folder.path().join("a.rheum")).unwrap()
+        fs::read_to_string(self.folder.path().join(self.file)).unwrap()
     }
 
     /// Changes the file, as another program would.
     fn write(&self, from: &str, to: &str) {
         assert!(self.source().contains(from), "{from}");
-        fs::write(self.folder.path().join("a.rheum"), self.source().replacen(from, to, 1)).unwrap();
+        fs::write(self.folder.path().join(self.file), self.source().replacen(from, to, 1)).unwrap();
     }
 
     fn edit(&mut self, from: &str, to: &str) -> String {
@@ -68,7 +78,7 @@ impl Author {
         let heard = self.enter(&format!("tick {ticks}"));
         heard
             .lines()
-            .filter_map(|line| Some(line.strip_prefix("a.rheum:")?.split_once(": ")?.1.into()))
+            .filter_map(|line| Some(line.strip_prefix(self.file)?.split_once(": ")?.1.into()))
             .collect()
     }
 }

@@ -64,6 +64,11 @@ pub(crate) enum Instruction {
     Operator(Operator),
     /// The next command does not wait.
     Meanwhile,
+    /// Makes a coroutine of the Lua function that has the routine's title, with so many locals for
+    /// its arguments, and pushes nothing.
+    StartLua(u8),
+    /// Pops an answer for the coroutine, and in the end pushes its result.
+    ResumeLua,
     /// With its arguments, unless they are on the stack. A query pushes its answer.
     Command(&'static Command, Option<Vec<Operand>>),
 }
@@ -96,6 +101,8 @@ impl Instruction {
             Self::Not => put(0x16, &[]),
             Self::Operator(operator) => put(0x17, &[&[operator as u8]]),
             Self::Meanwhile => put(0x18, &[]),
+            Self::StartLua(count) => put(0x19, &[&[count]]),
+            Self::ResumeLua => put(0x1A, &[]),
             Self::Command(command, None) => put(FIRST_FROM_STACK + command.code, &[]),
             Self::Command(command, Some(ref operands)) => {
                 let bytes = command
@@ -135,6 +142,8 @@ impl Instruction {
             0x16 => Self::Not,
             0x17 => Self::Operator(Operator::from_repr(code.byte()?).context("unknown operator")?),
             0x18 => Self::Meanwhile,
+            0x19 => Self::StartLua(code.byte()?),
+            0x1A => Self::ResumeLua,
             FIRST_WITH_OPERANDS..FIRST_FROM_STACK => {
                 let command =
                     Command::with_code(opcode - FIRST_WITH_OPERANDS).with_context(unknown)?;

@@ -130,6 +130,12 @@ impl Command {
         matches!(self.run, Run::Lasting(_))
     }
 
+    /// Whether Lua has it as a method of an actor, an object or a room.
+    pub(crate) fn is_method(&self) -> bool {
+        let kinds = [Kind::Thing, Kind::Actor, Kind::Room, Kind::Place, Kind::Subject];
+        self.parameters().next().is_some_and(|first| kinds.contains(&first.kind))
+    }
+
     pub(crate) fn is_internal(&self) -> bool {
         self.summary.is_empty()
     }

@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::World;
 use super::commands::Command;
+use super::lua::{Message, Reply};
 use super::tasks::{Task, Wait};
 use super::things::ThingNow;
 use crate::game::{BoxSet, Name, Point, RoutineId, Value};
@@ -16,6 +17,8 @@ pub(crate) enum Fact {
     Interface,
     IsOver,
     Music,
+    /// The data that Lua has of its own, and every once-only choice.
+    Lua,
     /// Where the dialogue that is waiting for a choice has got to; within these routines, its
     /// locals too.
     Dialogue(BTreeSet<RoutineId>),
@@ -154,6 +157,10 @@ impl World {
             Fact::IsOver => Reading::if_so(story.is_over),
             Fact::Music => Reading::of(story.music.as_ref()),
             Fact::Dialogue(routines) => Reading::of(choosing.map(|it| it.thread.places(routines))),
+            Fact::Lua => Reading::of(Some((
+                self.lua_data(choosing.map(|it| it.serial)),
+                &story.spent_choices,
+            ))),
             Fact::Offers => Reading::of(Some(self.offers())),
             Fact::Tasks(routines) => {
                 let mut threads: Vec<_> = self
@@ -170,6 +177,13 @@ impl World {
             Fact::Spent(choice) => Reading::if_so(story.spent_choices.contains(choice)),
             Fact::Of(name, aspect) => self.thing(name).read(*aspect),
         }
+    }
+
+    /// In words, all that Lua's globals and handlers lead to, and the locals of a task.
+    pub(super) fn lua_data(&self, task: Option<super::Serial>) -> Option<String> {
+        let reply =
+            self.game.program.lua.as_ref().map(|_| self.lua.ask(&Message::Describe { task }));
+        if let Ok(Reply::Description { text }) = reply? { Some(text) } else { None }
     }
 
     /// A quick test that is false only if the fact reads the same in both.

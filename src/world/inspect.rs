@@ -25,6 +25,25 @@ pub(crate) struct CallView {
     pub line: u32,
     /// Those in scope, by slot. One that the compiler has made has an empty name.
     pub locals: Vec<(Name, Value)>,
+    pub home: Home,
+}
+
+/// Where a call's locals are.
+#[derive(Clone, Copy)]
+pub(crate) enum Home {
+    /// By its place among its thread's calls.
+    Bytecode(usize),
+    /// They are shown in words, since Lua has values that the engine lacks.
+    Lua(LuaCall),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct LuaCall {
+    pub task: Serial,
+    /// Of the thread's call that has the coroutine.
+    pub depth: usize,
+    /// Within that, from the innermost.
+    pub frame: usize,
 }
 
 /// One call of one task, counted from the innermost.
@@ -47,14 +66,14 @@ impl World {
             serial: task.serial,
             state: self.state_of(task),
             holds_control: task.holds > 0,
-            calls: task.thread.call_views(&self.game.program),
+            calls: task.thread.call_views(self, task.serial),
         };
         self.tasks().map(view).collect()
     }
 
     pub(crate) fn call_view(&self, Focus { task, call }: Focus) -> Option<CallView> {
         let task = self.tasks().find(|it| it.serial == task)?;
-        task.thread.call_views(&self.game.program).into_iter().nth(call)
+        task.thread.call_views(self, task.serial).into_iter().nth(call)
     }
 
     pub(crate) fn has_task(&self, serial: Serial) -> bool {
@@ -76,6 +95,7 @@ impl World {
             Some(Wait::AllSpeech) => "waits for all speech to end".into(),
             Some(Wait::Camera) => "waits for the camera".into(),
             Some(Wait::Choice) => "waits for the player's choice".into(),
+            Some(Wait::Task(other)) => format!("waits for task {}", other.0),
             Some(Wait::Named(name)) => format!("waits for {name}"),
         }
     }
@@ -109,8 +129,12 @@ impl World {
         focus: Option<Focus>,
         observer: &mut dyn Observer,
     ) -> Result<Answer> {
-        let locals = focus.and_then(|focus| self.call_view(focus)).map(|call| call.locals);
-        let values = locals.into_iter().flatten().map(|(_, value)| value).collect::<Vec<_>>();
+        let lender = focus.and_then(|focus| match self.call_view(focus)? {
+            CallView { home: Home::Bytecode(call), locals, .. } => Some((focus.task, call, locals)),
+            _ => None,
+        });
+        let values: Vec<_> =
+            lender.iter().flat_map(|(.., locals)| locals).map(|(_, it)| it.clone()).collect();
         let (place, count) = (self.live.tasks.len(), values.len());
         let serial = self
             .start_task(routine, values, Origin::Console, None)
@@ -120,7 +144,7 @@ impl World {
         let pause = self.run_task(place, observer);
 
         let mut thread = self.live.tasks[place].thread.clone();
-        if let Some(Focus { task, call }) = focus
+        if let Some((task, call, _)) = lender
             && let Some(task) = self.live.tasks.iter_mut().find(|it| it.serial == task)
         {
             task.thread.set_locals(call, thread.first_locals(count));

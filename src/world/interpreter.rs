@@ -1,6 +1,7 @@
 //! Runs bytecode. It trusts none of it: whatever is wrong stops the one task.
 
 mod calls;
+mod lua;
 
 use std::collections::BTreeSet;
 
@@ -50,6 +51,10 @@ struct Run<'a> {
     spent: u32,
     /// Whether the last instruction may have changed the story.
     has_acted: bool,
+    is_observed: bool,
+    /// How long Lua has run, and whether it has just stopped before a line.
+    lua_lines: u32,
+    is_before_lua_line: bool,
 }
 
 impl Thread {
@@ -76,7 +81,7 @@ impl Thread {
     /// The routine that it is in, and the line of source that ran last.
     pub(super) fn line(&self, program: &Program) -> Option<(RoutineId, u32)> {
         let Call { routine, offset, .. } = *self.calls.last()?;
-        Some((routine, program.routine(routine)?.line_at(offset.saturating_sub(1))))
+        Some((routine, self.source_at(program, (routine, offset.saturating_sub(1)))?.1))
     }
 
     /// How far it has got, and the names that it holds; if it is within one of `routines`, all
@@ -116,6 +121,9 @@ impl Thread {
             at,
             spent: 0,
             has_acted: false,
+            is_observed,
+            lua_lines: 0,
+            is_before_lua_line: false,
         };
         loop {
             match if is_observed { run.step_observed(observer) } else { run.step() } {
@@ -150,12 +158,8 @@ impl World {
 
 impl<'a> Run<'a> {
     fn note(&self, text: String, is_fault: bool) -> Note {
-        let (file, line) = self
-            .program
-            .routine(self.at.0)
-            .map(|it| (it.file.clone(), it.line_at(self.at.1)))
-            .unwrap_or_default();
-        Note { file, line, is_fault, text }
+        let (file, line) = self.thread.source_at(self.program, self.at).unwrap_or_default();
+        Note { file: file.into(), line, is_fault, text }
     }
 
     fn pop(&mut self) -> Result<Value> {
@@ -177,7 +181,15 @@ impl<'a> Run<'a> {
     }
 
     fn variable(&mut self, name: u16) -> Result<&mut Value> {
-        let name = self.name(name)?;
+        self.named_variable(self.name(name)?)
+    }
+
+    /// Lua words this limit in its own way, and so must come to it first.
+    fn is_nearly_spent(&self) -> bool {
+        self.spent + 2 * COMMAND_COST >= MOST_INSTRUCTIONS
+    }
+
+    fn named_variable(&mut self, name: &Name) -> Result<&mut Value> {
         if let Some(witness) = &mut self.world.witness {
             witness.names.insert(name.clone());
         }
@@ -194,14 +206,13 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn spot(&self, (routine, offset): (RoutineId, usize)) -> Option<Spot<'a>> {
-        let (routine, task) =
-            (self.program.routine(routine)?, self.world.live.tasks[self.task].serial);
+    fn spot(&self, at: (RoutineId, usize)) -> Option<Spot<'a>> {
+        let (file, line) = self.thread.source_at(self.program, at)?;
         Some(Spot {
-            task,
-            file: &routine.file,
-            line: routine.line_at(offset),
-            depth: self.thread.calls.len(),
+            task: self.world.live.tasks[self.task].serial,
+            file,
+            line,
+            depth: self.thread.depth(self.program),
         })
     }
 
@@ -220,7 +231,13 @@ impl<'a> Run<'a> {
             self.thread.is_before_line = true;
             return Ok(Some(Pause::Halted));
         }
+        let last_line = self.spot(next.unwrap_or_default());
         let pause = self.step()?;
+        if std::mem::take(&mut self.is_before_lua_line) {
+            let halts = observer.halts_after_change(self.world, last_line)
+                || self.spot(self.at).is_some_and(|spot| observer.halts_before(spot));
+            return Ok(halts.then_some(Pause::Halted));
+        }
         if !std::mem::take(&mut self.has_acted)
             || !observer.halts_after_change(self.world, self.spot(self.at))
         {
@@ -289,6 +306,8 @@ impl<'a> Run<'a> {
                 result
             }
             Instruction::Command(command, operands) => return self.command(command, operands),
+            Instruction::StartLua(count) => self.start_lua(count)?,
+            Instruction::ResumeLua => return self.resume_lua(),
             other => return self.act(&other).map(|()| None),
         };
         self.thread.stack.push(value);

@@ -5,7 +5,7 @@ pub(super) mod bridge;
 use std::sync::Arc;
 
 use super::World;
-use super::interpreter::Carried;
+use super::interpreter::{Carried, Thread};
 use super::tasks::{Origin, Wait};
 use crate::game::{Game, Name};
 
@@ -16,8 +16,14 @@ impl World {
         let old = std::mem::replace(&mut self.game, game.clone());
         let (shown, program) = (self.story.room.clone(), &game.program);
         self.story.adapt_to(program);
-        let news =
+        let mut news: Vec<_> =
             (0..self.live.tasks.len()).filter_map(|place| self.carry_task(place, &old)).collect();
+
+        if program.lua.is_some() {
+            news.extend(
+                self.lua.reload(&old.program, program).err().map(|error| format!("{error:#}")),
+            );
+        }
 
         let is_actor = |name: &Name| program.things.get(name).is_some_and(|thing| thing.is_actor);
         self.live.walks.retain(|actor, _| is_actor(actor));
@@ -39,8 +45,17 @@ impl World {
         let task = self.live.tasks.get_mut(place).filter(|task| !task.has_ended)?;
         let title = &old.program.routine(task.thread.routine()?)?.title;
         let is_choosing = task.wait == Some(Wait::Choice) && !task.offers.is_empty();
-        let (carried, holds) =
-            task.thread.carry_over(&old.program, &self.game.program, is_choosing);
+        let (new, old_holds) = (&self.game.program, task.thread.holds(&old.program));
+        let before = task.thread.routine().and_then(|it| old.program.lua_source_of(it));
+        let mut carried = task.thread.carry_over(&old.program, new, is_choosing);
+        // A coroutine cannot be moved into new code, and a loop would never come to it.
+        if let (Origin::Script { arguments, .. }, Some(routine), 0) =
+            (&task.origin, task.thread.routine(), task.holds)
+            && carried != Carried::Gone
+            && before.is_some_and(|before| new.lua_source_of(routine) != Some(before))
+        {
+            (task.thread, carried) = (Thread::new(new, routine, arguments.clone()), Carried::Anew);
+        }
         if carried != Carried::InPlace {
             let wait = task.wait.take();
             self.live.speeches.retain(|speech| wait != Some(Wait::Speech(speech.serial)));
@@ -51,7 +66,7 @@ impl World {
             return (task.origin != Origin::Console)
                 .then(|| format!("`{title}` has gone, and its task ends"));
         }
-        task.holds = holds;
+        task.holds = task.holds.saturating_sub(old_holds) + task.thread.holds(new);
         (carried == Carried::FromTop).then(|| format!("`{title}` has new locals, and starts again"))
     }
 

@@ -1,7 +1,8 @@
 //! Saves, in two layers.
 //!
 //! A save is an [`Envelope`] of three parts, each packed JSON: a heading, the story by name, and all
-//! that is under way. The last is used only with the very same build.
+//! that is under way. The last is used only with the very same build, as is a fourth part in a game
+//! with Lua: the runtime's snapshot.
 
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::tasks::{Origin, Wait};
-use super::{Live, Story, World};
+use super::{Live, Story, World, lua};
 use crate::envelope::{Envelope, pack, unpack};
 use crate::game::program::Event;
 use crate::game::{Game, Name, TICKS_PER_SECOND, Value};
@@ -42,6 +43,7 @@ pub(crate) struct Save<'a> {
     pub heading: Heading,
     story_layer: &'a [u8],
     exact_layer: &'a [u8],
+    lua: Option<&'a [u8]>,
 }
 
 fn write_part(value: &impl Serialize) -> Result<Vec<u8>> {
@@ -57,11 +59,26 @@ impl<'a> Save<'a> {
         ENVELOPE.is_on(file)
     }
 
+    fn exact(&self, game: &Game) -> Result<((Story, Live), lua::State)> {
+        let snapshot = game
+            .program
+            .lua
+            .as_ref()
+            .map(|_| unpack(self.lua.unwrap_or_default(), &mut { MAX_UNPACKED_BYTES }));
+        let lua = snapshot.map(|snapshot| lua::State::from_snapshot(snapshot?)).transpose()?;
+        Ok((read_part(self.exact_layer)?, lua.unwrap_or_default()))
+    }
+
     pub(crate) fn read(file: &'a [u8]) -> Result<Self> {
         let parts = ENVELOPE.open(file)?;
         let &[heading, story_layer, exact_layer] =
             parts.first_chunk().context("this save lacks a layer")?;
-        Ok(Self { heading: read_part(heading)?, story_layer, exact_layer })
+        Ok(Self {
+            heading: read_part(heading)?,
+            story_layer,
+            exact_layer,
+            lua: parts.get(3).copied(),
+        })
     }
 }
 
@@ -78,7 +95,9 @@ impl World {
     pub(super) fn count_idle_ticks(&mut self, ticks: i32) {
         let answer = self.tasks().find(|task| Some(task.serial) == self.live.answering);
         if self.has_control()
-            && answer.is_some_and(|it| matches!(it.wait, Some(Wait::Tick(_) | Wait::Named(_))))
+            && answer.is_some_and(|it| {
+                matches!(it.wait, Some(Wait::Tick(_) | Wait::Named(_) | Wait::Task(_)))
+            })
         {
             self.live.answering_idle_ticks += ticks;
             self.live.answering.take_if(|_| self.live.answering_idle_ticks > MOST_IDLE_TICKS);
@@ -106,22 +125,24 @@ impl World {
             Heading { title, build, room: self.story.room.clone(), ticks_played: self.live.tick };
         let progress =
             if self.is_settled() { Some(self.progress()) } else { self.checkpoint.clone() };
-        Ok(ENVELOPE.seal(&[
+        let mut parts = vec![
             write_part(&heading)?,
             write_part(&progress)?,
             write_part(&(&self.story, &self.live))?,
-        ]))
+        ];
+        if self.game.program.lua.is_some() {
+            parts.push(pack(&self.lua.snapshot()?)?);
+        }
+        Ok(ENVELOPE.seal(&parts))
     }
 
     /// Takes up a save exactly if it is from this build, and otherwise from its story.
     pub(crate) fn load(game: Arc<Game>, save: &Save) -> Result<Self> {
         let Heading { title, build, ticks_played, .. } = &save.heading;
         let progress: Option<Progress> = read_part(save.story_layer)?;
-        // A later rheum may keep its tasks differently, and then the story still serves.
-        let exact =
-            (*build == game.build).then(|| read_part::<(Story, Live)>(save.exact_layer).ok());
-        if let Some((story, live)) = exact.flatten() {
-            return Ok(Self { live, checkpoint: progress, ..Self::with_story(story, game) });
+        // A later rheum may keep its tasks or its Lua differently, and then the story still serves.
+        if let Some(Ok(((story, live), lua))) = (*build == game.build).then(|| save.exact(&game)) {
+            return Ok(Self { live, lua, checkpoint: progress, ..Self::with_story(story, game) });
         }
         let knows_the_room =
             save.heading.room.as_ref().is_some_and(|room| game.program.rooms.contains_key(room));

@@ -54,6 +54,7 @@ pub(crate) enum Wait {
     Choice,
     /// For every thing, sound and script that has this name.
     Named(Name),
+    Task(Serial),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -212,6 +213,7 @@ impl World {
             Wait::AllSpeech => self.live.speeches.is_empty(),
             Wait::Camera => self.story.camera.heading_for.is_none(),
             Wait::Choice => task.offers.is_empty(),
+            Wait::Task(serial) => *serial == task.serial || !self.has_task(*serial),
             Wait::Named(name) => {
                 let is_running =
                     self.tasks().any(|other| other.serial != task.serial && other.runs(name));

@@ -2,6 +2,8 @@
 
 mod drawing;
 mod language;
+#[cfg(feature = "lua")]
+mod lua;
 mod moving;
 mod playing;
 mod saving;

@@ -13,6 +13,8 @@ mod games;
 mod goldens;
 mod grammar;
 mod loudspeakers;
+#[cfg(feature = "lua")]
+mod lua;
 mod playing;
 mod previewing;
 mod quality;

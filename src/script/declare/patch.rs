@@ -74,6 +74,9 @@ impl<'a> Declarer<'a, '_> {
             return Err(Diagnostic::new(arguments.whole_line(), message));
         }
         self.routine(arguments, parameters)?;
+        if let Some(lua) = &mut self.out.program.lua {
+            lua.functions.remove(&old.routine);
+        }
         let routines = &mut self.out.program.routines;
         if usize::from(old.routine.0) < base.routines.len() {
             routines.swap_remove(old.routine.0.into());

@@ -31,6 +31,8 @@ impl Instruction {
             Self::Not => "not".into(),
             Self::Operator(operator) => format!("operator {operator}"),
             Self::Meanwhile => "meanwhile".into(),
+            Self::StartLua(count) => format!("start Lua with {count}"),
+            Self::ResumeLua => "resume Lua".into(),
             Self::Command(command, None) => command.syntax.replace('?', ""),
             Self::Command(command, Some(ref operands)) => {
                 let given = command
@@ -56,8 +58,9 @@ impl Instruction {
             | Self::Colour(_)
             | Self::Local(_)
             | Self::Variable(_)
+            | Self::StartLua(_)
             | Self::Duplicate => 1,
-            Self::Jump(_) | Self::Not | Self::Meanwhile => 0,
+            Self::Jump(_) | Self::Not | Self::Meanwhile | Self::ResumeLua => 0,
             Self::SetLocal(_)
             | Self::SetVariable(_)
             | Self::Pop

@@ -6,8 +6,8 @@ use super::Run::{Action, Log, Query, Waiting};
 use super::kind::{CAMERA, FADE, MESSAGE};
 use super::{Arguments, Command};
 use crate::game::Value;
-use crate::world::World;
-use crate::world::tasks::{Choice, MAX_TASKS, Wait};
+use crate::world::tasks::{Choice, MAX_TASKS, Origin, Task, Wait};
+use crate::world::{Serial, World};
 
 pub(super) const COMMANDS: &[Command] = &[
     Command::new(
@@ -65,6 +65,21 @@ pub(super) const COMMANDS: &[Command] = &[
             Ok(world.live.tasks[it.task].chosen.take().map_or(Value::Nothing, Value::Number))
         }),
     ),
+    Command::new(89, "all-tasks", "", Query(all_tasks)),
+    Command::new(
+        90,
+        "this-task",
+        "",
+        Query(|world, it| Ok(Value::Number(world.live.tasks[it.task].serial.0 as i32))),
+    ),
+    Command::new(91, "stop-task NUMBER", "", Action(stop_task)),
+    Command::new(
+        92,
+        "wait-for-task NUMBER",
+        "",
+        Waiting(|_, it| Ok(Wait::Task(Serial(it.number(0) as u64)))),
+    ),
+    Command::new(93, "start-closure NUMBER", "", Action(start_closure)),
 ];
 
 fn start_script(world: &mut World, arguments: &Arguments) -> Result<()> {
@@ -87,12 +102,36 @@ fn start_script(world: &mut World, arguments: &Arguments) -> Result<()> {
 }
 
 fn stop_script(world: &mut World, arguments: &Arguments) -> Result<()> {
-    let script = arguments.name(0);
-    let waits = world.tasks().filter(|task| task.runs(&script)).map(|task| task.wait.clone());
-    let waits: Vec<_> = waits.flatten().collect();
-    world.live.speeches.retain(|speech| !waits.contains(&Wait::Speech(speech.serial)));
-    world.end_tasks(|task| task.runs(&script));
+    stop(world, |task| task.runs(&arguments.name(0)));
     Ok(())
+}
+
+fn stop_task(world: &mut World, arguments: &Arguments) -> Result<()> {
+    stop(world, |task| task.serial.0 == arguments.number(0) as u64);
+    Ok(())
+}
+
+fn stop(world: &mut World, is_meant: impl Fn(&Task) -> bool) {
+    let waits: Vec<_> =
+        world.tasks().filter(|it| is_meant(it)).filter_map(|it| it.wait.clone()).collect();
+    world.live.speeches.retain(|speech| !waits.contains(&Wait::Speech(speech.serial)));
+    world.end_tasks(is_meant);
+}
+
+/// Each as its number, and the script that it was started with.
+fn all_tasks(world: &mut World, _: &Arguments) -> Result<Value> {
+    let entry = |task: &Task| {
+        let script = if let Origin::Script { name, .. } = &task.origin { Some(name) } else { None };
+        Value::List([Value::Number(task.serial.0 as i32), script.into()].into())
+    };
+    Value::list(world.tasks().map(entry))
+}
+
+fn start_closure(world: &mut World, arguments: &Arguments) -> Result<()> {
+    let routine =
+        world.game.program.lua.as_ref().and_then(|lua| lua.closure).context("there is no Lua")?;
+    let task = world.start_task(routine, vec![arguments.value(0).clone()], Origin::Event, None);
+    task.map(drop).with_context(|| format!("there are {MAX_TASKS} tasks already"))
 }
 
 fn wait_for(world: &mut World, arguments: &Arguments) -> Result<Wait> {

@@ -2,8 +2,9 @@
 
 use super::{Call, Thread};
 use crate::game::{Name, Program, Value};
-use crate::world::CallView;
+use crate::world::lua::{Coroutine, Message, Reply};
 use crate::world::reload::bridge::{Crossing, Outline, counterpart};
+use crate::world::{CallView, Home, LuaCall, Serial, World};
 
 /// How a thread goes on in edited code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +36,8 @@ impl Thread {
         self.stack.get(self.calls[place].base..end).unwrap_or_default()
     }
 
-    pub(in crate::world) fn call_views(&self, program: &Program) -> Vec<CallView> {
+    pub(in crate::world) fn call_views(&self, world: &World, task: Serial) -> Vec<CallView> {
+        let program = &world.game.program;
         let view = |place: usize| {
             let (id, offset) = (self.calls[place].routine, self.offset_of(place));
             let (routine, names) = (program.routine(id)?, program.locals_at(id, offset));
@@ -44,9 +46,31 @@ impl Thread {
                 file: routine.file.clone(),
                 line: routine.line_at(offset),
                 locals: names.iter().cloned().zip(self.values_of(place).iter().cloned()).collect(),
+                home: Home::Bytecode(place),
             })
         };
-        (0..self.calls.len()).rev().filter_map(view).collect()
+        let lua_views = |depth: usize| {
+            let question = Message::Inspect { coroutine: Coroutine { task, depth } };
+            let Ok(Reply::Frames { frames }) = world.lua.ask(&question) else { return Vec::new() };
+            let views = frames.into_iter().enumerate().map(|(frame, it)| CallView {
+                title: it.title,
+                file: it.place.file,
+                line: it.place.line,
+                locals: it
+                    .locals
+                    .into_iter()
+                    .map(|(name, words)| (name, Value::Name(words.as_str().into())))
+                    .collect(),
+                home: Home::Lua(LuaCall { task, depth, frame }),
+            });
+            views.collect()
+        };
+        let views = |place: usize| {
+            let is_in_lua = program.is_lua(self.calls[place].routine) && self.has_begun(place);
+            let views = if is_in_lua { lua_views(place + 1) } else { Vec::new() };
+            if views.is_empty() { view(place).into_iter().collect() } else { views }
+        };
+        (0..self.calls.len()).rev().flat_map(views).collect()
     }
 
     /// Of the routine that it was started with, even once that has returned.
@@ -54,9 +78,8 @@ impl Thread {
         &self.stack[..count.min(self.stack.len())]
     }
 
-    /// `call` is counted from the innermost.
-    pub(in crate::world) fn set_locals(&mut self, call: usize, values: &[Value]) {
-        let base = self.calls.iter().rev().nth(call).map_or(usize::MAX, |call| call.base);
+    pub(in crate::world) fn set_locals(&mut self, place: usize, values: &[Value]) {
+        let base = self.calls.get(place).map_or(usize::MAX, |call| call.base);
         self.stack
             .iter_mut()
             .skip(base)
@@ -64,21 +87,25 @@ impl Thread {
             .for_each(|(local, value)| local.clone_from(value));
     }
 
-    /// Also gives the number of cut-scenes and dialogues that it is then inside. A dialogue that
-    /// `is_choosing` and has been edited makes its offers again.
+    /// The cut-scenes and dialogues that it is inside, but for those of Lua.
+    pub(in crate::world) fn holds(&self, program: &Program) -> u32 {
+        let holds = |call: &Call| Some(Outline::of(program, call.routine)?.holds_at(call.offset));
+        self.calls.iter().filter_map(holds).sum()
+    }
+
+    /// A dialogue that `is_choosing` and has been edited makes its offers again.
     pub(in crate::world) fn carry_over(
         &mut self,
         old: &Program,
         new: &Program,
         is_choosing: bool,
-    ) -> (Carried, u32) {
-        let (mut carried, mut holds) =
-            (Self { is_before_line: self.is_before_line, ..Self::default() }, 0);
+    ) -> Carried {
+        let mut carried = Self { is_before_line: self.is_before_line, ..Self::default() };
         let mut manner = Carried::InPlace;
         for (place, call) in self.calls.iter().enumerate() {
             let outlines = counterpart(old, call.routine, new)
                 .and_then(|id| Some((id, Outline::of(old, call.routine)?, Outline::of(new, id)?)));
-            let Some((routine, before, after)) = outlines else { return (Carried::Gone, 0) };
+            let Some((routine, before, after)) = outlines else { return Carried::Gone };
             let (from, values) = (self.offset_of(place), self.values_of(place));
             let is_reoffering =
                 is_choosing && place + 1 == self.calls.len() && !before.is_like(&after);
@@ -110,7 +137,7 @@ impl Thread {
             carried.stack.extend(locals);
             carried.enter(new, routine, base);
             carried.calls[place] = Call { routine, offset, base };
-            (manner, holds) = (how, holds + after.holds_at(offset));
+            manner = how;
             if how != Carried::InPlace {
                 carried.is_before_line = true;
                 break;
@@ -119,7 +146,7 @@ impl Thread {
             carried.stack.extend(values.iter().skip(slots).cloned());
         }
         *self = carried;
-        (manner, holds)
+        manner
     }
 }
 

@@ -122,7 +122,12 @@ impl Survey<'_> {
             return vec![self.holder(script)];
         };
         self.set(Node::Runs(routine), []);
-        for (name, value) in self.parameters[&routine].iter().zip(values) {
+        // Lua may do anything with what it is given.
+        for value in values.iter().filter(|_| self.program.is_lua(routine)) {
+            let reads = self.value(value);
+            self.set(Node::Puzzle, reads);
+        }
+        for (name, value) in self.parameters.get(&routine).into_iter().flatten().zip(values) {
             let reads = self.value(value);
             self.findings.note_made_from(Node::Local(routine, name.clone()), reads);
         }

@@ -1,0 +1,79 @@
+//! A game whose logic is Lua, through the commands.
+
+use crate::support::Folder;
+
+fn starter() -> Folder {
+    let folder = Folder::new();
+    folder.run("rheum new tea --lua");
+    folder
+}
+
+#[test]
+fn the_lua_starter_has_the_same_walk_and_goldens_as_the_other() {
+    let folder = starter();
+    folder.run("rheum new other");
+    let goldens = folder.names_in("other/snapshots");
+    assert_eq!(folder.names_in("tea/snapshots"), goldens);
+    for name in goldens.iter().map(|it| format!("snapshots/{it}")).chain(["win.walk".into()]) {
+        assert_eq!(folder.read(&format!("tea/{name}")), folder.read(&format!("other/{name}")));
+    }
+    assert!(!folder.text("tea/garden.rheum").contains("say "));
+    folder.run("rheum test tea --thorough");
+}
+
+#[test]
+fn it_is_solved_and_a_dead_end_in_luas_own_data_is_found() {
+    let folder = starter();
+    let report = folder.run("rheum solve tea");
+    assert!(report.contains("takes 4 steps") && report.contains("cannot be lost"), "{report}");
+
+    let trap = "local is_bent\nkey:verb('push', function() is_bent = true end)\n";
+    let garden = folder
+        .text("tea/garden.lua")
+        .replace("  reach_out()\n  start", "  if is_bent then return end\n  start");
+    folder.write("tea/garden.lua", format!("{trap}{garden}"));
+    let report = folder.failure("rheum solve tea");
+    assert!(report.contains("cannot be won after `push key`"), "{report}");
+}
+
+#[test]
+fn a_count_that_a_puzzle_reads_is_followed() {
+    let folder = starter();
+    let kitchen = folder
+        .text("tea/kitchen.lua")
+        .replace("  end_game()", "  if story.pokes == 2 then end_game() end");
+    folder.write(
+        "tea/kitchen.lua",
+        kitchen.replace("story.pokes + 1", "math.min(story.pokes + 1, 3)"),
+    );
+    let report = folder.failure("rheum solve tea");
+    assert!(report.contains("takes 6 steps") && report.contains("can be lost"), "{report}");
+}
+
+#[test]
+fn a_built_game_takes_a_lua_patch_however_that_was_saved() {
+    let folder = starter();
+    folder.run("rheum build tea -o tea.game");
+    let patch = "function BOOT()\n  reach_out()\nend\nfunction reach_out() log 'Zoë' end\n";
+    for patch in [patch.to_owned(), format!("\u{FEFF}{}", patch.replace('\n', "\r\n"))] {
+        folder.write("fix.lua", patch);
+        let outcome = folder.outcome("rheum run tea.game --headless --ticks 1 --patch fix.lua");
+        assert_eq!(outcome, (0, "rheum: fix.lua:4: Zoë\n".into()));
+    }
+}
+
+#[test]
+fn the_definitions_have_the_commands_and_the_games_names_and_are_lua() {
+    let folder = starter();
+    let definitions = folder.run("rheum definitions tea");
+    assert_eq!(definitions, folder.text("tea/rheum.d.lua"));
+    for part in [
+        "fun(actor1: Thing|string, x2: number, y2: number)",
+        "Thing.walk = walk",
+        "way_out = things[\"way-out\"]",
+    ] {
+        assert!(definitions.contains(part), "{part}");
+    }
+    folder.write("tea/_system.lua", format!("assert(load [==[{definitions}]==])"));
+    folder.run("rheum build tea -o tea.game");
+}
