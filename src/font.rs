@@ -2,6 +2,7 @@
 
 mod bdf;
 mod psf;
+mod repertoire;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

@@ -15,6 +15,7 @@ mod package;
 mod palette;
 pub(crate) mod program;
 mod symbols;
+mod transitions;
 mod value;
 mod walk_box;
 
@@ -23,7 +24,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 pub(crate) use bitmap::Bitmap;
-pub(crate) use costume::{Animation, Cel, Costume, STAND, TALK, WALK};
+pub(crate) use costume::{AUTOMATIC, Animation, Cel, Costume, STAND, TALK, WALK};
 pub(crate) use files::Files;
 pub(crate) use floor::{BoxSet, Floor};
 pub(crate) use geometry::{Facing, Point, Rect};
@@ -33,6 +34,7 @@ pub(crate) use name::Name;
 pub(crate) use palette::RoomPalette;
 pub(crate) use program::{PictureId, Program, RoutineId, TICKS_PER_SECOND, TextId, duration_of};
 pub(crate) use symbols::Symbols;
+pub(crate) use transitions::{ANYTHING, Transitions};
 pub(crate) use value::{Colour, Operator, Value};
 pub(crate) use walk_box::WalkBox;
 

@@ -6,6 +6,7 @@ mod keys;
 mod loudspeakers;
 mod overlay;
 mod pit;
+mod studio;
 mod surface;
 mod theatre;
 mod viewer;
@@ -14,6 +15,7 @@ mod workbench;
 
 pub(crate) use gallery::Gallery;
 pub(crate) use loudspeakers::{Loudspeakers, play_to_the_end};
+pub(crate) use studio::Studio;
 pub(crate) use theatre::Theatre;
 pub(crate) use viewer::Viewer;
 pub(crate) use window::Display;

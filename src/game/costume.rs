@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, ensure};
 
 use super::program::CostumeSource;
-use super::{Bitmap, Facing, Name, Point, Rect, RoutineId};
+use super::{Bitmap, Facing, Name, Point, Rect, RoutineId, Transitions};
 
 /// The animations that are played without being asked for.
 pub(crate) const STAND: &str = "stand";
 pub(crate) const WALK: &str = "walk";
 pub(crate) const TALK: &str = "talk";
+pub(crate) const AUTOMATIC: [&str; 3] = [STAND, WALK, TALK];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
@@ -20,6 +21,8 @@ pub(super) struct Step {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Animation {
+    /// As the source or the file has it, with any facing.
+    pub name: Name,
     /// Never empty, and each lasts a tick or more.
     steps: Vec<Step>,
     /// The place among the steps at which each is run.
@@ -32,15 +35,34 @@ impl Animation {
         for step in &mut steps {
             step.ticks = step.ticks.max(1);
         }
-        Ok(Self { steps, cues: Vec::new() })
+        Ok(Self { name: STAND.into(), steps, cues: Vec::new() })
     }
 
     pub(crate) fn ticks(&self) -> u64 {
         self.steps.iter().map(|step| step.ticks).sum()
     }
 
+    /// How long each step lasts.
+    pub(crate) fn step_ticks(&self) -> impl ExactSizeIterator<Item = u64> {
+        self.steps.iter().map(|step| step.ticks)
+    }
+
+    /// The tick at which a step begins.
+    pub(crate) fn start_of(&self, step: usize) -> u64 {
+        self.step_ticks().take(step).sum()
+    }
+
+    pub(crate) fn has_cue_on(&self, step: usize) -> bool {
+        self.cues.iter().any(|&(place, _)| place == step)
+    }
+
+    /// Whether a cue that is declared for `name` is for this.
+    pub(crate) fn answers_to(&self, name: &Name) -> bool {
+        self.name == *name || action_and_facing(&self.name).0 == *name
+    }
+
     /// The step that shows `tick` ticks in, or the last; and whether it has just begun.
-    fn step_at(&self, mut tick: u64) -> (usize, bool) {
+    pub(crate) fn step_at(&self, mut tick: u64) -> (usize, bool) {
         for (place, step) in self.steps.iter().enumerate() {
             match tick.checked_sub(step.ticks) {
                 Some(left) => tick = left,
@@ -73,6 +95,7 @@ pub(crate) struct Costume {
     animations: BTreeMap<Name, Views>,
     /// The first frame, for a costume with no way to stand.
     still: Animation,
+    pub transitions: Transitions,
 }
 
 /// Splits `walk-left` into its parts. Sprite artists' words are understood too.
@@ -112,15 +135,17 @@ impl Costume {
                 Animation::new(animation.frames.iter().map(step).collect::<Result<_>>()?)?,
             );
         }
+        for (name, animation) in &mut animations {
+            animation.name = name.clone();
+        }
         for cue in &source.cues {
-            let is_meant =
-                |name: &Name| *name == cue.animation || action_and_facing(name).0 == cue.animation;
+            let is_meant = |animation: &Animation| animation.answers_to(&cue.animation);
             ensure!(
-                animations.keys().any(is_meant),
+                animations.values().any(is_meant),
                 "it has a cue for {}, but no such animation",
                 cue.animation
             );
-            for (name, animation) in animations.iter_mut().filter(|(name, _)| is_meant(name)) {
+            for (name, animation) in animations.iter_mut().filter(|(_, it)| is_meant(it)) {
                 for number in cue.frames.iter().map(|&number| usize::from(number)) {
                     let count = animation.steps.len();
                     ensure!(
@@ -147,11 +172,44 @@ impl Costume {
             by_action.entry(action).or_default().push((facing, animation));
         }
         let still = Animation::new(vec![Step { frame: 0, ticks: 1 }])?;
-        Ok(Self { cels: frames.iter().map(cel).collect(), animations: by_action, still })
+        let (cels, transitions) = (frames.iter().map(cel).collect(), Transitions::default());
+        let mut costume = Self { cels, animations: by_action, still, transitions };
+        costume.transitions = Transitions::new(&source.transitions, |it| costume.can_play(it))?;
+        Ok(costume)
     }
 
     pub(crate) fn actions(&self) -> BTreeSet<Name> {
         self.animations.keys().cloned().collect()
+    }
+
+    /// Its actions as an author thinks of them, the automatic ones first: `walk` stands for
+    /// `walk-left` too, but `sit-down` is more likely an action than a way to face.
+    pub(crate) fn repertoire(&self) -> Vec<Name> {
+        let is_own_action = |name: &Name| {
+            !AUTOMATIC.contains(&action_and_facing(name).0.as_str())
+                && ["-up", "-down"].iter().any(|end| name.as_str().ends_with(end))
+        };
+        let is_listed = |(name, views): &(&Name, &Views)| {
+            is_own_action(name)
+                || action_and_facing(name).0 == **name
+                    && views.iter().any(|(_, it)| !is_own_action(&it.name))
+        };
+        let mut names: Vec<_> =
+            self.animations.iter().filter(is_listed).map(|(name, _)| name.clone()).collect();
+        names.sort_by_key(|name| {
+            AUTOMATIC.iter().position(|&it| it == name.as_str()).unwrap_or(AUTOMATIC.len())
+        });
+        if names.is_empty() { vec![STAND.into()] } else { names }
+    }
+
+    /// An action in each way that it has been drawn.
+    pub(crate) fn views_of(&self, action: &Name) -> impl Iterator<Item = &Animation> {
+        self.animations.get(action).into_iter().flatten().map(|(_, animation)| animation)
+    }
+
+    /// The automatic actions fall back on others, and so can always be played.
+    pub(crate) fn can_play(&self, action: &Name) -> bool {
+        self.has(action) || AUTOMATIC.contains(&action.as_str())
     }
 
     pub(crate) fn has(&self, action: &Name) -> bool {

@@ -294,6 +294,8 @@ pub(crate) struct CostumeSource {
     pub feet: Option<Point>,
     pub animations: BTreeMap<Name, AnimationSource>,
     pub cues: Vec<Cue>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub transitions: Vec<Transition>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -316,6 +318,16 @@ pub(crate) struct Cue {
     /// Counted from 1 within the animation.
     pub frames: Vec<u16>,
     pub routine: RoutineId,
+}
+
+/// How one animation leads into another.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Transition {
+    pub from: Name,
+    pub to: Name,
+    /// What plays in between whenever the one gives way to the other. With none, `to` follows
+    /// when `from` has been played once.
+    pub through: Option<Name>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

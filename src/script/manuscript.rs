@@ -3,6 +3,7 @@
 //! A [`Revision`] names the text that it replaces, and not a place in a file. So it still applies
 //! after an edit elsewhere in the file, and is refused after an edit to that very text.
 
+mod costume;
 mod property;
 mod splice;
 
@@ -62,9 +63,18 @@ impl Declaration {
             Self::Costume(_) => &["costume"],
         };
         let rooms = entries.iter().filter(|entry| entry.keyword.as_str() == "room");
-        entries.iter().chain(rooms.flat_map(properties_of)).find(|entry| {
+        let declared = entries.iter().chain(rooms.flat_map(properties_of)).find(|entry| {
             keywords.contains(&entry.keyword.as_str())
                 && entry.arguments[0].is(self.name().as_str())
+        });
+        declared.or_else(|| self.find_in_wearer(entries))
+    }
+
+    /// A costume that a thing names by its file has the thing's name.
+    fn find_in_wearer<'a>(&self, entries: &'a [Entry]) -> Option<&'a Entry> {
+        let Self::Costume(name) = self else { return None };
+        properties_of(Self::Thing(name.clone()).find(entries)?).iter().find(|entry| {
+            entry.keyword.as_str() == "costume" && entry.arguments[0].as_word().is_none()
         })
     }
 }

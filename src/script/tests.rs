@@ -36,7 +36,7 @@ pub(crate) fn game_with_files(source: &str, files: &[(&str, Vec<u8>)]) -> Arc<Ga
     Arc::new(try_compile(source, all).unwrap_or_else(|error| panic!("{error}")))
 }
 
-fn errors(source: &str) -> String {
+pub(crate) fn errors(source: &str) -> String {
     try_compile(source, Files::in_folder(&project_path("testdata/game")).unwrap())
         .err()
         .expect(source)

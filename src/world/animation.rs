@@ -6,12 +6,15 @@ use super::World;
 use super::story::{Manner, Pose};
 use super::tasks::Origin;
 use super::things::ThingNow;
-use crate::game::{Animation, Cel, Name, Point, Rect, STAND, TALK, Value, WALK};
+use crate::game::{Animation, Cel, Costume, Name, Point, Rect, STAND, TALK, Value, WALK};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Motion {
-    action: Name,
-    since_tick: u64,
+    pub(super) action: Name,
+    pub(super) since_tick: u64,
+    /// The in-between that is playing first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) through: Option<Name>,
 }
 
 /// A frame of a costume, as it is to be drawn.
@@ -25,8 +28,11 @@ pub(super) struct Figure<'a> {
 impl World {
     pub(super) fn strike_pose(&mut self, thing: &Name, pose: Pose) {
         self.live.walks.remove(thing);
-        self.live.motions.remove(thing);
         self.story.change(thing).pose = Some(pose);
+        // It starts afresh in either case, but an in-between depends on what went before.
+        if self.thing(thing).in_between().is_none() {
+            self.live.motions.remove(thing);
+        }
     }
 
     pub(super) fn animate(&mut self) {
@@ -37,17 +43,8 @@ impl World {
             .collect();
         self.live.motions.retain(|name, _| wearers.contains(name));
         for name in wearers {
-            let thing = self.thing(&name);
-            if thing.is_gesturing()
-                && thing.playing().is_some_and(|(animation, _, tick)| tick >= animation.ticks())
-            {
-                self.story.change(&name).pose = None;
-            }
-            let thing = self.thing(&name);
-            if thing.motion().is_none() {
-                let motion = Motion { action: thing.action().into(), since_tick: self.live.tick };
-                self.live.motions.insert(name.clone(), motion);
-            }
+            self.end_what_has_played(&name);
+            self.follow_action(&name);
             let playing = self.thing(&name).playing();
             let cues: Vec<_> = playing
                 .into_iter()
@@ -58,11 +55,53 @@ impl World {
             }
         }
     }
+
+    /// Ends an in-between or a gesture that has had its time.
+    fn end_what_has_played(&mut self, name: &Name) {
+        let thing = self.thing(name);
+        if thing.playing().is_none_or(|(animation, _, tick)| tick < animation.ticks()) {
+            return;
+        }
+        if thing.in_between().is_some() {
+            if let Some(motion) = self.live.motions.get_mut(name) {
+                (motion.through, motion.since_tick) = (None, self.live.tick);
+            }
+        } else if thing.is_gesturing() {
+            let sequel = thing.costume().zip(thing.changes.pose.as_ref()).and_then(|(it, pose)| {
+                let sequel = it.transitions.sequel_of(&pose.animation)?;
+                (sequel.as_str() != STAND).then(|| Pose::leading_on(sequel, it))
+            });
+            self.story.change(name).pose = sequel;
+        }
+    }
+
+    /// Begins another motion if the action has changed. An in-between is first played to its end.
+    fn follow_action(&mut self, name: &Name) {
+        let thing = self.thing(name);
+        let is_under_way = self.live.motions.get(name).is_some_and(|it| it.through.is_some());
+        if !is_under_way && thing.motion().is_none() {
+            let through = thing.in_between().map(|(through, _)| through.clone());
+            let motion =
+                Motion { action: thing.action().into(), since_tick: self.live.tick, through };
+            self.live.motions.insert(name.clone(), motion);
+        }
+    }
+}
+
+impl Pose {
+    /// An animation played once if another is to follow it, and otherwise again and again.
+    pub(super) fn leading_on(animation: &Name, costume: &Costume) -> Self {
+        let has_sequel = costume.transitions.sequel_of(animation).is_some();
+        Self {
+            animation: animation.clone(),
+            manner: if has_sequel { Manner::Once } else { Manner::Looping },
+        }
+    }
 }
 
 impl<'a> ThingNow<'a> {
     /// Whether it is playing an animation that will end by itself.
-    fn is_gesturing(self) -> bool {
+    pub(super) fn is_gesturing(self) -> bool {
         self.changes.pose.as_ref().is_some_and(|pose| pose.manner == Manner::Once)
     }
 
@@ -78,12 +117,18 @@ impl<'a> ThingNow<'a> {
         self.world.live.walks.contains_key(self.name)
             || self.is_talking()
             || self.is_gesturing()
+            || self.in_between().is_some()
             || is_settling()
     }
 
-    fn action(self) -> &'a str {
+    pub(super) fn action(self) -> &'a str {
+        // A walk to where one stands is no reason to get going and to halt again.
+        let is_walking = self.world.live.walks.get(self.name).is_some_and(|walk| {
+            !(walk.goes_nowhere()
+                && self.costume().is_some_and(|it| it.transitions.has_in_betweens()))
+        });
         match &self.changes.pose {
-            _ if self.world.live.walks.contains_key(self.name) => WALK,
+            _ if is_walking => WALK,
             Some(pose) => pose.animation.as_str(),
             None if self.is_talking() => TALK,
             None => STAND,
@@ -99,8 +144,28 @@ impl<'a> ThingNow<'a> {
             .filter(|motion| motion.action.as_str() == self.action())
     }
 
+    /// The in-between that it is playing or is just about to, and how many ticks it is into it.
+    pub(super) fn in_between(self) -> Option<(&'a Name, u64)> {
+        let motion = self.world.live.motions.get(self.name)?;
+        match &motion.through {
+            Some(through) => {
+                Some((through, self.world.live.tick.saturating_sub(motion.since_tick)))
+            }
+            None => {
+                let through =
+                    self.costume()?.transitions.between(motion.action.as_str(), self.action());
+                through.map(|through| (through, 0))
+            }
+        }
+    }
+
     /// Its animation, whether that is mirrored, and how many ticks it is into it.
-    fn playing(self) -> Option<(&'a Animation, bool, u64)> {
+    pub(super) fn playing(self) -> Option<(&'a Animation, bool, u64)> {
+        if let Some((through, tick)) = self.in_between() {
+            let (animation, is_mirrored) =
+                self.costume()?.animation(through.as_str(), self.facing());
+            return Some((animation, is_mirrored, tick));
+        }
         let (animation, is_mirrored) = self.costume()?.animation(self.action(), self.facing());
         let elapsed = self
             .motion()
@@ -121,17 +186,23 @@ impl<'a> ThingNow<'a> {
     pub(super) fn figure(self) -> Option<Figure<'a>> {
         let (animation, is_mirrored, tick) = self.playing()?;
         let cel = self.costume()?.cel(animation, tick);
+        Some(Figure::new(cel, is_mirrored, self.position(), self.scale_percent()))
+    }
+}
+
+impl<'a> Figure<'a> {
+    pub(super) fn new(cel: &'a Cel, is_mirrored: bool, feet: Point, percent: i32) -> Self {
         let Rect { mut start, mut end } = cel.bounds;
         if is_mirrored {
             (start.x, end.x) = (1 - end.x, 1 - start.x);
         }
         // It grows from the bottom edge of its feet, and never shrinks to nothing.
-        let (sole, percent) = (Point::new(0, 1), self.scale_percent());
+        let sole = Point::new(0, 1);
         let scaled = |it: Point| {
             Point::new((it.x * percent + 50).div_euclid(100), (it.y * percent + 50).div_euclid(100))
         };
         let (start, end) = (scaled(start - sole), scaled(end - sole));
         let area = Rect { start: Point::new(start.x.min(end.x - 1), start.y.min(end.y - 1)), end };
-        Some(Figure { cel, area: area.moved(self.position() + sole), is_mirrored })
+        Self { cel, area: area.moved(feet + sole), is_mirrored }
     }
 }

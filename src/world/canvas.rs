@@ -115,7 +115,7 @@ impl Canvas {
     }
 
     /// Writes a line in solid colour with an outline, which keeps it legible on any card.
-    pub(super) fn write(&mut self, font: &Font, text: &str, corner: Point, ink: Ink, clip: Rect) {
+    pub(crate) fn write(&mut self, font: &Font, text: &str, corner: Point, ink: Ink, clip: Rect) {
         let pixels: Vec<_> =
             font.ink(text).into_iter().map(|(x, y)| corner + Point::new(x, y)).collect();
         for &point in &pixels {

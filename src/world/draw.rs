@@ -104,6 +104,18 @@ impl World {
             let entry_of = |index| palette.scenery_entry(index, colour_of(picture, index));
             canvas.stamp(&Stamp::new(picture, area.start + offset, view), entry_of, is_hidden);
         }
+        self.draw_figure(canvas, thing, offset, view, is_hidden);
+    }
+
+    /// Draws a thing's costume, `offset` from its place in the room.
+    pub(super) fn draw_figure(
+        &self,
+        canvas: &mut Canvas,
+        thing: ThingNow,
+        offset: Point,
+        view: Rect,
+        is_hidden: impl Fn(Point) -> bool,
+    ) {
         if let Some(figure) = thing.figure() {
             let bitmap = &figure.cel.bitmap;
             let recoloured = |colour: Rgb| {
@@ -121,7 +133,7 @@ impl World {
             };
             canvas.stamp(
                 &stamp,
-                |index| palette.entry(recoloured(colour_of(bitmap, index))),
+                |index| self.entry(recoloured(bitmap.colours[usize::from(index)]).into()),
                 is_hidden,
             );
         }

@@ -8,6 +8,7 @@ mod moving;
 mod playing;
 mod saving;
 mod scheduling;
+mod transitions;
 mod tutorial;
 
 use rheum_video::{Frame, Rgb};

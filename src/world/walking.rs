@@ -41,6 +41,10 @@ impl Walk {
     pub(super) fn hurry(&mut self) {
         self.progress = i64::MAX / 2;
     }
+
+    pub(super) fn goes_nowhere(&self) -> bool {
+        self.turns.iter().all(|&turn| turn == self.from)
+    }
 }
 
 impl World {
@@ -100,8 +104,11 @@ impl World {
         if self.live.tick.is_multiple_of(FOLLOWING_TICKS) {
             self.follow_leaders();
         }
+        // Nobody slides along while still getting up.
+        let is_held = |actor: &&Name| self.thing(actor).in_between().is_some();
+        let held: Vec<_> = self.live.walks.keys().filter(is_held).cloned().collect();
         let mut walks = std::mem::take(&mut self.live.walks);
-        walks.retain(|actor, walk| self.stride(actor, walk));
+        walks.retain(|actor, walk| held.contains(actor) || self.stride(actor, walk));
         self.live.walks = walks;
     }
 

@@ -3,11 +3,13 @@
 use super::{Arguments, Declarer, MAX_PLACES, ME, like, unknown_property};
 use crate::game::program::{
     AnimationSource, Clear, CostumeSource, Cue, FontSource, FrameSource, PictureSource, Sound,
+    Transition,
 };
 use crate::game::{Asset, Colour, Name, PictureId, Point};
 use crate::script::diagnostic::{Checked, Diagnostic};
 use crate::script::syntax::Word;
 
+const COSTUME_PROPERTIES: [&str; 6] = ["like", "sheet", "feet", "animation", "cue", "transition"];
 const USUAL_TICKS_PER_FRAME: u16 = 6;
 const FRAME_NUMBERS: std::ops::RangeInclusive<i32> = 1..=9999;
 
@@ -69,28 +71,21 @@ impl<'a> Declarer<'a, '_> {
     }
 
     /// A file named in a thing is a costume with the thing's name.
-    pub(super) fn own_costume(&mut self, arguments: &mut Arguments) -> Checked<Name> {
+    pub(super) fn own_costume(&mut self, arguments: &mut Arguments<'a>) -> Checked<Name> {
         let word = Word { name: self.owner.clone(), span: arguments.span() };
         self.claim(&word, "a costume")?;
-        let source = CostumeSource {
-            frames: Some(FrameSource::Aseprite(self.path(arguments)?)),
-            ..CostumeSource::default()
-        };
-        Ok(self.add_costume(word, source))
-    }
-
-    fn add_costume(&mut self, word: Word, source: CostumeSource) -> Name {
-        self.out.asset_spans.insert(Asset::Costume(word.name.clone()), word.span);
-        self.out.program.costumes.insert(word.name.clone(), source);
-        word.name
+        self.costume_called(word, arguments)
     }
 
     pub(super) fn costume(&mut self, arguments: &mut Arguments<'a>) -> Checked<()> {
-        let (word, mut source) = (self.new_name(arguments, "a costume")?, CostumeSource::default());
-        source.frames = arguments
-            .is_at_text()
-            .then(|| self.path(arguments).map(FrameSource::Aseprite))
-            .transpose()?;
+        let word = self.new_name(arguments, "a costume")?;
+        self.costume_called(word, arguments).map(drop)
+    }
+
+    fn costume_called(&mut self, word: Word, arguments: &mut Arguments<'a>) -> Checked<Name> {
+        let file = arguments.is_at_text().then(|| self.path(arguments)).transpose()?;
+        let mut source =
+            CostumeSource { frames: file.map(FrameSource::Aseprite), ..CostumeSource::default() };
         self.each(arguments.entries(), |this, entry, arguments| {
             match entry.keyword.as_str() {
                 "like" => {
@@ -123,17 +118,18 @@ impl<'a> Declarer<'a, '_> {
                         routine: this.routine(arguments, vec![wearer])?,
                     });
                 }
-                _ => {
-                    return Err(unknown_property(
-                        entry,
-                        &["like", "sheet", "feet", "animation", "cue"],
-                    ));
+                "transition" => {
+                    let transition = transition(arguments)?;
+                    source.transitions.retain(|earlier| !earlier.rivals(&transition));
+                    source.transitions.push(transition);
                 }
+                _ => return Err(unknown_property(entry, &COSTUME_PROPERTIES)),
             }
             Ok(())
         });
-        self.add_costume(word, source);
-        Ok(())
+        self.out.asset_spans.insert(Asset::Costume(word.name.clone()), word.span);
+        self.out.program.costumes.insert(word.name.clone(), source);
+        Ok(word.name)
     }
 
     pub(super) fn font(&mut self, arguments: &mut Arguments<'a>) -> Checked<()> {
@@ -169,8 +165,20 @@ impl<'a> Declarer<'a, '_> {
     }
 }
 
+fn animation(arguments: &mut Arguments) -> Checked<Name> {
+    Ok(arguments.word("the name of an animation")?.name)
+}
+
+/// `ANIMATION to ANIMATION [through ANIMATION]`.
+fn transition(arguments: &mut Arguments) -> Checked<Transition> {
+    let from = animation(arguments)?;
+    let to = arguments.expect("to").and_then(|()| animation(arguments))?;
+    let through = arguments.take("through").then(|| animation(arguments)).transpose()?;
+    Ok(Transition { from, to, through })
+}
+
 fn animation_and_frames(arguments: &mut Arguments) -> Checked<(Name, Vec<u16>)> {
-    let name = arguments.word("the name of an animation")?.name;
+    let name = animation(arguments)?;
     if !arguments.take("frame") {
         arguments.expect("frames")?;
     }

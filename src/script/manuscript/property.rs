@@ -9,7 +9,7 @@ use crate::script::source::Span;
 
 /// From its keyword to the end of its line, or of its block.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Property(String);
+pub(crate) struct Property(pub(super) String);
 
 /// A point, and where its two numbers stand in the text.
 type Written = (Point, [Range<usize>; 2]);
@@ -24,12 +24,12 @@ impl Property {
     }
 
     /// Its tokens before any block.
-    fn head(&self) -> Vec<Token> {
+    pub(super) fn head(&self) -> Vec<Token> {
         let all = tokens(&self.0, Span { end: self.0.len(), ..Span::default() });
         all.into_iter().take_while(|token| !token.is("{") && token.kind != TokenKind::End).collect()
     }
 
-    fn word(&self, place: usize) -> &str {
+    pub(super) fn word(&self, place: usize) -> &str {
         self.head().get(place).map_or("", |token| &self.0[token.span.range()])
     }
 
@@ -48,6 +48,9 @@ impl Property {
             && match self.keyword() {
                 "box" | "cue" => self == other,
                 "area" | "stand-at" | "at" => true,
+                "transition" => {
+                    self.transition().zip(other.transition()).is_some_and(|(a, b)| a.rivals(&b))
+                }
                 _ => self.name() == other.name(),
             }
     }

@@ -105,3 +105,26 @@ fn what_has_been_edited_elsewhere_is_never_overwritten() {
     assert_eq!(fs::read_to_string(&path).unwrap(), theirs);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
+
+#[test]
+fn a_cue_gets_other_frames_and_keeps_its_code_as_written() {
+    let cue = Property::new("cue walk frames 5 to 3, 8   {\n  log 1 # Once.\n\n  log 2\n}");
+    assert_eq!((cue.frames(), cue.code()), ([3, 4, 5, 8].into(), "log 1 # Once.; log 2".into()));
+    assert_eq!(
+        cue.with_frames(&[2].into()).to_string(),
+        "cue walk frame 2   {\n  log 1 # Once.\n\n  log 2\n}"
+    );
+}
+
+#[test]
+fn a_costume_that_is_named_by_its_file_is_revised_within_its_wearer() {
+    let (_folder, mut manuscript) = on_disk("room r { actor a { costume \"a.ase\"; at 1,1 } }");
+    let add = |text| Revision::add(Declaration::Costume("a".into()), Property::new(text));
+    manuscript.revise(&add("transition x to y")).unwrap();
+    manuscript.revise(&add("transition x to z through y")).unwrap();
+    assert!(manuscript.revise(&add("transition x to z")).is_err());
+    assert_eq!(
+        text(&manuscript),
+        "room r { actor a { costume \"a.ase\" { transition x to y; transition x to z through y }; at 1,1 } }"
+    );
+}

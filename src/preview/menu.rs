@@ -1,0 +1,200 @@
+//! The changes that can be made to the cues and transitions of the frame on show.
+
+use anyhow::{Context, Result};
+
+use super::Fitting;
+use crate::game::program::Transition;
+use crate::game::{ANYTHING, AUTOMATIC, Name, STAND};
+use crate::project::Project;
+use crate::script::{Declaration, Property, Revision};
+use crate::world::Showing;
+
+pub(crate) struct Menu {
+    pub title: String,
+    /// Never empty.
+    pub items: Vec<Item>,
+}
+
+pub(crate) struct Item {
+    pub label: String,
+    /// To be heard when it is pointed at.
+    pub sound: Option<Name>,
+    pub effect: Effect,
+}
+
+pub(crate) enum Effect {
+    /// With the chain of animations that shows it off, unless the frame on show does.
+    Revise(Revision, Option<Vec<Name>>),
+    Play(Vec<Name>),
+    Open(Menu),
+    Nothing,
+}
+
+fn item(label: impl Into<String>, effect: Effect) -> Item {
+    Item { label: label.into(), sound: None, effect }
+}
+
+/// A costume's declaration, or that of one which it is `like`.
+struct Ancestor {
+    name: Name,
+    properties: Vec<Property>,
+    is_own: bool,
+}
+
+impl Ancestor {
+    /// The costume's own comes first.
+    fn all_of(costume: &Name, project: &Project) -> Result<Vec<Self>> {
+        let (mut all, mut next) = (Vec::<Self>::new(), Some(costume.clone()));
+        while let Some(name) = next.take().filter(|name| all.iter().all(|it| it.name != *name)) {
+            let mut properties = project.properties(&Declaration::Costume(name.clone()))?;
+            // What stands before `like` is not heeded.
+            if let Some(like) = properties.iter().rposition(|it| it.keyword() == "like") {
+                next = Some(properties[like].name().into());
+                properties.drain(..like);
+            }
+            all.push(Self { name, properties, is_own: all.is_empty() });
+        }
+        Ok(all)
+    }
+
+    fn declaration(&self) -> Declaration {
+        Declaration::Costume(self.name.clone())
+    }
+
+    fn removal_of(&self, property: &Property) -> Revision {
+        Revision::remove(self.declaration(), property.clone(), &self.properties)
+    }
+
+    /// Warns that a change here is a change to other costumes too.
+    fn whose(&self) -> String {
+        if self.is_own { String::new() } else { format!(" (in {}, and all like it)", self.name) }
+    }
+}
+
+fn showing(fitting: &Fitting) -> Result<Showing<'_>> {
+    fitting.showing().context("a cue has taken the costume off")
+}
+
+impl Menu {
+    pub(crate) fn of_cues(fitting: &Fitting, project: &Project) -> Result<Self> {
+        let Showing { action, animation, step, .. } = showing(fitting)?;
+        let (frame, mut clearing, mut items) = (step as u16 + 1, Vec::new(), Vec::new());
+        for ancestor in Ancestor::all_of(fitting.name(), project)? {
+            let is_meant =
+                |it: &&Property| it.keyword() == "cue" && animation.answers_to(&it.name().into());
+            for cue in ancestor.properties.iter().filter(is_meant) {
+                let (mut frames, what) =
+                    (cue.frames(), format!("{}: {}", ancestor.whose(), cue.code()));
+                let is_set = !frames.insert(frame) && frames.remove(&frame);
+                let effect = if frames.is_empty() {
+                    Effect::Open(Self::of_last_frame(cue, &ancestor))
+                } else {
+                    let changed = cue.with_frames(&frames);
+                    Effect::Revise(
+                        Revision::change(ancestor.declaration(), cue.clone(), changed),
+                        None,
+                    )
+                };
+                if is_set {
+                    clearing.push(item(format!("clear{what}"), effect));
+                } else {
+                    items.push(item(format!("here too{what}"), effect));
+                }
+            }
+        }
+
+        // A cue is for every facing, if every facing has the frame.
+        let mut views = fitting.costume().views_of(&action);
+        let suits_all =
+            animation.answers_to(&action) && views.all(|it| it.step_ticks().len() > step);
+        let new = |sound: &str| {
+            let (name, code) =
+                (if suits_all { &action } else { &animation.name }, format!("start-sound {sound}"));
+            let cue = Property::of_cue(name, frame, &code);
+            let revision = Revision::add(Declaration::Costume(fitting.name().clone()), cue);
+            item(format!("new: {code}"), Effect::Revise(revision, None))
+        };
+        items.push(new("footstep-of me"));
+        let sounds = fitting.rehearsal().world().game().program.sounds.keys();
+        items
+            .extend(sounds.map(|sound| Item { sound: Some(sound.clone()), ..new(sound.as_str()) }));
+        clearing.extend(items);
+        Ok(Self { title: format!("Cues on frame {frame} of {action}"), items: clearing })
+    }
+
+    fn of_last_frame(cue: &Property, ancestor: &Ancestor) -> Self {
+        let removal = Effect::Revise(ancestor.removal_of(cue), None);
+        Self {
+            title: "This is the cue's only frame, so its code would go too".into(),
+            items: vec![
+                item("keep it", Effect::Nothing),
+                item(format!("delete: {}", cue.code()), removal),
+            ],
+        }
+    }
+
+    pub(crate) fn of_transitions(fitting: &Fitting, project: &Project) -> Result<Self> {
+        let (from, ancestors) =
+            (showing(fitting)?.action, Ancestor::all_of(fitting.name(), project)?);
+        let written = || {
+            let all = ancestors
+                .iter()
+                .flat_map(|it| it.properties.iter().rev().map(move |property| (it, property)));
+            all.filter_map(|(ancestor, property)| {
+                Some((ancestor, property, property.transition()?))
+            })
+        };
+        let clear = |transition: &Transition| {
+            let (ancestor, property, _) = written().find(|(.., it)| it == transition)?;
+            let effect = Effect::Revise(ancestor.removal_of(property), None);
+            Some(item(format!("clear{}: {transition}", ancestor.whose()), effect))
+        };
+        let set = |to: &Name, through: Option<&Name>| {
+            let transition =
+                Transition { from: from.clone(), to: to.clone(), through: through.cloned() };
+            let (own, new) = (
+                Declaration::Costume(fitting.name().clone()),
+                Property::of_transition(&transition),
+            );
+            let revision =
+                match written().find(|(whose, _, it)| whose.is_own && it.rivals(&transition)) {
+                    Some((_, old, _)) => Revision::change(own, old.clone(), new),
+                    None => Revision::add(own, new),
+                };
+            let then =
+                through.map(|_| if to.as_str() == ANYTHING { STAND.into() } else { to.clone() });
+            Effect::Revise(revision, Some([from.clone()].into_iter().chain(then).collect()))
+        };
+
+        let mut items: Vec<_> =
+            fitting.transitions_with(&from).into_iter().filter_map(clear).collect();
+        let mut others = fitting.costume().repertoire();
+        others.retain(|it| *it != from);
+        // The automatic animations never come to an end.
+        if !AUTOMATIC.contains(&from.as_str()) {
+            items
+                .extend(others.iter().map(|to| item(format!("when it ends, {to}"), set(to, None))));
+        }
+        for to in others.iter().chain([&ANYTHING.into()]) {
+            let ways = others.iter().filter(|&through| through != to);
+            let ways: Vec<_> = ways.map(|it| item(it.as_str(), set(to, Some(it)))).collect();
+            if !ways.is_empty() {
+                let menu = Self { title: format!("From {from} to {to} through"), items: ways };
+                items.push(item(format!("an in-between to {to}"), Effect::Open(menu)));
+            }
+        }
+        anyhow::ensure!(!items.is_empty(), "there is no other animation for {from} to lead into");
+        Ok(Self { title: format!("Transitions from {from}"), items })
+    }
+
+    /// For seeing one animation after another, with no change to the source.
+    pub(crate) fn of_chains(fitting: &Fitting) -> Self {
+        let chain = fitting.chain();
+        let longer = |next: Name| item(next.to_string(), Effect::Play([chain, &[next]].concat()));
+        let names: Vec<_> = chain.iter().map(Name::as_str).collect();
+        Self {
+            title: format!("After {}, play", names.join(", ")),
+            items: fitting.costume().repertoire().into_iter().map(longer).collect(),
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Where a preview's game comes from: a real one, or one that is made up round a single file.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Kind, Subject};
+use crate::files::{self, InFile};
+use crate::font::Font;
+use crate::game::program::{CostumeSource, FontSource, FrameSource, PictureSource, Room};
+use crate::game::{Faults, Game, Media, Name, PictureId, Program};
+use crate::project::Project;
+use crate::walk::GameSource;
+use crate::watch::Watch;
+use crate::{script, terminal};
+
+/// What the fifth and sixth bytes of an Aseprite file are.
+const ASEPRITE_MAGIC: [u8; 2] = [0xE0, 0xA5];
+const BUILT_GAME_PREFIX: &[u8; 6] = b"rheum-";
+
+pub(crate) enum Origin {
+    Game(Box<Project>),
+    Loose(PathBuf, Option<Watch>),
+}
+
+pub(crate) struct Opened {
+    pub origin: Origin,
+    pub game: Game,
+    /// The folder of the game, or the one file that holds it.
+    pub path: PathBuf,
+    /// `None` for a game in which nothing was named.
+    pub subject: Option<Subject>,
+}
+
+impl Opened {
+    /// `path` is a game or a file of one, and `name` chooses among all that it stands for.
+    pub(crate) fn at(path: &Path, name: Option<&str>, is_watched: bool) -> Result<Self> {
+        let source = GameSource::named(path);
+        if source == GameSource::BuiltIn || is_game(path).in_file(path)? {
+            let mut opened = Self::game(&source, path, is_watched)?;
+            let all = Subject::all_in(&opened.game.program);
+            opened.subject = name.map(|it| Subject::named(it, &all)).transpose().in_file(path)?;
+            return Ok(opened);
+        }
+        let real = path.canonicalize().in_file(path)?;
+        if let Some(folder) = script::folder_around(&real).filter(|it| mentions(it, &real)) {
+            let mut opened = Self::game(&GameSource::At(folder.into()), folder, is_watched)?;
+            let is_it = |part: &str| folder.join(part).canonicalize().is_ok_and(|it| it == real);
+            let mut users = Subject::all_in(&opened.game.program);
+            users.retain(|subject| subject.uses(&opened.game.program, is_it));
+            if let Some(first) = users.first() {
+                if name.is_none() && users.len() > 1 {
+                    let all = Subject::list(&users).join("; ");
+                    terminal::note(format_args!(
+                        "this is {first}; add a name for another of {all}"
+                    ));
+                }
+                let named = name.map(|it| Subject::named(it, &users)).transpose().in_file(path)?;
+                opened.subject = named.or(Some(first.clone()));
+                return Ok(opened);
+            }
+        }
+        if let Some(name) = name {
+            bail!("{}: this is part of no game, so there is no `{name}` to choose", path.display());
+        }
+        let watch = is_watched.then(|| unless_refused(Watch::new([path]))).flatten();
+        let game = game_round(path)?;
+        let subject = Subject::all_in(&game.program).pop();
+        Ok(Self { origin: Origin::Loose(path.into(), watch), game, path: path.into(), subject })
+    }
+
+    fn game(source: &GameSource, path: &Path, is_watched: bool) -> Result<Self> {
+        let new = || Project::new(source.clone(), &[]);
+        let watched = is_watched.then(|| unless_refused(new().watched())).flatten();
+        let mut origin = Origin::Game(watched.unwrap_or_else(new).into());
+        Ok(Self { game: origin.build()?, origin, path: path.into(), subject: None })
+    }
+}
+
+/// A system may have run out of watches, which is no reason to show nothing.
+fn unless_refused<T>(watching: Result<T>) -> Option<T> {
+    watching.map_err(|error| terminal::note(error.context("changes will not show"))).ok()
+}
+
+fn is_game(path: &Path) -> Result<bool> {
+    if path.is_dir() {
+        return Ok(true);
+    }
+    let mut start = Vec::new();
+    std::fs::File::open(path)?.take(BUILT_GAME_PREFIX.len() as u64).read_to_end(&mut start)?;
+    Ok(start == BUILT_GAME_PREFIX || script::is_source(path))
+}
+
+/// A file that merely lies near some source does not depend on that source's compiling.
+fn mentions(folder: &Path, file: &Path) -> bool {
+    let text = |path: &PathBuf| files::read(path).and_then(|it| files::text_of(&it)).ok();
+    let sources = files::find(folder, script::EXTENSION).unwrap_or_default();
+    let name = files::name_of(file).to_lowercase();
+    sources.iter().filter_map(text).any(|text| text.to_lowercase().contains(&name))
+}
+
+/// A game of one costume or font; or of one room, for any other picture.
+fn game_round(path: &Path) -> Result<Game> {
+    let (bytes, shown_path) = (files::read(path)?, path.display().to_string());
+    let kind = match files::extension_of(path).as_str() {
+        _ if bytes.get(4..6) == Some(&ASEPRITE_MAGIC) => Kind::Costume,
+        _ if Font::read(&bytes).is_ok() => Kind::Font,
+        "ase" | "aseprite" => Kind::Costume,
+        "bdf" | "psf" => Kind::Font,
+        _ => Kind::Room,
+    };
+    let (name, file) = (Name::from(files::name_of(path).as_str()), shown_path.clone());
+    let mut program = Program::default();
+    match kind {
+        Kind::Costume => {
+            let frames = Some(FrameSource::Aseprite(file));
+            program.costumes.insert(name, CostumeSource { frames, ..CostumeSource::default() });
+        }
+        Kind::Font => _ = program.fonts.insert(name, FontSource::File(file)),
+        Kind::Room => {
+            program.pictures.push(PictureSource::File { path: file, part: None, clear: None });
+            program.rooms.insert(name, Room { background: Some(PictureId(0)), ..Room::default() });
+        }
+    }
+    let (mut files, mut faults) = ([(shown_path, bytes)].into_iter().collect(), Faults::new());
+    let media = Media::load(&program, &mut files, &mut faults);
+    ensure!(
+        faults.is_empty() || kind != Kind::Room,
+        "{:#}; a preview is of a costume, a font, a picture or a game",
+        faults[0].1
+    );
+    let game = Game::new(program, media, files, &mut faults).in_file(path)?;
+    faults.into_iter().next().map_or(Ok(game), |(_, error)| Err(error))
+}
+
+impl Origin {
+    /// Whether a file has been saved that calls for another build.
+    pub(crate) fn has_changed(&mut self) -> bool {
+        match self {
+            Self::Game(project) => project.has_changed(),
+            Self::Loose(_, watch) => watch.as_mut().is_some_and(|it| !it.changes().is_empty()),
+        }
+    }
+
+    pub(crate) fn build(&mut self) -> Result<Game> {
+        match self {
+            Self::Game(project) => Ok(project.build()?.0),
+            Self::Loose(path, _) => game_round(path),
+        }
+    }
+
+    pub(crate) fn project(&mut self) -> Result<&mut Project> {
+        let project = if let Self::Game(project) = self { Some(&mut **project) } else { None };
+        project
+            .context("cues and transitions are kept in a game's source, and no game uses this file")
+    }
+
+    pub(crate) fn unsaved_count(&self) -> usize {
+        if let Self::Game(project) = self { project.unsaved().len() } else { 0 }
+    }
+}
