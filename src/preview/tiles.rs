@@ -50,7 +50,7 @@ fn text_size(text: &str) -> (usize, usize) {
 
 impl Tile {
     fn width(&self) -> usize {
-        self.picture.width().max(text_size(&self.caption).0)
+        self.picture.width().max(text_size(&self.caption).0 + GAP / 2)
     }
 }
 

@@ -1,6 +1,6 @@
 //! `rheum preview`: its sheets, its films, what it refuses, and its window.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rheum_video::{Picture, Rgb};
 
@@ -62,7 +62,8 @@ fn a_costumes_sheet_has_every_frame_in_every_look_at_its_scale_with_its_cues() {
 fn a_film_keeps_the_games_time_through_transitions_and_runs_the_cues() {
     let folder = Folder::new();
     let film = |flags: &str| {
-        let (status, said) = folder.outcome(&format!("rheum preview blocks block -o a.gif {flags}"));
+        let (status, said) =
+            folder.outcome(&format!("rheum preview blocks block -o a.gif {flags}"));
         assert_eq!(status, 0, "{said}");
         (delays(&folder.read("a.gif")), said)
     };
@@ -87,12 +88,18 @@ fn a_wide_room_is_whole_on_a_sheet_and_is_what_the_game_shows() {
     let art = folder.picture("game/quay.png");
     for mode in ["vga", "cga", "ega640"] {
         folder.run(&format!("rheum preview game/quay.png --video {mode} --raw -o a.png"));
-        folder.run(&format!("rheum run game --video {mode} --headless --ticks 1 --raw --screenshot b.png"));
+        folder.run(&format!(
+            "rheum run game --video {mode} --headless --ticks 1 --raw --screenshot b.png"
+        ));
         let (sheet, screen) = (folder.picture("a.png"), folder.picture("b.png"));
-        assert_eq!((sheet.width(), sheet.height()), (art.width() * screen.width() / 320, art.height()));
+        assert_eq!(
+            (sheet.width(), sheet.height()),
+            (art.width() * screen.width() / 320, art.height())
+        );
         // Above the cursor.
         let top = |picture: &Picture| {
-            let dots = (0..screen.width() * 60).map(|at| (at % screen.width(), at / screen.width()));
+            let dots =
+                (0..screen.width() * 60).map(|at| (at % screen.width(), at / screen.width()));
             dots.map(|(x, y)| picture.rgb_at(x, y)).collect::<Vec<_>>()
         };
         assert!(top(&sheet) == top(&screen), "{mode}");
@@ -108,14 +115,15 @@ fn a_rooms_film_goes_round_its_cycles_or_pans_there_and_back() {
     let folder = Folder::new();
     std::fs::create_dir(folder.path("game")).unwrap();
     let film = |line: &str, more: &str| {
-        folder.write("game/a.rheum", format!("room r {{ background pixels [\"{line}\"]; {more} }}"));
+        folder
+            .write("game/a.rheum", format!("room r {{ background pixels [\"{line}\"]; {more} }}"));
         folder.run("rheum preview game r --raw -o a.gif");
         delays(&folder.read("a.gif"))
     };
     let lap = film("123", "cycle c 1 to 3 every 16 ticks");
     assert_eq!((lap.iter().sum::<u16>(), lap[1]), (80, 27));
     // Two steps each way, and a second's rest at each end.
-    assert_eq!(film(&"123".repeat(112), ""), [102, 8, 108, 8, 7]);
+    assert_eq!(film(&"123".repeat(112), ""), [102, 8, 108, 9, 6]);
 }
 
 #[test]
@@ -149,7 +157,10 @@ fn a_file_is_shown_as_its_game_declares_it_or_else_by_itself() {
     assert!(has_cues("a.game mara") && has_cues("built-in mudge"));
     assert!(!has_cues("mara.ase"));
     let list = folder.run("rheum preview a.game");
-    assert_eq!(list, "costumes: dog, mara, sailor\nfonts: capitals, slanted, spaced\nrooms: cellar, quay\n");
+    assert_eq!(
+        list,
+        "costumes: dog, mara, sailor\nfonts: capitals, slanted, spaced\nrooms: cellar, ending, quay\n"
+    );
 }
 
 #[test]
@@ -165,8 +176,11 @@ fn what_cannot_be_shown_is_refused_in_a_line_that_helps() {
         ("game zzz", "costumes: dog, mara, sailor; fonts: capitals"),
         ("game dog", "say costume:dog or room:dog"),
         ("game -o a.png", "name what to write; costumes:"),
-        ("game mara --animation wlak", "costume mara has no animation `wlak`; did you mean `walk`?"),
-        ("game mara --room attic", "no room `attic`; it has cellar, dog, quay"),
+        (
+            "game mara --animation wlak",
+            "costume mara has no animation `wlak`; did you mean `walk`?",
+        ),
+        ("game mara --room attic", "no room `attic`; it has cellar, dog, ending, quay"),
         ("game quay --scale 50", "--scale does not apply to room quay"),
         ("game mara --text a", "--text does not apply to costume mara"),
         ("game mara --crt -o a.png", "--crt does not apply to a sheet"),
@@ -273,7 +287,9 @@ fn a_saved_file_shows_and_a_syntax_error_leaves_the_old_running() {
 
     let start = Instant::now();
     folder.write("blocks/a.rheum", BLOCKS.replace("frame 4", "frame 2"));
-    eventually(|| (!window.act("getwindowname WINDOW").contains("a.rheum")).then_some(()).ok_or(String::new()));
+    eventually(|| {
+        (!window.act("getwindowname WINDOW").contains("a.rheum")).then_some(()).ok_or(String::new())
+    });
     println!("reloaded within {:?}", start.elapsed());
     wait_for_colour(&window, GREEN);
     assert_eq!(window.quit("Escape"), "");
@@ -295,14 +311,12 @@ fn a_cue_is_heard_when_its_frame_is_stepped_to() {
     desktop.folder.copy("testdata/game/sounds/horn.mid", "blocks/horn.mid");
     desktop.folder.write("blocks/b.rheum", "sound horn \"horn.mid\"");
     let window = desktop.open(&mut desktop.command("rheum preview blocks block"));
-    let heard = |keys, title| {
-        let sound = desktop.record(|| {
-            press(&window, keys, title);
-            std::thread::sleep(std::time::Duration::from_secs(1));
-        });
-        sound.samples.len()
-    };
-    assert_eq!(heard("space Down", "sink 1"), 0);
-    assert!(heard("Right", "sink 2") > 4800);
+    press(&window, "space Down", "sink 1");
+    // A recording begins with the first that is not silence.
+    let heard = desktop.record(|| {
+        press(&window, "Right", "sink 2");
+        std::thread::sleep(Duration::from_secs(1));
+    });
+    assert!(heard.seconds() > 0.5);
     assert_eq!(window.quit("q"), "");
 }

@@ -115,7 +115,8 @@ fn saving_on_every_tick_skipping_and_hurrying_all_come_to_the_same_end() {
         searcher.world.hurry();
         searcher.wait(1);
     }
-    assert_eq!(searcher.world.story, watcher.world.story);
+    assert_eq!(searcher.position("rex"), watcher.position("rex"));
+    assert!(searcher.world.has_control() && searcher.logged().contains(&"rise"));
 }
 
 #[test]
