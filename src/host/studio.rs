@@ -23,6 +23,7 @@ use crate::game::Game;
 use crate::harness::Canvas;
 use crate::orchestra::Orchestra;
 use crate::preview::{Choices, Lens, Opened, Origin, Rig, Stage, Subject};
+use crate::project::Project;
 use crate::{script, terminal};
 
 /// After a longer stall than this, it goes on from where it was and does not catch up.
@@ -123,20 +124,10 @@ impl Studio {
         if let Err(error) = self.origin.build().and_then(|game| self.take_game(game)) {
             self.fault = Some(script::in_brief(&error));
         }
-        let notes =
-            self.origin.project().map(crate::project::Project::take_notes).unwrap_or_default();
+        let notes = self.origin.project().map(Project::take_notes).unwrap_or_default();
         if !notes.is_empty() {
             self.refusal = Some(notes.join("\n"));
         }
-    }
-
-    /// Warns the first time, if anything would be lost.
-    fn may_quit(&mut self) -> bool {
-        let has_warned = matches!(self.focus, Focus::Warning);
-        if self.origin.unsaved_count() > 0 {
-            self.focus = Focus::Warning;
-        }
-        has_warned || self.origin.unsaved_count() == 0
     }
 
     fn press(&mut self, key: &Key, modifiers: ModifiersState, is_repeat: bool) -> Result<Reply> {
@@ -218,6 +209,15 @@ impl Studio {
 }
 
 impl Show for Studio {
+    /// Warns the first time, if anything would be lost.
+    fn may_close(&mut self) -> bool {
+        let has_warned = matches!(self.focus, Focus::Warning);
+        if self.origin.unsaved_count() > 0 {
+            self.focus = Focus::Warning;
+        }
+        has_warned || self.origin.unsaved_count() == 0
+    }
+
     fn title(&self) -> String {
         let doing = match &self.focus {
             Focus::Menu(picker) => Some(picker.label()),

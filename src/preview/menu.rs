@@ -1,6 +1,6 @@
 //! The changes that can be made to the cues and transitions of the frame on show.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::Fitting;
 use crate::game::program::Transition;
@@ -183,7 +183,7 @@ impl Menu {
                 items.push(item(format!("an in-between to {to}"), Effect::Open(menu)));
             }
         }
-        anyhow::ensure!(!items.is_empty(), "there is no other animation for {from} to lead into");
+        ensure!(!items.is_empty(), "there is no other animation for {from} to lead into");
         Ok(Self { title: format!("Transitions from {from}"), items })
     }
 

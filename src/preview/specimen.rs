@@ -1,9 +1,12 @@
 //! A font's glyphs, a page at a time, below a sample.
 
+use std::collections::BTreeSet;
+
 use rheum_video::Rgb;
 
 use crate::font::Font;
 use crate::game::{Game, Name, Point, Rect};
+use crate::terminal::counted;
 use crate::world::{Canvas, Rehearsal, World};
 
 const USUAL_SAMPLE: &str = "The quick brown fox jumps over the lazy dog. 0123456789";
@@ -60,7 +63,7 @@ impl Specimen {
 
     /// Such as `95 glyphs, 12 pixels a line`.
     pub(crate) fn facts(&self) -> String {
-        let glyphs = crate::terminal::counted(self.characters.len(), "glyph");
+        let glyphs = counted(self.characters.len(), "glyph");
         format!("{glyphs}, {} pixels a line", self.font().line_height())
     }
 
@@ -68,8 +71,7 @@ impl Specimen {
     pub(crate) fn borrowings(&self) -> Option<String> {
         let has = |character: char| self.characters.binary_search(&character).is_ok();
         let is_lacking = |&it: &char| it != '\n' && !has(it) && !it.to_uppercase().any(has);
-        let lacking: std::collections::BTreeSet<_> =
-            self.sample.chars().filter(is_lacking).collect();
+        let lacking: BTreeSet<_> = self.sample.chars().filter(is_lacking).collect();
         (!lacking.is_empty())
             .then(|| format!("from rheum's own font: {}", String::from_iter(lacking)))
     }

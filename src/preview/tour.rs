@@ -2,7 +2,7 @@
 
 use rheum_video::ColourCycle;
 
-use crate::game::{Game, Name, Point, Rect, STAND};
+use crate::game::{Animation, Game, Name, Point, Rect, STAND};
 use crate::world::{Note, Rehearsal, World};
 
 pub(crate) struct Tour {
@@ -69,6 +69,6 @@ impl Tour {
                 Some(costume.animation(STAND, it.facing).0).filter(|it| it.step_ticks().len() > 1)
             });
         let cycles = self.world().palette().cycles.into_iter().map(ColourCycle::lap_ticks);
-        cycles.chain(standing.map(crate::game::Animation::ticks)).collect()
+        cycles.chain(standing.map(Animation::ticks)).collect()
     }
 }

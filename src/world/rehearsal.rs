@@ -2,7 +2,7 @@
 
 use super::animation::{Figure, Motion};
 use super::story::{Pose, Story, Whereabouts};
-use super::{Canvas, Output, World};
+use super::{Canvas, Output, Unobserved, World};
 use crate::game::layout::Interface;
 use crate::game::program::Thing;
 use crate::game::{Animation, Costume, Facing, Game, Name, Point, Rect};
@@ -124,7 +124,7 @@ impl Rehearsal {
         world.live.motions.values_mut().for_each(|motion| motion.since_tick += 1);
         world.end_speeches();
         world.end_sounds();
-        world.run_tasks();
+        world.run_tasks(&mut Unobserved);
         std::mem::take(&mut world.output)
     }
 

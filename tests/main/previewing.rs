@@ -1,10 +1,10 @@
 //! `rheum preview`: its sheets, its films, what it refuses, and its window.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rheum_video::{Picture, Rgb};
 
-use crate::desktop::{Desktop, Window, eventually};
+use crate::desktop::{Desktop, Window};
 use crate::support::{Folder, difference, project_path};
 
 const CUE_YELLOW: Rgb = Rgb::from_hex(0xFF_D23C);
@@ -267,7 +267,7 @@ fn an_inherited_cue_is_changed_where_it_is_written_and_its_code_is_not_lost_unas
     press(&window, "Return ctrl+s Right Return Return", "keep it");
     assert_eq!(folder.text("blocks/a.rheum"), before.replace("frames 1 to 2", "frame 2"));
     press(&window, "Down Return", "1 unsaved");
-    press(&window, "q", "There are unsaved changes");
+    press(&window, "alt+F4", "There are unsaved changes");
     assert!(window.quit("q").contains("sunk"));
     assert!(folder.text("blocks/a.rheum").contains("# Mine."));
 }
@@ -285,12 +285,8 @@ fn a_saved_file_shows_and_a_syntax_error_leaves_the_old_running() {
     press(&window, "Up", "a.rheum:3: ");
     wait_for_colour(&window, MAGENTA);
 
-    let start = Instant::now();
     folder.write("blocks/a.rheum", BLOCKS.replace("frame 4", "frame 2"));
-    eventually(|| {
-        (!window.act("getwindowname WINDOW").contains("a.rheum")).then_some(()).ok_or(String::new())
-    });
-    println!("reloaded within {:?}", start.elapsed());
+    window.wait_for_title("sound adlib - F1");
     wait_for_colour(&window, GREEN);
     assert_eq!(window.quit("Escape"), "");
 

@@ -10,8 +10,8 @@ use super::picker::Picker;
 use super::{Focus, Studio};
 use crate::game::Point;
 use crate::host::keys::Step;
-use crate::host::window::Reply;
-use crate::preview::{Choices, Effect, FACINGS, Menu, Stage, Subject};
+use crate::host::window::{Reply, Show};
+use crate::preview::{Choices, Effect, FACINGS, Lens, Menu, Stage, Subject};
 use crate::terminal;
 
 /// The sizes that the keys go through.
@@ -37,9 +37,9 @@ impl Studio {
         match command {
             Command::Escape if matches!(self.focus, Focus::Help) => self.focus = Focus::Stage,
             Command::Escape => {
-                return Ok(if self.may_quit() { Reply::Leave } else { Reply::Redraw });
+                return Ok(if self.may_close() { Reply::Leave } else { Reply::Redraw });
             }
-            Command::Quit => return Ok(if self.may_quit() { Reply::Quit } else { Reply::Redraw }),
+            Command::Quit => return Ok(if self.may_close() { Reply::Quit } else { Reply::Redraw }),
             Command::Help if matches!(self.focus, Focus::Help) => self.focus = Focus::Stage,
             Command::Help => self.focus = Focus::Help,
             Command::Pause => self.is_paused = !self.is_paused,
@@ -87,7 +87,7 @@ impl Studio {
             Command::Crt => rig.finish = rig.finish.toggled(),
             _ => return Ok(()),
         }
-        self.lens = crate::preview::Lens::new(rig, &self.stage)?;
+        self.lens = Lens::new(rig, &self.stage)?;
         Ok(())
     }
 
