@@ -42,7 +42,7 @@ pub(crate) use inspect::{Answer, CallView, Focus, Home, LuaCall, TaskView};
 pub(crate) use observer::{Observer, Spot, Unobserved};
 pub(crate) use plan::Plan;
 pub(crate) use pointer::{Input, step_among};
-pub(crate) use rehearsal::{Rehearsal, Showing, reach_of};
+pub(crate) use rehearsal::{Phase, Rehearsal, Showing, reach_of};
 pub(crate) use save::{Heading, Save};
 pub(crate) use sentence::{Outcome, Sentence};
 use serde::{Deserialize, Serialize};

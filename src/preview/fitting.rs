@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Choices;
 use crate::game::program::Transition;
 use crate::game::{Costume, Facing, Game, Name, Point, Rect};
-use crate::world::{Canvas, Note, Output, Rehearsal, Showing, reach_of};
+use crate::world::{Canvas, Note, Output, Phase, Rehearsal, Showing, reach_of};
 
 pub(crate) const FACINGS: [Facing; 4] = [Facing::Front, Facing::Right, Facing::Back, Facing::Left];
 
@@ -106,7 +106,7 @@ impl Fitting {
 
     /// How many times the chain's first animation has come round again.
     pub(super) fn laps(&self) -> usize {
-        let is_arriving = self.showing().is_some_and(|it| it.is_in_between);
+        let is_arriving = self.showing().is_some_and(|it| it.phase == Phase::InBetween);
         self.played.saturating_sub(is_arriving.into()) / self.chain.len()
     }
 
@@ -119,7 +119,7 @@ impl Fitting {
     }
 
     pub(crate) fn tick(&mut self) -> Vec<Note> {
-        if self.showing().is_none_or(|it| it.is_at_end) {
+        if self.showing().is_none_or(|it| it.phase == Phase::AtEnd) {
             self.played += 1;
             self.rehearsal.play(&self.chain[self.played % self.chain.len()]);
         }

@@ -147,16 +147,10 @@ impl<'a> ThingNow<'a> {
     /// The in-between that it is playing or is just about to, and how many ticks it is into it.
     pub(super) fn in_between(self) -> Option<(&'a Name, u64)> {
         let motion = self.world.live.motions.get(self.name)?;
-        match &motion.through {
-            Some(through) => {
-                Some((through, self.world.live.tick.saturating_sub(motion.since_tick)))
-            }
-            None => {
-                let through =
-                    self.costume()?.transitions.between(motion.action.as_str(), self.action());
-                through.map(|through| (through, 0))
-            }
+        if let Some(through) = &motion.through {
+            return Some((through, self.world.live.tick.saturating_sub(motion.since_tick)));
         }
+        Some((self.costume()?.transitions.between(motion.action.as_str(), self.action())?, 0))
     }
 
     /// Its animation, whether that is mirrored, and how many ticks it is into it.

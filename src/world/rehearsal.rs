@@ -25,9 +25,15 @@ pub(crate) struct Showing<'a> {
     /// Its place in the animation.
     pub step: usize,
     pub has_just_begun: bool,
-    /// Whether this is the last tick of an animation that leads to no other.
-    pub is_at_end: bool,
-    pub is_in_between: bool,
+    pub phase: Phase,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Phase {
+    InBetween,
+    UnderWay,
+    /// The last tick of an animation that leads to no other.
+    AtEnd,
 }
 
 /// All that some animations cover, counted from the feet. Each comes with whether it is mirrored.
@@ -186,15 +192,18 @@ impl Rehearsal {
         let (animation, is_mirrored, tick) = wearer.playing()?;
         let (step, has_just_begun) = animation.step_at(tick);
         let through = wearer.in_between().map(|(through, _)| through.clone());
-        let is_in_between = through.is_some();
+        let phase = match through {
+            Some(_) => Phase::InBetween,
+            None if tick + 1 < animation.ticks() || wearer.is_gesturing() => Phase::UnderWay,
+            None => Phase::AtEnd,
+        };
         Some(Showing {
             action: through.unwrap_or_else(|| wearer.action().into()),
             animation,
             is_mirrored,
             step,
             has_just_begun,
-            is_at_end: tick + 1 >= animation.ticks() && !is_in_between && !wearer.is_gesturing(),
-            is_in_between,
+            phase,
         })
     }
 

@@ -316,3 +316,16 @@ fn a_cue_is_heard_when_its_frame_is_stepped_to() {
     assert!(heard.seconds() > 0.5);
     assert_eq!(window.quit("q"), "");
 }
+
+#[test]
+fn a_game_whose_win_waits_on_transitions_is_solved() {
+    let folder = Folder::new();
+    with_blocks(&folder, "transition sink to sitting; transition sitting to anything through sink");
+    let game = "actor hero { in yard at 100,100; costume block }
+        room yard { object bell { area 200,80 220,100; verb push {
+          do-animation hero sink; wait-for hero; walk hero to 50,100; end-game
+        } } }";
+    folder.write("blocks/b.rheum", game);
+    let report = folder.run("rheum solve blocks");
+    assert!(report.contains("push bell"), "{report}");
+}

@@ -35,12 +35,13 @@ impl Studio {
     /// An error is for the user to read, and no reason to close.
     pub(super) fn obey(&mut self, command: Command) -> Result<Reply> {
         match command {
-            Command::Escape if matches!(self.focus, Focus::Help) => self.focus = Focus::Stage,
+            Command::Escape | Command::Help if matches!(self.focus, Focus::Help) => {
+                self.focus = Focus::Stage;
+            }
             Command::Escape => {
                 return Ok(if self.may_close() { Reply::Leave } else { Reply::Redraw });
             }
             Command::Quit => return Ok(if self.may_close() { Reply::Quit } else { Reply::Redraw }),
-            Command::Help if matches!(self.focus, Focus::Help) => self.focus = Focus::Stage,
             Command::Help => self.focus = Focus::Help,
             Command::Pause => self.is_paused = !self.is_paused,
             Command::Sound(step) => {
@@ -77,12 +78,12 @@ impl Studio {
                 rig.backend = backends[step.position_after(place, backends.len())];
             }
             Command::ModeAt(place) => {
-                rig.backend = backends.get(place).copied().unwrap_or(rig.backend)
+                rig.backend = backends.get(place).copied().unwrap_or(rig.backend);
             }
             Command::Dither(step) => step.change_dither(&mut rig.settings, &mode),
             Command::Variant(step) => step.change_variant(&mut rig.settings, &mode),
             Command::Backdrop(step) => {
-                rig.backdrop = Some(step.after(rig.backdrop(), Rgbi::VARIANTS))
+                rig.backdrop = Some(step.after(rig.backdrop(), Rgbi::VARIANTS));
             }
             Command::Crt => rig.finish = rig.finish.toggled(),
             _ => return Ok(()),
