@@ -327,5 +327,8 @@ fn a_game_whose_win_waits_on_transitions_is_solved() {
         } } }";
     folder.write("blocks/b.rheum", game);
     let report = folder.run("rheum solve blocks");
-    assert!(report.contains("push bell"), "{report}");
+    assert!(
+        report.contains("The shortest win takes 1 step.") && report.contains("0 script errors"),
+        "{report}"
+    );
 }
