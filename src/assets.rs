@@ -2,6 +2,7 @@
 
 mod art;
 mod exhibit;
+mod footage;
 mod music;
 mod originals;
 mod save;

@@ -1,11 +1,15 @@
-//! Something to show: a picture file, a dump of video memory, a moment of a game, or the test card.
+//! Something to show: a picture, a film, a dump of video memory, a moment of a game, or the test card.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use rheum_video::card::PortWrite;
-use rheum_video::{Backend, ColourControl, Dither, Fit, Frame, Picture, Scene, Screen, Settings};
+use rheum_video::{
+    Backend, ColourControl, Dither, Fit, Frame, Picture, Reel, Scene, Screen, Settings,
+};
 
+use super::footage::Footage;
 use super::{Exhibit, test_card};
 use crate::files::{self, InFile};
 use crate::world::World;
@@ -15,11 +19,13 @@ use crate::world::World;
 pub(crate) struct Look {
     pub settings: Settings,
     pub fit: Fit,
+    /// For a film only: one frame of it, as a still.
+    pub frame: Option<usize>,
     /// For a dump only.
     pub register_writes: Vec<PortWrite>,
 }
 
-/// Whether a picture's colour cycles are wanted.
+/// Whether a picture's colours are to cycle, and a film is to go round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Motion {
     Still,
@@ -28,6 +34,7 @@ pub(crate) enum Motion {
 
 enum Content {
     Picture(Picture),
+    Film(Box<Footage>),
     /// With the scene for which a card's colours are chosen: in a game, its room's.
     Frame(Box<Frame>, Scene),
     Dump {
@@ -59,7 +66,7 @@ impl Art {
         Self { path: name.into(), content: Content::Frame(Box::new(world.frame()), scene) }
     }
 
-    /// Reads a picture, or a dump for `dump_mode` if the user has named a mode.
+    /// Reads a picture or a film, or a dump for `dump_mode` if the user has named a mode.
     pub(crate) fn read(path: &Path, dump_mode: Option<&dyn Backend>) -> Result<Self> {
         Self::from_bytes(path, files::read(path)?, dump_mode)
     }
@@ -75,6 +82,9 @@ impl Art {
         let is_dump =
             files::extension_of(path) == "bin" && (has_dump_size || !Picture::recognises(&bytes));
         let content = match mode {
+            _ if !is_dump && Reel::recognises(&bytes) => {
+                Content::Film(Footage::new(bytes).in_file(path)?.into())
+            }
             _ if !is_dump => Content::Picture(Picture::decode(&bytes).in_file(path)?),
             None => bail!(
                 "{}: a dump does not say which mode it is for; name one with --video",
@@ -100,9 +110,13 @@ impl Art {
         files::name_of(&self.path)
     }
 
-    /// Only a picture file needs fitting to the screen.
+    /// Only a picture file or a film needs fitting to the screen.
     pub(crate) fn is_picture(&self) -> bool {
-        matches!(self.content, Content::Picture(_))
+        matches!(self.content, Content::Picture(_) | Content::Film(_))
+    }
+
+    pub(crate) fn is_film(&self) -> bool {
+        matches!(self.content, Content::Film(_))
     }
 
     /// A dump belongs to one mode, and is neither fitted nor dithered.
@@ -117,29 +131,39 @@ impl Art {
         look: &Look,
         motion: Motion,
     ) -> Result<Exhibit> {
-        let frame = match (&self.content, motion) {
-            (Content::Picture(picture), Motion::Still) => {
-                Frame::from_picture(picture, look.fit, look.settings.dither)
+        let picture = match &self.content {
+            Content::Picture(picture) => Cow::Borrowed(picture),
+            Content::Film(film) if motion == Motion::Cycling && look.frame.is_none() => {
+                let project = |print| Exhibit::projecting(backend, &print, look.settings);
+                return film.print(look.fit).and_then(project).in_file(&self.path);
             }
-            (Content::Picture(picture), Motion::Cycling) => {
-                Frame::from_cycling_picture(picture, look.fit, look.settings.dither)
+            Content::Film(film) => {
+                Cow::Owned(film.still(look.frame.unwrap_or(0)).in_file(&self.path)?)
             }
-            (Content::Frame(frame, _), _) => Frame::clone(frame),
-            (Content::Dump { memory, dac }, _) => {
+            Content::Frame(frame, scene) => {
+                let frame = Frame::clone(frame);
+                return Exhibit::converting(backend, frame, scene, look.settings, || Dither::None)
+                    .in_file(&self.path);
+            }
+            Content::Dump { memory, dac } => {
                 return self.load_dump(backend, look, memory, dac.as_deref());
             }
         };
-        let frame_dither = || match &self.content {
-            Content::Picture(picture) if picture.overflows_frame(look.fit) => {
-                look.settings.dither.filter(|it| !it.is_period()).unwrap_or(Dither::Diffusion)
+        let frame = match motion {
+            Motion::Still => Frame::from_picture(&picture, look.fit, look.settings.dither),
+            Motion::Cycling => {
+                Frame::from_cycling_picture(&picture, look.fit, look.settings.dither)
             }
-            _ => Dither::None,
         };
-        let scene = match &self.content {
-            Content::Frame(_, scene) => scene,
-            _ => &Scene::of(&frame),
+        let frame_dither = || {
+            if picture.overflows_frame(look.fit) {
+                look.settings.dither.filter(|it| !it.is_period()).unwrap_or(Dither::Diffusion)
+            } else {
+                Dither::None
+            }
         };
-        Exhibit::converting(backend, frame, scene, look.settings, frame_dither).in_file(&self.path)
+        let scene = Scene::of(&frame);
+        Exhibit::converting(backend, frame, &scene, look.settings, frame_dither).in_file(&self.path)
     }
 
     fn load_dump(

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use anyhow::Result;
 use rheum_video::{
-    Area, Backend, CgaColours, ColourCycle, Converter, Dither, Frame, Picture, Rgb, Scene, Screen,
-    Setting, Settings, Shown, Spread,
+    Area, Backend, CgaColours, ColourCycle, Converter, Dither, Frame, Picture, Print, Projector,
+    Reel, Rgb, Scene, Screen, Setting, Settings, Shown, Spread,
 };
 
 use crate::game::Rect;
@@ -13,12 +13,13 @@ use crate::game::Rect;
 pub(crate) enum Exhibit {
     /// A frame, what keeps the card showing it, and the dither that is to be seen there.
     Converted(Box<Frame>, Converter, Dither),
+    /// A film, and what keeps the card showing its frames.
+    Projected(Box<Projector>, Converter),
     /// A dump, loaded straight into the card.
     Loaded(Screen),
 }
 
 impl Exhibit {
-    /// `frame_dither` says how the frame itself was dithered, which shows where the card adds none.
     pub(super) fn converting(
         backend: &'static dyn Backend,
         mut frame: Frame,
@@ -29,21 +30,32 @@ impl Exhibit {
         let mut converter = Converter::new(backend, scene, &settings)?;
         converter.draw(&frame)?;
         frame.mark_clean();
-        let dither =
-            Some(converter.dither()).filter(|&it| it != Dither::None).unwrap_or_else(frame_dither);
+        let dither = dither_seen(&converter, frame_dither);
         Ok(Self::Converted(Box::new(frame), converter, dither))
+    }
+
+    pub(super) fn projecting(
+        backend: &'static dyn Backend,
+        print: &Print,
+        settings: Settings,
+    ) -> Result<Self> {
+        let mut projector = Projector::new(print, settings.dither)?;
+        let mut converter = Converter::new(backend, print.scene(), &settings)?;
+        converter.draw(projector.frame())?;
+        projector.mark_clean();
+        Ok(Self::Projected(Box::new(projector), converter))
     }
 
     pub(crate) fn screen(&self) -> &Screen {
         match self {
-            Self::Converted(_, converter, _) => converter.screen(),
+            Self::Converted(_, converter, _) | Self::Projected(_, converter) => converter.screen(),
             Self::Loaded(screen) => screen,
         }
     }
 
     fn converter(&self) -> Option<&Converter> {
         match self {
-            Self::Converted(_, converter, _) => Some(converter),
+            Self::Converted(_, converter, _) | Self::Projected(_, converter) => Some(converter),
             Self::Loaded(_) => None,
         }
     }
@@ -86,22 +98,43 @@ impl Exhibit {
     }
 
     pub(crate) fn choices(&self) -> String {
-        if let Self::Converted(_, converter, dither) = self {
-            choices_of(converter, *dither)
-        } else {
-            String::new()
+        match self {
+            Self::Converted(_, converter, dither) => choices_of(converter, *dither),
+            Self::Projected(projector, converter) => {
+                choices_of(converter, dither_seen(converter, || projector.dither()))
+            }
+            Self::Loaded(_) => String::new(),
         }
     }
 
     pub(crate) fn cycles(&self) -> &[ColourCycle] {
         match self {
             Self::Converted(frame, ..) => &frame.palette().cycles,
-            Self::Loaded(_) => &[],
+            Self::Projected(..) | Self::Loaded(_) => &[],
         }
     }
 
-    /// Turns the colour cycles to `tick`, and says whether a colour moved.
+    /// The film that is playing, if one is.
+    pub(crate) fn reel(&self) -> Option<&Reel> {
+        if let Self::Projected(projector, _) = self { Some(projector.print().reel()) } else { None }
+    }
+
+    /// Goes to a frame of the film, and says whether it looks different.
+    pub(crate) fn seek(&mut self, frame: usize) -> Result<bool> {
+        let Self::Projected(projector, converter) = self else { return Ok(false) };
+        let has_changed = projector.seek(frame)?;
+        if has_changed {
+            converter.draw(projector.frame())?;
+            projector.mark_clean();
+        }
+        Ok(has_changed)
+    }
+
+    /// Turns the colour cycles or the film to `tick`, and says whether anything moved.
     pub(crate) fn advance_to(&mut self, tick: u64) -> Result<bool> {
+        if let Some(reel) = self.reel() {
+            return self.seek(reel.frame_at_tick_looping(tick));
+        }
         let Self::Converted(frame, converter, _) = self else { return Ok(false) };
         let before = frame.palette().cycled();
         frame.palette_mut().cycle_ticks = tick;
@@ -111,6 +144,11 @@ impl Exhibit {
         }
         Ok(moved)
     }
+}
+
+/// `frame_dither` says how the frame itself was dithered, which shows where the card adds none.
+fn dither_seen(converter: &Converter, frame_dither: impl FnOnce() -> Dither) -> Dither {
+    Some(converter.dither()).filter(|&it| it != Dither::None).unwrap_or_else(frame_dither)
 }
 
 fn cga_colours_of(converter: &Converter) -> Option<CgaColours> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf, is_separator};
 
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
-use rheum_video::{Backend, PaletteChoice, Screen};
+use rheum_video::{Backend, FilmTime, PaletteChoice, Reel, Screen};
 
 use super::format_of;
 use crate::assets::{Art, Motion, palette_path};
@@ -27,11 +27,11 @@ enum Format {
 
 #[derive(clap::Args)]
 pub(super) struct Convert {
-    /// PNG, GIF, BMP, PCX, IFF or JPEG files, or .bin dumps of video memory
+    /// PNG, GIF, BMP, PCX, IFF or JPEG pictures; FLI, FLC or GIF films; or .bin dumps of video memory
     #[arg(required = true, value_name = "PICTURE")]
     pictures: Vec<PathBuf>,
-    /// A .png, a .bin of video memory, a .com program for DOS or a .gif of colour cycles; or a
-    /// folder, for several pictures
+    /// A .png, a .bin of video memory, a .com program for DOS or a .gif of a film or of colour
+    /// cycles; or a folder, for several pictures
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The video mode [default: vga]
@@ -111,20 +111,20 @@ impl Convert {
         bar.finish_and_clear();
         let failures = outcomes.iter().filter(|outcome| outcome.is_err()).count();
         for outcome in outcomes {
-            outcome.map_or_else(terminal::note, |note| note.into_iter().for_each(terminal::note));
+            outcome.map_or_else(terminal::note, |notes| notes.into_iter().for_each(terminal::note));
         }
         ensure!(failures == 0, "{failures} of {} pictures could not be converted", jobs.len());
         Ok(())
     }
 
-    /// Returns a note for the user, if there is something that the output cannot say.
+    /// Returns notes for the user, on what the output cannot say.
     fn convert(
         &self,
         picture: &Path,
         output: &Path,
         backend: &'static dyn Backend,
         format: Format,
-    ) -> Result<Option<String>> {
+    ) -> Result<Vec<String>> {
         files::ensure_not_an_input(output, &self.pictures)?;
         let art = Art::read(picture, self.video.as_ref().map(|_| backend))?;
         self.flags.check_art(&art)?;
@@ -146,10 +146,20 @@ impl Convert {
         }
         let searched =
             exhibit.cga_colours().filter(|_| look.settings.palette == Some(PaletteChoice::Auto));
-        Ok(searched.map(|it| {
-            format!("{}: chose --palette {} --background {}", art.name(), it.palette, it.background)
-        }))
+        let notes = [
+            searched
+                .map(|it| format!("chose --palette {} --background {}", it.palette, it.background)),
+            exhibit.reel().and_then(note_on_speed),
+        ];
+        Ok(notes.into_iter().flatten().map(|note| format!("{}: {note}", art.name())).collect())
     }
+}
+
+fn note_on_speed(reel: &Reel) -> Option<String> {
+    let shortest_in_browsers = FilmTime::from_milliseconds(20);
+    (0..reel.frame_count())
+        .any(|frame| reel.length_of(frame) < shortest_in_browsers)
+        .then(|| "frames shorter than 1/50 s are kept, but browsers will slow them down".into())
 }
 
 /// Neither file takes its name until both are written.

@@ -33,8 +33,8 @@ pub(super) struct WindowFlags {
 
 #[derive(clap::Args)]
 pub(super) struct View {
-    /// A PNG, GIF, BMP, PCX, IFF or JPEG file, or a .bin dump of video memory
-    /// [default: the test card, with its tune]
+    /// A PNG, GIF, BMP, PCX, IFF or JPEG picture; an FLI, FLC or GIF film; or a .bin dump of video
+    /// memory [default: the test card, with its tune]
     picture: Option<PathBuf>,
     /// Music to play meanwhile: anything that `rheum play` takes
     #[arg(long, value_name = "FILE")]

@@ -35,6 +35,9 @@ pub(crate) struct VideoFlags {
     /// What to do with a picture that has not the screen's shape [default: contain]
     #[arg(long, value_parser = one_of::<Fit>())]
     fit: Option<Fit>,
+    /// Take one frame of a film as a still; the first is 0
+    #[arg(long, value_name = "N")]
+    frame: Option<usize>,
     /// Write a card's register, in hexadecimal, after loading a .bin; repeatable
     #[arg(long, value_name = "PORT=VALUE", value_parser = parse_write)]
     reg: Vec<PortWrite>,
@@ -59,6 +62,7 @@ impl VideoFlags {
             phosphor: self.phosphor.or(others.phosphor),
             card: self.card.or(others.card),
             fit: self.fit.or(others.fit),
+            frame: self.frame.or(others.frame),
             reg: [&others.reg[..], &self.reg].concat(),
             crt: self.crt || others.crt,
         }
@@ -78,12 +82,14 @@ impl VideoFlags {
         ];
         let heeded = settings.into_iter().filter(|(setting, _)| mode.settings.contains(setting));
         let fit = self.fit.filter(|_| art.is_picture()).map(|fit| format!("fit-{fit}"));
+        let frame = self.frame.filter(|_| art.is_film()).map(|frame| format!("frame-{frame}"));
         let writes = self.reg.iter().filter(|_| art.is_dump());
         let dither = self.dither.filter(|&it| mode.has_dither(it)).map(|it| format!("dither-{it}"));
         heeded
             .filter_map(|(setting, value)| Some(format!("{setting}-{}", value?)))
             .chain(dither)
             .chain(fit)
+            .chain(frame)
             .chain(writes.map(|write| format!("reg-{:x}-{:02x}", write.port.0, write.value)))
             .collect()
     }
@@ -95,7 +101,12 @@ impl VideoFlags {
         settings.background = self.background;
         settings.phosphor = self.phosphor;
         settings.card = self.card;
-        Look { settings, fit: self.fit.unwrap_or_default(), register_writes: self.reg.clone() }
+        Look {
+            settings,
+            fit: self.fit.unwrap_or_default(),
+            frame: self.frame,
+            register_writes: self.reg.clone(),
+        }
     }
 
     pub(crate) fn finish(&self) -> Finish {
@@ -129,12 +140,19 @@ impl VideoFlags {
     }
 
     pub(crate) fn check_game(&self) -> Result<()> {
-        refuse_flags("a game", &[("--fit", self.fit.is_some()), ("--reg", !self.reg.is_empty())])
+        let given = [
+            ("--fit", self.fit.is_some()),
+            ("--frame", self.frame.is_some()),
+            ("--reg", !self.reg.is_empty()),
+        ];
+        refuse_flags("a game", &given)
     }
 
     /// Fails on a flag that is for the other kind of art.
     pub(crate) fn check_art(&self, art: &Art) -> Result<()> {
         let name = art.name();
+        let picks_frame = self.frame.is_some() && !art.is_film();
+        refuse_flags(&format!("{name}, which is not a film"), &[("--frame", picks_frame)])?;
         if art.is_dump() {
             let given = [
                 ("--dither", self.dither.is_some()),

@@ -1,9 +1,9 @@
-//! A GIF of a picture's colour cycles.
+//! A GIF of a film, or of a picture's colour cycles.
 
 use std::io::Write;
 
 use anyhow::Result;
-use rheum_video::{ColourCycle, GifWriter, TubeSize};
+use rheum_video::{ColourCycle, GifFilmWriter, GifWriter, Reel, TubeSize};
 
 use super::Finish;
 use crate::assets::Exhibit;
@@ -14,6 +14,27 @@ const USUAL_TICKS: u64 = 10 * 60;
 const MOST_TICKS: u64 = 60 * 60;
 
 pub(crate) fn write_gif(exhibit: &mut Exhibit, finish: Finish, out: impl Write) -> Result<()> {
+    match exhibit.reel().cloned() {
+        Some(reel) => write_film(exhibit, &reel, finish, out),
+        None => write_cycles(exhibit, finish, out),
+    }
+}
+
+fn write_film(exhibit: &mut Exhibit, reel: &Reel, finish: Finish, out: impl Write) -> Result<()> {
+    // As small as a game's recording: every pixel may change in every frame.
+    let draw = |exhibit: &Exhibit| finish.apply(&exhibit.show()?, TubeSize::within(640, 480));
+    let (mut gif, mut picture) = (GifFilmWriter::new(out), draw(exhibit)?);
+    for frame in 0..reel.frame_count() {
+        if exhibit.seek(frame)? {
+            picture = draw(exhibit)?;
+        }
+        gif.push(&picture, reel.length_of(frame))?;
+    }
+    gif.finish()?;
+    Ok(())
+}
+
+fn write_cycles(exhibit: &mut Exhibit, finish: Finish, out: impl Write) -> Result<()> {
     let draw = |exhibit: &Exhibit| finish.apply(&exhibit.show()?, TubeSize::within(1600, 1200));
     let end = loop_ticks(exhibit.cycles());
     let mut gif = GifWriter::new(out);

@@ -1,54 +1,38 @@
-//! A picture in the window, with music behind it.
+//! A picture or a film in the window, with music behind it.
+
+mod clock;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
+use rheum_audio::{Device, Repeat};
 use rheum_video::Picture;
 use winit::event::MouseButton;
 
+use self::clock::{Clock, Progress, SOUND_LAG};
 use super::keys::{Action, Change, action_of};
 use super::overlay::with_fault;
 use super::window::{Event, Reply, Show, TICK};
 use super::{Loudspeakers, Viewer};
-use crate::assets::{Music, Originals, SoundSetup};
+use crate::assets::{Art, Music, Originals, SoundSetup};
 use crate::watch::Watch;
 
 /// How often a still window wakes to see whether the sound device is still there.
 const SOUND_CHECK: Duration = Duration::from_millis(500);
-
-#[derive(Clone, Copy)]
-enum Clock {
-    Running { since: Instant, before: Duration },
-    Paused(Duration),
-}
-
-impl Clock {
-    fn elapsed(self) -> Duration {
-        match self {
-            Self::Running { since, before } => before + since.elapsed(),
-            Self::Paused(elapsed) => elapsed,
-        }
-    }
-
-    fn is_paused(self) -> bool {
-        matches!(self, Self::Paused(_))
-    }
-
-    fn toggled(self) -> Self {
-        match self {
-            Self::Running { .. } => Self::Paused(self.elapsed()),
-            Self::Paused(before) => Self::Running { since: Instant::now(), before },
-        }
-    }
-}
+/// Music that outlasts a film by no more than this was meant to end with it.
+const OVERRUN: Duration = Duration::from_millis(250);
 
 pub(crate) struct Gallery {
     viewer: Viewer,
     music: Option<Arc<Music>>,
     setup: SoundSetup,
     loudspeakers: Loudspeakers,
-    has_music_begun: bool,
+    /// When the music last started, by the clock; `None` until it has.
+    music_start: Option<Duration>,
+    progress: Progress,
+    /// The last on which it was heard.
+    last_device: Option<Device>,
     originals: Option<Originals>,
     /// Why the files, as they were last saved, are not what is on show.
     fault: Option<String>,
@@ -65,16 +49,17 @@ impl Gallery {
         setup: SoundSetup,
         loudspeakers: Loudspeakers,
     ) -> Self {
-        let clock = Clock::Running { since: Instant::now(), before: Duration::ZERO };
         Self {
             viewer,
             music: music.map(Arc::new),
             setup,
             loudspeakers,
-            has_music_begun: false,
+            music_start: None,
+            progress: Progress::default(),
+            last_device: None,
             originals: None,
             fault: None,
-            clock,
+            clock: Clock::start(),
             pointer_share: 0.0,
             is_dragging: false,
         }
@@ -90,10 +75,8 @@ impl Gallery {
         let Some((art, music)) = self.originals.as_mut().map(Originals::reread) else {
             return false;
         };
-        let outcomes = [
-            art.map(|art| self.viewer.replace_art(art?)),
-            music.map(|music| self.replace_music(music?)),
-        ];
+        let outcomes =
+            [art.map(|art| self.replace_art(art?)), music.map(|music| self.replace_music(music?))];
         let has_news = outcomes.iter().any(Option::is_some);
         if has_news {
             let error = outcomes.into_iter().flatten().find_map(Result::err);
@@ -102,11 +85,21 @@ impl Gallery {
         has_news
     }
 
+    /// A film with music starts again, since its laps may now be of another length.
+    fn replace_art(&mut self, art: Art) -> Result<()> {
+        self.viewer.replace_art(art)?;
+        if self.viewer.film_length().is_some() {
+            self.music_start = None;
+            self.play();
+        }
+        Ok(())
+    }
+
     /// It plays from its start.
     fn replace_music(&mut self, music: Music) -> Result<()> {
         let is_alike = self.music.as_ref().is_none_or(|old| old.own_device() == music.own_device());
         anyhow::ensure!(is_alike, "{}: this is now for another device", music.path().display());
-        self.has_music_begun = false;
+        self.music_start = None;
         self.music = Some(Arc::new(music));
         self.play();
         Ok(())
@@ -119,18 +112,49 @@ impl Gallery {
             return;
         };
         player.set_paused(self.clock.is_paused());
-        match device {
-            Some(device) if !std::mem::replace(&mut self.has_music_begun, true) => {
-                player.play(music.perform(&device, &setup));
+        self.last_device = device.or(self.last_device);
+        match (device, self.music_start) {
+            (Some(device), None) => {
+                if self.viewer.film_length().is_some() {
+                    self.clock.rewind();
+                    self.progress = Progress::default();
+                }
+                let start = *self.music_start.insert(self.clock.elapsed());
+                player.play(self.progress.watch(music.perform(&device, &setup), start));
             }
             // A log has only one device, on which it has run on unheard.
-            Some(device) if music.own_device().is_none() => player.hand_over(move |position| {
-                setup.playback.start = position;
-                music.perform(&device, &setup)
-            }),
+            (Some(device), Some(start)) if music.own_device().is_none() => {
+                let progress = self.progress.clone();
+                player.hand_over(move |position| {
+                    setup.playback.start = position;
+                    progress.watch(music.perform(&device, &setup), start + position)
+                });
+            }
             _ => {}
         }
         player.set_volume(if device.is_some() { 1.0 } else { 0.0 });
+    }
+
+    /// Sets a film's clock by its music, which starts again with the first lap that finds it over.
+    fn keep_in_step(&mut self) {
+        let (Some(lap), Some(music), Some(start)) =
+            (self.viewer.film_length(), &self.music, self.music_start)
+        else {
+            return;
+        };
+        if let Some(heard) = self.progress.take_heard() {
+            self.clock.follow(heard);
+        }
+        let Repeat::Times(times) = self.setup.playback.repeat else { return };
+        let next = start.saturating_add(whole_laps(music.duration(times), lap));
+        if self.clock.elapsed() + SOUND_LAG < next {
+            return;
+        }
+        // With the sound switched off, it must still be there to be switched on.
+        if let Some((device, player)) = self.last_device.zip(self.loudspeakers.player()) {
+            self.music_start = Some(next);
+            player.play(self.progress.watch(music.perform(&device, &self.setup), next));
+        }
     }
 
     fn act(&mut self, action: Action) -> Result<Reply> {
@@ -141,7 +165,9 @@ impl Gallery {
                 self.play();
             }
             Action::Pause => {
-                self.clock = self.clock.toggled();
+                self.clock.toggle_pause();
+                // What was reported before a pause says nothing of the time after it.
+                self.progress.take_heard();
                 self.loudspeakers
                     .player()
                     .inspect(|player| player.set_paused(self.clock.is_paused()));
@@ -155,6 +181,12 @@ impl Gallery {
     }
 }
 
+/// The length of the fewest laps of a film that hold some music.
+fn whole_laps(music: Duration, lap: Duration) -> Duration {
+    let laps = music.saturating_sub(OVERRUN).as_nanos().div_ceil(lap.as_nanos().max(1));
+    lap.saturating_mul(laps.clamp(1, u32::MAX.into()) as u32)
+}
+
 impl Show for Gallery {
     fn title(&self) -> String {
         let paused = if self.clock.is_paused() { ", paused" } else { "" };
@@ -162,6 +194,8 @@ impl Show for Gallery {
     }
 
     fn begin(&mut self) {
+        // A window can take seconds to open.
+        self.clock.rewind();
         self.play();
     }
 
@@ -191,6 +225,7 @@ impl Show for Gallery {
             let wait = if self.originals.is_some() { Watch::INTERVAL } else { SOUND_CHECK };
             return Ok((reply(has_changed), wait));
         }
+        self.keep_in_step();
         let tick = (self.clock.elapsed().as_nanos() / TICK.as_nanos()) as u32;
         has_changed |= self.viewer.advance_to(tick.into())?;
         Ok((reply(has_changed), (TICK * (tick + 1)).saturating_sub(self.clock.elapsed())))
@@ -202,5 +237,19 @@ impl Show for Gallery {
 
     fn screenshot(&self) -> Result<(Picture, &'static str)> {
         Ok((self.viewer.screenshot()?, self.viewer.mode_name()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn music_gets_as_many_laps_of_the_film_as_it_needs() {
+        let millis = Duration::from_millis;
+        for (music, round) in [(0, 2000), (1500, 2000), (2200, 2000), (2300, 4000), (9000, 10_000)]
+        {
+            assert_eq!(whole_laps(millis(music), millis(2000)), millis(round));
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! What the window shows, apart from the window.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use anyhow::Result;
 use rheum_video::{Backend, Picture, Rgb, Rgbi, TubeSize};
@@ -90,7 +91,12 @@ impl Viewer {
     }
 
     pub(super) fn is_moving(&self) -> bool {
-        !self.exhibits[&self.current].cycles().is_empty()
+        self.film_length().is_some() || !self.exhibits[&self.current].cycles().is_empty()
+    }
+
+    /// `None` unless a film is playing.
+    pub(super) fn film_length(&self) -> Option<Duration> {
+        self.exhibits[&self.current].reel().map(|reel| reel.length().into())
     }
 
     /// Brings the modes on show to `tick`, and says whether they look different.

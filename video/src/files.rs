@@ -1,10 +1,16 @@
 //! Reading and writing picture files.
 
 mod bmp;
+mod contents;
+mod cursor;
 mod error;
 mod exact;
+mod flic;
 mod format;
 mod gif;
+mod gif_film;
+mod gif_film_writer;
+mod gif_screen;
 mod gif_writer;
 mod iff;
 mod ilbm;
@@ -14,8 +20,10 @@ mod pcx;
 mod png;
 mod raster;
 
+pub(crate) use contents::{Contents, Stream};
 pub use error::DecodeError;
 pub use format::PictureFormat;
+pub use gif_film_writer::GifFilmWriter;
 pub use gif_writer::GifWriter;
 
 use crate::Picture;
@@ -37,6 +45,10 @@ impl Picture {
             PictureFormat::Pcx => pcx::decode,
             PictureFormat::Iff => ilbm::decode,
             PictureFormat::Jpeg => jpeg::decode,
+            PictureFormat::Fli | PictureFormat::Flc => {
+                let contents = Contents::of(file)?;
+                return Stream::new(&contents).read(&contents, file, 0);
+            }
         };
         decode(file).map_err(|fault| fault.in_format(format))
     }

@@ -45,15 +45,19 @@ const SCREEN_SIZES: [(usize, usize); 8] = [
 ];
 
 /// Which part of a picture goes to which part of the frame.
-struct Placement {
+pub(crate) struct Placement {
+    picture_width: usize,
     source: Area,
     target: Area,
 }
 
 impl Placement {
     fn new(picture: &Picture, fit: Fit) -> Self {
-        let (width, height) = (picture.width(), picture.height());
-        let (shape_width, shape_height) = shape_in_frame_pixels(picture);
+        Self::of_size((picture.width(), picture.height()), is_enlarged_frame(picture), fit)
+    }
+
+    pub(crate) fn of_size((width, height): (usize, usize), is_enlarged: bool, fit: Fit) -> Self {
+        let (shape_width, shape_height) = shape_in_frame_pixels(width, height, is_enlarged);
         // The picture's shape over the frame's, as a fraction: above 1 if it is the wider.
         let (wide, tall) = (shape_width * Frame::HEIGHT, shape_height * Frame::WIDTH);
         let centred = |whole: usize, over: usize, under: usize| {
@@ -75,10 +79,10 @@ impl Placement {
             }
             Fit::Stretch => {}
         }
-        Self { source, target }
+        Self { picture_width: width, source, target }
     }
 
-    fn shrinks(&self) -> bool {
+    pub(crate) fn shrinks(&self) -> bool {
         self.source.columns.len() > self.target.columns.len()
             || self.source.lines.len() > self.target.lines.len()
     }
@@ -95,8 +99,15 @@ impl Placement {
         ))
     }
 
+    /// For each pixel of the frame, where that pixel of the picture comes among all of them.
+    pub(crate) fn offsets(&self) -> impl Iterator<Item = Option<usize>> {
+        let samples =
+            (0..Frame::PIXELS).map(|at| self.sample(at % Frame::WIDTH, at / Frame::WIDTH));
+        samples.map(|sample| sample.map(|(x, y)| y * self.picture_width + x))
+    }
+
     /// The frame's colours: pixels repeat to enlarge, and areas are averaged to shrink.
-    fn colours(&self, picture: &Picture) -> Vec<Rgb> {
+    pub(crate) fn colours(&self, picture: &Picture) -> Vec<Rgb> {
         let taps = |source: &Range<usize>, target: &Range<usize>| {
             let make = if source.len() > target.len() { Taps::averaging } else { Taps::sampling };
             make(source, target.len())
@@ -119,9 +130,8 @@ impl Placement {
 ///
 /// A picture's own pixels are taken to be square, unless its size shows that it was drawn for a
 /// PC's screen.
-fn shape_in_frame_pixels(picture: &Picture) -> (usize, usize) {
-    let (width, height) = (picture.width(), picture.height());
-    if SCREEN_SIZES.contains(&(width, height)) || is_enlarged_frame(picture) {
+fn shape_in_frame_pixels(width: usize, height: usize, is_enlarged: bool) -> (usize, usize) {
+    if SCREEN_SIZES.contains(&(width, height)) || is_enlarged {
         (Frame::WIDTH, Frame::HEIGHT)
     } else if width == Frame::WIDTH && height <= Frame::HEIGHT {
         (width, height)
@@ -131,7 +141,7 @@ fn shape_in_frame_pixels(picture: &Picture) -> (usize, usize) {
 }
 
 /// Whether the picture is 320x200 with every pixel repeated, as in a scaled screenshot.
-fn is_enlarged_frame(picture: &Picture) -> bool {
+pub(crate) fn is_enlarged_frame(picture: &Picture) -> bool {
     let (width, height) = (picture.width(), picture.height());
     let (across, down) = (width / Frame::WIDTH, height / Frame::HEIGHT);
     let repeats =
@@ -214,10 +224,10 @@ fn with_own_palette(
     let Pixels::Indexed { indices, palette } = picture.pixels() else { return None };
     let mut sampled = Vec::with_capacity(Frame::PIXELS);
     let mut is_used = [false; 256];
-    for at in 0..Frame::PIXELS {
-        let shown = placement.sample(at % Frame::WIDTH, at / Frame::WIDTH);
+    for shown in placement.offsets() {
         sampled.push(
-            match shown.map(|(x, y)| (picture.alpha_at(x, y), indices[y * picture.width() + x])) {
+            match shown.map(|at| (picture.alpha().map_or(u8::MAX, |alpha| alpha[at]), indices[at]))
+            {
                 None | Some((0, _)) => None,
                 Some((u8::MAX, index)) => {
                     is_used[usize::from(index)] = true;

@@ -28,7 +28,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The `files` feature reads PNG, GIF, BMP, PCX, IFF and JPEG files, and writes PNG and GIF.
+//! The `files` feature reads PNG, GIF, BMP, PCX, IFF and JPEG files, and writes PNG and GIF. It
+//! also plays FLI, FLC and GIF films: see `Reel` and `Projector`.
 
 mod backend;
 pub mod card;
@@ -42,6 +43,8 @@ mod dos;
 mod fade;
 #[cfg(feature = "files")]
 mod files;
+#[cfg(feature = "files")]
+mod film;
 mod fit;
 mod frame;
 mod layout;
@@ -65,7 +68,9 @@ pub use cycle::{ColourCycle, CycleDirection};
 pub use dither::{Area, Painter, Spread};
 pub use fade::Fade;
 #[cfg(feature = "files")]
-pub use files::{DecodeError, GifWriter, PictureFormat};
+pub use files::{DecodeError, GifFilmWriter, GifWriter, PictureFormat};
+#[cfg(feature = "files")]
+pub use film::{FilmTime, Print, Projector, Reel, ReelReader};
 pub use fit::Fit;
 pub use frame::{DirtyStrips, Frame, FrameSizeError, Marking};
 pub use layout::{Layout, Packing};

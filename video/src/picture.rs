@@ -177,7 +177,7 @@ impl Picture {
         y * self.width + x
     }
 
-    fn rgb_at_offset(&self, offset: usize) -> Rgb {
+    pub(crate) fn rgb_at_offset(&self, offset: usize) -> Rgb {
         match &self.pixels {
             Pixels::Indexed { indices, palette } => palette[usize::from(indices[offset])],
             Pixels::TrueColour(pixels) => pixels[offset],

@@ -33,23 +33,49 @@ pub(crate) fn reduce(pixels: &[Rgb], count: usize, dither: Dither) -> (Vec<Rgb>,
     }
 
     let palette = cluster(runs.map(|run| (run[0], run.len() as u64)), count);
-    let reducer = Reducer { finder: NearestFinder::new(&palette), palette: &palette };
+    let reducer = Reducer::new(&palette);
     let indices = match dither {
         Dither::Diffusion => reducer.diffuse(pixels),
-        Dither::Ordered => {
-            pixels.iter().enumerate().map(|(at, &pixel)| reducer.order(pixel.into(), at)).collect()
-        }
+        Dither::Ordered => pixels
+            .iter()
+            .enumerate()
+            .map(|(at, &pixel)| reducer.blend(pixel.into()).entry_at(at))
+            .collect(),
         _ => pixels.iter().map(|&pixel| reducer.nearest(pixel.into()).0).collect(),
     };
     (palette, indices)
 }
 
-struct Reducer<'a> {
+/// The entry nearest to a colour, and one on its other side that takes a share of the pixels.
+#[derive(Clone, Copy)]
+pub(crate) struct Blend {
+    pub(crate) near: u8,
+    far: u8,
+    far_64ths: u8,
+}
+
+impl Blend {
+    pub(crate) fn pure(entry: u8) -> Self {
+        Self { near: entry, far: entry, far_64ths: 0 }
+    }
+
+    /// The entry for a frame's pixel number `at`.
+    pub(crate) fn entry_at(self, at: usize) -> u8 {
+        let rank = threshold(at % Frame::WIDTH, at / Frame::WIDTH);
+        if rank < self.far_64ths { self.far } else { self.near }
+    }
+}
+
+pub(crate) struct Reducer<'a> {
     palette: &'a [Rgb],
     finder: NearestFinder,
 }
 
-impl Reducer<'_> {
+impl<'a> Reducer<'a> {
+    pub(crate) fn new(palette: &'a [Rgb]) -> Self {
+        Self { palette, finder: NearestFinder::new(palette) }
+    }
+
     /// The nearest entry, and what it falls short by.
     fn nearest(&self, wanted: Linear) -> (u8, Linear) {
         let index = self.finder.nearest(wanted.into());
@@ -73,8 +99,7 @@ impl Reducer<'_> {
         indices
     }
 
-    /// Alternates between the nearest entry and one that lies on the colour's other side.
-    fn order(&self, wanted: Linear, at: usize) -> u8 {
+    pub(crate) fn blend(&self, wanted: Linear) -> Blend {
         let (near, near_error) = self.nearest(wanted);
         let (far, _) = self.nearest(wanted + near_error * 3);
         let span =
@@ -82,7 +107,12 @@ impl Reducer<'_> {
         let along_span = |light: Linear| {
             (0..3).map(|at| i64::from(light.0[at]) * i64::from(span.0[at])).sum::<i64>()
         };
-        let rank = i64::from(threshold(at % Frame::WIDTH, at / Frame::WIDTH));
-        if 128 * along_span(near_error) > (2 * rank + 1) * along_span(span) { far } else { near }
+        let (error, span) = (along_span(near_error), along_span(span));
+        if error <= 0 {
+            return Blend::pure(near);
+        }
+        // The number of ranks for which error / span > (rank + 1/2) / 64.
+        let far_64ths = (((128 * error - 1) / span + 1) / 2).min(64) as u8;
+        Blend { near, far, far_64ths }
     }
 }

@@ -41,6 +41,16 @@ impl Scene {
         scene
     }
 
+    /// A scene of these colours, with their numbers of pixels, in these entries of its palettes.
+    #[cfg(feature = "files")]
+    pub(crate) fn of_counts(
+        kind: SceneKind,
+        colours: Vec<(Rgb, u64)>,
+        entry_used: [bool; 256],
+    ) -> Self {
+        Self { kind, pixels_by_colour: colours.into_iter().collect(), entry_used }
+    }
+
     /// Counts in a frame's pixels, with every colour that cycling will give them.
     pub fn add(&mut self, frame: &Frame) {
         let mut pixels = [0_u64; 256];

@@ -3,7 +3,7 @@
 use super::PictureFormat;
 use crate::PictureError;
 
-/// Why some bytes could not be read as a picture.
+/// Why some bytes could not be read as a picture or a film.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum DecodeError {
@@ -25,6 +25,20 @@ pub enum DecodeError {
     /// The file contradicts its format in the way described.
     #[error("the {0} file is damaged: {1}")]
     Damaged(PictureFormat, String),
+    /// The bytes are in no format that a film can have.
+    #[error("not an FLI, FLC or GIF film")]
+    NotAFilm,
+    /// The film is larger or longer than the limit described.
+    #[error("the {0} film is over the limit of {1}")]
+    OverLimit(PictureFormat, String),
+    /// The film does not have the frame that was asked for.
+    #[error("there is no frame {frame}; the film's frames are 0 to {last}")]
+    NoSuchFrame {
+        /// The number asked for.
+        frame: usize,
+        /// The number of the last that there is.
+        last: usize,
+    },
     /// The picture has no pixels, or too many.
     #[error(transparent)]
     Picture(#[from] PictureError),
@@ -36,6 +50,7 @@ pub(super) enum Fault {
     Unsupported(String),
     Truncated,
     Damaged(String),
+    OverLimit(String),
     Picture(PictureError),
 }
 
@@ -45,11 +60,21 @@ impl Fault {
         Self::Damaged(cause.to_string().split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
+    /// This fault, in a frame that is known to lie wholly within the file.
+    pub(super) fn in_frame(self, frame: usize) -> Self {
+        match self {
+            Self::Truncated => Self::Damaged(format!("frame {frame}: its data ends too soon")),
+            Self::Damaged(cause) => Self::Damaged(format!("frame {frame}: {cause}")),
+            other => other,
+        }
+    }
+
     pub(super) fn in_format(self, format: PictureFormat) -> DecodeError {
         match self {
             Self::Unsupported(feature) => DecodeError::Unsupported(format, feature),
             Self::Truncated => DecodeError::Truncated(format),
             Self::Damaged(cause) => DecodeError::Damaged(format, cause),
+            Self::OverLimit(limit) => DecodeError::OverLimit(format, limit),
             Self::Picture(error) => DecodeError::Picture(error),
         }
     }

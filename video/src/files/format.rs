@@ -1,6 +1,6 @@
 //! Telling formats apart by their first bytes.
 
-use super::{bmp, pcx};
+use super::{bmp, flic, pcx};
 
 /// A format that [`Picture::decode`](crate::Picture::decode) reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
@@ -19,6 +19,10 @@ pub enum PictureFormat {
     Iff,
     /// Baseline or progressive JPEG.
     Jpeg,
+    /// The first frame of an Autodesk Animator film.
+    Fli,
+    /// The first frame of an Animator Pro film.
+    Flc,
 }
 
 impl PictureFormat {
@@ -28,6 +32,8 @@ impl PictureFormat {
             [b'G', b'I', b'F', b'8', ..] => Self::Gif,
             [0xff, 0xd8, 0xff, ..] => Self::Jpeg,
             _ if matches!(form_type(file, *b"FORM"), Some(b"ILBM" | b"PBM ")) => Self::Iff,
+            // A film starts with its size, which may look like the next two's short signatures.
+            _ if flic::format_of(file).is_some() => return flic::format_of(file),
             _ if bmp::recognises(file) => Self::Bmp,
             _ if pcx::recognises(file) => Self::Pcx,
             _ => return None,

@@ -3,6 +3,7 @@
 mod cards;
 mod conversion;
 mod dithers;
+mod films;
 mod fitting;
 mod picture_files;
 mod reference;

@@ -1,12 +1,12 @@
 //! Reading and writing picture files. Each format's module builds files with that format's quirks.
 
 mod bmp;
-mod corpus;
+pub(crate) mod corpus;
 mod gif;
 mod gif_writer;
 mod ilbm;
 mod jpeg;
-mod outside;
+pub(crate) mod outside;
 mod pcx;
 mod png;
 
@@ -40,7 +40,7 @@ fn refusal(file: &[u8]) -> String {
     Picture::decode(file).unwrap_err().to_string()
 }
 
-fn indices(picture: &Picture) -> &[u8] {
+pub(crate) fn indices(picture: &Picture) -> &[u8] {
     match picture.pixels() {
         Pixels::Indexed { indices, .. } => indices,
         Pixels::TrueColour(_) => &[],
@@ -48,11 +48,11 @@ fn indices(picture: &Picture) -> &[u8] {
 }
 
 /// Each pixel as `0xRRGGBB`.
-fn hex(picture: &Picture) -> Vec<u32> {
+pub(crate) fn hex(picture: &Picture) -> Vec<u32> {
     picture.colours().map(|Rgb([r, g, b])| u32::from_be_bytes([0, r, g, b])).collect()
 }
 
-fn rgb_bytes(picture: &Picture) -> Vec<u8> {
+pub(crate) fn rgb_bytes(picture: &Picture) -> Vec<u8> {
     picture.colours().flat_map(|colour| colour.0).collect()
 }
 

@@ -12,7 +12,7 @@ fn path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus/pictures").join(name)
 }
 
-fn has_digest(bytes: &[u8], expected: &str) -> bool {
+pub(crate) fn has_digest(bytes: &[u8], expected: &str) -> bool {
     let expected = (0..32).map(|n| u8::from_str_radix(&expected[2 * n..][..2], 16).unwrap());
     Sha256::digest(bytes).into_iter().eq(expected)
 }

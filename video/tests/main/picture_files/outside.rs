@@ -9,7 +9,7 @@ use super::gif_writer::{film, restless_pictures};
 use super::{gradient, greatest_difference, read, rgb_bytes};
 
 /// What `command` writes when it is given `input`.
-fn pipe(command: &str, input: &[u8]) -> Vec<u8> {
+pub(crate) fn pipe(command: &str, input: &[u8]) -> Vec<u8> {
     let mut words = command.split_whitespace();
     let mut command = Command::new(words.next().unwrap());
     let mut child =
