@@ -12,14 +12,24 @@ const AVERAGED_FRAMES: usize = 32;
 
 /// How a film's colours become a frame's palette. The first of these that fits is used.
 pub(super) enum Colouring {
-    /// The film's own indices and palette, with an entry that can be black for the bars.
-    Own { black: Option<u8> },
+    /// The film's own indices and palette.
+    Own(Bars),
     /// One palette has every colour.
     Whole(Vec<Rgb>),
     /// Each frame has a palette of all its own colours.
     ByFrame,
     /// One palette stands for more colours than a frame holds.
     Reduced(Vec<Rgb>),
+}
+
+/// Where a film's own palette gets black for the bars beside it.
+#[derive(Clone, Copy)]
+pub(super) enum Bars {
+    None,
+    /// The film never shows this entry as anything else.
+    Entry(u8),
+    /// Every entry is in use, so each palette gives up the one that is least missed.
+    Borrowed,
 }
 
 pub(super) struct Plan {
@@ -166,12 +176,14 @@ impl Survey {
         let uses = self.uses?;
         let mut is_used = uses.map(|it| it != Use::None);
         if self.bar_pixels == 0 {
-            return Some((Colouring::Own { black: None }, is_used));
+            return Some((Colouring::Own(Bars::None), is_used));
         }
         let first = |wanted| uses.iter().position(|&it| it == wanted);
-        let black = first(Use::OnlyBlack).or_else(|| first(Use::None))?;
+        let Some(black) = first(Use::OnlyBlack).or_else(|| first(Use::None)) else {
+            return Some((Colouring::Own(Bars::Borrowed), is_used));
+        };
         is_used[black] = true;
-        Some((Colouring::Own { black: Some(black as u8) }, is_used))
+        Some((Colouring::Own(Bars::Entry(black as u8)), is_used))
     }
 
     fn conclude(&self, averages: bool, length: FilmTime) -> (Colouring, Scene) {

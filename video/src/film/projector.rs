@@ -1,8 +1,9 @@
 //! Streaming a film into a frame.
 
 use super::census::{DAC_COLOURS, colour_of, key_of};
-use super::print::Colouring;
+use super::print::{Bars, Colouring};
 use super::{Print, ReelReader};
+use crate::light::Oklab;
 use crate::reduce::{Blend, Reducer};
 use crate::{DecodeError, Dither, Frame, Marking, Palette, Picture, Pixels, Rgb};
 
@@ -101,12 +102,8 @@ impl Projector {
     fn show(&mut self, frame: usize) -> Result<(), DecodeError> {
         let (picture, Print(plan)) = (self.reader.read(frame)?, self.print.clone());
         let (palette, indices) = match (&plan.colouring, picture.pixels()) {
-            (&Colouring::Own { black }, Pixels::Indexed { indices, palette }) => {
-                let mut palette = Palette::new(palette);
-                if let Some(entry) = black {
-                    palette.base[usize::from(entry)] = Rgb::BLACK;
-                }
-                (palette, self.pick(|at| indices[at], black.unwrap_or(0)))
+            (&Colouring::Own(bars), Pixels::Indexed { indices, palette }) => {
+                self.on_own_palette(indices, Palette::new(palette), bars)
             }
             (Colouring::Whole(palette) | Colouring::Reduced(palette), _) => {
                 (Palette::new(palette), self.blend(&self.fitted(&picture), palette))
@@ -118,6 +115,21 @@ impl Projector {
         self.frame.replace(&indices, &vec![Marking::Art; Frame::PIXELS]).ok();
         self.position = frame;
         Ok(())
+    }
+
+    fn on_own_palette(
+        &self,
+        indices: &[u8],
+        mut palette: Palette,
+        bars: Bars,
+    ) -> (Palette, Vec<u8>) {
+        let (black, stand_in) = match bars {
+            Bars::None => return (palette, self.pick(|at| indices[at], 0)),
+            Bars::Entry(entry) => (entry, entry),
+            Bars::Borrowed => least_missed(&palette),
+        };
+        palette.base[usize::from(black)] = Rgb::BLACK;
+        (palette, self.pick(|at| if indices[at] == black { stand_in } else { indices[at] }, black))
     }
 
     fn pick<T: Copy>(&self, pixel_at: impl Fn(usize) -> T, bar: T) -> Vec<T> {
@@ -149,6 +161,21 @@ impl Projector {
         };
         colours.iter().enumerate().map(index).collect()
     }
+}
+
+/// The entry that can best become black, and the one to which its pixels then go.
+fn least_missed(palette: &Palette) -> (u8, u8) {
+    let looks = palette.base.map(Oklab::from);
+    let look = |entry: u8| looks[usize::from(entry)];
+    let loss = |&(entry, stand_in): &(u8, u8)| {
+        look(entry).distance_squared(if entry == stand_in {
+            Rgb::BLACK.into()
+        } else {
+            look(stand_in)
+        })
+    };
+    let pairs = (0..=u8::MAX).flat_map(|entry| (0..=entry).map(move |stand_in| (entry, stand_in)));
+    pairs.min_by_key(loss).unwrap_or_default()
 }
 
 /// For pixels that are known to have at most 256 of the DAC's colours.

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use rheum_video::{
     BACKENDS, Converter, DacColour, Dither, Fit, Frame, Print, Projector, Reel, Rgb,
 };
@@ -71,7 +73,7 @@ fn a_film_that_a_frame_can_hold_is_fitted_exactly_as_its_stills_are() {
 
 #[test]
 fn a_film_of_too_many_colours_has_one_palette_with_true_black_and_keeps_its_light() {
-    for file in [local_palettes(200, 60), moving_dot([64, 64], 256), moving_dot([500, 500], 256)] {
+    for file in [local_palettes(200, 60), moving_dot([500, 500], 256)] {
         let mut projector = Projector::new(&print_of(&file, Fit::Contain), None).unwrap();
         let palette = projector.frame().palette().clone();
         assert_eq!(projector.dither(), Dither::Ordered);
@@ -84,9 +86,26 @@ fn a_film_of_too_many_colours_has_one_palette_with_true_black_and_keeps_its_ligh
             for channel in 0..3 {
                 let sum = |all: &[Rgb]| all.iter().map(|&it| light(it)[channel]).sum::<f64>();
                 let ratio = sum(&ours) / sum(&still);
-                assert!((0.95..1.05).contains(&ratio), "frame {number}: {ratio}");
+                assert!(
+                    (0.95..1.05).contains(&ratio),
+                    "{} bytes, frame {number}, channel {channel}: {ratio}",
+                    file.len()
+                );
             }
         }
+    }
+}
+
+#[test]
+fn a_full_palette_gives_up_one_colour_for_the_bars() {
+    let file = moving_dot([40, 40], 256);
+    let mut projector = Projector::new(&print_of(&file, Fit::Contain), None).unwrap();
+    for (number, picture) in pictures(&file).unwrap().iter().enumerate() {
+        projector.seek(number).unwrap();
+        let ours: BTreeSet<_> = colours_of(projector.frame()).into_iter().collect();
+        let own: BTreeSet<_> = picture.colours().collect();
+        assert_eq!(ours.difference(&own).collect::<Vec<_>>(), [&Rgb::BLACK]);
+        assert_eq!(own.difference(&ours).count(), 1);
     }
 }
 
