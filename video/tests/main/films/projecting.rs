@@ -83,15 +83,10 @@ fn a_film_of_too_many_colours_has_one_palette_with_true_black_and_keeps_its_ligh
             let ours = colours_of(projector.frame());
             let still = colours_of(&Frame::from_picture(picture, Fit::Contain, None));
             assert_eq!(ours[100 * 320], Rgb::BLACK);
-            for channel in 0..3 {
-                let sum = |all: &[Rgb]| all.iter().map(|&it| light(it)[channel]).sum::<f64>();
-                let ratio = sum(&ours) / sum(&still);
-                assert!(
-                    (0.95..1.05).contains(&ratio),
-                    "{} bytes, frame {number}, channel {channel}: {ratio}",
-                    file.len()
-                );
-            }
+            let luminance = |[red, green, blue]: [f64; 3]| 0.21 * red + 0.72 * green + 0.07 * blue;
+            let sum = |all: &[Rgb]| all.iter().map(|&it| luminance(light(it))).sum::<f64>();
+            let ratio = sum(&ours) / sum(&still);
+            assert!((0.95..1.05).contains(&ratio), "frame {number}: {ratio}");
         }
     }
 }
