@@ -46,7 +46,7 @@ fn local_palettes(width: u16, step: u16) -> Vec<u8> {
     let frame = |number: u8| ::gif::Frame {
         left: u16::from(number) * step,
         palette: Some(ramp(number * 9, 200).concat()),
-        ..::gif::Frame::from_indexed_pixels(width, 1, Vec::from_iter(0..width as u8), None)
+        ..::gif::Frame::from_indexed_pixels(width, 1, (0..width as u8).collect::<Vec<_>>(), None)
     };
     gif::file([320, 200], &[0, 1, 2].map(frame))
 }
