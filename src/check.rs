@@ -1,1 +1,69 @@
+//! Looks over a game for what would go wrong in play, on some card or on some device.
+//!
+//! ```text
+//! bytecode ─▶ Flow: what may happen ─▶ the checks ─▶ findings ─▶ placed, filtered ─▶ warnings
+//! ```
+//!
+//! The checks go by the compiled game, so a built one gets nearly all of them. The source adds
+//! places, and the comments that allow what is meant.
 
+mod finding;
+mod floor;
+mod flow;
+mod glyphs;
+mod melody;
+mod reach;
+mod sight;
+mod subject;
+mod unused;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+pub(crate) use finding::{Fault, Warning};
+
+use self::finding::Finding;
+use self::flow::{Flow, Scope};
+use crate::Plugs;
+use crate::game::Game;
+use crate::golden::Equipment;
+use crate::script::{Outline, Place, Sources};
+
+/// The warnings in the order of the source, without those whose faults are `allowed`.
+pub(crate) fn check(
+    game: &Arc<Game>,
+    sources: &Sources,
+    equipment: &Equipment,
+    plugs: &Plugs,
+    allowed: &[Fault],
+) -> Result<Vec<Warning>> {
+    let (outline, flow) = (Outline::of(sources), Flow::of(&game.program, Scope::Playable));
+    let Equipment { video, sound } = equipment;
+    let (settings, setup) = (video.flags.look().settings, sound.flags.setup()?);
+    let (seen, heard) = rayon::join(
+        || sight::check(game, &flow, &video.backends(plugs), settings),
+        || melody::check(game, &flow, &sound.devices(plugs), &setup),
+    );
+    let findings = [
+        floor::check(game, &flow),
+        reach::check(game, &flow),
+        unused::check(&flow, &outline),
+        glyphs::check(game, &flow),
+        seen?,
+        heard,
+    ];
+
+    let placed = |finding: Finding| {
+        let place = finding.subject.place(&game.program, &outline);
+        let is_meant = |place: &Place| {
+            let mut by_comment = outline.remarks_on(place).flat_map(Fault::allowed_by);
+            place.is_in_library || by_comment.any(|fault| fault == finding.fault)
+        };
+        let is_allowed = allowed.contains(&finding.fault) || place.as_ref().is_some_and(is_meant);
+        (!is_allowed || !finding.fault.can_be_allowed()).then_some(Warning { place, finding })
+    };
+    let mut warnings: Vec<_> = findings.into_iter().flatten().filter_map(placed).collect();
+    warnings.sort();
+    warnings.dedup();
+    Ok(warnings)
+}

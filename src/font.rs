@@ -27,6 +27,17 @@ pub(crate) struct Font {
     glyphs: BTreeMap<char, Glyph>,
 }
 
+/// Where a font gets a character from, the best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Coverage {
+    /// Its own glyph, or its capital's.
+    Own,
+    /// From rheum's font.
+    Borrowed,
+    /// It shows as the replacement character.
+    Missing,
+}
+
 /// The places of the set bits among the first `width`, highest bit first.
 fn inked_bits(row: &[u8], width: i32) -> impl Iterator<Item = i32> {
     (0..width).filter(|&x| row.get(x as usize / 8).is_some_and(|byte| byte << (x % 8) >= 0x80))
@@ -93,13 +104,23 @@ impl Font {
         Self::new(height, glyphs)
     }
 
+    fn own_glyph(&self, character: char) -> Option<&Glyph> {
+        [character].into_iter().chain(character.to_uppercase()).find_map(|it| self.glyphs.get(&it))
+    }
+
+    pub(crate) fn coverage_of(&self, character: char) -> Coverage {
+        if self.own_glyph(character).is_some() {
+            Coverage::Own
+        } else if Self::builtin().glyphs.contains_key(&character) {
+            Coverage::Borrowed
+        } else {
+            Coverage::Missing
+        }
+    }
+
     /// What this font lacks is taken from its other case, or else from rheum's own.
     fn glyph(&self, character: char) -> Option<&Glyph> {
-        let own = [character]
-            .into_iter()
-            .chain(character.to_uppercase())
-            .find_map(|it| self.glyphs.get(&it));
-        own.or_else(|| {
+        self.own_glyph(character).or_else(|| {
             [character, char::REPLACEMENT_CHARACTER]
                 .iter()
                 .find_map(|it| Self::builtin().glyphs.get(it))

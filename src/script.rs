@@ -15,6 +15,7 @@ mod lexer;
 mod line;
 pub(crate) mod lua;
 mod manuscript;
+mod outline;
 mod parser;
 mod patch;
 mod source;
@@ -30,6 +31,7 @@ pub(crate) use line::{
     Entered, Extension, compile_expression, compile_line, is_unfinished, vocabulary,
 };
 pub(crate) use manuscript::{Declaration, Manuscript, Property, Revision};
+pub(crate) use outline::{Item, Outline, Place};
 pub(crate) use patch::patch;
 pub(crate) use source::{EXTENSION, Sources};
 
@@ -85,6 +87,13 @@ pub(crate) fn compile_in(folder: &Path, mut sources: Sources) -> Result<(Game, S
     Ok((compile(&mut sources, Files::in_folder(folder)?, &title)?, sources))
 }
 
+/// Compiles a folder whose game is to be looked over and not played, so its boxes may be concave.
+pub(crate) fn compile_draft(folder: &Path) -> Result<(Game, Sources)> {
+    let mut sources = Manuscript::read(folder)?.sources()?;
+    let game = compile_heeding(&mut sources, Files::in_folder(folder)?, "", |it| !it.spares_draft)?;
+    Ok((game, sources))
+}
+
 /// Compiles a folder that is held in memory, as each file's path and bytes.
 pub(crate) fn compile_bundle(bundle: &[(&str, &[u8])]) -> Result<(Game, Sources)> {
     let mut sources = Sources::default();
@@ -99,7 +108,16 @@ pub(crate) fn compile_bundle(bundle: &[(&str, &[u8])]) -> Result<(Game, Sources)
 
 /// The libraries that the game includes are added to `sources`. `title` is for a game that gives none.
 /// Faults in the source come as one [`SourceErrors`].
-pub(crate) fn compile(sources: &mut Sources, mut files: Files, title: &str) -> Result<Game> {
+pub(crate) fn compile(sources: &mut Sources, files: Files, title: &str) -> Result<Game> {
+    compile_heeding(sources, files, title, |_| true)
+}
+
+fn compile_heeding(
+    sources: &mut Sources,
+    mut files: Files,
+    title: &str,
+    is_heeded: fn(&Diagnostic) -> bool,
+) -> Result<Game> {
     let mut errors = Vec::new();
     let mut trees: Vec<_> =
         sources.ids().map(|file| parser::parse(sources, file, &mut errors)).collect();
@@ -141,7 +159,10 @@ pub(crate) fn compile(sources: &mut Sources, mut files: Files, title: &str) -> R
         )
     };
     errors.extend(faults.into_iter().map(at_its_place));
-    if errors.is_empty() { Ok(game) } else { Err(SourceErrors::new(errors, sources).into()) }
+    if !errors.iter().any(is_heeded) {
+        return Ok(game);
+    }
+    Err(SourceErrors::new(errors, sources).into())
 }
 
 /// What bears on the puzzles of a game that was compiled from `sources`. `None` if there are none.
@@ -157,5 +178,7 @@ pub(crate) fn influence(game: &Game, sources: &Sources) -> Option<Influence> {
     (!own.is_empty()).then(|| Influence::of(&declared, sources))
 }
 
+#[cfg(test)]
+mod grammar;
 #[cfg(test)]
 pub(crate) mod tests;

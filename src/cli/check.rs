@@ -1,8 +1,88 @@
+//! `rheum check`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::Verdict;
+use crate::Plugs;
+use crate::check::{self, Fault, Warning};
+use crate::flags::{SoundFlags, VideoFlags, one_of, refuse_flags};
+use crate::golden::Equipment;
+use crate::script::{self, SourceErrors};
+use crate::terminal::{self, counted};
+use crate::walk::{GameSource, Selection};
+
 #[derive(clap::Args)]
-pub(super) struct Check {}
+pub(super) struct Check {
+    /// A game's folder, a built game, or built-in
+    #[arg(default_value = ".")]
+    game: PathBuf,
+    /// Print the errors and warnings as JSON
+    #[arg(long)]
+    json: bool,
+    /// Say nothing of these kinds of warning, with commas between them
+    #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = one_of::<Fault>())]
+    allow: Vec<Fault>,
+    /// Only these video modes, with commas between them
+    #[arg(long, value_name = "MODES", value_delimiter = ',')]
+    video: Option<Vec<String>>,
+    /// Only these sound devices, with commas between them
+    #[arg(long, value_name = "DEVICES", value_delimiter = ',')]
+    sound: Option<Vec<String>>,
+    #[command(flatten)]
+    picture_flags: VideoFlags,
+    #[command(flatten)]
+    music_flags: SoundFlags,
+}
 
 impl Check {
-    pub(super) fn run(&self, _: &crate::Plugs) -> anyhow::Result<super::Verdict> {
-        anyhow::bail!("this command is not written yet")
+    pub(super) fn run(&self, plugs: &Plugs) -> Result<Verdict> {
+        let equipment = self.equipment(plugs)?;
+        let warnings = match self.warnings(&equipment, plugs) {
+            Err(error) if self.json => {
+                let errors = match error.downcast_ref::<SourceErrors>() {
+                    Some(errors) => json!(errors.each),
+                    None => json!([{ "message": format!("{error:#}") }]),
+                };
+                terminal::print(format_args!("{:#}", json!({ "errors": errors, "warnings": [] })))?;
+                return Ok(Verdict::BadInput);
+            }
+            outcome => outcome?,
+        };
+        if self.json {
+            terminal::print(format_args!("{:#}", json!({ "errors": [], "warnings": warnings })))?;
+        } else {
+            warnings.iter().try_for_each(terminal::print_line)?;
+            terminal::print(counted(warnings.len(), "warning"))?;
+        }
+        Ok(if warnings.is_empty() { Verdict::Passed } else { Verdict::Failed })
+    }
+
+    fn equipment(&self, plugs: &Plugs) -> Result<Equipment> {
+        for fault in &self.allow {
+            ensure!(fault.can_be_allowed(), "--allow {fault}: a game that has one does not run");
+        }
+        refuse_flags(
+            "a check, which looks at the bare dots",
+            &[("--crt", self.picture_flags.crt)],
+        )?;
+        self.picture_flags.check_game()?;
+        self.music_flags.check_game()?;
+        let video = Selection { names: self.video.clone(), flags: self.picture_flags.clone() };
+        let sound = Selection { names: self.sound.clone(), flags: self.music_flags.clone() };
+        video.check(plugs)?;
+        sound.check(plugs)?;
+        Ok(Equipment { video, sound })
+    }
+
+    fn warnings(&self, equipment: &Equipment, plugs: &Plugs) -> Result<Vec<Warning>> {
+        let (game, sources) = match GameSource::named(&self.game) {
+            GameSource::At(path) if path.is_dir() => script::compile_draft(&path)?,
+            other => other.open()?,
+        };
+        check::check(&Arc::new(game), &sources, equipment, plugs, &self.allow)
     }
 }

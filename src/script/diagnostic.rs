@@ -6,6 +6,7 @@ use codespan_reporting::diagnostic as report;
 use codespan_reporting::files::SimpleFiles;
 use codespan_reporting::term::{Chars, Config, emit_to_string};
 
+use super::outline::Place;
 use super::source::{Sources, Span};
 
 const MOST_SHOWN: usize = 20;
@@ -18,13 +19,19 @@ pub(super) struct Diagnostic {
     pub(super) span: Span,
     message: String,
     help: Option<String>,
+    /// Whether the game, though unfit to play, can still be looked over.
+    pub(super) spares_draft: bool,
 }
 
 pub(super) type Checked<T> = Result<T, Diagnostic>;
 
 impl Diagnostic {
     pub(super) fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { span, message: message.into(), help: None }
+        Self { span, message: message.into(), help: None, spares_draft: false }
+    }
+
+    pub(super) fn sparing_draft(self) -> Self {
+        Self { spares_draft: true, ..self }
     }
 
     /// Help that it has already is nearer to the fault, and stays.
@@ -85,6 +92,16 @@ pub(crate) struct SourceErrors {
     /// The first few, each as its place and its message, with its line of source below.
     in_brief: String,
     first: String,
+    pub each: Vec<SourceError>,
+}
+
+/// One of them, for a program to read.
+#[derive(Debug, serde::Serialize)]
+pub(crate) struct SourceError {
+    #[serde(flatten)]
+    place: Place,
+    message: String,
+    help: Option<String>,
 }
 
 /// An error as a window has room for it.
@@ -107,7 +124,7 @@ impl SourceErrors {
             files.add(sources.shown_path(file), text);
         }
         let mut text = String::new();
-        for Diagnostic { span, message, help } in errors.iter().take(MOST_SHOWN) {
+        for Diagnostic { span, message, help, .. } in errors.iter().take(MOST_SHOWN) {
             let mut config = Config { chars: Chars::ascii(), ..Config::default() };
             let line = sources.line(&sources.file(span.file).path, sources.line_of(*span));
             if line.is_some_and(|line| line.len() > LONGEST_SHOWN_LINE) {
@@ -143,7 +160,13 @@ impl SourceErrors {
         let in_brief =
             errors.iter().take(MOST_IN_BRIEF).map(briefly).collect::<Vec<_>>().join("\n");
         let first = errors.first().map(ToString::to_string).unwrap_or_default();
-        Self { in_full: text + &total, in_brief, first }
+        let placed = |Diagnostic { span, message, help, .. }| SourceError {
+            place: Place::of(span, sources),
+            message,
+            help,
+        };
+        let each = errors.into_iter().map(placed).collect();
+        Self { in_full: text + &total, in_brief, first, each }
     }
 
     /// Without its place.

@@ -75,7 +75,7 @@ impl World {
     }
 
     /// Draws a picture that belongs to no room.
-    fn draw_shared(&self, canvas: &mut Canvas, stamp: &Stamp) {
+    pub(super) fn draw_shared(&self, canvas: &mut Canvas, stamp: &Stamp) {
         canvas.stamp(
             stamp,
             |index| self.entry(stamp.bitmap.colours[usize::from(index)].into()),

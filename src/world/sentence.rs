@@ -9,7 +9,7 @@ use crate::game::program::{Event, Partner};
 use crate::game::{Facing, Name, Point, RoutineId, Value};
 
 /// How near the player must come to the place where a thing is used from.
-const NEAR_ENOUGH: i32 = 2;
+pub(super) const NEAR_ENOUGH: i32 = 2;
 /// An actor who keeps moving away is chased this many times, and then spoken to from there.
 const MOST_CHASES: u8 = 4;
 

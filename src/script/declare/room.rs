@@ -69,18 +69,19 @@ impl<'a> Declarer<'a, '_> {
                 let walk_box = self.walk_box(arguments)?;
                 let span = arguments.whole_line();
                 planes_named.extend(walk_box.behind.iter().flatten().map(|&number| (number, span)));
-                let fault = if room.boxes.len() == BoxSet::CAPACITY {
-                    Some(format!("a room may have {} boxes", BoxSet::CAPACITY))
+                let fault = |message: &str| Err(Diagnostic::new(span, message));
+                let outcome = if room.boxes.len() == BoxSet::CAPACITY {
+                    fault(&format!("a room may have {} boxes", BoxSet::CAPACITY))
                 } else if walk_box.corners.len() > WalkBox::MAX_CORNERS {
-                    Some(format!("a box may have {} corners", WalkBox::MAX_CORNERS))
+                    fault(&format!("a box may have {} corners", WalkBox::MAX_CORNERS))
+                } else if walk_box.is_convex() {
+                    Ok(())
                 } else {
-                    (!walk_box.is_convex()).then(|| {
-                        "this box is not convex; give its corners in order, or split it in two"
-                            .into()
-                    })
+                    fault("this box is not convex; give its corners in order, or split it in two")
+                        .map_err(Diagnostic::sparing_draft)
                 };
                 room.boxes.push(walk_box);
-                return fault.map_or(Ok(()), |fault| Err(Diagnostic::new(span, fault)));
+                return outcome;
             }
             "cycle" => room.cycles.push(cycle(arguments)?),
             "interface" => room.interface = Some(self.reference(arguments, Kind::Interface)?),

@@ -1,0 +1,257 @@
+//! What is known so far to be possible, and what the engine does about it.
+
+use std::collections::BTreeMap;
+
+use super::{Datum, Names, Scope, Use, Values};
+use crate::check::subject::Sort;
+use crate::game::layout::ButtonAction;
+use crate::game::program::{Event, Partner};
+use crate::game::{Name, Program, RoutineId};
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(super) struct Facts {
+    pub running: BTreeMap<RoutineId, Run>,
+    pub variables: BTreeMap<Name, Values>,
+    /// The variables whose values go anywhere but back into themselves.
+    pub read: Names,
+    pub entered: Names,
+    pub players: Names,
+    pub carried: Names,
+    /// By thing.
+    pub rooms: BTreeMap<Name, Names>,
+    /// Those that the story chooses, and not a room.
+    pub interfaces: Names,
+}
+
+/// All the runs of one routine together.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(super) struct Run {
+    pub begins_in: Names,
+    /// The rooms that it changes to.
+    pub goes_to: Names,
+    pub locals: BTreeMap<u8, Values>,
+    pub result: Values,
+    /// The things of the sentences that it is the handler of.
+    pub met: Names,
+}
+
+impl Facts {
+    pub(super) fn at_start(program: &Program, scope: Scope) -> Self {
+        let mut facts = Self::default();
+        for (name, value) in &program.variables {
+            facts.variables.insert(name.clone(), Values::of(value, &Sort::Variable.named(name)));
+        }
+        for (name, thing) in &program.things {
+            if thing.carried_by.is_some() {
+                facts.carried.insert(name.clone());
+            } else {
+                facts.rooms.insert(name.clone(), thing.room.iter().cloned().collect());
+            }
+        }
+        facts.players.extend(program.player.clone());
+        facts.interfaces.extend(program.first_interface.clone());
+        facts.entered = match scope {
+            Scope::Playable => first_room(program).into_iter().cloned().collect(),
+            Scope::Written => program.rooms.keys().cloned().collect(),
+        };
+        facts
+    }
+
+    pub(super) fn begin(
+        &mut self,
+        routine: RoutineId,
+        rooms: &Names,
+        values: &[Values],
+    ) -> &mut Run {
+        let run = self.running.entry(routine).or_default();
+        run.begins_in.extend(rooms.iter().cloned());
+        for (slot, values) in (0..=u8::MAX).zip(values) {
+            run.locals.entry(slot).or_default().add(values);
+        }
+        run
+    }
+
+    pub(super) fn rooms_of<'a>(&self, things: impl IntoIterator<Item = &'a Name>) -> Names {
+        things.into_iter().filter_map(|it| self.rooms.get(it)).flatten().cloned().collect()
+    }
+
+    /// The rooms in which a thing may be on the screen.
+    pub(super) fn rooms_to_meet(&self, thing: &Name) -> Names {
+        if self.carried.contains(thing) {
+            self.entered.clone()
+        } else {
+            &self.rooms_of([thing]) & &self.entered
+        }
+    }
+
+    pub(super) fn all_interfaces(&self, program: &Program) -> Names {
+        let rooms = self.entered.iter().filter_map(|room| program.rooms.get(room));
+        rooms.flat_map(|room| &room.interface).chain(&self.interfaces).cloned().collect()
+    }
+
+    /// Begins all that the engine itself would: handlers, listeners, cues and buttons' scripts.
+    pub(super) fn open_ways_in(&mut self, program: &Program, scope: Scope) {
+        let anywhere = self.entered.clone();
+        let about: Vec<_> =
+            program.things.keys().filter(|it| !self.rooms_to_meet(it).is_empty()).collect();
+        let met = Values::of_names(about.iter().copied(), Datum::Met);
+        let sentence = [met.clone(), met, Values::of_names(program.verbs.keys(), Datum::Name)];
+        self.open_handlers(program, scope, &sentence);
+        for routine in program.verbs.values().filter_map(|verb| verb.fallback) {
+            self.begin(routine, &anywhere, &sentence);
+        }
+
+        let any_room = Values::of_names(&anywhere, Datum::Name);
+        let any_thing = Values::of_names(about, Datum::Name);
+        let any_actor = Values::of_names(&program.actors, Datum::Name);
+        for listener in &program.listeners {
+            let rooms: Names = match &listener.room {
+                Some(room) if !anywhere.contains(room) => continue,
+                Some(room) => [room.clone()].into(),
+                None if listener.event == Event::Start => {
+                    first_room(program).into_iter().cloned().collect()
+                }
+                None => anywhere.clone(),
+            };
+            let values = match listener.event {
+                Event::Enter | Event::Exit => vec![any_room.clone()],
+                Event::Collide => vec![any_actor.clone(); 2],
+                Event::Unanswered => sentence.to_vec(),
+                Event::Unreachable => {
+                    vec![any_thing.clone(), any_thing.clone(), sentence[2].clone()]
+                }
+                Event::Start | Event::Load | Event::Key => Vec::new(),
+            };
+            self.begin(listener.routine, &rooms, &values);
+        }
+
+        for (name, thing) in &program.things {
+            self.wear(program, &Datum::Name(name.clone()).into(), thing.costume.as_ref());
+        }
+        let interfaces = self.all_interfaces(program);
+        let interfaces = interfaces.iter().filter_map(|name| program.interfaces.get(name));
+        for button in interfaces.flat_map(|interface| &interface.buttons) {
+            if let ButtonAction::Script(script) = &button.action
+                && let Some(script) = program.scripts.get(script)
+            {
+                self.begin(script.routine, &anywhere, &[]);
+            }
+        }
+    }
+
+    fn open_handlers(&mut self, program: &Program, scope: Scope, sentence: &[Values; 3]) {
+        let [anything, _, any_verb] = sentence;
+        let in_hand = Values::of_names(&self.carried, Datum::Met);
+        for (name, thing) in &program.things {
+            for handler in &thing.handlers {
+                let (mut rooms, mut met) = (self.rooms_to_meet(name), vec![name.clone()]);
+                let other = match &handler.partner {
+                    Partner::Alone => Datum::Nothing.into(),
+                    Partner::Named(other) => {
+                        rooms = &rooms & &self.rooms_to_meet(other);
+                        met.push(other.clone());
+                        Datum::Met(other.clone()).into()
+                    }
+                    // Of two things, one is always in the player's hand.
+                    Partner::Anything if self.carried.contains(name) => anything.clone(),
+                    Partner::Anything => in_hand.clone(),
+                };
+                if scope == Scope::Written || !rooms.is_empty() {
+                    let values = [Datum::Met(name.clone()).into(), other, any_verb.clone()];
+                    self.begin(handler.routine, &rooms, &values).met.extend(met);
+                }
+            }
+        }
+    }
+
+    fn wear<'a>(
+        &mut self,
+        program: &Program,
+        wearers: &Values,
+        costumes: impl IntoIterator<Item = &'a Name>,
+    ) {
+        let rooms = self.rooms_of(wearers.names());
+        let costumes = costumes.into_iter().filter_map(|name| program.costumes.get(name));
+        for cue in costumes.flat_map(|costume| &costume.cues) {
+            self.begin(cue.routine, &rooms, std::slice::from_ref(wearers));
+        }
+    }
+
+    fn bring<'a>(&mut self, things: impl IntoIterator<Item = &'a Name>, rooms: &Names) {
+        for thing in things {
+            self.rooms.entry(thing.clone()).or_default().extend(rooms.iter().cloned());
+        }
+    }
+
+    /// The rooms that a `put` may put its thing in, by way of one of its places.
+    pub(super) fn destinations(&self, put: &Use, place: &Datum) -> Names {
+        let unnamed = match place {
+            _ if !put.argument(2).may_be_absent() => Names::new(),
+            Datum::Name(other) | Datum::Met(other) => self.rooms_of([other]),
+            _ => put.rooms.clone(),
+        };
+        put.argument(2).names().cloned().chain(unnamed).collect()
+    }
+
+    /// Notes what an action does. If it changes the room on show, gives those that it may be.
+    pub(super) fn act(&mut self, program: &Program, action: &Use) -> Option<Names> {
+        let (first, second) = (action.argument(0), action.argument(1));
+        match action.command.name() {
+            "change-room" => return Some(first.names().cloned().collect()),
+            "come-out" => {
+                let rooms = self.rooms_of(first.names());
+                self.bring(&self.players.clone(), &rooms);
+                return Some(rooms);
+            }
+            "switch-to" => {
+                self.players.extend(first.names().cloned());
+                return Some(self.rooms_of(first.names()));
+            }
+            "put" => {
+                for place in second.data() {
+                    self.bring(first.names(), &self.destinations(action, place));
+                }
+            }
+            "follow" => self.bring(first.names(), &self.rooms_of(second.names())),
+            "pick-up" | "hand" => self.carried.extend(first.names().cloned()),
+            "set-costume" => self.wear(program, first, second.names()),
+            "set-interface" => self.interfaces.extend(first.names().cloned()),
+            "start-script" => {
+                for script in first.names().filter_map(|name| program.scripts.get(name)) {
+                    // The values come as one list, so any of them may be any parameter.
+                    let values = vec![second.clone(); script.parameters.into()];
+                    self.begin(script.routine, &action.rooms, &values);
+                }
+            }
+            _ => {}
+        }
+        None
+    }
+
+    pub(super) fn answer(&self, program: &Program, query: &Use) -> Values {
+        let first = query.argument(0);
+        let boxes = || program.rooms.values().flat_map(|room| &room.boxes);
+        let things = first.names().filter_map(|name| program.things.get(name));
+        match query.command.name() {
+            "any-of" => first.clone(),
+            "item" => query.argument(1).clone(),
+            "player" => Values::of_names(&self.players, Datum::Name),
+            "owner-of" => Values::of_names(&program.actors, Datum::Name),
+            "inventory-of" => Values::of_names(&self.carried, Datum::Met),
+            "current-room" => Values::of_names(&self.entered, Datum::Name),
+            "room-of" => Values::of_names(&self.rooms_of(first.names()), Datum::Name),
+            "state-of" => Values::of_names(things.flat_map(|it| &it.states), Datum::Name),
+            "label-of" => Values::of_names(first.names(), Datum::Label),
+            "box-of" => Values::of_names(boxes().map(|it| &it.name), Datum::Name),
+            "footstep-of" => Values::of_names(boxes().flat_map(|it| &it.footstep), Datum::Name),
+            "position-of" => Datum::AnyPoint.into(),
+            "random" | "count-of" | "x-of" | "y-of" | "distance-from" => Datum::AnyNumber.into(),
+            _ => Values::default(),
+        }
+    }
+}
+
+fn first_room(program: &Program) -> Option<&Name> {
+    let players = || program.things.get(program.player.as_ref()?)?.room.as_ref();
+    program.first_room.as_ref().or_else(players)
+}

@@ -1,0 +1,166 @@
+//! Characters that the font which shows them does not have.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use strum::VariantNames;
+
+use super::finding::{Fault, Finding, listed};
+use super::flow::{Datum, Flow, Names, Use};
+use super::subject::{Sort, Subject};
+use crate::font::Coverage;
+use crate::game::layout::MenuWord;
+use crate::game::{Game, Name};
+
+const MOST_NAMED: usize = 8;
+/// The libraries label their buttons with these, and few fonts have them.
+const ARROWS: [char; 4] = ['←', '↑', '→', '↓'];
+
+/// The fonts that a text may be shown in. `None` is rheum's own.
+type Fonts<'a> = BTreeSet<Option<&'a Name>>;
+
+struct Proofreader<'a> {
+    game: &'a Game,
+    flow: &'a Flow<'a>,
+    lacking: BTreeMap<(Subject, Coverage, Option<&'a Name>), BTreeSet<char>>,
+}
+
+pub(super) fn check(game: &Game, flow: &Flow) -> Vec<Finding> {
+    let mut reader = Proofreader { game, flow, lacking: BTreeMap::new() };
+    reader.read_lines();
+    reader.read_panels();
+    reader.read_menu();
+    let finding =
+        |((subject, coverage, font), characters): ((_, _, Option<&Name>), BTreeSet<_>)| {
+            let named = characters.iter().take(MOST_NAMED).map(|&it| character_in_words(it));
+            let more = characters.len().checked_sub(MOST_NAMED).filter(|&count| count > 0);
+            let named = listed(named.chain(more.map(|count| format!("{count} more"))));
+            let font = font.map_or("rheum's own font".into(), |name| format!("the font `{name}`"));
+            let (fault, outcome) = match coverage {
+                Coverage::Missing => (Fault::MissingGlyph, "a box shows instead"),
+                _ => (Fault::BorrowedGlyph, "rheum's own font stands in"),
+            };
+            let message = format!("{font} lacks {named}, so {outcome}");
+            Finding::new(
+                fault,
+                subject,
+                message,
+                "use a font that has all of this text, or reword it",
+            )
+        };
+    reader.lacking.into_iter().map(finding).collect()
+}
+
+fn character_in_words(character: char) -> String {
+    let code = format!("U+{:04X}", u32::from(character));
+    match character {
+        _ if character.is_ascii_graphic() => format!("`{character}`"),
+        _ if character.is_control() || character.is_whitespace() => code,
+        _ => format!("`{character}` ({code})"),
+    }
+}
+
+impl<'a> Proofreader<'a> {
+    /// Where it is not known which font shows a text, any that has a character will do.
+    fn read(&mut self, text: &str, subject: &Subject, fonts: &Fonts<'a>) {
+        for character in text.chars().filter(|&it| it != '\n' && it != ' ') {
+            let by_font = fonts.iter().map(|&it| (self.game.font(it).coverage_of(character), it));
+            if let Some((coverage, font)) = by_font.min().filter(|it| it.0 != Coverage::Own) {
+                self.lacking
+                    .entry((subject.clone(), coverage, font))
+                    .or_default()
+                    .insert(character);
+            }
+        }
+    }
+
+    fn read_label(&mut self, name: &Name, fonts: &Fonts<'a>, shown_at: &Subject) {
+        let (program, flow) = (&self.game.program, self.flow);
+        let thing = program.things.get(name);
+        let label = thing.and_then(|it| it.label).map(|label| program.text(label).to_owned());
+        let subject = thing.map_or(shown_at.clone(), |_| Sort::Thing.named(name));
+        self.read(&label.unwrap_or_else(|| name.as_str().replace('-', " ")), &subject, fonts);
+        for datum in flow.uses_on("set-label", name).flat_map(|it| it.argument(1).data()) {
+            if let Datum::Words(text, subject) = datum {
+                self.read(text, subject, fonts);
+            }
+        }
+    }
+
+    fn read_argument(&mut self, used: &Use, place: usize, fonts: &Fonts<'a>) {
+        for datum in used.argument(place).data() {
+            match datum {
+                Datum::Words(text, subject) => self.read(text, subject, fonts),
+                Datum::Label(name) => self.read_label(name, fonts, &used.line),
+                Datum::Digits => self.read("0123456789", &used.line, fonts),
+                _ => {}
+            }
+        }
+    }
+
+    fn interface_fonts(&self, rooms: &Names) -> Fonts<'a> {
+        let (game, flow) = (self.game, self.flow);
+        // A game may speak before it has any room.
+        let no_room = rooms.is_empty().then(Name::default);
+        let interfaces = rooms.iter().chain(&no_room).flat_map(|room| flow.interfaces_in(room));
+        interfaces.map(|it| game.interface(it).font.as_ref()).collect()
+    }
+
+    fn read_lines(&mut self) {
+        let (things, flow) = (&self.game.program.things, self.flow);
+        for say in flow.uses("say") {
+            let usual = self.interface_fonts(&say.rooms);
+            let fonts_of = |speaker| match things.get(speaker).and_then(|it| it.font.as_ref()) {
+                None => usual.clone(),
+                own => [own].into(),
+            };
+            let fonts: Fonts = flow.speakers(say).flat_map(fonts_of).collect();
+            self.read_argument(say, 1, if fonts.is_empty() { &usual } else { &fonts });
+        }
+        for (word, place) in [("narrate", 0), ("offer-choice", 1)] {
+            for used in flow.uses(word) {
+                self.read_argument(used, place, &self.interface_fonts(&used.rooms));
+            }
+        }
+    }
+
+    fn read_panels(&mut self) {
+        let (game, program, flow) = (self.game, &self.game.program, self.flow);
+        let mut label_fonts = Fonts::new();
+        for name in flow.interfaces() {
+            let interface = game.interface(Some(&name));
+            let fonts = [interface.font.as_ref()].into();
+            let worded = interface.buttons.iter().filter(|button| button.picture.is_none());
+            let labels =
+                worded.filter_map(|it| it.label).map(|it| program.text(it).replace(ARROWS, ""));
+            self.read(&labels.collect::<String>(), &Sort::Interface.named(&name), &fonts);
+            if interface.sentence_line.is_some() || interface.inventory.is_some() {
+                label_fonts.extend(fonts);
+            }
+        }
+        for (name, verb) in &program.verbs {
+            for text in [verb.label].into_iter().chain(verb.link) {
+                self.read(program.text(text), &Sort::Verb.named(name), &label_fonts);
+            }
+        }
+        for (name, thing) in program.things.iter().filter(|(name, _)| flow.appears(name)) {
+            let is_pointed_at = !thing.is_untouchable || flow.carried().contains(name);
+            let is_only_player = flow.players().iter().eq([name]);
+            if is_pointed_at && !is_only_player {
+                self.read_label(name, &label_fonts, &Sort::Thing.named(name));
+            }
+        }
+    }
+
+    fn read_menu(&mut self) {
+        let (program, menu) = (&self.game.program, &self.game.program.menu);
+        let fonts = [menu.font.as_ref()].into();
+        for &keyword in MenuWord::VARIANTS {
+            let Ok(word) = keyword.parse::<MenuWord>() else { continue };
+            let (text, keyword) = match menu.words.get(&word) {
+                Some(&text) => (program.text(text), keyword),
+                None => (word.in_english(), "font"),
+            };
+            self.read(text, &Sort::Menu.property(&Name::default(), keyword), &fonts);
+        }
+    }
+}

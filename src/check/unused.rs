@@ -1,0 +1,123 @@
+//! What is declared and never used.
+
+use super::finding::{Fault, Finding};
+use super::flow::{Flow, Names, Scope};
+use super::subject::{Part, Sort, thing_in_words};
+use crate::game::layout::ButtonAction;
+use crate::game::{Name, Program};
+use crate::script::Outline;
+use crate::world::commands::Kind;
+
+pub(super) fn check(playable: &Flow, outline: &Outline) -> Vec<Finding> {
+    let program = playable.program;
+    // A room that is never entered is one fault, and not one for all that is only used there.
+    let flow = &Flow::of(program, Scope::Written);
+    let mut findings = things(flow);
+    let mut report = |sort: Sort, names: Vec<&Name>, what: &str, help: &str| {
+        findings.extend(names.into_iter().map(|name| {
+            let (message, help) =
+                (format!("the {sort} `{name}` {what}"), format!("{help}, or remove it"));
+            Finding::new(Fault::Unused, sort.named(name), message, &help)
+        }));
+    };
+
+    let rooms = outside(program.rooms.keys(), playable.entered());
+    report(Sort::Room, rooms, "is never entered", "lead there with `come-out` or `change-room`");
+    let scripts = program.scripts.iter().filter(|(_, script)| !flow.runs(script.routine));
+    report(Sort::Script, scripts.map(|it| it.0).collect(), "is never run", "call it");
+    let variables = program.variables.keys().filter(|name| !flow.is_read(name));
+    report(Sort::Variable, variables.collect(), "is never read", "test it somewhere");
+    let sounds = outside(program.sounds.keys(), &flow.given_as(Kind::Sound));
+    report(Sort::Sound, sounds, "is never played", "play it with `start-sound` or `start-music`");
+    let fonts = outside(program.fonts.keys(), &fonts_in_use(flow));
+    report(Sort::Font, fonts, "is never used", "give it to an actor, an interface or the menu");
+
+    // Only the source tells which of the rest are the libraries', or models for others.
+    if outline.items.is_empty() {
+        return findings;
+    }
+    let constants = program.constants.keys().filter(|name| outline.mentions_of(name) < 2);
+    report(Sort::Constant, constants.collect(), "is never used", "use it");
+    let mut worn = &flow.given_as(Kind::Costume) | &models(Sort::Costume, outline);
+    worn.extend(program.things.values().filter_map(|thing| thing.costume.clone()));
+    report(
+        Sort::Costume,
+        outside(program.costumes.keys(), &worn),
+        "is never worn",
+        "put it on someone",
+    );
+    let shown = &flow.interfaces() | &models(Sort::Interface, outline);
+    let interfaces = outside(program.interfaces.keys(), &shown);
+    report(
+        Sort::Interface,
+        interfaces,
+        "is never shown",
+        "name it in `game`, in a room or in `set-interface`",
+    );
+    let cursors = outside(program.cursors.keys(), &cursors_in_use(flow));
+    report(Sort::Cursor, cursors, "is never shown", "give it to an interface or a verb");
+    let verbs = outside(program.verbs.keys(), &verbs_on_offer(program));
+    report(Sort::Verb, verbs, "cannot be chosen", "give it a button or a key");
+    findings
+}
+
+fn outside<'a>(names: impl Iterator<Item = &'a Name>, used: &Names) -> Vec<&'a Name> {
+    names.filter(|&name| !used.contains(name)).collect()
+}
+
+fn things(flow: &Flow) -> Vec<Finding> {
+    let voices: Names = flow.uses("say").flat_map(|it| flow.speakers(it)).cloned().collect();
+    let mut findings = Vec::new();
+    for (name, thing) in &flow.program.things {
+        let in_words = thing_in_words(flow.program, name);
+        if !(flow.appears(name) || voices.contains(name) || flow.players().contains(name)) {
+            let help = "put it in a room, give it to someone, or remove it";
+            let message = format!("{in_words} never appears");
+            findings.push(Finding::new(Fault::Unused, Sort::Thing.named(name), message, help));
+            continue;
+        }
+        let taken = flow.states_of(name);
+        for state in thing.states.iter().filter(|state| !taken.contains(state)) {
+            findings.push(Finding::new(
+                Fault::Unused,
+                Sort::Thing.part(name, Part::State(state.clone())),
+                format!("{in_words} is never in the state `{state}`"),
+                &format!("write `state-of {name} is {state}` somewhere, or remove the state"),
+            ));
+        }
+    }
+    findings
+}
+
+/// Those that others are `like`.
+fn models(sort: Sort, outline: &Outline) -> Names {
+    let items = outline.items.iter().filter(|item| sort.is_sort_of(item));
+    items.flat_map(|item| item.properties("like")).filter_map(|it| it.name().cloned()).collect()
+}
+
+fn fonts_in_use(flow: &Flow) -> Names {
+    let Program { things, interfaces, menu, .. } = flow.program;
+    let named = things.values().map(|it| &it.font).chain(interfaces.values().map(|it| &it.font));
+    named.chain([&menu.font]).flatten().cloned().chain(flow.given_as(Kind::Font)).collect()
+}
+
+fn cursors_in_use(flow: &Flow) -> Names {
+    let Program { verbs, interfaces, .. } = flow.program;
+    let named = verbs.values().map(|it| &it.cursor).chain(interfaces.values().map(|it| &it.cursor));
+    named.flatten().cloned().chain(flow.given_as(Kind::Cursor)).collect()
+}
+
+fn verbs_on_offer(program: &Program) -> Names {
+    let mut offered = Names::new();
+    offered.extend(program.verbs.iter().filter(|it| it.1.key.is_some()).map(|it| it.0.clone()));
+    offered.extend(program.things.values().filter_map(|thing| thing.default_verb.clone()));
+    for interface in program.interfaces.values() {
+        let clicks = [&interface.click, &interface.right_click, &interface.item_click];
+        offered.extend(clicks.into_iter().filter_map(|click| click.verb.clone()));
+        offered.extend(interface.buttons.iter().filter_map(|button| match &button.action {
+            ButtonAction::Verb(verb) => Some(verb.clone()),
+            _ => None,
+        }));
+    }
+    offered
+}
