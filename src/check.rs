@@ -37,7 +37,10 @@ pub(crate) fn check(
     plugs: &Plugs,
     allowed: &[Fault],
 ) -> Result<Vec<Warning>> {
-    let (outline, flow) = (Outline::of(sources), Flow::of(&game.program, Scope::Playable));
+    // Lua cannot be followed, and may lead anywhere.
+    let has_lua = game.program.lua.is_some();
+    let scope = if has_lua { Scope::Written } else { Scope::Playable };
+    let (outline, flow) = (Outline::of(sources), Flow::of(&game.program, scope));
     let Equipment { video, sound } = equipment;
     let (settings, setup) = (video.flags.look().settings, sound.flags.setup()?);
     let (seen, heard) = rayon::join(
@@ -62,7 +65,11 @@ pub(crate) fn check(
         let is_allowed = allowed.contains(&finding.fault) || place.as_ref().is_some_and(is_meant);
         (!is_allowed || !finding.fault.can_be_allowed()).then_some(Warning { place, finding })
     };
-    let mut warnings: Vec<_> = findings.into_iter().flatten().filter_map(placed).collect();
+    let is_sure = |it: &Finding| {
+        !has_lua || !matches!(it.fault, Fault::Unused | Fault::CutOffBox | Fault::Unreachable)
+    };
+    let mut warnings: Vec<_> =
+        findings.into_iter().flatten().filter(is_sure).filter_map(placed).collect();
     warnings.sort();
     warnings.dedup();
     Ok(warnings)

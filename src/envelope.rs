@@ -25,7 +25,16 @@ pub(crate) fn digest(bytes: impl AsRef<[u8]>) -> String {
 }
 
 pub(crate) fn pack(bytes: &[u8]) -> Result<Vec<u8>> {
-    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::best());
+    pack_with(bytes, Compression::best())
+}
+
+/// For what is large, and written while the player waits.
+pub(crate) fn pack_quickly(bytes: &[u8]) -> Result<Vec<u8>> {
+    pack_with(bytes, Compression::fast())
+}
+
+fn pack_with(bytes: &[u8], effort: Compression) -> Result<Vec<u8>> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), effort);
     encoder.write_all(bytes)?;
     Ok(encoder.finish()?)
 }

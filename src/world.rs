@@ -273,9 +273,7 @@ impl World {
             fading: world.live.fading.as_at(world.live.tick),
             ..world.live.clone()
         };
-        self.story == other.story
-            && live(self) == live(other)
-            && self.lua_data(None) == other.lua_data(None)
+        self.story == other.story && live(self) == live(other)
     }
 
     pub(crate) fn has_control(&self) -> bool {

@@ -2,6 +2,8 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
+use strum::VariantArray;
+
 use super::debugger::Stepping;
 use super::order::Order;
 use super::{Goal, MOST_MINUTES, Message, Workshop, reports};
@@ -72,6 +74,10 @@ impl Workshop {
         script::compile_line(game, text, &locals).or_else(|error| {
             // It may be one of Lua's globals.
             let is_one_word = text.chars().all(|it| it.is_alphanumeric() || it == '_');
+            let near = script::nearest(text, Order::VARIANTS.iter().map(Order::to_string));
+            let error = near.map_or(error, |order| {
+                anyhow::anyhow!("nothing is called `{text}`; did you mean `{order}`?")
+            });
             is_one_word.then(in_lua).flatten().map(Entered::Statements).ok_or(error)
         })
     }

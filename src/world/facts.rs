@@ -180,7 +180,7 @@ impl World {
     }
 
     /// In words, all that Lua's globals and handlers lead to, and the locals of a task.
-    pub(super) fn lua_data(&self, task: Option<super::Serial>) -> Option<String> {
+    fn lua_data(&self, task: Option<super::Serial>) -> Option<String> {
         let reply =
             self.game.program.lua.as_ref().map(|_| self.lua.ask(&Message::Describe { task }));
         if let Ok(Reply::Description { text }) = reply? { Some(text) } else { None }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::tasks::{Origin, Wait};
 use super::{Live, Story, World, lua};
-use crate::envelope::{Envelope, pack, unpack};
+use crate::envelope::{Envelope, pack, pack_quickly, unpack};
 use crate::game::program::Event;
 use crate::game::{Game, Name, TICKS_PER_SECOND, Value};
 
@@ -131,7 +131,7 @@ impl World {
             write_part(&(&self.story, &self.live))?,
         ];
         if self.game.program.lua.is_some() {
-            parts.push(pack(&self.lua.snapshot()?)?);
+            parts.push(pack_quickly(&self.lua.snapshot()?)?);
         }
         Ok(ENVELOPE.seal(&parts))
     }

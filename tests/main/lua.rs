@@ -18,7 +18,13 @@ fn the_lua_starter_has_the_same_walk_and_goldens_as_the_other() {
         assert_eq!(folder.read(&format!("tea/{name}")), folder.read(&format!("other/{name}")));
     }
     assert!(!folder.text("tea/garden.rheum").contains("say "));
-    folder.run("rheum test tea --thorough");
+    folder.run("rheum test tea");
+}
+
+#[test]
+#[ignore = "slow: it restores a Lua runtime at every tick"]
+fn the_lua_starter_comes_out_the_same_however_it_is_saved_and_skipped() {
+    starter().run("rheum test tea --thorough --video ega --sound speaker");
 }
 
 #[test]

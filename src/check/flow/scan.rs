@@ -113,7 +113,7 @@ impl Scan<'_> {
 
     fn step(&mut self, instruction: &Instruction) {
         let pushed = match *instruction {
-            Instruction::Nothing => Datum::Nothing.into(),
+            Instruction::StartLua(_) | Instruction::Nothing => Datum::Nothing.into(),
             Instruction::Truth(_) => Values::default(),
             Instruction::Number(number) => Datum::Number(number).into(),
             Instruction::Colour(colour) => Datum::Colour(colour).into(),
@@ -160,7 +160,7 @@ impl Scan<'_> {
                 return self.run().result.add(&values);
             }
             Instruction::Pop | Instruction::JumpIf(..) => return drop(self.state.pop()),
-            Instruction::Jump(_) | Instruction::Meanwhile => return,
+            Instruction::Jump(_) | Instruction::Meanwhile | Instruction::ResumeLua => return,
             Instruction::Command(command, ref operands) => {
                 return self.command(command, operands.as_deref());
             }

@@ -77,6 +77,8 @@ impl Blueprint {
         };
         let shows = |layer| !self.hidden.contains(&layer);
 
+        // Thin lines are lost on a dithered picture at its full brightness.
+        pen.shade(tube, Rgb::BLACK, 35);
         if shows(Layer::ZPlanes) {
             draw_z_planes(&mut pen, &world);
         }
@@ -149,7 +151,7 @@ fn draw_z_planes(pen: &mut Pen, world: &World) {
         let colour = Z_PLANES[usize::from(mask.number) % Z_PLANES.len()];
         let covered: Vec<_> = seen.points().filter(|&it| mask.stencil.at(it).is_some()).collect();
         for run in covered.chunk_by(|a, b| *a + Point::new(1, 0) == *b) {
-            pen.tint(Rect::spanning(run[0], run[run.len() - 1]), colour, 45);
+            pen.tint(Rect::spanning(run[0], run[run.len() - 1]), colour, 35);
         }
         let across = || covered.iter().map(|it| it.x);
         if let Some((left, right)) = across().min().zip(across().max()) {
@@ -164,8 +166,8 @@ fn draw_boxes(pen: &mut Pen, shapes: &[Shape], plan: &Plan, world: &World) {
     let boxes = shapes.iter().zip(room.into_iter().flat_map(|room| &room.boxes)).zip(&plan.is_open);
     for ((shape, WalkBox { name, scale_percent, behind, .. }), &is_open) in boxes {
         let colour = if is_open { BOX } else { IDLE };
-        pen.outline(&shape.corners, colour, 1);
-        shape.corners.iter().for_each(|&corner| pen.dot(corner, colour, 2));
+        pen.outline(&shape.corners, colour, 2);
+        shape.corners.iter().for_each(|&corner| pen.dot(corner, colour, 3));
         let scale = scale_percent.map(|[top, bottom]| {
             if top == bottom { format!(" {top}%") } else { format!(" {top}% to {bottom}%") }
         });

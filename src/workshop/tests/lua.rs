@@ -58,7 +58,7 @@ fn a_breakpoint_stops_lua_where_its_locals_can_be_read_and_set() {
     assert!(author.enter("finish").contains("_system.lua:17:"));
     assert_eq!(author.enter("delete\nwatch #visits * 1"), "watch 2: #visits * 1 is 1");
     assert!(author.enter("continue").contains("was 1 and is 2, by task 1 at _system.lua:7"));
-    assert_eq!(author.enter("coins"), "14");
+    assert_eq!(author.enter("story.coins"), "14");
 }
 
 #[test]

@@ -43,6 +43,7 @@ fn a_line_that_is_wrong_says_why() {
         ("coins / (coins - 2)", "2 cannot be divided by 0"),
         ("loop { coins is 1 }", "this has run too long without waiting"),
         ("go atic", "there is no room `atic`; did you mean `attic`?"),
+        ("stak", "nothing is called `stak`; did you mean `stack`?"),
         ("watch", "write `watch EXPRESSION`"),
         ("locals", "no task has been stopped"),
         ("tick -1", "write a duration"),

@@ -10,7 +10,7 @@ use crate::world::lua::{Coroutine, Message, Place, Reply, Request, fit};
 use crate::world::tasks::Pause;
 
 /// A task may take so many breaths, of 10,000 instructions each, without waiting.
-const MOST_BREATHS: u32 = 500;
+const MOST_BREATHS: u32 = 200;
 /// Under a debugger it stops at each line instead, and this many count as a breath.
 const LINES_PER_BREATH: u32 = 200;
 const TOO_LONG: &str =
@@ -125,7 +125,7 @@ impl Run<'_> {
                         // The author's code may catch it, as any other error.
                         Err(error) => answer = Err(format!("{error:#}")),
                     }
-                    self.lua_lines += LINES_PER_BREATH / 20;
+                    self.lua_lines += LINES_PER_BREATH / 10;
                 }
                 _ => bail!("Lua has been tampered with"),
             }

@@ -11,7 +11,7 @@ local concat, pack, unpack = table.concat, table.pack, table.unpack
 local format, match, sub = string.format, string.match, string.sub
 local set_hook = _G["rheum set hook"]
 
-local MOST_LOADING_BREATHS = 2000
+local MOST_LOADING_BREATHS = 500
 local MOST_TRACED = 12
 
 -- library.lua adds the rest: turning values, and loading a game.
@@ -242,6 +242,8 @@ kernel.functions["<console>"] = function(text, task, depth, call)
   if not code then code, problem = load(text, "=<console>", "t", scope) end
   if not code then error(problem, 0) end
   local results = pack(code())
+  -- A command gives nil, which is no news.
+  if results.n == 1 and results[1] == nil and match(text, "[)\"'}]$") then return end
   for number = 1, results.n do results[number] = kernel.words(results[number]) end
   return results.n > 0 and kernel.name(concat(results, ", ")) or nil
 end

@@ -11,7 +11,7 @@ const MOST_MEGABYTES: u64 = 64;
 /// A coroutine is made to take a breath after this many instructions.
 const BREATH_INSTRUCTIONS: i32 = 10_000;
 /// For one message. Only code that cannot take a breath, such as a finalizer, gets near this.
-const MOST_FUEL: u64 = 30_000_000;
+const MOST_FUEL: u64 = 8_000_000;
 /// Deeper than any value that the engine has.
 const MOST_DEPTH: usize = 40;
 

@@ -60,6 +60,9 @@ impl State {
     }
 
     pub(in crate::world) fn snapshot(&self) -> Result<Vec<u8>> {
+        if let Link::Snapshot(bytes) = &*self.0 {
+            return Ok(bytes.clone());
+        }
         let machine = self.machine()?;
         let bytes = machine.snapshot();
         self.keep(machine);

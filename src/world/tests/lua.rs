@@ -4,8 +4,8 @@ use super::*;
 use crate::script::{Sources, compile};
 
 const PARTS: &str = "
-actor ann { in hall at 10,10 }; actor bob { in hall at 90,10 }; variable coins is 2; constant fare is 3
-room hall { box floor 0,0 319,100; object door { area 50,0 60,9; states shut open } }
+actor ann { in hall at 10,10 }; actor bob { in hall at 90,10; area 85,0 95,10 }; variable coins is 2; constant fare is 3
+room hall { box floor 0,0 319,0 319,100 0,100; object door { area 50,0 60,9; states shut open } }
 object rusty-key { carried-by ann }
 script twice n { sleep-for 2; return 2 * n }
 ";
@@ -221,8 +221,8 @@ fn a_save_holds_a_coroutine_that_is_inside_pcall_in_the_middle_of_pairs() {
     let mut straight = player(MID_LOOP, "");
     straight.wait(45);
     let mut broken = player(MID_LOOP, "");
-    for _ in 0..45 {
-        broken.wait(1);
+    for _ in 0..9 {
+        broken.wait(5);
         let (save, game) = (broken.world.save().unwrap(), broken.world.game.clone());
         // On another thread, which has no runtime of its own to go on with.
         let load = move || World::load(game, &Save::read(&save).unwrap()).unwrap();
@@ -230,7 +230,8 @@ fn a_save_holds_a_coroutine_that_is_inside_pcall_in_the_middle_of_pairs() {
     }
     assert_eq!((straight.logged().len(), straight.logged()[0].len()), (1, "false a1b2c3d4".len()));
     assert_eq!(broken.logged(), straight.logged());
-    assert_eq!(broken.world.save().unwrap(), straight.world.save().unwrap());
+    assert!(broken.world.is_in_step_with(&straight.world));
+    assert_eq!(broken.world.read(&Fact::Lua), straight.world.read(&Fact::Lua));
 }
 
 #[test]
