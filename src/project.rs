@@ -32,9 +32,14 @@ impl Project {
 
     /// Begins to notice changes. This comes before the first build, so that none is missed.
     pub(crate) fn watched(mut self) -> Result<Self> {
-        let own = if let GameSource::At(path) = &self.source { Some(path) } else { None };
-        self.watch = Some(Watch::new(own.into_iter().chain(&self.patches))?);
+        self.watch = Some(Watch::new(self.roots())?);
         Ok(self)
+    }
+
+    /// The folder or the built game, and the patches.
+    fn roots(&self) -> impl Iterator<Item = &PathBuf> {
+        let own = if let GameSource::At(path) = &self.source { Some(path) } else { None };
+        own.into_iter().chain(&self.patches)
     }
 
     fn folder(&self) -> Result<&Path> {
@@ -48,8 +53,11 @@ impl Project {
     pub(crate) fn has_changed(&mut self) -> bool {
         let changes = self.watch.as_mut().map(Watch::changes).unwrap_or_default();
         let matters = |path: &PathBuf| {
-            let is_used = |used: &Vec<PathBuf>| used.iter().any(|it| it.starts_with(path));
-            script::is_source(path) || path.is_dir() || self.used.as_ref().is_none_or(is_used)
+            // A folder that comes or goes may hold source.
+            let may_be_folder = path.extension().is_none() && !path.is_file();
+            script::is_source(path)
+                || may_be_folder
+                || self.used.as_ref().is_none_or(|it| it.contains(path))
         };
         changes.iter().any(matters)
     }
@@ -80,19 +88,9 @@ impl Project {
         for path in &self.patches {
             game = script::patch(&game, &mut sources, path)?;
         }
-        let own = if let GameSource::At(path) = &self.source { Some(path) } else { None };
         let media = self.folder().into_iter().flat_map(|it| game.paths().map(|path| it.join(path)));
-        let used = media.chain(own.into_iter().chain(&self.patches).cloned());
-        let mut used: Vec<_> = used.filter_map(|path| path.canonicalize().ok()).collect();
-        used.extend(
-            self.folder()
-                .into_iter()
-                .flat_map(|it| {
-                    files::find(&it.canonicalize().unwrap_or_default(), script::EXTENSION)
-                })
-                .flatten(),
-        );
-        self.used = Some(used);
+        let used = media.chain(self.roots().cloned());
+        self.used = Some(used.filter_map(|path| path.canonicalize().ok()).collect());
         Ok((game, sources))
     }
 
@@ -115,9 +113,7 @@ impl Project {
     fn build_with(&mut self, revision: Revision) -> Result<(Game, Sources)> {
         self.manuscript()?.0.revise(&revision)?;
         let (before, used) = (self.unsaved.clone(), self.used.clone());
-        if self.unsaved.pop_if(|last| last.clone().reversed() == revision).is_none() {
-            self.unsaved.push(revision);
-        }
+        revision.add_to(&mut self.unsaved);
         self.build().inspect_err(|_| (self.unsaved, self.used) = (before, used))
     }
 

@@ -69,6 +69,14 @@ function coroutine.wrap(body)
   return function(...) return results(resume_own(co, ...)) end
 end
 
+-- See the hook in machine.rs. It is no tail call, so that its frame stays.
+local protected = load([[
+  local native = ...
+  local function all(...) return ... end
+  return function(...) return all(native(...)) end
+]], "=protected")
+pcall, xpcall = protected(pcall), protected(xpcall)
+
 -- The calls in the game's own files, the innermost first.
 local function frames_of(co, most, frames)
   frames = frames or {}
@@ -99,7 +107,7 @@ local function failure(co, problem)
   for number, frame in next, frames_of(co, MOST_TRACED) do trace[number] = frame.place end
   local text = type(problem) == "string" and problem or kernel.words(problem)
   local file, line, rest = match(text, "^([^\n]-):(%d+): (.*)")
-  if file == "rheum" or file == "<console>" then
+  if file == "rheum" or file == "protected" or file == "<console>" then
     text = rest
   elseif file and kernel.files[file] then
     text = rest

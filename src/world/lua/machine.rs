@@ -47,12 +47,15 @@ fn hook(context: &mut HookContext) -> moonseed::Result<HookAction> {
     if context.event() == HookEvent::Line && !is_in_game {
         return Ok(HookAction::Continue);
     }
-    // Of the functions that call back into Lua, only these two let it yield.
+    // Of the native functions that call back into Lua, only `pcall` and `xpcall` let it yield. Their
+    // frames have no names, so the kernel calls them from a chunk by which they can be known.
+    let mut is_in_native = false;
     for level in 0..context.depth()? {
-        let native = context.info(level)?.filter(|it| it.what == "C");
-        if native.is_some_and(|it| !matches!(it.name.as_deref(), Some(b"pcall" | b"xpcall"))) {
+        let Some(call) = context.info(level)? else { break };
+        if is_in_native && call.source != b"=protected" {
             return Ok(HookAction::Continue);
         }
+        is_in_native = call.what == "C";
     }
     Ok(HookAction::Yield)
 }
