@@ -94,9 +94,19 @@ impl Needs {
     }
 }
 
+/// Voices that samples have taken from the notes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Loan {
+    pub(crate) voices: &'static [usize],
+    /// The notes of sources up to this priority are played at `notes_gain`.
+    pub(crate) priority: Priority,
+    pub(crate) notes_gain: Gain,
+}
+
 #[derive(Debug)]
 pub(crate) struct Arranger {
     layout: Layout,
+    pub(crate) loan: Option<Loan>,
     players: Vec<Player>,
     sources_opened: u64,
     voices: Vec<Option<Sound>>,
@@ -107,17 +117,28 @@ pub(crate) struct Arranger {
 impl Arranger {
     pub(crate) fn new(layout: Layout) -> Self {
         let voices = vec![None; layout.voices()];
-        Self { layout, players: Vec::new(), sources_opened: 0, voices, claims: Vec::new() }
+        Self {
+            layout,
+            loan: None,
+            players: Vec::new(),
+            sources_opened: 0,
+            voices,
+            claims: Vec::new(),
+        }
     }
 
     pub(crate) fn layout(&self) -> &Layout {
         &self.layout
     }
 
-    pub(crate) fn open(&mut self, priority: Priority) -> &mut Player {
+    pub(crate) fn new_source(&mut self) -> Source {
         self.sources_opened += 1;
-        let place = self.players.len();
-        self.players.push(Player::new(Source(self.sources_opened), priority));
+        Source(self.sources_opened)
+    }
+
+    pub(crate) fn open(&mut self, priority: Priority) -> &mut Player {
+        let (place, source) = (self.players.len(), self.new_source());
+        self.players.push(Player::new(source, priority));
         &mut self.players[place]
     }
 
@@ -134,6 +155,12 @@ impl Arranger {
         self.players.iter().any(Player::has_notes)
     }
 
+    /// Whether a source above `priority` has notes, or is one of those that `has_more` to come.
+    pub(crate) fn outranks(&self, priority: Priority, has_more: impl Fn(Source) -> bool) -> bool {
+        let mut higher = self.players.iter().filter(|player| player.priority > priority);
+        higher.any(|player| player.has_notes() || has_more(player.source))
+    }
+
     /// What each voice is to play from `now` on.
     pub(crate) fn arrange(
         &mut self,
@@ -146,7 +173,7 @@ impl Arranger {
         }
         self.players.retain(|player| !player.is_finished());
         self.claims.sort_by_key(Claim::precedence);
-        seating::seat(&mut self.claims, &self.layout);
+        seating::seat(&mut self.claims, &self.layout, self.loan.map_or(&[], |loan| loan.voices));
 
         self.voices.fill(None);
         for claim in &self.claims {
@@ -157,6 +184,19 @@ impl Arranger {
         for player in &mut self.players {
             player.take_note_of(&self.claims, &self.voices, now);
         }
+        if let Some(loan) = self.loan {
+            self.make_way_for(loan);
+        }
         &self.voices
+    }
+
+    fn make_way_for(&mut self, loan: Loan) {
+        for player in self.players.iter().filter(|player| player.priority <= loan.priority) {
+            let sounds = self.voices.iter_mut().flatten();
+            for sound in sounds.filter(|sound| sound.note.source == player.source) {
+                sound.gain = sound.gain * loan.notes_gain;
+                sound.stereo_gain = sound.stereo_gain.map(|gain| gain * loan.notes_gain);
+            }
+        }
     }
 }

@@ -1,9 +1,9 @@
-//! The sound devices that can play a score.
+//! The sound devices that can play scores and samples.
 
 use crate::driver::{self, Driver, Playback, ScorePerformance, Synth};
-use crate::{Bank, Hardware, PsgVariant, Report, Score};
+use crate::{Bank, Hardware, PsgVariant, Report, Sample, Score};
 
-/// Every built-in device. To add one, write its [`Synth`] in a file and name it here.
+/// Every device of the period. To add one, write its [`Synth`] in a file and name it here.
 const DEVICES: &[Device] =
     &[driver::speaker::DEVICE, driver::cms::DEVICE, driver::adlib::DEVICE, driver::tandy::DEVICE];
 
@@ -59,6 +59,7 @@ pub struct Device {
     options: &'static [DeviceOption],
     hardware: fn(&DeviceOptions) -> Hardware,
     synth: fn(&DeviceOptions) -> Box<dyn Synth>,
+    adds_dac: bool,
 }
 
 /// A setting that only some devices have. Channel priorities, in [`Playback`], apply to all.
@@ -87,14 +88,22 @@ pub struct DeviceOptions {
 }
 
 impl Device {
-    /// The built-in devices.
+    /// The built-in devices that have no DAC.
     pub const fn all() -> &'static [Self] {
         DEVICES
     }
 
-    /// The built-in device of this name.
+    /// The other built-in devices: each of [`all`](Self::all) with a DAC, and `dac` alone.
+    pub const fn all_with_dac() -> &'static [Self] {
+        driver::dac::DEVICES
+    }
+
+    /// The built-in device of this name, such as `adlib` or `adlib+dac`.
     pub fn named(name: &str) -> Option<&'static Self> {
-        DEVICES.iter().find(|device| device.name.eq_ignore_ascii_case(name))
+        DEVICES
+            .iter()
+            .chain(Self::all_with_dac())
+            .find(|device| device.name.eq_ignore_ascii_case(name))
     }
 
     /// A device with no description and no options.
@@ -103,7 +112,16 @@ impl Device {
         hardware: fn(&DeviceOptions) -> Hardware,
         synth: fn(&DeviceOptions) -> Box<dyn Synth>,
     ) -> Self {
-        Self { name, summary: "", chip: "", voices: "", options: &[], hardware, synth }
+        Self {
+            name,
+            summary: "",
+            chip: "",
+            voices: "",
+            options: &[],
+            hardware,
+            synth,
+            adds_dac: false,
+        }
     }
 
     /// The same device with its [`summary`](Self::summary), [`chip`](Self::chip) and
@@ -122,6 +140,18 @@ impl Device {
     #[must_use]
     pub const fn with_options(self, options: &'static [DeviceOption]) -> Self {
         Self { options, ..self }
+    }
+
+    /// The same device by another name, with a DAC that plays the samples and leaves every voice
+    /// to the notes.
+    #[must_use]
+    pub const fn with_dac(self, name: &'static str) -> Self {
+        Self {
+            name,
+            summary: "The same card for notes, and a 16-bit stereo DAC for samples",
+            adds_dac: true,
+            ..self
+        }
     }
 
     /// Its name on the command line.
@@ -151,7 +181,23 @@ impl Device {
 
     /// The hardware that its driver writes to.
     pub fn hardware(&self, options: &DeviceOptions) -> Hardware {
-        (self.hardware)(options)
+        let hardware = (self.hardware)(options);
+        if self.adds_dac { hardware.with_dac() } else { hardware }
+    }
+
+    /// Whether it has a DAC, alone or beside a card.
+    pub fn has_dac(&self) -> bool {
+        self.hardware(&DeviceOptions::default()).has_dac()
+    }
+
+    /// Whether it has any voice for a note.
+    pub fn plays_notes(&self) -> bool {
+        (self.synth)(&DeviceOptions::default()).layout().voices() > 0
+    }
+
+    /// Whether it has a DAC or a [`Converter`](crate::Converter).
+    pub fn plays_samples(&self) -> bool {
+        self.has_dac() || (self.synth)(&DeviceOptions::default()).converter().is_some()
     }
 
     /// A silent driver, ready for scores and live messages.
@@ -166,7 +212,21 @@ impl Device {
         options: &DeviceOptions,
         playback: &Playback,
     ) -> ScorePerformance {
-        ScorePerformance::new(self.driver(options), score, playback)
+        let mut driver = self.driver(options);
+        driver.play(score, playback);
+        ScorePerformance(driver)
+    }
+
+    /// The port writes that play a sample, made as they are read.
+    pub fn perform_sample(
+        &self,
+        sample: &Sample,
+        options: &DeviceOptions,
+        playback: &Playback,
+    ) -> ScorePerformance {
+        let mut driver = self.driver(options);
+        driver.play_sample(sample, playback);
+        ScorePerformance(driver)
     }
 
     /// What becomes of each note in one whole pass of a score. Of `playback`, only the channel

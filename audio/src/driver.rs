@@ -1,26 +1,34 @@
-//! Turns scores and live messages into timed port writes.
+//! Turns scores, samples and live messages into timed port writes.
 //!
 //! A [`Driver`] keeps time and runs the arranger. All that is particular to a device is its
-//! [`Synth`], which is told what each voice should be playing and writes the ports to match.
+//! [`Synth`], which is told what each voice should be playing and writes the ports to match. Samples
+//! go to a DAC if there is one, and otherwise to the synth's [`Converter`].
 
 pub(crate) mod adlib;
 mod bus;
 pub(crate) mod cms;
+mod converter;
+pub(crate) mod dac;
 mod envelope;
 mod kit;
+mod sampler;
+mod sampling;
+mod schedule;
 mod sequencer;
 pub(crate) mod speaker;
 pub(crate) mod tandy;
 
-use std::collections::VecDeque;
-
 pub use bus::Bus;
+pub use converter::{Conversion, Converter};
+use sampler::Sampler;
+use schedule::Schedule;
 use sequencer::Sequencer;
 pub use sequencer::{Playback, Repeat};
 
 use crate::arrange::{
     Arranger, Hint, Layout, Micros, Needs, Priority, Report, Sound, Source, Timbre,
 };
+use crate::chip::Dac;
 use crate::score::{Channel, Message, Score};
 use crate::{Hardware, Performance, PortWrite};
 
@@ -46,9 +54,14 @@ pub trait Synth: Send {
 
     /// Whether every voice has died away.
     fn is_silent(&self) -> bool;
+
+    /// Its way of playing samples. By default it has none, and they are heard only on a DAC.
+    fn converter(&mut self) -> Option<&mut dyn Converter> {
+        None
+    }
 }
 
-/// Plays any number of scores and live sources at once on one device.
+/// Plays any number of scores, samples and live sources at once on one device.
 ///
 /// It is an endless [`Performance`]. Its present moment is the cycle up to which writes have been
 /// taken, and whatever it is told takes effect then.
@@ -77,17 +90,23 @@ pub struct Driver {
     next_step: Option<Micros>,
     /// No step comes before this, so that the bus can never fall behind.
     earliest_step: Micros,
-    bus_free_cycle: u64,
-    /// Writes that have been made but not yet asked for.
-    pending: VecDeque<PortWrite>,
+    schedule: Schedule,
+    /// `None` if the device cannot play samples.
+    sampler: Option<Sampler>,
+    /// What the DAC holds, if there is one.
+    dac: Option<Dac>,
 }
 
 impl Driver {
     /// A driver that plays on `hardware` through `synth`.
     pub fn new(hardware: Hardware, mut synth: Box<dyn Synth>) -> Self {
-        let mut pending = VecDeque::new();
-        let mut bus = Bus::new(hardware, 0, 0, &mut pending);
-        synth.reset(&mut bus);
+        let mut schedule = Schedule::new(hardware);
+        schedule.write(0, |bus| synth.reset(bus));
+        let conversion = if hardware.has_dac() {
+            Some(dac::conversion(hardware))
+        } else {
+            synth.converter().map(|converter| converter.conversion())
+        };
         Self {
             hardware,
             arranger: Arranger::new(synth.layout()),
@@ -96,8 +115,9 @@ impl Driver {
             now: 0,
             next_step: None,
             earliest_step: 0,
-            bus_free_cycle: bus.free_cycle(),
-            pending,
+            schedule,
+            sampler: conversion.map(|conversion| Sampler::new(hardware, conversion)),
+            dac: hardware.has_dac().then(Dac::default),
         }
     }
 
@@ -131,8 +151,11 @@ impl Driver {
         }
     }
 
-    /// Ends a source. Its notes are let go, and die away as they do.
+    /// Ends a source. Its notes are let go, and die away as they do; a sample fades out.
     pub fn stop(&mut self, source: Source) {
+        if let Some(sampler) = &mut self.sampler {
+            sampler.stop(source, bus::cycle_at(self.hardware, self.now));
+        }
         self.sequencers.retain(|sequencer| sequencer.source != source);
         if let Some(player) = self.arranger.player(source) {
             player.close(self.now);
@@ -143,11 +166,12 @@ impl Driver {
     /// Whether a source has yet to end, or its last notes to die away.
     pub fn is_playing(&self, source: Source) -> bool {
         self.arranger.is_playing(source)
+            || self.sampler.as_ref().is_some_and(|sampler| sampler.is_playing(source))
     }
 
-    /// Whether no score is running and every voice has been silenced.
+    /// Whether no score or sample is running and every voice has been silenced.
     pub fn is_idle(&self) -> bool {
-        self.step_due().is_none() && self.pending.is_empty()
+        self.step_due().is_none() && self.schedule.is_empty()
     }
 
     /// Plays a score through once, unheard, to see what becomes of its notes.
@@ -160,7 +184,7 @@ impl Driver {
         }
         while let Some(due) = self.step_due() {
             self.step(due);
-            self.pending.clear();
+            self.schedule.take_before(u64::MAX).for_each(drop);
         }
         Report::new(self.arranger.player(source).and_then(|it| it.fates.take()).unwrap_or_default())
     }
@@ -178,15 +202,29 @@ impl Driver {
         self.sequencers.retain_mut(|sequencer| {
             self.arranger.player(sequencer.source).is_some_and(|player| sequencer.run(now, player))
         });
+        let borrows = self.settle_loan(now);
+        let is_converting = self.is_converting();
         let voices = self.arranger.arrange(now, |timbre| self.synth.needs(timbre));
-        let mut bus = Bus::new(self.hardware, now, self.bus_free_cycle, &mut self.pending);
-        self.synth.play(voices, &mut bus);
-        self.bus_free_cycle = bus.free_cycle();
+        if is_converting {
+            self.schedule.write_between_frames(now, |bus| self.synth.play(voices, bus));
+        } else {
+            self.schedule.write(now, |bus| self.synth.play(voices, bus));
+        }
+        if borrows {
+            self.begin_frames(now);
+        }
 
-        let is_sounding = self.arranger.has_notes() || !self.synth.is_silent();
+        let is_sounding = self.arranger.has_notes()
+            || !self.synth.is_silent()
+            || self.sampler.as_ref().is_some_and(|sampler| !sampler.is_idle());
         self.next_step = is_sounding.then_some(now + STEP);
-        self.earliest_step =
-            (now + SHORTEST_STEP).max(bus::micros_at(self.hardware, self.bus_free_cycle));
+        self.earliest_step = now + SHORTEST_STEP;
+        self.wait_for_the_bus();
+    }
+
+    fn wait_for_the_bus(&mut self) {
+        let free = bus::micros_at(self.hardware, self.schedule.free_cycle());
+        self.earliest_step = self.earliest_step.max(free);
     }
 }
 
@@ -197,11 +235,22 @@ impl Performance for Driver {
 
     fn writes_before(&mut self, cycle: u64, writes: &mut Vec<PortWrite>) {
         self.now = bus::micros_at(self.hardware, cycle);
-        while let Some(due) = self.step_due().filter(|&due| due < self.now) {
+        let first = writes.len();
+        loop {
+            // A step waits until all of the last one's writes have found room.
+            let step =
+                self.step_due().filter(|&due| due < self.now && !self.schedule.has_waiting());
+            let until = step.map_or(cycle, |due| bus::cycle_at(self.hardware, due));
+            if self.play_frames_before(until, writes) {
+                continue;
+            }
+            let Some(due) = step else { break };
             self.step(due);
         }
-        let count = self.pending.partition_point(|write| write.cycle < cycle);
-        writes.extend(self.pending.drain(..count));
+        writes.extend(self.schedule.take_before(cycle));
+        if self.dac.is_some() {
+            writes[first..].sort_by_key(|write| write.cycle);
+        }
     }
 
     fn end_cycle(&self) -> Option<u64> {
@@ -209,16 +258,10 @@ impl Performance for Driver {
     }
 }
 
-/// A score on a device, from [`Device::perform`](crate::Device::perform).
-/// It ends when its last note has died away, which it only knows on getting there.
-pub struct ScorePerformance(Driver);
-
-impl ScorePerformance {
-    pub(crate) fn new(mut driver: Driver, score: &Score, playback: &Playback) -> Self {
-        driver.play(score, playback);
-        Self(driver)
-    }
-}
+/// A score or a sample on a device, from [`Device::perform`](crate::Device::perform) or
+/// [`perform_sample`](crate::Device::perform_sample).
+/// It ends when its last sound has died away, which it only knows on getting there.
+pub struct ScorePerformance(pub(crate) Driver);
 
 impl Performance for ScorePerformance {
     fn hardware(&self) -> Hardware {
@@ -231,7 +274,7 @@ impl Performance for ScorePerformance {
 
     fn end_cycle(&self) -> Option<u64> {
         // One more sample, so that the last write is heard.
-        let end = self.0.bus_free_cycle + u64::from(self.0.hardware.cycles_per_sample());
+        let end = self.0.schedule.free_cycle() + u64::from(self.0.hardware.cycles_per_sample());
         self.0.step_due().is_none().then_some(end)
     }
 }

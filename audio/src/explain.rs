@@ -5,6 +5,7 @@
 
 mod adlib;
 mod cms;
+mod dac;
 mod frequency;
 mod speaker;
 mod tandy;
@@ -15,6 +16,7 @@ use self::adlib::AdLib;
 use self::cms::Cms;
 use self::speaker::Speaker;
 use self::tandy::Tandy;
+use crate::chip::Dac;
 use crate::{Hardware, PortWrite, SoundCard};
 
 /// Tells what each write of a performance does, in a musician's words.
@@ -42,7 +44,8 @@ impl Explainer {
     /// An explainer for `hardware` that has just been reset.
     pub fn new(hardware: Hardware) -> Self {
         let sockets = (0..hardware.chips().count()).map(|index| Socket { hardware, index });
-        Self { hardware, chips: sockets.filter_map(Socket::follower).collect() }
+        let dac = hardware.has_dac().then(|| Box::new(Dac::default()) as Box<dyn Follower>);
+        Self { hardware, chips: sockets.filter_map(Socket::follower).chain(dac).collect() }
     }
 
     /// Takes the next write, and says on one line what it does.
@@ -63,6 +66,8 @@ impl Explainer {
 pub(crate) enum Meaning {
     /// It only chooses the register for the next write.
     Selects(u8),
+    /// It only holds a byte for the next write.
+    Latches(u8),
     Does(String),
 }
 
@@ -70,6 +75,7 @@ impl fmt::Display for Meaning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Selects(register) => write!(f, "select register {register:02x}"),
+            Self::Latches(byte) => write!(f, "hold low byte {byte:02x}"),
             Self::Does(text) => f.write_str(text),
         }
     }
@@ -95,7 +101,7 @@ impl Socket {
             SoundCard::Cms => Box::new(Cms::new(self)),
             SoundCard::AdLib => Box::new(AdLib::new(self)),
             SoundCard::Tandy(variant) => Box::new(Tandy::new(self, variant)),
-            SoundCard::Custom(_) => return None,
+            SoundCard::Dac | SoundCard::Custom(_) => return None,
         })
     }
 

@@ -19,6 +19,8 @@ pub enum SoundCard {
     AdLib,
     /// The three-voice sound of the Tandy 1000 and PCjr: a chip of the SN76489 family.
     Tandy(PsgVariant),
+    /// No card but a 16-bit stereo DAC. For one beside another card, see [`Hardware::with_dac`].
+    Dac,
     /// A card from outside this crate.
     Custom(&'static CustomCard),
 }
@@ -31,6 +33,7 @@ impl SoundCard {
             Self::Cms => "cms",
             Self::AdLib => "adlib",
             Self::Tandy(_) => "tandy",
+            Self::Dac => "dac",
             Self::Custom(card) => card.name,
         }
     }
@@ -103,6 +106,7 @@ pub struct Hardware {
     card: SoundCard,
     clock_hz: u32,
     chips: Chips,
+    has_dac: bool,
 }
 
 /// Why hardware cannot be built as asked.
@@ -133,20 +137,53 @@ impl Hardware {
     pub const ADLIB: Self = Self::stock(SoundCard::AdLib);
     /// A Tandy 1000 with the NCR 8496.
     pub const TANDY: Self = Self::stock(SoundCard::Tandy(PsgVariant::Ncr8496));
+    /// A DAC alone, at 44.1 kHz.
+    pub const DAC: Self = Self::stock(SoundCard::Dac);
 
     /// The clocks that a chip may be given. Real machines used about 1 to 8 MHz.
     pub const CLOCK_LIMITS_HZ: RangeInclusive<u32> = 100_000..=20_000_000;
 
     /// The card as it was sold.
     pub const fn stock(card: SoundCard) -> Self {
-        // Each built-in clock is the PC's 14.31818 MHz crystal divided by 12, 2 or 4.
+        // Each period card's clock is the PC's 14.31818 MHz crystal divided by 12, 2 or 4.
         let (clock_hz, chips) = match card {
             SoundCard::Speaker => (1_193_182, Chips::One),
             SoundCard::Cms => (7_159_090, Chips::Two),
             SoundCard::AdLib | SoundCard::Tandy(_) => (3_579_545, Chips::One),
+            SoundCard::Dac => (1_411_200, Chips::One),
             SoundCard::Custom(card) => (card.clock_hz, Chips::One),
         };
-        Self { card, clock_hz, chips }
+        Self { card, clock_hz, chips, has_dac: matches!(card, SoundCard::Dac) }
+    }
+
+    /// The same hardware with a 16-bit stereo DAC beside its card, on the same clock.
+    #[must_use]
+    pub const fn with_dac(self) -> Self {
+        Self { has_dac: true, ..self }
+    }
+
+    /// The card without any DAC beside it, or `None` if there is only a DAC.
+    pub(crate) const fn card_alone(self) -> Option<Self> {
+        match self.card {
+            SoundCard::Dac => None,
+            _ => Some(Self { has_dac: false, ..self }),
+        }
+    }
+
+    /// Whether there is a DAC, alone or beside a card.
+    pub const fn has_dac(self) -> bool {
+        self.has_dac
+    }
+
+    /// The name used in traces and on the command line. A custom card has only its own.
+    pub const fn name(self) -> &'static str {
+        match (self.card, self.has_dac) {
+            (SoundCard::Speaker, true) => "speaker+dac",
+            (SoundCard::Cms, true) => "cms+dac",
+            (SoundCard::AdLib, true) => "adlib+dac",
+            (SoundCard::Tandy(_), true) => "tandy+dac",
+            (card, _) => card.name(),
+        }
     }
 
     /// The same hardware on another master clock, which scales every pitch.
@@ -196,7 +233,7 @@ impl Hardware {
     pub const fn cycles_per_sample(self) -> u32 {
         match self.card {
             SoundCard::Speaker => 1,
-            SoundCard::Cms => 32,
+            SoundCard::Cms | SoundCard::Dac => 32,
             SoundCard::AdLib => 72,
             SoundCard::Tandy(_) => 16,
             SoundCard::Custom(card) => card.cycles_per_sample,
@@ -211,6 +248,7 @@ impl Hardware {
     /// 1 for mono, 2 for stereo.
     pub const fn channels(self) -> u16 {
         match (self.card, self.chips) {
+            _ if self.has_dac => 2,
             (SoundCard::Cms, _) | (_, Chips::TwoPanned) => 2,
             (SoundCard::Custom(card), _) => card.channels,
             _ => 1,
@@ -220,7 +258,10 @@ impl Hardware {
     /// Whether a fitted chip listens at `port`.
     pub fn has_port(self, port: Port) -> bool {
         let fitted = |pair: [Port; 2]| pair[..self.chips.count()].contains(&port);
+        let is_dac_port = (Port::DAC_LOW_BYTE..=Port::DAC_SIDES[1]).contains(&port);
         match self.card {
+            _ if self.has_dac && is_dac_port => true,
+            SoundCard::Dac => false,
             SoundCard::Speaker => {
                 matches!(port, Port::SPEAKER_COUNT | Port::SPEAKER_CONTROL | Port::SPEAKER_GATE)
             }

@@ -1,14 +1,14 @@
 //! The sound hardware of the early PC: the speaker, the CMS, the AdLib and the Tandy 1000.
 //!
 //! ```text
-//! Score ─▶ Device ─┐                 ┌─▶ RawRenderer: the chips' own samples, exact
-//! Log ─────────────┼─▶ Performance ──┼─▶ Renderer: filtered, at any rate ─▶ Player
-//! Trace ───────────┘  (port writes)  └─▶ write_trace, write_vgm
+//! Score, Sample ─▶ Device ─┐                 ┌─▶ RawRenderer: the chips' own samples, exact
+//! Log ─────────────────────┼─▶ Performance ──┼─▶ Renderer: filtered, at any rate ─▶ Player
+//! Trace ───────────────────┘  (port writes)  └─▶ write_trace, write_vgm
 //! ```
 //!
 //! All music becomes a [`Performance`]: timed writes to I/O ports. A [`Chip`] knows only those, and
-//! a [`Device`] makes them from MIDI. Everything up to the chips' own samples is integer
-//! arithmetic, and gives the same bits on every machine.
+//! a [`Device`] makes them from MIDI or a WAV file. Everything up to the chips' own samples is
+//! integer arithmetic, and gives the same bits on every machine.
 //!
 //! ```
 //! use rheum_audio::{Device, DeviceOptions, Message, Playback, Renderer, Score};
@@ -43,6 +43,7 @@ mod performance;
 mod playback;
 mod port;
 mod raw;
+mod sample;
 mod score;
 mod trace;
 
@@ -56,7 +57,7 @@ pub use bank::{
 pub use chip::Chip;
 pub use custom::CustomCard;
 pub use device::{Device, DeviceOption, DeviceOptions};
-pub use driver::{Bus, Driver, Playback, Repeat, ScorePerformance, Synth};
+pub use driver::{Bus, Conversion, Converter, Driver, Playback, Repeat, ScorePerformance, Synth};
 pub use explain::Explainer;
 pub use hardware::{Chips, Hardware, HardwareError, PsgVariant, SoundCard};
 pub use log::{Log, LogError, LogFormat, LogOptions, LogPerformance, WriteVgmError, write_vgm};
@@ -66,6 +67,7 @@ pub use performance::Performance;
 pub use playback::{Player, PlayerError};
 pub use port::{Port, PortWrite};
 pub use raw::RawRenderer;
+pub use sample::{Sample, SampleError};
 pub use score::{Channel, Command, Division, Message, ParseChannelError, Score, ScoreError};
 pub use trace::{
     ParseTraceError, Trace, TraceError, TraceSyntaxError, WriteTraceError, write_explained_trace,

@@ -26,6 +26,12 @@ impl Port {
     pub const ADLIB_DATA: [Self; 2] = [Self(0x389), Self(0x38b)];
     /// The one port of a Tandy's sound generator. No Tandy had a second chip: its port is our choice.
     pub const TANDY: [Self; 2] = [Self(0xc0), Self(0x1e0)];
+    /// Holds the low byte of the DAC's next level.
+    pub const DAC_LOW_BYTE: Self = Self(0x300);
+    /// Takes the high byte of a level, and sets both sides of the DAC to it.
+    pub const DAC_BOTH_SIDES: Self = Self(0x301);
+    /// Each takes the high byte of a level, and sets one side of the DAC: left, then right.
+    pub const DAC_SIDES: [Self; 2] = [Self(0x302), Self(0x303)];
 }
 
 impl fmt::Display for Port {

@@ -12,34 +12,19 @@ const BATCH_FRAMES: usize = 8192;
 pub struct RawRenderer {
     performance: Box<dyn Performance>,
     hardware: Hardware,
-    chip: Box<dyn Chip>,
-    cycles_per_frame: u64,
-    /// Fetched, and not yet due.
-    writes: Vec<PortWrite>,
+    deck: Deck,
     fetched_to_cycle: u64,
-    next_frame: u64,
 }
 
 impl RawRenderer {
     /// Starts a performance on hardware that has just been reset.
     pub fn new(performance: impl Performance + 'static) -> Self {
         let hardware = performance.hardware();
-        Self::on_chip(Box::new(performance), hardware.new_chip(), hardware.cycles_per_sample())
-    }
-
-    pub(crate) fn on_chip(
-        performance: Box<dyn Performance>,
-        chip: Box<dyn Chip>,
-        cycles_per_sample: u32,
-    ) -> Self {
         Self {
-            hardware: performance.hardware(),
-            performance,
-            chip,
-            cycles_per_frame: cycles_per_sample.into(),
-            writes: Vec::new(),
+            performance: Box::new(performance),
+            hardware,
+            deck: Deck::new(hardware.new_chip(), hardware.channels(), hardware.cycles_per_sample()),
             fetched_to_cycle: 0,
-            next_frame: 0,
         }
     }
 
@@ -62,7 +47,7 @@ impl RawRenderer {
             let wanted = batch.len() / channels;
             self.fetch(wanted);
             let frames = self.frames_left().min(wanted as u64) as usize;
-            self.play(&mut batch[..frames * channels]);
+            self.deck.play(&mut batch[..frames * channels]);
             filled += frames * channels;
             if frames < wanted {
                 break;
@@ -71,32 +56,39 @@ impl RawRenderer {
         filled
     }
 
-    /// Fills all of `samples`: past the end, the chips run on with nothing more written to them.
-    pub(crate) fn render_regardless_of_end(&mut self, samples: &mut [i16]) {
-        self.fetch(samples.len() / usize::from(self.channels()));
-        self.play(samples);
-    }
-
-    pub(crate) fn end_cycle(&self) -> Option<u64> {
-        self.performance.end_cycle()
-    }
-
     fn frames_left(&self) -> u64 {
-        let end = self.end_cycle().unwrap_or(u64::MAX);
-        end.div_ceil(self.cycles_per_frame).saturating_sub(self.next_frame)
+        let end = self.performance.end_cycle().unwrap_or(u64::MAX);
+        end.div_ceil(self.deck.cycles_per_frame).saturating_sub(self.deck.next_frame)
     }
 
     fn fetch(&mut self, frames: usize) {
-        let cycle = (self.next_frame + frames as u64) * self.cycles_per_frame;
+        let cycle = (self.deck.next_frame + frames as u64) * self.deck.cycles_per_frame;
         if cycle > self.fetched_to_cycle {
             self.fetched_to_cycle = cycle;
-            self.performance.writes_before(cycle, &mut self.writes);
+            self.performance.writes_before(cycle, &mut self.deck.writes);
         }
+    }
+}
+
+/// A chip, and the writes that are on their way to it.
+pub(crate) struct Deck {
+    chip: Box<dyn Chip>,
+    channels: usize,
+    cycles_per_frame: u64,
+    /// Fetched, and not yet due.
+    pub(crate) writes: Vec<PortWrite>,
+    next_frame: u64,
+}
+
+impl Deck {
+    pub(crate) fn new(chip: Box<dyn Chip>, channels: u16, cycles_per_frame: u32) -> Self {
+        let (channels, cycles_per_frame) = (channels.into(), cycles_per_frame.into());
+        Self { chip, channels, cycles_per_frame, writes: Vec::new(), next_frame: 0 }
     }
 
     /// Renders the span up to each fetched write that is due, and then makes the write.
-    fn play(&mut self, samples: &mut [i16]) {
-        let channels = usize::from(self.channels());
+    pub(crate) fn play(&mut self, samples: &mut [i16]) {
+        let channels = self.channels;
         let frames = (samples.len() / channels) as u64;
         let (mut filled, mut made) = (0, 0);
         for write in &self.writes {

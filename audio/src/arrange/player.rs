@@ -19,7 +19,7 @@ pub(crate) struct Player {
     pub(crate) level_percent: u32,
     /// If kept, the fate of each finished note, with its place among all that were struck.
     pub(crate) fates: Option<Vec<(u64, NoteFate)>>,
-    priority: Priority,
+    pub(super) priority: Priority,
     part: Part,
     closed: bool,
 }

@@ -4,7 +4,11 @@ use super::Layout;
 use super::claim::{Claim, Rank};
 
 /// Sets the voice of each claim. They come best first, each with the voice that it had.
-pub(super) fn seat(claims: &mut [Claim], layout: &Layout) {
+/// None may have a voice that is `lent`.
+pub(super) fn seat(claims: &mut [Claim], layout: &Layout, lent: &[usize]) {
+    for claim in claims.iter_mut() {
+        claim.voice.take_if(|voice| lent.contains(voice));
+    }
     if layout.take_turns {
         keep_one_source(claims);
     }
@@ -18,7 +22,7 @@ pub(super) fn seat(claims: &mut [Claim], layout: &Layout) {
             claims[place].voice = None;
         } else if claim.voice.is_none()
             && claim.may_take_voice
-            && let Some(voice) = choose_voice(claims, place, layout)
+            && let Some(voice) = choose_voice(claims, place, layout, lent)
         {
             // A note that is turned out comes later in the list, and looks for another voice then.
             for other in claims.iter_mut().filter(|other| other.voice == Some(voice)) {
@@ -43,7 +47,7 @@ enum Taking {
     InUse(usize),
 }
 
-fn choose_voice(claims: &[Claim], place: usize, layout: &Layout) -> Option<usize> {
+fn choose_voice(claims: &[Claim], place: usize, layout: &Layout, lent: &[usize]) -> Option<usize> {
     let claim = &claims[place];
     let taking = |voice| {
         let Some(holder_place) = claims.iter().position(|it| it.voice == Some(voice)) else {
@@ -63,7 +67,8 @@ fn choose_voice(claims: &[Claim], place: usize, layout: &Layout) -> Option<usize
         }
     };
     let voices = if claim.is_drum() { &layout.drums } else { &layout.tuned };
-    let (_, voice) = voices.clone().filter_map(|voice| Some((taking(voice)?, voice))).min()?;
+    let voices = voices.clone().filter(|voice| !lent.contains(voice));
+    let (_, voice) = voices.filter_map(|voice| Some((taking(voice)?, voice))).min()?;
     Some(voice)
 }
 

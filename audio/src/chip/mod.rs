@@ -1,5 +1,6 @@
 //! The sound chips, at the level of their ports.
 
+mod dac;
 mod pair;
 mod saa1099;
 mod sn76489;
@@ -7,6 +8,8 @@ mod speaker;
 mod stepped;
 mod ym3812;
 
+pub(crate) use self::dac::Dac;
+use self::dac::WithDac;
 use self::pair::{Mix, Pair};
 use self::saa1099::Saa1099;
 use self::sn76489::Sn76489;
@@ -34,19 +37,23 @@ pub trait Chip: Send {
 }
 
 impl Hardware {
-    /// Builds the hardware, just reset. Two chips answer as one.
+    /// Builds the hardware, just reset. Two chips answer as one, and so do a card and a DAC.
     pub fn new_chip(self) -> Box<dyn Chip> {
+        if let Some(card) = self.card_alone().filter(|_| self.has_dac()) {
+            return Box::new(WithDac::new(card.new_chip(), card.channels()));
+        }
         let chips = self.chips();
         match self.card() {
             SoundCard::Speaker => Box::new(Speaker::default()),
             SoundCard::Cms => self.new_cms(self.cycles_per_sample()),
             SoundCard::AdLib => fit(chips, Mix::Average, Ym3812::new),
             SoundCard::Tandy(psg) => fit(chips, Mix::Average, |socket| Sn76489::new(socket, psg)),
+            SoundCard::Dac => Box::new(Dac::default()),
             SoundCard::Custom(card) => (card.new_chip)(),
         }
     }
 
-    /// Builds the hardware with samples so short that every edge falls between two of them, and
+    /// Builds a card with samples so short that every edge falls between two of them, and
     /// says how many cycles they last. Only the SAA1099 has edges within its native samples, where
     /// rounding them would put aliases as little as 30 dB below a high note.
     pub(crate) fn new_finest_chip(self) -> (Box<dyn Chip>, u32) {

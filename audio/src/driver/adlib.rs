@@ -1,6 +1,9 @@
 //! The AdLib: nine two-operator FM voices, which notes and drums share.
 
-use super::{Bus, Synth};
+mod volumes;
+
+use self::volumes::Volumes;
+use super::{Bus, Converter, Synth};
 use crate::arrange::{Gain, Layout, Needs, NoteId, Pitch, Sound, Timbre, divide_to_nearest};
 use crate::device::{Device, DeviceOption};
 use crate::{Bank, Connection, Hardware, Instrument, Operator, Patch, Port};
@@ -39,6 +42,7 @@ struct AdLib {
     bank: Bank,
     states: [State; VOICES],
     chip: Registers,
+    volumes: Volumes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,11 +92,20 @@ impl Synth for AdLib {
     fn is_silent(&self) -> bool {
         self.states.iter().all(|&state| state == State::Silent)
     }
+
+    fn converter(&mut self) -> Option<&mut dyn Converter> {
+        Some(self)
+    }
 }
 
 impl AdLib {
     fn new(bank: &Bank) -> Self {
-        Self { bank: bank.clone(), states: [State::Silent; VOICES], chip: Registers([None; 256]) }
+        Self {
+            bank: bank.clone(),
+            states: [State::Silent; VOICES],
+            chip: Registers([None; 256]),
+            volumes: Volumes::default(),
+        }
     }
 
     fn play_voice(&mut self, voice: usize, sound: Option<&Sound>, bus: &mut Bus<'_>) -> State {

@@ -55,7 +55,7 @@ impl<'a> Bus<'a> {
 }
 
 /// The cycle in which a moment falls.
-fn cycle_at(hardware: Hardware, time: Micros) -> u64 {
+pub(super) fn cycle_at(hardware: Hardware, time: Micros) -> u64 {
     (time as u128 * u128::from(hardware.clock_hz()) / MICROS_PER_SECOND) as u64
 }
 

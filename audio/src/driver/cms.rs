@@ -1,8 +1,11 @@
 //! The Creative Music System: two SAA1099s, each with six stereo square waves and two noises.
 
+mod envelopes;
+
+use super::converter::Carry;
 use super::envelope::{self, Fader};
 use super::kit::{Body, Drum};
-use super::{Bus, Synth};
+use super::{Bus, Converter, Synth};
 use crate::arrange::{Layout, Needs, Pitch, Sound, Timbre, divide_to_nearest};
 use crate::device::Device;
 use crate::{Hardware, Port};
@@ -39,6 +42,8 @@ struct Cms {
     faders: [[Fader; 2]; VOICES.len()],
     /// What each chip holds.
     registers: [[u8; 32]; 2],
+    /// Left and right, while voices are lent to samples.
+    carries: Option<[Carry; 2]>,
 }
 
 impl Synth for Cms {
@@ -91,12 +96,18 @@ impl Synth for Cms {
                 let sound = sound.as_ref().map(|sound| (sound, sound.stereo_gain[side]));
                 self.faders[voice][side].follow(sound, bus.now_micros()).of(15) as u8
             });
-            self.set_bits(chip, AMPLITUDE + channel, 0xFF, right << 4 | left, bus);
+            if self.carries.is_none() || !envelopes::LENT_VOICES.contains(&voice) {
+                self.set_bits(chip, AMPLITUDE + channel, 0xFF, right << 4 | left, bus);
+            }
         }
     }
 
     fn is_silent(&self) -> bool {
         self.faders.as_flattened().iter().all(Fader::is_silent)
+    }
+
+    fn converter(&mut self) -> Option<&mut dyn Converter> {
+        Some(self)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::score::{Channel, Command, Message, Score};
 /// A score with next to no length must not repeat without end within one step.
 const SHORTEST_LOOP: Micros = 10_000;
 
-/// How many times a score is played.
+/// How many times a score or a sample is played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Repeat {
     /// This many times in all.
@@ -22,7 +22,7 @@ impl Repeat {
     pub const ONCE: Self = Self::Times(1);
 }
 
-/// How to play a score. The default is once, from the start.
+/// How to play a score or a sample. The default is once, from the start.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Playback {
@@ -34,7 +34,7 @@ pub struct Playback {
     /// Its claim on voices against other sources in the same driver.
     pub priority: Priority,
     /// Whether to bring a tune to the device's usual level, as is done by default. One factor
-    /// serves for the whole tune. Scores of under 48 notes are always played as written.
+    /// serves for the whole tune. Scores of under 48 notes, and samples, are played as they are.
     pub even_level: bool,
     pub(super) channel_priorities: [Priority; Channel::COUNT],
 }

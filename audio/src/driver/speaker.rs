@@ -1,7 +1,10 @@
 //! The PC speaker: one square wave from channel 2 of the 8253 timer, at one level.
 
+mod pulses;
+
+use self::pulses::Pulses;
 use super::kit::{Body, Drum};
-use super::{Bus, Synth};
+use super::{Bus, Converter, Synth};
 use crate::arrange::{Layout, Needs, NoteId, Pitch, Sound, Timbre};
 use crate::device::{Device, DeviceOption};
 use crate::{Hardware, Port};
@@ -30,6 +33,7 @@ struct Speaker {
     /// The count in the timer, while the gate is open.
     count: Option<u16>,
     last: Option<LastTone>,
+    pulses: Pulses,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -80,6 +84,10 @@ impl Synth for Speaker {
 
     fn is_silent(&self) -> bool {
         self.count.is_none()
+    }
+
+    fn converter(&mut self) -> Option<&mut dyn Converter> {
+        Some(self)
     }
 }
 

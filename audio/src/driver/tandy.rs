@@ -1,8 +1,11 @@
 //! The Tandy 1000 and PCjr: three square waves and a noise generator, each with an attenuator.
 
+mod volumes;
+
+use self::volumes::Volumes;
 use super::envelope::{self, Fader};
 use super::kit::{Body, Drum};
-use super::{Bus, Synth};
+use super::{Bus, Converter, Synth};
 use crate::arrange::{Gain, Layout, Needs, Pitch, Sound, Timbre};
 use crate::device::{Device, DeviceOption};
 use crate::{Hardware, Port};
@@ -38,6 +41,8 @@ struct Tandy {
     drum: Option<(Drum, u32)>,
     /// What the chip holds: for each voice its period or noise control, then its attenuation.
     registers: [Option<u16>; 8],
+    /// While voices are lent to samples.
+    volumes: Option<Volumes>,
 }
 
 impl Synth for Tandy {
@@ -71,6 +76,9 @@ impl Synth for Tandy {
             self.set_noise(drum, age_micros, may_borrow, bus);
         }
         for (voice, sound) in voices.iter().enumerate() {
+            if self.volumes.is_some() && volumes::VOICES.contains(&voice) {
+                continue;
+            }
             if let Some(sound) = sound.filter(|_| voice != NOISE) {
                 self.set_pitch(voice, sound.pitch, bus);
             }
@@ -80,6 +88,10 @@ impl Synth for Tandy {
 
     fn is_silent(&self) -> bool {
         self.faders.iter().all(Fader::is_silent)
+    }
+
+    fn converter(&mut self) -> Option<&mut dyn Converter> {
+        Some(self)
     }
 }
 

@@ -47,7 +47,7 @@ impl Ports {
                 Some(Self { address: Some(Port::ADLIB_ADDRESS), data: Port::ADLIB_DATA })
             }
             SoundCard::Tandy(_) => Some(Self { address: None, data: Port::TANDY }),
-            SoundCard::Speaker | SoundCard::Custom(_) => None,
+            SoundCard::Speaker | SoundCard::Dac | SoundCard::Custom(_) => None,
         }
     }
 }

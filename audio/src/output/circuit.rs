@@ -11,6 +11,8 @@ const SPEAKER_GAIN: f32 = 0.35;
 const CMS_GAIN: f32 = 2.2;
 const ADLIB_GAIN: f32 = 1.3;
 const TANDY_GAIN: f32 = 0.8;
+/// The same for a recording whose peaks reach full scale, and whose RMS is some 18 dB below them.
+const DAC_GAIN: f32 = 0.7;
 
 /// Not a circuit but a small loudspeaker, as DOSBox Staging imitates it: a third-order high-pass
 /// and a second-order low-pass, both Butterworth.
@@ -59,6 +61,7 @@ impl OutputCircuit {
             SoundCard::Cms => Self::new(CMS, CMS_GAIN),
             SoundCard::AdLib => Self::new(ADLIB, ADLIB_GAIN).ringing_out(),
             SoundCard::Tandy(_) => Self::new(SMALL_LOUDSPEAKER, TANDY_GAIN),
+            SoundCard::Dac => Self::new(&[], DAC_GAIN),
             SoundCard::Custom(card) => card.circuit,
         };
         // Two such chips are averaged to fit in 16 bits, yet each should be as loud as one alone.

@@ -5,6 +5,7 @@
 
 mod circuit;
 mod filter;
+mod path;
 mod resampler;
 mod step;
 
@@ -12,8 +13,8 @@ use std::ops::RangeInclusive;
 
 pub use self::circuit::OutputCircuit;
 pub use self::filter::Filter;
-use self::resampler::Resampler;
-use crate::{Hardware, Performance, RawRenderer};
+use self::path::Path;
+use crate::{Hardware, Performance, PortWrite};
 
 /// The chips are run in batches of 5 ms, however the caller asks for samples.
 const BATCHES_PER_SECOND: u32 = 200;
@@ -36,12 +37,15 @@ pub struct RateError(u32);
 /// The first frame is the performance's cycle 0. After its end the sound runs on until it is
 /// silent, and is faded out within 2 s if it is not.
 pub struct Renderer {
-    raw: RawRenderer,
+    performance: Box<dyn Performance>,
     hardware: Hardware,
     rate_hz: u32,
-    resampler: Resampler,
+    paths: Vec<Path>,
     ring_out_frames: u64,
-    native: Vec<i16>,
+    batch_cycles: u32,
+    played_cycles: u64,
+    /// Kept only to reuse its memory.
+    writes: Vec<PortWrite>,
     /// The latest batch of output, and how much of it the caller has had.
     batch: Vec<f32>,
     given: usize,
@@ -57,17 +61,17 @@ impl Renderer {
     pub fn new(performance: impl Performance + 'static, rate_hz: u32) -> Result<Self, RateError> {
         Self::check_rate(rate_hz)?;
         let hardware = performance.hardware();
-        let (clock_hz, channels) = (hardware.clock_hz(), hardware.channels());
-        let (chip, cycles_per_sample) = hardware.new_finest_chip();
-        let circuit = OutputCircuit::of(hardware);
-        let batch_frames = (clock_hz / BATCHES_PER_SECOND).div_ceil(cycles_per_sample);
+        let batch_cycles = (hardware.clock_hz() / BATCHES_PER_SECOND)
+            .next_multiple_of(hardware.cycles_per_sample());
         Ok(Self {
-            raw: RawRenderer::on_chip(Box::new(performance), chip, cycles_per_sample),
+            performance: Box::new(performance),
             hardware,
             rate_hz,
-            resampler: Resampler::new(circuit, channels, clock_hz, cycles_per_sample, rate_hz),
-            ring_out_frames: (circuit.ring_out * rate_hz).as_secs(),
-            native: vec![0; batch_frames as usize * usize::from(channels)],
+            paths: Path::all_of(hardware, batch_cycles, rate_hz),
+            ring_out_frames: (OutputCircuit::of(hardware).ring_out * rate_hz).as_secs(),
+            batch_cycles,
+            played_cycles: 0,
+            writes: Vec::new(),
             batch: Vec::new(),
             given: 0,
             frames_made: 0,
@@ -119,8 +123,14 @@ impl Renderer {
     }
 
     fn make_batch(&mut self) {
-        self.raw.render_regardless_of_end(&mut self.native);
-        self.resampler.run(&self.native, &mut self.batch);
+        // Past the end, the chips run on with nothing more written to them.
+        self.played_cycles += u64::from(self.batch_cycles);
+        self.writes.clear();
+        self.performance.writes_before(self.played_cycles, &mut self.writes);
+        self.batch.clear();
+        for path in &mut self.paths {
+            path.add_batch(&self.writes, &mut self.batch, self.hardware.channels().into());
+        }
         self.given = 0;
         let first_frame = self.frames_made;
         self.frames_made += (self.batch.len() / usize::from(self.channels())) as u64;
@@ -130,7 +140,7 @@ impl Renderer {
     }
 
     fn end_frame(&self) -> Option<u64> {
-        let scaled = u128::from(self.raw.end_cycle()?) * u128::from(self.rate_hz);
+        let scaled = u128::from(self.performance.end_cycle()?) * u128::from(self.rate_hz);
         scaled.div_ceil(self.hardware.clock_hz().into()).try_into().ok()
     }
 

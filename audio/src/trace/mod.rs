@@ -141,7 +141,7 @@ impl Rules {
 
     fn check_write(&mut self, PortWrite { cycle, port, .. }: PortWrite) -> Result<(), TraceError> {
         if !self.hardware.has_port(port) {
-            return Err(TraceError::NoSuchPort { device: self.hardware.card().name(), port });
+            return Err(TraceError::NoSuchPort { device: self.hardware.name(), port });
         }
         self.check_cycle(cycle)
     }

@@ -5,7 +5,8 @@ use strum::VariantNames;
 use super::{MAGIC, Rules, Trace, TraceError, VERSION};
 use crate::{Chips, Hardware, HardwareError, Port, PortWrite, PsgVariant, SoundCard};
 
-const DEVICES: [Hardware; 4] = [Hardware::SPEAKER, Hardware::CMS, Hardware::ADLIB, Hardware::TANDY];
+const CARDS: [Hardware; 5] =
+    [Hardware::SPEAKER, Hardware::CMS, Hardware::ADLIB, Hardware::TANDY, Hardware::DAC];
 const SETTINGS: [&str; 3] = ["clock", "chips", "psg"];
 
 /// Why a text is not a trace, and where.
@@ -115,9 +116,10 @@ impl<'a> Reader<'a> {
         if !self.take("device") {
             return Err(unexpected("`device`", self.words.next()));
         }
-        let names = DEVICES.map(|device| device.card().name());
+        let names = CARDS.map(Hardware::name);
         let mut hardware = self.word(&one_of(&names), |word| {
-            DEVICES.into_iter().find(|device| word.eq_ignore_ascii_case(device.card().name()))
+            let mut devices = CARDS.into_iter().chain(CARDS.map(Hardware::with_dac));
+            devices.find(|device| word.eq_ignore_ascii_case(device.name()))
         })?;
         let mut seen = Vec::new();
         loop {

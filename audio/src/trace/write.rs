@@ -62,7 +62,7 @@ fn write_commented(
 /// Names the device, and says only what differs from the stock card.
 fn write_header(hardware: Hardware, out: &mut impl Write) -> io::Result<()> {
     let stock = Hardware::stock(hardware.card());
-    writeln!(out, "{MAGIC} {VERSION}\ndevice {}", hardware.card().name())?;
+    writeln!(out, "{MAGIC} {VERSION}\ndevice {}", hardware.name())?;
     if hardware.clock_hz() != stock.clock_hz() {
         writeln!(out, "clock {}", hardware.clock_hz())?;
     }

@@ -36,6 +36,9 @@ pub fn write_vgm(
 ) -> Result<(), WriteVgmError> {
     let hardware = performance.hardware();
     let card = hardware.card();
+    if hardware.has_dac() {
+        return Err(WriteVgmError::NoSuchChip(SoundCard::Dac.name()));
+    }
     let ports = Ports::of(card).ok_or(WriteVgmError::NoSuchChip(card.name()))?;
     let (chip, system) = match card {
         SoundCard::Cms => (chips::SAA1099, "IBM PC with Creative Music System"),

@@ -1,0 +1,180 @@
+//! Sampled sound: a recording, held at its own rate.
+
+mod resample;
+mod wav;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub(crate) use resample::{Position, Resampler};
+
+/// A recording in mono or stereo, for a [`Driver`](crate::Driver) to play. Clones share the sound.
+///
+/// It keeps its own rate, in 8 bits if it came in 8 and otherwise in 16, and is brought to a
+/// device's rate only as it plays.
+///
+/// ```
+/// use rheum_audio::{Device, DeviceOptions, Playback, Renderer, Sample};
+///
+/// let saw = (0..8000).map(|frame| (frame % 40 - 20) * 1000).collect();
+/// let sample = Sample::new(8000, 1, saw)?;
+/// let tandy = Device::named("tandy").ok_or("no such device")?;
+/// let performance = tandy.perform_sample(&sample, &DeviceOptions::default(), &Playback::default());
+///
+/// let mut heard = [0; 4800];
+/// Renderer::new(performance, 48_000)?.render(&mut heard);
+/// assert!(heard[2400..].iter().any(|&level| level > 1000));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sample {
+    rate_hz: u32,
+    is_stereo: bool,
+    levels: Arc<Levels>,
+}
+
+/// Left before right, if there are both.
+#[derive(Debug, PartialEq, Eq)]
+enum Levels {
+    Coarse(Vec<i8>),
+    Fine(Vec<i16>),
+}
+
+/// Why something is not a sample.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SampleError {
+    /// The file does not begin as a WAV file does.
+    #[error("this is not a WAV file")]
+    NotAWav,
+    /// The chunks that describe the sound are missing or make no sense.
+    #[error("this WAV file is damaged: {0}")]
+    Damaged(String),
+    /// The file is compressed, or has levels of an unusual size.
+    #[error("this WAV file is in format {code:#06x} with {bits} bits; save it as 16-bit PCM")]
+    Encoding {
+        /// The file's format code.
+        code: u16,
+        /// Its bits to a level.
+        bits: u16,
+    },
+    /// The file ends before its sound does.
+    #[error("this WAV file is cut short: it has {present} of its {promised} bytes of sound")]
+    CutShort {
+        /// The bytes that are there.
+        present: u64,
+        /// The bytes that the header counts.
+        promised: u64,
+    },
+    /// The rate lies outside [`Sample::RATE_LIMITS_HZ`].
+    #[error(
+        "a sample rate of {0} Hz is outside the limits of {min} to {max} Hz",
+        min = Sample::RATE_LIMITS_HZ.start(),
+        max = Sample::RATE_LIMITS_HZ.end()
+    )]
+    Rate(u32),
+    /// The number of channels lies outside [`Sample::CHANNEL_LIMITS`].
+    #[error(
+        "it has {0} channels, which is outside the limits of 1 to {max}",
+        max = Sample::CHANNEL_LIMITS.end()
+    )]
+    Channels(u16),
+    /// There is not one whole frame.
+    #[error("it holds no sound")]
+    Empty,
+}
+
+impl Sample {
+    /// The rates that a sample may have.
+    pub const RATE_LIMITS_HZ: RangeInclusive<u32> = 1000..=384_000;
+    /// The channels that a sample may come with. More than two are folded into two.
+    pub const CHANNEL_LIMITS: RangeInclusive<u16> = 1..=32;
+
+    /// A sample of interleaved 16-bit levels. Channels are taken to be in a WAV file's usual order.
+    pub fn new(rate_hz: u32, channels: u16, levels: Vec<i16>) -> Result<Self, SampleError> {
+        Self::check_format(rate_hz, channels)?;
+        let levels = match channels {
+            1 | 2 => levels,
+            _ => fold_to_stereo(levels.into_iter(), channels, None),
+        };
+        Self::of(rate_hz, channels, Levels::Fine(levels))
+    }
+
+    fn check_format(rate_hz: u32, channels: u16) -> Result<(), SampleError> {
+        if !Self::RATE_LIMITS_HZ.contains(&rate_hz) {
+            return Err(SampleError::Rate(rate_hz));
+        }
+        if !Self::CHANNEL_LIMITS.contains(&channels) {
+            return Err(SampleError::Channels(channels));
+        }
+        Ok(())
+    }
+
+    fn of(rate_hz: u32, channels: u16, levels: Levels) -> Result<Self, SampleError> {
+        let sample = Self { rate_hz, is_stereo: channels > 1, levels: Arc::new(levels) };
+        if sample.frames() == 0 { Err(SampleError::Empty) } else { Ok(sample) }
+    }
+
+    /// Frames a second.
+    pub fn rate_hz(&self) -> u32 {
+        self.rate_hz
+    }
+
+    /// 1 for mono, 2 for stereo.
+    pub fn channels(&self) -> u16 {
+        1 + u16::from(self.is_stereo)
+    }
+
+    /// How many frames it has, which is at least 1.
+    pub fn frames(&self) -> usize {
+        let levels = match &*self.levels {
+            Levels::Coarse(levels) => levels.len(),
+            Levels::Fine(levels) => levels.len(),
+        };
+        levels / usize::from(self.channels())
+    }
+
+    /// How long it lasts.
+    pub fn duration(&self) -> Duration {
+        Duration::from_secs(self.frames() as u64) / self.rate_hz
+    }
+
+    /// Left and right in one frame, which are alike in mono. Past the end is silence.
+    pub fn frame(&self, index: usize) -> [i16; 2] {
+        let left = index.saturating_mul(self.channels().into());
+        [left, left.saturating_add(self.is_stereo.into())].map(|at| match &*self.levels {
+            Levels::Coarse(levels) => levels.get(at).map_or(0, |&level| i16::from(level) << 8),
+            Levels::Fine(levels) => levels.get(at).copied().unwrap_or(0),
+        })
+    }
+}
+
+/// Mixes each loudspeaker into its own side, and those in the middle into both.
+/// `mask` has a bit for each loudspeaker that there is a channel for, as in a WAV file.
+fn fold_to_stereo(levels: impl Iterator<Item = i16>, channels: u16, mask: Option<u32>) -> Vec<i16> {
+    const LEFT: u32 = 0b00_1001_0010_0101_0001;
+    const RIGHT: u32 = 0b10_0100_0100_1010_0010;
+    const QUADRAPHONIC: u32 = 0b11_0011;
+    let usual = if channels == 4 { QUADRAPHONIC } else { u32::MAX };
+    let mask = mask.filter(|mask| mask.count_ones() >= channels.into()).unwrap_or(usual);
+    let places = (0..u32::BITS).map(|bit| 1 << bit).filter(|place| mask & place != 0);
+    // The middle is 3 dB down on each side, so that it keeps its power.
+    let weights_of = |place: u32| match (place & LEFT, place & RIGHT) {
+        (0, 0) => [7, 7],
+        (_, 0) => [10, 0],
+        _ => [0, 10],
+    };
+    let weights: Vec<[i32; 2]> = places.take(channels.into()).map(weights_of).collect();
+    let totals = [0, 1].map(|side| weights.iter().map(|it| it[side]).sum::<i32>().max(1));
+
+    let (mut folded, mut sums) = (Vec::new(), [0; 2]);
+    for (level, (channel, weight)) in levels.zip(weights.iter().enumerate().cycle()) {
+        sums = [0, 1].map(|side| sums[side] + weight[side] * i32::from(level));
+        if channel + 1 == weights.len() {
+            folded.extend([0, 1].map(|side| (sums[side] / totals[side]) as i16));
+            sums = [0; 2];
+        }
+    }
+    folded
+}
