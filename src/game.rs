@@ -29,7 +29,7 @@ pub(crate) use files::Files;
 pub(crate) use floor::{BoxSet, Floor};
 pub(crate) use geometry::{Facing, Point, Rect};
 pub(crate) use lua::LuaCode;
-pub(crate) use media::{Asset, Faults, Mask, Media, Scenery};
+pub(crate) use media::{Asset, Audio, Faults, Mask, Media, Scenery};
 pub(crate) use name::Name;
 pub(crate) use palette::RoomPalette;
 pub(crate) use program::{PictureId, Program, RoutineId, TICKS_PER_SECOND, TextId, duration_of};

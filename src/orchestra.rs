@@ -4,16 +4,16 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use rheum_audio::{Device, Driver, Hardware, Performance, Playback, PortWrite, Priority};
-use rheum_audio::{Repeat, Score, Source};
+use rheum_audio::{Repeat, Source};
 
 use crate::assets::SoundSetup;
-use crate::game::duration_of;
+use crate::game::{Audio, duration_of};
 use crate::world::{Serial, World};
 
 /// What every device is told alike.
 #[derive(Clone)]
 pub(crate) enum Cue {
-    Start { serial: Serial, score: Score, role: Role, from: Duration },
+    Start { serial: Serial, audio: Audio, role: Role, from: Duration },
     Stop(Serial),
 }
 
@@ -40,7 +40,7 @@ impl Conductor {
             let priority = Priority(game.program.sounds.get(&playing.sound)?.priority);
             Some(Cue::Start {
                 serial: playing.serial,
-                score: game.media.scores.get(&playing.sound)?.clone(),
+                audio: game.media.sounds.get(&playing.sound)?.clone(),
                 role: playing.until_tick.map_or(Role::Music, |_| Role::Effect(priority)),
                 from: duration_of(world.ticks_played().saturating_sub(playing.since_tick)),
             })
@@ -68,14 +68,18 @@ impl Orchestra {
 
     pub(crate) fn take(&mut self, cue: &Cue) {
         match cue {
-            Cue::Start { serial, score, role, from } => {
+            Cue::Start { serial, audio, role, from } => {
                 let mut playback = Playback::default();
                 match role {
                     Role::Music => playback.clone_from(&self.music),
                     Role::Effect(priority) => playback.priority = *priority,
                 }
                 playback.start = *from;
-                self.sources.insert(*serial, self.driver.play(score, &playback));
+                let source = match audio {
+                    Audio::Score(score) => self.driver.play(score, &playback),
+                    Audio::Sample(sample) => self.driver.play_sample(sample, &playback),
+                };
+                self.sources.insert(*serial, source);
             }
             Cue::Stop(serial) => {
                 if let Some(source) = self.sources.remove(serial) {

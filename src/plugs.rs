@@ -16,7 +16,10 @@ pub struct Plugs {
 
 impl Default for Plugs {
     fn default() -> Self {
-        Self { backends: BACKENDS.to_vec(), devices: Device::all().to_vec() }
+        Self {
+            backends: BACKENDS.to_vec(),
+            devices: [Device::all(), Device::all_with_dac()].concat(),
+        }
     }
 }
 
@@ -29,11 +32,17 @@ impl Plugs {
         self
     }
 
-    /// Adds a sound device, in place of any that has its name.
+    /// Adds a sound device, in place of any that has its name, and also as `NAME+dac`.
     #[must_use]
     pub fn with_device(mut self, device: Device) -> Self {
-        self.devices.retain(|other| other.name() != device.name());
-        self.devices.push(device);
+        // A device's name lasts as long as the program, and plugs are added once, at its start.
+        let with_dac =
+            (!device.has_dac()).then(|| device.with_dac(format!("{}+dac", device.name()).leak()));
+        for device in [device].into_iter().chain(with_dac) {
+            self.devices.retain(|other| other.name() != device.name());
+            self.devices.push(device);
+        }
+        self.devices.sort_by_key(Device::has_dac);
         self
     }
 

@@ -32,6 +32,8 @@ pub struct Sample {
     rate_hz: u32,
     is_stereo: bool,
     levels: Arc<Levels>,
+    /// The furthest that any level is from 0.
+    peak: u16,
 }
 
 /// Left before right, if there are both.
@@ -112,7 +114,14 @@ impl Sample {
     }
 
     fn of(rate_hz: u32, channels: u16, levels: Levels) -> Result<Self, SampleError> {
-        let sample = Self { rate_hz, is_stereo: channels > 1, levels: Arc::new(levels) };
+        let peak = match &levels {
+            Levels::Coarse(levels) => {
+                levels.iter().map(|it| u16::from(it.unsigned_abs()) << 8).max()
+            }
+            Levels::Fine(levels) => levels.iter().map(|it| it.unsigned_abs()).max(),
+        };
+        let (levels, peak) = (Arc::new(levels), peak.unwrap_or(0));
+        let sample = Self { rate_hz, is_stereo: channels > 1, levels, peak };
         if sample.frames() == 0 { Err(SampleError::Empty) } else { Ok(sample) }
     }
 
@@ -138,6 +147,10 @@ impl Sample {
     /// How long it lasts.
     pub fn duration(&self) -> Duration {
         Duration::from_secs(self.frames() as u64) / self.rate_hz
+    }
+
+    pub(crate) fn peak(&self) -> u16 {
+        self.peak
     }
 
     /// Left and right in one frame, which are alike in mono. Past the end is silence.

@@ -1,5 +1,5 @@
-//! Something to hear: MIDI or a stretch of a game, which any device can play, or a log, which
-//! names its own.
+//! Something to hear: MIDI, a sample or a stretch of a game, which any device can play, or a log,
+//! which names its own.
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use rheum_audio::{Device, DeviceOptions, Log, LogError, LogFormat, LogOptions, Performance};
-use rheum_audio::{Playback, PsgVariant, Report, Score, Trace};
+use rheum_audio::{Playback, PsgVariant, Report, Sample, Score, Trace};
 
 use crate::files::{self, InFile};
 use crate::orchestra::CueSheet;
@@ -23,6 +23,7 @@ pub(crate) struct SoundSetup {
 
 enum Content {
     Score(Score),
+    Sample(Sample),
     Log(Log),
     Game(CueSheet),
 }
@@ -44,7 +45,7 @@ impl Music {
 
     pub(crate) fn read(path: &Path, tick_rate_hz: Option<NonZeroU32>) -> Result<Self> {
         let Some(music) = Self::from_bytes(path, &files::read(path)?, tick_rate_hz)? else {
-            bail!("{}: this is not a MIDI, VGM, DRO, IMF or trace file", path.display());
+            bail!("{}: this is not a MIDI, WAV, VGM, DRO, IMF or trace file", path.display());
         };
         Ok(music)
     }
@@ -57,6 +58,8 @@ impl Music {
     ) -> Result<Option<Self>> {
         let content = if Score::recognises(bytes) {
             Content::Score(Score::read(bytes).in_file(path)?)
+        } else if Sample::recognises(bytes) {
+            Content::Sample(Sample::read(bytes).in_file(path)?)
         } else if Trace::is_trace(bytes) {
             Content::Log(Trace::parse(bytes).in_file(path)?.into())
         } else {
@@ -78,7 +81,7 @@ impl Music {
         match &self.content {
             Content::Score(score) => score.title(),
             Content::Log(log) => log.title(),
-            Content::Game(_) => None,
+            Content::Sample(_) | Content::Game(_) => None,
         }
     }
 
@@ -86,7 +89,7 @@ impl Music {
         match &self.content {
             Content::Score(score) => score.author(),
             Content::Log(log) => log.author(),
-            Content::Game(_) => None,
+            Content::Sample(_) | Content::Game(_) => None,
         }
     }
 
@@ -94,6 +97,7 @@ impl Music {
     pub(crate) fn duration(&self, times: u32) -> Duration {
         let (first, later) = match &self.content {
             Content::Score(score) => (score.duration(), score.duration()),
+            Content::Sample(sample) => (sample.duration(), sample.duration()),
             Content::Log(log) => (log.duration(), log.loop_duration()),
             Content::Game(cues) => (cues.duration(), Duration::ZERO),
         };
@@ -103,9 +107,22 @@ impl Music {
     /// The name of the one device that a log is for.
     pub(crate) fn own_device(&self) -> Option<&'static str> {
         match &self.content {
-            Content::Score(_) | Content::Game(_) => None,
-            Content::Log(log) => Some(log.hardware().card().name()),
+            Content::Score(_) | Content::Sample(_) | Content::Game(_) => None,
+            Content::Log(log) => Some(log.hardware().name()),
         }
+    }
+
+    /// What it is, in words, if it has no notes for the flags about MIDI to work on.
+    pub(crate) fn other_than_midi(&self) -> Option<&'static str> {
+        match &self.content {
+            Content::Score(_) | Content::Game(_) => None,
+            Content::Sample(_) => Some("sampled sound"),
+            Content::Log(_) => Some("a log of port writes"),
+        }
+    }
+
+    pub(crate) fn is_sample(&self) -> bool {
+        matches!(self.content, Content::Sample(_))
     }
 
     /// Whether the file leaves its speed unsaid.
@@ -115,8 +132,25 @@ impl Music {
 
     /// Those of `devices` that can play it.
     pub(crate) fn playable_on(&self, devices: &[Device]) -> Vec<Device> {
-        let can_play = |device: &Device| self.own_device().is_none_or(|own| own == device.name());
+        let can_play = |device: &Device| match &self.content {
+            Content::Score(_) => device.plays_notes(),
+            Content::Sample(_) => device.plays_samples(),
+            Content::Log(log) => log.hardware().name() == device.name(),
+            Content::Game(_) => true,
+        };
         devices.iter().copied().filter(can_play).collect()
+    }
+
+    /// Those of `devices` that it is put through when none is named. A DAC beside a card adds
+    /// nothing to a tune, and all DACs play a sample alike.
+    pub(crate) fn usual_among(&self, devices: &[Device]) -> Vec<Device> {
+        let mut devices = self.playable_on(devices);
+        devices.retain(|device| {
+            self.own_device().is_some()
+                || !device.has_dac()
+                || self.is_sample() && !device.plays_notes()
+        });
+        devices
     }
 
     /// A log plays on its own hardware and from its start, whatever `device` and `setup` say.
@@ -124,6 +158,9 @@ impl Music {
         match &self.content {
             Content::Score(score) => {
                 Box::new(device.perform(score, &setup.options, &setup.playback))
+            }
+            Content::Sample(sample) => {
+                Box::new(device.perform_sample(sample, &setup.options, &setup.playback))
             }
             Content::Game(cues) => cues.perform(device, setup),
             Content::Log(log) => Box::new(
@@ -140,7 +177,7 @@ impl Music {
     pub(crate) fn report(&self, device: &Device, setup: &SoundSetup) -> Option<Report> {
         match &self.content {
             Content::Score(score) => Some(device.report(score, &setup.options, &setup.playback)),
-            Content::Log(_) | Content::Game(_) => None,
+            Content::Sample(_) | Content::Log(_) | Content::Game(_) => None,
         }
     }
 }

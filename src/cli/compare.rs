@@ -32,7 +32,7 @@ enum Format {
 
 #[derive(clap::Args)]
 pub(super) struct Compare {
-    /// Pictures and tunes, and games or .walk files for their shots [default: the test card and its tune]
+    /// Pictures, tunes and WAV files, and games or .walk files for their shots [default: the test card and its tune]
     #[arg(value_name = "SOURCE")]
     sources: Vec<PathBuf>,
     /// A .png contact sheet, or a .html page that holds all that it needs
@@ -41,7 +41,7 @@ pub(super) struct Compare {
     /// The video modes, with commas between them [default: all]
     #[arg(long, value_name = "MODES", value_delimiter = ',')]
     video: Vec<String>,
-    /// The sound devices, with commas between them [default: all]
+    /// The sound devices, with commas between them [default: all without a DAC, and dac for a WAV]
     #[arg(long, value_name = "DEVICES", value_delimiter = ',')]
     sound: Vec<String>,
     /// How much of each tune the page's players hold [default: 90]
@@ -65,6 +65,7 @@ impl Compare {
         }
         if !self.sound.is_empty() {
             comparison.devices = self.sound.iter().filter_map(|name| plugs.device(name)).collect();
+            comparison.are_devices_named = true;
         }
         comparison.length = self.seconds.map_or(comparison.length, Duration::from_secs);
         if !self.sources.is_empty() {
@@ -154,6 +155,7 @@ pub(super) struct Comparison {
     tunes: Vec<Arc<Music>>,
     backends: Vec<&'static dyn Backend>,
     devices: Vec<Device>,
+    are_devices_named: bool,
     look: Look,
     finish: Finish,
     setup: SoundSetup,
@@ -172,6 +174,7 @@ impl Comparison {
             tunes: vec![Music::test_card()?.into()],
             backends: plugs.backends().to_vec(),
             devices: plugs.devices().to_vec(),
+            are_devices_named: false,
             look: picture.look(),
             finish: picture.finish(),
             setup: music.setup()?,
@@ -187,6 +190,14 @@ impl Comparison {
         exhibits.inspect(|_| bar.inc(1)).collect()
     }
 
+    fn devices_for(&self, tune: &Music) -> Vec<Device> {
+        if self.are_devices_named {
+            tune.playable_on(&self.devices)
+        } else {
+            tune.usual_among(&self.devices)
+        }
+    }
+
     fn write_sheet(&self, output: &Path) -> Result<()> {
         let bar = terminal::progress_bar(self.arts.len() * self.backends.len());
         let pictures = self.arts.par_iter().map(|art| Ok((art.name(), self.exhibits(art, &bar)?)));
@@ -195,15 +206,14 @@ impl Comparison {
     }
 
     pub(super) fn write_page(&self, output: &Path) -> Result<()> {
-        let recordings: usize =
-            self.tunes.iter().map(|tune| tune.playable_on(&self.devices).len()).sum();
+        let recordings: usize = self.tunes.iter().map(|tune| self.devices_for(tune).len()).sum();
         let bar = terminal::progress_bar(self.arts.len() * self.backends.len() + recordings);
         let picture = |art: &Arc<Art>| {
             PictureSection::new(art.name(), &self.exhibits(art, &bar)?, self.finish)
         };
         let tune = |tune: &Arc<Music>| {
             let record = |device| Recording::new(tune, device, &self.setup, self.length);
-            let devices = tune.playable_on(&self.devices);
+            let devices = self.devices_for(tune);
             let recordings = devices.par_iter().map(record).inspect(|_| bar.inc(1));
             TuneSection::new(tune, &recordings.collect::<Result<Vec<_>>>()?)
         };

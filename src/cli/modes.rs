@@ -34,7 +34,9 @@ impl Modes {
                 .map(String::from)
         };
         let device_row = |it: &Device| {
-            [it.name(), it.chip(), it.voices(), &flags(it.options()).join(" ")].map(String::from)
+            let dac = if it.has_dac() && it.plays_notes() { " + DAC" } else { "" };
+            [it.name(), &format!("{}{dac}", it.chip()), it.voices(), &flags(it.options()).join(" ")]
+                .map(String::from)
         };
         let devices = plugs
             .devices()
@@ -79,6 +81,9 @@ fn device_facts(device: &Device) -> Value {
         "clock_hz": hardware.clock_hz(),
         "native_rate_hz": hardware.native_rate_hz(),
         "channels": hardware.channels(),
+        "has_dac": device.has_dac(),
+        "plays_notes": device.plays_notes(),
+        "plays_samples": device.plays_samples(),
         "flags": flags(device.options()),
     })
 }

@@ -22,7 +22,7 @@ enum Format {
 
 #[derive(clap::Args)]
 pub(super) struct Play {
-    /// A MIDI, RMI or KAR file; a VGM, VGZ, DRO, IMF or WLF log; or a .trace
+    /// A MIDI, RMI or KAR file; a WAV file; a VGM, VGZ, DRO, IMF or WLF log; or a .trace
     music: PathBuf,
     /// Write a .wav, .trace or .vgm instead of playing
     #[arg(short, long, value_name = "OUT")]
@@ -48,7 +48,7 @@ impl Play {
         let device = device.context("there is nothing to play on with --sound none")?;
         let reports_on_all = self.report && self.sound.is_none();
         let devices =
-            if reports_on_all { music.playable_on(plugs.devices()) } else { vec![device] };
+            if reports_on_all { music.usual_among(plugs.devices()) } else { vec![device] };
         self.flags.check_music(&music)?;
         self.flags.check_devices(&devices, plugs)?;
         let setup = self.flags.setup()?;
@@ -101,7 +101,7 @@ fn report(music: &Music, devices: &[Device], setup: &SoundSetup) -> Result<Strin
         |device: &Device| Some(format!("{}\n{}", device.name(), music.report(device, setup)?));
     let tables: Option<Vec<_>> = devices.iter().map(table).collect();
     let name = music.path().display();
-    let why =
-        || format!("--report does not apply to {name}, which is a log of port writes and not MIDI");
+    let kind = music.other_than_midi().unwrap_or("a game");
+    let why = || format!("--report does not apply to {name}, which is {kind} and not MIDI");
     Ok(tables.with_context(why)?.join("\n\n"))
 }

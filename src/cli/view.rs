@@ -120,7 +120,7 @@ impl WindowFlags {
         if let Some(music) = &music {
             music_flags.check_music(music)?;
             let first = chosen_device(self.sound.as_deref(), music, plugs)?;
-            loudspeakers = Loudspeakers::new(&music.playable_on(plugs.devices()), first);
+            loudspeakers = Loudspeakers::new(&music.usual_among(plugs.devices()), first);
         }
         Ok(Gallery::new(viewer, music, setup, loudspeakers))
     }

@@ -60,13 +60,18 @@ pub(crate) fn device_named(name: Option<&str>, plugs: &Plugs) -> Result<Option<D
 }
 
 pub(crate) fn ensure_playable(music: &Music, devices: &[Device]) -> Result<()> {
-    if let Some(own) = music.own_device().filter(|_| music.playable_on(devices).is_empty()) {
-        bail!(
-            "{}: this log is for {own}, and no other --sound can play it",
-            music.path().display()
-        );
+    if !music.playable_on(devices).is_empty() {
+        return Ok(());
     }
-    Ok(())
+    let (name, device) = (music.path().display(), devices.first().map_or(NO_SOUND, Device::name));
+    match music.own_device() {
+        Some(own) => bail!("{name}: this log is for {own}, and no other --sound can play it"),
+        None if device == NO_SOUND => bail!("{name}: there is no device to play it on"),
+        None if music.is_sample() => {
+            bail!("{name}: {device} cannot play samples; use --sound {device}+dac")
+        }
+        None => bail!("{name}: {device} cannot play MIDI; use --sound {DEFAULT_DEVICE}+dac"),
+    }
 }
 
 impl SoundFlags {
@@ -138,7 +143,8 @@ impl SoundFlags {
         ] {
             let heeds = |device: &&Device| device.options().contains(&option);
             if is_given && names(chosen, &heeds).is_empty() {
-                let (chosen, heeding) = (names(chosen, &|_| true), names(plugs.devices(), &heeds));
+                let heeding = names(plugs.devices(), &|it| heeds(it) && !it.has_dac());
+                let chosen = names(chosen, &|_| true);
                 bail!("--{option} does not apply to {chosen}; it is for --sound {heeding}");
             }
         }
@@ -153,15 +159,13 @@ impl SoundFlags {
             &format!("{name}, which is not an IMF file"),
             &[("--tick-rate", has_stray_rate)],
         )?;
-        if music.own_device().is_none() {
-            return Ok(());
-        }
+        let Some(kind) = music.other_than_midi() else { return Ok(()) };
         let given = [
             ("--bank", self.bank.is_some()),
             ("--arpeggio", self.arpeggio),
             ("--priority", !self.priority.is_empty()),
         ];
-        refuse_flags(&format!("{name}, which is a log of port writes and not MIDI"), &given)
+        refuse_flags(&format!("{name}, which is {kind} and not MIDI"), &given)
     }
 }
 

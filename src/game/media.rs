@@ -1,9 +1,10 @@
 //! A game's pictures, costumes, fonts and sounds, decoded and ready.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use rheum_audio::Score;
+use rheum_audio::{Sample, Score};
 use rheum_video::{Picture, Rgb};
 
 use super::palette::{Shared, Tally};
@@ -41,13 +42,37 @@ pub(crate) struct Mask {
     pub baseline: i32,
 }
 
+/// What a sound's file holds. Clones share it.
+#[derive(Clone)]
+pub(crate) enum Audio {
+    Score(Score),
+    Sample(Sample),
+}
+
+impl Audio {
+    fn read(bytes: &[u8]) -> Result<Self> {
+        if Sample::recognises(bytes) {
+            return Ok(Self::Sample(Sample::read(bytes)?));
+        }
+        ensure!(Score::recognises(bytes), "this is not a MIDI or WAV file");
+        Ok(Self::Score(Score::read(bytes)?))
+    }
+
+    pub(crate) fn duration(&self) -> Duration {
+        match self {
+            Self::Score(score) => score.duration(),
+            Self::Sample(sample) => sample.duration(),
+        }
+    }
+}
+
 /// Everything that a program's files hold, before the colours are shared out.
 #[derive(Default)]
 pub(crate) struct Media {
     pictures: Vec<Bitmap>,
     pub costumes: BTreeMap<Name, Costume>,
     pub fonts: BTreeMap<Name, Font>,
-    pub scores: BTreeMap<Name, Score>,
+    pub sounds: BTreeMap<Name, Audio>,
     no_picture: Bitmap,
 }
 
@@ -87,8 +112,8 @@ impl Media {
         });
         media.fonts =
             by_name(&program.fonts, Asset::Font, faults, |_, it| media.load_font(it, files));
-        media.scores = by_name(&program.sounds, Asset::Sound, faults, |_, it| {
-            files.decode(&it.path, |bytes| Ok(Some(Score::read(bytes)?)))
+        media.sounds = by_name(&program.sounds, Asset::Sound, faults, |_, it| {
+            files.decode(&it.path, |bytes| Audio::read(bytes).map(Some))
         });
         media
     }

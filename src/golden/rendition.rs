@@ -74,7 +74,13 @@ impl Equipment {
                     rendition(device.name(), flags.labels_for(&device), means)
                 };
                 let devices = sound.music.playable_on(&sound.selection.devices(plugs)).into_iter();
-                devices.filter(|it| self.sound.has(it.name())).map(on_chip).collect()
+                // A DAC's traces run to megabytes a second, so it has goldens only if it is asked for.
+                let is_asked_for = self.sound.names.is_some()
+                    || sound.selection.names.is_some()
+                    || sound.music.own_device().is_some();
+                let is_wanted =
+                    |it: &Device| self.sound.has(it.name()) && (is_asked_for || !it.has_dac());
+                devices.filter(is_wanted).map(on_chip).collect()
             }
         }
     }

@@ -32,7 +32,9 @@ pub(crate) struct Loudspeakers {
 
 impl Loudspeakers {
     pub(crate) fn new(devices: &[Device], first: Option<Device>) -> Self {
-        let choices: Vec<_> = devices.iter().copied().map(Some).chain([None]).collect();
+        let unlisted = first.filter(|first| devices.iter().all(|it| it.name() != first.name()));
+        let choices: Vec<_> =
+            devices.iter().copied().chain(unlisted).map(Some).chain([None]).collect();
         let name = |choice: &Option<Device>| choice.map(|device| device.name());
         let chosen = choices.iter().position(|choice| name(choice) == name(&first)).unwrap_or(0);
         Self { choices, chosen, output: Output::Unopened }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Serial, World};
-use crate::game::{Name, TICKS_PER_SECOND};
+use crate::game::{Audio, Name, TICKS_PER_SECOND};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Playing {
@@ -17,8 +17,25 @@ pub(crate) struct Playing {
 }
 
 impl World {
-    pub(crate) fn sounds(&self) -> impl Iterator<Item = &Playing> {
-        self.live.sounds.iter().filter(|playing| !playing.is_hushed)
+    /// The music, the effects, and the recordings of the lines that are being said.
+    pub(crate) fn sounds(&self) -> impl Iterator<Item = Playing> {
+        let spoken = self.live.speeches.iter().filter_map(|speech| {
+            Some(Playing {
+                serial: speech.serial,
+                sound: speech.recording.clone()?,
+                since_tick: speech.since_tick,
+                until_tick: Some(speech.until_tick),
+                is_hushed: false,
+            })
+        });
+        self.live.sounds.iter().filter(|playing| !playing.is_hushed).cloned().chain(spoken)
+    }
+
+    /// How long one playing lasts, which is at least a tick.
+    pub(super) fn ticks_of(&self, sound: &Name) -> i32 {
+        let length = self.game.media.sounds.get(sound).map(Audio::duration).unwrap_or_default();
+        let ticks = (length.as_micros() * TICKS_PER_SECOND as u128).div_ceil(1_000_000);
+        ticks.max(1) as i32
     }
 
     fn play(&mut self, sound: &Name, until_tick: Option<u64>) {
@@ -34,15 +51,16 @@ impl World {
 
     /// Starts an effect, afresh if it is sounding.
     pub(super) fn start_sound(&mut self, sound: &Name) {
-        let length =
-            self.game.media.scores.get(sound).map(rheum_audio::Score::duration).unwrap_or_default();
-        let ticks = (length.as_micros() * TICKS_PER_SECOND as u128).div_ceil(1_000_000);
         self.stop_sound(sound);
-        self.play(sound, Some(self.live.after(ticks.max(1) as i32)));
+        self.play(sound, Some(self.live.after(self.ticks_of(sound))));
     }
 
+    /// A line whose recording is stopped stays for its time.
     pub(super) fn stop_sound(&mut self, sound: &Name) {
         self.live.sounds.retain(|playing| playing.sound != *sound || playing.until_tick.is_none());
+        for speech in &mut self.live.speeches {
+            speech.recording.take_if(|recording| recording == sound);
+        }
     }
 
     /// Music that is playing already goes on from where it is.
@@ -60,6 +78,7 @@ impl World {
 
     pub(super) fn is_sounding(&self, sound: &Name) -> bool {
         self.live.sounds.iter().any(|playing| playing.sound == *sound)
+            || self.live.speeches.iter().any(|speech| speech.recording.as_ref() == Some(sound))
     }
 
     pub(super) fn end_sounds(&mut self) {

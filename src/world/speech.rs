@@ -60,8 +60,11 @@ pub(super) struct Speech {
     pub(super) serial: Serial,
     pub(super) voice: Voice,
     pub(super) text: Arc<str>,
-    since_tick: u64,
-    until_tick: u64,
+    pub(super) since_tick: u64,
+    pub(super) until_tick: u64,
+    /// The sound that is heard for as long as the line stays.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) recording: Option<Name>,
 }
 
 impl ThingNow<'_> {
@@ -75,12 +78,14 @@ impl ThingNow<'_> {
 }
 
 impl World {
-    /// Starts a line, in place of any that the same voice is saying.
-    pub(super) fn say(&mut self, voice: Voice, text: Arc<str>) -> Serial {
+    /// Starts a line, in place of any that the same voice is saying. It stays for as long as its
+    /// recording lasts, or without one for as long as it takes to read.
+    pub(super) fn say(&mut self, voice: Voice, text: Arc<str>, recording: Option<Name>) -> Serial {
         let usual_ticks = LEAST_TICKS + TICKS_PER_CHARACTER * text.chars().count() as i32;
-        let until_tick = self
-            .live
-            .after(usual_ticks.saturating_mul(self.live.text_speed.percent_of_usual_time()) / 100);
+        let until_tick = self.live.after(match &recording {
+            Some(sound) => self.ticks_of(sound),
+            None => usual_ticks.saturating_mul(self.live.text_speed.percent_of_usual_time()) / 100,
+        });
         let serial = self.live.next_serial();
         self.output.said.push(text.clone());
         self.live.speeches.retain(|speech| speech.voice != voice);
@@ -90,6 +95,7 @@ impl World {
             text,
             since_tick: self.live.tick,
             until_tick,
+            recording,
         });
         serial
     }

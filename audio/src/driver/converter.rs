@@ -41,8 +41,8 @@ pub struct Conversion {
     /// The level that silent voices amount to: 0 by default, or the bottom of the range for a chip
     /// that swings only one way. The driver glides from it and back, so as not to click.
     pub rest: i16,
-    /// The gain that makes a sample as loud as on the `dac` device: 100 by default. A limiter turns
-    /// down what would then pass the range.
+    /// The gain that makes a sample as loud as on the `dac` device: 100 by default. What would
+    /// then pass the range is turned down.
     pub gain_percent: u32,
     /// How far notes of no higher priority are turned down meanwhile, so as not to drown a
     /// converter that is weaker than they are. By default they are not.
@@ -66,14 +66,22 @@ impl Conversion {
 /// Carries what one frame was out by into the next. That moves the noise of a few coarse levels up
 /// out of the middle of the band, and lets a sound that is smaller than one step be heard.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Carry(i32);
+pub(super) struct Carry {
+    error: i32,
+    last_level: i32,
+}
 
 impl Carry {
+    /// A level that moves by no more than this, on a scale of some 14 bits, is standing still.
+    const STILL: u32 = 4;
+
     /// Calls `set` with the level to aim for. It gives back the one that it reached.
     pub(super) fn aim(&mut self, level: i32, set: impl FnOnce(i32) -> i32) {
-        let aim = level + self.0;
-        // Carrying all of it would make a steady level between two steps whistle.
-        self.0 = (aim - set(aim)) * 3 / 4;
+        // A steady level between two steps would otherwise whistle, and so would a slow one if all
+        // of the error were carried.
+        let is_still = level.abs_diff(self.last_level) <= Self::STILL;
+        let aim = if is_still { level } else { level + self.error * 3 / 4 };
+        *self = Self { error: aim - set(aim), last_level: level };
     }
 }
 

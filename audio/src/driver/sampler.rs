@@ -1,7 +1,7 @@
 //! Turns the samples that are playing into one frame after another, for a converter or a DAC.
 //!
 //! ```text
-//! streams ─▶ mix ─▶ gain ─▶ limiter ─▶ glide from rest ─▶ frame
+//! streams ─▶ gain ─▶ mix ─▶ limiter ─▶ glide from rest ─▶ frame
 //! ```
 
 mod limiter;
@@ -68,9 +68,9 @@ impl Sampler {
     }
 
     pub(super) fn start(&mut self, source: Source, sample: &Sample, how: &Playback, cycle: u64) {
-        let (start_cycle, rate_hz) = (self.after_lead(cycle), self.rate_hz());
+        let start_cycle = self.after_lead(cycle);
         let place = self.streams.partition_point(|stream| stream.priority > how.priority);
-        let stream = Stream::new(source, sample, how, self.hardware, rate_hz, start_cycle);
+        let stream = Stream::new(source, sample, how, self.hardware, &self.conversion, start_cycle);
         self.streams.insert(place, stream);
     }
 
@@ -150,6 +150,5 @@ impl Sampler {
 fn mix(streams: &[Stream], conversion: &Conversion, cycle: u64) -> [i64; 2] {
     let heard = streams.iter().filter_map(|stream| stream.frame_at(cycle)).take(MOST_MIXED);
     let [left, right] = heard.fold([0, 0], |sum, frame| [sum[0] + frame[0], sum[1] + frame[1]]);
-    let sides = if conversion.is_stereo { [left, right] } else { [left.midpoint(right); 2] };
-    sides.map(|level| level * i64::from(conversion.gain_percent) / 100)
+    if conversion.is_stereo { [left, right] } else { [left.midpoint(right); 2] }
 }

@@ -29,9 +29,21 @@ pub(super) const COMMANDS: &[Command] = &[
         Lasting(say),
     ),
     Command::new(
+        22,
+        "say [THING] TEXT with SOUND",
+        "The same with a recording, whose length times the line, and which stops if the line does.",
+        Lasting(say),
+    ),
+    Command::new(
         5,
         "narrate TEXT [at POINT] [in COLOUR]",
         "Shows a line that nobody speaks, above a point of the screen.",
+        Lasting(narrate),
+    ),
+    Command::new(
+        23,
+        "narrate TEXT [at POINT] [in COLOUR] with SOUND",
+        "The same with a recording.",
         Lasting(narrate),
     ),
     Command::new(
@@ -167,15 +179,13 @@ fn face(world: &mut World, arguments: &Arguments) -> Result<()> {
 
 fn say(world: &mut World, arguments: &Arguments) -> Result<Wait> {
     let speaker = arguments.any_name(0).or(world.story.player.clone());
-    Ok(Wait::Speech(
-        world.say(speaker.map_or(Voice::Narrator(None, None), Voice::Thing), arguments.text(1)),
-    ))
+    let voice = speaker.map_or(Voice::Narrator(None, None), Voice::Thing);
+    Ok(Wait::Speech(world.say(voice, arguments.text(1), arguments.any_name(2))))
 }
 
 fn narrate(world: &mut World, arguments: &Arguments) -> Result<Wait> {
-    Ok(Wait::Speech(
-        world.say(Voice::Narrator(arguments.point(1), arguments.colour(2)), arguments.text(0)),
-    ))
+    let voice = Voice::Narrator(arguments.point(1), arguments.colour(2));
+    Ok(Wait::Speech(world.say(voice, arguments.text(0), arguments.any_name(3))))
 }
 
 fn do_animation(world: &mut World, arguments: &Arguments) -> Result<()> {

@@ -83,12 +83,15 @@ impl Converter for AdLib {
 
     fn convert(&mut self, [level, _]: [i16; 2], bus: &mut Bus<'_>) {
         let Volumes { attenuations, carry } = &mut self.volumes;
+        let before = *attenuations;
         carry.aim(level.into(), |aim| {
             *attenuations = attenuations_for(aim, *attenuations);
             LEVELS[attenuations[0]] - LEVELS[attenuations[1]]
         });
-        for (offset, attenuation) in offsets(VOICE).into_iter().zip(*attenuations) {
-            self.chip.set(LEVEL + offset, attenuation as u8, bus);
+        // If both move, the second is late, so that should be the one that moves less.
+        let moves = [0, 1].map(|it| LEVELS[before[it]].abs_diff(LEVELS[attenuations[it]]));
+        for operator in if moves[0] >= moves[1] { [0, 1] } else { [1, 0] } {
+            self.chip.set(LEVEL + offsets(VOICE)[operator], attenuations[operator] as u8, bus);
         }
     }
 

@@ -5,10 +5,13 @@ use std::time::Duration;
 
 use crate::arrange::{Priority, Source};
 use crate::sample::{Position, Resampler};
-use crate::{Hardware, Playback, Repeat, Sample};
+use crate::{Conversion, Hardware, Playback, Repeat, Sample};
 
 /// Both ends are faded, since a sample may start or stop far from its middle level.
 const FADE: Duration = Duration::from_millis(2);
+/// A sample's peak is raised to no more than twice the range. The limiter then takes 6 dB off its
+/// loudest parts: any more would flatten a decay, and bring up the hiss in every pause.
+const MOST_PEAK: i64 = 2 << 15;
 
 #[derive(Debug)]
 pub(super) struct Stream {
@@ -21,6 +24,7 @@ pub(super) struct Stream {
     /// How much of the sample comes before the start.
     skipped_cycles: u64,
     fade_cycles: u64,
+    gain_percent: i64,
 }
 
 impl Stream {
@@ -29,7 +33,7 @@ impl Stream {
         sample: &Sample,
         playback: &Playback,
         hardware: Hardware,
-        device_rate_hz: u32,
+        conversion: &Conversion,
         start_cycle: u64,
     ) -> Self {
         let (times, length) = match playback.repeat {
@@ -40,6 +44,8 @@ impl Stream {
             Repeat::Forever => (u64::MAX, Duration::MAX),
         };
         let cycles = hardware.cycle_at(length.saturating_sub(playback.start));
+        let device_rate_hz = hardware.clock_hz() / conversion.cycles_per_frame;
+        let most_percent = 100 * MOST_PEAK / i64::from(sample.peak().max(1));
         Self {
             source,
             priority: playback.priority,
@@ -49,6 +55,7 @@ impl Stream {
             end_cycle: start_cycle.saturating_add(cycles),
             skipped_cycles: hardware.cycle_at(playback.start),
             fade_cycles: hardware.cycle_at(FADE),
+            gain_percent: most_percent.min(conversion.gain_percent.into()),
         }
     }
 
@@ -68,7 +75,8 @@ impl Stream {
             (cycle.checked_sub(self.start_cycle)?, self.end_cycle.checked_sub(cycle)?);
         let cycles = self.skipped_cycles.saturating_add(played);
         let position = Position::after(self.resampler.sample(), cycles, self.clock_hz);
-        let (part, whole) = (played.min(left).min(self.fade_cycles), self.fade_cycles);
-        Some(self.resampler.at(position).map(|it| i64::from(it) * part as i64 / whole as i64))
+        let part = self.gain_percent * played.min(left).min(self.fade_cycles) as i64;
+        let whole = 100 * self.fade_cycles as i64;
+        Some(self.resampler.at(position).map(|it| i64::from(it) * part / whole))
     }
 }

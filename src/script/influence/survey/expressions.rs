@@ -62,8 +62,8 @@ impl Survey<'_> {
     pub(super) fn command(&mut self, Invocation { command, arguments }: &Invocation) {
         let given: Vec<_> = arguments.iter().flatten().collect();
         let spoken = match command.name() {
-            "say" => given.last(),
-            "narrate" => given.first(),
+            "say" => arguments.get(1).and_then(Option::as_ref),
+            "narrate" => given.first().copied(),
             _ => None,
         };
         if let Some(text) = spoken {
