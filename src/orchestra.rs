@@ -153,10 +153,13 @@ impl Performance for Concert {
 
 #[cfg(test)]
 mod tests {
+    use hound::SampleFormat::Int;
+    use hound::{WavSpec, WavWriter};
     use rheum_audio::Port;
 
     use super::*;
     use crate::script::tests::{game_with_files, midi_note};
+    use crate::world::{Input, Save};
 
     #[test]
     fn an_effect_takes_the_speaker_from_looping_music_and_gives_it_back() {
@@ -188,5 +191,66 @@ mod tests {
             }
         }
         assert_eq!(heard, [880, 880, 880, 880, 880, 220, 880, 880, 0]);
+    }
+
+    /// A world whose sound `hello` is a WAV file that lasts for 30.3 ticks.
+    fn speaking(script: &str) -> World {
+        let spec =
+            WavSpec { channels: 1, sample_rate: 1000, bits_per_sample: 8, sample_format: Int };
+        let mut file = std::io::Cursor::new(Vec::new());
+        let mut wav = WavWriter::new(&mut file, spec).unwrap();
+        (0..505).for_each(|_| wav.write_sample(1_i8).unwrap());
+        wav.finalize().unwrap();
+        let source =
+            format!(r#"sound hello "a.wav"; actor wren "Wren" {{}}; on start {{ {script} }}"#);
+        World::new(game_with_files(&source, &[("a.wav", file.into_inner())]))
+    }
+
+    /// The cues and logs of 100 ticks, with the inputs of the tenth.
+    fn story_of(script: &str, inputs: &[Input]) -> String {
+        let (mut world, mut conductor, mut story) =
+            (speaking(script), Conductor::default(), vec![]);
+        for tick in 0..100 {
+            let notes = world.tick(if tick == 10 { inputs } else { &[] }).notes;
+            let cues = conductor.follow(&world).into_iter();
+            let cues = cues.map(|cue| if let Cue::Stop(_) = cue { "stop" } else { "start" });
+            let events = cues.chain(notes.iter().map(|note| &*note.text));
+            story.extend(events.map(|event| format!("{tick} {event}")));
+        }
+        story.join(", ")
+    }
+
+    #[test]
+    fn a_recording_times_its_line_and_stops_with_it() {
+        let (whole, cut) = ("0 start, 31 stop, 31 done", "0 start, 10 stop, 10 done");
+        let (line, ten) =
+            (r#"say wren "A line that would take long to read." with hello"#, "sleep-for 10 ticks");
+        for (script, inputs, story) in [
+            (line.to_owned(), &[][..], whole),
+            (r#"narrate "Hi." at 9,9 with hello"#.into(), &[], whole),
+            (r#"say "Hi." with hello"#.into(), &[], whole),
+            ("start-sound hello; wait-for hello".into(), &[], whole),
+            (format!("meanwhile {line}; wait-for hello"), &[], whole),
+            (line.into(), &[Input::SkipLine], cut),
+            (format!("cut-scene {{ {line}; {line} }}"), &[Input::Skip], cut),
+            (format!(r#"meanwhile {line}; {ten}; meanwhile say wren "No.""#), &[], cut),
+            (
+                format!("meanwhile {line}; {ten}; stop-sound hello; wait-for message"),
+                &[],
+                "0 start, 10 stop, 31 done",
+            ),
+        ] {
+            assert_eq!(story_of(&format!(r#"{script}; log "done""#), inputs), story, "{script}");
+        }
+    }
+
+    #[test]
+    fn a_line_that_was_saved_goes_on_from_its_place() {
+        let mut world = speaking(r#"say wren "Hi." with hello"#);
+        (0..13).for_each(|_| drop(world.tick(&[])));
+        let file = world.save().unwrap();
+        let world = World::load(world.game().clone(), &Save::read(&file).unwrap()).unwrap();
+        let cues = Conductor::default().follow(&world);
+        assert!(matches!(cues[..], [Cue::Start { from, .. }] if from == duration_of(12)));
     }
 }

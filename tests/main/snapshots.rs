@@ -79,6 +79,23 @@ fn a_phrase_on_every_device() {
 }
 
 #[test]
+fn a_sample_on_every_device() {
+    let folder = Folder::new();
+    let saw =
+        (0..2000).map(|frame| ((frame * frame / 8 % 1000 - 500) * (2000 - frame) / 32) as i16);
+    folder.write("in.wav", crate::sound::wav(8000, saw));
+    let digests = |device: &Device| {
+        let name = device.name();
+        folder.run(&format!("rheum play in.wav --sound {name} -o a.trace"));
+        folder.run(&format!("rheum play in.wav --sound {name} --raw -o a.wav"));
+        let [trace, samples] = ["a.trace", "a.wav"].map(|file| digest(&folder.read(file)));
+        format!("{name}\n  trace {trace}\n  samples {samples}")
+    };
+    let all: Vec<_> = Device::all().iter().chain(Device::all_with_dac()).map(digests).collect();
+    in_snapshots(|| insta::assert_snapshot!("sample-digests", all.join("\n")));
+}
+
+#[test]
 fn a_game_in_every_mode() {
     let folder = Folder::new();
     folder.copy_game("cellar");

@@ -12,10 +12,30 @@ pub(crate) fn scale(title: &str, keys: &[u8]) -> Vec<u8> {
         .concat()
 }
 
+/// A mono WAV file.
+pub(crate) fn wav(sample_rate: u32, mut levels: impl Iterator<Item = i16>) -> Vec<u8> {
+    let sample_format = hound::SampleFormat::Int;
+    let spec = hound::WavSpec { channels: 1, sample_rate, bits_per_sample: 16, sample_format };
+    let mut file = std::io::Cursor::new(Vec::new());
+    let mut writer = hound::WavWriter::new(&mut file, spec).unwrap();
+    levels.try_for_each(|level| writer.write_sample(level)).unwrap();
+    writer.finalize().unwrap();
+    file.into_inner()
+}
+
+/// A WAV file in which each key is a sine for half a second.
+pub(crate) fn sampled_scale(keys: &[u8]) -> Vec<u8> {
+    let sine = |&key: &u8| {
+        let step = TAU * 440.0 * ((f64::from(key) - 69.0) / 12.0).exp2() / 8000.0;
+        (0..4000).map(move |at| (20_000.0 * (step * f64::from(at)).sin()) as i16)
+    };
+    wav(8000, keys.iter().flat_map(sine))
+}
+
 pub(crate) struct Sound {
     pub(crate) rate_hz: u32,
     /// The first channel, from -1 to 1.
-    samples: Vec<f64>,
+    pub(crate) samples: Vec<f64>,
 }
 
 impl Sound {

@@ -69,19 +69,23 @@ impl Conversion {
 pub(super) struct Carry {
     error: i32,
     last_level: i32,
+    still_frames: u8,
 }
 
 impl Carry {
     /// A level that moves by no more than this, on a scale of some 14 bits, is standing still.
     const STILL: u32 = 4;
+    const LEAST_STILL_FRAMES: u8 = 64;
 
     /// Calls `set` with the level to aim for. It gives back the one that it reached.
     pub(super) fn aim(&mut self, level: i32, set: impl FnOnce(i32) -> i32) {
         // A steady level between two steps would otherwise whistle, and so would a slow one if all
         // of the error were carried.
         let is_still = level.abs_diff(self.last_level) <= Self::STILL;
-        let aim = if is_still { level } else { level + self.error * 3 / 4 };
-        *self = Self { error: aim - set(aim), last_level: level };
+        let still_frames = if is_still { self.still_frames.saturating_add(1) } else { 0 };
+        let carried = if still_frames < Self::LEAST_STILL_FRAMES { self.error * 3 / 4 } else { 0 };
+        let aim = level + carried;
+        *self = Self { error: aim - set(aim), last_level: level, still_frames };
     }
 }
 

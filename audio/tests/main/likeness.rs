@@ -55,11 +55,11 @@ fn each_device_is_as_like_its_source_as_is_stated() {
     let sources = [sweep(-3.0), noise(-3.0), speech(-3.0), speech(-20.0)];
     let mut wrong = Vec::new();
     for (name, stated_db, stated_level_db) in [
-        ("speaker", [0, 0, 0, 0], 0),
-        ("cms", [0, 0, 0, 0], 0),
-        ("adlib", [0, 0, 0, 0], 0),
-        ("tandy", [0, 0, 0, 0], 0),
-        ("dac", [0, 0, 0, 0], 0),
+        ("speaker", [36, 19, 15, 30], -35),
+        ("cms", [37, 19, 16, 16], -23),
+        ("adlib", [24, 16, 14, 29], -29),
+        ("tandy", [32, 19, 14, 25], -34),
+        ("dac", [60, 61, 61, 60], -22),
     ] {
         let heard = sources.each_ref().map(|it| hear(once(device(name), it))[0].clone());
         let measured: [f64; 4] = std::array::from_fn(|it| likeness_db(&sources[it], &heard[it]));

@@ -44,7 +44,7 @@ fn errors_name_the_line_and_the_cause() {
         (CLEAN, "", 1, "not a trace: it must be UTF-8 text that begins `rheum-trace 1`"),
         ("trace 1", "trace 2", 1, "expected version 1, found `2`"),
         ("device adlib\n", "", 2, "expected `device`, found `0`"),
-        ("adlib", "sid", 2, "expected one of speaker, cms, adlib, tandy, found `sid`"),
+        ("adlib", "sid", 2, "expected one of speaker, cms, adlib, tandy, dac, found `sid`"),
         (
             "adlib",
             "adlib\nclock 4",
