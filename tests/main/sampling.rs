@@ -181,11 +181,11 @@ fn dosbox_plays_our_port_writes() {
         let left = raw.chunks_exact(4).map(|it| i16::from_le_bytes([it[0], it[1]]));
         let likeness = likeness(&Sound::new(48_000, left), slowness as f64);
         println!("{device} in DOSBox: {likeness:.3}");
-        assert!(likeness > 0.8, "{device}: {likeness}");
+        assert!(likeness > 0.9, "{device}: {likeness}");
     }
 }
 
-/// AdPlug skips waits of under 0.9 ms, so all that follows the stopping of the sines is slowed down.
+/// AdPlug skips waits of under 0.9 ms, so all but the quarter turn of the sines is slowed down.
 #[test]
 #[ignore = "needs adplay"]
 fn adplug_plays_our_stopped_sines() {
@@ -193,9 +193,11 @@ fn adplug_plays_our_stopped_sines() {
     let folder = Folder::new();
     let trace = chirp_on(&folder, "adlib");
     let mut writes = trace.writes().to_vec();
-    let stopped =
-        writes.chunks(2).rfind(|it| [it[0].value, it[1].value] == [0xB8, 0x20]).unwrap()[1].cycle;
-    let slowed = |cycle: u64| cycle + cycle.saturating_sub(stopped) * (SLOWNESS - 1);
+    let [started, stopped] = [0x2D, 0x20].map(|key| {
+        writes.chunks(2).rfind(|it| [it[0].value, it[1].value] == [0xB8, key]).unwrap()[1].cycle
+    });
+    let slowed =
+        |cycle: u64| cycle + (cycle.min(started) + cycle.saturating_sub(stopped)) * (SLOWNESS - 1);
     writes.iter_mut().for_each(|write| write.cycle = slowed(write.cycle));
     let slow = Trace::new(trace.hardware(), writes, slowed(trace.end_cycle().unwrap())).unwrap();
     rheum_audio::write_vgm(slow, None, None, std::fs::File::create(folder.path("a.vgm")).unwrap())

@@ -87,7 +87,7 @@ fn on_the_speaker_a_sample_yields_to_a_higher_effect_and_keeps_its_time() {
     let heard = take.heard_until(1500);
     let pitches =
         [50..300, 350..800, 870..1010, 1030..1500].map(|it| pitch_hz(&heard[span(it)], RATE_HZ));
-    assert_eq!(pitches.map(f64::round), [700.0, 440.0, 700.0, 900.0]);
+    assert_eq!(pitches.map(|hz| hz.round() as u32), [700, 440, 700, 900]);
 }
 
 #[test]
@@ -226,7 +226,9 @@ fn any_mixture_of_orders_makes_a_sound_trace_and_ends_in_silence() {
                 _ => sources.pop().into_iter().for_each(|it| driver.stop(it)),
             }
         }
-        sources.into_iter().for_each(|it| take.at(millis).stop(it));
+        for source in sources {
+            take.at(millis).stop(source);
+        }
         assert!(take.at(millis + 2000).is_idle(), "{} {seed}", device.name());
         let heard = take.heard_until(millis + 2000);
         assert!(peak(&heard[heard.len() - 4800..]) < 0.001, "{} {seed}", device.name());
