@@ -75,8 +75,9 @@ impl Parser<'_> {
     fn command(&mut self, word: &Word, is_meanwhile: bool) -> Checked<StatementKind> {
         let invocation = self.invocation(word, false).transpose()?;
         if is_meanwhile && !invocation.as_ref().is_some_and(|it| it.command.allows_meanwhile()) {
-            let lasting: Vec<_> =
+            let mut lasting: Vec<_> =
                 Command::all().filter(|it| it.allows_meanwhile()).map(Command::name).collect();
+            lasting.dedup();
             return Err(Diagnostic::new(
                 word.span,
                 format!("`meanwhile` cannot go before `{}`", word.name),
