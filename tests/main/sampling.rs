@@ -198,7 +198,9 @@ fn adplug_plays_our_stopped_sines() {
     });
     let slowed =
         |cycle: u64| cycle + (cycle.min(started) + cycle.saturating_sub(stopped)) * (SLOWNESS - 1);
-    writes.iter_mut().for_each(|write| write.cycle = slowed(write.cycle));
+    for write in &mut writes {
+        write.cycle = slowed(write.cycle);
+    }
     let slow = Trace::new(trace.hardware(), writes, slowed(trace.end_cycle().unwrap())).unwrap();
     rheum_audio::write_vgm(slow, None, None, std::fs::File::create(folder.path("a.vgm")).unwrap())
         .unwrap();
