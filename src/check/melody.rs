@@ -13,7 +13,7 @@ use super::finding::{Fault, Finding};
 use super::flow::Flow;
 use super::subject::Sort;
 use crate::assets::SoundSetup;
-use crate::game::{Game, Name};
+use crate::game::{Audio, Game, Name};
 use crate::world::commands::Kind;
 
 /// The melody is looked for in each stretch of this length, about two bars.
@@ -43,9 +43,17 @@ pub(super) fn check(
     setup: &SoundSetup,
 ) -> Vec<Finding> {
     let played = flow.given_as(Kind::Sound);
-    let scores = game.media.scores.par_iter().filter(|(name, _)| played.contains(*name));
+    let scores = game.media.sounds.par_iter().filter_map(|(name, audio)| match audio {
+        Audio::Score(score) if played.contains(name) => Some((name, score)),
+        _ => None,
+    });
+    // A card plays the same notes with a DAC beside it, and need not be heard twice.
+    let is_double = |it: &Device| {
+        devices.iter().any(|card| it.name().strip_suffix("+dac") == Some(card.name()))
+    };
+    let devices: Vec<_> = devices.iter().filter(|it| it.plays_notes() && !is_double(it)).collect();
     let findings = |(name, score)| {
-        let on_device = |device: &Device| {
+        let on_device = |device: &&Device| {
             finding(name, score, device, &device.report(score, &setup.options, &setup.playback))
         };
         devices.par_iter().filter_map(on_device).collect::<Vec<_>>()
