@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::files;
 use crate::game::Game;
 use crate::script::{self, Declaration, Manuscript, Property, Revision, Sources};
 use crate::walk::GameSource;

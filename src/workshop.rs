@@ -1,6 +1,7 @@
 //! A game that is changed while it runs: reloading, the console, the debugger and the room editor.
 //! None of this knows of a window or a terminal.
 
+mod code;
 mod complete;
 mod console;
 mod debugger;

@@ -109,10 +109,10 @@ fn add_function(program: &mut Program, function: lua::Function, is_patch: bool) 
     let named = |name: &Name| Some(name.clone()).filter(|name| name.as_str() != ANYTHING);
     match role {
         Role::Script { name, parameters } => {
-            _ = program.scripts.insert(name, Script { routine: id, parameters, room: None })
+            _ = program.scripts.insert(name, Script { routine: id, parameters, room: None });
         }
         Role::Listener { event, room } => {
-            program.listeners.push(Listener { event, room, routine: id })
+            program.listeners.push(Listener { event, room, routine: id });
         }
         Role::Fallback { verb } => program.verbs.entry(verb).or_default().fallback = Some(id),
         Role::Closure => program.lua.get_or_insert_default().closure = Some(id),

@@ -49,12 +49,19 @@ struct Run<'a> {
     /// The routine and offset of the instruction that is running.
     at: (RoutineId, usize),
     spent: u32,
-    /// Whether the last instruction may have changed the story.
-    has_acted: bool,
     is_observed: bool,
-    /// How long Lua has run, and whether it has just stopped before a line.
+    news: Option<News>,
+    /// How long Lua has run.
     lua_lines: u32,
-    is_before_lua_line: bool,
+}
+
+/// What an observer is to be told of the last instruction.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum News {
+    /// It may have changed the story.
+    Action,
+    /// Lua has stopped before a line.
+    LuaLine,
 }
 
 impl Thread {
@@ -120,10 +127,9 @@ impl Thread {
             is_meanwhile: false,
             at,
             spent: 0,
-            has_acted: false,
+            news: None,
             is_observed,
             lua_lines: 0,
-            is_before_lua_line: false,
         };
         loop {
             match if is_observed { run.step_observed(observer) } else { run.step() } {
@@ -233,14 +239,14 @@ impl<'a> Run<'a> {
         }
         let last_line = self.spot(next.unwrap_or_default());
         let pause = self.step()?;
-        if std::mem::take(&mut self.is_before_lua_line) {
+        let news = self.news.take();
+        if news == Some(News::LuaLine) {
+            // A watch may be on Lua's own data, which any line can change.
             let halts = observer.halts_after_change(self.world, last_line)
                 || self.spot(self.at).is_some_and(|spot| observer.halts_before(spot));
             return Ok(halts.then_some(Pause::Halted));
         }
-        if !std::mem::take(&mut self.has_acted)
-            || !observer.halts_after_change(self.world, self.spot(self.at))
-        {
+        if news.is_none() || !observer.halts_after_change(self.world, self.spot(self.at)) {
             return Ok(pause);
         }
         if let Some(Pause::Waiting(wait)) = pause {
@@ -320,7 +326,7 @@ impl<'a> Run<'a> {
             Instruction::SetLocal(slot) => *self.local(slot)? = self.pop()?,
             Instruction::SetVariable(name) => {
                 *self.variable(name)? = self.pop()?;
-                self.has_acted = true;
+                self.news = Some(News::Action);
             }
             Instruction::Pop => drop(self.pop()?),
             Instruction::Jump(to) => self.jump(to),
@@ -356,7 +362,7 @@ impl<'a> Run<'a> {
             None => self.pop_many(command.parameters().count())?,
         };
         self.spent += COMMAND_COST;
-        self.has_acted = !command.is_query();
+        self.news = (!command.is_query()).then_some(News::Action);
         if let Some(witness) = &mut self.world.witness {
             witness.see(command, &arguments, self.at.0);
         }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use rheum_video::{Frame, Rgb, TubeSize};
+use rheum_video::Rgb;
 
+use super::pen::Pen;
 use crate::game::{Facing, Point, Rect, WalkBox};
 use crate::harness::Canvas;
-use crate::host::overlay::{PANEL, draw_band, text_scale, tube_corner};
+use crate::host::overlay::{PANEL, draw_band, text_scale};
 use crate::session::Session;
 use crate::terminal::counted;
 use crate::workshop::editor::{Editor, Part, Selection, Shape, corners_of};
@@ -38,17 +39,6 @@ pub(super) struct Blueprint {
     hidden: BTreeSet<Layer>,
 }
 
-/// Draws in pixels of the room.
-struct Pen<'a> {
-    canvas: &'a mut Canvas,
-    offset: Point,
-    /// In the window.
-    tube: Rect,
-    scale: usize,
-    /// Where there is writing already.
-    written: Vec<Rect>,
-}
-
 impl Blueprint {
     pub(super) fn toggle(&mut self, layer: Layer) {
         self.hidden = &self.hidden ^ &[layer].into();
@@ -63,22 +53,11 @@ impl Blueprint {
     ) {
         let (world, size) = (session.as_drawn(), canvas.size());
         let (plan, shapes) = (world.plan(), editor.shapes(&world));
-        let (tube, (left, top)) = (TubeSize::within(size.0, size.1), tube_corner(size));
-        let tube = Rect::sized(
-            Point::new(left as i32, top as i32),
-            Point::new(tube.width() as i32, tube.height() as i32),
-        );
-        let mut pen = Pen {
-            canvas,
-            offset: plan.offset,
-            tube,
-            scale: (size.1 / 500).max(1),
-            written: Vec::new(),
-        };
+        let mut pen = Pen::new(canvas, plan.offset);
         let shows = |layer| !self.hidden.contains(&layer);
 
         // Thin lines are lost on a dithered picture at its full brightness.
-        pen.shade(tube, Rgb::BLACK, 35);
+        pen.tint(pen.seen(), Rgb::BLACK, 35);
         if shows(Layer::ZPlanes) {
             draw_z_planes(&mut pen, &world);
         }
@@ -146,7 +125,7 @@ fn describe(shape: &Shape) -> String {
 }
 
 fn draw_z_planes(pen: &mut Pen, world: &World) {
-    let seen = Rect::SCREEN.moved(Point::default() - pen.offset);
+    let seen = pen.seen();
     for mask in &world.scenery().masks {
         let colour = Z_PLANES[usize::from(mask.number) % Z_PLANES.len()];
         let covered: Vec<_> = seen.points().filter(|&it| mask.stencil.at(it).is_some()).collect();
@@ -233,109 +212,5 @@ fn draw_things(pen: &mut Pen, shapes: &[Shape], plan: &Plan, world: &World) {
             }
             _ => pen.dot(point, AREA, 3),
         }
-    }
-}
-
-impl Pen<'_> {
-    /// In the window, from halves of a pixel of the room.
-    fn place(&self, halves: Point) -> Point {
-        let along = |halves: i32, offset: i32, tube: i32, screen: usize| {
-            (i64::from(halves + 2 * offset) * i64::from(tube) / (2 * screen as i64)) as i32
-        };
-        let size = self.tube.size();
-        let (x, y) = (
-            along(halves.x, self.offset.x, size.x, Frame::WIDTH),
-            along(halves.y, self.offset.y, size.y, Frame::HEIGHT),
-        );
-        self.tube.start + Point::new(x, y)
-    }
-
-    fn middle_of(&self, pixel: Point) -> Point {
-        self.place(pixel + pixel + Point::new(1, 1))
-    }
-
-    fn shade(&mut self, area: Rect, colour: Rgb, percent: u16) {
-        let Rect { start, end } = area.within(self.tube);
-        if start.x < end.x && start.y < end.y {
-            self.canvas.tint(
-                start.x as usize..end.x as usize,
-                start.y as usize..end.y as usize,
-                colour,
-                percent,
-            );
-        }
-    }
-
-    fn tint(&mut self, Rect { start, end }: Rect, colour: Rgb, percent: u16) {
-        self.shade(
-            Rect { start: self.place(start + start), end: self.place(end + end) },
-            colour,
-            percent,
-        );
-    }
-
-    fn square(&mut self, middle: Point, side: i32, colour: Rgb) {
-        self.shade(
-            Rect::sized(middle - Point::new(side / 2, side / 2), Point::new(side, side)),
-            colour,
-            100,
-        );
-    }
-
-    fn dot(&mut self, pixel: Point, colour: Rgb, radius: i32) {
-        let (middle, side) = (self.middle_of(pixel), 2 * radius * self.scale as i32 + 1);
-        self.square(middle, side + 2, Rgb::BLACK);
-        self.square(middle, side, colour);
-    }
-
-    /// The window's pixels from one pixel of the room to another.
-    fn between(&self, from: Point, to: Point) -> impl Iterator<Item = Point> + use<> {
-        let (from, to) = (self.middle_of(from), self.middle_of(to));
-        let steps = (to.x - from.x).abs().max((to.y - from.y).abs());
-        (0..=steps).map(move |step| from.towards(to, step.into(), steps.into()))
-    }
-
-    fn line(&mut self, from: Point, to: Point, colour: Rgb, weight: i32) {
-        self.between(from, to)
-            .for_each(|point| self.square(point, weight * self.scale as i32, colour));
-    }
-
-    fn dotted(&mut self, from: Point, to: Point, colour: Rgb) {
-        self.between(from, to)
-            .step_by(4)
-            .for_each(|point| self.square(point, self.scale as i32, colour));
-    }
-
-    fn outline(&mut self, corners: &[Point], colour: Rgb, weight: i32) {
-        for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-            self.line(from, to, colour, weight);
-        }
-    }
-
-    /// In the middle of whatever part of `area` is in view.
-    fn label_within(&mut self, text: &str, area: Rect, colour: Rgb) {
-        let seen = area.within(Rect::SCREEN.moved(Point::default() - self.offset));
-        if !seen.is_empty() {
-            self.label(text, seen.centre(), colour);
-        }
-    }
-
-    /// Above a pixel, or as little below that as keeps it clear of other writing.
-    fn label(&mut self, text: &str, pixel: Point, colour: Rgb) {
-        let (width, height) = Canvas::measure(text, self.scale);
-        let size = Point::new(width as i32 + 2, height as i32);
-        let corners = Rect { end: self.tube.end - size, ..self.tube };
-        let wanted = corners.nearest(self.middle_of(pixel) - Point::new(size.x / 2, size.y + 1));
-        let mut tries = (0..4).map(|row| Rect::sized(wanted + Point::new(0, row * size.y), size));
-        let free = tries.find(|area| self.written.iter().all(|it| it.within(*area).is_empty()));
-        let area = free.unwrap_or(Rect::sized(wanted, size));
-        self.shade(area, Rgb::BLACK, 75);
-        self.canvas.write(
-            text,
-            (area.start.x as usize + 1, area.start.y as usize),
-            self.scale,
-            colour,
-        );
-        self.written.push(area);
     }
 }

@@ -63,8 +63,8 @@ pub(in crate::script) fn tokens(mut text: &str) -> impl Iterator<Item = (u32, To
     let mut line = 1;
     let next = move || {
         let (token, length) = first_of(text)?;
-        let (taken, start) = (&text[..length], line);
-        (text, line) = (&text[length..], line + taken.matches('\n').count() as u32);
+        let (passed, start) = (&text[..length], line);
+        (text, line) = (&text[length..], line + passed.matches('\n').count() as u32);
         Some(token.map(|token| (start, token)))
     };
     std::iter::from_fn(next).flatten()

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Run, Thread};
+use super::{News, Run, Thread};
 use crate::game::{LuaCode, Program, RoutineId, Value};
 use crate::world::CONSOLE_FILE;
 use crate::world::bytecode::Instruction;
@@ -178,7 +178,7 @@ impl Run<'_> {
             },
             Request::Set { variable, value } => {
                 *self.story_variable(&variable)? = within_limits(&value)?;
-                self.has_acted = true;
+                self.news = Some(News::Action);
                 Value::Nothing
             }
             Request::Breath => {
@@ -187,7 +187,7 @@ impl Run<'_> {
             }
             Request::Line { depth } => {
                 self.own_locals()?[2] = Value::Number(depth as i32);
-                (self.lua_lines, self.is_before_lua_line) = (self.lua_lines + 1, true);
+                (self.lua_lines, self.news) = (self.lua_lines + 1, Some(News::LuaLine));
                 Value::Nothing
             }
         };

@@ -49,7 +49,7 @@ fn arguments(parameters: &[Parameter], values: &[Value], program: &Program) -> O
     let mut readings = Vec::new();
     match values {
         _ if parameter.kind == Kind::Values => {
-            readings.push((Value::List(values.into()), values.len()))
+            readings.push((Value::List(values.into()), values.len()));
         }
         [Value::Number(x), Value::Number(y), ..] if parameter.kind != Kind::Value => {
             readings.extend([

@@ -1,5 +1,5 @@
 -- The Lua end of protocol.rs: runs each task's coroutine, and passes on what it asks of the engine.
--- library.lua builds what authors use on top of this.
+-- The other files here build what authors use on top of this.
 
 local _G, error, load, next, select, setmetatable, tostring, type =
   _G, error, load, next, select, setmetatable, tostring, type
@@ -14,7 +14,7 @@ local set_hook = _G["rheum set hook"]
 local MOST_LOADING_BREATHS = 500
 local MOST_TRACED = 12
 
--- library.lua adds the rest: turning values, and loading a game.
+-- They add the rest: turning values, and loading a game.
 local kernel = { functions = {} }
 
 -- What a yield is for. The hook yields nothing at all.

@@ -15,7 +15,13 @@ const MOST_FUEL: u64 = 8_000_000;
 /// Deeper than any value that the engine has.
 const MOST_DEPTH: usize = 40;
 
-const SOURCES: [&str; 2] = [include_str!("kernel.lua"), include_str!("library.lua")];
+const SOURCES: [&str; 5] = [
+    include_str!("kernel.lua"),
+    include_str!("values.lua"),
+    include_str!("tasks.lua"),
+    include_str!("standard.lua"),
+    include_str!("game.lua"),
+];
 const SERVE: &str = "rheum serve";
 const SET_HOOK: &str = "rheum set hook";
 const HOOK: &str = "rheum hook";

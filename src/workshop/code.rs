@@ -1,0 +1,81 @@
+//! Runs code that is typed, in whichever language it is.
+
+use anyhow::Result;
+use strum::VariantArray;
+
+use super::order::Order;
+use super::{Goal, Workshop};
+use crate::game::Value;
+use crate::script::{self, Entered, Extension, lua};
+use crate::session::Session;
+use crate::world::{Answer, Home, LuaCall, World};
+
+impl Workshop {
+    fn lua_call(&self, world: &World) -> Option<LuaCall> {
+        if let Home::Lua(call) = world.call_view(self.focus?)?.home { Some(call) } else { None }
+    }
+
+    /// A line is Lua in a Lua call, and elsewhere if it has Lua's marks and the game has Lua.
+    fn is_lua(&self, world: &World, text: &str) -> bool {
+        self.game.program.lua.is_some()
+            && (lua::looks_like_lua(text) || self.lua_call(world).is_some())
+    }
+
+    pub(super) fn is_unfinished(&self, world: &World, text: &str) -> bool {
+        if self.is_lua(world, text) {
+            lua::is_unfinished_lua(text)
+        } else {
+            script::is_unfinished(text)
+        }
+    }
+
+    fn compile(&self, world: &World, text: &str) -> Result<Entered> {
+        let game = world.game();
+        let in_lua = || lua::compile_lua_line(&game.program, text, self.lua_call(world));
+        if let Some(extension) = self.is_lua(world, text).then(in_lua).flatten() {
+            return Ok(Entered::Statements(extension));
+        }
+        let call = self.focus.and_then(|focus| world.call_view(focus));
+        let locals: Vec<_> =
+            call.into_iter().flat_map(|call| call.locals).map(|(name, _)| name).collect();
+        script::compile_line(game, text, &locals).or_else(|error| {
+            // It may be one of Lua's globals.
+            let is_one_word = text.chars().all(|it| it.is_alphanumeric() || it == '_');
+            let near = script::nearest(text, Order::VARIANTS.iter().map(Order::to_string));
+            let error = near.map_or(error, |order| {
+                anyhow::anyhow!("nothing is called `{text}`; did you mean `{order}`?")
+            });
+            is_one_word.then(in_lua).flatten().map(Entered::Statements).ok_or(error)
+        })
+    }
+
+    pub(super) fn run_code(&mut self, session: &mut Session, text: &str) -> Result<()> {
+        let game = session.world().game().clone();
+        let (Extension { program, routine }, is_question) =
+            match self.compile(session.world(), text)? {
+                Entered::Expression(extension) => (extension, true),
+                Entered::Statements(extension) => (extension, false),
+                Entered::Declarations(game) => {
+                    self.play_on_in(session, game.into());
+                    return Ok(());
+                }
+            };
+        let extended = game.with_code(program, text).into();
+        let lender = self.focus.filter(|_| !self.is_lua(session.world(), text));
+        let (answer, output) =
+            session.world_mut().run_line(extended, routine, lender, &mut self.debugger);
+        let has_stopped = self.hear(&output, session);
+        // While the world is halted the debugger is not told, and must not blame the next task.
+        self.debugger.look_afresh(session.world());
+        match answer? {
+            Answer::Value(value) if is_question || value != Value::Nothing => {
+                self.answer(value.to_string());
+            }
+            Answer::UnderWay(task) if !session.world().is_halted() => {
+                (self.goal, self.is_due) = (Some(Goal::EndOf(task)), !has_stopped);
+            }
+            Answer::Value(_) | Answer::UnderWay(_) => {}
+        }
+        Ok(())
+    }
+}
