@@ -25,7 +25,7 @@ use std::sync::Arc;
 use anyhow::Result;
 pub(crate) use bitmap::Bitmap;
 pub(crate) use costume::{AUTOMATIC, Animation, Cel, Costume, STAND, TALK, WALK};
-pub(crate) use files::Files;
+pub(crate) use files::{Bitmaps, Files};
 pub(crate) use floor::{BoxSet, Floor};
 pub(crate) use geometry::{Facing, Point, Rect};
 pub(crate) use lua::LuaCode;
@@ -59,10 +59,11 @@ impl Game {
     pub(crate) fn new(
         mut program: Program,
         media: Media,
-        files: Files,
+        mut files: Files,
         faults: &mut Faults,
     ) -> Result<Self> {
         let (scenery, darkness) = media.scenery(&program, faults);
+        files.bitmaps = Bitmaps::default();
         let digests: Vec<_> = files.contents.values().map(digest).collect();
         // The names of locals have no bearing on play.
         let symbols = std::mem::take(&mut program.symbols);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::game::Game;
+use crate::game::{Bitmaps, Game};
 use crate::script::{self, Declaration, Manuscript, Property, Revision, Sources};
 use crate::walk::GameSource;
 use crate::watch::Watch;
@@ -16,6 +16,7 @@ pub(crate) struct Project {
     watch: Option<Watch>,
     /// The files that the game uses, as the system names them. `None` while it does not build.
     used: Option<Vec<PathBuf>>,
+    bitmaps: Bitmaps,
     unsaved: Vec<Revision>,
     /// Saved or not, the latest last.
     undoable: Vec<Revision>,
@@ -25,8 +26,8 @@ pub(crate) struct Project {
 
 impl Project {
     pub(crate) fn new(source: GameSource, patches: &[PathBuf]) -> Self {
-        let (unsaved, undoable, notes) = Default::default();
-        Self { source, patches: patches.into(), watch: None, used: None, unsaved, undoable, notes }
+        let (bitmaps, unsaved, undoable, notes) = Default::default();
+        Self { source, patches: patches.into(), watch: None, used: None, bitmaps, unsaved, undoable, notes }
     }
 
     /// Begins to notice changes. This comes before the first build, so that none is missed.
@@ -71,11 +72,11 @@ impl Project {
 
     pub(crate) fn build(&mut self) -> Result<(Game, Sources)> {
         self.used = None;
-        let (mut game, mut sources) = if self.unsaved.is_empty() {
+        let (mut game, mut sources) = if self.folder().is_err() {
             self.source.open()?
         } else {
             let (manuscript, misfits) = self.manuscript()?;
-            let built = script::compile_in(self.folder()?, manuscript.sources()?)?;
+            let built = script::compile_in(self.folder()?, manuscript.sources()?, self.bitmaps.clone())?;
             // Only now: while the source is broken, a declaration may just seem to have gone.
             for (place, error) in misfits.into_iter().rev() {
                 let revision = self.unsaved.remove(place);

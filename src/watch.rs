@@ -11,7 +11,7 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use crate::files::InFile;
 
 /// An editor saves in several steps. It has done when nothing has happened for this long.
-const QUIET: Duration = Duration::from_millis(25);
+const QUIET: Duration = Duration::from_millis(15);
 
 /// A file that is written without end, such as a log, holds up the others no longer than this.
 const LONGEST_HOLD: Duration = Duration::from_millis(100);
@@ -28,7 +28,7 @@ pub(crate) struct Watch {
 
 impl Watch {
     /// How often to ask, for a change to show at once.
-    pub(crate) const INTERVAL: Duration = QUIET;
+    pub(crate) const INTERVAL: Duration = Duration::from_millis(25);
 
     pub(crate) fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
         let (events_in, events) = mpsc::channel();

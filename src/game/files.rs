@@ -1,9 +1,19 @@
 //! The files that a game is made from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+
+use super::Bitmap;
+use super::program::Clear;
+
+/// Pictures that have been decoded, each with its file's bytes. One build can leave them for the next.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bitmaps(Arc<Mutex<HashMap<(String, Option<Clear>), Decoded>>>);
+
+type Decoded = (Vec<u8>, Arc<Bitmap>);
 
 /// Files by their paths within the game. Those in a folder are read when first asked for, so that
 /// this ends up holding just what the game uses.
@@ -11,11 +21,12 @@ use anyhow::{Context, Result, bail, ensure};
 pub(crate) struct Files {
     folder: Option<PathBuf>,
     pub contents: BTreeMap<String, Vec<u8>>,
+    pub bitmaps: Bitmaps,
 }
 
 impl Files {
     pub(crate) fn in_folder(folder: &Path) -> std::io::Result<Self> {
-        Ok(Self { folder: Some(folder.canonicalize()?), contents: BTreeMap::new() })
+        Ok(Self { folder: Some(folder.canonicalize()?), ..Self::default() })
     }
 
     /// Reads a file and makes something of it. An error names the file.
@@ -29,6 +40,18 @@ impl Files {
             self.contents.insert(path.to_owned(), bytes);
         }
         decode(&self.contents[path]).with_context(|| path.to_owned())
+    }
+
+    pub(super) fn bitmap(&mut self, path: &str, clear: Option<Clear>) -> Result<Arc<Bitmap>> {
+        let (Bitmaps(known), key) = (self.bitmaps.clone(), (path.to_owned(), clear));
+        let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
+        self.decode(path, |bytes| {
+            if known.get(&key).is_none_or(|(earlier, _)| earlier != bytes) {
+                let bitmap = Bitmap::from_picture(&rheum_video::Picture::decode(bytes)?, clear);
+                known.insert(key.clone(), (bytes.into(), bitmap.into()));
+            }
+            Ok(known[&key].1.clone())
+        })
     }
 
     fn read(&self, path: &str) -> Result<Vec<u8>> {
@@ -48,7 +71,7 @@ impl Files {
 impl<P: Into<String>> FromIterator<(P, Vec<u8>)> for Files {
     fn from_iter<I: IntoIterator<Item = (P, Vec<u8>)>>(files: I) -> Self {
         Self {
-            folder: None,
+            folder: None, bitmaps: Bitmaps::default(),
             contents: files.into_iter().map(|(path, bytes)| (path.into(), bytes)).collect(),
         }
     }

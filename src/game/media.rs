@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use rheum_audio::{Sample, Score};
-use rheum_video::{Picture, Rgb};
+use rheum_video::Rgb;
 
 use super::palette::{Shared, Tally};
 use super::program::{CostumeSource, FontSource, FrameSource, PictureSource, Room};
@@ -98,9 +98,9 @@ fn by_name<S, T>(
 impl Media {
     /// Loads all that it can.
     pub(crate) fn load(program: &Program, files: &mut Files, faults: &mut Faults) -> Self {
-        let mut decoded = BTreeMap::new();
+        
         let load = |(place, source)| {
-            let bitmap = load_picture(source, files, &mut decoded);
+            let bitmap = load_picture(source, files);
             keep(Asset::Picture(PictureId(place as u16)), bitmap, faults).unwrap_or_default()
         };
         let mut media = Self {
@@ -266,17 +266,12 @@ impl Media {
 fn load_picture(
     source: &PictureSource,
     files: &mut Files,
-    decoded: &mut BTreeMap<String, Picture>,
 ) -> Result<Bitmap> {
     match source {
         PictureSource::Pixels(lines) => Bitmap::from_lines(lines),
         PictureSource::File { path, part, clear } => {
-            if !decoded.contains_key(path) {
-                decoded
-                    .insert(path.clone(), files.decode(path, |bytes| Ok(Picture::decode(bytes)?))?);
-            }
-            let whole = Bitmap::from_picture(&decoded[path], *clear);
-            part.map_or(Ok(whole.clone()), |part| whole.part(part)).with_context(|| path.clone())
+            let whole = files.bitmap(path, *clear)?;
+part.map_or_else(|| Ok(Bitmap::clone(&whole)), |part| whole.part(part)).with_context(|| path.clone())
         }
     }
 }

@@ -128,7 +128,7 @@ fn reloading_at_every_tick_with_all_its_numbers_shifted_changes_nothing_in_a_gam
         let name = path.strip_prefix(&folder).unwrap().to_str().unwrap();
         sources.add(name, &std::fs::read(&path).unwrap()).unwrap();
     }
-    let games = [night_ferry(), crate::script::compile_in(&folder, sources).unwrap().0.into()];
+    let games = [night_ferry(), crate::script::compile_in(&folder, sources, crate::game::Bitmaps::default()).unwrap().0.into()];
 
     let (mut plain, mut random) = (World::new(night_ferry()), fastrand::Rng::with_seed(3));
     let mut reloaded = plain.clone();
