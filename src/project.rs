@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::files;
 use crate::game::{Bitmaps, Game};
 use crate::script::{self, Declaration, Manuscript, Property, Revision, Sources};
 use crate::walk::GameSource;
@@ -27,7 +28,16 @@ pub(crate) struct Project {
 impl Project {
     pub(crate) fn new(source: GameSource, patches: &[PathBuf]) -> Self {
         let (bitmaps, unsaved, undoable, notes) = Default::default();
-        Self { source, patches: patches.into(), watch: None, used: None, bitmaps, unsaved, undoable, notes }
+        Self {
+            source,
+            patches: patches.into(),
+            watch: None,
+            used: None,
+            bitmaps,
+            unsaved,
+            undoable,
+            notes,
+        }
     }
 
     /// Begins to notice changes. This comes before the first build, so that none is missed.
@@ -70,13 +80,44 @@ impl Project {
         Ok((manuscript, misfits))
     }
 
+    /// A source file may be a link to one that is kept elsewhere.
+    fn watch_links(&mut self) -> Result<()> {
+        let (Ok(folder), Some(_)) = (self.folder(), &self.watch) else { return Ok(()) };
+        let links =
+            files::all_within(folder)?.into_iter().filter(|it| it.is_symlink() && it.is_file());
+        links
+            .into_iter()
+            .try_for_each(|link| self.watch.iter_mut().try_for_each(|watch| watch.add(&link)))
+    }
+
     pub(crate) fn build(&mut self) -> Result<(Game, Sources)> {
         self.used = None;
+        self.watch_links()?;
+        let folder = self.folder().ok().and_then(|folder| folder.canonicalize().ok());
+        let is_within = |patch: &&PathBuf| {
+            patch
+                .canonicalize()
+                .ok()
+                .zip(folder.as_ref())
+                .is_some_and(|(it, folder)| it.starts_with(folder))
+        };
+        if let Some(patch) = self
+            .patches
+            .iter()
+            .filter(is_within)
+            .find(|it| files::extension_of(it) == script::EXTENSION)
+        {
+            anyhow::bail!(
+                "{}: in the game's folder this is part of its source; keep a patch outside",
+                patch.display()
+            );
+        }
         let (mut game, mut sources) = if self.folder().is_err() {
             self.source.open()?
         } else {
             let (manuscript, misfits) = self.manuscript()?;
-            let built = script::compile_in(self.folder()?, manuscript.sources()?, self.bitmaps.clone())?;
+            let built =
+                script::compile_in(self.folder()?, manuscript.sources()?, self.bitmaps.clone())?;
             // Only now: while the source is broken, a declaration may just seem to have gone.
             for (place, error) in misfits.into_iter().rev() {
                 let revision = self.unsaved.remove(place);

@@ -82,9 +82,13 @@ pub(crate) fn compile_folder(folder: &Path) -> Result<(Game, Sources)> {
 }
 
 /// Compiles `sources`, with the other files of a folder.
-pub(crate) fn compile_in(folder: &Path, mut sources: Sources, bitmaps: Bitmaps) -> Result<(Game, Sources)> {
-let mut files = Files::in_folder(folder)?;
-files.bitmaps = bitmaps;
+pub(crate) fn compile_in(
+    folder: &Path,
+    mut sources: Sources,
+    bitmaps: Bitmaps,
+) -> Result<(Game, Sources)> {
+    let mut files = Files::in_folder(folder)?;
+    files.bitmaps = bitmaps;
     let title = files::name_of(&folder.canonicalize()?);
     Ok((compile(&mut sources, files, &title)?, sources))
 }

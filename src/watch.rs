@@ -44,10 +44,12 @@ impl Watch {
     }
 
     /// A file is watched through its folder, since editors put a new file in its place.
-    fn add(&mut self, path: &Path) -> Result<()> {
+    pub(crate) fn add(&mut self, path: &Path) -> Result<()> {
         let path = path.canonicalize()?;
+        if self.wanted.iter().any(|wanted| path.starts_with(wanted)) {
+            return Ok(());
+        }
         match path.parent().filter(|_| !path.is_dir()) {
-            Some(folder) if self.wanted.iter().any(|wanted| folder.starts_with(wanted)) => {}
             Some(folder) => self.watcher.watch(folder, RecursiveMode::NonRecursive)?,
             None => self.watcher.watch(&path, RecursiveMode::Recursive)?,
         }

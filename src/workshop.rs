@@ -149,7 +149,8 @@ impl Workshop {
     /// Brings a world from an earlier build, as after rewinding, into the latest.
     fn catch_up(&mut self, session: &mut Session) {
         if !Arc::ptr_eq(session.world().game(), &self.game) {
-            let news = session.world_mut().adopt(&self.game);
+            let game = self.with_running_lines(session.world());
+            let news = session.world_mut().adopt(&game);
             self.messages.extend(news.into_iter().map(Message::Answer));
         }
         self.debugger.look_afresh(session.world());

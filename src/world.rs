@@ -45,6 +45,7 @@ pub(crate) use observer::{Observer, Spot, Unobserved};
 pub(crate) use plan::Plan;
 pub(crate) use pointer::{Input, step_among};
 pub(crate) use rehearsal::{Phase, Rehearsal, Showing, reach_of};
+pub(crate) use reload::moved_lines;
 pub(crate) use save::{Heading, Save};
 pub(crate) use sentence::{Outcome, Sentence};
 use serde::{Deserialize, Serialize};

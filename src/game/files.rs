@@ -1,8 +1,8 @@
 //! The files that a game is made from.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -11,9 +11,9 @@ use super::program::Clear;
 
 /// Pictures that have been decoded, each with its file's bytes. One build can leave them for the next.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Bitmaps(Arc<Mutex<HashMap<(String, Option<Clear>), Decoded>>>);
+pub(crate) struct Bitmaps(Arc<Mutex<Decoded>>);
 
-type Decoded = (Vec<u8>, Arc<Bitmap>);
+type Decoded = HashMap<(String, Option<Clear>), (Vec<u8>, Arc<Bitmap>)>;
 
 /// Files by their paths within the game. Those in a folder are read when first asked for, so that
 /// this ends up holding just what the game uses.
@@ -71,7 +71,8 @@ impl Files {
 impl<P: Into<String>> FromIterator<(P, Vec<u8>)> for Files {
     fn from_iter<I: IntoIterator<Item = (P, Vec<u8>)>>(files: I) -> Self {
         Self {
-            folder: None, bitmaps: Bitmaps::default(),
+            folder: None,
+            bitmaps: Bitmaps::default(),
             contents: files.into_iter().map(|(path, bytes)| (path.into(), bytes)).collect(),
         }
     }

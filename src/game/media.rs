@@ -98,7 +98,6 @@ fn by_name<S, T>(
 impl Media {
     /// Loads all that it can.
     pub(crate) fn load(program: &Program, files: &mut Files, faults: &mut Faults) -> Self {
-        
         let load = |(place, source)| {
             let bitmap = load_picture(source, files);
             keep(Asset::Picture(PictureId(place as u16)), bitmap, faults).unwrap_or_default()
@@ -263,15 +262,13 @@ impl Media {
     }
 }
 
-fn load_picture(
-    source: &PictureSource,
-    files: &mut Files,
-) -> Result<Bitmap> {
+fn load_picture(source: &PictureSource, files: &mut Files) -> Result<Bitmap> {
     match source {
         PictureSource::Pixels(lines) => Bitmap::from_lines(lines),
         PictureSource::File { path, part, clear } => {
             let whole = files.bitmap(path, *clear)?;
-part.map_or_else(|| Ok(Bitmap::clone(&whole)), |part| whole.part(part)).with_context(|| path.clone())
+            part.map_or_else(|| Ok(Bitmap::clone(&whole)), |part| whole.part(part))
+                .with_context(|| path.clone())
         }
     }
 }

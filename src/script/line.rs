@@ -122,10 +122,7 @@ fn extend(
         (Declared::resuming(program.clone()), Vec::new(), Span::default());
     let routine = u16::try_from(program.routines.len()).map(RoutineId);
     let routine = routine.map_err(|_| Diagnostic::new(span, "the game has too many scripts"))?;
-    let (title, file) = (
-        sources.file(span.file).text.lines().next().unwrap_or_default().into(),
-        CONSOLE_FILE.into(),
-    );
+    let (title, file) = (sources.file(span.file).text.clone(), CONSOLE_FILE.into());
     declared.program.routines.push(Routine { title, file, ..Routine::default() });
     let parameters = locals.iter().map(|name| Word { name: name.clone(), span }).collect();
     declared.code.push(Code { routine, span, parameters, block, owner: Name::default() });

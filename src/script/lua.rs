@@ -31,7 +31,8 @@ const HANDLER_VALUES: u8 = 3;
 pub(super) fn link(declared: &mut Declared, sources: &Sources, entry: FileId) -> Checked<()> {
     let code = declared.program.lua.get_or_insert_default();
     let files = sources.files.iter().filter(|file| file.is_lua());
-    code.files.extend(files.map(|file| (file.path.clone(), file.text.clone())));
+    code.files
+        .extend(files.map(|file| (file.path.clone(), words::with_calls_bracketed(&file.text))));
     code.entries.push(sources.file(entry).path.clone());
     let commands = Command::all().filter(|it| !it.is_internal()).map(Command::name);
     code.reserved =
@@ -174,7 +175,7 @@ pub(crate) fn compile_lua_line(
         .chain(numbers.map(|it| Instruction::Number(it as i32)));
     let first: Vec<_> =
         values.zip(0..).flat_map(|(value, slot)| [value, Instruction::SetLocal(slot)]).collect();
-    let title = text.lines().next().unwrap_or_default().into();
+    let title = text.into();
     put_routine(
         &mut program,
         RoutineId(routine),
@@ -186,16 +187,19 @@ pub(crate) fn compile_lua_line(
 
 /// Whether a line has what only Lua would have.
 pub(crate) fn looks_like_lua(text: &str) -> bool {
-    let mut pairs = text.chars().zip(text.chars().skip(1));
-    let is_call = pairs.any(|(before, it)| it == '(' && before.is_alphanumeric());
-    is_call
-        || tokens(text).any(|(_, it)| {
-            matches!(
-                it,
-                Token::Symbol("=" | "==" | "~=" | ":" | "." | "..")
-                    | Token::Word("end" | "function" | "nil")
-            )
-        })
+    let is_mark = |(_, token)| matches!(token, Token::Symbol("=" | "==" | "~=" | ":" | "." | ".."));
+    let code = text.split("# ").next().unwrap_or_default();
+    let bare = code.split('"').step_by(2).collect::<Vec<_>>().join(" ");
+    let mut words = bare.split(|it: char| !it.is_alphanumeric() && !"-_".contains(it));
+    let mut pairs = bare.chars().zip(bare.chars().skip(1));
+    let is_colour = |it: &str| it.len() == 6 && it.chars().all(|it| it.is_ascii_hexdigit());
+    tokens(code).any(is_mark)
+        || bare.contains("--")
+        || bare.replace(' ', "").contains("{{")
+        || bare.strip_prefix('#').is_some_and(|rest| !is_colour(rest))
+        || words.clone().next().is_some_and(|first| first.contains('_'))
+        || words.any(|word| ["end", "function", "nil", "then", "do"].contains(&word))
+        || pairs.any(|(before, it)| it == '(' && before.is_alphanumeric())
 }
 
 /// Whether a block of Lua is still open.

@@ -1,11 +1,13 @@
 //! Runs code that is typed, in whichever language it is.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use strum::VariantArray;
 
 use super::order::Order;
 use super::{Goal, Workshop};
-use crate::game::Value;
+use crate::game::{Game, Value};
 use crate::script::{self, Entered, Extension, lua};
 use crate::session::Session;
 use crate::world::{Answer, Home, LuaCall, World};
@@ -46,6 +48,25 @@ impl Workshop {
                 anyhow::anyhow!("nothing is called `{text}`; did you mean `{order}`?")
             });
             is_one_word.then(in_lua).flatten().map(Entered::Statements).ok_or(error)
+        })
+    }
+
+    /// The latest game, with each line that a world is still running compiled again.
+    pub(super) fn with_running_lines(&self, world: &World) -> Arc<Game> {
+        let old = &world.game().program;
+        world.running_lines().fold(self.game.clone(), |game, id| {
+            let text = old.routine(id).map_or("", |routine| &routine.title);
+            let entered = if old.is_lua(id) {
+                lua::compile_lua_line(&game.program, text, None).map(Entered::Statements)
+            } else {
+                script::compile_line(&game, text, old.locals_at(id, 0)).ok()
+            };
+            match entered {
+                Some(Entered::Statements(it) | Entered::Expression(it)) => {
+                    game.with_code(it.program, text).into()
+                }
+                _ => game,
+            }
         })
     }
 

@@ -59,7 +59,18 @@ impl Workshop {
                 "there are no breakpoints or watches",
             ),
             Order::Break => vec![self.debugger.add_breakpoint(rest, &self.game.program)?],
-            Order::Watch => vec![self.debugger.add_watch(rest, world)?],
+            Order::Watch => {
+                let locals = self.focused(world).into_iter().flat_map(|(_, call)| call.locals);
+                let words: Vec<_> =
+                    rest.split(|it: char| !it.is_alphanumeric() && !"-_.".contains(it)).collect();
+                let local = locals
+                    .map(|(name, _)| name)
+                    .find(|it| !it.as_str().is_empty() && words.contains(&it.as_str()));
+                local.map_or(Ok(()), |name| {
+                    Err(anyhow::anyhow!("`{name}` is a local, and cannot be watched"))
+                })?;
+                vec![self.debugger.add_watch(rest, world)?]
+            }
             _ => return self.act(session, order, rest),
         };
         self.messages.extend(lines.into_iter().map(Message::Answer));

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
-use similar::{DiffOp, TextDiff};
 
 use crate::game::Program;
 use crate::script::{Extension, Sources, compile_expression, lua};
 use crate::walk::suggestion;
-use crate::world::{CONSOLE_FILE, Observer, Serial, Spot, World};
+use crate::world::{CONSOLE_FILE, Observer, Serial, Spot, World, moved_lines};
 
 #[derive(Default)]
 pub(super) struct Debugger {
@@ -66,13 +65,18 @@ impl Breakpoint {
             let names = program.scripts.keys().map(crate::game::Name::as_str);
             let script = program
                 .scripts
-                .get(place.replace('_', "-").as_str())
-                .or(program.scripts.get(place))
-                .with_context(|| {
+                .get(place)
+                .or(program.scripts.get(place.replace('_', "-").as_str()));
+            let is_meant = |id| {
+                script.is_some_and(|it| it.routine == id)
+                    || program
+                        .routine(id)
+                        .is_some_and(|it| it.title.strip_prefix("function ") == Some(place))
+            };
+            let (_, file, line) =
+                program.stops().find(|(id, ..)| is_meant(*id)).with_context(|| {
                     format!("write `break FILE:LINE` or `break SCRIPT`{}", suggestion(place, names))
                 })?;
-            let (_, file, line) = (program.stops().find(|(id, ..)| *id == script.routine))
-                .with_context(|| format!("{place} has no line to stop at"))?;
             return Ok(Self { file: file.into(), line });
         };
         let line =
@@ -110,14 +114,8 @@ impl Breakpoint {
         let Some((old, new)) = old.text_of(&self.file).zip(new.text_of(&self.file)) else {
             return self;
         };
-        let place = self.line.saturating_sub(1) as usize;
-        let moved = |change: &DiffOp| {
-            let (old, new) = (change.old_range(), change.new_range());
-            old.contains(&place)
-                .then(|| new.start + (place - old.start).min(new.len().saturating_sub(1)))
-        };
-        let place = TextDiff::from_lines(old, new).ops().iter().find_map(moved).unwrap_or(place);
-        Self { line: place as u32 + 1, ..self }
+        let moved = moved_lines(old, new).get(self.line.saturating_sub(1) as usize).copied();
+        Self { line: moved.unwrap_or(self.line), ..self }
     }
 }
 

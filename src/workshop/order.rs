@@ -74,8 +74,8 @@ pub(super) enum Order {
 impl Order {
     /// The order that a line begins with, and the rest of the line.
     pub(super) fn of(line: &str) -> Option<(Self, &str)> {
-        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let rest = rest.trim();
+        let word = line.split(char::is_whitespace).next()?;
+        let rest = line[word.len()..].split(" # ").next().unwrap_or_default().trim();
         // A game may well have a variable called `step`.
         let is_code =
             rest.split_whitespace().next().is_some_and(|it| ["is", "+=", "-=", "="].contains(&it));

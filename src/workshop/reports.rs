@@ -6,7 +6,7 @@ use crate::world::{CONSOLE_FILE, CallView, Focus, TaskView, World};
 /// Such as `script pay, a.rheum:12: coins -= 1`.
 pub(super) fn place(CallView { title, file, line, .. }: &CallView, sources: &Sources) -> String {
     if file == CONSOLE_FILE {
-        return format!("the console's `{title}`");
+        return format!("the console's `{}`", title.replace('\n', " "));
     }
     let text = sources.line(file, *line).map(|text| format!(": {}", text.trim()));
     format!("{title}, {file}:{line}{}", text.unwrap_or_default())

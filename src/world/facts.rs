@@ -181,8 +181,12 @@ impl World {
 
     /// In words, all that Lua's globals and handlers lead to, and the locals of a task.
     fn lua_data(&self, task: Option<super::Serial>) -> Option<String> {
-        let reply =
-            self.game.program.lua.as_ref().map(|_| self.lua.ask(&Message::Describe { task }));
+        let reply = self
+            .game
+            .program
+            .lua
+            .as_ref()
+            .map(|_| self.lua.aside().send(Message::Describe { task }));
         if let Ok(Reply::Description { text }) = reply? { Some(text) } else { None }
     }
 

@@ -162,6 +162,13 @@ impl World {
         }
     }
 
+    /// The routines of the console's lines that are still running.
+    pub(crate) fn running_lines(&self) -> impl Iterator<Item = RoutineId> {
+        self.tasks()
+            .filter(|task| task.origin == Origin::Console)
+            .filter_map(|task| task.thread.routine())
+    }
+
     /// Goes back to the game without the console's lines, if none of those is still running.
     pub(crate) fn shed_lines(&mut self, plain: &Arc<Game>) {
         if !Arc::ptr_eq(&self.game, plain)

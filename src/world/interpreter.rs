@@ -151,6 +151,7 @@ impl World {
     /// routine changes is forgotten.
     pub(crate) fn evaluate(&self, program: &Program, routine: RoutineId) -> Result<Value> {
         let (mut world, mut thread) = (self.clone(), Thread::new(program, routine, Vec::new()));
+        world.lua = self.lua.aside();
         world
             .start_task(routine, Vec::new(), Origin::Event, None)
             .context("there are too many tasks")?;

@@ -14,6 +14,8 @@ impl World {
     /// each task that could not go on from its place.
     pub(crate) fn adopt(&mut self, game: &Arc<Game>) -> Vec<String> {
         let old = std::mem::replace(&mut self.game, game.clone());
+        let choosers: Vec<_> =
+            self.tasks().filter(|it| it.wait == Some(Wait::Choice)).map(|it| it.serial).collect();
         let (shown, program) = (self.story.room.clone(), &game.program);
         self.story.adapt_to(program);
         let mut news: Vec<_> =
@@ -38,6 +40,13 @@ impl World {
             self.end_room_tasks();
         }
         self.show_some_room();
+        // A dialogue that has been edited makes its offers at once, even in a game that is paused.
+        for place in 0..self.live.tasks.len() {
+            let task = &self.live.tasks[place];
+            if choosers.contains(&task.serial) && task.wait.is_none() && !task.has_ended {
+                self.run_task(place, &mut super::Unobserved);
+            }
+        }
         news
     }
 
@@ -63,8 +72,7 @@ impl World {
         }
         if carried == Carried::Gone {
             task.has_ended = true;
-            return (task.origin != Origin::Console)
-                .then(|| format!("`{title}` has gone, and its task ends"));
+            return Some(format!("`{title}` has gone, and its task ends"));
         }
         task.holds = task.holds.saturating_sub(old_holds) + task.thread.holds(new);
         (carried == Carried::FromTop).then(|| format!("`{title}` has new locals, and starts again"))
@@ -81,4 +89,14 @@ impl World {
         }
         self.live.sounds = sounds;
     }
+}
+
+/// For each line of a text, the number of the line that has taken its place.
+pub(crate) fn moved_lines(old: &str, new: &str) -> Vec<u32> {
+    let moved = |change: &similar::DiffOp| {
+        let new = change.new_range();
+        (0..change.old_range().len())
+            .map(move |at| (new.start + at.min(new.len().saturating_sub(1))) as u32 + 1)
+    };
+    similar::TextDiff::from_lines(old, new).ops().iter().flat_map(moved).collect()
 }

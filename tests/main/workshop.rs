@@ -101,6 +101,18 @@ fn a_patch_replaces_code_in_a_built_game_and_nothing_else() {
     }
 }
 
+#[test]
+fn a_patch_among_the_games_own_source_is_refused() {
+    let folder = Folder::new();
+    write_game(&folder);
+    folder.write("game/fix.rheum", "script greet whom { log 1 }");
+    assert!(
+        folder
+            .refusal("rheum console game --patch game/fix.rheum")
+            .ends_with("keep a patch outside")
+    );
+}
+
 struct Bench<'a> {
     desktop: &'a Desktop,
     window: Window<'a>,

@@ -70,9 +70,44 @@ pub(in crate::script) fn tokens(mut text: &str) -> impl Iterator<Item = (u32, To
     std::iter::from_fn(next).flatten()
 }
 
+const KEYWORDS: [&str; 13] = [
+    "and", "or", "not", "in", "if", "elseif", "then", "else", "while", "until", "do", "repeat",
+    "return",
+];
+
+/// Makes `say "x"` into `say ("x")`. The runtime counts a bare text as being on the line of whatever
+/// follows it, so that a debugger would go there and back.
+pub(super) fn with_calls_bracketed(mut text: &str) -> String {
+    let (mut result, mut can_be_called) = (String::new(), false);
+    while let Some((token, length)) = first_of(text) {
+        let is_argument = can_be_called && matches!(token, Some(Token::Text(_)));
+        result.extend(if is_argument {
+            ["(", &text[..length], ")"]
+        } else {
+            ["", &text[..length], ""]
+        });
+        can_be_called = match token {
+            None => can_be_called,
+            Some(Token::Word(word)) => !KEYWORDS.contains(&word),
+            Some(token) => is_argument || matches!(token, Token::Symbol(")" | "]")),
+        };
+        text = &text[length..];
+    }
+    result
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_text_that_is_an_argument_is_bracketed() {
+        let code = "say 'a'; x = 'b' or 'c' -- f 'd'\nreturn t[1] [[e]]";
+        assert_eq!(
+            with_calls_bracketed(code),
+            "say ('a'); x = 'b' or 'c' -- f 'd'\nreturn t[1] ([[e]])"
+        );
+    }
 
     #[test]
     fn comments_and_texts_hide_what_is_in_them() {

@@ -37,6 +37,8 @@ fn the_console_takes_either_language() {
         ("story.coins = story.coins + 1\nstory.coins / 4, ann.x", "2.5, 0"),
         ("for n = 1, 2 do\n visits[n] = { n = n }\nend\nvisits", "{{n = 1}, {n = 2}}"),
         ("ann:put(5, 6)\nposition-of ann", "5,6"),
+        ("if true then\n end_game()\nend\n-- Done.\n#visits", "2"),
+        ("end-game", ""),
         ("ann.x.y.z", "error: attempt to index a number value (field 'x')"),
     ] {
         assert_eq!(author.enter(lines), answer, "{lines}");
@@ -72,4 +74,21 @@ fn an_edit_replaces_functions_restarts_a_changed_script_and_keeps_the_data() {
     assert_eq!(author.enter("visits\ncoins"), "{2, 3}\n4");
     assert!(author.edit("log \"b\"", "log(").starts_with("_system.lua:10: "));
     assert_eq!(author.logs_in(10), ["b"]);
+}
+
+#[test]
+fn a_task_in_old_code_is_found_at_the_lines_that_it_has_moved_to() {
+    let mut author = Author::of_files(&[(
+        "_system.lua",
+        "function BOOT()\n while true do\n  log 'a'\n  sleep_for(9)\n end\nend\n",
+    )]);
+    author.enter("tick");
+    author.edit("function", "-- One.\nfunction");
+    author.edit("-- One.", "-- One.\n-- Two.");
+    assert_eq!(
+        author.enter("break BOOT\ndelete\nbreak _system:5"),
+        "breakpoint 1 at _system.lua:4\nbreakpoint 2 at _system.lua:5"
+    );
+    assert!(author.enter("continue").ends_with("_system.lua:5: log 'a'"));
+    assert!(author.enter("next").ends_with("_system.lua:6: sleep_for(9)"));
 }

@@ -81,6 +81,23 @@ fn a_line_that_is_being_said_and_choices_on_offer_change_at_once() {
 }
 
 #[test]
+fn a_dialogue_typed_at_the_console_follows_edit_after_edit_and_a_rewind() {
+    let mut author = Author::of(r#"dialogue chat { choice "One" { log 1 }; choice "Two" }"#);
+    assert_eq!(author.enter("chat\ntick 5\nrewind 2"), "1. One\n2. Two\nat tick 6\nat tick 4");
+    author.edit("log 1", "log 2");
+    author.edit("{ choice", "{ choice \"Zero\"; choice");
+    assert_eq!(author.session.world().choices(), ["Zero", "One", "Two"]);
+}
+
+#[test]
+fn a_handler_is_told_from_its_namesakes_by_its_code() {
+    let mut author = Author::of("on start { sleep-for 5; log 1 }");
+    author.enter("tick");
+    author.edit("on start", "on start { log 0 }\non start");
+    assert_eq!(author.logs_in(9), ["1"]);
+}
+
+#[test]
 fn control_follows_a_cut_scene_that_is_put_round_a_sleeper_or_taken_away() {
     let mut author = Author::of("on start {\n sleep-for 9\n log 1\n}");
     author.enter("tick");
@@ -128,7 +145,13 @@ fn reloading_at_every_tick_with_all_its_numbers_shifted_changes_nothing_in_a_gam
         let name = path.strip_prefix(&folder).unwrap().to_str().unwrap();
         sources.add(name, &std::fs::read(&path).unwrap()).unwrap();
     }
-    let games = [night_ferry(), crate::script::compile_in(&folder, sources, crate::game::Bitmaps::default()).unwrap().0.into()];
+    let games = [
+        night_ferry(),
+        crate::script::compile_in(&folder, sources, crate::game::Bitmaps::default())
+            .unwrap()
+            .0
+            .into(),
+    ];
 
     let (mut plain, mut random) = (World::new(night_ferry()), fastrand::Rng::with_seed(3));
     let mut reloaded = plain.clone();

@@ -71,7 +71,7 @@ fn going_to_a_room_skips_the_cut_scene_and_takes_the_player_along() {
         author.enter("go attic\n[coins, room-of ann, position-of ann]"),
         "a.rheum:7: up\n[4, attic, 20,10]"
     );
-    assert_eq!(author.enter("go attic"), "a.rheum:7: up");
+    assert_eq!(author.enter("go attic  # Again."), "a.rheum:7: up");
 }
 
 #[test]

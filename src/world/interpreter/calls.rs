@@ -51,7 +51,9 @@ impl Thread {
         };
         let lua_views = |depth: usize| {
             let question = Message::Inspect { coroutine: Coroutine { task, depth } };
-            let Ok(Reply::Frames { frames }) = world.lua.ask(&question) else { return Vec::new() };
+            let Ok(Reply::Frames { frames }) = world.lua.aside().send(question) else {
+                return Vec::new();
+            };
             let views = frames.into_iter().enumerate().map(|(frame, it)| CallView {
                 title: it.title,
                 file: it.place.file,

@@ -26,6 +26,9 @@ pub(in crate::world) fn fit(
     if let Some(found) = namesakes().find_map(fitted) {
         return Ok(found);
     }
+    if let ("start-script", Some(Value::Text(script))) = (name.as_str(), values.first()) {
+        bail!("there is no script {script}");
+    }
     let forms: Vec<_> = namesakes().map(signature).collect();
     let given: Vec<_> = values
         .iter()

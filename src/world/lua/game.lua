@@ -117,7 +117,8 @@ function Object.__newindex(object, key, value)
   if type(key) == "string" and manifest.commands["set_" .. key] then
     command("set_" .. key, object, value)
   elseif type(key) == "string" and manifest.commands[key .. "_of"] then
-    command(key .. "_of", object, value == nil and "" or value)
+    if key ~= "state" then fail("the field %s cannot be set; use a command such as put or face", key) end
+    command("state_of", object, value == nil and "" or value)
   else
     fields[names[object]][key] = value
   end

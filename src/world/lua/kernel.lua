@@ -77,6 +77,32 @@ local protected = load([[
 ]], "=protected")
 pcall, xpcall = protected(pcall), protected(xpcall)
 
+-- Code from before an edit may still be running. So each version of a file is a chunk with a name of
+-- its own, and for an old one there is a list of where its lines are now.
+local chunks, versions = {}, {}
+
+function kernel.chunk_of(path)
+  local name = versions[path] and path .. "#" .. versions[path] or path
+  chunks[name] = chunks[name] or { file = path }
+  return "@" .. name
+end
+
+local function follow_edit(path, moves)
+  versions[path] = (versions[path] or 1) + 1
+  for _, chunk in next, chunks do
+    if chunk.file == path then
+      local lines = {}
+      for old, line in next, chunk.lines or moves do lines[old] = chunk.lines and moves[line] or line end
+      chunk.lines = lines
+    end
+  end
+end
+
+local function place_in(name, line)
+  local chunk = chunks[name]
+  return chunk and { file = chunk.file, line = chunk.lines and chunk.lines[line] or line }
+end
+
 -- The calls in the game's own files, the innermost first.
 local function frames_of(co, most, frames)
   frames = frames or {}
@@ -85,10 +111,8 @@ local function frames_of(co, most, frames)
   while #frames < most do
     local info = getinfo(co, level, "Sl")
     if not info then break end
-    if sub(info.source, 1, 1) == "@" and info.currentline > 0 then
-      local place = { file = sub(info.source, 2), line = info.currentline }
-      frames[#frames + 1] = { co = co, level = level, place = place }
-    end
+    local place = info.currentline > 0 and place_in(sub(info.source, 2), info.currentline)
+    if place then frames[#frames + 1] = { co = co, level = level, place = place } end
     level = level + 1
   end
   return frames
@@ -109,10 +133,11 @@ local function failure(co, problem)
   local file, line, rest = match(text, "^([^\n]-):(%d+): (.*)")
   if file == "rheum" or file == "protected" or file == "<console>" then
     text = rest
-  elseif file and kernel.files[file] then
+  elseif chunks[file or false] then
+    local place = place_in(file, line + 0)
     text = rest
-    if not trace[1] or trace[1].file ~= file or trace[1].line ~= line + 0 then
-      trace = { { file = file, line = line + 0 }, unpack(trace) }
+    if not trace[1] or trace[1].file ~= place.file or trace[1].line ~= place.line then
+      trace = { place, unpack(trace) }
     end
   end
   return { kind = "failed", text = text, trace = trace }
@@ -136,8 +161,9 @@ local function load_game(manifest)
   return failure(co, "this has run too long while the game loads")
 end
 
-function serve.load(manifest)
-  local reply = load_game(manifest)
+function serve.load(message)
+  for path, moves in next, message.moves do follow_edit(path, moves) end
+  local reply = load_game(message.manifest)
   kernel.end_loading()
   return reply
 end

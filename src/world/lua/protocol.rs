@@ -23,7 +23,11 @@ pub(in crate::world) struct Coroutine {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(in crate::world) enum Message {
     /// Runs the game's files, at the start or after an edit.
-    Load(Arc<Manifest>),
+    Load {
+        manifest: Arc<Manifest>,
+        /// For each file that has been edited, the new number of each of its old lines.
+        moves: BTreeMap<String, Vec<u32>>,
+    },
     /// Coroutines of tasks that are not `alive` are forgotten.
     Start {
         coroutine: Coroutine,

@@ -6,7 +6,7 @@ local concat, pack, gsub = table.concat, table.pack, string.gsub
 local command, fail, library = kernel.command, kernel.fail, kernel.library
 
 function kernel.run_file(path)
-  local code, problem = load(kernel.files[path], "@" .. path, "t")
+  local code, problem = load(kernel.files[path], kernel.chunk_of(path), "t")
   if not code then error(problem, 0) end
   return code()
 end

@@ -1,7 +1,7 @@
 -- Tasks and their handles, cut-scenes and dialogues.
 
 local kernel = _G["rheum kernel"]
-local ipairs, rawget, setmetatable, type = ipairs, rawget, setmetatable, type
+local ipairs, next, rawget, setmetatable, type = ipairs, next, rawget, setmetatable, type
 local pack, unpack, format, match = table.pack, table.unpack, string.format, string.match
 local floor, getinfo = math.floor, debug.getinfo
 local ask, command, export_all, exported = kernel.ask, kernel.command, kernel.export_all, kernel.exported
@@ -134,7 +134,14 @@ local function converse(choices, owner)
   end
 end
 
+local CHOICE_KEYS = { true, true, once = true, silently = true, when = true }
+
 function library.dialogue(choices)
+  for _, choice in ipairs(choices) do
+    for key in next, choice do
+      if not CHOICE_KEYS[key] then fail("a choice has once, silently and when, but no %s", key) end
+    end
+  end
   local caller = getinfo(2, "S")
-  library.cut_scene(converse, choices, caller and match(caller.source, "^@(.*)") or "lua")
+  library.cut_scene(converse, choices, caller and match(caller.source, "^@([^#]*)") or "lua")
 end

@@ -37,7 +37,17 @@ pub(in crate::world) fn counterpart(
         [before, after] if before.len() == 1 && after.len() == 1 => Some(after[0]),
         _ => None,
     };
-    in_new.get(in_old.iter().position(|it| *it == id)?).copied().or_else(moved)
+    let (place, ours) = (in_old.iter().position(|it| *it == id)?, Outline::of(old, id)?);
+    let others: Vec<_> =
+        in_old.iter().filter(|it| **it != id).filter_map(|&it| Outline::of(old, it)).collect();
+    let likeness = |(at, &candidate): (usize, &RoutineId)| {
+        let theirs = Outline::of(new, candidate)?;
+        let is_free = theirs.is_like(&ours) || !others.iter().any(|other| other.is_like(&theirs));
+        let changes = capture_diff_slices(Algorithm::Patience, &ours.texts(), &theirs.texts());
+        let shared = similar::get_diff_ratio(&changes, ours.steps.len(), theirs.steps.len());
+        is_free.then_some(((shared * 1000.0) as u32, at == place, candidate))
+    };
+    in_new.iter().enumerate().filter_map(likeness).max().map(|(.., it)| it).or_else(moved)
 }
 
 /// A routine, without the numbers that one build gives to names and places.
