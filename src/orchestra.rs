@@ -42,7 +42,7 @@ impl Conductor {
                 serial: playing.serial,
                 audio: game.media.sounds.get(&playing.sound)?.clone(),
                 role: playing.until_tick.map_or(Role::Music, |_| Role::Effect(priority)),
-                from: duration_of(world.ticks_played().saturating_sub(playing.since_tick)),
+                from: duration_of(playing.ticks_in_at(world.ticks_played())),
             })
         });
         let cues = stops.chain(starts).collect();

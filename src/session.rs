@@ -298,12 +298,25 @@ impl Session {
     }
 }
 
-/// The card that a session is shown on. Its dither and colours are chosen afresh for each room.
+#[derive(PartialEq, Eq)]
+enum Subject {
+    Room(Option<Name>),
+    Film(Name),
+}
+
+impl Subject {
+    fn of(world: &World) -> Self {
+        world.film().cloned().map_or_else(|| Self::Room(world.story().room.clone()), Self::Film)
+    }
+}
+
+/// The card that a session is shown on. Its dither and colours are chosen afresh for each room
+/// and each film.
 pub(crate) struct Projector {
     pub backend: &'static dyn Backend,
     pub settings: Settings,
     /// What they were chosen for.
-    room: (Option<Name>, Arc<Media>),
+    subject: (Subject, Arc<Media>),
     converter: Converter,
     is_blank: bool,
 }
@@ -314,11 +327,11 @@ impl Projector {
         settings: Settings,
         session: &Session,
     ) -> Result<Self> {
-        let converter = Converter::new(backend, &session.world.scenery().palette.scene, &settings)?;
+        let converter = Converter::new(backend, session.world.scene(), &settings)?;
         Ok(Self {
             backend,
             settings,
-            room: (session.world.story().room.clone(), session.world.game().media.clone()),
+            subject: (Subject::of(&session.world), session.world.game().media.clone()),
             converter,
             is_blank: true,
         })
@@ -334,8 +347,8 @@ impl Projector {
 
     /// Draws the session and brings the card up to date. Says whether it looks any different.
     pub(crate) fn update(&mut self, session: &mut Session) -> Result<bool> {
-        let (room, media) = &self.room;
-        if *room != session.world.story().room || !Arc::ptr_eq(media, &session.world.game().media) {
+        let (subject, media) = &self.subject;
+        if *subject != Subject::of(&session.world) || !Arc::ptr_eq(media, &session.world.game().media) {
             *self = Self::new(self.backend, self.settings, session)?;
         }
         let light = |frame: &Frame| (frame.palette().cycled(), frame.palette().fade);

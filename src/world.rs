@@ -11,6 +11,7 @@ pub(crate) mod commands;
 mod deed;
 mod draw;
 mod facts;
+mod film;
 mod haste;
 mod inspect;
 mod interpreter;
@@ -93,6 +94,8 @@ struct Live {
     speeches: Vec<speech::Speech>,
     text_speed: TextSpeed,
     sounds: Vec<Playing>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    screening: Option<film::Screening>,
     fading: rooms::Fading,
     shakes_until_tick: u64,
     controls: pointer::Controls,
@@ -222,6 +225,7 @@ impl World {
             self.notice_collisions();
             self.end_speeches();
             self.end_sounds();
+            self.end_film();
             if observer.is_attentive() && observer.halts_after_change(self, None) {
                 self.halted_at = Some(0);
                 return;
@@ -247,6 +251,7 @@ impl World {
         }
         self.live.fading.finish();
         self.hush_sounds_after(first_unheard);
+        self.catch_track_up();
     }
 
     /// Whether there is nothing for the player to do but watch or skip.

@@ -35,7 +35,7 @@ pub(crate) enum Motion {
 enum Content {
     Picture(Picture),
     Film(Box<Footage>),
-    /// With the scene for which a card's colours are chosen: in a game, its room's.
+    /// With the scene for which a card's colours are chosen: in a game, its room's or its film's.
     Frame(Box<Frame>, Scene),
     Dump {
         memory: Vec<u8>,
@@ -62,7 +62,7 @@ impl Art {
 
     /// What a player sees at this tick.
     pub(crate) fn of_world(name: &str, world: &World) -> Self {
-        let scene = world.scenery().palette.scene.clone();
+        let scene = world.scene().clone();
         Self { path: name.into(), content: Content::Frame(Box::new(world.frame()), scene) }
     }
 

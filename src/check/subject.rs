@@ -21,6 +21,7 @@ pub(super) enum Sort {
     Variable,
     Constant,
     Sound,
+    Film,
     Costume,
     Font,
     Cursor,

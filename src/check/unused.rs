@@ -27,7 +27,11 @@ pub(super) fn check(playable: &Flow, outline: &Outline) -> Vec<Finding> {
     report(Sort::Script, scripts.map(|it| it.0).collect(), "is never run", "call it");
     let variables = program.variables.keys().filter(|name| !flow.is_read(name));
     report(Sort::Variable, variables.collect(), "is never read", "test it somewhere");
-    let sounds = outside(program.sounds.keys(), &flow.given_as(Kind::Sound));
+    let films = outside(program.films.keys(), &flow.given_as(Kind::Film));
+    report(Sort::Film, films, "is never played", "play it with `play-film`");
+    let mut heard = flow.given_as(Kind::Sound);
+    heard.extend(program.films.values().filter_map(|film| film.sound.clone()));
+    let sounds = outside(program.sounds.keys(), &heard);
     report(Sort::Sound, sounds, "is never played", "play it with `start-sound` or `start-music`");
     let fonts = outside(program.fonts.keys(), &fonts_in_use(flow));
     report(Sort::Font, fonts, "is never used", "give it to an actor, an interface or the menu");

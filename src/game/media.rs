@@ -1,6 +1,7 @@
-//! A game's pictures, costumes, fonts and sounds, decoded and ready.
+//! A game's pictures, costumes, fonts, sounds and films, decoded and ready.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -10,7 +11,7 @@ use rheum_video::Rgb;
 use super::palette::{Shared, Tally};
 use super::program::{CostumeSource, FontSource, FrameSource, PictureSource, Room};
 use super::{
-    Bitmap, Costume, Files, Floor, Name, PictureId, Point, Program, RoomPalette, aseprite,
+    Bitmap, Costume, Files, Film, Floor, Name, PictureId, Point, Program, RoomPalette, aseprite,
 };
 use crate::font::Font;
 
@@ -21,6 +22,7 @@ pub(crate) enum Asset {
     Costume(Name),
     Font(Name),
     Sound(Name),
+    Film(Name),
     Room(Name),
 }
 
@@ -73,6 +75,7 @@ pub(crate) struct Media {
     pub costumes: BTreeMap<Name, Costume>,
     pub fonts: BTreeMap<Name, Font>,
     pub sounds: BTreeMap<Name, Audio>,
+    pub films: BTreeMap<Name, Arc<Film>>,
     no_picture: Bitmap,
 }
 
@@ -113,6 +116,9 @@ impl Media {
             by_name(&program.fonts, Asset::Font, faults, |_, it| media.load_font(it, files));
         media.sounds = by_name(&program.sounds, Asset::Sound, faults, |_, it| {
             files.decode(&it.path, |bytes| Audio::read(bytes).map(Some))
+        });
+        media.films = by_name(&program.films, Asset::Film, faults, |_, it| {
+            files.decode(&it.path, |bytes| Ok(Some(Film::read(bytes, it, &program.colours)?.into())))
         });
         media
     }

@@ -47,6 +47,8 @@ pub(crate) struct Program {
     pub fonts: BTreeMap<Name, FontSource>,
     pub cursors: BTreeMap<Name, Cursor>,
     pub sounds: BTreeMap<Name, Sound>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub films: BTreeMap<Name, super::FilmSource>,
     pub interfaces: BTreeMap<Name, Interface>,
     pub pictures: Vec<PictureSource>,
     pub listeners: Vec<Listener>,

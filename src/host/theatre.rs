@@ -118,8 +118,10 @@ impl Theatre {
         let (device, generation) = (self.loudspeakers.device(), self.session.generation());
         let Some(player) = self.loudspeakers.player() else { return };
         player.set_volume(if device.is_some() { self.session.volume() } else { 0.0 });
-        // The music goes on under the menu, so that the volume can be set by ear.
-        let is_held = self.workbench.as_ref().is_some_and(Workbench::is_paused);
+        // The music goes on under the menu, so that the volume can be set by ear. A film's sound
+        // would run ahead of its picture.
+        let is_held = self.workbench.as_ref().is_some_and(Workbench::is_paused)
+            || self.session.is_in_menu() && self.session.world().film().is_some();
         player.set_paused(self.session.is_paused() || is_held);
         if is_held {
             // Ticks may be run or taken back in silence, and the music must then find its place.
@@ -191,6 +193,8 @@ impl Show for Theatre {
         let (now, mut has_changed) = (Instant::now(), false);
         if now.saturating_duration_since(self.next_tick) > LONGEST_CATCH_UP {
             self.next_tick = now;
+            // The sound has gone on meanwhile, and a film's must come back to its picture.
+            self.podium.take_if(|_| self.session.world().film().is_some());
         }
         if self.next_tick <= now {
             while self.next_tick <= now {

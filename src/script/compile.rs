@@ -196,7 +196,7 @@ impl Compiler<'_, '_> {
         let words: Vec<_> =
             self.declared.values.values().map(|it| (it.word.clone(), it.is_constant)).collect();
         for (word, is_constant) in words {
-            let clash = [Kind::Thing, Kind::Room, Kind::Script, Kind::Sound, Kind::State]
+            let clash = [Kind::Thing, Kind::Room, Kind::Script, Kind::Sound, Kind::Film, Kind::State]
                 .into_iter()
                 .find(|&it| self.is_a(it, &word.name));
             let clash = clash

@@ -1,6 +1,7 @@
 //! Reads the declarations into a [`Program`], and lists the code that is still to be compiled.
 
 mod arguments;
+mod film;
 mod interface;
 mod media;
 mod patch;
@@ -24,7 +25,7 @@ use crate::world::commands::{Command, Kind};
 /// One value of each place in the bytecode stands for none.
 pub(super) const MAX_PLACES: usize = u16::MAX as usize;
 
-pub(super) const DECLARATIONS: [&str; 17] = [
+pub(super) const DECLARATIONS: [&str; 18] = [
     "game",
     "include",
     "room",
@@ -39,6 +40,7 @@ pub(super) const DECLARATIONS: [&str; 17] = [
     "costume",
     "font",
     "sound",
+    "film",
     "cursor",
     "interface",
     "menu",
@@ -311,6 +313,7 @@ impl<'a, 'e> Declarer<'a, 'e> {
             "costume" => self.costume(arguments),
             "font" => self.font(arguments),
             "sound" => self.sound(arguments),
+            "film" => self.film(arguments),
             "cursor" => self.cursor(arguments),
             "interface" => self.interface(arguments),
             "menu" => {

@@ -31,13 +31,21 @@ pub(crate) fn game(source: &str) -> Arc<Game> {
 }
 
 pub(crate) fn game_with_files(source: &str, files: &[(&str, Vec<u8>)]) -> Arc<Game> {
+    Arc::new(try_compile(source, ferry_and(files)).unwrap_or_else(|error| panic!("{error}")))
+}
+
+fn ferry_and(files: &[(&str, Vec<u8>)]) -> Files {
     let mut all = Files::in_folder(&project_path("testdata/game")).unwrap();
     all.contents.extend(files.iter().map(|(path, bytes)| ((*path).to_owned(), bytes.clone())));
-    Arc::new(try_compile(source, all).unwrap_or_else(|error| panic!("{error}")))
+    all
 }
 
 pub(crate) fn errors(source: &str) -> String {
-    try_compile(source, Files::in_folder(&project_path("testdata/game")).unwrap())
+    errors_with_files(source, &[])
+}
+
+pub(crate) fn errors_with_files(source: &str, files: &[(&str, Vec<u8>)]) -> String {
+    try_compile(source, ferry_and(files))
         .err()
         .expect(source)
         .to_string()

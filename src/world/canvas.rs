@@ -1,9 +1,14 @@
 //! The screen that the engine draws on, afresh for each frame.
 
+mod projection;
+
+use std::sync::Arc;
+
 use rheum_video::{Frame, Marking, Palette};
 
+use self::projection::Projection;
 use crate::font::Font;
-use crate::game::{Bitmap, Point, Rect};
+use crate::game::{Bitmap, Film, Point, Rect};
 
 /// The entries that text is written in.
 #[derive(Clone, Copy)]
@@ -15,6 +20,9 @@ pub(crate) struct Ink {
 pub(crate) struct Canvas {
     indices: Vec<u8>,
     markings: Vec<Marking>,
+    /// Where a film shows through.
+    is_clear: Vec<bool>,
+    film: Option<Projection>,
 }
 
 /// How a bitmap is put on the canvas.
@@ -50,19 +58,38 @@ fn offset_of(point: Point) -> usize {
 impl Canvas {
     pub(crate) fn new() -> Self {
         let pixels = Frame::WIDTH * Frame::HEIGHT;
-        Self { indices: vec![0; pixels], markings: vec![Marking::Art; pixels] }
+        Self { indices: vec![0; pixels], markings: vec![Marking::Art; pixels], is_clear: vec![false; pixels], film: None }
+    }
+
+    /// Puts a frame of a film behind the canvas, or takes it away.
+    pub(super) fn put_behind(&mut self, frame: Option<(&Arc<Film>, usize)>) {
+        let earlier = self.film.take();
+        self.film = frame.and_then(|(film, frame)| Projection::of(film, frame, earlier));
+    }
+
+    /// Lets the film show wherever nothing more is drawn.
+    pub(super) fn clear(&mut self) {
+        self.is_clear.fill(true);
+        self.markings.fill(Marking::Art);
     }
 
     /// Makes `frame` the same as this. Only the strips that differ become dirty.
+    /// `palette` is what it was drawn in, which over a film gives way to the film's.
     pub(crate) fn commit(&self, frame: &mut Frame, palette: Palette) {
+        let over_film =
+            self.film.as_ref().map(|film| film.behind(&self.indices, &self.is_clear, &palette));
+        let (indices, palette) = match &over_film {
+            Some((indices, palette)) => (indices, palette.clone()),
+            None => (&self.indices, palette),
+        };
         // The sizes are the frame's own.
-        frame.replace(&self.indices, &self.markings).ok();
+        frame.replace(indices, &self.markings).ok();
         *frame.palette_mut() = palette;
     }
 
     fn plot(&mut self, point: Point, entry: u8, marking: Marking) {
         let at = offset_of(point);
-        (self.indices[at], self.markings[at]) = (entry, marking);
+        (self.indices[at], self.markings[at], self.is_clear[at]) = (entry, marking, false);
     }
 
     pub(crate) fn fill(&mut self, area: Rect, entry: u8, marking: Marking) {
@@ -70,6 +97,7 @@ impl Canvas {
         for y in (area.start.y..area.end.y).filter(|_| !area.is_empty()) {
             let line = offset_of(Point { y, ..area.start })..offset_of(Point { y, ..area.end });
             self.indices[line.clone()].fill(entry);
+            self.is_clear[line.clone()].fill(false);
             self.markings[line].fill(marking);
         }
     }

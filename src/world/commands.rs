@@ -4,6 +4,7 @@
 #![expect(clippy::unnecessary_wraps, reason = "the table needs one signature for all")]
 
 mod actors;
+mod films;
 mod kind;
 mod rooms;
 mod tasks;
@@ -25,6 +26,7 @@ pub(crate) static GROUPS: &[(&str, &[Command])] = &[
     ("Actors", actors::COMMANDS),
     ("Things", things::COMMANDS),
     ("Rooms, sound and the interface", rooms::COMMANDS),
+    ("Films", films::COMMANDS),
     ("Tasks", tasks::COMMANDS),
     ("Values", values::COMMANDS),
 ];

@@ -37,7 +37,10 @@ impl World {
             Marking::Art,
         );
         canvas.fill(interface.view, 0, Marking::Art);
-        if is_lit {
+        canvas.put_behind(self.film_frame());
+        if is_lit && self.film().is_some() {
+            canvas.clear();
+        } else if is_lit {
             canvas.copy(
                 &scenery.entries,
                 Rect::sized(self.room_offset(), scenery.size),

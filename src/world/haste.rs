@@ -9,6 +9,7 @@ impl World {
     /// Makes the next tick end every line and walk, and stand for half a second. Unlike skipping,
     /// this changes the order in which tasks that run side by side get things done.
     pub(crate) fn hurry(&mut self) {
+        self.brake_film(LEAP_TICKS as u64);
         self.live.tick = self.live.after(LEAP_TICKS - 1);
         self.count_idle_ticks(LEAP_TICKS - 1);
         self.live.speeches.clear();

@@ -96,6 +96,8 @@ impl World {
             Some(Wait::Camera) => "waits for the camera".into(),
             Some(Wait::Choice) => "waits for the player's choice".into(),
             Some(Wait::Task(other)) => format!("waits for task {}", other.0),
+            Some(Wait::Film { frame: Some(frame), .. }) => format!("waits for frame {frame}"),
+            Some(Wait::Film { frame: None, .. }) => "waits for the film".into(),
             Some(Wait::Named(name)) => format!("waits for {name}"),
         }
     }

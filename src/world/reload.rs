@@ -36,6 +36,7 @@ impl World {
             }
         }
         self.renew_sounds(&old);
+        self.renew_film(&old);
         if self.story.room != shown {
             self.end_room_tasks();
         }

@@ -1,5 +1,7 @@
 //! What is sounding. That follows from ticks alone; the host makes the device agree.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Serial, World};
@@ -12,8 +14,18 @@ pub(crate) struct Playing {
     pub since_tick: u64,
     /// `None` for the music, which loops.
     pub until_tick: Option<u64>,
+    /// How far into the sound it began.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from_tick: Option<u64>,
     /// Begun in a part that was skipped. Scripts that wait for it still wait.
     is_hushed: bool,
+}
+
+impl Playing {
+    /// How far into the sound it has got by the world's `tick`.
+    pub(crate) fn ticks_in_at(&self, tick: u64) -> u64 {
+        tick.saturating_sub(self.since_tick).saturating_add(self.from_tick.unwrap_or(0))
+    }
 }
 
 impl World {
@@ -25,6 +37,7 @@ impl World {
                 sound: speech.recording.clone()?,
                 since_tick: speech.since_tick,
                 until_tick: Some(speech.until_tick),
+                from_tick: None,
                 is_hushed: false,
             })
         });
@@ -38,13 +51,14 @@ impl World {
         ticks.max(1) as i32
     }
 
-    fn play(&mut self, sound: &Name, until_tick: Option<u64>) {
+    fn play(&mut self, sound: &Name, from_tick: Option<u64>, until_tick: Option<u64>) {
         let (serial, since_tick) = (self.live.next_serial(), self.live.tick);
         self.live.sounds.push(Playing {
             serial,
             sound: sound.clone(),
             since_tick,
             until_tick,
+            from_tick,
             is_hushed: false,
         });
     }
@@ -52,7 +66,16 @@ impl World {
     /// Starts an effect, afresh if it is sounding.
     pub(super) fn start_sound(&mut self, sound: &Name) {
         self.stop_sound(sound);
-        self.play(sound, Some(self.live.after(self.ticks_of(sound))));
+        self.play(sound, None, Some(self.live.after(self.ticks_of(sound))));
+    }
+
+    /// The same for whatever it has between two of its own ticks.
+    pub(super) fn start_excerpt(&mut self, sound: &Name, ticks: Range<u64>) {
+        self.stop_sound(sound);
+        let length = ticks.end.min(self.ticks_of(sound) as u64).saturating_sub(ticks.start);
+        if length > 0 {
+            self.play(sound, Some(ticks.start), Some(self.live.tick + length));
+        }
     }
 
     /// A line whose recording is stopped stays for its time.
@@ -71,7 +94,7 @@ impl World {
         if let Some(music) =
             music.as_ref().filter(|_| self.live.sounds.iter().all(|it| it.until_tick.is_some()))
         {
-            self.play(music, None);
+            self.play(music, None, None);
         }
         self.story.music = music;
     }

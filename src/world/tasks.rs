@@ -52,9 +52,14 @@ pub(crate) enum Wait {
     AllSpeech,
     Camera,
     Choice,
-    /// For every thing, sound and script that has this name.
+    /// For every thing, sound, film and script that has this name.
     Named(Name),
     Task(Serial),
+    /// For a frame of one lap of a film; or with none, for its end.
+    Film {
+        lap: Serial,
+        frame: Option<usize>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -143,7 +148,12 @@ impl World {
         self.end_tasks(|task| task.room.is_some() && task.holds == 0);
     }
 
+    /// A film hides the room, so it holds control as a cut-scene does.
     pub(super) fn is_control_held(&self) -> bool {
+        self.is_in_cut_scene() || self.film().is_some()
+    }
+
+    fn is_in_cut_scene(&self) -> bool {
         self.tasks().any(|task| task.holds > 0)
     }
 
@@ -179,7 +189,7 @@ impl World {
         // A task that dies in a cut-scene gives the input back, and must not leave the player in the dark.
         let cut_short = self.live.tasks.iter().any(|task| task.has_ended && task.holds > 0);
         self.live.tasks.retain(|task| !task.has_ended);
-        if cut_short && self.has_control() {
+        if cut_short && !self.is_in_cut_scene() && !self.story.is_over {
             self.start_fade(Fade::LIT, 0);
         }
     }
@@ -214,6 +224,8 @@ impl World {
             Wait::Camera => self.story.camera.heading_for.is_none(),
             Wait::Choice => task.offers.is_empty(),
             Wait::Task(serial) => *serial == task.serial || !self.has_task(*serial),
+            Wait::Film { lap, frame } => self.has_film_reached(*lap, *frame),
+            Wait::Named(name) if self.film() == Some(name) => false,
             Wait::Named(name) => {
                 let is_running =
                     self.tasks().any(|other| other.serial != task.serial && other.runs(name));

@@ -1,6 +1,7 @@
 //! The world as players and authors meet it.
 
 mod drawing;
+mod films;
 mod language;
 #[cfg(feature = "lua")]
 mod lua;

@@ -22,7 +22,7 @@ impl<'a> Declarer<'a, '_> {
     }
 
     /// A backslash in a path is Windows' way to part folders, and no escape.
-    fn path(&self, arguments: &mut Arguments) -> Checked<String> {
+    pub(super) fn path(&self, arguments: &mut Arguments) -> Checked<String> {
         let span = arguments.span();
         arguments.text()?;
         Ok(self.sources.text(span).trim_matches('"').replace('\\', "/"))

@@ -31,6 +31,7 @@ pub(crate) enum Kind {
     Room,
     Script,
     Sound,
+    Film,
     Costume,
     Cursor,
     Interface,
@@ -40,6 +41,7 @@ pub(crate) enum Kind {
     Animation,
     Box,
     Cycle,
+    Part,
     Facing,
     Manner,
     Switch,
@@ -63,6 +65,8 @@ impl Kind {
             Self::Room => "a room",
             Self::Script => "a script",
             Self::Sound => "a sound",
+            Self::Film => "a film",
+            Self::Part => "a part of a film",
             Self::Costume => "a costume",
             Self::Cursor => "a cursor",
             Self::Interface => "an interface",
@@ -75,7 +79,7 @@ impl Kind {
             Self::Facing => "front, back, left or right",
             Self::Manner => "once, looping or holding",
             Self::Switch => "on or off",
-            Self::Subject => "a thing, a sound, a script, message, camera or fade",
+            Self::Subject => "a thing, a sound, a film, a script, message, camera or fade",
         }
     }
 
@@ -98,6 +102,8 @@ impl Kind {
             Self::Room => program.rooms.keys().collect(),
             Self::Script => program.scripts.keys().collect(),
             Self::Sound => program.sounds.keys().collect(),
+            Self::Film => program.films.keys().collect(),
+            Self::Part => program.films.values().flat_map(|film| film.parts.keys()).collect(),
             Self::Costume => program.costumes.keys().collect(),
             Self::Cursor => program.cursors.keys().collect(),
             Self::Interface => program.interfaces.keys().collect(),
@@ -115,6 +121,7 @@ impl Kind {
                 .things
                 .keys()
                 .chain(program.sounds.keys())
+                .chain(program.films.keys())
                 .chain(program.scripts.keys())
                 .collect(),
             _ => Vec::new(),
@@ -144,16 +151,17 @@ impl Kind {
             Self::Room => program.rooms.contains_key(name),
             Self::Script => program.scripts.contains_key(name),
             Self::Sound => program.sounds.contains_key(name),
+            Self::Film => program.films.contains_key(name),
             Self::Costume => program.costumes.contains_key(name),
             Self::Cursor => program.cursors.contains_key(name),
             Self::Interface => program.interfaces.contains_key(name),
             Self::Verb => program.verbs.contains_key(name),
             Self::Font => program.fonts.contains_key(name),
-            Self::Subject => [Self::Thing, Self::Sound, Self::Script]
+            Self::Subject => [Self::Thing, Self::Sound, Self::Film, Self::Script]
                 .iter()
                 .any(|it| it.is_declared(program, name)),
-            // Each belongs to some thing or room, in which the command will look for it.
-            Self::State | Self::Animation | Self::Box | Self::Cycle => true,
+            // Each belongs to some thing, room or film, in which the command will look for it.
+            Self::State | Self::Animation | Self::Box | Self::Cycle | Self::Part => true,
             _ => false,
         }
     }

@@ -37,7 +37,7 @@ pub(super) const COMMANDS: &[Command] = &[
     Command::new(
         80,
         "wait-for SUBJECT",
-        "Waits until a thing has stopped walking, talking and gesturing; until a sound or a script has ended; or for `message`, `camera` or `fade`.",
+        "Waits until a thing has stopped walking, talking and gesturing; until a sound, a film or a script has ended; or for `message`, `camera` or `fade`.",
         Waiting(wait_for),
     ),
     Command::new(

@@ -83,10 +83,17 @@ fn a_film_of_too_many_colours_has_one_palette_with_true_black_and_keeps_its_ligh
             let ours = colours_of(projector.frame());
             let still = colours_of(&Frame::from_picture(picture, Fit::Contain, None));
             assert_eq!(ours[100 * 320], Rgb::BLACK);
+            let sum = |all: &[Rgb], channel: usize| all.iter().map(|&it| light(it)[channel]).sum();
+            let [ours, still]: [[f64; 3]; 2] =
+                [ours, still].map(|all| [0, 1, 2].map(|channel| sum(&all, channel)));
             let luminance = |[red, green, blue]: [f64; 3]| 0.21 * red + 0.72 * green + 0.07 * blue;
-            let sum = |all: &[Rgb]| all.iter().map(|&it| luminance(light(it))).sum::<f64>();
-            let ratio = sum(&ours) / sum(&still);
+            let ratio = luminance(ours) / luminance(still);
             assert!((0.95..1.05).contains(&ratio), "frame {number}: {ratio}");
+            // Colours are merged by how they look, and a dim channel beside bright ones hardly
+            // shows. So each channel's error is measured against all the light, and not its own.
+            let errors = [0, 1, 2].map(|it| (ours[it] - still[it]).abs() / luminance(still));
+            println!("ZZ {number} {errors:?} {ours:?} {still:?}");
+            assert!(errors.iter().all(|&error| error < 0.05), "frame {number}: {errors:?}");
         }
     }
 }
