@@ -348,7 +348,9 @@ impl Projector {
     /// Draws the session and brings the card up to date. Says whether it looks any different.
     pub(crate) fn update(&mut self, session: &mut Session) -> Result<bool> {
         let (subject, media) = &self.subject;
-        if *subject != Subject::of(&session.world) || !Arc::ptr_eq(media, &session.world.game().media) {
+        if *subject != Subject::of(&session.world)
+            || !Arc::ptr_eq(media, &session.world.game().media)
+        {
             *self = Self::new(self.backend, self.settings, session)?;
         }
         let light = |frame: &Frame| (frame.palette().cycled(), frame.palette().fade);

@@ -118,7 +118,8 @@ impl Media {
             files.decode(&it.path, |bytes| Audio::read(bytes).map(Some))
         });
         media.films = by_name(&program.films, Asset::Film, faults, |_, it| {
-            files.decode(&it.path, |bytes| Ok(Some(Film::read(bytes, it, &program.colours)?.into())))
+            files
+                .decode(&it.path, |bytes| Ok(Some(Film::read(bytes, it, &program.colours)?.into())))
         });
         media
     }

@@ -196,9 +196,10 @@ impl Compiler<'_, '_> {
         let words: Vec<_> =
             self.declared.values.values().map(|it| (it.word.clone(), it.is_constant)).collect();
         for (word, is_constant) in words {
-            let clash = [Kind::Thing, Kind::Room, Kind::Script, Kind::Sound, Kind::Film, Kind::State]
-                .into_iter()
-                .find(|&it| self.is_a(it, &word.name));
+            let clash =
+                [Kind::Thing, Kind::Room, Kind::Script, Kind::Sound, Kind::Film, Kind::State]
+                    .into_iter()
+                    .find(|&it| self.is_a(it, &word.name));
             let clash = clash
                 .map(Kind::in_words)
                 .or(statement_words().any(|it| it == word.as_str()).then_some("a command"));

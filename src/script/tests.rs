@@ -45,10 +45,7 @@ pub(crate) fn errors(source: &str) -> String {
 }
 
 pub(crate) fn errors_with_files(source: &str, files: &[(&str, Vec<u8>)]) -> String {
-    try_compile(source, ferry_and(files))
-        .err()
-        .expect(source)
-        .to_string()
+    try_compile(source, ferry_and(files)).err().expect(source).to_string()
 }
 
 pub(crate) fn midi_note(key: u8, half_seconds: u8) -> Vec<u8> {

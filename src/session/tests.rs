@@ -142,3 +142,31 @@ fn text_of_any_colour_is_lit_on_the_cards_with_few() {
         }
     }
 }
+
+#[test]
+fn the_card_takes_a_films_colours_under_the_menu_too_and_then_the_rooms_again() {
+    let (first, second) = (Rgb([0x20, 0x82, 0x41]), Rgb([0xA2, 0x41, 0x20]));
+    let mut gif = rheum_video::GifWriter::new(Vec::new());
+    for colour in [first, second] {
+        gif.push(&rheum_video::Picture::true_colour(4, 3, vec![colour; 12]).unwrap(), 6).unwrap();
+    }
+    let source =
+        r#"room r { background "rooms/quay.png" }; film f "a.gif"; on key { play-film f }"#;
+    let game = crate::script::tests::game_with_files(source, &[("a.gif", gif.finish().unwrap())]);
+    let mut session = Session::new(World::new(game), Shelf::default());
+    let mut projector =
+        Projector::new(backend("vga16").unwrap(), Settings::default(), &session).unwrap();
+    let mut after = |request, ticks| {
+        session.request(request);
+        (0..ticks).for_each(|_| drop(session.tick()));
+        projector.update(&mut session).unwrap();
+        let picture = projector.screen().show().unwrap().picture;
+        (picture.rgb_at(20, 20), projector.converter().inks().to_vec())
+    };
+    let room = after(Request::Input(Input::SkipLine), 1);
+    let film = after(Request::Input(Input::Key('z')), 1);
+    assert!(film.0 == first && film.1 != room.1);
+    assert_eq!(after(Request::Menu, 30).0, first);
+    assert_eq!(after(Request::Menu, 6), (second, film.1));
+    assert_eq!(after(Request::Escape, 1), room);
+}

@@ -58,7 +58,12 @@ fn offset_of(point: Point) -> usize {
 impl Canvas {
     pub(crate) fn new() -> Self {
         let pixels = Frame::WIDTH * Frame::HEIGHT;
-        Self { indices: vec![0; pixels], markings: vec![Marking::Art; pixels], is_clear: vec![false; pixels], film: None }
+        Self {
+            indices: vec![0; pixels],
+            markings: vec![Marking::Art; pixels],
+            is_clear: vec![false; pixels],
+            film: None,
+        }
     }
 
     /// Puts a frame of a film behind the canvas, or takes it away.

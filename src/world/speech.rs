@@ -106,7 +106,8 @@ impl World {
 
     pub(super) fn draw_speeches(&self, canvas: &mut Canvas) {
         let subtitles = self.subtitle_area();
-        let (view, margin) = (subtitles.unwrap_or(self.interface().view), Point::new(MARGIN, MARGIN));
+        let (view, margin) =
+            (subtitles.unwrap_or(self.interface().view), Point::new(MARGIN, MARGIN));
         let mut taken: Vec<Rect> = Vec::new();
         for speech in &self.live.speeches {
             let (font, colour, anchor) = match &speech.voice {
@@ -118,7 +119,8 @@ impl World {
                     (
                         thing.declared.font.as_ref(),
                         colour,
-                        (thing.is_on_show() && subtitles.is_none()).then(|| head + self.room_offset()),
+                        (thing.is_on_show() && subtitles.is_none())
+                            .then(|| head + self.room_offset()),
                     )
                 }
             };
@@ -141,7 +143,8 @@ impl World {
 
             let width = page.iter().map(|line| font.width_of(line)).max().unwrap_or(0);
             let size = Point::new(width, page.len() as i32 * font.line_height());
-            let anchor = anchor.unwrap_or(Point::new(area.centre().x, subtitles.map_or(0, |it| it.end.y)));
+            let anchor =
+                anchor.unwrap_or(Point::new(area.centre().x, subtitles.map_or(0, |it| it.end.y)));
             let block = place(size, anchor, area, &taken);
             taken.push(block);
             let ink = self.ink(colour.unwrap_or(Rgb::WHITE.into()));

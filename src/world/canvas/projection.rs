@@ -85,6 +85,7 @@ fn lend(
         let place = (0..free.len()).min_by_key(|&place| loss(free[place]))?;
         Some(free.remove(place))
     };
-    let entry = |&colour| Some((colour, reserved.get(&colour).copied().or_else(|| borrow(colour))?));
+    let entry =
+        |&colour| Some((colour, reserved.get(&colour).copied().or_else(|| borrow(colour))?));
     wanted.iter().filter_map(entry).collect()
 }

@@ -137,7 +137,8 @@ fn a_save_at_any_tick_goes_on_alike() {
     let mut player = watching(blues(10), script);
     for _ in 0..90 {
         let file = player.world.save().unwrap();
-        let mut loaded = World::load(player.world.game.clone(), &Save::read(&file).unwrap()).unwrap();
+        let mut loaded =
+            World::load(player.world.game.clone(), &Save::read(&file).unwrap()).unwrap();
         player.wait(1);
         loaded.tick(&[]);
         assert!(loaded.is_in_step_with(&player.world) && loaded.frame() == player.world.frame());
@@ -164,7 +165,8 @@ fn a_film_that_is_edited_goes_on_and_one_that_has_gone_ends() {
 
 #[test]
 fn words_keep_their_colour_and_the_film_its_own_and_both_fade() {
-    let script = r#"meanwhile play-film intro; wait-for-frame 1; narrate "Hi" in #ff8800; fade-out"#;
+    let script =
+        r#"meanwhile play-film intro; wait-for-frame 1; narrate "Hi" in #ff8800; fade-out"#;
     let mut player = watching(full_of(|at| [0, at, 99]), script);
     let (bare, orange) = (player.world.frame(), Rgb([0xFF, 0x88, 0]));
     assert!((0..320).all(|x| colour_at(&bare, Point::new(x, 0)).0[1] == (x * 256 / 320) as u8));
@@ -186,10 +188,14 @@ fn subtitles_stand_out_from_their_outline_in_every_mode_over_any_palette() {
     for film in [blues(10), full_of(|at| [0, 0, at / 4]), full_of(|at| [255, 200, 128 + at / 2])] {
         let world = watching(film, script).world;
         let (frame, words) = (world.frame(), pixels_of(&world, Rgb::WHITE));
-        let outline: Vec<_> =
-            words.iter().map(|&it| it + Point::new(0, 1)).filter(|it| !words.contains(it)).collect();
+        let outline: Vec<_> = words
+            .iter()
+            .map(|&it| it + Point::new(0, 1))
+            .filter(|it| !words.contains(it))
+            .collect();
         for &backend in BACKENDS {
-            let mut converter = Converter::new(backend, world.scene(), &Settings::default()).unwrap();
+            let mut converter =
+                Converter::new(backend, world.scene(), &Settings::default()).unwrap();
             converter.draw(&frame).unwrap();
             let shown = converter.screen().show().unwrap().picture;
             let brightness = |points: &[Point]| {
@@ -230,7 +236,10 @@ fn faults_are_told_at_their_lines() {
     }
     for (script, message) in [
         ("go-to-frame 1", "no film is on show"),
-        ("meanwhile play-film intro; go-to-frame 10", "intro has no frame 10; its frames are 0 to 9"),
+        (
+            "meanwhile play-film intro; go-to-frame 10",
+            "intro has no frame 10; its frames are 0 to 9",
+        ),
     ] {
         assert_eq!(watching(blues(10), script).logged(), [message]);
     }

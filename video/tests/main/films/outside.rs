@@ -43,7 +43,9 @@ fn ffmpeg_reads_every_kind_of_chunk_as_we_do() {
     let command = "ffmpeg -v error -f flic -i - -fps_mode passthrough -f rawvideo -pix_fmt rgb24 -";
     let (theirs, ours) = (pipe(command, &flic::every_chunk()), all_rgb(&flic::every_chunk()));
     assert_eq!(theirs.len(), ours.len());
-    // ffmpeg loses the pixel that a word delta gives for the end of a line of odd width.
+    // ffmpeg loses the pixel that a word delta gives for the end of a line, seemingly in the line's
+    // padding: it keeps it at a width of 64, and not at 5 or 63. Pillow keeps it at all three, as
+    // we do, and `every_kind_of_chunk_draws_on_a_picture_of_odd_width` checks its value.
     let is_lost = |at: usize| (2..5).contains(&(at / 45)) && at % 45 / 3 == 4;
     assert_eq!((0..ours.len()).find(|&at| ours[at] != theirs[at] && !is_lost(at)), None);
 }
