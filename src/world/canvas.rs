@@ -72,10 +72,11 @@ impl Canvas {
         self.film = frame.and_then(|(film, frame)| Projection::of(film, frame, earlier));
     }
 
-    /// Lets the film show wherever nothing more is drawn.
-    pub(super) fn clear(&mut self) {
-        self.is_clear.fill(true);
-        self.markings.fill(Marking::Art);
+    /// Lets the film show on so many lines from the top, wherever nothing more is drawn.
+    pub(super) fn clear(&mut self, lines: i32) {
+        let end = offset_of(Point::new(0, lines.clamp(0, Rect::SCREEN.end.y)));
+        self.is_clear[..end].fill(true);
+        self.markings[..end].fill(Marking::Art);
     }
 
     /// Makes `frame` the same as this. Only the strips that differ become dirty.

@@ -39,7 +39,7 @@ impl World {
         canvas.fill(interface.view, 0, Marking::Art);
         canvas.put_behind(self.film_frame());
         if is_lit && self.film().is_some() {
-            canvas.clear();
+            canvas.clear(self.film_lines());
         } else if is_lit {
             canvas.copy(
                 &scenery.entries,

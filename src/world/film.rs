@@ -95,6 +95,13 @@ impl World {
         self.film_now().map_or(&self.scenery().palette.scene, |now| &now.film.scene)
     }
 
+    /// A film has all the screen's lines, but for a panel of choices below the view.
+    pub(super) fn film_lines(&self) -> i32 {
+        let (view, choices) = (self.interface().view, self.interface().choices);
+        let has_panel = self.choosing().is_some() && view.end.y <= choices.start.y;
+        if has_panel { choices.start.y } else { Rect::SCREEN.end.y }
+    }
+
     /// Where speech goes while a film is on show.
     pub(super) fn subtitle_area(&self) -> Option<Rect> {
         let choices = self.choosing().map(|_| self.interface().choices.start.y);
@@ -203,9 +210,8 @@ impl World {
             Manner::Looping | Manner::Holding if !self.has_task(course.task) => self.stop_film(),
             Manner::Once if now.has_run_out() => self.stop_film(),
             Manner::Looping if now.has_run_out() => {
-                if self.play_film(&film.clone(), course.clone()).is_err() {
-                    self.stop_film();
-                }
+                let (film, course) = (film.clone(), course.clone());
+                self.play_film(&film, course).unwrap_or_else(|_| self.stop_film());
             }
             _ => {}
         }

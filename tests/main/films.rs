@@ -173,7 +173,8 @@ fn the_sound_track_comes_round_with_the_film() {
         }
         assert_eq!(window.quit("q"), "");
     });
-    // A busy window may leave a gap between laps, for which the film waits.
+    // Each lap's music is started from the window's thread, so a busy machine leaves a gap of any
+    // length between laps, for which the film waits. Only the order of the notes is promised.
     let mut heard = sound.keys(12);
     heard.retain(|key| keys.contains(key));
     heard.dedup();

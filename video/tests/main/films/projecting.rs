@@ -92,7 +92,6 @@ fn a_film_of_too_many_colours_has_one_palette_with_true_black_and_keeps_its_ligh
             // Colours are merged by how they look, and a dim channel beside bright ones hardly
             // shows. So each channel's error is measured against all the light, and not its own.
             let errors = [0, 1, 2].map(|it| (ours[it] - still[it]).abs() / luminance(still));
-            println!("ZZ {number} {errors:?} {ours:?} {still:?}");
             assert!(errors.iter().all(|&error| error < 0.05), "frame {number}: {errors:?}");
         }
     }
