@@ -12,6 +12,7 @@ mod preview;
 mod review;
 mod run;
 mod solve;
+mod strings;
 mod test;
 mod view;
 
@@ -46,6 +47,9 @@ enum Verdict {
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    /// Play in this language, such as de
+    #[arg(long, value_name = "CODE")]
+    language: Option<crate::translation::Code>,
     #[command(flatten)]
     flags: view::WindowFlags,
 }
@@ -78,6 +82,8 @@ enum Command {
     Review(review::Review),
     /// Search a game for its shortest win, dead ends, script errors and lines never said
     Solve(solve::Solve),
+    /// Write and update the PO files that translate a game
+    Strings(strings::Strings),
     /// Pack a game into one file
     Build(games::Build),
     /// List a game's bytecode beside its source
@@ -103,7 +109,7 @@ pub fn run(plugs: &Plugs) -> ExitCode {
 
 fn obey(cli: Cli, plugs: &Plugs) -> Result<Verdict> {
     match cli.command {
-        None => run::built_in(cli.flags, plugs)?,
+        None => run::built_in(cli.flags, cli.language, plugs)?,
         Some(Command::Modes(modes)) => modes.run(plugs)?,
         Some(Command::View(view)) => view.run(plugs)?,
         Some(Command::Convert(convert)) => convert.run(plugs)?,
@@ -116,6 +122,7 @@ fn obey(cli: Cli, plugs: &Plugs) -> Result<Verdict> {
         Some(Command::Test(test)) => return test.run(plugs),
         Some(Command::Review(review)) => review.run(plugs)?,
         Some(Command::Solve(solve)) => return solve.run(),
+        Some(Command::Strings(strings)) => return strings.run(),
         Some(Command::New(new)) => new.run()?,
         Some(Command::Definitions(definitions)) => definitions.run()?,
         Some(Command::Build(build)) => build.run()?,

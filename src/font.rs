@@ -1,6 +1,7 @@
 //! Bitmap fonts: rheum's own, and those that games bring.
 
 mod bdf;
+mod breaks;
 mod psf;
 mod repertoire;
 
@@ -69,6 +70,11 @@ impl Font {
 
     /// Reads a BDF or a PSF file, whichever the bytes are.
     pub(crate) fn read(file: &[u8]) -> Result<Self> {
+        Self::read_some(file, &|_| true)
+    }
+
+    /// The same, but it need not keep the glyphs that are not wanted.
+    pub(crate) fn read_some(file: &[u8], is_wanted: &dyn Fn(char) -> bool) -> Result<Self> {
         if file.starts_with(psf::SIGNATURE_1) || file.starts_with(psf::SIGNATURE_2) {
             return psf::read(file);
         }
@@ -76,7 +82,7 @@ impl Font {
         if !text.trim_start().starts_with("STARTFONT") {
             bail!("this is not a BDF or PSF font");
         }
-        bdf::read(&text)
+        bdf::read(&text, is_wanted)
     }
 
     /// A font of the cells of a sheet. In a proportional one, each is trimmed to its ink.
@@ -158,7 +164,8 @@ impl Font {
         text.chars().take_while(fits).chain(['…']).collect()
     }
 
-    /// Breaks text into lines no wider than `width`: at spaces, and within a word that is too long.
+    /// Breaks text into lines no wider than `width`: at spaces, between Japanese or Chinese
+    /// characters, and within a word that is too long.
     pub(crate) fn wrap<'a>(&self, text: &'a str, width: i32) -> Vec<&'a str> {
         let mut lines = Vec::new();
         for mut rest in text.split('\n').map(|paragraph| paragraph.trim_matches(' ')) {
@@ -169,7 +176,8 @@ impl Font {
                     at > 0 && pen > width
                 });
                 let Some((at, character)) = overflow else { break };
-                let end = if character == ' ' { at } else { rest[..at].rfind(' ').unwrap_or(at) };
+                let end =
+                    if character == ' ' { at } else { breaks::last_until(rest, at).unwrap_or(at) };
                 lines.push(rest[..end].trim_end_matches(' '));
                 rest = rest[end..].trim_start_matches(' ');
             }

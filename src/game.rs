@@ -8,6 +8,7 @@ mod files;
 mod film;
 mod floor;
 mod geometry;
+mod languages;
 pub(crate) mod layout;
 mod lua;
 mod media;
@@ -42,6 +43,7 @@ pub(crate) use walk_box::WalkBox;
 
 use crate::envelope::digest;
 use crate::font::Font;
+use crate::translation::{self, Code, Language};
 
 #[derive(Clone)]
 pub(crate) struct Game {
@@ -49,6 +51,7 @@ pub(crate) struct Game {
     pub media: Arc<Media>,
     /// Two games with the same one play alike, tick for tick.
     pub build: String,
+    pub languages: Arc<BTreeMap<Code, Language>>,
     files: Arc<Files>,
     scenery: Arc<BTreeMap<Name, Scenery>>,
     /// What shows before there is a room.
@@ -66,7 +69,8 @@ impl Game {
     ) -> Result<Self> {
         let (scenery, darkness) = media.scenery(&program, faults);
         files.bitmaps = Bitmaps::default();
-        let digests: Vec<_> = files.contents.values().map(digest).collect();
+        let played = files.contents.iter().filter(|(path, _)| !translation::owns(path));
+        let digests: Vec<_> = played.map(|(_, bytes)| digest(bytes)).collect();
         // The names of locals have no bearing on play.
         let symbols = std::mem::take(&mut program.symbols);
         let build = digest(serde_json::to_vec(&(&program, digests))?);
@@ -75,6 +79,7 @@ impl Game {
             program,
             media: media.into(),
             build,
+            languages: Arc::default(),
             files: files.into(),
             scenery: scenery.into(),
             darkness: darkness?.into(),
@@ -91,7 +96,7 @@ impl Game {
         let mut faults = Faults::new();
         let media = Media::load(&program, &mut files, &mut faults);
         let game = Self::new(program, media, files, &mut faults)?;
-        faults.into_iter().next().map_or(Ok(game), |(_, error)| Err(error))
+        faults.into_iter().next().map_or_else(|| game.with_languages(), |(_, error)| Err(error))
     }
 
     /// The files that it uses, apart from its source.

@@ -31,6 +31,7 @@ mod script;
 mod session;
 mod solve;
 mod terminal;
+mod translation;
 mod walk;
 mod watch;
 mod workshop;

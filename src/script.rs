@@ -18,6 +18,7 @@ mod manuscript;
 mod outline;
 mod parser;
 mod patch;
+mod phrases;
 mod source;
 mod syntax;
 
@@ -33,6 +34,7 @@ pub(crate) use line::{
 pub(crate) use manuscript::{Declaration, Manuscript, Property, Revision};
 pub(crate) use outline::{Item, Outline, Place};
 pub(crate) use patch::patch;
+pub(crate) use phrases::phrases;
 pub(crate) use source::{EXTENSION, Sources};
 
 use self::diagnostic::Diagnostic;
@@ -115,7 +117,7 @@ pub(crate) fn compile_bundle(bundle: &[(&str, &[u8])]) -> Result<(Game, Sources)
 /// The libraries that the game includes are added to `sources`. `title` is for a game that gives none.
 /// Faults in the source come as one [`SourceErrors`].
 pub(crate) fn compile(sources: &mut Sources, files: Files, title: &str) -> Result<Game> {
-    compile_heeding(sources, files, title, |_| true)
+    compile_heeding(sources, files, title, |_| true)?.with_languages()
 }
 
 fn compile_heeding(

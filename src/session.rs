@@ -16,8 +16,9 @@ use self::history::History;
 use self::menu::{Menu, Order};
 use self::shelf::Options;
 use crate::game::{Game, Media, Name, Point};
+use crate::translation::Code;
 use crate::walk::{Beat, Recorder};
-use crate::world::{Canvas, Input, Observer, Output, Unobserved, World};
+use crate::world::{Canvas, Input, Observer, Output, Reader, Unobserved, World};
 
 /// What the player can ask for, by any device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +34,7 @@ pub(crate) struct Session {
     world: World,
     shelf: Shelf,
     options: Options,
+    reader: Reader,
     menu: Option<Menu>,
     is_paused: bool,
     /// Waiting for the world's next ticks.
@@ -60,6 +62,7 @@ impl Session {
             shelf,
             inputs: options.text_speed.map(Input::TextSpeed).into_iter().collect(),
             options,
+            reader: Reader::of(options.language),
             replay: VecDeque::new(),
             recorder: None,
             history: None,
@@ -71,6 +74,12 @@ impl Session {
             notes: Vec::new(),
             canvas: Canvas::new(),
         }
+    }
+
+    /// With `None`, it stays in the one that the player last chose.
+    pub(crate) fn in_language(mut self, language: Option<Code>) -> Self {
+        self.options.language = language.or(self.options.language);
+        Self { reader: Reader::of(self.options.language), ..self }
     }
 
     pub(crate) fn record_with(&mut self, recorder: Recorder) {
@@ -152,12 +161,13 @@ impl Session {
     pub(crate) fn request(&mut self, request: Request) {
         match (request, &mut self.menu) {
             (Request::Input(input), Some(menu)) => {
-                if let Some(order) = menu.take(input, &self.world, self.options) {
+                let take = |world: &World| menu.take(input, world, self.options);
+                if let Some(order) = self.world.read_as(&mut self.reader, take) {
                     self.obey(order);
                 }
             }
             (Request::Escape, Some(menu)) if !menu.is_on_first_page() => {
-                menu.go_back(&self.world, self.options);
+                self.world.read_as(&mut self.reader, |world| menu.go_back(world, self.options));
             }
             (Request::Escape | Request::Menu, Some(_)) => self.obey(Order::Resume),
             (Request::Pause, None) => self.is_paused = !self.is_paused,
@@ -177,7 +187,8 @@ impl Session {
 
     fn open_menu(&mut self) {
         self.is_paused = false;
-        self.menu = Some(Menu::new(&self.world, self.options, self.shelf.slots()));
+        let open = |world: &World| Menu::new(world, self.options, self.shelf.slots());
+        self.menu = Some(self.world.read_as(&mut self.reader, open));
     }
 
     fn obey(&mut self, order: Order) {
@@ -196,6 +207,9 @@ impl Session {
                 Ok(())
             }
             Order::Set(options) => {
+                if options.language != self.options.language {
+                    self.reader = Reader::of(options.language);
+                }
                 self.options = options;
                 self.inputs.extend(options.text_speed.map(Input::TextSpeed));
                 return self.notes.extend(
@@ -264,7 +278,15 @@ impl Session {
     fn next_inputs(&mut self) -> Vec<Input> {
         let acting = self.inputs.iter().position(|input| !input.only_points());
         let later = self.inputs.split_off(acting.map_or(self.inputs.len(), |place| place + 1));
-        std::mem::replace(&mut self.inputs, later)
+        let mut inputs = std::mem::replace(&mut self.inputs, later);
+        let mut pointer = self.world.pointer();
+        for input in &mut inputs {
+            *input = self.world.interpret(&mut self.reader, *input, pointer);
+            if let Input::PointAt(point) = *input {
+                pointer = point;
+            }
+        }
+        inputs
     }
 
     fn next_replayed(&mut self) -> Option<Vec<Input>> {
@@ -282,17 +304,20 @@ impl Session {
 
     /// Draws the frame, whose dirty strips are then the changes since it was last drawn.
     fn draw(&mut self) {
-        let moved = self.viewpoint.map(|corner| self.world.seen_from(corner));
+        let mut moved = self.viewpoint.map(|corner| self.world.seen_from(corner));
         let (world, canvas, frame) =
-            (moved.as_ref().unwrap_or(&self.world), &mut self.canvas, &mut self.frame);
-        let mut palette = world.palette();
-        world.draw(canvas);
-        if self.is_paused || self.menu.is_some() {
-            menu::draw(self.menu.as_ref(), world, self.options, canvas);
-            palette.fade = Fade::LIT;
-        } else if moved.is_none() {
-            world.draw_cursor(canvas, None);
-        }
+            (moved.as_mut().unwrap_or(&mut self.world), &mut self.canvas, &mut self.frame);
+        let palette = world.read_as(&mut self.reader, |world| {
+            let mut palette = world.palette();
+            world.draw(canvas);
+            if self.is_paused || self.menu.is_some() {
+                menu::draw(self.menu.as_ref(), world, self.options, canvas);
+                palette.fade = Fade::LIT;
+            } else if self.viewpoint.is_none() {
+                world.draw_cursor(canvas, None);
+            }
+            palette
+        });
         frame.mark_clean();
         canvas.commit(frame, palette);
     }

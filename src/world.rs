@@ -21,6 +21,7 @@ mod observer;
 mod panel;
 mod plan;
 mod pointer;
+mod reader;
 mod rehearsal;
 mod reload;
 mod rooms;
@@ -45,6 +46,7 @@ pub(crate) use mockup::{Guise, Mockup};
 pub(crate) use observer::{Observer, Spot, Unobserved};
 pub(crate) use plan::Plan;
 pub(crate) use pointer::{Input, step_among};
+pub(crate) use reader::Reader;
 pub(crate) use rehearsal::{Phase, Rehearsal, Showing, reach_of};
 pub(crate) use reload::moved_lines;
 pub(crate) use save::{Heading, Save};
@@ -74,6 +76,8 @@ pub(crate) struct World {
     checkpoint: Option<save::Progress>,
     output: Output,
     witness: Option<Witness>,
+    /// Blank during every tick.
+    reader: Reader,
     /// The place of the task with which a tick that has been halted goes on.
     halted_at: Option<usize>,
 }
@@ -175,6 +179,7 @@ impl World {
             checkpoint: None,
             output: Output::default(),
             witness: None,
+            reader: Reader::default(),
             halted_at: None,
         }
     }

@@ -19,6 +19,7 @@ use crate::host::{Display, Loudspeakers, Theatre, Workbench};
 use crate::orchestra::CueSheet;
 use crate::project::Project;
 use crate::session::{Projector, Session, Shelf};
+use crate::translation::Code;
 use crate::walk::{GameSource, Recorder, Take, Walk};
 use crate::workshop::Workshop;
 use crate::world::{Save, World};
@@ -39,6 +40,9 @@ pub(super) struct Run {
     /// Lay this file's scripts over the game's; repeatable
     #[arg(long, value_name = "FILE", conflicts_with = "record")]
     patch: Vec<PathBuf>,
+    /// Play in one of the game's languages, such as de [default: as last chosen in the menu]
+    #[arg(long, value_name = "CODE")]
+    language: Option<Code>,
     /// Start from a save
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
@@ -80,8 +84,8 @@ pub(super) struct Run {
 }
 
 /// What `rheum` alone does.
-pub(super) fn built_in(flags: WindowFlags, plugs: &Plugs) -> Result<()> {
-    let run = Run { flags, ..Run::default() };
+pub(super) fn built_in(flags: WindowFlags, language: Option<Code>, plugs: &Plugs) -> Result<()> {
+    let run = Run { language, flags, ..Run::default() };
     run.check_flags()?;
     match Display::open() {
         Some(display) => {
@@ -139,6 +143,7 @@ impl Run {
         replay: Option<&Walk>,
         plugs: &Plugs,
     ) -> Result<(Session, Verdict)> {
+        self.language.iter().try_for_each(|&code| game.ensure_language(code))?;
         let game = Arc::new(game);
         let saves = if self.is_headless() {
             Shelf::default()
@@ -149,7 +154,9 @@ impl Run {
             Some(path) => load_save(path, game.clone())?,
             None => World::new(game.clone()),
         };
-        let Some(walk) = replay else { return Ok((Session::new(world, saves), Verdict::Passed)) };
+        let Some(walk) = replay else {
+            return Ok((Session::new(world, saves).in_language(self.language), Verdict::Passed));
+        };
 
         let Take { mut tape, failure, .. } =
             walk.perform(Some(game), &self.flags.music_flags, plugs)?;
@@ -159,7 +166,7 @@ impl Run {
             format!("{}: nothing is played from line {from} on", walk.path().display())
         })?;
         tape.drain(..first).for_each(|cued| cued.beat.apply_to(&mut world));
-        let mut session = Session::new(world, saves);
+        let mut session = Session::new(world, saves).in_language(self.language);
         session.replay(tape.into_iter().map(|cued| cued.beat));
         Ok((session, failure.map(terminal::note).map_or(Verdict::Passed, |()| Verdict::Failed)))
     }

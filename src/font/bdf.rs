@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Font, Glyph, MAX_SIDE, inked_bits};
 
-pub(super) fn read(text: &str) -> Result<Font> {
+pub(super) fn read(text: &str, is_wanted: &dyn Fn(char) -> bool) -> Result<Font> {
     let mut sections = text.split("\nSTARTCHAR");
     let header = sections.next().unwrap_or_default();
     let [_, box_height, _, box_bottom] = numbers(header, "FONTBOUNDINGBOX")?;
@@ -21,6 +21,9 @@ pub(super) fn read(text: &str) -> Result<Font> {
             code @ 0..=255 if is_dos => Some(super::dos_character(code as u8)),
             code => u32::try_from(code).ok().and_then(char::from_u32),
         };
+        if character.is_some_and(|it| !is_wanted(it)) {
+            return Ok(None);
+        }
         let [advance, _] = numbers(section, "DWIDTH").or_else(|_| numbers(header, "DWIDTH"))?;
         let [width, height, left, bottom] = numbers(section, "BBX")?;
         let mut rows =
@@ -45,7 +48,7 @@ pub(super) fn read(text: &str) -> Result<Font> {
     };
     let glyphs =
         sections.filter_map(|section| named(section).transpose()).collect::<Result<_>>()?;
-    ensure!(text.contains("ENDFONT"), "the BDF file is cut short");
+    ensure!(text.rfind("ENDFONT").is_some(), "the BDF file is cut short");
     Font::new(ascent + descent, glyphs)
 }
 

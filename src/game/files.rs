@@ -54,6 +54,15 @@ impl Files {
         })
     }
 
+    /// The paths of the files in one of the game's folders, whether they have been read or not.
+    pub(crate) fn paths_in(&self, inner: &str) -> BTreeSet<String> {
+        let entries =
+            self.folder.iter().flat_map(|it| it.join(inner).read_dir()).flatten().flatten();
+        let on_disk = entries.map(|it| format!("{inner}/{}", it.file_name().to_string_lossy()));
+        let held = self.contents.keys().filter(|it| Path::new(it).parent() == Some(inner.as_ref()));
+        on_disk.chain(held.cloned()).collect()
+    }
+
     fn read(&self, path: &str) -> Result<Vec<u8>> {
         let Some((folder, Ok(real))) =
             self.folder.as_ref().map(|it| (it, it.join(path).canonicalize()))

@@ -5,6 +5,7 @@ use rheum_video::{Fade, Marking};
 use super::shelf::{Options, Slot};
 use crate::game::layout::MenuWord;
 use crate::game::{Facing, Point, Rect, TICKS_PER_SECOND};
+use crate::translation::Role;
 use crate::world::{Canvas, Input, TextSpeed, World, step_among};
 
 const WIDTH: i32 = 220;
@@ -48,14 +49,16 @@ pub(super) struct Menu {
     has_failed: bool,
 }
 
-fn word(world: &World, which: MenuWord) -> &str {
+fn word(world: &World, which: MenuWord) -> String {
     let program = &world.game().program;
-    program.menu.words.get(&which).map_or(which.in_english(), |&text| program.text(text))
+    let word =
+        program.menu.words.get(&which).map_or(which.in_english(), |&text| program.text(text));
+    world.translate(word, &Role::Menu)
 }
 
 /// The panel for so many rows, and the rows.
 fn layout(world: &World, count: usize) -> (Rect, impl Iterator<Item = Rect>) {
-    let height = (world.game().font(world.game().program.menu.font.as_ref()).line_height() + 2)
+    let height = (world.font_for(world.game().program.menu.font.as_ref()).line_height() + 2)
         .min(TALLEST_ROW);
     let size = Point::new(WIDTH, count as i32 * height + 2 * PADDING);
     let panel = Rect::sized(Rect::SCREEN.centre() - Point::new(size.x / 2, size.y / 2), size);
@@ -95,7 +98,7 @@ impl Menu {
 
     /// The heading, and then what can be chosen.
     fn rows(&self, world: &World, options: Options) -> Vec<(String, Choice)> {
-        let plain = |text, choice| (word(world, text).to_owned(), choice);
+        let plain = |text, choice| (word(world, text), choice);
         let back = plain(MenuWord::Back, Choice::Open(Page::First));
         let (heading, rows) = match self.page {
             Page::First => (None, first_page(world, options)),
@@ -121,24 +124,24 @@ impl Menu {
         };
         let failure =
             if self.page == Page::Load { MenuWord::NotLoaded } else { MenuWord::NotSaved };
-        let heading = self
-            .has_failed
-            .then_some(failure)
-            .or(heading)
-            .map_or(world.game().program.title.as_str(), |it| word(world, it));
-        [(heading.to_owned(), Choice::None)].into_iter().chain(rows).collect()
+        let heading = self.has_failed.then_some(failure).or(heading).map_or_else(
+            || world.translate(&world.game().program.title, &Role::Menu),
+            |it| word(world, it),
+        );
+        [(heading, Choice::None)].into_iter().chain(rows).collect()
     }
 
     fn slot_row(&self, world: &World, place: usize, slot: &Slot) -> (String, Choice) {
         let text = match slot {
-            Slot::Empty => word(world, MenuWord::Empty).into(),
-            Slot::Unreadable => word(world, MenuWord::Unreadable).into(),
+            Slot::Empty => word(world, MenuWord::Empty),
+            Slot::Unreadable => word(world, MenuWord::Unreadable),
             Slot::Used(heading) => {
                 let (room, seconds) = (
                     heading.room.clone().unwrap_or_default(),
                     heading.ticks_played / TICKS_PER_SECOND as u64,
                 );
-                format!("{}, {}:{:02}", room.as_str().replace('-', " "), seconds / 60, seconds % 60)
+                let room = world.translate(&room.as_str().replace('-', " "), &Role::Menu);
+                format!("{room}, {}:{:02}", seconds / 60, seconds % 60)
             }
         };
         let choice = match (self.page, slot) {
@@ -200,7 +203,7 @@ impl Menu {
 }
 
 fn first_page(world: &World, options: Options) -> Vec<(String, Choice)> {
-    let plain = |text, choice| (word(world, text).to_owned(), choice);
+    let plain = |text, choice| (word(world, text), choice);
     let level = |text, level: i32, most: i32, with: &dyn Fn(i32) -> Options| {
         (
             format!("←  {} {level}/{most}  →", word(world, text)),
@@ -208,7 +211,7 @@ fn first_page(world: &World, options: Options) -> Vec<(String, Choice)> {
         )
     };
     let speed = options.text_speed.unwrap_or_default().into();
-    vec![
+    let rows = [
         plain(MenuWord::Resume, Choice::Give(Order::Resume)),
         plain(MenuWord::Save, Choice::Open(Page::Save)),
         plain(MenuWord::Load, Choice::Open(Page::Load)),
@@ -220,15 +223,30 @@ fn first_page(world: &World, options: Options) -> Vec<(String, Choice)> {
             volume,
             ..options
         }),
+    ];
+    let last = [
         plain(MenuWord::Restart, Choice::Open(Page::Confirm(Order::Restart))),
         plain(MenuWord::Quit, Choice::Open(Page::Confirm(Order::Quit))),
-    ]
+    ];
+    rows.into_iter().chain(language_row(world, options)).chain(last).collect()
+}
+
+/// Only for a game that has translations.
+fn language_row(world: &World, options: Options) -> Option<(String, Choice)> {
+    let codes = Some(world.game().language_codes()).filter(|it| it.len() > 1)?;
+    let place = codes.iter().position(|&it| Some(it) == options.language).unwrap_or(0);
+    let name = world.language().map_or_else(|| codes[place].own_name(), |it| it.name.clone());
+    let step = |by: usize| Options { language: Some(codes[(place + by) % codes.len()]), ..options };
+    Some((
+        format!("←  {}: {name}  →", word(world, MenuWord::Language)),
+        Choice::Adjust([codes.len() - 1, 1].map(step)),
+    ))
 }
 
 /// Draws the menu over the world; or with no menu, the word that says that the game is paused.
 pub(super) fn draw(menu: Option<&Menu>, world: &World, options: Options, canvas: &mut Canvas) {
     let style = &world.game().program.menu;
-    let rows = menu.map_or(vec![(word(world, MenuWord::Paused).into(), Choice::None)], |menu| {
+    let rows = menu.map_or(vec![(word(world, MenuWord::Paused), Choice::None)], |menu| {
         menu.rows(world, options)
     });
     let (panel, areas) = layout(world, rows.len());
@@ -246,7 +264,7 @@ pub(super) fn draw(menu: Option<&Menu>, world: &World, options: Options, canvas:
             _ if is_lit => style.colours.highlight,
             _ => style.colours.text,
         };
-        canvas.label(world.game().font(style.font.as_ref()), text, area, world.ink(colour), is_lit);
+        canvas.label(world.font_for(style.font.as_ref()), text, area, world.ink(colour), is_lit);
     }
     if let Some(menu) = menu {
         world.draw_cursor(canvas, Some(menu.pointer));

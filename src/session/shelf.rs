@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::assets::load_save;
 use crate::files;
 use crate::game::{Game, Name};
+use crate::translation::Code;
 use crate::world::{Heading, Save, TextSpeed, World};
 
 const SLOTS: usize = 9;
@@ -20,6 +21,8 @@ pub(super) struct Options {
     /// `None` until the player has chosen.
     pub(super) text_speed: Option<TextSpeed>,
     pub(super) volume: i32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) language: Option<Code>,
 }
 
 impl Options {
@@ -28,7 +31,7 @@ impl Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { text_speed: None, volume: Self::LOUDEST }
+        Self { text_speed: None, volume: Self::LOUDEST, language: None }
     }
 }
 

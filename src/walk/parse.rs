@@ -22,6 +22,7 @@ pub(super) enum Keyword {
     Game,
     Video,
     Sound,
+    Language,
     Tolerance,
     Ignore,
     Show,
@@ -143,6 +144,7 @@ pub(super) fn step(mut words: Words, folder: &Path) -> Result<Step> {
             sound.flags.find_files_in(folder);
             Step::Sound(sound)
         }
+        Ok(Keyword::Language) => Step::Language(words.word().parse()?),
         Ok(Keyword::Tolerance) => Step::Tolerance(tolerance(&mut words)?),
         Ok(Keyword::Ignore) if words.take("none") => Step::Ignore(None),
         Ok(Keyword::Ignore) => {

@@ -13,7 +13,7 @@ use crate::assets::{Art, Music};
 use crate::flags::{SoundFlags, VideoFlags};
 use crate::game::{Game, Rect, duration_of};
 use crate::plugs::NO_SOUND;
-use crate::world::World;
+use crate::world::{Reader, World};
 
 /// One performance of a walk.
 pub(crate) struct Take {
@@ -68,6 +68,7 @@ struct Stage<'a> {
     video: Selection<VideoFlags>,
     sound: Selection<SoundFlags>,
     leeway: Leeway,
+    reader: Reader,
 }
 
 enum Upshot {
@@ -93,6 +94,7 @@ impl Walk {
             video: Selection::default(),
             sound: Selection::default(),
             leeway: Leeway::default(),
+            reader: Reader::default(),
         };
         let (mut captures, mut failure) = (Vec::new(), None);
         for line in &self.lines {
@@ -143,6 +145,10 @@ impl Stage<'_> {
             }
             Step::Video(video) => self.choose_video(video)?,
             Step::Sound(sound) => self.choose_sound(sound)?,
+            &Step::Language(code) => {
+                self.player()?.world().game().ensure_language(code)?;
+                self.reader = Reader::of(Some(code));
+            }
             Step::Tolerance(tolerance) => self.leeway.tolerance = *tolerance,
             Step::Ignore(Some(area)) => self.leeway.ignored.push(*area),
             Step::Ignore(None) => self.leeway.ignored.clear(),
@@ -169,7 +175,10 @@ impl Stage<'_> {
     fn look(&mut self, name: &str) -> Result<Subject> {
         let art = match self.art.clone() {
             Some(art) => art,
-            None => Arc::new(Art::of_world(name, self.player()?.world())),
+            None => {
+                let mut world = self.player()?.world().clone();
+                Arc::new(world.read_as(&mut self.reader, |world| Art::of_world(name, world)))
+            }
         };
         Ok(Subject::Sight(Sight {
             art,

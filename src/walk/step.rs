@@ -9,6 +9,7 @@ use rheum_video::Backend;
 use crate::Plugs;
 use crate::flags::{SoundFlags, VideoFlags};
 use crate::game::{Name, Point, Rect};
+use crate::translation::Code;
 use crate::world::Input;
 
 pub(super) struct Line {
@@ -28,6 +29,8 @@ pub(super) enum Step {
     Listen(String, Option<u64>),
     Video(Selection<VideoFlags>),
     Sound(Selection<SoundFlags>),
+    /// That of the shots that follow.
+    Language(Code),
     Tolerance(Tolerance),
     /// `None` ends all ignoring.
     Ignore(Option<Rect>),

@@ -9,6 +9,7 @@ use super::sentence::{Errand, Sentence};
 use super::things::ThingNow;
 use crate::game::layout::ButtonAction;
 use crate::game::{Bitmap, Colour, Mask, Name, Point, Rect};
+use crate::translation::Role;
 
 /// Where a carried thing hangs from the pointer while it is being used on another.
 const HELD_OFFSET: Point = Point::new(4, 4);
@@ -155,9 +156,9 @@ impl World {
         );
         for (line, row) in self.choice_lines() {
             let is_lit = hot == Some(&Target::Choice(line.choice));
-            let size = Point::new(self.font().width_of(line.text) + 2, row.size().y);
+            let size = Point::new(self.font().width_of(&line.text) + 2, row.size().y);
             let area = Rect::sized(row.start + Point::new(1 + line.indent, 0), size);
-            canvas.label(self.font(), line.text, area, self.text_ink(is_lit), is_lit);
+            canvas.label(self.font(), &line.text, area, self.text_ink(is_lit), is_lit);
         }
         for (target, area) in targets {
             if let Target::ChoiceScroll(rows) = target {
@@ -201,13 +202,13 @@ impl World {
                     let label = button.label.or_else(|| Some(program.verbs.get(verb?)?.label));
                     (
                         button.picture.map(|it| media.picture(it)),
-                        label.map(|it| program.text(it).into()),
+                        label.map(|it| self.translate(program.text(it), &Role::Button)),
                         verb.is_some() && verb == lit_verb.as_ref(),
                     )
                 }
                 Target::Item(item) => (
                     self.thing(item).icon(),
-                    Some(self.thing(item).label()),
+                    Some(self.shown_label(item)),
                     self.held() == Some(item),
                 ),
                 _ => continue,
@@ -222,7 +223,7 @@ impl World {
                 canvas.label(
                     self.font(),
                     &label.unwrap_or_default(),
-                    *area,
+                    self.roomy(*area),
                     self.text_ink(is_lit),
                     is_lit,
                 );
@@ -232,7 +233,7 @@ impl World {
             canvas.label(
                 self.font(),
                 &self.sentence_line(hot_thing),
-                area,
+                self.roomy(area),
                 self.ink(interface.colours.sentence),
                 false,
             );

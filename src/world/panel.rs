@@ -5,6 +5,7 @@ use crate::font::Font;
 use crate::game::layout::{ButtonAction, Inventory};
 use crate::game::program::Thing;
 use crate::game::{Name, Point, Rect};
+use crate::translation::Role;
 
 /// The width of the arrows beside choices that do not all fit.
 const ARROW_WIDTH: i32 = 12;
@@ -26,15 +27,15 @@ pub(super) enum Target {
 }
 
 /// One line of a choice.
-pub(super) struct ChoiceLine<'a> {
+pub(super) struct ChoiceLine {
     pub(super) choice: usize,
-    pub(super) text: &'a str,
+    pub(super) text: String,
     pub(super) indent: i32,
 }
 
 impl World {
     pub(super) fn font(&self) -> &Font {
-        self.game.font(self.interface().font.as_ref())
+        self.font_for(self.interface().font.as_ref())
     }
 
     /// Everything that can be clicked now, with what lies on top first.
@@ -86,7 +87,8 @@ impl World {
         let size = declared.area.size();
         Some(Inventory {
             columns: count(size.x, LABEL_WIDTH),
-            rows: count(size.y, self.font().line_height()),
+            // Not the language's font, for a click must mean the same in every language.
+            rows: count(size.y, self.game.font(self.interface().font.as_ref()).line_height()),
             ..declared
         })
     }
@@ -115,12 +117,17 @@ impl World {
         self.live.controls.inventory_row = self.inventory_row_after(isize::MAX);
     }
 
-    fn all_choice_lines(&self) -> Vec<ChoiceLine<'_>> {
+    fn all_choice_lines(&self) -> Vec<ChoiceLine> {
         let width = self.interface().choices.size().x - ARROW_WIDTH - INDENT - 2;
         let offers = self.choosing().into_iter().flat_map(|task| &task.offers).enumerate();
         let lines = offers.flat_map(|(choice, offer)| {
-            let lines = self.font().wrap(&offer.text, width).into_iter().enumerate();
-            lines.map(move |(line, text)| ChoiceLine {
+            let lines = self
+                .font()
+                .wrap(&self.translate(&offer.text, &Role::Choice), width)
+                .into_iter()
+                .map(String::from)
+                .collect::<Vec<_>>();
+            lines.into_iter().enumerate().map(move |(line, text)| ChoiceLine {
                 choice,
                 text,
                 indent: if line == 0 { 0 } else { INDENT },
@@ -136,11 +143,11 @@ impl World {
     /// The first line on show after scrolling by `rows`.
     pub(super) fn choice_row_after(&self, rows: isize) -> usize {
         let last = self.all_choice_lines().len().saturating_sub(self.choice_rows());
-        self.live.controls.choice_row.saturating_add_signed(rows).min(last)
+        self.first_choice_row().saturating_add_signed(rows).min(last)
     }
 
     /// The lines of choices that are on show.
-    pub(super) fn choice_lines(&self) -> impl Iterator<Item = (ChoiceLine<'_>, Rect)> {
+    pub(super) fn choice_lines(&self) -> impl Iterator<Item = (ChoiceLine, Rect)> {
         let (area, height) = (self.interface().choices, self.font().line_height());
         let row = move |row: i32| {
             Rect::sized(

@@ -24,6 +24,8 @@ pub(crate) enum Input {
     /// Moves the choices or the inventory on by so many rows.
     Scroll(i8),
     Key(char),
+    /// Takes one of the choices on offer, wherever it is drawn.
+    Choose(usize),
     /// Ends the lines that are being said.
     SkipLine,
     /// Runs a cut-scene to its end.
@@ -129,6 +131,7 @@ impl World {
             Input::Step(facing) if self.scrolls_choices(facing) => {}
             Input::Scroll(rows) => self.scroll(rows),
             Input::Key(key) => self.press(key),
+            Input::Choose(place) => self.choose(place),
             Input::SkipLine => self.live.speeches.clear(),
             Input::TextSpeed(speed) => self.live.text_speed = speed,
             _ => self.live.controls.pointer = step_among(input, self.pointer(), || self.stops()),

@@ -7,6 +7,7 @@ use super::{Deed, World};
 use crate::game::layout::ClickVerb;
 use crate::game::program::{Event, Partner};
 use crate::game::{Facing, Name, Point, RoutineId, Value};
+use crate::translation::{Role, SENTENCES};
 
 /// How near the player must come to the place where a thing is used from.
 pub(super) const NEAR_ENOUGH: i32 = 2;
@@ -193,13 +194,25 @@ impl World {
         second: Option<&Name>,
     ) -> String {
         let program = &self.game.program;
-        let verb = verb.and_then(|verb| program.verbs.get(verb));
-        let label = |thing: Option<&Name>| thing.map(|thing| self.thing(thing).label().to_string());
-        let link = verb.filter(|_| is_linked).and_then(|verb| verb.link);
-        let text = |id| program.text(id).to_owned();
-        let words =
-            [verb.map(|verb| text(verb.label)), label(first), link.map(text), label(second)];
-        words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        let declared = verb.and_then(|verb| Some((verb, program.verbs.get(verb)?)));
+        let text = |id, role| self.translate(program.text(id), &role);
+        let link = declared
+            .filter(|_| is_linked)
+            .and_then(|(name, verb)| Some(text(verb.link?, Role::Link(name.clone()))));
+        let [first, second] = [first, second].map(|it| it.map(|thing| self.shown_label(thing)));
+        let words = [
+            declared.map(|(name, verb)| text(verb.label, Role::Verb(name.clone()))),
+            first,
+            link,
+            second,
+        ];
+        let unbroken = words.iter().take_while(|it| it.is_some()).count();
+        let words: Vec<_> = words.into_iter().flatten().collect();
+        let shape =
+            unbroken.checked_sub(2).filter(|_| unbroken == words.len()).map(|it| SENTENCES[it]);
+        let reordered =
+            self.language().zip(shape).and_then(|(it, shape)| it.sentence(shape, &words));
+        reordered.unwrap_or_else(|| words.join(" "))
     }
 }
 

@@ -9,6 +9,7 @@ use super::canvas::Canvas;
 use super::things::ThingNow;
 use super::{Serial, World};
 use crate::game::{Colour, Name, Point, Rect};
+use crate::translation::Role;
 
 const LEAST_TICKS: i32 = 50;
 const TICKS_PER_CHARACTER: i32 = 4;
@@ -124,7 +125,7 @@ impl World {
                     )
                 }
             };
-            let font = self.game.font(font.or(self.interface().font.as_ref()));
+            let font = self.font_for(font.or(self.interface().font.as_ref()));
             let area = if matches!(speech.voice, Voice::Narrator(Some(_), _)) {
                 Rect::SCREEN
             } else {
@@ -133,7 +134,12 @@ impl World {
             let area = Rect { start: area.start + margin, end: area.end - margin };
 
             // What is too tall for the view is shown a page at a time.
-            let lines = font.wrap(&speech.text, WIDEST_LINE.min(area.size().x));
+            let role = match &speech.voice {
+                Voice::Thing(name) => Role::Line(name.clone()),
+                Voice::Narrator(..) => Role::Narration,
+            };
+            let text = self.translate(&speech.text, &role);
+            let lines = font.wrap(&text, WIDEST_LINE.min(area.size().x));
             let pages: Vec<_> =
                 lines.chunks((area.size().y / font.line_height()).max(1) as usize).collect();
             let (elapsed, whole) =

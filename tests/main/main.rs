@@ -23,6 +23,7 @@ mod snapshots;
 mod solving;
 mod sound;
 mod support;
+mod translating;
 mod walks;
 mod window;
 mod workshop;

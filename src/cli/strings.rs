@@ -1,0 +1,85 @@
+//! `rheum strings`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::Verdict;
+use crate::files::{self, InFile, Staged};
+use crate::game::Files;
+use crate::translation::{self, Catalogue, Code, EXTENSION, FOLDER, Language, Tally};
+use crate::{script, terminal};
+
+const TEMPLATE: &str = "template.pot";
+
+#[derive(clap::Args)]
+pub(super) struct Strings {
+    /// A game's folder
+    #[arg(default_value = ".")]
+    game: PathBuf,
+    /// Start a translation, such as de or ja; repeatable
+    #[arg(long, value_name = "CODE")]
+    add: Vec<Code>,
+    /// Write nothing, and fail unless every text has a translation that is not fuzzy
+    #[arg(long, conflicts_with = "add")]
+    check: bool,
+}
+
+impl Strings {
+    pub(super) fn run(&self) -> Result<Verdict> {
+        ensure!(self.game.is_dir(), "{}: name the folder of a game's source", self.game.display());
+        let (mut game, sources) = script::compile_draft(&self.game)?;
+        if game.program.title.is_empty() {
+            game.program.title = files::name_of(&self.game.canonicalize()?);
+        }
+        let (phrases, title) = (script::phrases(&game.program, &sources), &game.program.title);
+        let (folder, mut files) = (self.game.join(FOLDER), Files::in_folder(&self.game)?);
+
+        let (mut outputs, mut lines, mut verdict) = (Vec::new(), Vec::new(), Verdict::Passed);
+        for (path, code, old) in self.catalogues(&files, title)? {
+            Language::new(code, &old, &mut files).in_file(&path)?;
+            let new = translation::merge(&old, &phrases);
+            let tally = Tally::of(&new);
+            if self.check && !tally.is_complete() {
+                verdict = Verdict::Failed;
+            }
+            lines.push(format!("{}: {tally}", path.display()));
+            outputs.push((path, new));
+        }
+        if self.check {
+            ensure!(!lines.is_empty(), "{}: there is no translation to check", folder.display());
+        } else {
+            let template = translation::merge(&translation::new_catalogue(title, None), &phrases);
+            lines.push(format!(
+                "{}: {}",
+                folder.join(TEMPLATE).display(),
+                terminal::counted(template.len(), "text")
+            ));
+            outputs.push((folder.join(TEMPLATE), template));
+            std::fs::create_dir_all(&folder).in_file(&folder)?;
+            let staged =
+                outputs.iter().map(|(path, it)| Staged::of(path, it.to_string().as_bytes()));
+            staged.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Staged::commit)?;
+        }
+        lines.into_iter().try_for_each(terminal::print_line).map(|()| verdict)
+    }
+
+    /// Those that there are, and blank ones for those to be added.
+    fn catalogues(&self, files: &Files, title: &str) -> Result<Vec<(PathBuf, Code, Catalogue)>> {
+        let mut found = Vec::new();
+        for path in
+            files.paths_in(FOLDER).iter().filter(|it| translation::is_catalogue(it.as_ref()))
+        {
+            let path = self.game.join(path);
+            let catalogue = Catalogue::read(&files::read(&path)?).in_file(&path)?;
+            found.push((path.clone(), Code::of_file(&path).in_file(&path)?, catalogue));
+        }
+        for &code in &self.add {
+            if found.iter().all(|it| it.1 != code) {
+                let path = self.game.join(FOLDER).join(format!("{code}.{EXTENSION}"));
+                found.push((path, code, translation::new_catalogue(title, Some(code))));
+            }
+        }
+        Ok(found)
+    }
+}

@@ -1,0 +1,153 @@
+//! One language of a game, ready for looking texts up.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context as _, Result, bail, ensure};
+
+use super::po::Entry;
+use super::{Catalogue, Code, Context, FOLDER, Pattern, Role, Setting};
+use crate::font::Font;
+use crate::game::Files;
+
+/// How deep texts within texts are followed.
+const MOST_DEPTH: u8 = 3;
+
+struct Rendering {
+    context: Context,
+    original: Pattern,
+    translation: Option<Pattern>,
+}
+
+pub(crate) struct Language {
+    pub name: String,
+    /// That of the game's own words.
+    pub source: Code,
+    /// Takes the place of all the game's.
+    pub font: Option<Font>,
+    plain: BTreeMap<String, Vec<Rendering>>,
+    templates: Vec<Rendering>,
+}
+
+/// `None` if it has none that can be shown. A fuzzy one may well be for other placeholders.
+fn translation_of(entry: &Entry, original: &Pattern) -> Result<Option<Pattern>> {
+    let translation = Pattern::read(&entry.translation);
+    let stranger = translation.names().find(|&name| original.names().all(|it| it != name));
+    if let Some(name) = stranger.filter(|_| !entry.is_fuzzy()) {
+        bail!("line {}: there is no {{{name}}} in {:?}", entry.line, entry.original);
+    }
+    Ok((stranger.is_none() && !entry.translation.is_empty()).then(|| translation.clone()))
+}
+
+/// Only the glyphs that may be shown are kept, for a font may have tens of thousands.
+fn font_of(catalogue: &Catalogue, name: &str, files: &mut Files) -> Result<Font> {
+    let path = format!("{FOLDER}/{name}");
+    ensure!(super::owns(&path) && !name.contains(".."), "name a .bdf or .psf file in {FOLDER}");
+    let used: BTreeSet<char> = catalogue.to_string().chars().collect();
+    let is_wanted = |it: char| it <= 'ÿ' || "←↑→↓…".contains(it) || used.contains(&it);
+    files.decode(&path, |bytes| Font::read_some(bytes, &is_wanted))
+}
+
+impl Language {
+    pub(crate) fn new(code: Code, catalogue: &Catalogue, files: &mut Files) -> Result<Self> {
+        let source = catalogue.field("X-Source-Language").map(str::parse).transpose();
+        let font = catalogue.field("X-Font").map(|name| font_of(catalogue, name, files));
+        let mut language = Self {
+            name: catalogue.field("X-Language-Name").map_or_else(|| code.own_name(), Into::into),
+            source: source.context("X-Source-Language")?.unwrap_or(Code::ENGLISH),
+            font: font.transpose().context("X-Font")?,
+            plain: BTreeMap::new(),
+            templates: Vec::new(),
+        };
+        let mut lines = BTreeMap::new();
+        for entry in catalogue.entries.iter().filter(|it| !it.is_obsolete) {
+            if let Some(first) = lines.insert((&entry.context, &entry.original), entry.line) {
+                bail!("line {}: this text is translated at line {first} already", entry.line);
+            }
+            let original = Pattern::read(&entry.original);
+            let kind = match original.names().count() {
+                0 => language.plain.entry(original.words()).or_default(),
+                _ => &mut language.templates,
+            };
+            kind.push(Rendering {
+                context: Context::read(entry.context.as_deref().unwrap_or_default()),
+                translation: translation_of(entry, &original)?,
+                original,
+            });
+        }
+        // Of two that fit a text, the one with more words of its own is the likelier.
+        language.templates.sort_by_key(|it| std::cmp::Reverse(it.original.words().len()));
+        Ok(language)
+    }
+
+    /// What has no translation stays as it is.
+    pub(crate) fn translate(&self, text: &str, setting: Setting) -> String {
+        self.look_up(text, setting, MOST_DEPTH).unwrap_or_else(|| text.into())
+    }
+
+    /// One of [`super::SENTENCES`], with words that are translated already.
+    pub(crate) fn sentence(&self, shape: &str, words: &[String]) -> Option<String> {
+        let shape = Pattern::read(shape);
+        let is_it = |it: &&Rendering| it.context.role == Role::Sentence && it.original == shape;
+        Some(fill(self.templates.iter().find(is_it)?.translation.as_ref()?, &shape, words))
+    }
+
+    /// `None` if the source has no such text.
+    fn look_up(&self, text: &str, setting: Setting, depth: u8) -> Option<String> {
+        let rank = |it: &Rendering| {
+            let distance = setting.distance_to(&it.context);
+            (distance.is_none(), it.translation.is_none(), distance)
+        };
+        if let Some(best) =
+            self.plain.get(text).and_then(|all| all.iter().min_by_key(|it| rank(it)))
+        {
+            return Some(best.translation.as_ref().map_or(text.into(), Pattern::words));
+        }
+        let (depth, inner) = (depth.checked_sub(1)?, Setting { role: &Role::Unknown, ..setting });
+        let templates = self.templates.iter().filter(|it| it.context.role != Role::Sentence);
+        let filled = templates.filter_map(|it| Some((it, self.values_in(text, it, inner, depth)?)));
+        let (best, values) = filled.min_by_key(|(it, _)| {
+            (rank(it).0, std::cmp::Reverse(it.original.words().len()), rank(it))
+        })?;
+        Some(fill(best.translation.as_ref().unwrap_or(&best.original), &best.original, &values))
+    }
+
+    /// The values that make `text` of a template, translated: of all readings, the best known.
+    fn values_in(
+        &self,
+        text: &str,
+        template: &Rendering,
+        setting: Setting,
+        depth: u8,
+    ) -> Option<Vec<String>> {
+        let one = |value: &str| {
+            let number = || value.parse::<i64>().ok().map(|_| value.to_owned());
+            number().or_else(|| self.look_up(value, setting, depth))
+        };
+        let list =
+            |value: &str| Some(value.split(", ").map(one).collect::<Option<Vec<_>>>()?.join(", "));
+        let translated = |values: Vec<&str>| {
+            let known: Vec<_> = values.iter().map(|it| one(it).or_else(|| list(it))).collect();
+            let unknown = known.iter().filter(|it| it.is_none()).count();
+            (
+                unknown,
+                known.into_iter().zip(values).map(|(it, raw)| it.unwrap_or(raw.into())).collect(),
+            )
+        };
+        let readings = template.original.readings(text).into_iter().take(8);
+        let (unknown, values) = readings.map(translated).min_by_key(|it| it.0)?;
+        // A template with no words of its own would fit any text at all.
+        (unknown == 0 || template.original.words().contains(char::is_alphabetic)).then_some(values)
+    }
+}
+
+/// `values` are in the order that `original` has them.
+fn fill(translation: &Pattern, original: &Pattern, values: &[String]) -> String {
+    translation.fill(|name| {
+        original
+            .names()
+            .zip(values)
+            .find(|it| it.0 == name)
+            .map(|it| it.1.clone())
+            .unwrap_or_default()
+    })
+}
