@@ -170,3 +170,26 @@ fn the_card_takes_a_films_colours_under_the_menu_too_and_then_the_rooms_again() 
     assert_eq!(after(Request::Menu, 6), (second, film.1));
     assert_eq!(after(Request::Escape, 1), room);
 }
+
+#[test]
+fn the_menu_changes_the_language_and_a_click_takes_the_choice_that_is_drawn_there() {
+    let source = "room yard { }\non start { dialogue {\nchoice \"One\" silently { log 1; leave }\n\
+                  choice \"Two\" silently { log 2; leave }\n} }";
+    let files: [(&str, &[u8]); 2] =
+        [("a.rheum", source.as_bytes()), ("languages/de.po", b"msgid \"One\"\nmsgstr \"Ei\\nns\"")];
+    let game = Arc::new(crate::script::compile_bundle(&files).unwrap().0);
+    let folder = tempfile::tempdir().unwrap();
+    let click_second_line = |first: &[Request]| {
+        let shelf = Shelf::new(Some(folder.path().into()), &game);
+        let mut session = Session::new(World::new(game.clone()), shelf);
+        ask(&mut session, &[]);
+        ask(&mut session, first);
+        let line = crate::font::Font::builtin().line_height();
+        ask(&mut session, &[Request::Input(Input::PointAt(Point::new(9, 148 + line))), CLICK])
+            .concat()
+    };
+    assert!(click_second_line(&[]).ends_with(": 2"));
+    let switch = [Request::Menu, DOWN, DOWN, DOWN, DOWN, DOWN, CLICK, Request::Menu];
+    assert!(click_second_line(&switch).ends_with(": 1"));
+    assert!(click_second_line(&[]).ends_with(": 1"), "the choice of language is kept");
+}
