@@ -51,9 +51,9 @@ pub(super) struct Menu {
 
 fn word(world: &World, which: MenuWord) -> String {
     let program = &world.game().program;
-    let word =
+    let text =
         program.menu.words.get(&which).map_or(which.in_english(), |&text| program.text(text));
-    world.translate(word, &Role::Menu)
+    world.translate(text, &Role::Menu)
 }
 
 /// The panel for so many rows, and the rows.
