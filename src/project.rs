@@ -66,6 +66,7 @@ impl Project {
             // A folder that comes or goes may hold source.
             let may_be_folder = path.extension().is_none() && !path.is_file();
             script::is_source(path)
+                || files::extension_of(path) == crate::translation::EXTENSION
                 || may_be_folder
                 || self.used.as_ref().is_none_or(|it| it.contains(path))
         };

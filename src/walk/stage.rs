@@ -173,12 +173,11 @@ impl Stage<'_> {
     }
 
     fn look(&mut self, name: &str) -> Result<Subject> {
-        let art = match self.art.clone() {
-            Some(art) => art,
-            None => {
-                let mut world = self.player()?.world().clone();
-                Arc::new(world.read_as(&mut self.reader, |world| Art::of_world(name, world)))
-            }
+        let art = if let Some(art) = self.art.clone() {
+            art
+        } else {
+            let mut world = self.player()?.world().clone();
+            Arc::new(world.read_as(&mut self.reader, |world| Art::of_world(name, world)))
         };
         Ok(Subject::Sight(Sight {
             art,

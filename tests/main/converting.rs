@@ -14,7 +14,7 @@ fn the_modes_are_listed_for_people_and_for_programs() {
     let json: Value = serde_json::from_str(&json).unwrap();
     for (kind, expected) in [
         ("video", "hercules cga cga-mono cga-composite tandy ega ega640 vga16 vga"),
-        ("sound", "speaker cms adlib tandy none"),
+        ("sound", "speaker cms adlib tandy speaker+dac cms+dac adlib+dac tandy+dac dac none"),
     ] {
         let names: Vec<_> =
             json[kind].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()).collect();

@@ -66,7 +66,7 @@ pub(crate) fn definitions(program: &Program) -> String {
             forms(command).into_iter().map(move |form| format!("fun({}){result}", form.join(", ")))
         });
         let kind = signatures.map(|it| format!("({it})")).collect::<Vec<_>>().join("|");
-        lines.extend([format!("---@type {kind}"), format!("{name} = function(...) end")]);
+        lines.extend([format!("---@type {kind}"), format!("{name} = function() end")]);
         lines.extend(
             commands.iter().any(|it| it.is_method()).then(|| format!("Thing.{name} = {name}")),
         );

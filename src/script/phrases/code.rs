@@ -52,14 +52,14 @@ impl Finder<'_> {
     fn statement(&mut self, statement: &StatementKind) {
         match statement {
             StatementKind::Command { invocation, .. } => {
-                self.invocation(invocation, &Role::Unknown)
+                self.invocation(invocation, &Role::Unknown);
             }
             StatementKind::Call(script, values) => self.call(script, values),
             StatementKind::Assign(.., value) | StatementKind::WaitUntil(value) => {
-                self.expressions([value])
+                self.expressions([value]);
             }
             StatementKind::Local(_, value) | StatementKind::Return(value) => {
-                self.expressions(value)
+                self.expressions(value);
             }
             StatementKind::If(branches, otherwise) => {
                 for (condition, block) in branches {
