@@ -19,7 +19,7 @@ fn edit(folder: &Folder, name: &str, old: &str, new: &str) {
 #[test]
 fn the_built_in_game_is_won_and_matches_its_goldens() {
     let output = Folder::new().run("rheum test @demo/win.walk");
-    assert!(output.contains(": 114 goldens") && !output.contains("stale"), "{output}");
+    assert!(output.contains(": 123 goldens") && !output.contains("stale"), "{output}");
 }
 
 #[test]
