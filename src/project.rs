@@ -155,7 +155,9 @@ impl Project {
     fn build_with(&mut self, revision: Revision) -> Result<(Game, Sources)> {
         self.manuscript()?.0.revise(&revision)?;
         let (before, used) = (self.unsaved.clone(), self.used.clone());
-        revision.add_to(&mut self.unsaved);
+        if self.unsaved.pop_if(|last| last.clone().reversed() == revision).is_none() {
+            self.unsaved.push(revision);
+        }
         self.build().inspect_err(|_| (self.unsaved, self.used) = (before, used))
     }
 

@@ -98,20 +98,6 @@ impl Revision {
         Self { declaration, old: Some(old), new: None, follows }
     }
 
-    /// Joins it to the last of some revisions if it goes on from that, and they may cancel out.
-    pub(crate) fn add_to(self, revisions: &mut Vec<Self>) {
-        let is_continued = |last: &mut Self| {
-            last.declaration == self.declaration
-                && last.new == self.old
-                && (last.new.is_some() || last.old == self.new)
-        };
-        let joined = match revisions.pop_if(is_continued) {
-            Some(last) => Self { new: self.new, ..last },
-            None => self,
-        };
-        revisions.extend((joined.old != joined.new).then_some(joined));
-    }
-
     pub(crate) fn reversed(self) -> Self {
         Self { old: self.new, new: self.old, ..self }
     }
