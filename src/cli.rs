@@ -4,7 +4,9 @@ mod check;
 mod compare;
 mod console;
 mod convert;
+mod equipment;
 mod games;
+mod help;
 mod modes;
 mod new;
 mod play;
@@ -90,6 +92,10 @@ enum Command {
     Disassemble(games::Disassemble),
     /// Print the commands and a game's names for the Lua language server
     Definitions(games::Definitions),
+    /// Print a script that completes these commands in a shell
+    Completions(help::Completions),
+    /// Print the manual page
+    Man(help::Man),
 }
 
 /// Runs the `rheum` program with this process's arguments, offering the modes and devices of `plugs`.
@@ -125,6 +131,8 @@ fn obey(cli: Cli, plugs: &Plugs) -> Result<Verdict> {
         Some(Command::Strings(strings)) => return strings.run(),
         Some(Command::New(new)) => new.run()?,
         Some(Command::Definitions(definitions)) => definitions.run()?,
+        Some(Command::Completions(completions)) => completions.run(offer(Cli::command(), plugs))?,
+        Some(Command::Man(man)) => man.run(offer(Cli::command(), plugs))?,
         Some(Command::Build(build)) => build.run()?,
         Some(Command::Disassemble(disassemble)) => disassemble.run()?,
     }

@@ -90,6 +90,19 @@ pub(crate) fn ensure_not_an_input(output: &Path, inputs: &[impl AsRef<Path>]) ->
     Ok(())
 }
 
+/// Refuses a path that a link leads out of `folder`. Its last parts need not exist yet.
+pub(crate) fn ensure_within(path: &Path, folder: &Path) -> Result<()> {
+    let is_there = |it: &&Path| it.symlink_metadata().is_ok();
+    let real = |it: &Path| Path::new(".").join(it).canonicalize();
+    let nearest = path.ancestors().find(is_there).unwrap_or(Path::new(""));
+    ensure!(
+        real(nearest).in_file(path)?.starts_with(real(folder).in_file(folder)?),
+        "{}: this is a link that leads out of the game's folder; put a copy in its place",
+        nearest.display()
+    );
+    Ok(())
+}
+
 /// A file that has been written in full under a temporary name. Dropping it leaves no trace.
 #[must_use]
 pub(crate) struct Staged {

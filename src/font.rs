@@ -6,9 +6,10 @@ mod psf;
 mod repertoire;
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, bail, ensure};
+use by_address::ByAddress;
 
 /// The most pixels that a glyph may have either way, so that a line fits on the screen.
 const MAX_SIDE: i32 = 128;
@@ -22,10 +23,11 @@ struct Glyph {
     pixels: Ink,
 }
 
-#[derive(Debug)]
+/// Clones share their glyphs, and only they are equal.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Font {
     line_height: i32,
-    glyphs: BTreeMap<char, Glyph>,
+    glyphs: ByAddress<Arc<BTreeMap<char, Glyph>>>,
 }
 
 /// Where a font gets a character from, the best first.
@@ -65,7 +67,7 @@ impl Font {
             "a line must be 1 to {MAX_SIDE} pixels high"
         );
         ensure!(!glyphs.is_empty(), "the font has no glyphs");
-        Ok(Self { line_height, glyphs })
+        Ok(Self { line_height, glyphs: ByAddress(glyphs.into()) })
     }
 
     /// Reads a BDF or a PSF file, whichever the bytes are.
@@ -111,7 +113,8 @@ impl Font {
     }
 
     fn own_glyph(&self, character: char) -> Option<&Glyph> {
-        [character].into_iter().chain(character.to_uppercase()).find_map(|it| self.glyphs.get(&it))
+        let capital = || character.to_uppercase().find_map(|it| self.glyphs.get(&it));
+        self.glyphs.get(&character).or_else(capital)
     }
 
     pub(crate) fn coverage_of(&self, character: char) -> Coverage {

@@ -32,7 +32,7 @@ pub(crate) use film::{Film, FilmSource};
 pub(crate) use floor::{BoxSet, Floor};
 pub(crate) use geometry::{Facing, Point, Rect};
 pub(crate) use lua::LuaCode;
-pub(crate) use media::{Asset, Audio, Faults, Mask, Media, Scenery};
+pub(crate) use media::{Asset, Audio, Faults, Media, Scenery};
 pub(crate) use name::Name;
 pub(crate) use palette::RoomPalette;
 pub(crate) use program::{PictureId, Program, RoutineId, TICKS_PER_SECOND, TextId, duration_of};
@@ -53,7 +53,7 @@ pub(crate) struct Game {
     pub build: String,
     pub languages: Arc<BTreeMap<Code, Language>>,
     files: Arc<Files>,
-    scenery: Arc<BTreeMap<Name, Scenery>>,
+    scenery: Arc<BTreeMap<Name, Arc<Scenery>>>,
     /// What shows before there is a room.
     darkness: Arc<Scenery>,
     bare_interface: layout::Interface,
@@ -108,7 +108,7 @@ impl Game {
         self.files.contents.get(&self.program.sounds.get(sound)?.path)
     }
 
-    pub(crate) fn scenery(&self, room: Option<&Name>) -> &Scenery {
+    pub(crate) fn scenery(&self, room: Option<&Name>) -> &Arc<Scenery> {
         room.and_then(|room| self.scenery.get(room)).unwrap_or(&self.darkness)
     }
 

@@ -81,52 +81,38 @@ impl Project {
         Ok((manuscript, misfits))
     }
 
-    /// A source file may be a link to one that is kept elsewhere.
-    fn watch_links(&mut self) -> Result<()> {
-        let (Ok(folder), Some(_)) = (self.folder(), &self.watch) else { return Ok(()) };
-        let links =
-            files::all_within(folder)?.into_iter().filter(|it| it.is_symlink() && it.is_file());
-        links
-            .into_iter()
-            .try_for_each(|link| self.watch.iter_mut().try_for_each(|watch| watch.add(&link)))
-    }
-
-    pub(crate) fn build(&mut self) -> Result<(Game, Sources)> {
-        self.used = None;
-        self.watch_links()?;
-        let folder = self.folder().ok().and_then(|folder| folder.canonicalize().ok());
-        let is_within = |patch: &&PathBuf| {
-            patch
-                .canonicalize()
-                .ok()
-                .zip(folder.as_ref())
-                .is_some_and(|(it, folder)| it.starts_with(folder))
-        };
-        if let Some(patch) = self
-            .patches
-            .iter()
-            .filter(is_within)
-            .find(|it| files::extension_of(it) == script::EXTENSION)
-        {
-            anyhow::bail!(
+    /// A patch in the game's folder would be read twice.
+    fn ensure_patches_are_apart(&self) -> Result<()> {
+        let Ok(folder) = self.folder() else { return Ok(()) };
+        for patch in self.patches.iter().filter(|it| files::extension_of(it) == script::EXTENSION) {
+            ensure!(
+                !patch.exists() || files::ensure_within(patch, folder).is_err(),
                 "{}: in the game's folder this is part of its source; keep a patch outside",
                 patch.display()
             );
         }
-        let (mut game, mut sources) = if self.folder().is_err() {
-            self.source.open()?
-        } else {
-            let (manuscript, misfits) = self.manuscript()?;
-            let built =
-                script::compile_in(self.folder()?, manuscript.sources()?, self.bitmaps.clone())?;
-            // Only now: while the source is broken, a declaration may just seem to have gone.
-            for (place, error) in misfits.into_iter().rev() {
-                let revision = self.unsaved.remove(place);
-                self.undoable.retain(|it| *it != revision);
-                self.notes.push(format!("{revision} is dropped: {error}"));
-            }
-            built
-        };
+        Ok(())
+    }
+
+    /// The game in the folder, with the unsaved revisions. Those that no longer fit are dropped.
+    fn compile(&mut self) -> Result<(Game, Sources)> {
+        let (manuscript, misfits) = self.manuscript()?;
+        let built =
+            script::compile_in(self.folder()?, manuscript.sources()?, self.bitmaps.clone())?;
+        // Only now: while the source is broken, a declaration may just seem to have gone.
+        for (place, error) in misfits.into_iter().rev() {
+            let revision = self.unsaved.remove(place);
+            self.undoable.retain(|it| *it != revision);
+            self.notes.push(format!("{revision} is dropped: {error}"));
+        }
+        Ok(built)
+    }
+
+    pub(crate) fn build(&mut self) -> Result<(Game, Sources)> {
+        self.used = None;
+        self.ensure_patches_are_apart()?;
+        let (mut game, mut sources) =
+            if self.folder().is_ok() { self.compile()? } else { self.source.open()? };
         for path in &self.patches {
             game = script::patch(&game, &mut sources, path)?;
         }

@@ -2,20 +2,21 @@
 
 mod history;
 mod menu;
+mod projector;
 mod shelf;
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use anyhow::Result;
-use rheum_video::{Backend, Converter, Fade, Frame, Screen, Settings};
+pub(crate) use projector::Projector;
+use rheum_video::{Fade, Frame};
 pub(crate) use shelf::Shelf;
 
 use self::history::History;
 use self::menu::{Menu, Order};
 use self::shelf::Options;
-use crate::game::{Game, Media, Name, Point};
+use crate::game::{Game, Point};
 use crate::translation::Code;
 use crate::walk::{Beat, Recorder};
 use crate::world::{Canvas, Input, Observer, Output, Reader, Unobserved, World};
@@ -50,14 +51,12 @@ pub(crate) struct Session {
     has_quit: bool,
     notes: Vec<String>,
     canvas: Canvas,
-    frame: Frame,
 }
 
 impl Session {
     pub(crate) fn new(world: World, shelf: Shelf) -> Self {
         let options = shelf.options();
         Self {
-            frame: Frame::new(world.palette()),
             world,
             shelf,
             inputs: options.text_speed.map(Input::TextSpeed).into_iter().collect(),
@@ -134,7 +133,7 @@ impl Session {
 
     /// As it was last drawn.
     pub(crate) fn frame(&self) -> &Frame {
-        &self.frame
+        self.canvas.frame()
     }
 
     pub(crate) fn is_in_menu(&self) -> bool {
@@ -303,10 +302,10 @@ impl Session {
     }
 
     /// Draws the frame, whose dirty strips are then the changes since it was last drawn.
-    fn draw(&mut self) {
+    /// Says whether its light has changed.
+    fn draw(&mut self) -> bool {
         let mut moved = self.viewpoint.map(|corner| self.world.seen_from(corner));
-        let (world, canvas, frame) =
-            (moved.as_mut().unwrap_or(&mut self.world), &mut self.canvas, &mut self.frame);
+        let (world, canvas) = (moved.as_mut().unwrap_or(&mut self.world), &mut self.canvas);
         let palette = world.read_as(&mut self.reader, |world| {
             let mut palette = world.palette();
             world.draw(canvas);
@@ -318,75 +317,11 @@ impl Session {
             }
             palette
         });
-        frame.mark_clean();
-        canvas.commit(frame, palette);
+        canvas.commit(palette)
     }
 }
 
-#[derive(PartialEq, Eq)]
-enum Subject {
-    Room(Option<Name>),
-    Film(Name),
-}
-
-impl Subject {
-    fn of(world: &World) -> Self {
-        world.film().cloned().map_or_else(|| Self::Room(world.story().room.clone()), Self::Film)
-    }
-}
-
-/// The card that a session is shown on. Its dither and colours are chosen afresh for each room
-/// and each film.
-pub(crate) struct Projector {
-    pub backend: &'static dyn Backend,
-    pub settings: Settings,
-    /// What they were chosen for.
-    subject: (Subject, Arc<Media>),
-    converter: Converter,
-    is_blank: bool,
-}
-
-impl Projector {
-    pub(crate) fn new(
-        backend: &'static dyn Backend,
-        settings: Settings,
-        session: &Session,
-    ) -> Result<Self> {
-        let converter = Converter::new(backend, session.world.scene(), &settings)?;
-        Ok(Self {
-            backend,
-            settings,
-            subject: (Subject::of(&session.world), session.world.game().media.clone()),
-            converter,
-            is_blank: true,
-        })
-    }
-
-    pub(crate) fn converter(&self) -> &Converter {
-        &self.converter
-    }
-
-    pub(crate) fn screen(&self) -> &Screen {
-        self.converter.screen()
-    }
-
-    /// Draws the session and brings the card up to date. Says whether it looks any different.
-    pub(crate) fn update(&mut self, session: &mut Session) -> Result<bool> {
-        let (subject, media) = &self.subject;
-        if *subject != Subject::of(&session.world)
-            || !Arc::ptr_eq(media, &session.world.game().media)
-        {
-            *self = Self::new(self.backend, self.settings, session)?;
-        }
-        let light = |frame: &Frame| (frame.palette().cycled(), frame.palette().fade);
-        let before = light(&session.frame);
-        session.draw();
-        let bytes_written = self.converter.draw(&session.frame)?;
-        Ok(std::mem::take(&mut self.is_blank)
-            || bytes_written > 0
-            || before != light(&session.frame))
-    }
-}
-
+#[cfg(test)]
+mod random_play;
 #[cfg(test)]
 mod tests;

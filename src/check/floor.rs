@@ -62,11 +62,7 @@ fn those(boxes: &[WalkBox], passes: impl Fn(&WalkBox) -> bool) -> BoxSet {
 
 /// A concave box counts as the rectangle round it, so that it is not blamed for anything else.
 fn made_convex(walk_box: &WalkBox) -> WalkBox {
-    let extreme = |pick: fn(i32, i32) -> i32| {
-        let corners = walk_box.corners.iter().copied();
-        corners.reduce(|a, b| Point::new(pick(a.x, b.x), pick(a.y, b.y))).unwrap_or_default()
-    };
-    let (first, last) = (extreme(i32::min), extreme(i32::max));
+    let (first, last) = walk_box.bounds().corners();
     let around = vec![first, Point::new(last.x, first.y), last, Point::new(first.x, last.y)];
     let corners = if walk_box.is_convex() { walk_box.corners.clone() } else { around };
     WalkBox { corners, ..walk_box.clone() }

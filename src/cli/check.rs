@@ -7,13 +7,14 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::Verdict;
+use super::equipment::EquipmentFlags;
 use crate::Plugs;
 use crate::check::{self, Fault, Warning};
-use crate::flags::{SoundFlags, VideoFlags, one_of, refuse_flags};
+use crate::flags::{one_of, refuse_flags};
 use crate::golden::Equipment;
 use crate::script::{self, SourceErrors};
 use crate::terminal::{self, counted};
-use crate::walk::{GameSource, Selection};
+use crate::walk::GameSource;
 
 #[derive(clap::Args)]
 pub(super) struct Check {
@@ -26,16 +27,8 @@ pub(super) struct Check {
     /// Say nothing of these kinds of warning, with commas between them
     #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = one_of::<Fault>())]
     allow: Vec<Fault>,
-    /// Only these video modes, with commas between them
-    #[arg(long, value_name = "MODES", value_delimiter = ',')]
-    video: Option<Vec<String>>,
-    /// Only these sound devices, with commas between them
-    #[arg(long, value_name = "DEVICES", value_delimiter = ',')]
-    sound: Option<Vec<String>>,
     #[command(flatten)]
-    picture_flags: VideoFlags,
-    #[command(flatten)]
-    music_flags: SoundFlags,
+    equipment: EquipmentFlags,
 }
 
 impl Check {
@@ -65,17 +58,11 @@ impl Check {
         for fault in &self.allow {
             ensure!(fault.can_be_allowed(), "--allow {fault}: a game that has one does not run");
         }
-        refuse_flags(
-            "a check, which looks at the bare dots",
-            &[("--crt", self.picture_flags.crt)],
-        )?;
-        self.picture_flags.check_game()?;
-        self.music_flags.check_game()?;
-        let video = Selection { names: self.video.clone(), flags: self.picture_flags.clone() };
-        let sound = Selection { names: self.sound.clone(), flags: self.music_flags.clone() };
-        video.check(plugs)?;
-        sound.check(plugs)?;
-        Ok(Equipment { video, sound })
+        let EquipmentFlags { picture_flags, music_flags, .. } = &self.equipment;
+        refuse_flags("a check, which looks at the bare dots", &[("--crt", picture_flags.crt)])?;
+        picture_flags.check_game()?;
+        music_flags.check_game()?;
+        self.equipment.checked(plugs)
     }
 
     fn warnings(&self, equipment: &Equipment, plugs: &Plugs) -> Result<Vec<Warning>> {

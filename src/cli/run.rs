@@ -1,6 +1,7 @@
 //! `rheum run`, and `rheum` alone.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -31,6 +32,7 @@ use crate::{Plugs, terminal};
     group(ArgGroup::new("length").multiple(true)),
     group(ArgGroup::new("pictures").multiple(true))
 )]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(super) struct Run {
     /// A game's folder, a built game, or built-in [default: this folder, or the replay's game]
     game: Option<PathBuf>,
@@ -76,11 +78,22 @@ pub(super) struct Run {
     /// With one pixel a dot, without the monitor's 4:3 shape
     #[arg(long, requires = "pictures", conflicts_with = "crt")]
     raw: bool,
+    /// Then print, as JSON, how many ticks ran and how many bytes they wrote to video memory
+    #[arg(long, requires = "windowless")]
+    stats: bool,
     /// Then write a save
     #[arg(long, value_name = "OUT", requires = "windowless")]
     save: Option<PathBuf>,
     #[command(flatten)]
     flags: WindowFlags,
+}
+
+#[derive(Default, serde::Serialize)]
+struct Stats {
+    ticks: u64,
+    bytes_written: usize,
+    /// What the first picture took, for scale.
+    bytes_of_whole_screen: usize,
 }
 
 /// What `rheum` alone does.
@@ -229,13 +242,16 @@ impl Run {
         let wav: Option<(&Path, _)> = wav.transpose()?;
 
         let (mut cues, mut staged) = (CueSheet::default(), Vec::new());
+        let mut stats =
+            Stats { bytes_of_whole_screen: projector.bytes_written(), ..Stats::default() };
+        let mut play = |film: Option<&mut Film<&mut BufWriter<File>>>| {
+            self.play(&mut session, &mut projector, &mut cues, &mut stats, film)
+        };
         match &self.gif {
-            None => {
-                self.play(&mut session, &mut projector, &mut cues, None::<&mut Film<Vec<u8>>>)?;
-            }
+            None => play(None)?,
             Some(path) => staged.push(Staged::write(path, |out| {
                 let mut film = Film::new(out, finish);
-                self.play(&mut session, &mut projector, &mut cues, Some(&mut film))?;
+                play(Some(&mut film))?;
                 film.finish()
             })?),
         }
@@ -249,7 +265,11 @@ impl Run {
         if let Some(path) = &self.save {
             staged.push(Staged::of(path, &session.world().save()?[..])?);
         }
-        staged.into_iter().try_for_each(Staged::commit)
+        staged.into_iter().try_for_each(Staged::commit)?;
+        if self.stats {
+            terminal::print(serde_json::to_string(&stats)?)?;
+        }
+        Ok(())
     }
 
     fn play(
@@ -257,6 +277,7 @@ impl Run {
         session: &mut Session,
         projector: &mut Projector,
         cues: &mut CueSheet,
+        stats: &mut Stats,
         mut film: Option<&mut Film<impl Write>>,
     ) -> Result<()> {
         for _ in 0..self.ticks.unwrap_or(u64::MAX) {
@@ -270,6 +291,8 @@ impl Run {
             }
             cues.add_tick(session.world());
             let has_changed = projector.update(session)?;
+            stats.ticks += 1;
+            stats.bytes_written += projector.bytes_written();
             film.iter_mut().try_for_each(|film| film.add_tick(projector.screen(), has_changed))?;
         }
         Ok(())

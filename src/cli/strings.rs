@@ -56,6 +56,7 @@ impl Strings {
                 terminal::counted(template.len(), "text")
             ));
             outputs.push((folder.join(TEMPLATE), template));
+            outputs.iter().try_for_each(|(path, _)| files::ensure_within(path, &self.game))?;
             std::fs::create_dir_all(&folder).in_file(&folder)?;
             let staged =
                 outputs.iter().map(|(path, it)| Staged::of(path, it.to_string().as_bytes()));
@@ -71,6 +72,7 @@ impl Strings {
             files.paths_in(FOLDER).iter().filter(|it| translation::is_catalogue(it.as_ref()))
         {
             let path = self.game.join(path);
+            files::ensure_within(&path, &self.game)?;
             let catalogue = Catalogue::read(&files::read(&path)?).in_file(&path)?;
             found.push((path.clone(), Code::of_file(&path).in_file(&path)?, catalogue));
         }

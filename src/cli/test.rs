@@ -8,13 +8,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 
+use super::equipment::EquipmentFlags;
 use super::{Verdict, complain};
 use crate::Plugs;
 use crate::files::{self, InFile};
-use crate::flags::{SoundFlags, VideoFlags};
-use crate::golden::{self, Equipment, Folder, Policy, Standing, Suite, WalkResult};
+use crate::golden::{self, Folder, Policy, Standing, Suite, WalkResult};
 use crate::terminal::{self, counted};
-use crate::walk::{self, GameSource, Selection, Walk};
+use crate::walk::{self, GameSource, Walk};
 
 #[derive(clap::Args)]
 pub(super) struct Test {
@@ -46,16 +46,8 @@ pub(super) struct Test {
     /// Play this folder or built game in place of each walk's own
     #[arg(long, value_name = "GAME")]
     game: Option<PathBuf>,
-    /// Only these video modes, with commas between them
-    #[arg(long, value_name = "MODES", value_delimiter = ',')]
-    video: Option<Vec<String>>,
-    /// Only these sound devices, with commas between them
-    #[arg(long, value_name = "DEVICES", value_delimiter = ',')]
-    sound: Option<Vec<String>>,
     #[command(flatten)]
-    picture_flags: VideoFlags,
-    #[command(flatten)]
-    music_flags: SoundFlags,
+    equipment: EquipmentFlags,
 }
 
 #[derive(Clone, Copy)]
@@ -126,14 +118,10 @@ impl Test {
     }
 
     fn suite<'a>(&self, plugs: &'a Plugs) -> Result<Suite<'a>> {
-        let video = Selection { names: self.video.clone(), flags: self.picture_flags.clone() };
-        let sound = Selection { names: self.sound.clone(), flags: self.music_flags.clone() };
-        video.check(plugs)?;
-        sound.check(plugs)?;
         let policy = if self.update { Policy::Update } else { Policy::Fail };
         Ok(Suite {
             plugs,
-            equipment: Equipment { video, sound },
+            equipment: self.equipment.checked(plugs)?,
             policy,
             is_thorough: self.thorough,
         })
@@ -143,6 +131,7 @@ impl Test {
         let (mut jobs, mut seen) = (Vec::new(), BTreeSet::new());
         for root in &self.paths {
             for path in walks_at(root)? {
+                Folder::beside(&path).ensure_no_way_out()?;
                 if seen.insert(path.canonicalize().in_file(&path)?) {
                     jobs.extend(self.job(path, root));
                 }

@@ -68,6 +68,12 @@ impl Bitmap {
         &self.pixels
     }
 
+    /// Empty if it has no such line.
+    pub(crate) fn line(&self, y: usize) -> &[Option<u8>] {
+        let width = self.size.x as usize;
+        self.pixels.get(y * width..(y + 1) * width).unwrap_or_default()
+    }
+
     /// Outside the bitmap all is clear.
     pub(crate) fn at(&self, point: Point) -> Option<u8> {
         self.bounds()
@@ -114,15 +120,7 @@ impl Bitmap {
 
     /// The least rectangle that holds every pixel that is not clear.
     pub(crate) fn inked_bounds(&self) -> Rect {
-        let grow = |(first, last): (Point, Point), (it, _): (Point, Point)| {
-            (Point::new(first.x.min(it.x), first.y), Point::new(last.x.max(it.x), it.y))
-        };
-        let inked = self.bounds().points().filter(|&point| self.at(point).is_some());
-        inked
-            .map(|it| (it, it))
-            .reduce(grow)
-            .map(|(first, last)| Rect::spanning(first, last))
-            .unwrap_or_default()
+        Rect::around(self.bounds().points().filter(|&point| self.at(point).is_some()))
     }
 
     /// The picture as a mask or a glyph: if none of it is clear, then black is.

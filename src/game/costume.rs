@@ -1,6 +1,7 @@
 //! How an actor looks: frames, and the animations that run through them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
@@ -81,7 +82,7 @@ impl Animation {
 /// One frame, trimmed to its ink.
 #[derive(Clone, Debug)]
 pub(crate) struct Cel {
-    pub bitmap: Bitmap,
+    pub bitmap: Arc<Bitmap>,
     /// Where the bitmap lies, counted from the feet.
     pub bounds: Rect,
 }
@@ -160,7 +161,7 @@ impl Costume {
         let feet = source.feet.unwrap_or(frames[0].bounds().foot());
         let cel = |frame: &Bitmap| {
             let inked = frame.inked_bounds();
-            Cel { bitmap: frame.cut(inked), bounds: inked.moved(Point::default() - feet) }
+            Cel { bitmap: frame.cut(inked).into(), bounds: inked.moved(Point::default() - feet) }
         };
         let mut by_action: BTreeMap<Name, Views> = BTreeMap::new();
         for (name, animation) in animations {
@@ -217,7 +218,7 @@ impl Costume {
     }
 
     pub(super) fn bitmaps(&self) -> impl Iterator<Item = &Bitmap> {
-        self.cels.iter().map(|cel| &cel.bitmap)
+        self.cels.iter().map(|cel| &*cel.bitmap)
     }
 
     /// The best animation for an action and a facing, and whether to mirror it.

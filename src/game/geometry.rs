@@ -107,6 +107,28 @@ impl Rect {
         Self { start, end: last + Point::new(1, 1) }
     }
 
+    /// The least that holds them all.
+    pub(crate) fn around(points: impl IntoIterator<Item = Point>) -> Self {
+        points.into_iter().map(|it| Self::spanning(it, it)).reduce(Self::joined).unwrap_or_default()
+    }
+
+    /// The least that holds both.
+    pub(crate) fn joined(self, other: Self) -> Self {
+        Self {
+            start: Point::new(self.start.x.min(other.start.x), self.start.y.min(other.start.y)),
+            end: Point::new(self.end.x.max(other.end.x), self.end.y.max(other.end.y)),
+        }
+    }
+
+    pub(crate) fn meets(self, other: Self) -> bool {
+        !self.within(other).is_empty()
+    }
+
+    /// Its first pixel and its last.
+    pub(crate) fn corners(self) -> (Point, Point) {
+        (self.start, self.end - Point::new(1, 1))
+    }
+
     pub(crate) fn size(self) -> Point {
         self.end - self.start
     }

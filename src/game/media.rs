@@ -71,12 +71,12 @@ impl Audio {
 /// Everything that a program's files hold, before the colours are shared out.
 #[derive(Default)]
 pub(crate) struct Media {
-    pictures: Vec<Bitmap>,
+    pictures: Vec<Arc<Bitmap>>,
     pub costumes: BTreeMap<Name, Costume>,
     pub fonts: BTreeMap<Name, Font>,
     pub sounds: BTreeMap<Name, Audio>,
     pub films: BTreeMap<Name, Arc<Film>>,
-    no_picture: Bitmap,
+    no_picture: Arc<Bitmap>,
 }
 
 /// What could not be loaded, and why.
@@ -124,13 +124,13 @@ impl Media {
         media
     }
 
-    pub(crate) fn picture(&self, id: PictureId) -> &Bitmap {
+    pub(crate) fn picture(&self, id: PictureId) -> &Arc<Bitmap> {
         self.pictures.get(usize::from(id.0)).unwrap_or(&self.no_picture)
     }
 
     /// `None` for a picture whose fault has been reported already.
     fn sheet(&self, id: PictureId) -> Option<&Bitmap> {
-        Some(self.picture(id)).filter(|sheet| !sheet.bounds().is_empty())
+        Some(&**self.picture(id)).filter(|sheet| !sheet.bounds().is_empty())
     }
 
     fn load_costume(&self, source: &CostumeSource, files: &mut Files) -> Result<Option<Costume>> {
@@ -180,7 +180,7 @@ impl Media {
         &self,
         program: &Program,
         faults: &mut Faults,
-    ) -> (BTreeMap<Name, Scenery>, Result<Scenery>) {
+    ) -> (BTreeMap<Name, Arc<Scenery>>, Result<Scenery>) {
         let mut by_room: BTreeMap<&Name, Vec<PictureId>> = BTreeMap::new();
         for thing in program.things.values() {
             if let Some(room) = &thing.room {
@@ -193,8 +193,9 @@ impl Media {
         let of = |name: &Name, room: &Room| {
             self.scenery_of(room, by_room.get(name).map_or(&[], Vec::as_slice), &shared)
         };
-        let rooms =
-            by_name(&program.rooms, Asset::Room, faults, |name, room| of(name, room).map(Some));
+        let rooms = by_name(&program.rooms, Asset::Room, faults, |name, room| {
+            Ok(Some(of(name, room)?.into()))
+        });
         (rooms, self.scenery_of(&Room::default(), &[], &shared))
     }
 
@@ -224,16 +225,16 @@ impl Media {
         let costumes = self.costumes.values().flat_map(Costume::bitmaps);
         pictures
             .into_iter()
-            .map(|id| self.picture(id))
+            .map(|id| &**self.picture(id))
             .chain(costumes)
             .for_each(|it| it.tally(&mut tally));
         tally
     }
 
     fn scenery_of(&self, room: &Room, props: &[PictureId], shared: &Shared) -> Result<Scenery> {
-        let background = room.background.map_or(&self.no_picture, |id| self.picture(id));
+        let background: &Bitmap = room.background.map_or(&self.no_picture, |id| self.picture(id));
         let pictures: Vec<_> =
-            [background].into_iter().chain(props.iter().map(|&id| self.picture(id))).collect();
+            [background].into_iter().chain(props.iter().map(|&id| &**self.picture(id))).collect();
         let palette = RoomPalette::new(shared, &pictures, &room.cycles)?;
         let entry_of: Vec<u8> = (0..=u8::MAX)
             .zip(&background.colours)
@@ -269,13 +270,13 @@ impl Media {
     }
 }
 
-fn load_picture(source: &PictureSource, files: &mut Files) -> Result<Bitmap> {
+fn load_picture(source: &PictureSource, files: &mut Files) -> Result<Arc<Bitmap>> {
     match source {
-        PictureSource::Pixels(lines) => Bitmap::from_lines(lines),
+        PictureSource::Pixels(lines) => Ok(Bitmap::from_lines(lines)?.into()),
         PictureSource::File { path, part, clear } => {
             let whole = files.bitmap(path, *clear)?;
-            part.map_or_else(|| Ok(Bitmap::clone(&whole)), |part| whole.part(part))
-                .with_context(|| path.clone())
+            let Some(part) = *part else { return Ok(whole) };
+            Ok(whole.part(part).with_context(|| path.clone())?.into())
         }
     }
 }

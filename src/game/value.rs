@@ -14,6 +14,14 @@ use super::{Name, Point};
 )]
 pub(crate) struct Colour(pub [u8; 3]);
 
+impl Colour {
+    /// From the six hexadecimal digits that follow a `#`.
+    pub(crate) fn from_digits(digits: &str) -> Option<Self> {
+        let is_plain = digits.len() == 6 && digits.bytes().all(|it| it.is_ascii_hexdigit());
+        Some(Rgb::from_hex(u32::from_str_radix(digits, 16).ok().filter(|_| is_plain)?).into())
+    }
+}
+
 impl From<Colour> for Rgb {
     fn from(colour: Colour) -> Self {
         Self(colour.0)

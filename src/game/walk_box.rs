@@ -25,6 +25,10 @@ pub(crate) struct WalkBox {
 }
 
 impl WalkBox {
+    pub(crate) fn bounds(&self) -> Rect {
+        Rect::around(self.corners.iter().copied())
+    }
+
     pub(crate) const MAX_CORNERS: usize = 16;
 
     fn edges(&self) -> impl Iterator<Item = (Point, Point)> + Clone {
@@ -89,11 +93,7 @@ pub(super) struct Shape {
 
 impl Shape {
     pub(super) fn of(walk_box: &WalkBox) -> Self {
-        let extreme = |pick: fn(i32, i32) -> i32| {
-            let corners = walk_box.corners.iter().copied();
-            corners.reduce(|a, b| Point::new(pick(a.x, b.x), pick(a.y, b.y))).unwrap_or_default()
-        };
-        let (first, last) = (extreme(i32::min), extreme(i32::max));
+        let (first, last) = walk_box.bounds().corners();
         let is_clockwise = walk_box.edges().map(|(a, b)| cross(a, b)).sum::<i64>() >= 0;
         let edges = walk_box.edges().map(|(a, b)| if is_clockwise { (a, b) } else { (b, a) });
         // The bounds cut off the spike that widening a sharp corner would leave.

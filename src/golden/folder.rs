@@ -74,7 +74,8 @@ impl Folder {
     pub(super) fn all_within(root: &Path) -> Result<Vec<Self>> {
         let is_one = |path: &PathBuf| path.ends_with(SNAPSHOTS) && path.is_dir();
         let tidy = |path: PathBuf| Self(path.strip_prefix(".").unwrap_or(&path).into());
-        Ok(files::all_within(root)?.into_iter().filter(is_one).map(tidy).collect())
+        let checked = |folder: Self| folder.ensure_no_way_out().map(|()| folder);
+        files::all_within(root)?.into_iter().filter(is_one).map(tidy).map(checked).collect()
     }
 
     pub(super) fn golden(&self, name: &str) -> PathBuf {
@@ -91,6 +92,17 @@ impl Folder {
 
     pub(crate) fn report(&self) -> PathBuf {
         self.pending(REPORT)
+    }
+
+    /// A game from elsewhere must not be able to reach other files through links among its goldens.
+    pub(crate) fn ensure_no_way_out(&self) -> Result<()> {
+        let places = [self.0.clone(), self.0.join(PENDING)];
+        let within = |place: &PathBuf| {
+            names_in(place).into_iter().map(|it| place.join(it)).collect::<Vec<_>>()
+        };
+        let mut paths =
+            places.iter().flat_map(within).chain([self.0.clone()]).filter(|it| it.is_symlink());
+        paths.try_for_each(|path| files::ensure_within(&path, walk::folder_of(&self.0)))
     }
 
     /// The walk beside this folder that a golden is of. `a.b.walk` has a better claim than `a.walk`.

@@ -22,16 +22,16 @@ pub(crate) struct Pending {
 impl Pending {
     /// Those of one walk, or all within a folder.
     pub(crate) fn at(path: &Path, plugs: &Plugs) -> Result<Vec<Self>> {
-        let of = |folder: &Folder, names: Vec<String>| -> Vec<_> {
-            names.into_iter().map(|name| Self { folder: folder.clone(), name }).collect()
-        };
-        if path.metadata().in_file(path)?.is_file() {
-            let folder = Folder::beside(path);
-            return Ok(of(&folder, folder.pending_of(path, plugs)));
+        let walk = path.metadata().in_file(path)?.is_file().then_some(path);
+        let one = walk.map(Folder::beside).or_else(|| Folder::at(path));
+        let mut all = Vec::new();
+        for folder in one.map_or_else(|| Folder::all_within(path), |it| Ok(vec![it]))? {
+            folder.ensure_no_way_out()?;
+            let names =
+                walk.map_or_else(|| folder.all_pending(plugs), |it| folder.pending_of(it, plugs));
+            all.extend(names.into_iter().map(|name| Self { folder: folder.clone(), name }));
         }
-        let folders =
-            Folder::at(path).map_or_else(|| Folder::all_within(path), |it| Ok(vec![it]))?;
-        Ok(folders.iter().flat_map(|it| of(it, it.all_pending(plugs))).collect())
+        Ok(all)
     }
 
     pub(crate) fn golden(&self) -> PathBuf {

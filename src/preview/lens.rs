@@ -35,7 +35,6 @@ pub(crate) struct Lens {
     pub rig: Rig,
     converter: Converter,
     canvas: Canvas,
-    frame: Frame,
 }
 
 impl Lens {
@@ -50,7 +49,7 @@ impl Lens {
             scene.add_counted(&palette, pixels);
         }
         let converter = Converter::new(rig.backend, &scene, &rig.settings)?;
-        let mut lens = Self { rig, converter, canvas: Canvas::new(), frame: Frame::new(palette) };
+        let mut lens = Self { rig, converter, canvas: Canvas::new() };
         lens.follow(stage)?;
         Ok(lens)
     }
@@ -66,14 +65,11 @@ impl Lens {
 
     /// The same for whatever `draw` puts on the backdrop, in the colours of `world`.
     pub(super) fn expose(&mut self, world: &World, draw: impl FnOnce(&mut Canvas)) -> Result<bool> {
-        let light = |frame: &Frame| (frame.palette().cycled(), frame.palette().fade);
-        let (before, backdrop) =
-            (light(&self.frame), world.entry(self.rig.backdrop().rgb().into()));
+        let backdrop = world.entry(self.rig.backdrop().rgb().into());
         self.canvas.fill(Rect::SCREEN, backdrop, Marking::Art);
         draw(&mut self.canvas);
-        self.frame.mark_clean();
-        self.canvas.commit(&mut self.frame, world.palette());
-        Ok(self.converter.draw(&self.frame)? > 0 || before != light(&self.frame))
+        let has_new_light = self.canvas.commit(world.palette());
+        Ok(self.converter.draw(self.canvas.frame())? > 0 || has_new_light)
     }
 
     /// What the monitor shows of some pixels of the frame.

@@ -149,9 +149,8 @@ impl<'a> Lexer<'a> {
     }
 
     fn colour_or_comment(&mut self) -> TokenKind {
-        let digits = self.take_while(is_in_word);
-        if let (6, Ok(rgb)) = (digits.len(), u32::from_str_radix(digits, 16)) {
-            return TokenKind::Colour(rheum_video::Rgb::from_hex(rgb).into());
+        if let Some(colour) = Colour::from_digits(self.take_while(is_in_word)) {
+            return TokenKind::Colour(colour);
         }
         self.take_while(|it| it != '\n');
         TokenKind::Comment

@@ -41,10 +41,10 @@ pub(super) fn link(declared: &mut Declared, sources: &Sources, entry: FileId) ->
     // As in the other language, a colour that the source names has a place in every palette.
     let texts =
         code.files.values().flat_map(|text| tokens(text)).filter_map(|(_, it)| it.as_text());
-    let digits = texts.filter_map(|text| text.strip_prefix('#').filter(|digits| digits.len() == 6));
-    let colours = digits.filter_map(|digits| u32::from_str_radix(digits, 16).ok());
-    let colours: Vec<_> = colours.map(|it| rheum_video::Rgb::from_hex(it).into()).collect();
-    declared.program.colours.extend::<Vec<crate::game::Colour>>(colours);
+    let colours: Vec<_> = texts
+        .filter_map(|text| crate::game::Colour::from_digits(text.strip_prefix('#')?))
+        .collect();
+    declared.program.colours.extend(colours);
 
     let top = Span { file: entry, start: 0, end: 0 };
     let span_of = |place: &lua::Place| sources.span_of_line(&place.file, place.line).unwrap_or(top);

@@ -70,6 +70,7 @@ impl Sources {
     /// The path within the game, and the bytes, of each source file in a folder.
     pub(super) fn files_in(folder: &Path) -> Result<Vec<(String, Vec<u8>)>> {
         let read = |path: PathBuf| {
+            files::ensure_within(&path, folder)?;
             let parts: Vec<_> =
                 path.strip_prefix(folder)?.iter().map(|part| part.to_string_lossy()).collect();
             Ok((parts.join("/"), files::read_unnamed(&path).in_file(&path)?))

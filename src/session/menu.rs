@@ -255,7 +255,7 @@ pub(super) fn draw(menu: Option<&Menu>, world: &World, options: Options, canvas:
         canvas.fill(Rect::SCREEN, 0, Marking::Art);
     }
     canvas.fill(panel, world.entry(style.colours.paper), Marking::Art);
-    canvas.frame(panel, world.entry(style.colours.text));
+    canvas.border(panel, world.entry(style.colours.text));
     for (place, ((text, choice), area)) in rows.iter().zip(areas).enumerate() {
         let is_lit =
             !matches!(choice, Choice::None) && menu.is_some_and(|menu| area.contains(menu.pointer));

@@ -1,6 +1,6 @@
 //! The pause, the menu, and a session on a card.
 
-use rheum_video::{BACKENDS, Rgb, backend};
+use rheum_video::{BACKENDS, Rgb, Settings, backend};
 
 use super::*;
 use crate::game::{Facing, Point};
@@ -91,8 +91,8 @@ fn a_still_scene_converts_nothing_and_a_walker_little() {
         let mut projector = Projector::new(backend, Settings::default(), &session).unwrap();
         let mut bytes_after = |requests: &[Request]| {
             ask(&mut session, requests);
-            session.draw();
-            projector.converter.draw(&session.frame).unwrap()
+            projector.update(&mut session).unwrap();
+            projector.bytes_written()
         };
         let whole = bytes_after(&[]);
         assert_eq!(bytes_after(&[]), 0);

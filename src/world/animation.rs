@@ -36,12 +36,10 @@ impl World {
     }
 
     pub(super) fn animate(&mut self) {
-        let wearers = self.things().filter(|thing| thing.costume().is_some());
-        let wearers: Vec<_> = wearers
-            .filter(|it| it.is_on_show() || it.is_gesturing())
-            .map(|it| it.name.clone())
-            .collect();
-        self.live.motions.retain(|name, _| wearers.contains(name));
+        let wearers = self.things().filter(|it| it.is_on_show() || it.is_gesturing());
+        let wearers: Vec<_> =
+            wearers.filter(|it| it.costume().is_some()).map(|it| it.name.clone()).collect();
+        self.live.motions.retain(|name, _| wearers.binary_search(name).is_ok());
         for name in wearers {
             self.end_what_has_played(&name);
             self.follow_action(&name);

@@ -1,196 +1,165 @@
-//! The screen that the engine draws on, afresh for each frame.
+//! The screen that the engine draws on.
+//!
+//! The engine describes the whole picture afresh for each frame, as a list of marks. Pixels are
+//! painted only where that list differs from the one before.
 
+mod mark;
 mod projection;
+mod raster;
 
 use std::sync::Arc;
 
+use by_address::ByAddress;
+pub(crate) use mark::Ink;
+pub(super) use mark::{Colouring, Stamp};
 use rheum_video::{Frame, Marking, Palette};
 
+use self::mark::{Line, Mark};
 use self::projection::Projection;
+use self::raster::Raster;
 use crate::font::Font;
-use crate::game::{Bitmap, Film, Point, Rect};
-
-/// The entries that text is written in.
-#[derive(Clone, Copy)]
-pub(crate) struct Ink {
-    pub entry: u8,
-    pub(super) outline: u8,
-}
+use crate::game::{Film, Point, Rect, Scenery};
 
 pub(crate) struct Canvas {
-    indices: Vec<u8>,
-    markings: Vec<Marking>,
-    /// Where a film shows through.
-    is_clear: Vec<bool>,
+    /// For the frame to come, from the back to the front.
+    marks: Vec<Mark>,
+    /// Those of the last frame, each with the area that it may have touched.
+    painted: Vec<(Mark, Rect)>,
+    raster: Raster,
     film: Option<Projection>,
-}
-
-/// How a bitmap is put on the canvas.
-pub(super) struct Stamp<'a> {
-    pub(super) bitmap: &'a Bitmap,
-    /// It is stretched to fill this.
-    pub(super) area: Rect,
-    pub(super) clip: Rect,
-    pub(super) is_mirrored: bool,
-    pub(super) marking: Marking,
-}
-
-impl<'a> Stamp<'a> {
-    pub(super) fn new(bitmap: &'a Bitmap, corner: Point, clip: Rect) -> Self {
-        Self {
-            bitmap,
-            area: Rect::sized(corner, bitmap.size),
-            clip,
-            is_mirrored: false,
-            marking: Marking::Art,
-        }
-    }
-
-    pub(super) fn centred(bitmap: &'a Bitmap, area: Rect) -> Self {
-        Self::new(bitmap, area.centre() - bitmap.bounds().centre(), area)
-    }
-}
-
-fn offset_of(point: Point) -> usize {
-    point.y as usize * Frame::WIDTH + point.x as usize
+    frame: Frame,
 }
 
 impl Canvas {
     pub(crate) fn new() -> Self {
-        let pixels = Frame::WIDTH * Frame::HEIGHT;
         Self {
-            indices: vec![0; pixels],
-            markings: vec![Marking::Art; pixels],
-            is_clear: vec![false; pixels],
+            marks: Vec::new(),
+            painted: Vec::new(),
+            raster: Raster::new(),
             film: None,
+            frame: Frame::new(Palette::new(&[])),
         }
     }
 
-    /// Puts a frame of a film behind the canvas, or takes it away.
-    pub(super) fn put_behind(&mut self, frame: Option<(&Arc<Film>, usize)>) {
+    /// A frame of whatever `draw` puts on black, all dirty.
+    pub(super) fn picture(palette: Palette, draw: impl FnOnce(&mut Self)) -> Frame {
+        let mut canvas = Self::new();
+        draw(&mut canvas);
+        canvas.update_frame(palette);
+        canvas.frame
+    }
+
+    /// As it was last committed. Its dirty strips are what that changed.
+    pub(crate) fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// Makes a frame of the marks since the last one, and says whether its light has changed.
+    /// `palette` is what they are drawn in, which over a film gives way to the film's.
+    pub(crate) fn commit(&mut self, palette: Palette) -> bool {
+        let light = |frame: &Frame| (frame.palette().cycled(), frame.palette().fade);
+        let before = light(&self.frame);
+        self.frame.mark_clean();
+        self.update_frame(palette);
+        before != light(&self.frame)
+    }
+
+    fn update_frame(&mut self, palette: Palette) {
+        let has_changed = self.repaint();
+        let Raster { indices, markings, is_clear } = &self.raster;
+        // The sizes are the frame's own, so `replace` cannot fail.
+        if let Some(film) = &mut self.film {
+            if has_changed || !film.was_laid_under(&palette) {
+                let (indices, palette) = film.behind(indices, is_clear, &palette);
+                self.frame.replace(&indices, markings).ok();
+                *self.frame.palette_mut() = palette;
+            }
+        } else {
+            if has_changed {
+                self.frame.replace(indices, markings).ok();
+            }
+            *self.frame.palette_mut() = palette;
+        }
+    }
+
+    /// Paints wherever a mark has come, gone or changed, and says whether there was any.
+    fn repaint(&mut self) -> bool {
+        let mut stale = Vec::new();
+        let kept = self.marks.len().min(self.painted.len());
+        self.painted.drain(kept..).for_each(|(_, area)| include(&mut stale, area));
+        for (place, mark) in self.marks.drain(..).enumerate() {
+            if self.painted.get(place).is_some_and(|(earlier, _)| *earlier == mark) {
+                continue;
+            }
+            let area = mark.bounds().within(Rect::SCREEN);
+            include(&mut stale, area);
+            match self.painted.get_mut(place) {
+                Some(earlier) => include(&mut stale, std::mem::replace(earlier, (mark, area)).1),
+                None => self.painted.push((mark, area)),
+            }
+        }
+        if stale.is_empty() {
+            return false;
+        }
+        for area in stale {
+            self.raster.fill(area, 0, Marking::Art);
+            for (mark, bounds) in self.painted.iter().filter(|(_, it)| it.meets(area)) {
+                mark.paint(&mut self.raster, bounds.within(area));
+            }
+        }
+        let film = self.painted.iter().find_map(|(mark, _)| match mark {
+            Mark::Film { film, frame, .. } => Some((film, *frame)),
+            _ => None,
+        });
         let earlier = self.film.take();
-        self.film = frame.and_then(|(film, frame)| Projection::of(film, frame, earlier));
+        self.film = film.and_then(|(film, frame)| Projection::of(film, frame, earlier));
+        true
     }
 
-    /// Lets the film show on so many lines from the top, wherever nothing more is drawn.
-    pub(super) fn clear(&mut self, lines: i32) {
-        let end = offset_of(Point::new(0, lines.clamp(0, Rect::SCREEN.end.y)));
-        self.is_clear[..end].fill(true);
-        self.markings[..end].fill(Marking::Art);
-    }
-
-    /// Makes `frame` the same as this. Only the strips that differ become dirty.
-    /// `palette` is what it was drawn in, which over a film gives way to the film's.
-    pub(crate) fn commit(&self, frame: &mut Frame, palette: Palette) {
-        let over_film =
-            self.film.as_ref().map(|film| film.behind(&self.indices, &self.is_clear, &palette));
-        let (indices, palette) = match &over_film {
-            Some((indices, palette)) => (indices, palette.clone()),
-            None => (&self.indices, palette),
-        };
-        // The sizes are the frame's own.
-        frame.replace(indices, &self.markings).ok();
-        *frame.palette_mut() = palette;
-    }
-
-    fn plot(&mut self, point: Point, entry: u8, marking: Marking) {
-        let at = offset_of(point);
-        (self.indices[at], self.markings[at], self.is_clear[at]) = (entry, marking, false);
+    /// Puts a frame of a film behind the canvas. It shows on so many lines from the top, wherever
+    /// nothing more is drawn.
+    pub(super) fn show_film(&mut self, film: &Arc<Film>, frame: usize, lines: i32) {
+        self.marks.push(Mark::Film { film: ByAddress(film.clone()), frame, lines });
     }
 
     pub(crate) fn fill(&mut self, area: Rect, entry: u8, marking: Marking) {
-        let area = area.within(Rect::SCREEN);
-        for y in (area.start.y..area.end.y).filter(|_| !area.is_empty()) {
-            let line = offset_of(Point { y, ..area.start })..offset_of(Point { y, ..area.end });
-            self.indices[line.clone()].fill(entry);
-            self.is_clear[line.clone()].fill(false);
-            self.markings[line].fill(marking);
-        }
+        self.marks.push(Mark::Fill { area, entry, marking });
     }
 
-    /// Copies a picture of `entries` that fills `area`.
-    pub(super) fn copy(&mut self, entries: &[u8], area: Rect, clip: Rect) {
-        let seen = area.within(clip).within(Rect::SCREEN);
-        for y in (seen.start.y..seen.end.y).filter(|_| !seen.is_empty()) {
-            let from = ((y - area.start.y) * area.size().x + seen.start.x - area.start.x) as usize;
-            let (to, width) = (offset_of(Point { y, ..seen.start }), seen.size().x as usize);
-            self.indices[to..][..width].copy_from_slice(&entries[from..][..width]);
-        }
+    pub(super) fn show_background(&mut self, scenery: &Arc<Scenery>, corner: Point, clip: Rect) {
+        self.marks.push(Mark::Background { scenery: ByAddress(scenery.clone()), corner, clip });
     }
 
-    /// `entry_of` is asked once for each of the bitmap's colours that is used.
-    pub(super) fn stamp(
-        &mut self,
-        stamp: &Stamp,
-        entry_of: impl Fn(u8) -> u8,
-        is_hidden: impl Fn(Point) -> bool,
-    ) {
-        let (&Stamp { bitmap, area, .. }, mut entries) = (stamp, [None; 256]);
-        // Each pixel takes the source's at its own middle.
-        let source = |along: i32, length: i32, source_length: i32| {
-            (i64::from(2 * along + 1) * i64::from(source_length) / i64::from(2 * length)) as i32
-        };
-        let seen = area.within(stamp.clip).within(Rect::SCREEN);
-        let column = |x: i32| if stamp.is_mirrored { area.end.x - 1 - x } else { x - area.start.x };
-        let columns: Vec<_> = (seen.start.x..seen.end.x)
-            .map(|x| (x, source(column(x), area.size().x, bitmap.size.x)))
-            .collect();
-        for y in seen.start.y..seen.end.y {
-            let line = source(y - area.start.y, area.size().y, bitmap.size.y);
-            for &(x, column) in &columns {
-                if let Some(index) =
-                    bitmap.at(Point::new(column, line)).filter(|_| !is_hidden(Point::new(x, y)))
-                {
-                    let entry = *entries[usize::from(index)].get_or_insert_with(|| entry_of(index));
-                    self.plot(Point::new(x, y), entry, stamp.marking);
-                }
-            }
-        }
+    /// In the entries of `scenery`, and behind those of its masks that the stamp names.
+    pub(super) fn stamp(&mut self, stamp: Stamp, scenery: &Arc<Scenery>) {
+        self.marks.push(Mark::Stamp(stamp, ByAddress(scenery.clone())));
     }
 
     /// Writes a line in solid colour with an outline, which keeps it legible on any card.
     pub(crate) fn write(&mut self, font: &Font, text: &str, corner: Point, ink: Ink, clip: Rect) {
-        let pixels: Vec<_> =
-            font.ink(text).into_iter().map(|(x, y)| corner + Point::new(x, y)).collect();
-        for &point in &pixels {
-            self.fill(
-                Rect::sized(point - Point::new(1, 1), Point::new(3, 3)).within(clip),
-                ink.outline,
-                Marking::Solid,
-            );
-        }
-        for point in pixels.into_iter().filter(|&point| clip.within(Rect::SCREEN).contains(point)) {
-            self.plot(point, ink.entry, Marking::Solid);
-        }
+        let line = Line { font: font.clone(), text: text.into(), ink };
+        self.marks.push(Mark::Text { line, corner, clip });
     }
 
     /// Writes a line in the middle of `area`, cut short if need be. What is lit is underlined too,
     /// for the cards that have only one colour.
     pub(crate) fn label(&mut self, font: &Font, text: &str, area: Rect, ink: Ink, is_lit: bool) {
-        let text = font.shorten(text, area.size().x - 2);
-        let size = Point::new(font.width_of(&text), font.line_height());
-        let spare = area.size() - size;
-        let corner = area.start + Point::new(spare.x / 2, spare.y / 2);
-        self.write(font, &text, corner, ink, area);
-        if is_lit {
-            let underline = Rect::sized(corner + Point::new(0, size.y - 1), Point::new(size.x, 1));
-            self.fill(underline.within(area), ink.entry, Marking::Solid);
-        }
+        let line = Line { font: font.clone(), text: text.into(), ink };
+        self.marks.push(Mark::Label { line, area, is_underlined: is_lit });
     }
 
-    pub(crate) fn frame(&mut self, area: Rect, entry: u8) {
-        let (across, down, last) = (
-            Point::new(area.size().x, 1),
-            Point::new(1, area.size().y),
-            area.end - Point::new(1, 1),
-        );
-        for (corner, size) in [
-            (area.start, across),
-            (area.start, down),
-            (Point { y: last.y, ..area.start }, across),
-            (Point { x: last.x, ..area.start }, down),
-        ] {
-            self.fill(Rect::sized(corner, size), entry, Marking::Solid);
-        }
+    pub(crate) fn border(&mut self, area: Rect, entry: u8) {
+        self.marks.push(Mark::Border { area, entry });
     }
+}
+
+/// Adds to some areas that do not overlap, so that they still do not.
+fn include(areas: &mut Vec<Rect>, mut area: Rect) {
+    if area.is_empty() {
+        return;
+    }
+    while let Some(place) = areas.iter().position(|other| other.meets(area)) {
+        area = area.joined(areas.swap_remove(place));
+    }
+    areas.push(area);
 }

@@ -1,14 +1,16 @@
 //! Draws the world. Drawing changes nothing in it.
 
+use std::sync::Arc;
+
 use rheum_video::{Marking, Rgb, Rgbi};
 
 use super::World;
-use super::canvas::{Canvas, Ink, Stamp};
+use super::canvas::{Canvas, Colouring, Ink, Stamp};
 use super::panel::{Target, target_at};
 use super::sentence::{Errand, Sentence};
 use super::things::ThingNow;
 use crate::game::layout::ButtonAction;
-use crate::game::{Bitmap, Colour, Mask, Name, Point, Rect};
+use crate::game::{Colour, Name, Point, Rect, Scenery};
 use crate::translation::Role;
 
 /// Where a carried thing hangs from the pointer while it is being used on another.
@@ -20,11 +22,10 @@ const DARKEST_TEXT_LEVEL: u8 = 0x58;
 impl World {
     /// The whole screen, drawn afresh.
     pub(crate) fn frame(&self) -> rheum_video::Frame {
-        let (mut canvas, mut frame) = (Canvas::new(), rheum_video::Frame::new(self.palette()));
-        self.draw(&mut canvas);
-        self.draw_cursor(&mut canvas, None);
-        canvas.commit(&mut frame, self.palette());
-        frame
+        Canvas::picture(self.palette(), |canvas| {
+            self.draw(canvas);
+            self.draw_cursor(canvas, None);
+        })
     }
 
     /// Draws all but the cursor, in the entries of [`World::palette`].
@@ -38,21 +39,17 @@ impl World {
             Marking::Art,
         );
         canvas.fill(interface.view, 0, Marking::Art);
-        canvas.put_behind(self.film_frame());
-        if is_lit && self.film().is_some() {
-            canvas.clear(self.film_lines());
+        let things = self.things_on_show();
+        if let Some((film, frame)) = self.film_frame() {
+            canvas.show_film(film, frame, if is_lit { self.film_lines() } else { 0 });
         } else if is_lit {
-            canvas.copy(
-                &scenery.entries,
-                Rect::sized(self.room_offset(), scenery.size),
-                interface.view,
-            );
-            for thing in self.things_on_show() {
-                self.draw_thing(canvas, thing);
+            let offset = self.room_offset();
+            canvas.show_background(scenery, offset, interface.view);
+            for &thing in &things {
+                Self::draw_thing(canvas, thing, scenery, offset, interface.view);
             }
         }
-
-        let targets = self.targets();
+        let targets = self.targets_among(&things);
         let hot = target_at(&targets, self.pointer());
         if self.choosing().is_some() {
             self.draw_choices(canvas, &targets, hot);
@@ -78,68 +75,19 @@ impl World {
         }
     }
 
-    /// Draws a picture that belongs to no room.
-    pub(super) fn draw_shared(&self, canvas: &mut Canvas, stamp: &Stamp) {
-        canvas.stamp(
-            stamp,
-            |index| self.entry(stamp.bitmap.colours[usize::from(index)].into()),
-            |_| false,
-        );
-    }
-
-    fn masks_over(&self, thing: ThingNow) -> Vec<&Mask> {
-        let by_box = thing.walk_box().and_then(|(_, walk_box)| walk_box.behind.as_ref());
-        let hides = |mask: &&Mask| match by_box {
-            Some(numbers) => numbers.contains(&mask.number),
-            None => thing.baseline().is_some_and(|line| line < mask.baseline),
-        };
-        self.scenery().masks.iter().filter(hides).collect()
-    }
-
-    fn draw_thing(&self, canvas: &mut Canvas, thing: ThingNow) {
-        let (offset, view, palette) =
-            (self.room_offset(), self.interface().view, &self.scenery().palette);
-        let masks = self.masks_over(thing);
-        let is_hidden =
-            |point: Point| masks.iter().any(|mask| mask.stencil.at(point - offset).is_some());
-        let colour_of = |bitmap: &Bitmap, index: u8| bitmap.colours[usize::from(index)];
-
-        if let Some((picture, area)) = thing.picture().zip(thing.picture_area()) {
-            let entry_of = |index| palette.scenery_entry(index, colour_of(picture, index));
-            canvas.stamp(&Stamp::new(picture, area.start + offset, view), entry_of, is_hidden);
-        }
-        self.draw_figure(canvas, thing, offset, view, is_hidden);
-    }
-
-    /// Draws a thing's costume, `offset` from its place in the room.
-    pub(super) fn draw_figure(
-        &self,
+    fn draw_thing(
         canvas: &mut Canvas,
         thing: ThingNow,
+        scenery: &Arc<Scenery>,
         offset: Point,
         view: Rect,
-        is_hidden: impl Fn(Point) -> bool,
     ) {
-        if let Some(figure) = thing.figure() {
-            let bitmap = &figure.cel.bitmap;
-            let recoloured = |colour: Rgb| {
-                thing
-                    .changes
-                    .recolours
-                    .iter()
-                    .find(|it| it.0 == colour.into())
-                    .map_or(colour, |it| it.1.into())
-            };
-            let stamp = Stamp {
-                area: figure.area.moved(offset),
-                is_mirrored: figure.is_mirrored,
-                ..Stamp::new(bitmap, offset, view)
-            };
-            canvas.stamp(
-                &stamp,
-                |index| self.entry(recoloured(bitmap.colours[usize::from(index)]).into()),
-                is_hidden,
-            );
+        let picture = thing.picture().zip(thing.picture_area()).map(|(picture, area)| Stamp {
+            colouring: Colouring::Scenery,
+            ..Stamp::new(picture, area.start + offset, view)
+        });
+        for stamp in picture.into_iter().chain(thing.figure_stamp(offset, view)) {
+            canvas.stamp(Stamp { behind: (thing.masks_over(scenery), offset), ..stamp }, scenery);
         }
     }
 
@@ -177,7 +125,7 @@ impl World {
     fn draw_panel(&self, canvas: &mut Canvas, targets: &[(Target, Rect)], hot: Option<&Target>) {
         let (interface, program, media) = (self.interface(), &self.game.program, &self.game.media);
         if let Some((picture, corner)) = interface.backdrop {
-            self.draw_shared(canvas, &Stamp::new(media.picture(picture), corner, Rect::SCREEN));
+            canvas.stamp(Stamp::new(media.picture(picture), corner, Rect::SCREEN), self.scenery());
         }
         let hot_thing = match hot {
             Some(Target::Thing(thing) | Target::Item(thing)) => Some(thing),
@@ -215,9 +163,9 @@ impl World {
             };
             let is_lit = is_chosen || hot == Some(target);
             if let Some(picture) = picture {
-                self.draw_shared(canvas, &Stamp::centred(picture, *area));
+                canvas.stamp(Stamp::centred(picture, *area), self.scenery());
                 if is_lit {
-                    canvas.frame(*area, self.text_ink(true).entry);
+                    canvas.border(*area, self.text_ink(true).entry);
                 }
             } else {
                 canvas.label(
@@ -264,7 +212,7 @@ impl World {
         if let Some(icon) =
             self.held().and_then(|first| self.thing(first).icon()).filter(|_| in_menu.is_none())
         {
-            self.draw_shared(canvas, &Stamp::new(icon, pointer + HELD_OFFSET, Rect::SCREEN));
+            canvas.stamp(Stamp::new(icon, pointer + HELD_OFFSET, Rect::SCREEN), self.scenery());
         }
         let program = &self.game.program;
         let of_verb = self
@@ -279,14 +227,39 @@ impl World {
             cursor.and_then(|it| Some((self.game.media.picture(it.picture?), it.hot_spot)))
         {
             let corner = pointer - hot_spot.unwrap_or(picture.bounds().centre());
-            self.draw_shared(
-                canvas,
-                &Stamp { marking: Marking::Solid, ..Stamp::new(picture, corner, Rect::SCREEN) },
+            canvas.stamp(
+                Stamp { marking: Marking::Solid, ..Stamp::new(picture, corner, Rect::SCREEN) },
+                self.scenery(),
             );
         } else {
             let cross = self.font();
             let corner = pointer - Point::new(cross.width_of("+") / 2, cross.line_height() / 2);
             canvas.write(cross, "+", corner, self.ink(Rgb::WHITE.into()), Rect::SCREEN);
         }
+    }
+}
+
+impl ThingNow<'_> {
+    /// The numbers of the masks that it is behind.
+    fn masks_over(self, scenery: &Scenery) -> Vec<u8> {
+        if scenery.masks.is_empty() {
+            return Vec::new();
+        }
+        if let Some(numbers) = self.walk_box().and_then(|(_, walk_box)| walk_box.behind.as_ref()) {
+            return numbers.clone();
+        }
+        let Some(line) = self.baseline() else { return Vec::new() };
+        scenery.masks.iter().filter(|mask| line < mask.baseline).map(|mask| mask.number).collect()
+    }
+
+    /// Its costume, `offset` from its place in the room.
+    pub(super) fn figure_stamp(self, offset: Point, clip: Rect) -> Option<Stamp> {
+        let figure = self.figure()?;
+        Some(Stamp {
+            area: figure.area.moved(offset),
+            is_mirrored: figure.is_mirrored,
+            colouring: Colouring::Shared(self.changes.recolours.clone()),
+            ..Stamp::new(&figure.cel.bitmap, offset, clip)
+        })
     }
 }

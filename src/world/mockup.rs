@@ -111,7 +111,7 @@ impl Mockup {
     }
 
     /// The bare panel with each picture in the middle of its area, and with none of them.
-    pub(crate) fn panel(&self, pictures: &[(&Bitmap, Rect)]) -> [Frame; 2] {
+    pub(crate) fn panel(&self, pictures: &[(&Arc<Bitmap>, Rect)]) -> [Frame; 2] {
         let (world, interface) = (&self.0, self.0.interface());
         [pictures, &[]].map(|shown| {
             let backdrop = interface.backdrop.map(|(picture, corner)| {
@@ -127,7 +127,7 @@ impl Mockup {
                     canvas.fill(area, paper, Marking::Art);
                 }
                 for stamp in backdrop.into_iter().chain(stamps) {
-                    world.draw_shared(canvas, &stamp);
+                    canvas.stamp(stamp, world.scenery());
                 }
             })
         })
@@ -147,9 +147,6 @@ impl Mockup {
     }
 
     fn frame(&self, draw: impl FnOnce(&mut Canvas)) -> Frame {
-        let (mut canvas, mut frame) = (Canvas::new(), Frame::new(self.0.palette()));
-        draw(&mut canvas);
-        canvas.commit(&mut frame, self.0.palette());
-        frame
+        Canvas::picture(self.0.palette(), draw)
     }
 }

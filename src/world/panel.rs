@@ -1,6 +1,7 @@
 //! What can be clicked, and where it is. Drawing, the mouse and the keyboard all go by this.
 
 use super::World;
+use super::things::ThingNow;
 use crate::font::Font;
 use crate::game::layout::{ButtonAction, Inventory};
 use crate::game::program::Thing;
@@ -40,6 +41,10 @@ impl World {
 
     /// Everything that can be clicked now, with what lies on top first.
     pub(super) fn targets(&self) -> Vec<(Target, Rect)> {
+        self.targets_among(&self.things_on_show())
+    }
+
+    pub(super) fn targets_among(&self, on_show: &[ThingNow]) -> Vec<(Target, Rect)> {
         if self.choosing().is_some() {
             return self.choice_targets();
         }
@@ -47,18 +52,18 @@ impl World {
             return Vec::new();
         }
         let (interface, offset) = (self.interface(), self.room_offset());
+        let (inventory, items) = (self.inventory(), self.items());
+        let row_after = |rows| self.row_after(rows, inventory, items.len());
         let buttons =
             interface.buttons.iter().enumerate().filter(|(_, button)| match button.action {
-                ButtonAction::Scroll(rows) => {
-                    self.inventory_row_after(rows.into()) != self.inventory_row_after(0)
-                }
+                ButtonAction::Scroll(rows) => row_after(rows.into()) != row_after(0),
                 _ => true,
             });
-        let cells = self.inventory().into_iter().flat_map(Inventory::cells);
-        let first_item =
-            self.inventory_row_after(0) * self.inventory().map_or(0, |it| usize::from(it.columns));
-        let items = self.items().into_iter().skip(first_item).map(Target::Item).zip(cells);
-        let things = self.things_on_show().into_iter().rev();
+        let cells = inventory.into_iter().flat_map(Inventory::cells);
+        let first_item = row_after(0) * inventory.map_or(0, |it| usize::from(it.columns));
+        let items =
+            items.iter().skip(first_item).map(|it| Target::Item(it.name.clone())).zip(cells);
+        let things = on_show.iter().rev();
         let things = things
             .filter(|thing| thing.is_touchable() && Some(thing.name) != self.story.player.as_ref());
         let things = things.filter_map(|it| {
@@ -93,23 +98,19 @@ impl World {
         })
     }
 
-    fn items(&self) -> Vec<Name> {
-        self.story
-            .player
-            .iter()
-            .flat_map(|player| self.inventory_of(player))
-            .map(|it| it.name.clone())
-            .collect()
+    fn items(&self) -> Vec<ThingNow<'_>> {
+        self.story.player.as_ref().map(|player| self.inventory_of(player)).unwrap_or_default()
     }
 
     /// The first row on show after scrolling by `rows`.
     pub(super) fn inventory_row_after(&self, rows: isize) -> usize {
-        let Some(inventory) = self.inventory() else { return 0 };
-        let last = self
-            .items()
-            .len()
-            .div_ceil(inventory.columns.max(1).into())
-            .saturating_sub(inventory.rows.into());
+        self.row_after(rows, self.inventory(), self.items().len())
+    }
+
+    fn row_after(&self, rows: isize, inventory: Option<Inventory>, items: usize) -> usize {
+        let Some(inventory) = inventory else { return 0 };
+        let last =
+            items.div_ceil(inventory.columns.max(1).into()).saturating_sub(inventory.rows.into());
         self.live.controls.inventory_row.min(last).saturating_add_signed(rows).min(last)
     }
 

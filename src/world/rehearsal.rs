@@ -210,6 +210,8 @@ impl Rehearsal {
     /// Draws the wearer and nothing else, with its feet at a pixel of the screen.
     pub(crate) fn draw_wearer(&self, canvas: &mut Canvas, feet: Point) {
         let wearer = self.world.thing(&self.wearer);
-        self.world.draw_figure(canvas, wearer, feet - wearer.position(), Rect::SCREEN, |_| false);
+        if let Some(stamp) = wearer.figure_stamp(feet - wearer.position(), Rect::SCREEN) {
+            canvas.stamp(stamp, self.world.scenery());
+        }
     }
 }

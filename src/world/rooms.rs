@@ -1,5 +1,7 @@
 //! Going from room to room, and the room's light.
 
+use std::sync::Arc;
+
 use rheum_video::{Fade, Palette};
 use serde::{Deserialize, Serialize};
 
@@ -46,7 +48,7 @@ impl Fading {
 }
 
 impl World {
-    pub(crate) fn scenery(&self) -> &Scenery {
+    pub(crate) fn scenery(&self) -> &Arc<Scenery> {
         self.game.scenery(self.story.room.as_ref())
     }
 

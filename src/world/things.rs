@@ -23,20 +23,24 @@ pub(super) struct ThingNow<'a> {
 
 impl World {
     pub(super) fn thing<'a>(&'a self, name: &'a Name) -> ThingNow<'a> {
-        self.thing_declared(name, self.game.program.things.get(name).unwrap_or(&UNDECLARED))
-    }
-
-    fn thing_declared<'a>(&'a self, name: &'a Name, declared: &'a Thing) -> ThingNow<'a> {
-        ThingNow {
-            world: self,
-            name,
-            declared,
-            changes: self.story.things.get(name).unwrap_or(&UNCHANGED),
-        }
+        let declared = self.game.program.things.get(name).unwrap_or(&UNDECLARED);
+        let changes = self.story.things.get(name).unwrap_or(&UNCHANGED);
+        ThingNow { world: self, name, declared, changes }
     }
 
     pub(super) fn things(&self) -> impl Iterator<Item = ThingNow<'_>> {
-        self.game.program.things.iter().map(|(name, declared)| self.thing_declared(name, declared))
+        // Both lists are in the order of names, which spares looking each one up.
+        let mut in_story = self.story.things.iter().peekable();
+        self.game.program.things.iter().map(move |(name, declared)| {
+            let mut changes = &*UNCHANGED;
+            while let Some((other, its)) = in_story.next_if(|(other, _)| *other <= name) {
+                if other == name {
+                    changes = its;
+                    break;
+                }
+            }
+            ThingNow { world: self, name, declared, changes }
+        })
     }
 
     pub(super) fn player(&self) -> Option<ThingNow<'_>> {
@@ -146,7 +150,7 @@ impl<'a> ThingNow<'a> {
             .get(self.changes.costume.as_ref().or(self.declared.costume.as_ref())?)
     }
 
-    fn look(self, pick: fn(&Looks) -> Option<crate::game::PictureId>) -> Option<&'a Bitmap> {
+    fn look(self, pick: fn(&Looks) -> Option<crate::game::PictureId>) -> Option<&'a Arc<Bitmap>> {
         let in_state = self.state().and_then(|state| self.declared.looks_by_state.get(state));
         in_state
             .and_then(pick)
@@ -154,11 +158,11 @@ impl<'a> ThingNow<'a> {
             .map(|id| self.world.game.media.picture(id))
     }
 
-    pub(super) fn picture(self) -> Option<&'a Bitmap> {
+    pub(super) fn picture(self) -> Option<&'a Arc<Bitmap>> {
         self.look(|looks| looks.picture)
     }
 
-    pub(super) fn icon(self) -> Option<&'a Bitmap> {
+    pub(super) fn icon(self) -> Option<&'a Arc<Bitmap>> {
         self.look(|looks| looks.icon)
     }
 

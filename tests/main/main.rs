@@ -12,9 +12,12 @@ mod game_window;
 mod games;
 mod goldens;
 mod grammar;
+mod installing;
 mod loudspeakers;
 #[cfg(feature = "lua")]
 mod lua;
+#[cfg(unix)]
+mod mishaps;
 mod playing;
 mod previewing;
 mod quality;

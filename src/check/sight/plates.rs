@@ -46,7 +46,7 @@ impl Plate {
 
 /// A picture or an icon of a thing, with a state in which it shows.
 struct Look<'a> {
-    bitmap: &'a Bitmap,
+    bitmap: &'a Arc<Bitmap>,
     state: Option<&'a Name>,
     specimen: Specimen,
 }

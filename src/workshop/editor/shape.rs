@@ -98,11 +98,7 @@ impl Shape {
     }
 
     pub(crate) fn bounds(&self) -> Rect {
-        let extreme = |pick: fn(i32, i32) -> i32| {
-            let corners = self.corners.iter().copied();
-            corners.reduce(|a, b| Point::new(pick(a.x, b.x), pick(a.y, b.y))).unwrap_or_default()
-        };
-        Rect::spanning(extreme(i32::min), extreme(i32::max))
+        Rect::around(self.corners.iter().copied())
     }
 
     /// The nearest of its pixels.

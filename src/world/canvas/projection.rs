@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use rheum_video::{Palette, Projector, Rgb};
+use rheum_video::{Fade, Palette, Projector, Rgb};
 
 use crate::game::Film;
 
@@ -12,6 +12,8 @@ pub(super) struct Projection {
     projector: Projector,
     /// As it was after last going back, so that the laps of a loop do not decode from the start.
     bookmark: Option<Projector>,
+    /// The colours and the light of what it was last put behind.
+    under: Option<([Rgb; 256], Fade)>,
 }
 
 impl Projection {
@@ -20,7 +22,7 @@ impl Projection {
     pub(super) fn of(film: &Arc<Film>, frame: usize, earlier: Option<Self>) -> Option<Self> {
         let mut this = earlier.filter(|it| Arc::ptr_eq(&it.film, film)).or_else(|| {
             let projector = Projector::new(&film.print, None).ok()?;
-            Some(Self { film: film.clone(), projector, bookmark: None })
+            Some(Self { film: film.clone(), projector, bookmark: None, under: None })
         })?;
         let goes_back = frame < this.projector.position();
         if let Some(bookmark) = this.bookmark.take_if(|it| goes_back && it.position() <= frame) {
@@ -33,13 +35,18 @@ impl Projection {
         Some(this)
     }
 
+    pub(super) fn was_laid_under(&self, palette: &Palette) -> bool {
+        self.under == Some((palette.base, palette.fade))
+    }
+
     /// The film's frame under what is `drawn` in entries of `palette`, wherever that `is_clear`.
     pub(super) fn behind(
-        &self,
+        &mut self,
         drawn: &[u8],
         is_clear: &[bool],
         palette: &Palette,
     ) -> (Vec<u8>, Palette) {
+        self.under = Some((palette.base, palette.fade));
         let frame = self.projector.frame();
         let pixels = || frame.indices().iter().zip(drawn).zip(is_clear);
         let (mut seen, mut is_drawn) = ([0_u32; 256], [false; 256]);

@@ -1,9 +1,9 @@
 //! How the table of commands is called from Lua, which has no linking words and no bare names.
 
 use anyhow::{Result, bail};
-use rheum_video::{Rgb, Rgbi};
+use rheum_video::Rgbi;
 
-use crate::game::{Program, Value};
+use crate::game::{Colour, Program, Value};
 use crate::world::commands::{Command, Kind, Parameter};
 
 pub(crate) fn lua_name(name: &str) -> String {
@@ -79,10 +79,9 @@ fn as_kind(value: &Value, kind: Kind) -> Value {
             Value::Name(if *is_on { "on" } else { "off" }.into())
         }
         (Value::Text(text), Kind::Colour) => {
-            let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
-            let mixed = digits.and_then(|it| u32::from_str_radix(it, 16).ok()).map(Rgb::from_hex);
-            let colour = mixed.or(text.parse().ok().map(Rgbi::rgb));
-            colour.map_or(value.clone(), |it| Value::Colour(it.into()))
+            let mixed = text.strip_prefix('#').and_then(Colour::from_digits);
+            let named = || Some(text.parse::<Rgbi>().ok()?.rgb().into());
+            mixed.or_else(named).map_or(value.clone(), Value::Colour)
         }
         (Value::Text(name), _) if !matches!(kind, Kind::Text | Kind::Value) => {
             Value::Name((**name).into())

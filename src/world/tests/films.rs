@@ -53,12 +53,12 @@ fn frame_number(world: &World) -> Option<usize> {
 /// sound must agree with it at every tick.
 fn frames_seen(script: &str) -> String {
     let (mut player, mut seen) = (watching(blues(10), script), String::new());
-    let (mut canvas, mut drawn) = (Canvas::new(), player.world.frame());
+    let mut canvas = Canvas::new();
     for tick in 0..72 {
         let (world, number) = (&player.world, frame_number(&player.world));
         world.draw(&mut canvas);
-        canvas.commit(&mut drawn, world.palette());
-        let colour = colour_at(&drawn, Point::new(160, 60));
+        canvas.commit(world.palette());
+        let colour = colour_at(canvas.frame(), Point::new(160, 60));
         assert_eq!((0..10).find(|&it| shade(it) == colour), number, "{script}: {tick}");
         let heard = world.sounds().next().map(|it| it.ticks_in_at(world.live.tick) as usize / 6);
         let is_held = script.contains("holding") && heard.is_none();

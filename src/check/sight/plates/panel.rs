@@ -1,5 +1,7 @@
 //! The pictures on an interface's buttons, and every icon in its inventory.
 
+use std::sync::Arc;
+
 use super::{Medium, Plate, Specimen, Studio};
 use crate::check::subject::Sort;
 use crate::game::{Bitmap, Name, Rect};
@@ -8,7 +10,7 @@ use crate::world::Mockup;
 impl Studio<'_> {
     pub(super) fn panel(&self, name: &Name) -> Vec<Plate> {
         let (game, interface) = (self.game, self.game.interface(Some(name)));
-        let plate = |shown: Vec<((&Bitmap, Rect), Specimen)>| {
+        let plate = |shown: Vec<((&Arc<Bitmap>, Rect), Specimen)>| {
             let pictures: Vec<_> = shown.iter().map(|&(picture, _)| picture).collect();
             (!shown.is_empty()).then(|| {
                 let frames = Mockup::new(game, self.room, Some(name)).panel(&pictures);

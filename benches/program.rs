@@ -1,0 +1,203 @@
+//! The speed and memory of the whole program. Each time includes starting it and reading its files.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use rheum_bench::{Goal, fastest, is_wanted, race, report, report_speed};
+use serde_json::Value;
+use tempfile::TempDir;
+use wait4::Wait4;
+
+const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+/// Names the photograph to convert.
+const PHOTO_VARIABLE: &str = "RHEUM_BENCH_PHOTO";
+const MODES: [&str; 4] = ["vga", "ega", "cga", "hercules"];
+/// One of the demo's rooms and costumes, for games that are written here.
+const STAGE: &str = r#"
+costume wren {
+  sheet "wren.png" cell 44,58
+  animation stand frame 21
+  animation walk frames 22 to 27 every 6 ticks
+}
+room quay { background "harbour.png"; z-plane 1 "harbour-lamps.png"; box floor 0,100 319,100 319,143 0,143 scale 88% to 100% }
+"#;
+
+/// A folder to run commands in.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// With a game of this source in it, and the files that [`STAGE`] needs.
+    fn with_game(source: &str) -> Self {
+        let desk = Self::new();
+        for path in ["costumes/wren.png", "rooms/harbour.png", "rooms/harbour-lamps.png"] {
+            let path = Path::new(PROJECT).join("demo").join(path);
+            fs::copy(&path, desk.0.path().join(path.file_name().unwrap())).unwrap();
+        }
+        fs::write(desk.0.path().join("game.rheum"), [STAGE, source].concat()).unwrap();
+        desk
+    }
+
+    /// A command line, split at spaces. A word that starts with `@` is a path in the project.
+    fn command(&self, line: &str) -> Command {
+        let word =
+            |it: &str| it.strip_prefix('@').map_or(it.into(), |it| format!("{PROJECT}/{it}"));
+        let mut words = line.split(' ').map(word);
+        let program = words.next().unwrap().replace("rheum", env!("CARGO_BIN_EXE_rheum"));
+        let mut command = Command::new(program);
+        command.args(words).current_dir(&self.0);
+        command
+    }
+
+    fn run(&self, line: &str) -> Vec<u8> {
+        let output = self.command(line).output().unwrap();
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        output.stdout
+    }
+
+    fn stats(&self, line: &str) -> impl Fn(&str) -> f64 + use<> {
+        let stats: Value = serde_json::from_slice(&self.run(&format!("{line} --stats"))).unwrap();
+        move |name| stats[name].as_f64().unwrap()
+    }
+
+    fn beside_real_time(&self, work: &str, line: &str, goal: f64) {
+        if is_wanted(work) {
+            let played = Duration::from_secs_f64(self.stats(line)("ticks") / 60.0);
+            let times = (fastest(|| self.run(line)), played);
+            report_speed(work, "real time", times, Goal::AtLeast(goal));
+        }
+    }
+}
+
+/// So many actors, each with a script that keeps it walking to and fro.
+fn crowd(actors: usize) -> String {
+    (0..actors).fold(r#"game "Crowd" { room quay }"#.into(), |mut source, it| {
+        let (x, y) = (20 + 11 * it, 104 + 7 * it % 38);
+        _ = write!(
+            source,
+            "\nactor a{it} {{ in quay at {x},{y}; costume wren; speed {} }}
+            script pace{it} {{ loop {{ walk a{it} to 300,{y}; walk a{it} to 20,{y} }} }}
+            on start {{ start-script pace{it} }}",
+            50 + it
+        );
+        source
+    })
+}
+
+fn games() {
+    for mode in MODES {
+        let line = format!("rheum run --headless --replay @demo/win.walk --video {mode}");
+        Desk::new().beside_real_time(&format!("demo, {mode}"), &line, 500.0);
+    }
+    for mode in MODES {
+        let line = format!("rheum run --headless --ticks 3600 --video {mode}");
+        let work = format!("25 actors and scripts, {mode}");
+        Desk::with_game(&crowd(25)).beside_real_time(&work, &line, 100.0);
+    }
+    for mode in MODES {
+        let work = format!("one actor walking, % of bytes, {mode}");
+        if is_wanted(&work) {
+            let line = format!("rheum run --headless --ticks 600 --video {mode}");
+            let stats = Desk::with_game(&crowd(1)).stats(&line);
+            let (each, whole) =
+                (stats("bytes_written") / stats("ticks"), stats("bytes_of_whole_screen"));
+            let basis = format!("{each:.0} bytes a tick beside {whole}");
+            report(&work, 100.0 * each / whole, Goal::AtMost(15.0), &basis);
+        }
+    }
+}
+
+fn rooms(count: usize) -> String {
+    (0..count).fold(crowd(1), |mut source, it| {
+        _ = write!(
+            source,
+            "\nroom r{it} {{ background \"harbour.png\"; box floor 0,100 319,100 319,143 0,143
+              object door{it} {{ area 9,9 99,99; verb look-at {{ narrate \"Door {it}\" }} }} }}"
+        );
+        source
+    }) + "\ninclude nine-verbs"
+}
+
+fn scripts(count: usize) -> String {
+    (0..count).fold(crowd(1), |mut source, it| {
+        _ = write!(
+            source,
+            "\nvariable v{it} = 0
+            script s{it} {{ if v{it} < 9 {{ v{it} = v{it} + 1; say a0 \"Line {it}\" }} else {{ start-script s{} }} }}",
+            (it + 1) % count
+        );
+        source
+    })
+}
+
+fn growth() {
+    let kinds = [("rooms", rooms as fn(usize) -> String, 30), ("script", scripts, 500)];
+    for (kind, source, count) in kinds {
+        let work = format!("ten times the {kind}, times the time");
+        if is_wanted(&work) {
+            let [small, large] = [count, 10 * count].map(|it| Desk::with_game(&source(it)));
+            let line = "rheum run --headless --ticks 600";
+            let (large, small) = race(|| large.run(line), || small.run(line));
+            let basis = format!("{large:.1?} beside {small:.1?}");
+            report(&work, large.div_duration_f64(small), Goal::AtMost(11.0), &basis);
+        }
+    }
+}
+
+fn photo() {
+    let (work, desk) = ("convert a photo to EGA", Desk::new());
+    let photo = std::env::var_os(PHOTO_VARIABLE);
+    match photo.filter(|_| is_wanted(work)) {
+        Some(photo) => drop(fs::copy(photo, desk.0.path().join("photo")).unwrap()),
+        None if is_wanted(work) => {
+            return println!("{work}: needs ImageMagick and {PHOTO_VARIABLE}");
+        }
+        None => return,
+    }
+    let colours = rheum_video::Rgbi::palette().to_vec();
+    let palette = rheum_video::Picture::true_colour(colours.len(), 1, colours).unwrap();
+    fs::write(desk.0.path().join("ega.png"), palette.to_png()).unwrap();
+    let times = race(
+        || desk.run("rheum convert photo --video ega --raw -o ours.png"),
+        || {
+            desk.run(
+                "convert photo -resize 320x200! -dither FloydSteinberg -remap ega.png theirs.png",
+            )
+        },
+    );
+    report_speed(work, "ImageMagick", times, Goal::AtLeast(3.0));
+}
+
+fn memory() {
+    for line in [
+        "convert @demo/rooms/harbour.png --video composite -o a.png",
+        "play @demo/music/theme.mid --loops 100 -o a.wav",
+        "compare @demo/rooms/inn.png @demo/music/theme.mid -o a.html",
+        "run --headless --replay @demo/win.walk",
+        "check @demo",
+        "test @demo",
+        "solve @testdata/game",
+    ] {
+        let work = format!("megabytes, {}", line.split(' ').next().unwrap());
+        if is_wanted(&work) {
+            let desk = Desk::new();
+            let mut command = desk.command(&format!("rheum {line}"));
+            let usage = command.stdout(Stdio::null()).spawn().unwrap().wait4().unwrap();
+            assert!(usage.status.code().is_some_and(|code| code < 2), "{line}");
+            report(&work, usage.rusage.maxrss as f64 / 1e6, Goal::AtMost(100.0), line);
+        }
+    }
+}
+
+fn main() {
+    games();
+    growth();
+    photo();
+    memory();
+}

@@ -1,0 +1,192 @@
+//! The things that a picture is made of. Two marks that are equal paint the same pixels.
+//!
+//! What a mark shares with the game is compared by its address, for a game never changes.
+
+use std::sync::Arc;
+
+use by_address::ByAddress;
+use rheum_video::Marking;
+
+use super::raster::Raster;
+use crate::font::Font;
+use crate::game::{Bitmap, Colour, Film, Point, Rect, Scenery};
+
+const OUTLINE: Point = Point::new(1, 1);
+
+#[derive(PartialEq)]
+pub(super) enum Mark {
+    Fill { area: Rect, entry: u8, marking: Marking },
+    Border { area: Rect, entry: u8 },
+    Film { film: ByAddress<Arc<Film>>, frame: usize, lines: i32 },
+    Background { scenery: ByAddress<Arc<Scenery>>, corner: Point, clip: Rect },
+    Stamp(Stamp, ByAddress<Arc<Scenery>>),
+    Text { line: Line, corner: Point, clip: Rect },
+    Label { line: Line, area: Rect, is_underlined: bool },
+}
+
+/// The entries that text is written in.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Ink {
+    pub entry: u8,
+    pub outline: u8,
+}
+
+#[derive(PartialEq)]
+pub(super) struct Line {
+    pub(super) font: Font,
+    pub(super) text: String,
+    pub(super) ink: Ink,
+}
+
+/// How a bitmap is put on the canvas.
+#[derive(PartialEq)]
+pub(crate) struct Stamp {
+    pub bitmap: ByAddress<Arc<Bitmap>>,
+    /// It is stretched to fill this.
+    pub area: Rect,
+    pub clip: Rect,
+    pub is_mirrored: bool,
+    pub marking: Marking,
+    pub colouring: Colouring,
+    /// The numbers of the masks that hide it, and where on the screen those have their top left.
+    pub behind: (Vec<u8>, Point),
+}
+
+#[derive(PartialEq)]
+pub(crate) enum Colouring {
+    /// As in every room, with some colours shown as others.
+    Shared(Vec<(Colour, Colour)>),
+    /// It cycles where the background does.
+    Scenery,
+}
+
+impl Mark {
+    /// It changes nothing outside this.
+    pub(super) fn bounds(&self) -> Rect {
+        match self {
+            Self::Fill { area, .. } | Self::Border { area, .. } | Self::Label { area, .. } => *area,
+            // Its colours reach whatever else is drawn.
+            Self::Film { .. } => Rect::SCREEN,
+            Self::Background { scenery, corner, clip } => {
+                Rect::sized(*corner, scenery.size).within(*clip)
+            }
+            Self::Stamp(stamp, _) => stamp.area.within(stamp.clip),
+            Self::Text { line, corner, clip } => {
+                let Rect { start, end } = Rect::around(line.pixels(&line.text, *corner));
+                Rect { start: start - OUTLINE, end: end + OUTLINE }.within(*clip)
+            }
+        }
+    }
+
+    /// Paints a `part` of its bounds.
+    pub(super) fn paint(&self, raster: &mut Raster, part: Rect) {
+        match self {
+            &Self::Fill { entry, marking, .. } => raster.fill(part, entry, marking),
+            &Self::Border { area, entry } => {
+                let (start, last) = area.corners();
+                for corner in [Point::new(start.x, last.y), Point::new(last.x, start.y)] {
+                    for side in [Rect::spanning(start, corner), Rect::spanning(corner, last)] {
+                        raster.fill(side.within(part), entry, Marking::Solid);
+                    }
+                }
+            }
+            &Self::Film { lines, .. } => {
+                raster.clear(Rect { end: Point { y: lines.min(part.end.y), ..part.end }, ..part });
+            }
+            Self::Background { scenery, corner, .. } => {
+                raster.copy(&scenery.entries, Rect::sized(*corner, scenery.size), part);
+            }
+            Self::Stamp(stamp, scenery) => stamp.paint(scenery, raster, part),
+            Self::Text { line, corner, .. } => line.paint(&line.text, *corner, raster, part),
+            Self::Label { line, area, is_underlined } => {
+                let text = line.font.shorten(&line.text, area.size().x - 2);
+                let size = Point::new(line.font.width_of(&text), line.font.line_height());
+                let spare = area.size() - size;
+                let corner = area.start + Point::new(spare.x / 2, spare.y / 2);
+                line.paint(&text, corner, raster, part);
+                if *is_underlined {
+                    let underline =
+                        Rect::sized(corner + Point::new(0, size.y - 1), Point::new(size.x, 1));
+                    raster.fill(underline.within(part), line.ink.entry, Marking::Solid);
+                }
+            }
+        }
+    }
+}
+
+impl Line {
+    fn pixels(&self, text: &str, corner: Point) -> impl Iterator<Item = Point> + use<> {
+        self.font.ink(text).into_iter().map(move |(x, y)| corner + Point::new(x, y))
+    }
+
+    /// `text` is its own, or what fits of that.
+    fn paint(&self, text: &str, corner: Point, raster: &mut Raster, part: Rect) {
+        let halo = |point: Point| Rect::spanning(point - OUTLINE, point + OUTLINE).within(part);
+        let near: Vec<_> = self.pixels(text, corner).filter(|&it| !halo(it).is_empty()).collect();
+        for &point in &near {
+            halo(point).points().for_each(|it| raster.plot(it, self.ink.outline, Marking::Solid));
+        }
+        for point in near.into_iter().filter(|&point| part.contains(point)) {
+            raster.plot(point, self.ink.entry, Marking::Solid);
+        }
+    }
+}
+
+impl Stamp {
+    pub(crate) fn new(bitmap: &Arc<Bitmap>, corner: Point, clip: Rect) -> Self {
+        Self {
+            bitmap: ByAddress(bitmap.clone()),
+            area: Rect::sized(corner, bitmap.size),
+            clip,
+            is_mirrored: false,
+            marking: Marking::Art,
+            colouring: Colouring::Shared(Vec::new()),
+            behind: Default::default(),
+        }
+    }
+
+    pub(crate) fn centred(bitmap: &Arc<Bitmap>, area: Rect) -> Self {
+        Self::new(bitmap, area.centre() - bitmap.bounds().centre(), area)
+    }
+
+    fn entry_of(&self, index: u8, scenery: &Scenery) -> u8 {
+        let colour = self.bitmap.colours[usize::from(index)];
+        match &self.colouring {
+            Colouring::Scenery => scenery.palette.scenery_entry(index, colour),
+            Colouring::Shared(recolours) => {
+                let other = recolours.iter().find(|(own, _)| *own == colour.into());
+                scenery.palette.entry(other.map_or(colour, |&(_, other)| other.into()))
+            }
+        }
+    }
+
+    fn paint(&self, scenery: &Scenery, raster: &mut Raster, part: Rect) {
+        let (Self { bitmap, area, behind: (numbers, room_corner), .. }, size) =
+            (self, self.area.size());
+        let masks: Vec<_> =
+            scenery.masks.iter().filter(|it| numbers.contains(&it.number)).collect();
+        let is_hidden =
+            |point| masks.iter().any(|it| it.stencil.at(point - *room_corner).is_some());
+        // Each pixel takes the source's at its own middle.
+        let source = |along: i32, length: i32, source_length: i32| {
+            (i64::from(2 * along + 1) * i64::from(source_length) / i64::from(2 * length)) as usize
+        };
+        let along = |x: i32| if self.is_mirrored { area.end.x - 1 - x } else { x - area.start.x };
+        let columns: Vec<_> =
+            (part.start.x..part.end.x).map(|x| source(along(x), size.x, bitmap.size.x)).collect();
+        let mut entries = [None; 256];
+        for y in part.start.y..part.end.y {
+            let line = bitmap.line(source(y - area.start.y, size.y, bitmap.size.y));
+            for (x, &column) in (part.start.x..).zip(&columns) {
+                let point = Point::new(x, y);
+                if let Some(&Some(index)) = line.get(column)
+                    && !is_hidden(point)
+                {
+                    let known = &mut entries[usize::from(index)];
+                    let entry = *known.get_or_insert_with(|| self.entry_of(index, scenery));
+                    raster.plot(point, entry, self.marking);
+                }
+            }
+        }
+    }
+}
