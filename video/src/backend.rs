@@ -12,7 +12,7 @@ mod vga;
 mod vga16;
 
 use crate::card::PortWrite;
-use crate::{Card, Dither, Fade, Mode, Monitor, Painter, Rgb, Scene, Settings};
+use crate::{Card, Dither, Fade, Inks, Mode, Monitor, Painter, Rgb, Scene, Settings};
 
 /// Every built-in video mode, from the plainest card to the richest.
 pub static BACKENDS: &[&dyn Backend] = &[
@@ -30,16 +30,6 @@ pub static BACKENDS: &[&dyn Backend] = &[
 /// The built-in video mode of this name.
 pub fn backend(name: &str) -> Option<&'static dyn Backend> {
     BACKENDS.iter().copied().find(|backend| backend.mode().name == name)
-}
-
-/// What each dot value of a mode stands for during one scene.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Inks {
-    /// Value n shows colour n, and the frame's colours are mixed from these.
-    Colours(Vec<Rgb>),
-    /// Value n shows the nth of these entries of the frame's palette, whatever its colour becomes.
-    Entries(Vec<u8>),
 }
 
 /// How a card gets into a mode.

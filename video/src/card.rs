@@ -19,6 +19,9 @@ pub use tandy::{Tandy, TandyMode};
 
 use crate::DacColour;
 
+/// The size of one bank of a card that interleaves its lines.
+pub(crate) const BANK_BYTES: usize = 8192;
+
 /// An I/O port.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Port(pub u16);

@@ -1,8 +1,7 @@
 //! From frames to a card's memory and registers.
 
+use crate::dissolve::Dissolver;
 use crate::dither::common_painter;
-use crate::fade::dissolve;
-use crate::light::Linear;
 use crate::{Area, Backend, ColourControl, Dither, Fade, Frame, Inks, Painter, Rgb, Scene};
 use crate::{SceneKind, Screen, ScreenError, Settings, Spread};
 
@@ -139,18 +138,14 @@ impl Converter {
     fn draw_area(&mut self, frame: &Frame, area: Area, dissolving: Fade) -> usize {
         let layout = self.screen.mode().layout;
         let columns = layout.whole_bytes(area.columns);
-        let darkest = (self.inks().iter().zip(0..=u8::MAX))
-            .min_by_key(|(ink, _)| Linear::from(**ink).luminance())
-            .map_or(0, |(_, value)| value);
-        // Where there are more inks than dot values, an ink is a pattern that must stay whole.
-        let dots_per_ink = self.inks().len().max(2).ilog2().div_ceil(layout.bits_per_dot() as u32);
-
+        let dissolver =
+            (dissolving != Fade::LIT).then(|| Dissolver::new(dissolving, self.inks(), &layout));
         let mut dots = vec![0; columns.len()];
         let mut bytes_written = 0;
         for y in area.lines {
             self.painter.paint(frame, columns.start, y, &mut dots);
-            if dissolving != Fade::LIT {
-                dissolve(&mut dots, (columns.start, y), dots_per_ink as usize, dissolving, darkest);
+            if let Some(dissolver) = &dissolver {
+                dissolver.darken(&mut dots, columns.start, y);
             }
             bytes_written += layout.store(self.screen.card_mut(), columns.start, y, &dots);
         }

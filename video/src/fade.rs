@@ -1,4 +1,4 @@
-//! Fades, and the form that they take on cards with no DAC.
+//! Fades, and the steps that palette registers take through one.
 
 use crate::light::Oklab;
 use crate::{Rgb, Rgbi};
@@ -39,28 +39,6 @@ pub(crate) fn faded_rgbi(ink: Rgb, fade: Fade) -> Rgbi {
     let darker = Rgbi::from_bits(lit.bits() & 7);
     let steps = [lit, darker, if ink.is_grey() { Rgbi::DarkGrey } else { darker }, Rgbi::Black];
     steps[Oklab::from(fade.dim(ink)).nearest_in(&steps.map(|step| step.rgb().into()))]
-}
-
-/// Darkens a share of `dots`, which start at `x` in line `y`, by a pattern fixed to the screen.
-/// Each cell of the pattern is `cell_width` dots wide.
-pub(crate) fn dissolve(
-    dots: &mut [u8],
-    (x, y): (usize, usize),
-    cell_width: usize,
-    fade: Fade,
-    dark: u8,
-) {
-    // Light goes about as the square of a DAC's level, so this keeps pace with a VGA's fade.
-    let lit_of_64 = u16::from(fade.0).pow(2).div_ceil(64);
-    for (dot, x) in dots.iter_mut().zip(x..) {
-        // Any regular pattern would beat against some dither, so this is a hash.
-        let mix = |bits: u32, factor: u32| (bits ^ bits >> 15).wrapping_mul(factor);
-        let rank =
-            (mix(mix(((y << 10) + x / cell_width) as u32, 0x85EB_CA6B), 0xC2B2_AE35) >> 26) as u16;
-        if rank >= lit_of_64 {
-            *dot = dark;
-        }
-    }
 }
 
 #[cfg(test)]

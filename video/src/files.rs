@@ -18,6 +18,7 @@ mod jpeg;
 mod orientation;
 mod pcx;
 mod png;
+mod png_writer;
 mod raster;
 
 pub(crate) use contents::{Contents, Stream};
@@ -60,7 +61,7 @@ impl Picture {
 
     /// This picture as a PNG file, indexed if it has at most 256 colours. Cycles are left out.
     pub fn to_png(&self) -> Vec<u8> {
-        png::encode(self)
+        png_writer::encode(self)
     }
 
     /// `old` if that is a PNG file with the same pixels, and otherwise [`Self::to_png`].

@@ -2,10 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Card;
-
-/// The size of one bank of a card that interleaves its lines.
-pub(crate) const BANK_BYTES: usize = 8192;
+use crate::card::{BANK_BYTES, Card};
 
 /// How dots are spread over memory. In every byte the leftmost dot is in the highest bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,15 +62,20 @@ impl Layout {
         self.planes() * self.plane_bytes()
     }
 
-    fn dots_per_byte(&self) -> usize {
-        8 * self.planes() / self.bits_per_dot()
+    pub(crate) fn dots_per_byte(&self) -> usize {
+        1 << self.dots_per_byte_log2()
+    }
+
+    /// Shifting by this spares a division for each line that is stored.
+    fn dots_per_byte_log2(&self) -> u32 {
+        3 + self.planes().ilog2() - self.bits_per_dot().ilog2()
     }
 
     fn line_bytes(&self) -> usize {
-        self.width / self.dots_per_byte()
+        self.width >> self.dots_per_byte_log2()
     }
 
-    fn line_offset(&self, y: usize) -> usize {
+    pub(crate) fn line_offset(&self, y: usize) -> usize {
         match self.packing {
             Packing::Banked { banks, .. } => y % banks * BANK_BYTES + y / banks * self.line_bytes(),
             Packing::Planar | Packing::Linear => y * self.line_bytes(),
@@ -89,15 +91,29 @@ impl Layout {
     /// Packs `dots`, which start at `x` and fill whole bytes, into line `y` of the card's memory.
     /// Returns the number of bytes written.
     pub(crate) fn store(&self, card: &mut dyn Card, x: usize, y: usize, dots: &[u8]) -> usize {
-        let (step, bits) = (self.dots_per_byte(), self.bits_per_dot() / self.planes());
-        let start = self.line_offset(y) + x / step;
+        let shift = self.dots_per_byte_log2();
+        let start = self.line_offset(y) + (x >> shift);
         for plane in 0..self.planes() {
             let bytes = &mut card.plane_mut(plane)[start..];
-            for (byte, dots) in bytes.iter_mut().zip(dots.chunks_exact(step)) {
-                let field = |dot: u8| u16::from(dot >> plane) & ((1 << bits) - 1);
-                *byte = dots.iter().fold(0, |packed, &dot| packed << bits | field(dot)) as u8;
+            // A product moves every dot of a word to its place in the word's top byte at once.
+            match self.dots_per_byte() {
+                8 => pack(dots, bytes, |dots| {
+                    let bits = u64::from_le_bytes(dots) >> plane & 0x0101_0101_0101_0101;
+                    (bits.wrapping_mul(0x8040_2010_0804_0201) >> 56) as u8
+                }),
+                4 => pack(dots, bytes, |dots| {
+                    ((u32::from_le_bytes(dots) & 0x0303_0303).wrapping_mul(0x4010_0401) >> 24) as u8
+                }),
+                2 => pack(dots, bytes, |dots| {
+                    ((u16::from_le_bytes(dots) & 0x0f0f).wrapping_mul(0x1001) >> 8) as u8
+                }),
+                _ => pack(dots, bytes, |[dot]| dot),
             }
         }
-        dots.len() / step * self.planes()
+        (dots.len() >> shift) * self.planes()
     }
+}
+
+fn pack<const DOTS: usize>(dots: &[u8], bytes: &mut [u8], byte_of: impl Fn([u8; DOTS]) -> u8) {
+    bytes.iter_mut().zip(dots.as_chunks().0).for_each(|(byte, &dots)| *byte = byte_of(dots));
 }

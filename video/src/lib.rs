@@ -31,13 +31,16 @@
 //! The `files` feature reads PNG, GIF, BMP, PCX, IFF and JPEG files, and writes PNG and GIF. It
 //! also plays FLI, FLC and GIF films: see `Reel` and `Projector`.
 
+mod area;
 mod backend;
 pub mod card;
+mod cga_colours;
 mod cluster;
 mod colour;
 mod converter;
 mod crt;
 mod cycle;
+mod dissolve;
 mod dither;
 mod dos;
 mod fade;
@@ -47,12 +50,18 @@ mod files;
 mod film;
 mod fit;
 mod frame;
+mod inks;
 mod layout;
 mod light;
 mod mode;
 mod monitor;
+mod nearest;
+mod painter;
 mod palette;
 mod picture;
+#[cfg(any(test, feature = "plain"))]
+#[doc(hidden)]
+pub mod plain;
 mod reduce;
 mod resample;
 mod scene;
@@ -60,12 +69,13 @@ mod screen;
 mod settings;
 mod tube;
 
-pub use backend::{BACKENDS, Backend, DosEntry, Inks, ModeSet, backend};
+pub use area::Area;
+pub use backend::{BACKENDS, Backend, DosEntry, ModeSet, backend};
 pub use card::Card;
+pub use cga_colours::{CgaColours, CgaPalette};
 pub use colour::{DacColour, Rgb, Rgbi};
 pub use converter::Converter;
 pub use cycle::{ColourCycle, CycleDirection};
-pub use dither::{Area, Painter, Spread};
 pub use fade::Fade;
 #[cfg(feature = "files")]
 pub use files::{DecodeError, GifFilmWriter, GifWriter, PictureFormat};
@@ -73,12 +83,14 @@ pub use files::{DecodeError, GifFilmWriter, GifWriter, PictureFormat};
 pub use film::{FilmTime, Print, Projector, Reel, ReelReader};
 pub use fit::Fit;
 pub use frame::{DirtyStrips, Frame, FrameSizeError, Marking};
+pub use inks::Inks;
 pub use layout::{Layout, Packing};
 pub use mode::{ColourControl, Mode};
 pub use monitor::{CardRevision, Monitor, Phosphor, Shown};
+pub use painter::{Painter, Spread};
 pub use palette::Palette;
 pub use picture::{Picture, PictureError, Pixels};
 pub use scene::{Scene, SceneKind};
 pub use screen::{Screen, ScreenError};
-pub use settings::{CgaColours, CgaPalette, Dither, PaletteChoice, Setting, Settings};
+pub use settings::{Dither, PaletteChoice, Setting, Settings};
 pub use tube::TubeSize;

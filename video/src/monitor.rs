@@ -2,6 +2,9 @@
 
 pub(crate) mod composite;
 
+pub use composite::CardRevision;
+
+use self::composite::Decoder;
 use crate::card::{Signal, Wiring};
 use crate::{Picture, Rgb, Rgbi};
 
@@ -42,29 +45,6 @@ impl Phosphor {
     }
 }
 
-/// Which of IBM's two CGA designs makes the composite signal.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    strum::Display,
-    strum::EnumString,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
-#[strum(serialize_all = "kebab-case")]
-pub enum CardRevision {
-    /// Until 1983: the signal is a colour wave plus the intensity line.
-    #[default]
-    Old,
-    /// Red, green and blue are mixed in too, which spreads the colours' brightness.
-    New,
-}
-
 /// The monitor that suits a card's connector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -94,11 +74,14 @@ impl Monitor {
         let double_scanned = matches!(wiring, Wiring::Analogue(_));
         let colours = match (wiring, self.composite) {
             (Wiring::Rgbi { clocks_per_dot, colour_burst }, Some(card)) => {
-                let decoder = composite::Decoder::new(card, colour_burst);
-                let decode = |line| decoder.decode_line(line, clocks_per_dot, border);
-                let pixels = dots.chunks(width).flat_map(decode).collect();
+                let decoder = Decoder::new(card, colour_burst);
+                let mut pixels = Vec::with_capacity(dots.len() * clocks_per_dot);
+                for line in dots.chunks(width) {
+                    let ticks = Decoder::ticks_of(line, clocks_per_dot, border);
+                    decoder.decode_line(&ticks, &mut pixels);
+                }
                 let picture = Picture::true_colour(width * clocks_per_dot, height, pixels).ok()?;
-                let border = decoder.decode_line(&[border], 1, border)[0];
+                let border = decoder.decode_dot(&Decoder::ticks_of(&[border], 1, border), 0);
                 return Some(Shown { picture, border, double_scanned });
             }
             (Wiring::Rgbi { .. }, None) => Rgbi::palette().to_vec(),

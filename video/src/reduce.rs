@@ -1,8 +1,9 @@
 //! Bringing pixels of any colours down to a palette.
 
-use crate::cluster::{NearestFinder, cluster};
+use crate::cluster::cluster;
 use crate::dither::{ErrorLines, threshold};
 use crate::light::Linear;
+use crate::nearest::NearestFinder;
 use crate::{Dither, Frame, Picture, Pixels, Rgb};
 
 impl Picture {

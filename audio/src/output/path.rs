@@ -43,8 +43,13 @@ impl Path {
         self.deck.play(&mut self.native);
         self.resampler.run(&self.native, &mut self.output);
         mix.resize(self.output.len() / self.channels * channels, 0.0);
-        for (mixed, own) in mix.chunks_mut(channels).zip(self.output.chunks(self.channels)) {
-            mixed.iter_mut().zip(own.iter().cycle()).for_each(|(mixed, own)| *mixed += own);
+        if self.channels == channels {
+            mix.iter_mut().zip(&self.output).for_each(|(mixed, own)| *mixed += own);
+        } else {
+            // A mono card beside a DAC is heard on both sides.
+            for (frame, own) in mix.as_chunks_mut::<2>().0.iter_mut().zip(&self.output) {
+                *frame = frame.map(|mixed| mixed + own);
+            }
         }
     }
 }

@@ -10,8 +10,7 @@
 //! Source: 86Box's `vid_cga.c` and `vid_hercules.c`. The totals and sync positions are stored but
 //! not acted on: the monitor always locks.
 
-use super::{RegisterFile, Registers};
-use crate::layout::BANK_BYTES;
+use super::{BANK_BYTES, RegisterFile, Registers};
 
 const CHARACTER_BYTES: usize = 2;
 

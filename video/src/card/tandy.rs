@@ -13,10 +13,8 @@
 use bitflags::bitflags;
 
 use super::crtc6845::Crtc6845;
-use super::{
-    Card, Cga, CgaMode, NoSuchPort, Port, PortWrite, RegisterFile, Registers, Signal, Wiring,
-};
-use crate::layout::BANK_BYTES;
+use super::{BANK_BYTES, Card, Cga, CgaMode, NoSuchPort, Port, PortWrite, RegisterFile};
+use super::{Registers, Signal, Wiring};
 
 bitflags! {
     /// The Tandy gate array's mode control register, index 03.

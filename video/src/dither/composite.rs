@@ -6,10 +6,10 @@
 
 use std::array::from_fn;
 
+use super::by_entry::ByEntry;
 use super::grid::Grid;
 use super::mix::{Mix, Mixer};
 use super::ordered::threshold;
-use super::tiles::ByEntry;
 use crate::light::{Linear, Oklab};
 use crate::monitor::composite::{Decoder, REACH};
 use crate::{Area, CardRevision, Dither, Frame, Marking, Painter, Palette, Rgb, Rgbi, Spread};
@@ -174,7 +174,8 @@ impl CompositePainter {
     /// Hands what a line's decoding falls short by to the dots below it.
     fn carry_error(&mut self, wanted: &[Linear], dots: &[u8]) {
         let line: Vec<u8> = dots.iter().map(|dot| dot * Rgbi::White.bits()).collect();
-        let shown = self.decoder.decode_line(&line, 1, Rgbi::Black.bits());
+        let mut shown = Vec::new();
+        self.decoder.decode_line(&Decoder::ticks_of(&line, 1, Rgbi::Black.bits()), &mut shown);
         let errors: Vec<_> =
             wanted.iter().zip(shown).map(|(&wanted, shown)| wanted - shown.into()).collect();
         for (x, owed) in self.owed.iter_mut().enumerate() {

@@ -2,23 +2,30 @@
 
 use super::grid::Grid;
 use crate::light::Oklab;
-use crate::{Area, Frame, Painter, Palette, Spread};
+use crate::{Area, Frame, Painter, Palette, Rgb, Spread};
 
 pub(super) struct Direct {
     grid: Grid,
     /// The palette entry that each dot value shows.
     entries: Vec<u8>,
     value_of_entry: [u8; 256],
+    /// The colours for which that was worked out.
+    colours: Option<[Rgb; 256]>,
+    stretched: Vec<u8>,
 }
 
 impl Direct {
     pub(super) fn new(grid: Grid, entries: &[u8]) -> Self {
-        Self { grid, entries: entries.to_vec(), value_of_entry: [0; 256] }
+        let (entries, stretched) = (entries.to_vec(), Vec::new());
+        Self { grid, entries, value_of_entry: [0; 256], colours: None, stretched }
     }
 }
 
 impl Painter for Direct {
     fn recolour(&mut self, palette: &Palette) -> bool {
+        if self.colours.replace(palette.base) == Some(palette.base) {
+            return false;
+        }
         let colour = |entry: u8| Oklab::from(palette.base[usize::from(entry)]);
         let held: Vec<_> = self.entries.iter().map(|&entry| colour(entry)).collect();
         let mut values = [None; 256];
@@ -37,8 +44,8 @@ impl Painter for Direct {
 
     fn paint(&mut self, frame: &Frame, x: usize, y: usize, dots: &mut [u8]) {
         let (indices, _) = frame.line(self.grid.line(y));
-        for (dot, x) in dots.iter_mut().zip(x..) {
-            let entry = self.grid.column(x).map_or(0, |column| indices[column]);
+        let entries = self.grid.stretch(indices, x..x + dots.len(), &mut self.stretched);
+        for (dot, &entry) in dots.iter_mut().zip(entries) {
             *dot = self.value_of_entry[usize::from(entry)];
         }
     }

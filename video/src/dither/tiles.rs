@@ -1,7 +1,9 @@
 //! Dithers that give each colour a small pattern, fixed to the screen.
 
-use std::collections::BTreeMap;
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 
+use super::by_entry::ByEntry;
 use super::grid::Grid;
 use crate::{Area, Frame, Marking, Painter, Palette, Rgb, Spread};
 
@@ -20,34 +22,40 @@ pub(super) trait TileRule: Send + Sync {
     }
 }
 
-/// Something worked out for the colour of each palette entry, and kept for as long as the colour
-/// stays in the palette, so that a step of a cycle costs nothing.
-pub(super) struct ByEntry<T> {
-    colours: Vec<Rgb>,
-    values: Vec<T>,
+/// One line of the tile of every entry.
+#[derive(Clone)]
+struct Patterns {
+    by_marking: Box<[[[u8; 8]; 256]; 2]>,
+    #[cfg(target_arch = "x86_64")]
+    shuffles: Option<avx2::Shuffles>,
 }
 
-impl<T: Clone> ByEntry<T> {
-    pub(super) fn new() -> Self {
-        Self { colours: Vec::new(), values: Vec::new() }
-    }
-
-    /// Returns whether any colour is new.
-    pub(super) fn update(&mut self, colours: &[Rgb; 256], work_out: impl Fn(Rgb) -> T) -> bool {
-        if self.colours == colours {
-            return false;
+impl Patterns {
+    fn new(pattern: impl Fn(u8, Marking) -> [u8; 8]) -> Self {
+        let of = |marking| std::array::from_fn(|entry| pattern(entry as u8, marking));
+        let by_marking = Box::new([Marking::Art, Marking::Solid].map(of));
+        Self {
+            #[cfg(target_arch = "x86_64")]
+            shuffles: avx2::Shuffles::new(&by_marking[Marking::Art as usize]),
+            by_marking,
         }
-        let mut known: BTreeMap<Rgb, T> =
-            self.colours.drain(..).zip(self.values.drain(..)).collect();
-        self.colours.extend(colours);
-        self.values.extend(
-            colours.map(|colour| known.entry(colour).or_insert_with(|| work_out(colour)).clone()),
-        );
-        true
     }
 
-    pub(super) fn get(&self, index: u8) -> &T {
-        &self.values[usize::from(index)]
+    /// Each of `dots`, which start at `x`, has its own index and marking.
+    fn paint(&self, indices: &[u8], markings: &[Marking], x: usize, dots: &mut [u8]) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(shuffles) = &self.shuffles {
+            return shuffles.paint(self, indices, markings, x, dots);
+        }
+        self.paint_singly(indices, markings, x, dots);
+    }
+
+    fn paint_singly(&self, indices: &[u8], markings: &[Marking], x: usize, dots: &mut [u8]) {
+        for (step, (dot, (&index, &marking))) in
+            dots.iter_mut().zip(indices.iter().zip(markings)).enumerate()
+        {
+            *dot = self.by_marking[marking as usize][usize::from(index)][(x + step) % 8];
+        }
     }
 }
 
@@ -56,11 +64,16 @@ pub(super) struct Tiles<Rule> {
     rule: Rule,
     /// One tile for each marking.
     by_entry: ByEntry<[Tile; 2]>,
+    /// The same by the tiles' line, which is how painting needs them.
+    by_line: Vec<Patterns>,
+    /// Room for a line's indices and markings, when they have to be stretched.
+    stretched: (Vec<u8>, Vec<Marking>),
 }
 
 impl<Rule: TileRule> Tiles<Rule> {
     pub(super) fn new(grid: Grid, rule: Rule) -> Self {
-        Self { grid, rule, by_entry: ByEntry::new() }
+        let (by_line, stretched) = Default::default();
+        Self { grid, rule, by_entry: ByEntry::new(), by_line, stretched }
     }
 }
 
@@ -69,7 +82,14 @@ impl<Rule: TileRule> Painter for Tiles<Rule> {
         let colours = if self.rule.follows_cycles() { palette.cycled() } else { palette.base };
         let tiles =
             |colour| [Marking::Art, Marking::Solid].map(|marking| self.rule.tile(colour, marking));
-        self.by_entry.update(&colours, tiles)
+        let is_new = self.by_entry.update(&colours, tiles);
+        if is_new {
+            let patterns = |line: usize| {
+                Patterns::new(|entry, marking| self.by_entry.get(entry)[marking as usize][line])
+            };
+            self.by_line = (0..8).map(patterns).collect();
+        }
+        is_new
     }
 
     fn spread(&self, pixels: &Area) -> Spread {
@@ -78,11 +98,10 @@ impl<Rule: TileRule> Painter for Tiles<Rule> {
 
     fn paint(&mut self, frame: &Frame, x: usize, y: usize, dots: &mut [u8]) {
         let (indices, markings) = frame.line(self.grid.line(y));
-        let tile_line = self.rule.tile_line(y);
-        for (dot, x) in dots.iter_mut().zip(x..) {
-            *dot = self.grid.column(x).map_or(0, |column| {
-                self.by_entry.get(indices[column])[markings[column] as usize][tile_line][x % 8]
-            });
-        }
+        let (x, dots) = self.grid.without_margins(x, dots);
+        let shown = x..x + dots.len();
+        let indices = self.grid.stretch(indices, shown.clone(), &mut self.stretched.0);
+        let markings = self.grid.stretch(markings, shown, &mut self.stretched.1);
+        self.by_line[self.rule.tile_line(y)].paint(indices, markings, x, dots);
     }
 }

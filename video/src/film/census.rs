@@ -2,7 +2,8 @@
 //!
 //! Colours are counted as a VGA's DAC holds them, since no card shows more.
 
-use crate::cluster::{NearestFinder, cluster};
+use crate::cluster::cluster;
+use crate::nearest::NearestFinder;
 use crate::{DacColour, Rgb};
 
 pub(super) const DAC_COLOURS: usize = 1 << 18;

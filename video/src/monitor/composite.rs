@@ -6,10 +6,31 @@
 //! with every knob at its default.
 
 use std::array::from_fn;
-use std::iter::repeat_n;
 
-use super::CardRevision;
 use crate::Rgb;
+
+/// Which of IBM's two CGA designs makes the composite signal.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum CardRevision {
+    /// Until 1983: the signal is a colour wave plus the intensity line.
+    #[default]
+    Old,
+    /// Red, green and blue are mixed in too, which spreads the colours' brightness.
+    New,
+}
 
 /// How many dots to the left of a dot, and to its right, have a say in its colour.
 pub(crate) const REACH: (usize, usize) = (5, 6);
@@ -87,10 +108,17 @@ impl Circuit {
     }
 }
 
+const LEVELS: usize = 16 * 16 * 4;
+
+/// One number for this dot's RGBI number, the next dot's, and phase.
+fn place_of(this: u8, next: u8, phase: usize) -> u16 {
+    u16::from(this & 15) << 6 | u16::from(next & 15) << 2 | phase as u16 & 3
+}
+
 /// A composite monitor plugged into one card.
 pub(crate) struct Decoder {
-    /// The signal by this dot's RGBI number, the next dot's, and phase.
-    levels: [[[i32; 4]; 16]; 16],
+    /// The signal, by [`place_of`].
+    levels: [i32; LEVELS],
     matrix: [[i32; 2]; 3],
     colour_burst: bool,
 }
@@ -101,29 +129,99 @@ impl Decoder {
             CardRevision::Old => &OLD_CARD,
             CardRevision::New => &NEW_CARD,
         };
-        let levels = from_fn(|this| {
-            from_fn(|next| from_fn(|phase| circuit.level(this, next, phase, colour_burst)))
-        });
+        let levels = from_fn(|at| circuit.level(at >> 6, at >> 2 & 15, at & 3, colour_burst));
         Self { levels, matrix: circuit.matrix, colour_burst }
     }
 
-    /// The colour at each tick of a line of RGBI numbers that lies between two borders.
-    pub(crate) fn decode_line(&self, line: &[u8], clocks_per_dot: usize, border: u8) -> Vec<Rgb> {
-        let ticks = line.iter().flat_map(|&dot| repeat_n(dot, clocks_per_dot));
-        let padded: Vec<u8> =
-            repeat_n(border, REACH.0).chain(ticks).chain(repeat_n(border, REACH.1)).collect();
-        padded
-            .windows(REACH.0 + 1 + REACH.1)
-            .enumerate()
-            .map(|(x, dots)| self.decode_dot(dots, x % 4))
-            .collect()
+    /// The RGBI number at each tick of a line, and of as much of its borders as has a say in it.
+    pub(crate) fn ticks_of(line: &[u8], clocks_per_dot: usize, border: u8) -> Vec<u8> {
+        let mut ticks = vec![border; REACH.0 + line.len() * clocks_per_dot + REACH.1];
+        let within = &mut ticks[REACH.0..][..line.len() * clocks_per_dot];
+        match clocks_per_dot {
+            0 => {}
+            1 => within.copy_from_slice(line),
+            2 => {
+                within.as_chunks_mut().0.iter_mut().zip(line).for_each(|(two, &it)| *two = [it; 2]);
+            }
+            _ => within.chunks_mut(clocks_per_dot).zip(line).for_each(|(all, &it)| all.fill(it)),
+        }
+        ticks
+    }
+
+    /// Adds the colour of each of [`Self::ticks_of`] a line to `colours`.
+    #[cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "vector code"))]
+    pub(crate) fn decode_line(&self, ticks: &[u8], colours: &mut Vec<Rgb>) {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            #[target_feature(enable = "avx2")]
+            fn with_avx2(decoder: &Decoder, ticks: &[u8], colours: &mut Vec<Rgb>) {
+                decoder.decode_in_passes(ticks, colours);
+            }
+            // SAFETY: the processor has just been found to have AVX2.
+            return unsafe { with_avx2(self, ticks, colours) };
+        }
+        self.decode_in_passes(ticks, colours);
+    }
+
+    /// The sums of [`Self::decode_dot`], each made once for a whole line, in loops that a compiler
+    /// turns into vector code.
+    #[expect(clippy::inline_always, reason = "each caller compiles it for its own processor")]
+    #[inline(always)]
+    pub(crate) fn decode_in_passes(&self, ticks: &[u8], colours: &mut Vec<Rgb>) {
+        let width = ticks.len() - REACH.0 - REACH.1;
+        let mut signal = vec![0; ticks.len() - 1];
+        let mut places = vec![0; signal.len()];
+        for (at, (place, (&this, &next))) in
+            places.iter_mut().zip(ticks.iter().zip(&ticks[1..])).enumerate()
+        {
+            *place = place_of(this, next, at + 8 - REACH.0);
+        }
+        for (level, &place) in signal.iter_mut().zip(&places) {
+            *level = self.levels[usize::from(place) % LEVELS];
+        }
+
+        // These two begin one dot to the left of the line.
+        let burst = i32::from(self.colour_burst);
+        let (mut in_phase, mut without_carrier) = (vec![0; width + 2], vec![0; width + 2]);
+        for x in 0..width + 2 {
+            let near = &signal[x..][..9];
+            in_phase[x] = burst * (near[0] + 2 * (near[4] - near[2] - near[6]) + near[8]);
+            without_carrier[x] = 8 * near[4] - in_phase[x];
+        }
+
+        let mut words = vec![0_u32; width];
+        let (signal, in_phase) = (&signal[..width + 8], &in_phase[1..=width]);
+        let without_carrier = &without_carrier[..width + 2];
+        for x in 0..width {
+            let quadrature =
+                burst * 2 * (signal[x + 2] - signal[x + 4] + signal[x + 6] - signal[x + 8]);
+            let brightness =
+                without_carrier[x] + 2 * without_carrier[x + 1] + without_carrier[x + 2];
+            let [red, green, blue] = self.mix(256 * brightness, in_phase[x], quadrature, x as u32);
+            words[x] = red | green << 8 | blue << 16;
+        }
+        let start = colours.len();
+        colours.resize(start + width, Rgb::BLACK);
+        for (colour, word) in colours[start..].iter_mut().zip(words) {
+            *colour = Rgb([word as u8, (word >> 8) as u8, (word >> 16) as u8]);
+        }
+    }
+
+    /// Red, green and blue. The two colour components turn by a quarter with each step of `phase`.
+    #[inline]
+    fn mix(&self, brightness: i32, in_phase: i32, quadrature: i32, phase: u32) -> [u32; 3] {
+        let (u, v) = if phase & 1 == 0 { (in_phase, quadrature) } else { (-quadrature, in_phase) };
+        let (u, v) = if phase & 2 == 0 { (u, v) } else { (-u, -v) };
+        from_fn(|gun| {
+            let [per_u, per_v] = self.matrix[gun];
+            ((brightness + per_u * u + per_v * v) >> 13).clamp(0, 255) as u32
+        })
     }
 
     /// The colour of one dot at `phase`, given all the RGBI numbers within [`REACH`] of it.
     pub(crate) fn decode_dot(&self, dots: &[u8], phase: usize) -> Rgb {
         let signal: [i32; REACH.0 + REACH.1] = from_fn(|at| {
-            let [this, next] = [dots[at], dots[at + 1]].map(|dot| usize::from(dot & 15));
-            self.levels[this][next][(phase + at + 8 - REACH.0) % 4]
+            self.levels[usize::from(place_of(dots[at], dots[at + 1], phase + at + 8 - REACH.0))]
         });
         let level = |offset: isize| signal[REACH.0.wrapping_add_signed(offset)];
 
@@ -137,14 +235,6 @@ impl Decoder {
         let without_carrier = |x| 8 * level(x) - in_phase(x);
         let brightness = 256 * (without_carrier(-1) + 2 * without_carrier(0) + without_carrier(1));
 
-        let (u, v) = match phase {
-            0 => (in_phase(0), quadrature),
-            1 => (-quadrature, in_phase(0)),
-            2 => (-in_phase(0), -quadrature),
-            _ => (quadrature, -in_phase(0)),
-        };
-        Rgb(self
-            .matrix
-            .map(|[per_u, per_v]| ((brightness + per_u * u + per_v * v) >> 13).clamp(0, 255) as u8))
+        Rgb(self.mix(brightness, in_phase(0), quadrature, phase as u32).map(|level| level as u8))
     }
 }

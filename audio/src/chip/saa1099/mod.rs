@@ -47,6 +47,10 @@ struct Channel {
 }
 
 impl Channel {
+    fn plays_noise(&self) -> bool {
+        self.noise_on && self.amplitudes != [0, 0]
+    }
+
     /// Left and right, 0 to 480.
     fn output(&self, noise: &Noise, envelope: Option<[u8; 2]>) -> [i16; 2] {
         let (tone, noise) = (i16::from(self.tone.is_high()), i16::from(noise.is_high()));
@@ -156,9 +160,15 @@ impl Stepped<2> for Saa1099 {
     }
 
     fn steady_samples(&self) -> u32 {
-        let edges = self.channels.iter().map(|channel| channel.tone.ticks_to_edge());
-        let shifts = self.noises.iter().filter_map(Noise::ticks_to_shift);
-        (edges.chain(shifts).fold(u32::MAX, u32::min) - 1) / self.ticks_per_sample
+        let mut ticks = u32::MAX;
+        for (index, channel) in self.channels.iter().enumerate() {
+            ticks = ticks.min(channel.tone.ticks_to_edge());
+            // A noise shifts far more often than a tone turns over, and is seldom heard.
+            if channel.plays_noise() {
+                ticks = ticks.min(self.noises[index / 3].ticks_to_shift().unwrap_or(u32::MAX));
+            }
+        }
+        (ticks - 1) / self.ticks_per_sample
     }
 }
 

@@ -38,11 +38,15 @@ impl Noise {
         self.increment.map(|increment| (FULL_COUNT - self.counter).div_ceil(increment))
     }
 
-    /// Runs for a time that holds at most one shift.
+    /// Runs for a time that holds at most one edge of the tone.
     pub(super) fn advance(&mut self, ticks: u32, tone_had_edge: bool) {
         self.counter += ticks * self.increment.unwrap_or(0);
-        if self.counter >= FULL_COUNT || (self.increment.is_none() && tone_had_edge) {
-            self.counter %= FULL_COUNT;
+        let shifts = match self.increment {
+            Some(_) => self.counter / FULL_COUNT,
+            None => tone_had_edge.into(),
+        };
+        self.counter %= FULL_COUNT;
+        for _ in 0..shifts {
             self.register = self.register >> 1 ^ if self.is_high() { TAPS } else { 0 };
         }
     }

@@ -1,6 +1,5 @@
 //! One of the nine channels: a modulator with feedback, and a carrier.
 
-use super::envelope::EnvelopeClock;
 use super::operator::Operator;
 
 #[derive(Clone, Debug, Default)]
@@ -27,22 +26,17 @@ impl Channel {
         self.additive = additive;
     }
 
-    /// Runs one sample.
-    #[inline]
-    pub(super) fn step(&mut self, clock: &EnvelopeClock) -> Heard {
-        let (modulator, carrier) = (self.modulator.step(clock), self.carrier.step(clock));
-        let feedback = ((self.history[0] + self.history[1]) * self.feedback_gain) >> 9;
-        let modulator_phase = modulator.phase + feedback;
+    /// Runs the phases and waves for one sample.
+    pub(super) fn step(&mut self) -> Heard {
+        let Self { modulator, carrier, history, .. } = self;
+        let feedback = ((history[0] + history[1]) * self.feedback_gain) >> 9;
         // Even a muted modulator runs: its negative half is -1, which bends the phases it feeds.
-        let modulation = modulator.output_at(modulator_phase);
-        self.history = [modulation, self.history[0]];
-        if self.additive {
-            Heard {
-                modulator: modulator.heard_at(modulator_phase),
-                carrier: carrier.heard_at(carrier.phase),
-            }
-        } else {
-            Heard { modulator: 0, carrier: carrier.heard_at(carrier.phase + modulation) }
-        }
+        let phase = modulator.step_phase() + feedback;
+        let output = modulator.output_at(phase);
+        *history = [output, history[0]];
+        let (added, modulation) =
+            if self.additive { (modulator.heard(output), 0) } else { (0, output) };
+        let phase = carrier.step_phase() + modulation;
+        Heard { modulator: added, carrier: carrier.heard(carrier.output_at(phase)) }
     }
 }

@@ -28,7 +28,7 @@ impl Rate {
 }
 
 /// A set of rates, one bit for each.
-type RateSet = u64;
+pub(super) type RateSet = u64;
 
 /// The counter that paces every envelope.
 #[derive(Clone, Debug, Default)]
@@ -43,7 +43,7 @@ pub(super) struct EnvelopeClock {
 impl EnvelopeClock {
     const FAST_RATES: RateSet = RateSet::MAX << Rate::FIRST_FAST;
     /// Rate 0 never moves, so its bit is free to mean "on any sample".
-    const ALWAYS: RateSet = 1;
+    pub(super) const ALWAYS: RateSet = 1;
 
     /// Moves on to the next sample.
     pub(super) fn advance(&mut self) {
@@ -61,9 +61,9 @@ impl EnvelopeClock {
         }
     }
 
-    /// The rates that may move in this sample.
-    fn due(&self) -> RateSet {
-        self.slow_due | Self::FAST_RATES | Self::ALWAYS
+    /// Whether any of `rates` may move in this sample.
+    pub(super) fn is_due(&self, rates: RateSet) -> bool {
+        (self.slow_due | Self::FAST_RATES | Self::ALWAYS) & rates != 0
     }
 
     /// How hard `rate` moves in this sample, from 0 (not at all) to 3.
@@ -91,7 +91,6 @@ enum Stage {
 pub(super) struct Envelope {
     level: u16,
     stage: Stage,
-    muted: bool,
     /// Most samples change nothing, so the envelope sleeps until one of these rates is due.
     wakes_on: RateSet,
     key: bool,
@@ -106,7 +105,6 @@ impl Default for Envelope {
         Self {
             level: SILENCE,
             stage: Stage::Release,
-            muted: true,
             wakes_on: EnvelopeClock::ALWAYS,
             key: false,
             rates: Default::default(),
@@ -141,48 +139,62 @@ impl Envelope {
         self.level
     }
 
-    /// Whether the operator was left out of the mix in the sample last stepped.
+    /// Whether the operator is left out of the mix.
     pub(super) fn is_muted(&self) -> bool {
-        self.muted
+        self.level >= NEARLY_SILENT && self.stage != Stage::Attack && !self.begins()
+    }
+
+    /// A sample in which none of these rates is due needs no [`step`](Self::step).
+    pub(super) fn wakes_on(&self) -> RateSet {
+        self.wakes_on
+    }
+
+    /// There is no edge detector: a key that is down during a release starts a note.
+    fn begins(&self) -> bool {
+        self.key && self.stage == Stage::Release
+    }
+
+    /// Whether the stage has reached its goal.
+    fn stage_is_over(&self) -> bool {
+        match self.stage {
+            Stage::Attack => self.level == 0,
+            // The test is for equality, so a decay that is already past the mark runs on.
+            Stage::Decay => self.level >> 4 == self.sustain_level,
+            Stage::Sustain | Stage::Release => false,
+        }
     }
 
     /// Runs one sample, and says whether a note began.
     pub(super) fn step(&mut self, clock: &EnvelopeClock) -> bool {
-        clock.due() & self.wakes_on != 0 && self.step_awake(clock)
-    }
-
-    fn step_awake(&mut self, clock: &EnvelopeClock) -> bool {
-        let before = (self.level, self.stage);
-        // There is no edge detector: a key that is down during a release starts a note.
-        let begins = self.key && self.stage == Stage::Release;
+        let (level_before, stage_before) = (self.level, self.stage);
+        let (begins, muted) = (self.begins(), self.is_muted());
         if begins {
             self.stage = Stage::Attack;
         }
         let rate = self.rates[self.stage as usize];
         let speed = clock.speed(rate);
-        self.muted = self.level >= NEARLY_SILENT && self.stage != Stage::Attack;
 
         match self.stage {
             Stage::Attack if begins && rate.is_instant() => self.level = 0,
             Stage::Attack if begins => {}
-            Stage::Attack if self.level == 0 => self.stage = Stage::Decay,
+            Stage::Attack if self.stage_is_over() => self.stage = Stage::Decay,
             // An instant rate acts only as a note begins; set in mid-attack, it freezes the level.
             Stage::Attack if speed == 0 || rate.is_instant() || !self.key => {}
             Stage::Attack => self.level -= (self.level >> (4 - speed)) + 1,
-            // The test is for equality, so a decay that is already past the mark runs on.
-            Stage::Decay if self.level >> 4 == self.sustain_level => self.stage = Stage::Sustain,
+            Stage::Decay if self.stage_is_over() => self.stage = Stage::Sustain,
             _ => self.level += (1 << speed) >> 1,
         }
-        if self.muted {
+        if muted {
             self.level = SILENCE;
         }
         if !self.key {
             self.stage = Stage::Release;
         }
 
-        self.wakes_on = if (self.level, self.stage) != before {
+        let turns = self.stage != stage_before || self.stage_is_over() || self.is_muted() != muted;
+        self.wakes_on = if turns {
             EnvelopeClock::ALWAYS
-        } else if speed == 0 {
+        } else if speed == 0 || self.level != level_before {
             1 << rate.0 & !EnvelopeClock::ALWAYS
         } else {
             // It had its chance and stayed put: only a register write can move it now.

@@ -21,6 +21,9 @@
 //! op         00 01 02 08 09 0A 10 11 12    for the modulator; the carrier is 3 higher
 //! ```
 //!
+//! A sample has two halves: every operator's phase and wave, and then the few envelopes that are
+//! due to move. All that follows from the registers is worked out only when they or the LFO change.
+//!
 //! Sources: YM3812-LLE, a model traced from a photograph of the die, whose output this equals on
 //! every reference trace; and Nuked-OPL2-Lite.
 //!
@@ -37,7 +40,7 @@ mod timers;
 mod wave;
 
 use self::channel::Channel;
-use self::envelope::EnvelopeClock;
+use self::envelope::{EnvelopeClock, RateSet};
 use self::lfo::Lfo;
 use self::registers::{CHANNELS, Effects, Registers, Role};
 use self::rhythm::Rhythm;
@@ -52,8 +55,12 @@ pub(super) struct Ym3812 {
     registers: Registers,
     timers: Timers,
     channels: [Channel; CHANNELS],
+    /// The LFO that the channels are set up for, or `None` if they are behind the registers.
+    configured_for: Option<Lfo>,
     rhythm: Rhythm,
     envelope_clock: EnvelopeClock,
+    /// The rates that any envelope waits for. In most samples none of them is due.
+    awaited_rates: RateSet,
     samples_since_reset: u64,
     /// The last three slots, the carriers of channels 6-8, finish after the sum has gone to the
     /// DAC, and join the next one. Channel 6's is weighted as it is made; the others as they join.
@@ -66,10 +73,9 @@ impl Ym3812 {
         Self { socket, ..Self::default() }
     }
 
-    /// Sets up the channels for the next sample, and says for how many samples that holds.
-    fn configure(&mut self) -> usize {
+    /// Sets up the channels for the next sample.
+    fn configure(&mut self, lfo: Lfo) {
         let registers = &self.registers;
-        let lfo = Lfo::at(self.samples_since_reset, registers.effects);
         let keyed_by_timer = registers.composite_sine_mode && self.timers.is_pulsing();
         for (index, channel) in self.channels.iter_mut().enumerate() {
             channel.connect(registers.feedback(index), registers.is_additive(index));
@@ -86,26 +92,26 @@ impl Ym3812 {
                 );
             }
         }
+        self.awaited_rates = EnvelopeClock::ALWAYS;
         let changes_at_once = self.registers.circulate() || self.registers.composite_sine_mode;
-        if changes_at_once { 1 } else { lfo.steady_samples() as usize }
+        self.configured_for = (!changes_at_once).then_some(lfo);
     }
 
     fn next_sample(&mut self) -> i16 {
-        let clock = &self.envelope_clock;
         let [melodic @ .., sixth, seventh, eighth] = &mut self.channels;
         let mut sum = 0;
         for channel in melodic {
-            let heard = channel.step(clock);
+            let heard = channel.step();
             sum += heard.modulator + heard.carrier;
         }
 
         // Drums are twice as loud, and the bass drum's modulator is never heard.
-        let sixth = sixth.step(clock);
+        let sixth = sixth.step();
         let (weight, [seventh, eighth]) = if self.registers.effects.contains(Effects::RHYTHM) {
-            (2, self.rhythm.step([seventh, eighth], clock))
+            (2, self.rhythm.step([seventh, eighth]))
         } else {
             sum += sixth.modulator;
-            (1, [seventh.step(clock), eighth.step(clock)])
+            (1, [seventh.step(), eighth.step()])
         };
         sum += self.late_weighted;
         sum += weight * (seventh.modulator + eighth.modulator + self.late_unweighted);
@@ -113,10 +119,22 @@ impl Ym3812 {
         self.late_unweighted = seventh.carrier + eighth.carrier;
 
         self.rhythm.advance_noise();
-        self.envelope_clock.advance();
+        self.step_envelopes();
         self.timers.step(self.samples_since_reset);
         self.samples_since_reset += 1;
         through_dac(sum)
+    }
+
+    fn step_envelopes(&mut self) {
+        let clock = &self.envelope_clock;
+        if clock.is_due(self.awaited_rates) {
+            self.awaited_rates = self.channels.iter_mut().fold(0, |rates, channel| {
+                rates
+                    | channel.modulator.step_envelope(clock)
+                    | channel.carrier.step_envelope(clock)
+            });
+        }
+        self.envelope_clock.advance();
     }
 }
 
@@ -133,6 +151,7 @@ impl Chip for Ym3812 {
         if port == Port::ADLIB_ADDRESS[self.socket] {
             self.address = value;
         } else if port == Port::ADLIB_DATA[self.socket] {
+            self.configured_for = None;
             match self.address {
                 0x02..=0x04 => self.timers.write(self.address, value),
                 _ => self.registers.write(self.address, value),
@@ -146,8 +165,14 @@ impl Chip for Ym3812 {
 
     fn render(&mut self, mut samples: &mut [i16]) {
         while !samples.is_empty() {
+            let now = self.samples_since_reset;
+            let lfo = Lfo::at(now, self.registers.effects);
+            if self.configured_for != Some(lfo) {
+                self.configure(lfo);
+            }
+            let steady = if self.configured_for.is_some() { Lfo::steady_samples(now) } else { 1 };
             let span;
-            (span, samples) = samples.split_at_mut(self.configure().min(samples.len()));
+            (span, samples) = samples.split_at_mut(steady.min(samples.len()));
             span.fill_with(|| self.next_sample());
         }
     }

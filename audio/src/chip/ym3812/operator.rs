@@ -1,9 +1,9 @@
 //! One of the 18 operators, or slots: a phase counter, an envelope and a wave.
 
-use super::envelope::{Envelope, EnvelopeClock, SILENCE};
+use super::envelope::{Envelope, EnvelopeClock, RateSet, SILENCE};
 use super::lfo::Lfo;
 use super::registers::{Note, OperatorRegisters};
-use super::wave::Waveform;
+use super::wave::{Wave, Waveform};
 
 /// Twice the frequency multiple, by its register.
 const DOUBLED_MULTIPLES: [u32; 16] = [1, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 20, 24, 24, 30, 30];
@@ -20,16 +20,10 @@ pub(super) struct Operator {
     /// All the attenuation that is not the envelope's.
     attenuation: u16,
     waveform: Waveform,
-}
-
-/// An operator as it stands during one sample.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Tone {
-    /// 1024 to a cycle.
-    pub(super) phase: i32,
-    attenuation: u16,
-    waveform: Waveform,
-    muted: bool,
+    /// These two follow from the rest, and are kept because the envelope seldom moves.
+    wave: Wave,
+    /// All ones, or 0 while the operator is left out of the mix.
+    mix_mask: i32,
 }
 
 impl Operator {
@@ -46,32 +40,45 @@ impl Operator {
         self.phase_step = (fundamental * DOUBLED_MULTIPLES[usize::from(registers.multiple)]) >> 1;
         self.attenuation = 4 * u16::from(registers.total_level)
             + key_scale_attenuation(registers.key_scale_level, note)
-            + if registers.tremolo { lfo.tremolo() } else { 0 };
+            + if registers.tremolo { lfo.tremolo } else { 0 };
         self.waveform = registers.waveform;
         self.envelope.configure(registers, note, note_select);
+        self.follow_envelope();
     }
 
-    /// Runs one sample. What is heard is the phase and level from before the step.
-    pub(super) fn step(&mut self, clock: &EnvelopeClock) -> Tone {
+    /// Runs the phase counter for one sample, and gives the phase from before: 1024 to a cycle.
+    pub(super) fn step_phase(&mut self) -> i32 {
         let phase = (self.phase >> 9 & 0x3ff) as i32;
-        let attenuation = (self.envelope.level() + self.attenuation).min(SILENCE);
-        if self.envelope.step(clock) {
-            self.phase = 0;
-        }
         self.phase = self.phase.wrapping_add(self.phase_step);
-        Tone { phase, attenuation, waveform: self.waveform, muted: self.envelope.is_muted() }
+        phase
     }
-}
 
-impl Tone {
     /// The operator's output, were it at `phase`.
-    pub(super) fn output_at(self, phase: i32) -> i32 {
-        self.waveform.sample(phase, self.attenuation)
+    pub(super) fn output_at(&self, phase: i32) -> i32 {
+        self.wave.at(phase)
     }
 
-    /// The part of that output that reaches the mix.
-    pub(super) fn heard_at(self, phase: i32) -> i32 {
-        if self.muted { 0 } else { self.output_at(phase) }
+    /// The part of an output that reaches the mix.
+    pub(super) fn heard(&self, output: i32) -> i32 {
+        output & self.mix_mask
+    }
+
+    /// Runs the envelope at the end of a sample, and says which rates it now waits for.
+    pub(super) fn step_envelope(&mut self, clock: &EnvelopeClock) -> RateSet {
+        if clock.is_due(self.envelope.wakes_on()) {
+            if self.envelope.step(clock) {
+                // A note begins from phase 0, and this sample's step still counts.
+                self.phase = self.phase_step;
+            }
+            self.follow_envelope();
+        }
+        self.envelope.wakes_on()
+    }
+
+    fn follow_envelope(&mut self) {
+        let attenuation = (self.envelope.level() + self.attenuation).min(SILENCE);
+        self.wave = Wave::new(self.waveform, attenuation);
+        self.mix_mask = if self.envelope.is_muted() { 0 } else { !0 };
     }
 }
 

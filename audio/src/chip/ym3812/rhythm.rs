@@ -1,7 +1,7 @@
 //! Rhythm mode, in which the four operators of channels 7 and 8 are four drums.
 
 use super::channel::{Channel, Heard};
-use super::envelope::EnvelopeClock;
+use super::operator::Operator;
 
 #[derive(Clone, Debug)]
 pub(super) struct Rhythm {
@@ -19,29 +19,31 @@ impl Default for Rhythm {
 
 impl Rhythm {
     /// Runs channels 7 and 8 as drums for one sample. Their feedback histories stand still.
-    pub(super) fn step(
-        &mut self,
-        channels: [&mut Channel; 2],
-        clock: &EnvelopeClock,
-    ) -> [Heard; 2] {
-        let [(hi_hat, snare), (tom, cymbal)] =
-            channels.map(|channel| (channel.modulator.step(clock), channel.carrier.step(clock)));
+    pub(super) fn step(&mut self, [seventh, eighth]: [&mut Channel; 2]) -> [Heard; 2] {
+        let drums = [
+            &mut seventh.modulator,
+            &mut seventh.carrier,
+            &mut eighth.modulator,
+            &mut eighth.carrier,
+        ];
+        let [hi_hat, _, tom, cymbal] = drums.map(Operator::step_phase);
         // The noise shifts once a slot, and these two drums are slots 13 and 16.
         let [hi_hat_noise, snare_noise] = [13, 16].map(|slot| (self.noise >> slot & 1) as i32);
 
-        let ring = metallic_ring(hi_hat.phase, self.cymbal_phase);
+        let ring = metallic_ring(hi_hat, self.cymbal_phase);
         let hi_hat_phase = ring << 9 | if ring == hi_hat_noise { 0x34 } else { 0xd0 };
-        let snare_tone = hi_hat.phase >> 8 & 1;
+        let snare_tone = hi_hat >> 8 & 1;
         let snare_phase = snare_tone << 9 | (snare_tone ^ snare_noise) << 8;
-        let cymbal_phase = metallic_ring(hi_hat.phase, cymbal.phase) << 9 | 0x100;
-        self.cymbal_phase = cymbal.phase;
-        [
-            Heard {
-                modulator: hi_hat.heard_at(hi_hat_phase),
-                carrier: snare.heard_at(snare_phase),
+        let cymbal_phase = metallic_ring(hi_hat, cymbal) << 9 | 0x100;
+        self.cymbal_phase = cymbal;
+
+        let heard = |drum: &Operator, phase| drum.heard(drum.output_at(phase));
+        [(seventh, hi_hat_phase, snare_phase), (eighth, tom, cymbal_phase)].map(
+            |(channel, modulator_phase, carrier_phase)| Heard {
+                modulator: heard(&channel.modulator, modulator_phase),
+                carrier: heard(&channel.carrier, carrier_phase),
             },
-            Heard { modulator: tom.heard_at(tom.phase), carrier: cymbal.heard_at(cymbal_phase) },
-        ]
+        )
     }
 
     /// Shifts the noise through one sample's 18 slots, which it does in either mode.

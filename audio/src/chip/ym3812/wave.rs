@@ -40,6 +40,8 @@ const POWER: [u16; 256] = [
 
 /// An attenuation that leaves nothing of the loudest value.
 const SILENT: u16 = 0x1000;
+/// The sign of a value in the log domain: the bit above any sum of attenuations.
+const NEGATIVE: u16 = 0x2000;
 
 /// The shape of an operator's wave.
 #[derive(Clone, Copy, Debug, Default)]
@@ -54,22 +56,14 @@ pub(super) enum Waveform {
     QuarterSine,
 }
 
-#[derive(Clone, Copy)]
-struct Point {
-    attenuation: u16,
-    /// All ones where the wave is negative: the chip negates by inverting every bit.
-    sign: i16,
-}
-
-/// A whole cycle of each waveform.
-static CYCLES: [[Point; 1024]; 4] = {
-    let mut cycles = [[Point { attenuation: SILENT, sign: 0 }; 1024]; 4];
+/// A whole cycle of each waveform, in the log domain.
+static CYCLES: [[u16; 1024]; 4] = {
+    let mut cycles = [[SILENT; 1024]; 4];
     let mut phase = 0;
     while phase < 1024 {
         let (falling, negative) = (phase & 0x100 != 0, phase & 0x200 != 0);
-        let attenuation = LOG_SINE[if falling { !phase } else { phase } & 0xff];
-        let positive = Point { attenuation, sign: 0 };
-        cycles[Waveform::Sine as usize][phase] = Point { attenuation, sign: -(negative as i16) };
+        let positive = LOG_SINE[if falling { !phase } else { phase } & 0xff];
+        cycles[Waveform::Sine as usize][phase] = positive | if negative { NEGATIVE } else { 0 };
         cycles[Waveform::AbsoluteSine as usize][phase] = positive;
         if !negative {
             cycles[Waveform::HalfSine as usize][phase] = positive;
@@ -82,16 +76,49 @@ static CYCLES: [[Point; 1024]; 4] = {
     cycles
 };
 
+/// The output for every value of the log domain. The chip negates by inverting every bit.
+static LINEAR: [i16; 2 * NEGATIVE as usize] = {
+    let mut linear = [0; 2 * NEGATIVE as usize];
+    let mut attenuation = 0;
+    while attenuation < NEGATIVE as usize {
+        let magnitude = ((2 * POWER[attenuation & 0xff] as i32) >> (attenuation >> 8)) as i16;
+        linear[attenuation] = magnitude;
+        linear[attenuation | NEGATIVE as usize] = !magnitude;
+        attenuation += 1;
+    }
+    linear
+};
+
 impl Waveform {
     pub(super) const ALL: [Self; 4] =
         [Self::Sine, Self::HalfSine, Self::AbsoluteSine, Self::QuarterSine];
+}
 
-    /// The wave at `phase` (1024 to a cycle) under `attenuation` (0 to 511): -4085 to 4084.
-    pub(super) fn sample(self, phase: i32, attenuation: u16) -> i32 {
-        let point = CYCLES[self as usize][(phase & 0x3ff) as usize];
-        let total = u32::from(point.attenuation) + 8 * u32::from(attenuation);
-        let magnitude = (2 * i32::from(POWER[(total & 0xff) as usize])) >> (total >> 8);
-        magnitude ^ i32::from(point.sign)
+/// A waveform at some loudness.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Wave {
+    cycle: &'static [u16; 1024],
+    /// In the units of [`LOG_SINE`].
+    attenuation: u32,
+}
+
+impl Wave {
+    /// `attenuation` is in the envelope's units, from 0 to 511.
+    pub(super) fn new(waveform: Waveform, attenuation: u16) -> Self {
+        Self { cycle: &CYCLES[waveform as usize], attenuation: 8 * u32::from(attenuation) }
+    }
+
+    /// The value at `phase`, of which there are 1024 to a cycle: -4085 to 4084.
+    pub(super) fn at(self, phase: i32) -> i32 {
+        let logarithm = u32::from(self.cycle[(phase & 0x3ff) as usize]) + self.attenuation;
+        // The remainder changes nothing, but spares a check of the bounds.
+        LINEAR[logarithm as usize % LINEAR.len()].into()
+    }
+}
+
+impl Default for Wave {
+    fn default() -> Self {
+        Self::new(Waveform::default(), 0)
     }
 }
 
@@ -111,7 +138,7 @@ mod tests {
 
     #[test]
     fn a_silent_sine_still_has_a_sign() {
-        assert_eq!([256, 768].map(|phase| Waveform::Sine.sample(phase, 0)), [4084, -4085]);
-        assert_eq!([256, 768].map(|phase| Waveform::Sine.sample(phase, 511)), [0, -1]);
+        assert_eq!([256, 768].map(|phase| Wave::new(Waveform::Sine, 0).at(phase)), [4084, -4085]);
+        assert_eq!([256, 768].map(|phase| Wave::new(Waveform::Sine, 511).at(phase)), [0, -1]);
     }
 }

@@ -1,0 +1,38 @@
+//! The fade of a card that cannot change its colours: dots go dark one by one.
+
+use crate::light::Linear;
+use crate::{Fade, Layout, Rgb};
+
+/// Darkens a share of the dots, by a pattern fixed to the screen.
+pub(crate) struct Dissolver {
+    lit_of_64: u16,
+    /// Where there are more inks than dot values, an ink is a pattern that must stay whole.
+    dots_per_ink: usize,
+    darkest: u8,
+}
+
+impl Dissolver {
+    pub(crate) fn new(fade: Fade, inks: &[Rgb], layout: &Layout) -> Self {
+        let darkest = (inks.iter().zip(0..=u8::MAX))
+            .min_by_key(|(ink, _)| Linear::from(**ink).luminance())
+            .map_or(0, |(_, value)| value);
+        Self {
+            // Light goes about as the square of a DAC's level, so this keeps pace with a VGA's fade.
+            lit_of_64: u16::from(fade.level()).pow(2).div_ceil(64),
+            dots_per_ink: (inks.len().max(2).ilog2() as usize).div_ceil(layout.bits_per_dot()),
+            darkest,
+        }
+    }
+
+    /// `dots` start at `x` in line `y`.
+    pub(crate) fn darken(&self, dots: &mut [u8], x: usize, y: usize) {
+        // Any regular pattern would beat against some dither, so this is a hash.
+        let mix = |bits: u32, factor: u32| (bits ^ bits >> 15).wrapping_mul(factor);
+        for (dot, x) in dots.iter_mut().zip(x as u32..) {
+            let cell = ((y as u32) << 10) + x / self.dots_per_ink as u32;
+            if (mix(mix(cell, 0x85EB_CA6B), 0xC2B2_AE35) >> 26) as u16 >= self.lit_of_64 {
+                *dot = self.darkest;
+            }
+        }
+    }
+}
