@@ -68,8 +68,9 @@ pub(crate) fn check(
     let is_sure = |it: &Finding| {
         !has_lua || !matches!(it.fault, Fault::Unused | Fault::CutOffBox | Fault::Unreachable)
     };
-    let mut warnings: Vec<_> =
-        findings.into_iter().flatten().filter(is_sure).filter_map(placed).collect();
+    let findings = findings.into_iter().flatten().filter(is_sure);
+    let findings = findings.chain(unused::lua_files(sources, has_lua));
+    let mut warnings: Vec<_> = findings.filter_map(placed).collect();
     warnings.sort();
     warnings.dedup();
     Ok(warnings)

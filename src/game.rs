@@ -104,7 +104,7 @@ impl Game {
         self.files.contents.keys().map(String::as_str)
     }
 
-    pub(crate) fn file_of_sound(&self, sound: &Name) -> Option<&Vec<u8>> {
+    pub(crate) fn file_of_sound(&self, sound: &Name) -> Option<&Arc<[u8]>> {
         self.files.contents.get(&self.program.sounds.get(sound)?.path)
     }
 

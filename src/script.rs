@@ -34,7 +34,7 @@ pub(crate) use line::{
 pub(crate) use manuscript::{Declaration, Manuscript, Property, Revision};
 pub(crate) use outline::{Item, Outline, Place};
 pub(crate) use patch::patch;
-pub(crate) use phrases::phrases;
+pub(crate) use phrases::{lua_phrases, phrases};
 pub(crate) use source::{EXTENSION, Sources};
 
 use self::diagnostic::Diagnostic;

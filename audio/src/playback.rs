@@ -6,6 +6,7 @@
 mod feed;
 mod queue;
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -14,7 +15,7 @@ use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{BufferSize, FromSample, I24, SampleFormat, SizedSample, Stream, StreamConfig, U24};
 
 use self::feed::{Command, Feed};
-use self::queue::Drain;
+use self::queue::{Drain, Gauge};
 use crate::{Performance, RateError, Renderer};
 
 /// The device is asked to take sound in pieces of this share of a second.
@@ -58,6 +59,7 @@ pub struct Player {
     commands: Sender<Command>,
     /// It ends early only if the device stops.
     worker: JoinHandle<()>,
+    gauge: Arc<Gauge>,
     _stream: Stream,
 }
 
@@ -95,12 +97,12 @@ impl Player {
         // A device's own size may be long enough to make commands late, but some allow no other.
         let (fill, stream) = open_with(BufferSize::Fixed(rate_hz / PERIODS_PER_SECOND))
             .or_else(|_| open_with(BufferSize::Default))?;
-        let (commands, commands_out) = mpsc::channel();
+        let ((commands, commands_out), gauge) = (mpsc::channel(), fill.gauge.clone());
         let worker = (thread::Builder::new().name("rheum sound".into()))
             .spawn(move || Feed::new(fill, rate_hz).run(&commands_out))
             .map_err(|error| PlayerError::Failed(error.to_string()))?;
         stream.play()?;
-        Ok(Self { commands, worker, _stream: stream })
+        Ok(Self { commands, worker, gauge, _stream: stream })
     }
 
     /// Starts a performance, in place of any that is playing.
@@ -115,6 +117,21 @@ impl Player {
         resume: impl FnOnce(Duration) -> P + Send + 'static,
     ) {
         self.send(Command::HandOver(Box::new(|position| Box::new(resume(position)))));
+    }
+
+    /// Starts what `again` gives each time the music has played for another `round`, until the next
+    /// [`play`](Self::play). It is told how long that is in all.
+    pub fn repeat_every<P: Performance + 'static>(
+        &self,
+        round: Duration,
+        mut again: impl FnMut(Duration) -> P + Send + 'static,
+    ) {
+        self.send(Command::Repeat(round, Box::new(move |position| Box::new(again(position)))));
+    }
+
+    /// How long after it is made sound is heard: the player's own queue, and what the device reports.
+    pub fn delay(&self) -> Duration {
+        self.gauge.delay()
     }
 
     /// Stops the music where it is, or lets it go on.
@@ -151,7 +168,11 @@ fn build_stream<S: SizedSample + FromSample<f32>>(
     mut drain: Drain,
 ) -> Result<Stream, cpal::Error> {
     let channels = usize::from(config.channels);
-    let fill = move |samples: &mut [S], _: &_| drain.fill(samples, channels);
+    let fill = move |samples: &mut [S], info: &cpal::OutputCallbackInfo| {
+        let times = info.timestamp();
+        drain.report_delay(times.playback.duration_since(times.callback));
+        drain.fill(samples, channels);
+    };
     // Devices report errors from which they recover, so it is the worker that sees if one has stopped.
     device.build_output_stream(config, fill, drop, None)
 }

@@ -10,6 +10,9 @@ use super::subject::{Sort, Subject};
 use crate::font::Coverage;
 use crate::game::layout::MenuWord;
 use crate::game::{Game, Name};
+use crate::script;
+use crate::terminal::counted;
+use crate::translation::Language;
 
 const MOST_NAMED: usize = 8;
 /// The libraries label their buttons with these, and few fonts have them.
@@ -29,11 +32,10 @@ pub(super) fn check(game: &Game, flow: &Flow) -> Vec<Finding> {
     reader.read_lines();
     reader.read_panels();
     reader.read_menu();
+    reader.read_lua();
     let finding =
         |((subject, coverage, font), characters): ((_, _, Option<&Name>), BTreeSet<_>)| {
-            let named = characters.iter().take(MOST_NAMED).map(|&it| character_in_words(it));
-            let more = characters.len().checked_sub(MOST_NAMED).filter(|&count| count > 0);
-            let named = listed(named.chain(more.map(|count| format!("{count} more"))));
+            let named = in_words(&characters);
             let font = font.map_or("rheum's own font".into(), |name| format!("the font `{name}`"));
             let (fault, outcome) = match coverage {
                 Coverage::Missing => (Fault::MissingGlyph, "a box shows instead"),
@@ -47,7 +49,42 @@ pub(super) fn check(game: &Game, flow: &Flow) -> Vec<Finding> {
                 "use a font that has all of this text, or reword it",
             )
         };
-    reader.lacking.into_iter().map(finding).collect()
+    let translations = game.languages.values().filter_map(|it| check_translation(game, it));
+    reader.lacking.into_iter().map(finding).chain(translations).collect()
+}
+
+fn all_fonts(game: &Game) -> Fonts<'_> {
+    game.program.fonts.keys().map(Some).chain([None]).collect()
+}
+
+/// One finding for all, at the first line, since a language with no font lacks nearly everything.
+fn check_translation(game: &Game, language: &Language) -> Option<Finding> {
+    let fonts: Vec<_> = match &language.font {
+        Some(own) => vec![own],
+        None => all_fonts(game).into_iter().map(|name| game.font(name)).collect(),
+    };
+    let is_missing = |&it: &char| {
+        it != '\n' && fonts.iter().all(|font| font.coverage_of(it) == Coverage::Missing)
+    };
+    let (mut lines, mut characters) = (BTreeSet::new(), BTreeSet::new());
+    for (line, words) in language.translations() {
+        for character in words.chars().filter(is_missing) {
+            lines.insert(line);
+            characters.insert(character);
+        }
+    }
+    let subject = Subject::InFile(language.path.clone(), *lines.first()?);
+    let (named, count) = (in_words(&characters), counted(lines.len(), "text"));
+    let message =
+        format!("no font of this language has {named}, so a box shows instead in {count}");
+    let help = "name a font that has them as `X-Font`, or reword it";
+    Some(Finding::new(Fault::MissingGlyph, subject, message, help))
+}
+
+fn in_words(characters: &BTreeSet<char>) -> String {
+    let named = characters.iter().take(MOST_NAMED).map(|&it| character_in_words(it));
+    let more = characters.len().checked_sub(MOST_NAMED).filter(|&count| count > 0);
+    listed(named.chain(more.map(|count| format!("{count} more"))))
 }
 
 fn character_in_words(character: char) -> String {
@@ -148,6 +185,14 @@ impl<'a> Proofreader<'a> {
             if is_pointed_at && !is_only_player {
                 self.read_label(name, &label_fonts, &Sort::Thing.named(name));
             }
+        }
+    }
+
+    fn read_lua(&mut self) {
+        let fonts = all_fonts(self.game);
+        for phrase in script::lua_phrases(&self.game.program) {
+            let Some((path, line)) = phrase.place else { continue };
+            self.read(&phrase.pattern.words(), &Subject::InFile(path, line), &fonts);
         }
     }
 

@@ -7,6 +7,8 @@ use crate::script::{Item, Outline, Place};
 pub(super) enum Subject {
     Declared(Sort, Name, Part),
     Line(RoutineId, u32),
+    /// A line of Lua or of a translation, by its file's path within the game.
+    InFile(String, u32),
 }
 
 /// What is declared. Each shows as its keyword.
@@ -70,6 +72,7 @@ impl Subject {
             Self::Line(routine, line) => {
                 return Some(outline.line(&program.routine(*routine)?.file, *line));
             }
+            Self::InFile(path, line) => return Some(outline.line(path, *line)),
             Self::Declared(sort, name, part) => (*sort, name, part),
         };
         let rooms = outline.items.iter().filter(|item| Sort::Room.is_sort_of(item));

@@ -2,10 +2,10 @@
 
 use super::finding::{Fault, Finding};
 use super::flow::{Flow, Names, Scope};
-use super::subject::{Part, Sort, thing_in_words};
+use super::subject::{Part, Sort, Subject, thing_in_words};
 use crate::game::layout::ButtonAction;
 use crate::game::{Name, Program};
-use crate::script::Outline;
+use crate::script::{Outline, Sources, lua};
 use crate::world::commands::Kind;
 
 pub(super) fn check(playable: &Flow, outline: &Outline) -> Vec<Finding> {
@@ -63,6 +63,18 @@ pub(super) fn check(playable: &Flow, outline: &Outline) -> Vec<Finding> {
     let verbs = outside(program.verbs.keys(), &verbs_on_offer(program));
     report(Sort::Verb, verbs, "cannot be chosen", "give it a button or a key");
     findings
+}
+
+pub(super) fn lua_files(sources: &Sources, has_lua: bool) -> impl Iterator<Item = Finding> {
+    let (cause, help) = if has_lua {
+        ("nothing requires it".into(), "`require` it, or remove it")
+    } else {
+        (format!("the game has no {}", lua::SYSTEM_FILE), "add one that has `require` for it")
+    };
+    lua::idle_files(sources).into_iter().map(move |path| {
+        let message = format!("this file never runs, as {cause}");
+        Finding::new(Fault::Unused, Subject::InFile(path.into(), 1), message, help)
+    })
 }
 
 fn outside<'a>(names: impl Iterator<Item = &'a Name>, used: &Names) -> Vec<&'a Name> {

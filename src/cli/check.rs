@@ -67,7 +67,10 @@ impl Check {
 
     fn warnings(&self, equipment: &Equipment, plugs: &Plugs) -> Result<Vec<Warning>> {
         let (game, sources) = match GameSource::named(&self.game) {
-            GameSource::At(path) if path.is_dir() => script::compile_draft(&path)?,
+            GameSource::At(path) if path.is_dir() => {
+                let (game, sources) = script::compile_draft(&path)?;
+                (game.with_languages()?, sources)
+            }
             other => other.open()?,
         };
         check::check(&Arc::new(game), &sources, equipment, plugs, &self.allow)

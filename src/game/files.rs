@@ -5,22 +5,25 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
+use rheum_video::{Fit, Print, Reel};
 
 use super::Bitmap;
 use super::program::Clear;
 
-/// Pictures that have been decoded, each with its file's bytes. One build can leave them for the next.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Bitmaps(Arc<Mutex<Decoded>>);
+/// Pictures that have been decoded and films that have been read through, each with its file's bytes.
+/// One build can leave them for the next.
+#[derive(Clone, Default)]
+pub(crate) struct Bitmaps(Arc<Mutex<Decoded>>, Arc<Mutex<Prints>>);
 
 type Decoded = HashMap<(String, Option<Clear>), (Vec<u8>, Arc<Bitmap>)>;
+type Prints = HashMap<String, (Arc<[u8]>, Print)>;
 
 /// Files by their paths within the game. Those in a folder are read when first asked for, so that
 /// this ends up holding just what the game uses.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Files {
     folder: Option<PathBuf>,
-    pub contents: BTreeMap<String, Vec<u8>>,
+    pub contents: BTreeMap<String, Arc<[u8]>>,
     pub bitmaps: Bitmaps,
 }
 
@@ -37,13 +40,13 @@ impl Files {
     ) -> Result<T> {
         if !self.contents.contains_key(path) {
             let bytes = self.read(path).with_context(|| path.to_owned())?;
-            self.contents.insert(path.to_owned(), bytes);
+            self.contents.insert(path.to_owned(), bytes.into());
         }
         decode(&self.contents[path]).with_context(|| path.to_owned())
     }
 
     pub(super) fn bitmap(&mut self, path: &str, clear: Option<Clear>) -> Result<Arc<Bitmap>> {
-        let (Bitmaps(known), key) = (self.bitmaps.clone(), (path.to_owned(), clear));
+        let (Bitmaps(known, _), key) = (self.bitmaps.clone(), (path.to_owned(), clear));
         let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
         self.decode(path, |bytes| {
             if known.get(&key).is_none_or(|(earlier, _)| earlier != bytes) {
@@ -52,6 +55,20 @@ impl Files {
             }
             Ok(known[&key].1.clone())
         })
+    }
+
+    /// Reads a film through, so that any damage shows now. It shares the file's bytes.
+    pub(super) fn print(&mut self, path: &str) -> Result<Print> {
+        self.decode(path, |_| Ok(()))?;
+        let mut known = self.bitmaps.1.lock().unwrap_or_else(PoisonError::into_inner);
+        let bytes = &self.contents[path];
+        if known.get(path).is_none_or(|(earlier, _)| earlier != bytes) {
+            let print = Reel::new(bytes.clone()).and_then(|reel| Print::new(&reel, Fit::Contain));
+            known.insert(path.into(), (bytes.clone(), print.with_context(|| path.to_owned())?));
+        }
+        let (bytes, print) = known[path].clone();
+        self.contents.insert(path.into(), bytes);
+        Ok(print)
     }
 
     /// The paths of the files in one of the game's folders, whether they have been read or not.
@@ -82,7 +99,7 @@ impl<P: Into<String>> FromIterator<(P, Vec<u8>)> for Files {
         Self {
             folder: None,
             bitmaps: Bitmaps::default(),
-            contents: files.into_iter().map(|(path, bytes)| (path.into(), bytes)).collect(),
+            contents: files.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect(),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeInclusive};
 
 use anyhow::{Result, ensure};
-use rheum_video::{Fit, Palette, Print, Reel, Rgb, Scene};
+use rheum_video::{Palette, Print, Rgb, Scene};
 use serde::{Deserialize, Serialize};
 
 use super::{Colour, Name};
@@ -33,18 +33,17 @@ pub(crate) struct Film {
 }
 
 impl Film {
-    /// Reads it through, so that any damage shows now. `named` are the source's colours.
-    pub(super) fn read(file: &[u8], source: &FilmSource, named: &BTreeSet<Colour>) -> Result<Self> {
-        let reel = Reel::new(file.to_vec())?;
-        let last = reel.frame_count() - 1;
+    /// `named` are the source's colours.
+    pub(super) fn new(print: Print, source: &FilmSource, named: &BTreeSet<Colour>) -> Result<Self> {
+        let last = print.reel().frame_count() - 1;
         for (name, frames) in &source.parts {
             ensure!(
                 usize::from(*frames.end()) <= last,
-                "the part `{name}` runs to frame {}, but the film's frames are 0 to {last}",
+                "{}: the part `{name}` runs to frame {}, but the film's frames are 0 to {last}",
+                source.path,
                 frames.end()
             );
         }
-        let print = Print::new(&reel, Fit::Contain)?;
 
         let contrast = [Rgb::BLACK, Rgb::WHITE];
         let others = named.iter().map(|&it| Rgb::from(it)).filter(|it| !contrast.contains(it));

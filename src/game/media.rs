@@ -118,8 +118,7 @@ impl Media {
             files.decode(&it.path, |bytes| Audio::read(bytes).map(Some))
         });
         media.films = by_name(&program.films, Asset::Film, faults, |_, it| {
-            files
-                .decode(&it.path, |bytes| Ok(Some(Film::read(bytes, it, &program.colours)?.into())))
+            Ok(Some(Film::new(files.print(&it.path)?, it, &program.colours)?.into()))
         });
         media
     }

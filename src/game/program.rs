@@ -141,6 +141,7 @@ pub(crate) enum Event {
     Unreachable,
     Collide,
     Key,
+    Click,
 }
 
 impl Event {
@@ -150,7 +151,7 @@ impl Event {
             Self::Start | Self::Load => 0,
             Self::Enter | Self::Exit | Self::Key => 1,
             Self::Collide => 2,
-            Self::Unanswered | Self::Unreachable => 3,
+            Self::Unanswered | Self::Unreachable | Self::Click => 3,
         }
     }
 }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use rheum_audio::{Device, Repeat};
+use rheum_audio::Repeat;
 use rheum_video::Picture;
 use winit::event::MouseButton;
 
-use self::clock::{Clock, Progress, SOUND_LAG};
+use self::clock::{Clock, Progress};
 use super::keys::{Action, Change, action_of};
 use super::overlay::with_fault;
 use super::window::{Event, Reply, Show, TICK};
@@ -28,11 +28,9 @@ pub(crate) struct Gallery {
     music: Option<Arc<Music>>,
     setup: SoundSetup,
     loudspeakers: Loudspeakers,
-    /// When the music last started, by the clock; `None` until it has.
-    music_start: Option<Duration>,
+    /// Whether the music has been started.
+    has_played: bool,
     progress: Progress,
-    /// The last on which it was heard.
-    last_device: Option<Device>,
     originals: Option<Originals>,
     /// Why the files, as they were last saved, are not what is on show.
     fault: Option<String>,
@@ -54,9 +52,8 @@ impl Gallery {
             music: music.map(Arc::new),
             setup,
             loudspeakers,
-            music_start: None,
+            has_played: false,
             progress: Progress::default(),
-            last_device: None,
             originals: None,
             fault: None,
             clock: Clock::start(),
@@ -87,9 +84,10 @@ impl Gallery {
 
     /// A film with music starts again, since its laps may now be of another length.
     fn replace_art(&mut self, art: Art) -> Result<()> {
+        let was_film = self.viewer.film_length().is_some();
         self.viewer.replace_art(art)?;
-        if self.viewer.film_length().is_some() {
-            self.music_start = None;
+        if was_film || self.viewer.film_length().is_some() {
+            self.has_played = false;
             self.play();
         }
         Ok(())
@@ -99,61 +97,56 @@ impl Gallery {
     fn replace_music(&mut self, music: Music) -> Result<()> {
         let is_alike = self.music.as_ref().is_none_or(|old| old.own_device() == music.own_device());
         anyhow::ensure!(is_alike, "{}: this is now for another device", music.path().display());
-        self.music_start = None;
+        self.has_played = false;
         self.music = Some(Arc::new(music));
         self.play();
         Ok(())
     }
 
+    /// The time after which a film's music starts again: with the first lap that finds it over.
+    fn round(&self) -> Option<Duration> {
+        let Repeat::Times(times) = self.setup.playback.repeat else { return None };
+        Some(whole_laps(self.music.as_ref()?.duration(times), self.viewer.film_length()?))
+    }
+
     /// Plays on the chosen device, from wherever the music has got to.
     fn play(&mut self) {
-        let (device, mut setup) = (self.loudspeakers.device(), self.setup.clone());
+        let (device, round) = (self.loudspeakers.device(), self.round());
         let Some((music, player)) = self.music.clone().zip(self.loudspeakers.player()) else {
             return;
         };
         player.set_paused(self.clock.is_paused());
-        self.last_device = device.or(self.last_device);
-        match (device, self.music_start) {
-            (Some(device), None) => {
-                if self.viewer.film_length().is_some() {
-                    self.clock.rewind();
-                    self.progress = Progress::default();
-                }
-                let start = *self.music_start.insert(self.clock.elapsed());
-                player.play(self.progress.watch(music.perform(&device, &setup), start));
-            }
-            // A log has only one device, on which it has run on unheard.
-            (Some(device), Some(start)) if music.own_device().is_none() => {
-                let progress = self.progress.clone();
-                player.hand_over(move |position| {
-                    setup.playback.start = position;
-                    progress.watch(music.perform(&device, &setup), start + position)
-                });
-            }
-            _ => {}
-        }
         player.set_volume(if device.is_some() { 1.0 } else { 0.0 });
-    }
-
-    /// Sets a film's clock by its music, which starts again with the first lap that finds it over.
-    fn keep_in_step(&mut self) {
-        let (Some(lap), Some(music), Some(start)) =
-            (self.viewer.film_length(), &self.music, self.music_start)
+        // A log has only one device, on which it has run on unheard.
+        let Some(device) = device.filter(|_| !self.has_played || music.own_device().is_none())
         else {
             return;
         };
-        if let Some(heard) = self.progress.take_heard() {
+        if !self.has_played && self.viewer.film_length().is_some() {
+            self.clock.rewind();
+            self.progress = Progress::default();
+        }
+        let (setup, progress) = (self.setup.clone(), self.progress.clone());
+        let from = move |position: Duration| {
+            let mut setup = setup.clone();
+            setup.playback.start += round.map_or(position, |round| within(position, round));
+            progress.watch(music.perform(&device, &setup), position)
+        };
+        if std::mem::replace(&mut self.has_played, true) {
+            player.hand_over(from.clone());
+        } else {
+            player.play(from(Duration::ZERO));
+        }
+        if let Some(round) = round {
+            player.repeat_every(round, from);
+        }
+    }
+
+    /// Sets a film's clock by its music.
+    fn keep_in_step(&mut self) {
+        let player = self.loudspeakers.player().filter(|_| self.viewer.film_length().is_some());
+        if let Some(heard) = player.and_then(|player| self.progress.take_heard(player.delay())) {
             self.clock.follow(heard);
-        }
-        let Repeat::Times(times) = self.setup.playback.repeat else { return };
-        let next = start.saturating_add(whole_laps(music.duration(times), lap));
-        if self.clock.elapsed() + SOUND_LAG < next {
-            return;
-        }
-        // With the sound switched off, it must still be there to be switched on.
-        if let Some((device, player)) = self.last_device.zip(self.loudspeakers.player()) {
-            self.music_start = Some(next);
-            player.play(self.progress.watch(music.perform(&device, &self.setup), next));
         }
     }
 
@@ -167,7 +160,7 @@ impl Gallery {
             Action::Pause => {
                 self.clock.toggle_pause();
                 // What was reported before a pause says nothing of the time after it.
-                self.progress.take_heard();
+                self.progress.take_heard(Duration::ZERO);
                 self.loudspeakers
                     .player()
                     .inspect(|player| player.set_paused(self.clock.is_paused()));
@@ -185,6 +178,11 @@ impl Gallery {
 fn whole_laps(music: Duration, lap: Duration) -> Duration {
     let laps = music.saturating_sub(OVERRUN).as_nanos().div_ceil(lap.as_nanos().max(1));
     lap.saturating_mul(laps.clamp(1, u32::MAX.into()) as u32)
+}
+
+/// How far into its round a time is.
+fn within(time: Duration, round: Duration) -> Duration {
+    Duration::from_nanos((time.as_nanos() % round.as_nanos().max(1)) as u64)
 }
 
 impl Show for Gallery {

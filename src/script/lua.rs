@@ -22,7 +22,7 @@ use crate::world::{CONSOLE_FILE, LuaCall};
 
 pub(crate) const EXTENSION: &str = "lua";
 /// The file that the engine runs. With none, a game has no Lua.
-pub(super) const SYSTEM_FILE: &str = "_system.lua";
+pub(crate) const SYSTEM_FILE: &str = "_system.lua";
 const ANYTHING: &str = "anything";
 /// A thing, the other thing and the verb.
 const HANDLER_VALUES: u8 = 3;
@@ -183,6 +183,26 @@ pub(crate) fn compile_lua_line(
         [0, 0],
     );
     Some(Extension { program, routine: RoutineId(routine) })
+}
+
+/// The paths of the Lua files that never run: those that the [`SYSTEM_FILE`] does not lead to.
+/// There are none if `require` or `dofile` is given anything but a text.
+pub(crate) fn idle_files(sources: &Sources) -> Vec<&str> {
+    let mut idle: Vec<_> = sources.files.iter().filter(|file| file.is_lua()).collect();
+    let mut named = vec![SYSTEM_FILE.to_owned()];
+    while let Some(place) = idle.iter().position(|file| named.contains(&file.path)) {
+        let text = words::with_calls_bracketed(&idle.remove(place).text);
+        let code: Vec<_> = tokens(&text).map(|(_, token)| token).collect();
+        for at in 0..code.len() {
+            let [Token::Word("require" | "dofile"), arguments @ ..] = &code[at..] else { continue };
+            let [Token::Symbol("("), Token::Text(name), Token::Symbol(")"), ..] = arguments else {
+                return Vec::new();
+            };
+            let stem = name.trim_end_matches(".lua").replace('.', "/");
+            named.extend([(*name).into(), format!("{stem}.lua"), format!("{stem}/init.lua")]);
+        }
+    }
+    idle.into_iter().map(|file| file.path.as_str()).collect()
 }
 
 /// Whether a line has what only Lua would have.

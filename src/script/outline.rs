@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::lexer::{Piece, Token, TokenKind, tokens};
 use super::parser;
-use super::source::{FileId, Sources, Span};
+use super::source::{File, FileId, Sources, Span};
 use super::syntax::{Body, Entry};
 use crate::game::Name;
 
@@ -97,6 +97,7 @@ impl<'a> Outline<'a> {
         let (items, remarks, mentions) = Default::default();
         let mut outline = Self { sources, items, remarks, mentions };
         sources.ids().for_each(|file| outline.read(file));
+        sources.files.iter().filter(|file| file.is_lua()).for_each(|file| outline.read_lua(file));
         outline
     }
 
@@ -122,6 +123,16 @@ impl<'a> Outline<'a> {
         }
         self.count_words(text, tokens);
         self.items.extend(items);
+    }
+
+    /// A comment speaks of its own line, and of the next if it stands alone.
+    fn read_lua(&mut self, file: &File) {
+        let remarks = file.text.lines().zip(1..).filter_map(|(text, line)| {
+            let (code, comment) = text.rsplit_once("--")?;
+            let lines = line..=line + u32::from(code.trim().is_empty());
+            Some(Remark { text: comment.trim().into(), file: self.sources.shown_path(file), lines })
+        });
+        self.remarks.extend(remarks);
     }
 
     fn count_words(&mut self, text: &str, among: Vec<Token>) {
@@ -152,7 +163,10 @@ impl<'a> Outline<'a> {
         // A built game has only the path, and a library's is in angle brackets.
         let is_in_library = file.map_or(path.starts_with('<'), |file| file.is_library);
         Place {
-            file: file.map_or(path.into(), |file| self.sources.shown_path(file)),
+            file: file.map_or_else(
+                || self.sources.folder.join(path).display().to_string(),
+                |file| self.sources.shown_path(file),
+            ),
             line,
             column: text.chars().take_while(|it| it.is_whitespace()).count() as u32 + 1,
             is_in_library,

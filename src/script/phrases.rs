@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use strum::VariantNames;
 
+pub(crate) use self::lua::phrases as lua_phrases;
 use super::source::{Sources, Span};
 use super::syntax::{Body, Entry};
 use super::{declare, parser};
@@ -27,7 +28,7 @@ pub(crate) fn phrases(program: &Program, sources: &Sources) -> Vec<Phrase> {
 
     let mut found =
         code::phrases(&declare::declare(&own, &libraries, sources, "", errors), sources);
-    found.extend(lua::phrases(program));
+    found.extend(lua_phrases(program));
     found.extend(program.things.iter().map(|(name, thing)| {
         let label = thing.label.map_or(in_words(name), |it| program.text(it).into());
         let place = spans.get(name).map(|&span| place_of(span, sources));

@@ -76,15 +76,13 @@ impl Sources {
             Ok((parts.join("/"), files::read_unnamed(&path).in_file(&path)?))
         };
         let mut found = files::find(folder, EXTENSION)?;
-        if folder.join(super::lua::SYSTEM_FILE).is_file() {
-            let lua = files::find(folder, super::lua::EXTENSION)?;
-            found.extend(lua.into_iter().filter(|path| !files::name_of(path).ends_with(".d.lua")));
-        }
         ensure!(
-            !found.is_empty(),
+            !found.is_empty() || folder.join(super::lua::SYSTEM_FILE).is_file(),
             "{}: there is no .{EXTENSION} file in this folder",
             folder.display()
         );
+        let lua = files::find(folder, super::lua::EXTENSION)?;
+        found.extend(lua.into_iter().filter(|path| !files::name_of(path).ends_with(".d.lua")));
         found.into_iter().map(read).collect()
     }
 

@@ -36,7 +36,7 @@ pub(crate) fn game_with_files(source: &str, files: &[(&str, Vec<u8>)]) -> Arc<Ga
 
 fn ferry_and(files: &[(&str, Vec<u8>)]) -> Files {
     let mut all = Files::in_folder(&project_path("testdata/game")).unwrap();
-    all.contents.extend(files.iter().map(|(path, bytes)| ((*path).to_owned(), bytes.clone())));
+    all.contents.extend(files.iter().map(|(path, bytes)| ((*path).to_owned(), bytes[..].into())));
     all
 }
 

@@ -16,10 +16,13 @@ struct Rendering {
     context: Context,
     original: Pattern,
     translation: Option<Pattern>,
+    line: u32,
 }
 
 pub(crate) struct Language {
     pub name: String,
+    /// Of its PO file.
+    pub path: String,
     /// That of the game's own words.
     pub source: Code,
     /// Takes the place of all the game's.
@@ -39,20 +42,28 @@ fn translation_of(entry: &Entry, original: &Pattern) -> Result<Option<Pattern>> 
 }
 
 /// Only the glyphs that may be shown are kept, for a font may have tens of thousands.
-fn font_of(catalogue: &Catalogue, name: &str, files: &mut Files) -> Result<Font> {
+fn font_of(name: &str, shown: &str, files: &mut Files) -> Result<Font> {
     let path = format!("{FOLDER}/{name}");
     ensure!(super::owns(&path) && !name.contains(".."), "name a .bdf or .psf file in {FOLDER}");
-    let used: BTreeSet<char> = catalogue.to_string().chars().collect();
+    let used: BTreeSet<char> = shown.chars().collect();
     let is_wanted = |it: char| it <= 'ÿ' || "←↑→↓…".contains(it) || used.contains(&it);
     files.decode(&path, |bytes| Font::read_some(bytes, &is_wanted))
 }
 
 impl Language {
-    pub(crate) fn new(code: Code, catalogue: &Catalogue, files: &mut Files) -> Result<Self> {
+    pub(crate) fn new(
+        code: Code,
+        path: &str,
+        catalogue: &Catalogue,
+        files: &mut Files,
+    ) -> Result<Self> {
         let source = catalogue.field("X-Source-Language").map(str::parse).transpose();
-        let font = catalogue.field("X-Font").map(|name| font_of(catalogue, name, files));
+        let name = catalogue.field("X-Language-Name").map_or_else(|| code.own_name(), Into::into);
+        let font = catalogue.field("X-Font");
+        let font = font.map(|font| font_of(font, &format!("{name}{catalogue}"), files));
         let mut language = Self {
-            name: catalogue.field("X-Language-Name").map_or_else(|| code.own_name(), Into::into),
+            name,
+            path: path.into(),
             source: source.context("X-Source-Language")?.unwrap_or(Code::ENGLISH),
             font: font.transpose().context("X-Font")?,
             plain: BTreeMap::new(),
@@ -72,11 +83,18 @@ impl Language {
                 context: Context::read(entry.context.as_deref().unwrap_or_default()),
                 translation: translation_of(entry, &original)?,
                 original,
+                line: entry.line as u32,
             });
         }
         // Of two that fit a text, the one with more words of its own is the likelier.
         language.templates.sort_by_key(|it| std::cmp::Reverse(it.original.words().len()));
         Ok(language)
+    }
+
+    /// The words of each translation, with its line in the file.
+    pub(crate) fn translations(&self) -> impl Iterator<Item = (u32, String)> {
+        let all = self.plain.values().flatten().chain(&self.templates);
+        all.filter_map(|it| Some((it.line, it.translation.as_ref()?.words())))
     }
 
     /// What has no translation stays as it is.

@@ -23,6 +23,8 @@ pub(crate) fn words_for(deed: &Deed, world: &World) -> String {
         }
         Deed::Stroll(point) => format!("walk-to {point}"),
         Deed::Press(script) => format!("press {script}"),
+        Deed::Click { pixel, is_right: false } => format!("click {pixel}"),
+        Deed::Click { pixel, is_right: true } => format!("right-click {pixel}"),
         Deed::Choose(place) => {
             let choices = world.choices();
             let is_clear = |words: &&&str| choice(words, &choices).is_ok_and(|it| it == *place);

@@ -15,6 +15,11 @@ pub(crate) enum Deed {
     Choose(usize),
     /// The button that starts this script.
     Press(Name),
+    /// On a pixel of the screen, for a script that listens for it.
+    Click {
+        pixel: Point,
+        is_right: bool,
+    },
 }
 
 /// Why a deed cannot be done at this tick.
@@ -57,6 +62,10 @@ impl World {
             Deed::Sentence(sentence) => rehearsal.say(sentence)?,
             Deed::Stroll(point) => rehearsal.stroll(*point)?,
             Deed::Press(script) => rehearsal.press(&ButtonAction::Script(script.clone()))?,
+            Deed::Click { pixel, is_right } => {
+                rehearsal.send(Input::PointAt(*pixel));
+                rehearsal.send(if *is_right { Input::RightClick } else { Input::Click });
+            }
         }
         Ok(rehearsal.inputs)
     }

@@ -241,13 +241,27 @@ impl World {
                 ButtonAction::Scroll(rows) => self.scroll(rows),
                 ButtonAction::Menu => self.output.wants_menu = true,
             },
-            Target::Floor => {
-                self.live.controls.forget_sentence();
-                if !is_right {
-                    self.stroll_to(self.pointer() - self.room_offset());
-                }
-            }
+            Target::Floor => self.click_room(None, is_right),
             Target::Item(thing) | Target::Thing(thing) => self.click_thing(thing, is_right),
+        }
+    }
+
+    /// A click that begins no sentence, though it may be `over` a thing.
+    fn click_room(&mut self, over: Option<&Name>, is_right: bool) {
+        let point = self.pointer() - self.room_offset();
+        self.live.controls.forget_sentence();
+        if !is_right {
+            self.stroll_to(point);
+        }
+        let tasks = self.live.tasks.len();
+        if self.interface().view.contains(self.pointer()) {
+            self.announce(
+                Event::Click,
+                &[Value::Point(point), over.into(), Value::Truth(is_right)],
+            );
+        }
+        if self.live.tasks.len() > tasks {
+            self.output.deed = Some(Deed::Click { pixel: self.pointer(), is_right });
         }
     }
 
@@ -272,7 +286,7 @@ impl World {
         } else {
             self.verb_for(Some(&thing))
         };
-        let Some(verb) = verb else { return self.click(Target::Floor, is_right) };
+        let Some(verb) = verb else { return self.click_room(Some(&thing), is_right) };
         match self.held().filter(|_| !is_right).cloned() {
             Some(first) if first == thing => self.live.controls.forget_sentence(),
             Some(first) => self.begin_sentence(Sentence { verb, first, second: Some(thing) }),

@@ -97,6 +97,10 @@ impl Desktop {
         self
     }
 
+    pub(crate) fn unplug_sound(&self) {
+        self.servers[0].signal("KILL");
+    }
+
     fn serve(&mut self, line: &str) {
         let server = Process::start(self.command(line).stdout(Stdio::null()).stderr(Stdio::null()));
         self.servers.insert(0, server);

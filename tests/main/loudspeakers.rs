@@ -1,5 +1,6 @@
 //! What reaches a real sound server.
 
+use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 use std::thread::sleep;
 use std::time::Duration;
@@ -63,4 +64,20 @@ fn a_device_that_goes_away_is_reported() {
         (errors.as_str(), play.0.wait().unwrap().code()),
         ("rheum: the sound device has stopped\n", Some(2))
     );
+}
+
+#[test]
+#[ignore = "needs Xvfb and PulseAudio"]
+fn a_game_goes_on_when_its_device_goes_away() {
+    let desktop = Desktop::start().with_sound();
+    desktop.folder.write("a.mid", scale("", &[60]));
+    let source = r#"sound a "a.mid"; on start { start-music a }; on key { log "still here" }"#;
+    desktop.folder.write("game.rheum", source);
+    let mut window = desktop.open(&mut desktop.command("rheum run --sound adlib --saves saves"));
+    assert_eq!(desktop.record(|| sleep(Duration::from_secs(1))).keys(1), [60]);
+    desktop.unplug_sound();
+    let mut lines = BufReader::new(window.process.0.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.next().unwrap(), "rheum: the sound device has stopped; going on without sound");
+    window.act("key z");
+    assert!(lines.next().unwrap().contains("still here"));
 }

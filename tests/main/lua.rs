@@ -83,3 +83,15 @@ fn the_definitions_have_the_commands_and_the_games_names_and_are_lua() {
     folder.write("tea/_system.lua", format!("assert(load [==[{definitions}]==])"));
     folder.run("rheum build tea -o tea.game");
 }
+
+#[test]
+fn check_finds_a_file_that_never_runs_and_a_glyph_that_is_missing() {
+    let folder = starter();
+    assert_eq!(folder.run("rheum check tea --video vga"), "0 warnings\n");
+    folder.write("tea/more.lua", "function greet()\n  narrate 'Good 朝'\nend\n");
+    let report = folder.failure("rheum check tea --video vga");
+    assert!(report.contains("more.lua:1:1: warning: this file never runs"), "{report}");
+    folder.write("tea/_system.lua", folder.text("tea/_system.lua") + "require 'more'\n");
+    let report = folder.failure("rheum check tea --video vga");
+    assert!(report.contains("more.lua:2:3") && report.ends_with("[missing-glyph]\n1 warning\n"), "{report}");
+}

@@ -120,3 +120,15 @@ fn the_demo_is_wholly_translated() {
     let counts = Folder::new().run("rheum strings @demo --check");
     assert!(counts.ends_with("0 fuzzy, 0 untranslated, 0 obsolete\n"), "{counts}");
 }
+
+#[test]
+fn check_finds_the_glyphs_that_a_translation_lacks() {
+    let folder = translated();
+    folder.write(PO, folder.text(PO).replace("Rechts.", "右"));
+    let line = folder.text(PO).lines().position(|it| it.contains('右')).unwrap();
+    let report = folder.failure("rheum check g --video vga");
+    let warning = report.lines().find(|it| it.contains("[missing-glyph]")).unwrap();
+    assert!(warning.contains('右') && warning.contains("X-Font"), "{report}");
+    let place: usize = warning.strip_prefix(PO).unwrap().split(':').nth(1).unwrap().parse().unwrap();
+    assert!((line - 3..=line + 1).contains(&place), "{report}");
+}

@@ -49,9 +49,11 @@ fn a_key_goes_through_every_mode_with_a_gpu_and_without() {
             window.wait_for_picture(shows(mode, (960, 720)));
             window.act("key v");
         }
-        let libraries =
-            std::fs::read_to_string(format!("/proc/{}/maps", window.process.0.id())).unwrap();
-        assert_eq!(libraries.contains("libvulkan_lvp"), drivers.is_none());
+        #[cfg(target_os = "linux")]
+        {
+            let libraries = std::fs::read_to_string(format!("/proc/{}/maps", window.process.0.id()));
+            assert_eq!(libraries.unwrap().contains("libvulkan_lvp"), drivers.is_none());
+        }
         assert_eq!(window.quit("q"), "");
     }
 }

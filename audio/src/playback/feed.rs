@@ -12,13 +12,23 @@ const BLOCK: Duration = Duration::from_millis(10);
 /// A device that takes nothing for this many blocks has stopped. Some take seconds to wake.
 const MOST_IDLE_BLOCKS: u32 = 600;
 
+type Again = Box<dyn FnMut(Duration) -> Box<dyn Performance> + Send>;
+
 pub(super) enum Command {
     Play(Box<dyn Performance>),
     HandOver(Box<dyn FnOnce(Duration) -> Box<dyn Performance> + Send>),
+    /// After every round of this length.
+    Repeat(Duration, Again),
     Pause(bool),
     Volume(f32),
     /// Answered when all has been heard.
     ReportEnd(Sender<()>),
+}
+
+struct Rounds {
+    length: Duration,
+    next: Duration,
+    again: Again,
 }
 
 pub(super) struct Feed {
@@ -27,6 +37,7 @@ pub(super) struct Feed {
     playing: Option<Renderer>,
     /// What was playing before, with one block left in which to fade.
     leaving: Option<Renderer>,
+    rounds: Option<Rounds>,
     is_paused: bool,
     volume: f32,
     /// At the end of the last block.
@@ -44,6 +55,7 @@ impl Feed {
             rate_hz,
             playing: None,
             leaving: None,
+            rounds: None,
             is_paused: false,
             volume: 1.0,
             gain: 1.0,
@@ -69,15 +81,32 @@ impl Feed {
     fn obey(&mut self, command: Command) {
         match command {
             Command::Play(performance) => {
-                self.frames_played = 0;
+                (self.frames_played, self.rounds) = (0, None);
                 self.start(performance);
             }
-            Command::HandOver(resume) => {
-                self.start(resume(Duration::from_secs(self.frames_played) / self.rate_hz));
+            Command::HandOver(resume) => self.start(resume(self.position())),
+            Command::Repeat(length, again) => {
+                let length = length.max(BLOCK);
+                let next = length * (self.position().div_duration_f64(length) as u32 + 1);
+                self.rounds = Some(Rounds { length, next, again });
             }
             Command::Pause(paused) => self.is_paused = paused,
             Command::Volume(volume) => self.volume = volume,
             Command::ReportEnd(sender) => self.awaiting_end.push(sender),
+        }
+    }
+
+    fn position(&self) -> Duration {
+        Duration::from_secs(self.frames_played) / self.rate_hz
+    }
+
+    /// It is at most a block late, and that does not add up.
+    fn begin_round(&mut self) {
+        let position = self.position();
+        if let Some(rounds) = self.rounds.as_mut().filter(|rounds| rounds.next <= position) {
+            let performance = (rounds.again)(rounds.next);
+            rounds.next += rounds.length;
+            self.start(performance);
         }
     }
 
@@ -110,6 +139,7 @@ impl Feed {
         if self.is_paused && gain_before == 0.0 {
             return vec![Frame::default(); frames];
         }
+        self.begin_round();
         let mut block = render(&mut self.playing, frames);
         self.frames_played += frames as u64;
         if self.playing.is_none() {
@@ -187,6 +217,17 @@ mod tests {
         listen(&mut player, 30);
         assert_eq!(position(&mut player.0), Duration::from_millis(430));
         assert!(listen(&mut player, 30).iter().all(|&peak| peak > 0.03));
+    }
+
+    #[test]
+    fn rounds_follow_with_no_gap_and_no_drift_until_something_else_is_played() {
+        let (mut player, (starts_in, starts)) = (playing_a_tone(), mpsc::channel());
+        let again = move |at: Duration| starts_in.send(at.as_millis()).map(|()| tone()).unwrap();
+        player.0.obey(Command::Repeat(Duration::from_millis(993), Box::new(again)));
+        assert!(listen(&mut player, 350).iter().all(|&peak| peak > 0.03));
+        player.0.obey(Command::Play(tone()));
+        listen(&mut player, 150);
+        assert_eq!(starts.try_iter().collect::<Vec<_>>(), [993, 1986, 2979]);
     }
 
     #[test]

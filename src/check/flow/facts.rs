@@ -120,6 +120,7 @@ impl Facts {
                 Event::Unreachable => {
                     vec![any_thing.clone(), any_thing.clone(), sentence[2].clone()]
                 }
+                Event::Click => vec![Datum::AnyPoint.into(), any_thing.clone()],
                 Event::Start | Event::Load | Event::Key => Vec::new(),
             };
             self.begin(listener.routine, &rooms, &values);

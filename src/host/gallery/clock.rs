@@ -5,8 +5,6 @@ use std::time::{Duration, Instant};
 
 use rheum_audio::{Hardware, Performance, PortWrite};
 
-/// Sound is heard about this long after it is made: the player's queue, and the device's buffer.
-pub(super) const SOUND_LAG: Duration = Duration::from_millis(165);
 /// Sound is made in bursts, so a smaller difference between the two times means nothing.
 const SLACK: Duration = Duration::from_millis(40);
 
@@ -74,9 +72,10 @@ impl Progress {
     }
 
     /// The time of what is being heard, if the player has moved on since this was last asked.
-    pub(super) fn take_heard(&self) -> Option<Duration> {
+    /// Sound is heard `delay` after it is made.
+    pub(super) fn take_heard(&self, delay: Duration) -> Option<Duration> {
         let (made, when) = self.0.lock().ok()?.take()?;
-        Some((made + when.elapsed()).saturating_sub(SOUND_LAG))
+        Some((made + when.elapsed()).saturating_sub(delay))
     }
 }
 

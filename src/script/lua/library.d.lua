@@ -14,7 +14,7 @@
 local Thing = {}
 
 ---@alias Handler fun(me: Thing, other: Thing?, verb: string)
----@alias Event "start"|"load"|"enter"|"exit"|"unanswered"|"unreachable"|"collide"|"key"
+---@alias Event "start"|"load"|"enter"|"exit"|"unanswered"|"unreachable"|"collide"|"key"|"click"
 
 ---Answers a verb, several, or "anything".
 ---@param verbs string|string[]

@@ -22,7 +22,7 @@ struct File<'a> {
     joined: BTreeSet<usize>,
 }
 
-pub(super) fn phrases(program: &Program) -> Vec<Phrase> {
+pub(crate) fn phrases(program: &Program) -> Vec<Phrase> {
     let mut found = Vec::new();
     for (path, text) in program.lua.iter().flat_map(|lua| &lua.files) {
         let (lines, tokens): (Vec<_>, _) = tokens(text).unzip();

@@ -79,7 +79,7 @@ pub(super) const COMMANDS: &[Command] = &[
         "",
         Waiting(|_, it| Ok(Wait::Task(Serial(it.number(0) as u64)))),
     ),
-    Command::new(93, "start-closure NUMBER", "", Action(start_closure)),
+    Command::new(93, "start-closure NUMBER VALUES", "", Action(start_closure)),
 ];
 
 fn start_script(world: &mut World, arguments: &Arguments) -> Result<()> {
@@ -127,10 +127,13 @@ fn all_tasks(world: &mut World, _: &Arguments) -> Result<Value> {
     Value::list(world.tasks().map(entry))
 }
 
+/// The values are the function's file and line, which its routine keeps as locals.
 fn start_closure(world: &mut World, arguments: &Arguments) -> Result<()> {
     let routine =
         world.game.program.lua.as_ref().and_then(|lua| lua.closure).context("there is no Lua")?;
-    let task = world.start_task(routine, vec![arguments.value(0).clone()], Origin::Event, None);
+    let locals =
+        [arguments.value(0)].into_iter().chain(arguments.list(1).iter()).cloned().collect();
+    let task = world.start_task(routine, locals, Origin::Event, None);
     task.map(drop).with_context(|| format!("there are {MAX_TASKS} tasks already"))
 }
 

@@ -41,10 +41,11 @@ impl Thread {
         let view = |place: usize| {
             let (id, offset) = (self.calls[place].routine, self.offset_of(place));
             let (routine, names) = (program.routine(id)?, program.locals_at(id, offset));
+            let (file, line) = self.source_at(program, (id, offset))?;
             Some(CallView {
                 title: routine.title.clone(),
-                file: routine.file.clone(),
-                line: routine.line_at(offset),
+                file: file.into(),
+                line,
                 locals: names.iter().cloned().zip(self.values_of(place).iter().cloned()).collect(),
                 home: Home::Bytecode(place),
             })

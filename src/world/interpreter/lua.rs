@@ -181,6 +181,10 @@ impl Run<'_> {
                 self.news = Some(News::Action);
                 Value::Nothing
             }
+            Request::Variables => {
+                let names = self.world.story.variables.keys();
+                Value::list(names.map(|name| Value::Text(name.as_str().into())))?
+            }
             Request::Breath => {
                 self.lua_lines += LINES_PER_BREATH;
                 Value::Nothing

@@ -93,6 +93,14 @@ library.story = setmetatable({}, {
     if declared then declared.values[name] = value return end
     ask { kind = "set", variable = name, value = value }
   end,
+  __pairs = function(story)
+    local all, place = declared and {} or ask { kind = "variables" }, 0
+    for name in next, declared and declared.values or {} do all[#all + 1] = name end
+    return function()
+      place = place + 1
+      if all[place] then return underscored(all[place]), story[all[place]] end
+    end
+  end,
 })
 
 ---- Actors, objects and rooms

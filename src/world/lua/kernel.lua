@@ -103,6 +103,12 @@ local function place_in(name, line)
   return chunk and { file = chunk.file, line = chunk.lines and chunk.lines[line] or line }
 end
 
+-- Nil for a function that is not the game's own.
+function kernel.place_of(body)
+  local info = getinfo(body, "S")
+  return place_in(sub(info.source, 2), info.linedefined)
+end
+
 -- The calls in the game's own files, the innermost first.
 local function frames_of(co, most, frames)
   frames = frames or {}

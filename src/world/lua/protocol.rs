@@ -1,4 +1,6 @@
 //! What the engine and the Lua kernel say to each other. Each becomes a Lua table by its JSON form.
+//!
+//! A save holds the kernel of the rheum that wrote it, so these may be added to but not changed.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -82,6 +84,8 @@ pub(in crate::world) enum Request {
         variable: Name,
         value: Value,
     },
+    /// For the names of them all.
+    Variables,
     /// It has run for a while.
     Breath,
     /// It is about to run a line, and is in so many functions.

@@ -55,7 +55,8 @@ function library.start_script(body, ...)
   elseif type(body) == "function" then
     last_closure = last_closure + 1
     closures[last_closure] = function() return body(unpack(arguments, 1, arguments.n)) end
-    command("start_closure", last_closure)
+    local place = kernel.place_of(body) or {}
+    command("start_closure", last_closure, place.file, place.line)
   else
     fail("start_script needs a function or a script's name, and is given %s", kernel.words(body))
   end

@@ -244,3 +244,21 @@ fn faults_are_told_at_their_lines() {
         assert_eq!(watching(blues(10), script).logged(), [message]);
     }
 }
+
+#[cfg(feature = "lua")]
+#[test]
+fn lua_plays_a_film_waits_for_a_frame_and_branches() {
+    let lua = "function BOOT() meanwhile(play_film, 'intro'); wait_for_frame(2); go_to_part 'calm'; log 'calm' end";
+    let mut sources = crate::script::Sources::default();
+    sources.add("a.rheum", br#"film intro "a.flc" { part calm frames 8 to 9 }"#).unwrap();
+    sources.add("_system.lua", lua.as_bytes()).unwrap();
+    let files = [("a.flc", blues(10))].into_iter().collect();
+    let mut player = Player::new(crate::script::compile(&mut sources, files, "").unwrap().into());
+    let mut frames = Vec::new();
+    for _ in 0..40 {
+        player.wait(1);
+        frames.push(frame_number(&player.world));
+    }
+    frames.dedup();
+    assert_eq!((frames, player.logged()), (vec![Some(0), Some(1), Some(8), Some(9), None], vec!["calm"]));
+}

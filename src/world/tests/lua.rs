@@ -268,3 +268,21 @@ fn the_story_loads_after_an_edit_or_with_a_snapshot_that_cannot_be_read() {
         assert_eq!((after.variable("done").as_str(), after.logged().len()), ("6", 1));
     }
 }
+
+#[test]
+fn a_click_that_begins_no_sentence_is_an_event_in_both_languages() {
+    let lua = "on('click', function(at, thing, is_right) print(at, thing, is_right) end)";
+    let mut player = player(lua, "on click at { log x-of at }");
+    player.wait(1);
+    player.send(&[Input::PointAt(Point::new(200, 50)), Input::RightClick]);
+    player.wait(2);
+    let mut logged = player.logged();
+    logged.sort_unstable();
+    assert_eq!(logged, ["200", "200,50 nil true"]);
+}
+
+#[test]
+fn the_story_can_be_gone_through() {
+    let code = "story.late_fee = 4; function BOOT() for name, value in pairs(story) do print(name, value) end end";
+    assert_eq!(notes(code, ""), ["coins 2", "fare 3", "late_fee 4"]);
+}
