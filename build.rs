@@ -7,6 +7,7 @@ use std::{env, fs};
 use walkdir::WalkDir;
 
 fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rustc-check-cfg=cfg(fuzzing)");
     list("assets/starter", "starter.rs", &["pending"])?;
     list("assets/starter-lua", "starter-lua.rs", &[])?;
     list("demo", "demo.rs", &["snapshots"])

@@ -6,13 +6,20 @@
 //! parts                    each a length in 4 bytes, least first, and that many bytes
 //! ```
 
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 use flate2::Compression;
 use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
+
+const MAX_PARTS: usize = 1_000_000;
+const MAX_JSON_MEGABYTES: u64 = 32;
+/// Deflate needs two bits for its longest run, of 258 bytes.
+const BEST_RATIO: u64 = 258 * 4;
 
 pub(crate) struct Envelope {
     pub kind: &'static str,
@@ -39,12 +46,56 @@ fn pack_with(bytes: &[u8], effort: Compression) -> Result<Vec<u8>> {
     Ok(encoder.finish()?)
 }
 
-/// Unpacks a part, and takes its size from `allowance`.
-pub(crate) fn unpack(packed: &[u8], allowance: &mut u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let size = ZlibDecoder::new(packed).take(*allowance + 1).read_to_end(&mut bytes)?;
-    *allowance = allowance.checked_sub(size as u64).context("it unpacks to more than the limit")?;
-    Ok(bytes)
+/// How much may be unpacked, in one part or in several together.
+pub(crate) struct Allowance {
+    megabytes: u64,
+    used_bytes: u64,
+}
+
+impl Allowance {
+    pub(crate) fn of(megabytes: u64) -> Self {
+        Self { megabytes, used_bytes: 0 }
+    }
+
+    pub(crate) fn unpack(&mut self, packed: &[u8]) -> Result<Vec<u8>> {
+        let left = (self.megabytes << 20).saturating_sub(self.used_bytes);
+        let decoder = || ZlibDecoder::new(packed).take(left + 1);
+        // What may be too large is first measured, which takes no memory.
+        if packed.len() as u64 * BEST_RATIO > left {
+            let size = io::copy(&mut decoder(), &mut io::sink())?;
+            ensure!(size <= left, "it unpacks to more than the limit of {} MB", self.megabytes);
+        }
+        let mut bytes = Vec::new();
+        self.used_bytes += decoder().read_to_end(&mut bytes)? as u64;
+        Ok(bytes)
+    }
+}
+
+pub(crate) fn unpack_json<T: DeserializeOwned>(packed: &[u8]) -> Result<T> {
+    Ok(serde_json::from_slice(&Allowance::of(MAX_JSON_MEGABYTES).unpack(packed)?)?)
+}
+
+/// Refuses what [`unpack_json`] would. A value whose parts are shared may be far larger as text.
+pub(crate) fn to_json(value: &impl Serialize) -> Result<Vec<u8>> {
+    let mut json = BoundedJson(Vec::new());
+    serde_json::to_writer(&mut json, value)?;
+    Ok(json.0)
+}
+
+struct BoundedJson(Vec<u8>);
+
+impl Write for BoundedJson {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if (self.0.len() + bytes.len()) as u64 > MAX_JSON_MEGABYTES << 20 {
+            let cause = format!("it would take more than the limit of {MAX_JSON_MEGABYTES} MB");
+            return Err(io::Error::other(cause));
+        }
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 impl Envelope {
@@ -90,6 +141,7 @@ impl Envelope {
             (part, body) = rest
                 .split_at_checked(u32::from_le_bytes(*length) as usize)
                 .with_context(damaged)?;
+            ensure!(parts.len() < MAX_PARTS, "a {kind} file may have {MAX_PARTS} parts");
             parts.push(part);
         }
         Ok(parts)
@@ -124,8 +176,15 @@ mod tests {
 
     #[test]
     fn unpacking_stops_at_its_allowance() {
-        let (packed, mut allowance) = (pack(&[0; 600]).unwrap(), 1000);
-        assert_eq!(unpack(&packed, &mut allowance).unwrap(), [0; 600]);
-        assert!(unpack(&packed, &mut allowance).is_err());
+        let (packed, mut allowance) = (pack_quickly(&vec![0; 600_000]).unwrap(), Allowance::of(1));
+        assert_eq!(allowance.unpack(&packed).unwrap(), vec![0; 600_000]);
+        let error = allowance.unpack(&packed).unwrap_err();
+        assert_eq!(error.to_string(), "it unpacks to more than the limit of 1 MB");
+    }
+
+    #[test]
+    fn nothing_is_written_that_is_too_large_to_be_read() {
+        let error = BoundedJson(vec![0; 32 << 20]).write(b"0").unwrap_err();
+        assert_eq!(error.to_string(), "it would take more than the limit of 32 MB");
     }
 }

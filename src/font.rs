@@ -13,6 +13,9 @@ use by_address::ByAddress;
 
 /// The most pixels that a glyph may have either way, so that a line fits on the screen.
 const MAX_SIDE: i32 = 128;
+const MAX_FILE_MEGABYTES: usize = 64;
+/// In all glyphs together.
+const MAX_INKED_PIXELS: usize = 16_000_000;
 
 /// Inked pixels, counted from the pen's place on the top of the line.
 type Ink = Vec<(i32, i32)>;
@@ -61,7 +64,15 @@ impl Font {
         &FONT
     }
 
-    fn new(line_height: i32, glyphs: BTreeMap<char, Glyph>) -> Result<Self> {
+    /// Of two glyphs for one character, the later is kept.
+    fn new(line_height: i32, given: impl Iterator<Item = Result<(char, Glyph)>>) -> Result<Self> {
+        let (mut glyphs, mut inked) = (BTreeMap::new(), 0);
+        for entry in given {
+            let (character, glyph) = entry?;
+            inked += glyph.pixels.len();
+            ensure!(inked <= MAX_INKED_PIXELS, "a font may have {MAX_INKED_PIXELS} pixels of ink");
+            glyphs.insert(character, glyph);
+        }
         ensure!(
             (1..=MAX_SIDE).contains(&line_height),
             "a line must be 1 to {MAX_SIDE} pixels high"
@@ -77,6 +88,7 @@ impl Font {
 
     /// The same, but it need not keep the glyphs that are not wanted.
     pub(crate) fn read_some(file: &[u8], is_wanted: &dyn Fn(char) -> bool) -> Result<Self> {
+        ensure!(file.len() <= MAX_FILE_MEGABYTES << 20, "a font may have {MAX_FILE_MEGABYTES} MB");
         if file.starts_with(psf::SIGNATURE_1) || file.starts_with(psf::SIGNATURE_2) {
             return psf::read(file);
         }
@@ -106,10 +118,12 @@ impl Font {
                 None => Glyph { advance: (width + 1) / 2, pixels },
             }
         };
-        let mut glyphs: BTreeMap<_, _> =
-            cells.map(|(character, ink)| (character, glyph(ink))).collect();
-        glyphs.entry(' ').or_insert(glyph(Ink::new()));
-        Self::new(height, glyphs)
+        let cells = [(' ', Ink::new())].into_iter().chain(cells);
+        Self::new(height, cells.map(|(character, ink)| Ok((character, glyph(ink)))))
+    }
+
+    pub(crate) fn bytes_held(&self) -> usize {
+        self.glyphs.values().map(|it| size_of_val(it) + size_of_val(&it.pixels[..])).sum()
     }
 
     fn own_glyph(&self, character: char) -> Option<&Glyph> {

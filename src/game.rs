@@ -7,6 +7,7 @@ mod costume;
 mod files;
 mod film;
 mod floor;
+mod footprint;
 mod geometry;
 mod languages;
 pub(crate) mod layout;
@@ -16,6 +17,7 @@ mod name;
 mod package;
 mod palette;
 pub(crate) mod program;
+mod soundness;
 mod symbols;
 mod transitions;
 mod value;
@@ -24,10 +26,10 @@ mod walk_box;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 pub(crate) use bitmap::Bitmap;
 pub(crate) use costume::{AUTOMATIC, Animation, Cel, Costume, STAND, TALK, WALK};
-pub(crate) use files::{Bitmaps, Files};
+pub(crate) use files::{Decodings, Files};
 pub(crate) use film::{Film, FilmSource};
 pub(crate) use floor::{BoxSet, Floor};
 pub(crate) use geometry::{Facing, Point, Rect};
@@ -41,7 +43,7 @@ pub(crate) use transitions::{ANYTHING, Transitions};
 pub(crate) use value::{Colour, Operator, Value};
 pub(crate) use walk_box::WalkBox;
 
-use crate::envelope::digest;
+use crate::envelope::{digest, to_json};
 use crate::font::Font;
 use crate::translation::{self, Code, Language};
 
@@ -67,13 +69,14 @@ impl Game {
         mut files: Files,
         faults: &mut Faults,
     ) -> Result<Self> {
-        let (scenery, darkness) = media.scenery(&program, faults);
-        files.bitmaps = Bitmaps::default();
+        let (scenery, darkness) = media.scenery(&program, &mut files.footprint, faults);
+        files.decodings = Decodings::default();
         let played = files.contents.iter().filter(|(path, _)| !translation::owns(path));
         let digests: Vec<_> = played.map(|(_, bytes)| digest(bytes)).collect();
         // The names of locals have no bearing on play.
         let symbols = std::mem::take(&mut program.symbols);
-        let build = digest(serde_json::to_vec(&(&program, digests))?);
+        let build =
+            digest(to_json(&(&program, digests)).context("the game's program is too large")?);
         program.symbols = symbols;
         Ok(Self {
             program,

@@ -19,6 +19,9 @@ mod envelope;
 mod files;
 mod flags;
 mod font;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod game;
 mod golden;
 mod harness;

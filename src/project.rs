@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::files;
-use crate::game::{Bitmaps, Game};
+use crate::game::{Decodings, Game};
 use crate::script::{self, Declaration, Manuscript, Property, Revision, Sources};
 use crate::walk::GameSource;
 use crate::watch::Watch;
@@ -17,7 +17,7 @@ pub(crate) struct Project {
     watch: Option<Watch>,
     /// The files that the game uses, as the system names them. `None` while it does not build.
     used: Option<Vec<PathBuf>>,
-    bitmaps: Bitmaps,
+    decodings: Decodings,
     unsaved: Vec<Revision>,
     /// Saved or not, the latest last.
     undoable: Vec<Revision>,
@@ -27,13 +27,13 @@ pub(crate) struct Project {
 
 impl Project {
     pub(crate) fn new(source: GameSource, patches: &[PathBuf]) -> Self {
-        let (bitmaps, unsaved, undoable, notes) = Default::default();
+        let (decodings, unsaved, undoable, notes) = Default::default();
         Self {
             source,
             patches: patches.into(),
             watch: None,
             used: None,
-            bitmaps,
+            decodings,
             unsaved,
             undoable,
             notes,
@@ -98,7 +98,7 @@ impl Project {
     fn compile(&mut self) -> Result<(Game, Sources)> {
         let (manuscript, misfits) = self.manuscript()?;
         let built =
-            script::compile_in(self.folder()?, manuscript.sources()?, self.bitmaps.clone())?;
+            script::compile_in(self.folder()?, manuscript.sources()?, self.decodings.clone())?;
         // Only now: while the source is broken, a declaration may just seem to have gone.
         for (place, error) in misfits.into_iter().rev() {
             let revision = self.unsaved.remove(place);

@@ -39,7 +39,7 @@ pub(crate) use source::{EXTENSION, Sources};
 
 use self::diagnostic::Diagnostic;
 use crate::files::{self, InFile};
-use crate::game::{Bitmaps, Faults, Files, Game, Media};
+use crate::game::{Decodings, Faults, Files, Game, Media};
 
 /// A folder is compiled, and a file is a built game, which has no sources.
 pub(crate) fn open(path: &Path) -> Result<(Game, Sources)> {
@@ -80,17 +80,17 @@ pub(crate) fn folder_around(inner: &Path) -> Option<&Path> {
 
 /// Compiles every `.rheum` file in a folder and those within it.
 pub(crate) fn compile_folder(folder: &Path) -> Result<(Game, Sources)> {
-    compile_in(folder, Manuscript::read(folder)?.sources()?, Bitmaps::default())
+    compile_in(folder, Manuscript::read(folder)?.sources()?, Decodings::default())
 }
 
 /// Compiles `sources`, with the other files of a folder.
 pub(crate) fn compile_in(
     folder: &Path,
     mut sources: Sources,
-    bitmaps: Bitmaps,
+    decodings: Decodings,
 ) -> Result<(Game, Sources)> {
     let mut files = Files::in_folder(folder)?;
-    files.bitmaps = bitmaps;
+    files.decodings = decodings;
     let title = files::name_of(&folder.canonicalize()?);
     Ok((compile(&mut sources, files, &title)?, sources))
 }

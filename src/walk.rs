@@ -72,7 +72,11 @@ pub(crate) struct Walk {
 
 impl Walk {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        parse::walk(path, &files::read(path)?)
+        Self::parse(path, &files::read(path)?)
+    }
+
+    pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
+        parse::walk(path, bytes)
     }
 
     /// One that looks at a game when the player first has control.

@@ -10,6 +10,7 @@ pub(super) fn read(text: &str, is_wanted: &dyn Fn(char) -> bool) -> Result<Font>
     let [_, box_height, _, box_bottom] = numbers(header, "FONTBOUNDINGBOX")?;
     let [ascent] = numbers(header, "FONT_ASCENT").unwrap_or([box_height + box_bottom]);
     let [descent] = numbers(header, "FONT_DESCENT").unwrap_or([-box_bottom]);
+    let usual_step = numbers(header, "DWIDTH").ok();
     // Other fonts of use here are in Unicode or in Latin-1, which is its start.
     let is_dos = field(header, "CHARSET_ENCODING")
         .is_some_and(|it| it.trim_end_matches('"').ends_with("437"));
@@ -24,7 +25,7 @@ pub(super) fn read(text: &str, is_wanted: &dyn Fn(char) -> bool) -> Result<Font>
         if character.is_some_and(|it| !is_wanted(it)) {
             return Ok(None);
         }
-        let [advance, _] = numbers(section, "DWIDTH").or_else(|_| numbers(header, "DWIDTH"))?;
+        let [advance, _] = numbers(section, "DWIDTH").or_else(|error| usual_step.ok_or(error))?;
         let [width, height, left, bottom] = numbers(section, "BBX")?;
         let mut rows =
             section.split_once("BITMAP").context("it has no BITMAP")?.1.split_whitespace();
@@ -46,10 +47,9 @@ pub(super) fn read(text: &str, is_wanted: &dyn Fn(char) -> bool) -> Result<Font>
         glyph(section)
             .with_context(|| format!("glyph{}", section.lines().next().unwrap_or_default()))
     };
-    let glyphs =
-        sections.filter_map(|section| named(section).transpose()).collect::<Result<_>>()?;
+    let font = Font::new(ascent + descent, sections.filter_map(|it| named(it).transpose()))?;
     ensure!(text.rfind("ENDFONT").is_some(), "the BDF file is cut short");
-    Font::new(ascent + descent, glyphs)
+    Ok(font)
 }
 
 /// The rest of the line that starts with `keyword`.

@@ -2,7 +2,7 @@
 //!
 //! A header, the glyphs as rows of whole bytes, and perhaps a table of each glyph's characters.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
 
@@ -11,6 +11,8 @@ use super::{Font, Glyph, MAX_SIDE, dos_character, inked_bits};
 pub(super) const SIGNATURE_1: &[u8] = b"\x36\x04";
 pub(super) const SIGNATURE_2: &[u8] = b"\x72\xB5\x4A\x86";
 
+/// As many as Unicode has room for.
+const MAX_GLYPHS: usize = char::MAX as usize + 1;
 const CUT_SHORT: &str = "the PSF file is cut short";
 
 pub(super) fn read(file: &[u8]) -> Result<Font> {
@@ -27,6 +29,7 @@ pub(super) fn read(file: &[u8]) -> Result<Font> {
     let is_sound = [width, height].iter().all(|side| (1..=MAX_SIDE as usize).contains(side))
         && glyph_bytes >= row_bytes * height;
     ensure!(is_sound, "a glyph cannot be {width}x{height} in {glyph_bytes} bytes");
+    ensure!(count <= MAX_GLYPHS, "a PSF font may have {MAX_GLYPHS} glyphs");
     let rest =
         file.get(start..).and_then(|rest| rest.split_at_checked(count.checked_mul(glyph_bytes)?));
     let (bitmaps, table) = rest.context(CUT_SHORT)?;
@@ -42,7 +45,7 @@ pub(super) fn read(file: &[u8]) -> Result<Font> {
                     entry.split(|&unit| unit == 0xFFFE).next().unwrap_or_default(),
                 )
             };
-            units.split(|&unit| unit == 0xFFFF).map(own).collect()
+            units.split(|&unit| unit == 0xFFFF).take(count).map(own).collect()
         }
         (_, false) => {
             let own = |entry: &[u8]| {
@@ -51,18 +54,17 @@ pub(super) fn read(file: &[u8]) -> Result<Font> {
                 )
                 .into()
             };
-            table.split(|&byte| byte == 0xFF).map(own).collect()
+            table.split(|&byte| byte == 0xFF).take(count).map(own).collect()
         }
     };
-    let mut glyphs = BTreeMap::new();
-    for (bitmap, characters) in bitmaps.chunks(glyph_bytes).zip(characters) {
+    let mut seen = BTreeSet::new();
+    let glyphs = bitmaps.chunks(glyph_bytes).zip(characters).flat_map(|(bitmap, characters)| {
         let rows = bitmap.chunks(row_bytes).zip(0..height as i32);
         let pixels =
             rows.flat_map(|(row, y)| inked_bits(row, width as i32).map(move |x| (x, y))).collect();
         let glyph = Glyph { advance: width as i32, pixels };
-        for character in characters.chars() {
-            glyphs.entry(character).or_insert_with(|| glyph.clone());
-        }
-    }
+        let new: Vec<_> = characters.chars().filter(|&it| seen.insert(it)).collect();
+        new.into_iter().map(move |character| Ok((character, glyph.clone())))
+    });
     Font::new(height as i32, glyphs)
 }

@@ -1,8 +1,11 @@
 //! Aseprite's files: the visible layers are flattened, and each tag is an animation.
 
+mod screening;
+
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use aseprite_loader::binary::blend_mode::BlendMode;
 use aseprite_loader::binary::chunks::tags::AnimationDirection;
 use aseprite_loader::binary::color_depth::ColorDepth;
 use aseprite_loader::loader::{AsepriteFile, LayerSelection};
@@ -13,18 +16,17 @@ use super::{Bitmap, Name, TICKS_PER_SECOND};
 
 /// In all frames together.
 const MAX_PIXELS: usize = 64_000_000;
+/// In all cels together, counting a linked one each time that it is drawn.
+const MAX_DRAWN_PIXELS: usize = 4 * MAX_PIXELS;
+/// In all tags together.
+const MAX_TAGGED_FRAMES: usize = 1_000_000;
 
 /// The frames, and the animations. A file with no tags is one animation, `stand`.
 pub(super) fn read(bytes: &[u8]) -> Result<(Vec<Bitmap>, BTreeMap<Name, Animation>)> {
-    let file = AsepriteFile::load(bytes)
-        .map_err(|_| anyhow!("this is not an Aseprite file, or is damaged, or has a tilemap"))?;
+    let bytes = screening::screened(bytes)?;
+    let file = AsepriteFile::load(&bytes).map_err(|_| anyhow!(screening::DAMAGED))?;
     let (width, height) = (usize::from(file.size().0), usize::from(file.size().1));
-    let cel_pixels: usize =
-        file.images.iter().map(|it| usize::from(it.width) * usize::from(it.height)).sum();
-    ensure!(
-        cel_pixels.max(width * height * file.frames().len()) <= MAX_PIXELS,
-        "its frames may have {MAX_PIXELS} pixels in all"
-    );
+    check_limits(&file)?;
     check_cels(&file)?;
 
     let layers = visible_layers(&file);
@@ -57,8 +59,27 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Vec<Bitmap>, BTreeMap<Name, Animatio
     Ok((frames, animations))
 }
 
-/// The library would panic on a damaged cel while flattening.
+fn check_limits(file: &AsepriteFile) -> Result<()> {
+    let area = |(width, height): (u16, u16)| usize::from(width) * usize::from(height);
+    let stored: usize = file.images.iter().map(|it| area((it.width, it.height))).sum();
+    ensure!(
+        stored.max(area(file.size()) * file.frames().len()) <= MAX_PIXELS,
+        "its frames may have {MAX_PIXELS} pixels in all"
+    );
+    let drawn: usize = file.frames().iter().flat_map(|it| &it.cels).map(|it| area(it.size)).sum();
+    ensure!(drawn <= MAX_DRAWN_PIXELS, "its cels may have {MAX_DRAWN_PIXELS} pixels in all");
+    let tagged: usize = file.tags().iter().map(|tag| tag.range.len()).sum();
+    ensure!(tagged <= MAX_TAGGED_FRAMES, "its tags may have {MAX_TAGGED_FRAMES} frames in all");
+    Ok(())
+}
+
+/// The library would panic on a damaged cel or layer while flattening.
 fn check_cels(file: &AsepriteFile) -> Result<()> {
+    let is_known = |mode| !matches!(mode, BlendMode::Unknown(_));
+    ensure!(
+        file.layers().iter().all(|it| is_known(it.blend_mode)),
+        "a layer's blend mode is unknown"
+    );
     for (index, image) in file.images.iter().enumerate() {
         let mut rgba = vec![0; 4 * usize::from(image.width) * usize::from(image.height)];
         let is_copied = !image.compressed && file.file.header.color_depth == ColorDepth::Rgba;

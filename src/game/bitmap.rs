@@ -74,6 +74,12 @@ impl Bitmap {
         self.pixels.get(y * width..(y + 1) * width).unwrap_or_default()
     }
 
+    pub(super) fn bytes_held(&self) -> usize {
+        size_of_val(&self.pixels[..])
+            + size_of_val(&self.colours[..])
+            + size_of_val(&self.cycles[..])
+    }
+
     /// Outside the bitmap all is clear.
     pub(crate) fn at(&self, point: Point) -> Option<u8> {
         self.bounds()

@@ -221,6 +221,11 @@ impl Costume {
         self.cels.iter().map(|cel| &*cel.bitmap)
     }
 
+    pub(super) fn bytes_held(&self) -> usize {
+        let steps = self.animations.values().flatten().map(|(_, it)| size_of_val(&it.steps[..]));
+        self.bitmaps().map(Bitmap::bytes_held).chain(steps).sum()
+    }
+
     /// The best animation for an action and a facing, and whether to mirror it.
     /// One that has no facing is taken to face right.
     pub(crate) fn animation(&self, action: &str, facing: Facing) -> (&Animation, bool) {

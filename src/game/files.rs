@@ -1,22 +1,26 @@
 //! The files that a game is made from.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
-use rheum_video::{Fit, Print, Reel};
+use rheum_video::{Fit, Picture, Print, Reel};
 
 use super::Bitmap;
+use super::footprint::Footprint;
 use super::program::Clear;
 
 /// Pictures that have been decoded and films that have been read through, each with its file's bytes.
 /// One build can leave them for the next.
 #[derive(Clone, Default)]
-pub(crate) struct Bitmaps(Arc<Mutex<Decoded>>, Arc<Mutex<Prints>>);
+pub(crate) struct Decodings {
+    bitmaps: Known<(String, Option<Clear>), Arc<Bitmap>>,
+    prints: Known<String, Print>,
+}
 
-type Decoded = HashMap<(String, Option<Clear>), (Vec<u8>, Arc<Bitmap>)>;
-type Prints = HashMap<String, (Arc<[u8]>, Print)>;
+type Known<Key, Value> = Arc<Mutex<HashMap<Key, (Arc<[u8]>, Value)>>>;
 
 /// Files by their paths within the game. Those in a folder are read when first asked for, so that
 /// this ends up holding just what the game uses.
@@ -24,7 +28,8 @@ type Prints = HashMap<String, (Arc<[u8]>, Print)>;
 pub(crate) struct Files {
     folder: Option<PathBuf>,
     pub contents: BTreeMap<String, Arc<[u8]>>,
-    pub bitmaps: Bitmaps,
+    pub decodings: Decodings,
+    pub(super) footprint: Footprint,
 }
 
 impl Files {
@@ -40,35 +45,43 @@ impl Files {
     ) -> Result<T> {
         if !self.contents.contains_key(path) {
             let bytes = self.read(path).with_context(|| path.to_owned())?;
+            self.footprint.add(bytes.len()).with_context(|| path.to_owned())?;
             self.contents.insert(path.to_owned(), bytes.into());
         }
         decode(&self.contents[path]).with_context(|| path.to_owned())
     }
 
     pub(super) fn bitmap(&mut self, path: &str, clear: Option<Clear>) -> Result<Arc<Bitmap>> {
-        let (Bitmaps(known, _), key) = (self.bitmaps.clone(), (path.to_owned(), clear));
-        let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
-        self.decode(path, |bytes| {
-            if known.get(&key).is_none_or(|(earlier, _)| earlier != bytes) {
-                let bitmap = Bitmap::from_picture(&rheum_video::Picture::decode(bytes)?, clear);
-                known.insert(key.clone(), (bytes.into(), bitmap.into()));
-            }
-            Ok(known[&key].1.clone())
+        let (known, key) = (self.decodings.bitmaps.clone(), (path.to_owned(), clear));
+        self.decode_once(path, &known, key, |bytes| {
+            Ok(Bitmap::from_picture(&Picture::decode(bytes)?, clear).into())
         })
     }
 
     /// Reads a film through, so that any damage shows now. It shares the file's bytes.
     pub(super) fn print(&mut self, path: &str) -> Result<Print> {
+        self.decode_once(path, &self.decodings.prints.clone(), path.into(), |bytes| {
+            Ok(Print::new(&Reel::new(bytes.clone())?, Fit::Contain)?)
+        })
+    }
+
+    fn decode_once<Key: Eq + Hash, Value: Clone>(
+        &mut self,
+        path: &str,
+        known: &Known<Key, Value>,
+        key: Key,
+        decode: impl FnOnce(&Arc<[u8]>) -> Result<Value>,
+    ) -> Result<Value> {
         self.decode(path, |_| Ok(()))?;
-        let mut known = self.bitmaps.1.lock().unwrap_or_else(PoisonError::into_inner);
-        let bytes = &self.contents[path];
-        if known.get(path).is_none_or(|(earlier, _)| earlier != bytes) {
-            let print = Reel::new(bytes.clone()).and_then(|reel| Print::new(&reel, Fit::Contain));
-            known.insert(path.into(), (bytes.clone(), print.with_context(|| path.to_owned())?));
-        }
-        let (bytes, print) = known[path].clone();
+        let (bytes, mut known) =
+            (&self.contents[path], known.lock().unwrap_or_else(PoisonError::into_inner));
+        let (bytes, value) = match known.get(&key).filter(|(earlier, _)| earlier == bytes) {
+            Some(earlier) => earlier.clone(),
+            None => (bytes.clone(), decode(bytes).with_context(|| path.to_owned())?),
+        };
+        known.insert(key, (bytes.clone(), value.clone()));
         self.contents.insert(path.into(), bytes);
-        Ok(print)
+        Ok(value)
     }
 
     /// The paths of the files in one of the game's folders, whether they have been read or not.
@@ -97,9 +110,8 @@ impl Files {
 impl<P: Into<String>> FromIterator<(P, Vec<u8>)> for Files {
     fn from_iter<I: IntoIterator<Item = (P, Vec<u8>)>>(files: I) -> Self {
         Self {
-            folder: None,
-            bitmaps: Bitmaps::default(),
             contents: files.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect(),
+            ..Self::default()
         }
     }
 }

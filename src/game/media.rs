@@ -1,6 +1,6 @@
 //! A game's pictures, costumes, fonts, sounds and films, decoded and ready.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,8 +8,9 @@ use anyhow::{Context, Result, ensure};
 use rheum_audio::{Sample, Score};
 use rheum_video::Rgb;
 
+use super::footprint::Footprint;
 use super::palette::{Shared, Tally};
-use super::program::{CostumeSource, FontSource, FrameSource, PictureSource, Room};
+use super::program::{Clear, CostumeSource, FontSource, FrameSource, PictureSource, Room};
 use super::{
     Bitmap, Costume, Files, Film, Floor, Name, PictureId, Point, Program, RoomPalette, aseprite,
 };
@@ -60,6 +61,15 @@ impl Audio {
         Ok(Self::Score(Score::read(bytes)?))
     }
 
+    fn bytes_held(&self) -> usize {
+        match self {
+            Self::Score(score) => score.messages().map(|it| size_of_val(&it)).sum(),
+            Self::Sample(sample) => {
+                sample.frames() * usize::from(sample.channels()) * size_of::<i16>()
+            }
+        }
+    }
+
     pub(crate) fn duration(&self) -> Duration {
         match self {
             Self::Score(score) => score.duration(),
@@ -98,27 +108,54 @@ fn by_name<S, T>(
     sources.iter().filter_map(entry).collect()
 }
 
+/// Loads one thing and counts it, unless the game has been found too large already.
+fn counted<T>(
+    files: &mut Files,
+    bytes_held: impl FnOnce(&T) -> usize,
+    load: impl FnOnce(&mut Files) -> Result<Option<T>>,
+) -> Result<Option<T>> {
+    if files.footprint.is_over_limit() {
+        return Ok(None);
+    }
+    let loaded = load(files)?;
+    files.footprint.add(loaded.as_ref().map_or(0, bytes_held))?;
+    Ok(loaded)
+}
+
 impl Media {
     /// Loads all that it can.
     pub(crate) fn load(program: &Program, files: &mut Files, faults: &mut Faults) -> Self {
+        let mut decoded = HashSet::new();
         let load = |(place, source)| {
-            let bitmap = load_picture(source, files);
-            keep(Asset::Picture(PictureId(place as u16)), bitmap, faults).unwrap_or_default()
+            // A whole file's picture is shared, and is counted as it is decoded.
+            let is_whole = matches!(source, &PictureSource::File { part: None, .. });
+            let bytes_held = |it: &Arc<Bitmap>| if is_whole { 0 } else { it.bytes_held() };
+            let bitmap = counted(files, bytes_held, |files| {
+                load_picture(source, files, &mut decoded).map(Some)
+            });
+            keep(Asset::Picture(PictureId(place as u16)), bitmap, faults)
+                .flatten()
+                .unwrap_or_default()
         };
         let mut media = Self {
             pictures: program.pictures.iter().enumerate().map(load).collect(),
             ..Self::default()
         };
         media.costumes = by_name(&program.costumes, Asset::Costume, faults, |_, it| {
-            media.load_costume(it, files)
+            counted(files, Costume::bytes_held, |files| media.load_costume(it, files))
         });
-        media.fonts =
-            by_name(&program.fonts, Asset::Font, faults, |_, it| media.load_font(it, files));
+        media.fonts = by_name(&program.fonts, Asset::Font, faults, |_, it| {
+            counted(files, Font::bytes_held, |files| media.load_font(it, files))
+        });
         media.sounds = by_name(&program.sounds, Asset::Sound, faults, |_, it| {
-            files.decode(&it.path, |bytes| Audio::read(bytes).map(Some))
+            counted(files, Audio::bytes_held, |files| files.decode(&it.path, Audio::read).map(Some))
         });
         media.films = by_name(&program.films, Asset::Film, faults, |_, it| {
-            Ok(Some(Film::new(files.print(&it.path)?, it, &program.colours)?.into()))
+            counted(
+                files,
+                |_| size_of::<Film>(),
+                |files| Ok(Some(Film::new(files.print(&it.path)?, it, &program.colours)?.into())),
+            )
         });
         media
     }
@@ -178,6 +215,7 @@ impl Media {
     pub(super) fn scenery(
         &self,
         program: &Program,
+        footprint: &mut Footprint,
         faults: &mut Faults,
     ) -> (BTreeMap<Name, Arc<Scenery>>, Result<Scenery>) {
         let mut by_room: BTreeMap<&Name, Vec<PictureId>> = BTreeMap::new();
@@ -189,13 +227,30 @@ impl Media {
             }
         }
         let shared = Shared::new(self.shared_colours(program));
+        let darkness = self.scenery_of(&Room::default(), &[], &shared);
+        for (name, room) in &program.rooms {
+            if !footprint.is_over_limit() {
+                keep(Asset::Room(name.clone()), footprint.add(self.bytes_for(room)), faults);
+            }
+        }
+        if footprint.is_over_limit() {
+            return (BTreeMap::new(), darkness);
+        }
         let of = |name: &Name, room: &Room| {
             self.scenery_of(room, by_room.get(name).map_or(&[], Vec::as_slice), &shared)
         };
         let rooms = by_name(&program.rooms, Asset::Room, faults, |name, room| {
             Ok(Some(of(name, room)?.into()))
         });
-        (rooms, self.scenery_of(&Room::default(), &[], &shared))
+        (rooms, darkness)
+    }
+
+    /// What a room's scenery will take.
+    fn bytes_for(&self, room: &Room) -> usize {
+        let entries = room.background.map_or(0, |id| self.picture(id).pixels().len());
+        let masks = room.z_planes.values().map(|plane| self.picture(plane.mask).bytes_held());
+        let spans = room.boxes.iter().map(|it| it.lines() * size_of::<(i32, i32)>());
+        size_of::<Scenery>() + entries + masks.chain(spans).sum::<usize>()
     }
 
     /// The colours of all that belongs to no one room.
@@ -269,11 +324,19 @@ impl Media {
     }
 }
 
-fn load_picture(source: &PictureSource, files: &mut Files) -> Result<Arc<Bitmap>> {
+/// `decoded` are the whole files that have been counted, for each is kept while parts are cut from it.
+fn load_picture<'a>(
+    source: &'a PictureSource,
+    files: &mut Files,
+    decoded: &mut HashSet<(&'a str, Option<Clear>)>,
+) -> Result<Arc<Bitmap>> {
     match source {
         PictureSource::Pixels(lines) => Ok(Bitmap::from_lines(lines)?.into()),
         PictureSource::File { path, part, clear } => {
             let whole = files.bitmap(path, *clear)?;
+            if decoded.insert((path, *clear)) {
+                files.footprint.add(whole.bytes_held())?;
+            }
             let Some(part) = *part else { return Ok(whole) };
             Ok(whole.part(part).with_context(|| path.clone())?.into())
         }

@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 
 use super::{Files, Game, Program};
-use crate::envelope::{Envelope, digest, pack, unpack};
+use crate::envelope::{Allowance, Envelope, digest, pack, to_json, unpack_json};
 
 const ENVELOPE: Envelope = Envelope { kind: "game", version: 1 };
-const MAX_UNPACKED_BYTES: u64 = 1 << 30;
+const MAX_UNPACKED_MEGABYTES: u64 = 1024;
 
 type Index = Vec<(String, String)>;
 
@@ -24,7 +24,7 @@ struct Parts<'a> {
 fn parts(file: &[u8]) -> Result<Parts<'_>> {
     let mut parts = ENVELOPE.open(file)?.into_iter();
     let (index, program) = parts.next().zip(parts.next()).context("it holds no program")?;
-    let index: Index = serde_json::from_slice(&unpack(index, &mut { MAX_UNPACKED_BYTES })?)?;
+    let index: Index = unpack_json(index).context("its list of files cannot be read")?;
     ensure!(index.len() == parts.len(), "it does not hold the files that it lists");
     Ok(Parts { index, program, files: parts.collect() })
 }
@@ -49,8 +49,7 @@ impl Game {
         let index: Index =
             self.files.contents.iter().map(|(path, bytes)| (path.clone(), digest(bytes))).collect();
 
-        let mut parts =
-            vec![pack(&serde_json::to_vec(&index)?)?, pack(&serde_json::to_vec(&self.program)?)?];
+        let mut parts = vec![pack(&to_json(&index)?)?, pack(&to_json(&self.program)?)?];
         let mut packed = Vec::new();
         for ((path, digest), bytes) in index.into_iter().zip(self.files.contents.values()) {
             if let Some(part) = earlier.get(&digest) {
@@ -64,13 +63,14 @@ impl Game {
     }
 
     pub(crate) fn from_package(file: &[u8]) -> Result<Self> {
-        let (Parts { index, program, files }, mut allowance) = (parts(file)?, MAX_UNPACKED_BYTES);
-        let program: Program = serde_json::from_slice(&unpack(program, &mut allowance)?)
-            .context("its program cannot be read")?;
+        let Parts { index, program, files } = parts(file)?;
+        let program: Program = unpack_json(program).context("its program cannot be read")?;
+        program.ensure_sound().context("its program is damaged")?;
+        let mut allowance = Allowance::of(MAX_UNPACKED_MEGABYTES);
         let unpacked = index
             .into_iter()
             .zip(files)
-            .map(|((path, _), part)| Ok((path, unpack(part, &mut allowance)?)));
+            .map(|((path, _), part)| Ok((path, allowance.unpack(part)?)));
         Self::load(program, unpacked.collect::<Result<Files>>()?)
     }
 }

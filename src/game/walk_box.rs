@@ -35,6 +35,12 @@ impl WalkBox {
         self.corners.iter().copied().zip(self.corners.iter().copied().cycle().skip(1))
     }
 
+    /// The number from its top to its bottom.
+    pub(super) fn lines(&self) -> usize {
+        let levels = || self.corners.iter().map(|corner| corner.y);
+        levels().min().zip(levels().max()).map_or(0, |(top, bottom)| (top..=bottom).count())
+    }
+
     /// Whether no edge has corners on both of its sides.
     pub(crate) fn is_convex(&self) -> bool {
         self.edges().all(|(a, b)| {

@@ -1,10 +1,11 @@
 //! One language of a game, ready for looking texts up.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use super::po::Entry;
+use super::po::{Entry, MAX_STRING_BYTES};
 use super::{Catalogue, Code, Context, FOLDER, Pattern, Role, Setting};
 use crate::font::Font;
 use crate::game::Files;
@@ -160,12 +161,12 @@ impl Language {
 
 /// `values` are in the order that `original` has them.
 fn fill(translation: &Pattern, original: &Pattern, values: &[String]) -> String {
+    // Values within values, each repeated, would multiply without bound.
+    let spare_bytes = Cell::new(MAX_STRING_BYTES);
     translation.fill(|name| {
-        original
-            .names()
-            .zip(values)
-            .find(|it| it.0 == name)
-            .map(|it| it.1.clone())
-            .unwrap_or_default()
+        let value = original.names().zip(values).find(|it| it.0 == name).map_or("", |it| it.1);
+        let Some(left) = spare_bytes.get().checked_sub(value.len()) else { return String::new() };
+        spare_bytes.set(left);
+        value.into()
     })
 }

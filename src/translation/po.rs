@@ -7,6 +7,10 @@ use std::fmt;
 
 use anyhow::{Context, Result, bail, ensure};
 
+const MAX_FILE_MEGABYTES: usize = 16;
+/// Four times what a text in a script may have.
+pub(super) const MAX_STRING_BYTES: usize = 4 * crate::game::Value::MAX_TEXT_BYTES;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Entry {
     /// The translator's own, each with its `#`.
@@ -115,6 +119,7 @@ impl Reader {
             Field::Translation => &mut self.entry.translation,
         };
         field.push_str(&unquoted(string)?);
+        ensure!(field.len() <= MAX_STRING_BYTES, "a string may have {MAX_STRING_BYTES} bytes");
         Ok(())
     }
 }
@@ -133,6 +138,10 @@ pub(super) fn quoted(text: &str) -> String {
 
 impl Catalogue {
     pub(crate) fn read(bytes: &[u8]) -> Result<Self> {
+        ensure!(
+            bytes.len() <= MAX_FILE_MEGABYTES << 20,
+            "a PO file may have {MAX_FILE_MEGABYTES} MB"
+        );
         let (text, mut reader) = (crate::files::text_of(bytes)?, Reader::default());
         // A last comment ends the last entry.
         for (line, number) in text.lines().chain(["#"]).zip(1..) {

@@ -25,6 +25,12 @@ pub(super) struct Screening {
     from_tick: u64,
 }
 
+impl Screening {
+    pub(super) fn is_sound(&self) -> bool {
+        self.from_tick <= super::save::MAX_COUNT
+    }
+}
+
 /// What is to be played, and what happens at its end.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Course {

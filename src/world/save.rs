@@ -7,17 +7,20 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::tasks::{Origin, Wait};
+use super::film::Screening;
+use super::tasks::{MAX_TASKS, Origin, Wait};
+use super::walking::Walk;
 use super::{Live, Story, World, lua};
-use crate::envelope::{Envelope, pack, pack_quickly, unpack};
+use crate::envelope::{Allowance, Envelope, pack, pack_quickly, to_json, unpack_json};
 use crate::game::program::Event;
 use crate::game::{Game, Name, TICKS_PER_SECOND, Value};
 
 const ENVELOPE: Envelope = Envelope { kind: "save", version: 1 };
-const MAX_UNPACKED_BYTES: u64 = 256 << 20;
+const MAX_SNAPSHOT_MEGABYTES: u64 = 256;
+/// Of ticks, which is over 500 years, and of serials: far enough from the end that no sum overflows.
+pub(super) const MAX_COUNT: u64 = 1 << 40;
 
 /// A handler that has slept this long is no longer thought half done, for it may never end.
 const MOST_IDLE_TICKS: i32 = 3 * TICKS_PER_SECOND;
@@ -47,11 +50,21 @@ pub(crate) struct Save<'a> {
 }
 
 fn write_part(value: &impl Serialize) -> Result<Vec<u8>> {
-    pack(&serde_json::to_vec(value)?)
+    pack(&to_json(value).context("the game's state is too large to save")?)
 }
 
-fn read_part<T: DeserializeOwned>(part: &[u8]) -> Result<T> {
-    Ok(serde_json::from_slice(&unpack(part, &mut { MAX_UNPACKED_BYTES })?)?)
+impl Live {
+    /// Whether play could have led to it.
+    fn is_sound(&self) -> bool {
+        self.tick.max(self.last_serial.0) <= MAX_COUNT
+            && (0..=i32::MAX / 2).contains(&self.answering_idle_ticks)
+            && self.tasks.len() <= MAX_TASKS
+            && self.tasks.iter().all(|task| task.holds <= u32::MAX / 2)
+            && self.walks.values().all(Walk::is_sound)
+            && self.speeches.iter().all(|it| it.since_tick <= it.until_tick.min(self.tick))
+            && self.sounds.iter().all(|it| it.ticks_in_at(self.tick) <= MAX_COUNT)
+            && self.screening.as_ref().is_none_or(Screening::is_sound)
+    }
 }
 
 impl<'a> Save<'a> {
@@ -60,25 +73,23 @@ impl<'a> Save<'a> {
     }
 
     fn exact(&self, game: &Game) -> Result<((Story, Live), lua::State)> {
-        let snapshot = game
-            .program
-            .lua
-            .as_ref()
-            .map(|_| unpack(self.lua.unwrap_or_default(), &mut { MAX_UNPACKED_BYTES }));
+        let snapshot =
+            game.program.lua.as_ref().map(|_| {
+                Allowance::of(MAX_SNAPSHOT_MEGABYTES).unpack(self.lua.unwrap_or_default())
+            });
         let lua = snapshot.map(|snapshot| lua::State::from_snapshot(snapshot?)).transpose()?;
-        Ok((read_part(self.exact_layer)?, lua.unwrap_or_default()))
+        let (story, live): (Story, Live) = unpack_json(self.exact_layer)?;
+        ensure!(live.is_sound(), "what is under way is damaged");
+        Ok(((story, live), lua.unwrap_or_default()))
     }
 
     pub(crate) fn read(file: &'a [u8]) -> Result<Self> {
         let parts = ENVELOPE.open(file)?;
         let &[heading, story_layer, exact_layer] =
             parts.first_chunk().context("this save lacks a layer")?;
-        Ok(Self {
-            heading: read_part(heading)?,
-            story_layer,
-            exact_layer,
-            lua: parts.get(3).copied(),
-        })
+        let heading: Heading = unpack_json(heading)?;
+        ensure!(heading.ticks_played <= MAX_COUNT, "this save's time of play is damaged");
+        Ok(Self { heading, story_layer, exact_layer, lua: parts.get(3).copied() })
     }
 }
 
@@ -139,7 +150,7 @@ impl World {
     /// Takes up a save exactly if it is from this build, and otherwise from its story.
     pub(crate) fn load(game: Arc<Game>, save: &Save) -> Result<Self> {
         let Heading { title, build, ticks_played, .. } = &save.heading;
-        let progress: Option<Progress> = read_part(save.story_layer)?;
+        let progress: Option<Progress> = unpack_json(save.story_layer)?;
         // A later rheum may keep its tasks or its Lua differently, and then the story still serves.
         if let Some(Ok(((story, live), lua))) = (*build == game.build).then(|| save.exact(&game)) {
             return Ok(Self { live, lua, checkpoint: progress, ..Self::with_story(story, game) });

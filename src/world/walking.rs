@@ -42,6 +42,10 @@ impl Walk {
         self.progress = i64::MAX / 2;
     }
 
+    pub(super) fn is_sound(&self) -> bool {
+        self.progress.unsigned_abs() <= super::save::MAX_COUNT
+    }
+
     pub(super) fn goes_nowhere(&self) -> bool {
         self.turns.iter().all(|&turn| turn == self.from)
     }

@@ -76,8 +76,12 @@ fn a_game_goes_on_when_its_device_goes_away() {
     let mut window = desktop.open(&mut desktop.command("rheum run --sound adlib --saves saves"));
     assert_eq!(desktop.record(|| sleep(Duration::from_secs(1))).keys(1), [60]);
     desktop.unplug_sound();
-    let mut lines = BufReader::new(window.process.0.stderr.take().unwrap()).lines().map(Result::unwrap);
-    assert_eq!(lines.next().unwrap(), "rheum: the sound device has stopped; going on without sound");
+    let mut lines =
+        BufReader::new(window.process.0.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(
+        lines.next().unwrap(),
+        "rheum: the sound device has stopped; going on without sound"
+    );
     window.act("key z");
     assert!(lines.next().unwrap().contains("still here"));
 }

@@ -129,6 +129,7 @@ fn check_finds_the_glyphs_that_a_translation_lacks() {
     let report = folder.failure("rheum check g --video vga");
     let warning = report.lines().find(|it| it.contains("[missing-glyph]")).unwrap();
     assert!(warning.contains('右') && warning.contains("X-Font"), "{report}");
-    let place: usize = warning.strip_prefix(PO).unwrap().split(':').nth(1).unwrap().parse().unwrap();
+    let place: usize =
+        warning.strip_prefix(PO).unwrap().split(':').nth(1).unwrap().parse().unwrap();
     assert!((line - 3..=line + 1).contains(&place), "{report}");
 }

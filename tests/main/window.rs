@@ -51,7 +51,8 @@ fn a_key_goes_through_every_mode_with_a_gpu_and_without() {
         }
         #[cfg(target_os = "linux")]
         {
-            let libraries = std::fs::read_to_string(format!("/proc/{}/maps", window.process.0.id()));
+            let libraries =
+                std::fs::read_to_string(format!("/proc/{}/maps", window.process.0.id()));
             assert_eq!(libraries.unwrap().contains("libvulkan_lvp"), drivers.is_none());
         }
         assert_eq!(window.quit("q"), "");

@@ -66,7 +66,7 @@ impl<'a> Declarer<'a, '_> {
                 }
             }
             "box" => {
-                let walk_box = self.walk_box(arguments)?;
+                let mut walk_box = self.walk_box(arguments)?;
                 let span = arguments.whole_line();
                 planes_named.extend(walk_box.behind.iter().flatten().map(|&number| (number, span)));
                 let fault = |message: &str| Err(Diagnostic::new(span, message));
@@ -80,6 +80,8 @@ impl<'a> Declarer<'a, '_> {
                     fault("this box is not convex; give its corners in order, or split it in two")
                         .map_err(Diagnostic::sparing_draft)
                 };
+                // The floor is laid even after an error, and its cost grows with the square of this.
+                walk_box.corners.truncate(WalkBox::MAX_CORNERS);
                 room.boxes.push(walk_box);
                 return outcome;
             }

@@ -147,7 +147,7 @@ fn reloading_at_every_tick_with_all_its_numbers_shifted_changes_nothing_in_a_gam
     }
     let games = [
         night_ferry(),
-        crate::script::compile_in(&folder, sources, crate::game::Bitmaps::default())
+        crate::script::compile_in(&folder, sources, crate::game::Decodings::default())
             .unwrap()
             .0
             .into(),

@@ -260,5 +260,8 @@ fn lua_plays_a_film_waits_for_a_frame_and_branches() {
         frames.push(frame_number(&player.world));
     }
     frames.dedup();
-    assert_eq!((frames, player.logged()), (vec![Some(0), Some(1), Some(8), Some(9), None], vec!["calm"]));
+    assert_eq!(
+        (frames, player.logged()),
+        (vec![Some(0), Some(1), Some(8), Some(9), None], vec!["calm"])
+    );
 }

@@ -284,5 +284,5 @@ fn a_click_that_begins_no_sentence_is_an_event_in_both_languages() {
 #[test]
 fn the_story_can_be_gone_through() {
     let code = "story.late_fee = 4; function BOOT() for name, value in pairs(story) do print(name, value) end end";
-    assert_eq!(notes(code, ""), ["coins 2", "fare 3", "late_fee 4"]);
+    assert_eq!(notes(code, ""), ["coins 2", "late_fee 4"]);
 }

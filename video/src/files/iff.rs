@@ -3,6 +3,9 @@
 use super::error::Fault;
 use crate::{ColourCycle, CycleDirection};
 
+/// Each may be a colour cycle, which costs time at every tick. Real files have up to two dozen.
+const MAX_CHUNKS: usize = 1000;
+
 /// The chunks of one `FORM`.
 pub(super) struct Form<'a> {
     pub(super) kind: [u8; 4],
@@ -24,6 +27,9 @@ impl<'a> Form<'a> {
             && let Some((id, length, body)) = split_header(rest)
         {
             let (data, after) = body.split_at_checked(length).ok_or(Fault::Truncated)?;
+            if chunks.len() == MAX_CHUNKS {
+                return Err(Fault::Unsupported(format!("over {MAX_CHUNKS} chunks")));
+            }
             chunks.push((id, data));
             // A byte should pad a chunk of odd length, but not every writer adds it.
             let padded = length % 2 == 1 && !starts_with_chunk(after);

@@ -8,6 +8,9 @@ use super::error::Fault;
 use super::{orientation, raster};
 use crate::{Picture, Rgb};
 
+/// Deflate needs two bits for its longest run, of 258 bytes.
+const BEST_RATIO: usize = 258 * 4;
+
 pub(super) fn decode(file: &[u8]) -> Result<Picture, Fault> {
     let mut decoder = png::Decoder::new(Cursor::new(file));
     decoder.set_ignore_text_chunk(true);
@@ -15,6 +18,10 @@ pub(super) fn decode(file: &[u8]) -> Result<Picture, Fault> {
     let header = decoder.read_header_info()?;
     let (width, height) = (header.width as usize, header.height as usize);
     Picture::check_size(width, height)?;
+    // Or a file of a few bytes would be given room for the largest picture.
+    if width * height * header.bits_per_pixel() / 8 > file.len() * BEST_RATIO {
+        return Err(Fault::Truncated);
+    }
     if header.color_type != ColorType::Indexed {
         decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
     }

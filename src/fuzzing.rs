@@ -1,0 +1,79 @@
+//! Every format that rheum reads, for the fuzzer in `fuzz/` and the test of damaged files.
+//!
+//! Whatever loads is also put to use. Checksums and packing are put on here, after the damage, so
+//! that it reaches what they guard.
+
+mod damage;
+mod games;
+mod media;
+mod stored;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+pub use damage::damage;
+
+use crate::files;
+
+/// One kind of file.
+pub struct Format {
+    /// What the fuzzer calls it.
+    pub name: &'static str,
+    /// Good files of this kind.
+    pub seeds: fn() -> Vec<Vec<u8>>,
+    /// Reads a file and uses it. An error is a refusal; a panic is a fault of ours.
+    pub exercise: fn(&[u8]) -> Result<()>,
+}
+
+/// All of them.
+pub static FORMATS: &[Format] = &[
+    Format { name: "png", seeds: || seeds(&["png"]), exercise: media::png },
+    Format { name: "gif", seeds: || seeds(&["gif"]), exercise: media::picture },
+    Format { name: "bmp", seeds: || seeds(&["bmp"]), exercise: media::picture },
+    Format { name: "pcx", seeds: || seeds(&["pcx"]), exercise: media::picture },
+    Format { name: "iff", seeds: || seeds(&["lbm"]), exercise: media::picture },
+    Format { name: "jpeg", seeds: || seeds(&["jpg"]), exercise: media::picture },
+    Format { name: "flic", seeds: || seeds(&["fli", "flc"]), exercise: media::picture },
+    Format { name: "midi", seeds: || seeds(&["mid", "rmi"]), exercise: media::music },
+    Format { name: "wav", seeds: || seeds(&["wav"]), exercise: media::music },
+    Format { name: "trace", seeds: || seeds(&["trace"]), exercise: media::music },
+    Format { name: "vgm", seeds: || seeds(&["vgm", "vgz"]), exercise: media::music },
+    Format { name: "dro", seeds: || seeds(&["dro"]), exercise: media::music },
+    Format { name: "imf", seeds: || seeds(&["imf"]), exercise: media::music },
+    Format { name: "bank", seeds: || seeds(&["bank", "ibk", "op2"]), exercise: media::bank },
+    Format { name: "font", seeds: || seeds(&["bdf", "psf"]), exercise: media::font },
+    Format { name: "aseprite", seeds: || seeds(&["aseprite"]), exercise: games::costume },
+    Format { name: "script", seeds: || seeds(&["rheum"]), exercise: games::script },
+    Format { name: "po", seeds: || seeds(&["po"]), exercise: games::translation },
+    Format { name: "walk", seeds: || seeds(&["walk"]), exercise: games::walk },
+    Format { name: "package", seeds: stored::packages, exercise: stored::package },
+    Format { name: "program", seeds: stored::programs, exercise: stored::program },
+    Format { name: "save", seeds: stored::saves, exercise: stored::save },
+    #[cfg(feature = "lua")]
+    Format { name: "lua", seeds: || seeds(&["lua"]), exercise: games::lua },
+    #[cfg(feature = "lua")]
+    Format { name: "snapshot", seeds: stored::lua::snapshots, exercise: stored::lua::snapshot },
+];
+
+fn seed_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/seeds")
+}
+
+fn seeds(extensions: &[&str]) -> Vec<Vec<u8>> {
+    let paths = extensions.iter().flat_map(|it| files::find(&seed_folder(), it).unwrap());
+    paths.map(|path| files::read(&path).unwrap()).collect()
+}
+
+fn crc(bytes: &[u8]) -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(bytes);
+    crc.sum()
+}
+
+/// Each file takes one of several ways, always the same, since all of them would be slow.
+fn one_of<'a, T>(ways: &'a [T], file: &[u8]) -> &'a T {
+    &ways[crc(file) as usize % ways.len()]
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,97 @@
+//! Pictures, films, music, banks and fonts: read, and then shown or played a little.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use rheum_audio::{Bank, Device, DeviceOptions, Message, Performance, Playback};
+use rheum_audio::{RawRenderer, Repeat, Score};
+use rheum_video::{Fit, Frame, Picture, Print, Projector, Reel};
+
+use super::{crc, one_of};
+use crate::assets::{Music, SoundSetup};
+use crate::font::Font;
+
+/// More than this is only slow.
+const MOST_SHOWN_PIXELS: usize = 100_000;
+
+fn in_one_line<T>(outcome: Result<T, impl Into<anyhow::Error>>) -> Result<T> {
+    let check =
+        |error: &anyhow::Error| assert_eq!(format!("{error:#}").lines().count(), 1, "{error}");
+    outcome.map_err(Into::into).inspect_err(check)
+}
+
+/// The file with each chunk's checksum put right.
+pub(super) fn png(file: &[u8]) -> Result<()> {
+    let mut file = file.to_vec();
+    let mut rest = file.get_mut(8..).unwrap_or_default();
+    while let Some((length, chunk)) = rest.split_first_chunk_mut()
+        && let Some((summed, after)) =
+            chunk.split_at_mut_checked(4 + u32::from_be_bytes(*length) as usize)
+        && let Some((sum, after)) = after.split_first_chunk_mut()
+    {
+        (*sum, rest) = (crc(summed).to_be_bytes(), after);
+    }
+    picture(&file)
+}
+
+pub(super) fn picture(file: &[u8]) -> Result<()> {
+    let picture = in_one_line(Picture::decode(file))?;
+    let pixels = picture.width() * picture.height();
+    if pixels > MOST_SHOWN_PIXELS {
+        return Ok(());
+    }
+    assert_eq!(picture.colours().count(), pixels);
+    // Fitting takes a hundred times as long as reading.
+    let is_fitted = crc(file).is_multiple_of(32);
+    let fit = *one_of(&[Fit::Contain, Fit::Cover, Fit::Stretch], file);
+    if is_fitted {
+        Frame::from_cycling_picture(&picture, fit, None);
+    }
+    if Reel::recognises(file) {
+        let reel = in_one_line(Reel::new(file.to_vec()))?;
+        let (mut reader, last) = (reel.reader(), reel.frame_count() - 1);
+        in_one_line((0..=last).try_for_each(|frame| reader.read(frame).map(drop)))?;
+        if is_fitted {
+            Projector::new(&Print::new(&reel, fit)?, None)?.seek(last)?;
+        }
+    }
+    Ok(())
+}
+
+/// Takes a quarter of a second of writes, and has the chips play the very start.
+pub(super) fn hear(perform: impl Fn() -> Box<dyn Performance>) {
+    let (mut performance, mut writes) = (perform(), Vec::new());
+    let end_cycle = performance.hardware().cycle_at(Duration::from_millis(250));
+    performance.writes_before(end_cycle, &mut writes);
+    assert!(writes.is_sorted_by_key(|write| write.cycle));
+    RawRenderer::new(perform()).render(&mut [0; 128]);
+}
+
+pub(super) fn music(file: &[u8]) -> Result<()> {
+    let music = in_one_line(Music::from_bytes("tune".as_ref(), file, None))?.context("no music")?;
+    let devices = music.playable_on(&[Device::all(), Device::all_with_dac()].concat());
+    let mut setup = SoundSetup::default();
+    setup.playback.repeat = Repeat::Times(2);
+    hear(|| music.perform(one_of(&devices, file), &setup));
+    Ok(())
+}
+
+pub(super) fn bank(file: &[u8]) -> Result<()> {
+    let mut options = DeviceOptions::default();
+    options.bank = in_one_line(Bank::read(file))?;
+    let messages = [(0xC0, [5, 0]), (0x90, [0, 1]), (0x90, [127, 127]), (0x99, [36, 99])];
+    let messages = messages.map(|(status, data)| Message::from_bytes(status, data).unwrap());
+    let score =
+        Score::from_messages(messages.map(|it| (Duration::ZERO, it)), Duration::from_millis(20))?;
+    let adlib = Device::named("adlib").unwrap();
+    hear(|| Box::new(adlib.perform(&score, &options, &Playback::default())));
+    Ok(())
+}
+
+pub(super) fn font(file: &[u8]) -> Result<()> {
+    let font = Font::read(file)?;
+    for line in font.wrap("A café, and 漢字", 40) {
+        font.ink(&font.shorten(line, 30));
+    }
+    Ok(())
+}

@@ -1,0 +1,23 @@
+//! The memory that a game takes once it is loaded. A short source can name a large file many times.
+
+use anyhow::{Result, ensure};
+
+const MAX_MEGABYTES: usize = 1024;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Footprint {
+    bytes: usize,
+}
+
+impl Footprint {
+    /// Once it is, nothing more is loaded.
+    pub(super) fn is_over_limit(&self) -> bool {
+        self.bytes > MAX_MEGABYTES << 20
+    }
+
+    pub(super) fn add(&mut self, bytes: usize) -> Result<()> {
+        self.bytes = self.bytes.saturating_add(bytes);
+        ensure!(!self.is_over_limit(), "a game may take {MAX_MEGABYTES} MB once it is loaded");
+        Ok(())
+    }
+}
