@@ -10,6 +10,6 @@ mod test_card;
 
 pub(crate) use art::{Art, Look, Motion, palette_path};
 pub(crate) use exhibit::{Exhibit, choices_of};
-pub(crate) use music::{Music, SoundSetup};
+pub(crate) use music::Music;
 pub(crate) use originals::Originals;
 pub(crate) use save::load_save;

@@ -13,7 +13,6 @@ mod languages;
 pub(crate) mod layout;
 mod lua;
 mod media;
-mod name;
 mod package;
 mod palette;
 pub(crate) mod program;
@@ -35,7 +34,6 @@ pub(crate) use floor::{BoxSet, Floor};
 pub(crate) use geometry::{Facing, Point, Rect};
 pub(crate) use lua::LuaCode;
 pub(crate) use media::{Asset, Audio, Faults, Media, Scenery};
-pub(crate) use name::Name;
 pub(crate) use palette::RoomPalette;
 pub(crate) use program::{PictureId, Program, RoutineId, TICKS_PER_SECOND, TextId, duration_of};
 pub(crate) use symbols::Symbols;
@@ -45,6 +43,7 @@ pub(crate) use walk_box::WalkBox;
 
 use crate::envelope::{digest, to_json};
 use crate::font::Font;
+pub(crate) use crate::name::Name;
 use crate::translation::{self, Code, Language};
 
 #[derive(Clone)]

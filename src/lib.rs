@@ -26,6 +26,7 @@ mod game;
 mod golden;
 mod harness;
 mod host;
+mod name;
 mod orchestra;
 mod plugs;
 mod preview;

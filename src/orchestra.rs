@@ -4,11 +4,19 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use rheum_audio::{Device, Driver, Hardware, Performance, Playback, PortWrite, Priority};
-use rheum_audio::{Repeat, Source};
+use rheum_audio::{DeviceOptions, PsgVariant, Repeat, Source};
 
-use crate::assets::SoundSetup;
 use crate::game::{Audio, duration_of};
 use crate::world::{Serial, World};
+
+/// The user's choices about how music is played.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SoundSetup {
+    pub options: DeviceOptions,
+    pub playback: Playback,
+    /// Named by the user, and so to be used in place of a log's own.
+    pub psg: Option<PsgVariant>,
+}
 
 /// What every device is told alike.
 #[derive(Clone)]

@@ -5,6 +5,7 @@
 //!                             └─▶ Tape ─▶ a replay, or the thorough checks
 //! ```
 
+mod approach;
 mod parse;
 mod phrase;
 mod player;
@@ -18,10 +19,9 @@ mod words;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
+pub(crate) use approach::{Approach, is_players_turn};
 pub(crate) use phrase::{choice, sentence, suggestion, words_for};
-pub(crate) use player::{
-    CAMERA_TICKS, MOST_APPROACHES, MOST_WAITED_MINUTES, Player, is_players_turn,
-};
+pub(crate) use player::{MOST_WAITED_MINUTES, Player};
 pub(crate) use record::Recorder;
 pub(crate) use stage::{Capture, Sight, Sound, Subject, Take};
 pub(crate) use step::{Selection, Tolerance};

@@ -6,20 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use rheum_audio::{Device, DeviceOptions, Log, LogError, LogFormat, LogOptions, Performance};
-use rheum_audio::{Playback, PsgVariant, Report, Sample, Score, Trace};
+use rheum_audio::{Device, Log, LogError, LogFormat, LogOptions, Performance};
+use rheum_audio::{Report, Sample, Score, Trace};
 
 use crate::files::{self, InFile};
-use crate::orchestra::CueSheet;
-
-/// The user's choices about how music is played.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct SoundSetup {
-    pub options: DeviceOptions,
-    pub playback: Playback,
-    /// Named by the user, and so to be used in place of a log's own.
-    pub psg: Option<PsgVariant>,
-}
+use crate::orchestra::{CueSheet, SoundSetup};
 
 enum Content {
     Score(Score),

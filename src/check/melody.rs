@@ -12,8 +12,8 @@ use rheum_audio::{Channel, Command, Device, Fate, Message, NoteFate, Report, Sco
 use super::finding::{Fault, Finding};
 use super::flow::Flow;
 use super::subject::Sort;
-use crate::assets::SoundSetup;
 use crate::game::{Audio, Game, Name};
+use crate::orchestra::SoundSetup;
 use crate::world::commands::Kind;
 
 /// The melody is looked for in each stretch of this length, about two bars.

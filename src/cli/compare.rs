@@ -12,10 +12,11 @@ use rheum_video::{Backend, Picture};
 
 use super::format_of;
 use super::games::ensure_apart;
-use crate::assets::{Art, Exhibit, Look, Motion, Music, SoundSetup};
+use crate::assets::{Art, Exhibit, Look, Motion, Music};
 use crate::flags::{SoundFlags, VideoFlags, ensure_playable, refuse_flags};
 use crate::game::Game;
 use crate::harness::{Finish, Page, PictureSection, Recording, TuneSection, contact_sheet};
+use crate::orchestra::SoundSetup;
 use crate::walk::{self, Capture, GameSource, Subject, Walk};
 use crate::{Plugs, files, terminal};
 

@@ -6,10 +6,11 @@ use anyhow::{Context, Result, bail, ensure};
 use rheum_audio::{Device, Repeat, Trace, write_trace, write_vgm};
 
 use super::format_of;
-use crate::assets::{Music, SoundSetup};
+use crate::assets::Music;
 use crate::files::{self, Staged};
 use crate::flags::{SoundFlags, chosen_device, refuse_flags};
 use crate::harness::{write_raw_wav, write_wav};
+use crate::orchestra::SoundSetup;
 use crate::{Plugs, host, terminal};
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]

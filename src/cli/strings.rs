@@ -37,7 +37,8 @@ impl Strings {
 
         let (mut outputs, mut lines, mut verdict) = (Vec::new(), Vec::new(), Verdict::Passed);
         for (path, code, old) in self.catalogues(&files, title)? {
-            Language::new(code, &path.to_string_lossy(), &old, &mut files).in_file(&path)?;
+            Language::new(code, &path.to_string_lossy(), &old, &mut |it| files.bytes(it))
+                .in_file(&path)?;
             let new = translation::merge(&old, &phrases);
             let tally = Tally::of(&new);
             if self.check && !tally.is_complete() {

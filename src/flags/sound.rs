@@ -8,9 +8,10 @@ use rheum_audio::{Bank, Channel, Device, DeviceOption, Priority, PsgVariant, Rep
 
 use super::{one_of, refuse_flags};
 use crate::Plugs;
-use crate::assets::{Music, SoundSetup};
+use crate::assets::Music;
 use crate::files::{self, InFile};
 use crate::game::Name;
+use crate::orchestra::SoundSetup;
 use crate::plugs::NO_SOUND;
 
 const DEFAULT_DEVICE: &str = "adlib";

@@ -6,10 +6,9 @@ use anyhow::Result;
 use rheum_audio::Device;
 
 use super::{media, one_of, seed_folder};
-use crate::assets::SoundSetup;
 use crate::files;
 use crate::game::{Facing, Files, Game, Point};
-use crate::orchestra::CueSheet;
+use crate::orchestra::{CueSheet, SoundSetup};
 use crate::script::{self, Sources};
 use crate::translation::{Catalogue, merge};
 use crate::walk::{Player, Walk};

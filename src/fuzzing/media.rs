@@ -8,8 +8,9 @@ use rheum_audio::{RawRenderer, Repeat, Score};
 use rheum_video::{Fit, Frame, Picture, Print, Projector, Reel};
 
 use super::{crc, one_of};
-use crate::assets::{Music, SoundSetup};
+use crate::assets::Music;
 use crate::font::Font;
+use crate::orchestra::SoundSetup;
 
 /// More than this is only slow.
 const MOST_SHOWN_PIXELS: usize = 100_000;

@@ -43,12 +43,16 @@ impl Files {
         path: &str,
         decode: impl FnOnce(&[u8]) -> Result<T>,
     ) -> Result<T> {
+        decode(&self.bytes(path)?).with_context(|| path.to_owned())
+    }
+
+    pub(crate) fn bytes(&mut self, path: &str) -> Result<Arc<[u8]>> {
         if !self.contents.contains_key(path) {
             let bytes = self.read(path).with_context(|| path.to_owned())?;
             self.footprint.add(bytes.len()).with_context(|| path.to_owned())?;
             self.contents.insert(path.to_owned(), bytes.into());
         }
-        decode(&self.contents[path]).with_context(|| path.to_owned())
+        Ok(self.contents[path].clone())
     }
 
     pub(super) fn bitmap(&mut self, path: &str, clear: Option<Clear>) -> Result<Arc<Bitmap>> {
@@ -72,9 +76,8 @@ impl Files {
         key: Key,
         decode: impl FnOnce(&Arc<[u8]>) -> Result<Value>,
     ) -> Result<Value> {
-        self.decode(path, |_| Ok(()))?;
-        let (bytes, mut known) =
-            (&self.contents[path], known.lock().unwrap_or_else(PoisonError::into_inner));
+        let bytes = &self.bytes(path)?;
+        let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
         let (bytes, value) = match known.get(&key).filter(|(earlier, _)| earlier == bytes) {
             Some(earlier) => earlier.clone(),
             None => (bytes.clone(), decode(bytes).with_context(|| path.to_owned())?),

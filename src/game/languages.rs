@@ -16,8 +16,8 @@ impl Game {
             if translation::is_catalogue(path.as_ref()) {
                 let catalogue = files.decode(&path, Catalogue::read)?;
                 let code = Code::of_file(path.as_ref()).context(path.clone())?;
-                let language =
-                    Language::new(code, &path, &catalogue, files).context(path.clone())?;
+                let language = Language::new(code, &path, &catalogue, &mut |it| files.bytes(it))
+                    .context(path.clone())?;
                 let is_new = languages.insert(code, language).is_none();
                 ensure!(is_new, "{path}: the game has another file for {code}");
             }

@@ -15,7 +15,8 @@ use super::keys::{Action, Change, action_of};
 use super::overlay::with_fault;
 use super::window::{Event, Reply, Show, TICK};
 use super::{Loudspeakers, Viewer};
-use crate::assets::{Art, Music, Originals, SoundSetup};
+use crate::assets::{Art, Music, Originals};
+use crate::orchestra::SoundSetup;
 use crate::watch::Watch;
 
 /// How often a still window wakes to see whether the sound device is still there.

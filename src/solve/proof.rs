@@ -6,7 +6,7 @@ use super::map::{KeyMap, Prospect, Prospects};
 use super::moves::Move;
 use super::search::Search;
 use super::trial::{Scene, Stage};
-use crate::walk::Player;
+use crate::walk::{Approach, Player};
 use crate::world::World;
 
 /// How often a move may be repeated in one state, in the hope that chance falls in another way.

@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use super::ledger::{Ledger, Row};
 use super::moves::{Move, Repertoire};
-use crate::game::{Point, TICKS_PER_SECOND};
+use crate::game::{Name, TICKS_PER_SECOND};
 use crate::script::Influence;
-use crate::walk::{
-    CAMERA_TICKS, MOST_APPROACHES, MOST_WAITED_MINUTES, is_players_turn, quoted, words_for,
-};
+use crate::walk::{Approach, MOST_WAITED_MINUTES, is_players_turn, quoted, words_for};
 use crate::world::{Deed, Hindrance, Input, Note, Outcome, Witness, World};
 
 const SECOND: u64 = TICKS_PER_SECOND as u64;
@@ -104,7 +102,7 @@ impl<'a> Stage<'a> {
             (_, Some(deed)) => trial.perform(deed),
             (Move::Key(key), _) => trial.act(&[Input::Key(key)]),
             (Move::Wait, _) => trial.wait_for_timers(scene, ledger),
-            (Move::Start, _) => trial.run_until(is_players_turn),
+            (Move::Start, _) => trial.await_turn(is_players_turn),
             _ => Err(Ending::Impossible),
         };
         trial.ending = done.err().unwrap_or(Ending::Done);
@@ -122,7 +120,7 @@ impl<'a> Stage<'a> {
     /// Stands by for a while, to hear what the tasks in the background have to say.
     pub(super) fn linger(self, world: &World) -> Trial<'a> {
         let mut trial = self.begin(world);
-        trial.idle(LINGERING_SECONDS * SECOND);
+        trial.stand_by(LINGERING_SECONDS * SECOND);
         trial.witness = trial.world.replace_witness();
         trial
     }
@@ -165,27 +163,16 @@ impl Trial<'_> {
         self.outcome = output.outcome.or(self.outcome);
     }
 
-    fn idle(&mut self, ticks: u64) {
+    fn stand_by(&mut self, ticks: u64) {
         let end = self.world.ticks_played() + ticks;
         while self.world.ticks_played() < end {
             self.tick(&[]);
         }
     }
 
-    fn run_until(&mut self, is_done: impl Fn(&World) -> bool) -> Result<(), Ending> {
-        let end = self.world.ticks_played() + MOST_WAITED_MINUTES * 60 * SECOND;
-        while self.world.ticks_played() < end {
-            if is_done(&self.world) {
-                return Ok(());
-            }
-            self.tick(&[]);
-        }
-        Err(Ending::Stuck)
-    }
-
     fn act(&mut self, inputs: &[Input]) -> Result<(), Ending> {
         self.tick(inputs);
-        self.run_until(is_players_turn)
+        self.await_turn(is_players_turn)
     }
 
     fn wait_for_timers(&mut self, scene: &Scene, ledger: &mut Ledger) -> Result<(), Ending> {
@@ -194,8 +181,8 @@ impl Trial<'_> {
         let key = ledger.key_of(&scene.row);
         while self.world.ticks_played() < end {
             // Reading the row costs far more than a tick, so a timer that polls is let run a while.
-            self.idle(self.timers().min().unwrap_or(0).min(longest_sleep).max(SECOND / 4));
-            self.run_until(is_players_turn)?;
+            self.stand_by(self.timers().min().unwrap_or(0).min(longest_sleep).max(SECOND / 4));
+            self.await_turn(is_players_turn)?;
             let row = ledger.read_after(&self.world, &scene.world, &scene.row);
             if ledger.key_of(&row) != key {
                 break;
@@ -206,11 +193,7 @@ impl Trial<'_> {
 
     fn perform(&mut self, deed: &Deed) -> Result<(), Ending> {
         if let Deed::Stroll(point) = *deed {
-            for _ in 0..MOST_APPROACHES {
-                if !self.world.has_in_view(point) {
-                    self.head_for(point)?;
-                }
-            }
+            self.bring_into_view(point)?;
         }
         let inputs = self.approach(deed)?;
         self.outcome = None;
@@ -219,42 +202,46 @@ impl Trial<'_> {
             matches!(deed, Deed::Sentence(_)) && self.outcome != Some(Outcome::Answered);
         if is_dropped { Err(Ending::CameToNothing) } else { Ok(()) }
     }
+}
 
-    fn set_off(&mut self, point: Point) -> Result<(), Ending> {
-        let inputs = self.approach(&Deed::Stroll(point))?;
+impl Approach for Trial<'_> {
+    type Stop = Ending;
+
+    fn world(&self) -> &World {
+        &self.world
+    }
+
+    fn send(&mut self, inputs: Vec<Input>) -> Result<(), Ending> {
         self.tick(&inputs);
         Ok(())
     }
 
-    fn head_for(&mut self, point: Point) -> Result<(), Ending> {
-        self.set_off(point)?;
-        self.idle(CAMERA_TICKS);
-        self.run_until(|world| world.has_in_view(point) || is_players_turn(world))
+    fn idle(&mut self, ticks: u64) -> Result<(), Ending> {
+        self.stand_by(ticks);
+        Ok(())
     }
 
-    /// Gets a clear click at it, and gives the inputs that then do it.
-    fn approach(&mut self, deed: &Deed) -> Result<Vec<Input>, Ending> {
-        let (mut approaches, mut places_aside) = (0..MOST_APPROACHES, None);
-        loop {
-            self.run_until(|world| !world.is_watching())?;
-            match self.world.inputs_for(deed) {
-                Ok(inputs) => return Ok(inputs),
-                Err(Hindrance::Impossible(_)) => return Err(Ending::Impossible),
-                Err(Hindrance::OutOfView(point)) => {
-                    approaches.next().ok_or(Ending::Impossible)?;
-                    self.head_for(point)?;
-                }
-                Err(Hindrance::Covered { by, .. }) => {
-                    if !self.world.game().program.actors.contains(&by) {
-                        self.witness.names.insert(by);
-                        return Err(Ending::Impossible);
-                    }
-                    let places = places_aside.get_or_insert_with(|| self.world.places_aside());
-                    self.set_off(places.pop().ok_or(Ending::Crowded)?)?;
-                    self.run_until(is_players_turn)?;
-                    self.idle(SECOND);
-                }
+    fn await_turn(&mut self, has_come: impl Fn(&World) -> bool) -> Result<(), Ending> {
+        let end = self.world.ticks_played() + MOST_WAITED_MINUTES * 60 * SECOND;
+        while self.world.ticks_played() < end {
+            if has_come(&self.world) {
+                return Ok(());
             }
+            self.tick(&[]);
         }
+        Err(Ending::Stuck)
+    }
+
+    fn may_move(&self, cover: &Name) -> bool {
+        self.world.game().program.actors.contains(cover)
+    }
+
+    fn give_up(&mut self, hindrance: Hindrance) -> Ending {
+        match hindrance {
+            Hindrance::Covered { by, .. } if self.may_move(&by) => return Ending::Crowded,
+            Hindrance::Covered { by, .. } => self.witness.names.extend([by]),
+            Hindrance::Impossible(_) | Hindrance::OutOfView(_) => {}
+        }
+        Ending::Impossible
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::Name;
+use crate::name::Name;
 
 const BEFORE_ROOM: &str = ", in ";
 

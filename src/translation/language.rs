@@ -2,13 +2,13 @@
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
 
 use super::po::{Entry, MAX_STRING_BYTES};
 use super::{Catalogue, Code, Context, FOLDER, Pattern, Role, Setting};
 use crate::font::Font;
-use crate::game::Files;
 
 /// How deep texts within texts are followed.
 const MOST_DEPTH: u8 = 3;
@@ -42,13 +42,16 @@ fn translation_of(entry: &Entry, original: &Pattern) -> Result<Option<Pattern>> 
     Ok((stranger.is_none() && !entry.translation.is_empty()).then(|| translation.clone()))
 }
 
+/// Gives one of the game's files by its path.
+type FileAt<'a> = &'a mut dyn FnMut(&str) -> Result<Arc<[u8]>>;
+
 /// Only the glyphs that may be shown are kept, for a font may have tens of thousands.
-fn font_of(name: &str, shown: &str, files: &mut Files) -> Result<Font> {
+fn font_of(name: &str, shown: &str, file_at: FileAt) -> Result<Font> {
     let path = format!("{FOLDER}/{name}");
     ensure!(super::owns(&path) && !name.contains(".."), "name a .bdf or .psf file in {FOLDER}");
     let used: BTreeSet<char> = shown.chars().collect();
     let is_wanted = |it: char| it <= 'ÿ' || "←↑→↓…".contains(it) || used.contains(&it);
-    files.decode(&path, |bytes| Font::read_some(bytes, &is_wanted))
+    Font::read_some(&file_at(&path)?, &is_wanted).context(path)
 }
 
 impl Language {
@@ -56,12 +59,12 @@ impl Language {
         code: Code,
         path: &str,
         catalogue: &Catalogue,
-        files: &mut Files,
+        file_at: FileAt,
     ) -> Result<Self> {
         let source = catalogue.field("X-Source-Language").map(str::parse).transpose();
         let name = catalogue.field("X-Language-Name").map_or_else(|| code.own_name(), Into::into);
         let font = catalogue.field("X-Font");
-        let font = font.map(|font| font_of(font, &format!("{name}{catalogue}"), files));
+        let font = font.map(|font| font_of(font, &format!("{name}{catalogue}"), file_at));
         let mut language = Self {
             name,
             path: path.into(),

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 const MAX_FILE_MEGABYTES: usize = 16;
 /// Four times what a text in a script may have.
-pub(super) const MAX_STRING_BYTES: usize = 4 * crate::game::Value::MAX_TEXT_BYTES;
+pub(super) const MAX_STRING_BYTES: usize = 40_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Entry {

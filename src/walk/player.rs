@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::approach::{Approach, is_players_turn};
 use super::step::{Act, Action, Condition, Move, Pace, Step, Until};
 use super::tape::{Beat, Cued, Tape};
 use super::words::Words;
@@ -18,10 +19,6 @@ use crate::world::{Deed, Hindrance, Input, Outcome, Save, World};
 
 /// Whoever keeps control for this long is taken to keep it for ever.
 pub(crate) const MOST_WAITED_MINUTES: u64 = 30;
-/// How often the player sets off toward a thing that is out of view.
-pub(crate) const MOST_APPROACHES: usize = 40;
-/// Time for the camera to catch up, before the player sets off again.
-pub(crate) const CAMERA_TICKS: u64 = 20;
 
 pub(crate) struct Player {
     world: World,
@@ -35,11 +32,6 @@ pub(crate) struct Player {
     may_come_to_nothing: bool,
 }
 
-/// Whether an action has run its course.
-pub(crate) fn is_players_turn(world: &World) -> bool {
-    world.awaits_player() || world.story().is_over
-}
-
 impl Player {
     pub(crate) fn new(world: World) -> Self {
         Self {
@@ -51,10 +43,6 @@ impl Player {
             outcome: None,
             may_come_to_nothing: false,
         }
-    }
-
-    pub(crate) fn world(&self) -> &World {
-        &self.world
     }
 
     /// Carries out one step, given as a line of a walk.
@@ -104,23 +92,6 @@ impl Player {
         Ok(sheet)
     }
 
-    fn tick(&mut self, inputs: Vec<Input>) -> Result<()> {
-        let output = self.world.tick(&inputs);
-        self.tape.push(Cued { line: self.line, beat: Beat::Tick(inputs) });
-        self.said.extend(output.said);
-        self.outcome = output.outcome.or(self.outcome);
-        if let Some(fault) = output.notes.iter().find(|note| note.is_fault) {
-            bail!("a script failed at {}:{}: {}", fault.file, fault.line, fault.text);
-        }
-        let is_stuck = output.outcome == Some(Outcome::Unreachable) && !self.may_come_to_nothing;
-        ensure!(!is_stuck, "the player cannot reach it");
-        Ok(())
-    }
-
-    fn idle(&mut self, ticks: u64) -> Result<()> {
-        (0..ticks).try_for_each(|_| self.tick(Vec::new()))
-    }
-
     fn wait_until(&mut self, failure: &str, is_done: impl Fn(&Self) -> Result<bool>) -> Result<()> {
         for _ in 0..MOST_WAITED_MINUTES * 60 * TICKS_PER_SECOND as u64 {
             if is_done(self)? {
@@ -129,10 +100,6 @@ impl Player {
             self.idle(1)?;
         }
         bail!("{failure} in {MOST_WAITED_MINUTES} minutes of play")
-    }
-
-    fn await_turn(&mut self, has_come: impl Fn(&World) -> bool) -> Result<()> {
-        self.wait_until("the player's turn did not come", |player| Ok(has_come(&player.world)))
     }
 
     fn act(&mut self, Act { action, pace, may_come_to_nothing }: &Act) -> Result<()> {
@@ -157,10 +124,10 @@ impl Player {
                 let sentence = phrase::sentence(verb, first, second.as_ref(), &game.program)?;
                 let inputs = self.approach(&Deed::Sentence(sentence))?;
                 (self.outcome, self.may_come_to_nothing) = (None, *may_come_to_nothing);
-                self.tick(inputs)?;
+                self.send(inputs)?;
             }
             Action::Stroll(point) => self.stroll(*point)?,
-            Action::Press(script) => self.perform(&Deed::Press(script.clone()))?,
+            Action::Press(script) => self.begin(&Deed::Press(script.clone()))?,
             Action::ChooseWords(words) => self.choose(|choices| phrase::choice(words, choices))?,
             Action::ChooseNumber(number) => self.choose(|choices| {
                 let place = number.checked_sub(1).filter(|&place| place < choices.len());
@@ -169,12 +136,12 @@ impl Player {
             Action::Skip => {
                 self.await_turn(|world| world.is_watching() || is_players_turn(world))?;
                 if self.world.is_watching() {
-                    self.tick(vec![Input::Skip])?;
+                    self.send(vec![Input::Skip])?;
                 } else {
                     ensure!(may_come_to_nothing, "there is no cut-scene to skip");
                 }
             }
-            Action::Raw(inputs) => self.tick(inputs.clone())?,
+            Action::Raw(inputs) => self.send(inputs.clone())?,
         }
         match pace {
             Pace::Meanwhile => return Ok(()),
@@ -194,52 +161,12 @@ impl Player {
     fn choose(&mut self, place_among: impl Fn(&[&str]) -> Result<usize>) -> Result<()> {
         self.await_turn(is_players_turn)?;
         ensure!(!self.world.choices().is_empty(), "no choices are on offer");
-        self.perform(&Deed::Choose(place_among(&self.world.choices())?))
-    }
-
-    fn perform(&mut self, deed: &Deed) -> Result<()> {
-        let inputs = self.approach(deed)?;
-        self.tick(inputs)
+        self.begin(&Deed::Choose(place_among(&self.world.choices())?))
     }
 
     fn stroll(&mut self, point: Point) -> Result<()> {
-        for _ in 0..MOST_APPROACHES {
-            if self.world.has_in_view(point) {
-                return self.perform(&Deed::Stroll(point));
-            }
-            self.head_for(point)?;
-        }
-        bail!("the player cannot bring {point} into view")
-    }
-
-    fn head_for(&mut self, point: Point) -> Result<()> {
-        self.perform(&Deed::Stroll(point))?;
-        self.idle(CAMERA_TICKS)?;
-        self.await_turn(|world| world.has_in_view(point) || is_players_turn(world))
-    }
-
-    /// Does what a person would to get a clear click at it, and gives the inputs that then do it.
-    fn approach(&mut self, deed: &Deed) -> Result<Vec<Input>> {
-        let (mut approaches, mut places_aside) = (0..MOST_APPROACHES, None);
-        loop {
-            self.await_turn(|world| !world.is_watching())?;
-            match self.world.inputs_for(deed) {
-                Ok(inputs) => return Ok(inputs),
-                Err(Hindrance::Impossible(why)) => bail!(why),
-                Err(Hindrance::OutOfView(point)) => {
-                    approaches.next().context("the player cannot bring it into view")?;
-                    self.head_for(point)?;
-                }
-                Err(Hindrance::Covered { thing, by }) => {
-                    // It may be someone who follows the player, and will come away too.
-                    let places = places_aside.get_or_insert_with(|| self.world.places_aside());
-                    let place = places.pop().with_context(|| format!("{by} covers {thing}"))?;
-                    self.perform(&Deed::Stroll(place))?;
-                    self.await_turn(is_players_turn)?;
-                    self.idle(TICKS_PER_SECOND as u64)?;
-                }
-            }
-        }
+        ensure!(self.bring_into_view(point)?, "the player cannot bring {point} into view");
+        self.begin(&Deed::Stroll(point))
     }
 
     fn has_heard(&self, words: &str) -> bool {
@@ -282,6 +209,43 @@ impl Player {
                 ensure!(holds, first_part().unwrap_or_else(|| anyhow!("this is false")));
                 Ok(())
             }
+        }
+    }
+}
+
+impl Approach for Player {
+    type Stop = anyhow::Error;
+
+    fn world(&self) -> &World {
+        &self.world
+    }
+
+    fn send(&mut self, inputs: Vec<Input>) -> Result<()> {
+        let output = self.world.tick(&inputs);
+        self.tape.push(Cued { line: self.line, beat: Beat::Tick(inputs) });
+        self.said.extend(output.said);
+        self.outcome = output.outcome.or(self.outcome);
+        if let Some(fault) = output.notes.iter().find(|note| note.is_fault) {
+            bail!("a script failed at {}:{}: {}", fault.file, fault.line, fault.text);
+        }
+        let is_stuck = output.outcome == Some(Outcome::Unreachable) && !self.may_come_to_nothing;
+        ensure!(!is_stuck, "the player cannot reach it");
+        Ok(())
+    }
+
+    fn idle(&mut self, ticks: u64) -> Result<()> {
+        (0..ticks).try_for_each(|_| self.send(Vec::new()))
+    }
+
+    fn await_turn(&mut self, has_come: impl Fn(&World) -> bool) -> Result<()> {
+        self.wait_until("the player's turn did not come", |player| Ok(has_come(&player.world)))
+    }
+
+    fn give_up(&mut self, hindrance: Hindrance) -> anyhow::Error {
+        match hindrance {
+            Hindrance::Impossible(why) => anyhow!(why),
+            Hindrance::OutOfView(_) => anyhow!("the player cannot bring it into view"),
+            Hindrance::Covered { thing, by } => anyhow!("{by} covers {thing}"),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::player::is_players_turn;
+use super::approach::is_players_turn;
 use super::words::{MOST_TICKS, quoted};
 use super::{EXTENSION, GameSource, heading, words_for};
 use crate::files::{self, InFile};

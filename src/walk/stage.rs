@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::approach::Approach;
 use super::step::{Line, Selection, Step, Tolerance};
 use super::tape::Tape;
 use super::{Player, Walk, phrase};

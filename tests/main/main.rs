@@ -13,6 +13,7 @@ mod games;
 mod goldens;
 mod grammar;
 mod installing;
+mod layers;
 mod loudspeakers;
 #[cfg(feature = "lua")]
 mod lua;

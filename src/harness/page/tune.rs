@@ -11,9 +11,10 @@ use rheum_audio::{Device, Fate, NoteFate, Renderer, Report, Tally};
 use serde::Serialize;
 
 use super::data_uri;
-use crate::assets::{Music, SoundSetup};
+use crate::assets::Music;
 use crate::files;
 use crate::harness::spectrogram::{KEYS, spectrogram};
+use crate::orchestra::SoundSetup;
 
 /// Enough for the brightest card, whose filter closes at 15 kHz.
 const RATE_HZ: u32 = 32_000;
