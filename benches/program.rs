@@ -77,17 +77,20 @@ impl Desk {
 
 /// So many actors, each with a script that keeps it walking to and fro.
 fn crowd(actors: usize) -> String {
-    (0..actors).fold(r#"game "Crowd" { room quay }"#.into(), |mut source, it| {
-        let (x, y) = (20 + 11 * it, 104 + 7 * it % 38);
-        _ = write!(
-            source,
-            "\nactor a{it} {{ in quay at {x},{y}; costume wren; speed {} }}
+    (0..actors).fold(
+        r#"game "Crowd" { room quay }; on start { camera-cut to 160,72 }"#.into(),
+        |mut source, it| {
+            let (x, y) = (20 + 11 * it, 104 + 7 * it % 38);
+            _ = write!(
+                source,
+                "\nactor a{it} {{ in quay at {x},{y}; costume wren; speed {} }}
             script pace{it} {{ loop {{ walk a{it} to 300,{y}; walk a{it} to 20,{y} }} }}
             on start {{ start-script pace{it} }}",
-            50 + it
-        );
-        source
-    })
+                50 + it
+            );
+            source
+        },
+    )
 }
 
 fn games() {
@@ -128,8 +131,8 @@ fn scripts(count: usize) -> String {
     (0..count).fold(crowd(1), |mut source, it| {
         _ = write!(
             source,
-            "\nvariable v{it} = 0
-            script s{it} {{ if v{it} < 9 {{ v{it} = v{it} + 1; say a0 \"Line {it}\" }} else {{ start-script s{} }} }}",
+            "\nvariable v{it} is 0
+            script s{it} {{ if v{it} < 9 {{ v{it} += 1; say a0 \"Line {it}\" }} else {{ start-script s{} }} }}",
             (it + 1) % count
         );
         source
@@ -176,13 +179,13 @@ fn photo() {
 
 fn memory() {
     for line in [
-        "convert @demo/rooms/harbour.png --video composite -o a.png",
+        "convert @demo/rooms/harbour.png --video cga-composite -o a.png",
         "play @demo/music/theme.mid --loops 100 -o a.wav",
         "compare @demo/rooms/inn.png @demo/music/theme.mid -o a.html",
         "run --headless --replay @demo/win.walk",
         "check @demo",
         "test @demo",
-        "solve @testdata/game",
+        "solve @demo",
     ] {
         let work = format!("megabytes, {}", line.split(' ').next().unwrap());
         if is_wanted(&work) {

@@ -4,6 +4,7 @@ mod animation;
 mod canvas;
 mod film;
 mod finish;
+mod flac;
 mod page;
 mod sheet;
 mod spectrogram;

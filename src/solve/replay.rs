@@ -9,8 +9,8 @@ use super::search::{Halt, SEEDS, Search};
 use super::trial::Scene;
 use crate::world::World;
 
-/// Some hundreds of megabytes.
-const MOST_KEPT: usize = 20_000;
+/// Some tens of megabytes.
+const MOST_KEPT: usize = 3000;
 
 /// The worlds of the visits that have been needed lately.
 pub(super) struct Scenes {

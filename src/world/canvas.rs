@@ -12,7 +12,7 @@ use std::sync::Arc;
 use by_address::ByAddress;
 pub(crate) use mark::Ink;
 pub(super) use mark::{Colouring, Stamp};
-use rheum_video::{Frame, Marking, Palette};
+use rheum_video::{Area, Frame, Marking, Palette};
 
 use self::mark::{Line, Mark};
 use self::projection::Projection;
@@ -65,25 +65,27 @@ impl Canvas {
     }
 
     fn update_frame(&mut self, palette: Palette) {
-        let has_changed = self.repaint();
+        let stale = self.repaint();
         let Raster { indices, markings, is_clear } = &self.raster;
-        // The sizes are the frame's own, so `replace` cannot fail.
+        // The sizes are the frame's own, so replacing cannot fail.
         if let Some(film) = &mut self.film {
-            if has_changed || !film.was_laid_under(&palette) {
+            if !stale.is_empty() || !film.was_laid_under(&palette) {
                 let (indices, palette) = film.behind(indices, is_clear, &palette);
                 self.frame.replace(&indices, markings).ok();
                 *self.frame.palette_mut() = palette;
             }
         } else {
-            if has_changed {
-                self.frame.replace(indices, markings).ok();
+            for Rect { start, end } in stale {
+                let span = |from: i32, to: i32| from as usize..to as usize;
+                let area = Area { columns: span(start.x, end.x), lines: span(start.y, end.y) };
+                self.frame.replace_around(&area, indices, markings).ok();
             }
             *self.frame.palette_mut() = palette;
         }
     }
 
-    /// Paints wherever a mark has come, gone or changed, and says whether there was any.
-    fn repaint(&mut self) -> bool {
+    /// Paints wherever a mark has come, gone or changed, and says where that is.
+    fn repaint(&mut self) -> Vec<Rect> {
         let mut stale = Vec::new();
         let kept = self.marks.len().min(self.painted.len());
         self.painted.drain(kept..).for_each(|(_, area)| include(&mut stale, area));
@@ -99,9 +101,9 @@ impl Canvas {
             }
         }
         if stale.is_empty() {
-            return false;
+            return stale;
         }
-        for area in stale {
+        for &area in &stale {
             self.raster.fill(area, 0, Marking::Art);
             for (mark, bounds) in self.painted.iter().filter(|(_, it)| it.meets(area)) {
                 mark.paint(&mut self.raster, bounds.within(area));
@@ -113,7 +115,7 @@ impl Canvas {
         });
         let earlier = self.film.take();
         self.film = film.and_then(|(film, frame)| Projection::of(film, frame, earlier));
-        true
+        stale
     }
 
     /// Puts a frame of a film behind the canvas. It shows on so many lines from the top, wherever

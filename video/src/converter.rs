@@ -98,9 +98,11 @@ impl Converter {
                 entries.iter().map(|&entry| cycled[usize::from(entry)]).collect()
             }
         };
-        let dissolves = mode.colour_control == ColourControl::Fixed;
-        let is_current =
-            self.programmed.as_ref().is_some_and(|(_, fade)| !dissolves || *fade == palette.fade);
+        let fades_by_dots = mode.colour_control == ColourControl::Fixed;
+        let is_current = self
+            .programmed
+            .as_ref()
+            .is_some_and(|(_, fade)| !fades_by_dots || *fade == palette.fade);
         let redraws_all = self.painter.recolour(palette) || !is_current;
 
         let wanted = (colours, palette.fade);
@@ -111,43 +113,48 @@ impl Converter {
 
         let whole = Area { columns: 0..mode.layout.width, lines: 0..mode.layout.height };
         let areas = if redraws_all { None } else { self.dirty_dots(frame, &whole) };
-        let fade = if dissolves { palette.fade } else { Fade::LIT };
-        Ok(areas
-            .unwrap_or(vec![whole])
-            .into_iter()
-            .map(|area| self.draw_area(frame, area, fade))
-            .sum())
+        let is_fading = fades_by_dots && palette.fade != Fade::LIT;
+        let dissolver = is_fading.then(|| Dissolver::new(palette.fade, self.inks(), &mode.layout));
+        Ok(self.draw_areas(frame, areas.unwrap_or_else(|| vec![whole]), dissolver.as_ref()))
     }
 
     /// The dots that the frame's dirty strips reach; `None` if that is all of them.
     fn dirty_dots(&self, frame: &Frame, whole: &Area) -> Option<Vec<Area>> {
         let mut areas = Vec::new();
-        let mut is_line_dirty = vec![false; whole.lines.end];
-        for (columns, lines) in frame.dirty().areas() {
-            match self.painter.spread(&Area { columns, lines }) {
+        let mut is_line_dirty = Vec::new();
+        for pixels in frame.dirty().bands() {
+            match self.painter.spread(&pixels) {
                 Spread::Area(area) => areas.push(area),
-                Spread::Lines(lines) => is_line_dirty[lines].fill(true),
+                Spread::Lines(lines) => {
+                    is_line_dirty.resize(whole.lines.end, false);
+                    is_line_dirty[lines].fill(true);
+                }
                 Spread::Screen => return None,
             }
         }
-        let dirty_lines = whole.lines.clone().filter(|&y| is_line_dirty[y]);
+        let dirty_lines = (0..is_line_dirty.len()).filter(|&y| is_line_dirty[y]);
         areas.extend(dirty_lines.map(|y| Area { columns: whole.columns.clone(), lines: y..y + 1 }));
         Some(areas)
     }
 
-    fn draw_area(&mut self, frame: &Frame, area: Area, dissolving: Fade) -> usize {
+    fn draw_areas(
+        &mut self,
+        frame: &Frame,
+        areas: Vec<Area>,
+        dissolver: Option<&Dissolver>,
+    ) -> usize {
         let layout = self.screen.mode().layout;
-        let columns = layout.whole_bytes(area.columns);
-        let dissolver =
-            (dissolving != Fade::LIT).then(|| Dissolver::new(dissolving, self.inks(), &layout));
-        let mut dots = vec![0; columns.len()];
-        let mut bytes_written = 0;
-        for y in area.lines {
-            self.painter.paint(frame, columns.start, y, &mut dots);
-            if let Some(dissolver) = &dissolver {
-                dissolver.darken(&mut dots, columns.start, y);
+        let (mut dots, mut bytes_written) = (Vec::new(), 0);
+        for area in areas {
+            let columns = layout.whole_bytes(area.columns);
+            dots.resize(columns.len(), 0);
+            for y in area.lines {
+                self.painter.paint(frame, columns.start, y, &mut dots);
+                if let Some(dissolver) = dissolver {
+                    dissolver.darken(&mut dots, columns.start, y);
+                }
+                bytes_written += layout.store(self.screen.card_mut(), columns.start, y, &dots);
             }
-            bytes_written += layout.store(self.screen.card_mut(), columns.start, y, &dots);
         }
         bytes_written
     }

@@ -19,7 +19,9 @@ impl Dissolver {
         Self {
             // Light goes about as the square of a DAC's level, so this keeps pace with a VGA's fade.
             lit_of_64: u16::from(fade.level()).pow(2).div_ceil(64),
-            dots_per_ink: (inks.len().max(2).ilog2() as usize).div_ceil(layout.bits_per_dot()),
+            dots_per_ink: (inks.len().max(2).ilog2() as usize)
+                .div_ceil(layout.bits_per_dot())
+                .next_power_of_two(),
             darkest,
         }
     }
@@ -28,11 +30,12 @@ impl Dissolver {
     pub(crate) fn darken(&self, dots: &mut [u8], x: usize, y: usize) {
         // Any regular pattern would beat against some dither, so this is a hash.
         let mix = |bits: u32, factor: u32| (bits ^ bits >> 15).wrapping_mul(factor);
-        for (dot, x) in dots.iter_mut().zip(x as u32..) {
-            let cell = ((y as u32) << 10) + x / self.dots_per_ink as u32;
-            if (mix(mix(cell, 0x85EB_CA6B), 0xC2B2_AE35) >> 26) as u16 >= self.lit_of_64 {
-                *dot = self.darkest;
-            }
+        let (darkest, lit_of_64, cell_shift) =
+            (self.darkest, u32::from(self.lit_of_64), self.dots_per_ink.ilog2());
+        for (step, dot) in dots.iter_mut().enumerate() {
+            let cell = ((y as u32) << 10) + ((x + step) as u32 >> cell_shift);
+            let rank = mix(mix(cell, 0x85EB_CA6B), 0xC2B2_AE35) >> 26;
+            *dot = if rank < lit_of_64 { *dot } else { darkest };
         }
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 pub use dirty::DirtyStrips;
 use dirty::STRIP_WIDTH;
 
-use crate::Palette;
+use crate::{Area, Palette};
 
 /// Whether a back-end may dither a pixel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -115,18 +115,36 @@ impl Frame {
     /// Replaces the picture with 64,000 indices and as many markings, top line first. This suits a
     /// program that draws everything afresh for each frame.
     pub fn replace(&mut self, indices: &[u8], markings: &[Marking]) -> Result<(), FrameSizeError> {
+        let whole = Area { columns: 0..Self::WIDTH, lines: 0..Self::HEIGHT };
+        self.replace_around(&whole, indices, markings)
+    }
+
+    /// The same, but quicker, where nothing differs outside `area`.
+    pub fn replace_around(
+        &mut self,
+        area: &Area,
+        indices: &[u8],
+        markings: &[Marking],
+    ) -> Result<(), FrameSizeError> {
         if let Some(found) =
             [indices.len(), markings.len()].into_iter().find(|&it| it != Self::PIXELS)
         {
             return Err(FrameSizeError { found });
         }
-        let old = self.indices.as_chunks_mut().0.iter_mut().zip(self.markings.as_chunks_mut().0);
-        let new =
-            indices.as_chunks::<STRIP_WIDTH>().0.iter().zip(markings.as_chunks::<STRIP_WIDTH>().0);
-        for (at, (old, new)) in (0..).step_by(STRIP_WIDTH).zip(old.zip(new)) {
-            if (&*old.0, old.1.map(|it| it as u8)) != (new.0, new.1.map(|it| it as u8)) {
-                (*old.0, *old.1) = (*new.0, *new.1);
-                self.dirty.include(at % Self::WIDTH, at / Self::WIDTH);
+        let end = area.columns.end.min(Self::WIDTH).next_multiple_of(STRIP_WIDTH);
+        let start = (area.columns.start / STRIP_WIDTH * STRIP_WIDTH).min(end);
+        for y in area.lines.start..area.lines.end.min(Self::HEIGHT) {
+            let span = y * Self::WIDTH + start..y * Self::WIDTH + end;
+            let old_indices = self.indices[span.clone()].as_chunks_mut::<STRIP_WIDTH>().0;
+            let old = old_indices
+                .iter_mut()
+                .zip(self.markings[span.clone()].as_chunks_mut::<STRIP_WIDTH>().0);
+            let new = indices[span.clone()].as_chunks().0.iter().zip(markings[span].as_chunks().0);
+            for (x, (old, new)) in (start..).step_by(STRIP_WIDTH).zip(old.zip(new)) {
+                if (&*old.0, old.1.map(|it| it as u8)) != (new.0, new.1.map(|it| it as u8)) {
+                    (*old.0, *old.1) = (*new.0, *new.1);
+                    self.dirty.include(x, y);
+                }
             }
         }
         Ok(())
@@ -176,6 +194,17 @@ mod tests {
         replaced.replace(plotted.indices(), plotted.markings()).unwrap();
         assert_eq!(replaced, plotted);
         assert!(replaced.replace(&[0], &[]).is_err());
+    }
+
+    #[test]
+    fn bands_cover_the_same_pixels_as_strips_in_longer_runs() {
+        let mut frame = clean_frame();
+        frame.fill(0..8, 10..30, 1);
+        frame.fill(8..16, 20..40, 1);
+        frame.fill(312..320, 20..30, 1);
+        let bands: Vec<_> =
+            frame.dirty().bands().into_iter().map(|it| (it.columns, it.lines)).collect();
+        assert_eq!(bands, [(0..8, 10..20), (0..16, 20..30), (312..320, 20..30), (8..16, 30..40)]);
     }
 
     #[test]

@@ -128,6 +128,7 @@ impl Oklab {
 }
 
 impl From<Cones> for Oklab {
+    #[inline]
     fn from(cones: Cones) -> Self {
         const TO_LAB: [[i32; 3]; 3] = [[862, 3251, -17], [8102, -9948, 1846], [106, 3206, -3312]];
         let roots = cones.0.map(|cone| i32::from(CUBE_ROOT[usize::from(cone as u16)]));

@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
-use flacenc::component::BitRepr;
-use flacenc::error::Verify;
+use anyhow::Result;
 use minijinja::{Value, context};
 use rayon::prelude::*;
 use rheum_audio::{Device, Fate, NoteFate, Renderer, Report, Tally};
@@ -13,6 +11,7 @@ use serde::Serialize;
 use super::data_uri;
 use crate::assets::Music;
 use crate::files;
+use crate::harness::flac::flac;
 use crate::harness::spectrogram::{KEYS, spectrogram};
 use crate::orchestra::SoundSetup;
 
@@ -49,20 +48,6 @@ impl Recording {
         self.samples.len() / self.channels
     }
 
-    /// The sound made up with silence to `frames`, so that every player has the same length.
-    fn to_flac(&self, frames: usize) -> Result<Vec<u8>> {
-        let mut samples: Vec<i32> = self.samples.iter().map(|&sample| sample.into()).collect();
-        samples.resize(frames * self.channels, 0);
-        let config =
-            flacenc::config::Encoder::default().into_verified().map_err(|(_, error)| error)?;
-        let source =
-            flacenc::source::MemSource::from_samples(&samples, self.channels, 16, RATE_HZ as usize);
-        let stream = flacenc::encode_with_fixed_block_size(&config, source, config.block_size);
-        let mut flac = flacenc::bitsink::ByteSink::new();
-        stream.map_err(|error| anyhow!("{error}"))?.write(&mut flac)?;
-        Ok(flac.into_inner())
-    }
-
     fn facts(&self, frames: usize) -> Result<Value> {
         let to_mono = |frame: &[i16]| {
             frame.iter().copied().map(f32::from).sum::<f32>() / (32768.0 * frame.len() as f32)
@@ -73,7 +58,7 @@ impl Recording {
         Ok(context! {
             name => self.device.name(),
             summary => self.device.summary(),
-            audio => data_uri("audio/flac", &self.to_flac(frames)?),
+            audio => data_uri("audio/flac", &flac(&self.samples, self.channels, frames, RATE_HZ)?),
             spectrogram => data_uri("image/png", &spectrogram(&mono, frames, RATE_HZ)?.to_png()),
             cut_notes => note_marks(notes, Fate::Cut, seconds),
             lost_notes => note_marks(notes, Fate::Lost, seconds),
@@ -120,6 +105,7 @@ pub(crate) struct TuneSection {
 
 impl TuneSection {
     pub(crate) fn new(music: &Music, recordings: &[Recording]) -> Result<Self> {
+        // Every player has the same length.
         let frames = recordings.iter().map(Recording::frames).fold(RATE_HZ as usize, usize::max);
         Ok(Self {
             name: files::name_of(music.path()),

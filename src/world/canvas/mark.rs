@@ -165,8 +165,6 @@ impl Stamp {
             (self, self.area.size());
         let masks: Vec<_> =
             scenery.masks.iter().filter(|it| numbers.contains(&it.number)).collect();
-        let is_hidden =
-            |point| masks.iter().any(|it| it.stencil.at(point - *room_corner).is_some());
         // Each pixel takes the source's at its own middle.
         let source = |along: i32, length: i32, source_length: i32| {
             (i64::from(2 * along + 1) * i64::from(source_length) / i64::from(2 * length)) as usize
@@ -174,19 +172,31 @@ impl Stamp {
         let along = |x: i32| if self.is_mirrored { area.end.x - 1 - x } else { x - area.start.x };
         let columns: Vec<_> =
             (part.start.x..part.end.x).map(|x| source(along(x), size.x, bitmap.size.x)).collect();
-        let mut entries = [None; 256];
+        let (mut entries, mut shown) = ([None; 256], vec![None; columns.len()]);
         for y in part.start.y..part.end.y {
-            let line = bitmap.line(source(y - area.start.y, size.y, bitmap.size.y));
-            for (x, &column) in (part.start.x..).zip(&columns) {
-                let point = Point::new(x, y);
-                if let Some(&Some(index)) = line.get(column)
-                    && !is_hidden(point)
-                {
-                    let known = &mut entries[usize::from(index)];
-                    let entry = *known.get_or_insert_with(|| self.entry_of(index, scenery));
-                    raster.plot(point, entry, self.marking);
-                }
+            let (line, start) = (
+                bitmap.line(source(y - area.start.y, size.y, bitmap.size.y)),
+                Point { y, ..part.start },
+            );
+            for (pixel, &column) in shown.iter_mut().zip(&columns) {
+                *pixel = line.get(column).copied().flatten();
             }
+            for mask in &masks {
+                hide(&mut shown, &mask.stencil, start - *room_corner);
+            }
+            raster.lay(start, &shown, self.marking, |index| {
+                *entries[usize::from(index)].get_or_insert_with(|| self.entry_of(index, scenery))
+            });
         }
+    }
+}
+
+/// Takes away those of a run of `pixels` that a stencil covers. The run begins at its `start`.
+fn hide(pixels: &mut [Option<u8>], stencil: &Bitmap, start: Point) {
+    let line = usize::try_from(start.y).map_or(&[][..], |y| stencil.line(y));
+    let covers = line.get(start.x.max(0) as usize..).unwrap_or_default();
+    let pixels = pixels.get_mut((-start.x).max(0) as usize..).unwrap_or_default();
+    for (pixel, cover) in pixels.iter_mut().zip(covers) {
+        *pixel = pixel.filter(|_| cover.is_none());
     }
 }

@@ -37,6 +37,27 @@ impl Raster {
         (self.indices[at], self.markings[at], self.is_clear[at]) = (entry, marking, false);
     }
 
+    /// Plots those of a run of `pixels` that are not clear.
+    pub(super) fn lay(
+        &mut self,
+        start: Point,
+        pixels: &[Option<u8>],
+        marking: Marking,
+        mut entry_of: impl FnMut(u8) -> u8,
+    ) {
+        let run = offset_of(start)..offset_of(start) + pixels.len();
+        let (indices, markings, is_clear) = (
+            &mut self.indices[run.clone()],
+            &mut self.markings[run.clone()],
+            &mut self.is_clear[run],
+        );
+        for (at, pixel) in pixels.iter().enumerate() {
+            if let &Some(index) = pixel {
+                (indices[at], markings[at], is_clear[at]) = (entry_of(index), marking, false);
+            }
+        }
+    }
+
     pub(super) fn fill(&mut self, area: Rect, entry: u8, marking: Marking) {
         for line in lines_of(area) {
             self.indices[line.clone()].fill(entry);

@@ -9,6 +9,8 @@ pub(super) struct Direct {
     /// The palette entry that each dot value shows.
     entries: Vec<u8>,
     value_of_entry: [u8; 256],
+    /// Whether each entry is its own value, as where the card holds all 256.
+    is_identity: bool,
     /// The colours for which that was worked out.
     colours: Option<[Rgb; 256]>,
     stretched: Vec<u8>,
@@ -17,7 +19,14 @@ pub(super) struct Direct {
 impl Direct {
     pub(super) fn new(grid: Grid, entries: &[u8]) -> Self {
         let (entries, stretched) = (entries.to_vec(), Vec::new());
-        Self { grid, entries, value_of_entry: [0; 256], colours: None, stretched }
+        Self {
+            grid,
+            entries,
+            value_of_entry: [0; 256],
+            is_identity: false,
+            colours: None,
+            stretched,
+        }
     }
 }
 
@@ -35,6 +44,7 @@ impl Painter for Direct {
         // An entry that the scene did not foresee borrows the nearest that it did.
         let borrowed = |entry: usize| colour(entry as u8).nearest_in(&held) as u8;
         let values = std::array::from_fn(|entry| values[entry].unwrap_or_else(|| borrowed(entry)));
+        self.is_identity = values == std::array::from_fn(|entry| entry as u8);
         std::mem::replace(&mut self.value_of_entry, values) != values
     }
 
@@ -45,6 +55,9 @@ impl Painter for Direct {
     fn paint(&mut self, frame: &Frame, x: usize, y: usize, dots: &mut [u8]) {
         let (indices, _) = frame.line(self.grid.line(y));
         let entries = self.grid.stretch(indices, x..x + dots.len(), &mut self.stretched);
+        if self.is_identity {
+            return dots.copy_from_slice(entries);
+        }
         for (dot, &entry) in dots.iter_mut().zip(entries) {
             *dot = self.value_of_entry[usize::from(entry)];
         }

@@ -18,6 +18,15 @@ const EYE_WHOLE: i32 = 1024;
 /// Room around the picture for the blur to spill into.
 const MARGIN: usize = 5;
 
+/// The eye's blur along one axis.
+const NARROW: &[i32] = &[2, 8, 12, 8, 2];
+const WIDE: &[i32] = &[1, 2, 4, 6, 6, 6, 4, 2, 1];
+
+/// The blur is about round on the tube, where the dots of the wider modes are tall.
+fn weights_across(width: usize) -> &'static [i32] {
+    if width <= 320 { NARROW } else { WIDE }
+}
+
 /// What one dot should look like, and the inks that it may have.
 #[derive(Clone, Copy)]
 pub(super) struct Goal {
@@ -44,12 +53,9 @@ impl Footprint {
         }
     }
 
-    /// A blur that is about round on the tube, where the dots of the wider modes are tall.
     fn of_eye(width: usize, stride: usize) -> Self {
-        const NARROW: &[i32] = &[2, 8, 12, 8, 2];
-        const WIDE: &[i32] = &[1, 2, 4, 6, 6, 6, 4, 2, 1];
         let centred = |weights: &'static [i32]| (-(weights.len() as isize / 2)..).zip(weights);
-        let across = if width <= 320 { NARROW } else { WIDE };
+        let across = weights_across(width);
         Self::new(centred(NARROW).flat_map(|(y, down)| {
             centred(across).map(move |(x, along)| (y * stride as isize + x, down * along))
         }))
@@ -80,6 +86,7 @@ struct Place {
 }
 
 impl Place {
+    #[inline]
     fn error_after(&self, change: Cones) -> [i32; 3] {
         let look = seen(self.light + change);
         from_fn(|axis| look.0[axis] - self.wanted.0[axis])
@@ -116,6 +123,8 @@ struct Search<'a> {
     goals: &'a [Goal],
     inks: Vec<Cones>,
     places: Vec<Place>,
+    /// For each place, [`Self::errors_under`] the eye, for as long as it holds.
+    known_errors: Vec<Option<[i32; 3]>>,
 }
 
 /// Improves `dots`, which have `width` to a line and one of `goals` each.
@@ -125,7 +134,8 @@ pub(super) fn polish(dots: &mut [u8], width: usize, goals: &[Goal], mixer: &Mixe
     let trades = TRADES.map(|(x, y)| eye.trading((y * stride) as isize + x));
     let inks = mixer.inks().map(|ink| mixer.light_of(ink).into()).collect();
     let places = vec![Place::default(); stride * (height + 2 * MARGIN)];
-    let mut search = Search { dots, width, goals, inks, places };
+    let known_errors = vec![None; places.len()];
+    let mut search = Search { dots, width, goals, inks, places, known_errors };
     search.look(&eye);
     for _ in 0..PASSES {
         for y in 0..height {
@@ -157,23 +167,20 @@ impl Search<'_> {
     }
 
     /// Makes the most promising change to one dot, if it really helps.
-    fn improve(&mut self, x: usize, y: usize, eye: &Footprint, trades: &[Footprint; 4]) {
+    fn improve<'f>(&mut self, x: usize, y: usize, eye: &'f Footprint, trades: &'f [Footprint; 4]) {
         let (dot, at) = (y * self.width + x, self.place_of(x, y));
         let (old, allowed) = (self.dots[dot], self.goals[dot].inks);
-        let change_to = |ink: u8| self.inks[usize::from(ink)] - self.inks[usize::from(old)];
-
-        let mut best: Option<(i64, Trial)> = None;
-        let mut offer = |trial, errors| {
-            let Trial { ink, footprint, .. } = trial;
-            let promise = self.promise(at, footprint, errors, change_to(ink));
-            if promise > best.map_or(0, |(promise, _)| promise) {
-                best = Some((promise, trial));
+        let mut best: (i64, Option<Trial>) = (0, None);
+        let mut offer = |search: &Self, trial: Trial<'f>, errors| {
+            let promise =
+                search.promise(at, trial.footprint, errors, search.change(old, trial.ink));
+            if promise > best.0 {
+                best = (promise, Some(trial));
             }
         };
-        let mut errors = None;
         for ink in allowed.iter().filter(|&ink| ink != old) {
-            let errors = *errors.get_or_insert_with(|| self.errors_under(at, eye));
-            offer(Trial { ink, partner: None, footprint: eye }, errors);
+            let errors = self.errors_under(at, eye);
+            offer(self, Trial { ink, partner: None, footprint: eye }, errors);
         }
         for (&(across, down), footprint) in TRADES.iter().zip(trades) {
             let Some(column) = x.checked_add_signed(across).filter(|&column| column < self.width)
@@ -183,17 +190,20 @@ impl Search<'_> {
             let partner = (y + down) * self.width + column;
             let Some(&ink) = self.dots.get(partner) else { continue };
             if ink != old && allowed.contains(ink) && self.goals[partner].inks.contains(old) {
-                offer(
-                    Trial { ink, partner: Some(partner), footprint },
-                    self.errors_under(at, footprint),
+                let (here, there) = (
+                    self.errors_under(at, eye),
+                    self.errors_under(self.place_of(column, y + down), eye),
                 );
+                let errors = from_fn(|axis| here[axis] - there[axis]);
+                offer(self, Trial { ink, partner: Some(partner), footprint }, errors);
             }
         }
 
-        let Some((_, Trial { ink, partner, footprint })) = best else { return };
-        let change = change_to(ink);
+        let Some(Trial { ink, partner, footprint }) = best.1 else { return };
+        let change = self.change(old, ink);
         if self.gain(at, footprint, change) > 0 {
             footprint.around(at).for_each(|(near, weight)| self.places[near].add(change * weight));
+            self.forget_errors_around(x, y);
             self.dots[dot] = ink;
             if let Some(partner) = partner {
                 self.dots[partner] = old;
@@ -201,12 +211,26 @@ impl Search<'_> {
         }
     }
 
-    /// The errors around `at`, each times its weight, added up.
-    fn errors_under(&self, at: usize, footprint: &Footprint) -> [i32; 3] {
+    fn change(&self, old: u8, new: u8) -> Cones {
+        self.inks[usize::from(new)] - self.inks[usize::from(old)]
+    }
+
+    /// The errors around `at`, each times the eye's weight, added up.
+    fn errors_under(&mut self, at: usize, eye: &Footprint) -> [i32; 3] {
         let add = |sum: [i32; 3], (near, weight): (usize, i32)| {
             from_fn(|axis| sum[axis] + self.places[near].error[axis] * weight)
         };
-        footprint.around(at).fold([0; 3], add)
+        *self.known_errors[at].get_or_insert_with(|| eye.around(at).fold([0; 3], add))
+    }
+
+    /// A change reaches as far as two blurs and one trade.
+    fn forget_errors_around(&mut self, x: usize, y: usize) {
+        let (across, down) = (weights_across(self.width).len(), NARROW.len());
+        let columns = x.saturating_sub(across)..(x + across + 1).min(self.width);
+        for line in y.saturating_sub(down)..=y + down {
+            let start = self.place_of(columns.start, line);
+            self.known_errors[start..][..columns.len()].fill(None);
+        }
     }
 
     /// A quick estimate of [`Self::gain`], which takes every place to answer to light as `at` does.
@@ -214,9 +238,10 @@ impl Search<'_> {
         let (place, peak) = (&self.places[at], i64::from(footprint.peak_weight));
         let after = place.error_after(change * footprint.peak_weight);
         let shift = from_fn(|axis| after[axis] - place.error[axis]);
-        -(2 * peak * dot_product(shift, errors)
-            + footprint.weights_squared * dot_product(shift, shift))
-            / (peak * peak)
+        let loss = 2 * peak * dot_product(shift, errors)
+            + footprint.weights_squared * dot_product(shift, shift);
+        // Most trials promise nothing, and are spared the division.
+        if loss < 0 { -loss / (peak * peak) } else { 0 }
     }
 
     /// How much a change would take off the sum of the squared errors.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Frame;
+use crate::Area;
 
 pub(super) const STRIP_WIDTH: usize = 8;
 const STRIPS: usize = Frame::WIDTH / STRIP_WIDTH;
@@ -31,6 +32,28 @@ impl DirtyStrips {
     /// Whether nothing has changed.
     pub fn is_clean(&self) -> bool {
         *self == Self::NONE
+    }
+
+    /// The same pixels as [`Self::areas`], cut across and not down, since work is done a line at a time.
+    pub(crate) fn bands(&self) -> Vec<Area> {
+        // Bit n of a line's word says that strip n begins or ends there.
+        let mut edges = [0_u64; Frame::HEIGHT + 1];
+        for (strip, lines) in self.0.iter().enumerate().filter(|(_, it)| it.top < it.bottom) {
+            edges[usize::from(lines.top)] |= 1 << strip;
+            edges[usize::from(lines.bottom)] |= 1 << strip;
+        }
+        let (mut bands, mut top, mut dirty) = (Vec::new(), 0, 0_u64);
+        for (y, edges) in edges.iter().enumerate().filter(|(_, it)| **it != 0) {
+            let mut rest = dirty;
+            while rest != 0 {
+                let first = rest.trailing_zeros() as usize;
+                let end = first + (rest >> first).trailing_ones() as usize;
+                bands.push(Area { columns: first * STRIP_WIDTH..end * STRIP_WIDTH, lines: top..y });
+                rest = rest >> end << end;
+            }
+            (top, dirty) = (y, dirty ^ edges);
+        }
+        bands
     }
 
     /// The dirty rectangles from left to right, as columns and lines.
