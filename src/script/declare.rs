@@ -1,6 +1,8 @@
-//! Reads the declarations into a [`Program`], and lists the code that is still to be compiled.
+//! Reads the declarations into a program, and lists the code that is still to be compiled.
 
 mod arguments;
+mod code;
+mod declared;
 mod film;
 mod interface;
 mod media;
@@ -10,16 +12,15 @@ mod thing;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use strum::VariantNames;
-
 use self::arguments::Arguments;
+pub(super) use self::declared::{Code, Declared, NamedValue};
 pub(super) use self::patch::declare_patch;
 pub(super) use self::thing::ME;
 use super::diagnostic::{Checked, Diagnostic};
 use super::source::{Library, Sources, Span};
-use super::syntax::{Block, Body, Entry, Expression, KEYWORDS, Tree, Word, text_id};
-use crate::game::program::{Event, Listener, Routine, Script, Text};
-use crate::game::{Asset, BoxSet, Floor, Name, Program, Rect, RoutineId, TextId};
+use super::syntax::{Entry, KEYWORDS, Tree, Word};
+use crate::game::program::Routine;
+use crate::game::{BoxSet, Floor, Name, Rect, RoutineId, TextId};
 use crate::world::commands::{Command, Kind};
 
 /// One value of each place in the bytecode stands for none.
@@ -45,59 +46,6 @@ pub(super) const DECLARATIONS: [&str; 18] = [
     "interface",
     "menu",
 ];
-
-/// A block that is to become a routine.
-pub(super) struct Code<'a> {
-    pub(super) routine: RoutineId,
-    pub(super) span: Span,
-    pub(super) parameters: Vec<Word>,
-    pub(super) block: &'a Block,
-    /// The declaration that holds it. In a thing's handler, that is `me`.
-    pub(super) owner: Name,
-}
-
-/// A variable or a constant.
-pub(super) struct NamedValue<'a> {
-    pub(super) word: Word,
-    pub(super) is_constant: bool,
-    pub(super) value: Option<&'a Expression>,
-}
-
-#[derive(Default)]
-pub(super) struct Declared<'a> {
-    pub(super) program: Program,
-    pub(super) code: Vec<Code<'a>>,
-    pub(super) values: BTreeMap<Name, NamedValue<'a>>,
-    /// Names in declarations, to be checked once all are known.
-    pub(super) references: Vec<(Kind, Word)>,
-    pub(super) asset_spans: BTreeMap<Asset, Span>,
-    text_places: BTreeMap<String, TextId>,
-}
-
-impl Declared<'_> {
-    /// For adding code to a program that is compiled already.
-    pub(super) fn resuming(program: Program) -> Self {
-        let named = |name: &Name, is_constant| {
-            let word = Word { name: name.clone(), span: Span::default() };
-            (name.clone(), NamedValue { word, is_constant, value: None })
-        };
-        let variables = program.variables.keys().map(|name| named(name, false));
-        let values =
-            variables.chain(program.constants.keys().map(|name| named(name, true))).collect();
-        Self { program, values, ..Self::default() }
-    }
-
-    pub(super) fn text(&mut self, owner: &Name, text: &str, span: Span) -> Checked<TextId> {
-        let (id, texts) = (text_id(owner, text), &mut self.program.texts);
-        if texts.len() >= MAX_PLACES {
-            return Err(Diagnostic::new(span, format!("a game may have {MAX_PLACES} texts")));
-        }
-        Ok(*self.text_places.entry(format!("{id} {text}")).or_insert_with(|| {
-            texts.push(Text { id, text: text.into() });
-            TextId(texts.len() as u16 - 1)
-        }))
-    }
-}
 
 struct Declarer<'a, 'e> {
     out: Declared<'a>,
@@ -364,63 +312,5 @@ impl<'a, 'e> Declarer<'a, 'e> {
             Ok(())
         });
         Ok(())
-    }
-
-    fn script(&mut self, arguments: &mut Arguments<'a>, room: Option<&Name>) -> Checked<()> {
-        let word = self.new_name(arguments, "a script")?;
-        if super::compile::statement_words().any(|it| it == word.as_str()) {
-            self.errors.push(Diagnostic::new(
-                word.span,
-                format!("`{}` is a command, and cannot be a script's name", word.name),
-            ));
-        }
-        let parameters = arguments.words();
-        let count = parameters.len() as u8;
-        let script = Script {
-            routine: self.routine(arguments, parameters)?,
-            parameters: count,
-            room: room.cloned(),
-        };
-        self.out.program.scripts.insert(word.name, script);
-        Ok(())
-    }
-
-    fn listener(
-        &mut self,
-        event: Event,
-        arguments: &mut Arguments<'a>,
-        room: Option<&Name>,
-    ) -> Checked<()> {
-        let parameters = arguments.words();
-        if let Some(extra) = parameters.get(event.values()) {
-            return Err(Diagnostic::new(
-                extra.span,
-                format!("`{event}` comes with {} values", event.values()),
-            ));
-        }
-        if room.is_some() && event == Event::Start {
-            return Err(Diagnostic::new(
-                arguments.whole_line(),
-                "`on start` goes outside every room",
-            )
-            .with_help("a room has `enter`"));
-        }
-        self.owner = room.cloned().unwrap_or(Event::VARIANTS[event as usize].into());
-        let listener =
-            Listener { event, room: room.cloned(), routine: self.routine(arguments, parameters)? };
-        self.out.program.listeners.push(listener);
-        Ok(())
-    }
-
-    fn named_value(
-        &mut self,
-        entry: &'a Entry,
-        arguments: &mut Arguments<'a>,
-        is_constant: bool,
-    ) -> Checked<()> {
-        let word = self.new_name(arguments, "a variable or a constant")?;
-        let value = if let Body::Value(value) = &entry.body { Some(value) } else { None };
-        self.out.values.insert(word.name.clone(), NamedValue { word, is_constant, value });
-        if is_constant && value.is_none() { arguments.expect("is") } else { Ok(()) }
     }
 }

@@ -1,6 +1,6 @@
 //! A game whose logic is Lua, through the commands.
 
-use crate::support::Folder;
+use crate::support::{Folder, difference};
 
 fn starter() -> Folder {
     let folder = Folder::new();
@@ -97,4 +97,19 @@ fn check_finds_a_file_that_never_runs_and_a_glyph_that_is_missing() {
         report.contains("more.lua:2:3") && report.ends_with("[missing-glyph]\n1 warning\n"),
         "{report}"
     );
+}
+
+/// These were written in format version 1, and must never be written again.
+#[test]
+fn a_stored_lua_game_and_its_save_still_open() {
+    let (folder, stored) = (starter(), "testdata/stored/version-1-lua");
+    let load = format!("--load @{stored}.save --headless --ticks 1");
+    folder.run(&format!("rheum run @{stored}.game {load} --raw --screenshot loaded.png"));
+    folder.copy(&format!("{stored}.png"), "golden.png");
+    assert_eq!(difference(&folder.picture("loaded.png"), &folder.picture("golden.png")), None);
+
+    let edit = "\non('load', function() print(story.pokes, door.state) end)";
+    folder.write("tea/kitchen.lua", folder.text("tea/kitchen.lua") + edit);
+    let (_, printed) = folder.outcome(&format!("rheum run tea {load}"));
+    assert!(printed.contains("2 open"), "{printed}");
 }

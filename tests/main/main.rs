@@ -14,6 +14,8 @@ mod goldens;
 mod grammar;
 mod installing;
 mod layers;
+#[cfg(target_os = "linux")]
+mod limits;
 mod loudspeakers;
 #[cfg(feature = "lua")]
 mod lua;
