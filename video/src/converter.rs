@@ -3,7 +3,7 @@
 use crate::dissolve::Dissolver;
 use crate::dither::common_painter;
 use crate::{Area, Backend, ColourControl, Dither, Fade, Frame, Inks, Painter, Rgb, Scene};
-use crate::{SceneKind, Screen, ScreenError, Settings, Spread};
+use crate::{DirtyStrips, SceneKind, Screen, ScreenError, Settings, Spread};
 
 /// Keeps a [`Screen`] showing the frames of one [`Scene`], rewriting only what has changed.
 pub struct Converter {
@@ -103,7 +103,12 @@ impl Converter {
             .programmed
             .as_ref()
             .is_some_and(|(_, fade)| !fades_by_dots || *fade == palette.fade);
-        let redraws_all = self.painter.recolour(palette) || !is_current;
+        let is_recoloured = self.painter.recolour(palette);
+        let dirty = match (is_current, is_recoloured) {
+            (false, _) => None,
+            (true, false) => Some(frame.dirty().clone()),
+            (true, true) => self.painter.recoloured_entries().map(|it| frame.dirty_with(it)),
+        };
 
         let wanted = (colours, palette.fade);
         if self.programmed.as_ref() != Some(&wanted) {
@@ -112,17 +117,17 @@ impl Converter {
         }
 
         let whole = Area { columns: 0..mode.layout.width, lines: 0..mode.layout.height };
-        let areas = if redraws_all { None } else { self.dirty_dots(frame, &whole) };
+        let areas = dirty.and_then(|dirty| self.dirty_dots(&dirty, &whole));
         let is_fading = fades_by_dots && palette.fade != Fade::LIT;
         let dissolver = is_fading.then(|| Dissolver::new(palette.fade, self.inks(), &mode.layout));
         Ok(self.draw_areas(frame, areas.unwrap_or_else(|| vec![whole]), dissolver.as_ref()))
     }
 
-    /// The dots that the frame's dirty strips reach; `None` if that is all of them.
-    fn dirty_dots(&self, frame: &Frame, whole: &Area) -> Option<Vec<Area>> {
+    /// The dots that dirty strips reach; `None` if that is all of them.
+    fn dirty_dots(&self, dirty: &DirtyStrips, whole: &Area) -> Option<Vec<Area>> {
         let mut areas = Vec::new();
         let mut is_line_dirty = Vec::new();
-        for pixels in frame.dirty().bands() {
+        for pixels in dirty.bands() {
             match self.painter.spread(&pixels) {
                 Spread::Area(area) => areas.push(area),
                 Spread::Lines(lines) => {

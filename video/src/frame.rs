@@ -3,7 +3,7 @@
 mod dirty;
 mod planar;
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 pub use dirty::DirtyStrips;
 use dirty::STRIP_WIDTH;
@@ -157,6 +157,22 @@ impl Frame {
                 self.plot(x, y, index, Marking::Art);
             }
         }
+    }
+
+    /// The dirty strips, and with them every pixel that has one of `entries`.
+    pub(crate) fn dirty_with(&self, entries: RangeInclusive<u8>) -> DirtyStrips {
+        // A run of this length is tried as one vector.
+        const RUN: usize = 32;
+        let (first, span) = (*entries.start(), entries.end().saturating_sub(*entries.start()));
+        let has_one = |run: &[u8; RUN]| {
+            run.iter().fold(false, |has_one, index| has_one | (index.wrapping_sub(first) <= span))
+        };
+        let mut dirty = self.dirty.clone();
+        for (place, _) in self.indices.as_chunks().0.iter().enumerate().filter(|it| has_one(it.1)) {
+            let (x, y) = (place * RUN % Self::WIDTH, place * RUN / Self::WIDTH);
+            (x..x + RUN).step_by(STRIP_WIDTH).for_each(|x| dirty.include(x, y));
+        }
+        dirty
     }
 
     /// The indices and markings of line `y`.

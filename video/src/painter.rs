@@ -1,6 +1,6 @@
 //! What a converter asks of a dither.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use crate::{Area, Frame, Palette};
 
@@ -21,6 +21,12 @@ pub trait Painter: Send + Sync {
     /// Takes the frame's colours, before each picture. Returns whether any dot may have to change
     /// because of them. The fade is not the painter's concern.
     fn recolour(&mut self, palette: &Palette) -> bool;
+
+    /// The palette entries whose pixels may have to change, if the last
+    /// [`recolour`](Self::recolour) said that any may. `None` stands for the whole screen.
+    fn recoloured_entries(&self) -> Option<RangeInclusive<u8>> {
+        None
+    }
 
     /// The dots that a change to `pixels` can affect.
     fn spread(&self, pixels: &Area) -> Spread;

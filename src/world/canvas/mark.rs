@@ -12,6 +12,8 @@ use crate::font::Font;
 use crate::game::{Bitmap, Colour, Film, Point, Rect, Scenery};
 
 const OUTLINE: Point = Point::new(1, 1);
+/// The place after the last index of a bitmap.
+const CLEAR: usize = 256;
 
 #[derive(PartialEq)]
 pub(super) enum Mark {
@@ -172,21 +174,22 @@ impl Stamp {
         let along = |x: i32| if self.is_mirrored { area.end.x - 1 - x } else { x - area.start.x };
         let columns: Vec<_> =
             (part.start.x..part.end.x).map(|x| source(along(x), size.x, bitmap.size.x)).collect();
-        let (mut entries, mut shown) = ([None; 256], vec![None; columns.len()]);
+        let (mut entries, mut shown) = ([None; CLEAR + 1], vec![None; columns.len()]);
         for y in part.start.y..part.end.y {
             let (line, start) = (
                 bitmap.line(source(y - area.start.y, size.y, bitmap.size.y)),
                 Point { y, ..part.start },
             );
             for (pixel, &column) in shown.iter_mut().zip(&columns) {
-                *pixel = line.get(column).copied().flatten();
+                let index = line.get(column).copied().flatten();
+                // Clear pixels are looked up too, since a branch on them is often guessed wrong.
+                *pixel = *entries[index.map_or(CLEAR, usize::from)]
+                    .get_or_insert_with(|| index.map(|index| self.entry_of(index, scenery)));
             }
             for mask in &masks {
                 hide(&mut shown, &mask.stencil, start - *room_corner);
             }
-            raster.lay(start, &shown, self.marking, |index| {
-                *entries[usize::from(index)].get_or_insert_with(|| self.entry_of(index, scenery))
-            });
+            raster.lay(start, &shown, self.marking);
         }
     }
 }

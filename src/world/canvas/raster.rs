@@ -38,23 +38,14 @@ impl Raster {
     }
 
     /// Plots those of a run of `pixels` that are not clear.
-    pub(super) fn lay(
-        &mut self,
-        start: Point,
-        pixels: &[Option<u8>],
-        marking: Marking,
-        mut entry_of: impl FnMut(u8) -> u8,
-    ) {
-        let run = offset_of(start)..offset_of(start) + pixels.len();
-        let (indices, markings, is_clear) = (
-            &mut self.indices[run.clone()],
-            &mut self.markings[run.clone()],
-            &mut self.is_clear[run],
-        );
-        for (at, pixel) in pixels.iter().enumerate() {
-            if let &Some(index) = pixel {
-                (indices[at], markings[at], is_clear[at]) = (entry_of(index), marking, false);
-            }
+    pub(super) fn lay(&mut self, start: Point, pixels: &[Option<u8>], marking: Marking) {
+        let at = offset_of(start);
+        let places = self.indices[at..].iter_mut().zip(&mut self.markings[at..]);
+        // Every place is written, so that this becomes vector code.
+        for (((index, own), is_clear), pixel) in places.zip(&mut self.is_clear[at..]).zip(pixels) {
+            *index = pixel.unwrap_or(*index);
+            *own = if pixel.is_some() { marking } else { *own };
+            *is_clear &= pixel.is_none();
         }
     }
 

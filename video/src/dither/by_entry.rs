@@ -1,6 +1,7 @@
 //! A painter's work on each colour of a palette, done once.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use crate::Rgb;
 
@@ -9,11 +10,12 @@ use crate::Rgb;
 pub(super) struct ByEntry<T> {
     colours: Vec<Rgb>,
     values: Vec<T>,
+    changed: Option<RangeInclusive<u8>>,
 }
 
 impl<T: Clone> ByEntry<T> {
     pub(super) fn new() -> Self {
-        Self { colours: Vec::new(), values: Vec::new() }
+        Self { colours: Vec::new(), values: Vec::new(), changed: None }
     }
 
     /// Returns whether any colour is new.
@@ -21,6 +23,11 @@ impl<T: Clone> ByEntry<T> {
         if self.colours == colours {
             return false;
         }
+        let is_new = |&entry: &u8| {
+            self.colours.get(usize::from(entry)) != Some(&colours[usize::from(entry)])
+        };
+        let ends = (0..=u8::MAX).find(is_new).zip((0..=u8::MAX).rfind(is_new));
+        self.changed = ends.map(|(first, last)| first..=last);
         let mut known: BTreeMap<Rgb, T> =
             self.colours.drain(..).zip(self.values.drain(..)).collect();
         self.colours.extend(colours);
@@ -28,6 +35,11 @@ impl<T: Clone> ByEntry<T> {
             colours.map(|colour| known.entry(colour).or_insert_with(|| work_out(colour)).clone()),
         );
         true
+    }
+
+    /// From the first to the last entry that had a new colour, when any last did.
+    pub(super) fn changed(&self) -> Option<RangeInclusive<u8>> {
+        self.changed.clone()
     }
 
     pub(super) fn get(&self, index: u8) -> &T {

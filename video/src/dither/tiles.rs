@@ -3,6 +3,8 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 
+use std::ops::RangeInclusive;
+
 use super::by_entry::ByEntry;
 use super::grid::Grid;
 use crate::{Area, Frame, Marking, Painter, Palette, Rgb, Spread};
@@ -90,6 +92,10 @@ impl<Rule: TileRule> Painter for Tiles<Rule> {
             self.by_line = (0..8).map(patterns).collect();
         }
         is_new
+    }
+
+    fn recoloured_entries(&self) -> Option<RangeInclusive<u8>> {
+        self.by_entry.changed()
     }
 
     fn spread(&self, pixels: &Area) -> Spread {

@@ -162,6 +162,30 @@ fn a_still_frame_writes_nothing_and_a_small_change_writes_little() {
 }
 
 #[test]
+fn a_cycle_without_a_dac_rewrites_only_where_its_colours_are() {
+    for mode in ["hercules", "cga", "tandy", "ega"] {
+        let mut frame = Frame::from_fn(Palette::new(&dac_colours(20)), |x, _| (x % 2) as u8);
+        frame.palette_mut().cycles.extend(ColourCycle::new(2..=6, CycleDirection::Up, 16384));
+        frame.fill(0..3, 0..9, 2);
+        frame.fill(95..130, 60..70, 4);
+        frame.fill(317..320, 190..200, 6);
+        let (scene, settings) = (Scene::of(&frame), Settings::default());
+        let settings = settings.with_dither(Dither::Ordered);
+        let fresh = || Converter::new(backend(mode).unwrap(), &scene, &settings).unwrap();
+        let (mut running, mut whole) = (fresh(), fresh());
+        let whole_bytes = running.draw(&frame).unwrap();
+        let before = running.screen().dump();
+        frame.mark_clean();
+        frame.palette_mut().cycle_ticks = 1;
+        let written = running.draw(&frame).unwrap();
+        whole.draw(&frame).unwrap();
+        assert!(written < whole_bytes / 10, "{mode}: {written}");
+        assert!(running.screen().dump() != before, "{mode}");
+        assert!(running.screen().dump() == whole.screen().dump(), "{mode}");
+    }
+}
+
+#[test]
 fn a_dac_cycles_and_fades_without_touching_memory() {
     for mode in ["vga16", "vga"] {
         let mut frame = noise(&dac_colours(16));
