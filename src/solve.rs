@@ -14,6 +14,7 @@
 //! that the move looked at.
 
 mod batch;
+mod frontier;
 mod ledger;
 mod log;
 mod map;

@@ -110,7 +110,11 @@ impl<'a> Ledger<'a> {
     }
 
     pub(super) fn setting(&self, row: &[Atom]) -> &Setting {
-        &self.settings[&row[Slot::SETTING.0]]
+        self.setting_named(row[Slot::SETTING.0])
+    }
+
+    pub(super) fn setting_named(&self, atom: Atom) -> &Setting {
+        &self.settings[&atom]
     }
 
     /// What an atom adds to the key of a state. States that differ only in talk share a key.

@@ -2,6 +2,10 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasherDefault, Hasher};
+use std::iter;
+use std::num::NonZeroU32;
+
+use hashbrown::HashTable;
 
 use super::ledger::Key;
 
@@ -47,12 +51,34 @@ pub(super) struct Edge {
     pub to: State,
 }
 
+/// An edge as it is kept: in a chain with the others that lead to the same state.
+#[derive(Clone, Copy)]
+struct Arrival {
+    from: Visit,
+    effect: u32,
+    older: Option<Link>,
+}
+
+/// The number of an arrival, counted from one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Link(NonZeroU32);
+
+impl Link {
+    fn place(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
+
 pub(super) struct Map {
-    states: KeyMap<State>,
+    /// Hashed by their keys.
+    states: HashTable<State>,
+    /// By state.
     keys: Vec<Key>,
+    /// By state.
+    newest_arrivals: Vec<Option<Link>>,
     /// The edge by which each visit came about.
     visits: Vec<Edge>,
-    edges: Vec<Edge>,
+    arrivals: Vec<Arrival>,
     wins: Vec<State>,
 }
 
@@ -80,8 +106,9 @@ impl Map {
     pub(super) fn new() -> Self {
         // The origin has a state of its own, which no key leads to.
         let origin = Edge { from: Visit::ORIGIN, effect: 0, to: State(0) };
-        let (states, edges, wins) = Default::default();
-        Self { states, keys: vec![0], visits: vec![origin], edges, wins }
+        let (states, arrivals, wins) = Default::default();
+        let (keys, newest_arrivals, visits) = (vec![0], vec![None], vec![origin]);
+        Self { states, keys, newest_arrivals, visits, arrivals, wins }
     }
 
     pub(super) fn state_count(&self) -> usize {
@@ -93,7 +120,7 @@ impl Map {
     }
 
     pub(super) fn find(&self, key: Key) -> Option<State> {
-        self.states.get(&key).copied()
+        self.states.find(key, |&state| self.key_of(state) == key).copied()
     }
 
     pub(super) fn key_of(&self, state: State) -> Key {
@@ -106,16 +133,22 @@ impl Map {
 
     /// Notes a move, and says whether the state that it leads to is new.
     pub(super) fn join(&mut self, from: Visit, effect: u32, key: Key) -> (Edge, bool) {
-        let next = State(self.keys.len() as u32);
-        let to = *self.states.entry(key).or_insert(next);
-        if to == next {
-            self.keys.push(key);
-        }
-        let edge = Edge { from, effect, to };
+        let known = self.find(key);
+        let to = known.unwrap_or_else(|| self.add_state(key));
         if to != self.way_to(from).to {
-            self.edges.push(edge);
+            let newest = &mut self.newest_arrivals[to.0 as usize];
+            self.arrivals.push(Arrival { from, effect, older: *newest });
+            *newest = NonZeroU32::new(self.arrivals.len() as u32).map(Link);
         }
-        (edge, to == next)
+        (Edge { from, effect, to }, known.is_none())
+    }
+
+    fn add_state(&mut self, key: Key) -> State {
+        let state = State(self.keys.len() as u32);
+        self.keys.push(key);
+        self.newest_arrivals.push(None);
+        self.states.insert_unique(key, state, |it| self.keys[it.0 as usize]);
+        state
     }
 
     pub(super) fn visit(&mut self, edge: Edge) -> Visit {
@@ -127,28 +160,30 @@ impl Map {
         self.wins.push(state);
     }
 
+    /// The edges into a state, the newest first.
+    fn edges_into(&self, to: State) -> impl Iterator<Item = (Link, Edge)> {
+        let newest = self.newest_arrivals[to.0 as usize];
+        iter::successors(newest, |link| self.arrivals[link.place()].older).map(move |link| {
+            let Arrival { from, effect, .. } = self.arrivals[link.place()];
+            (link, Edge { from, effect, to })
+        })
+    }
+
     /// Works back from the wins.
     pub(super) fn prospects(&self) -> Prospects {
-        // The edges into each state are chained together, the oldest first.
-        let (mut first, mut next) = (vec![None; self.keys.len()], vec![None; self.edges.len()]);
-        for (place, edge) in self.edges.iter().enumerate().rev() {
-            next[place] = first[edge.to.0 as usize].replace(place as u32);
-        }
         let mut prospects = vec![Prospect::Lost; self.keys.len()];
         for win in &self.wins {
             prospects[win.0 as usize] = Prospect::Won;
         }
         let mut pending: VecDeque<_> = self.wins.iter().copied().collect();
         while let Some(state) = pending.pop_front() {
-            let mut into = first[state.0 as usize];
-            while let Some(place) = into {
-                let Edge { from, effect, .. } = self.edges[place as usize];
+            let edges: Vec<_> = self.edges_into(state).collect();
+            for (_, Edge { from, effect, .. }) in edges.into_iter().rev() {
                 let from = self.way_to(from).to;
                 if let prospect @ Prospect::Lost = &mut prospects[from.0 as usize] {
                     *prospect = Prospect::By { effect };
                     pending.push_back(from);
                 }
-                into = next[place as usize];
             }
         }
         Prospects(prospects)
@@ -156,9 +191,12 @@ impl Map {
 
     /// The moves after which a game that could be won no longer can, the soonest first.
     pub(super) fn fatal_edges(&self, prospects: &Prospects) -> impl Iterator<Item = Edge> {
-        self.edges.iter().copied().filter(|edge| {
-            prospects.of(edge.to) == Prospect::Lost
-                && prospects.of(self.way_to(edge.from).to) != Prospect::Lost
-        })
+        let is_lost = |state| prospects.of(state) == Prospect::Lost;
+        let lost_states = (0..self.keys.len() as u32).map(State).filter(|&it| is_lost(it));
+        let mut edges: Vec<_> = (lost_states.flat_map(|it| self.edges_into(it)))
+            .filter(|(_, edge)| !is_lost(self.way_to(edge.from).to))
+            .collect();
+        edges.sort_unstable_by_key(|&(link, _)| link);
+        edges.into_iter().map(|(_, edge)| edge)
     }
 }

@@ -9,8 +9,8 @@ use super::search::{Halt, SEEDS, Search};
 use super::trial::Scene;
 use crate::world::World;
 
-/// Some tens of megabytes.
-const MOST_KEPT: usize = 3000;
+/// A world of the demo takes about 12 kB.
+const MOST_KEPT: usize = 500;
 
 /// The worlds of the visits that have been needed lately.
 pub(super) struct Scenes {

@@ -1,6 +1,6 @@
 //! What moves have been seen to do, and on what conditions.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::batch::{Batch, Members};
@@ -24,7 +24,8 @@ pub(super) type Effects = Range<u32>;
 struct Tree {
     /// What the move does if the conditions on the way here hold.
     effects: Option<Effects>,
-    branches: Vec<(Slot, BTreeMap<Atom, Tree>)>,
+    /// The atoms of a slot are sorted.
+    branches: Vec<(Slot, Vec<(Atom, Tree)>)>,
 }
 
 impl Tree {
@@ -44,8 +45,9 @@ impl Tree {
         for (slot, trees) in &self.branches {
             for (atom, holders) in batch.holders(*slot) {
                 if members & holders != 0
-                    && let Some(tree) = trees.get(atom)
+                    && let Ok(place) = trees.binary_search_by_key(atom, |it| it.0)
                 {
+                    let tree = &trees[place].1;
                     members = members & !holders | tree.sift(batch, members & holders, found);
                 }
             }
@@ -53,12 +55,20 @@ impl Tree {
         members
     }
 
+    /// Most trees have one branch for good, so none is given room to grow.
     fn branch(&mut self, slot: Slot, atom: Atom) -> &mut Self {
         let place = self.branches.iter().position(|(it, _)| *it == slot).unwrap_or_else(|| {
-            self.branches.push((slot, BTreeMap::new()));
+            self.branches.reserve_exact(1);
+            self.branches.push((slot, Vec::new()));
             self.branches.len() - 1
         });
-        self.branches[place].1.entry(atom).or_default()
+        let trees = &mut self.branches[place].1;
+        let place = trees.binary_search_by_key(&atom, |it| it.0).unwrap_or_else(|place| {
+            trees.reserve_exact(1);
+            trees.insert(place, (atom, Self::default()));
+            place
+        });
+        &mut trees[place].1
     }
 }
 

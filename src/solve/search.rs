@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::batch::{Batch, MOST_MEMBERS, Members, places_of};
+use super::frontier::{Member, Waiting};
 use super::ledger::{Atom, Ledger, Row, Slot};
 use super::log::{Log, Occasion};
 use super::map::{Map, Visit};
@@ -52,7 +53,7 @@ pub(super) struct Search<'a> {
     novelty: Novelty,
     /// Each setting, with the tasks that have been listened to in it.
     lingered: BTreeSet<(Atom, RoutineId)>,
-    next_layer: Vec<(Visit, Row)>,
+    next_layer: Vec<Waiting>,
 }
 
 impl<'a> Search<'a> {
@@ -78,17 +79,17 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn run(&mut self, progress: &dyn Fn(usize)) -> Result<(), Halt> {
-        let origin = self.scene(Visit::ORIGIN)?;
+        let origin = Member::at_landmark(Visit::ORIGIN, self.scene(Visit::ORIGIN)?.row.clone());
         for effect in self.learn(Move::Start, Visit::ORIGIN)? {
-            self.arrive(Visit::ORIGIN, &origin.row, effect);
+            self.arrive(&origin, effect);
         }
         while !self.next_layer.is_empty() {
             let mut layer = std::mem::take(&mut self.next_layer);
-            let setting = |(_, row): &(Visit, Row)| row[Slot::SETTING.0];
-            layer.sort_by_key(setting);
-            for alike in layer.chunk_by(|a, b| setting(a) == setting(b)) {
-                for members in alike.chunks(MOST_MEMBERS) {
-                    self.expand(members)?;
+            layer.sort_by_key(|it| it.setting);
+            for alike in layer.chunk_by(|a, b| a.setting == b.setting) {
+                for some in alike.chunks(MOST_MEMBERS) {
+                    let member = |it: &Waiting| it.take_turn(&self.map, &self.rules, &self.ledger);
+                    self.expand(&some.iter().map(member).collect::<Vec<_>>())?;
                     progress(self.work());
                 }
             }
@@ -105,13 +106,14 @@ impl<'a> Search<'a> {
     }
 
     /// Makes every move in each of some states that have one setting.
-    fn expand(&mut self, members: &[(Visit, Row)]) -> Result<(), Halt> {
+    fn expand(&mut self, members: &[Member]) -> Result<(), Halt> {
         self.check_limit()?;
-        let (batch, mut found) = (Batch::new(members.iter().map(|it| &it.1).collect()), Vec::new());
+        let (batch, mut found) =
+            (Batch::new(members.iter().map(|it| &it.row).collect()), Vec::new());
         for (play, able) in batch.moves(self.stage.repertoire, &self.ledger) {
             let mut unknown = self.rules.sift(play, &batch, able, &mut found);
             while let Some(place) = places_of(unknown).next() {
-                found.push((self.learn(play, members[place].0)?, 1 << place));
+                found.push((self.learn(play, members[place].visit)?, 1 << place));
                 unknown = self.rules.sift(play, &batch, unknown & !(1 << place), &mut found);
             }
         }
@@ -121,7 +123,7 @@ impl<'a> Search<'a> {
             for effect in effects {
                 let done = done.entry(self.rules.effect(effect).changes.clone()).or_default();
                 for place in places_of(able & !*done) {
-                    self.arrive(members[place].0, &members[place].1, effect);
+                    self.arrive(&members[place], effect);
                 }
                 *done |= able;
             }
@@ -129,8 +131,8 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn arrive(&mut self, from: Visit, row: &[Atom], effect: u32) {
-        let ledger = &self.ledger;
+    fn arrive(&mut self, member: &Member, effect: u32) {
+        let (from, row, ledger) = (member.visit, &member.row, &self.ledger);
         let mut key = match from {
             Visit::ORIGIN => ledger.key_of(row),
             _ => self.map.key_of(self.map.way_to(from).to),
@@ -141,14 +143,12 @@ impl<'a> Search<'a> {
         }
         let (edge, is_new) = self.map.join(from, effect, key);
         if self.novelty.note(row, changes, ledger) || is_new {
-            let mut row: Row = row.into();
-            for &atom in changes {
-                row[ledger.meaning(atom).slot.0] = atom;
-            }
-            if is_new && ledger.setting(&row).is_over {
+            let is_setting = |atom: &Atom| ledger.meaning(*atom).slot == Slot::SETTING;
+            let setting = changes.iter().copied().find(is_setting).unwrap_or(row[Slot::SETTING.0]);
+            if is_new && ledger.setting_named(setting).is_over {
                 self.map.note_win(edge.to);
             }
-            self.next_layer.push((self.map.visit(edge), row));
+            self.next_layer.push(member.leading_to(self.map.visit(edge), setting));
         }
     }
 

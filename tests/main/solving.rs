@@ -160,6 +160,13 @@ fn a_counter_that_grows_for_ever_stops_at_the_limit_and_nothing_is_claimed() {
 }
 
 #[test]
+fn a_win_may_take_very_many_steps() {
+    let solved = solve(&with_lever("variable n is 0", "if n < 140 { n += 1 }", "n is 140"), "");
+    solved.says(0, &["The shortest win takes 143 steps.", "The game cannot be lost."]);
+    assert_eq!(solved.win().iter().filter(|&step| step == "pull lever").count(), 140);
+}
+
+#[test]
 fn a_timer_is_waited_for_or_raced() {
     let fuse = "variable is-burnt is false\nscript fuse { sleep-for 20 seconds; is-burnt is true }";
     let waited = solve(&with_lever(fuse, "start-script fuse", "is-burnt"), "");
