@@ -3,6 +3,7 @@
 //! The engine describes the whole picture afresh for each frame, as a list of marks. Pixels are
 //! painted only where that list differs from the one before.
 
+mod cutout;
 mod mark;
 mod projection;
 mod raster;
@@ -10,10 +11,12 @@ mod raster;
 use std::sync::Arc;
 
 use by_address::ByAddress;
+pub(super) use cutout::Colouring;
 pub(crate) use mark::Ink;
-pub(super) use mark::{Colouring, Stamp};
+pub(super) use mark::Stamp;
 use rheum_video::{Area, Frame, Marking, Palette};
 
+use self::cutout::Cutouts;
 use self::mark::{Line, Mark};
 use self::projection::Projection;
 use self::raster::Raster;
@@ -26,6 +29,7 @@ pub(crate) struct Canvas {
     /// Those of the last frame, each with the area that it may have touched.
     painted: Vec<(Mark, Rect)>,
     raster: Raster,
+    cutouts: Cutouts,
     film: Option<Projection>,
     frame: Frame,
 }
@@ -36,6 +40,7 @@ impl Canvas {
             marks: Vec::new(),
             painted: Vec::new(),
             raster: Raster::new(),
+            cutouts: Cutouts::default(),
             film: None,
             frame: Frame::new(Palette::new(&[])),
         }
@@ -106,7 +111,7 @@ impl Canvas {
         for &area in &stale {
             self.raster.fill(area, 0, Marking::Art);
             for (mark, bounds) in self.painted.iter().filter(|(_, it)| it.meets(area)) {
-                mark.paint(&mut self.raster, bounds.within(area));
+                mark.paint(&mut self.raster, &mut self.cutouts, bounds.within(area));
             }
         }
         let film = self.painted.iter().find_map(|(mark, _)| match mark {

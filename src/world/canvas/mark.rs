@@ -7,13 +7,12 @@ use std::sync::Arc;
 use by_address::ByAddress;
 use rheum_video::Marking;
 
+use super::cutout::{Colouring, Cutouts, Pattern};
 use super::raster::Raster;
 use crate::font::Font;
-use crate::game::{Bitmap, Colour, Film, Point, Rect, Scenery};
+use crate::game::{Bitmap, Film, Point, Rect, Scenery};
 
 const OUTLINE: Point = Point::new(1, 1);
-/// The place after the last index of a bitmap.
-const CLEAR: usize = 256;
 
 #[derive(PartialEq)]
 pub(super) enum Mark {
@@ -54,14 +53,6 @@ pub(crate) struct Stamp {
     pub behind: (Vec<u8>, Point),
 }
 
-#[derive(PartialEq)]
-pub(crate) enum Colouring {
-    /// As in every room, with some colours shown as others.
-    Shared(Vec<(Colour, Colour)>),
-    /// It cycles where the background does.
-    Scenery,
-}
-
 impl Mark {
     /// It changes nothing outside this.
     pub(super) fn bounds(&self) -> Rect {
@@ -81,7 +72,7 @@ impl Mark {
     }
 
     /// Paints a `part` of its bounds.
-    pub(super) fn paint(&self, raster: &mut Raster, part: Rect) {
+    pub(super) fn paint(&self, raster: &mut Raster, cutouts: &mut Cutouts, part: Rect) {
         match self {
             &Self::Fill { entry, marking, .. } => raster.fill(part, entry, marking),
             &Self::Border { area, entry } => {
@@ -98,7 +89,7 @@ impl Mark {
             Self::Background { scenery, corner, .. } => {
                 raster.copy(&scenery.entries, Rect::sized(*corner, scenery.size), part);
             }
-            Self::Stamp(stamp, scenery) => stamp.paint(scenery, raster, part),
+            Self::Stamp(stamp, scenery) => stamp.paint(scenery, raster, cutouts, part),
             Self::Text { line, corner, .. } => line.paint(&line.text, *corner, raster, part),
             Self::Label { line, area, is_underlined } => {
                 let text = line.font.shorten(&line.text, area.size().x - 2);
@@ -151,55 +142,45 @@ impl Stamp {
         Self::new(bitmap, area.centre() - bitmap.bounds().centre(), area)
     }
 
-    fn entry_of(&self, index: u8, scenery: &Scenery) -> u8 {
-        let colour = self.bitmap.colours[usize::from(index)];
-        match &self.colouring {
-            Colouring::Scenery => scenery.palette.scenery_entry(index, colour),
-            Colouring::Shared(recolours) => {
-                let other = recolours.iter().find(|(own, _)| *own == colour.into());
-                scenery.palette.entry(other.map_or(colour, |&(_, other)| other.into()))
-            }
-        }
-    }
-
-    fn paint(&self, scenery: &Scenery, raster: &mut Raster, part: Rect) {
-        let (Self { bitmap, area, behind: (numbers, room_corner), .. }, size) =
-            (self, self.area.size());
+    fn paint(
+        &self,
+        scenery: &ByAddress<Arc<Scenery>>,
+        raster: &mut Raster,
+        cutouts: &mut Cutouts,
+        part: Rect,
+    ) {
+        let visible = self.area.within(self.clip).within(Rect::SCREEN);
+        let cutout = cutouts.get(Pattern {
+            bitmap: self.bitmap.clone(),
+            scenery: scenery.clone(),
+            colouring: self.colouring.clone(),
+            is_mirrored: self.is_mirrored,
+            size: self.area.size(),
+            window: Rect::sized(visible.start - self.area.start, visible.size()),
+        });
+        let (numbers, room_corner) = &self.behind;
         let masks: Vec<_> =
             scenery.masks.iter().filter(|it| numbers.contains(&it.number)).collect();
-        // Each pixel takes the source's at its own middle.
-        let source = |along: i32, length: i32, source_length: i32| {
-            (i64::from(2 * along + 1) * i64::from(source_length) / i64::from(2 * length)) as usize
-        };
-        let along = |x: i32| if self.is_mirrored { area.end.x - 1 - x } else { x - area.start.x };
-        let columns: Vec<_> =
-            (part.start.x..part.end.x).map(|x| source(along(x), size.x, bitmap.size.x)).collect();
-        let (mut entries, mut shown) = ([None; CLEAR + 1], vec![None; columns.len()]);
+        let mut unhidden = Vec::new();
         for y in part.start.y..part.end.y {
-            let (line, start) = (
-                bitmap.line(source(y - area.start.y, size.y, bitmap.size.y)),
-                Point { y, ..part.start },
-            );
-            for (pixel, &column) in shown.iter_mut().zip(&columns) {
-                let index = line.get(column).copied().flatten();
-                // Clear pixels are looked up too, since a branch on them is often guessed wrong.
-                *pixel = *entries[index.map_or(CLEAR, usize::from)]
-                    .get_or_insert_with(|| index.map(|index| self.entry_of(index, scenery)));
+            let start = Point { y, ..part.start };
+            let (entries, mut is_shown) = cutout.run(start - visible.start, part.size().x as usize);
+            if !masks.is_empty() {
+                is_shown.clone_into(&mut unhidden);
+                masks.iter().for_each(|it| hide(&mut unhidden, &it.stencil, start - *room_corner));
+                is_shown = &unhidden;
             }
-            for mask in &masks {
-                hide(&mut shown, &mask.stencil, start - *room_corner);
-            }
-            raster.lay(start, &shown, self.marking);
+            raster.lay(start, entries, is_shown, self.marking);
         }
     }
 }
 
-/// Takes away those of a run of `pixels` that a stencil covers. The run begins at its `start`.
-fn hide(pixels: &mut [Option<u8>], stencil: &Bitmap, start: Point) {
+/// Takes away those of a run of pixels that a stencil covers. The run begins at its `start`.
+fn hide(is_shown: &mut [bool], stencil: &Bitmap, start: Point) {
     let line = usize::try_from(start.y).map_or(&[][..], |y| stencil.line(y));
     let covers = line.get(start.x.max(0) as usize..).unwrap_or_default();
-    let pixels = pixels.get_mut((-start.x).max(0) as usize..).unwrap_or_default();
-    for (pixel, cover) in pixels.iter_mut().zip(covers) {
-        *pixel = pixel.filter(|_| cover.is_none());
+    let is_shown = is_shown.get_mut((-start.x).max(0) as usize..).unwrap_or_default();
+    for (is_shown, cover) in is_shown.iter_mut().zip(covers) {
+        *is_shown &= cover.is_none();
     }
 }

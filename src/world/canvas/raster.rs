@@ -1,5 +1,7 @@
 //! The pixels of a canvas. Every area and point that it is given lies on the screen.
 
+use std::hint::select_unpredictable;
+use std::iter::zip;
 use std::ops::Range;
 
 use rheum_video::{Frame, Marking};
@@ -37,15 +39,22 @@ impl Raster {
         (self.indices[at], self.markings[at], self.is_clear[at]) = (entry, marking, false);
     }
 
-    /// Plots those of a run of `pixels` that are not clear.
-    pub(super) fn lay(&mut self, start: Point, pixels: &[Option<u8>], marking: Marking) {
+    /// Plots those of a run of `entries` that are shown.
+    pub(super) fn lay(
+        &mut self,
+        start: Point,
+        entries: &[u8],
+        is_shown: &[bool],
+        marking: Marking,
+    ) {
         let at = offset_of(start);
         let places = self.indices[at..].iter_mut().zip(&mut self.markings[at..]);
+        let places = places.zip(&mut self.is_clear[at..]);
         // Every place is written, so that this becomes vector code.
-        for (((index, own), is_clear), pixel) in places.zip(&mut self.is_clear[at..]).zip(pixels) {
-            *index = pixel.unwrap_or(*index);
-            *own = if pixel.is_some() { marking } else { *own };
-            *is_clear &= pixel.is_none();
+        for (((index, own), is_clear), (&entry, &is_shown)) in places.zip(zip(entries, is_shown)) {
+            *index = select_unpredictable(is_shown, entry, *index);
+            *own = select_unpredictable(is_shown, marking, *own);
+            *is_clear &= !is_shown;
         }
     }
 
