@@ -167,7 +167,9 @@ impl Stamp {
             let (entries, mut is_shown) = cutout.run(start - visible.start, part.size().x as usize);
             if !masks.is_empty() {
                 is_shown.clone_into(&mut unhidden);
-                masks.iter().for_each(|it| hide(&mut unhidden, &it.stencil, start - *room_corner));
+                for mask in &masks {
+                    hide(&mut unhidden, &mask.stencil, start - *room_corner);
+                }
                 is_shown = &unhidden;
             }
             raster.lay(start, entries, is_shown, self.marking);
