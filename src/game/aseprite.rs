@@ -1,6 +1,8 @@
 //! Aseprite's files: the visible layers are flattened, and each tag is an animation.
 
 mod screening;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 
@@ -28,8 +30,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Vec<Bitmap>, BTreeMap<Name, Animatio
     let (width, height) = (usize::from(file.size().0), usize::from(file.size().1));
     check_limits(&file)?;
     check_cels(&file)?;
+    let shown = visible_layers(&file);
+    check_layers(&file, &shown)?;
 
-    let layers = visible_layers(&file);
+    let layers = LayerSelection::Mask(shown);
     let flatten = |frame: usize| {
         let mut rgba = vec![0; 4 * width * height];
         file.render_frame(frame, &mut rgba, &layers)?;
@@ -73,13 +77,27 @@ fn check_limits(file: &AsepriteFile) -> Result<()> {
     Ok(())
 }
 
-/// The library would panic on a damaged cel or layer while flattening.
+fn check_layers(file: &AsepriteFile, shown: &[bool]) -> Result<()> {
+    use BlendMode::{Color, Hue, Luminosity, Saturation, SoftLight, Unknown};
+    // The library leaves out a tilemap, and then takes the cels above for those of other layers.
+    ensure!(file.layers().len() == file.file.layers.len(), "a layer is a tilemap");
+    for (layer, is_shown) in file.layers().iter().zip(shown) {
+        // It gives wrong colours for these, or panics.
+        let is_misblended = matches!(
+            layer.blend_mode,
+            Hue | Saturation | Color | Luminosity | SoftLight | Unknown(_)
+        );
+        ensure!(
+            !(*is_shown && is_misblended),
+            "the blend mode of layer {:?} is not supported; merge the layer down, or hide it",
+            layer.name
+        );
+    }
+    Ok(())
+}
+
+/// The library would panic on a damaged cel while flattening.
 fn check_cels(file: &AsepriteFile) -> Result<()> {
-    let is_known = |mode| !matches!(mode, BlendMode::Unknown(_));
-    ensure!(
-        file.layers().iter().all(|it| is_known(it.blend_mode)),
-        "a layer's blend mode is unknown"
-    );
     for (index, image) in file.images.iter().enumerate() {
         let mut rgba = vec![0; 4 * usize::from(image.width) * usize::from(image.height)];
         let is_copied = !image.compressed && file.file.header.color_depth == ColorDepth::Rgba;
@@ -90,20 +108,18 @@ fn check_cels(file: &AsepriteFile) -> Result<()> {
 }
 
 /// A layer in a hidden group is hidden too.
-fn visible_layers(file: &AsepriteFile) -> LayerSelection {
+fn visible_layers(file: &AsepriteFile) -> Vec<bool> {
     let mut hidden_below = None;
     let is_shown = |(layer, level): (&aseprite_loader::loader::Layer, u16)| {
         hidden_below =
             hidden_below.filter(|&group| level > group).or((!layer.visible).then_some(level));
         hidden_below.is_none()
     };
-    LayerSelection::Mask(
-        file.layers()
-            .iter()
-            .zip(file.file.layers.iter().map(|it| it.child_level))
-            .map(is_shown)
-            .collect(),
-    )
+    file.layers()
+        .iter()
+        .zip(file.file.layers.iter().map(|it| it.child_level))
+        .map(is_shown)
+        .collect()
 }
 
 fn animation(

@@ -28,10 +28,10 @@ pub(super) fn screened(file: &[u8]) -> Result<Vec<u8>> {
     let mut frames = copy.get_mut(FILE_HEADER_BYTES..).context(DAMAGED)?;
     let (mut frame_count, mut chunk_count, mut layers) = (0, 0, 0);
     while !frames.is_empty() {
-        let mut chunks;
-        [_, chunks, frames] = split_sized(frames, FRAME_HEADER_BYTES)?;
+        let (frame_header, mut chunks);
+        [frame_header, chunks, frames] = split_sized(frames, FRAME_HEADER_BYTES)?;
         frame_count += 1;
-        while !chunks.is_empty() {
+        for _ in 0..stated_chunks(frame_header) {
             let (header, data);
             [header, data, chunks] = split_sized(chunks, CHUNK_HEADER_BYTES)?;
             chunk_count += 1;
@@ -52,6 +52,14 @@ pub(super) fn screened(file: &[u8]) -> Result<Vec<u8>> {
         );
     }
     Ok(copy)
+}
+
+/// The library reads this many, whatever else the frame holds.
+fn stated_chunks(header: &[u8]) -> u32 {
+    match u32::from_le_bytes([header[12], header[13], header[14], header[15]]) {
+        0 => u16::from_le_bytes([header[6], header[7]]).into(),
+        many => many,
+    }
 }
 
 /// The header and the rest of a frame or a chunk, which begins with its own size; and what follows it.
