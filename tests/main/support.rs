@@ -8,6 +8,10 @@ use rheum_video::Picture;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
+/// The program heeds these, and a test must come out the same whoever runs it.
+const WITHHELD_VARIABLES: [&str; 5] =
+    ["CI", "CLICOLOR_FORCE", "DISPLAY", "WAYLAND_DISPLAY", "XDG_DATA_HOME"];
+
 pub(crate) fn project_path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
 }
@@ -59,7 +63,9 @@ impl Folder {
             program
         });
         command.args(words).current_dir(&self.0).env("ALSA_CONFIG_PATH", self.path("alsa.conf"));
-        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        for variable in WITHHELD_VARIABLES {
+            command.env_remove(variable);
+        }
         command
     }
 
