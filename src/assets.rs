@@ -12,4 +12,4 @@ pub(crate) use art::{Art, Look, Motion, palette_path};
 pub(crate) use exhibit::{Exhibit, choices_of};
 pub(crate) use music::Music;
 pub(crate) use originals::Originals;
-pub(crate) use save::load_save;
+pub(crate) use save::{load_save, read_save};

@@ -11,6 +11,7 @@ mod finding;
 mod floor;
 mod flow;
 mod glyphs;
+mod lua_state;
 mod melody;
 mod reach;
 mod sight;
@@ -52,6 +53,7 @@ pub(crate) fn check(
         reach::check(game, &flow),
         unused::check(&flow, &outline),
         glyphs::check(game, &flow),
+        lua_state::check(&game.program),
         seen?,
         heard,
     ];

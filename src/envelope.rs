@@ -23,7 +23,15 @@ const BEST_RATIO: u64 = 258 * 4;
 
 pub(crate) struct Envelope {
     pub kind: &'static str,
+    /// The one that is written. Every earlier one is read too.
     pub version: u32,
+}
+
+/// What was in an [`Envelope`].
+#[derive(Debug)]
+pub(crate) struct Opened<'a> {
+    pub version: u32,
+    pub parts: Vec<&'a [u8]>,
 }
 
 /// The SHA-256 of some bytes, in hexadecimal.
@@ -118,7 +126,7 @@ impl Envelope {
         file.starts_with(format!("rheum-{} ", self.kind).as_bytes())
     }
 
-    pub(crate) fn open<'a>(&self, file: &'a [u8]) -> Result<Vec<&'a [u8]>> {
+    pub(crate) fn open<'a>(&self, file: &'a [u8]) -> Result<Opened<'a>> {
         let Self { kind, version: ours } = self;
         let Some(rest) = file.strip_prefix(format!("rheum-{kind} ").as_bytes()) else {
             bail!("this is not a rheum {kind} file");
@@ -129,8 +137,8 @@ impl Envelope {
             halves.next().and_then(|digits| str::from_utf8(digits).ok()?.parse::<u32>().ok());
         let (version, rest) = version.zip(halves.next()).with_context(damaged)?;
         ensure!(
-            version == *ours,
-            "this {kind} file has format version {version}, and this rheum reads version {ours}"
+            (1..=*ours).contains(&version),
+            "this {kind} file has format version {version}, and this rheum reads up to version {ours}"
         );
 
         let (checksum, mut body) = rest.split_first_chunk::<32>().with_context(damaged)?;
@@ -144,7 +152,7 @@ impl Envelope {
             ensure!(parts.len() < MAX_PARTS, "a {kind} file may have {MAX_PARTS} parts");
             parts.push(part);
         }
-        Ok(parts)
+        Ok(Opened { version, parts })
     }
 }
 
@@ -157,7 +165,7 @@ mod tests {
     #[test]
     fn any_cut_or_flipped_bit_is_noticed() {
         let file = SAVE.seal(&["one", "", "three"]);
-        assert_eq!(SAVE.open(&file).unwrap(), [&b"one"[..], b"", b"three"]);
+        assert_eq!(SAVE.open(&file).unwrap().parts, [&b"one"[..], b"", b"three"]);
         for at in 0..file.len() {
             let mut flipped = file.clone();
             flipped[at] ^= 1 << (at % 8);
@@ -170,7 +178,7 @@ mod tests {
         let error = SAVE.open(&Envelope { version: 7, ..SAVE }.seal(&[""])).unwrap_err();
         assert_eq!(
             error.to_string(),
-            "this save file has format version 7, and this rheum reads version 1"
+            "this save file has format version 7, and this rheum reads up to version 1"
         );
     }
 

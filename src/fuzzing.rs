@@ -49,10 +49,17 @@ pub static FORMATS: &[Format] = &[
     Format { name: "package", seeds: stored::packages, exercise: stored::package },
     Format { name: "program", seeds: stored::programs, exercise: stored::program },
     Format { name: "save", seeds: stored::saves, exercise: stored::save },
+    Format {
+        name: "save-1",
+        seeds: stored::saves_of_version_1,
+        exercise: stored::save_of_version_1,
+    },
     #[cfg(feature = "lua")]
     Format { name: "lua", seeds: || seeds(&["lua"]), exercise: games::lua },
     #[cfg(feature = "lua")]
     Format { name: "snapshot", seeds: stored::lua::snapshots, exercise: stored::lua::snapshot },
+    #[cfg(feature = "lua")]
+    Format { name: "recovery", seeds: stored::lua::recoveries, exercise: stored::lua::recovery },
 ];
 
 fn seed_folder() -> PathBuf {

@@ -9,31 +9,36 @@ mod film;
 mod floor;
 mod footprint;
 mod geometry;
+mod identity;
 mod languages;
 pub(crate) mod layout;
-mod lua;
+pub(crate) mod lua;
 mod media;
+mod once_choice;
 mod package;
 mod palette;
 pub(crate) mod program;
 mod soundness;
+pub(crate) mod stored;
 mod symbols;
 mod transitions;
 mod value;
 mod walk_box;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 pub(crate) use bitmap::Bitmap;
 pub(crate) use costume::{AUTOMATIC, Animation, Cel, Costume, STAND, TALK, WALK};
 pub(crate) use files::{Decodings, Files};
 pub(crate) use film::{Film, FilmSource};
 pub(crate) use floor::{BoxSet, Floor};
 pub(crate) use geometry::{Facing, Point, Rect};
+pub(crate) use identity::bare_lua;
 pub(crate) use lua::LuaCode;
 pub(crate) use media::{Asset, Audio, Faults, Media, Scenery};
+pub(crate) use once_choice::OnceChoice;
 pub(crate) use palette::RoomPalette;
 pub(crate) use program::{PictureId, Program, RoutineId, TICKS_PER_SECOND, TextId, duration_of};
 pub(crate) use symbols::Symbols;
@@ -41,10 +46,10 @@ pub(crate) use transitions::{ANYTHING, Transitions};
 pub(crate) use value::{Colour, Operator, Value};
 pub(crate) use walk_box::WalkBox;
 
-use crate::envelope::{digest, to_json};
+use crate::envelope::digest;
 use crate::font::Font;
 pub(crate) use crate::name::Name;
-use crate::translation::{self, Code, Language};
+use crate::translation::{Code, Language};
 
 #[derive(Clone)]
 pub(crate) struct Game {
@@ -53,6 +58,8 @@ pub(crate) struct Game {
     /// Two games with the same one play alike, tick for tick.
     pub build: String,
     pub languages: Arc<BTreeMap<Code, Language>>,
+    /// Those in its bytecode, once a save has needed them.
+    pub once_choices: Arc<OnceLock<Vec<OnceChoice>>>,
     files: Arc<Files>,
     scenery: Arc<BTreeMap<Name, Arc<Scenery>>>,
     /// What shows before there is a room.
@@ -63,25 +70,20 @@ pub(crate) struct Game {
 impl Game {
     /// `files` are those that `media` was loaded from. Rooms that cannot be set up go in `faults`.
     pub(crate) fn new(
-        mut program: Program,
+        program: Program,
         media: Media,
         mut files: Files,
         faults: &mut Faults,
     ) -> Result<Self> {
         let (scenery, darkness) = media.scenery(&program, &mut files.footprint, faults);
         files.decodings = Decodings::default();
-        let played = files.contents.iter().filter(|(path, _)| !translation::owns(path));
-        let digests: Vec<_> = played.map(|(_, bytes)| digest(bytes)).collect();
-        // The names of locals have no bearing on play.
-        let symbols = std::mem::take(&mut program.symbols);
-        let build =
-            digest(to_json(&(&program, digests)).context("the game's program is too large")?);
-        program.symbols = symbols;
+        let build = identity::build_digest(&program, &files)?;
         Ok(Self {
             program,
             media: media.into(),
             build,
             languages: Arc::default(),
+            once_choices: Arc::default(),
             files: files.into(),
             scenery: scenery.into(),
             darkness: darkness?.into(),
@@ -91,7 +93,8 @@ impl Game {
 
     /// The same pictures and sounds, with a program whose code alone is different.
     pub(crate) fn with_code(&self, program: Program, source: &str) -> Self {
-        Self { program, build: digest([&self.build, source].concat()), ..self.clone() }
+        let build = digest([&self.build, source].concat());
+        Self { program, build, once_choices: Arc::default(), ..self.clone() }
     }
 
     fn load(program: Program, mut files: Files) -> Result<Self> {

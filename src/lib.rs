@@ -34,6 +34,7 @@ mod project;
 mod script;
 mod session;
 mod solve;
+mod stored;
 mod terminal;
 mod translation;
 mod walk;

@@ -19,6 +19,10 @@ impl Name {
         words.collect::<Vec<_>>().join("-").to_lowercase().as_str().into()
     }
 
+    pub(crate) fn to_shared(&self) -> Arc<str> {
+        self.0.clone()
+    }
+
     pub(crate) fn as_str(&self) -> &str {
         &self.0
     }
@@ -45,6 +49,12 @@ impl PartialOrd for Name {
 impl From<&str> for Name {
     fn from(text: &str) -> Self {
         Self(text.into())
+    }
+}
+
+impl From<Arc<str>> for Name {
+    fn from(text: Arc<str>) -> Self {
+        Self(text)
     }
 }
 

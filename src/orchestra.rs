@@ -257,7 +257,7 @@ mod tests {
         let mut world = speaking(r#"say wren "Hi." with hello"#);
         (0..13).for_each(|_| drop(world.tick(&[])));
         let file = world.save().unwrap();
-        let world = World::load(world.game().clone(), &Save::read(&file).unwrap()).unwrap();
+        let world = World::load(world.game().clone(), &Save::read(&file).unwrap()).unwrap().world;
         let cues = Conductor::default().follow(&world);
         assert!(matches!(cues[..], [Cue::Start { from, .. }] if from == duration_of(12)));
     }

@@ -2,6 +2,7 @@
 
 mod history;
 mod menu;
+mod options;
 mod projector;
 mod shelf;
 
@@ -15,11 +16,11 @@ pub(crate) use shelf::Shelf;
 
 use self::history::History;
 use self::menu::{Menu, Order};
-use self::shelf::Options;
+use self::options::Options;
 use crate::game::{Game, Point};
 use crate::translation::Code;
 use crate::walk::{Beat, Recorder};
-use crate::world::{Canvas, Input, Observer, Output, Reader, Unobserved, World};
+use crate::world::{Canvas, Input, Loaded, Observer, Output, Reader, Unobserved, World};
 
 /// What the player can ask for, by any device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +56,10 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) fn new(world: World, shelf: Shelf) -> Self {
-        let options = shelf.options();
+        let (options, notes) = match shelf.options() {
+            Ok(options) => (options, Vec::new()),
+            Err(error) => (Options::default(), vec![format!("{error:#}")]),
+        };
         Self {
             world,
             shelf,
@@ -70,7 +74,7 @@ impl Session {
             is_paused: false,
             generation: 0,
             has_quit: false,
-            notes: Vec::new(),
+            notes,
             canvas: Canvas::new(),
         }
     }
@@ -194,9 +198,10 @@ impl Session {
         let outcome = match order {
             Order::Resume => Ok(()),
             Order::Save(slot) => self.shelf.save(slot, &self.world),
-            Order::Load(slot) => {
-                self.shelf.load(slot, self.game()).map(|world| self.replace_world(world))
-            }
+            Order::Load(slot) => match self.shelf.load(slot, self.game()) {
+                Ok(loaded) => return self.take_up(loaded),
+                Err(error) => Err(error),
+            },
             Order::Restart => {
                 self.replace_world(World::new(self.game()));
                 Ok(())
@@ -223,6 +228,18 @@ impl Session {
             }
             _ => self.menu = None,
         }
+    }
+
+    /// The menu stays open to tell of whatever the load could not keep.
+    fn take_up(&mut self, Loaded { world, changes }: Loaded) {
+        self.replace_world(world);
+        let changes: Vec<_> = changes.iter().map(ToString::to_string).collect();
+        self.menu.take_if(|_| changes.is_empty());
+        if let Some(menu) = &mut self.menu {
+            let tell = |world: &World| menu.tell_of_changes(&changes, world, self.options);
+            self.world.read_as(&mut self.reader, tell);
+        }
+        self.notes.extend(changes);
     }
 
     fn game(&self) -> Arc<Game> {

@@ -119,7 +119,9 @@ impl Workshop {
     fn reload(&mut self, session: &mut Session) {
         match self.project.build() {
             Ok((game, sources)) => {
-                let is_news = self.fault.is_some() || game.build != self.game.build;
+                let is_news = self.fault.is_some()
+                    || game.build != self.game.build
+                    || !sources.has_same_text_as(&self.sources);
                 self.install(session, (game, sources));
                 if is_news {
                     self.answer("reloaded");
@@ -150,8 +152,8 @@ impl Workshop {
     fn catch_up(&mut self, session: &mut Session) {
         if !Arc::ptr_eq(session.world().game(), &self.game) {
             let game = self.with_running_lines(session.world());
-            let news = session.world_mut().adopt(&game);
-            self.messages.extend(news.into_iter().map(Message::Answer));
+            let changes = session.world_mut().adopt(&game);
+            self.messages.extend(changes.iter().map(|it| Message::Answer(it.to_string())));
         }
         self.debugger.look_afresh(session.world());
     }

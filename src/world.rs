@@ -48,10 +48,9 @@ pub(crate) use plan::Plan;
 pub(crate) use pointer::{Input, step_among};
 pub(crate) use reader::Reader;
 pub(crate) use rehearsal::{Phase, Rehearsal, Showing, reach_of};
-pub(crate) use reload::moved_lines;
-pub(crate) use save::{Heading, Save};
+pub(crate) use reload::{Change, moved_lines};
+pub(crate) use save::{Header, Loaded, Save};
 pub(crate) use sentence::{Outcome, Sentence};
-use serde::{Deserialize, Serialize};
 pub(crate) use sound::Playing;
 pub(crate) use speech::TextSpeed;
 pub(crate) use story::Story;
@@ -71,9 +70,8 @@ pub(crate) struct World {
     story: Story,
     live: Live,
     lua: lua::State,
-    /// The last point at which the player had control and nothing was half done.
-    /// `None` until there has been one.
-    checkpoint: Option<save::Progress>,
+    /// `None` until there has been one, and in a game with no Lua.
+    checkpoint: Option<save::Checkpoint>,
     output: Output,
     witness: Option<Witness>,
     /// Blank during every tick.
@@ -82,8 +80,8 @@ pub(crate) struct World {
     halted_at: Option<usize>,
 }
 
-/// What is under way. It makes sense only with the very build that it came from.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// What is under way. Its tasks are at offsets in the code of one build.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 struct Live {
     tick: u64,
     last_serial: Serial,
@@ -98,7 +96,6 @@ struct Live {
     speeches: Vec<speech::Speech>,
     text_speed: TextSpeed,
     sounds: Vec<Playing>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     screening: Option<film::Screening>,
     fading: rooms::Fading,
     shakes_until_tick: u64,
@@ -106,9 +103,7 @@ struct Live {
 }
 
 /// Tells one task, line of speech or playing of a sound from every other.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub(crate) struct Serial(pub u64);
 
 impl Live {
@@ -167,12 +162,7 @@ impl World {
 
     fn with_story(story: Story, game: Arc<Game>) -> Self {
         Self {
-            lua: game
-                .program
-                .lua
-                .as_ref()
-                .map(|_| lua::State::of(&game.program))
-                .unwrap_or_default(),
+            lua: lua::State::of(&game.program),
             game,
             story,
             live: Live::default(),
@@ -223,7 +213,10 @@ impl World {
 
     fn step(&mut self, observer: &mut dyn Observer) {
         if !self.is_halted() {
-            self.keep_checkpoint();
+            self.count_idle_ticks(1);
+            if self.is_settled() {
+                self.take_checkpoint();
+            }
             self.live.tick += 1;
             self.move_actors();
             self.finish_errand();

@@ -34,6 +34,7 @@ pub(crate) enum Fault {
     VanishingObject,
     VanishingText,
     LostMelody,
+    UnsavedState,
 }
 
 impl Fault {

@@ -12,11 +12,11 @@ use crate::envelope::{Allowance, Envelope};
 use crate::game::Game;
 use crate::world::{Save, World};
 
-const BUILT: Envelope = Envelope { kind: "game", version: 1 };
-const SAVED: Envelope = Envelope { kind: "save", version: 1 };
+const BUILT: Envelope = Envelope { kind: "game", version: 2 };
+const SAVED: Envelope = Envelope { kind: "save", version: 2 };
 
 fn parts_of(envelope: &Envelope, file: &[u8]) -> Vec<Vec<u8>> {
-    let parts = envelope.open(file).unwrap();
+    let parts = envelope.open(file).unwrap().parts;
     parts.iter().map(|part| Allowance::of(64).unpack(part).unwrap()).collect()
 }
 
@@ -44,7 +44,7 @@ pub(super) fn package(body: &[u8]) -> Result<()> {
 
 /// A built game's program, as JSON.
 pub(super) fn programs() -> Vec<Vec<u8>> {
-    vec![serde_json::to_vec(&GAME.program).unwrap()]
+    vec![parts_of(&BUILT, &GAME.package(&[]).unwrap().bytes).swap_remove(1)]
 }
 
 pub(super) fn program(json: &[u8]) -> Result<()> {
@@ -66,23 +66,34 @@ fn saves_of(game: &Arc<Game>) -> [Vec<Vec<u8>>; INPUTS.len()] {
     })
 }
 
-/// Each has a line of JSON for each part. Without the last, the story layer is used.
+/// Each has a line of JSON for each part. Every other one claims to be from another build.
 pub(super) fn saves() -> Vec<Vec<u8>> {
-    let saves = saves_of(&GAME);
-    let exact = saves.iter().map(|parts| [&parts[0], &b"null"[..], &parts[2]].join(&b'\n'));
-    let by_story =
-        saves.iter().step_by(3).map(|parts| [&parts[0], &parts[1], &b""[..]].join(&b'\n'));
-    exact.chain(by_story).collect()
+    let saves = saves_of(&GAME).map(|parts| String::from_utf8(parts.join(&b'\n')).unwrap());
+    let edited = saves.iter().step_by(2).map(|save| save.replace(&GAME.build, "another"));
+    saves.iter().cloned().chain(edited).map(String::into_bytes).collect()
 }
 
 pub(super) fn save(lines: &[u8]) -> Result<()> {
-    let file = sealed(&SAVED, &lines.splitn(3, |&byte| byte == b'\n').collect::<Vec<_>>());
-    play(World::load(GAME.clone(), &Save::read(&file)?)?, lines)
+    load(&SAVED, lines)
+}
+
+/// The same in format version 1, which has a checkpoint before the state and no excerpt after it.
+pub(super) fn saves_of_version_1() -> Vec<Vec<u8>> {
+    saves_of(&GAME).iter().map(|parts| [&parts[0], &b"null"[..], &parts[1]].join(&b'\n')).collect()
+}
+
+pub(super) fn save_of_version_1(lines: &[u8]) -> Result<()> {
+    load(&Envelope { version: 1, ..SAVED }, lines)
+}
+
+fn load(envelope: &Envelope, lines: &[u8]) -> Result<()> {
+    let file = sealed(envelope, &lines.splitn(3, |&byte| byte == b'\n').collect::<Vec<_>>());
+    play(World::load(GAME.clone(), &Save::read(&file)?)?.world, lines)
 }
 
 #[cfg(feature = "lua")]
 pub(super) mod lua {
-    //! The runtime's snapshot in a save, without the CRC-32 that ends it.
+    //! The runtime's snapshot in a save, without the CRC-32 that ends it; and what stands in for one.
 
     use std::sync::LazyLock;
 
@@ -95,15 +106,26 @@ pub(super) mod lua {
     static PARTS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| saves_of(&GAME)[2].clone());
 
     pub(in crate::fuzzing) fn snapshots() -> Vec<Vec<u8>> {
-        vec![PARTS[3][..PARTS[3].len() - 4].to_vec()]
+        vec![PARTS[4][..PARTS[4].len() - 4].to_vec()]
     }
 
     pub(in crate::fuzzing) fn snapshot(body: &[u8]) -> Result<()> {
         let mut parts = PARTS.clone();
-        // With no story layer, a snapshot that is refused gives a new game.
-        (parts[1], parts[3]) = (b"null".into(), [body, &crc(body).to_le_bytes()].concat());
-        let world = World::load(GAME.clone(), &Save::read(&sealed(&SAVED, &parts))?)?;
-        anyhow::ensure!(world.ticks_played() > 0, "the snapshot is refused");
-        play(world, body)
+        parts[4] = [body, &crc(body).to_le_bytes()].concat();
+        let loaded = World::load(GAME.clone(), &Save::read(&sealed(&SAVED, &parts))?)?;
+        anyhow::ensure!(loaded.changes.is_empty(), "the snapshot is refused");
+        play(loaded.world, body)
+    }
+
+    pub(in crate::fuzzing) fn recoveries() -> Vec<Vec<u8>> {
+        let with_fields = br#"{"fields":{"tables":[[[{"text":"a"},{"table":2}]],
+            [[{"integer":1},{"float":"0x1p-1"}],[{"bytes":[255]},{"table":2}]]]}}"#;
+        vec![PARTS[3].clone(), with_fields.into()]
+    }
+
+    pub(in crate::fuzzing) fn recovery(json: &[u8]) -> Result<()> {
+        let mut parts = PARTS.clone();
+        (parts[3], parts[4]) = (json.into(), Vec::new());
+        play(World::load(GAME.clone(), &Save::read(&sealed(&SAVED, &parts))?)?.world, json)
     }
 }

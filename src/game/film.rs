@@ -5,7 +5,6 @@ use std::ops::{Range, RangeInclusive};
 
 use anyhow::{Result, ensure};
 use rheum_video::{Palette, Print, Rgb, Scene};
-use serde::{Deserialize, Serialize};
 
 use super::{Colour, Name};
 
@@ -15,8 +14,7 @@ const CONTRAST_WEIGHT: u64 = 1000;
 /// And any other colour that the source names, as this many.
 const LETTERING_WEIGHT: u64 = 100;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct FilmSource {
     pub path: String,
     pub sound: Option<Name>,

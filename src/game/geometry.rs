@@ -4,12 +4,8 @@ use std::fmt;
 use std::ops::{Add, Sub};
 
 use rheum_video::Frame;
-use serde::{Deserialize, Serialize};
 
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-#[serde(from = "[i32; 2]", into = "[i32; 2]")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Point {
     pub x: i32,
     pub y: i32,
@@ -84,7 +80,7 @@ impl fmt::Display for Point {
 }
 
 /// The pixels from `start` up to, but not including, `end`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Rect {
     pub start: Point,
     pub end: Point,
@@ -182,14 +178,11 @@ impl Rect {
     PartialEq,
     Eq,
     Hash,
-    Serialize,
-    Deserialize,
     strum::Display,
     strum::EnumString,
     strum::VariantNames,
 )]
 #[strum(serialize_all = "lowercase")]
-#[serde(rename_all = "lowercase")]
 pub(crate) enum Facing {
     #[default]
     Front,

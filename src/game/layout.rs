@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 
 use rheum_video::Rgbi;
-use serde::{Deserialize, Serialize};
 
 use super::{Colour, Name, PictureId, Point, Rect, TextId};
 
 /// One layout of the screen. The default is all room, with nothing to click.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Interface {
     /// Where the room shows.
     pub view: Rect,
@@ -45,7 +43,7 @@ impl Default for Interface {
     }
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Colours {
     pub paper: Colour,
     pub text: Colour,
@@ -63,14 +61,14 @@ impl Default for Colours {
 }
 
 /// The verb that a click stands for when none has been chosen.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct ClickVerb {
     /// Whether a thing's own default verb comes first.
     pub prefers_default: bool,
     pub verb: Option<Name>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Inventory {
     pub area: Rect,
     pub columns: u8,
@@ -89,7 +87,7 @@ impl Inventory {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Button {
     pub area: Rect,
     pub action: ButtonAction,
@@ -98,8 +96,7 @@ pub(crate) struct Button {
     pub key: Option<char>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum ButtonAction {
     Verb(Name),
     Script(Name),
@@ -108,15 +105,14 @@ pub(crate) enum ButtonAction {
     Menu,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Cursor {
     pub picture: Option<PictureId>,
     /// The pixel that points. The default is the middle.
     pub hot_spot: Option<Point>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct MenuStyle {
     pub font: Option<Name>,
     pub colours: Colours,
@@ -125,20 +121,9 @@ pub(crate) struct MenuStyle {
 
 /// Everything that the menu can say.
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    strum::EnumString,
-    strum::VariantNames,
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::EnumString, strum::VariantNames,
 )]
 #[strum(serialize_all = "kebab-case")]
-#[serde(rename_all = "kebab-case")]
 pub(crate) enum MenuWord {
     Paused,
     Resume,

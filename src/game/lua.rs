@@ -1,14 +1,17 @@
 //! A game's Lua, as the program keeps it.
 
+pub(crate) mod choices;
+mod literal;
+pub(crate) mod structure;
+pub(crate) mod tokens;
+
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
+use self::tokens::{Token, tokens};
 use super::{Name, Program, RoutineId};
 
 /// It is kept as source, so that a built game outlives any version of the runtime.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct LuaCode {
     pub files: BTreeMap<String, String>,
     /// The files that the engine runs: `_system.lua`, and then any patches.
@@ -32,11 +35,18 @@ impl Program {
         self.lua.as_ref().is_some_and(|lua| lua.functions.contains_key(&routine))
     }
 
-    pub(crate) fn lua_source_of(&self, routine: RoutineId) -> Option<Vec<&str>> {
-        let lua = self.lua.as_ref()?;
+    /// The tokens of the Lua function that a routine stands for.
+    pub(crate) fn lua_function(&self, routine: RoutineId) -> Option<Vec<Token<'_>>> {
+        let (lua, stub) = (self.lua.as_ref()?, self.routine(routine)?);
         let &[first, last] = lua.functions.get(&routine)?;
-        let lines = lua.files.get(&self.routine(routine)?.file)?.lines();
-        Some(lines.take(last as usize).skip(first.saturating_sub(1) as usize).collect())
+        let all = tokens(lua.files.get(&stub.file)?).skip_while(|&(line, _)| line < first);
+        let on_its_lines: Vec<_> = all.take_while(|it| it.0 <= last).map(|it| it.1).collect();
+        // Several functions may begin on one line.
+        let name = stub.title.strip_prefix("function ").unwrap_or_default();
+        let named = [Token::Word("function"), Token::Word(name)];
+        let start = (on_its_lines.windows(2).position(|pair| pair == named))
+            .or_else(|| on_its_lines.iter().position(|&token| token == named[0]))?;
+        Some(structure::group(&on_its_lines[start..]).to_vec())
     }
 
     /// Each line that may hold a statement, with the routine whose body it is in.

@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Files, Game, Program};
+use super::{Files, Game, Program, stored};
 use crate::envelope::{Allowance, Envelope, digest, pack, to_json, unpack_json};
+use crate::stored::StoredForm;
 
-const ENVELOPE: Envelope = Envelope { kind: "game", version: 1 };
+const ENVELOPE: Envelope = Envelope { kind: "game", version: 2 };
 const MAX_UNPACKED_MEGABYTES: u64 = 1024;
 
 type Index = Vec<(String, String)>;
@@ -22,7 +23,7 @@ struct Parts<'a> {
 }
 
 fn parts(file: &[u8]) -> Result<Parts<'_>> {
-    let mut parts = ENVELOPE.open(file)?.into_iter();
+    let mut parts = ENVELOPE.open(file)?.parts.into_iter();
     let (index, program) = parts.next().zip(parts.next()).context("it holds no program")?;
     let index: Index = unpack_json(index).context("its list of files cannot be read")?;
     ensure!(index.len() == parts.len(), "it does not hold the files that it lists");
@@ -49,7 +50,8 @@ impl Game {
         let index: Index =
             self.files.contents.iter().map(|(path, bytes)| (path.clone(), digest(bytes))).collect();
 
-        let mut parts = vec![pack(&to_json(&index)?)?, pack(&to_json(&self.program)?)?];
+        let program = stored::Program::store(&self.program);
+        let mut parts = vec![pack(&to_json(&index)?)?, pack(&to_json(&program)?)?];
         let mut packed = Vec::new();
         for ((path, digest), bytes) in index.into_iter().zip(self.files.contents.values()) {
             if let Some(part) = earlier.get(&digest) {
@@ -64,7 +66,9 @@ impl Game {
 
     pub(crate) fn from_package(file: &[u8]) -> Result<Self> {
         let Parts { index, program, files } = parts(file)?;
-        let program: Program = unpack_json(program).context("its program cannot be read")?;
+        let program: stored::Program =
+            unpack_json(program).context("its program cannot be read")?;
+        let program: Program = program.restore();
         program.ensure_sound().context("its program is damaged")?;
         let mut allowance = Allowance::of(MAX_UNPACKED_MEGABYTES);
         let unpacked = index

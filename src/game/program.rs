@@ -1,9 +1,6 @@
-//! A compiled game, apart from its pictures and sounds. It is stored as JSON, so a field that is
-//! added must have a default.
+//! A compiled game, apart from its pictures and sounds.
 
 use std::collections::{BTreeMap, BTreeSet};
-
-use serde::{Deserialize, Serialize};
 
 use super::layout::{Cursor, Interface, MenuStyle};
 use super::{Colour, Facing, Name, Point, Rect, Value, WalkBox};
@@ -16,19 +13,18 @@ pub(crate) fn duration_of(ticks: u64) -> std::time::Duration {
 }
 
 /// A place in [`Program::routines`].
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct RoutineId(pub u16);
 
 /// A place in [`Program::texts`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct TextId(pub u16);
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
     pub title: String,
+    /// What tells its saves from another game's. With none, the title does.
+    pub id: Option<String>,
     pub seed: i32,
     pub player: Option<Name>,
     pub first_room: Option<Name>,
@@ -37,7 +33,6 @@ pub(crate) struct Program {
 
     pub variables: BTreeMap<Name, Value>,
     /// The code has their values in it. These are for code that is compiled later.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub constants: BTreeMap<Name, Value>,
     pub scripts: BTreeMap<Name, Script>,
     pub rooms: BTreeMap<Name, Room>,
@@ -47,7 +42,6 @@ pub(crate) struct Program {
     pub fonts: BTreeMap<Name, FontSource>,
     pub cursors: BTreeMap<Name, Cursor>,
     pub sounds: BTreeMap<Name, Sound>,
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub films: BTreeMap<Name, super::FilmSource>,
     pub interfaces: BTreeMap<Name, Interface>,
     pub pictures: Vec<PictureSource>,
@@ -55,10 +49,8 @@ pub(crate) struct Program {
     /// What all the costumes offer, without their facings.
     pub animations: BTreeSet<Name>,
 
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub lua: Option<super::LuaCode>,
     pub routines: Vec<Routine>,
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub symbols: BTreeMap<RoutineId, super::Symbols>,
     /// The bytecode refers to names, actors and texts by their places in these three.
     pub names: Vec<Name>,
@@ -82,7 +74,7 @@ impl Program {
 }
 
 /// A string that the player sees.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Text {
     /// The name of the declaration that holds it, and a digest of its words. It is the same
     /// wherever these move to in the source.
@@ -92,7 +84,7 @@ pub(crate) struct Text {
 }
 
 /// Some bytecode: a script, or the body of a handler.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Routine {
     pub title: String,
     pub file: String,
@@ -110,7 +102,7 @@ impl Routine {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Script {
     pub routine: RoutineId,
     pub parameters: u8,
@@ -124,14 +116,13 @@ pub(crate) struct Script {
     Debug,
     PartialEq,
     Eq,
-    Serialize,
-    Deserialize,
+    serde::Deserialize,
     strum::Display,
     strum::EnumString,
     strum::VariantNames,
 )]
+#[serde(from = "super::stored::Event")]
 #[strum(serialize_all = "lowercase")]
-#[serde(rename_all = "lowercase")]
 pub(crate) enum Event {
     Start,
     Load,
@@ -156,7 +147,7 @@ impl Event {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Listener {
     pub event: Event,
     /// The only room in which it listens.
@@ -164,8 +155,7 @@ pub(crate) struct Listener {
     pub routine: RoutineId,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum PictureSource {
     File {
         path: String,
@@ -177,19 +167,17 @@ pub(crate) enum PictureSource {
 }
 
 /// What is transparent in a picture, beside what its file says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Clear {
     Index(u8),
     Colour(Colour),
 }
 
 /// A place in [`Program::pictures`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PictureId(pub u16);
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Room {
     pub background: Option<PictureId>,
     pub z_planes: BTreeMap<u8, ZPlane>,
@@ -198,7 +186,7 @@ pub(crate) struct Room {
     pub interface: Option<Name>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct ZPlane {
     pub mask: PictureId,
     /// It hides whoever stands above this line. The default is the mask's lowest.
@@ -206,7 +194,7 @@ pub(crate) struct ZPlane {
 }
 
 /// Entries of the background's palette whose colours go round.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Cycle {
     pub name: Name,
     pub first: u8,
@@ -216,8 +204,7 @@ pub(crate) struct Cycle {
 }
 
 /// An actor or an object. Only an actor walks.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a word that the author may write")]
 pub(crate) struct Thing {
     pub is_actor: bool,
@@ -249,18 +236,16 @@ pub(crate) struct Thing {
     pub handlers: Vec<Handler>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Looks {
     pub picture: Option<PictureId>,
     pub icon: Option<PictureId>,
     /// The top left of a state's picture, if it has a place of its own.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub corner: Option<Point>,
 }
 
 /// What a thing does for a verb. Its routine is given the thing, the other thing and the verb.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Handler {
     /// `None` is any verb.
     pub verb: Option<Name>,
@@ -268,16 +253,14 @@ pub(crate) struct Handler {
     pub routine: RoutineId,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Partner {
     Alone,
     Named(Name),
     Anything,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Verb {
     pub label: TextId,
     /// The word before a second thing, if it can take one.
@@ -289,33 +272,30 @@ pub(crate) struct Verb {
     pub fallback: Option<RoutineId>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct CostumeSource {
     pub frames: Option<FrameSource>,
     /// The pixel of a frame that stands on the floor. The default is the middle of the lowest line.
     pub feet: Option<Point>,
     pub animations: BTreeMap<Name, AnimationSource>,
     pub cues: Vec<Cue>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub transitions: Vec<Transition>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Debug)]
 pub(crate) enum FrameSource {
     Aseprite(String),
     Sheet { picture: PictureId, cell: Point },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct AnimationSource {
     pub frames: Vec<u16>,
     pub ticks_per_frame: u16,
 }
 
 /// Code that runs, and is given the wearer, when an animation comes to one of some frames.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Cue {
     pub animation: Name,
     /// Counted from 1 within the animation.
@@ -324,7 +304,7 @@ pub(crate) struct Cue {
 }
 
 /// How one animation leads into another.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Transition {
     pub from: Name,
     pub to: Name,
@@ -333,14 +313,13 @@ pub(crate) struct Transition {
     pub through: Option<Name>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Debug)]
 pub(crate) enum FontSource {
     File(String),
     Sheet { picture: PictureId, cell: Point, characters: String, is_proportional: bool },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Sound {
     pub path: String,
     /// Its claim on voices when it is played as an effect. Music has 0.

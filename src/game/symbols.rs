@@ -1,10 +1,8 @@
 //! What a debugger needs to know of a routine, and playing does not.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Name, Program, RoutineId};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Symbols {
     /// In order, the offset of the first statement on each line.
     pub stops: Vec<u16>,

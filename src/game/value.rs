@@ -5,13 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use rheum_video::Rgb;
-use serde::{Deserialize, Serialize};
 
 use super::{Name, Point};
 
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Colour(pub [u8; 3]);
 
 impl Colour {
@@ -34,8 +31,8 @@ impl From<Rgb> for Colour {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(from = "super::stored::Value", into = "super::stored::Value")]
 pub(crate) enum Value {
     #[default]
     Nothing,

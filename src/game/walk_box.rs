@@ -5,13 +5,10 @@
 
 use std::ops::RangeInclusive;
 
-use serde::{Deserialize, Serialize};
-
 use super::geometry::divide_rounding;
 use super::{Name, Point, Rect};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct WalkBox {
     pub name: Name,
     /// In order, either way round.

@@ -147,6 +147,17 @@ fn like<T: Clone>(
     })
 }
 
+fn game_id(arguments: &mut Arguments) -> Checked<String> {
+    let (span, id) = (arguments.span(), arguments.text()?);
+    if Name::from_label(&id).as_str().is_empty() {
+        return Err(Diagnostic::new(
+            span,
+            "an id needs a letter or a digit, to name its saves' folder",
+        ));
+    }
+    Ok(id)
+}
+
 /// Refuses a name that a script could never refer to.
 pub(super) fn check_name(word: &Word) -> Checked<()> {
     let is_query =
@@ -307,7 +318,11 @@ impl<'a, 'e> Declarer<'a, 'e> {
                         Some(this.reference(arguments, Kind::Interface)?);
                 }
                 "seed" => this.out.program.seed = arguments.number(i32::MIN..=i32::MAX)?,
-                _ => return Err(unknown_property(entry, &["player", "room", "interface", "seed"])),
+                "id" => this.out.program.id = Some(game_id(arguments)?),
+                _ => {
+                    let known = ["id", "player", "room", "interface", "seed"];
+                    return Err(unknown_property(entry, &known));
+                }
             }
             Ok(())
         });

@@ -2,17 +2,16 @@
 //! they declare gets a routine, by which the engine and the other language know it.
 
 mod definitions;
-pub(super) mod words;
 
 use anyhow::Result;
 pub(crate) use definitions::definitions;
 
-use self::words::{Token, tokens};
 use super::declare::{Declared, MAX_PLACES, NamedValue, check_name};
 use super::diagnostic::{Checked, Diagnostic};
 use super::line::Extension;
 use super::source::{FileId, Sources, Span};
 use super::syntax::{KEYWORDS, Word};
+use crate::game::lua::tokens::{Token, tokens, with_calls_bracketed};
 use crate::game::program::{Handler, Listener, Partner, Routine, Script, Text};
 use crate::game::{LuaCode, Name, Program, RoutineId, TextId};
 use crate::world::bytecode::Instruction;
@@ -31,16 +30,14 @@ const HANDLER_VALUES: u8 = 3;
 pub(super) fn link(declared: &mut Declared, sources: &Sources, entry: FileId) -> Checked<()> {
     let code = declared.program.lua.get_or_insert_default();
     let files = sources.files.iter().filter(|file| file.is_lua());
-    code.files
-        .extend(files.map(|file| (file.path.clone(), words::with_calls_bracketed(&file.text))));
+    code.files.extend(files.map(|file| (file.path.clone(), with_calls_bracketed(&file.text))));
     code.entries.push(sources.file(entry).path.clone());
     let commands = Command::all().filter(|it| !it.is_internal()).map(Command::name);
     code.reserved =
         KEYWORDS.into_iter().chain(commands).chain(["second"]).map(Name::from).collect();
 
     // As in the other language, a colour that the source names has a place in every palette.
-    let texts =
-        code.files.values().flat_map(|text| tokens(text)).filter_map(|(_, it)| it.as_text());
+    let texts = code.files.values().flat_map(|text| tokens(text)).filter_map(|(_, it)| it.text());
     let colours: Vec<_> = texts
         .filter_map(|text| crate::game::Colour::from_digits(text.strip_prefix('#')?))
         .collect();
@@ -191,15 +188,16 @@ pub(crate) fn idle_files(sources: &Sources) -> Vec<&str> {
     let mut idle: Vec<_> = sources.files.iter().filter(|file| file.is_lua()).collect();
     let mut named = vec![SYSTEM_FILE.to_owned()];
     while let Some(place) = idle.iter().position(|file| named.contains(&file.path)) {
-        let text = words::with_calls_bracketed(&idle.remove(place).text);
+        let text = with_calls_bracketed(&idle.remove(place).text);
         let code: Vec<_> = tokens(&text).map(|(_, token)| token).collect();
         for at in 0..code.len() {
             let [Token::Word("require" | "dofile"), arguments @ ..] = &code[at..] else { continue };
             let [Token::Symbol("("), Token::Text(name), Token::Symbol(")"), ..] = arguments else {
                 return Vec::new();
             };
+            let name = name.value();
             let stem = name.trim_end_matches(".lua").replace('.', "/");
-            named.extend([(*name).into(), format!("{stem}.lua"), format!("{stem}/init.lua")]);
+            named.extend([name, format!("{stem}.lua"), format!("{stem}/init.lua")]);
         }
     }
     idle.into_iter().map(|file| file.path.as_str()).collect()
@@ -224,10 +222,5 @@ pub(crate) fn looks_like_lua(text: &str) -> bool {
 
 /// Whether a block of Lua is still open.
 pub(crate) fn is_unfinished_lua(text: &str) -> bool {
-    let depth = |(_, token)| match token {
-        Token::Word("function" | "do" | "if" | "repeat") | Token::Symbol("(" | "{" | "[") => 1,
-        Token::Word("end" | "until") | Token::Symbol(")" | "}" | "]") => -1,
-        _ => 0,
-    };
-    tokens(text).map(depth).sum::<i32>() > 0
+    tokens(text).map(|(_, token)| token.nesting()).sum::<i32>() > 0
 }

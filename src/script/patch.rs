@@ -16,12 +16,12 @@ pub(crate) fn patch(game: &Game, sources: &mut Sources, path: &Path) -> Result<G
     let file = FileId(sources.files.len() - 1);
     sources.files[file.0].is_patch = true;
     if !sources.file(file).is_lua() {
-        return Ok(lay_over(game, sources, file)?);
+        return lay_over(game, sources, file)?.identified();
     }
     let mut declared = declare::Declared::resuming(game.program.clone());
     lua::link(&mut declared, sources, file)
         .map_err(|error| SourceErrors::new(vec![error], sources))?;
-    Ok(game.with_code(declared.program, &sources.file(file).text))
+    game.with_code(declared.program, &sources.file(file).text).identified()
 }
 
 pub(super) fn lay_over(game: &Game, sources: &Sources, file: FileId) -> Result<Game, SourceErrors> {

@@ -67,6 +67,11 @@ pub(crate) struct Sources {
 }
 
 impl Sources {
+    pub(crate) fn has_same_text_as(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|it| it.files.iter().map(|it| (&it.path, &it.text)));
+        ours.eq(theirs)
+    }
+
     /// The path within the game, and the bytes, of each source file in a folder.
     pub(super) fn files_in(folder: &Path) -> Result<Vec<(String, Vec<u8>)>> {
         let read = |path: PathBuf| {

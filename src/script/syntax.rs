@@ -138,11 +138,11 @@ impl Choice {
     /// rearranged. `owner` is the declaration that holds it.
     pub(super) fn once_id(&self, owner: &Name, sources: &Sources) -> Option<Name> {
         let words = match &self.text.kind {
-            ExpressionKind::Literal(Value::Text(words)) => words,
-            ExpressionKind::Template(words, _) => words.as_str(),
-            _ => sources.text(self.text.span),
+            ExpressionKind::Literal(Value::Text(words)) => words.to_string(),
+            ExpressionKind::Template(words, _) => words.clone(),
+            _ => sources.text(self.text.span).split_whitespace().collect::<Vec<_>>().join(" "),
         };
-        self.is_once.then(|| text_id(owner, words).as_str().into())
+        self.is_once.then(|| text_id(owner, &words).as_str().into())
     }
 }
 

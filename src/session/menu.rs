@@ -2,7 +2,8 @@
 
 use rheum_video::{Fade, Marking};
 
-use super::shelf::{Options, Slot};
+use super::options::Options;
+use super::shelf::Slot;
 use crate::game::layout::MenuWord;
 use crate::game::{Facing, Point, Rect, TICKS_PER_SECOND};
 use crate::translation::Role;
@@ -12,6 +13,7 @@ const WIDTH: i32 = 220;
 const PADDING: i32 = 6;
 /// With its heading, the longest page has eleven rows.
 const TALLEST_ROW: i32 = 17;
+const CHANGE_LINES: usize = 9;
 
 /// What the menu asks of the session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +33,8 @@ enum Page {
     Load,
     /// Before something that loses progress or an earlier save.
     Confirm(Order),
+    /// What a load has changed, from this line on.
+    Changes(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +51,8 @@ pub(super) struct Menu {
     pointer: Point,
     slots: Vec<Slot>,
     has_failed: bool,
+    /// The lines of [`Page::Changes`].
+    changes: Vec<String>,
 }
 
 fn word(world: &World, which: MenuWord) -> String {
@@ -73,8 +79,8 @@ fn layout(world: &World, count: usize) -> (Rect, impl Iterator<Item = Rect>) {
 
 impl Menu {
     pub(super) fn new(world: &World, options: Options, slots: Vec<Slot>) -> Self {
-        let mut menu =
-            Self { page: Page::First, pointer: Point::default(), slots, has_failed: false };
+        let (pointer, changes) = Default::default();
+        let mut menu = Self { page: Page::First, pointer, slots, has_failed: false, changes };
         menu.go_back(world, options);
         menu
     }
@@ -89,6 +95,16 @@ impl Menu {
 
     pub(super) fn report_failure(&mut self) {
         self.has_failed = true;
+    }
+
+    pub(super) fn tell_of_changes(&mut self, changes: &[String], world: &World, options: Options) {
+        let font = world.font_for(world.game().program.menu.font.as_ref());
+        let sentences = changes.iter().map(|change| format!("{change}.").replace('`', "'"));
+        let wrapped = |text: String| {
+            font.wrap(&text, WIDTH - 4 * PADDING).into_iter().map(String::from).collect::<Vec<_>>()
+        };
+        self.changes = sentences.flat_map(wrapped).collect();
+        self.open(Page::Changes(0), world, options);
     }
 
     fn open(&mut self, page: Page, world: &World, options: Options) {
@@ -113,6 +129,16 @@ impl Menu {
                     slots.chain([back]).collect(),
                 )
             }
+            Page::Changes(first) => {
+                let (shown, next) = (self.changes.iter().skip(first), first + CHANGE_LINES);
+                let lines = shown.take(CHANGE_LINES).map(|line| (line.clone(), Choice::None));
+                let onward = if next < self.changes.len() {
+                    ("→".into(), Choice::Open(Page::Changes(next)))
+                } else {
+                    plain(MenuWord::Resume, Choice::Give(Order::Resume))
+                };
+                (Some(MenuWord::Load), lines.chain([onward]).collect())
+            }
             Page::Confirm(order) => {
                 let verb = match order {
                     Order::Save(_) => MenuWord::Save,
@@ -135,10 +161,10 @@ impl Menu {
         let text = match slot {
             Slot::Empty => word(world, MenuWord::Empty),
             Slot::Unreadable => word(world, MenuWord::Unreadable),
-            Slot::Used(heading) => {
+            Slot::Used(header) => {
                 let (room, seconds) = (
-                    heading.room.clone().unwrap_or_default(),
-                    heading.ticks_played / TICKS_PER_SECOND as u64,
+                    header.room.clone().unwrap_or_default(),
+                    header.ticks_played / TICKS_PER_SECOND as u64,
                 );
                 let room = world.translate(&room.as_str().replace('-', " "), &Role::Menu);
                 format!("{room}, {}:{:02}", seconds / 60, seconds % 60)

@@ -66,7 +66,7 @@ fn play(start_count: usize, ticks_from_each: usize, ticks_between_frames: usize)
             }
         }
         let (world, file) = (&session.world, session.world.save().unwrap());
-        let loaded = World::load(world.game().clone(), &Save::read(&file).unwrap()).unwrap();
+        let loaded = World::load(world.game().clone(), &Save::read(&file).unwrap()).unwrap().world;
         assert!(loaded.is_in_step_with(world), "start {start}");
     }
 }

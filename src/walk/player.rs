@@ -117,7 +117,7 @@ impl Player {
             Action::Start => self.replace_world(World::new(game)),
             Action::Load(slot) => {
                 let save = self.saves.get(slot).context("no earlier step saves this")?;
-                self.replace_world(World::load(game, &Save::read(save)?)?);
+                self.replace_world(World::load(game, &Save::read(save)?)?.world);
             }
             Action::LoadFile(path) => self.replace_world(load_save(path, game)?),
             Action::Sentence { verb, first, second } => {

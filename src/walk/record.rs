@@ -183,7 +183,7 @@ mod tests {
             if tick == 2000 {
                 save = world.save().unwrap();
             } else if tick == 2500 {
-                world = World::load(game.clone(), &Save::read(&save).unwrap()).unwrap();
+                world = World::load(game.clone(), &Save::read(&save).unwrap()).unwrap().world;
                 recorder.take_up(&world).unwrap();
             }
         }

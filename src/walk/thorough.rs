@@ -1,13 +1,15 @@
 //! Plays a tape again with all the saving, loading and skipping that a player might put in.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use rayon::prelude::*;
 
 use super::tape::{Beat, Cued};
-use crate::world::{Input, MOST_SKIPPED_TICKS, Save, Story, World};
+use crate::world::{Input, Loaded, MOST_SKIPPED_TICKS, Save, Story, World};
 
 /// The share of the reloading that one thread takes at a time.
 const STRETCH_TICKS: usize = 600;
+/// That way runs all of a game's Lua twice. A prime, so as not to keep step with a game's loops.
+const TICKS_BETWEEN_EDITS: u64 = 7;
 const SKIPS_PER_CUT_SCENE: usize = 32;
 
 /// What was tried.
@@ -29,8 +31,16 @@ pub(crate) struct Divergence {
 type Mark<'a> = (World, &'a [Cued]);
 
 pub(crate) fn try_thoroughly(tape: &[Cued]) -> Result<Trials, Divergence> {
-    let reload = |world: &World| World::load(world.game().clone(), &Save::read(&world.save()?)?);
     try_with(tape, &reload, &|world| _ = world.tick(&[Input::Skip]))
+}
+
+/// Saves and loads, at some ticks by the way that a save takes into an edited game.
+fn reload(world: &World) -> Result<World> {
+    let (game, file) = (world.game().clone(), world.save()?);
+    let is_as_edited = world.ticks_played().is_multiple_of(TICKS_BETWEEN_EDITS);
+    let load = if is_as_edited { World::load_as_if_edited } else { World::load };
+    let Loaded { world, changes } = load(game, &Save::read(&file)?)?;
+    changes.first().map_or(Ok(world), |change| bail!("{change}"))
 }
 
 fn try_with(

@@ -1,19 +1,16 @@
 //! Which frame of its costume each thing shows, and the cues that frames carry.
 
-use serde::{Deserialize, Serialize};
-
 use super::World;
 use super::story::{Manner, Pose};
 use super::tasks::Origin;
 use super::things::ThingNow;
 use crate::game::{Animation, Cel, Costume, Name, Point, Rect, STAND, TALK, Value, WALK};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Motion {
     pub(super) action: Name,
     pub(super) since_tick: u64,
     /// The in-between that is playing first.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) through: Option<Name>,
 }
 

@@ -128,6 +128,10 @@ impl Command {
         matches!(self.run, Run::Query(_))
     }
 
+    pub(super) fn may_wait(&self) -> bool {
+        matches!(self.run, Run::Lasting(_) | Run::Waiting(_))
+    }
+
     pub(crate) fn allows_meanwhile(&self) -> bool {
         matches!(self.run, Run::Lasting(_))
     }

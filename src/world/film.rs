@@ -4,25 +4,24 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use rheum_video::Scene;
-use serde::{Deserialize, Serialize};
 
 use super::story::Manner;
 use super::tasks::Wait;
 use super::{Serial, World};
-use crate::game::{Film, Game, Name, Point, Rect};
+use crate::game::{Film, FilmSource, Game, Name, Point, Rect};
 
 /// Subtitles stay above a dialogue's choices, unless that leaves them fewer lines than this.
 const LEAST_SUBTITLE_LINES: i32 = 40;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Screening {
-    film: Name,
-    course: Course,
+    pub(super) film: Name,
+    pub(super) course: Course,
     /// New for each showing and each lap, but not for a branch.
-    lap: Serial,
+    pub(super) lap: Serial,
     /// At the world's tick `since_tick`, the film was at its own tick `from_tick`.
-    since_tick: u64,
-    from_tick: u64,
+    pub(super) since_tick: u64,
+    pub(super) from_tick: u64,
 }
 
 impl Screening {
@@ -32,7 +31,7 @@ impl Screening {
 }
 
 /// What is to be played, and what happens at its end.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Course {
     pub(super) part: Option<Name>,
     pub(super) manner: Manner,
@@ -132,7 +131,9 @@ impl World {
     }
 
     pub(super) fn stop_film(&mut self) {
-        self.stop_track_as_in(&self.game.clone());
+        if let Some(track) = self.film().and_then(|film| track_of(&self.game, film)).cloned() {
+            self.stop_sound(&track);
+        }
         self.live.screening = None;
     }
 
@@ -179,12 +180,6 @@ impl World {
         let track = self.film().and_then(|film| track_of(&self.game, film));
         if track.is_some_and(|track| self.is_sounding(track)) {
             self.cue_track();
-        }
-    }
-
-    fn stop_track_as_in(&mut self, game: &Game) {
-        if let Some(track) = self.film().and_then(|film| track_of(game, film)) {
-            self.stop_sound(track);
         }
     }
 
@@ -237,22 +232,23 @@ impl World {
         }
     }
 
+    /// The film on show, and its length in ticks.
+    pub(super) fn film_as_declared(&self) -> Option<(FilmSource, u64)> {
+        let now = self.film_now()?;
+        let source = self.game.program.films.get(&now.screening.film)?;
+        Some((source.clone(), now.film.print.reel().length().first_tick()))
+    }
+
     /// A film that has been edited goes on at the same time. One that has gone ends.
-    pub(super) fn renew_film(&mut self, old: &Game) {
-        let Some(now) = self.film_now() else {
-            self.stop_track_as_in(old);
+    pub(super) fn renew_film(&mut self, old: Option<&(FilmSource, u64)>) {
+        if old != self.film_as_declared().as_ref() {
+            old.and_then(|(film, _)| film.sound.as_ref()).inspect(|track| self.stop_sound(track));
+            if let Some(now) = self.film_now() {
+                let (tick, mut course) = (now.tick, now.screening.course.clone());
+                course.part.take_if(|part| !now.film.has_part(part));
+                return self.branch(tick, course);
+            }
             self.live.screening = None;
-            return;
-        };
-        let name = &now.screening.film;
-        let is_same = |old: &Arc<Film>| old.print.reel().length() == now.film.print.reel().length();
-        if old.program.films.get(name) != self.game.program.films.get(name)
-            || !old.media.films.get(name).is_some_and(is_same)
-        {
-            let (tick, mut course) = (now.tick, now.screening.course.clone());
-            course.part.take_if(|part| !now.film.has_part(part));
-            self.stop_track_as_in(old);
-            self.branch(tick, course);
         }
     }
 }

@@ -1,15 +1,15 @@
 //! Runs bytecode. It trusts none of it: whatever is wrong stops the one task.
 
 mod calls;
+mod carrying;
 mod lua;
 mod step;
 
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail};
-use serde::{Deserialize, Serialize};
 
-pub(super) use self::calls::Carried;
+pub(super) use self::carrying::Carried;
 use super::tasks::{Origin, Pause};
 use super::{Note, Observer, Spot, Unobserved, World};
 use crate::game::{Name, Program, RoutineId, Value};
@@ -20,21 +20,20 @@ const MOST_INSTRUCTIONS: u32 = 200_000;
 const COMMAND_COST: u32 = 4;
 const MAX_CALL_DEPTH: usize = 100;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct Call {
-    routine: RoutineId,
-    offset: usize,
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Call {
+    pub(super) routine: RoutineId,
+    pub(super) offset: usize,
     /// Where its locals start on the stack.
-    base: usize,
+    pub(super) base: usize,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Thread {
-    calls: Vec<Call>,
-    stack: Vec<Value>,
+    pub(super) calls: Vec<Call>,
+    pub(super) stack: Vec<Value>,
     /// Whether an observer has been told already of the line that it is about to run.
-    #[serde(skip)]
-    is_before_line: bool,
+    pub(super) is_before_line: bool,
 }
 
 /// One run of a thread, from one wait to the next.
@@ -69,6 +68,14 @@ impl Thread {
         thread
     }
 
+    /// Whether running could have led to it, as far as that can be told without its code.
+    pub(super) fn is_sound(&self) -> bool {
+        let bases = self.calls.iter().map(|call| call.base).chain([self.stack.len()]);
+        self.calls.len() <= MAX_CALL_DEPTH
+            && bases.is_sorted()
+            && self.calls.iter().all(|call| call.offset <= u16::MAX.into())
+    }
+
     /// The arguments lie on the stack from `base` up.
     fn enter(&mut self, program: &Program, routine: RoutineId, base: usize) {
         self.stack.resize(
@@ -81,6 +88,14 @@ impl Thread {
     /// The routine that it was started with.
     pub(super) fn routine(&self) -> Option<RoutineId> {
         self.calls.first().map(|call| call.routine)
+    }
+
+    pub(super) fn routines(&self) -> impl Iterator<Item = RoutineId> {
+        self.calls.iter().map(|call| call.routine)
+    }
+
+    pub(super) fn has_started(&self) -> bool {
+        self.calls.first().is_some_and(|call| call.offset > 0)
     }
 
     /// The routine that it is in, and the line of source that ran last.
@@ -115,20 +130,9 @@ impl Thread {
         task: usize,
         observer: &mut dyn Observer,
     ) -> Pause {
-        let (at, is_observed) = ((RoutineId::default(), 0), observer.is_attentive());
+        let is_observed = observer.is_attentive();
         self.is_before_line &= is_observed;
-        let mut run = Run {
-            thread: self,
-            world,
-            program,
-            task,
-            is_meanwhile: false,
-            at,
-            spent: 0,
-            news: None,
-            is_observed,
-            lua_lines: 0,
-        };
+        let mut run = Run::new(self, world, program, task, is_observed);
         loop {
             match if is_observed { run.step_observed(observer) } else { run.step() } {
                 Ok(None) => {}
@@ -162,6 +166,27 @@ impl World {
 }
 
 impl<'a> Run<'a> {
+    fn new(
+        thread: &'a mut Thread,
+        world: &'a mut World,
+        program: &'a Program,
+        task: usize,
+        is_observed: bool,
+    ) -> Self {
+        Self {
+            thread,
+            world,
+            program,
+            task,
+            is_meanwhile: false,
+            at: (RoutineId::default(), 0),
+            spent: 0,
+            news: None,
+            is_observed,
+            lua_lines: 0,
+        }
+    }
+
     fn note(&self, text: String, is_fault: bool) -> Note {
         let (file, line) = self.thread.source_at(self.program, self.at).unwrap_or_default();
         Note { file: file.into(), line, is_fault, text }

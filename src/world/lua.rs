@@ -13,7 +13,7 @@ mod state;
 
 pub(super) use calling::fit;
 pub(crate) use calling::lua_name;
-pub(super) use protocol::{Coroutine, Message, Reply, Request};
+pub(super) use protocol::{Coroutine, Datum, Fields, LuaGame, Message, Reply, Request};
 pub(crate) use protocol::{Function, Place, Role};
 pub(super) use state::State;
 pub(crate) use state::survey;

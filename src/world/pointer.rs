@@ -1,7 +1,5 @@
 //! The player's input. A keyboard or a gamepad moves the same pointer that a mouse does.
 
-use serde::{Deserialize, Serialize};
-
 use super::panel::{Target, spot_on, target_at};
 use super::sentence::{Errand, Sentence};
 use super::{Deed, TextSpeed, World};
@@ -43,7 +41,7 @@ impl Input {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Controls {
     pub(super) pointer: Point,
     /// The sentence so far.

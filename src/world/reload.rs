@@ -1,42 +1,72 @@
-//! Goes on playing in a game that has been edited.
+//! Goes on playing in a game that has been edited: in a live reload, and on loading a save from
+//! another build.
 
-pub(super) mod bridge;
+mod change;
+mod choices;
+mod counterpart;
+mod excerpt;
+mod locals;
+mod outline;
+mod tasks;
 
 use std::sync::Arc;
 
-use super::World;
-use super::interpreter::{Carried, Thread};
-use super::tasks::{Origin, Wait};
+pub(crate) use self::change::Change;
+use self::choices::Rewording;
+pub(super) use self::counterpart::counterpart;
+pub(super) use self::excerpt::Excerpt;
+pub(super) use self::locals::Site;
+pub(super) use self::outline::{Crossing, Outline};
+use super::tasks::Wait;
+use super::{Story, World};
 use crate::game::{Game, Name};
+
+/// Why a world comes into an edited game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Occasion {
+    /// The author wants to see the edit at work.
+    LiveReload,
+    /// The player wants nothing to happen twice.
+    Load,
+}
 
 impl World {
     /// Keeps the story and all that is under way, as far as `game` allows. Says what has become of
-    /// each task that could not go on from its place.
-    pub(crate) fn adopt(&mut self, game: &Arc<Game>) -> Vec<String> {
-        let old = std::mem::replace(&mut self.game, game.clone());
+    /// each task that could not go on as the author would expect.
+    pub(crate) fn adopt(&mut self, game: &Arc<Game>) -> Vec<Change> {
+        let old = self.excerpt();
+        let old_game = std::mem::replace(&mut self.game, game.clone());
+        let failure = self.lua.follow_edit(old.lua.as_ref(), &game.program).err();
+        self.renew_sounds(&old_game);
+        let mut changes = self.migrate(&old, Occasion::LiveReload);
+        changes.retain(|change| {
+            matches!(change, Change::TaskGone(_) | Change::CallDropped(_) | Change::NewLocal { .. })
+        });
+        changes.extend(failure.map(|error| Change::LuaFailed(format!("{error:#}"))));
+        changes
+    }
+
+    /// Makes all but Lua's own state fit this world's game, having come from the build of `old`.
+    pub(super) fn migrate(&mut self, old: &Excerpt, occasion: Occasion) -> Vec<Change> {
+        let game = self.game.clone();
         let choosers: Vec<_> =
             self.tasks().filter(|it| it.wait == Some(Wait::Choice)).map(|it| it.serial).collect();
         let (shown, program) = (self.story.room.clone(), &game.program);
-        self.story.adapt_to(program);
-        let mut news: Vec<_> =
-            (0..self.live.tasks.len()).filter_map(|place| self.carry_task(place, &old)).collect();
+        let mut changes = self.story.adapt_to(program);
+        changes.extend(self.carry_tasks(old, occasion));
 
-        if program.lua.is_some() {
-            news.extend(
-                self.lua.reload(&old.program, program).err().map(|error| format!("{error:#}")),
-            );
-        }
+        changes.extend(self.follow_rewording(&Rewording::between(old, &game)));
 
         let is_actor = |name: &Name| program.things.get(name).is_some_and(|thing| thing.is_actor);
         self.live.walks.retain(|actor, _| is_actor(actor));
         self.live.controls.verb.take_if(|verb| !program.verbs.contains_key(verb));
         for (name, room) in &program.rooms {
-            if old.program.rooms.get(name).is_none_or(|old| old.boxes != room.boxes) {
+            if old.boxes.get(name) != Some(&room.boxes) {
                 self.reroute(name);
             }
         }
-        self.renew_sounds(&old);
-        self.renew_film(&old);
+        self.live.sounds.retain(|playing| program.sounds.contains_key(&playing.sound));
+        self.renew_film(old.film.as_ref());
         if self.story.room != shown {
             self.end_room_tasks();
         }
@@ -48,47 +78,45 @@ impl World {
                 self.run_task(place, &mut super::Unobserved);
             }
         }
-        news
+        changes
     }
 
-    fn carry_task(&mut self, place: usize, old: &Game) -> Option<String> {
-        let task = self.live.tasks.get_mut(place).filter(|task| !task.has_ended)?;
-        let title = &old.program.routine(task.thread.routine()?)?.title;
-        let is_choosing = task.wait == Some(Wait::Choice) && !task.offers.is_empty();
-        let (new, old_holds) = (&self.game.program, task.thread.holds(&old.program));
-        let before = task.thread.routine().and_then(|it| old.program.lua_source_of(it));
-        let mut carried = task.thread.carry_over(&old.program, new, is_choosing);
-        // A coroutine cannot be moved into new code, and a loop would never come to it.
-        if let (Origin::Script { arguments, .. }, Some(routine), 0) =
-            (&task.origin, task.thread.routine(), task.holds)
-            && carried != Carried::Gone
-            && before.is_some_and(|before| new.lua_source_of(routine) != Some(before))
-        {
-            (task.thread, carried) = (Thread::new(new, routine, arguments.clone()), Carried::Anew);
+    fn follow_rewording(&mut self, rewording: &Rewording) -> Vec<Change> {
+        let is_lua = |routine| self.game.program.is_lua(routine);
+        if self.tasks().flat_map(|task| task.thread.routines()).any(is_lua) {
+            let offered = self.live.tasks.iter().flat_map(|it| &it.offers).flat_map(|it| &it.once);
+            let seen = self.story.spent_choices.iter().chain(offered);
+            rewording.note_in(&mut self.story.reworded_choices, seen);
+        } else {
+            self.story.reworded_choices.clear();
         }
-        if carried != Carried::InPlace {
-            let wait = task.wait.take();
-            self.live.speeches.retain(|speech| wait != Some(Wait::Speech(speech.serial)));
-            task.offers.clear();
+        for offer in self.live.tasks.iter_mut().flat_map(|task| &mut task.offers) {
+            offer.once = offer.once.as_ref().map(|id| rewording.renew(id));
         }
-        if carried == Carried::Gone {
-            task.has_ended = true;
-            return Some(format!("`{title}` has gone, and its task ends"));
+        if let Some(checkpoint) = &mut self.checkpoint {
+            rewording.apply_to(&mut checkpoint.progress.story);
         }
-        task.holds = task.holds.saturating_sub(old_holds) + task.thread.holds(new);
-        (carried == Carried::FromTop).then(|| format!("`{title}` has new locals, and starts again"))
+        rewording.apply_to(&mut self.story)
     }
 
     /// A sound whose file has changed is a new one to the host, which takes it up at its place.
     fn renew_sounds(&mut self, old: &Game) {
         let mut sounds = std::mem::take(&mut self.live.sounds);
-        sounds.retain(|playing| self.game.program.sounds.contains_key(&playing.sound));
         for playing in &mut sounds {
             if old.file_of_sound(&playing.sound) != self.game.file_of_sound(&playing.sound) {
                 playing.serial = self.live.next_serial();
             }
         }
         self.live.sounds = sounds;
+    }
+}
+
+impl Story {
+    /// Makes a story alone fit `game`, having come from the build of `old`.
+    pub(super) fn migrate(&mut self, old: &Excerpt, game: &Game) -> Vec<Change> {
+        let mut changes = self.adapt_to(&game.program);
+        changes.extend(Rewording::between(old, game).apply_to(self));
+        changes
     }
 }
 

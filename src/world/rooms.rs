@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use rheum_video::{Fade, Palette};
-use serde::{Deserialize, Serialize};
 
 use super::World;
 use super::story::Whereabouts;
@@ -16,11 +15,11 @@ use crate::game::{Facing, Name, Point, Scenery, Value};
 const FOLLOWER_OFFSET: Point = Point::new(-18, 7);
 
 /// A change of light, in levels of darkness so that the default is lit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Fading {
-    from: u8,
-    to: u8,
-    since_tick: u64,
+    pub(super) from: u8,
+    pub(super) to: u8,
+    pub(super) since_tick: u64,
     pub(super) until_tick: u64,
 }
 

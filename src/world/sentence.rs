@@ -1,7 +1,5 @@
 //! Sentences: building one, walking to its thing, and finding who answers it.
 
-use serde::{Deserialize, Serialize};
-
 use super::tasks::Origin;
 use super::{Deed, World};
 use crate::game::layout::ClickVerb;
@@ -14,7 +12,7 @@ pub(super) const NEAR_ENOUGH: i32 = 2;
 /// An actor who keeps moving away is chased this many times, and then spoken to from there.
 const MOST_CHASES: u8 = 4;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Sentence {
     pub verb: Name,
     pub first: Name,
@@ -29,7 +27,7 @@ pub(crate) enum Outcome {
 }
 
 /// What the player is walking somewhere for.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Errand {
     Stroll,
     Sentence { sentence: Sentence, target: Name, goal: Point, chases: u8 },
@@ -150,7 +148,7 @@ impl World {
     }
 
     /// The most exact handler, and the sentence with that handler's thing first.
-    fn find_answer(&self, sentence: &Sentence) -> Option<(RoutineId, Sentence)> {
+    pub(super) fn find_answer(&self, sentence: &Sentence) -> Option<(RoutineId, Sentence)> {
         let Sentence { verb, first, second } = sentence.clone();
         let mut tries = vec![(sentence.clone(), Partner::Alone)];
         if let Some(second) = second {
@@ -180,7 +178,7 @@ impl World {
         // A handler that is asleep is neither killed by another click nor run twice at once.
         let origin = Origin::Sentence(sentence.values());
         if self.tasks().all(|task| task.origin != origin) {
-            self.checkpoint = Some(self.progress());
+            self.take_checkpoint();
             self.live.answering_idle_ticks = 0;
             self.live.answering = self.start_task(routine, sentence.values(), origin, None);
         }

@@ -2,12 +2,10 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Serial, World};
 use crate::game::{Audio, Name, TICKS_PER_SECOND};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Playing {
     pub serial: Serial,
     pub sound: Name,
@@ -15,10 +13,9 @@ pub(crate) struct Playing {
     /// `None` for the music, which loops.
     pub until_tick: Option<u64>,
     /// How far into the sound it began.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from_tick: Option<u64>,
     /// Begun in a part that was skipped. Scripts that wait for it still wait.
-    is_hushed: bool,
+    pub(super) is_hushed: bool,
 }
 
 impl Playing {

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use rheum_video::Rgb;
-use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
 use super::things::ThingNow;
@@ -19,7 +18,7 @@ const MARGIN: i32 = 2;
 const GAP_ABOVE_HEAD: i32 = 4;
 
 /// From 1, the slowest, to 5.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(from = "i32", into = "i32")]
 pub(crate) struct TextSpeed(u8);
 
@@ -49,14 +48,14 @@ impl From<TextSpeed> for i32 {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Voice {
     Thing(Name),
     /// With the place on the screen above which the words go.
     Narrator(Option<Point>, Option<Colour>),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Speech {
     pub(super) serial: Serial,
     pub(super) voice: Voice,
@@ -64,7 +63,6 @@ pub(super) struct Speech {
     pub(super) since_tick: u64,
     pub(super) until_tick: u64,
     /// The sound that is heard for as long as the line stays.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) recording: Option<Name>,
 }
 

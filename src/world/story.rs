@@ -3,13 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
+use super::Change;
 use crate::game::{Colour, Facing, Name, Point, Program, Value};
 
-/// A field that is added must have a default, so that older saves still load.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Story {
     pub variables: BTreeMap<Name, Value>,
     /// Only those that have changed.
@@ -22,6 +19,8 @@ pub(crate) struct Story {
     pub cycles: BTreeMap<Name, BTreeMap<Name, bool>>,
     /// The ids of the once-only choices that have been made.
     pub spent_choices: BTreeSet<Name>,
+    /// The id that a choice has now, by the one under which Lua from before an edit offers it.
+    pub reworded_choices: BTreeMap<Name, Name>,
     pub music: Option<Name>,
     pub interface: Option<Name>,
     pub cursor: Option<Name>,
@@ -31,8 +30,7 @@ pub(crate) struct Story {
 }
 
 /// How a thing differs from its declaration. What is `None` follows the source, edits included.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Changes {
     pub whereabouts: Option<Whereabouts>,
     pub position: Option<Point>,
@@ -52,8 +50,7 @@ pub(crate) struct Changes {
     pub leader: Option<(Name, i32)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Whereabouts {
     Nowhere,
     Room(Name),
@@ -65,27 +62,16 @@ pub(crate) enum Whereabouts {
 }
 
 /// An animation that a script has asked for.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Pose {
     pub animation: Name,
     pub manner: Manner,
 }
 
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::EnumString,
-    strum::VariantNames,
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::EnumString, strum::VariantNames,
 )]
 #[strum(serialize_all = "lowercase")]
-#[serde(rename_all = "lowercase")]
 pub(crate) enum Manner {
     #[default]
     Once,
@@ -94,8 +80,7 @@ pub(crate) enum Manner {
     Holding,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Camera {
     /// The pixel of the room at the top left of the view.
     pub corner: Point,
@@ -142,29 +127,41 @@ impl Story {
 
     /// Makes a story from another build fit `program`: what is new gets its first value, and what
     /// has gone is forgotten.
-    pub(super) fn adapt_to(&mut self, program: &Program) {
-        let saved = std::mem::replace(&mut self.variables, program.variables.clone());
-        self.variables
-            .extend(saved.into_iter().filter(|(name, _)| program.variables.contains_key(name)));
+    pub(super) fn adapt_to(&mut self, program: &Program) -> Vec<Change> {
+        let mut lost = Vec::new();
+        for (name, value) in std::mem::replace(&mut self.variables, program.variables.clone()) {
+            match self.variables.get_mut(&name) {
+                Some(variable) => *variable = value,
+                None => lost.push(Change::VariableGone(name)),
+            }
+        }
 
         let is_actor = |name: &Name| program.things.get(name).is_some_and(|thing| thing.is_actor);
         self.things.retain(|name, changes| {
-            let Some(thing) = program.things.get(name) else { return false };
-            let has_gone = |whereabouts: &mut Whereabouts| match whereabouts {
-                Whereabouts::Nowhere => false,
-                Whereabouts::Room(room) => !program.rooms.contains_key(room),
-                Whereabouts::Carried { by, .. } => !is_actor(by),
+            let Some(declared) = program.things.get(name) else {
+                lost.push(Change::ThingGone(name.clone()));
+                return false;
             };
-            if changes.whereabouts.take_if(has_gone).is_some() {
-                changes.position = None;
+            let thing = || name.clone();
+            let gone_place = match &changes.whereabouts {
+                Some(Whereabouts::Room(room)) if !program.rooms.contains_key(room) => Some(room),
+                Some(Whereabouts::Carried { by, .. }) if !is_actor(by) => Some(by),
+                _ => None,
+            };
+            if let Some(place) = gone_place.cloned() {
+                (changes.whereabouts, changes.position) = (None, None);
+                lost.push(Change::PlaceGone { thing: thing(), place });
             }
-            changes.state.take_if(|state| !thing.states.contains(state));
-            changes.costume.take_if(|costume| !program.costumes.contains_key(costume));
+            let state = changes.state.take_if(|state| !declared.states.contains(state));
+            lost.extend(state.map(|state| Change::StateGone { thing: thing(), state }));
+            let costume = changes.costume.take_if(|it| !program.costumes.contains_key(it));
+            lost.extend(costume.map(|costume| Change::CostumeGone { thing: thing(), costume }));
             changes.leader.take_if(|(leader, _)| !is_actor(leader));
             true
         });
-        if self.player.take_if(|player| !is_actor(player)).is_some() {
+        if let Some(player) = self.player.take_if(|player| !is_actor(player)) {
             self.player.clone_from(&program.player);
+            lost.push(Change::PlayerGone(player));
         }
         if self.camera.follows.take_if(|actor| !is_actor(actor)).is_some() {
             self.camera.follows.clone_from(&self.player);
@@ -172,8 +169,9 @@ impl Story {
         if self.interface.take_if(|it| !program.interfaces.contains_key(it)).is_some() {
             self.interface.clone_from(&program.first_interface);
         }
-        self.room.take_if(|room| !program.rooms.contains_key(room));
+        lost.extend(self.room.take_if(|it| !program.rooms.contains_key(it)).map(Change::RoomGone));
         self.music.take_if(|music| !program.sounds.contains_key(music));
         self.cursor.take_if(|cursor| !program.cursors.contains_key(cursor));
+        lost
     }
 }

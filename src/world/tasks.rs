@@ -4,7 +4,6 @@
 use std::sync::Arc;
 
 use rheum_video::Fade;
-use serde::{Deserialize, Serialize};
 
 use super::interpreter::Thread;
 use super::{Note, Observer, Serial, World};
@@ -14,12 +13,12 @@ use crate::game::{Name, RoutineId, Value};
 /// Counting those that have ended within the tick, so that tasks cannot start each other for ever.
 pub(super) const MAX_TASKS: usize = 1000;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Task {
     pub(super) serial: Serial,
     pub(super) origin: Origin,
     /// The room with which it ends.
-    room: Option<Name>,
+    pub(super) room: Option<Name>,
     pub(super) wait: Option<Wait>,
     /// The number of cut-scenes and dialogues that it is inside.
     pub(super) holds: u32,
@@ -29,8 +28,7 @@ pub(super) struct Task {
     pub(super) thread: Thread,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Origin {
     Script {
         name: Name,
@@ -44,7 +42,7 @@ pub(super) enum Origin {
     Console,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Wait {
     Tick(u64),
     Walk(Name),
@@ -62,7 +60,7 @@ pub(crate) enum Wait {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Choice {
     pub(super) number: i32,
     pub(super) text: Arc<str>,

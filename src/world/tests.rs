@@ -6,9 +6,11 @@ mod language;
 #[cfg(feature = "lua")]
 mod lua;
 mod moving;
+mod patching;
 mod playing;
 mod saving;
 mod scheduling;
+mod stored;
 mod transitions;
 mod tutorial;
 

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
 use super::World;
 use super::story::Whereabouts;
 use super::things::ThingNow;
@@ -18,17 +16,17 @@ const FOLLOWING_TICKS: u64 = 10;
 /// How near two actors' feet come, at full size, when they collide.
 const GIRTH: Point = Point::new(16, 6);
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Walk {
     /// Where the actor was told to go, which may be out of reach.
-    goal: Point,
+    pub(super) goal: Point,
     /// Where this leg began.
-    from: Point,
+    pub(super) from: Point,
     /// The turns to come, the nearest last.
-    turns: Vec<Point>,
+    pub(super) turns: Vec<Point>,
     /// Along this leg, in 256ths of a pixel.
-    progress: i64,
-    end_facing: Option<Facing>,
+    pub(super) progress: i64,
+    pub(super) end_facing: Option<Facing>,
 }
 
 impl Walk {

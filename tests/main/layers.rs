@@ -6,7 +6,7 @@ use crate::support::project_path;
 
 /// Each may use only those after it.
 const LAYERS: &str = "fuzzing cli host workshop check preview solve golden project session walk flags \
-    harness assets orchestra script world game translation watch bundled plugs envelope font name \
+    harness assets orchestra script world game translation watch bundled plugs envelope stored font name \
     terminal files";
 
 #[test]

@@ -4,8 +4,8 @@
 use std::collections::BTreeSet;
 
 use super::{Graph, Node};
+use crate::game::lua::tokens::{Token, tokens};
 use crate::game::{Name, Program, RoutineId};
-use crate::script::lua::words::{Token, tokens};
 use crate::world::commands::Command;
 use crate::world::lua::lua_name;
 use crate::world::{Aspect, Fact};
@@ -176,7 +176,7 @@ pub(super) fn add_rules(graph: &mut Graph, program: &Program) -> BTreeSet<char> 
         Node::Puzzle,
         program.things.keys().flat_map(|thing| aspects.map(|it| super::of(thing, it))),
     );
-    rest.iter().filter_map(|token| token.as_text()?.parse().ok()).collect()
+    rest.iter().filter_map(|token| token.text()?.parse().ok()).collect()
 }
 
 /// Whether `story` is used in any way but `story.x`, so that any variable may be meant.

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use crate::game::lua::structure::group;
+use crate::game::lua::tokens::Token::{self, Number, Symbol, Text, Word};
+use crate::game::lua::tokens::tokens;
 use crate::game::{Name, Program};
-use crate::script::lua::words::Token::{self, Number, Symbol, Text, Word};
-use crate::script::lua::words::tokens;
 use crate::translation::{Context, Pattern, Phrase, Piece, Role};
 
 /// Functions whose texts no player sees.
@@ -40,20 +41,6 @@ pub(crate) fn phrases(program: &Program) -> Vec<Phrase> {
         }
     }
     found
-}
-
-fn unescaped(text: &str) -> String {
-    let (mut words, mut characters) =
-        (String::new(), text.strip_prefix('\n').unwrap_or(text).chars());
-    while let Some(character) = characters.next() {
-        words.extend(match (character == '\\').then(|| characters.next()) {
-            None => Some(character),
-            Some(Some('n')) => Some('\n'),
-            Some(Some('t')) => Some('\t'),
-            Some(other) => other,
-        });
-    }
-    words
 }
 
 /// Of what `string.format` is given.
@@ -95,18 +82,12 @@ impl<'a> File<'a> {
 
     /// The end of the brackets that open at `at`.
     fn after_brackets(&self, at: usize) -> usize {
-        let mut depth = 0;
-        let closes = |token: &Token| {
-            depth += i32::from(matches!(token, Symbol("(" | "{" | "[")))
-                - i32::from(matches!(token, Symbol(")" | "}" | "]")));
-            depth == 0
-        };
-        self.tokens[at..].iter().position(closes).map_or(self.tokens.len(), |it| at + it + 1)
+        at + group(&self.tokens[at..]).len()
     }
 
     fn after_operand(&self, at: usize) -> Option<usize> {
         let mut end = match self.tokens.get(at)? {
-            Text(_) | Number => return Some(at + 1),
+            Text(_) | Number(_) => return Some(at + 1),
             Word(_) => at + 1,
             Symbol("(") => self.after_brackets(at),
             Symbol("#") => return self.after_operand(at + 1),
@@ -130,8 +111,8 @@ impl<'a> File<'a> {
                     || matches!(self.before(start)[..], [Symbol("("), Word("format"), ..]);
             match self.tokens[start..end] {
                 [Text(_)] if !self.joined.insert(start) => return None,
-                [Text(text)] if is_format => pieces.extend(format_pieces(&unescaped(text))),
-                [Text(text)] => pieces.push(Piece::Words(unescaped(text))),
+                [Text(text)] if is_format => pieces.extend(format_pieces(&text.value())),
+                [Text(text)] => pieces.push(Piece::Words(text.value())),
                 [.., Word(name)] => pieces.push(Piece::Value(name.into())),
                 _ => pieces.push(Piece::Value(String::new())),
             }

@@ -47,10 +47,14 @@ fn a_sleeper_whose_own_statement_has_changed_runs_what_stands_there_now() {
 }
 
 #[test]
-fn a_sleeper_that_lacks_a_new_local_starts_again_and_one_that_has_gone_ends() {
-    let (news, logs) = after_edit("  loop {", "  local m is 1\n  loop {");
-    assert!(news.contains("`script count from` has new locals, and starts again"), "{news}");
-    assert_eq!(logs, ["a5", "b5", "a6"]);
+fn a_sleeper_is_given_a_new_local_and_one_that_has_gone_ends() {
+    let body = "  loop {\n    log \"a{n}\"";
+    let (news, logs) = after_edit(body, "  local m is 2 * from\n  loop {\n    log \"a{m}\"");
+    assert!(
+        news.contains("`script count from` has a new local, `m`, which has its first"),
+        "{news}"
+    );
+    assert_eq!(logs, ["b6", "a10"]);
 
     let (news, logs) = after_edit(COUNTER, "script other { log 1 }");
     assert!(news.contains("`script count from` has gone") && logs.is_empty(), "{news}");
@@ -158,7 +162,7 @@ fn reloading_at_every_tick_with_all_its_numbers_shifted_changes_nothing_in_a_gam
     for tick in 0..2000 {
         let inputs = [Input::Cycle(random.i8(-9..9)), Input::RightClick, Input::Click];
         let inputs = &inputs[..if tick % 50 == 0 { random.usize(2..=3) } else { 0 }];
-        assert_eq!(reloaded.adopt(&games[tick % 2]), [""; 0]);
+        assert_eq!(reloaded.adopt(&games[tick % 2]), []);
         assert_eq!(reloaded.tick(inputs), plain.tick(inputs), "tick {tick}");
         assert_eq!(reloaded.story(), plain.story(), "tick {tick}");
     }

@@ -164,10 +164,11 @@ fn give_control(world: &mut World, arguments: &Arguments) -> Result<()> {
 }
 
 fn offer_choice(world: &mut World, arguments: &Arguments) -> Result<()> {
+    let reworded = &world.story.reworded_choices;
     let choice = Choice {
         number: arguments.number(0),
         text: arguments.text(1),
-        once: arguments.any_name(2),
+        once: arguments.any_name(2).map(|id| reworded.get(&id).cloned().unwrap_or(id)),
     };
     if choice.once.as_ref().is_none_or(|id| !world.story.spent_choices.contains(id)) {
         world.live.tasks[arguments.task].offers.push(choice);

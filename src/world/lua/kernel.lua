@@ -1,5 +1,5 @@
 -- The Lua end of protocol.rs: runs each task's coroutine, and passes on what it asks of the engine.
--- The other files here build what authors use on top of this.
+-- The other files here build what authors use on top of this. tools/ reaches some locals by name.
 
 local _G, error, load, next, select, setmetatable, tostring, type =
   _G, error, load, next, select, setmetatable, tostring, type

@@ -12,6 +12,8 @@ const MOST_MEGABYTES: u64 = 64;
 const BREATH_INSTRUCTIONS: i32 = 10_000;
 /// For one message. Only code that cannot take a breath, such as a finalizer, gets near this.
 const MOST_FUEL: u64 = 8_000_000;
+/// A tool goes through all of a game's data several times.
+const MOST_TOOL_FUEL: u64 = 400_000_000;
 /// Deeper than any value that the engine has.
 const MOST_DEPTH: usize = 40;
 
@@ -22,6 +24,12 @@ const SOURCES: [&str; 5] = [
     include_str!("standard.lua"),
     include_str!("game.lua"),
 ];
+const FIELDS_TOOL: &str =
+    concat!(include_str!("tools/internals.lua"), include_str!("tools/fields.lua"));
+const RELOAD_TOOL: &str =
+    concat!(include_str!("tools/internals.lua"), include_str!("tools/reload.lua"));
+/// The global in which a tool finds `debug`, and leaves the function that serves its message.
+const TOOL: &str = "rheum tool";
 const SERVE: &str = "rheum serve";
 const SET_HOOK: &str = "rheum set hook";
 const HOOK: &str = "rheum hook";
@@ -78,19 +86,44 @@ impl Machine {
         let mut runtime = builder.build().map_err(broken)?;
         let set_hook = runtime.make_closure(SET_HOOK, ()).map_err(broken)?;
         runtime.globals().raw_set(&mut runtime, SET_HOOK, set_hook).map_err(broken)?;
-        for source in SOURCES {
-            let chunk = moonseed::compile_named(source.as_bytes(), b"=rheum").map_err(broken)?;
-            runtime.load_main(&chunk).map_err(broken)?;
-            let outcome = runtime
-                .run(MOST_FUEL, &mut Journal::new())
-                .map_err(|error| anyhow!("{error:?}"))?;
-            ensure!(
-                outcome == StepOutcome::Completed,
-                "the Lua kernel fails: {:?}",
-                runtime.main_error().map(|it| it.map(|it| it.to_string()))
-            );
-        }
-        Ok(Self(runtime))
+        let mut machine = Self(runtime);
+        SOURCES.into_iter().try_for_each(|source| machine.run(source))?;
+        Ok(machine)
+    }
+
+    fn run(&mut self, source: &str) -> Result<()> {
+        let runtime = &mut self.0;
+        let chunk = moonseed::compile_named(source.as_bytes(), b"=rheum").map_err(broken)?;
+        runtime.load_main(&chunk).map_err(broken)?;
+        let outcome =
+            runtime.run(MOST_FUEL, &mut Journal::new()).map_err(|error| anyhow!("{error:?}"))?;
+        ensure!(
+            outcome == StepOutcome::Completed,
+            "the Lua kernel fails: {:?}",
+            runtime.main_error().map(|it| it.map(|it| it.to_string()))
+        );
+        Ok(())
+    }
+
+    /// Gives a global another value, and gives the one that it had.
+    fn swap_global(&mut self, name: &str, value: Value) -> Result<Value> {
+        let runtime = &mut self.0;
+        let old = runtime.globals().raw_get(runtime, name).map_err(broken)?;
+        runtime.globals().raw_set(runtime, name, value).map_err(broken)?;
+        Ok(old)
+    }
+
+    /// The function that serves a tool's messages. The game sees neither it nor `debug`.
+    fn load_tool(&mut self, source: &str) -> Result<Function> {
+        let games_own = self.swap_global("debug", Value::Nil)?;
+        self.0.install_debug().map_err(|error| broken(format_args!("{error:?}")))?;
+        let debug = self.swap_global("debug", games_own)?;
+        self.swap_global(TOOL, debug)?;
+        self.run(source)?;
+        let Value::Function(serve) = self.swap_global(TOOL, Value::Nil)? else {
+            bail!("Lua has been tampered with");
+        };
+        Ok(serve)
     }
 
     pub(super) fn restore(snapshot: &[u8]) -> Result<Self> {
@@ -106,11 +139,26 @@ impl Machine {
 
     /// Also gives the work that it took. After an error the machine is of no more use.
     pub(super) fn send(&mut self, message: &Message) -> Result<(Reply, u64)> {
-        let (before, runtime) = (self.0.fuel_consumed(), &mut self.0);
+        let before = self.0.fuel_consumed();
+        let (serve, fuel) = match message {
+            Message::GetFields | Message::SetFields { .. } => {
+                (self.load_tool(FIELDS_TOOL)?, MOST_TOOL_FUEL)
+            }
+            Message::GetGame | Message::MoveLines { .. } | Message::Reload { .. } => {
+                (self.load_tool(RELOAD_TOOL)?, MOST_TOOL_FUEL)
+            }
+            Message::Load { .. }
+            | Message::Start { .. }
+            | Message::Resume { .. }
+            | Message::Inspect { .. }
+            | Message::Describe { .. } => {
+                (self.0.globals().raw_get(&mut self.0, SERVE).map_err(broken)?, MOST_FUEL)
+            }
+        };
+        let runtime = &mut self.0;
         let message = to_lua(runtime, &serde_json::to_value(message)?).map_err(broken)?;
-        let serve: Function = runtime.globals().raw_get(runtime, SERVE).map_err(broken)?;
         let reply = match runtime
-            .call::<Value>(&serve, message, &mut Journal::new(), MOST_FUEL)
+            .call::<Value>(&serve, message, &mut Journal::new(), fuel)
             .map_err(broken)?
         {
             CallOutcome::Done(reply) => from_lua(runtime, &reply, 0)?,

@@ -3,14 +3,13 @@
 //! in ordinary play none is ever restored, and a snapshot is seldom taken.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::thread::LocalKey;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::machine::Machine;
-use super::protocol::{Declared, Failure, Manifest, Message, Reply};
+use super::protocol::{Declared, Failure, Fields, LineMoves, LuaGame, Manifest, Message, Reply};
 use crate::game::Program;
 use crate::world::moved_lines;
 
@@ -47,13 +46,22 @@ thread_local! {
     static ASIDE: Kept = const { RefCell::new(None) };
 }
 
-fn first_message(program: &Program) -> Message {
-    Message::Load { manifest: Manifest::of(program).into(), moves: BTreeMap::new() }
+fn first_message(game: LuaGame, program: &Program) -> Message {
+    Message::Load { manifest: Manifest::new(game, program).into(), moves: LineMoves::new() }
+}
+
+fn line_moves(old: &LuaGame, new: &LuaGame) -> LineMoves {
+    let moves = old.files.iter().filter_map(|(path, before)| {
+        let after = new.files.get(path).filter(|after| *after != before)?;
+        Some((path.clone(), moved_lines(before, after)))
+    });
+    moves.collect()
 }
 
 /// Runs a game's files, to learn what they declare.
 pub(crate) fn survey(program: &Program) -> Result<Result<Declared, Failure>> {
-    match State::default().send(first_message(program))? {
+    let game = LuaGame::of(program).context("the game has no Lua")?;
+    match State::default().send(first_message(game, program))? {
         Reply::Loaded(declared) => Ok(Ok(declared)),
         Reply::Failed(failure) => Ok(Err(failure)),
         _ => bail!("Lua has been tampered with"),
@@ -69,8 +77,22 @@ impl From<Link> for State {
 impl State {
     /// Before the first tick of a game.
     pub(in crate::world) fn of(program: &Program) -> Self {
-        let message = first_message(program);
-        Link::After { earlier: Self::default(), message, messages: 1, fuel: MOST_FUEL }.into()
+        LuaGame::of(program).map_or_else(Self::default, |game| {
+            let message = first_message(game, program);
+            Link::After { earlier: Self::default(), message, messages: 1, fuel: MOST_FUEL }.into()
+        })
+    }
+
+    /// The files of `game` run afresh, with saved fields in place of those that they set.
+    pub(in crate::world) fn with_fields(
+        game: &LuaGame,
+        program: &Program,
+        fields: &Fields,
+    ) -> Result<Self> {
+        let mut state = Self::default();
+        state.require(first_message(game.clone(), program))?;
+        state.require(Message::SetFields(fields.clone()))?;
+        Ok(state)
     }
 
     /// Fails for a snapshot by another version of the runtime.
@@ -141,21 +163,69 @@ impl State {
         Ok(reply)
     }
 
-    /// Runs the game's files again if they are not those of `old`. Data and coroutines stay.
-    pub(in crate::world) fn reload(&mut self, old: &Program, new: &Program) -> Result<()> {
-        let files = |program: &Program| program.lua.clone().unwrap_or_default().files;
-        let (manifest, after) = (Manifest::of(new), files(new));
-        let moves = files(old).into_iter().filter_map(|(path, before)| {
-            let after = after.get(&path).filter(|after| **after != before)?;
-            Some((path, moved_lines(&before, after)))
-        });
-        let moves = moves.collect();
-        if manifest != Manifest::of(old)
-            && let Reply::Failed(failure) =
-                self.send(Message::Load { manifest: manifest.into(), moves })?
-        {
+    /// Like [`Self::send`], but a failure in Lua is an error too, and leaves the state as it was.
+    fn require(&mut self, message: Message) -> Result<Reply> {
+        let mut next = self.clone();
+        let reply = next.send(message)?;
+        if let Reply::Failed(failure) = reply {
             bail!("{failure}");
         }
-        Ok(())
+        *self = next;
+        Ok(reply)
+    }
+
+    pub(in crate::world) fn fields(&self) -> Result<Fields> {
+        let Reply::Fields(fields) = self.aside().require(Message::GetFields)? else {
+            bail!("Lua has been tampered with");
+        };
+        Ok(fields)
+    }
+
+    /// The game that it is a state of.
+    pub(in crate::world) fn game(&self) -> Result<LuaGame> {
+        let Reply::Game(game) = self.aside().require(Message::GetGame)? else {
+            bail!("Lua has been tampered with");
+        };
+        Ok(game)
+    }
+
+    /// Brings a state of `old` into `program`. Data and coroutines stay. Gives the names of the
+    /// variables that play had changed and that have gone.
+    pub(in crate::world) fn follow_edit(
+        &mut self,
+        old: Option<&LuaGame>,
+        program: &Program,
+    ) -> Result<Vec<String>> {
+        let Some((old, new)) = old.zip(LuaGame::of(program)) else {
+            *self = Self::of(program);
+            return Ok(Vec::new());
+        };
+        if *old == new {
+            return Ok(Vec::new());
+        }
+        let moves = line_moves(old, &new);
+        if old.without_layout() == new.without_layout() {
+            self.require(Message::MoveLines { files: new.files, moves })?;
+            return Ok(Vec::new());
+        }
+        self.reload(new, program, moves)
+    }
+
+    /// Runs the game's files again as after an edit, though there has been none.
+    pub(in crate::world) fn reload_unedited(&mut self, program: &Program) -> Result<Vec<String>> {
+        LuaGame::of(program).map_or(Ok(Vec::new()), |it| self.reload(it, program, LineMoves::new()))
+    }
+
+    fn reload(
+        &mut self,
+        game: LuaGame,
+        program: &Program,
+        moves: LineMoves,
+    ) -> Result<Vec<String>> {
+        let manifest = Manifest::new(game, program).into();
+        let Reply::Reloaded { lost } = self.require(Message::Reload { manifest, moves })? else {
+            bail!("Lua has been tampered with");
+        };
+        Ok(lost)
     }
 }

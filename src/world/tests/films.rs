@@ -138,7 +138,7 @@ fn a_save_at_any_tick_goes_on_alike() {
     for _ in 0..90 {
         let file = player.world.save().unwrap();
         let mut loaded =
-            World::load(player.world.game.clone(), &Save::read(&file).unwrap()).unwrap();
+            World::load(player.world.game.clone(), &Save::read(&file).unwrap()).unwrap().world;
         player.wait(1);
         loaded.tick(&[]);
         assert!(loaded.is_in_step_with(&player.world) && loaded.frame() == player.world.frame());

@@ -225,7 +225,7 @@ fn a_save_holds_a_coroutine_that_is_inside_pcall_in_the_middle_of_pairs() {
         broken.wait(5);
         let (save, game) = (broken.world.save().unwrap(), broken.world.game.clone());
         // On another thread, which has no runtime of its own to go on with.
-        let load = move || World::load(game, &Save::read(&save).unwrap()).unwrap();
+        let load = move || World::load(game, &Save::read(&save).unwrap()).unwrap().world;
         broken.world = std::thread::spawn(load).join().unwrap();
     }
     assert_eq!((straight.logged().len(), straight.logged()[0].len()), (1, "false a1b2c3d4".len()));
@@ -247,26 +247,6 @@ fn a_copy_goes_its_own_way_through_many_snapshots() {
         second.wait(1);
     }
     assert_eq!([first.variable("coins"), second.variable("coins")], ["600", "303"]);
-}
-
-#[test]
-fn the_story_loads_after_an_edit_or_with_a_snapshot_that_cannot_be_read() {
-    let mut before = player(MID_LOOP, "");
-    before.wait(15);
-    let save = before.world.save().unwrap();
-    let envelope = crate::envelope::Envelope { kind: "save", version: 1 };
-    let (mut parts, foreign) =
-        (envelope.open(&save).unwrap(), crate::envelope::pack(b"another runtime's").unwrap());
-    parts[3] = &foreign;
-    for (save, lua) in
-        [(save.clone(), format!("{MID_LOOP} -- Edited.")), (envelope.seal(&parts), MID_LOOP.into())]
-    {
-        let mut after = player(&lua, "");
-        after.world = World::load(after.world.game.clone(), &Save::read(&save).unwrap()).unwrap();
-        assert_eq!(after.variable("done"), "2");
-        after.wait(45);
-        assert_eq!((after.variable("done").as_str(), after.logged().len()), ("6", 1));
-    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::*;
 use crate::script::tests::project_path;
 
 fn reloaded(world: &World, game: Arc<Game>) -> World {
-    World::load(game, &Save::read(&world.save().unwrap()).unwrap()).unwrap()
+    World::load(game, &Save::read(&world.save().unwrap()).unwrap()).unwrap().world
 }
 
 #[test]
@@ -79,41 +79,26 @@ fn what_an_edit_has_removed_is_forgotten() {
             .map(|it| it.as_ref().unwrap().as_str()),
         ["hall", "heroine", "whole"]
     );
-
-    let other = World::load(night_ferry(), &Save::read(&player.world.save().unwrap()).unwrap());
-    assert_eq!(other.err().unwrap().to_string(), "this save is from another game, \"Test\"");
 }
 
 #[test]
-fn in_mid_scene_the_story_layer_is_from_when_the_player_last_had_control() {
+fn a_scene_goes_on_in_an_edited_game_from_whichever_tick_it_was_saved_at() {
     let (mut player, edited) = (Player::of(VAULT), game(&format!("variable added{VAULT}")));
     player.begin("push chest");
-    player.wait_until(|world| world.live.controls.errand.is_none());
-    let mut coins = Vec::new();
-    for _ in 0..220 {
-        let world = reloaded(&player.world, edited.clone());
-        assert!(world.has_control() && world.palette().fade == rheum_video::Fade::LIT);
-        coins.push(world.story.variables["coins"].clone());
+    for tick in 0..220 {
+        let (mut later, mut unbroken) =
+            (reloaded(&player.world, edited.clone()), player.world.clone());
+        for _ in 0..if tick % 20 == 0 { 300 } else { 1 } {
+            assert_eq!(later.tick(&[]), unbroken.tick(&[]));
+        }
+        later.story.variables.remove("added");
+        assert_eq!((later.story(), later.palette()), (unbroken.story(), unbroken.palette()));
         player.wait(1);
     }
-    coins.dedup();
-    assert_eq!(coins, [0, 11].map(Value::Number));
 }
 
 #[test]
-fn a_handler_that_never_ends_does_not_hold_the_story_layer_back() {
-    let source =
-        "variable n is 0; on start { sleep-for 9 ticks; n += 7; loop { sleep-for 1 second } }";
-    let mut player = Player::of(source);
-    player.wait(200);
-    assert_eq!(
-        reloaded(&player.world, game(&format!("variable added; {source}"))).story.variables["n"],
-        Value::Number(7)
-    );
-}
-
-#[test]
-fn a_save_from_the_opening_scene_of_another_build_starts_it_again() {
+fn an_opening_scene_is_not_played_twice_in_an_edited_game() {
     let source = "variable n is 0; on start { n += 1; cut-scene { sleep-for 1 second } }";
     let mut world = reloaded(&Player::of(source).world, game(&format!("variable added; {source}")));
     world.tick(&[]);

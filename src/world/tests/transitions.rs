@@ -102,8 +102,9 @@ fn saving_on_every_tick_skipping_and_hurrying_all_come_to_the_same_end() {
     };
     let (mut watcher, mut saver, mut skipper, mut searcher) = (begun(), begun(), begun(), begun());
     while watcher.world.is_watching() {
-        saver.world =
-            World::load(game.clone(), &Save::read(&saver.world.save().unwrap()).unwrap()).unwrap();
+        saver.world = World::load(game.clone(), &Save::read(&saver.world.save().unwrap()).unwrap())
+            .unwrap()
+            .world;
         watcher.wait(1);
         saver.wait(1);
         assert_eq!(watcher.world.live, saver.world.live);

@@ -1,28 +1,36 @@
 //! Cuts Lua into tokens, for what can be told of it without running it. Nothing is an error here.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::script) enum Token<'a> {
+use super::literal::Literal;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Token<'a> {
     Word(&'a str),
-    Number,
-    /// Between its quotes, with its escapes as they are.
-    Text(&'a str),
+    Number(&'a str),
+    Text(Literal<'a>),
     Symbol(&'a str),
 }
 
 impl<'a> Token<'a> {
-    pub(in crate::script) fn as_text(self) -> Option<&'a str> {
-        if let Self::Text(text) = self { Some(text) } else { None }
+    /// The value of a string.
+    pub(crate) fn text(self) -> Option<String> {
+        if let Self::Text(literal) = self { Some(literal.value()) } else { None }
+    }
+
+    /// As it stands in the source.
+    pub(crate) fn spelling(self) -> &'a str {
+        let (Self::Word(it) | Self::Number(it) | Self::Text(Literal(it)) | Self::Symbol(it)) = self;
+        it
     }
 }
 
-/// The length of the `[==[ ]==]` that a text starts with, and of one of its brackets.
-fn long_brackets(text: &str) -> Option<(usize, usize)> {
+/// The length of the `[==[ ]==]` that a text starts with.
+fn long_brackets(text: &str) -> Option<usize> {
     let level = text
         .strip_prefix('[')?
         .find(|it| it != '=')
         .filter(|&level| text[1 + level..].starts_with('['))?;
     let (bracket, closing) = (level + 2, format!("]{}]", "=".repeat(level)));
-    Some((text[bracket..].find(&closing).map_or(text.len(), |at| at + 2 * bracket), bracket))
+    Some(text[bracket..].find(&closing).map_or(text.len(), |at| at + 2 * bracket))
 }
 
 /// The token that a text starts with, unless that is a space or a comment, and its length.
@@ -30,13 +38,11 @@ fn first_of(text: &str) -> Option<(Option<Token<'_>>, usize)> {
     let first = text.chars().next()?;
     let run = |is_in: &dyn Fn(char) -> bool| text.find(|it| !is_in(it)).unwrap_or(text.len());
     let is_in_word = |it: char| it.is_ascii_alphanumeric() || it == '_';
-    let between = |length: usize, quote: usize| {
-        Token::Text(text.get(quote..length.saturating_sub(quote)).unwrap_or_default())
-    };
+    let literal = |length: usize| (Some(Token::Text(Literal(&text[..length]))), length);
     Some(if let Some(comment) = text.strip_prefix("--") {
-        (None, long_brackets(comment).map_or(run(&|it| it != '\n'), |(length, _)| length + 2))
-    } else if let Some((length, bracket)) = long_brackets(text) {
-        (Some(between(length, bracket)), length)
+        (None, long_brackets(comment).map_or(run(&|it| it != '\n'), |length| length + 2))
+    } else if let Some(length) = long_brackets(text) {
+        literal(length)
     } else if matches!(first, '"' | '\'') {
         let mut is_escaped = false;
         let is_end = |&(_, it): &(usize, char)| {
@@ -45,9 +51,10 @@ fn first_of(text: &str) -> Option<(Option<Token<'_>>, usize)> {
             it == first && !was_escaped
         };
         let length = text.char_indices().skip(1).find(is_end).map_or(text.len(), |(at, _)| at + 1);
-        (Some(between(length, 1)), length)
+        literal(length)
     } else if first.is_ascii_digit() {
-        (Some(Token::Number), run(&|it| is_in_word(it) || it == '.'))
+        let length = run(&|it| is_in_word(it) || it == '.');
+        (Some(Token::Number(&text[..length])), length)
     } else if is_in_word(first) {
         let length = run(&is_in_word);
         (Some(Token::Word(&text[..length])), length)
@@ -59,7 +66,7 @@ fn first_of(text: &str) -> Option<(Option<Token<'_>>, usize)> {
 }
 
 /// Each with its line.
-pub(in crate::script) fn tokens(mut text: &str) -> impl Iterator<Item = (u32, Token<'_>)> {
+pub(crate) fn tokens(mut text: &str) -> impl Iterator<Item = (u32, Token<'_>)> {
     let mut line = 1;
     let next = move || {
         let (token, length) = first_of(text)?;
@@ -70,14 +77,17 @@ pub(in crate::script) fn tokens(mut text: &str) -> impl Iterator<Item = (u32, To
     std::iter::from_fn(next).flatten()
 }
 
-const KEYWORDS: [&str; 13] = [
-    "and", "or", "not", "in", "if", "elseif", "then", "else", "while", "until", "do", "repeat",
-    "return",
-];
+pub(crate) fn is_keyword(word: &str) -> bool {
+    const KEYWORDS: [&str; 22] = [
+        "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "goto", "if",
+        "in", "local", "nil", "not", "or", "repeat", "return", "then", "true", "until", "while",
+    ];
+    KEYWORDS.contains(&word)
+}
 
 /// Makes `say "x"` into `say ("x")`. The runtime counts a bare text as being on the line of whatever
 /// follows it, so that a debugger would go there and back.
-pub(super) fn with_calls_bracketed(mut text: &str) -> String {
+pub(crate) fn with_calls_bracketed(mut text: &str) -> String {
     let (mut result, mut can_be_called) = (String::new(), false);
     while let Some((token, length)) = first_of(text) {
         let is_argument = can_be_called && matches!(token, Some(Token::Text(_)));
@@ -88,7 +98,7 @@ pub(super) fn with_calls_bracketed(mut text: &str) -> String {
         });
         can_be_called = match token {
             None => can_be_called,
-            Some(Token::Word(word)) => !KEYWORDS.contains(&word),
+            Some(Token::Word(word)) => !is_keyword(word),
             Some(token) => is_argument || matches!(token, Token::Symbol(")" | "]")),
         };
         text = &text[length..];
@@ -112,7 +122,7 @@ mod tests {
     #[test]
     fn comments_and_texts_hide_what_is_in_them() {
         let found: Vec<_> = tokens("a --[=[ b ]] \n ]=] == 'c\\'d' -- e\n[[f]] é 1.5").collect();
-        let texts = [(2, Token::Text("c\\'d")), (3, Token::Text("f"))];
+        let texts = [(2, Token::Text(Literal("'c\\'d'"))), (3, Token::Text(Literal("[[f]]")))];
         assert_eq!(
             found,
             [
@@ -121,7 +131,7 @@ mod tests {
                 texts[0],
                 texts[1],
                 (3, Token::Symbol("é")),
-                (3, Token::Number)
+                (3, Token::Number("1.5"))
             ]
         );
     }

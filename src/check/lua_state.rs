@@ -1,0 +1,221 @@
+//! State in a game's Lua that a save does not keep by name, as far as the tokens tell.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::finding::{Fault, Finding};
+use super::subject::Subject;
+use crate::game::Program;
+use crate::game::lua::choices::once_tables;
+use crate::game::lua::structure::group;
+use crate::game::lua::tokens::Token::{self, Symbol, Text, Word};
+use crate::game::lua::tokens::{is_keyword, tokens};
+use crate::world::lua::lua_name;
+
+pub(super) fn check(program: &Program) -> Vec<Finding> {
+    let objects = program.things.keys().chain(program.rooms.keys()).map(|it| lua_name(it.as_str()));
+    let saved: BTreeSet<_> =
+        objects.chain(["story", "things", "rooms"].map(String::from)).collect();
+    let (mut findings, mut uses, mut writes) = (Vec::new(), Uses::default(), Vec::new());
+    let files: Vec<(_, (Vec<_>, Vec<_>))> = (program.lua.iter().flat_map(|lua| &lua.files))
+        .map(|(path, text)| (path, tokens(text).unzip()))
+        .collect();
+    for (path, (lines, code)) in &files {
+        let place = |index: usize| Subject::InFile((*path).clone(), lines[index]);
+        let computed =
+            once_tables(code).into_iter().filter(|it| !matches!(code[it.0 + 1], Text(_)));
+        findings.extend(computed.map(|(table, _)| {
+            let message = "this `once` choice is offered again if a patch mends its words".into();
+            let help = "begin it with its words in quotes, or test a variable of `story` in `when`";
+            Finding::new(Fault::UnsavedState, place(table), message, help)
+        }));
+        let mut scan = Scan {
+            code,
+            saved: &saved,
+            uses: &mut uses,
+            blocks: vec![Block::default()],
+            loop_names: Vec::new(),
+        };
+        writes.extend(
+            (0..code.len()).filter_map(|at| scan.step(at)).map(|it| (*path, place(it.index), it)),
+        );
+    }
+
+    let mut first_writes = BTreeMap::new();
+    for (path, place, write) in writes {
+        if !write.function.is_some_and(|name| uses.is_only_for_loading(name)) {
+            first_writes.entry((write.name, write.is_local.then_some(path))).or_insert(place);
+        }
+    }
+    findings.extend(first_writes.into_iter().map(|((name, file), place)| {
+        let (kind, risk) = if file.is_some() { ("local", "renames or moves") } else { ("global", "renames") };
+        let message = format!(
+            "the {kind} `{name}` changes in play, and a save loses it in a patch that {risk} it or brings another Lua runtime"
+        );
+        Finding::new(Fault::UnsavedState, place, message, "keep it in `story`, or in a field of a thing or a room")
+    }));
+    findings
+}
+
+/// The words that are used outside every function, and those used inside one.
+#[derive(Default)]
+struct Uses<'a> {
+    called_at_top: BTreeSet<&'a str>,
+    others: BTreeSet<&'a str>,
+}
+
+impl Uses<'_> {
+    fn is_only_for_loading(&self, function: &str) -> bool {
+        self.called_at_top.contains(function) && !self.others.contains(function)
+    }
+}
+
+/// Within a function, a change to a global or to a local of the file.
+struct Write<'a> {
+    index: usize,
+    name: &'a str,
+    is_local: bool,
+    /// The name of the innermost function round it, if that has one.
+    function: Option<&'a str>,
+}
+
+/// A block, or a pair of brackets.
+#[derive(Default)]
+struct Block<'a> {
+    /// Each with whether it only stands for something that is saved.
+    locals: BTreeMap<&'a str, bool>,
+    is_brackets: bool,
+    is_in_function: bool,
+    function: Option<&'a str>,
+}
+
+struct Scan<'a, 's> {
+    code: &'a [Token<'a>],
+    /// The globals whose fields are saved by name.
+    saved: &'s BTreeSet<String>,
+    uses: &'s mut Uses<'a>,
+    /// The innermost last. The first is the file.
+    blocks: Vec<Block<'a>>,
+    /// Of a `for` whose `do` is yet to come.
+    loop_names: Vec<&'a str>,
+}
+
+/// The words of a list such as `a, b <const>, c`, and what follows it.
+fn names<'a>(mut code: &'a [Token<'a>]) -> (Vec<&'a str>, &'a [Token<'a>]) {
+    let mut names = Vec::new();
+    while let [Word(name), rest @ ..] = code {
+        names.push(*name);
+        code = if let [Symbol("<"), Word(_), Symbol(">"), rest @ ..] = rest { rest } else { rest };
+        let [Symbol(","), rest @ ..] = code else { break };
+        code = rest;
+    }
+    (names, code)
+}
+
+/// Whether `code` starts with a list of variables, fields or items that is assigned to.
+fn is_assigned(mut code: &[Token]) -> bool {
+    loop {
+        code = match &code[1..] {
+            [Symbol("." | ","), Word(_), ..] => &code[2..],
+            rest @ [Symbol("["), ..] => &code[group(rest).len()..],
+            rest => return rest.first() == Some(&Symbol("=")),
+        };
+    }
+}
+
+impl<'a> Scan<'a, '_> {
+    fn open(&mut self, is_brackets: bool, locals: Vec<&'a str>) {
+        let outer = self.blocks.last();
+        self.blocks.push(Block {
+            locals: locals.into_iter().map(|name| (name, false)).collect(),
+            is_brackets,
+            is_in_function: outer.is_some_and(|it| it.is_in_function),
+            function: outer.and_then(|it| it.function),
+        });
+    }
+
+    fn close(&mut self) {
+        self.blocks.truncate((self.blocks.len() - 1).max(1));
+    }
+
+    fn open_function(&mut self, heading: &'a [Token<'a>]) {
+        let bracket = heading.iter().position(|&it| it == Symbol("(")).unwrap_or(0);
+        let (mut parameters, _) = names(heading.get(bracket + 1..).unwrap_or_default());
+        parameters.push("self");
+        self.open(false, parameters);
+        if let Some(block) = self.blocks.last_mut() {
+            (block.is_in_function, block.function) =
+                (true, heading[..bracket].last().map(|it| it.spelling()));
+        }
+    }
+
+    fn declare(&mut self, code: &'a [Token<'a>]) {
+        let (names, rest) = names(code.strip_prefix(&[Word("function")]).unwrap_or(code));
+        let is_alias =
+            matches!(rest, [Symbol("="), Word(value), ..] if self.saved.contains(*value));
+        let block = self.blocks.last_mut();
+        block
+            .into_iter()
+            .for_each(|it| it.locals.extend(names.iter().map(|&name| (name, is_alias))));
+    }
+
+    /// Passes the token at `index`.
+    fn step(&mut self, index: usize) -> Option<Write<'a>> {
+        let (before, after) = (&self.code[..index], &self.code[index + 1..]);
+        match self.code[index] {
+            Word("function") => self.open_function(after),
+            Word("local") => self.declare(after),
+            Word("for") => self.loop_names = names(after).0,
+            Word("do" | "if" | "repeat") => {
+                let locals = std::mem::take(&mut self.loop_names);
+                self.open(false, locals);
+            }
+            Word("else" | "elseif") => self.blocks.last_mut()?.locals.clear(),
+            Symbol("(" | "{" | "[") => self.open(true, Vec::new()),
+            token if token.nesting() < 0 => self.close(),
+            Word(word) if !is_keyword(word) => {
+                self.note_use(word, before, after);
+                return self.write(word, index);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn note_use(&mut self, word: &'a str, before: &[Token], after: &[Token]) {
+        let is_defined =
+            matches!(before, [.., Word("function")] | [.., Word("function"), _, Symbol("." | ":")]);
+        let is_at_top = self.blocks.last().is_some_and(|it| !it.is_in_function);
+        if !is_defined && is_at_top && matches!(after, [Symbol("(" | "{"), ..]) {
+            self.uses.called_at_top.insert(word);
+        } else if !is_defined {
+            self.uses.others.insert(word);
+        }
+    }
+
+    fn write(&self, name: &'a str, index: usize) -> Option<Write<'a>> {
+        let (block, before) =
+            (self.blocks.last().filter(|it| it.is_in_function)?, &self.code[..index]);
+        let is_changed = match before {
+            [.., Word("table"), Symbol("."), Word("insert" | "remove" | "sort"), Symbol("(")] => {
+                true
+            }
+            [.., Symbol("." | ":") | Word("local" | "for")] => false,
+            _ => {
+                !block.is_brackets
+                    && !self.loop_names.contains(&name)
+                    && is_assigned(&self.code[index..])
+            }
+        };
+        let holder = self.blocks.iter().rev().find_map(|it| Some((it, *it.locals.get(name)?)));
+        let is_unsaved = match holder {
+            Some((holder, is_alias)) => !holder.is_in_function && !is_alias,
+            None => !self.saved.contains(name),
+        };
+        (is_changed && is_unsaved).then(|| Write {
+            index,
+            name,
+            is_local: holder.is_some(),
+            function: block.function,
+        })
+    }
+}

@@ -1,0 +1,387 @@
+//! A program as a built game stores it, in versions 1 and 2. Version 2 adds the key `id`.
+//!
+//! A build's identity is a digest of this form, so a key that is added must be left out while it is
+//! unused, and the order of the keys must stay.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::{layout, program};
+use crate::game;
+use crate::stored::{StoredForm, Text, stored_as, stored_types};
+
+pub(crate) type Point = [i32; 2];
+pub(crate) type Colour = [u8; 3];
+/// Each item becomes a [`Value`] only as it is written, since many values may share one long list.
+type Values = Arc<[game::Value]>;
+
+stored_as! {
+    Values as Values: Arc::clone, |it| it;
+    game::Point as Point: |&it| it.into(), game::Point::from;
+    game::Colour as Colour: |it| it.0, game::Colour;
+    game::RoutineId as u16: |it| it.0, game::RoutineId;
+    game::TextId as u16: |it| it.0, game::TextId;
+    game::PictureId as u16: |it| it.0, game::PictureId;
+}
+
+stored_types! {
+    struct Program for program::Program {
+        "title" => title: Text,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "id" => id: Option<Text>,
+        "seed" => seed: i32,
+        "player" => player: Option<Text>,
+        "first_room" => first_room: Option<Text>,
+        "first_interface" => first_interface: Option<Text>,
+        "menu" => menu: Menu,
+        "variables" => variables: BTreeMap<Text, Value>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "constants" => constants: BTreeMap<Text, Value>,
+        "scripts" => scripts: BTreeMap<Text, Script>,
+        "rooms" => rooms: BTreeMap<Text, Room>,
+        "things" => things: BTreeMap<Text, Thing>,
+        "verbs" => verbs: BTreeMap<Text, Verb>,
+        "costumes" => costumes: BTreeMap<Text, Costume>,
+        "fonts" => fonts: BTreeMap<Text, Font>,
+        "cursors" => cursors: BTreeMap<Text, Cursor>,
+        "sounds" => sounds: BTreeMap<Text, Sound>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "films" => films: BTreeMap<Text, Film>,
+        "interfaces" => interfaces: BTreeMap<Text, Interface>,
+        "pictures" => pictures: Vec<Picture>,
+        "listeners" => listeners: Vec<Listener>,
+        "animations" => animations: Vec<Text>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "lua" => lua: Option<Lua>,
+        "routines" => routines: Vec<Routine>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "symbols" => symbols: BTreeMap<u16, Symbols>,
+        "names" => names: Vec<Text>,
+        "actors" => actors: Vec<Text>,
+        "texts" => texts: Vec<ShownText>,
+        "colours" => colours: Vec<Colour>,
+    }
+
+    enum Value for game::Value {
+        "nothing" => Nothing,
+        "truth" => Truth(truth: bool),
+        "number" => Number(number: i32),
+        "text" => Text(text: Text),
+        "name" => Name(name: Text),
+        "point" => Point(point: Point),
+        "colour" => Colour(colour: Colour),
+        "list" => List(items: Values),
+    }
+
+    enum Facing for game::Facing {
+        "front" => Front,
+        "back" => Back,
+        "left" => Left,
+        "right" => Right,
+    }
+
+    struct Rect for game::Rect {
+        "start" => start: Point,
+        "end" => end: Point,
+    }
+
+    struct ShownText for program::Text {
+        "id" => id: Text,
+        "text" => text: Text,
+    }
+
+    struct Routine for program::Routine {
+        "title" => title: Text,
+        "file" => file: Text,
+        "locals" => locals: u8,
+        "code" => code: Vec<u8>,
+        "lines" => lines: Vec<(u16, u32)>,
+    }
+
+    struct Symbols for game::Symbols {
+        "stops" => stops: Vec<u16>,
+        "scopes" => scopes: Vec<(u16, Vec<Text>)>,
+    }
+
+    struct Script for program::Script {
+        "routine" => routine: u16,
+        "parameters" => parameters: u8,
+        "room" => room: Option<Text>,
+    }
+
+    struct Listener for program::Listener {
+        "event" => event: Event,
+        "room" => room: Option<Text>,
+        "routine" => routine: u16,
+    }
+
+    enum Event for program::Event {
+        "start" => Start,
+        "load" => Load,
+        "enter" => Enter,
+        "exit" => Exit,
+        "unanswered" => Unanswered,
+        "unreachable" => Unreachable,
+        "collide" => Collide,
+        "key" => Key,
+        "click" => Click,
+    }
+
+    struct Lua for game::LuaCode {
+        "files" => files: BTreeMap<Text, Text>,
+        "entries" => entries: Vec<Text>,
+        "functions" => functions: BTreeMap<u16, [u32; 2]>,
+        "closure" => closure: Option<u16>,
+        "reserved" => reserved: Vec<Text>,
+    }
+
+    enum Picture for program::PictureSource {
+        "file" => File {
+            "path" => path: Text,
+            "part" => part: Option<Rect>,
+            "clear" => clear: Option<Clear>,
+        },
+        "pixels" => Pixels(lines: Vec<Text>),
+    }
+
+    enum Clear for program::Clear {
+        "index" => Index(index: u8),
+        "colour" => Colour(colour: Colour),
+    }
+
+    struct Room for program::Room {
+        "background" => background: Option<u16>,
+        "z_planes" => z_planes: BTreeMap<u8, ZPlane>,
+        "boxes" => boxes: Vec<WalkBox>,
+        "cycles" => cycles: Vec<Cycle>,
+        "interface" => interface: Option<Text>,
+    }
+
+    struct ZPlane for program::ZPlane {
+        "mask" => mask: u16,
+        "baseline" => baseline: Option<i32>,
+    }
+
+    struct WalkBox for game::WalkBox {
+        "name" => name: Text,
+        "corners" => corners: Vec<Point>,
+        "scale_percent" => scale_percent: Option<[i32; 2]>,
+        "behind" => behind: Option<Vec<u8>>,
+        "footstep" => footstep: Option<Text>,
+        "starts_off" => starts_off: bool,
+    }
+
+    struct Cycle for program::Cycle {
+        "name" => name: Text,
+        "first" => first: u8,
+        "last" => last: u8,
+        "ticks_per_step" => ticks_per_step: u16,
+        "is_backwards" => is_backwards: bool,
+    }
+
+    #[expect(clippy::struct_excessive_bools, reason = "each is a word that the author may write")]
+    struct Thing for program::Thing {
+        "is_actor" => is_actor: bool,
+        "order" => order: u32,
+        "label" => label: Option<u16>,
+        "room" => room: Option<Text>,
+        "carried_by" => carried_by: Option<Text>,
+        "at" => at: Option<Point>,
+        "area" => area: Option<Rect>,
+        "facing" => facing: Facing,
+        "stand_at" => stand_at: Option<Point>,
+        "stand_facing" => stand_facing: Option<Facing>,
+        "is_used_from_afar" => is_used_from_afar: bool,
+        "is_untouchable" => is_untouchable: bool,
+        "ignores_boxes" => ignores_boxes: bool,
+        "baseline" => baseline: Option<i32>,
+        "states" => states: Vec<Text>,
+        "looks" => looks: Looks,
+        "looks_by_state" => looks_by_state: BTreeMap<Text, Looks>,
+        "costume" => costume: Option<Text>,
+        "talk_colour" => talk_colour: Option<Colour>,
+        "font" => font: Option<Text>,
+        "pixels_per_second" => pixels_per_second: Option<i32>,
+        "default_verb" => default_verb: Option<Text>,
+        "handlers" => handlers: Vec<Handler>,
+    }
+
+    struct Looks for program::Looks {
+        "picture" => picture: Option<u16>,
+        "icon" => icon: Option<u16>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "corner" => corner: Option<Point>,
+    }
+
+    struct Handler for program::Handler {
+        "verb" => verb: Option<Text>,
+        "partner" => partner: Partner,
+        "routine" => routine: u16,
+    }
+
+    enum Partner for program::Partner {
+        "alone" => Alone,
+        "named" => Named(name: Text),
+        "anything" => Anything,
+    }
+
+    struct Verb for program::Verb {
+        "label" => label: u16,
+        "link" => link: Option<u16>,
+        "key" => key: Option<char>,
+        "cursor" => cursor: Option<Text>,
+        "is_used_from_afar" => is_used_from_afar: bool,
+        "fallback" => fallback: Option<u16>,
+    }
+
+    struct Costume for program::CostumeSource {
+        "frames" => frames: Option<Frames>,
+        "feet" => feet: Option<Point>,
+        "animations" => animations: BTreeMap<Text, Animation>,
+        "cues" => cues: Vec<Cue>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        "transitions" => transitions: Vec<Transition>,
+    }
+
+    enum Frames for program::FrameSource {
+        "aseprite" => Aseprite(path: Text),
+        "sheet" => Sheet { "picture" => picture: u16, "cell" => cell: Point },
+    }
+
+    struct Animation for program::AnimationSource {
+        "frames" => frames: Vec<u16>,
+        "ticks_per_frame" => ticks_per_frame: u16,
+    }
+
+    struct Cue for program::Cue {
+        "animation" => animation: Text,
+        "frames" => frames: Vec<u16>,
+        "routine" => routine: u16,
+    }
+
+    struct Transition for program::Transition {
+        "from" => from: Text,
+        "to" => to: Text,
+        "through" => through: Option<Text>,
+    }
+
+    enum Font for program::FontSource {
+        "file" => File(path: Text),
+        "sheet" => Sheet {
+            "picture" => picture: u16,
+            "cell" => cell: Point,
+            "characters" => characters: Text,
+            "is_proportional" => is_proportional: bool,
+        },
+    }
+
+    struct Sound for program::Sound {
+        "path" => path: Text,
+        "priority" => priority: i8,
+    }
+
+    struct Film for game::FilmSource {
+        "path" => path: Text,
+        "sound" => sound: Option<Text>,
+        "parts" => parts: BTreeMap<Text, RangeInclusive<u16>>,
+    }
+
+    struct Interface for layout::Interface {
+        "view" => view: Rect,
+        "backdrop" => backdrop: Option<(u16, Point)>,
+        "font" => font: Option<Text>,
+        "cursor" => cursor: Option<Text>,
+        "colours" => colours: Colours,
+        "sentence_line" => sentence_line: Option<Rect>,
+        "choices" => choices: Rect,
+        "inventory" => inventory: Option<Inventory>,
+        "buttons" => buttons: Vec<Button>,
+        "click" => click: ClickVerb,
+        "right_click" => right_click: ClickVerb,
+        "item_click" => item_click: ClickVerb,
+    }
+
+    struct Colours for layout::Colours {
+        "paper" => paper: Colour,
+        "text" => text: Colour,
+        "highlight" => highlight: Colour,
+        "sentence" => sentence: Colour,
+    }
+
+    struct ClickVerb for layout::ClickVerb {
+        "prefers_default" => prefers_default: bool,
+        "verb" => verb: Option<Text>,
+    }
+
+    struct Inventory for layout::Inventory {
+        "area" => area: Rect,
+        "columns" => columns: u8,
+        "rows" => rows: u8,
+    }
+
+    struct Button for layout::Button {
+        "area" => area: Rect,
+        "action" => action: ButtonAction,
+        "label" => label: Option<u16>,
+        "picture" => picture: Option<u16>,
+        "key" => key: Option<char>,
+    }
+
+    enum ButtonAction for layout::ButtonAction {
+        "verb" => Verb(verb: Text),
+        "script" => Script(script: Text),
+        "scroll" => Scroll(rows: i8),
+        "menu" => Menu,
+    }
+
+    struct Cursor for layout::Cursor {
+        "picture" => picture: Option<u16>,
+        "hot_spot" => hot_spot: Option<Point>,
+    }
+
+    struct Menu for layout::MenuStyle {
+        "font" => font: Option<Text>,
+        "colours" => colours: Colours,
+        "words" => words: BTreeMap<MenuWord, u16>,
+    }
+
+    #[derive(PartialEq, Eq, PartialOrd, Ord)]
+    enum MenuWord for layout::MenuWord {
+        "paused" => Paused,
+        "resume" => Resume,
+        "save" => Save,
+        "load" => Load,
+        "text-speed" => TextSpeed,
+        "volume" => Volume,
+        "language" => Language,
+        "restart" => Restart,
+        "quit" => Quit,
+        "back" => Back,
+        "empty" => Empty,
+        "unreadable" => Unreadable,
+        "not-saved" => NotSaved,
+        "not-loaded" => NotLoaded,
+        "are-you-sure" => AreYouSure,
+    }
+}
+
+/// The Lua kernel, which a save holds, takes values in this form too.
+impl From<game::Value> for Value {
+    fn from(value: game::Value) -> Self {
+        Self::store(&value)
+    }
+}
+
+impl From<Value> for game::Value {
+    fn from(value: Value) -> Self {
+        value.restore()
+    }
+}
+
+/// The Lua kernel names events in this form too.
+impl From<Event> for program::Event {
+    fn from(event: Event) -> Self {
+        event.restore()
+    }
+}
