@@ -9,6 +9,7 @@ mod games;
 mod help;
 mod modes;
 mod new;
+mod outputs;
 mod play;
 mod preview;
 mod review;
@@ -18,11 +19,11 @@ mod strings;
 mod test;
 mod view;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
-use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use strum::VariantArray;
 
@@ -100,7 +101,7 @@ enum Command {
 
 /// Runs the `rheum` program with this process's arguments, offering the modes and devices of `plugs`.
 pub fn run(plugs: &Plugs) -> ExitCode {
-    let matches = offer(Cli::command(), plugs).get_matches();
+    let matches = with_stored_paths(offer(Cli::command(), plugs)).get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     match obey(cli, plugs) {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,
@@ -163,6 +164,19 @@ fn offer(command: clap::Command, plugs: &Plugs) -> clap::Command {
             _ => arg,
         })
         .mut_subcommands(|subcommand| offer(subcommand, plugs))
+}
+
+/// Has every path find its file, in whichever form the accents are typed or stored.
+fn with_stored_paths(command: clap::Command) -> clap::Command {
+    command
+        .mut_args(|arg| {
+            if arg.get_value_parser().type_id() == std::any::TypeId::of::<PathBuf>() {
+                arg.value_parser(PathBufValueParser::new().map(files::as_stored))
+            } else {
+                arg
+            }
+        })
+        .mut_subcommands(with_stored_paths)
 }
 
 /// The kind of output that a file's extension asks for.

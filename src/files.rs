@@ -1,11 +1,23 @@
-//! Reading files within a limit, and writing them whole or not at all.
+//! Reading files within a limit, and writing them whole, without losing any of the user's.
 
-use std::fs::{self, File};
-use std::io::{BufWriter, Read, Seek};
+mod checksums;
+mod draft;
+mod new_folder;
+mod output;
+pub(crate) mod png_mark;
+mod spelling;
+mod staged;
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use tempfile::NamedTempFile;
+pub(crate) use checksums::has_checksum;
+pub(crate) use new_folder::fill_folder;
+pub(crate) use output::{Inputs, Output, commit};
+pub(crate) use spelling::{Spellings, as_stored, composed, locate};
+pub(crate) use staged::{Staged, numbered_names, write, write_numbered, write_with_folders};
 use unicode_normalization::UnicodeNormalization;
 
 const MAX_INPUT_MEGABYTES: u64 = 512;
@@ -29,13 +41,59 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// For a caller that has its own name for the file.
 pub(crate) fn read_unnamed(path: &Path) -> Result<Vec<u8>> {
-    let (file, limit) = (File::open(path)?, MAX_INPUT_MEGABYTES << 20);
-    let too_large = || format!("the file is over the limit of {MAX_INPUT_MEGABYTES} MB");
-    ensure!(file.metadata()?.len() <= limit, too_large());
+    let file = open(path)?;
+    ensure_readable_length(file.metadata()?.len())?;
     // A pipe or a device does not know its length.
-    let mut bytes = Vec::new();
-    ensure!(file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit, too_large());
+    let mut bytes = Vec::with_capacity(file.metadata()?.len() as usize);
+    ensure_readable_length(
+        file.take((MAX_INPUT_MEGABYTES << 20) + 1).read_to_end(&mut bytes)? as u64
+    )?;
     Ok(bytes)
+}
+
+pub(crate) fn ensure_readable_length(bytes: u64) -> Result<()> {
+    ensure!(
+        bytes <= MAX_INPUT_MEGABYTES << 20,
+        "the file is over the limit of {MAX_INPUT_MEGABYTES} MB"
+    );
+    Ok(())
+}
+
+fn open(path: &Path) -> Result<File> {
+    let opened = File::open(path);
+    if opened.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+        // This fails, with a better message, if only the letter case is wrong.
+        Spellings::default().locate(Path::new(""), path)?;
+    }
+    Ok(opened?)
+}
+
+/// As much of a file as holds its headers, with the length of the whole.
+pub(crate) struct Start {
+    pub bytes: Vec<u8>,
+    pub file_length: u64,
+}
+
+impl Start {
+    /// A JPEG may have several segments of 64 KB before its size.
+    const MAX_BYTES: u64 = 256 << 10;
+
+    pub(crate) fn read(path: &Path) -> io::Result<Self> {
+        let file = File::open(path)?;
+        Ok(Self { file_length: file.metadata()?.len(), bytes: Self::bytes_of(file)? })
+    }
+
+    /// For contents whose length is only known at their end.
+    pub(crate) fn of_stream(mut contents: impl Read) -> io::Result<Self> {
+        let bytes = Self::bytes_of(&mut contents)?;
+        let file_length = bytes.len() as u64 + io::copy(&mut contents, &mut io::sink())?;
+        Ok(Self { bytes, file_length })
+    }
+
+    fn bytes_of(contents: impl Read) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        contents.take(Self::MAX_BYTES).read_to_end(&mut bytes).map(|_| bytes)
+    }
 }
 
 /// However a text file was saved, this is the same.
@@ -81,15 +139,6 @@ pub(crate) fn ensure_extension(path: &Path, kind: &str, extension: &str) -> Resu
     Ok(())
 }
 
-/// Refuses to write `output` over one of the files that it is made from.
-pub(crate) fn ensure_not_an_input(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
-    let Ok(target) = fs::canonicalize(output) else { return Ok(()) };
-    if inputs.iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == target)) {
-        bail!("{}: this is also an input; choose another name for the output", output.display());
-    }
-    Ok(())
-}
-
 /// Refuses a path that a link leads out of `folder`. Its last parts need not exist yet.
 pub(crate) fn ensure_within(path: &Path, folder: &Path) -> Result<()> {
     let is_there = |it: &&Path| it.symlink_metadata().is_ok();
@@ -101,84 +150,4 @@ pub(crate) fn ensure_within(path: &Path, folder: &Path) -> Result<()> {
         nearest.display()
     );
     Ok(())
-}
-
-/// A file that has been written in full under a temporary name. Dropping it leaves no trace.
-#[must_use]
-pub(crate) struct Staged {
-    file: NamedTempFile,
-    target: PathBuf,
-}
-
-/// Where a file is really to go, and the folder that it is in.
-fn destination(path: &Path) -> Result<(PathBuf, PathBuf)> {
-    // Following a link first keeps it a link.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    ensure!(!target.exists() || target.is_file(), "this is not a file that can be replaced");
-    let folder = std::path::absolute(&target)?.with_file_name("");
-    Ok((target, folder))
-}
-
-impl Staged {
-    /// For what takes long to make. Until it is done it has no name at all, so that nothing is left
-    /// if the user interrupts it.
-    pub(crate) fn write(
-        path: &Path,
-        write_all: impl FnOnce(&mut BufWriter<File>) -> Result<()>,
-    ) -> Result<Self> {
-        let draft = || {
-            let mut writer = BufWriter::new(tempfile::tempfile_in(destination(path)?.1)?);
-            write_all(&mut writer)?;
-            let mut file = writer.into_inner()?;
-            file.rewind()?;
-            Ok::<_, anyhow::Error>(file)
-        };
-        Self::of(path, draft().in_file(path)?)
-    }
-
-    pub(crate) fn of(path: &Path, mut contents: impl Read) -> Result<Self> {
-        let mut stage = || {
-            let (target, folder) = destination(path)?;
-            // Unlike the library's own files, this one gets the user's usual permissions.
-            let mut file = tempfile::Builder::new()
-                .prefix(".rheum-")
-                .make_in(folder, |path| File::create_new(path))?;
-            std::io::copy(&mut contents, file.as_file_mut())?;
-            if let Ok(replaced) = target.metadata() {
-                file.as_file().set_permissions(replaced.permissions())?;
-            }
-            // Or a power cut could leave the new name on an empty file.
-            file.as_file().sync_all()?;
-            Ok::<_, anyhow::Error>(Self { file, target })
-        };
-        stage().in_file(path)
-    }
-
-    /// Gives the file its real name, in place of any that had it.
-    pub(crate) fn commit(self) -> Result<()> {
-        self.file
-            .persist(&self.target)
-            .map(drop)
-            .map_err(|failure| failure.error)
-            .in_file(&self.target)
-    }
-}
-
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    Staged::of(path, bytes)?.commit()
-}
-
-pub(crate) fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all).in_file(path)?;
-    write(path, bytes)
-}
-
-/// `STEM.EXTENSION` in the current folder, or `STEM-2.EXTENSION` and so on if that is taken.
-pub(crate) fn unused_name(stem: &str, extension: &str) -> PathBuf {
-    let numbered = (2..u32::MAX).map(|number| format!("{stem}-{number}"));
-    let mut names = [stem.to_owned()]
-        .into_iter()
-        .chain(numbered)
-        .map(|stem| PathBuf::from(format!("{stem}.{extension}")));
-    names.find(|name| !name.exists()).unwrap_or_default()
 }

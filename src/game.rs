@@ -8,6 +8,7 @@ mod files;
 mod film;
 mod floor;
 mod footprint;
+mod forecast;
 mod geometry;
 mod languages;
 pub(crate) mod layout;
@@ -31,6 +32,9 @@ pub(crate) use costume::{AUTOMATIC, Animation, Cel, Costume, STAND, TALK, WALK};
 pub(crate) use files::{Decodings, Files};
 pub(crate) use film::{Film, FilmSource};
 pub(crate) use floor::{BoxSet, Floor};
+pub(crate) use footprint::ensure_within_limit;
+#[cfg(any(test, fuzzing))]
+pub(crate) use forecast::Sizes;
 pub(crate) use geometry::{Facing, Point, Rect};
 pub(crate) use lua::LuaCode;
 pub(crate) use media::{Asset, Audio, Faults, Media, Scenery};

@@ -64,11 +64,11 @@ impl Project {
         let changes = self.watch.as_mut().map(Watch::changes).unwrap_or_default();
         let matters = |path: &PathBuf| {
             // A folder that comes or goes may hold source.
-            let may_be_folder = path.extension().is_none() && !path.is_file();
+            let may_be_folder = path.is_dir() || path.extension().is_none() && !path.is_file();
             script::is_source(path)
                 || files::extension_of(path) == crate::translation::EXTENSION
                 || may_be_folder
-                || self.used.as_ref().is_none_or(|it| it.contains(path))
+                || self.used.as_ref().is_none_or(|used| used.iter().any(|it| it.starts_with(path)))
         };
         changes.iter().any(matters)
     }
@@ -116,9 +116,9 @@ impl Project {
         for path in &self.patches {
             game = script::patch(&game, &mut sources, path)?;
         }
-        let media = self.folder().into_iter().flat_map(|it| game.paths().map(|path| it.join(path)));
-        let used = media.chain(self.roots().cloned());
-        self.used = Some(used.filter_map(|path| path.canonicalize().ok()).collect());
+        let named = sources.paths().chain(self.roots().cloned());
+        let named = named.filter_map(|path| path.canonicalize().ok());
+        self.used = Some(named.chain(game.paths_on_disk().cloned()).collect());
         Ok((game, sources))
     }
 

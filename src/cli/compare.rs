@@ -11,14 +11,15 @@ use rheum_audio::Device;
 use rheum_video::{Backend, Picture};
 
 use super::format_of;
-use super::games::ensure_apart;
+use super::outputs::{Kind, ensure_apart};
 use crate::assets::{Art, Exhibit, Look, Motion, Music};
+use crate::files::{self, Inputs, Output};
 use crate::flags::{SoundFlags, VideoFlags, ensure_playable, refuse_flags};
 use crate::game::Game;
 use crate::harness::{Finish, Page, PictureSection, Recording, TuneSection, contact_sheet};
 use crate::orchestra::SoundSetup;
 use crate::walk::{self, Capture, GameSource, Subject, Walk};
-use crate::{Plugs, files, terminal};
+use crate::{Plugs, terminal};
 
 const USUAL_SECONDS: u64 = 90;
 
@@ -58,7 +59,8 @@ impl Compare {
     pub(super) fn run(&self, plugs: &Plugs) -> Result<()> {
         let Self { picture_flags, music_flags, .. } = self;
         let format = format_of(&self.output)?;
-        files::ensure_not_an_input(&self.output, &self.sources)?;
+        let kind = if format == Format::Html { Kind::Page } else { Kind::Png };
+        let output = kind.at(&self.output, &Inputs::of(&self.sources).and(music_flags.files()))?;
         let mut comparison = Comparison::of_test_card(plugs, picture_flags, music_flags)?;
         if !self.video.is_empty() {
             comparison.backends =
@@ -85,13 +87,13 @@ impl Compare {
             music_flags.check_music(tune)?;
         }
         match format {
-            Format::Html => comparison.write_page(&self.output),
+            Format::Html => comparison.write_page(output),
             Format::Png => {
                 refuse_flags(
                     "a .png sheet, which holds no music",
                     &[("--seconds", self.seconds.is_some())],
                 )?;
-                comparison.write_sheet(&self.output)
+                comparison.write_sheet(output)
             }
         }
     }
@@ -137,7 +139,7 @@ impl Compare {
         }
         let mut captures = Vec::new();
         for walk in walks {
-            files::ensure_not_an_input(&self.output, &walk.media())?;
+            Inputs::of(walk.media()).ensure_apart_from(&self.output)?;
             let source = walk.game_unless(None)?;
             let game = source.as_ref().map(GameSource::open).transpose()?.map(|(game, _)| game);
             if let (Some(GameSource::At(folder)), Some(game)) = (&source, &game) {
@@ -199,14 +201,14 @@ impl Comparison {
         }
     }
 
-    fn write_sheet(&self, output: &Path) -> Result<()> {
+    fn write_sheet(&self, output: Output) -> Result<()> {
         let bar = terminal::progress_bar(self.arts.len() * self.backends.len());
         let pictures = self.arts.par_iter().map(|art| Ok((art.name(), self.exhibits(art, &bar)?)));
         let sheet = contact_sheet(&pictures.collect::<Result<Vec<_>>>()?, self.finish)?;
-        files::write(output, &sheet.to_png())
+        output.write(&sheet.to_png())
     }
 
-    pub(super) fn write_page(&self, output: &Path) -> Result<()> {
+    pub(super) fn write_page(&self, output: Output) -> Result<()> {
         let recordings: usize = self.tunes.iter().map(|tune| self.devices_for(tune).len()).sum();
         let bar = terminal::progress_bar(self.arts.len() * self.backends.len() + recordings);
         let picture = |art: &Arc<Art>| {
@@ -222,6 +224,6 @@ impl Comparison {
             pictures: self.arts.par_iter().map(picture).collect::<Result<_>>()?,
             tunes: self.tunes.par_iter().map(tune).collect::<Result<_>>()?,
         };
-        files::write(output, page.to_html()?.as_bytes())
+        output.write(page.to_html()?.as_bytes())
     }
 }

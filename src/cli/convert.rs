@@ -1,15 +1,19 @@
 //! `rheum convert`.
 
+mod targets;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf, is_separator};
 
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
-use rheum_video::{Backend, FilmTime, PaletteChoice, Reel, Screen};
+use rheum_video::{Backend, FilmTime, PaletteChoice, Reel};
 
+use self::targets::{Naming, Target};
 use super::format_of;
+use super::outputs::Kind;
 use crate::assets::{Art, Motion, palette_path};
-use crate::files::{self, InFile, Staged};
+use crate::files::{self, InFile, Inputs};
 use crate::flags::{VideoFlags, chosen_backend, one_of, refuse_flags};
 use crate::harness::{Finish, write_gif};
 use crate::{Plugs, terminal};
@@ -70,10 +74,17 @@ impl Convert {
             "a single file, whose name gives its format",
             &[("--format", self.format.is_some())],
         )?;
-        self.convert(&self.pictures[0], &self.output, backend, format)?
+        let target = Target { path: &self.output, naming: Naming::ByUser, inputs: &self.inputs() };
+        self.convert(&self.pictures[0], &target, backend, format)?
             .into_iter()
             .for_each(terminal::note);
         Ok(())
+    }
+
+    /// The pictures, and the palettes of those that are dumps.
+    fn inputs(&self) -> Inputs {
+        let dumps = self.pictures.iter().filter(|it| files::extension_of(it) == "bin");
+        Inputs::of(&self.pictures).and(dumps.map(|dump| palette_path(dump)))
     }
 
     /// Converts all that it can, and then fails if any could not be.
@@ -104,8 +115,14 @@ impl Convert {
         std::fs::create_dir_all(folder).in_file(folder)?;
 
         let bar = terminal::progress_bar(jobs.len());
-        let convert = |(output, picture): (&PathBuf, &&PathBuf)| {
-            self.convert(picture, output, backend, format)
+        let inputs = &self.inputs();
+        let convert = |(path, picture): (&PathBuf, &&PathBuf)| {
+            self.convert(
+                picture,
+                &Target { path, naming: Naming::ByRheum, inputs },
+                backend,
+                format,
+            )
         };
         let outcomes: Vec<_> = jobs.par_iter().map(convert).inspect(|_| bar.inc(1)).collect();
         bar.finish_and_clear();
@@ -121,11 +138,11 @@ impl Convert {
     fn convert(
         &self,
         picture: &Path,
-        output: &Path,
+        target: &Target,
         backend: &'static dyn Backend,
         format: Format,
     ) -> Result<Vec<String>> {
-        files::ensure_not_an_input(output, &self.pictures)?;
+        target.inputs.ensure_apart_from(target.path)?;
         let art = Art::read(picture, self.video.as_ref().map(|_| backend))?;
         self.flags.check_art(&art)?;
         let look = self.flags.look();
@@ -136,12 +153,16 @@ impl Convert {
         match format {
             Format::Png => {
                 let shown = exhibit.show()?;
-                files::write(output, &finish.apply(&shown, shown.even_size())?.to_png())?;
+                target.write_png(&finish.apply(&shown, shown.even_size())?, finish)?;
             }
-            Format::Bin => write_dump(exhibit.screen(), output)?,
-            Format::Com => files::write(output, &exhibit.screen().to_dos_program())?,
+            Format::Bin => target.write_dump(exhibit.screen())?,
+            Format::Com => {
+                target.output(Kind::DosProgram)?.write(&exhibit.screen().to_dos_program())?
+            }
             Format::Gif => {
-                Staged::write(output, |file| write_gif(&mut exhibit, finish, file))?.commit()?;
+                target
+                    .output(Kind::Gif)?
+                    .write_with(|file| write_gif(&mut exhibit, finish, file))?;
             }
         }
         let searched =
@@ -160,13 +181,4 @@ fn note_on_speed(reel: &Reel) -> Option<String> {
     (0..reel.frame_count())
         .any(|frame| reel.length_of(frame) < shortest_in_browsers)
         .then(|| "frames shorter than 1/50 s are kept, but browsers will slow them down".into())
-}
-
-/// Neither file takes its name until both are written.
-fn write_dump(screen: &Screen, output: &Path) -> Result<()> {
-    let memory = Staged::of(output, &screen.dump()[..])?;
-    if let Some(levels) = screen.dump_dac() {
-        files::write(&palette_path(output), &levels)?;
-    }
-    memory.commit()
 }

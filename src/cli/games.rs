@@ -1,25 +1,12 @@
 //! `rheum build`, `disassemble` and `definitions`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use crate::game::Game;
-use crate::{files, script, terminal};
-
-/// Refuses to write over any part of the game at `path`, or among its source as if it were more.
-pub(super) fn ensure_apart(output: &Path, path: &Path, game: &Game) -> Result<()> {
-    let is_within = std::path::absolute(output)?.starts_with(std::path::absolute(path)?);
-    let is_source = path.is_dir() && is_within && script::is_source(output);
-    ensure!(
-        !is_source,
-        "{}: .{} is for source; choose another name",
-        output.display(),
-        files::extension_of(output)
-    );
-    let parts: Vec<_> = game.paths().map(|part| path.join(part)).chain([path.into()]).collect();
-    files::ensure_not_an_input(output, &parts)
-}
+use super::outputs::{Kind, ensure_apart};
+use crate::files::{self, InFile, Inputs};
+use crate::{script, terminal};
 
 #[derive(clap::Args)]
 pub(super) struct Build {
@@ -35,8 +22,11 @@ impl Build {
         let Self { game: folder, output } = self;
         let (game, _) = script::open(folder)?;
         ensure_apart(output, folder, &game)?;
+        let file = Kind::Game.at(output, &Inputs::default())?;
         let package = game.package(&files::read(output).unwrap_or_default())?;
-        files::write(output, &package.bytes)?;
+        // Or the game could never be opened.
+        files::ensure_readable_length(package.bytes.len() as u64).in_file(output)?;
+        file.write(&package.bytes)?;
         let (packed, all) = (package.packed.len(), game.paths().count());
         terminal::print(format_args!(
             "{}: {} bytes; {packed} of {all} files packed, {} kept",

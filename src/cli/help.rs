@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap_complete::Shell;
 
-use crate::{files, terminal};
+use crate::files::{self, InFile, Inputs, Output};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub(super) struct Completions {
@@ -47,8 +48,25 @@ fn page_of(command: &clap::Command) -> Result<(String, String)> {
     Ok((page.get_filename(), String::from_utf8(text)?))
 }
 
+fn pages_of(command: &clap::Command) -> Result<Vec<(String, String)>> {
+    let mut pages = vec![page_of(command)?];
+    for command in command.get_subcommands() {
+        pages.extend(pages_of(command)?);
+    }
+    Ok(pages)
+}
+
+/// Whether the title line gives some version of rheum as the page's source.
+fn is_own_page(file: &[u8]) -> bool {
+    let is_own_title = |line: &str| line.starts_with(".TH rheum") && line.contains("\"rheum ");
+    String::from_utf8_lossy(file).lines().any(is_own_title)
+}
+
 fn write_pages(command: &clap::Command, folder: &Path) -> Result<()> {
-    let (name, text) = page_of(command)?;
-    files::write_with_folders(&folder.join(name), text.as_bytes())?;
-    command.get_subcommands().try_for_each(|command| write_pages(command, folder))
+    let pages = pages_of(command)?;
+    std::fs::create_dir_all(folder).in_file(folder)?;
+    let stage = |(name, text): &(String, String)| {
+        Output::unnamed(&folder.join(name), &Inputs::default(), is_own_page)?.stage(text.as_bytes())
+    };
+    files::commit(pages.iter().map(stage).collect::<Result<_>>()?)
 }

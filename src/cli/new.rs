@@ -1,12 +1,15 @@
 //! `rheum new`.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use crate::bundled::{STARTER, STARTER_IN_LUA};
 use crate::files::{self, InFile};
-use crate::{script, terminal};
+use crate::script::{self, Sources};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub(super) struct New {
@@ -21,34 +24,48 @@ pub(super) struct New {
 impl New {
     pub(super) fn run(&self) -> Result<()> {
         let folder = &self.folder;
-        std::fs::create_dir_all(folder).in_file(folder)?;
-        // A hidden entry, such as a new repository's, is in nobody's way.
-        let is_shown =
-            |entry: std::fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-        let has_files = folder.read_dir().in_file(folder)?.flatten().any(is_shown);
-        ensure!(!has_files, "{}: this folder is not empty", folder.display());
-
-        let title = files::name_of(&folder.canonicalize().in_file(folder)?);
+        ensure_empty(folder)?;
+        let whole_path = folder.canonicalize().or_else(|_| std::path::absolute(folder));
+        let title = files::name_of(&whole_path.in_file(folder)?);
         let title = title
             .replace('\\', "\\\\")
             .replace('"', "\\\"")
             .replace('{', "\\{")
             .replace(char::is_control, " ");
+        let mut game = BTreeMap::new();
         for &(path, bytes) in STARTER.iter().chain(STARTER_IN_LUA.iter().filter(|_| self.lua)) {
             let titled = str::from_utf8(bytes).map(|text| text.replace("TITLE", &title));
-            files::write_with_folders(
-                &folder.join(path),
-                titled.as_ref().map_or(bytes, String::as_bytes),
-            )?;
+            game.insert(path, titled.map_or_else(|_| bytes.into(), String::into_bytes));
         }
         if self.lua {
-            let definitions = script::lua::definitions(&script::open(folder)?.0.program);
-            files::write(&folder.join("rheum.d.lua"), (definitions + "\n").as_bytes())?;
+            game.insert("rheum.d.lua", definitions_of(&game)?.into());
         }
+        files::fill_folder(folder, game.iter().map(|(&path, bytes)| (path, &bytes[..])))?;
         let quote = if folder.to_string_lossy().contains(' ') { "\"" } else { "" };
         terminal::print(format_args!(
             "Made a game of two rooms. Play it with: rheum run {quote}{}{quote}",
             folder.display()
         ))
     }
+}
+
+fn ensure_empty(folder: &Path) -> Result<()> {
+    let entries = match folder.read_dir() {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+        entries => entries.in_file(folder)?,
+    };
+    // A hidden entry, such as a new repository's, is in nobody's way.
+    let is_hidden = |it: std::fs::DirEntry| it.file_name().as_encoded_bytes().starts_with(b".");
+    ensure!(entries.flatten().all(is_hidden), "{}: this folder is not empty", folder.display());
+    Ok(())
+}
+
+/// For the Lua language server, from a game's files by their paths.
+fn definitions_of(game: &BTreeMap<&str, Vec<u8>>) -> Result<String> {
+    let mut sources = Sources::default();
+    for (path, bytes) in game.iter().filter(|(path, _)| script::is_source(path.as_ref())) {
+        sources.add(path, bytes)?;
+    }
+    let game = script::compile(&mut sources, game.clone().into_iter().collect(), "")?;
+    Ok(script::lua::definitions(&game.program) + "\n")
 }

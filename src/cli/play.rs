@@ -6,8 +6,9 @@ use anyhow::{Context, Result, bail, ensure};
 use rheum_audio::{Device, Repeat, Trace, write_trace, write_vgm};
 
 use super::format_of;
+use super::outputs::Kind;
 use crate::assets::Music;
-use crate::files::{self, Staged};
+use crate::files::Inputs;
 use crate::flags::{SoundFlags, chosen_device, refuse_flags};
 use crate::harness::{write_raw_wav, write_wav};
 use crate::orchestra::SoundSetup;
@@ -75,7 +76,12 @@ impl Play {
             &format!("a .{} file", <&str>::from(format)),
             &[("--raw", self.raw && format != Format::Wav)],
         )?;
-        files::ensure_not_an_input(output, &[&self.music])?;
+        let kind = match format {
+            Format::Wav => Kind::Wav,
+            Format::Trace => Kind::Trace,
+            Format::Vgm => Kind::Vgm,
+        };
+        let file = kind.at(output, &Inputs::of([&self.music]).and(self.flags.files()))?;
         let Repeat::Times(times) = setup.playback.repeat else {
             bail!("{}: a file cannot hold --loops forever", output.display());
         };
@@ -87,13 +93,12 @@ impl Play {
         );
 
         let performance = music.perform(device, setup);
-        let staged = Staged::write(output, |file| match format {
+        file.write_with(|file| match format {
             Format::Wav if self.raw => write_raw_wav(performance, duration, file),
             Format::Wav => write_wav(performance, file),
             Format::Trace => Ok(write_trace(performance, file)?),
             Format::Vgm => Ok(write_vgm(performance, music.title(), music.author(), file)?),
-        });
-        staged?.commit()
+        })
     }
 }
 

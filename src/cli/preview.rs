@@ -7,9 +7,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rheum_video::Rgbi;
 use strum::VariantNames;
 
-use super::games::ensure_apart;
+use super::outputs::{self, ensure_apart};
 use super::view::WindowFlags;
-use crate::files::{self, Staged};
+use crate::files::Inputs;
 use crate::flags::{chosen_backend, device_named, one_of, refuse_flags};
 use crate::game::{Facing, Name, TICKS_PER_SECOND};
 use crate::harness::Finish;
@@ -133,7 +133,7 @@ impl Preview {
         rig: Rig,
     ) -> Result<()> {
         let format = super::format_of(output)?;
-        files::ensure_not_an_input(output, &[&self.asset])?;
+        let inputs = Inputs::of([&self.asset]).and(self.flags.music_flags.files());
         ensure_apart(output, path, game)?;
         refuse_flags(
             "a room",
@@ -144,12 +144,14 @@ impl Preview {
                 let given =
                     [("--crt", rig.finish == Finish::Crt), ("--seconds", self.seconds.is_some())];
                 refuse_flags("a sheet", &given)?;
-                files::write(output, &sheet_of(game, subject, choices, rig)?.to_png())
+                outputs::Kind::Png
+                    .at(output, &inputs)?
+                    .write(&sheet_of(game, subject, choices, rig)?.to_png())
             }
             Format::Gif => {
                 let ticks = self.seconds.map(|seconds| seconds * TICKS_PER_SECOND as u64);
-                Staged::write(output, |out| write_film(game, subject, choices, rig, ticks, out))?
-                    .commit()
+                let file = outputs::Kind::Gif.at(output, &inputs)?;
+                file.write_with(|out| write_film(game, subject, choices, rig, ticks, out))
             }
         }
     }

@@ -9,10 +9,10 @@ use anyhow::{Context, Result, ensure};
 use clap::ArgGroup;
 
 use super::Verdict;
-use super::games::ensure_apart;
+use super::outputs::{Kind, ensure_apart};
 use super::view::{self, WindowFlags};
 use crate::assets::load_save;
-use crate::files::{self, Staged};
+use crate::files::{self, Inputs, Output};
 use crate::flags::{chosen_backend, device_named};
 use crate::game::Game;
 use crate::harness::{Film, Finish, write_wav};
@@ -23,7 +23,7 @@ use crate::session::{Projector, Session, Shelf};
 use crate::translation::Code;
 use crate::walk::{GameSource, Recorder, Take, Walk};
 use crate::workshop::Workshop;
-use crate::world::{Save, World};
+use crate::world::World;
 use crate::{Plugs, terminal};
 
 #[derive(Default, clap::Args)]
@@ -96,6 +96,14 @@ struct Stats {
     bytes_of_whole_screen: usize,
 }
 
+/// What a run with no window is to write.
+struct Outputs {
+    screenshot: Option<Output<'static>>,
+    gif: Option<Output<'static>>,
+    wav: Option<Output<'static>>,
+    save: Option<Output<'static>>,
+}
+
 /// What `rheum` alone does.
 pub(super) fn built_in(flags: WindowFlags, language: Option<Code>, plugs: &Plugs) -> Result<()> {
     let run = Run { language, flags, ..Run::default() };
@@ -127,8 +135,8 @@ impl Run {
         let (game, sources) = project.build()?;
         let (mut session, verdict) = self.session(game, walk.as_ref(), plugs)?;
         if self.is_headless() {
-            self.check_outputs(&source, session.world().game())?;
-            return self.run_headless(session, plugs).map(|()| verdict);
+            let outputs = self.outputs(&source, session.world().game(), walk.as_ref())?;
+            return self.run_headless(session, outputs, plugs).map(|()| verdict);
         }
         let display = Display::open().context(
             "there is no display to open a window on; use --headless --ticks N --screenshot out.png",
@@ -207,7 +215,7 @@ impl Run {
         display.run(theatre.with(workshop.map(Workbench::new)), *fullscreen)
     }
 
-    fn check_outputs(&self, source: &GameSource, game: &Game) -> Result<()> {
+    fn outputs(&self, source: &GameSource, game: &Game, walk: Option<&Walk>) -> Result<Outputs> {
         let outputs = [
             (&self.screenshot, "a screenshot", "png"),
             (&self.gif, "a film", "gif"),
@@ -216,30 +224,41 @@ impl Run {
         for (path, kind, extension) in outputs {
             path.iter().try_for_each(|path| files::ensure_extension(path, kind, extension))?;
         }
-        for output in [&self.screenshot, &self.gif, &self.wav, &self.save].into_iter().flatten() {
-            files::ensure_not_an_input(output, &[self.replay.as_slice(), &self.patch].concat())?;
-            if let GameSource::At(path) = source {
-                ensure_apart(output, path, game)?;
-            }
-        }
-        if let Some(path) = self.save.as_ref().filter(|path| path.exists()) {
-            let is_save =
-                files::read_unnamed(path).is_ok_and(|it| it.is_empty() || Save::recognises(&it));
-            ensure!(is_save, "{}: this is not a save; choose another name", path.display());
-        }
         ensure!(self.gif.is_none() || self.ticks != Some(0), "a film needs at least one tick");
-        Ok(())
+        if let Some(save) = &self.save {
+            let whole = |path: &PathBuf| std::path::absolute(path).ok();
+            let mut others = outputs.into_iter().filter_map(|(path, ..)| path.as_ref());
+            let is_shared = others.any(|other| whole(other) == whole(save));
+            ensure!(!is_shared, "{}: two outputs cannot have one name", save.display());
+        }
+        // A loaded save is left out, since `--save` may carry it on.
+        let inputs = Inputs::of(self.replay.iter().chain(&self.patch))
+            .and(self.flags.music_flags.files())
+            .and(walk.into_iter().flat_map(Walk::media));
+        let output = |path: Option<&Path>, kind: Kind| {
+            let Some(path) = path else { return Ok(None) };
+            if let GameSource::At(folder) = source {
+                ensure_apart(path, folder, game)?;
+            }
+            kind.at(path, &inputs).map(Some)
+        };
+        Ok(Outputs {
+            screenshot: output(self.screenshot.as_deref(), Kind::Png)?,
+            gif: output(self.gif.as_deref(), Kind::Gif)?,
+            wav: output(self.wav.as_deref(), Kind::Wav)?,
+            save: output(self.save.as_deref(), Kind::Save)?,
+        })
     }
 
-    fn run_headless(&self, mut session: Session, plugs: &Plugs) -> Result<()> {
+    fn run_headless(&self, mut session: Session, outputs: Outputs, plugs: &Plugs) -> Result<()> {
         let WindowFlags { sound, picture_flags, music_flags, .. } = &self.flags;
         let mut projector = self.projector(&mut session, plugs)?;
         picture_flags.check_modes(&[projector.backend], plugs)?;
         let finish = if self.raw { Finish::Raw } else { picture_flags.finish() };
         let (device, setup) = (device_named(sound.as_deref(), plugs)?, music_flags.setup()?);
         let silence = "--sound none leaves nothing for --wav";
-        let wav = self.wav.as_deref().map(|path| device.map(|it| (path, it)).context(silence));
-        let wav: Option<(&Path, _)> = wav.transpose()?;
+        let wav = outputs.wav.map(|file| device.map(|it| (file, it)).context(silence));
+        let wav = wav.transpose()?;
 
         let (mut cues, mut staged) = (CueSheet::default(), Vec::new());
         let mut stats =
@@ -247,25 +266,25 @@ impl Run {
         let mut play = |film: Option<&mut Film<&mut BufWriter<File>>>| {
             self.play(&mut session, &mut projector, &mut cues, &mut stats, film)
         };
-        match &self.gif {
+        match outputs.gif {
             None => play(None)?,
-            Some(path) => staged.push(Staged::write(path, |out| {
+            Some(file) => staged.push(file.stage_with(|out| {
                 let mut film = Film::new(out, finish);
                 play(Some(&mut film))?;
                 film.finish()
             })?),
         }
-        if let Some((path, device)) = wav {
-            staged.push(Staged::write(path, |out| write_wav(cues.perform(&device, &setup), out))?);
+        if let Some((file, device)) = wav {
+            staged.push(file.stage_with(|out| write_wav(cues.perform(&device, &setup), out))?);
         }
-        if let Some(path) = &self.screenshot {
+        if let Some(file) = outputs.screenshot {
             let shown = projector.screen().show()?;
-            staged.push(Staged::of(path, &finish.apply(&shown, shown.even_size())?.to_png()[..])?);
+            staged.push(file.stage(&finish.apply(&shown, shown.even_size())?.to_png())?);
         }
-        if let Some(path) = &self.save {
-            staged.push(Staged::of(path, &session.world().save()?[..])?);
+        if let Some(file) = outputs.save {
+            staged.push(file.stage(&session.world().save()?)?);
         }
-        staged.into_iter().try_for_each(Staged::commit)?;
+        files::commit(staged)?;
         if self.stats {
             terminal::print(serde_json::to_string(&stats)?)?;
         }

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::Verdict;
-use crate::files::{self, InFile};
-use crate::walk::{self, GameSource, Walk};
+use crate::envelope::digest;
+use crate::files::{self, InFile, Inputs, Output};
+use crate::walk::{self, GameSource};
 use crate::{script, solve, terminal};
 
 const FIRST_LINE: &str = "# A shortest win, from `rheum solve`.";
+const CHECKSUM_DIGITS: usize = 8;
 
 #[derive(clap::Args)]
 pub(super) struct Solve {
@@ -30,16 +32,37 @@ fn heading(path: &Path, game: &GameSource) -> Result<String> {
     files::ensure_extension(path, "the output", walk::EXTENSION)?;
     let folder = walk::folder_of(path);
     ensure!(folder.is_dir(), "{}: there is no folder {}", path.display(), folder.display());
-    let is_ours = || {
-        files::read(path).is_ok_and(|file| file.starts_with(FIRST_LINE.as_bytes()))
-            && Walk::read(path).is_ok_and(|walk| walk.capture_names().next().is_none())
-    };
-    ensure!(
-        !path.exists() || is_ours(),
-        "{}: this walk holds work of your own; choose another name or remove it",
-        path.display()
-    );
+    output(path, None)?;
     walk::heading(game, path).in_file(path)
+}
+
+/// The whole walk. Its first line has a checksum of the others, which shows any later edit.
+fn with_first_line(body: &str) -> String {
+    format!("{FIRST_LINE} Checksum {}.\n{body}", &digest(body)[..CHECKSUM_DIGITS])
+}
+
+/// Whether the walk `old` has nothing of the author's in it that the `new` body would lose.
+/// Until that is known, one with no checksum passes.
+fn may_replace(old: &str, new: Option<&str>) -> bool {
+    let (first, body) = old.split_once('\n').unwrap_or((old, ""));
+    let is_within = |new: &str| {
+        let mut new = new.lines();
+        body.lines().all(|line| new.any(|it| it == line))
+    };
+    old.is_empty()
+        || old == with_first_line(body)
+        || first == FIRST_LINE && new.is_none_or(is_within)
+}
+
+fn output<'a>(path: &Path, body: Option<&'a str>) -> Result<Output<'a>> {
+    Output::guarded(path, &Inputs::default(), move |path| {
+        let old = files::read_unnamed(path).and_then(|bytes| files::text_of(&bytes));
+        ensure!(
+            old.is_ok_and(|old| may_replace(&old, body)),
+            "this walk holds work of your own; choose another name or remove it"
+        );
+        Ok(())
+    })
 }
 
 impl Solve {
@@ -59,8 +82,9 @@ impl Solve {
         match (self.output.as_ref().zip(heading), report.winning_steps()) {
             (Some((path, heading)), Some(steps)) => {
                 let lines = steps.iter().flat_map(|step| [step, "\n"]).collect::<String>();
-                let text = format!("{FIRST_LINE}\n{heading}{lines}expect game is over\n");
-                files::write(path, text.as_bytes())?;
+                let body = format!("{heading}{lines}expect game is over\n");
+                let body = files::composed(&body);
+                output(path, Some(&body))?.write(with_first_line(&body).as_bytes())?;
             }
             (Some((path, _)), None) => {
                 terminal::note(format_args!("{}: there is no win to write", path.display()));

@@ -1,16 +1,23 @@
 //! `rheum strings`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use super::Verdict;
-use crate::files::{self, InFile, Staged};
+use crate::files::{self, InFile, Inputs, Output};
 use crate::game::Files;
 use crate::translation::{self, Catalogue, Code, EXTENSION, FOLDER, Language, Tally};
 use crate::{script, terminal};
 
 const TEMPLATE: &str = "template.pot";
+
+/// Whether a template has the header that rheum gives it, and nobody has translated in it.
+fn is_blank_template(file: &[u8]) -> bool {
+    // Merged with no texts, a catalogue keeps just the entries that have been worked on.
+    String::from_utf8_lossy(file).contains("X-Source-Language:")
+        && Catalogue::read(file).is_ok_and(|it| translation::merge(&it, &[]).len() == 0)
+}
 
 #[derive(clap::Args)]
 pub(super) struct Strings {
@@ -33,10 +40,11 @@ impl Strings {
             game.program.title = files::name_of(&self.game.canonicalize()?);
         }
         let (phrases, title) = (script::phrases(&game.program, &sources), &game.program.title);
-        let (folder, mut files) = (self.game.join(FOLDER), Files::in_folder(&self.game)?);
+        let (folder, mut files) =
+            (files::locate(&self.game, FOLDER)?, Files::in_folder(&self.game)?);
 
         let (mut outputs, mut lines, mut verdict) = (Vec::new(), Vec::new(), Verdict::Passed);
-        for (path, code, old) in self.catalogues(&files, title)? {
+        for (path, code, old) in self.catalogues(&mut files, title)? {
             Language::new(code, &path.to_string_lossy(), &old, &mut |it| files.bytes(it))
                 .in_file(&path)?;
             let new = translation::merge(&old, &phrases);
@@ -56,22 +64,41 @@ impl Strings {
                 folder.join(TEMPLATE).display(),
                 terminal::counted(template.len(), "text")
             ));
-            outputs.push((folder.join(TEMPLATE), template));
-            outputs.iter().try_for_each(|(path, _)| files::ensure_within(path, &self.game))?;
-            std::fs::create_dir_all(&folder).in_file(&folder)?;
-            let staged =
-                outputs.iter().map(|(path, it)| Staged::of(path, it.to_string().as_bytes()));
-            staged.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Staged::commit)?;
+            self.write(&folder, &outputs, &template)?;
         }
         lines.into_iter().try_for_each(terminal::print_line).map(|()| verdict)
     }
 
+    fn write(
+        &self,
+        folder: &Path,
+        catalogues: &[(PathBuf, Catalogue)],
+        template: &Catalogue,
+    ) -> Result<()> {
+        let (template_path, inputs) = (folder.join(TEMPLATE), Inputs::default());
+        let mut paths = catalogues.iter().map(|(path, _)| path).chain([&template_path]);
+        paths.try_for_each(|path| files::ensure_within(path, &self.game))?;
+        let template_file = Output::unnamed(&template_path, &inputs, is_blank_template)?;
+        std::fs::create_dir_all(folder).in_file(folder)?;
+        let mut written = vec![template_file.stage(template.to_string().as_bytes())?];
+        for (path, catalogue) in catalogues {
+            // Each holds all that the file which it replaces did.
+            written.push(
+                Output::guarded(path, &inputs, |_| Ok(()))?
+                    .stage(catalogue.to_string().as_bytes())?,
+            );
+        }
+        files::commit(written)
+    }
+
     /// Those that there are, and blank ones for those to be added.
-    fn catalogues(&self, files: &Files, title: &str) -> Result<Vec<(PathBuf, Code, Catalogue)>> {
+    fn catalogues(
+        &self,
+        files: &mut Files,
+        title: &str,
+    ) -> Result<Vec<(PathBuf, Code, Catalogue)>> {
         let mut found = Vec::new();
-        for path in
-            files.paths_in(FOLDER).iter().filter(|it| translation::is_catalogue(it.as_ref()))
-        {
+        for path in files.catalogue_paths()? {
             let path = self.game.join(path);
             files::ensure_within(&path, &self.game)?;
             let catalogue = Catalogue::read(&files::read(&path)?).in_file(&path)?;

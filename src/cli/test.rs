@@ -84,6 +84,7 @@ impl Test {
                 .iter()
                 .try_for_each(|path| files::ensure_extension(path, "this report", extension))?;
         }
+        super::outputs::check_reports(self.junit.as_deref(), self.report.as_deref())?;
         let (start, suite, jobs) = (Instant::now(), self.suite(plugs)?, self.jobs()?);
         let sources = jobs.iter().filter_map(|job| job.walk.as_ref().ok()?.1.clone());
         let open = |source: GameSource| {

@@ -1,18 +1,21 @@
 //! `rheum view`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use rheum_audio::Repeat;
 
 use super::compare::Comparison;
 use crate::assets::{Art, Music, Originals};
+use crate::files::{self, Inputs, Output};
 use crate::flags::{SoundFlags, VideoFlags, chosen_backend, chosen_device};
 use crate::host::{Display, Gallery, Loudspeakers, Viewer};
 use crate::{Plugs, terminal};
 
 /// Where the test card goes when there is no display.
-const TEST_CARD_PAGE: &str = "rheum-test-card.html";
+const TEST_CARD_PAGE: &str = "rheum-test-card";
+/// Every page says this under its heading.
+const PAGE_CREDIT: &str = "Made by rheum ";
 
 #[derive(Default, clap::Args)]
 pub(super) struct WindowFlags {
@@ -82,13 +85,17 @@ impl View {
 }
 
 pub(super) fn write_test_card_page(flags: &WindowFlags, plugs: &Plugs) -> Result<()> {
-    let page = Path::new(TEST_CARD_PAGE);
+    let is_own = |file: &[u8]| String::from_utf8_lossy(file).contains(PAGE_CREDIT);
+    let page = files::numbered_names(TEST_CARD_PAGE, "html")
+        .find_map(|path| Output::unnamed(&path, &Inputs::default(), is_own).ok())
+        .context("every name for the test card's page is taken")?;
+    let path = std::path::absolute(page.path())?;
     terminal::note(
         "there is no display for the game, so the test card goes to a web page; for your own files, use \
          `rheum convert PICTURE -o out.png`, `rheum play MUSIC -o out.wav` or `rheum compare`",
     );
     Comparison::of_test_card(plugs, &flags.picture_flags, &flags.music_flags)?.write_page(page)?;
-    terminal::print(std::path::absolute(page)?.display())
+    terminal::print(path.display())
 }
 
 impl WindowFlags {

@@ -77,8 +77,15 @@ pub(crate) fn ensure_playable(music: &Music, devices: &[Device]) -> Result<()> {
 
 impl SoundFlags {
     /// For flags that were written in a file of that folder.
-    pub(crate) fn find_files_in(&mut self, folder: &Path) {
-        self.bank = self.bank.take().map(|bank| folder.join(bank));
+    pub(crate) fn find_files_in(&mut self, folder: &Path) -> Result<()> {
+        let locate = |bank: PathBuf| files::locate(folder, &bank.to_string_lossy());
+        self.bank = self.bank.take().map(locate).transpose()?;
+        Ok(())
+    }
+
+    /// The files that these flags name.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.bank.as_deref().into_iter()
     }
 
     /// These, and where they are silent the `others`.
@@ -96,7 +103,8 @@ impl SoundFlags {
     /// Those that `device` heeds, as words for a file's name.
     pub(crate) fn labels_for(&self, device: &Device) -> Vec<String> {
         let heeds = |option| device.options().contains(&option);
-        let bank = self.bank.as_deref().and_then(Path::file_stem).map(|it| it.to_string_lossy());
+        let bank = self.bank.as_deref().and_then(Path::file_stem);
+        let bank = bank.map(|it| files::composed(&it.to_string_lossy()));
         let labels = [
             self.psg.filter(|_| heeds(DeviceOption::Psg)).map(|psg| format!("psg-{psg}")),
             bank.filter(|_| heeds(DeviceOption::Bank))

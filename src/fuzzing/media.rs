@@ -10,6 +10,7 @@ use rheum_video::{Fit, Frame, Picture, Print, Projector, Reel};
 use super::{crc, one_of};
 use crate::assets::Music;
 use crate::font::Font;
+use crate::game::Sizes;
 use crate::orchestra::SoundSetup;
 
 /// More than this is only slow.
@@ -36,6 +37,7 @@ pub(super) fn png(file: &[u8]) -> Result<()> {
 }
 
 pub(super) fn picture(file: &[u8]) -> Result<()> {
+    Sizes::of(file, file.len());
     let picture = in_one_line(Picture::decode(file))?;
     let pixels = picture.width() * picture.height();
     if pixels > MOST_SHOWN_PIXELS {
@@ -69,6 +71,7 @@ pub(super) fn hear(perform: impl Fn() -> Box<dyn Performance>) {
 }
 
 pub(super) fn music(file: &[u8]) -> Result<()> {
+    Sizes::of(file, file.len());
     let music = in_one_line(Music::from_bytes("tune".as_ref(), file, None))?.context("no music")?;
     let devices = music.playable_on(&[Device::all(), Device::all_with_dac()].concat());
     let mut setup = SoundSetup::default();

@@ -2,15 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::Hash;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
+use flate2::read::ZlibDecoder;
 use rheum_video::{Fit, Picture, Print, Reel};
 
-use super::Bitmap;
 use super::footprint::Footprint;
+use super::forecast::{Forecast, Sizes};
 use super::program::Clear;
+use super::{Bitmap, Game, Program};
+use crate::files::{self, Spellings, Start};
+use crate::translation;
+
+const NO_SUCH_FILE: &str = "there is no such file in the game";
 
 /// Pictures that have been decoded and films that have been read through, each with its file's bytes.
 /// One build can leave them for the next.
@@ -30,11 +37,50 @@ pub(crate) struct Files {
     pub contents: BTreeMap<String, Arc<[u8]>>,
     pub decodings: Decodings,
     pub(super) footprint: Footprint,
+    spellings: Spellings,
+    /// Those that have been read from the folder, as the system names them.
+    on_disk: BTreeSet<PathBuf>,
 }
 
 impl Files {
     pub(crate) fn in_folder(folder: &Path) -> std::io::Result<Self> {
         Ok(Self { folder: Some(folder.canonicalize()?), ..Self::default() })
+    }
+
+    /// The files of a built game, each from its zlib stream. They are first measured, which takes
+    /// no memory, so that nothing is unpacked for a game that is too large.
+    pub(super) fn unpack<'a>(
+        program: &Program,
+        packed: impl IntoIterator<Item = (String, &'a [u8])>,
+    ) -> Result<Self> {
+        let (mut all, mut measured) = (Self::default(), BTreeMap::new());
+        for (path, part) in packed {
+            let mut measure = || {
+                let most = all.footprint.bytes_left() as u64 + 1;
+                let start = Start::of_stream(ZlibDecoder::new(part).take(most))?;
+                all.footprint.add(start.file_length as usize)?;
+                anyhow::Ok(Sizes::of(&start.bytes, start.file_length as usize))
+            };
+            let sizes = measure().with_context(|| path.clone())?;
+            measured.insert(path, (sizes, part));
+        }
+        Forecast::of(program, |path| Some(measured.get(path)?.0)).map_err(|(_, error)| error)?;
+        for (path, (sizes, part)) in measured {
+            let mut bytes = Vec::with_capacity(sizes.file_bytes);
+            ZlibDecoder::new(part).read_to_end(&mut bytes)?;
+            all.contents.insert(path, bytes.into());
+        }
+        Ok(all)
+    }
+
+    /// From no more than the start of a file. `None` if it cannot be read.
+    pub(super) fn sizes(&mut self, path: &str) -> Option<Sizes> {
+        if let Some(bytes) = self.contents.get(path) {
+            return Some(Sizes::of(bytes, bytes.len()));
+        }
+        let start = Start::read(&self.find(path).ok()?).ok()?;
+        files::ensure_readable_length(start.file_length).ok()?;
+        Some(Sizes::of(&start.bytes, start.file_length as usize))
     }
 
     /// Reads a file and makes something of it. An error names the file.
@@ -49,7 +95,6 @@ impl Files {
     pub(crate) fn bytes(&mut self, path: &str) -> Result<Arc<[u8]>> {
         if !self.contents.contains_key(path) {
             let bytes = self.read(path).with_context(|| path.to_owned())?;
-            self.footprint.add(bytes.len()).with_context(|| path.to_owned())?;
             self.contents.insert(path.to_owned(), bytes.into());
         }
         Ok(self.contents[path].clone())
@@ -87,26 +132,57 @@ impl Files {
         Ok(value)
     }
 
-    /// The paths of the files in one of the game's folders, whether they have been read or not.
-    pub(crate) fn paths_in(&self, inner: &str) -> BTreeSet<String> {
-        let entries =
-            self.folder.iter().flat_map(|it| it.join(inner).read_dir()).flatten().flatten();
-        let on_disk = entries.map(|it| format!("{inner}/{}", it.file_name().to_string_lossy()));
-        let held = self.contents.keys().filter(|it| Path::new(it).parent() == Some(inner.as_ref()));
-        on_disk.chain(held.cloned()).collect()
+    /// The paths of the game's PO files, whether they have been read or not.
+    pub(crate) fn catalogue_paths(&mut self) -> Result<BTreeSet<String>> {
+        const FOLDER: &str = translation::FOLDER;
+        let is_catalogue = |path: &String| translation::is_catalogue(path.as_ref());
+        let mut paths: BTreeSet<_> =
+            self.contents.keys().filter(|it| is_catalogue(it)).cloned().collect();
+        let Some(game) = &self.folder else { return Ok(paths) };
+        for stored in self.spellings.of(game, FOLDER.as_ref()) {
+            let entries = game.join(stored).read_dir().into_iter().flatten().flatten();
+            let found = entries.map(|it| format!("{FOLDER}/{}", it.file_name().to_string_lossy()));
+            for path in found.filter(is_catalogue) {
+                ensure!(
+                    stored == FOLDER,
+                    "{}: the letter case differs: translations go in `{FOLDER}`; rename this folder",
+                    stored.display()
+                );
+                paths.insert(path);
+            }
+        }
+        Ok(paths)
     }
 
-    fn read(&self, path: &str) -> Result<Vec<u8>> {
-        let Some((folder, Ok(real))) =
-            self.folder.as_ref().map(|it| (it, it.join(path).canonicalize()))
-        else {
-            bail!("there is no such file in the game");
+    /// A file of the folder, as the system names it.
+    fn find(&mut self, path: &str) -> Result<PathBuf> {
+        let folder = self.folder.as_ref().context(NO_SUCH_FILE)?;
+        let Ok(real) = self.spellings.locate(folder, path.as_ref())?.canonicalize() else {
+            bail!(NO_SUCH_FILE);
         };
         ensure!(
             real.starts_with(folder) && real.is_file(),
             "this is not a file inside the game's folder"
         );
-        crate::files::read_unnamed(&real)
+        Ok(real)
+    }
+
+    /// The file is counted before it is read.
+    fn read(&mut self, path: &str) -> Result<Vec<u8>> {
+        let real = self.find(path)?;
+        let length = real.metadata()?.len();
+        files::ensure_readable_length(length)?;
+        self.footprint.add(length as usize)?;
+        let bytes = files::read_unnamed(&real)?;
+        self.on_disk.insert(real);
+        Ok(bytes)
+    }
+}
+
+impl Game {
+    /// The files that it has read from its folder, apart from its source, as the system names them.
+    pub(crate) fn paths_on_disk(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.on_disk.iter()
     }
 }
 

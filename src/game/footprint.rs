@@ -9,10 +9,22 @@ pub(super) struct Footprint {
     bytes: usize,
 }
 
+/// Fails if so many bytes are more than a whole game may take.
+pub(crate) fn ensure_within_limit(bytes: usize) -> Result<()> {
+    Footprint::default().add(bytes)
+}
+
 impl Footprint {
+    /// That of a game which has been refused.
+    pub(super) const OVER_LIMIT: Self = Self { bytes: usize::MAX };
+
     /// Once it is, nothing more is loaded.
     pub(super) fn is_over_limit(&self) -> bool {
         self.bytes > MAX_MEGABYTES << 20
+    }
+
+    pub(super) fn bytes_left(&self) -> usize {
+        (MAX_MEGABYTES << 20).saturating_sub(self.bytes)
     }
 
     pub(super) fn add(&mut self, bytes: usize) -> Result<()> {

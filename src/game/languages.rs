@@ -6,21 +6,22 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::Game;
-use crate::translation::{self, Catalogue, Code, Language};
+use crate::font::Font;
+use crate::translation::{Catalogue, Code, Language};
 
 impl Game {
     /// Reads its PO files, and the fonts that they name.
     pub(crate) fn with_languages(mut self) -> Result<Self> {
         let (files, mut languages) = (Arc::make_mut(&mut self.files), BTreeMap::new());
-        for path in files.paths_in(translation::FOLDER) {
-            if translation::is_catalogue(path.as_ref()) {
-                let catalogue = files.decode(&path, Catalogue::read)?;
-                let code = Code::of_file(path.as_ref()).context(path.clone())?;
-                let language = Language::new(code, &path, &catalogue, &mut |it| files.bytes(it))
-                    .context(path.clone())?;
-                let is_new = languages.insert(code, language).is_none();
-                ensure!(is_new, "{path}: the game has another file for {code}");
-            }
+        for path in files.catalogue_paths()? {
+            let catalogue = files.decode(&path, Catalogue::read)?;
+            let code = Code::of_file(path.as_ref()).context(path.clone())?;
+            let language = Language::new(code, &path, &catalogue, &mut |it| files.bytes(it))
+                .context(path.clone())?;
+            let font_bytes = language.font.as_ref().map_or(0, Font::bytes_held);
+            files.footprint.add(font_bytes).context(path.clone())?;
+            let is_new = languages.insert(code, language).is_none();
+            ensure!(is_new, "{path}: the game has another file for {code}");
         }
         Ok(Self { languages: languages.into(), ..self })
     }

@@ -6,15 +6,21 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use rheum_audio::{Sample, Score};
-use rheum_video::Rgb;
+use rheum_video::{Picture, Rgb};
 
 use super::footprint::Footprint;
+use super::forecast::{Forecast, PIXEL_BYTES};
 use super::palette::{Shared, Tally};
 use super::program::{Clear, CostumeSource, FontSource, FrameSource, PictureSource, Room};
 use super::{
-    Bitmap, Costume, Files, Film, Floor, Name, PictureId, Point, Program, RoomPalette, aseprite,
+    Bitmap, Cel, Costume, Files, Film, Floor, Name, PictureId, Point, Program, RoomPalette,
+    aseprite,
 };
 use crate::font::Font;
+
+/// Once costumes, fonts and tunes take this much, the rest of them are measured before any is kept.
+/// That decodes them twice, which a game of a usual size is spared.
+const MAX_UNMEASURED_BYTES: usize = 64 << 20;
 
 /// A declaration whose files are at fault.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,6 +84,27 @@ impl Audio {
     }
 }
 
+/// What may take far more memory than its file does, and has no header that says how much.
+enum Decoded {
+    Costume(Name, Costume),
+    Font(Name, Font),
+    Sound(Name, Audio),
+}
+
+impl Decoded {
+    fn bytes_held(&self) -> usize {
+        match self {
+            Self::Costume(_, costume) => {
+                // For a sheet of small cells, this is more than their pixels.
+                let cel_bytes = size_of::<Cel>() + size_of::<Bitmap>();
+                costume.bytes_held() + costume.bitmaps().count() * cel_bytes
+            }
+            Self::Font(_, font) => font.bytes_held(),
+            Self::Sound(_, audio) => audio.bytes_held(),
+        }
+    }
+}
+
 /// Everything that a program's files hold, before the colours are shared out.
 #[derive(Default)]
 pub(crate) struct Media {
@@ -123,8 +150,16 @@ fn counted<T>(
 }
 
 impl Media {
-    /// Loads all that it can.
+    /// Loads all that it can. Of a game that is too large, it loads as little as it can.
     pub(crate) fn load(program: &Program, files: &mut Files, faults: &mut Faults) -> Self {
+        let forecast = match Forecast::of(program, |path| files.sizes(path)) {
+            Ok(forecast) => forecast,
+            Err(fault) => {
+                faults.push(fault);
+                files.footprint = Footprint::OVER_LIMIT;
+                return Self::default();
+            }
+        };
         let mut decoded = HashSet::new();
         let load = |(place, source)| {
             // A whole file's picture is shared, and is counted as it is decoded.
@@ -141,15 +176,10 @@ impl Media {
             pictures: program.pictures.iter().enumerate().map(load).collect(),
             ..Self::default()
         };
-        media.costumes = by_name(&program.costumes, Asset::Costume, faults, |_, it| {
-            counted(files, Costume::bytes_held, |files| media.load_costume(it, files))
-        });
-        media.fonts = by_name(&program.fonts, Asset::Font, faults, |_, it| {
-            counted(files, Font::bytes_held, |files| media.load_font(it, files))
-        });
-        media.sounds = by_name(&program.sounds, Asset::Sound, faults, |_, it| {
-            counted(files, Audio::bytes_held, |files| files.decode(&it.path, Audio::read).map(Some))
-        });
+        if let Err(fault) = media.load_decoded(program, files, forecast, faults) {
+            faults.push(fault);
+            files.footprint = Footprint::OVER_LIMIT;
+        }
         media.films = by_name(&program.films, Asset::Film, faults, |_, it| {
             counted(
                 files,
@@ -158,6 +188,71 @@ impl Media {
             )
         });
         media
+    }
+
+    /// Loads the costumes, fonts and sounds. It fails on finding that they would not all fit.
+    fn load_decoded(
+        &mut self,
+        program: &Program,
+        files: &mut Files,
+        Forecast { footprint: mut expected, samples }: Forecast,
+        faults: &mut Faults,
+    ) -> Result<(), (Asset, anyhow::Error)> {
+        let assets: Vec<_> = (program.costumes.keys().cloned().map(Asset::Costume))
+            .chain(program.fonts.keys().cloned().map(Asset::Font))
+            .chain(program.sounds.keys().cloned().map(Asset::Sound))
+            .collect();
+        let is_forecast = |asset: &Asset| matches!(asset, Asset::Sound(it) if samples.contains(it));
+        let (mut unforeseen_bytes, mut is_measured) = (0, false);
+        for (place, asset) in assets.iter().enumerate() {
+            if unforeseen_bytes > MAX_UNMEASURED_BYTES && !is_measured {
+                expected.add(unforeseen_bytes).map_err(|error| (asset.clone(), error))?;
+                for later in assets[place..].iter().filter(|it| !is_forecast(it)) {
+                    let bytes = self.measure(program, later, files);
+                    bytes
+                        .and_then(|it| expected.add(it))
+                        .map_err(|error| (later.clone(), error))?;
+                }
+                is_measured = true;
+            }
+            let loaded =
+                counted(files, Decoded::bytes_held, |files| self.decode(program, asset, files));
+            let Some(Some(decoded)) = keep(asset.clone(), loaded, faults) else { continue };
+            unforeseen_bytes += if is_forecast(asset) { 0 } else { decoded.bytes_held() };
+            match decoded {
+                Decoded::Costume(name, costume) => _ = self.costumes.insert(name, costume),
+                Decoded::Font(name, font) => _ = self.fonts.insert(name, font),
+                Decoded::Sound(name, audio) => _ = self.sounds.insert(name, audio),
+            }
+        }
+        Ok(())
+    }
+
+    /// Any fault but the game's size is left for loading to report.
+    fn measure(&self, program: &Program, asset: &Asset, files: &mut Files) -> Result<usize> {
+        match self.decode(program, asset, files) {
+            Err(error) if files.footprint.is_over_limit() => Err(error),
+            decoded => Ok(decoded.ok().flatten().map_or(0, |it| it.bytes_held())),
+        }
+    }
+
+    fn decode(
+        &self,
+        program: &Program,
+        asset: &Asset,
+        files: &mut Files,
+    ) -> Result<Option<Decoded>> {
+        Ok(match asset {
+            Asset::Costume(name) => (self.load_costume(&program.costumes[name], files)?)
+                .map(|costume| Decoded::Costume(name.clone(), costume)),
+            Asset::Font(name) => (self.load_font(&program.fonts[name], files)?)
+                .map(|font| Decoded::Font(name.clone(), font)),
+            Asset::Sound(name) => {
+                let audio = files.decode(&program.sounds[name].path, Audio::read)?;
+                Some(Decoded::Sound(name.clone(), audio))
+            }
+            Asset::Picture(_) | Asset::Film(_) | Asset::Room(_) => None,
+        })
     }
 
     pub(crate) fn picture(&self, id: PictureId) -> &Arc<Bitmap> {
@@ -333,9 +428,13 @@ fn load_picture<'a>(
     match source {
         PictureSource::Pixels(lines) => Ok(Bitmap::from_lines(lines)?.into()),
         PictureSource::File { path, part, clear } => {
+            let is_new = decoded.insert((path, *clear));
+            let announced = Picture::pixels_announced(&files.bytes(path)?).filter(|_| is_new);
+            let announced_bytes = announced.unwrap_or(0) * PIXEL_BYTES;
+            files.footprint.add(announced_bytes).with_context(|| path.clone())?;
             let whole = files.bitmap(path, *clear)?;
-            if decoded.insert((path, *clear)) {
-                files.footprint.add(whole.bytes_held())?;
+            if is_new {
+                files.footprint.add(whole.bytes_held().saturating_sub(announced_bytes))?;
             }
             let Some(part) = *part else { return Ok(whole) };
             Ok(whole.part(part).with_context(|| path.clone())?.into())

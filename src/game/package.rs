@@ -8,10 +8,9 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 
 use super::{Files, Game, Program};
-use crate::envelope::{Allowance, Envelope, digest, pack, to_json, unpack_json};
+use crate::envelope::{Envelope, digest, pack, to_json, unpack_json};
 
 const ENVELOPE: Envelope = Envelope { kind: "game", version: 1 };
-const MAX_UNPACKED_MEGABYTES: u64 = 1024;
 
 type Index = Vec<(String, String)>;
 
@@ -66,11 +65,7 @@ impl Game {
         let Parts { index, program, files } = parts(file)?;
         let program: Program = unpack_json(program).context("its program cannot be read")?;
         program.ensure_sound().context("its program is damaged")?;
-        let mut allowance = Allowance::of(MAX_UNPACKED_MEGABYTES);
-        let unpacked = index
-            .into_iter()
-            .zip(files)
-            .map(|((path, _), part)| Ok((path, allowance.unpack(part)?)));
-        Self::load(program, unpacked.collect::<Result<Files>>()?)
+        let files = Files::unpack(&program, index.into_iter().map(|(path, _)| path).zip(files))?;
+        Self::load(program, files)
     }
 }

@@ -192,8 +192,7 @@ impl<S: Show> App<S> {
 
     fn save_screenshot(&self) -> Result<()> {
         let (picture, mode) = self.show.screenshot()?;
-        let path = files::unused_name(&format!("rheum-{mode}"), "png");
-        files::write(&path, &picture.to_png())?;
+        let path = files::write_numbered(&format!("rheum-{mode}"), "png", &picture.to_png())?;
         terminal::print(path.display())
     }
 

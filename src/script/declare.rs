@@ -4,6 +4,7 @@ mod arguments;
 mod code;
 mod declared;
 mod film;
+mod given;
 mod interface;
 mod media;
 mod patch;
@@ -14,6 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use self::arguments::Arguments;
 pub(super) use self::declared::{Code, Declared, NamedValue};
+use self::given::Given;
 pub(super) use self::patch::declare_patch;
 pub(super) use self::thing::ME;
 use super::diagnostic::{Checked, Diagnostic};
@@ -55,6 +57,8 @@ struct Declarer<'a, 'e> {
     owner: Name,
     /// Where each name of each kind was declared.
     taken: BTreeMap<(&'static str, Name), Span>,
+    /// For what the whole game has one of, wherever that is declared.
+    given: Given<'a>,
     /// In the order of the source.
     rooms: Vec<Name>,
     interfaces: Vec<Name>,
@@ -104,6 +108,7 @@ pub(super) fn declare<'a>(
         Declarer::declaration,
     );
     declarer.taken.retain(|(kinds, _), _| *kinds != interface::KINDS);
+    declarer.given = Given::new(sources);
     declarer.each(own, Declarer::declaration);
 
     let Declarer { mut out, rooms, interfaces, .. } = declarer;
@@ -163,7 +168,7 @@ pub(super) fn check_name(word: &Word) -> Checked<()> {
 impl<'a, 'e> Declarer<'a, 'e> {
     fn new(out: Declared<'a>, sources: &'a Sources, errors: &'e mut Vec<Diagnostic>) -> Self {
         let (owner, taken, rooms, interfaces) = Default::default();
-        Self { out, sources, errors, owner, taken, rooms, interfaces }
+        Self { out, sources, errors, owner, taken, given: Given::new(sources), rooms, interfaces }
     }
 
     /// Reads each entry with `read`, which must use up its arguments and its block.
@@ -192,16 +197,8 @@ impl<'a, 'e> Declarer<'a, 'e> {
     fn claim(&mut self, word: &Word, kinds: &'static str) -> Checked<()> {
         check_name(word)?;
         if let Some(first) = self.taken.insert((kinds, word.name.clone()), word.span) {
-            let place = format!(
-                "the other is at {}:{}",
-                self.sources.file(first.file).path,
-                self.sources.line_of(first)
-            );
-            return Err(Diagnostic::new(
-                word.span,
-                format!("there is already {kinds} called `{}`", word.name),
-            )
-            .with_help(place));
+            let message = format!("there is already {kinds} called `{}`", word.name);
+            return Err(self.given.clash(word.span, message, first));
         }
         self.owner = word.name.clone();
         Ok(())
@@ -251,7 +248,7 @@ impl<'a, 'e> Declarer<'a, 'e> {
 
     fn declaration(&mut self, entry: &'a Entry, arguments: &mut Arguments<'a>) -> Checked<()> {
         match entry.keyword.as_str() {
-            "game" => self.game(arguments),
+            "game" => self.given.word(&entry.keyword).and_then(|()| self.game(arguments)),
             "include" => {
                 arguments.skip_rest();
                 Ok(())
@@ -296,7 +293,9 @@ impl<'a, 'e> Declarer<'a, 'e> {
 
     fn game(&mut self, arguments: &mut Arguments<'a>) -> Checked<()> {
         self.out.program.title = arguments.text()?;
+        let mut given = Given::new(self.sources);
         self.each(arguments.entries(), |this, entry, arguments| {
+            given.word(&entry.keyword)?;
             match entry.keyword.as_str() {
                 "player" => this.out.program.player = Some(this.reference(arguments, Kind::Actor)?),
                 "room" => {
@@ -314,3 +313,6 @@ impl<'a, 'e> Declarer<'a, 'e> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests;

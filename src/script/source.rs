@@ -1,11 +1,14 @@
 //! The text of a game, and places in it.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use crate::files::{self, InFile};
+use super::lua::SYSTEM_FILE;
+use crate::files::{self, InFile, Spellings};
+use crate::game::ensure_within_limit;
 
 pub(crate) const EXTENSION: &str = "rheum";
 const MAX_FILE_BYTES: usize = 16 << 20;
@@ -44,8 +47,10 @@ impl Span {
 }
 
 pub(super) struct File {
-    /// Within the game, with forward slashes.
+    /// Within the game, with forward slashes, and with its accents composed as in all source.
     pub(super) path: String,
+    /// The same, as the disk has it.
+    stored_path: String,
     pub(super) text: String,
     pub(super) is_library: bool,
     /// Whether its path is as the user gave it, and not within the game.
@@ -66,23 +71,42 @@ pub(crate) struct Sources {
     pub(super) files: Vec<File>,
 }
 
+fn ensure_source_size(bytes: usize) -> Result<()> {
+    ensure!(bytes <= MAX_FILE_BYTES, "a source file may have {} MB", MAX_FILE_BYTES >> 20);
+    Ok(())
+}
+
 impl Sources {
     /// The path within the game, and the bytes, of each source file in a folder.
     pub(super) fn files_in(folder: &Path) -> Result<Vec<(String, Vec<u8>)>> {
         let read = |path: PathBuf| {
-            files::ensure_within(&path, folder)?;
             let parts: Vec<_> =
                 path.strip_prefix(folder)?.iter().map(|part| part.to_string_lossy()).collect();
             Ok((parts.join("/"), files::read_unnamed(&path).in_file(&path)?))
         };
+        let mut spellings = Spellings::default();
+        let stored = spellings.of(folder, SYSTEM_FILE.as_ref());
+        if let Some(other) = stored.first().filter(|_| stored.iter().all(|it| it != SYSTEM_FILE)) {
+            bail!(
+                "{}: the letter case differs: Lua starts from `{SYSTEM_FILE}`; rename this file",
+                folder.join(other).display()
+            );
+        }
         let mut found = files::find(folder, EXTENSION)?;
         ensure!(
-            !found.is_empty() || folder.join(super::lua::SYSTEM_FILE).is_file(),
+            !found.is_empty() || folder.join(SYSTEM_FILE).is_file(),
             "{}: there is no .{EXTENSION} file in this folder",
             folder.display()
         );
         let lua = files::find(folder, super::lua::EXTENSION)?;
         found.extend(lua.into_iter().filter(|path| !files::name_of(path).ends_with(".d.lua")));
+        let mut total = 0;
+        for path in &found {
+            files::ensure_within(path, folder)?;
+            let bytes = path.metadata().in_file(path)?.len() as usize;
+            total += bytes;
+            ensure_source_size(bytes).and_then(|()| ensure_within_limit(total)).in_file(path)?;
+        }
         found.into_iter().map(read).collect()
     }
 
@@ -94,7 +118,13 @@ impl Sources {
             folder: folder.components().filter(|it| it.as_os_str() != ".").collect(),
             files: Vec::new(),
         };
+        let mut paths = BTreeSet::new();
         for (path, bytes) in files {
+            ensure!(
+                paths.insert(files::composed(path)),
+                "{}: another file has this name, with its accents stored in another form",
+                folder.join(path).display()
+            );
             sources.add(path, bytes).in_file(&folder.join(path))?;
         }
         Ok(sources)
@@ -102,11 +132,7 @@ impl Sources {
 
     /// However the file was saved, its text is the same.
     pub(crate) fn add(&mut self, path: &str, bytes: &[u8]) -> Result<()> {
-        ensure!(
-            bytes.len() <= MAX_FILE_BYTES,
-            "a source file may have {} MB",
-            MAX_FILE_BYTES >> 20
-        );
+        ensure_source_size(bytes.len())?;
         self.add_text(path.into(), files::text_of(bytes)?);
         Ok(())
     }
@@ -114,7 +140,14 @@ impl Sources {
     pub(super) fn add_text(&mut self, path: String, text: String) -> FileId {
         let line_starts =
             [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        self.files.push(File { path, text, is_library: false, is_patch: false, line_starts });
+        self.files.push(File {
+            path: files::composed(&path),
+            stored_path: path,
+            text,
+            is_library: false,
+            is_patch: false,
+            line_starts,
+        });
         FileId(self.files.len() - 1)
     }
 
@@ -131,10 +164,16 @@ impl Sources {
 
     pub(super) fn shown_path(&self, file: &File) -> String {
         if file.is_patch {
-            file.path.clone()
+            file.stored_path.clone()
         } else {
-            self.folder.join(&file.path).display().to_string()
+            self.folder.join(&file.stored_path).display().to_string()
         }
+    }
+
+    /// Of the game's own files, from the current folder.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        let own = self.files.iter().filter(|file| !file.is_library && !file.is_patch);
+        own.map(|file| self.folder.join(&file.stored_path))
     }
 
     /// Of the files in rheum's own language.

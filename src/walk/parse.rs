@@ -141,7 +141,7 @@ pub(super) fn step(mut words: Words, folder: &Path) -> Result<Step> {
         Ok(Keyword::Video) => Step::Video(selection(&mut words)?),
         Ok(Keyword::Sound) => {
             let mut sound: Selection<crate::flags::SoundFlags> = selection(&mut words)?;
-            sound.flags.find_files_in(folder);
+            sound.flags.find_files_in(folder)?;
             Step::Sound(sound)
         }
         Ok(Keyword::Language) => Step::Language(words.word().parse()?),
@@ -259,7 +259,7 @@ fn condition(words: &mut Words) -> Result<Condition> {
 fn path(words: &mut Words, folder: &Path) -> Result<PathBuf> {
     ensure!(!words.is_empty(), "the file's name is missing");
     let name = if words.is_at_quote() { words.text("the name")? } else { words.rest().into() };
-    Ok(folder.join(name.replace('\\', "/")))
+    files::locate(folder, &name.replace('\\', "/"))
 }
 
 /// It becomes part of a file's name.

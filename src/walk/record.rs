@@ -52,8 +52,7 @@ impl Recorder {
         if world.ticks_played() > 0 {
             // The player may save over the slot, so the walk gets a copy of its own.
             let stem = self.path.with_extension("");
-            let copy = files::unused_name(&stem.to_string_lossy(), "save");
-            files::write(&copy, &world.save()?)?;
+            let copy = files::write_numbered(&stem.to_string_lossy(), "save", &world.save()?)?;
             words = format!("load {}", quoted(&files::name_of(&copy)));
         }
         self.entries.push(Entry::new(words, None));

@@ -87,7 +87,7 @@ fn a_machine_with_no_display_or_sound_is_told_how_to_write_files() {
 #[test]
 fn a_failure_leaves_the_old_output_alone() {
     let folder = folder_with_files();
-    folder.write("old.vgm", "precious");
+    folder.write("old.vgm", "Vgm precious");
     folder.refusal("rheum play a.mid --sound speaker -o old.vgm");
-    assert_eq!(folder.text("old.vgm"), "precious");
+    assert_eq!(folder.text("old.vgm"), "Vgm precious");
 }

@@ -7,6 +7,7 @@ mod comparing;
 mod converting;
 mod desktop;
 mod dosbox;
+mod file_names;
 mod films;
 mod game_window;
 mod games;
@@ -24,6 +25,9 @@ mod mishaps;
 mod playing;
 mod previewing;
 mod quality;
+#[cfg(unix)]
+mod reloading;
+mod replacing;
 mod sampling;
 mod snapshots;
 mod solving;

@@ -52,6 +52,21 @@ fn a_kill_or_a_full_disk_in_mid_write_loses_no_earlier_file() {
 }
 
 #[test]
+fn a_new_game_that_cannot_be_written_leaves_nothing() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("empty")).unwrap();
+    for place in ["games/tea", "empty"] {
+        for (disk, status) in [("", None), ("trap '' XFSZ;", Some(2))] {
+            let script = format!("{disk} ulimit -c 0; ulimit -f 8; exec \"$0\" new {place}");
+            let mut shell = folder.command("sh -c");
+            let output = shell.arg(script).arg(env!("CARGO_BIN_EXE_rheum")).output().unwrap();
+            assert_eq!(output.status.code(), status, "{place}");
+            assert_eq!((folder.names(), folder.names_in("empty")), (vec!["empty".into()], vec![]));
+        }
+    }
+}
+
+#[test]
 fn a_closed_pipe_is_no_failure() {
     let folder = folder_with_game();
     folder.write("orders", "1 + 1\ntasks\n");

@@ -54,6 +54,21 @@ impl Picture {
         decode(file).map_err(|fault| fault.in_format(format))
     }
 
+    /// How many pixels a file's header announces, from the first bytes of the file. Nothing is
+    /// decoded. `None` if `start` holds no whole header, or the size is one that is refused.
+    pub fn pixels_announced(start: &[u8]) -> Option<usize> {
+        let (width, height) = match PictureFormat::of(start)? {
+            PictureFormat::Png => png::size(start),
+            PictureFormat::Gif => gif::size(start),
+            PictureFormat::Bmp => bmp::size(start),
+            PictureFormat::Pcx => pcx::size(start),
+            PictureFormat::Iff => ilbm::size(start),
+            PictureFormat::Jpeg => jpeg::size(start),
+            PictureFormat::Fli | PictureFormat::Flc => flic::size(start),
+        }?;
+        Self::check_size(width, height).ok().map(|()| width * height)
+    }
+
     /// Whether `file` starts as a picture does, even one that [`Self::decode`] refuses by name.
     pub fn recognises(file: &[u8]) -> bool {
         PictureFormat::of(file).is_some() || format::foreign_name(file).is_some()

@@ -2,7 +2,7 @@
 
 use rheum_video::Reel;
 
-use super::{Arguments, Declarer, check_name, unknown_property};
+use super::{Arguments, Declarer, Given, check_name, unknown_property};
 use crate::game::{Asset, FilmSource};
 use crate::script::diagnostic::{Checked, Diagnostic};
 use crate::world::commands::Kind;
@@ -14,8 +14,12 @@ impl<'a> Declarer<'a, '_> {
         let word = self.new_name(arguments, "a film")?;
         self.out.asset_spans.insert(Asset::Film(word.name.clone()), arguments.span());
         let mut source = FilmSource { path: self.path(arguments)?, ..FilmSource::default() };
+        let mut given = Given::new(self.sources);
         self.each(arguments.entries(), |this, entry, arguments| match entry.keyword.as_str() {
-            "sound" => this.reference(arguments, Kind::Sound).map(|it| source.sound = Some(it)),
+            "sound" => {
+                given.word(&entry.keyword)?;
+                this.reference(arguments, Kind::Sound).map(|it| source.sound = Some(it))
+            }
             "part" => part(arguments, &mut source),
             _ => Err(unknown_property(entry, &["sound", "part"])),
         });

@@ -2,13 +2,15 @@
 
 use strum::VariantNames;
 
-use super::{Arguments, Declarer, like, unknown_property};
+use super::given::ensure_like_is_first;
+use super::{Arguments, Declarer, Given, like, unknown_property};
 use crate::game::Rect;
 use crate::game::layout::{
     Button, ButtonAction, ClickVerb, Colours, Cursor, Interface, Inventory, MenuWord,
 };
 use crate::game::program::Verb;
 use crate::script::diagnostic::{Checked, Diagnostic};
+use crate::script::source::Span;
 use crate::script::syntax::Entry;
 use crate::world::commands::Kind;
 
@@ -33,7 +35,9 @@ impl<'a> Declarer<'a, '_> {
     pub(super) fn verb(&mut self, arguments: &mut Arguments<'a>) -> Checked<()> {
         let word = self.new_name(arguments, "a verb")?;
         let mut verb = Verb { label: self.shown_text(arguments)?, ..Verb::default() };
+        let mut given = Given::new(self.sources);
         self.each(arguments.entries(), |this, entry, arguments| {
+            given.among(&["link", "key", "cursor", "otherwise"], entry)?;
             match entry.keyword.as_str() {
                 "link" => verb.link = Some(this.shown_text(arguments)?),
                 "key" => verb.key = Some(arguments.key()?),
@@ -65,6 +69,7 @@ impl<'a> Declarer<'a, '_> {
         let mut menu = self.out.program.menu.clone();
         self.owner = "menu".into();
         self.each(arguments.entries(), |this, entry, arguments| {
+            this.given.once(&format!("menu {}", entry.keyword.name), entry.keyword.span)?;
             match (entry.keyword.as_str(), entry.keyword.as_str().parse::<MenuWord>()) {
                 (_, Ok(word)) => _ = menu.words.insert(word, this.shown_text(arguments)?),
                 ("font", _) => menu.font = Some(this.reference(arguments, Kind::Font)?),
@@ -101,8 +106,24 @@ impl<'a> Declarer<'a, '_> {
 
     pub(super) fn interface(&mut self, arguments: &mut Arguments<'a>) -> Checked<()> {
         let (word, mut interface) = (self.new_name(arguments, KINDS)?, Interface::default());
+        let (mut given, mut buttons) = (Given::new(self.sources), Vec::<(Rect, Span)>::new());
+        self.errors.extend(ensure_like_is_first(arguments.entries(), &[]).err());
         self.each(arguments.entries(), |this, entry, arguments| {
-            this.interface_property(&mut interface, entry, arguments)
+            let span = entry.keyword.span;
+            if entry.keyword.as_str() != "button" {
+                given.word(&entry.keyword)?;
+                return this.interface_property(&mut interface, entry, arguments);
+            }
+            let button = this.button(arguments)?;
+            let overlaps = |area: Rect| !area.within(button.area).is_empty();
+            if let Some(&(_, other)) = buttons.iter().find(|(area, _)| overlaps(*area)) {
+                return Err(given.clash(span, "this button overlaps another", other));
+            }
+            // It takes the place of any under it that came with `like`.
+            interface.buttons.retain(|other| !overlaps(other.area));
+            buttons.push((button.area, span));
+            interface.buttons.push(button);
+            Ok(())
         });
         self.interfaces.push(word.name.clone());
         self.out.program.interfaces.insert(word.name, interface);
@@ -134,12 +155,6 @@ impl<'a> Declarer<'a, '_> {
                     |word| arguments.expect(word).and_then(|()| arguments.number(1..=40));
                 interface.inventory =
                     Some(Inventory { area, columns: count("columns")?, rows: count("rows")? });
-            }
-            "button" => {
-                // One that lies over another takes its place.
-                let button = self.button(arguments)?;
-                interface.buttons.retain(|other| other.area.within(button.area).is_empty());
-                interface.buttons.push(button);
             }
             "click" => interface.click = self.click_verb(arguments)?,
             "right-click" => interface.right_click = self.click_verb(arguments)?,
@@ -173,8 +188,10 @@ impl<'a> Declarer<'a, '_> {
             }
         };
         let mut button = Button { area, action, label: None, picture: None, key: None };
+        let mut given = Given::new(self.sources);
         while !arguments.is_done() {
             let word = arguments.word("`label`, `picture` or `key`")?;
+            given.word(&word)?;
             match word.as_str() {
                 "label" => button.label = Some(self.shown_text(arguments)?),
                 "picture" => button.picture = Some(self.picture(arguments)?),

@@ -1,12 +1,14 @@
 //! Pictures, costumes, fonts and sounds.
 
-use super::{Arguments, Declarer, MAX_PLACES, ME, like, unknown_property};
+use super::given::ensure_like_is_first;
+use super::{Arguments, Declarer, Given, MAX_PLACES, ME, like, unknown_property};
 use crate::game::program::{
     AnimationSource, Clear, CostumeSource, Cue, FontSource, FrameSource, PictureSource, Sound,
     Transition,
 };
 use crate::game::{Asset, Colour, Name, PictureId, Point};
 use crate::script::diagnostic::{Checked, Diagnostic};
+use crate::script::source::Span;
 use crate::script::syntax::Word;
 
 const COSTUME_PROPERTIES: [&str; 6] = ["like", "sheet", "feet", "animation", "cue", "transition"];
@@ -83,10 +85,16 @@ impl<'a> Declarer<'a, '_> {
     }
 
     fn costume_called(&mut self, word: Word, arguments: &mut Arguments<'a>) -> Checked<Name> {
-        let file = arguments.is_at_text().then(|| self.path(arguments)).transpose()?;
+        let file_span = arguments.is_at_text().then(|| arguments.span());
+        let file = file_span.map(|_| self.path(arguments)).transpose()?;
         let mut source =
             CostumeSource { frames: file.map(FrameSource::Aseprite), ..CostumeSource::default() };
+        let mut given = Given::new(self.sources);
+        let mut transitions = Vec::<(Transition, Span)>::new();
+        self.errors.extend(ensure_like_is_first(arguments.entries(), &["sheet"]).err());
         self.each(arguments.entries(), |this, entry, arguments| {
+            let span = entry.keyword.span;
+            given.among(&["like", "sheet", "feet"], entry)?;
             match entry.keyword.as_str() {
                 "like" => {
                     let model = like(arguments, "costume", &this.out.program.costumes)?;
@@ -94,6 +102,10 @@ impl<'a> Declarer<'a, '_> {
                         CostumeSource { frames: source.frames.take().or(model.frames), ..model };
                 }
                 "sheet" => {
+                    if let Some(file) = file_span {
+                        let message = "this costume has its frames from a file already";
+                        return Err(given.clash(span, message, file));
+                    }
                     source.frames = Some(
                         this.sheet(arguments)
                             .map(|(picture, cell)| FrameSource::Sheet { picture, cell })?,
@@ -102,6 +114,7 @@ impl<'a> Declarer<'a, '_> {
                 "feet" => source.feet = Some(arguments.point()?),
                 "animation" => {
                     let (name, frames) = animation_and_frames(arguments)?;
+                    given.once(&format!("animation {name}"), span)?;
                     let ticks_per_frame = if arguments.take("every") {
                         arguments.ticks()?
                     } else {
@@ -120,6 +133,12 @@ impl<'a> Declarer<'a, '_> {
                 }
                 "transition" => {
                     let transition = transition(arguments)?;
+                    if let Some(&(_, other)) =
+                        transitions.iter().find(|it| it.0.rivals(&transition))
+                    {
+                        return Err(given.clash(span, "this case has a transition already", other));
+                    }
+                    transitions.push((transition.clone(), span));
                     source.transitions.retain(|earlier| !earlier.rivals(&transition));
                     source.transitions.push(transition);
                 }

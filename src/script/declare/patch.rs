@@ -1,7 +1,7 @@
 //! Reads a patch: code that replaces a program's own, or adds to it.
 
 use super::{Arguments, Declared, Declarer};
-use crate::game::program::{Event, Thing};
+use crate::game::program::{Event, Handler, Partner, Thing};
 use crate::game::{Name, Program};
 use crate::script::diagnostic::{Checked, Diagnostic};
 use crate::script::source::Sources;
@@ -29,6 +29,15 @@ fn not_code(entry: &Entry) -> Diagnostic {
     let message = format!("`{}` cannot be changed here, but only code", entry.keyword.name);
     Diagnostic::new(entry.keyword.span, message)
         .with_help("that is scripts, dialogues, handlers, and new variables and constants")
+}
+
+fn in_words(Handler { verb, partner, .. }: &Handler) -> String {
+    let verb = verb.as_ref().map_or("anything", Name::as_str);
+    match partner {
+        Partner::Alone => format!("verb {verb}"),
+        Partner::Anything => format!("verb {verb} with anything"),
+        Partner::Named(other) => format!("verb {verb} with {other}"),
+    }
 }
 
 impl<'a> Declarer<'a, '_> {
@@ -89,7 +98,15 @@ impl<'a> Declarer<'a, '_> {
         self.owner = self.reference(arguments, Kind::Thing)?;
         let mut patch = Thing::default();
         self.each(arguments.entries(), |this, entry, arguments| match entry.keyword.as_str() {
-            "verb" => this.handlers(&mut patch, arguments),
+            "verb" => {
+                let earlier = patch.handlers.len();
+                this.handlers(&mut patch, arguments)?;
+                // Another block of the patch may be for the same thing.
+                patch.handlers[earlier..].iter().try_for_each(|handler| {
+                    let words = format!("{} {}", this.owner, in_words(handler));
+                    this.given.once(&words, entry.keyword.span)
+                })
+            }
             _ => Err(not_code(entry)),
         });
         if let Some(thing) = self.out.program.things.get_mut(&self.owner) {
@@ -108,6 +125,7 @@ impl<'a> Declarer<'a, '_> {
             if entry.keyword.as_str() != "otherwise" {
                 return Err(not_code(entry));
             }
+            this.given.once(&format!("{} otherwise", this.owner), entry.keyword.span)?;
             let routine = this.handler_routine(arguments)?;
             if let Some(verb) = this.out.program.verbs.get_mut(&this.owner) {
                 verb.fallback = Some(routine);

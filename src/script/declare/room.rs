@@ -1,6 +1,6 @@
 //! Rooms: backgrounds, z-planes, boxes and cycles.
 
-use super::{Arguments, Declarer, unknown_property};
+use super::{Arguments, Declarer, Given, unknown_property};
 use crate::game::program::{Cycle, Event, Room, ZPlane};
 use crate::game::{Asset, BoxSet, Name, WalkBox};
 use crate::script::diagnostic::{Checked, Diagnostic};
@@ -30,7 +30,9 @@ impl<'a> Declarer<'a, '_> {
     pub(super) fn room(&mut self, arguments: &mut Arguments<'a>) -> Checked<()> {
         let word = self.new_name(arguments, "a room")?;
         let (mut room, mut planes_named) = (Room::default(), Vec::new());
+        let mut given = Given::new(self.sources);
         self.each(arguments.entries(), |this, entry, arguments| {
+            given.among(&["background", "interface"], entry)?;
             this.room_property(&word.name, &mut room, &mut planes_named, entry, arguments)
         });
         for (number, span) in
@@ -105,8 +107,12 @@ impl<'a> Declarer<'a, '_> {
         while arguments.is_at_number() {
             walk_box.corners.push(arguments.point()?);
         }
+        let mut given = Given::new(self.sources);
         while !arguments.is_done() {
             let word = arguments.word("a point or a property of the box")?;
+            if word.as_str() != "off" {
+                given.word(&word)?;
+            }
             match word.as_str() {
                 "scale" => {
                     let top = percent(arguments)?;

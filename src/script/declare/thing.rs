@@ -1,6 +1,6 @@
 //! Actors and objects, and what they do for verbs.
 
-use super::{Arguments, Declarer, unknown_property};
+use super::{Arguments, Declarer, Given, unknown_property};
 use crate::game::program::{Handler, Looks, Partner, Thing};
 use crate::game::{Name, Program, RoutineId};
 use crate::script::diagnostic::{Checked, Diagnostic};
@@ -30,6 +30,22 @@ const PROPERTIES: [&str; 20] = [
     "verb",
 ];
 
+/// Those that take one value, apart from `at` and `facing`, which other lines can give too.
+const SINGLE_PROPERTIES: [&str; 12] = [
+    "in",
+    "carried-by",
+    "area",
+    "stand-at",
+    "baseline",
+    "picture",
+    "icon",
+    "costume",
+    "talk-color",
+    "font",
+    "speed",
+    "default-verb",
+];
+
 /// What a handler calls the values that it is given.
 pub(in crate::script) const ME: &str = "me";
 const HANDLER_PARAMETERS: [&str; 3] = [ME, "other", "the-verb"];
@@ -45,8 +61,9 @@ impl<'a> Declarer<'a, '_> {
         let label = arguments.is_at_text().then(|| self.shown_text(arguments)).transpose()?;
         let order = self.out.program.things.len() as u32;
         let mut thing = Thing { is_actor, order, label, room: room.cloned(), ..Thing::default() };
+        let mut given = Given::new(self.sources);
         self.each(arguments.entries(), |this, entry, arguments| {
-            this.thing_property(&mut thing, entry, arguments)
+            this.thing_property(&mut thing, &mut given, entry, arguments)
         });
 
         let is_placed = thing.room.is_none()
@@ -75,9 +92,12 @@ impl<'a> Declarer<'a, '_> {
     fn thing_property(
         &mut self,
         thing: &mut Thing,
+        given: &mut Given,
         entry: &'a Entry,
         arguments: &mut Arguments<'a>,
     ) -> Checked<()> {
+        given.among(&SINGLE_PROPERTIES, entry)?;
+        let span = entry.keyword.span;
         match entry.keyword.as_str() {
             // These three may share a line, in this order.
             first @ ("in" | "at" | "facing") => {
@@ -85,9 +105,11 @@ impl<'a> Declarer<'a, '_> {
                     thing.room = Some(self.reference(arguments, Kind::Room)?);
                 }
                 if first == "at" || arguments.take("at") {
+                    given.once("at", span)?;
                     thing.at = Some(arguments.point()?);
                 }
                 if first == "facing" || arguments.take("facing") {
+                    given.once("facing", span)?;
                     thing.facing = arguments.one_of()?;
                 }
             }
@@ -109,10 +131,11 @@ impl<'a> Declarer<'a, '_> {
                 }
             }
             "state" => {
-                let looks =
-                    thing.looks_by_state.entry(state(&mut thing.states, arguments)?).or_default();
+                let name = state(&mut thing.states, arguments)?;
+                let looks = thing.looks_by_state.entry(name.clone()).or_default();
                 while !arguments.is_done() {
                     let word = arguments.word("`picture` or `icon`")?;
+                    given.once(&format!("state {name} {}", word.name), word.span)?;
                     self.looks(looks, &word, arguments)?;
                     if word.as_str() == "picture" && arguments.take("at") {
                         looks.corner = Some(arguments.point()?);
@@ -122,6 +145,7 @@ impl<'a> Declarer<'a, '_> {
             "picture" | "icon" => {
                 self.looks(&mut thing.looks, &entry.keyword, arguments)?;
                 if entry.keyword.as_str() == "picture" && arguments.take("at") {
+                    given.once("at", span)?;
                     thing.at = Some(arguments.point()?);
                 }
             }

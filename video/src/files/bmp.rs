@@ -16,6 +16,10 @@ pub(super) fn recognises(file: &[u8]) -> bool {
     file.starts_with(b"BM") && matches!(number(file, FILE_HEADER, 4), Ok(12..=124))
 }
 
+pub(super) fn size(start: &[u8]) -> Option<(usize, usize)> {
+    Header::read(start).ok().map(|header| (header.width, header.height))
+}
+
 pub(super) fn decode(file: &[u8]) -> Result<Picture, Fault> {
     let header = Header::read(file)?;
     let Header { width, height, bits, .. } = header;

@@ -34,6 +34,11 @@ pub(super) fn format_of(file: &[u8]) -> Option<PictureFormat> {
     }
 }
 
+pub(super) fn size(start: &[u8]) -> Option<(usize, usize)> {
+    let mut header = Cursor::at(start, 8).ok()?;
+    Some((header.word().ok()?.into(), header.word().ok()?.into()))
+}
+
 pub(super) fn contents(file: &[u8], format: PictureFormat) -> Result<Contents, Fault> {
     let mut header = Cursor::at(file, 6)?;
     let frame_count = usize::from(header.word()?);

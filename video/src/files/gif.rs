@@ -6,6 +6,12 @@ use super::error::Fault;
 use super::raster;
 use crate::Picture;
 
+/// Of the screen, which the first frame may overhang.
+pub(super) fn size(start: &[u8]) -> Option<(usize, usize)> {
+    let decoder = gif::Decoder::new(start).ok()?;
+    Some((decoder.width().into(), decoder.height().into()))
+}
+
 pub(super) fn decode(file: &[u8]) -> Result<Picture, Fault> {
     let mut decoder = gif::Decoder::new(file)?;
     let frame =

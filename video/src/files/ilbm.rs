@@ -5,6 +5,12 @@ use super::iff::{self, Form};
 use super::raster;
 use crate::{ColourCycle, Picture, Rgb};
 
+/// `None` unless `BMHD` is the first chunk, as it usually is.
+pub(super) fn size(start: &[u8]) -> Option<(usize, usize)> {
+    let &[b'B', b'M', b'H', b'D', _, _, _, _, a, b, c, d] = start.get(12..24)? else { return None };
+    Some((u16::from_be_bytes([a, b]).into(), u16::from_be_bytes([c, d]).into()))
+}
+
 pub(super) fn decode(file: &[u8]) -> Result<Picture, Fault> {
     let form = Form::read(file)?;
     let header = Header::read(&form)?;

@@ -12,13 +12,23 @@ use crate::{Picture, Rgb};
 /// Each block of 8x8 takes a bit at least, and some component has a block for every four such.
 const MOST_PIXELS_A_BYTE: usize = 8 * 64 * 4;
 
-pub(super) fn decode(file: &[u8]) -> Result<Picture, Fault> {
-    // Lenient with the headers, between which cameras leave stray bytes, and with the size, which
-    // we check ourselves.
-    let lenient = DecoderOptions::new_safe()
+/// Lenient with the headers, between which cameras leave stray bytes, and with the size, which we
+/// check ourselves.
+fn lenient() -> DecoderOptions {
+    DecoderOptions::new_safe()
         .set_strict_mode(false)
         .set_max_width(usize::MAX)
-        .set_max_height(usize::MAX);
+        .set_max_height(usize::MAX)
+}
+
+pub(super) fn size(start: &[u8]) -> Option<(usize, usize)> {
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(start), lenient());
+    decoder.decode_headers().ok()?;
+    decoder.dimensions()
+}
+
+pub(super) fn decode(file: &[u8]) -> Result<Picture, Fault> {
+    let lenient = lenient();
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(file), lenient);
     decoder.decode_headers()?;
     let (width, height) = decoder.output_dimensions().unwrap_or_default();

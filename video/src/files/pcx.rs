@@ -13,6 +13,10 @@ pub(super) fn recognises(file: &[u8]) -> bool {
     matches!(file, [10, 0 | 2..=5, 0 | 1, 1 | 2 | 4 | 8, ..])
 }
 
+pub(super) fn size(start: &[u8]) -> Option<(usize, usize)> {
+    Some(Header(start.first_chunk()?).size())
+}
+
 pub(super) fn decode(file: &[u8]) -> Result<Picture, Fault> {
     let (header, data) = file.split_first_chunk().ok_or(Fault::Truncated)?;
     let header = Header(header);

@@ -11,6 +11,11 @@ use crate::{Picture, Rgb};
 /// Deflate needs two bits for its longest run, of 258 bytes.
 const BEST_RATIO: usize = 258 * 4;
 
+pub(super) fn size(start: &[u8]) -> Option<(usize, usize)> {
+    let (width, height) = png::Decoder::new(Cursor::new(start)).read_header_info().ok()?.size();
+    Some((width as usize, height as usize))
+}
+
 pub(super) fn decode(file: &[u8]) -> Result<Picture, Fault> {
     let mut decoder = png::Decoder::new(Cursor::new(file));
     decoder.set_ignore_text_chunk(true);

@@ -1,0 +1,91 @@
+//! Where `rheum convert` writes, and what it may replace there.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use rheum_video::{BACKENDS, ColourControl, Picture, Screen};
+
+use crate::assets::palette_path;
+use crate::cli::outputs::Kind;
+use crate::files::{self, Inputs, Output, png_mark};
+use crate::harness::Finish;
+
+/// A dump and a palette whose times are closer than this were written together. FAT keeps times
+/// to 2 s.
+const WRITTEN_TOGETHER: Duration = Duration::from_secs(2);
+const MAX_DAC_LEVEL: u8 = 63;
+const PALETTE_BYTES: [usize; 2] = [16 * 3, 256 * 3];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Naming {
+    ByUser,
+    /// After the picture, in a folder that the user has named.
+    ByRheum,
+}
+
+pub(super) struct Target<'a> {
+    pub(super) path: &'a Path,
+    pub(super) naming: Naming,
+    pub(super) inputs: &'a Inputs,
+}
+
+impl Target<'_> {
+    pub(super) fn output(&self, kind: Kind) -> Result<Output<'static>> {
+        match self.naming {
+            Naming::ByUser => kind.at(self.path, self.inputs),
+            Naming::ByRheum => Output::checksummed(self.path, self.inputs),
+        }
+    }
+
+    pub(super) fn write_png(&self, picture: &Picture, finish: Finish) -> Result<()> {
+        let png = picture.to_png();
+        // Without a mark, rheum's work shows in the monitor's size and its own encoder's very bytes.
+        // A raw picture has the size of anybody's art.
+        let is_unmarked_output = |old: &[u8]| {
+            finish != Finish::Raw
+                && Picture::pixels_announced(old) == Some(picture.width() * picture.height())
+                && Picture::decode(old).is_ok_and(|it| it.to_png() == old)
+        };
+        let is_own = |old: &[u8]| png_mark::is_marked(old) || old == png || is_unmarked_output(old);
+        let output = match self.naming {
+            Naming::ByUser => Kind::Png.at(self.path, self.inputs),
+            Naming::ByRheum => Output::unnamed(self.path, self.inputs, is_own),
+        };
+        output?.write(&png_mark::marked(&png))
+    }
+
+    /// Neither the dump nor its palette takes its name until both are written.
+    pub(super) fn write_dump(&self, screen: &Screen) -> Result<()> {
+        let (memory, palette) = (screen.dump(), palette_path(self.path));
+        let mut written = vec![self.output(Kind::Dump(memory.len()))?.stage(&memory)?];
+        if let Some(levels) = screen.dump_dac() {
+            let is_named_too = self.naming == Naming::ByUser
+                && !files::has_checksum(&palette)
+                && are_one_dump(self.path, &palette);
+            let output = Output::checksummed(&palette, self.inputs)?;
+            written.push(if is_named_too { output.adopting()? } else { output }.stage(&levels)?);
+        }
+        files::commit(written)
+    }
+}
+
+/// Whether two files were written together, as the memory and the palette of one screen. Naming
+/// such a dump names both, though the palette's checksum was never recorded or has been left behind.
+fn are_one_dump(dump: &Path, palette: &Path) -> bool {
+    let check = || {
+        let (memory, colours) = (dump.metadata().ok()?, palette.metadata().ok()?);
+        let (first, second) = (memory.modified().ok()?, colours.modified().ok()?);
+        let apart = first.duration_since(second).unwrap_or_else(|it| it.duration());
+        let mut modes = BACKENDS.iter().map(|backend| backend.mode());
+        let needs_palette = modes.any(|mode| {
+            mode.colour_control == ColourControl::Dac
+                && mode.layout.dump_bytes() as u64 == memory.len()
+        });
+        let is_palette = |levels: Vec<u8>| {
+            PALETTE_BYTES.contains(&levels.len()) && levels.iter().all(|&it| it <= MAX_DAC_LEVEL)
+        };
+        Some(needs_palette && apart <= WRITTEN_TOGETHER && is_palette(files::read(palette).ok()?))
+    };
+    check().unwrap_or(false)
+}

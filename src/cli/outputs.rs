@@ -1,0 +1,108 @@
+//! The kinds of file that a user can name as an output, and how each is told from the others.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use rheum_audio::{Sample, Score, Trace};
+use rheum_video::{BACKENDS, Picture};
+
+use crate::files::{self, Inputs, Output, Start};
+use crate::game::Game;
+use crate::script;
+use crate::world::Save;
+
+/// A .com program shares one segment with the 256 bytes that DOS puts before it.
+const MAX_DOS_PROGRAM_BYTES: u64 = 0x1_0000 - 0x100;
+const GZIP_SIGNATURE: &[u8] = b"\x1f\x8b";
+
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Png,
+    Gif,
+    /// With the length that the chosen mode gives it, for that mode may be from outside.
+    Dump(usize),
+    DosProgram,
+    Wav,
+    Trace,
+    Vgm,
+    Page,
+    Junit,
+    Game,
+    Save,
+}
+
+impl Kind {
+    /// The output at `path`, which the user has named.
+    pub(super) fn at(self, path: &Path, inputs: &Inputs) -> Result<Output<'static>> {
+        Output::named(path, inputs, self.in_words(), move |start| self.recognises(start))
+    }
+
+    fn in_words(self) -> &'static str {
+        match self {
+            Self::Png => "a PNG picture",
+            Self::Gif => "a GIF",
+            Self::Dump(_) => "a dump of video memory",
+            Self::DosProgram => "a .com program",
+            Self::Wav => "a WAV file",
+            Self::Trace => "a trace",
+            Self::Vgm => "a VGM log",
+            Self::Page => "a web page",
+            Self::Junit => "a JUnit report",
+            Self::Game => "a built game",
+            Self::Save => "a save",
+        }
+    }
+
+    fn recognises(self, start: &Start) -> bool {
+        let Start { bytes, file_length } = start;
+        let has_tag = |tags: &[&str]| {
+            let text = encoding_rs::UTF_8.decode(bytes).0.to_ascii_lowercase();
+            text.trim_start().starts_with('<') && tags.iter().any(|tag| text.contains(tag))
+        };
+        match self {
+            Self::Png => bytes.starts_with(b"\x89PNG"),
+            Self::Gif => bytes.starts_with(b"GIF8"),
+            // A dump has no signature, and may begin with any format's by chance.
+            Self::Dump(own) => (BACKENDS.iter().map(|it| it.mode().layout.dump_bytes()))
+                .chain([own])
+                .any(|length| length as u64 == *file_length),
+            // Nor has a program, so it is whatever is not plainly something else.
+            Self::DosProgram => {
+                *file_length <= MAX_DOS_PROGRAM_BYTES
+                    && str::from_utf8(bytes).is_err()
+                    && !Picture::recognises(bytes)
+                    && !Score::recognises(bytes)
+                    && ![Self::Wav, Self::Vgm, Self::Game, Self::Save]
+                        .iter()
+                        .any(|other| other.recognises(start))
+            }
+            Self::Wav => Sample::recognises(bytes),
+            Self::Trace => Trace::is_trace(bytes),
+            Self::Vgm => bytes.starts_with(b"Vgm ") || bytes.starts_with(GZIP_SIGNATURE),
+            Self::Page => has_tag(&["<!doctype html", "<html"]),
+            Self::Junit => has_tag(&["<testsuite"]),
+            Self::Game => Game::recognises(bytes),
+            Self::Save => Save::recognises(bytes),
+        }
+    }
+}
+
+/// Refuses to write over any part of the game at `path`, or among its source as if it were more.
+pub(super) fn ensure_apart(output: &Path, path: &Path, game: &Game) -> Result<()> {
+    let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
+    let folders = output.parent().and_then(real).zip(real(path));
+    let is_within = folders.is_some_and(|(inner, game)| inner.starts_with(game));
+    ensure!(
+        !(is_within && script::is_source(output)),
+        "{}: .{} is for source; choose another name",
+        output.display(),
+        files::extension_of(output)
+    );
+    Inputs::of(game.paths_on_disk()).and([path]).ensure_apart_from(output)
+}
+
+/// Refuses the reports of `rheum test` if they would replace files of another kind.
+pub(super) fn check_reports(junit: Option<&Path>, page: Option<&Path>) -> Result<()> {
+    let named = [junit.zip(Some(Kind::Junit)), page.zip(Some(Kind::Page))].into_iter().flatten();
+    named.map(|(path, kind)| kind.at(path, &Inputs::default())).try_for_each(|it| it.map(drop))
+}
