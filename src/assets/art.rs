@@ -50,7 +50,8 @@ pub(crate) struct Art {
 
 /// Where the DAC's colours lie beside a dump. DOS names are in capitals throughout.
 pub(crate) fn palette_path(dump: &Path) -> PathBuf {
-    dump.with_extension(if dump.extension().is_some_and(|it| it == "BIN") { "PAL" } else { "pal" })
+    let extension = if dump.extension().is_some_and(|it| it == "BIN") { "PAL" } else { "pal" };
+    files::as_stored(dump.with_extension(extension))
 }
 
 impl Art {

@@ -18,8 +18,8 @@ use super::checksums::{self, Checksum};
 use super::staged::{Staged, destination};
 use super::{InFile, Start};
 
-const NOT_OURS: &str = "rheum did not write this file, or it has been changed since; \
-    move it away, or write somewhere else";
+const NOT_OURS: &str = "as far as it can tell, rheum did not write this file, or it has been \
+    changed since; move it away, or write somewhere else";
 
 /// The files that a command reads.
 #[derive(Default)]

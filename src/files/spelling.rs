@@ -1,12 +1,12 @@
 //! Finding a file by a name that was typed, with the same outcome on every system.
 //!
 //! An accent may be stored as part of its letter or after it. macOS takes the two for one name, and
-//! hands out either; Linux and Windows do not. Here they are one name. Letter case is the other way
-//! about: some systems ignore it, and here it must match, so that a game runs on all of them.
+//! hands out either; Linux and Windows do not. Here they are one name. Some systems also ignore
+//! letter case. Here it must match, so that a game runs on all of them.
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, is_separator};
 
 use anyhow::{Result, bail};
 use unicode_normalization::UnicodeNormalization;
@@ -78,5 +78,10 @@ pub(crate) fn as_stored(path: PathBuf) -> PathBuf {
     if path.as_os_str().is_ascii() || path.exists() {
         return path;
     }
-    Spellings::default().locate(Path::new(""), &path).unwrap_or(path)
+    match Spellings::default().locate(Path::new(""), &path) {
+        // A separator at the end says that an output is a folder.
+        Ok(stored) if path.to_string_lossy().ends_with(is_separator) => stored.join(""),
+        Ok(stored) => stored,
+        Err(_) => path,
+    }
 }

@@ -1,4 +1,4 @@
-//! Writing a file whole or not at all. What the user's own files are safe from is in `output`.
+//! Writing a file whole or not at all. The rules for what may be replaced are in `output`.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, ErrorKind, Read};

@@ -44,7 +44,8 @@ fn a_walk_and_a_command_line_find_theirs() {
             show NAME.png\nshot a\nplay NAME.mid\nlisten b 1 second\n";
         folder.write("a.walk", walk.replace("NAME", typed));
         folder.run("rheum test a.walk --update");
-        folder.run(&format!("rheum convert {typed}.png --raw -o out.png"));
+        folder.run(&format!("rheum convert {typed}.png --raw -o game/{typed}/out/"));
+        assert_eq!(folder.names_in(&format!("game/{stored}/out")).len(), 1);
     });
 }
 
