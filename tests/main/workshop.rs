@@ -89,7 +89,7 @@ fn a_patch_replaces_code_in_a_built_game_and_nothing_else() {
     for (patch, error) in [
         ("script shout n { log n }", "the game gives `shout` 0 values"),
         ("variable n", "the game has `n` already"),
-        ("object door { verb open { } }\nobject door { verb open { } }", "given twice"),
+        ("object door { verb open { } }; object door { verb open { } }", "given twice"),
         ("verb open { otherwise { }; otherwise { } }", "given twice"),
         ("object dor { verb open { log 1 } }", "did you mean `door`?"),
         ("object door { area 1,1 2,2 }", "`area` cannot be changed here"),
