@@ -46,7 +46,9 @@ impl Opened {
         let real = path.canonicalize().in_file(path)?;
         if let Some(folder) = script::folder_around(&real).filter(|it| mentions(it, &real)) {
             let mut opened = Self::game(&GameSource::At(folder.into()), folder, is_watched)?;
-            let is_it = |part: &str| folder.join(part).canonicalize().is_ok_and(|it| it == real);
+            let is_it = |part: &str| {
+                files::as_stored(folder.join(part)).canonicalize().is_ok_and(|it| it == real)
+            };
             let mut users = Subject::all_in(&opened.game.program);
             users.retain(|subject| subject.uses(&opened.game.program, is_it));
             if let Some(first) = users.first() {
@@ -96,7 +98,7 @@ fn is_game(path: &Path) -> Result<bool> {
 fn mentions(folder: &Path, file: &Path) -> bool {
     let text = |path: &PathBuf| files::read(path).and_then(|it| files::text_of(&it)).ok();
     let sources = files::find(folder, script::EXTENSION).unwrap_or_default();
-    let name = files::name_of(file).to_lowercase();
+    let name = files::composed(&files::name_of(file)).to_lowercase();
     sources.iter().filter_map(text).any(|text| text.to_lowercase().contains(&name))
 }
 

@@ -1,8 +1,8 @@
 -- Lua's own library, as far as it has to differ.
 
 local kernel = _G["rheum kernel"]
-local error, load, tostring = error, load, tostring
-local concat, pack, gsub = table.concat, table.pack, string.gsub
+local error, load, next, tostring = error, load, next, tostring
+local concat, pack, gsub, lower = table.concat, table.pack, string.gsub, string.lower
 local command, fail, library = kernel.command, kernel.fail, kernel.library
 
 function kernel.run_file(path)
@@ -11,10 +11,20 @@ function kernel.run_file(path)
   return code()
 end
 
+-- Fails for a file that is not there, with its name if only the letter case differs.
+local function fail_to_find(path, other_path)
+  for stored in next, kernel.files do
+    if lower(stored) == lower(path) or lower(stored) == lower(other_path) then
+      fail("the game has no file %s; the letter case differs: the name is `%s`", path, stored)
+    end
+  end
+  fail("the game has no file %s", path)
+end
+
 function library.require(name)
   local stem = gsub(gsub(name, "%.lua$", ""), "%.", "/")
   local path = kernel.files[stem .. ".lua"] and stem .. ".lua" or stem .. "/init.lua"
-  if not kernel.files[path] then fail("the game has no file %s.lua", stem) end
+  if not kernel.files[path] then fail_to_find(stem .. ".lua", path) end
   if kernel.modules[path] == nil then
     kernel.modules[path] = true
     local result = kernel.run_file(path)
@@ -24,7 +34,7 @@ function library.require(name)
 end
 
 function library.dofile(path)
-  if not kernel.files[path] then fail("the game has no file %s", path) end
+  if not kernel.files[path] then fail_to_find(tostring(path), "") end
   return kernel.run_file(path)
 end
 
