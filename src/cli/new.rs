@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 
 use crate::bundled::{STARTER, STARTER_IN_LUA};
 use crate::files::{self, InFile};
+use crate::name::Name;
 use crate::script::{self, Sources};
 use crate::terminal;
 
@@ -27,6 +28,8 @@ impl New {
         ensure_empty(folder)?;
         let whole_path = folder.canonicalize().or_else(|_| std::path::absolute(folder));
         let title = files::name_of(&whole_path.in_file(folder)?);
+        let start: String = Name::from_label(&title).as_str().chars().take(20).collect();
+        let id = format!("{start}-{:012x}", fastrand::u64(..1 << 48));
         let title = title
             .replace('\\', "\\\\")
             .replace('"', "\\\"")
@@ -34,7 +37,8 @@ impl New {
             .replace(char::is_control, " ");
         let mut game = BTreeMap::new();
         for &(path, bytes) in STARTER.iter().chain(STARTER_IN_LUA.iter().filter(|_| self.lua)) {
-            let titled = str::from_utf8(bytes).map(|text| text.replace("TITLE", &title));
+            let named = format!("\"{title}\" {{ id \"{}\" }}", id.trim_start_matches('-'));
+            let titled = str::from_utf8(bytes).map(|text| text.replace("\"TITLE\"", &named));
             game.insert(path, titled.map_or_else(|_| bytes.into(), String::into_bytes));
         }
         if self.lua {

@@ -83,6 +83,58 @@ fn text_speed_and_volume_are_kept_for_next_time() {
 }
 
 #[test]
+fn options_that_cannot_be_read_are_kept_aside_and_unknown_ones_are_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, quieter) = (folder.path().join("options.json"), [DOWN, DOWN, DOWN, DOWN, LEFT]);
+    for (number, text) in [(1, r#"{"volume": 3,}"#), (2, r#"{"volume": "loud"}"#)] {
+        std::fs::write(&path, text).unwrap();
+        let shelf = Shelf::new(Some(folder.path().into()), &night_ferry());
+        let notes = Session::new(World::new(night_ferry()), shelf).tick();
+        let aside = format!("options.unreadable-{number}.json");
+        assert!(notes[0].contains("options.json: ") && notes[0].ends_with(&aside), "{notes:?}");
+        assert_eq!(std::fs::read_to_string(folder.path().join(aside)).unwrap(), text);
+    }
+
+    std::fs::write(&path, "\u{FEFF}{\"volume\": 3,\r\n\"later\": [1]}").unwrap();
+    ask(&mut session_in(folder.path()), &[&[Request::Menu][..], &quieter].concat());
+    let kept = std::fs::read_to_string(&path).unwrap();
+    assert_eq!(kept, r#"{"text_speed":null,"volume":2,"later":[1]}"#);
+}
+
+#[test]
+fn any_id_names_one_folder_that_every_system_allows() {
+    let all = tempfile::tempdir().unwrap();
+    let name = |id: &str| {
+        let folder = shelf::folder_for(id, all.path());
+        folder.strip_prefix(all.path()).unwrap().to_str().unwrap().to_owned()
+    };
+    assert_eq!(["Night Ferry", "../../C:\\x", "Café."].map(name), ["night-ferry", "c-x", "café"]);
+    for id in ["CON", "nul", "com1", &"long".repeat(99)] {
+        assert!(name(id).len() < 30 && name(id).contains('-'), "{}", name(id));
+    }
+    assert_ne!(name(&"long".repeat(98)), name(&"long".repeat(99)));
+}
+
+#[test]
+fn the_menu_tells_the_player_what_a_load_has_changed() {
+    let folder = tempfile::tempdir().unwrap();
+    let gone: Vec<_> = (1..=6).map(|number| format!("variable gone-{number}\n")).collect();
+    let save = World::new(game(&format!("room hall\n{}", gone.concat()))).save().unwrap();
+    std::fs::write(folder.path().join("1.save"), save).unwrap();
+    let edited = game("room hall");
+    let shelf = Shelf::new(Some(folder.path().into()), &edited);
+    let mut session = Session::new(World::new(edited), shelf);
+    let notes = ask(&mut session, &[Request::Menu, DOWN, DOWN, CLICK, CLICK]);
+    assert_eq!(notes.len(), 6);
+    assert_eq!(notes[0], "the variable `gone-1` has gone, and its value is forgotten");
+    for _page in 0..2 {
+        assert!(session.is_in_menu() && session.world.ticks_played() == 0);
+        ask(&mut session, &[CLICK]);
+    }
+    assert!(!session.is_in_menu() && session.generation() == 1);
+}
+
+#[test]
 fn a_still_scene_converts_nothing_and_a_walker_little() {
     let source = r#"actor a { in r at 50,120; costume "costumes/mara.aseprite" }; room r { background "rooms/quay.png" }
         on key { walk a to 99,120 }"#;

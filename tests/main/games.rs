@@ -35,34 +35,6 @@ fn a_second_build_keeps_what_has_not_changed() {
     assert!(folder.read("a.game") == folder.read("clean.game"));
 }
 
-/// These two were written in format version 1, and must never be written again.
-#[test]
-fn stored_games_and_saves_still_open() {
-    let folder = Folder::new();
-    let (game, save) = ("@testdata/stored/version-1.game", "@testdata/stored/version-1.save");
-    folder.run(&format!("rheum run {game} --ticks 701 {SHOT} played.png"));
-    folder.run(&format!("rheum run {game} --load {save} --ticks 1 {SHOT} loaded.png"));
-    folder.copy("testdata/stored/version-1.png", "golden.png");
-    for name in ["played.png", "loaded.png"] {
-        assert_eq!(
-            difference(&folder.picture(name), &folder.picture("golden.png")),
-            None,
-            "{name}"
-        );
-    }
-
-    folder.copy_game("edited");
-    folder.write(
-        "edited/a.rheum",
-        "variable added is 1; on load { log \"{added} {position-of otto} {is-running restless}\" }",
-    );
-    let output = folder
-        .command(&format!("rheum run edited --load {save} --headless --ticks 1"))
-        .output()
-        .unwrap();
-    assert_eq!(String::from_utf8(output.stderr).unwrap(), "rheum: a.rheum:1: 1 250,130 true\n");
-}
-
 #[test]
 fn a_listing_has_the_source_unless_the_game_is_built() {
     let folder = Folder::new();

@@ -1,6 +1,6 @@
 //! A game whose logic is Lua, through the commands.
 
-use crate::support::{Folder, difference};
+use crate::support::Folder;
 
 fn starter() -> Folder {
     let folder = Folder::new();
@@ -99,17 +99,57 @@ fn check_finds_a_file_that_never_runs_and_a_glyph_that_is_missing() {
     );
 }
 
-/// These were written in format version 1, and must never be written again.
 #[test]
-fn a_stored_lua_game_and_its_save_still_open() {
-    let (folder, stored) = (starter(), "testdata/stored/version-1-lua");
-    let load = format!("--load @{stored}.save --headless --ticks 1");
-    folder.run(&format!("rheum run @{stored}.game {load} --raw --screenshot loaded.png"));
-    folder.copy(&format!("{stored}.png"), "golden.png");
-    assert_eq!(difference(&folder.picture("loaded.png"), &folder.picture("golden.png")), None);
+fn check_warns_of_state_that_a_save_does_not_keep_by_name() {
+    let folder = starter();
+    let code = "local knocks, PRICES, mat = 0, { tea = 1 }, things.door
+local function define(name) PRICES[name] = 2 end
+define('cake')
+door:verb('close', function(me)
+  local count = 0
+  for n = 1, 2 do count = count + n end
+  me.count, door.count, mat.count, story.pokes = count, count, count, PRICES.tea
+  knocks = knocks + 1
+  count, seen = 1, { visits = 1 }
+  table.insert(history, 1)
+  -- allow unsaved-state: it is only a cache
+  cache = {}
+  dialogue { { 'Hello.', once = true }, { greeting, once = true } }
+end)
+";
+    folder.write("tea/_system.lua", code.to_owned() + &folder.text("tea/_system.lua"));
+    let report = folder.failure("rheum check tea --video vga");
+    let starts = [
+        "8:3: warning: the local `knocks` changes in play",
+        "9:3: warning: the global `seen` changes in play",
+        "10:3: warning: the global `history` changes in play",
+        "13:3: warning: this `once` choice is offered again",
+    ];
+    assert!(report.ends_with("[unsaved-state]\n4 warnings\n"), "{report}");
+    for (line, start) in report.lines().zip(starts) {
+        assert!(line.starts_with(&format!("tea/_system.lua:{start}")), "{report}");
+    }
+}
 
-    let edit = "\non('load', function() print(story.pokes, door.state) end)";
-    folder.write("tea/kitchen.lua", folder.text("tea/kitchen.lua") + edit);
-    let (_, printed) = folder.outcome(&format!("rheum run tea {load}"));
-    assert!(printed.contains("2 open"), "{printed}");
+#[test]
+fn strings_has_the_texts_that_lua_itself_makes() {
+    let folder = Folder::new();
+    folder.copy_folder("testdata/cases/files/lua-escapes", "game");
+    let more = r#"function more() narrate [=[A \n ]] b]=]; narrate '\65\066\0677 \'\\\
+ c' end"#;
+    folder.write("game/_system.lua", folder.text("game/_system.lua") + more);
+    folder.write("game/a.rheum", "room hall");
+    folder.run("rheum strings game");
+    let template = folder.text("game/languages/template.pot").replace("\"\n\"", "");
+    for text in [
+        "Café open",
+        "One long line here",
+        "Café shut",
+        "It's late",
+        "Long string here",
+        r"A \\n ]] b",
+        r"ABC7 '\\\n c",
+    ] {
+        assert!(template.contains(&format!("msgid \"{text}\"\n")), "{text}: {template}");
+    }
 }

@@ -126,7 +126,11 @@ impl Folder {
 
     /// Makes a copy of the game in `testdata`, to be edited.
     pub(crate) fn copy_game(&self, name: &str) {
-        let game = project_path("testdata/game");
+        self.copy_folder("testdata/game", name);
+    }
+
+    pub(crate) fn copy_folder(&self, from_project: &str, name: &str) {
+        let game = project_path(from_project);
         for path in walkdir::WalkDir::new(&game).into_iter().map(|entry| entry.unwrap().into_path())
         {
             let copy = self.path(name).join(path.strip_prefix(&game).unwrap());
