@@ -1,7 +1,9 @@
 //! Turns the bodies of scripts and handlers into bytecode, once every name is known.
 
 mod assembler;
+mod comparisons;
 mod expressions;
+mod possible;
 mod statements;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,6 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use strum::VariantArray;
 
 use self::assembler::{Assembler, Label};
+use self::possible::Me;
 use super::declare::{Code, Declared, MAX_PLACES, check_name};
 use super::diagnostic::{Checked, Diagnostic};
 use super::source::{Sources, Span};
@@ -62,6 +65,7 @@ struct Compiler<'c, 'a> {
 #[derive(Default)]
 struct Body {
     owner: Name,
+    me: Me,
     code: Assembler,
     /// Those in scope, by slot. One that the compiler makes for itself has an empty name.
     locals: Vec<Name>,
@@ -285,7 +289,7 @@ impl Compiler<'_, '_> {
     }
 
     fn routine(&mut self, code: &Code) -> Checked<()> {
-        self.body = Body { owner: code.owner.clone(), ..Body::default() };
+        self.body = Body { owner: code.owner.clone(), me: self.me_in(code), ..Body::default() };
         self.body.code.line(self.sources.line_of(code.span));
         for parameter in &code.parameters {
             self.new_local(Some(parameter), parameter.span)?;

@@ -4,7 +4,6 @@ use rheum_video::Rgbi;
 
 use super::Compiler;
 use crate::game::{Name, Operator, Value};
-use crate::script::declare::ME;
 use crate::script::diagnostic::{Checked, Diagnostic};
 use crate::script::source::Span;
 use crate::script::syntax::{Expression, ExpressionKind, Invocation, Word};
@@ -144,7 +143,7 @@ impl Compiler<'_, '_> {
     fn binary(
         &mut self,
         operator: Operator,
-        [left, right]: &[Expression; 2],
+        pair @ [left, right]: &[Expression; 2],
         span: Span,
     ) -> Checked<Known> {
         let first = self.expression(left, Kind::Value)?;
@@ -154,6 +153,7 @@ impl Compiler<'_, '_> {
             self.expression(right, Kind::Value)?
         };
         self.emit(Instruction::Operator(operator));
+        self.check_comparison(operator, pair)?;
         first
             .zip(second)
             .map(|(left, right)| operator.apply(&left, &right))
@@ -161,49 +161,17 @@ impl Compiler<'_, '_> {
             .map_err(at(span))
     }
 
-    /// A value that `subject` is compared with. A state that a thing lacks could never be equal.
+    /// A value that `subject` is compared with. After `state-of`, a name is taken for a state.
     pub(super) fn comparand(&mut self, subject: &Expression, value: &Expression) -> Checked<Known> {
-        match &subject.kind {
-            ExpressionKind::Query(Invocation { command, arguments })
-                if command.name() == "state-of" =>
-            {
-                let known = self.expression(value, Kind::State)?;
-                self.check_state(arguments[0].as_ref(), known.as_ref(), value.span).map(|()| known)
-            }
-            _ => self.expression(value, Kind::Value),
-        }
+        let is_state =
+            matches!(&subject.kind, ExpressionKind::Query(it) if it.command.name() == "state-of");
+        self.expression(value, if is_state { Kind::State } else { Kind::Value })
     }
 
-    fn check_state(
-        &self,
-        thing: Option<&Expression>,
-        state: Option<&Value>,
-        span: Span,
-    ) -> Checked<()> {
-        let (Some(ExpressionKind::Name(name)), Some(Value::Name(state))) =
-            (thing.map(|it| &it.kind), state)
-        else {
-            return Ok(());
-        };
-        let is_handler = self.local(&ME.into()) == Some(0)
-            && self.body.locals.len() >= 3
-            && !self.is_a(Kind::Verb, &self.body.owner);
-        let name = match self.local(name) {
-            Some(0) if is_handler => &self.body.owner,
-            Some(_) => return Ok(()),
-            None => name,
-        };
-        match self.declared.program.things.get(name).map(|thing| &thing.states) {
-            Some(states) if !states.contains(state) => {
-                let (error, states) = (
-                    Diagnostic::new(span, format!("`{name}` has no state `{state}`")),
-                    states.iter().map(Name::as_str),
-                );
-                Err(if states.len() == 0 {
-                    error.with_help("give it `states`")
-                } else {
-                    error.listing(state.as_str(), &states.collect::<Vec<_>>())
-                })
+    fn check_state(&self, thing: Option<&Expression>, state: &Name, span: Span) -> Checked<()> {
+        match thing.and_then(|thing| self.thing_meant(thing)) {
+            Some(thing) if !self.states_of(&thing).contains(state) => {
+                Err(self.missing_state(&thing, state, span))
             }
             _ => Ok(()),
         }
@@ -257,8 +225,8 @@ impl Compiler<'_, '_> {
             let (kind, span) = (parameter.kind, argument.span);
             let known = self.expression(argument, kind)?;
             match (&known, &argument.kind, &first) {
-                (Some(Value::Name(_)), ..) if kind == Kind::State => {
-                    self.check_state(arguments[0].as_ref(), known.as_ref(), span)?;
+                (Some(Value::Name(state)), ..) if kind == Kind::State => {
+                    self.check_state(arguments[0].as_ref(), state, span)?;
                 }
                 (_, ExpressionKind::List(values), Some(Value::Name(script)))
                     if kind == Kind::Values =>

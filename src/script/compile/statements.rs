@@ -205,7 +205,9 @@ impl Compiler<'_, '_> {
             this.at_line_of(values[0].span);
             this.emit(Instruction::Local(slot));
             for value in values {
-                let outcome = this.comparand(subject, value).map(drop);
+                let outcome = this
+                    .comparand(subject, value)
+                    .and_then(|_| this.check_equality(subject, value));
                 this.report(outcome);
             }
             this.emit(Instruction::List(values.len() as u16));
