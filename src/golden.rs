@@ -9,10 +9,11 @@ mod picture;
 mod rendition;
 mod report;
 mod review;
+mod stale;
 mod suite;
 mod trace;
 
-pub(crate) use folder::{Folder, orphans_within};
+pub(crate) use folder::Folder;
 pub(crate) use rendition::Equipment;
 pub(crate) use report::{html_report, junit_report};
 pub(crate) use review::Pending;

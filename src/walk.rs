@@ -6,6 +6,8 @@
 //! ```
 
 mod approach;
+mod heard;
+mod legacy;
 mod parse;
 mod phrase;
 mod player;
@@ -100,6 +102,12 @@ impl Walk {
             Step::Shot(name) | Step::Listen(name, _) => Some(name.as_str()),
             _ => None,
         })
+    }
+
+    /// Whether it has a step that can fail.
+    pub(crate) fn checks_something(&self) -> bool {
+        self.capture_names().next().is_some()
+            || self.lines.iter().any(|line| matches!(line.step, Step::Move(_)))
     }
 
     pub(crate) fn path(&self) -> &Path {

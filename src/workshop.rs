@@ -181,7 +181,7 @@ impl Workshop {
     fn hear(&mut self, output: &Output, session: &Session) -> bool {
         let world = session.world();
         // A choice is told of when it is made, and again when it is spoken.
-        for text in output.said.chunk_by(|a, b| a == b).map(|alike| &alike[0]) {
+        for text in output.said.chunk_by(|a, b| a.text == b.text).map(|alike| &alike[0].text) {
             let speaker =
                 world.speaker_of(text).map(|name| format!("{name}: ")).unwrap_or_default();
             self.messages.push(Message::Said(format!("{speaker}{text:?}")));

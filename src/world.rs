@@ -30,6 +30,7 @@ mod sentence;
 mod sound;
 mod speech;
 mod story;
+mod stroll;
 mod tasks;
 mod things;
 mod walking;
@@ -53,8 +54,9 @@ pub(crate) use save::{Heading, Save};
 pub(crate) use sentence::{Outcome, Sentence};
 use serde::{Deserialize, Serialize};
 pub(crate) use sound::Playing;
-pub(crate) use speech::TextSpeed;
+pub(crate) use speech::{Said, TextSpeed};
 pub(crate) use story::Story;
+pub(crate) use stroll::{Destination, Stroll};
 
 use crate::game::program::Event;
 use crate::game::{Game, Name, TICKS_PER_SECOND};
@@ -133,7 +135,7 @@ pub(crate) struct Output {
     /// What became of their latest sentence.
     pub outcome: Option<Outcome>,
     /// The lines that were begun, and the choices made.
-    pub said: Vec<Arc<str>>,
+    pub said: Vec<Said>,
 }
 
 /// A word for the author: a task was stopped, or used `log`.

@@ -24,7 +24,7 @@ pub(super) struct Test {
     /// Accept what has changed, and write the goldens that are missing
     #[arg(long)]
     update: bool,
-    /// Delete the goldens that no step makes any more
+    /// If every walk passes, delete the goldens that no step makes any more
     #[arg(long)]
     prune: bool,
     /// Also save and load at every tick, and skip each cut-scene at many points
@@ -108,12 +108,14 @@ impl Test {
                 }
             },
         };
-        let results: Vec<_> = jobs.par_iter().map(run).inspect(|_| bar.inc(1)).collect();
+        let mut results: Vec<_> = jobs.par_iter().map(run).inspect(|_| bar.inc(1)).collect();
         drop(bar);
 
+        refuse_run_without_goldens(&mut results);
         results.iter().try_for_each(print_result)?;
-        self.deal_with_stale(&results, plugs)?;
+        // Goldens are deleted only after all else that can fail.
         self.write_reports(&results)?;
+        self.deal_with_stale(&suite, &results)?;
         conclude(&results, start.elapsed())
     }
 
@@ -139,6 +141,14 @@ impl Test {
         }
         let filter = self.filter.as_deref().unwrap_or_default();
         ensure!(!jobs.is_empty(), "no walk, shot or listen has `{filter}` in its name");
+        if let Some(game) = &self.game {
+            let may_play = |job: &Job| !matches!(job.walk, Ok((_, None)));
+            ensure!(
+                jobs.iter().any(may_play),
+                "{}: none of these walks plays a game, so --game would test nothing",
+                game.display()
+            );
+        }
         let Shard { place, of } = self.shard.unwrap_or(Shard::WHOLE);
         Ok(jobs.into_iter().skip(place).step_by(of).collect())
     }
@@ -154,28 +164,43 @@ impl Test {
         if within.unwrap_or(&path).to_string_lossy().contains(filter) {
             return Some(Job { path, walk, filter: "" });
         }
-        let has_match = walk.as_ref().ok()?.0.capture_names().any(|name| name.contains(filter));
+        // A walk that cannot be read may hold the very shot that is asked for.
+        let has_match = (walk.as_ref().ok())
+            .is_none_or(|(walk, _)| walk.capture_names().any(|name| name.contains(filter)));
         has_match.then_some(Job { path, walk, filter })
     }
 
-    fn deal_with_stale(&self, results: &[WalkResult], plugs: &Plugs) -> Result<()> {
+    fn deal_with_stale(&self, suite: &Suite, results: &[WalkResult]) -> Result<()> {
         let mut stale: BTreeSet<_> = results.iter().flat_map(|it| it.stale.clone()).collect();
-        if self.filter.is_none() && self.shard.is_none_or(|shard| shard.place == 0) {
+        // A golden with no walk may be that of a renamed walk which this run has left out.
+        if self.filter.is_none() && self.shard.is_none_or(|shard| shard.of == 1) {
             for root in self.paths.iter().filter(|root| root.is_dir()) {
-                stale.extend(golden::orphans_within(root, plugs)?);
+                stale.extend(suite.orphans_within(root)?);
             }
         }
+        if stale.is_empty() {
+            return Ok(());
+        }
+        // One file may have several names: through links, paths that overlap, or letter case.
+        let goldens = results.iter().flat_map(|result| &result.goldens);
+        let mut seen: BTreeSet<_> = goldens.filter_map(|it| it.canonicalize().ok()).collect();
+        stale.retain(|path| path.canonicalize().ok().is_none_or(|file| seen.insert(file)));
+
+        let prunes = self.prune && results.iter().all(WalkResult::has_passed);
         for path in &stale {
-            if self.prune {
+            if prunes {
                 std::fs::remove_file(path).in_file(path)?;
             }
-            let word = if self.prune { "pruned" } else { "stale " };
+            let word = if prunes { "pruned" } else { "stale " };
             terminal::print_line(format_args!("{word} {}", path.display()))?;
         }
-        if !stale.is_empty() && !self.prune {
-            terminal::print("No step makes the stale goldens; --prune deletes them.")?;
+        match (stale.is_empty() || prunes, self.prune) {
+            (true, _) => Ok(()),
+            (false, true) => terminal::print("Nothing was pruned, because the run did not pass."),
+            (false, false) => {
+                terminal::print("No step makes the stale goldens; --prune deletes them.")
+            }
         }
-        Ok(())
     }
 
     fn write_reports(&self, results: &[WalkResult]) -> Result<()> {
@@ -203,9 +228,24 @@ fn walks_at(root: &Path) -> Result<Vec<PathBuf>> {
         ensure!(is_walk, "{}: name a .walk file, or a folder that has some", root.display());
         return Ok(vec![root.into()]);
     }
-    let found = files::find(root, walk::EXTENSION)?;
+    // A link that leads nowhere is kept, so that it is reported and not passed over.
+    let mut found = files::all_within(root)?;
+    found.retain(|it| files::extension_of(it) == walk::EXTENSION && (it.is_file() || !it.exists()));
     found.first().with_context(|| format!("{}: there is no .walk file here", root.display()))?;
     Ok(found.iter().map(|path| path.strip_prefix(".").unwrap_or(path).into()).collect())
+}
+
+/// A run that selects shots or listens, and then compares none of them, must not pass.
+fn refuse_run_without_goldens(results: &mut [WalkResult]) {
+    if results.iter().flat_map(|result| &result.checks).any(|check| check.is_golden) {
+        return;
+    }
+    for result in results.iter_mut().filter(|result| result.has_passed()) {
+        if let Some(why) = &result.unchecked {
+            *result =
+                WalkResult::broken(&result.walk, &anyhow!("{why}, and the run checks no other"));
+        }
+    }
 }
 
 fn print_result(result: &WalkResult) -> Result<()> {
@@ -220,11 +260,16 @@ fn print_result(result: &WalkResult) -> Result<()> {
         seconds => format!(", {}:{:02} of play", seconds / 60, seconds % 60),
     };
     terminal::print_line(format_args!("{word} {}: {goldens}{played}", result.walk.display()))?;
-    let mut told = result.checks.iter().filter(|check| !check.message.is_empty());
-    told.try_for_each(|check| terminal::print_line(format_args!("  {}", check.message)))
+    let notes = result.notes.iter();
+    let told = result.checks.iter().map(|check| &check.message).filter(|it| !it.is_empty());
+    told.chain(notes).try_for_each(|text| terminal::print_line(format_args!("  {text}")))
 }
 
 fn conclude(results: &[WalkResult], took: Duration) -> Result<Verdict> {
+    if results.is_empty() {
+        terminal::print("This shard has no walk: there are more shards than walks.")?;
+        return Ok(Verdict::Passed);
+    }
     let having = |standing| results.iter().filter(|result| result.count(standing) > 0).count();
     let (failed, broken) = (having(Standing::Failed), having(Standing::Broken));
     if broken == results.len() && broken > 0 {

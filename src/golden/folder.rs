@@ -29,18 +29,40 @@ fn names_in(folder: &Path) -> Vec<String> {
     names
 }
 
-/// Whether this is `SHOT.MODE[.OPTIONS].png` or `LISTEN.DEVICE[.OPTIONS].trace`.
-fn is_golden_ending(ending: &str, plugs: &Plugs) -> bool {
-    match ending.split('.').collect::<Vec<_>>()[..] {
-        [_, mode, .., "png"] => plugs.backend(mode).is_some(),
-        [_, device, .., "trace"] => plugs.device(device).is_some(),
-        _ => false,
+/// The parts of `WALK.SHOT.MODE[.OPTIONS].png` or `WALK.LISTEN.DEVICE[.OPTIONS].trace` that say
+/// which step made it, and on what.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct GoldenName<'a> {
+    pub capture: &'a str,
+    /// The mode or the device.
+    pub hardware: &'a str,
+    pub is_picture: bool,
+}
+
+impl<'a> GoldenName<'a> {
+    pub(super) fn of_walk(name: &'a str, stem: &str, plugs: &Plugs) -> Option<Self> {
+        Self::of_ending(name.strip_prefix(stem)?.strip_prefix('.')?, plugs)
+    }
+
+    /// `None` if rheum could not have given a file this name. No such file is ever called stale.
+    pub(super) fn of_any_walk(name: &'a str, plugs: &Plugs) -> Option<Self> {
+        name.match_indices('.').find_map(|(at, _)| Self::of_ending(&name[at + 1..], plugs))
+    }
+
+    fn of_ending(ending: &'a str, plugs: &Plugs) -> Option<Self> {
+        let (capture, hardware, is_picture) = match ending.split('.').collect::<Vec<_>>()[..] {
+            [shot, mode, .., "png"] if plugs.backend(mode).is_some() => (shot, mode, true),
+            [listen, device, .., "trace"] if plugs.device(device).is_some() => {
+                (listen, device, false)
+            }
+            _ => return None,
+        };
+        Some(Self { capture, hardware, is_picture })
     }
 }
 
-/// Whether rheum could have given a file this name. No other file is ever called stale.
 fn is_golden_name(name: &str, plugs: &Plugs) -> bool {
-    name.match_indices('.').any(|(at, _)| is_golden_ending(&name[at + 1..], plugs))
+    GoldenName::of_any_walk(name, plugs).is_some()
 }
 
 fn remove_if_there(path: &Path) -> Result<()> {
@@ -48,15 +70,6 @@ fn remove_if_there(path: &Path) -> Result<()> {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
         outcome => outcome.in_file(path),
     }
-}
-
-/// The goldens within `root` whose walk has gone.
-pub(crate) fn orphans_within(root: &Path, plugs: &Plugs) -> Result<Vec<PathBuf>> {
-    let folders = Folder::all_within(root)?;
-    let orphans = |folder: &Folder| -> Vec<_> {
-        folder.names_owned_by(None, &folder.0, plugs).iter().map(|it| folder.golden(it)).collect()
-    };
-    Ok(folders.iter().flat_map(orphans).collect())
 }
 
 impl Folder {
@@ -107,9 +120,7 @@ impl Folder {
 
     /// The walk beside this folder that a golden is of. `a.b.walk` has a better claim than `a.walk`.
     fn owner_among<'a>(name: &str, stems: &'a [String], plugs: &Plugs) -> Option<&'a str> {
-        let claims = |stem: &&String| {
-            name.strip_prefix(&format!("{stem}.")).is_some_and(|it| is_golden_ending(it, plugs))
-        };
+        let claims = |stem: &&String| GoldenName::of_walk(name, stem, plugs).is_some();
         stems.iter().filter(claims).max_by_key(|stem| stem.len()).map(String::as_str)
     }
 
@@ -123,6 +134,11 @@ impl Folder {
             is_golden_name(name, plugs) && Self::owner_among(name, &stems, plugs) == stem
         });
         names
+    }
+
+    /// The goldens whose walk has gone.
+    pub(super) fn orphans(&self, plugs: &Plugs) -> Vec<String> {
+        self.names_owned_by(None, &self.0, plugs)
     }
 
     pub(super) fn goldens_of(&self, walk: &Path, plugs: &Plugs) -> Vec<String> {

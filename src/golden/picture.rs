@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rheum_video::{Area, Picture, Rgb};
 
 use crate::terminal::counted;
@@ -21,6 +21,26 @@ pub(super) enum Difference {
 
 fn holds(area: &Area, (x, y): (usize, usize)) -> bool {
     area.columns.contains(&x) && area.lines.contains(&y)
+}
+
+fn most_changed(tolerance: Tolerance, picture: &Picture) -> usize {
+    let pixels = (picture.width() * picture.height()) as f64;
+    tolerance.pixels.max((tolerance.percent_of_pixels * pixels / 100.0) as usize)
+}
+
+/// Refuses so much leeway that `now` would match any golden.
+pub(super) fn ensure_can_differ(
+    now: &Picture,
+    tolerance: Tolerance,
+    ignored: &[Area],
+) -> Result<()> {
+    let places = (0..now.height()).flat_map(|y| (0..now.width()).map(move |x| (x, y)));
+    let mut compared = places.filter(|&place| !ignored.iter().any(|area| holds(area, place)));
+    ensure!(
+        tolerance.levels < u8::MAX && compared.nth(most_changed(tolerance, now)).is_some(),
+        "`tolerance` and `ignore` allow every pixel to differ, so this shot could never fail"
+    );
+    Ok(())
 }
 
 /// `ignored` is in the pictures' own pixels.
@@ -44,8 +64,7 @@ pub(super) fn compare(
     };
     let pairs = golden.colours().zip(now.colours()).enumerate();
     let changed: Vec<_> = pairs.filter(is_changed).map(|(at, _)| at).collect();
-    let by_share = tolerance.percent_of_pixels * (width * height) as f64 / 100.0;
-    if changed.len() <= tolerance.pixels.max(by_share as usize) {
+    if changed.len() <= most_changed(tolerance, now) {
         return Ok(None);
     }
 

@@ -47,6 +47,28 @@ pub(super) enum Mismatch {
 }
 
 impl Equipment {
+    /// Has every device named, as one with a DAC must be.
+    pub(super) fn with_all_devices(plugs: &Plugs) -> Self {
+        let names = Some(plugs.devices().iter().map(|it| it.name().into()).collect());
+        Self { sound: Selection { names, ..Selection::default() }, ..Self::default() }
+    }
+
+    /// Why it makes no golden of a capture.
+    pub(super) fn why_none(&self, capture: &Capture) -> String {
+        let (flag, given, own) = match &capture.subject {
+            Subject::Sight(sight) => ("video", &self.video.names, &sight.selection.names),
+            Subject::Sound(sound) => ("sound", &self.sound.names, &sound.selection.names),
+        };
+        match (given.as_ref().map(|it| it.join(",")), own.as_ref().map(|it| it.join(","))) {
+            (Some(given), Some(own)) => {
+                format!("--{flag} {given} leaves no golden of `{flag} {own}`")
+            }
+            (Some(given), None) => format!("--{flag} {given} leaves no golden of it"),
+            (None, Some(own)) => format!("`{flag} {own}` leaves no golden of it"),
+            (None, None) => "no mode or device makes a golden of it".into(),
+        }
+    }
+
     pub(super) fn renditions<'a>(&self, capture: &'a Capture, plugs: &Plugs) -> Vec<Rendition<'a>> {
         let rendition = |name: &str, labels: Vec<String>, means| Rendition {
             capture,
@@ -98,7 +120,9 @@ impl Rendition<'_> {
                 let exhibit = sight.art.exhibit(*backend, &flags.look(), Motion::Still)?;
                 let picture = exhibit.show()?.picture;
                 let ignored = sight.leeway.ignored.iter();
-                let ignored = ignored.map(|area| exhibit.reach_of(*area, &picture)).collect();
+                let ignored: Vec<_> =
+                    ignored.map(|area| exhibit.reach_of(*area, &picture)).collect();
+                picture::ensure_can_differ(&picture, sight.leeway.tolerance, &ignored)?;
                 Ok(Content::Picture(picture, sight.leeway.tolerance, ignored))
             }
             Means::Chip(sound, device, flags) => {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rheum_video::{Picture, Rgb};
 
 use super::folder::Folder;
@@ -23,6 +23,11 @@ impl Pending {
     /// Those of one walk, or all within a folder.
     pub(crate) fn at(path: &Path, plugs: &Plugs) -> Result<Vec<Self>> {
         let walk = path.metadata().in_file(path)?.is_file().then_some(path);
+        ensure!(
+            walk.is_none_or(|walk| files::extension_of(walk) == crate::walk::EXTENSION),
+            "{}: name a .walk file, or a folder",
+            path.display()
+        );
         let one = walk.map(Folder::beside).or_else(|| Folder::at(path));
         let mut all = Vec::new();
         for folder in one.map_or_else(|| Folder::all_within(path), |it| Ok(vec![it]))? {
@@ -64,8 +69,12 @@ impl Pending {
         Ok(lines.iter().map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n"))
     }
 
+    /// A pending file that is damaged never takes a golden's place.
     pub(crate) fn accept(&self) -> Result<()> {
-        self.folder.accept(&self.name, &files::read(&self.folder.pending(&self.name))?)?;
+        let path = self.folder.pending(&self.name);
+        let file = files::read(&path)?;
+        Content::read(&path, &file).in_file(&path)?;
+        self.folder.accept(&self.name, &file)?;
         self.folder.tidy()
     }
 

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use rheum_video::Picture;
 
-use super::folder::{Folder, stem_of};
+use super::folder::{Folder, GoldenName, stem_of};
 use super::rendition::{Content, Equipment, Mismatch, Rendition};
+use super::stale::Coverage;
 use super::trace;
 use crate::Plugs;
 use crate::game::{Game, duration_of};
@@ -36,6 +37,12 @@ pub(crate) struct WalkResult {
     pub checks: Vec<Check>,
     /// Goldens of this walk that no step of it makes.
     pub stale: Vec<PathBuf>,
+    /// The goldens that its steps make.
+    pub goldens: Vec<PathBuf>,
+    /// The first shot or listen that was selected but has no golden in this run, and why.
+    pub unchecked: Option<String>,
+    /// What the reader should know about a walk that passed.
+    pub notes: Vec<String>,
     pub played: Duration,
     pub took: Duration,
 }
@@ -88,7 +95,20 @@ impl WalkResult {
 
     fn new(walk: &Path, checks: Vec<Check>) -> Self {
         let (played, took) = (Duration::ZERO, Duration::ZERO);
-        Self { walk: walk.into(), checks, stale: Vec::new(), played, took }
+        Self {
+            walk: walk.into(),
+            checks,
+            stale: Vec::new(),
+            goldens: Vec::new(),
+            unchecked: None,
+            notes: Vec::new(),
+            played,
+            took,
+        }
+    }
+
+    pub(crate) fn has_passed(&self) -> bool {
+        self.count(Standing::Failed) + self.count(Standing::Broken) == 0
     }
 
     pub(crate) fn count(&self, standing: Standing) -> usize {
@@ -108,10 +128,25 @@ impl Suite<'_> {
     fn try_run(&self, walk: &Walk, game: Option<Arc<Game>>, filter: &str) -> Result<WalkResult> {
         let take = walk.perform(game, &self.equipment.sound.flags, self.plugs)?;
         let (path, folder) = (walk.path(), Folder::beside(walk.path()));
+        ensure!(
+            walk.checks_something(),
+            "{}: this walk checks nothing; give it a `shot`, a `listen` or a step in a game",
+            path.display()
+        );
+        let own = self.by_file_name(&Equipment::default(), &take.captures, path)?;
         let mut renditions = self.by_file_name(&self.equipment, &take.captures, path)?;
-        let own =
-            self.by_file_name(&Equipment::default(), &take.captures, path).unwrap_or_default();
-        let wanted: BTreeSet<_> = own.iter().chain(&renditions).map(|it| it.0.clone()).collect();
+        let names = |named: &[(String, Rendition)]| -> BTreeSet<_> {
+            named.iter().map(|(name, _)| name.clone()).collect()
+        };
+        let (mut made, stem) = (names(&renditions), stem_of(path));
+        let has_flags = made != names(&own)
+            || !filter.is_empty()
+            || self.equipment.video.names.is_some()
+            || self.equipment.sound.names.is_some();
+        let everything = Equipment::with_all_devices(self.plugs);
+        let on_everything =
+            take.captures.iter().flat_map(|it| everything.renditions(it, self.plugs));
+        made.extend(on_everything.map(|rendition| rendition.file_name(&stem)));
 
         renditions.retain(|(_, rendition)| rendition.capture.name.contains(filter));
         let checks = renditions.par_iter().map(|(file_name, rendition)| {
@@ -122,22 +157,53 @@ impl Suite<'_> {
         let ticks = take.tape.iter().filter(|cued| matches!(cued.beat, Beat::Tick(_)));
         result.played = duration_of(ticks.count() as u64);
 
+        result.goldens.extend(made.iter().map(|name| folder.golden(name)));
+        let mut selected = take.captures.iter().filter(|capture| capture.name.contains(filter));
+        let unchecked = selected.find(|it| self.equipment.renditions(it, self.plugs).is_empty());
+        result.unchecked =
+            unchecked.map(|it| format!("{}: {}", it.step, self.equipment.why_none(it)));
+
         if let Some(failure) = &take.failure {
             // The steps that were never reached may still want their goldens.
             result.checks.push(Check::of_steps("steps", Standing::Failed, format!("{failure:#}")));
             return Ok(result);
         }
         result.checks.push(Check::of_steps("steps", Standing::Passed, String::new()));
+        let excuse =
+            |it| format!("{it}; this passes in a walk that rheum wrote; put `try` before it");
+        result.notes.extend(take.excused.iter().map(excuse));
         if self.is_thorough && !take.tape.is_empty() {
             result.checks.push(thorough_check(&take, path));
         }
-        let unwanted = |names: Vec<String>| names.into_iter().filter(|it| !wanted.contains(it));
+        let stale = |files| self.coverage(filter).stale(files, &made, &stem, has_flags);
         result
             .stale
-            .extend(unwanted(folder.goldens_of(path, self.plugs)).map(|it| folder.golden(&it)));
-        unwanted(folder.pending_of(path, self.plugs))
-            .try_for_each(|it| folder.forget_pending(&it))?;
+            .extend(stale(folder.goldens_of(path, self.plugs)).iter().map(|it| folder.golden(it)));
+        stale(folder.pending_of(path, self.plugs))
+            .iter()
+            .try_for_each(|it| folder.forget_pending(it))?;
         Ok(result)
+    }
+
+    /// The goldens within `root` whose walk has gone, for the modes and devices of this run.
+    pub(crate) fn orphans_within(&self, root: &Path) -> Result<Vec<PathBuf>> {
+        let is_covered = |name: &&String| {
+            GoldenName::of_any_walk(name, self.plugs)
+                .is_some_and(|it| self.coverage("").includes(it))
+        };
+        let orphans = |folder: &Folder| -> Vec<_> {
+            folder
+                .orphans(self.plugs)
+                .iter()
+                .filter(is_covered)
+                .map(|it| folder.golden(it))
+                .collect()
+        };
+        Ok(Folder::all_within(root)?.iter().flat_map(orphans).collect())
+    }
+
+    fn coverage<'a>(&'a self, filter: &'a str) -> Coverage<'a> {
+        Coverage { equipment: &self.equipment, filter, plugs: self.plugs }
     }
 
     fn by_file_name<'a>(

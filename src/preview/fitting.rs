@@ -187,7 +187,7 @@ impl Fitting {
         if let Some(Firing { effects, .. }) = &mut self.latest_cue {
             let begun = world.sounds().filter(|it| it.since_tick == world.ticks_played());
             effects.extend(begun.map(|it| format!("sound {}", it.sound)));
-            effects.extend(said.iter().map(|line| format!("\"{line}\"")));
+            effects.extend(said.iter().map(|line| format!("\"{}\"", line.text)));
             effects.extend(notes.iter().map(Note::to_string));
             effects.truncate(MOST_EFFECTS);
         }

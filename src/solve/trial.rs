@@ -127,7 +127,9 @@ impl<'a> Stage<'a> {
 
     /// The step of a walk that does what `trial` did, from the world `before` it.
     pub(super) fn words(self, play: Move, before: &World, trial: &Trial) -> String {
-        let prefix = if trial.ending == Ending::CameToNothing { "try " } else { "" };
+        let falls_short =
+            matches!(play, Move::Stroll(point) if !trial.world.has_strolled_to(point, before));
+        let prefix = if falls_short || trial.ending == Ending::CameToNothing { "try " } else { "" };
         match (play, self.repertoire.deed(play, before)) {
             (_, Some(deed)) => format!("{prefix}{}", words_for(&deed, before)),
             (Move::Key(key), _) => format!("key {}", quoted(&key.to_string())),
@@ -158,7 +160,7 @@ impl Trial<'_> {
             self.world.hurry();
         }
         let output = self.world.tick(inputs);
-        self.said.extend(output.said);
+        self.said.extend(output.said.into_iter().map(|line| line.text));
         self.faults.extend(output.notes.into_iter().filter(|note| note.is_fault));
         self.outcome = output.outcome.or(self.outcome);
     }

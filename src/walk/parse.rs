@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Args, FromArgMatches};
 
-use super::step::{Act, Action, Condition, Line, Move, Pace, Selection, Step, Tolerance, Until};
+use super::step::{
+    Act, Action, Condition, Line, Move, Pace, Quotation, Selection, Step, Tolerance, Until,
+};
 use super::words::Words;
 use super::{GameSource, Walk};
 use crate::files::{self, InFile};
@@ -70,10 +72,12 @@ pub(super) fn walk(path: &Path, bytes: &[u8]) -> Result<Walk> {
     ensure!(bytes.len() <= MOST_BYTES, "{name}: a walk may have {} MB", MOST_BYTES >> 20);
     let folder = path.parent().unwrap_or(Path::new(""));
     let mut walk = Walk { path: path.into(), game: None, lines: Vec::new() };
-    for (text, number) in files::text_of(bytes).in_file(path)?.lines().zip(1..) {
+    let whole = files::text_of(bytes).in_file(path)?;
+    for (text, number) in whole.lines().zip(1..) {
         walk.add(Words::of(text), number, folder).with_context(|| format!("{name}:{number}"))?;
     }
     ensure!(!walk.lines.is_empty(), "{name}: there is no step in this walk");
+    walk.excuse_written_by_rheum(whole.lines().next().unwrap_or_default());
     walk.start_the_game();
     walk.leave_cut_scenes_to_skip();
     Ok(walk)
@@ -109,12 +113,13 @@ impl Walk {
                 _ => matches!(line.step, Step::Move(_)),
             }
         });
-        let is_start = |line: &Line| match &line.step {
-            Step::Move(Move::Act(act)) => matches!(act.action, Action::Start | Action::LoadFile(_)),
-            _ => false,
-        };
-        if let Some(first) = first.filter(|&first| !is_start(&self.lines[first])) {
-            let act = Act { action: Action::Start, pace: Pace::All, may_come_to_nothing: false };
+        if let Some(first) = first.filter(|&first| !self.lines[first].is_start()) {
+            let act = Act {
+                action: Action::Start,
+                pace: Pace::All,
+                may_come_to_nothing: false,
+                is_excused: false,
+            };
             let (number, step) = (self.lines[first].number, Step::Move(Move::Act(act)));
             self.lines.insert(first, Line { number, text: "start".into(), step });
         }
@@ -156,10 +161,19 @@ pub(super) fn step(mut words: Words, folder: &Path) -> Result<Step> {
         Ok(Keyword::Play) => Step::Play(path(&mut words, folder)?),
         Ok(Keyword::Shot) => Step::Shot(name(&mut words)?),
         Ok(Keyword::Listen) => {
-            Step::Listen(name(&mut words)?, (!words.is_empty()).then(|| words.ticks()).transpose()?)
+            let name = name(&mut words)?;
+            let ticks = (!words.is_empty()).then(|| words.ticks()).transpose()?;
+            ensure!(ticks != Some(0), "nothing is heard in no time; listen for a tick or more");
+            Step::Listen(name, ticks)
         }
-        Ok(Keyword::Expect) => Step::Move(Move::Expect(condition(&mut words)?)),
+        Ok(Keyword::Expect) => Step::Move(match unsaid(&mut words)? {
+            Some(quotation) => Move::ExpectUnsaid(quotation),
+            None => Move::Expect(condition(&mut words)?),
+        }),
         Ok(Keyword::Wait) => Step::Move(Move::Wait(match words.take("until") {
+            true if unsaid(&mut words)?.is_some() => {
+                bail!("a line cannot become unsaid; wait for a time, and then `expect not said`")
+            }
             true => Until::Holds(condition(&mut words)?),
             false if words.is_empty() => Until::PlayersTurn,
             false => Until::Ticks(words.ticks()?),
@@ -177,7 +191,7 @@ fn act(words: &mut Words, folder: &Path) -> Result<Act> {
     let may_come_to_nothing = words.take("try");
     let pace = if words.take("meanwhile") { Pace::Meanwhile } else { Pace::All };
     let may_come_to_nothing = may_come_to_nothing || words.take("try");
-    Ok(Act { action: action(words, folder)?, pace, may_come_to_nothing })
+    Ok(Act { action: action(words, folder)?, pace, may_come_to_nothing, is_excused: false })
 }
 
 fn action(words: &mut Words, folder: &Path) -> Result<Action> {
@@ -244,16 +258,38 @@ fn key(name: &str) -> Result<Input> {
     })
 }
 
-fn condition(words: &mut Words) -> Result<Condition> {
+/// Takes `said "WORDS"` or `said "WORDS" by NAME`, if that comes next. A game may have a variable
+/// that is called `said`.
+fn said(words: &mut Words) -> Result<Option<Quotation>> {
     let mut after = *words;
-    if after.take("said") && after.is_at_quote() {
-        *words = after;
-        return words.text("the words").map(Condition::Said);
+    if !(after.take("said") && after.is_at_quote()) {
+        return Ok(None);
+    }
+    *words = after;
+    let text = words.text("the words")?;
+    ensure!(!text.trim().is_empty(), "`said` needs some words, since any line holds an empty text");
+    let speaker = words.take("by").then(|| words.text("the speaker's name")).transpose()?;
+    Ok(Some(Quotation { words: text, speaker: speaker.map(|name| name.as_str().into()) }))
+}
+
+/// Takes the same with `not` before it.
+fn unsaid(words: &mut Words) -> Result<Option<Quotation>> {
+    let mut after = *words;
+    let quotation = if after.take("not") { said(&mut after)? } else { None };
+    Ok(quotation.inspect(|_| *words = after))
+}
+
+fn condition(words: &mut Words) -> Result<Condition> {
+    if let Some(quotation) = said(words)? {
+        return Ok(Condition::Said(quotation));
     }
     ensure!(!words.is_empty(), "a condition is missing, such as `state-of door is open`");
     let text = words.rest();
-    let is_over = text.split_whitespace().eq(["game", "is", "over"]);
-    Ok(if is_over { Condition::Over } else { Condition::True(text.into()) })
+    Ok(match text.split_whitespace().collect::<Vec<_>>()[..] {
+        ["game", "is", "over"] => Condition::Over,
+        ["game", "is", "not", "over"] | ["not", "game", "is", "over"] => Condition::NotOver,
+        _ => Condition::True(text.into()),
+    })
 }
 
 fn path(words: &mut Words, folder: &Path) -> Result<PathBuf> {

@@ -55,19 +55,24 @@ pub(crate) fn sentence(
             verbs.iter().map(|(it, _)| it.as_str()).chain(Keyword::VARIANTS.iter().copied());
         format!("there is no step or verb `{word}`{}", suggestion(word, known))
     })?;
-    for thing in [first].into_iter().chain(second) {
-        ensure!(
-            program.things.contains_key(thing),
-            "there is no thing `{thing}`{}",
-            suggestion(thing.as_str(), program.things.keys().map(Name::as_str))
-        );
-    }
+    [first].into_iter().chain(second).try_for_each(|thing| ensure_thing(thing, program))?;
     Ok(Sentence { verb: (*verb).clone(), first: first.clone(), second: second.cloned() })
+}
+
+pub(super) fn ensure_thing(name: &Name, program: &Program) -> Result<()> {
+    ensure!(
+        program.things.contains_key(name),
+        "there is no thing `{name}`{}",
+        suggestion(name.as_str(), program.things.keys().map(Name::as_str))
+    );
+    Ok(())
 }
 
 /// The place of the choice that has these very words, or else of the only one that holds them.
 pub(crate) fn choice(words: &str, choices: &[&str]) -> Result<usize> {
-    let holds = |place: &usize| choices[*place].to_lowercase().contains(&words.to_lowercase());
+    let holds = |place: &usize| {
+        !words.trim().is_empty() && choices[*place].to_lowercase().contains(&words.to_lowercase())
+    };
     let holding: Vec<_> = (0..choices.len()).filter(holds).collect();
     match (choices.iter().position(|choice| *choice == words), &holding[..]) {
         (Some(place), _) | (None, &[place]) => Ok(place),

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::approach::{Approach, is_players_turn};
-use super::step::{Act, Action, Condition, Move, Pace, Step, Until};
+use super::heard::Heard;
+use super::step::{Act, Action, Condition, Move, Pace, Quotation, Step, Until};
 use super::tape::{Beat, Cued, Tape};
 use super::words::Words;
 use super::{parse, phrase};
@@ -15,7 +15,7 @@ use crate::assets::load_save;
 use crate::game::{Point, TICKS_PER_SECOND, Value};
 use crate::orchestra::CueSheet;
 use crate::script::{Extension, compile_expression};
-use crate::world::{Deed, Hindrance, Input, Outcome, Save, World};
+use crate::world::{Deed, Destination, Hindrance, Input, Outcome, Save, Stroll, World};
 
 /// Whoever keeps control for this long is taken to keep it for ever.
 pub(crate) const MOST_WAITED_MINUTES: u64 = 30;
@@ -26,11 +26,35 @@ pub(crate) struct Player {
     /// The line of the walk that is being played.
     line: usize,
     saves: BTreeMap<String, Vec<u8>>,
-    /// These three are about the latest action.
-    said: Vec<Arc<str>>,
-    outcome: Option<Outcome>,
-    may_come_to_nothing: bool,
+    heard: Heard,
+    /// Whether the action that is being taken is written with `try`.
+    is_trying: bool,
+    /// The same for the action that began the latest sentence.
+    sentence_may_fail: bool,
+    trip: Option<Trip>,
+    /// By line, how each excused step fell short.
+    excused: Vec<(usize, String)>,
 }
+
+/// A named step whose end the player has yet to reach.
+struct Trip {
+    /// `None` is a sentence, which ends when it is answered.
+    stroll: Option<Stroll>,
+    line: usize,
+    is_excused: bool,
+}
+
+/// A step that could not be right in any run of the game, as against one that this run belies.
+#[derive(Debug)]
+pub(super) struct BadStep(anyhow::Error);
+
+impl std::fmt::Display for BadStep {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:#}", self.0)
+    }
+}
+
+impl std::error::Error for BadStep {}
 
 impl Player {
     pub(crate) fn new(world: World) -> Self {
@@ -39,9 +63,11 @@ impl Player {
             tape: Tape::new(),
             line: 0,
             saves: BTreeMap::new(),
-            said: Vec::new(),
-            outcome: None,
-            may_come_to_nothing: false,
+            heard: Heard::default(),
+            is_trying: false,
+            sentence_may_fail: false,
+            trip: None,
+            excused: Vec::new(),
         }
     }
 
@@ -57,16 +83,46 @@ impl Player {
         self.tape
     }
 
+    pub(super) fn take_excused(&mut self) -> Vec<(usize, String)> {
+        std::mem::take(&mut self.excused)
+    }
+
+    /// Sees a last `meanwhile` step to its end, which would otherwise never be judged. These ticks
+    /// are left off the tape.
+    pub(super) fn finish(&mut self) -> Result<()> {
+        self.trip.take_if(|trip| trip.is_excused);
+        if self.trip.is_none() {
+            return Ok(());
+        }
+        let length = self.tape.len();
+        let finished = self.wait_until("the player did not arrive", |it| Ok(it.trip.is_none()));
+        self.tape.truncate(length);
+        finished
+    }
+
     pub(super) fn take(&mut self, step: &Move, line: usize) -> Result<()> {
         self.line = line;
         match step {
             Move::Act(act) => self.act(act),
             Move::Expect(condition) => self.expect(condition),
+            Move::ExpectUnsaid(unwanted) => {
+                self.check_speaker(unwanted)?;
+                self.heard.ensure_lacks(unwanted)
+            }
             Move::Wait(Until::PlayersTurn) => self.await_turn(is_players_turn),
             Move::Wait(Until::Ticks(ticks)) => self.idle(*ticks),
-            Move::Wait(Until::Holds(Condition::Said(words))) => {
-                self.wait_until("this was not said", |player| Ok(player.has_heard(words)))
+            Move::Wait(Until::Holds(Condition::Said(wanted))) => {
+                self.check_speaker(wanted)?;
+                let mut searched = 0;
+                self.play_until(|Self { heard, .. }| {
+                    Ok(heard.has(wanted, std::mem::replace(&mut searched, heard.count())))
+                })?;
+                let heard = self.heard.ensure_has(wanted);
+                heard.with_context(|| {
+                    format!("this was not said in {MOST_WAITED_MINUTES} minutes of play")
+                })
             }
+            Move::Wait(Until::Holds(Condition::NotOver)) => self.expect(&Condition::NotOver),
             Move::Wait(Until::Holds(Condition::Over)) => {
                 self.wait_until("the game did not end", |player| Ok(player.world.story().is_over))
             }
@@ -92,26 +148,36 @@ impl Player {
         Ok(sheet)
     }
 
-    fn wait_until(&mut self, failure: &str, is_done: impl Fn(&Self) -> Result<bool>) -> Result<()> {
+    /// Says whether it came to that in time.
+    fn play_until(&mut self, mut is_done: impl FnMut(&Self) -> Result<bool>) -> Result<bool> {
         for _ in 0..MOST_WAITED_MINUTES * 60 * TICKS_PER_SECOND as u64 {
             if is_done(self)? {
-                return Ok(());
+                return Ok(true);
             }
             self.idle(1)?;
         }
-        bail!("{failure} in {MOST_WAITED_MINUTES} minutes of play")
+        Ok(false)
     }
 
-    fn act(&mut self, Act { action, pace, may_come_to_nothing }: &Act) -> Result<()> {
+    fn wait_until(&mut self, failure: &str, is_done: impl Fn(&Self) -> Result<bool>) -> Result<()> {
+        ensure!(self.play_until(is_done)?, "{failure} in {MOST_WAITED_MINUTES} minutes of play");
+        Ok(())
+    }
+
+    fn act(&mut self, act @ Act { action, pace, may_come_to_nothing, .. }: &Act) -> Result<()> {
         let game = self.world.game().clone();
-        // Hurrying a line or a scene along begins nothing new.
-        let only_hurries = match action {
-            Action::Raw(inputs) => matches!(inputs[..], [Input::SkipLine | Input::TextSpeed(_)]),
-            _ => matches!(action, Action::Skip),
-        };
-        self.may_come_to_nothing |= may_come_to_nothing;
-        if !only_hurries {
-            self.said.clear();
+        // What is said while the player must still watch belongs to the action before.
+        match action {
+            Action::Sentence { .. } | Action::Stroll(_) | Action::Press(_) => {
+                self.await_turn(|world| !world.is_watching())?;
+            }
+            Action::ChooseWords(_) | Action::ChooseNumber(_) => self.await_turn(is_players_turn)?,
+            _ => {}
+        }
+        self.is_trying = *may_come_to_nothing;
+        if action.begins_something() {
+            self.heard.clear();
+            self.trip = None;
         }
         match action {
             Action::Start => self.replace_world(World::new(game)),
@@ -123,10 +189,10 @@ impl Player {
             Action::Sentence { verb, first, second } => {
                 let sentence = phrase::sentence(verb, first, second.as_ref(), &game.program)?;
                 let inputs = self.approach(&Deed::Sentence(sentence))?;
-                (self.outcome, self.may_come_to_nothing) = (None, *may_come_to_nothing);
+                self.set_off(None, act);
                 self.send(inputs)?;
             }
-            Action::Stroll(point) => self.stroll(*point)?,
+            Action::Stroll(point) => self.stroll(*point, act)?,
             Action::Press(script) => self.begin(&Deed::Press(script.clone()))?,
             Action::ChooseWords(words) => self.choose(|choices| phrase::choice(words, choices))?,
             Action::ChooseNumber(number) => self.choose(|choices| {
@@ -141,16 +207,18 @@ impl Player {
                     ensure!(may_come_to_nothing, "there is no cut-scene to skip");
                 }
             }
-            Action::Raw(inputs) => self.send(inputs.clone())?,
+            Action::Raw(inputs) => {
+                let skips_nothing =
+                    inputs[..] == [Input::SkipLine] && !self.world.has_line_on_screen();
+                ensure!(!skips_nothing || *may_come_to_nothing, "there is no line to skip");
+                self.send(inputs.clone())?;
+            }
         }
         match pace {
-            Pace::Meanwhile => return Ok(()),
-            Pace::UntilCutScene => self.await_turn(|it| it.is_watching() || is_players_turn(it))?,
-            Pace::All => self.await_turn(is_players_turn)?,
+            Pace::Meanwhile => Ok(()),
+            Pace::UntilCutScene => self.await_turn(|it| it.is_watching() || is_players_turn(it)),
+            Pace::All => self.await_turn(is_players_turn),
         }
-        let is_dropped = matches!(action, Action::Sentence { .. }) && self.outcome.is_none();
-        ensure!(!is_dropped || *may_come_to_nothing, "the player was interrupted on the way");
-        Ok(())
     }
 
     fn replace_world(&mut self, world: World) {
@@ -159,22 +227,73 @@ impl Player {
     }
 
     fn choose(&mut self, place_among: impl Fn(&[&str]) -> Result<usize>) -> Result<()> {
-        self.await_turn(is_players_turn)?;
         ensure!(!self.world.choices().is_empty(), "no choices are on offer");
         self.begin(&Deed::Choose(place_among(&self.world.choices())?))
     }
 
-    fn stroll(&mut self, point: Point) -> Result<()> {
-        ensure!(self.bring_into_view(point)?, "the player cannot bring {point} into view");
-        self.begin(&Deed::Stroll(point))
+    fn stroll(&mut self, point: Point, act: &Act) -> Result<()> {
+        let room = self.world.story().room.clone();
+        if let Some(Destination::OutsideRoom(pixels)) = self.world.destination(point) {
+            let last = pixels.corners().1;
+            self.fall_short(act, format!("{point} is outside the room, which runs to {last}"))?;
+        }
+        if !self.bring_into_view(point)? {
+            ensure!(act.may_come_to_nothing, "the player cannot bring {point} into view");
+            return Ok(());
+        }
+        let inputs = self.approach(&Deed::Stroll(point))?;
+        if self.world.story().room != room {
+            self.fall_short(act, "the player left the room on the way".into())?;
+        } else if let Some(Destination::Floor(stroll)) = self.world.destination(point) {
+            self.set_off(Some(stroll), act);
+        }
+        self.send(inputs)
     }
 
-    fn has_heard(&self, words: &str) -> bool {
-        self.said.iter().any(|line| line.contains(words))
+    fn fall_short(&mut self, act: &Act, why: String) -> Result<()> {
+        if !act.may_come_to_nothing {
+            ensure!(act.is_excused, why);
+            self.excused.push((self.line, why));
+        }
+        Ok(())
     }
 
-    fn compile(&self, expression: &str) -> Result<Extension> {
-        compile_expression(&self.world.game().program, expression)
+    fn set_off(&mut self, stroll: Option<Stroll>, act: &Act) {
+        // The recorder has always put `try` before a sentence that it saw to its end unanswered.
+        let is_excused = act.is_excused && (stroll.is_some() || act.pace == Pace::Meanwhile);
+        let trip = Trip { stroll, line: self.line, is_excused };
+        self.trip = (!act.may_come_to_nothing).then_some(trip);
+    }
+
+    /// Fails if the player's turn has come again before the end of the trip.
+    fn follow_trip(&mut self, outcome: Option<Outcome>) -> Result<()> {
+        let world = &self.world;
+        self.trip.take_if(|trip| match &mut trip.stroll {
+            Some(stroll) => stroll.has_arrived(world),
+            None => outcome.is_some(),
+        });
+        let Some(trip) = self.trip.take_if(|_| is_players_turn(world)) else { return Ok(()) };
+        let why = trip.stroll.as_ref().map(Stroll::shortfall);
+        let why = why.unwrap_or_else(|| "the player was interrupted on the way".into());
+        if trip.is_excused {
+            self.excused.push((trip.line, why));
+            return Ok(());
+        }
+        ensure!(trip.line == self.line, "the step on line {} fails: {why}", trip.line);
+        bail!(why)
+    }
+
+    fn check_speaker(&self, quotation: &Quotation) -> Result<(), BadStep> {
+        let program = &self.world.game().program;
+        quotation
+            .speaker
+            .iter()
+            .try_for_each(|it| phrase::ensure_thing(it, program))
+            .map_err(BadStep)
+    }
+
+    fn compile(&self, expression: &str) -> Result<Extension, BadStep> {
+        compile_expression(&self.world.game().program, expression).map_err(BadStep)
     }
 
     fn value_of(&self, compiled: &Extension) -> Result<Value> {
@@ -194,9 +313,12 @@ impl Player {
         match condition {
             Condition::Over if self.world.story().is_over => Ok(()),
             Condition::Over => bail!("the game is not over"),
-            Condition::Said(words) if self.has_heard(words) => Ok(()),
-            Condition::Said(_) if self.said.is_empty() => bail!("nothing was said"),
-            Condition::Said(_) => bail!("what was said is {}", phrase::listed(&self.said)),
+            Condition::NotOver if self.world.story().is_over => bail!("the game is over"),
+            Condition::NotOver => Ok(()),
+            Condition::Said(wanted) => {
+                self.check_speaker(wanted)?;
+                self.heard.ensure_has(wanted)
+            }
             Condition::True(expression) => {
                 let holds = self.truth_of(&self.compile(expression)?)?;
                 let first_part = || {
@@ -223,14 +345,16 @@ impl Approach for Player {
     fn send(&mut self, inputs: Vec<Input>) -> Result<()> {
         let output = self.world.tick(&inputs);
         self.tape.push(Cued { line: self.line, beat: Beat::Tick(inputs) });
-        self.said.extend(output.said);
-        self.outcome = output.outcome.or(self.outcome);
+        self.heard.add(output.said, &self.world);
+        if matches!(output.deed, Some(Deed::Sentence(_))) {
+            self.sentence_may_fail = self.is_trying;
+        }
         if let Some(fault) = output.notes.iter().find(|note| note.is_fault) {
             bail!("a script failed at {}:{}: {}", fault.file, fault.line, fault.text);
         }
-        let is_stuck = output.outcome == Some(Outcome::Unreachable) && !self.may_come_to_nothing;
+        let is_stuck = output.outcome == Some(Outcome::Unreachable) && !self.sentence_may_fail;
         ensure!(!is_stuck, "the player cannot reach it");
-        Ok(())
+        self.follow_trip(output.outcome)
     }
 
     fn idle(&mut self, ticks: u64) -> Result<()> {

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::approach::is_players_turn;
+use super::legacy::RECORDING_HEADING;
 use super::words::{MOST_TICKS, quoted};
 use super::{EXTENSION, GameSource, heading, words_for};
 use crate::files::{self, InFile};
 use crate::terminal;
-use crate::world::{Deed, Input, Outcome, Output, World};
+use crate::world::{Deed, Destination, Input, Outcome, Output, World};
 
 pub(crate) struct Recorder {
     path: PathBuf,
@@ -22,6 +23,8 @@ struct Entry {
     words: String,
     /// For a sentence, what has become of it so far.
     fate: Option<Fate>,
+    /// For a walk to a pixel, until the player gets there.
+    unreached: Option<Destination>,
     ticks: u64,
     /// How many of them it took for the player's turn to come.
     ticks_to_turn: Option<u64>,
@@ -40,7 +43,7 @@ impl Recorder {
         let name = path.display();
         files::ensure_extension(path, "a walk", EXTENSION)?;
         ensure!(!path.exists(), "{name}: this is there already; choose another name or remove it");
-        let heading = heading(game, path).in_file(path)?;
+        let heading = format!("{RECORDING_HEADING}\n{}", heading(game, path).in_file(path)?);
         let mut recorder = Self { path: path.into(), heading, entries: Vec::new() };
         recorder.take_up(world)?;
         Ok(recorder)
@@ -86,7 +89,15 @@ impl Recorder {
             *fate = if outcome == Outcome::Answered { Fate::Answered } else { Fate::CameToNothing };
         }
         let waiting = self.entries.last_mut().filter(|last| last.ticks_to_turn.is_none());
-        let Some(last) = waiting.filter(|_| is_players_turn(world)) else { return false };
+        let Some(last) = waiting else { return false };
+        last.unreached.take_if(|destination| match destination {
+            Destination::OutsideRoom(_) => false,
+            Destination::OffFloor => true,
+            Destination::Floor(stroll) => stroll.has_arrived(world),
+        });
+        if !is_players_turn(world) {
+            return false;
+        }
         last.ticks_to_turn = Some(last.ticks);
         if last.fate == Some(Fate::UnderWay) {
             last.fate = Some(Fate::CameToNothing);
@@ -110,14 +121,16 @@ impl Drop for Recorder {
 
 impl Entry {
     fn new(words: String, fate: Option<Fate>) -> Self {
-        Self { words, fate, ticks: 0, ticks_to_turn: None }
+        Self { words, fate, unreached: None, ticks: 0, ticks_to_turn: None }
     }
 
     /// `None` if the game would have gone on alike without the input.
     fn of(input: Input, mut before: World, output: &Output, after: &World) -> Option<Self> {
         if let Some(deed) = &output.deed {
             let fate = matches!(deed, Deed::Sentence(_)).then_some(Fate::UnderWay);
-            return Some(Self::new(words_for(deed, &before), fate));
+            let unreached =
+                if let Deed::Stroll(point) = *deed { before.destination(point) } else { None };
+            return Some(Self { unreached, ..Self::new(words_for(deed, &before), fate) });
         }
         before.tick(&[]);
         let words = match input {
@@ -133,7 +146,9 @@ impl Entry {
     }
 
     fn lines(&self) -> Vec<String> {
-        let attempt = if self.fate == Some(Fate::CameToNothing) { "try " } else { "" };
+        let is_unfinished =
+            self.unreached.is_some() || self.fate.is_some_and(|it| it != Fate::Answered);
+        let attempt = if is_unfinished { "try " } else { "" };
         let pace = if self.ticks_to_turn.is_none() { "meanwhile " } else { "" };
         let mut lines = vec![format!("{attempt}{pace}{}", self.words)];
         let mut left = self.ticks - self.ticks_to_turn.unwrap_or(0);
@@ -154,7 +169,7 @@ mod tests {
     use crate::Plugs;
     use crate::flags::SoundFlags;
     use crate::game::{Game, Point};
-    use crate::script::tests::night_ferry;
+    use crate::script::tests::{game, night_ferry};
     use crate::walk::Walk;
     use crate::world::Save;
 
@@ -189,21 +204,39 @@ mod tests {
         }
         drop(recorder);
 
-        let walk = Walk::read(&path).unwrap();
-        let take =
-            walk.perform(Some(game.clone()), &SoundFlags::default(), &Plugs::default()).unwrap();
         let text = std::fs::read_to_string(&path).unwrap();
-        assert!(take.failure.is_none(), "seed {seed}: {:#}\n{text}", take.failure.unwrap());
-        let mut replayed = World::new(game.clone());
-        take.tape.iter().for_each(|cued| cued.beat.apply_to(&mut replayed));
-        assert!(replayed.is_in_step_with(&world), "seed {seed}:\n{text}");
+        // The second is as the recorder wrote it before it had a heading or tried a `walk-to`.
+        let unmark = |line: &str| {
+            let is_stroll = line.contains("walk-to") && line.contains(',');
+            format!("{}\n", line.strip_prefix("try ").filter(|_| is_stroll).unwrap_or(line))
+        };
+        let unmarked: String = text.lines().skip(1).map(unmark).collect();
+        for text in [&text, &unmarked] {
+            let walk = Walk::parse(&path, text.as_bytes()).unwrap();
+            let take = walk.perform(Some(game.clone()), &SoundFlags::default(), &Plugs::default());
+            let take = take.unwrap();
+            assert!(take.failure.is_none(), "seed {seed}: {:#}\n{text}", take.failure.unwrap());
+            assert!(take.excused.is_empty() || *text == unmarked, "{:?}", take.excused);
+            let mut replayed = World::new(game.clone());
+            take.tape.iter().for_each(|cued| cued.beat.apply_to(&mut replayed));
+            assert!(replayed.is_in_step_with(&world), "seed {seed}:\n{text}");
+        }
         assert!(!text.contains("click") && text.contains("load \"a.save\""), "{text}");
     }
 
     #[test]
     fn any_play_is_written_as_named_steps_that_come_out_the_same() {
-        let games = [night_ferry(), Arc::new(GameSource::BuiltIn.open().unwrap().0)];
-        for (game, seed) in games.iter().cycle().zip(0..4) {
+        let obstacles = game(
+            "include nine-verbs
+            actor ann { in hall at 40,120; speed 400 }
+            room hall {
+              box near 0,20 150,20 150,140 0,140; box far 200,20 319,20 319,140 200,140
+              object rock { area 60,100 90,130 }; object tree { area 220,100 250,130 }
+              enter { loop { wait-until y-of ann < 60; cut-scene { walk ann to 40,120 } } }
+            }",
+        );
+        let games = [night_ferry(), Arc::new(GameSource::BuiltIn.open().unwrap().0), obstacles];
+        for (game, seed) in games.iter().cycle().zip(0..6) {
             record_and_replay(game, seed);
         }
     }

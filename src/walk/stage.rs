@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::approach::Approach;
+use super::player::BadStep;
 use super::step::{Line, Selection, Step, Tolerance};
 use super::tape::Tape;
 use super::{Player, Walk, phrase};
@@ -22,6 +23,8 @@ pub(crate) struct Take {
     pub tape: Tape,
     /// The step that the game did not bear out. None after it was taken.
     pub failure: Option<anyhow::Error>,
+    /// The steps that fell short, and passed only because an earlier rheum may have written them.
+    pub excused: Vec<String>,
 }
 
 /// A `shot` or a `listen`, before any card or chip has had it.
@@ -111,11 +114,15 @@ impl Walk {
                 }
             }
         }
-        Ok(Take {
-            captures,
-            tape: stage.player.map(Player::into_tape).unwrap_or_default(),
-            failure,
-        })
+        let (mut tape, mut excused) = (Tape::new(), Vec::new());
+        if let Some(mut player) = stage.player {
+            let at_end = || format!("{}: after the last step", self.path.display());
+            failure = failure.or_else(|| player.finish().with_context(at_end).err());
+            let in_words = |(line, why)| format!("{}:{line}: {why}", self.path.display());
+            excused.extend(player.take_excused().into_iter().map(in_words));
+            tape = player.into_tape();
+        }
+        Ok(Take { captures, tape, failure, excused })
     }
 }
 
@@ -128,8 +135,11 @@ impl Stage<'_> {
         match &line.step {
             Step::Move(step) => {
                 (self.art, self.music) = (None, None);
-                let taken = self.player()?.take(step, line.number);
-                return Ok(taken.map_or_else(Upshot::Failed, |()| Upshot::Nothing));
+                return match self.player()?.take(step, line.number) {
+                    Ok(()) => Ok(Upshot::Nothing),
+                    Err(cause) if cause.is::<BadStep>() => Err(cause),
+                    Err(cause) => Ok(Upshot::Failed(cause)),
+                };
             }
             Step::Shot(name) => return Ok(Upshot::Captured(name.clone(), self.look(name)?)),
             Step::Listen(name, ticks) => return self.listen(name, *ticks, line.number),

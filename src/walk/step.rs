@@ -20,6 +20,13 @@ pub(super) struct Line {
     pub step: Step,
 }
 
+impl Line {
+    /// Whether a game can begin with it.
+    pub(super) fn is_start(&self) -> bool {
+        matches!(&self.step, Step::Move(Move::Act(act)) if matches!(act.action, Action::Start | Action::LoadFile(_)))
+    }
+}
+
 pub(super) enum Step {
     Move(Move),
     Show(PathBuf),
@@ -40,6 +47,7 @@ pub(super) enum Step {
 pub(super) enum Move {
     Act(Act),
     Expect(Condition),
+    ExpectUnsaid(Quotation),
     Wait(Until),
     Save(String),
 }
@@ -49,6 +57,8 @@ pub(super) struct Act {
     pub pace: Pace,
     /// Written `try`: the player need not get there.
     pub may_come_to_nothing: bool,
+    /// It is from a walk that rheum wrote without `try`, so falling short is told of but no failure.
+    pub is_excused: bool,
 }
 
 /// How much of what an action sets off is watched before the next step.
@@ -78,6 +88,18 @@ pub(super) enum Action {
     Raw(Vec<Input>),
 }
 
+impl Action {
+    /// Hurrying a line or a scene along begins nothing new, and nor does moving the pointer.
+    pub(super) fn begins_something(&self) -> bool {
+        let is_idle =
+            |it: &Input| it.only_points() || matches!(it, Input::SkipLine | Input::TextSpeed(_));
+        match self {
+            Self::Raw(inputs) => !inputs.iter().all(is_idle),
+            _ => !matches!(self, Self::Skip),
+        }
+    }
+}
+
 pub(super) enum Until {
     PlayersTurn,
     Ticks(u64),
@@ -85,12 +107,18 @@ pub(super) enum Until {
 }
 
 pub(super) enum Condition {
-    /// Part of a line that was begun since the last action.
-    Said(String),
+    Said(Quotation),
     /// Written `game is over`.
     Over,
+    NotOver,
     /// An expression of the script language.
     True(String),
+}
+
+/// Part of a line that the player has been shown since the last action.
+pub(super) struct Quotation {
+    pub words: String,
+    pub speaker: Option<Name>,
 }
 
 /// Some modes or devices, with their options.

@@ -70,6 +70,12 @@ impl World {
         Ok(rehearsal.inputs)
     }
 
+    /// The pixel of the screen that is clicked to walk to a pixel of the room.
+    pub(super) fn spot_for_stroll(&self, point: Point) -> Option<Point> {
+        let view = self.interface().view;
+        spot_on(&self.targets(), &Target::Floor, view, view.nearest(point + self.room_offset()))
+    }
+
     /// Whether a pixel of the room is in view, or as near to that as the camera can come.
     pub(crate) fn has_in_view(&self, point: Point) -> bool {
         let room = crate::game::Rect::sized(Point::default(), self.scenery().size);
@@ -123,9 +129,7 @@ impl Rehearsal {
     }
 
     fn stroll(&mut self, point: Point) -> Tried {
-        let (targets, view) = (self.world.targets(), self.world.interface().view);
-        let wanted = view.nearest(point + self.world.room_offset());
-        match spot_on(&targets, &Target::Floor, view, wanted) {
+        match self.world.spot_for_stroll(point) {
             Some(spot) if self.world.walker().is_some() => {
                 self.send(Input::PointAt(spot));
                 self.send(Input::Click);

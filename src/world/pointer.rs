@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::panel::{Target, spot_on, target_at};
 use super::sentence::{Errand, Sentence};
-use super::{Deed, TextSpeed, World};
+use super::{Deed, Said, TextSpeed, World};
 use crate::game::layout::ButtonAction;
 use crate::game::program::Event;
 use crate::game::{Facing, Name, Point, Rect, Value};
@@ -223,7 +223,7 @@ impl World {
             let choice = std::mem::take(&mut task.offers).swap_remove(place);
             task.chosen = Some(choice.number);
             self.output.deed = Some(Deed::Choose(place));
-            self.output.said.push(choice.text);
+            self.output.said.push(Said::choice(choice.text));
             self.story.spent_choices.extend(choice.once);
         }
     }

@@ -68,6 +68,31 @@ pub(super) struct Speech {
     pub(super) recording: Option<Name>,
 }
 
+/// A line that has been begun, or a choice that has been made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Said {
+    pub text: Arc<str>,
+    /// `None` for narration and for a choice.
+    pub speaker: Option<Name>,
+    /// Whether the speaker is in another room, and the line is no part of a cut-scene, a dialogue
+    /// or the answer to the player's sentence.
+    pub is_elsewhere: bool,
+    /// `None` for a choice.
+    speech: Option<Serial>,
+}
+
+impl Said {
+    pub(super) fn choice(text: Arc<str>) -> Self {
+        Self { text, speaker: None, is_elsewhere: false, speech: None }
+    }
+
+    /// Whether the two differ only in when they were said.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        (&self.text, &self.speaker, self.is_elsewhere)
+            == (&other.text, &other.speaker, other.is_elsewhere)
+    }
+}
+
 impl ThingNow<'_> {
     pub(super) fn is_talking(self) -> bool {
         self.world
@@ -80,15 +105,30 @@ impl ThingNow<'_> {
 
 impl World {
     /// Starts a line, in place of any that the same voice is saying. It stays for as long as its
-    /// recording lasts, or without one for as long as it takes to read.
-    pub(super) fn say(&mut self, voice: Voice, text: Arc<str>, recording: Option<Name>) -> Serial {
+    /// recording lasts, or without one for as long as it takes to read. `task` is the place of
+    /// the task that says it.
+    pub(super) fn say(
+        &mut self,
+        task: usize,
+        voice: Voice,
+        text: Arc<str>,
+        recording: Option<Name>,
+    ) -> Serial {
         let usual_ticks = LEAST_TICKS + TICKS_PER_CHARACTER * text.chars().count() as i32;
         let until_tick = self.live.after(match &recording {
             Some(sound) => self.ticks_of(sound),
             None => usual_ticks.saturating_mul(self.live.text_speed.percent_of_usual_time()) / 100,
         });
         let serial = self.live.next_serial();
-        self.output.said.push(text.clone());
+        let speaker = if let Voice::Thing(name) = &voice { Some(name.clone()) } else { None };
+        let is_elsewhere = !self.has_players_attention(task)
+            && speaker.as_ref().is_some_and(|name| self.is_in_another_room(name));
+        self.output.said.push(Said {
+            text: text.clone(),
+            speaker,
+            is_elsewhere,
+            speech: Some(serial),
+        });
         self.live.speeches.retain(|speech| speech.voice != voice);
         self.live.speeches.push(Speech {
             serial,
@@ -99,6 +139,28 @@ impl World {
             recording,
         });
         serial
+    }
+
+    fn has_players_attention(&self, task: usize) -> bool {
+        let task = self.live.tasks.get(task);
+        task.is_some_and(|task| task.holds > 0 || self.live.answering == Some(task.serial))
+    }
+
+    /// A carried thing is where its carrier is. One that is nowhere is a voice-over, and belongs to
+    /// every room.
+    fn is_in_another_room(&self, name: &Name) -> bool {
+        let thing = self.thing(name);
+        let thing = thing.carrier().map_or(thing, |carrier| self.thing(carrier));
+        thing.room().is_some() && !thing.is_on_show()
+    }
+
+    /// Whether the line is on the screen now.
+    pub(crate) fn is_showing(&self, line: &Said) -> bool {
+        self.live.speeches.iter().any(|speech| Some(speech.serial) == line.speech)
+    }
+
+    pub(crate) fn has_line_on_screen(&self) -> bool {
+        !self.live.speeches.is_empty()
     }
 
     pub(super) fn end_speeches(&mut self) {

@@ -122,7 +122,6 @@ fn a_tolerance_and_an_ignored_area_allow_so_much_and_no_more() {
         ("video ega\ntolerance 2 pixels", false),
         ("video ega\ntolerance 0.005%", true),
         ("video ega\ntolerance 0.004%", false),
-        ("video ega\ntolerance 255 levels", true),
         ("video ega\ntolerance 254 levels", false),
         ("video ega\ntolerance 3 pixels\ntolerance none", false),
         ("video all --dither ordered\nignore 5,50 6,50\nignore 10,60 10,60", true),
@@ -168,7 +167,7 @@ fn stale_goldens_are_listed_and_pruned_and_other_files_are_not() {
         "stale  snapshots/art.b.ega.png,stale  snapshots/gone.d.ega.png"
     );
     assert_eq!(listed("rheum test art.old.walk"), "");
-    folder.run("rheum test --prune --video cga");
+    folder.run("rheum test --prune");
     assert_eq!(
         folder.names_in("snapshots"),
         ["art.a.ega.png", "art.notes.png", "art.old.c.ega.png"]

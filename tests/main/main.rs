@@ -7,6 +7,7 @@ mod comparing;
 mod converting;
 mod desktop;
 mod dosbox;
+mod false_passes;
 mod films;
 mod game_window;
 mod games;

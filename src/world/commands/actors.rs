@@ -180,12 +180,12 @@ fn face(world: &mut World, arguments: &Arguments) -> Result<()> {
 fn say(world: &mut World, arguments: &Arguments) -> Result<Wait> {
     let speaker = arguments.any_name(0).or(world.story.player.clone());
     let voice = speaker.map_or(Voice::Narrator(None, None), Voice::Thing);
-    Ok(Wait::Speech(world.say(voice, arguments.text(1), arguments.any_name(2))))
+    Ok(Wait::Speech(world.say(arguments.task, voice, arguments.text(1), arguments.any_name(2))))
 }
 
 fn narrate(world: &mut World, arguments: &Arguments) -> Result<Wait> {
     let voice = Voice::Narrator(arguments.point(1), arguments.colour(2));
-    Ok(Wait::Speech(world.say(voice, arguments.text(0), arguments.any_name(3))))
+    Ok(Wait::Speech(world.say(arguments.task, voice, arguments.text(0), arguments.any_name(3))))
 }
 
 fn do_animation(world: &mut World, arguments: &Arguments) -> Result<()> {
