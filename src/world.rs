@@ -30,6 +30,7 @@ mod sentence;
 mod sound;
 mod speech;
 mod story;
+mod stroll;
 mod tasks;
 mod things;
 mod walking;
@@ -52,8 +53,9 @@ pub(crate) use reload::{Change, moved_lines};
 pub(crate) use save::{Header, Loaded, Save};
 pub(crate) use sentence::{Outcome, Sentence};
 pub(crate) use sound::Playing;
-pub(crate) use speech::TextSpeed;
+pub(crate) use speech::{Said, TextSpeed};
 pub(crate) use story::Story;
+pub(crate) use stroll::{Destination, Stroll};
 
 use crate::game::program::Event;
 use crate::game::{Game, Name, TICKS_PER_SECOND};
@@ -128,7 +130,7 @@ pub(crate) struct Output {
     /// What became of their latest sentence.
     pub outcome: Option<Outcome>,
     /// The lines that were begun, and the choices made.
-    pub said: Vec<Arc<str>>,
+    pub said: Vec<Said>,
 }
 
 /// A word for the author: a task was stopped, or used `log`.
