@@ -20,6 +20,9 @@ use crate::world::{Deed, Destination, Hindrance, Input, Outcome, Save, Stroll, W
 /// Whoever keeps control for this long is taken to keep it for ever.
 pub(crate) const MOST_WAITED_MINUTES: u64 = 30;
 
+/// How long the scripts that a last `press`, `key` or `load` has started are watched for faults.
+const AFTERMATH_TICKS: u64 = 10 * TICKS_PER_SECOND as u64;
+
 pub(crate) struct Player {
     world: World,
     tape: Tape,
@@ -32,6 +35,8 @@ pub(crate) struct Player {
     /// The same for the action that began the latest sentence.
     sentence_may_fail: bool,
     trip: Option<Trip>,
+    /// Whether the latest action can start tasks that the player's turn does not wait for.
+    may_have_left_tasks: bool,
     /// By line, how each excused step fell short.
     excused: Vec<(usize, String)>,
 }
@@ -67,6 +72,7 @@ impl Player {
             is_trying: false,
             sentence_may_fail: false,
             trip: None,
+            may_have_left_tasks: false,
             excused: Vec::new(),
         }
     }
@@ -87,15 +93,14 @@ impl Player {
         std::mem::take(&mut self.excused)
     }
 
-    /// Sees a last `meanwhile` step to its end, which would otherwise never be judged. These ticks
-    /// are left off the tape.
+    /// Sees the last action to its end, which would otherwise never be judged. These ticks are left
+    /// off the tape.
     pub(super) fn finish(&mut self) -> Result<()> {
         self.trip.take_if(|trip| trip.is_excused);
-        if self.trip.is_none() {
-            return Ok(());
-        }
         let length = self.tape.len();
         let finished = self.wait_until("the player did not arrive", |it| Ok(it.trip.is_none()));
+        let ticks = if self.may_have_left_tasks { AFTERMATH_TICKS } else { 0 };
+        let finished = finished.and_then(|()| self.idle(ticks));
         self.tape.truncate(length);
         finished
     }
@@ -175,6 +180,10 @@ impl Player {
             _ => {}
         }
         self.is_trying = *may_come_to_nothing;
+        self.may_have_left_tasks = matches!(
+            action,
+            Action::Load(_) | Action::LoadFile(_) | Action::Press(_) | Action::Raw(_)
+        );
         if action.begins_something() {
             self.heard.clear();
             self.trip = None;
@@ -185,7 +194,7 @@ impl Player {
                 let save = self.saves.get(slot).context("no earlier step saves this")?;
                 self.replace_world(World::load(game, &Save::read(save)?)?.world);
             }
-            Action::LoadFile(path) => self.replace_world(load_save(path, game)?),
+            Action::LoadFile(path) => self.replace_world(load_save(path, game).map_err(BadStep)?),
             Action::Sentence { verb, first, second } => {
                 let sentence = phrase::sentence(verb, first, second.as_ref(), &game.program)?;
                 let inputs = self.approach(&Deed::Sentence(sentence))?;

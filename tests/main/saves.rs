@@ -48,3 +48,19 @@ fn a_load_tells_what_it_could_not_keep() {
         (0, "rheum: x.save: the variable `fare` has gone, and its value is forgotten\n".into())
     );
 }
+
+#[test]
+fn a_walk_that_ends_on_a_load_or_a_key_sees_the_fault_that_follows() {
+    let folder = Folder::new();
+    folder.write("a.rheum", "game \"T\"; room hall; variable zero is 0");
+    folder.run("rheum run --headless --ticks 1 --save x.save");
+    let fault = "sleep-for 1 second; log 1 / zero";
+    folder.write("b.rheum", format!("on load {{ {fault} }}\non key {{ {fault} }}"));
+    for (step, line) in [("load \"x.save\"", 1), ("key x", 2)] {
+        folder.write("t.walk", step);
+        let output = folder.failure("rheum test t.walk");
+        assert!(output.contains(&format!("a script failed at b.rheum:{line}")), "{output}");
+    }
+    folder.write("t.walk", "load \"missing.save\"");
+    assert_eq!(folder.outcome("rheum test t.walk").0, 2);
+}
