@@ -2,6 +2,7 @@
 
 mod bdf;
 mod breaks;
+mod charset;
 mod psf;
 mod repertoire;
 
@@ -31,6 +32,8 @@ struct Glyph {
 pub(crate) struct Font {
     line_height: i32,
     glyphs: ByAddress<Arc<BTreeMap<char, Glyph>>>,
+    /// The character set that its file declares, if rheum has no table of it.
+    unknown_charset: Option<Arc<str>>,
 }
 
 /// Where a font gets a character from, the best first.
@@ -42,17 +45,6 @@ pub(crate) enum Coverage {
     Borrowed,
     /// It shows as the replacement character.
     Missing,
-}
-
-/// The places of the set bits among the first `width`, highest bit first.
-fn inked_bits(row: &[u8], width: i32) -> impl Iterator<Item = i32> {
-    (0..width).filter(|&x| row.get(x as usize / 8).is_some_and(|byte| byte << (x % 8) >= 0x80))
-}
-
-/// A character of the PC's code page 437.
-fn dos_character(code: u8) -> char {
-    code.checked_sub(128)
-        .map_or(code.into(), |high| oem_cp::code_table::DECODING_TABLE_CP437[usize::from(high)])
 }
 
 impl Font {
@@ -78,7 +70,7 @@ impl Font {
             "a line must be 1 to {MAX_SIDE} pixels high"
         );
         ensure!(!glyphs.is_empty(), "the font has no glyphs");
-        Ok(Self { line_height, glyphs: ByAddress(glyphs.into()) })
+        Ok(Self { line_height, glyphs: ByAddress(glyphs.into()), unknown_charset: None })
     }
 
     /// Reads a BDF or a PSF file, whichever the bytes are.
@@ -93,10 +85,17 @@ impl Font {
             return psf::read(file);
         }
         let (text, ..) = encoding_rs::UTF_8.decode(file);
-        if !text.trim_start().starts_with("STARTFONT") {
-            bail!("this is not a BDF or PSF font");
-        }
+        ensure!(bdf::recognises(&text), "this is not a BDF or PSF font");
         bdf::read(&text, is_wanted)
+    }
+
+    /// Refuses a font whose codes were taken for Unicode's only because its own set is unknown.
+    pub(crate) fn ensure_known_charset(&self) -> Result<()> {
+        let Some(name) = &self.unknown_charset else { return Ok(()) };
+        bail!(
+            "the character set {name:?} is unknown; convert the font to Unicode, or set its \
+             CHARSET_REGISTRY to \"ISO10646\" if its codes are Unicode's already"
+        )
     }
 
     /// A font of the cells of a sheet. In a proportional one, each is trimmed to its ink.
@@ -254,6 +253,19 @@ mod tests {
         )
         .unwrap();
         assert_eq!((mapped.ink("é"), mapped.glyphs.len()), (vec![(7, 0)], 1));
+    }
+
+    #[test]
+    fn a_psf_font_has_the_dos_symbols_and_the_accented_letters_that_its_table_spells_out() {
+        let plain = Font::read(&[&[0x36, 4, 0, 1][..], &(0..=255).collect::<Vec<_>>()].concat());
+        assert_eq!(plain.unwrap().ink("↑"), [(3, 0), (4, 0)]);
+        let second = |flags: u32, table: &[u8]| {
+            let header = [0, 32, flags, 1, 1, 1, 8].map(u32::to_le_bytes).concat();
+            let font = Font::read(&[psf::SIGNATURE_2, &header, &[0x80], table].concat()).unwrap();
+            font.characters().collect::<String>()
+        };
+        assert_eq!(second(1, b"a\xFEe\xCC\x81\xFEq\xCC\x81\xFF"), "aé");
+        assert_eq!(second(2, b"a\xFF"), "\0");
     }
 
     #[test]

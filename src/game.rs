@@ -17,6 +17,7 @@ mod package;
 mod palette;
 pub(crate) mod program;
 mod soundness;
+mod source_faults;
 mod symbols;
 mod transitions;
 mod value;

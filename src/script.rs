@@ -117,7 +117,9 @@ pub(crate) fn compile_bundle(bundle: &[(&str, &[u8])]) -> Result<(Game, Sources)
 /// The libraries that the game includes are added to `sources`. `title` is for a game that gives none.
 /// Faults in the source come as one [`SourceErrors`].
 pub(crate) fn compile(sources: &mut Sources, files: Files, title: &str) -> Result<Game> {
-    compile_heeding(sources, files, title, |_| true)?.with_languages()
+    compile_heeding(sources, files, title, |_| true)?
+        .with_languages()?
+        .with_checked_language_fonts()
 }
 
 fn compile_heeding(
@@ -151,6 +153,7 @@ fn compile_heeding(
     }
     let mut faults = Faults::new();
     let media = Media::load(&declared.program, &mut files, &mut faults);
+    faults.extend(media.source_faults(&declared.program));
     declared.program.animations =
         media.costumes.values().flat_map(crate::game::Costume::actions).collect();
     let knows_animations = media.costumes.len() == declared.program.costumes.len();

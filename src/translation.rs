@@ -12,6 +12,7 @@ mod context;
 mod language;
 mod merge;
 mod pattern;
+mod plural;
 mod po;
 
 pub(crate) use code::Code;

@@ -69,7 +69,7 @@ impl Check {
         let (game, sources) = match GameSource::named(&self.game) {
             GameSource::At(path) if path.is_dir() => {
                 let (game, sources) = script::compile_draft(&path)?;
-                (game.with_languages()?, sources)
+                (game.with_languages()?.with_checked_language_fonts()?, sources)
             }
             other => other.open()?,
         };

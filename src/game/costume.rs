@@ -26,6 +26,10 @@ pub(crate) struct Animation {
     pub name: Name,
     /// Never empty, and each lasts a tick or more.
     steps: Vec<Step>,
+    /// How many steps are shown in playing it once. After the last comes the first again.
+    length: usize,
+    /// What its author must mend, though it can be played.
+    pub(super) source_fault: Option<String>,
     /// The place among the steps at which each is run.
     cues: Vec<(usize, RoutineId)>,
 }
@@ -36,16 +40,23 @@ impl Animation {
         for step in &mut steps {
             step.ticks = step.ticks.max(1);
         }
-        Ok(Self { name: STAND.into(), steps, cues: Vec::new() })
+        let length = steps.len();
+        Ok(Self { name: STAND.into(), steps, length, source_fault: None, cues: Vec::new() })
+    }
+
+    /// The same, going round its steps until `length` of them have been shown.
+    pub(super) fn lasting(self, length: usize) -> Self {
+        Self { length: length.max(1), ..self }
     }
 
     pub(crate) fn ticks(&self) -> u64 {
-        self.steps.iter().map(|step| step.ticks).sum()
+        let (rounds, more) = (self.length / self.steps.len(), self.length % self.steps.len());
+        rounds as u64 * self.step_ticks().sum::<u64>() + self.start_of(more)
     }
 
-    /// How long each step lasts.
+    /// How long each step lasts. One that is repeated is given once.
     pub(crate) fn step_ticks(&self) -> impl ExactSizeIterator<Item = u64> {
-        self.steps.iter().map(|step| step.ticks)
+        self.steps.iter().take(self.length).map(|step| step.ticks)
     }
 
     /// The tick at which a step begins.
@@ -64,13 +75,27 @@ impl Animation {
 
     /// The step that shows `tick` ticks in, or the last; and whether it has just begun.
     pub(crate) fn step_at(&self, mut tick: u64) -> (usize, bool) {
-        for (place, step) in self.steps.iter().enumerate() {
-            match tick.checked_sub(step.ticks) {
+        if self.length > self.steps.len() && tick < self.ticks() {
+            tick %= self.step_ticks().sum::<u64>();
+        } else if self.length > self.steps.len() {
+            return (self.last_step(), false);
+        }
+        for (place, ticks) in self.step_ticks().enumerate() {
+            match tick.checked_sub(ticks) {
                 Some(left) => tick = left,
                 None => return (place, tick == 0),
             }
         }
-        (self.steps.len() - 1, false)
+        (self.last_step(), false)
+    }
+
+    /// The frame that shows `tick` ticks in.
+    pub(super) fn frame_at(&self, tick: u64) -> usize {
+        self.steps[self.step_at(tick).0].frame
+    }
+
+    fn last_step(&self) -> usize {
+        (self.length - 1) % self.steps.len()
     }
 
     pub(crate) fn cues_at(&self, tick: u64) -> impl Iterator<Item = RoutineId> {
@@ -153,6 +178,11 @@ impl Costume {
                         (1..=count).contains(&number),
                         "it has a cue on frame {number} of {name}, which has {count}"
                     );
+                    if number > animation.length {
+                        let fault =
+                            format!("frame {number} of {name} has a cue, but is not played");
+                        animation.source_fault.get_or_insert(fault);
+                    }
                     animation.cues.push((number - 1, cue.routine));
                 }
             }
@@ -172,11 +202,19 @@ impl Costume {
             }
             by_action.entry(action).or_default().push((facing, animation));
         }
+        // `idle` stands in for `stand`, and must not hide it. Of equally good views the first is used.
+        for views in by_action.values_mut() {
+            views.sort_by_key(|(_, it)| !it.name.as_str().starts_with(STAND));
+        }
         let still = Animation::new(vec![Step { frame: 0, ticks: 1 }])?;
         let (cels, transitions) = (frames.iter().map(cel).collect(), Transitions::default());
         let mut costume = Self { cels, animations: by_action, still, transitions };
         costume.transitions = Transitions::new(&source.transitions, |it| costume.can_play(it))?;
         Ok(costume)
+    }
+
+    pub(super) fn source_fault(&self) -> Option<&str> {
+        self.animations.values().flatten().find_map(|(_, it)| it.source_fault.as_deref())
     }
 
     pub(crate) fn actions(&self) -> BTreeSet<Name> {
@@ -245,6 +283,6 @@ impl Costume {
 
     /// The frame that shows `tick` ticks into one of its animations.
     pub(crate) fn cel(&self, animation: &Animation, tick: u64) -> &Cel {
-        &self.cels[animation.steps[animation.step_at(tick).0].frame]
+        &self.cels[animation.frame_at(tick)]
     }
 }

@@ -125,6 +125,7 @@ fn game_round(path: &Path) -> Result<Game> {
     }
     let (mut files, mut faults) = ([(shown_path, bytes)].into_iter().collect(), Faults::new());
     let media = Media::load(&program, &mut files, &mut faults);
+    faults.extend(media.source_faults(&program));
     ensure!(
         faults.is_empty() || kind != Kind::Room,
         "{:#}; a preview is of a costume, a font, a picture or a game",

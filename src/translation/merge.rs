@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::po::{Entry, quoted};
+use by_address::ByAddress;
+
+use super::po::{Entry, Plural, quoted};
 use super::{Catalogue, Code, Context, Pattern, Piece};
 
 /// A text that is at least this like one that has gone is taken to be that one, mended.
@@ -26,10 +28,13 @@ pub(crate) fn new_catalogue(title: &str, code: Option<Code>) -> Catalogue {
          Language: {code}\nMIME-Version: 1.0\nContent-Type: text/plain; charset=UTF-8\n\
          Content-Transfer-Encoding: 8bit\nX-Source-Language: en\nX-Language-Name: {name}\nX-Font: \n"
     );
-    Catalogue { header: Entry { translation, ..Entry::default() }, entries: Vec::new() }
+    Catalogue { header: Entry { translation, ..Entry::default() }, ..Catalogue::default() }
 }
 
-fn key(entry: &Entry) -> (Option<String>, String) {
+/// A context and a text.
+type Key = (Option<String>, String);
+
+fn key(entry: &Entry) -> Key {
     (entry.context.clone(), entry.original.clone())
 }
 
@@ -51,23 +56,33 @@ fn blank_entries(phrases: &[Phrase]) -> Vec<Entry> {
     entries
 }
 
-/// The entry that `entry` most likely was: one that has gone, or else the same words elsewhere.
-fn forerunner<'a>(entry: &Entry, gone: &[&'a Entry], all: &'a [Entry]) -> Option<&'a Entry> {
-    let likeness =
-        |old: &Entry| strsim::normalized_damerau_levenshtein(&old.original, &entry.original);
-    let alike = gone.iter().map(|&old| ((likeness(old), old.context == entry.context), old));
+/// The entry that `entry` most likely was, and which of its texts: one that has gone, or else the
+/// same words elsewhere.
+fn forerunner<'a>(
+    entry: &Entry,
+    gone: &[&'a Entry],
+    all: &'a [Entry],
+) -> Option<(&'a Entry, &'a String)> {
+    let texts = gone.iter().flat_map(|&old| old.originals().map(move |text| (old, text)));
+    let alike = texts.map(|(old, text)| {
+        let likeness = strsim::normalized_damerau_levenshtein(text, &entry.original);
+        ((likeness, old.context == entry.context), (old, text))
+    });
     let best = alike
         .filter(|((likeness, _), _)| *likeness >= LEAST_LIKENESS)
         .max_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    let same =
-        || all.iter().find(|old| old.original == entry.original && !old.translation.is_empty());
-    best.map(|(_, old)| old).or_else(same)
+    let same = || {
+        let mut translated = all.iter().filter(|old| !old.translation.is_empty());
+        translated.find_map(|old| Some((old, old.originals().find(|&it| *it == entry.original)?)))
+    };
+    best.map(|(_, found)| found).or_else(same)
 }
 
-/// Placeholders that the source has renamed are renamed in the translation too.
-fn carry_over(old: &Entry, entry: &mut Entry) {
-    let [before, now] = [old, entry].map(|it| Pattern::read(&it.original));
-    let renamed = |piece| match piece {
+/// `was` is the text of `old` that has become that of `entry`. Placeholders that the source has
+/// renamed are renamed in the translation too.
+fn carry_over(old: &Entry, was: &str, entry: &mut Entry) {
+    let [before, now] = [was, &entry.original].map(Pattern::read);
+    let renamed_piece = |piece| match piece {
         Piece::Value(name) if now.names().all(|it| it != name) => {
             let new = before.names().zip(now.names()).find(|it| it.0 == name);
             format!("{{{}}}", new.map_or(&*name, |it| it.1))
@@ -75,41 +90,92 @@ fn carry_over(old: &Entry, entry: &mut Entry) {
         Piece::Value(name) => format!("{{{name}}}"),
         Piece::Words(words) => Pattern::plain(&words).to_string(),
     };
-    entry.translation =
-        Pattern::read(&old.translation).into_pieces().into_iter().map(renamed).collect();
+    let renamed = |text: &String| -> String {
+        Pattern::read(text).into_pieces().into_iter().map(renamed_piece).collect()
+    };
+    entry.translation = renamed(&old.translation);
+    // The `msgid` is always the new text, so that no two entries come to have the same one.
+    entry.plural = old.plural.as_ref().map(|plural| Plural {
+        original: if plural.original == was {
+            entry.original.clone()
+        } else {
+            renamed(&plural.original)
+        },
+        later_forms: plural.later_forms.iter().map(renamed).collect(),
+    });
     entry.comments.clone_from(&old.comments);
-    entry.flags = vec![Entry::FUZZY.into()];
-    entry.previous.extend(old.context.iter().map(|it| format!("msgctxt {}", quoted(it))));
-    entry.previous.push(format!("msgid {}", quoted(&old.original)));
+    entry.flags.extend((!old.is_fuzzy()).then(|| Entry::FUZZY.into()));
+    entry.flags.extend(old.flags.iter().cloned());
+    let keywords = ["msgid", "msgid_plural"].into_iter().zip(old.originals());
+    let previous = old.context.iter().map(|it| ("msgctxt", it)).chain(keywords);
+    entry.previous =
+        previous.map(|(keyword, text)| format!("{keyword} {}", quoted(text))).collect();
+}
+
+/// Whether it holds anything that the source cannot give again.
+fn is_worked_on(entry: &Entry) -> bool {
+    let Entry { translation, plural, comments, flags, previous, .. } = entry;
+    plural.is_some()
+        || !translation.is_empty()
+        || [comments, flags, previous].iter().any(|it| !it.is_empty())
+}
+
+/// For each text, the place in `entries` of the one that has been worked on for it. A plural entry
+/// is for both of its texts. One in use is preferred to an obsolete one, and then the earlier.
+fn places_by_key(entries: &[Entry]) -> BTreeMap<Key, usize> {
+    let mut all = Vec::new();
+    for (place, entry) in entries.iter().enumerate().filter(|(_, it)| is_worked_on(it)) {
+        for (order, original) in entry.originals().enumerate() {
+            all.push((entry.is_obsolete, order, place, (entry.context.clone(), original.clone())));
+        }
+    }
+    all.sort();
+    let mut places = BTreeMap::new();
+    for (_, _, place, key) in all {
+        places.entry(key).or_insert(place);
+    }
+    places
 }
 
 pub(crate) fn merge(old: &Catalogue, phrases: &[Phrase]) -> Catalogue {
-    let mut entries = blank_entries(phrases);
-    let wanted: BTreeSet<_> = entries.iter().map(key).collect();
-    let is_worked_on = |it: &&Entry| !it.translation.is_empty() || !it.comments.is_empty();
-    let (kept, mut gone): (Vec<_>, Vec<_>) =
-        old.entries.iter().filter(is_worked_on).partition(|it| wanted.contains(&key(it)));
+    let blanks = blank_entries(phrases);
+    let old_places = places_by_key(&old.entries);
+    let kept: BTreeSet<_> = blanks.iter().filter_map(|it| old_places.get(&key(it))).collect();
+    let unused = old.entries.iter().enumerate().filter(|(place, _)| !kept.contains(place));
+    let (headers, mut gone): (Vec<_>, Vec<_>) =
+        unused.map(|(_, it)| it).filter(|it| is_worked_on(it)).partition(|it| it.is_header());
     let known: BTreeSet<_> = old.entries.iter().map(key).collect();
-    let kept: BTreeMap<_, _> = kept.into_iter().map(|it| (key(it), it)).collect();
 
+    let (mut entries, mut new_places) = (Vec::<Entry>::new(), BTreeMap::new());
     let mut carried = BTreeSet::new();
-    for entry in &mut entries {
-        if let Some(&old) = kept.get(&key(entry)) {
-            let Entry { notes, places, .. } = std::mem::take(entry);
-            *entry = Entry { notes, places, is_obsolete: false, ..old.clone() };
-        } else if !known.contains(&key(entry))
-            && let Some(old) = forerunner(entry, &gone, &old.entries)
-        {
-            carry_over(old, entry);
-            carried.insert(key(old));
+    for mut entry in blanks {
+        if let Some(&old_place) = old_places.get(&key(&entry)) {
+            let place = *new_places.entry(old_place).or_insert_with(|| {
+                entries.push(bare(&old.entries[old_place], false));
+                entries.len() - 1
+            });
+            entries[place].notes.extend(entry.notes);
+            entries[place].places.extend(entry.places);
+            continue;
         }
+        entry.domain.clone_from(&old.header.domain);
+        if !known.contains(&key(&entry))
+            && let Some((old, was)) = forerunner(&entry, &gone, &old.entries)
+        {
+            carry_over(old, was, &mut entry);
+            carried.insert(ByAddress(old));
+        }
+        entries.push(entry);
     }
-    gone.retain(|it| !carried.contains(&key(it)));
-    entries.extend(gone.into_iter().map(|old| {
-        let (notes, places, previous) = Default::default();
-        Entry { notes, places, previous, is_obsolete: true, ..old.clone() }
-    }));
-    Catalogue { header: old.header.clone(), entries }
+    gone.retain(|&it| !carried.contains(&ByAddress(it)));
+    entries.extend(headers.into_iter().cloned());
+    entries.extend(gone.into_iter().map(|it| bare(it, true)));
+    Catalogue { header: old.header.clone(), entries, ending: old.ending.clone() }
+}
+
+/// Without the notes and places, which come from the source.
+fn bare(entry: &Entry, is_obsolete: bool) -> Entry {
+    Entry { notes: Vec::new(), places: Vec::new(), is_obsolete, ..entry.clone() }
 }
 
 /// How far a translation has got.
@@ -124,10 +190,10 @@ pub(crate) struct Tally {
 impl Tally {
     pub(crate) fn of(catalogue: &Catalogue) -> Self {
         let mut tally = Self::default();
-        for entry in &catalogue.entries {
+        for entry in catalogue.entries.iter().filter(|it| !it.is_header()) {
             *match entry {
                 _ if entry.is_obsolete => &mut tally.obsolete,
-                _ if entry.translation.is_empty() => &mut tally.untranslated,
+                _ if entry.forms().any(String::is_empty) => &mut tally.untranslated,
                 _ if entry.is_fuzzy() => &mut tally.fuzzy,
                 _ => &mut tally.translated,
             } += 1;

@@ -24,6 +24,7 @@ mod mishaps;
 mod playing;
 mod previewing;
 mod quality;
+mod reading;
 mod sampling;
 mod snapshots;
 mod solving;

@@ -229,7 +229,8 @@ fn real_aseprite_files_are_costumes() {
         .map(|facing| player.animation("walk", facing));
     assert_eq!(
         walks.map(|(animation, is_mirrored)| (animation.ticks(), is_mirrored)),
-        [(48, false), (48, false), (72, false), (72, true)]
+        // The walk to the right is a ping-pong that is played once, and so only one way.
+        [(48, false), (48, false), (48, false), (48, true)]
     );
     let standing = &player.cel(player.animation("stand", Facing::Front).0, 0).bitmap;
     assert!(standing.size.x < 24 && standing.pixels().contains(&None));
