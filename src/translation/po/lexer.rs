@@ -69,6 +69,9 @@ impl<'a> Lexer<'a> {
                     (self.line, self.is_obsolete) = (self.line + 1, false);
                     1
                 }
+                // A previous message with nothing in it may stand anywhere.
+                [b'#', b'|', b'\n' | b'\r', ..] => 2,
+                [b'#', b'~', b'|', b'\n' | b'\r', ..] => 3,
                 [b'#', b'~', b'|', ..] => return Some(first),
                 [b'#', b'~', ..] => {
                     self.is_obsolete = true;

@@ -177,6 +177,7 @@ impl<'a> Parser<'a> {
 
 /// A line of a previous message, whose escapes may stand for bytes of the file's character set.
 fn requoted(line: &[u8], charset: &Charset) -> Option<String> {
+    let line = line.strip_suffix(b"\\").unwrap_or(line);
     let (mut lexer, mut parts) = (Lexer::new(line, charset), Vec::new());
     while let Some(start) = lexer.next_start() {
         parts.push(match start {

@@ -51,6 +51,7 @@ fn a_string_has_the_escapes_of_c_and_may_lie_on_lines_in_any_way() {
         (r#""caf\303\251 \xc3\xA9 \1012 \x0041 \7""#, "café é A2 A \x07"),
         ("\"\\303\"\n\"\\251\"", "é"),
         ("\"e\\314\\201\"", "é"),
+        ("\"x\" #|\n#~|\n\"y\"", "xy"),
         ("\n\"x\" \"y\"\"z\"", "xyz"),
         ("\"x\\\ny\\\r\nz\t#\"", "xyz\t#"),
         (r#""\u00e9\ud83d\ude00\/""#, "é😀/"),
