@@ -20,6 +20,7 @@ mod package;
 mod palette;
 pub(crate) mod program;
 mod soundness;
+mod source_faults;
 pub(crate) mod stored;
 mod symbols;
 mod transitions;

@@ -26,6 +26,7 @@ mod mishaps;
 mod playing;
 mod previewing;
 mod quality;
+mod reading;
 #[cfg(unix)]
 mod reloading;
 mod replacing;
