@@ -17,6 +17,8 @@ pub(crate) fn read_save(path: &Path, game: Arc<Game>) -> Result<Loaded> {
 /// Tells on the terminal whatever could not be kept.
 pub(crate) fn load_save(path: &Path, game: Arc<Game>) -> Result<World> {
     let Loaded { world, changes } = read_save(path, game)?;
-    changes.iter().for_each(|change| terminal::note(format_args!("{}: {change}", path.display())));
+    for change in changes {
+        terminal::note(format_args!("{}: {change}", path.display()));
+    }
     Ok(world)
 }

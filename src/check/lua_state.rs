@@ -111,6 +111,19 @@ fn names<'a>(mut code: &'a [Token<'a>]) -> (Vec<&'a str>, &'a [Token<'a>]) {
     (names, code)
 }
 
+/// The rest of a list of values, after its first. Empty if the statement ends first.
+fn after_comma<'a>(mut code: &'a [Token<'a>]) -> &'a [Token<'a>] {
+    while !code.is_empty() {
+        let (passed, rest) = code.split_at(group(code).len());
+        match (passed, rest) {
+            ([Symbol(",")], _) => return rest,
+            ([.., last], [Word(_), ..]) if last.may_end_statement() => break,
+            _ => code = rest,
+        }
+    }
+    &[]
+}
+
 /// Whether `code` starts with a list of variables, fields or items that is assigned to.
 fn is_assigned(mut code: &[Token]) -> bool {
     loop {
@@ -150,12 +163,12 @@ impl<'a> Scan<'a, '_> {
 
     fn declare(&mut self, code: &'a [Token<'a>]) {
         let (names, rest) = names(code.strip_prefix(&[Word("function")]).unwrap_or(code));
-        let is_alias =
-            matches!(rest, [Symbol("="), Word(value), ..] if self.saved.contains(*value));
-        let block = self.blocks.last_mut();
-        block
-            .into_iter()
-            .for_each(|it| it.locals.extend(names.iter().map(|&name| (name, is_alias))));
+        let mut values = rest.strip_prefix(&[Symbol("=")]).unwrap_or_default();
+        for name in names {
+            let is_alias = matches!(values, [Word(value), ..] if self.saved.contains(*value));
+            self.blocks.last_mut().map(|block| block.locals.insert(name, is_alias));
+            values = after_comma(values);
+        }
     }
 
     /// Passes the token at `index`.

@@ -157,7 +157,7 @@ impl Convert {
             }
             Format::Bin => target.write_dump(exhibit.screen())?,
             Format::Com => {
-                target.output(Kind::DosProgram)?.write(&exhibit.screen().to_dos_program())?
+                target.output(Kind::DosProgram)?.write(&exhibit.screen().to_dos_program())?;
             }
             Format::Gif => {
                 target

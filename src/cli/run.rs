@@ -268,7 +268,7 @@ impl Run {
         };
         match outputs.gif {
             None => play(None)?,
-            Some(file) => staged.push(file.stage_with(|out| {
+            Some(gif) => staged.push(gif.stage_with(|out| {
                 let mut film = Film::new(out, finish);
                 play(Some(&mut film))?;
                 film.finish()

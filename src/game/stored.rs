@@ -180,7 +180,6 @@ stored_types! {
         "is_backwards" => is_backwards: bool,
     }
 
-    #[expect(clippy::struct_excessive_bools, reason = "each is a word that the author may write")]
     struct Thing for program::Thing {
         "is_actor" => is_actor: bool,
         "order" => order: u32,

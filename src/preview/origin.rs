@@ -21,7 +21,7 @@ const BUILT_GAME_PREFIX: &[u8; 6] = b"rheum-";
 
 pub(crate) enum Origin {
     Game(Box<Project>),
-    Loose(PathBuf, Option<Watch>),
+    Loose(PathBuf, Option<Box<Watch>>),
 }
 
 pub(crate) struct Opened {
@@ -69,7 +69,12 @@ impl Opened {
         let watch = is_watched.then(|| unless_refused(Watch::new([path]))).flatten();
         let game = game_round(path)?;
         let subject = Subject::all_in(&game.program).pop();
-        Ok(Self { origin: Origin::Loose(path.into(), watch), game, path: path.into(), subject })
+        Ok(Self {
+            origin: Origin::Loose(path.into(), watch.map(Box::new)),
+            game,
+            path: path.into(),
+            subject,
+        })
     }
 
     fn game(source: &GameSource, path: &Path, is_watched: bool) -> Result<Self> {

@@ -72,7 +72,7 @@ fn saves_are_noticed_after_any_folder_on_the_way_is_replaced() {
         for (how, replace) in REPLACEMENTS {
             for is_slow in [false, true] {
                 let case = format!("{replaced} {how}, slowly: {is_slow}, watching {watched}");
-                let mut pause = || is_slow.then(|| settle(&mut watch)).unwrap_or_default();
+                let mut pause = || _ = is_slow.then(|| settle(&mut watch));
                 replace(&root.join(replaced), &mut pause, &refill);
                 if is_slow || how != REPLACEMENTS[0].0 {
                     assert!(await_change(&mut watch, |it| file.starts_with(it)), "{case}");

@@ -135,8 +135,8 @@ end)
 fn strings_has_the_texts_that_lua_itself_makes() {
     let folder = Folder::new();
     folder.copy_folder("testdata/cases/files/lua-escapes", "game");
-    let more = r#"function more() narrate [=[A \n ]] b]=]; narrate '\65\066\0677 \'\\\
- c' end"#;
+    let more = r"function more() narrate [=[A \n ]] b]=]; narrate '\65\066\0677 \'\\\
+ c' end";
     folder.write("game/_system.lua", folder.text("game/_system.lua") + more);
     folder.write("game/a.rheum", "room hall");
     folder.run("rheum strings game");

@@ -5,7 +5,7 @@ use crate::support::{Folder, difference};
 const STORED: &str = "testdata/stored";
 
 /// From the first turn of the game in `testdata`, as each version has stored it.
-const FERRY: &str = r#"take crowbar
+const FERRY: &str = "take crowbar
 use crowbar with door
 walk-to door
 take coin
@@ -15,7 +15,7 @@ pull lever
 press swap
 give coin to ferryman
 wait until game is over
-"#;
+";
 
 fn plays_to_the_end(folder: &Folder, game: &str, steps: &str) {
     folder.write("end.walk", steps);

@@ -118,8 +118,8 @@ impl<'a> Planner<'a> {
                 let tile =
                     found.with_context(|| format!("layer {name:?} has no tileset"))?.tile_size;
                 // Still far beyond any frame, but with room to add the cel's position.
-                let side = |tiles: i32, pixels| tiles.saturating_mul(pixels).min(i32::MAX / 2);
-                let size = Point::new(side(cel.size.x, tile.x), side(cel.size.y, tile.y));
+                let length = |tiles: i32, pixels| tiles.saturating_mul(pixels).min(i32::MAX / 2);
+                let size = Point::new(length(cel.size.x, tile.x), length(cel.size.y, tile.y));
                 (Source::Tilemap { cel, tileset }, size)
             }
             _ => bail!("layer {name:?} is of an unknown kind, or is damaged"),

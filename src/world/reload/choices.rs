@@ -80,8 +80,8 @@ impl Rewording {
 
         let mut scores = Vec::new();
         for (from, old) in before.iter().enumerate() {
-            let scored = |(to, new)| Some((std::cmp::Reverse(score(old, new)?), from, to));
-            scores.extend(after.iter().enumerate().filter_map(scored));
+            let rank = |(to, new)| Some((std::cmp::Reverse(score(old, new)?), from, to));
+            scores.extend(after.iter().enumerate().filter_map(rank));
         }
         scores.sort_unstable();
         let (mut paired, mut taken) = (BTreeMap::new(), BTreeSet::new());
@@ -138,7 +138,9 @@ impl Rewording {
         reworded: &mut BTreeMap<Name, Name>,
         seen: impl Iterator<Item = &'a Name>,
     ) {
-        reworded.values_mut().for_each(|id| *id = self.renew(id));
+        for id in reworded.values_mut() {
+            *id = self.renew(id);
+        }
         let ids = self.pairs.iter().map(|(old, _)| &old.id).chain(seen);
         reworded.extend(ids.filter_map(|id| Some((id.clone(), self.new_id(id)?))));
         reworded.retain(|old, new| old != new);

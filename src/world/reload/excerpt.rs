@@ -90,7 +90,9 @@ impl Excerpt {
                 }
                 _ => continue,
             };
-            operands.into_iter().for_each(|operand| self.add_operand(operand, program));
+            for operand in operands {
+                self.add_operand(operand, program);
+            }
         }
     }
 

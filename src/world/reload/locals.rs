@@ -32,6 +32,9 @@ struct Declaration<'a> {
     rank: (usize, usize),
 }
 
+/// Whether a new local is an old one.
+type Test<'a, 't> = dyn Fn(&Local<'a>, &Local<'a>) -> bool + 't;
+
 fn slots_set(instructions: &[(Instruction, usize)]) -> Vec<usize> {
     let slot = |(instruction, _): &(Instruction, usize)| match instruction {
         Instruction::SetLocal(slot) => Some(usize::from(*slot)),
@@ -73,7 +76,7 @@ impl<'a> Site<'a> {
         let value = |local: &Local<'a>| local.declaration.map(|it| (it.value, it.rank));
         let rank = |local: &Local| local.declaration.map(|it| it.rank);
         // The surest first: the same name, the same first value, and the same part of a loop.
-        let tests: [&dyn Fn(&Local<'a>, &Local<'a>) -> bool; 3] = [
+        let tests: [&Test<'a, '_>; 3] = [
             &|new, old| !is_hidden(new) && new.name == old.name,
             &|new, old| may_be_renamed(new, old) && value(new) == value(old),
             &|new, old| is_hidden(new) && is_hidden(old) && rank(new) == rank(old),

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::checkpoint::{Progress, Recovery};
 use super::{Save, read_part, stored};
 use crate::game::program::Event;
-use crate::game::{Game, Value};
+use crate::game::{Game, Name, Value};
 use crate::world::reload::{Excerpt, Occasion, Outline};
 use crate::world::tasks::{Origin, Task};
 use crate::world::{Change, Live, Serial, Story, World, lua};
@@ -74,13 +74,13 @@ impl World {
         let outcome = snapshot.map(|snapshot| world.take_up_lua(snapshot?, &excerpt));
         let is_lua_lost = matches!(outcome, Some(Err(_)));
         match outcome {
-            Some(Ok(lost)) => changes.extend(lost.into_iter().map(Change::LuaVariableGone)),
-            Some(Err(cause)) => {
-                changes.push(Change::LuaLost(format!("{cause:#}")));
+            Some(Ok(gone)) => changes.extend(gone.into_iter().map(Change::LuaVariableGone)),
+            Some(Err(error)) => {
+                changes.push(Change::LuaLost(format!("{error:#}")));
                 world.renew_lua(&excerpt, recovery.fields.as_ref());
-                let code = excerpt.program();
-                let is_lua = |routine| Outline::of(&code, routine).is_some_and(|it| it.is_lua());
-                let in_lua = world.tasks().filter(|task| task.thread.routines().any(is_lua));
+                let old = excerpt.program();
+                let runs_lua = |routine| Outline::of(&old, routine).is_some_and(|it| it.is_lua());
+                let in_lua = world.tasks().filter(|task| task.thread.routines().any(runs_lua));
                 unplaced.extend(in_lua.map(|task| task.serial));
             }
             None => {}
@@ -185,7 +185,7 @@ impl World {
                 Origin::Sentence(values) => {
                     let word = |index: usize| values.get(index).and_then(Value::as_name);
                     let words: Vec<_> =
-                        [2, 0, 1].into_iter().filter_map(word).map(|it| it.as_str()).collect();
+                        [2, 0, 1].into_iter().filter_map(word).map(Name::as_str).collect();
                     Change::TaskLost(format!("the answer to `{}`", words.join(" ")))
                 }
                 Origin::Event | Origin::Console => Change::TaskLost("a task with no name".into()),

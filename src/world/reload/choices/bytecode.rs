@@ -20,7 +20,7 @@ pub(super) fn once_choices(program: &Program) -> Vec<OnceChoice> {
         for (index, (_, instruction)) in code.iter().enumerate() {
             match instruction {
                 Instruction::Text(text) | Instruction::Format(text, _) => {
-                    words = program.text(*text)
+                    words = program.text(*text);
                 }
                 Instruction::Command(command, _) if command.name() == "offer-choice" => {
                     offers.push((once_id(&code[..index], program), std::mem::take(&mut words)));

@@ -119,7 +119,9 @@ impl Writer {
         let (id, is_lua) = (self.serial, path.ends_with("lua"));
         let (index, pick) = (self.random.usize(1..declarations.len()), self.random.usize(..4));
         let mut replace = |from: &str, to: &str| {
-            declarations.iter_mut().for_each(|text| *text = text.replace(from, to));
+            for text in declarations.iter_mut() {
+                *text = text.replace(from, to);
+            }
         };
         match self.random.usize(..5) {
             0 => {
