@@ -14,9 +14,9 @@ mod glyphs;
 mod lua_state;
 mod melody;
 mod reach;
-mod sight;
 mod subject;
 mod unused;
+mod visibility;
 
 use std::sync::Arc;
 
@@ -26,9 +26,9 @@ pub(crate) use finding::{Fault, Warning};
 use self::finding::Finding;
 use self::flow::{Flow, Scope};
 use crate::Plugs;
-use crate::game::Game;
 use crate::golden::Equipment;
-use crate::script::{Outline, Place, Sources};
+use rheum_engine::game::Game;
+use rheum_script::{Outline, Place, Sources};
 
 /// The warnings in the order of the source, without those whose faults are `allowed`.
 pub(crate) fn check(
@@ -45,7 +45,7 @@ pub(crate) fn check(
     let Equipment { video, sound } = equipment;
     let (settings, setup) = (video.flags.look().settings, sound.flags.setup()?);
     let (seen, heard) = rayon::join(
-        || sight::check(game, &flow, &video.backends(plugs), settings),
+        || visibility::check(game, &flow, &video.backends(plugs), settings),
         || melody::check(game, &flow, &sound.devices(plugs), &setup),
     );
     let findings = [

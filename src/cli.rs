@@ -28,8 +28,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use strum::VariantArray;
 
 use crate::plugs::NO_SOUND;
-use crate::script::SourceErrors;
 use crate::{Plugs, files, terminal};
+use rheum_script::SourceErrors;
 
 const BAD_INPUT: u8 = 2;
 
@@ -52,7 +52,7 @@ struct Cli {
     command: Option<Command>,
     /// Play in this language, such as de
     #[arg(long, value_name = "CODE")]
-    language: Option<crate::translation::Code>,
+    language: Option<rheum_engine::translation::Code>,
     #[command(flatten)]
     flags: view::WindowFlags,
 }

@@ -12,13 +12,13 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 pub(crate) use checksums::has_checksum;
 pub(crate) use new_folder::fill_folder;
 pub(crate) use output::{Inputs, Output, commit};
-pub(crate) use spelling::{Spellings, as_stored, composed, locate};
+pub(crate) use rheum_engine::text::{composed, extension_of, name_of, text_of};
+pub(crate) use spelling::{Spellings, as_stored, locate};
 pub(crate) use staged::{Staged, numbered_names, write, write_numbered, write_with_folders};
-use unicode_normalization::UnicodeNormalization;
 
 const MAX_INPUT_MEGABYTES: u64 = 512;
 
@@ -78,32 +78,12 @@ impl Start {
     /// A JPEG may have several segments of 64 KB before its size.
     const MAX_BYTES: u64 = 256 << 10;
 
-    pub(crate) fn read(path: &Path) -> io::Result<Self> {
-        let file = File::open(path)?;
-        Ok(Self { file_length: file.metadata()?.len(), bytes: Self::bytes_of(file)? })
-    }
-
-    /// For contents whose length is only known at their end.
-    pub(crate) fn of_stream(mut contents: impl Read) -> io::Result<Self> {
-        let bytes = Self::bytes_of(&mut contents)?;
-        let file_length = bytes.len() as u64 + io::copy(&mut contents, &mut io::sink())?;
+    fn read(path: &Path) -> io::Result<Self> {
+        let (file, mut bytes) = (File::open(path)?, Vec::new());
+        let file_length = file.metadata()?.len();
+        file.take(Self::MAX_BYTES).read_to_end(&mut bytes)?;
         Ok(Self { bytes, file_length })
     }
-
-    fn bytes_of(contents: impl Read) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        contents.take(Self::MAX_BYTES).read_to_end(&mut bytes).map(|_| bytes)
-    }
-}
-
-/// However a text file was saved, this is the same.
-pub(crate) fn text_of(bytes: &[u8]) -> Result<String> {
-    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-    let bad_line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER));
-    if let Some(line) = bad_line.filter(|_| is_damaged) {
-        bail!("line {} is not UTF-8; save the file as that", line + 1);
-    }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect())
 }
 
 /// All that is in a folder or within it, in order, but for the hidden copies that editors leave.
@@ -120,16 +100,6 @@ pub(crate) fn find(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     let mut paths = all_within(folder)?;
     paths.retain(|path| extension_of(path) == extension && path.is_file());
     Ok(paths)
-}
-
-/// The last part of a path, for titles and labels.
-pub(crate) fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
-}
-
-/// The extension in lower case; empty if there is none.
-pub(crate) fn extension_of(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
 /// `kind` is what the file is to be, such as `a walk`.

@@ -1,7 +1,7 @@
 //! Golden tests: what walks see and hear, held against the files in `snapshots/` beside them.
 //!
 //! ```text
-//! Walk ─▶ Take ─▶ a Rendition for each mode or device ─▶ Check ─▶ terminal, pending files, reports
+//! Walk ─▶ RunResult ─▶ a Rendition for each mode or device ─▶ Check ─▶ terminal, pending files, reports
 //! ```
 
 mod folder;

@@ -1,22 +1,22 @@
 //! The real machine: a window, its keys and gamepads, and the loudspeakers.
 
 mod controls;
-mod gallery;
+mod game_window;
 mod keys;
 mod loudspeakers;
 mod overlay;
-mod pit;
-mod studio;
+mod picture_window;
+mod preview_window;
+mod sound_channel;
 mod surface;
-mod theatre;
 mod viewer;
 mod window;
-mod workbench;
+mod workshop_overlay;
 
-pub(crate) use gallery::Gallery;
+pub(crate) use game_window::GameWindow;
 pub(crate) use loudspeakers::{Loudspeakers, play_to_the_end};
-pub(crate) use studio::Studio;
-pub(crate) use theatre::Theatre;
+pub(crate) use picture_window::PictureWindow;
+pub(crate) use preview_window::PreviewWindow;
 pub(crate) use viewer::Viewer;
 pub(crate) use window::Display;
-pub(crate) use workbench::Workbench;
+pub(crate) use workshop_overlay::WorkshopOverlay;

@@ -11,36 +11,29 @@
 //! }
 //! ```
 
-mod assets;
 mod bundled;
 mod check;
 mod cli;
-mod envelope;
 mod files;
 mod flags;
-mod font;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
-mod game;
 mod golden;
-mod harness;
 mod host;
-mod name;
-mod orchestra;
+mod loader;
+mod media;
 mod plugs;
 mod preview;
 mod project;
-mod script;
-mod session;
+mod save_folder;
 mod solve;
-mod stored;
 mod terminal;
-mod translation;
+#[cfg(test)]
+mod testing;
 mod walk;
 mod watch;
 mod workshop;
-mod world;
 
 pub use cli::run;
 pub use plugs::Plugs;

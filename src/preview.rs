@@ -8,20 +8,20 @@
 //!
 //! The engine does all the drawing, animating and running of cues, so this is what the game shows.
 
+mod costume;
 mod film;
-mod fitting;
+mod font;
 mod lens;
 mod menu;
 mod origin;
+mod room;
 mod sheet;
-mod specimen;
 mod stage;
 mod subject;
 mod tiles;
-mod tour;
 
+pub(crate) use costume::{CostumePreview, FACINGS};
 pub(crate) use film::write_film;
-pub(crate) use fitting::{FACINGS, Fitting};
 pub(crate) use lens::{Lens, Rig};
 pub(crate) use menu::{Effect, Menu};
 pub(crate) use origin::{Opened, Origin};

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::files;
-use crate::game::{Decodings, Game};
-use crate::script::{self, Declaration, Manuscript, Property, Revision, Sources};
+use crate::files::{self, InFile};
+use crate::loader;
 use crate::walk::GameSource;
 use crate::watch::Watch;
+use rheum_engine::game::{Decodings, Game};
+use rheum_script::{self as script, Declaration, Property, SourceEdit, SourceEditor, Sources};
 
 pub(crate) struct Project {
     source: GameSource,
@@ -18,9 +19,9 @@ pub(crate) struct Project {
     /// The files that the game uses, as the system names them. `None` while it does not build.
     used: Option<Vec<PathBuf>>,
     decodings: Decodings,
-    unsaved: Vec<Revision>,
+    unsaved: Vec<SourceEdit>,
     /// Saved or not, the latest last.
-    undoable: Vec<Revision>,
+    undoable: Vec<SourceEdit>,
     /// For the author: revisions that an edit elsewhere has overtaken.
     notes: Vec<String>,
 }
@@ -66,7 +67,7 @@ impl Project {
             // A folder that comes or goes may hold source.
             let may_be_folder = path.is_dir() || path.extension().is_none() && !path.is_file();
             script::is_source(path)
-                || files::extension_of(path) == crate::translation::EXTENSION
+                || files::extension_of(path) == rheum_engine::translation::EXTENSION
                 || may_be_folder
                 || self.used.as_ref().is_none_or(|used| used.iter().any(|it| it.starts_with(path)))
         };
@@ -74,11 +75,11 @@ impl Project {
     }
 
     /// The source as it is on disk now, with the unsaved revisions that still fit it.
-    fn manuscript(&self) -> Result<(Manuscript, Vec<(usize, anyhow::Error)>)> {
-        let mut manuscript = Manuscript::read(self.folder()?)?;
-        let misfit = |(place, revision)| Some((place, manuscript.revise(revision).err()?));
+    fn editor(&self) -> Result<(SourceEditor, Vec<(usize, anyhow::Error)>)> {
+        let mut editor = loader::read_sources(self.folder()?)?;
+        let misfit = |(place, revision)| Some((place, editor.revise(revision).err()?));
         let misfits = self.unsaved.iter().enumerate().filter_map(misfit).collect();
-        Ok((manuscript, misfits))
+        Ok((editor, misfits))
     }
 
     /// A patch in the game's folder would be read twice.
@@ -96,9 +97,8 @@ impl Project {
 
     /// The game in the folder, with the unsaved revisions. Those that no longer fit are dropped.
     fn compile(&mut self) -> Result<(Game, Sources)> {
-        let (manuscript, misfits) = self.manuscript()?;
-        let built =
-            script::compile_in(self.folder()?, manuscript.sources()?, self.decodings.clone())?;
+        let (editor, misfits) = self.editor()?;
+        let built = loader::compile_in(self.folder()?, editor.sources()?, self.decodings.clone())?;
         // Only now: while the source is broken, a declaration may just seem to have gone.
         for (place, error) in misfits.into_iter().rev() {
             let revision = self.unsaved.remove(place);
@@ -114,11 +114,12 @@ impl Project {
         let (mut game, mut sources) =
             if self.folder().is_ok() { self.compile()? } else { self.source.open()? };
         for path in &self.patches {
-            game = script::patch(&game, &mut sources, path)?;
+            let bytes = files::read_unnamed(path).in_file(path)?;
+            game = script::patch(&game, &mut sources, &path.display().to_string(), &bytes)?;
         }
         let named = sources.paths().chain(self.roots().cloned());
         let named = named.filter_map(|path| path.canonicalize().ok());
-        self.used = Some(named.chain(game.paths_on_disk().cloned()).collect());
+        self.used = Some(named.chain(game.paths_on_disk()).collect());
         Ok((game, sources))
     }
 
@@ -128,18 +129,18 @@ impl Project {
 
     /// As they are written, with what is unsaved.
     pub(crate) fn properties(&self, declaration: &Declaration) -> Result<Vec<Property>> {
-        self.manuscript()?.0.properties(declaration)
+        self.editor()?.0.properties(declaration)
     }
 
     /// Builds the game with one more change, which is kept only if that succeeds.
-    pub(crate) fn revise(&mut self, revision: Revision) -> Result<(Game, Sources)> {
+    pub(crate) fn revise(&mut self, revision: SourceEdit) -> Result<(Game, Sources)> {
         let built = self.build_with(revision.clone())?;
         self.undoable.push(revision);
         Ok(built)
     }
 
-    fn build_with(&mut self, revision: Revision) -> Result<(Game, Sources)> {
-        self.manuscript()?.0.revise(&revision)?;
+    fn build_with(&mut self, revision: SourceEdit) -> Result<(Game, Sources)> {
+        self.editor()?.0.revise(&revision)?;
         let (before, used) = (self.unsaved.clone(), self.used.clone());
         if self.unsaved.pop_if(|last| last.clone().reversed() == revision).is_none() {
             self.unsaved.push(revision);
@@ -158,18 +159,18 @@ impl Project {
         built
     }
 
-    pub(crate) fn unsaved(&self) -> &[Revision] {
+    pub(crate) fn unsaved(&self) -> &[SourceEdit] {
         &self.unsaved
     }
 
     /// Writes the changes into the source as it is now, and says what was done.
     pub(crate) fn save(&mut self) -> Result<String> {
         ensure!(!self.unsaved.is_empty(), "there is nothing to save");
-        let (manuscript, misfits) = self.manuscript()?;
+        let (editor, misfits) = self.editor()?;
         if let Some((place, error)) = misfits.first() {
             anyhow::bail!("{} cannot be saved: {error}", self.unsaved[*place]);
         }
-        let saved = manuscript.save()?.join(", ");
+        let saved = loader::save_sources(&editor, self.folder()?)?.join(", ");
         self.unsaved.clear();
         Ok(if saved.is_empty() {
             "the source says that already".into()

@@ -1,7 +1,7 @@
 //! Searches every state of a game's story.
 //!
 //! ```text
-//! source ─▶ Influence ─▶ Ledger: a state as a row of atoms
+//! source ─▶ Dependencies ─▶ StateEncoder: a state as a row of atoms
 //!                           │
 //!   a layer of states ─▶ Rulebook ─▶ the next layer ─▶ Map ─▶ Report
 //!                          ▲   │ no rule fits
@@ -14,10 +14,10 @@
 //! that the move looked at.
 
 mod batch;
+mod encoder;
 mod frontier;
-mod ledger;
+mod graph;
 mod log;
-mod map;
 mod moves;
 mod novelty;
 mod proof;
@@ -31,16 +31,16 @@ use std::sync::Arc;
 
 pub(crate) use report::Report;
 
-use self::moves::Repertoire;
+use self::moves::MoveTable;
 use self::search::{Method, Search};
 use self::trial::Stage;
-use crate::game::Game;
-use crate::script::Influence;
+use rheum_engine::game::Game;
+use rheum_script::Dependencies;
 
 /// `limit` is the most work to do, counted in states. `progress` is told how much is done.
 pub(crate) fn solve(
     game: &Arc<Game>,
-    influence: &Influence,
+    influence: &Dependencies,
     limit: usize,
     progress: &dyn Fn(usize),
 ) -> Report {
@@ -54,11 +54,11 @@ pub(crate) fn solve(
 fn solve_by(
     method: Method,
     game: &Arc<Game>,
-    influence: &Influence,
+    influence: &Dependencies,
     limit: usize,
     progress: &dyn Fn(usize),
 ) -> Report {
-    let repertoire = &Repertoire::new(&game.program, influence);
+    let repertoire = &MoveTable::new(&game.program, influence);
     let may_hurry = method == Method::Rules && !influence.depends_on_pace;
     let mut search = Search::new(game, Stage { influence, repertoire, may_hurry }, method, limit);
     let outcome = search.run(progress);

@@ -1,7 +1,7 @@
 //! Walkthroughs: lists of steps that play a game as a player would, and look and listen on the way.
 //!
 //! ```text
-//! text ─▶ parse ─▶ steps ─▶ Player ─▶ World ─▶ Captures       real play ─▶ Recorder ─▶ text
+//! text ─▶ parse ─▶ steps ─▶ Player ─▶ World ─▶ Captures       real play ─▶ WalkRecorder ─▶ text
 //!                             └─▶ Tape ─▶ a replay, or the thorough checks
 //! ```
 
@@ -12,7 +12,7 @@ mod parse;
 mod phrase;
 mod player;
 mod record;
-mod stage;
+mod runner;
 mod step;
 mod tape;
 mod thorough;
@@ -23,18 +23,19 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result};
 pub(crate) use approach::{Approach, is_players_turn};
 pub(crate) use phrase::{choice, sentence, suggestion, words_for};
-pub(crate) use player::{MOST_WAITED_MINUTES, Player};
-pub(crate) use record::Recorder;
-pub(crate) use stage::{Capture, Sight, Sound, Subject, Take};
+pub(crate) use player::{MAX_WAITED_MINUTES, Player};
+pub(crate) use record::WalkRecorder;
+pub(crate) use runner::{Capture, RunResult, Sight, Sound, Subject};
 pub(crate) use step::{Selection, Tolerance};
-pub(crate) use tape::Beat;
 pub(crate) use thorough::{Divergence, Trials, try_thoroughly};
 pub(crate) use words::quoted;
 
 use self::step::{Line, Step};
-use crate::game::Game;
-use crate::script::Sources;
-use crate::{bundled, files, script};
+use crate::loader;
+use crate::{bundled, files};
+use rheum_engine::game::Game;
+use rheum_script as script;
+use rheum_script::Sources;
 
 pub(crate) const EXTENSION: &str = "walk";
 const BUILT_IN: &str = "built-in";
@@ -60,7 +61,7 @@ impl GameSource {
     pub(crate) fn open(&self) -> Result<(Game, Sources)> {
         match self {
             Self::BuiltIn => script::compile_bundle(bundled::DEMO),
-            Self::At(path) => script::open(path),
+            Self::At(path) => loader::open(path),
         }
     }
 }
@@ -144,7 +145,7 @@ pub(crate) fn folder_of(walk: &Path) -> &Path {
 fn game_around(walk: &Path) -> Option<PathBuf> {
     let own = folder_of(walk);
     let upward = own.canonicalize().ok()?;
-    let game = script::folder_around(&upward)?;
+    let game = loader::folder_around(&upward)?;
     // The user's own spelling of the path makes shorter messages.
     let as_given = own.ancestors().find(|it| it.canonicalize().is_ok_and(|it| it == game));
     Some(as_given.unwrap_or(game).to_owned())
@@ -163,3 +164,6 @@ pub(crate) fn heading(game: &GameSource, walk: &Path) -> Result<String> {
     let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
     Ok(format!("game {}\n", words::quoted(&parts.join("/"))))
 }
+
+#[cfg(test)]
+mod random_play;

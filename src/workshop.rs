@@ -13,17 +13,17 @@ use std::sync::Arc;
 
 pub(crate) use self::complete::Vocabulary;
 use self::debugger::Debugger;
-use crate::game::{Game, TICKS_PER_SECOND};
 use crate::project::Project;
-use crate::script::{self, Sources};
-use crate::session::Session;
 use crate::walk::is_players_turn;
-use crate::world::{Focus, Output, Serial};
+use rheum_engine::game::{Game, TICKS_PER_SECOND};
+use rheum_engine::session::Session;
+use rheum_engine::world::{Focus, Output, Serial};
+use rheum_script::{self as script, Sources};
 
 /// With no window, the game is run for at most this long at one order.
-const MOST_MINUTES: i32 = 10;
+const MAX_MINUTES: i32 = 10;
 /// Of which it may wait this long for a player, in case a task in the background comes to a stop.
-const MOST_IDLE_TICKS: i32 = 60 * TICKS_PER_SECOND;
+const MAX_IDLE_TICKS: i32 = 60 * TICKS_PER_SECOND;
 
 pub(crate) enum Message {
     Answer(String),
@@ -175,7 +175,7 @@ impl Workshop {
             self.catch_up(session);
         }
         self.debugger.finish_tick(session.world());
-        session.shed_lines(&self.game);
+        session.drop_console_code(&self.game);
         self.hear(&output, session)
     }
 
@@ -207,7 +207,7 @@ impl Workshop {
     pub(crate) fn run_to_goal(&mut self, session: &mut Session) {
         let Some(goal) = self.goal.filter(|_| std::mem::take(&mut self.is_due)) else { return };
         let mut idle_ticks = 0;
-        for _ in 0..MOST_MINUTES * 60 * TICKS_PER_SECOND {
+        for _ in 0..MAX_MINUTES * 60 * TICKS_PER_SECOND {
             if self.advance(session) {
                 return;
             }
@@ -219,7 +219,7 @@ impl Workshop {
                 Goal::PlayersTurn => is_players_turn(world),
                 Goal::Stop => false,
             };
-            if is_reached || !world.choices().is_empty() || idle_ticks >= MOST_IDLE_TICKS {
+            if is_reached || !world.choices().is_empty() || idle_ticks >= MAX_IDLE_TICKS {
                 if !is_reached && world.choices().is_empty() {
                     self.answer("the game has waited a minute for the player");
                 }
@@ -228,7 +228,7 @@ impl Workshop {
                 return self.messages.extend(choices.into_iter().map(Message::Answer));
             }
         }
-        self.answer(format!("the game is still busy after {MOST_MINUTES} minutes"));
+        self.answer(format!("the game is still busy after {MAX_MINUTES} minutes"));
     }
 }
 

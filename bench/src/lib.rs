@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 /// How long a measurement goes on for, once it has had its least number of turns.
 const SPAN: Duration = Duration::from_secs(2);
-const LEAST_TURNS: u32 = 3;
+const MIN_TURNS: u32 = 3;
 
 /// What a ratio should come to.
 #[derive(Clone, Copy)]
@@ -58,7 +58,7 @@ pub fn race<A, B>(
 ) -> (Duration, Duration) {
     let start = Instant::now();
     let mut best = (Duration::MAX, Duration::MAX);
-    for _ in (0..).take_while(|&turn| turn < LEAST_TURNS || start.elapsed() < SPAN) {
+    for _ in (0..).take_while(|&turn| turn < MIN_TURNS || start.elapsed() < SPAN) {
         best = (best.0.min(time(&mut ours)), best.1.min(time(&mut theirs)));
     }
     best

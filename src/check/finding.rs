@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::subject::Subject;
-use crate::script::Place;
+use rheum_script::Place;
 
 /// The kinds of warning. Authors write these names in their games, so none may change.
 #[derive(

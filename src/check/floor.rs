@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::finding::{Fault, Finding};
 use super::flow::Flow;
 use super::subject::{Part, Sort};
-use crate::game::{BoxSet, Floor, Game, Name, Point, WalkBox};
+use rheum_engine::game::{BoxSet, Floor, Game, Name, Point, WalkBox};
 
 /// A room's floor at its widest: with every box on that ever is.
 pub(super) struct Ground<'a> {

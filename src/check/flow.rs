@@ -16,8 +16,8 @@ use self::facts::Facts;
 pub(super) use self::placing::{Placing, Spot};
 pub(super) use self::values::{Datum, Values};
 use super::subject::Subject;
-use crate::game::{Name, Program, RoutineId};
-use crate::world::commands::{Command, Kind};
+use rheum_engine::game::{Name, Program, RoutineId};
+use rheum_engine::world::commands::{Command, Kind};
 
 pub(super) type Names = BTreeSet<Name>;
 

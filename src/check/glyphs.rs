@@ -7,14 +7,14 @@ use strum::VariantNames;
 use super::finding::{Fault, Finding, listed};
 use super::flow::{Datum, Flow, Names, Use};
 use super::subject::{Sort, Subject};
-use crate::font::Coverage;
-use crate::game::layout::MenuWord;
-use crate::game::{Game, Name};
-use crate::script;
 use crate::terminal::counted;
-use crate::translation::Language;
+use rheum_engine::font::Coverage;
+use rheum_engine::game::layout::MenuWord;
+use rheum_engine::game::{Game, Name};
+use rheum_engine::translation::Language;
+use rheum_script as script;
 
-const MOST_NAMED: usize = 8;
+const MAX_NAMED: usize = 8;
 /// The libraries label their buttons with these, and few fonts have them.
 const ARROWS: [char; 4] = ['←', '↑', '→', '↓'];
 
@@ -82,8 +82,8 @@ fn check_translation(game: &Game, language: &Language) -> Option<Finding> {
 }
 
 fn in_words(characters: &BTreeSet<char>) -> String {
-    let named = characters.iter().take(MOST_NAMED).map(|&it| character_in_words(it));
-    let more = characters.len().checked_sub(MOST_NAMED).filter(|&count| count > 0);
+    let named = characters.iter().take(MAX_NAMED).map(|&it| character_in_words(it));
+    let more = characters.len().checked_sub(MAX_NAMED).filter(|&count| count > 0);
     listed(named.chain(more.map(|count| format!("{count} more"))))
 }
 

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::finding::{Fault, Finding};
 use super::subject::Subject;
-use crate::game::Program;
-use crate::game::lua::choices::once_tables;
-use crate::game::lua::structure::group;
-use crate::game::lua::tokens::Token::{self, Symbol, Text, Word};
-use crate::game::lua::tokens::{is_keyword, tokens};
-use crate::world::lua::lua_name;
+use rheum_engine::game::Program;
+use rheum_engine::game::lua::choices::once_tables;
+use rheum_engine::game::lua::structure::group;
+use rheum_engine::game::lua::tokens::Token::{self, Symbol, Text, Word};
+use rheum_engine::game::lua::tokens::{is_keyword, tokens};
+use rheum_engine::world::lua::lua_name;
 
 pub(super) fn check(program: &Program) -> Vec<Finding> {
     let objects = program.things.keys().chain(program.rooms.keys()).map(|it| lua_name(it.as_str()));

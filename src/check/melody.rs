@@ -12,17 +12,17 @@ use rheum_audio::{Channel, Command, Device, Fate, Message, NoteFate, Report, Sco
 use super::finding::{Fault, Finding};
 use super::flow::Flow;
 use super::subject::Sort;
-use crate::game::{Audio, Game, Name};
-use crate::orchestra::SoundSetup;
-use crate::world::commands::Kind;
+use rheum_engine::game::{Audio, Game, Name};
+use rheum_engine::sound::SoundSetup;
+use rheum_engine::world::commands::Kind;
 
 /// The melody is looked for in each stretch of this length, about two bars.
 const PASSAGE_SECONDS: u64 = 4;
 /// A line with this share of the best line's claim may be the melody too.
 const RIVAL_SHARE: f32 = 0.85;
 /// A passage is spoilt if more than this share of its melody's notes is not heard.
-const MOST_LOST_NOTES: f32 = 0.5;
-const MOST_SPOILT_PASSAGES: f32 = 0.25;
+const MAX_LOST_NOTES: f32 = 0.5;
+const MAX_SPOILT_PASSAGES: f32 = 0.25;
 /// Notes that are struck this close together are a chord.
 const TOGETHER: Duration = Duration::from_millis(30);
 
@@ -68,9 +68,9 @@ fn finding(name: &Name, score: &Score, device: &Device, report: &Report) -> Opti
     } else {
         let melody = melody(score, report);
         let spoilt: Vec<_> =
-            melody.iter().filter(|it| it.1.lost_share() > MOST_LOST_NOTES).collect();
+            melody.iter().filter(|it| it.1.lost_share() > MAX_LOST_NOTES).collect();
         let share = spoilt.len() as f32 / melody.len().max(1) as f32;
-        let (channel, line) = spoilt.first().filter(|_| share >= MOST_SPOILT_PASSAGES)?;
+        let (channel, line) = spoilt.first().filter(|_| share >= MAX_SPOILT_PASSAGES)?;
         let (percent, start) = (100.0 * share, line.notes.first()?.start.as_secs());
         let (minutes, seconds) = (start / 60, start % 60);
         let message = format!(

@@ -7,9 +7,9 @@ use super::finding::{Fault, Finding};
 use super::floor::Ground;
 use super::flow::{Datum, Flow, Placing, Spot};
 use super::subject::{Sort, thing_in_words};
-use crate::game::program::Thing;
-use crate::game::{BoxSet, Game, Name, Point, Rect};
-use crate::world::{Guise, Mockup};
+use rheum_engine::game::program::Thing;
+use rheum_engine::game::{BoxSet, Game, Name, Point, Rect};
+use rheum_engine::world::{Appearance, StaticRoom};
 
 enum Obstacle {
     NothingToClick,
@@ -85,10 +85,11 @@ impl Reach<'_> {
         let point = self.flow.point_of(self.game, name, placing)?;
         let at = (placing.spot != Spot::Declared).then_some(point);
         let interface = self.flow.interfaces_in(&placing.room).pop().flatten();
-        let room = Mockup::new(self.game, &placing.room, interface);
+        let room = StaticRoom::new(self.game, &placing.room, interface);
         let states = self.flow.states_of(name).into_iter().cloned().map(Some);
         let obstacles = states.chain([None]).map(|state| {
-            let mockup = room.clone().with(name, at, &Guise { state, ..Guise::default() });
+            let mockup =
+                room.clone().with(name, at, &Appearance { state, ..Appearance::default() });
             match mockup.area_of(name) {
                 // One that answers nothing is a marker for scripts, or a voice.
                 None if thing.handlers.is_empty() => None,
@@ -106,7 +107,7 @@ impl Reach<'_> {
         obstacles.into_iter().min_by_key(|it| matches!(it, Obstacle::NothingToClick))
     }
 
-    fn obstacle_to_click(&self, name: &Name, mockup: &Mockup, area: Rect) -> Option<Obstacle> {
+    fn obstacle_to_click(&self, name: &Name, mockup: &StaticRoom, area: Rect) -> Option<Obstacle> {
         if !mockup.can_show(area) {
             return Some(Obstacle::OutOfView);
         }
@@ -130,7 +131,7 @@ impl Reach<'_> {
         &self,
         name: &Name,
         thing: &Thing,
-        mockup: &Mockup,
+        mockup: &StaticRoom,
         room: &Name,
     ) -> Option<Obstacle> {
         let is_from_afar = |verb: &Option<Name>| {
@@ -143,7 +144,7 @@ impl Reach<'_> {
         let out_of_reach = |goal: Point| {
             let (wanted, _) = floor.nearest(goal, BoxSet::ALL)?;
             let (nearest, _) = floor.nearest(goal, *trodden)?;
-            (nearest.distance(wanted) > Mockup::NEAR_ENOUGH).then_some(wanted)
+            (nearest.distance(wanted) > StaticRoom::NEAR_ENOUGH).then_some(wanted)
         };
         let [left, right] = mockup.stand_points_of(name).map(out_of_reach);
         right.and(left).map(Obstacle::NoWay)

@@ -1,7 +1,7 @@
 //! What a finding is about, and where that is in the source.
 
-use crate::game::{Name, Program, RoutineId};
-use crate::script::{Item, Outline, Place};
+use rheum_engine::game::{Name, Program, RoutineId};
+use rheum_script::{Item, Outline, Place};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Subject {

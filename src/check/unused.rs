@@ -3,10 +3,10 @@
 use super::finding::{Fault, Finding};
 use super::flow::{Flow, Names, Scope};
 use super::subject::{Part, Sort, Subject, thing_in_words};
-use crate::game::layout::ButtonAction;
-use crate::game::{Name, Program};
-use crate::script::{Outline, Sources, lua};
-use crate::world::commands::Kind;
+use rheum_engine::game::layout::ButtonAction;
+use rheum_engine::game::{Name, Program};
+use rheum_engine::world::commands::Kind;
+use rheum_script::{Outline, Sources, lua};
 
 pub(super) fn check(playable: &Flow, outline: &Outline) -> Vec<Finding> {
     let program = playable.program;

@@ -12,9 +12,10 @@ use crate::Plugs;
 use crate::check::{self, Fault, Warning};
 use crate::flags::{one_of, refuse_flags};
 use crate::golden::Equipment;
-use crate::script::{self, SourceErrors};
+use crate::loader;
 use crate::terminal::{self, counted};
 use crate::walk::GameSource;
+use rheum_script::SourceErrors;
 
 #[derive(clap::Args)]
 pub(super) struct Check {
@@ -68,7 +69,7 @@ impl Check {
     fn warnings(&self, equipment: &Equipment, plugs: &Plugs) -> Result<Vec<Warning>> {
         let (game, sources) = match GameSource::named(&self.game) {
             GameSource::At(path) if path.is_dir() => {
-                let (game, sources) = script::compile_draft(&path)?;
+                let (game, sources) = loader::compile_draft(&path)?;
                 (game.with_languages()?.with_checked_language_fonts()?, sources)
             }
             other => other.open()?,

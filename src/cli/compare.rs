@@ -12,14 +12,16 @@ use rheum_video::{Backend, Picture};
 
 use super::format_of;
 use super::outputs::{Kind, ensure_apart};
-use crate::assets::{Art, Exhibit, Look, Motion, Music};
 use crate::files::{self, Inputs, Output};
 use crate::flags::{SoundFlags, VideoFlags, ensure_playable, refuse_flags};
-use crate::game::Game;
-use crate::harness::{Finish, Page, PictureSection, Recording, TuneSection, contact_sheet};
-use crate::orchestra::SoundSetup;
+use crate::media::export::{
+    DisplayStyle, Page, PictureSection, Recording, TuneSection, contact_sheet,
+};
+use crate::media::input::{Art, Exhibit, Look, Motion, Music};
 use crate::walk::{self, Capture, GameSource, Subject, Walk};
 use crate::{Plugs, terminal};
+use rheum_engine::game::Game;
+use rheum_engine::sound::SoundSetup;
 
 const USUAL_SECONDS: u64 = 90;
 
@@ -160,7 +162,7 @@ pub(super) struct Comparison {
     devices: Vec<Device>,
     are_devices_named: bool,
     look: Look,
-    finish: Finish,
+    finish: DisplayStyle,
     setup: SoundSetup,
     /// The most of a tune that is recorded.
     length: Duration,

@@ -11,16 +11,16 @@ use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Context, Editor, Helper};
 
 use super::Verdict;
-use crate::assets::load_save;
+use crate::media::input::load_save;
 use crate::project::Project;
-use crate::session::{Session, Shelf};
 use crate::walk::GameSource;
 use crate::workshop::{Message, Vocabulary, Workshop, history_path};
-use crate::world::World;
 use crate::{files, terminal};
+use rheum_engine::session::{Saves, Session};
+use rheum_engine::world::World;
 
 /// Far more than the console takes, so that it is the one to say so.
-const MOST_LINE_BYTES: u64 = 1 << 20;
+const MAX_LINE_BYTES: u64 = 1 << 20;
 
 #[derive(clap::Args)]
 pub(super) struct Console {
@@ -49,7 +49,7 @@ impl Console {
             .load
             .as_ref()
             .map_or_else(|| Ok(World::new(game.clone())), |it| load_save(it, game.clone()))?;
-        let mut session = Session::new(world, Shelf::default());
+        let mut session = Session::new(world, Saves::default());
         let mut sitting =
             Sitting { workshop: Workshop::new(project, sources, &mut session), session };
         if io::stdin().is_terminal() {
@@ -84,11 +84,11 @@ impl Sitting {
         let (mut verdict, mut input) = (Verdict::Passed, io::stdin().lock());
         for number in 1_u64.. {
             let mut bytes = Vec::new();
-            let length = (&mut input).take(MOST_LINE_BYTES).read_until(b'\n', &mut bytes)?;
+            let length = (&mut input).take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes)?;
             if length == 0 || self.session.has_quit() {
                 break;
             }
-            anyhow::ensure!((length as u64) < MOST_LINE_BYTES, "line {number} is too long");
+            anyhow::ensure!((length as u64) < MAX_LINE_BYTES, "line {number} is too long");
             let text = files::text_of(&bytes).map_err(|_| anyhow!("line {number} is not UTF-8"))?;
             for line in text.lines() {
                 verdict = verdict.max(self.enter(line)?.unwrap_or_else(|error| {

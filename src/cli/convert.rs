@@ -12,10 +12,10 @@ use rheum_video::{Backend, FilmTime, PaletteChoice, Reel};
 use self::targets::{Naming, Target};
 use super::format_of;
 use super::outputs::Kind;
-use crate::assets::{Art, Motion, palette_path};
 use crate::files::{self, InFile, Inputs};
 use crate::flags::{VideoFlags, chosen_backend, one_of, refuse_flags};
-use crate::harness::{Finish, write_gif};
+use crate::media::export::{DisplayStyle, write_gif};
+use crate::media::input::{Art, Motion, palette_path};
 use crate::{Plugs, terminal};
 
 #[derive(
@@ -149,7 +149,7 @@ impl Convert {
         let motion = if format == Format::Gif { Motion::Cycling } else { Motion::Still };
         let mut exhibit = art.exhibit(backend, &look, motion)?;
 
-        let finish = if self.raw { Finish::Raw } else { self.flags.finish() };
+        let finish = if self.raw { DisplayStyle::Raw } else { self.flags.finish() };
         match format {
             Format::Png => {
                 let shown = exhibit.show()?;

@@ -6,7 +6,9 @@ use anyhow::Result;
 
 use super::outputs::{Kind, ensure_apart};
 use crate::files::{self, InFile, Inputs};
-use crate::{script, terminal};
+use crate::loader;
+use crate::terminal;
+use rheum_script as script;
 
 #[derive(clap::Args)]
 pub(super) struct Build {
@@ -20,7 +22,7 @@ pub(super) struct Build {
 impl Build {
     pub(super) fn run(&self) -> Result<()> {
         let Self { game: folder, output } = self;
-        let (game, _) = script::open(folder)?;
+        let (game, _) = loader::open(folder)?;
         ensure_apart(output, folder, &game)?;
         let file = Kind::Game.at(output, &Inputs::default())?;
         let package = game.package(&files::read(output).unwrap_or_default())?;
@@ -45,7 +47,7 @@ pub(super) struct Disassemble {
 
 impl Disassemble {
     pub(super) fn run(&self) -> Result<()> {
-        let (game, sources) = script::open(&self.game)?;
+        let (game, sources) = loader::open(&self.game)?;
         terminal::print(script::disassemble(&game.program, &sources))
     }
 }
@@ -59,6 +61,6 @@ pub(super) struct Definitions {
 
 impl Definitions {
     pub(super) fn run(&self) -> Result<()> {
-        terminal::print(script::lua::definitions(&script::open(&self.game)?.0.program))
+        terminal::print(script::lua::definitions(&loader::open(&self.game)?.0.program))
     }
 }

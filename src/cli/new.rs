@@ -8,9 +8,9 @@ use anyhow::{Result, ensure};
 
 use crate::bundled::{STARTER, STARTER_IN_LUA};
 use crate::files::{self, InFile};
-use crate::name::Name;
-use crate::script::{self, Sources};
 use crate::terminal;
+use rheum_engine::game::Name;
+use rheum_script::{self as script, Sources};
 
 #[derive(clap::Args)]
 pub(super) struct New {

@@ -7,9 +7,9 @@ use rheum_audio::{Sample, Score, Trace};
 use rheum_video::{BACKENDS, Picture};
 
 use crate::files::{self, Inputs, Output, Start};
-use crate::game::Game;
-use crate::script;
-use crate::world::Save;
+use rheum_engine::game::Game;
+use rheum_engine::world::Save;
+use rheum_script as script;
 
 /// A .com program shares one segment with the 256 bytes that DOS puts before it.
 const MAX_DOS_PROGRAM_BYTES: u64 = 0x1_0000 - 0x100;

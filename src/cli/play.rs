@@ -7,12 +7,12 @@ use rheum_audio::{Device, Repeat, Trace, write_trace, write_vgm};
 
 use super::format_of;
 use super::outputs::Kind;
-use crate::assets::Music;
 use crate::files::Inputs;
 use crate::flags::{SoundFlags, chosen_device, refuse_flags};
-use crate::harness::{write_raw_wav, write_wav};
-use crate::orchestra::SoundSetup;
+use crate::media::export::{write_raw_wav, write_wav};
+use crate::media::input::Music;
 use crate::{Plugs, host, terminal};
+use rheum_engine::sound::SoundSetup;
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]

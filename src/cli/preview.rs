@@ -11,11 +11,11 @@ use super::outputs::{self, ensure_apart};
 use super::view::WindowFlags;
 use crate::files::Inputs;
 use crate::flags::{chosen_backend, device_named, one_of, refuse_flags};
-use crate::game::{Facing, Name, TICKS_PER_SECOND};
-use crate::harness::Finish;
-use crate::host::{Display, Loudspeakers, Studio};
+use crate::host::{Display, Loudspeakers, PreviewWindow};
+use crate::media::export::DisplayStyle;
 use crate::preview::{Choices, Kind, Opened, Rig, SCALES_PERCENT, Subject, sheet_of, write_film};
 use crate::{Plugs, terminal};
+use rheum_engine::game::{Facing, Name, TICKS_PER_SECOND};
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -91,7 +91,7 @@ impl Preview {
         let rig = Rig {
             backend: chosen_backend(video.as_deref(), plugs)?,
             settings: picture_flags.look().settings,
-            finish: if self.raw { Finish::Raw } else { picture_flags.finish() },
+            finish: if self.raw { DisplayStyle::Raw } else { picture_flags.finish() },
             backdrop: self.backdrop,
         };
         if let Some(output) = &self.output {
@@ -99,7 +99,7 @@ impl Preview {
             return self.write(output, &opened, &subject, &choices, rig);
         }
         let speakers = Loudspeakers::new(plugs.devices(), device_named(sound.as_deref(), plugs)?);
-        let studio = Studio::new(
+        let studio = PreviewWindow::new(
             opened,
             subject,
             choices,
@@ -141,8 +141,10 @@ impl Preview {
         )?;
         match format {
             Format::Png => {
-                let given =
-                    [("--crt", rig.finish == Finish::Crt), ("--seconds", self.seconds.is_some())];
+                let given = [
+                    ("--crt", rig.finish == DisplayStyle::Crt),
+                    ("--seconds", self.seconds.is_some()),
+                ];
                 refuse_flags("a sheet", &given)?;
                 outputs::Kind::Png
                     .at(output, &inputs)?

@@ -11,20 +11,20 @@ use clap::ArgGroup;
 use super::Verdict;
 use super::outputs::{Kind, ensure_apart};
 use super::view::{self, WindowFlags};
-use crate::assets::load_save;
 use crate::files::{self, Inputs, Output};
 use crate::flags::{chosen_backend, device_named};
-use crate::game::Game;
-use crate::harness::{Film, Finish, write_wav};
-use crate::host::{Display, Loudspeakers, Theatre, Workbench};
-use crate::orchestra::CueSheet;
+use crate::host::{Display, GameWindow, Loudspeakers, WorkshopOverlay};
+use crate::media::export::{DisplayStyle, GifRecorder, write_wav};
+use crate::media::input::load_save;
 use crate::project::Project;
-use crate::session::{Projector, Session, Shelf};
-use crate::translation::Code;
-use crate::walk::{GameSource, Recorder, Take, Walk};
+use crate::walk::{GameSource, RunResult, Walk, WalkRecorder};
 use crate::workshop::Workshop;
-use crate::world::World;
-use crate::{Plugs, terminal};
+use crate::{Plugs, save_folder, terminal};
+use rheum_engine::game::Game;
+use rheum_engine::session::{Projector, Saves, Session};
+use rheum_engine::sound::SoundRecording;
+use rheum_engine::translation::Code;
+use rheum_engine::world::World;
 
 #[derive(Default, clap::Args)]
 #[command(
@@ -142,7 +142,7 @@ impl Run {
             "there is no display to open a window on; use --headless --ticks N --screenshot out.png",
         )?;
         if let Some(path) = &self.record {
-            session.record_with(Recorder::new(path, &source, session.world())?);
+            session.record_with(WalkRecorder::new(path, &source, session.world())?);
         }
         let workshop = self.dev.then(|| Workshop::new(project, sources, &mut session));
         self.show(display, session, workshop, plugs).map(|()| verdict)
@@ -167,9 +167,9 @@ impl Run {
         self.language.iter().try_for_each(|&code| game.ensure_language(code))?;
         let game = Arc::new(game);
         let saves = if self.is_headless() {
-            Shelf::default()
+            Saves::default()
         } else {
-            Shelf::new(self.saves.clone(), &game)
+            save_folder::saves_in(self.saves.clone(), &game)
         };
         let mut world = match &self.load {
             Some(path) => load_save(path, game.clone())?,
@@ -179,7 +179,7 @@ impl Run {
             return Ok((Session::new(world, saves).in_language(self.language), Verdict::Passed));
         };
 
-        let Take { mut tape, failure, .. } =
+        let RunResult { mut tape, failure, .. } =
             walk.perform(Some(game), &self.flags.music_flags, plugs)?;
         let from = self.from.unwrap_or(0);
         let first = tape.iter().position(|cued| cued.line >= from);
@@ -211,8 +211,9 @@ impl Run {
         let (projector, setup) = (self.projector(&mut session, plugs)?, music_flags.setup()?);
         let speakers = Loudspeakers::new(plugs.devices(), device_named(sound.as_deref(), plugs)?);
         let finish = picture_flags.finish();
-        let theatre = Theatre::new(session, projector, finish, plugs.backends(), setup, speakers);
-        display.run(theatre.with(workshop.map(Workbench::new)), *fullscreen)
+        let theatre =
+            GameWindow::new(session, projector, finish, plugs.backends(), setup, speakers);
+        display.run(theatre.with(workshop.map(WorkshopOverlay::new)), *fullscreen)
     }
 
     fn outputs(&self, source: &GameSource, game: &Game, walk: Option<&Walk>) -> Result<Outputs> {
@@ -254,22 +255,22 @@ impl Run {
         let WindowFlags { sound, picture_flags, music_flags, .. } = &self.flags;
         let mut projector = self.projector(&mut session, plugs)?;
         picture_flags.check_modes(&[projector.backend], plugs)?;
-        let finish = if self.raw { Finish::Raw } else { picture_flags.finish() };
+        let finish = if self.raw { DisplayStyle::Raw } else { picture_flags.finish() };
         let (device, setup) = (device_named(sound.as_deref(), plugs)?, music_flags.setup()?);
         let silence = "--sound none leaves nothing for --wav";
         let wav = outputs.wav.map(|file| device.map(|it| (file, it)).context(silence));
         let wav = wav.transpose()?;
 
-        let (mut cues, mut staged) = (CueSheet::default(), Vec::new());
+        let (mut cues, mut staged) = (SoundRecording::default(), Vec::new());
         let mut stats =
             Stats { bytes_of_whole_screen: projector.bytes_written(), ..Stats::default() };
-        let mut play = |film: Option<&mut Film<&mut BufWriter<File>>>| {
+        let mut play = |film: Option<&mut GifRecorder<&mut BufWriter<File>>>| {
             self.play(&mut session, &mut projector, &mut cues, &mut stats, film)
         };
         match outputs.gif {
             None => play(None)?,
             Some(gif) => staged.push(gif.stage_with(|out| {
-                let mut film = Film::new(out, finish);
+                let mut film = GifRecorder::new(out, finish);
                 play(Some(&mut film))?;
                 film.finish()
             })?),
@@ -295,9 +296,9 @@ impl Run {
         &self,
         session: &mut Session,
         projector: &mut Projector,
-        cues: &mut CueSheet,
+        cues: &mut SoundRecording,
         stats: &mut Stats,
-        mut film: Option<&mut Film<impl Write>>,
+        mut film: Option<&mut GifRecorder<impl Write>>,
     ) -> Result<()> {
         for _ in 0..self.ticks.unwrap_or(u64::MAX) {
             if self.ticks.is_none() && !session.is_replaying() {

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::Verdict;
-use crate::envelope::digest;
 use crate::files::{self, InFile, Inputs, Output};
 use crate::walk::{self, GameSource};
-use crate::{script, solve, terminal};
+use crate::{solve, terminal};
+use rheum_engine::container::digest;
+use rheum_script as script;
 
 const FIRST_LINE: &str = "# A shortest win, from `rheum solve`.";
 const CHECKSUM_DIGITS: usize = 8;

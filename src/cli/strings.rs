@@ -6,9 +6,11 @@ use anyhow::{Result, ensure};
 
 use super::Verdict;
 use crate::files::{self, InFile, Inputs, Output};
-use crate::game::Files;
-use crate::translation::{self, Catalogue, Code, EXTENSION, FOLDER, Language, Tally};
-use crate::{script, terminal};
+use crate::loader;
+use crate::terminal;
+use rheum_engine::game::Files;
+use rheum_engine::translation::{self, Catalogue, Code, EXTENSION, FOLDER, Language, Tally};
+use rheum_script as script;
 
 const TEMPLATE: &str = "template.pot";
 
@@ -35,13 +37,13 @@ pub(super) struct Strings {
 impl Strings {
     pub(super) fn run(&self) -> Result<Verdict> {
         ensure!(self.game.is_dir(), "{}: name the folder of a game's source", self.game.display());
-        let (mut game, sources) = script::compile_draft(&self.game)?;
+        let (mut game, sources) = loader::compile_draft(&self.game)?;
         if game.program.title.is_empty() {
             game.program.title = files::name_of(&self.game.canonicalize()?);
         }
         let (phrases, title) = (script::phrases(&game.program, &sources), &game.program.title);
         let (folder, mut files) =
-            (files::locate(&self.game, FOLDER)?, Files::in_folder(&self.game)?);
+            (files::locate(&self.game, FOLDER)?, loader::assets_in(&self.game)?);
 
         let (mut outputs, mut lines, mut verdict) = (Vec::new(), Vec::new(), Verdict::Passed);
         for (path, code, old) in self.catalogues(&mut files, title)? {

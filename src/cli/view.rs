@@ -6,10 +6,10 @@ use anyhow::{Context, Result};
 use rheum_audio::Repeat;
 
 use super::compare::Comparison;
-use crate::assets::{Art, Music, Originals};
 use crate::files::{self, Inputs, Output};
 use crate::flags::{SoundFlags, VideoFlags, chosen_backend, chosen_device};
-use crate::host::{Display, Gallery, Loudspeakers, Viewer};
+use crate::host::{Display, Loudspeakers, PictureWindow, Viewer};
+use crate::media::input::{Art, Music, Originals};
 use crate::{Plugs, terminal};
 
 /// Where the test card goes when there is no display.
@@ -106,7 +106,7 @@ impl WindowFlags {
         music: Option<Music>,
         usual_repeat: Repeat,
         plugs: &Plugs,
-    ) -> Result<Gallery> {
+    ) -> Result<PictureWindow> {
         let Self { picture_flags, music_flags, .. } = self;
         let backend = chosen_backend(self.video.as_deref(), plugs)?;
         picture_flags.check_art(&art)?;
@@ -129,6 +129,6 @@ impl WindowFlags {
             let first = chosen_device(self.sound.as_deref(), music, plugs)?;
             loudspeakers = Loudspeakers::new(&music.usual_among(plugs.devices()), first);
         }
-        Ok(Gallery::new(viewer, music, setup, loudspeakers))
+        Ok(PictureWindow::new(viewer, music, setup, loudspeakers))
     }
 }

@@ -9,14 +9,8 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf, is_separator};
 
 use anyhow::{Result, bail};
-use unicode_normalization::UnicodeNormalization;
 
-use super::InFile;
-
-/// With each accent as part of its letter, which is how rheum holds all text.
-pub(crate) fn composed(name: &str) -> String {
-    name.nfc().collect()
-}
+use super::{InFile, composed};
 
 fn caseless(name: &OsStr) -> String {
     composed(&name.to_string_lossy().to_lowercase())

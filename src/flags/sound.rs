@@ -8,11 +8,11 @@ use rheum_audio::{Bank, Channel, Device, DeviceOption, Priority, PsgVariant, Rep
 
 use super::{one_of, refuse_flags};
 use crate::Plugs;
-use crate::assets::Music;
 use crate::files::{self, InFile};
-use crate::game::Name;
-use crate::orchestra::SoundSetup;
+use crate::media::input::Music;
 use crate::plugs::NO_SOUND;
+use rheum_engine::game::Name;
+use rheum_engine::sound::SoundSetup;
 
 const DEFAULT_DEVICE: &str = "adlib";
 

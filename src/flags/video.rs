@@ -9,8 +9,8 @@ use strum::VariantArray;
 
 use super::{one_of, refuse_flags};
 use crate::Plugs;
-use crate::assets::{Art, Look};
-use crate::harness::Finish;
+use crate::media::export::DisplayStyle;
+use crate::media::input::{Art, Look};
 
 const DEFAULT_MODE: &str = "vga";
 
@@ -109,8 +109,8 @@ impl VideoFlags {
         }
     }
 
-    pub(crate) fn finish(&self) -> Finish {
-        if self.crt { Finish::Crt } else { Finish::Plain }
+    pub(crate) fn finish(&self) -> DisplayStyle {
+        if self.crt { DisplayStyle::Crt } else { DisplayStyle::Plain }
     }
 
     /// Fails on a flag that none of `chosen` would heed, and says which modes would.

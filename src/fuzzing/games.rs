@@ -7,12 +7,12 @@ use rheum_audio::Device;
 
 use super::{media, one_of, seed_folder};
 use crate::files;
-use crate::game::{Facing, Files, Game, Point};
-use crate::orchestra::{CueSheet, SoundSetup};
-use crate::script::{self, Sources};
-use crate::translation::{Catalogue, merge};
 use crate::walk::{Player, Walk};
-use crate::world::{Input, Reader, Save, World};
+use rheum_engine::game::{Facing, Files, Game, Point};
+use rheum_engine::sound::{SoundRecording, SoundSetup};
+use rheum_engine::translation::{Catalogue, merge};
+use rheum_engine::world::{Input, Locale, Save, World};
+use rheum_script::{self as script, Sources};
 
 pub(super) static FILES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
     let paths = files::all_within(&seed_folder().join("game")).unwrap();
@@ -58,8 +58,8 @@ pub(super) fn advance(world: &mut World, inputs: &[Input]) {
 
 /// Plays, draws, listens and saves. `file` is what the world came from.
 pub(super) fn play(mut world: World, file: &[u8]) -> Result<()> {
-    let mut reader = Reader::of(world.game().languages.keys().next().copied());
-    let (mut cues, drawn) = (CueSheet::default(), one_of(&INPUTS, file));
+    let mut reader = Locale::of(world.game().languages.keys().next().copied());
+    let (mut cues, drawn) = (SoundRecording::default(), one_of(&INPUTS, file));
     world.read_as(&mut reader, World::frame);
     for inputs in &INPUTS {
         cues.add_tick(&world);

@@ -8,13 +8,13 @@ use rheum_audio::{RawRenderer, Repeat, Score};
 use rheum_video::{Fit, Frame, Picture, Print, Projector, Reel};
 
 use super::{crc, one_of};
-use crate::assets::Music;
-use crate::font::Font;
-use crate::game::Sizes;
-use crate::orchestra::SoundSetup;
+use crate::media::input::Music;
+use rheum_engine::font::Font;
+use rheum_engine::game::Sizes;
+use rheum_engine::sound::SoundSetup;
 
 /// More than this is only slow.
-const MOST_SHOWN_PIXELS: usize = 100_000;
+const MAX_SHOWN_PIXELS: usize = 100_000;
 
 fn in_one_line<T>(outcome: Result<T, impl Into<anyhow::Error>>) -> Result<T> {
     let check =
@@ -40,7 +40,7 @@ pub(super) fn picture(file: &[u8]) -> Result<()> {
     Sizes::of(file, file.len());
     let picture = in_one_line(Picture::decode(file))?;
     let pixels = picture.width() * picture.height();
-    if pixels > MOST_SHOWN_PIXELS {
+    if pixels > MAX_SHOWN_PIXELS {
         return Ok(());
     }
     assert_eq!(picture.colours().count(), pixels);

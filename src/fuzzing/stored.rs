@@ -8,34 +8,34 @@ use flate2::{Compression, write::ZlibEncoder};
 use sha2::{Digest, Sha256};
 
 use super::games::{GAME, INPUTS, advance, play};
-use crate::envelope::{Allowance, Envelope};
-use crate::game::Game;
-use crate::world::{Save, World};
+use rheum_engine::container::{Container, UnpackBudget};
+use rheum_engine::game::Game;
+use rheum_engine::world::{Save, World};
 
-const BUILT: Envelope = Envelope { kind: "game", version: 2 };
-const SAVED: Envelope = Envelope { kind: "save", version: 2 };
+const BUILT: Container = Container { kind: "game", version: 2 };
+const SAVED: Container = Container { kind: "save", version: 2 };
 
-fn parts_of(envelope: &Envelope, file: &[u8]) -> Vec<Vec<u8>> {
-    let parts = envelope.open(file).unwrap().parts;
-    parts.iter().map(|part| Allowance::of(64).unpack(part).unwrap()).collect()
+fn parts_of(container: &Container, file: &[u8]) -> Vec<Vec<u8>> {
+    let parts = container.open(file).unwrap().parts;
+    parts.iter().map(|part| UnpackBudget::of(64).unpack(part).unwrap()).collect()
 }
 
-pub(super) fn sealed(envelope: &Envelope, parts: &[impl AsRef<[u8]>]) -> Vec<u8> {
+pub(super) fn sealed(container: &Container, parts: &[impl AsRef<[u8]>]) -> Vec<u8> {
     let store = |part: &[u8]| {
         let mut encoder = ZlibEncoder::new(Vec::new(), Compression::none());
         encoder.write_all(part).and_then(|()| encoder.finish()).unwrap()
     };
-    envelope.seal(&parts.iter().map(|part| store(part.as_ref())).collect::<Vec<_>>())
+    container.write(&parts.iter().map(|part| store(part.as_ref())).collect::<Vec<_>>())
 }
 
 /// All of a built game that follows its checksum.
 pub(super) fn packages() -> Vec<Vec<u8>> {
-    let heading_bytes = BUILT.seal(&[""; 0]).len();
+    let heading_bytes = BUILT.write(&[""; 0]).len();
     vec![GAME.package(&[]).unwrap().bytes.split_off(heading_bytes)]
 }
 
 pub(super) fn package(body: &[u8]) -> Result<()> {
-    let empty = BUILT.seal(&[""; 0]);
+    let empty = BUILT.write(&[""; 0]);
     let checksum = Sha256::digest(body);
     let file = [&empty[..empty.len() - checksum.len()], &checksum, body].concat();
     GAME.package(&file)?;
@@ -53,7 +53,7 @@ pub(super) fn program(json: &[u8]) -> Result<()> {
     let mut parts = PARTS.clone();
     parts[1] = json.into();
     let game = Game::from_package(&sealed(&BUILT, &parts))?;
-    crate::script::disassemble(&game.program, &crate::script::Sources::default());
+    rheum_script::disassemble(&game.program, &rheum_script::Sources::default());
     play(World::new(game.into()), json)
 }
 
@@ -83,11 +83,11 @@ pub(super) fn saves_of_version_1() -> Vec<Vec<u8>> {
 }
 
 pub(super) fn save_of_version_1(lines: &[u8]) -> Result<()> {
-    load(&Envelope { version: 1, ..SAVED }, lines)
+    load(&Container { version: 1, ..SAVED }, lines)
 }
 
-fn load(envelope: &Envelope, lines: &[u8]) -> Result<()> {
-    let file = sealed(envelope, &lines.splitn(3, |&byte| byte == b'\n').collect::<Vec<_>>());
+fn load(container: &Container, lines: &[u8]) -> Result<()> {
+    let file = sealed(container, &lines.splitn(3, |&byte| byte == b'\n').collect::<Vec<_>>());
     play(World::load(GAME.clone(), &Save::read(&file)?)?.world, lines)
 }
 
@@ -99,7 +99,7 @@ pub(super) mod lua {
 
     use super::{Arc, Game, Result, SAVED, Save, World, play, saves_of, sealed};
     use crate::fuzzing::{crc, games::build, seeds};
-    use crate::script::lua::SYSTEM_FILE;
+    use rheum_script::lua::SYSTEM_FILE;
 
     static GAME: LazyLock<Arc<Game>> =
         LazyLock::new(|| build(&[(SYSTEM_FILE, &seeds(&["lua"])[0])]).unwrap().0);

@@ -7,8 +7,8 @@ use rheum_audio::{Device, Trace};
 use rheum_video::{Area, Backend, Picture};
 
 use super::{picture, trace};
-use crate::assets::Motion;
 use crate::flags::{SoundFlags, VideoFlags};
+use crate::media::input::Motion;
 use crate::walk::{Capture, Selection, Sight, Sound, Subject, Tolerance};
 use crate::{Plugs, files};
 

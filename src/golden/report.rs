@@ -4,7 +4,7 @@ use anyhow::Result;
 use minijinja::{Environment, Value, context};
 
 use super::suite::{Check, Standing, WalkResult};
-use crate::harness::{PAGE_STYLE, data_uri};
+use crate::media::export::{PAGE_STYLE, data_uri};
 
 /// XML has no way to hold a control character, even escaped.
 fn printable(text: &str) -> String {

@@ -14,9 +14,10 @@ use super::rendition::{Content, Equipment, Mismatch, Rendition};
 use super::stale::Coverage;
 use super::trace;
 use crate::Plugs;
-use crate::game::{Game, duration_of};
 use crate::terminal::counted;
-use crate::walk::{Beat, Capture, Divergence, Take, Trials, Walk, try_thoroughly};
+use crate::walk::{Capture, Divergence, RunResult, Trials, Walk, try_thoroughly};
+use rheum_engine::game::{Game, duration_of};
+use rheum_engine::session::ReplayEvent;
 
 /// What is done about a golden that does not match.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -154,7 +155,7 @@ impl Suite<'_> {
                 .with_context(|| rendition.capture.step.clone())
         });
         let mut result = WalkResult::new(path, checks.collect::<Result<_>>()?);
-        let ticks = take.tape.iter().filter(|cued| matches!(cued.beat, Beat::Tick(_)));
+        let ticks = take.tape.iter().filter(|cued| matches!(cued.beat, ReplayEvent::Tick(_)));
         result.played = duration_of(ticks.count() as u64);
 
         result.goldens.extend(made.iter().map(|name| folder.golden(name)));
@@ -256,7 +257,7 @@ impl Suite<'_> {
     }
 }
 
-fn thorough_check(take: &Take, walk: &Path) -> Check {
+fn thorough_check(take: &RunResult, walk: &Path) -> Check {
     let (standing, message) = match try_thoroughly(&take.tape) {
         Ok(Trials { reloads, cut_scenes, skips }) => {
             let [reloads, cut_scenes, skips] =

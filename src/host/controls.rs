@@ -5,9 +5,9 @@ use winit::keyboard::{Key, ModifiersState, NamedKey};
 
 use super::keys::Step;
 use super::overlay::Help;
-use crate::game::{Facing, Point};
-use crate::session::Request;
-use crate::world::Input;
+use rheum_engine::game::{Facing, Point};
+use rheum_engine::session::Request;
+use rheum_engine::world::Input;
 
 /// How far Shift and an arrow move the pointer, and how far a stick does in a tick at most.
 const NUDGE_PIXELS: i32 = 4;

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use rheum_video::{Picture, Rgb, Rgbi, TubeSize};
 
-use crate::font::Font;
-use crate::harness::Canvas;
+use crate::media::export::RgbCanvas;
+use rheum_engine::font::Font;
 
 pub(super) const PANEL: Rgb = Rgb::from_hex(0x10_1018);
 
@@ -33,7 +33,7 @@ pub(super) fn framed(
     if help.is_none() && (tube.width(), tube.height()) == size {
         return Ok(tube);
     }
-    let mut canvas = Canvas::new(size.0, size.1, Rgb::BLACK);
+    let mut canvas = RgbCanvas::new(size.0, size.1, Rgb::BLACK);
     canvas.paste(&tube, 0..tube.width(), tube_corner(size));
     if let Some(help) = help {
         draw_help(&mut canvas, help, size);
@@ -44,16 +44,16 @@ pub(super) fn framed(
 /// Writes what has gone wrong across the top of a window, if anything has.
 pub(super) fn with_fault(window: Picture, fault: Option<&str>) -> Result<Picture> {
     let Some(fault) = fault else { return Ok(window) };
-    let mut canvas = Canvas::of(&window);
+    let mut canvas = RgbCanvas::of(&window);
     draw_band(&mut canvas, 0, fault, FAULT);
     canvas.into_picture()
 }
 
 /// Writes some lines on a band that is as wide as the window, and gives the line below it.
-pub(super) fn draw_band(canvas: &mut Canvas, top: usize, text: &str, paper: Rgb) -> usize {
+pub(super) fn draw_band(canvas: &mut RgbCanvas, top: usize, text: &str, paper: Rgb) -> usize {
     let (width, height) = canvas.size();
     let scale = text_scale(height);
-    let (line_height, margin) = (Canvas::measure("", scale).1, 2 * scale);
+    let (line_height, margin) = (RgbCanvas::measure("", scale).1, 2 * scale);
     let mut lines = Font::builtin().wrap(text, (width.saturating_sub(2 * margin) / scale) as i32);
     lines.truncate(height / 3 / line_height + 1);
     let bottom = top + lines.len() * line_height + margin;
@@ -64,12 +64,12 @@ pub(super) fn draw_band(canvas: &mut Canvas, top: usize, text: &str, paper: Rgb)
     bottom
 }
 
-pub(super) fn draw_help(canvas: &mut Canvas, help: Help, (width, height): (usize, usize)) {
+pub(super) fn draw_help(canvas: &mut RgbCanvas, help: Help, (width, height): (usize, usize)) {
     let scale = text_scale(height);
     let widest = |texts: &mut dyn Iterator<Item = &str>| {
-        texts.map(|text| Canvas::measure(text, scale).0).max().unwrap_or(0)
+        texts.map(|text| RgbCanvas::measure(text, scale).0).max().unwrap_or(0)
     };
-    let (line, margin) = (Canvas::measure("", scale).1 + scale, 10 * scale);
+    let (line, margin) = (RgbCanvas::measure("", scale).1 + scale, 10 * scale);
     let keys_width = widest(&mut help.iter().map(|row| row.0)) + margin;
     let panel_width = keys_width + widest(&mut help.iter().map(|row| row.1)) + 2 * margin;
     let panel_height = help.len() * line + 2 * margin;

@@ -9,8 +9,8 @@ use strum::VariantArray;
 
 use super::keys::{Change, HELP, Step};
 use super::overlay::{PANEL, framed, text_scale};
-use crate::assets::{Art, Exhibit, Look, Motion};
-use crate::harness::{Canvas, Finish};
+use crate::media::export::{DisplayStyle, RgbCanvas};
+use crate::media::input::{Art, Exhibit, Look, Motion};
 
 /// Where the screen is split, in this many parts of its width.
 const SPLIT_PARTS: usize = 640;
@@ -18,7 +18,7 @@ const SPLIT_PARTS: usize = 640;
 pub(crate) struct Viewer {
     art: Art,
     look: Look,
-    finish: Finish,
+    finish: DisplayStyle,
     backends: Vec<&'static dyn Backend>,
     /// Kept by position in `backends`, so that going back to a mode is instant.
     exhibits: BTreeMap<usize, Exhibit>,
@@ -36,7 +36,7 @@ impl Viewer {
     pub(crate) fn new(
         art: Art,
         look: Look,
-        finish: Finish,
+        finish: DisplayStyle,
         first: &'static dyn Backend,
         backends: &[&'static dyn Backend],
     ) -> Result<Self> {
@@ -180,7 +180,7 @@ impl Viewer {
         let Some(split) = self.split_at.map(|at| at * size.width() / SPLIT_PARTS) else {
             return picture_of(self.current);
         };
-        let mut canvas = Canvas::new(size.width(), size.height(), Rgb::BLACK);
+        let mut canvas = RgbCanvas::new(size.width(), size.height(), Rgb::BLACK);
         canvas.paste(&picture_of(self.other)?, 0..split, (0, 0));
         canvas.paste(&picture_of(self.current)?, split..size.width(), (0, 0));
         canvas.fill(split..split + 2, 0..size.height(), Rgb::WHITE);
@@ -188,7 +188,7 @@ impl Viewer {
         let scale = text_scale(size.height());
         for (mode, is_left) in [(self.other, true), (self.current, false)] {
             let name = self.backends[mode].mode().name;
-            let (width, height) = Canvas::measure(name, scale);
+            let (width, height) = RgbCanvas::measure(name, scale);
             let x = if is_left { 0 } else { size.width().saturating_sub(width + 4 * scale) };
             canvas.fill(x..x + width + 4 * scale, 0..height + scale, PANEL);
             canvas.write(name, (x + 2 * scale, 0), scale, Rgb::WHITE);

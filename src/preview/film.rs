@@ -6,17 +6,17 @@ use std::io::Write;
 use anyhow::Result;
 use rheum_video::{GifWriter, Picture, TubeSize};
 
+use super::room::RoomPreview;
 use super::tiles::{CUE_INK, FAINT_INK, PAPER, TEXT_SCALE};
-use super::tour::Tour;
-use super::{Choices, Fitting, Lens, Rig, Stage, Subject};
-use crate::game::{Game, Point, Rect, TICKS_PER_SECOND};
-use crate::harness::{Canvas, Finish};
+use super::{Choices, CostumePreview, Lens, Rig, Stage, Subject};
+use crate::media::export::{DisplayStyle, RgbCanvas};
 use crate::terminal;
+use rheum_engine::game::{Game, Point, Rect, TICKS_PER_SECOND};
 
 const SECOND: u64 = TICKS_PER_SECOND as u64;
 /// Cycles and animations that take longer to come round together are not waited for.
 const USUAL_TICKS: u64 = 10 * SECOND;
-const MOST_TICKS: u64 = 120 * SECOND;
+const MAX_TICKS: u64 = 120 * SECOND;
 const TICKS_PER_PAGE: u64 = 2 * SECOND;
 /// A pan goes by whole strips, so that dithers do not shimmer.
 const PAN_PIXELS: i32 = 8;
@@ -42,17 +42,14 @@ pub(crate) fn write_film(
     }
     let mut stage = Stage::new(game, subject, &choices)?;
     let (lap_ticks, mut lens) = (lap_ticks(&stage), Lens::new(rig, &stage)?);
-    if length_ticks.is_none() && lap_ticks > MOST_TICKS {
-        terminal::note(format_args!(
-            "the film ends after {} s; see --seconds",
-            MOST_TICKS / SECOND
-        ));
+    if length_ticks.is_none() && lap_ticks > MAX_TICKS {
+        terminal::note(format_args!("the film ends after {} s; see --seconds", MAX_TICKS / SECOND));
     }
     let framing = Framing::of(&stage, rig);
 
     let (mut gif, mut told) = (GifWriter::new(out), BTreeSet::new());
     let (mut held, mut last_caption): (Option<(Picture, u32)>, _) = (None, None);
-    for tick in 0..length_ticks.unwrap_or(lap_ticks.min(MOST_TICKS)) {
+    for tick in 0..length_ticks.unwrap_or(lap_ticks.min(MAX_TICKS)) {
         direct(&mut stage, tick);
         let (has_changed, caption) = (lens.follow(&stage)?, caption_of(&stage));
         if let Some((picture, ticks)) = held.take_if(|_| has_changed || caption != last_caption) {
@@ -79,7 +76,7 @@ fn lap_ticks(stage: &Stage) -> u64 {
                 fitting.tick();
                 fitting.laps() > 0
             };
-            (1..=MOST_TICKS).find(has_come_round).unwrap_or(u64::MAX)
+            (1..=MAX_TICKS).find(has_come_round).unwrap_or(u64::MAX)
         }
         Stage::Font(specimen) => specimen.page_count() as u64 * TICKS_PER_PAGE,
         Stage::Room(tour) if pan_ticks(tour) > 0 => 2 * (REST_TICKS + pan_ticks(tour)),
@@ -94,7 +91,7 @@ fn lap_ticks(stage: &Stage) -> u64 {
 }
 
 /// From one corner of a room to the opposite one.
-fn pan_ticks(tour: &Tour) -> u64 {
+fn pan_ticks(tour: &RoomPreview) -> u64 {
     (tour.slack().x.max(tour.slack().y) as u64).div_ceil(PAN_PIXELS as u64) * TICKS_PER_PAN
 }
 
@@ -142,10 +139,10 @@ impl Framing {
         let Stage::Costume(fitting) = stage else {
             return Self { area: None, caption_width: None };
         };
-        let is_cut_out = stage.is_plain() && rig.finish != Finish::Crt;
+        let is_cut_out = stage.is_plain() && rig.finish != DisplayStyle::Crt;
         Self {
             area: is_cut_out.then(|| fitting.area_of(&fitting.costume().repertoire())),
-            caption_width: (rig.finish != Finish::Raw).then(|| widest_caption(fitting)),
+            caption_width: (rig.finish != DisplayStyle::Raw).then(|| widest_caption(fitting)),
         }
     }
 
@@ -158,9 +155,9 @@ impl Framing {
                 .apply(&lens.converter().screen().show()?, TubeSize::within(640, 480))?,
         };
         let Some(caption_width) = self.caption_width else { return Ok(picture) };
-        let (cue_width, line_height) = Canvas::measure("cue", TEXT_SCALE);
+        let (cue_width, line_height) = RgbCanvas::measure("cue", TEXT_SCALE);
         let (width, top) = (picture.width().max(caption_width + 2 * MARGIN), picture.height());
-        let mut canvas = Canvas::new(width, top + line_height + MARGIN, PAPER);
+        let mut canvas = RgbCanvas::new(width, top + line_height + MARGIN, PAPER);
         canvas.paste(&picture, 0..picture.width(), ((width - picture.width()) / 2, 0));
         if let Some(Caption { frame, has_cue }) = caption {
             canvas.write(frame, (MARGIN, top + MARGIN / 2), TEXT_SCALE, FAINT_INK);
@@ -177,7 +174,7 @@ impl Framing {
     }
 }
 
-fn widest_caption(fitting: &Fitting) -> usize {
-    let width = |action| Canvas::measure(&format!("{action} 00 cue"), TEXT_SCALE).0;
+fn widest_caption(fitting: &CostumePreview) -> usize {
+    let width = |action| RgbCanvas::measure(&format!("{action} 00 cue"), TEXT_SCALE).0;
     fitting.costume().repertoire().iter().chain(fitting.chain()).map(width).max().unwrap_or(0)
 }

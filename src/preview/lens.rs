@@ -6,9 +6,9 @@ use anyhow::Result;
 use rheum_video::{Area, Backend, Converter, Frame, Marking, Picture, Rgb, Rgbi, Settings, Spread};
 
 use super::Stage;
-use crate::game::Rect;
-use crate::harness::Finish;
-use crate::world::{Canvas, World};
+use crate::media::export::DisplayStyle;
+use rheum_engine::game::Rect;
+use rheum_engine::world::{Canvas, World};
 
 /// A piece that is cut out has each dot as a block of whole pixels, as near as may be to its size
 /// on a tube of this many.
@@ -19,7 +19,7 @@ const TUBE_PIXELS: (usize, usize) = (1280, 960);
 pub(crate) struct Rig {
     pub backend: &'static dyn Backend,
     pub settings: Settings,
-    pub finish: Finish,
+    pub finish: DisplayStyle,
     pub backdrop: Option<Rgbi>,
 }
 
@@ -84,7 +84,7 @@ impl Lens {
 
     fn cut_from(&self, dots: &Picture, area: Rect) -> Result<Picture> {
         let block = |tube: usize, dots: usize| match self.rig.finish {
-            Finish::Raw => 1,
+            DisplayStyle::Raw => 1,
             _ => ((tube + dots / 2) / dots).max(1),
         };
         let (across, down) =

@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::Fitting;
-use crate::game::program::Transition;
-use crate::game::{ANYTHING, AUTOMATIC, Name, STAND};
+use super::CostumePreview;
 use crate::project::Project;
-use crate::script::{Declaration, Property, Revision};
-use crate::world::Showing;
+use rheum_engine::game::program::Transition;
+use rheum_engine::game::{ANYTHING, AUTOMATIC, Name, STAND};
+use rheum_engine::world::Showing;
+use rheum_script::{Declaration, Property, SourceEdit};
 
 pub(crate) struct Menu {
     pub title: String,
@@ -24,7 +24,7 @@ pub(crate) struct Item {
 
 pub(crate) enum Effect {
     /// With the chain of animations that shows it off, unless the frame on show does.
-    Revise(Revision, Option<Vec<Name>>),
+    Revise(SourceEdit, Option<Vec<Name>>),
     Play(Vec<Name>),
     Open(Menu),
     Nothing,
@@ -61,8 +61,8 @@ impl Ancestor {
         Declaration::Costume(self.name.clone())
     }
 
-    fn removal_of(&self, property: &Property) -> Revision {
-        Revision::remove(self.declaration(), property.clone(), &self.properties)
+    fn removal_of(&self, property: &Property) -> SourceEdit {
+        SourceEdit::remove(self.declaration(), property.clone(), &self.properties)
     }
 
     /// Warns that a change here is a change to other costumes too.
@@ -71,12 +71,12 @@ impl Ancestor {
     }
 }
 
-fn showing(fitting: &Fitting) -> Result<Showing<'_>> {
+fn showing(fitting: &CostumePreview) -> Result<Showing<'_>> {
     fitting.showing().context("a cue has taken the costume off")
 }
 
 impl Menu {
-    pub(crate) fn of_cues(fitting: &Fitting, project: &Project) -> Result<Self> {
+    pub(crate) fn of_cues(fitting: &CostumePreview, project: &Project) -> Result<Self> {
         let Showing { action, animation, step, .. } = showing(fitting)?;
         let (frame, mut clearing, mut items) = (step as u16 + 1, Vec::new(), Vec::new());
         for ancestor in Ancestor::all_of(fitting.name(), project)? {
@@ -91,7 +91,7 @@ impl Menu {
                 } else {
                     let changed = cue.with_frames(&frames);
                     Effect::Revise(
-                        Revision::change(ancestor.declaration(), cue.clone(), changed),
+                        SourceEdit::change(ancestor.declaration(), cue.clone(), changed),
                         None,
                     )
                 };
@@ -111,7 +111,7 @@ impl Menu {
             let (name, code) =
                 (if suits_all { &action } else { &animation.name }, format!("start-sound {sound}"));
             let cue = Property::of_cue(name, frame, &code);
-            let revision = Revision::add(Declaration::Costume(fitting.name().clone()), cue);
+            let revision = SourceEdit::add(Declaration::Costume(fitting.name().clone()), cue);
             item(format!("new: {code}"), Effect::Revise(revision, None))
         };
         items.push(new("footstep-of me"));
@@ -133,7 +133,7 @@ impl Menu {
         }
     }
 
-    pub(crate) fn of_transitions(fitting: &Fitting, project: &Project) -> Result<Self> {
+    pub(crate) fn of_transitions(fitting: &CostumePreview, project: &Project) -> Result<Self> {
         let (from, ancestors) =
             (showing(fitting)?.action, Ancestor::all_of(fitting.name(), project)?);
         let written = || {
@@ -158,8 +158,8 @@ impl Menu {
             );
             let revision =
                 match written().find(|(whose, _, it)| whose.is_own && it.rivals(&transition)) {
-                    Some((_, old, _)) => Revision::change(own, old.clone(), new),
-                    None => Revision::add(own, new),
+                    Some((_, old, _)) => SourceEdit::change(own, old.clone(), new),
+                    None => SourceEdit::add(own, new),
                 };
             let then =
                 through.map(|_| if to.as_str() == ANYTHING { STAND.into() } else { to.clone() });
@@ -188,7 +188,7 @@ impl Menu {
     }
 
     /// For seeing one animation after another, with no change to the source.
-    pub(crate) fn of_chains(fitting: &Fitting) -> Self {
+    pub(crate) fn of_chains(fitting: &CostumePreview) -> Self {
         let chain = fitting.chain();
         let longer = |next: Name| item(next.to_string(), Effect::Play([chain, &[next]].concat()));
         let names: Vec<_> = chain.iter().map(Name::as_str).collect();

@@ -7,13 +7,15 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Kind, Subject};
 use crate::files::{self, InFile};
-use crate::font::Font;
-use crate::game::program::{CostumeSource, FontSource, FrameSource, PictureSource, Room};
-use crate::game::{Faults, Game, Media, Name, PictureId, Program};
+use crate::loader;
 use crate::project::Project;
+use crate::terminal;
 use crate::walk::GameSource;
 use crate::watch::Watch;
-use crate::{script, terminal};
+use rheum_engine::font::Font;
+use rheum_engine::game::program::{CostumeSource, FontSource, FrameSource, PictureSource, Room};
+use rheum_engine::game::{Faults, Game, Media, Name, PictureId, Program};
+use rheum_script as script;
 
 /// What the fifth and sixth bytes of an Aseprite file are.
 const ASEPRITE_MAGIC: [u8; 2] = [0xE0, 0xA5];
@@ -44,7 +46,7 @@ impl Opened {
             return Ok(opened);
         }
         let real = path.canonicalize().in_file(path)?;
-        if let Some(folder) = script::folder_around(&real).filter(|it| mentions(it, &real)) {
+        if let Some(folder) = loader::folder_around(&real).filter(|it| mentions(it, &real)) {
             let mut opened = Self::game(&GameSource::At(folder.into()), folder, is_watched)?;
             let is_it = |part: &str| {
                 files::as_stored(folder.join(part)).canonicalize().is_ok_and(|it| it == real)

@@ -3,15 +3,15 @@
 use anyhow::Result;
 use rheum_video::{Picture, Rgb};
 
-use super::fitting::FACINGS;
-use super::specimen::{PAGE, Specimen};
+use super::costume::FACINGS;
+use super::font::{FontPreview, PAGE};
+use super::room::RoomPreview;
 use super::tiles::{Row, Strip, Tile, ensure_fits, lay_out};
-use super::tour::Tour;
-use super::{Choices, Fitting, Lens, Rig, Stage, Subject};
-use crate::assets::choices_of;
-use crate::game::{Facing, Game, Name, Point, Rect};
-use crate::harness::Canvas;
+use super::{Choices, CostumePreview, Lens, Rig, Stage, Subject};
+use crate::media::export::RgbCanvas;
+use crate::media::input::choices_of;
 use crate::terminal::counted;
+use rheum_engine::game::{Facing, Game, Name, Point, Rect};
 
 /// Views of a large room overlap by this much, since a monitor's edges are not like its middle.
 /// It is a whole number of any dither's patterns.
@@ -39,7 +39,7 @@ pub(crate) fn sheet_of(
     lay_out(&[title].into_iter().chain(rows).collect::<Vec<_>>())
 }
 
-fn costume_rows(fitting: &Fitting, choices: &Choices, lens: &mut Lens) -> Result<Vec<Row>> {
+fn costume_rows(fitting: &CostumePreview, choices: &Choices, lens: &mut Lens) -> Result<Vec<Row>> {
     let costume = fitting.costume();
     let actions = if choices.animations.is_empty() {
         costume.repertoire()
@@ -71,7 +71,7 @@ fn costume_rows(fitting: &Fitting, choices: &Choices, lens: &mut Lens) -> Result
 }
 
 fn frames_of(
-    fitting: &Fitting,
+    fitting: &CostumePreview,
     action: &Name,
     facing: Facing,
     lens: &mut Lens,
@@ -87,7 +87,7 @@ fn frames_of(
     animation.step_ticks().enumerate().map(tile).collect()
 }
 
-fn font_rows(specimen: &Specimen, lens: &mut Lens) -> Result<Vec<Row>> {
+fn font_rows(specimen: &FontPreview, lens: &mut Lens) -> Result<Vec<Row>> {
     let (mut lines, mut glyphs) = (Vec::new(), Vec::new());
     for line in specimen.sample_lines() {
         lens.expose(specimen.world(), |canvas| specimen.draw_line(canvas, line, 0))?;
@@ -116,7 +116,7 @@ fn font_rows(specimen: &Specimen, lens: &mut Lens) -> Result<Vec<Row>> {
     ])
 }
 
-fn whole_room(tour: &mut Tour, lens: &mut Lens) -> Result<Picture> {
+fn whole_room(tour: &mut RoomPreview, lens: &mut Lens) -> Result<Picture> {
     let (view, size, slack) = (tour.view(), tour.size(), tour.slack());
     // Where the room fits in the view, it stays where the game would put it.
     let inset = |slack: i32, corner: i32, view: i32| match slack {
@@ -152,7 +152,7 @@ fn whole_room(tour: &mut Tour, lens: &mut Lens) -> Result<Picture> {
             pieces.push((piece, corner));
         }
     }
-    let mut canvas = Canvas::new(right, bottom, Rgb::BLACK);
+    let mut canvas = RgbCanvas::new(right, bottom, Rgb::BLACK);
     for (piece, corner) in pieces {
         canvas.paste(&piece, 0..piece.width(), corner);
     }

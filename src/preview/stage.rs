@@ -2,13 +2,13 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::specimen::Specimen;
+use super::font::FontPreview;
+use super::room::RoomPreview;
 use super::subject::hint;
-use super::tour::Tour;
-use super::{Fitting, Kind, Subject};
+use super::{CostumePreview, Kind, Subject};
 use crate::flags::refuse_flags;
-use crate::game::{Facing, Game, Name};
-use crate::world::{Canvas, Note, World};
+use rheum_engine::game::{Facing, Game, Name};
+use rheum_engine::world::{Canvas, ScriptMessage, World};
 
 /// As far as the engine goes.
 pub(crate) const SCALES_PERCENT: std::ops::RangeInclusive<i32> = 1..=3000;
@@ -54,9 +54,9 @@ impl Choices {
 }
 
 pub(crate) enum Stage {
-    Costume(Fitting),
-    Font(Specimen),
-    Room(Tour),
+    Costume(CostumePreview),
+    Font(FontPreview),
+    Room(RoomPreview),
 }
 
 impl Stage {
@@ -66,9 +66,9 @@ impl Stage {
         choices: &Choices,
     ) -> Result<Self> {
         let stage = match kind {
-            Kind::Costume => Fitting::new(game, name, choices).map(Self::Costume),
-            Kind::Font => Specimen::new(game, name, choices.text.as_deref()).map(Self::Font),
-            Kind::Room => Tour::new(game, name).map(Self::Room),
+            Kind::Costume => CostumePreview::new(game, name, choices).map(Self::Costume),
+            Kind::Font => FontPreview::new(game, name, choices.text.as_deref()).map(Self::Font),
+            Kind::Room => RoomPreview::new(game, name).map(Self::Room),
         };
         stage.with_context(|| format!("the game has no {kind} {name}"))
     }
@@ -92,7 +92,7 @@ impl Stage {
     }
 
     /// Advances by 1/60 s, and gives what cues have logged or failed with.
-    pub(crate) fn tick(&mut self) -> Vec<Note> {
+    pub(crate) fn tick(&mut self) -> Vec<ScriptMessage> {
         match self {
             Self::Costume(fitting) => fitting.tick(),
             Self::Font(_) => Vec::new(),

@@ -5,9 +5,9 @@ use std::fmt;
 use anyhow::{Result, bail};
 use strum::VariantArray;
 
-use crate::game::program::{FontSource, FrameSource, PictureSource};
-use crate::game::{Name, PictureId, Program};
-use crate::script::nearest;
+use rheum_engine::game::program::{FontSource, FrameSource, PictureSource};
+use rheum_engine::game::{Name, PictureId, Program};
+use rheum_script::nearest;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, VariantArray)]
 #[strum(serialize_all = "lowercase")]

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use rheum_video::{Picture, Rgb};
 
-use crate::harness::Canvas;
+use crate::media::export::RgbCanvas;
 
 pub(super) const PAPER: Rgb = Rgb::from_hex(0x22_2428);
 pub(super) const CUE_INK: Rgb = Rgb::from_hex(0xFF_D23C);
@@ -45,7 +45,7 @@ struct Layout<'a> {
 }
 
 fn text_size(text: &str) -> (usize, usize) {
-    if text.is_empty() { (0, 0) } else { Canvas::measure(text, TEXT_SCALE) }
+    if text.is_empty() { (0, 0) } else { RgbCanvas::measure(text, TEXT_SCALE) }
 }
 
 impl Tile {
@@ -113,7 +113,7 @@ pub(super) fn lay_out(rows: &[Row]) -> Result<Picture> {
     }
     let (width, height) = (layout.right + 2 * GAP, layout.bottom + 2 * GAP);
     ensure_fits(width, height)?;
-    let mut canvas = Canvas::new(width, height, PAPER);
+    let mut canvas = RgbCanvas::new(width, height, PAPER);
     for (mark, (left, top)) in layout.marks {
         match mark {
             Mark::Text(text, ink) => canvas.write(text, (left, top), TEXT_SCALE, ink),

@@ -1,13 +1,13 @@
 //! Some states with one setting, turned on their side so that a question is put to all at once.
 
-use super::ledger::{Atom, Ledger, Row, Slot};
-use super::moves::{Move, Repertoire, Thing};
-use crate::world::Access;
+use super::encoder::{Atom, Row, Slot, StateEncoder};
+use super::moves::{Move, MoveTable, Thing};
+use rheum_engine::world::Access;
 
 /// One bit for each state of a batch.
 pub(super) type Members = u128;
 
-pub(super) const MOST_MEMBERS: usize = Members::BITS as usize;
+pub(super) const MAX_MEMBERS: usize = Members::BITS as usize;
 
 pub(super) fn places_of(mut members: Members) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -24,7 +24,7 @@ pub(super) struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    /// There must be from one to [`MOST_MEMBERS`] rows.
+    /// There must be from one to [`MAX_MEMBERS`] rows.
     pub(super) fn new(rows: Vec<&'a Row>) -> Self {
         let mut holders = vec![Vec::<(Atom, Members)>::new(); rows[0].len()];
         for (place, row) in rows.iter().enumerate() {
@@ -47,9 +47,13 @@ impl<'a> Batch<'a> {
     }
 
     /// Each move that is worth trying, and in which of the states.
-    pub(super) fn moves(&self, repertoire: &Repertoire, ledger: &Ledger) -> Vec<(Move, Members)> {
+    pub(super) fn moves(
+        &self,
+        repertoire: &MoveTable,
+        ledger: &StateEncoder,
+    ) -> Vec<(Move, Members)> {
         let (setting, everyone) =
-            (ledger.setting(self.rows[0]), Members::MAX >> (MOST_MEMBERS - self.rows.len()));
+            (ledger.setting(self.rows[0]), Members::MAX >> (MAX_MEMBERS - self.rows.len()));
         if setting.is_over {
             return Vec::new();
         }
@@ -66,7 +70,7 @@ impl<'a> Batch<'a> {
         moves
     }
 
-    fn sentences(&self, repertoire: &Repertoire, ledger: &Ledger) -> Vec<(Move, Members)> {
+    fn sentences(&self, repertoire: &MoveTable, ledger: &StateEncoder) -> Vec<(Move, Members)> {
         let setting = ledger.setting(self.rows[0]);
         let in_hand = setting.player.clone().map(Access::CarriedBy);
         let on_show = setting.room.clone().map(Access::TouchableIn);

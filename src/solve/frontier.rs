@@ -5,12 +5,12 @@
 
 use std::rc::Rc;
 
-use super::ledger::{Atom, Ledger, Row};
-use super::map::{Map, Visit};
+use super::encoder::{Atom, Row, StateEncoder};
+use super::graph::{Map, Visit};
 use super::rules::Rulebook;
 
 /// Stories that are longer than this are seldom wide.
-const MOST_STEPS_FROM_A_LANDMARK: usize = 64;
+const MAX_STEPS_FROM_A_LANDMARK: usize = 64;
 
 /// A visit whose row is kept.
 struct Landmark {
@@ -43,7 +43,7 @@ impl Member {
 }
 
 impl Waiting {
-    pub(super) fn take_turn(&self, map: &Map, rules: &Rulebook, ledger: &Ledger) -> Member {
+    pub(super) fn take_turn(&self, map: &Map, rules: &Rulebook, ledger: &StateEncoder) -> Member {
         let (mut effects, mut visit) = (Vec::new(), self.visit);
         while visit != self.landmark.visit {
             let edge = map.way_to(visit);
@@ -54,7 +54,7 @@ impl Waiting {
         for &atom in effects.iter().rev().flat_map(|&it| &rules.effect(it).changes) {
             row[ledger.meaning(atom).slot.0] = atom;
         }
-        if effects.len() < MOST_STEPS_FROM_A_LANDMARK {
+        if effects.len() < MAX_STEPS_FROM_A_LANDMARK {
             Member { visit: self.visit, row, landmark: self.landmark.clone() }
         } else {
             Member::at_landmark(self.visit, row)

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::map::Visit;
+use super::graph::Visit;
 use super::trial::{Ending, Trial};
-use crate::game::RoutineId;
-use crate::script::Line;
-use crate::walk::MOST_WAITED_MINUTES;
+use crate::walk::MAX_WAITED_MINUTES;
+use rheum_engine::game::RoutineId;
+use rheum_script::Line;
 
 /// A visit, and the steps of a walk that were taken from there.
 #[derive(Clone, Debug)]
@@ -29,7 +29,7 @@ pub(super) struct Log {
 impl Log {
     pub(super) fn note(&mut self, trial: &Trial, occasion: impl Fn() -> Occasion) {
         self.said.extend(trial.said.iter().cloned());
-        for &(routine, line) in &trial.witness.lines {
+        for &(routine, line) in &trial.access_log.lines {
             if self.lines_run.insert((routine, line)) {
                 self.routines.entry(routine).or_insert_with(&occasion);
             }
@@ -43,7 +43,7 @@ impl Log {
             let place = trial.world.holder().and_then(|(routine, line)| {
                 program.routine(routine).map(|it| (it.file.clone(), line))
             });
-            let text = format!("the player's turn did not come in {MOST_WAITED_MINUTES} minutes");
+            let text = format!("the player's turn did not come in {MAX_WAITED_MINUTES} minutes");
             self.errors.entry(place.unwrap_or_default()).or_insert_with(|| (text, occasion()));
         }
     }

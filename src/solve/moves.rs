@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use crate::game::layout::ButtonAction;
-use crate::game::program::{self, Event};
-use crate::game::{Name, Point, Program};
-use crate::script::Influence;
-use crate::world::{Deed, Sentence, World};
+use rheum_engine::game::layout::ButtonAction;
+use rheum_engine::game::program::{self, Event};
+use rheum_engine::game::{Name, Point, Program};
+use rheum_engine::world::{PlayerAction, Sentence, World};
+use rheum_script::Dependencies;
 
 /// Stands for every key that no handler mentions.
 const ANY_KEYS: &str = "zqj0987";
 
-/// Verbs, things and buttons go by their places in the [`Repertoire`].
+/// Verbs, things and buttons go by their places in the [`MoveTable`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Move {
     Start,
@@ -53,7 +53,7 @@ impl Thing {
     }
 }
 
-pub(super) struct Repertoire {
+pub(super) struct MoveTable {
     pub verbs: Vec<Verb>,
     pub things: Vec<Thing>,
     buttons: Vec<Name>,
@@ -61,8 +61,8 @@ pub(super) struct Repertoire {
     most_choices: usize,
 }
 
-impl Repertoire {
-    pub(super) fn new(program: &Program, influence: &Influence) -> Self {
+impl MoveTable {
+    pub(super) fn new(program: &Program, influence: &Dependencies) -> Self {
         let buttons = || program.interfaces.values().flat_map(|it| &it.buttons);
         let scripts = buttons().filter_map(|button| match &button.action {
             ButtonAction::Script(script) => Some(script.clone()),
@@ -99,18 +99,18 @@ impl Repertoire {
     }
 
     /// `None` for a move that takes no click, or a choice that is not on offer.
-    pub(super) fn deed(&self, play: Move, world: &World) -> Option<Deed> {
+    pub(super) fn action(&self, play: Move, world: &World) -> Option<PlayerAction> {
         Some(match play {
-            Move::Sentence { verb, first, second } => Deed::Sentence(Sentence {
+            Move::Sentence { verb, first, second } => PlayerAction::Sentence(Sentence {
                 verb: self.verbs[verb].name.clone(),
                 first: self.things[first].name.clone(),
                 second: second.map(|second| self.things[second].name.clone()),
             }),
             Move::Choose(number) => {
-                Deed::Choose(world.offers().iter().position(|&it| it == number)?)
+                PlayerAction::Choose(world.offers().iter().position(|&it| it == number)?)
             }
-            Move::Press(button) => Deed::Press(self.buttons[button].clone()),
-            Move::Stroll(point) => Deed::Stroll(point),
+            Move::Press(button) => PlayerAction::Press(self.buttons[button].clone()),
+            Move::Stroll(point) => PlayerAction::Stroll(point),
             Move::Start | Move::Key(_) | Move::Wait => return None,
         })
     }

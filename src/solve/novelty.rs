@@ -4,9 +4,9 @@
 
 use std::collections::BTreeSet;
 
-use super::ledger::{Atom, Key, Ledger, Slot};
-use super::map::KeySet;
-use crate::script::Influence;
+use super::encoder::{Atom, Key, Slot, StateEncoder};
+use super::graph::KeySet;
+use rheum_script::Dependencies;
 
 pub(super) struct Novelty {
     topics: Vec<Vec<Slot>>,
@@ -17,7 +17,7 @@ pub(super) struct Novelty {
 }
 
 impl Novelty {
-    pub(super) fn new(influence: &Influence, ledger: &Ledger) -> Self {
+    pub(super) fn new(influence: &Dependencies, ledger: &StateEncoder) -> Self {
         let all: BTreeSet<BTreeSet<_>> = (influence.topics.iter())
             .map(|facts| facts.iter().filter_map(|it| ledger.slot_of(it)).chain([Slot::SETTING]))
             .map(Iterator::collect)
@@ -34,7 +34,7 @@ impl Novelty {
     }
 
     /// Notes the state that `changes` make of `row`, and says whether anything in it was new.
-    pub(super) fn note(&mut self, row: &[Atom], changes: &[Atom], ledger: &Ledger) -> bool {
+    pub(super) fn note(&mut self, row: &[Atom], changes: &[Atom], ledger: &StateEncoder) -> bool {
         let mut is_new = false;
         for &change in changes {
             for &topic in &self.concerned[ledger.meaning(change).slot.0] {
@@ -46,7 +46,7 @@ impl Novelty {
     }
 }
 
-fn key_of(topic: &[Slot], row: &[Atom], changes: &[Atom], ledger: &Ledger) -> Key {
+fn key_of(topic: &[Slot], row: &[Atom], changes: &[Atom], ledger: &StateEncoder) -> Key {
     let mut key = 0;
     for slot in topic {
         let mut meaning = ledger.meaning(row[slot.0]);

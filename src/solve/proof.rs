@@ -2,15 +2,15 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::map::{KeyMap, Prospect, Prospects};
+use super::graph::{KeyMap, Prospect, Prospects};
 use super::moves::Move;
 use super::search::Search;
 use super::trial::{Scene, Stage};
 use crate::walk::{Approach, Player};
-use crate::world::World;
+use rheum_engine::world::World;
 
 /// How often a move may be repeated in one state, in the hope that chance falls in another way.
-const MOST_TRIES: usize = 1000;
+const MAX_TRIES: usize = 1000;
 
 impl Search<'_> {
     /// The steps that were seen to win, from `start` on. Each is chosen for the state that the last
@@ -29,7 +29,7 @@ impl Search<'_> {
             let key = self.ledger.key_of(&scene.row);
             let tries = tries.entry(key).or_default();
             *tries += 1;
-            ensure!(*tries <= MOST_TRIES, "the story went round in a circle at `{step}`");
+            ensure!(*tries <= MAX_TRIES, "the story went round in a circle at `{step}`");
             steps.push(step);
             play = match self.map.find(key).map(|state| prospects.of(state)) {
                 Some(Prospect::Won) => return Ok(steps),

@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::ledger::Ledger;
-use super::map::{Edge, Visit};
+use super::encoder::StateEncoder;
+use super::graph::{Edge, Visit};
 use super::search::{Halt, SEEDS, Search};
 use super::trial::Scene;
-use crate::world::World;
+use rheum_engine::world::World;
 
 /// A world of the demo takes about 12 kB.
-const MOST_KEPT: usize = 500;
+const MAX_KEPT: usize = 500;
 
 /// The worlds of the visits that have been needed lately.
 pub(super) struct Scenes {
@@ -20,7 +20,7 @@ pub(super) struct Scenes {
 }
 
 impl Scenes {
-    pub(super) fn new(world: World, ledger: &mut Ledger) -> Self {
+    pub(super) fn new(world: World, ledger: &mut StateEncoder) -> Self {
         let origin = Rc::new(Scene { row: ledger.read(&world), world });
         Self { origin, newer: HashMap::new(), older: HashMap::new() }
     }
@@ -31,7 +31,7 @@ impl Scenes {
     }
 
     fn keep(&mut self, visit: Visit, scene: Rc<Scene>) {
-        if self.newer.len() >= MOST_KEPT / 2 {
+        if self.newer.len() >= MAX_KEPT / 2 {
             self.older = std::mem::take(&mut self.newer);
         }
         self.newer.insert(visit, scene);

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::ledger::MOST_TALK_VALUES;
+use super::encoder::MAX_TALK_VALUES;
+use super::graph::{Prospect, Prospects, Visit};
 use super::log::Occasion;
-use super::map::{Prospect, Prospects, Visit};
 use super::search::{Halt, SEEDS, Search};
 use super::trial::{LINGERING_SECONDS, PATIENCE_SECONDS};
 
 use crate::terminal::counted;
 
-const MOST_DEAD_ENDS_SHOWN: usize = 10;
+const MAX_DEAD_ENDS_SHOWN: usize = 10;
 
 /// Something for the author to look at, and the steps that lead there.
 struct Finding {
@@ -66,7 +66,7 @@ impl Search<'_> {
             .filter_map(|line| Some((&program.routine(line.routine)?.file, line)))
             .collect();
         unsaid.sort_by_key(|(file, line)| (*file, line.number));
-        let finding = |(file, line): (_, &crate::script::Line)| {
+        let finding = |(file, line): (_, &rheum_script::Line)| {
             let occasion = self.log.routines.get(&line.routine).cloned();
             let steps = occasion.map(|it| self.steps_of(it)).transpose()?.unwrap_or_default();
             let why =
@@ -86,7 +86,7 @@ impl Search<'_> {
             let last = steps.last().and_then(|it| it.split("  #").next()).unwrap_or_default();
             Ok(Finding { title: format!("the game cannot be won after `{last}`"), steps })
         };
-        let shown = edges.iter().take(MOST_DEAD_ENDS_SHOWN).map(finding);
+        let shown = edges.iter().take(MAX_DEAD_ENDS_SHOWN).map(finding);
         Ok((shown.collect::<Result<_, _>>()?, edges.len()))
     }
 
@@ -179,7 +179,7 @@ impl Report {
         }
         write!(
             f,
-            "  Talk: what only talk reads was followed through {MOST_TALK_VALUES} values, and other \
+            "  Talk: what only talk reads was followed through {MAX_TALK_VALUES} values, and other \
              tasks for {LINGERING_SECONDS} seconds. Lines that hang on chance or on where \
              someone stands are not judged."
         )

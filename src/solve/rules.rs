@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::batch::{Batch, Members};
-use super::ledger::{Atom, Slot};
+use super::encoder::{Atom, Slot};
 use super::moves::Move;
 
 /// One way in which a move changes a state.

@@ -4,18 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::batch::{Batch, MOST_MEMBERS, Members, places_of};
+use super::batch::{Batch, MAX_MEMBERS, Members, places_of};
+use super::encoder::{Atom, Row, Slot, StateEncoder};
 use super::frontier::{Member, Waiting};
-use super::ledger::{Atom, Ledger, Row, Slot};
+use super::graph::{Map, Visit};
 use super::log::{Log, Occasion};
-use super::map::{Map, Visit};
 use super::moves::Move;
 use super::novelty::Novelty;
 use super::replay::Scenes;
 use super::rules::{Effect, Effects, Rulebook};
 use super::trial::{Ending, LINGERING_SECONDS, Scene, Stage, Trial};
-use crate::game::{Game, RoutineId};
-use crate::world::World;
+use rheum_engine::game::{Game, RoutineId};
+use rheum_engine::world::World;
 
 /// A move that draws a number which matters is played with each of these, and as the story has it.
 pub(super) const SEEDS: Range<u64> = 1..64;
@@ -40,7 +40,7 @@ pub(super) enum Halt {
 pub(super) struct Search<'a> {
     pub game: &'a Arc<Game>,
     pub stage: Stage<'a>,
-    pub ledger: Ledger<'a>,
+    pub ledger: StateEncoder<'a>,
     pub rules: Rulebook,
     pub map: Map,
     pub scenes: Scenes,
@@ -58,7 +58,7 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub(super) fn new(game: &'a Arc<Game>, stage: Stage<'a>, method: Method, limit: usize) -> Self {
-        let mut ledger = Ledger::new(stage.influence);
+        let mut ledger = StateEncoder::new(stage.influence);
         Self {
             game,
             stage,
@@ -87,7 +87,7 @@ impl<'a> Search<'a> {
             let mut layer = std::mem::take(&mut self.next_layer);
             layer.sort_by_key(|it| it.setting);
             for alike in layer.chunk_by(|a, b| a.setting == b.setting) {
-                for some in alike.chunks(MOST_MEMBERS) {
+                for some in alike.chunks(MAX_MEMBERS) {
                     let member = |it: &Waiting| it.take_turn(&self.map, &self.rules, &self.ledger);
                     self.expand(&some.iter().map(member).collect::<Vec<_>>())?;
                     progress(self.work());
@@ -167,7 +167,7 @@ impl<'a> Search<'a> {
             let changes = row.iter().flatten().zip(&scene.row).filter(|(new, old)| new != old);
             let changes: Vec<_> = changes.map(|(&new, _)| new).collect();
             slots.extend(changes.iter().map(|&atom| self.ledger.meaning(atom).slot));
-            slots.extend(self.ledger.slots_seen(&trial.witness, &scene.world));
+            slots.extend(self.ledger.slots_seen(&trial.access_log, &scene.world));
             is_general &= trial.ending != Ending::Crowded;
             if row.is_some() && !outcomes.contains(&changes) {
                 outcomes.push(changes);

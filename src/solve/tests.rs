@@ -1,7 +1,7 @@
 //! The short cuts of the search, checked against playing every move in every state.
 
 use super::*;
-use crate::script;
+use rheum_script as script;
 
 /// Two players, things to pass, a gap to bridge, a dialogue with a local, and two ways to lose.
 const SOURCE: &str = r#"
@@ -22,7 +22,7 @@ room yard {
   box near 0,120 150,120 150,140 0,140
   box bridge 150,120 200,120 200,140 150,140 off
   box far 200,120 319,120 319,140 200,140
-  object shelf { area 80,40 90,60; verb use { if player is bob and not is-trusted { pick-up plank } } }
+  object saves { area 80,40 90,60; verb use { if player is bob and not is-trusted { pick-up plank } } }
   object gap { area 130,40 140,60; verb use with plank { remove plank; set-box bridge on } }
   object guard { area 100,40 110,60; verb use { plead } }
   object gate {

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use super::ledger::{Ledger, Row};
-use super::moves::{Move, Repertoire};
-use crate::game::{Name, TICKS_PER_SECOND};
-use crate::script::Influence;
-use crate::walk::{Approach, MOST_WAITED_MINUTES, is_players_turn, quoted, words_for};
-use crate::world::{Deed, Hindrance, Input, Note, Outcome, Witness, World};
+use super::encoder::{Row, StateEncoder};
+use super::moves::{Move, MoveTable};
+use crate::walk::{Approach, MAX_WAITED_MINUTES, is_players_turn, quoted, words_for};
+use rheum_engine::game::{Name, TICKS_PER_SECOND};
+use rheum_engine::world::{AccessLog, Blocked, Input, Outcome, PlayerAction, ScriptMessage, World};
+use rheum_script::Dependencies;
 
 const SECOND: u64 = TICKS_PER_SECOND as u64;
 /// How long a wait goes on after the last timer that was asleep has woken.
 pub(super) const PATIENCE_SECONDS: u64 = 30;
-const MOST_WAITED_TICKS: u64 = 3600 * SECOND;
+const MAX_WAITED_TICKS: u64 = 3600 * SECOND;
 /// How long to listen to tasks that can change no puzzle.
 pub(super) const LINGERING_SECONDS: u64 = 120;
 
@@ -36,33 +36,33 @@ pub(super) enum Ending {
 }
 
 pub(super) struct Trial<'a> {
-    influence: &'a Influence,
+    influence: &'a Dependencies,
     may_hurry: bool,
     pub world: World,
     pub ending: Ending,
-    pub witness: Witness,
+    pub access_log: AccessLog,
     pub said: Vec<Arc<str>>,
-    pub faults: Vec<Note>,
+    pub faults: Vec<ScriptMessage>,
     outcome: Option<Outcome>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Stage<'a> {
-    pub influence: &'a Influence,
-    pub repertoire: &'a Repertoire,
+    pub influence: &'a Dependencies,
+    pub repertoire: &'a MoveTable,
     pub may_hurry: bool,
 }
 
 impl<'a> Stage<'a> {
     fn begin(self, world: &World) -> Trial<'a> {
         let mut world = world.clone();
-        world.replace_witness();
+        world.replace_access_log();
         Trial {
             influence: self.influence,
             may_hurry: self.may_hurry,
             world,
             ending: Ending::Done,
-            witness: Witness::default(),
+            access_log: AccessLog::default(),
             said: Vec::new(),
             faults: Vec::new(),
             outcome: None,
@@ -75,7 +75,7 @@ impl<'a> Stage<'a> {
         play: Move,
         scene: &Scene,
         seed: Option<u64>,
-        ledger: &mut Ledger,
+        ledger: &mut StateEncoder,
     ) -> Trial<'a> {
         let trial = self.attempt(play, scene, seed, ledger);
         // Haste may itself be to blame, as when someone leaps over a place that a script waits for.
@@ -91,27 +91,28 @@ impl<'a> Stage<'a> {
         play: Move,
         scene: &Scene,
         seed: Option<u64>,
-        ledger: &mut Ledger,
+        ledger: &mut StateEncoder,
     ) -> Trial<'a> {
         let mut trial = self.begin(&scene.world);
         if let Some(seed) = seed {
             trial.world.reseed(seed);
         }
-        let deed = self.repertoire.deed(play, &scene.world);
-        let done = match (play, &deed) {
-            (_, Some(deed)) => trial.perform(deed),
+        let action = self.repertoire.action(play, &scene.world);
+        let done = match (play, &action) {
+            (_, Some(action)) => trial.perform(action),
             (Move::Key(key), _) => trial.act(&[Input::Key(key)]),
             (Move::Wait, _) => trial.wait_for_timers(scene, ledger),
             (Move::Start, _) => trial.await_turn(is_players_turn),
             _ => Err(Ending::Impossible),
         };
         trial.ending = done.err().unwrap_or(Ending::Done);
-        let named = std::mem::replace(&mut trial.witness, trial.world.replace_witness()).names;
-        trial.witness.names.extend(named);
-        if let Some(Deed::Sentence(sentence)) = deed {
+        let named =
+            std::mem::replace(&mut trial.access_log, trial.world.replace_access_log()).names;
+        trial.access_log.names.extend(named);
+        if let Some(PlayerAction::Sentence(sentence)) = action {
             for thing in [sentence.first].into_iter().chain(sentence.second) {
-                trial.witness.names.extend(scene.world.things_about(&thing));
-                trial.witness.names.insert(thing);
+                trial.access_log.names.extend(scene.world.things_about(&thing));
+                trial.access_log.names.insert(thing);
             }
         }
         trial
@@ -121,7 +122,7 @@ impl<'a> Stage<'a> {
     pub(super) fn linger(self, world: &World) -> Trial<'a> {
         let mut trial = self.begin(world);
         trial.stand_by(LINGERING_SECONDS * SECOND);
-        trial.witness = trial.world.replace_witness();
+        trial.access_log = trial.world.replace_access_log();
         trial
     }
 
@@ -130,8 +131,8 @@ impl<'a> Stage<'a> {
         let falls_short =
             matches!(play, Move::Stroll(point) if !trial.world.has_strolled_to(point, before));
         let prefix = if falls_short || trial.ending == Ending::CameToNothing { "try " } else { "" };
-        match (play, self.repertoire.deed(play, before)) {
-            (_, Some(deed)) => format!("{prefix}{}", words_for(&deed, before)),
+        match (play, self.repertoire.action(play, before)) {
+            (_, Some(action)) => format!("{prefix}{}", words_for(&action, before)),
             (Move::Key(key), _) => format!("key {}", quoted(&key.to_string())),
             (Move::Start, _) => "start".into(),
             _ => format!("wait {} ticks", trial.world.ticks_played() - before.ticks_played()),
@@ -141,13 +142,13 @@ impl<'a> Stage<'a> {
 
 impl Trial<'_> {
     /// The row that it has led to. `None` if it has led nowhere.
-    pub(super) fn row_after(&self, before: &Scene, ledger: &mut Ledger) -> Option<Row> {
+    pub(super) fn row_after(&self, before: &Scene, ledger: &mut StateEncoder) -> Option<Row> {
         matches!(self.ending, Ending::Done | Ending::CameToNothing)
             .then(|| ledger.read_after(&self.world, &before.world, &before.row))
     }
 
     pub(super) fn is_chancy(&self) -> bool {
-        !self.witness.draws.is_disjoint(&self.influence.chancy_routines)
+        !self.access_log.draws.is_disjoint(&self.influence.chancy_routines)
     }
 
     /// How long each timer has yet to sleep.
@@ -177,8 +178,8 @@ impl Trial<'_> {
         self.await_turn(is_players_turn)
     }
 
-    fn wait_for_timers(&mut self, scene: &Scene, ledger: &mut Ledger) -> Result<(), Ending> {
-        let longest_sleep = self.timers().max().unwrap_or(0).min(MOST_WAITED_TICKS);
+    fn wait_for_timers(&mut self, scene: &Scene, ledger: &mut StateEncoder) -> Result<(), Ending> {
+        let longest_sleep = self.timers().max().unwrap_or(0).min(MAX_WAITED_TICKS);
         let end = self.world.ticks_played() + longest_sleep + PATIENCE_SECONDS * SECOND;
         let key = ledger.key_of(&scene.row);
         while self.world.ticks_played() < end {
@@ -193,15 +194,15 @@ impl Trial<'_> {
         Ok(())
     }
 
-    fn perform(&mut self, deed: &Deed) -> Result<(), Ending> {
-        if let Deed::Stroll(point) = *deed {
+    fn perform(&mut self, action: &PlayerAction) -> Result<(), Ending> {
+        if let PlayerAction::Stroll(point) = *action {
             self.bring_into_view(point)?;
         }
-        let inputs = self.approach(deed)?;
+        let inputs = self.approach(action)?;
         self.outcome = None;
         self.act(&inputs)?;
         let is_dropped =
-            matches!(deed, Deed::Sentence(_)) && self.outcome != Some(Outcome::Answered);
+            matches!(action, PlayerAction::Sentence(_)) && self.outcome != Some(Outcome::Answered);
         if is_dropped { Err(Ending::CameToNothing) } else { Ok(()) }
     }
 }
@@ -224,7 +225,7 @@ impl Approach for Trial<'_> {
     }
 
     fn await_turn(&mut self, has_come: impl Fn(&World) -> bool) -> Result<(), Ending> {
-        let end = self.world.ticks_played() + MOST_WAITED_MINUTES * 60 * SECOND;
+        let end = self.world.ticks_played() + MAX_WAITED_MINUTES * 60 * SECOND;
         while self.world.ticks_played() < end {
             if has_come(&self.world) {
                 return Ok(());
@@ -238,11 +239,11 @@ impl Approach for Trial<'_> {
         self.world.game().program.actors.contains(cover)
     }
 
-    fn give_up(&mut self, hindrance: Hindrance) -> Ending {
-        match hindrance {
-            Hindrance::Covered { by, .. } if self.may_move(&by) => return Ending::Crowded,
-            Hindrance::Covered { by, .. } => self.witness.names.extend([by]),
-            Hindrance::Impossible(_) | Hindrance::OutOfView(_) => {}
+    fn give_up(&mut self, blocked: Blocked) -> Ending {
+        match blocked {
+            Blocked::Covered { by, .. } if self.may_move(&by) => return Ending::Crowded,
+            Blocked::Covered { by, .. } => self.access_log.names.extend([by]),
+            Blocked::Impossible(_) | Blocked::OutOfView(_) => {}
         }
         Ending::Impossible
     }

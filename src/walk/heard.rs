@@ -4,11 +4,11 @@ use anyhow::{Result, bail};
 
 use super::step::Quotation;
 use super::words::quoted;
-use crate::world::{Said, World};
+use rheum_engine::world::{Said, World};
 
 const NARRATOR: &str = "the narrator";
 /// A script that loops may say thousands.
-const MOST_LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 
 #[derive(Default)]
 pub(super) struct Heard {
@@ -64,8 +64,8 @@ impl Heard {
             ),
             None if self.lines.is_empty() => bail!("nothing was said"),
             None => {
-                let listed = self.lines.iter().take(MOST_LISTED).map(|line| quoted(&line.text));
-                let more = if self.lines.len() > MOST_LISTED { " and more" } else { "" };
+                let listed = self.lines.iter().take(MAX_LISTED).map(|line| quoted(&line.text));
+                let more = if self.lines.len() > MAX_LISTED { " and more" } else { "" };
                 bail!("what was said is {}{more}", listed.collect::<Vec<_>>().join(", "))
             }
         }

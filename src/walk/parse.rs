@@ -11,10 +11,10 @@ use super::step::{
 use super::words::Words;
 use super::{GameSource, Walk};
 use crate::files::{self, InFile};
-use crate::game::{Facing, Rect};
-use crate::world::{Input, TextSpeed};
+use rheum_engine::game::{Facing, Rect};
+use rheum_engine::world::{Input, TextSpeed};
 
-const MOST_BYTES: usize = 16 << 20;
+const MAX_BYTES: usize = 16 << 20;
 const LONGEST_NAME: usize = 80;
 
 /// What a step can begin with, besides a game's verb.
@@ -69,7 +69,7 @@ const KEYS: [(&str, Input); 12] = [
 
 pub(super) fn walk(path: &Path, bytes: &[u8]) -> Result<Walk> {
     let name = path.display();
-    ensure!(bytes.len() <= MOST_BYTES, "{name}: a walk may have {} MB", MOST_BYTES >> 20);
+    ensure!(bytes.len() <= MAX_BYTES, "{name}: a walk may have {} MB", MAX_BYTES >> 20);
     let folder = path.parent().unwrap_or(Path::new(""));
     let mut walk = Walk { path: path.into(), game: None, lines: Vec::new() };
     let whole = files::text_of(bytes).in_file(path)?;

@@ -1,18 +1,18 @@
-//! Between the words of a step and the deed in a game that they mean.
+//! Between the words of a step and the action in a game that they mean.
 
 use anyhow::{Context, Result, bail, ensure};
 use strum::VariantNames;
 
 use super::parse::Keyword;
 use super::words::quoted;
-use crate::game::{Name, Program};
-use crate::script::nearest;
-use crate::world::{Deed, Sentence, World};
+use rheum_engine::game::{Name, Program};
+use rheum_engine::world::{PlayerAction, Sentence, World};
+use rheum_script::nearest;
 
-/// The step that does `deed` in `world`.
-pub(crate) fn words_for(deed: &Deed, world: &World) -> String {
-    match deed {
-        Deed::Sentence(Sentence { verb, first, second }) => {
+/// The step that does `action` in `world`.
+pub(crate) fn words_for(action: &PlayerAction, world: &World) -> String {
+    match action {
+        PlayerAction::Sentence(Sentence { verb, first, second }) => {
             let program = &world.game().program;
             let prefix = if verb.as_str().parse::<Keyword>().is_ok() { "do " } else { "" };
             let link = program.verbs.get(verb).and_then(|verb| verb.link);
@@ -21,11 +21,11 @@ pub(crate) fn words_for(deed: &Deed, world: &World) -> String {
             let tail = second.as_ref().map(|second| format!(" {link} {second}"));
             format!("{prefix}{verb} {first}{}", tail.unwrap_or_default())
         }
-        Deed::Stroll(point) => format!("walk-to {point}"),
-        Deed::Press(script) => format!("press {script}"),
-        Deed::Click { pixel, is_right: false } => format!("click {pixel}"),
-        Deed::Click { pixel, is_right: true } => format!("right-click {pixel}"),
-        Deed::Choose(place) => {
+        PlayerAction::Stroll(point) => format!("walk-to {point}"),
+        PlayerAction::Press(script) => format!("press {script}"),
+        PlayerAction::Click { pixel, is_right: false } => format!("click {pixel}"),
+        PlayerAction::Click { pixel, is_right: true } => format!("right-click {pixel}"),
+        PlayerAction::Choose(place) => {
             let choices = world.choices();
             let is_clear = |words: &&&str| choice(words, &choices).is_ok_and(|it| it == *place);
             let words = choices.get(*place).filter(is_clear);

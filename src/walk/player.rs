@@ -8,17 +8,20 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::approach::{Approach, is_players_turn};
 use super::heard::Heard;
 use super::step::{Act, Action, Condition, Move, Pace, Quotation, Step, Until};
-use super::tape::{Beat, Cued, Tape};
+use super::tape::{Cued, Tape};
 use super::words::Words;
 use super::{parse, phrase};
-use crate::assets::load_save;
-use crate::game::{Point, TICKS_PER_SECOND, Value};
-use crate::orchestra::CueSheet;
-use crate::script::{Extension, compile_expression};
-use crate::world::{Deed, Destination, Hindrance, Input, Outcome, Save, Stroll, World};
+use crate::media::input::load_save;
+use rheum_engine::game::{Point, TICKS_PER_SECOND, Value};
+use rheum_engine::session::ReplayEvent;
+use rheum_engine::sound::SoundRecording;
+use rheum_engine::world::{
+    Blocked, Destination, Input, Outcome, PlayerAction, Save, Stroll, World,
+};
+use rheum_script::{Extension, compile_expression};
 
 /// Whoever keeps control for this long is taken to keep it for ever.
-pub(crate) const MOST_WAITED_MINUTES: u64 = 30;
+pub(crate) const MAX_WAITED_MINUTES: u64 = 30;
 
 /// How long the scripts that a last `press`, `key` or `load` has started are watched for faults.
 const AFTERMATH_TICKS: u64 = 10 * TICKS_PER_SECOND as u64;
@@ -124,7 +127,7 @@ impl Player {
                 })?;
                 let heard = self.heard.ensure_has(wanted);
                 heard.with_context(|| {
-                    format!("this was not said in {MOST_WAITED_MINUTES} minutes of play")
+                    format!("this was not said in {MAX_WAITED_MINUTES} minutes of play")
                 })
             }
             Move::Wait(Until::Holds(Condition::NotOver)) => self.expect(&Condition::NotOver),
@@ -143,9 +146,9 @@ impl Player {
     }
 
     /// Lets time go by, and gives what sounded.
-    pub(super) fn listen(&mut self, ticks: u64, line: usize) -> Result<CueSheet> {
+    pub(super) fn listen(&mut self, ticks: u64, line: usize) -> Result<SoundRecording> {
         self.line = line;
-        let mut sheet = CueSheet::default();
+        let mut sheet = SoundRecording::default();
         for _ in 0..ticks {
             sheet.add_tick(&self.world);
             self.idle(1)?;
@@ -155,7 +158,7 @@ impl Player {
 
     /// Says whether it came to that in time.
     fn play_until(&mut self, mut is_done: impl FnMut(&Self) -> Result<bool>) -> Result<bool> {
-        for _ in 0..MOST_WAITED_MINUTES * 60 * TICKS_PER_SECOND as u64 {
+        for _ in 0..MAX_WAITED_MINUTES * 60 * TICKS_PER_SECOND as u64 {
             if is_done(self)? {
                 return Ok(true);
             }
@@ -165,7 +168,7 @@ impl Player {
     }
 
     fn wait_until(&mut self, failure: &str, is_done: impl Fn(&Self) -> Result<bool>) -> Result<()> {
-        ensure!(self.play_until(is_done)?, "{failure} in {MOST_WAITED_MINUTES} minutes of play");
+        ensure!(self.play_until(is_done)?, "{failure} in {MAX_WAITED_MINUTES} minutes of play");
         Ok(())
     }
 
@@ -197,12 +200,12 @@ impl Player {
             Action::LoadFile(path) => self.replace_world(load_save(path, game).map_err(BadStep)?),
             Action::Sentence { verb, first, second } => {
                 let sentence = phrase::sentence(verb, first, second.as_ref(), &game.program)?;
-                let inputs = self.approach(&Deed::Sentence(sentence))?;
+                let inputs = self.approach(&PlayerAction::Sentence(sentence))?;
                 self.set_off(None, act);
                 self.send(inputs)?;
             }
             Action::Stroll(point) => self.stroll(*point, act)?,
-            Action::Press(script) => self.begin(&Deed::Press(script.clone()))?,
+            Action::Press(script) => self.begin(&PlayerAction::Press(script.clone()))?,
             Action::ChooseWords(words) => self.choose(|choices| phrase::choice(words, choices))?,
             Action::ChooseNumber(number) => self.choose(|choices| {
                 let place = number.checked_sub(1).filter(|&place| place < choices.len());
@@ -231,13 +234,14 @@ impl Player {
     }
 
     fn replace_world(&mut self, world: World) {
-        self.tape.push(Cued { line: self.line, beat: Beat::Become(Box::new(world.clone())) });
+        self.tape
+            .push(Cued { line: self.line, beat: ReplayEvent::Become(Box::new(world.clone())) });
         self.world = world;
     }
 
     fn choose(&mut self, place_among: impl Fn(&[&str]) -> Result<usize>) -> Result<()> {
         ensure!(!self.world.choices().is_empty(), "no choices are on offer");
-        self.begin(&Deed::Choose(place_among(&self.world.choices())?))
+        self.begin(&PlayerAction::Choose(place_among(&self.world.choices())?))
     }
 
     fn stroll(&mut self, point: Point, act: &Act) -> Result<()> {
@@ -250,7 +254,7 @@ impl Player {
             ensure!(act.may_come_to_nothing, "the player cannot bring {point} into view");
             return Ok(());
         }
-        let inputs = self.approach(&Deed::Stroll(point))?;
+        let inputs = self.approach(&PlayerAction::Stroll(point))?;
         if self.world.story().room != room {
             self.fall_short(act, "the player left the room on the way".into())?;
         } else if let Some(Destination::Floor(stroll)) = self.world.destination(point) {
@@ -353,9 +357,9 @@ impl Approach for Player {
 
     fn send(&mut self, inputs: Vec<Input>) -> Result<()> {
         let output = self.world.tick(&inputs);
-        self.tape.push(Cued { line: self.line, beat: Beat::Tick(inputs) });
+        self.tape.push(Cued { line: self.line, beat: ReplayEvent::Tick(inputs) });
         self.heard.add(output.said, &self.world);
-        if matches!(output.deed, Some(Deed::Sentence(_))) {
+        if matches!(output.action, Some(PlayerAction::Sentence(_))) {
             self.sentence_may_fail = self.is_trying;
         }
         if let Some(fault) = output.notes.iter().find(|note| note.is_fault) {
@@ -374,11 +378,11 @@ impl Approach for Player {
         self.wait_until("the player's turn did not come", |player| Ok(has_come(&player.world)))
     }
 
-    fn give_up(&mut self, hindrance: Hindrance) -> anyhow::Error {
-        match hindrance {
-            Hindrance::Impossible(why) => anyhow!(why),
-            Hindrance::OutOfView(_) => anyhow!("the player cannot bring it into view"),
-            Hindrance::Covered { thing, by } => anyhow!("{by} covers {thing}"),
+    fn give_up(&mut self, blocked: Blocked) -> anyhow::Error {
+        match blocked {
+            Blocked::Impossible(why) => anyhow!(why),
+            Blocked::OutOfView(_) => anyhow!("the player cannot bring it into view"),
+            Blocked::Covered { thing, by } => anyhow!("{by} covers {thing}"),
         }
     }
 }

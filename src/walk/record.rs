@@ -6,13 +6,14 @@ use anyhow::{Result, ensure};
 
 use super::approach::is_players_turn;
 use super::legacy::RECORDING_HEADING;
-use super::words::{MOST_TICKS, quoted};
+use super::words::{MAX_TICKS, quoted};
 use super::{EXTENSION, GameSource, heading, words_for};
 use crate::files::{self, InFile};
 use crate::terminal;
-use crate::world::{Deed, Destination, Input, Outcome, Output, World};
+use rheum_engine::session::Recorder;
+use rheum_engine::world::{Destination, Input, Outcome, Output, PlayerAction, World};
 
-pub(crate) struct Recorder {
+pub(crate) struct WalkRecorder {
     path: PathBuf,
     heading: String,
     entries: Vec<Entry>,
@@ -37,20 +38,8 @@ enum Fate {
     CameToNothing,
 }
 
-impl Recorder {
-    /// Fails at once if the walk could not be kept.
-    pub(crate) fn new(path: &Path, game: &GameSource, world: &World) -> Result<Self> {
-        let name = path.display();
-        files::ensure_extension(path, "a walk", EXTENSION)?;
-        ensure!(!path.exists(), "{name}: this is there already; choose another name or remove it");
-        let heading = format!("{RECORDING_HEADING}\n{}", heading(game, path).in_file(path)?);
-        let mut recorder = Self { path: path.into(), heading, entries: Vec::new() };
-        recorder.take_up(world)?;
-        Ok(recorder)
-    }
-
-    /// Goes on with a game that has just been started or loaded.
-    pub(crate) fn take_up(&mut self, world: &World) -> Result<()> {
+impl Recorder for WalkRecorder {
+    fn take_up(&mut self, world: &World) -> Result<()> {
         let mut words = "start".to_owned();
         if world.ticks_played() > 0 {
             // The player may save over the slot, so the walk gets a copy of its own.
@@ -63,8 +52,7 @@ impl Recorder {
         self.write()
     }
 
-    /// Gives `world` its tick. Of the `inputs`, only the last may do more than point.
-    pub(crate) fn tick(&mut self, world: &mut World, inputs: &[Input]) -> Output {
+    fn tick(&mut self, world: &mut World, inputs: &[Input]) -> Output {
         let input = inputs.last().filter(|input| !input.only_points());
         let before = input.map(|&input| (input, world.clone()));
         let output = world.tick(inputs);
@@ -78,6 +66,19 @@ impl Recorder {
             self.write().unwrap_or_else(terminal::note);
         }
         output
+    }
+}
+
+impl WalkRecorder {
+    /// Fails at once if the walk could not be kept.
+    pub(crate) fn new(path: &Path, game: &GameSource, world: &World) -> Result<Self> {
+        let name = path.display();
+        files::ensure_extension(path, "a walk", EXTENSION)?;
+        ensure!(!path.exists(), "{name}: this is there already; choose another name or remove it");
+        let heading = format!("{RECORDING_HEADING}\n{}", heading(game, path).in_file(path)?);
+        let mut recorder = Self { path: path.into(), heading, entries: Vec::new() };
+        recorder.take_up(world)?;
+        Ok(recorder)
     }
 
     /// Says whether the player's turn has just come.
@@ -110,7 +111,7 @@ impl Recorder {
     }
 }
 
-impl Drop for Recorder {
+impl Drop for WalkRecorder {
     fn drop(&mut self) {
         if self.path.exists() {
             self.write().unwrap_or_else(terminal::note);
@@ -125,11 +126,14 @@ impl Entry {
 
     /// `None` if the game would have gone on alike without the input.
     fn of(input: Input, mut before: World, output: &Output, after: &World) -> Option<Self> {
-        if let Some(deed) = &output.deed {
-            let fate = matches!(deed, Deed::Sentence(_)).then_some(Fate::UnderWay);
-            let unreached =
-                if let Deed::Stroll(point) = *deed { before.destination(point) } else { None };
-            return Some(Self { unreached, ..Self::new(words_for(deed, &before), fate) });
+        if let Some(action) = &output.action {
+            let fate = matches!(action, PlayerAction::Sentence(_)).then_some(Fate::UnderWay);
+            let unreached = if let PlayerAction::Stroll(point) = *action {
+                before.destination(point)
+            } else {
+                None
+            };
+            return Some(Self { unreached, ..Self::new(words_for(action, &before), fate) });
         }
         before.tick(&[]);
         let words = match input {
@@ -138,7 +142,7 @@ impl Entry {
             Input::Key(key) if key.is_alphanumeric() => format!("key {key}"),
             Input::Key(key) => format!("key {}", quoted(&key.to_string())),
             Input::TextSpeed(speed) => format!("text-speed {}", i32::from(speed)),
-            // That is all that a click can do, short of a deed.
+            // That is all that a click can do, short of a action.
             _ => "skip-line".into(),
         };
         Some(Self::new(words, None))
@@ -152,7 +156,7 @@ impl Entry {
         let mut lines = vec![format!("{attempt}{pace}{}", self.words)];
         let mut left = self.ticks - self.ticks_to_turn.unwrap_or(0);
         while left > 0 {
-            let ticks = left.min(MOST_TICKS);
+            let ticks = left.min(MAX_TICKS);
             lines.push(format!("wait {}", terminal::counted(ticks as usize, "tick")));
             left -= ticks;
         }
@@ -167,10 +171,10 @@ mod tests {
     use super::*;
     use crate::Plugs;
     use crate::flags::SoundFlags;
-    use crate::game::{Game, Point};
-    use crate::script::tests::{game, night_ferry};
+    use crate::testing::{game, night_ferry};
     use crate::walk::Walk;
-    use crate::world::Save;
+    use rheum_engine::game::{Game, Point};
+    use rheum_engine::world::Save;
 
     fn some_inputs(random: &mut fastrand::Rng) -> Vec<Input> {
         let place = Input::PointAt(Point::new(random.i32(0..320), random.i32(0..200)));
@@ -190,7 +194,7 @@ mod tests {
     fn record_and_replay(game: &Arc<Game>, seed: u64) {
         let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(seed));
         let (path, mut world) = (folder.path().join("a.walk"), World::new(game.clone()));
-        let mut recorder = Recorder::new(&path, &GameSource::BuiltIn, &world).unwrap();
+        let mut recorder = WalkRecorder::new(&path, &GameSource::BuiltIn, &world).unwrap();
         let mut save = Vec::new();
         for tick in 0..5000 {
             recorder.tick(&mut world, &some_inputs(&mut random));

@@ -8,9 +8,9 @@ use rheum_video::Backend;
 
 use crate::Plugs;
 use crate::flags::{SoundFlags, VideoFlags};
-use crate::game::{Name, Point, Rect};
-use crate::translation::Code;
-use crate::world::Input;
+use rheum_engine::game::{Name, Point, Rect};
+use rheum_engine::translation::Code;
+use rheum_engine::world::Input;
 
 pub(super) struct Line {
     /// Counted from 1.

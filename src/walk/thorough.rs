@@ -3,8 +3,9 @@
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
-use super::tape::{Beat, Cued};
-use crate::world::{Input, Loaded, MOST_SKIPPED_TICKS, Save, Story, World};
+use super::tape::Cued;
+use rheum_engine::session::ReplayEvent;
+use rheum_engine::world::{Input, Loaded, MAX_SKIPPED_TICKS, Save, Story, World};
 
 /// The share of the reloading that one thread takes at a time.
 const STRETCH_TICKS: usize = 600;
@@ -61,7 +62,7 @@ fn try_with(
 /// The starts of the stretches, and those of the cut-scenes.
 fn marks(tape: &[Cued]) -> (Vec<Mark<'_>>, Vec<Mark<'_>>) {
     let (mut stretches, mut cut_scenes) = (Vec::new(), Vec::new());
-    let Some(Cued { beat: Beat::Become(first), .. }) = tape.first() else {
+    let Some(Cued { beat: ReplayEvent::Become(first), .. }) = tape.first() else {
         return (stretches, cut_scenes);
     };
     let (mut world, mut was_watching) = (World::clone(first), false);
@@ -69,7 +70,7 @@ fn marks(tape: &[Cued]) -> (Vec<Mark<'_>>, Vec<Mark<'_>>) {
         if place % STRETCH_TICKS == 0 {
             stretches.push((world.clone(), &tape[place..]));
         }
-        let is_watching = world.is_watching() && matches!(cued.beat, Beat::Tick(_));
+        let is_watching = world.is_watching() && matches!(cued.beat, ReplayEvent::Tick(_));
         if is_watching && !was_watching {
             cut_scenes.push((world.clone(), &tape[place..]));
         }
@@ -107,7 +108,7 @@ fn skip_here_and_there(
 ) -> Result<usize, Divergence> {
     let (mut watched, mut length) = (start.clone(), 0);
     while watched.is_watching() {
-        if length == MOST_SKIPPED_TICKS as usize {
+        if length == MAX_SKIPPED_TICKS as usize {
             let cause = "this cut-scene lasts over 10 minutes, which is more than a skip passes";
             return Err(Divergence { line: rest[0].line, cause: cause.into() });
         }
@@ -143,7 +144,7 @@ fn after_cut_scene(mut world: World, mut tape: &[Cued]) -> &[Cued] {
 fn outcome_of_both(mut watched: World, mut skipped: World, tape: &[Cued]) -> Option<String> {
     if watched.story() == skipped.story() {
         for Cued { beat, .. } in tape {
-            if watched.is_in_step_with(&skipped) || matches!(beat, Beat::Become(_)) {
+            if watched.is_in_step_with(&skipped) || matches!(beat, ReplayEvent::Become(_)) {
                 break;
             }
             beat.apply_to(&mut watched);
@@ -167,7 +168,7 @@ fn difference(right: &Story, wrong: &Story) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::script::tests::game_with_files;
+    use crate::testing::game;
     use crate::walk::Player;
     use crate::walk::tape::Tape;
 
@@ -175,7 +176,7 @@ mod tests {
         let source = "variable count is 0
             on start { cut-scene { sleep-for 99 ticks; count is 1 } }
             on key { count is count + 1 }";
-        let mut player = Player::new(World::new(game_with_files(source, &[])));
+        let mut player = Player::new(World::new(game(source)));
         for step in ["start", "wait 700 ticks", "key a", "expect count is 2"] {
             player.play(step).unwrap();
         }

@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result, bail};
 
-use crate::game::{Point, TICKS_PER_SECOND};
+use rheum_engine::game::{Point, TICKS_PER_SECOND};
 
 /// Four hours, which is also the longest trace.
-pub(super) const MOST_TICKS: u64 = 4 * 3600 * TICKS_PER_SECOND as u64;
+pub(super) const MAX_TICKS: u64 = 4 * 3600 * TICKS_PER_SECOND as u64;
 
 /// What is left of a line.
 #[derive(Clone, Copy)]
@@ -115,7 +115,7 @@ impl<'a> Words<'a> {
             (Ok(amount @ 0.0..), "minute") => amount * f64::from(60 * TICKS_PER_SECOND),
             _ => bail!("a time is written as in 20 ticks, 1.5 seconds or 2 minutes"),
         };
-        let ticks = Some(ticks.round() as u64).filter(|&ticks| ticks <= MOST_TICKS);
+        let ticks = Some(ticks.round() as u64).filter(|&ticks| ticks <= MAX_TICKS);
         ticks.context("a time may be 4 hours at most")
     }
 

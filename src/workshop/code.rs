@@ -7,10 +7,10 @@ use strum::VariantArray;
 
 use super::order::Order;
 use super::{Goal, Workshop};
-use crate::game::{Game, Value};
-use crate::script::{self, Entered, Extension, lua};
-use crate::session::Session;
-use crate::world::{Answer, Home, LuaCall, World};
+use rheum_engine::game::{Game, Value};
+use rheum_engine::session::Session;
+use rheum_engine::world::{Answer, Home, LuaCall, World};
+use rheum_script::{self as script, Entered, Extension, lua};
 
 impl Workshop {
     fn lua_call(&self, world: &World) -> Option<LuaCall> {

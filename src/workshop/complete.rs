@@ -6,11 +6,11 @@ use strum::VariantArray;
 
 use super::Workshop;
 use super::order::Order;
-use crate::game::Name;
-use crate::script;
-use crate::world::World;
-use crate::world::commands::Kind;
-use crate::world::lua::lua_name;
+use rheum_engine::game::Name;
+use rheum_engine::world::World;
+use rheum_engine::world::commands::Kind;
+use rheum_engine::world::lua::lua_name;
+use rheum_script as script;
 
 /// The words that the console knows at some moment.
 #[derive(Default)]

@@ -4,12 +4,12 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::debugger::Stepping;
 use super::order::Order;
-use super::{Goal, MOST_MINUTES, Message, Workshop, reports};
-use crate::game::{Name, TICKS_PER_SECOND, Value};
-use crate::script::{self, Extension};
-use crate::session::Session;
+use super::{Goal, MAX_MINUTES, Message, Workshop, reports};
 use crate::walk;
-use crate::world::{CallView, Focus, Observer, Serial, World};
+use rheum_engine::game::{Name, TICKS_PER_SECOND, Value};
+use rheum_engine::session::Session;
+use rheum_engine::world::{CallView, Focus, Observer, Serial, World};
+use rheum_script::{self as script, Extension};
 
 const MAX_ENTRY_BYTES: usize = 100_000;
 
@@ -183,9 +183,13 @@ impl Workshop {
             )
         })?;
         let (room, world) = (room.clone(), session.world_mut());
-        let notes = [&[][..], &[crate::world::Input::Skip]].map(|inputs| world.tick(inputs).notes);
+        let notes =
+            [&[][..], &[rheum_engine::world::Input::Skip]].map(|inputs| world.tick(inputs).notes);
         world.jump_to(&room);
-        self.hear(&crate::world::Output { notes: notes.concat(), ..Default::default() }, session);
+        self.hear(
+            &rheum_engine::world::Output { notes: notes.concat(), ..Default::default() },
+            session,
+        );
         self.leave_the_present(session);
         if self.is_paused {
             self.advance(session);
@@ -236,9 +240,9 @@ fn ticks(text: &str, world: &World) -> Result<usize> {
     }
     let Extension { program, routine } = script::compile_expression(&world.game().program, text)?;
     match world.evaluate(&program, routine)? {
-        Value::Number(ticks) if (0..=MOST_MINUTES * 60 * TICKS_PER_SECOND).contains(&ticks) => {
+        Value::Number(ticks) if (0..=MAX_MINUTES * 60 * TICKS_PER_SECOND).contains(&ticks) => {
             Ok(ticks as usize)
         }
-        _ => bail!("write a duration of up to {MOST_MINUTES} minutes, such as `30` or `2 seconds`"),
+        _ => bail!("write a duration of up to {MAX_MINUTES} minutes, such as `30` or `2 seconds`"),
     }
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
 
-use crate::game::Program;
-use crate::script::{Extension, Sources, compile_expression, lua};
 use crate::walk::suggestion;
-use crate::world::{CONSOLE_FILE, Observer, Serial, Spot, World, moved_lines};
+use rheum_engine::game::Program;
+use rheum_engine::world::{CONSOLE_FILE, Observer, Serial, Spot, World, moved_lines};
+use rheum_script::{Extension, Sources, compile_expression, lua};
 
 #[derive(Default)]
 pub(super) struct Debugger {
@@ -62,7 +62,7 @@ impl Breakpoint {
     /// `FILE:LINE`, where the end of the file's path will do, or the name of a script.
     fn named(place: &str, program: &Program) -> Result<Self> {
         let Some((file, line)) = place.rsplit_once(':') else {
-            let names = program.scripts.keys().map(crate::game::Name::as_str);
+            let names = program.scripts.keys().map(rheum_engine::game::Name::as_str);
             let script = program
                 .scripts
                 .get(place)

@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 pub(crate) use shape::{Part, Shape, corners_of};
 
 use super::Workshop;
-use crate::game::{Name, Point, Rect};
-use crate::session::Session;
-use crate::world::World;
+use rheum_engine::game::{Name, Point, Rect};
+use rheum_engine::session::Session;
+use rheum_engine::world::World;
 
 /// How near the pointer must come to a corner, in pixels.
 const REACH: i32 = 3;

@@ -1,7 +1,7 @@
 //! What the console says of tasks and calls.
 
-use crate::script::Sources;
-use crate::world::{CONSOLE_FILE, CallView, Focus, TaskView, World};
+use rheum_engine::world::{CONSOLE_FILE, CallView, Focus, TaskView, World};
+use rheum_script::Sources;
 
 /// Such as `script pay, a.rheum:12: coins -= 1`.
 pub(super) fn place(CallView { title, file, line, .. }: &CallView, sources: &Sources) -> String {
@@ -38,7 +38,7 @@ pub(super) fn stack(world: &World, focus: Focus, sources: &Sources) -> Vec<Strin
 
 /// Of two with one name, the later hides the earlier.
 pub(super) fn locals(CallView { locals, .. }: &CallView) -> Vec<String> {
-    let is_seen = |&(slot, (name, _)): &(usize, &(crate::game::Name, _))| {
+    let is_seen = |&(slot, (name, _)): &(usize, &(rheum_engine::game::Name, _))| {
         !name.as_str().is_empty() && locals[slot + 1..].iter().all(|(later, _)| later != name)
     };
     let seen = locals.iter().enumerate().filter(is_seen);

@@ -10,9 +10,9 @@ mod typing;
 use std::fs;
 
 use super::*;
-use crate::session::Shelf;
 use crate::walk::GameSource;
-use crate::world::World;
+use rheum_engine::session::Saves;
+use rheum_engine::world::World;
 
 struct Author {
     folder: tempfile::TempDir,
@@ -34,7 +34,7 @@ impl Author {
         }
         let mut project = Project::new(GameSource::At(folder.path().into()), &[]);
         let (game, sources) = project.build().unwrap_or_else(|error| panic!("{error}"));
-        let mut session = Session::new(World::new(game.into()), Shelf::default());
+        let mut session = Session::new(World::new(game.into()), Saves::default());
         Self { folder, file, workshop: Workshop::new(project, sources, &mut session), session }
     }
 

@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use crate::support::project_path;
 
 /// Each may use only those after it.
-const LAYERS: &str = "fuzzing cli host workshop check preview solve golden project session walk flags \
-    harness assets orchestra script world game translation watch bundled plugs envelope stored font name \
-    terminal files";
+const LAYERS: &str = "fuzzing testing cli host workshop check preview solve golden project walk flags \
+    media loader save_folder watch bundled plugs terminal files";
 
 #[test]
 fn no_module_imports_one_above_it() {

@@ -6,7 +6,7 @@ use crate::{Picture, PictureError, Shown};
 /// The widest picture that is worth making for the sake of whole pixels.
 const WIDEST_EXACT: usize = 3200;
 /// The least width of a picture whose lines cannot be whole pixels.
-const LEAST_BLENDED_WIDTH: usize = 1440;
+const MIN_BLENDED_WIDTH: usize = 1440;
 
 /// The size of a 4:3 picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ impl Shown {
         let (dots, lines) = (self.picture.width(), self.picture.height());
         let exact =
             (dots..=WIDEST_EXACT).step_by(dots).find(|width| (width * 3).is_multiple_of(lines * 4));
-        TubeSize { width: exact.unwrap_or(LEAST_BLENDED_WIDTH.next_multiple_of(dots)) }
+        TubeSize { width: exact.unwrap_or(MIN_BLENDED_WIDTH.next_multiple_of(dots)) }
     }
 
     /// The picture stretched over the tube. Every dot gets the same area: a pixel that two dots

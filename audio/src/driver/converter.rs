@@ -75,7 +75,7 @@ pub(super) struct Carry {
 impl Carry {
     /// A level that moves by no more than this, on a scale of some 14 bits, is standing still.
     const STILL: u32 = 4;
-    const LEAST_STILL_FRAMES: u8 = 64;
+    const MIN_STILL_FRAMES: u8 = 64;
 
     /// Calls `set` with the level to aim for. It gives back the one that it reached.
     pub(super) fn aim(&mut self, level: i32, set: impl FnOnce(i32) -> i32) {
@@ -83,7 +83,7 @@ impl Carry {
         // of the error were carried.
         let is_still = level.abs_diff(self.last_level) <= Self::STILL;
         let still_frames = if is_still { self.still_frames.saturating_add(1) } else { 0 };
-        let carried = if still_frames < Self::LEAST_STILL_FRAMES { self.error * 3 / 4 } else { 0 };
+        let carried = if still_frames < Self::MIN_STILL_FRAMES { self.error * 3 / 4 } else { 0 };
         let aim = level + carried;
         *self = Self { error: aim - set(aim), last_level: level, still_frames };
     }

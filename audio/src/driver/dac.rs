@@ -16,11 +16,11 @@ pub(crate) const DEVICES: &[Device] = &[
     ),
 ];
 
-const LEAST_RATE_HZ: u32 = 44_100;
+const MIN_RATE_HZ: u32 = 44_100;
 
 /// A frame lasts a whole number of the hardware's own samples, so that none comes early or late.
 pub(super) fn conversion(hardware: Hardware) -> Conversion {
-    let samples_per_frame = (hardware.native_rate_hz() / LEAST_RATE_HZ).max(1);
+    let samples_per_frame = (hardware.native_rate_hz() / MIN_RATE_HZ).max(1);
     let cycles_per_frame = samples_per_frame * hardware.cycles_per_sample();
     Conversion { is_stereo: true, ..Conversion::new(&[], cycles_per_frame) }
 }

@@ -20,7 +20,7 @@ use crate::{Hardware, Sample};
 const LEAD: Duration = Duration::from_millis(16);
 const GLIDE: Duration = Duration::from_millis(10);
 /// Any more keep their time unheard.
-const MOST_MIXED: usize = 8;
+const MAX_MIXED: usize = 8;
 
 #[derive(Debug)]
 pub(super) struct Sampler {
@@ -148,7 +148,7 @@ impl Sampler {
 }
 
 fn mix(streams: &[Stream], conversion: &Conversion, cycle: u64) -> [i64; 2] {
-    let heard = streams.iter().filter_map(|stream| stream.frame_at(cycle)).take(MOST_MIXED);
+    let heard = streams.iter().filter_map(|stream| stream.frame_at(cycle)).take(MAX_MIXED);
     let [left, right] = heard.fold([0, 0], |sum, frame| [sum[0] + frame[0], sum[1] + frame[1]]);
     if conversion.is_stereo { [left, right] } else { [left.midpoint(right); 2] }
 }

@@ -7,7 +7,7 @@ use crate::arrange::Micros;
 use crate::{Hardware, PortWrite};
 
 /// A write that has found no room after so many frames goes all the same, and delays the next.
-const MOST_FRAMES_WAITED: u32 = 32;
+const MAX_FRAMES_WAITED: u32 = 32;
 
 #[derive(Debug)]
 pub(super) struct Schedule {
@@ -77,7 +77,7 @@ impl Schedule {
             let count = if is_first_of_two(first) { self.waiting.len().min(2) } else { 1 };
             let end = self.waiting.get(count).map_or(self.waiting_end_cycle, |next| next.cycle);
             let (start, cycles) = (self.free_cycle, end - first.cycle);
-            if start + cycles > next_frame_cycle && self.frames_waited < MOST_FRAMES_WAITED {
+            if start + cycles > next_frame_cycle && self.frames_waited < MAX_FRAMES_WAITED {
                 self.frames_waited += 1;
                 return;
             }

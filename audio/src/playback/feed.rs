@@ -10,7 +10,7 @@ use crate::{Performance, Renderer};
 /// Sound is made in blocks of this length, and every change is a fade across one of them.
 const BLOCK: Duration = Duration::from_millis(10);
 /// A device that takes nothing for this many blocks has stopped. Some take seconds to wake.
-const MOST_IDLE_BLOCKS: u32 = 600;
+const MAX_IDLE_BLOCKS: u32 = 600;
 
 type Again = Box<dyn FnMut(Duration) -> Box<dyn Performance> + Send>;
 
@@ -68,7 +68,7 @@ impl Feed {
 
     /// Works until the other end of `commands` is dropped, or the device stops.
     pub(super) fn run(mut self, commands: &Receiver<Command>) {
-        while self.idle_blocks < MOST_IDLE_BLOCKS {
+        while self.idle_blocks < MAX_IDLE_BLOCKS {
             match commands.recv_timeout(BLOCK) {
                 Ok(command) => self.obey(command),
                 Err(RecvTimeoutError::Timeout) => self.idle_blocks += 1,

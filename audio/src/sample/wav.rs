@@ -10,7 +10,7 @@ use super::{Levels, Sample, SampleError, fold_to_stereo};
 
 /// A program that writes to a pipe cannot go back to fill in the length, and leaves 0 or a number
 /// near 2 or 4 GB.
-const LEAST_STAND_IN_LENGTH: u64 = 0x7000_0000;
+const MIN_STAND_IN_LENGTH: u64 = 0x7000_0000;
 
 impl Sample {
     /// Whether a file begins as a WAV file does.
@@ -54,7 +54,7 @@ fn sound_in<'a>(file: &'a [u8], header: &WavParams) -> Result<&'a [u8], SampleEr
     let (present, frame_bytes) = (rest.len() as u64, header.frame_bytes().max(1) as u64);
     let length = match header.data_length {
         0 if header.chunks_after.is_empty() => present,
-        promised @ ..LEAST_STAND_IN_LENGTH if promised > present + frame_bytes => {
+        promised @ ..MIN_STAND_IN_LENGTH if promised > present + frame_bytes => {
             return Err(SampleError::CutShort { present, promised });
         }
         promised => promised.min(present),

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{Datum, Names, Scope, Use, Values};
 use crate::check::subject::Sort;
-use crate::game::layout::ButtonAction;
-use crate::game::program::{Event, Partner};
-use crate::game::{Name, Program, RoutineId};
+use rheum_engine::game::layout::ButtonAction;
+use rheum_engine::game::program::{Event, Partner};
+use rheum_engine::game::{Name, Program, RoutineId};
 
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct Facts {

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Datum, Flow};
-use crate::game::{Game, Name, Point};
-use crate::world::Mockup;
+use rheum_engine::game::{Game, Name, Point};
+use rheum_engine::world::StaticRoom;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::check) struct Placing {
@@ -89,7 +89,7 @@ impl Flow<'_> {
         thing: &Name,
         placing: &Placing,
     ) -> Option<Point> {
-        let mockup = || Mockup::new(game, &placing.room, None);
+        let mockup = || StaticRoom::new(game, &placing.room, None);
         match &placing.spot {
             Spot::Declared => Some(mockup().position_of(thing)),
             &Spot::At(point) => Some(point),

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::facts::{Facts, Run};
 use super::{Datum, Names, Use, Values};
 use crate::check::subject::Subject;
-use crate::game::{Name, Program, RoutineId, Value};
-use crate::world::bytecode::{Instruction, Operand};
-use crate::world::commands::Command;
+use rheum_engine::game::{Name, Program, RoutineId, Value};
+use rheum_engine::world::bytecode::{Instruction, Operand};
+use rheum_engine::world::commands::Command;
 
 /// How things may stand at one place in the code.
 #[derive(Clone, Default)]

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::check::subject::Subject;
-use crate::game::{Colour, Name, Operator, Point, Value};
+use rheum_engine::game::{Colour, Name, Operator, Point, Value};
 
 /// Past this many, points that are made of known numbers are not kept apart.
-const MOST_POINTS: usize = 64;
+const MAX_POINTS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::check) enum Datum {
@@ -128,7 +128,7 @@ impl Values {
             Operator::Add => self.data().chain(right.data()).map(changed).collect(),
             Operator::Subtract => self.data().map(changed).collect(),
             Operator::Multiply | Operator::Divide | Operator::Modulo => Datum::AnyNumber.into(),
-            Operator::Point if self.0.len() * right.0.len() > MOST_POINTS => Datum::AnyPoint.into(),
+            Operator::Point if self.0.len() * right.0.len() > MAX_POINTS => Datum::AnyPoint.into(),
             Operator::Point => {
                 let point = |x: &Datum, y: &Datum| match (x, y) {
                     (&Datum::Number(x), &Datum::Number(y)) => Datum::Point([x, y].into()),

@@ -6,10 +6,10 @@ use std::time::Duration;
 use anyhow::Result;
 use rheum_video::{BACKENDS, ColourControl, Picture, Screen};
 
-use crate::assets::palette_path;
 use crate::cli::outputs::Kind;
 use crate::files::{self, Inputs, Output, png_mark};
-use crate::harness::Finish;
+use crate::media::export::DisplayStyle;
+use crate::media::input::palette_path;
 
 /// A dump and a palette whose times are closer than this were written together. FAT keeps times
 /// to 2 s.
@@ -38,12 +38,12 @@ impl Target<'_> {
         }
     }
 
-    pub(super) fn write_png(&self, picture: &Picture, finish: Finish) -> Result<()> {
+    pub(super) fn write_png(&self, picture: &Picture, finish: DisplayStyle) -> Result<()> {
         let png = picture.to_png();
         // Without a mark, rheum's work shows in the monitor's size and its own encoder's very bytes.
         // A raw picture has the size of anybody's art.
         let is_unmarked_output = |old: &[u8]| {
-            finish != Finish::Raw
+            finish != DisplayStyle::Raw
                 && Picture::pixels_announced(old) == Some(picture.width() * picture.height())
                 && Picture::decode(old).is_ok_and(|it| it.to_png() == old)
         };

@@ -3,10 +3,10 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Edit, Editor, Part, Selection, corners_of};
-use crate::game::{Name, Point, Rect, WalkBox};
-use crate::script::{Declaration, Property, Revision};
 use crate::workshop::Workshop;
-use crate::world::World;
+use rheum_engine::game::{Name, Point, Rect, WalkBox};
+use rheum_engine::world::World;
+use rheum_script::{Declaration, Property, SourceEdit};
 
 const NEW_BOX_SIZE: Point = Point::new(41, 17);
 const NEW_AREA_SIZE: Point = Point::new(21, 21);
@@ -19,14 +19,14 @@ impl Editor {
         dragged_by: Point,
         workshop: &Workshop,
         world: &World,
-    ) -> Result<(Revision, Option<Selection>)> {
+    ) -> Result<(SourceEdit, Option<Selection>)> {
         let (room, program) =
             (self.room.as_ref().context("no room is on show")?, &world.game().program);
         let about =
             |size: Point| Rect::sized(self.pointer - Point::new(size.x / 2, size.y / 2), size);
         let spanning = |area: Rect| format!("{} {}", area.start, area.end - Point::new(1, 1));
         let add = |declaration, text: String, part| {
-            Ok((Revision::add(declaration, Property::new(text)), Some(Selection::Shape(part))))
+            Ok((SourceEdit::add(declaration, Property::new(text)), Some(Selection::Shape(part))))
         };
         match edit {
             Edit::AddBox => {
@@ -88,7 +88,7 @@ impl Editor {
         room: &Name,
         workshop: &Workshop,
         world: &World,
-    ) -> Result<(Revision, Option<Selection>)> {
+    ) -> Result<(SourceEdit, Option<Selection>)> {
         let (shape, corner) = self.selected(world)?;
         let (part, declaration) = (shape.part.clone(), shape.part.declaration(room));
         let properties = workshop.project.properties(&declaration)?;
@@ -123,7 +123,7 @@ impl Editor {
         };
         ensure!(new.is_convex(), "a box must be convex; split it in two");
         let new = old.with_points(&new.written_like(&old.points()));
-        Ok((Revision::change(declaration, old, new), selection))
+        Ok((SourceEdit::change(declaration, old, new), selection))
     }
 }
 
@@ -134,7 +134,7 @@ fn removal(
     among: &[Property],
     room: &Name,
     workshop: &Workshop,
-) -> Result<Revision> {
+) -> Result<SourceEdit> {
     if matches!(part, Part::At(_)) && old.to_string() != format!("at {}", old.points()[0]) {
         bail!("`{old}` says more than where; change it in the source");
     }
@@ -144,10 +144,10 @@ fn removal(
         if let Some(object) =
             all.iter().find(|it| it.keyword() == "object" && it.name() == thing.as_str())
         {
-            return Ok(Revision::remove(in_room, object.clone(), &all));
+            return Ok(SourceEdit::remove(in_room, object.clone(), &all));
         }
     }
-    Ok(Revision::remove(part.declaration(room), old, among))
+    Ok(SourceEdit::remove(part.declaration(room), old, among))
 }
 
 fn unused_name(stem: &str, is_taken: impl Fn(&Name) -> bool) -> Name {

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::game::{Name, Point, Program, Rect, WalkBox};
-use crate::script::{Declaration, Property};
+use rheum_engine::game::{Name, Point, Program, Rect, WalkBox};
+use rheum_script::{Declaration, Property};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Part {
@@ -103,8 +103,8 @@ impl Shape {
 
     /// The nearest of its pixels.
     pub(super) fn nearest(&self, point: Point) -> Point {
-        let floor = crate::game::Floor::new(&[self.as_box()]);
-        floor.nearest(point, crate::game::BoxSet::ALL).map_or(point, |(nearest, _)| nearest)
+        let floor = rheum_engine::game::Floor::new(&[self.as_box()]);
+        floor.nearest(point, rheum_engine::game::BoxSet::ALL).map_or(point, |(nearest, _)| nearest)
     }
 
     /// With one corner moved, or all. An area stays a rectangle.

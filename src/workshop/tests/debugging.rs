@@ -1,6 +1,6 @@
 use super::Author;
-use crate::script::tests::night_ferry;
-use crate::world::{Input, Observer, Spot, World};
+use crate::testing::night_ferry;
+use rheum_engine::world::{Input, Observer, Spot, World};
 
 const GAME: &str = r"variable coins is 9; actor ann { in hall at 0,0 }; room hall { box floor 0,0 99,0 }
 script pay price {

@@ -1,6 +1,6 @@
 use super::Author;
-use crate::game::Point;
 use crate::workshop::editor::{Edit, Editor};
+use rheum_engine::game::Point;
 
 const GAME: &str = "actor ann { in hall at 20,110 facing left }
 room hall {
@@ -28,7 +28,7 @@ impl Hand {
     fn attempt(&mut self, edit: Edit, at: [i32; 2]) -> Result<(), String> {
         self.editor.pointer = at.into();
         let Author { workshop, session, .. } = &mut self.author;
-        self.editor.edit(edit, workshop, session).map_err(|error| crate::script::in_brief(&error))
+        self.editor.edit(edit, workshop, session).map_err(|error| rheum_script::in_brief(&error))
     }
 
     #[track_caller]

@@ -1,6 +1,7 @@
 use super::Author;
-use crate::script::tests::{night_ferry, project_path};
-use crate::world::{Input, World};
+use crate::loader;
+use crate::testing::{night_ferry, project_path};
+use rheum_engine::world::{Input, World};
 
 const COUNTER: &str = r#"
 script count from {
@@ -143,7 +144,7 @@ fn the_story_stays_and_a_room_that_has_gone_is_left() {
 #[test]
 fn reloading_at_every_tick_with_all_its_numbers_shifted_changes_nothing_in_a_game() {
     let folder = project_path("testdata/game");
-    let mut sources = crate::script::Sources::default();
+    let mut sources = rheum_script::Sources::default();
     sources.add("0.rheum", br#"script extra { say "Extra."; log [front, once] }"#).unwrap();
     for path in crate::files::find(&folder, "rheum").unwrap() {
         let name = path.strip_prefix(&folder).unwrap().to_str().unwrap();
@@ -151,7 +152,7 @@ fn reloading_at_every_tick_with_all_its_numbers_shifted_changes_nothing_in_a_gam
     }
     let games = [
         night_ferry(),
-        crate::script::compile_in(&folder, sources, crate::game::Decodings::default())
+        loader::compile_in(&folder, sources, rheum_engine::game::Decodings::default())
             .unwrap()
             .0
             .into(),

@@ -10,7 +10,7 @@ use super::orientation;
 use crate::{Picture, Rgb};
 
 /// Each block of 8x8 takes a bit at least, and some component has a block for every four such.
-const MOST_PIXELS_A_BYTE: usize = 8 * 64 * 4;
+const MAX_PIXELS_A_BYTE: usize = 8 * 64 * 4;
 
 /// Lenient with the headers, between which cameras leave stray bytes, and with the size, which we
 /// check ourselves.
@@ -34,7 +34,7 @@ pub(super) fn decode(file: &[u8]) -> Result<Picture, Fault> {
     let (width, height) = decoder.output_dimensions().unwrap_or_default();
     Picture::check_size(width, height)?;
     // Or a file of a few bytes would be given room for the largest picture.
-    if width * height > file.len() * MOST_PIXELS_A_BYTE {
+    if width * height > file.len() * MAX_PIXELS_A_BYTE {
         return Err(Fault::Truncated);
     }
     if decoder

@@ -35,7 +35,7 @@ const LEVELS: [i32; QUIETEST + 1] = {
     levels
 };
 /// The operators may cancel each other by this much. More would make the steps coarse.
-const MOST_OVERLAP: i32 = LEVELS[8];
+const MAX_OVERLAP: i32 = LEVELS[8];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Volumes {
@@ -114,7 +114,7 @@ fn attenuations_for(aim: i32, now: [usize; 2]) -> [usize; 2] {
     let falling = usize::from(aim > crest - trough);
     let moving = if wanted[falling] >= LEVELS[QUIETEST] { falling } else { 1 - falling };
     let mut next = now;
-    if wanted[moving] <= LEVELS[0] && LEVELS[now[1 - moving]].min(wanted[moving]) <= MOST_OVERLAP {
+    if wanted[moving] <= LEVELS[0] && LEVELS[now[1 - moving]].min(wanted[moving]) <= MAX_OVERLAP {
         next[moving] = nearest_step(&LEVELS, wanted[moving]);
     } else {
         next = [aim, -aim].map(|level| nearest_step(&LEVELS, level + LEVELS[QUIETEST]));

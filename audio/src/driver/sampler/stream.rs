@@ -11,7 +11,7 @@ use crate::{Conversion, Hardware, Playback, Repeat, Sample};
 const FADE: Duration = Duration::from_millis(2);
 /// A sample's peak is raised to no more than twice the range. The limiter then takes 6 dB off its
 /// loudest parts: any more would flatten a decay, and bring up the hiss in every pause.
-const MOST_PEAK: i64 = 2 << 15;
+const MAX_PEAK: i64 = 2 << 15;
 
 #[derive(Debug)]
 pub(super) struct Stream {
@@ -45,7 +45,7 @@ impl Stream {
         };
         let cycles = hardware.cycle_at(length.saturating_sub(playback.start));
         let device_rate_hz = hardware.clock_hz() / conversion.cycles_per_frame;
-        let most_percent = 100 * MOST_PEAK / i64::from(sample.peak().max(1));
+        let most_percent = 100 * MAX_PEAK / i64::from(sample.peak().max(1));
         Self {
             source,
             priority: playback.priority,

@@ -18,7 +18,7 @@ pub(super) mod at {
 }
 
 /// The size of the first version's header.
-const LEAST_BYTES: usize = 0x40;
+const MIN_BYTES: usize = 0x40;
 
 /// A chip's clock field.
 #[derive(Clone, Copy)]
@@ -54,17 +54,17 @@ pub(super) struct Header<'a> {
 
 impl<'a> Header<'a> {
     pub(super) fn read(file: &'a [u8]) -> Result<Self, LogError> {
-        Bytes::new(file, LogFormat::Vgm).take(LEAST_BYTES)?;
+        Bytes::new(file, LogFormat::Vgm).take(MIN_BYTES)?;
         let mut header = Self {
             file,
-            length: LEAST_BYTES,
+            length: MIN_BYTES,
             version: 0,
-            commands_at: LEAST_BYTES,
+            commands_at: MIN_BYTES,
             extra_header_at: None,
         };
         header.version = header.field(at::VERSION);
         if header.version >= 0x150 {
-            header.commands_at = header.pointer(at::COMMANDS).unwrap_or(LEAST_BYTES);
+            header.commands_at = header.pointer(at::COMMANDS).unwrap_or(MIN_BYTES);
         }
         if header.commands_at >= file.len() {
             return Err(LogError::Truncated(LogFormat::Vgm));

@@ -16,7 +16,7 @@ const COPY: u16 = 16;
 const UNREAD: [u16; 6] = [1, 10, 14, 25, 26, 27];
 
 /// Real frames have up to three. Without a limit, a small file could clear the screen for hours.
-const MOST_CHUNKS: u16 = 32;
+const MAX_CHUNKS: u16 = 32;
 
 #[derive(Clone)]
 pub(in crate::files) struct Canvas {
@@ -37,7 +37,7 @@ impl Canvas {
 
     pub(in crate::files) fn draw(&mut self, frame: &[u8]) -> Result<(), Fault> {
         let chunks = Cursor::at(frame, CHUNK_HEADER_BYTES)?.word()?;
-        if chunks > MOST_CHUNKS {
+        if chunks > MAX_CHUNKS {
             return Err(Fault::damaged(format_args!("it claims {chunks} chunks")));
         }
         let mut rest = Cursor::at(frame, FRAME_HEADER_BYTES)?;

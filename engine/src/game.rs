@@ -1,0 +1,134 @@
+//! A game as data: what its source declares, its bytecode, and its pictures and sounds.
+//! Nothing here changes during play.
+
+mod aseprite;
+mod bitmap;
+mod costume;
+mod files;
+mod film;
+mod floor;
+mod footprint;
+mod forecast;
+mod geometry;
+mod identity;
+mod languages;
+pub mod layout;
+pub mod lua;
+mod media;
+mod once_choice;
+mod package;
+mod palette;
+pub mod program;
+mod source_faults;
+pub(crate) mod stored;
+mod symbols;
+mod transitions;
+mod validate;
+mod value;
+mod walk_box;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::Result;
+pub use bitmap::Bitmap;
+pub use costume::{AUTOMATIC, Animation, Costume, STAND};
+pub(crate) use costume::{Cel, TALK, WALK};
+pub use files::{AssetSource, Decodings, Files, NO_SUCH_FILE};
+pub use film::{Film, FilmSource};
+pub use floor::{BoxSet, Floor};
+pub use footprint::ensure_within_limit;
+pub use forecast::Sizes;
+pub use geometry::{Facing, Point, Rect};
+pub(crate) use identity::bare_lua;
+pub use lua::LuaCode;
+pub use media::{Asset, Audio, Faults, Media, Scenery};
+pub(crate) use once_choice::OnceChoice;
+pub(crate) use palette::RoomPalette;
+pub use program::{PictureId, Program, RoutineId, TICKS_PER_SECOND, TextId, duration_of};
+pub use symbols::Symbols;
+pub use transitions::{ANYTHING, Transitions};
+pub use value::{Colour, Operator, Value};
+pub use walk_box::WalkBox;
+
+use crate::container::digest;
+use crate::font::Font;
+pub use crate::name::Name;
+use crate::translation::{Code, Language};
+
+#[derive(Clone)]
+pub struct Game {
+    pub program: Program,
+    pub media: Arc<Media>,
+    /// Two games with the same one play alike, tick for tick.
+    pub build: String,
+    pub languages: Arc<BTreeMap<Code, Language>>,
+    /// Those in its bytecode, once a save has needed them.
+    pub(crate) once_choices: Arc<OnceLock<Vec<OnceChoice>>>,
+    files: Arc<Files>,
+    scenery: Arc<BTreeMap<Name, Arc<Scenery>>>,
+    /// What shows before there is a room.
+    darkness: Arc<Scenery>,
+    bare_interface: layout::Interface,
+}
+
+impl Game {
+    /// `files` are those that `media` was loaded from. Rooms that cannot be set up go in `faults`.
+    pub fn new(
+        program: Program,
+        media: Media,
+        mut files: Files,
+        faults: &mut Faults,
+    ) -> Result<Self> {
+        let (scenery, darkness) = media.scenery(&program, &mut files.footprint, faults);
+        files.decodings = Decodings::default();
+        let build = identity::build_digest(&program, &files)?;
+        Ok(Self {
+            program,
+            media: media.into(),
+            build,
+            languages: Arc::default(),
+            once_choices: Arc::default(),
+            files: files.into(),
+            scenery: scenery.into(),
+            darkness: darkness?.into(),
+            bare_interface: layout::Interface::default(),
+        })
+    }
+
+    /// The same pictures and sounds, with a program whose code alone is different.
+    pub fn with_code(&self, program: Program, source: &str) -> Self {
+        let build = digest([&self.build, source].concat());
+        Self { program, build, once_choices: Arc::default(), ..self.clone() }
+    }
+
+    fn load(program: Program, mut files: Files) -> Result<Self> {
+        let mut faults = Faults::new();
+        let media = Media::load(&program, &mut files, &mut faults);
+        let game = Self::new(program, media, files, &mut faults)?;
+        faults.into_iter().next().map_or_else(|| game.with_languages(), |(_, error)| Err(error))
+    }
+
+    /// The files that it uses, apart from its source.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.contents.keys().map(String::as_str)
+    }
+
+    pub(crate) fn file_of_sound(&self, sound: &Name) -> Option<&Arc<[u8]>> {
+        self.files.contents.get(&self.program.sounds.get(sound)?.path)
+    }
+
+    pub fn scenery(&self, room: Option<&Name>) -> &Arc<Scenery> {
+        room.and_then(|room| self.scenery.get(room)).unwrap_or(&self.darkness)
+    }
+
+    /// With no name, one that is all room.
+    pub fn interface(&self, name: Option<&Name>) -> &layout::Interface {
+        name.and_then(|name| self.program.interfaces.get(name)).unwrap_or(&self.bare_interface)
+    }
+
+    /// With no name, rheum's own.
+    pub fn font(&self, name: Option<&Name>) -> &Font {
+        name.and_then(|name| self.media.fonts.get(name)).unwrap_or(Font::builtin())
+    }
+}

@@ -1,0 +1,61 @@
+//! The layer chunk.
+
+use anyhow::Result;
+
+use super::blend::BlendMode;
+use super::fields::Fields;
+
+const VISIBLE: u16 = 1;
+const BACKGROUND: u16 = 8;
+/// A picture to trace over, which is no part of the sprite.
+const REFERENCE: u16 = 64;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum LayerKind {
+    Image,
+    Group,
+    Tilemap {
+        tileset: u32,
+    },
+    /// From a later Aseprite.
+    Unknown,
+}
+
+pub(super) struct Layer {
+    pub name: String,
+    pub kind: LayerKind,
+    /// The number of groups around it.
+    pub level: u16,
+    /// By its own flags. A group around it may still hide it.
+    pub is_shown: bool,
+    pub(crate) is_background: bool,
+    /// `None` for one from a later Aseprite.
+    pub(crate) blend_mode: Option<BlendMode>,
+    pub(crate) opacity: u8,
+}
+
+impl Layer {
+    /// `has_opacity` is from the file's header: older files leave that field at zero.
+    pub(super) fn read(mut fields: Fields, has_opacity: bool) -> Result<Self> {
+        let (flags, kind, level) = (fields.u16()?, fields.u16()?, fields.u16()?);
+        fields.skip(4)?;
+        let (blend_mode, opacity) = (BlendMode::from_repr(fields.u16()?), fields.u8()?);
+        fields.skip(3)?;
+        let (name, is_background) = (fields.string()?, flags & BACKGROUND != 0);
+        let kind = match kind {
+            0 => LayerKind::Image,
+            1 => LayerKind::Group,
+            2 => LayerKind::Tilemap { tileset: fields.u32()? },
+            _ => LayerKind::Unknown,
+        };
+        Ok(Self {
+            name,
+            kind,
+            level,
+            is_shown: flags & (VISIBLE | REFERENCE) == VISIBLE,
+            is_background,
+            blend_mode: if is_background { Some(BlendMode::Normal) } else { blend_mode },
+            opacity: if has_opacity && !is_background { opacity } else { u8::MAX },
+        })
+    }
+}

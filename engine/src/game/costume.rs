@@ -1,0 +1,288 @@
+//! How an actor looks: frames, and the animations that run through them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::program::CostumeSource;
+use super::{Bitmap, Facing, Name, Point, Rect, RoutineId, Transitions};
+
+/// The animations that are played without being asked for.
+pub const STAND: &str = "stand";
+pub(crate) const WALK: &str = "walk";
+pub(crate) const TALK: &str = "talk";
+pub const AUTOMATIC: [&str; 3] = [STAND, WALK, TALK];
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    pub(super) frame: usize,
+    pub(super) ticks: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Animation {
+    /// As the source or the file has it, with any facing.
+    pub name: Name,
+    /// Never empty, and each lasts a tick or more.
+    steps: Vec<Step>,
+    /// How many steps are shown in playing it once. After the last comes the first again.
+    length: usize,
+    /// What its author must mend, though it can be played.
+    pub(super) source_fault: Option<String>,
+    /// The place among the steps at which each is run.
+    cues: Vec<(usize, RoutineId)>,
+}
+
+impl Animation {
+    pub(super) fn new(mut steps: Vec<Step>) -> Result<Self> {
+        ensure!(!steps.is_empty(), "an animation has no frames");
+        for step in &mut steps {
+            step.ticks = step.ticks.max(1);
+        }
+        let length = steps.len();
+        Ok(Self { name: STAND.into(), steps, length, source_fault: None, cues: Vec::new() })
+    }
+
+    /// The same, going round its steps until `length` of them have been shown.
+    pub(super) fn lasting(self, length: usize) -> Self {
+        Self { length: length.max(1), ..self }
+    }
+
+    pub fn ticks(&self) -> u64 {
+        let (rounds, more) = (self.length / self.steps.len(), self.length % self.steps.len());
+        rounds as u64 * self.step_ticks().sum::<u64>() + self.start_of(more)
+    }
+
+    /// How long each step lasts. One that is repeated is given once.
+    pub fn step_ticks(&self) -> impl ExactSizeIterator<Item = u64> {
+        self.steps.iter().take(self.length).map(|step| step.ticks)
+    }
+
+    /// The tick at which a step begins.
+    pub(crate) fn start_of(&self, step: usize) -> u64 {
+        self.step_ticks().take(step).sum()
+    }
+
+    pub fn has_cue_on(&self, step: usize) -> bool {
+        self.cues.iter().any(|&(place, _)| place == step)
+    }
+
+    /// Whether a cue that is declared for `name` is for this.
+    pub fn answers_to(&self, name: &Name) -> bool {
+        self.name == *name || action_and_facing(&self.name).0 == *name
+    }
+
+    /// The step that shows `tick` ticks in, or the last; and whether it has just begun.
+    pub(crate) fn step_at(&self, mut tick: u64) -> (usize, bool) {
+        if self.length > self.steps.len() && tick < self.ticks() {
+            tick %= self.step_ticks().sum::<u64>();
+        } else if self.length > self.steps.len() {
+            return (self.last_step(), false);
+        }
+        for (place, ticks) in self.step_ticks().enumerate() {
+            match tick.checked_sub(ticks) {
+                Some(left) => tick = left,
+                None => return (place, tick == 0),
+            }
+        }
+        (self.last_step(), false)
+    }
+
+    /// The frame that shows `tick` ticks in.
+    pub(super) fn frame_at(&self, tick: u64) -> usize {
+        self.steps[self.step_at(tick).0].frame
+    }
+
+    fn last_step(&self) -> usize {
+        (self.length - 1) % self.steps.len()
+    }
+
+    pub(crate) fn cues_at(&self, tick: u64) -> impl Iterator<Item = RoutineId> {
+        let now = self.step_at(tick);
+        self.cues.iter().filter(move |(step, _)| (*step, true) == now).map(|(_, routine)| *routine)
+    }
+}
+
+/// One frame, trimmed to its ink.
+#[derive(Clone, Debug)]
+pub(crate) struct Cel {
+    pub bitmap: Arc<Bitmap>,
+    /// Where the bitmap lies, counted from the feet.
+    pub bounds: Rect,
+}
+
+/// An animation in each way that it has been drawn; `None` is for any facing.
+type Views = Vec<(Option<Facing>, Animation)>;
+
+#[derive(Clone, Debug)]
+pub struct Costume {
+    cels: Vec<Cel>,
+    animations: BTreeMap<Name, Views>,
+    /// The first frame, for a costume with no way to stand.
+    still: Animation,
+    pub transitions: Transitions,
+}
+
+/// Splits `walk-left` into its parts. Sprite artists' words are understood too.
+fn action_and_facing(name: &Name) -> (Name, Option<Facing>) {
+    let facing_of = |word| match word {
+        "down" => Some(Facing::Front),
+        "up" => Some(Facing::Back),
+        _ => str::parse(word).ok(),
+    };
+    let parts = name
+        .as_str()
+        .rsplit_once('-')
+        .and_then(|(action, word)| Some((action, Some(facing_of(word)?))));
+    let (action, facing) = parts.unwrap_or((name.as_str(), None));
+    (if action == "idle" { STAND } else { action }.into(), facing)
+}
+
+impl Costume {
+    /// `animations` are the file's own, and the source's replace those of the same name.
+    pub(super) fn new(
+        frames: &[Bitmap],
+        mut animations: BTreeMap<Name, Animation>,
+        source: &CostumeSource,
+    ) -> Result<Self> {
+        ensure!(!frames.is_empty(), "it has no frames");
+        for (name, animation) in &source.animations {
+            let step = |&number: &u16| {
+                ensure!(
+                    (1..=frames.len()).contains(&number.into()),
+                    "{name} uses frame {number}, but they run from 1 to {}",
+                    frames.len()
+                );
+                Ok(Step { frame: usize::from(number) - 1, ticks: animation.ticks_per_frame.into() })
+            };
+            animations.insert(
+                name.clone(),
+                Animation::new(animation.frames.iter().map(step).collect::<Result<_>>()?)?,
+            );
+        }
+        for (name, animation) in &mut animations {
+            animation.name = name.clone();
+        }
+        for cue in &source.cues {
+            let is_meant = |animation: &Animation| animation.answers_to(&cue.animation);
+            ensure!(
+                animations.values().any(is_meant),
+                "it has a cue for {}, but no such animation",
+                cue.animation
+            );
+            for (name, animation) in animations.iter_mut().filter(|(_, it)| is_meant(it)) {
+                for number in cue.frames.iter().map(|&number| usize::from(number)) {
+                    let count = animation.steps.len();
+                    ensure!(
+                        (1..=count).contains(&number),
+                        "it has a cue on frame {number} of {name}, which has {count}"
+                    );
+                    if number > animation.length {
+                        let fault =
+                            format!("frame {number} of {name} has a cue, but is not played");
+                        animation.source_fault.get_or_insert(fault);
+                    }
+                    animation.cues.push((number - 1, cue.routine));
+                }
+            }
+        }
+
+        let feet = source.feet.unwrap_or(frames[0].bounds().foot());
+        let cel = |frame: &Bitmap| {
+            let inked = frame.inked_bounds();
+            Cel { bitmap: frame.cut(inked).into(), bounds: inked.moved(Point::default() - feet) }
+        };
+        let mut by_action: BTreeMap<Name, Views> = BTreeMap::new();
+        for (name, animation) in animations {
+            let (action, facing) = action_and_facing(&name);
+            // A name such as `climb-up` can be asked for whole, whichever way the wearer faces.
+            if action != name {
+                by_action.entry(name).or_default().push((facing, animation.clone()));
+            }
+            by_action.entry(action).or_default().push((facing, animation));
+        }
+        // `idle` stands in for `stand`, and must not hide it. Of equally good views the first is used.
+        for views in by_action.values_mut() {
+            views.sort_by_key(|(_, it)| !it.name.as_str().starts_with(STAND));
+        }
+        let still = Animation::new(vec![Step { frame: 0, ticks: 1 }])?;
+        let (cels, transitions) = (frames.iter().map(cel).collect(), Transitions::default());
+        let mut costume = Self { cels, animations: by_action, still, transitions };
+        costume.transitions = Transitions::new(&source.transitions, |it| costume.can_play(it))?;
+        Ok(costume)
+    }
+
+    pub(super) fn source_fault(&self) -> Option<&str> {
+        self.animations.values().flatten().find_map(|(_, it)| it.source_fault.as_deref())
+    }
+
+    pub fn actions(&self) -> BTreeSet<Name> {
+        self.animations.keys().cloned().collect()
+    }
+
+    /// Its actions as an author thinks of them, the automatic ones first: `walk` stands for
+    /// `walk-left` too, but `sit-down` is more likely an action than a way to face.
+    pub fn repertoire(&self) -> Vec<Name> {
+        let is_own_action = |name: &Name| {
+            !AUTOMATIC.contains(&action_and_facing(name).0.as_str())
+                && ["-up", "-down"].iter().any(|end| name.as_str().ends_with(end))
+        };
+        let is_listed = |(name, views): &(&Name, &Views)| {
+            is_own_action(name)
+                || action_and_facing(name).0 == **name
+                    && views.iter().any(|(_, it)| !is_own_action(&it.name))
+        };
+        let mut names: Vec<_> =
+            self.animations.iter().filter(is_listed).map(|(name, _)| name.clone()).collect();
+        names.sort_by_key(|name| {
+            AUTOMATIC.iter().position(|&it| it == name.as_str()).unwrap_or(AUTOMATIC.len())
+        });
+        if names.is_empty() { vec![STAND.into()] } else { names }
+    }
+
+    /// An action in each way that it has been drawn.
+    pub fn views_of(&self, action: &Name) -> impl Iterator<Item = &Animation> {
+        self.animations.get(action).into_iter().flatten().map(|(_, animation)| animation)
+    }
+
+    /// The automatic actions fall back on others, and so can always be played.
+    pub fn can_play(&self, action: &Name) -> bool {
+        self.has(action) || AUTOMATIC.contains(&action.as_str())
+    }
+
+    pub fn has(&self, action: &Name) -> bool {
+        self.animations.contains_key(action)
+    }
+
+    pub(super) fn bitmaps(&self) -> impl Iterator<Item = &Bitmap> {
+        self.cels.iter().map(|cel| &*cel.bitmap)
+    }
+
+    pub(super) fn bytes_held(&self) -> usize {
+        let steps = self.animations.values().flatten().map(|(_, it)| size_of_val(&it.steps[..]));
+        self.bitmaps().map(Bitmap::bytes_held).chain(steps).sum()
+    }
+
+    /// The best animation for an action and a facing, and whether to mirror it.
+    /// One that has no facing is taken to face right.
+    pub fn animation(&self, action: &str, facing: Facing) -> (&Animation, bool) {
+        let Some(views) = self.animations.get(action).or(self.animations.get(STAND)) else {
+            return (&self.still, facing == Facing::Left);
+        };
+        let rank = |drawn: Option<Facing>| match (drawn, facing) {
+            _ if drawn == Some(facing) => (0, false),
+            (Some(Facing::Left), Facing::Right) | (Some(Facing::Right), Facing::Left) => (1, true),
+            (None, _) => (2, facing == Facing::Left),
+            (Some(Facing::Front), _) => (3, false),
+            _ => (4, false),
+        };
+        let best = views.iter().min_by_key(|(drawn, _)| rank(*drawn));
+        best.map_or((&self.still, false), |(drawn, animation)| (animation, rank(*drawn).1))
+    }
+
+    /// The frame that shows `tick` ticks into one of its animations.
+    pub(crate) fn cel(&self, animation: &Animation, tick: u64) -> &Cel {
+        &self.cels[animation.frame_at(tick)]
+    }
+}

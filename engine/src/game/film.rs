@@ -1,0 +1,89 @@
+//! A game's films, and how the words that are drawn over them get their colours.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Range, RangeInclusive};
+
+use anyhow::{Result, ensure};
+use rheum_video::{Palette, Print, Rgb, Scene};
+
+use super::{Colour, Name};
+
+/// When a card's colours are chosen for a film, black and white each count as this many pixels, so
+/// that even a card with few keeps something for text and for its outline.
+const CONTRAST_WEIGHT: u64 = 1000;
+/// And any other colour that the source names, as this many.
+const LETTERING_WEIGHT: u64 = 100;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FilmSource {
+    pub path: String,
+    pub sound: Option<Name>,
+    pub parts: BTreeMap<Name, RangeInclusive<u16>>,
+}
+
+pub struct Film {
+    pub print: Print,
+    /// What a card is told in advance: the film's colours, and those of the lettering.
+    pub scene: Scene,
+    parts: BTreeMap<Name, RangeInclusive<u16>>,
+    /// Colours of lettering, in entries that the film never uses.
+    reserved: BTreeMap<Rgb, u8>,
+}
+
+impl Film {
+    /// `named` are the source's colours.
+    pub(super) fn new(print: Print, source: &FilmSource, named: &BTreeSet<Colour>) -> Result<Self> {
+        let last = print.reel().frame_count() - 1;
+        for (name, frames) in &source.parts {
+            ensure!(
+                usize::from(*frames.end()) <= last,
+                "{}: the part `{name}` runs to frame {}, but the film's frames are 0 to {last}",
+                source.path,
+                frames.end()
+            );
+        }
+
+        let contrast = [Rgb::BLACK, Rgb::WHITE];
+        let others = named.iter().map(|&it| Rgb::from(it)).filter(|it| !contrast.contains(it));
+        let weighted = contrast.map(|it| (it, CONTRAST_WEIGHT)).into_iter();
+        let used: BTreeSet<u8> = print.scene().entries().collect();
+        let mut spare = (0..=u8::MAX).filter(|entry| !used.contains(entry));
+        let (mut scene, mut reserved) = (print.scene().clone(), BTreeMap::new());
+        for (colour, weight) in weighted.chain(others.map(|it| (it, LETTERING_WEIGHT))) {
+            let entry = spare.next();
+            reserved.extend(entry.map(|entry| (colour, entry)));
+            // With none to spare, the scene has every entry already.
+            let mut pixels = [0; 256];
+            pixels[usize::from(entry.unwrap_or(0))] = weight;
+            scene.add_counted(&Palette::new(&[colour; 256]), pixels);
+        }
+        Ok(Self { print, scene, parts: source.parts.clone(), reserved })
+    }
+
+    pub(crate) fn has_part(&self, part: &Name) -> bool {
+        self.parts.contains_key(part)
+    }
+
+    /// The frames of a part; or with no such part, of the whole.
+    pub fn frames_of(&self, part: Option<&Name>) -> Range<usize> {
+        match part.and_then(|part| self.parts.get(part)) {
+            Some(frames) => usize::from(*frames.start())..usize::from(*frames.end()) + 1,
+            None => 0..self.print.reel().frame_count(),
+        }
+    }
+
+    /// The film's own tick at which a frame comes on.
+    pub(crate) fn tick_of(&self, frame: usize) -> u64 {
+        self.print.reel().start_of(frame).first_tick()
+    }
+
+    /// The frame at the film's own tick, or the nearest to it that a part has.
+    pub(crate) fn frame_at(&self, tick: u64, part: Option<&Name>) -> usize {
+        let Range { start, end } = self.frames_of(part);
+        self.print.reel().frame_at_tick(tick).unwrap_or(end).min(end - 1).max(start)
+    }
+
+    pub fn reserved(&self) -> &BTreeMap<Rgb, u8> {
+        &self.reserved
+    }
+}

@@ -1,0 +1,214 @@
+//! Places in a room or on the screen, in pixels from the top left.
+
+use std::fmt;
+use std::ops::{Add, Sub};
+
+use rheum_video::Frame;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Point {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Point {
+    /// How far from the origin a point from a script or a file may lie, so that no sum overflows.
+    pub const LIMIT: i32 = 20_000;
+
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    pub fn distance_squared(self, other: Self) -> i64 {
+        i64::from(self.x - other.x).pow(2) + i64::from(self.y - other.y).pow(2)
+    }
+
+    /// The distance in 256ths of a pixel.
+    pub fn fine_distance(self, other: Self) -> i64 {
+        (self.distance_squared(other) << 16).isqrt()
+    }
+
+    pub fn distance(self, other: Self) -> i32 {
+        divide_rounding(self.fine_distance(other), 256) as i32
+    }
+
+    /// The pixel `part` of the `whole` way to `to`.
+    pub fn towards(self, to: Self, part: i64, whole: i64) -> Self {
+        let along = |by: i32| divide_rounding(i64::from(by) * part, whole.max(1)) as i32;
+        self + Self::new(along(to.x - self.x), along(to.y - self.y))
+    }
+}
+
+/// The nearest whole quotient, for a positive divisor.
+pub(crate) fn divide_rounding(dividend: i64, divisor: i64) -> i64 {
+    (2 * dividend + divisor).div_euclid(2 * divisor)
+}
+
+impl From<[i32; 2]> for Point {
+    fn from(coordinates: [i32; 2]) -> Self {
+        let [x, y] = coordinates.map(|it| it.clamp(-Self::LIMIT, Self::LIMIT));
+        Self { x, y }
+    }
+}
+
+impl From<Point> for [i32; 2] {
+    fn from(point: Point) -> Self {
+        [point.x, point.y]
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.x, self.y)
+    }
+}
+
+/// The pixels from `start` up to, but not including, `end`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rect {
+    pub start: Point,
+    pub end: Point,
+}
+
+impl Rect {
+    pub const SCREEN: Self = Self {
+        start: Point::new(0, 0),
+        end: Point::new(Frame::WIDTH as i32, Frame::HEIGHT as i32),
+    };
+
+    pub fn sized(start: Point, size: Point) -> Self {
+        Self { start, end: start + size }
+    }
+
+    /// From one corner pixel to the opposite one, both included.
+    pub fn spanning(a: Point, b: Point) -> Self {
+        let (start, last) =
+            (Point::new(a.x.min(b.x), a.y.min(b.y)), Point::new(a.x.max(b.x), a.y.max(b.y)));
+        Self { start, end: last + Point::new(1, 1) }
+    }
+
+    /// The least that holds them all.
+    pub fn around(points: impl IntoIterator<Item = Point>) -> Self {
+        points.into_iter().map(|it| Self::spanning(it, it)).reduce(Self::joined).unwrap_or_default()
+    }
+
+    /// The least that holds both.
+    pub fn joined(self, other: Self) -> Self {
+        Self {
+            start: Point::new(self.start.x.min(other.start.x), self.start.y.min(other.start.y)),
+            end: Point::new(self.end.x.max(other.end.x), self.end.y.max(other.end.y)),
+        }
+    }
+
+    pub(crate) fn meets(self, other: Self) -> bool {
+        !self.within(other).is_empty()
+    }
+
+    /// Its first pixel and its last.
+    pub fn corners(self) -> (Point, Point) {
+        (self.start, self.end - Point::new(1, 1))
+    }
+
+    pub fn size(self) -> Point {
+        self.end - self.start
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start.x >= self.end.x || self.start.y >= self.end.y
+    }
+
+    pub fn contains(self, point: Point) -> bool {
+        (self.start.x..self.end.x).contains(&point.x)
+            && (self.start.y..self.end.y).contains(&point.y)
+    }
+
+    pub fn centre(self) -> Point {
+        Point::new(self.start.x + self.size().x / 2, self.start.y + self.size().y / 2)
+    }
+
+    /// The middle of the lowest line.
+    pub(crate) fn foot(self) -> Point {
+        Point::new(self.centre().x, self.end.y - 1)
+    }
+
+    pub fn moved(self, by: Point) -> Self {
+        Self { start: self.start + by, end: self.end + by }
+    }
+
+    pub fn within(self, other: Self) -> Self {
+        let start = Point::new(self.start.x.max(other.start.x), self.start.y.max(other.start.y));
+        Self { start, end: Point::new(self.end.x.min(other.end.x), self.end.y.min(other.end.y)) }
+    }
+
+    /// The nearest of its pixels to `point`; its start, if it has none.
+    pub fn nearest(self, point: Point) -> Point {
+        Point::new(
+            point.x.min(self.end.x - 1).max(self.start.x),
+            point.y.min(self.end.y - 1).max(self.start.y),
+        )
+    }
+
+    pub fn points(self) -> impl Iterator<Item = Point> {
+        (self.start.y..self.end.y)
+            .flat_map(move |y| (self.start.x..self.end.x).map(move |x| Point::new(x, y)))
+    }
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum Facing {
+    #[default]
+    Front,
+    Back,
+    Left,
+    Right,
+}
+
+impl Facing {
+    pub(crate) fn opposite(self) -> Self {
+        match self {
+            Self::Front => Self::Back,
+            Self::Back => Self::Front,
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
+    }
+
+    /// The way to look along `step`. Depth is foreshortened, so sideways wins a tie.
+    pub fn along(step: Point) -> Option<Self> {
+        match (step.x.abs() >= step.y.abs(), step.x.signum(), step.y.signum()) {
+            (_, 0, 0) => None,
+            (true, 1, _) => Some(Self::Right),
+            (true, ..) => Some(Self::Left),
+            (false, _, 1) => Some(Self::Front),
+            (false, ..) => Some(Self::Back),
+        }
+    }
+}

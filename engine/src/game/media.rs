@@ -1,0 +1,443 @@
+//! A game's pictures, costumes, fonts, sounds and films, decoded and ready.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use rheum_audio::{Sample, Score};
+use rheum_video::{Picture, Rgb};
+
+use super::footprint::Footprint;
+use super::forecast::{Forecast, PIXEL_BYTES};
+use super::palette::{Shared, Tally};
+use super::program::{Clear, CostumeSource, FontSource, FrameSource, PictureSource, Room};
+use super::{
+    Bitmap, Cel, Costume, Files, Film, Floor, Name, PictureId, Point, Program, RoomPalette,
+    aseprite,
+};
+use crate::font::Font;
+
+/// Once costumes, fonts and tunes take this much, the rest of them are measured before any is kept.
+/// That decodes them twice, which a game of a usual size is spared.
+const MAX_UNMEASURED_BYTES: usize = 64 << 20;
+
+/// A declaration whose files are at fault.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Asset {
+    Picture(PictureId),
+    Costume(Name),
+    Font(Name),
+    Sound(Name),
+    Film(Name),
+    Room(Name),
+}
+
+/// A room, as it is drawn and walked.
+#[derive(Clone, Debug)]
+pub struct Scenery {
+    pub size: Point,
+    /// The background, in entries of `palette`.
+    pub entries: Vec<u8>,
+    pub palette: RoomPalette,
+    pub masks: Vec<Mask>,
+    pub floor: Floor,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mask {
+    pub number: u8,
+    pub stencil: Bitmap,
+    pub baseline: i32,
+}
+
+/// What a sound's file holds. Clones share it.
+#[derive(Clone)]
+pub enum Audio {
+    Score(Score),
+    Sample(Sample),
+}
+
+impl Audio {
+    fn read(bytes: &[u8]) -> Result<Self> {
+        if Sample::recognises(bytes) {
+            return Ok(Self::Sample(Sample::read(bytes)?));
+        }
+        ensure!(Score::recognises(bytes), "this is not a MIDI or WAV file");
+        Ok(Self::Score(Score::read(bytes)?))
+    }
+
+    fn bytes_held(&self) -> usize {
+        match self {
+            Self::Score(score) => score.messages().map(|it| size_of_val(&it)).sum(),
+            Self::Sample(sample) => {
+                sample.frames() * usize::from(sample.channels()) * size_of::<i16>()
+            }
+        }
+    }
+
+    pub fn duration(&self) -> Duration {
+        match self {
+            Self::Score(score) => score.duration(),
+            Self::Sample(sample) => sample.duration(),
+        }
+    }
+}
+
+/// What may take far more memory than its file does, and has no header that says how much.
+enum Decoded {
+    Costume(Name, Costume),
+    Font(Name, Font),
+    Sound(Name, Audio),
+}
+
+impl Decoded {
+    fn bytes_held(&self) -> usize {
+        match self {
+            Self::Costume(_, costume) => {
+                // For a sheet of small cells, this is more than their pixels.
+                let cel_bytes = size_of::<Cel>() + size_of::<Bitmap>();
+                costume.bytes_held() + costume.bitmaps().count() * cel_bytes
+            }
+            Self::Font(_, font) => font.bytes_held(),
+            Self::Sound(_, audio) => audio.bytes_held(),
+        }
+    }
+}
+
+/// Everything that a program's files hold, before the colours are shared out.
+#[derive(Default)]
+pub struct Media {
+    pictures: Vec<Arc<Bitmap>>,
+    pub costumes: BTreeMap<Name, Costume>,
+    pub fonts: BTreeMap<Name, Font>,
+    pub sounds: BTreeMap<Name, Audio>,
+    pub films: BTreeMap<Name, Arc<Film>>,
+    no_picture: Arc<Bitmap>,
+}
+
+/// What could not be loaded, and why.
+pub type Faults = Vec<(Asset, anyhow::Error)>;
+
+fn keep<T>(asset: Asset, outcome: Result<T>, faults: &mut Faults) -> Option<T> {
+    outcome.map_err(|error| faults.push((asset, error))).ok()
+}
+
+fn by_name<S, T>(
+    sources: &BTreeMap<Name, S>,
+    asset: fn(Name) -> Asset,
+    faults: &mut Faults,
+    mut load: impl FnMut(&Name, &S) -> Result<Option<T>>,
+) -> BTreeMap<Name, T> {
+    let entry = |(name, source): (&Name, _)| {
+        Some((name.clone(), keep(asset(name.clone()), load(name, source), faults)??))
+    };
+    sources.iter().filter_map(entry).collect()
+}
+
+/// Loads one thing and counts it, unless the game has been found too large already.
+fn counted<T>(
+    files: &mut Files,
+    bytes_held: impl FnOnce(&T) -> usize,
+    load: impl FnOnce(&mut Files) -> Result<Option<T>>,
+) -> Result<Option<T>> {
+    if files.footprint.is_over_limit() {
+        return Ok(None);
+    }
+    let loaded = load(files)?;
+    files.footprint.add(loaded.as_ref().map_or(0, bytes_held))?;
+    Ok(loaded)
+}
+
+impl Media {
+    /// Loads all that it can. Of a game that is too large, it loads as little as it can.
+    pub fn load(program: &Program, files: &mut Files, faults: &mut Faults) -> Self {
+        let forecast = match Forecast::of(program, |path| files.sizes(path)) {
+            Ok(forecast) => forecast,
+            Err(fault) => {
+                faults.push(fault);
+                files.footprint = Footprint::OVER_LIMIT;
+                return Self::default();
+            }
+        };
+        let mut decoded = HashSet::new();
+        let load = |(place, source)| {
+            // A whole file's picture is shared, and is counted as it is decoded.
+            let is_whole = matches!(source, &PictureSource::File { part: None, .. });
+            let bytes_held = |it: &Arc<Bitmap>| if is_whole { 0 } else { it.bytes_held() };
+            let bitmap = counted(files, bytes_held, |files| {
+                load_picture(source, files, &mut decoded).map(Some)
+            });
+            keep(Asset::Picture(PictureId(place as u16)), bitmap, faults)
+                .flatten()
+                .unwrap_or_default()
+        };
+        let mut media = Self {
+            pictures: program.pictures.iter().enumerate().map(load).collect(),
+            ..Self::default()
+        };
+        if let Err(fault) = media.load_decoded(program, files, forecast, faults) {
+            faults.push(fault);
+            files.footprint = Footprint::OVER_LIMIT;
+        }
+        media.films = by_name(&program.films, Asset::Film, faults, |_, it| {
+            counted(
+                files,
+                |_| size_of::<Film>(),
+                |files| Ok(Some(Film::new(files.print(&it.path)?, it, &program.colours)?.into())),
+            )
+        });
+        media
+    }
+
+    /// Loads the costumes, fonts and sounds. It fails on finding that they would not all fit.
+    fn load_decoded(
+        &mut self,
+        program: &Program,
+        files: &mut Files,
+        Forecast { footprint: mut expected, samples }: Forecast,
+        faults: &mut Faults,
+    ) -> Result<(), (Asset, anyhow::Error)> {
+        let assets: Vec<_> = (program.costumes.keys().cloned().map(Asset::Costume))
+            .chain(program.fonts.keys().cloned().map(Asset::Font))
+            .chain(program.sounds.keys().cloned().map(Asset::Sound))
+            .collect();
+        let is_forecast = |asset: &Asset| matches!(asset, Asset::Sound(it) if samples.contains(it));
+        let (mut unforeseen_bytes, mut is_measured) = (0, false);
+        for (place, asset) in assets.iter().enumerate() {
+            if unforeseen_bytes > MAX_UNMEASURED_BYTES && !is_measured {
+                expected.add(unforeseen_bytes).map_err(|error| (asset.clone(), error))?;
+                for later in assets[place..].iter().filter(|it| !is_forecast(it)) {
+                    let bytes = self.measure(program, later, files);
+                    bytes
+                        .and_then(|it| expected.add(it))
+                        .map_err(|error| (later.clone(), error))?;
+                }
+                is_measured = true;
+            }
+            let loaded =
+                counted(files, Decoded::bytes_held, |files| self.decode(program, asset, files));
+            let Some(Some(decoded)) = keep(asset.clone(), loaded, faults) else { continue };
+            unforeseen_bytes += if is_forecast(asset) { 0 } else { decoded.bytes_held() };
+            match decoded {
+                Decoded::Costume(name, costume) => _ = self.costumes.insert(name, costume),
+                Decoded::Font(name, font) => _ = self.fonts.insert(name, font),
+                Decoded::Sound(name, audio) => _ = self.sounds.insert(name, audio),
+            }
+        }
+        Ok(())
+    }
+
+    /// Any fault but the game's size is left for loading to report.
+    fn measure(&self, program: &Program, asset: &Asset, files: &mut Files) -> Result<usize> {
+        match self.decode(program, asset, files) {
+            Err(error) if files.footprint.is_over_limit() => Err(error),
+            decoded => Ok(decoded.ok().flatten().map_or(0, |it| it.bytes_held())),
+        }
+    }
+
+    fn decode(
+        &self,
+        program: &Program,
+        asset: &Asset,
+        files: &mut Files,
+    ) -> Result<Option<Decoded>> {
+        Ok(match asset {
+            Asset::Costume(name) => (self.load_costume(&program.costumes[name], files)?)
+                .map(|costume| Decoded::Costume(name.clone(), costume)),
+            Asset::Font(name) => (self.load_font(&program.fonts[name], files)?)
+                .map(|font| Decoded::Font(name.clone(), font)),
+            Asset::Sound(name) => {
+                let audio = files.decode(&program.sounds[name].path, Audio::read)?;
+                Some(Decoded::Sound(name.clone(), audio))
+            }
+            Asset::Picture(_) | Asset::Film(_) | Asset::Room(_) => None,
+        })
+    }
+
+    pub fn picture(&self, id: PictureId) -> &Arc<Bitmap> {
+        self.pictures.get(usize::from(id.0)).unwrap_or(&self.no_picture)
+    }
+
+    /// `None` for a picture whose fault has been reported already.
+    fn sheet(&self, id: PictureId) -> Option<&Bitmap> {
+        Some(&**self.picture(id)).filter(|sheet| !sheet.bounds().is_empty())
+    }
+
+    fn load_costume(&self, source: &CostumeSource, files: &mut Files) -> Result<Option<Costume>> {
+        let (frames, animations) =
+            match source.frames.as_ref().context("it needs a file or a sheet")? {
+                FrameSource::Aseprite(path) => files.decode(path, aseprite::read)?,
+                &FrameSource::Sheet { picture, cell } => {
+                    let Some(sheet) = self.sheet(picture) else { return Ok(None) };
+                    (sheet.cells(cell)?, BTreeMap::new())
+                }
+            };
+        Costume::new(&frames, animations, source).map(Some)
+    }
+
+    fn load_font(&self, source: &FontSource, files: &mut Files) -> Result<Option<Font>> {
+        let (picture, cell, characters, is_proportional) = match source {
+            FontSource::File(path) => return files.decode(path, Font::read).map(Some),
+            FontSource::Sheet { picture, cell, characters, is_proportional } => {
+                (picture, cell, characters, is_proportional)
+            }
+        };
+        let Some(sheet) = self.sheet(*picture) else { return Ok(None) };
+        let cells = sheet.as_stencil().cells(*cell)?;
+        ensure!(
+            characters.chars().count() <= cells.len(),
+            "it names more characters than the sheet's {} cells",
+            cells.len()
+        );
+        let ink = |cell: &Bitmap| {
+            cell.bounds()
+                .points()
+                .filter(|&at| cell.at(at).is_some())
+                .map(|at| (at.x, at.y))
+                .collect()
+        };
+        Font::from_cells(
+            cell.x,
+            cell.y,
+            characters.chars().zip(cells.iter().map(ink)),
+            *is_proportional,
+        )
+        .map(Some)
+    }
+
+    /// The scenery of every room, and that of no room at all.
+    pub(super) fn scenery(
+        &self,
+        program: &Program,
+        footprint: &mut Footprint,
+        faults: &mut Faults,
+    ) -> (BTreeMap<Name, Arc<Scenery>>, Result<Scenery>) {
+        let mut by_room: BTreeMap<&Name, Vec<PictureId>> = BTreeMap::new();
+        for thing in program.things.values() {
+            if let Some(room) = &thing.room {
+                let pictures =
+                    thing.looks_by_state.values().chain([&thing.looks]).filter_map(|it| it.picture);
+                by_room.entry(room).or_default().extend(pictures);
+            }
+        }
+        let shared = Shared::new(self.shared_colours(program));
+        let darkness = self.scenery_of(&Room::default(), &[], &shared);
+        for (name, room) in &program.rooms {
+            if !footprint.is_over_limit() {
+                keep(Asset::Room(name.clone()), footprint.add(self.bytes_for(room)), faults);
+            }
+        }
+        if footprint.is_over_limit() {
+            return (BTreeMap::new(), darkness);
+        }
+        let of = |name: &Name, room: &Room| {
+            self.scenery_of(room, by_room.get(name).map_or(&[], Vec::as_slice), &shared)
+        };
+        let rooms = by_name(&program.rooms, Asset::Room, faults, |name, room| {
+            Ok(Some(of(name, room)?.into()))
+        });
+        (rooms, darkness)
+    }
+
+    /// What a room's scenery will take.
+    fn bytes_for(&self, room: &Room) -> usize {
+        let entries = room.background.map_or(0, |id| self.picture(id).pixels().len());
+        let masks = room.z_planes.values().map(|plane| self.picture(plane.mask).bytes_held());
+        let spans = room.boxes.iter().map(|it| it.lines() * size_of::<(i32, i32)>());
+        size_of::<Scenery>() + entries + masks.chain(spans).sum::<usize>()
+    }
+
+    /// The colours of all that belongs to no one room.
+    fn shared_colours(&self, program: &Program) -> Tally {
+        let mut pictures: BTreeSet<PictureId> =
+            program.cursors.values().filter_map(|it| it.picture).collect();
+        for interface in program.interfaces.values() {
+            pictures.extend(
+                interface
+                    .buttons
+                    .iter()
+                    .filter_map(|it| it.picture)
+                    .chain(interface.backdrop.map(|it| it.0)),
+            );
+        }
+        for thing in program.things.values() {
+            for looks in thing.looks_by_state.values().chain([&thing.looks]) {
+                pictures.extend(
+                    looks.icon.into_iter().chain(looks.picture.filter(|_| thing.room.is_none())),
+                );
+            }
+        }
+        // A colour that the source names must not be lost among the many pixels of others.
+        let mut tally: Tally =
+            program.colours.iter().map(|&colour| (Rgb::from(colour), 1000)).collect();
+        let costumes = self.costumes.values().flat_map(Costume::bitmaps);
+        pictures
+            .into_iter()
+            .map(|id| &**self.picture(id))
+            .chain(costumes)
+            .for_each(|it| it.tally(&mut tally));
+        tally
+    }
+
+    fn scenery_of(&self, room: &Room, props: &[PictureId], shared: &Shared) -> Result<Scenery> {
+        let background: &Bitmap = room.background.map_or(&self.no_picture, |id| self.picture(id));
+        let pictures: Vec<_> =
+            [background].into_iter().chain(props.iter().map(|&id| &**self.picture(id))).collect();
+        let palette = RoomPalette::new(shared, &pictures, &room.cycles)?;
+        let entry_of: Vec<u8> = (0..=u8::MAX)
+            .zip(&background.colours)
+            .map(|(at, &it)| palette.scenery_entry(at, it))
+            .collect();
+        let entries = background
+            .pixels()
+            .iter()
+            .map(|pixel| pixel.map_or(0, |index| entry_of[usize::from(index)]))
+            .collect();
+
+        let mut masks = Vec::new();
+        for (&number, plane) in &room.z_planes {
+            let stencil = self.picture(plane.mask).as_stencil();
+            let (Point { x, y }, Point { x: width, y: height }) = (stencil.size, background.size);
+            ensure!(
+                stencil.size == background.size,
+                "z-plane {number} is {x}x{y}, but the background is {width}x{height}"
+            );
+            masks.push(Mask {
+                number,
+                baseline: plane.baseline.unwrap_or(stencil.inked_bounds().end.y - 1),
+                stencil,
+            });
+        }
+        Ok(Scenery {
+            size: background.size,
+            entries,
+            palette,
+            masks,
+            floor: Floor::new(&room.boxes),
+        })
+    }
+}
+
+/// `decoded` are the whole files that have been counted, for each is kept while parts are cut from it.
+fn load_picture<'a>(
+    source: &'a PictureSource,
+    files: &mut Files,
+    decoded: &mut HashSet<(&'a str, Option<Clear>)>,
+) -> Result<Arc<Bitmap>> {
+    match source {
+        PictureSource::Pixels(lines) => Ok(Bitmap::from_lines(lines)?.into()),
+        PictureSource::File { path, part, clear } => {
+            let is_new = decoded.insert((path, *clear));
+            let announced = Picture::pixels_announced(&files.bytes(path)?).filter(|_| is_new);
+            let announced_bytes = announced.unwrap_or(0) * PIXEL_BYTES;
+            files.footprint.add(announced_bytes).with_context(|| path.clone())?;
+            let whole = files.bitmap(path, *clear)?;
+            if is_new {
+                files.footprint.add(whole.bytes_held().saturating_sub(announced_bytes))?;
+            }
+            let Some(part) = *part else { return Ok(whole) };
+            Ok(whole.part(part).with_context(|| path.clone())?.into())
+        }
+    }
+}

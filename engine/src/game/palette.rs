@@ -1,0 +1,165 @@
+//! How the frame's 256 colours are shared out in each room.
+//!
+//! ```text
+//! 0            16                     up to 128                                    255
+//! | EGA colours | costumes, icons, text |  the room's cycles  |  the rest of the room |
+//! ```
+//!
+//! The first two parts are the same in every room, so whatever can travel keeps its colours.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use rheum_video::{ColourCycle, CycleDirection, Palette, Rgb, Rgbi, Scene, SceneKind};
+
+use super::program::Cycle;
+use super::{Bitmap, Name};
+
+const MAX_SHARED: usize = 128;
+/// A shared colour counts as at most this many pixels when a card's colours are chosen for a room.
+const SHARED_WEIGHT: u64 = 200;
+
+/// Colours, each with the number of its pixels.
+pub(super) type Tally = BTreeMap<Rgb, u64>;
+
+/// Those of `wanted` that `taken` lacks, or as many as `free` that stand for them.
+fn colours_for(wanted: &Tally, taken: &[Rgb], free: usize) -> Vec<Rgb> {
+    let new = || {
+        wanted.iter().map(|(&colour, &count)| (colour, count)).filter(|(it, _)| !taken.contains(it))
+    };
+    match free {
+        _ if new().count() <= free => new().map(|(colour, _)| colour).collect(),
+        0 => Vec::new(),
+        _ => Palette::choose(new(), free),
+    }
+}
+
+/// The colours that every room has.
+pub(super) struct Shared {
+    colours: Vec<Rgb>,
+    wanted: Tally,
+}
+
+impl Shared {
+    pub(super) fn new(wanted: Tally) -> Self {
+        let mut colours = Rgbi::palette().to_vec();
+        colours.extend(colours_for(&wanted, &colours, MAX_SHARED - colours.len()));
+        Self { colours, wanted }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct RoomPalette {
+    /// With every cycle running.
+    pub palette: Palette,
+    /// One for each cycle; those from the picture's file have none.
+    pub(crate) cycle_names: Vec<Option<Name>>,
+    /// What a card is told in advance.
+    pub scene: Scene,
+    /// The entries that stand still, and their colours.
+    steady: (Vec<u8>, Vec<Rgb>),
+    entry_by_colour: BTreeMap<Rgb, u8>,
+    /// By its place in the background's palette, the colour and the entry of each that cycles.
+    cycling: BTreeMap<u8, (Rgb, u8)>,
+}
+
+impl RoomPalette {
+    /// `pictures` are the room's own, with its background first.
+    pub(super) fn new(shared: &Shared, pictures: &[&Bitmap], cycles: &[Cycle]) -> Result<Self> {
+        let mut colours = shared.colours.clone();
+        let (mut cycling, mut placed, mut cycle_names) = (BTreeMap::new(), Vec::new(), Vec::new());
+        for (name, cycle) in all_cycles(pictures.first().copied(), cycles) {
+            let (first, last) = cycle.indices().into_inner();
+            let own = pictures
+                .first()
+                .and_then(|it| it.colours.get(usize::from(first)..=usize::from(last)));
+            ensure!(
+                own.is_some(),
+                "a cycle runs to entry {last}, which the background's palette lacks"
+            );
+            ensure!(
+                colours.len() + cycle.indices().len() <= 256,
+                "its cycles may have {} colours",
+                256 - shared.colours.len()
+            );
+            let start = colours.len() as u8;
+            for (index, &colour) in cycle.indices().zip(own.unwrap_or_default()) {
+                cycling.insert(index, (colour, colours.len() as u8));
+                colours.push(colour);
+            }
+            placed.extend(ColourCycle::new(
+                start..=start + (last - first),
+                cycle.direction(),
+                cycle.rate(),
+            ));
+            cycle_names.push(name);
+        }
+
+        let (mut wanted, mut counts) = (Tally::new(), [0; 256]);
+        for picture in pictures {
+            for ((index, &colour), count) in
+                (0..=u8::MAX).zip(&picture.colours).zip(picture.pixel_counts())
+            {
+                match cycling.get(&index) {
+                    Some(&(own, entry)) if own == colour => counts[usize::from(entry)] += count,
+                    _ if count > 0 => *wanted.entry(colour).or_default() += count,
+                    _ => {}
+                }
+            }
+        }
+        let first_own = colours.len();
+        colours.extend(colours_for(&wanted, &shared.colours, 256 - first_own));
+        let steady_entries = (0..shared.colours.len()).chain(first_own..colours.len());
+        let steady: (Vec<u8>, Vec<Rgb>) =
+            steady_entries.map(|entry| (entry as u8, colours[entry])).unzip();
+
+        // A shared colour stays among the shared entries, even if this room has a nearer one.
+        let mut entry_by_colour = BTreeMap::new();
+        for (tally, among, most) in
+            [(&shared.wanted, &shared.colours, SHARED_WEIGHT), (&wanted, &steady.1, u64::MAX)]
+        {
+            for ((&colour, &count), place) in
+                tally.iter().zip(Palette::nearest(among, tally.keys().copied()))
+            {
+                let entry = *entry_by_colour.entry(colour).or_insert(steady.0[place]);
+                counts[usize::from(entry)] += count.min(most);
+            }
+        }
+        entry_by_colour.extend(Rgbi::palette().into_iter().zip(0..));
+        // Outlines and the bars around a small room are black.
+        counts[0] += 1;
+
+        let palette = Palette { cycles: placed, ..Palette::new(&colours) };
+        let mut scene = Scene::new(SceneKind::Game);
+        scene.add_counted(&palette, counts);
+        Ok(Self { palette, cycle_names, scene, steady, entry_by_colour, cycling })
+    }
+
+    /// The entry that stands still and shows a colour best.
+    pub fn entry(&self, colour: Rgb) -> u8 {
+        let nearest = || self.steady.0[Palette::nearest(&self.steady.1, [colour])[0]];
+        self.entry_by_colour.get(&colour).copied().unwrap_or_else(nearest)
+    }
+
+    /// The entry for a colour of a piece of scenery, which cycles where the background's does.
+    pub(crate) fn scenery_entry(&self, index: u8, colour: Rgb) -> u8 {
+        match self.cycling.get(&index) {
+            Some(&(own, entry)) if own == colour => entry,
+            _ => self.entry(colour),
+        }
+    }
+}
+
+/// The cycles that the room declares, or if it has none, those in its background's file.
+fn all_cycles(background: Option<&Bitmap>, declared: &[Cycle]) -> Vec<(Option<Name>, ColourCycle)> {
+    let named = |cycle: &Cycle| {
+        let direction = if cycle.is_backwards { CycleDirection::Down } else { CycleDirection::Up };
+        let rate = ColourCycle::STEP_A_TICK.div_ceil(cycle.ticks_per_step.max(1));
+        Some((
+            Some(cycle.name.clone()),
+            ColourCycle::new(cycle.first..=cycle.last, direction, rate)?,
+        ))
+    };
+    let in_file = background.filter(|_| declared.is_empty()).into_iter().flat_map(|it| &it.cycles);
+    declared.iter().filter_map(named).chain(in_file.map(|&cycle| (None, cycle))).collect()
+}

@@ -1,0 +1,343 @@
+//! One sitting at a game: the world, with the pause, the menu and the saves around it.
+
+mod history;
+mod menu;
+mod options;
+mod projector;
+mod replay;
+mod saves;
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+pub use projector::Projector;
+pub use replay::{Recorder, ReplayEvent};
+use rheum_video::{Fade, Frame};
+pub use saves::{SaveStore, Saves};
+
+use self::history::History;
+use self::menu::{Menu, Order};
+use self::options::Options;
+use crate::game::{Game, Point};
+use crate::translation::Code;
+use crate::world::{Canvas, Input, Loaded, Locale, Observer, Output, Unobserved, World};
+
+/// What the player can ask for, by any device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Request {
+    Input(Input),
+    Pause,
+    Menu,
+    /// Leaves a page of the menu, or skips a cut-scene, or else opens the menu.
+    Escape,
+}
+
+pub struct Session {
+    world: World,
+    saves: Saves,
+    options: Options,
+    reader: Locale,
+    menu: Option<Menu>,
+    is_paused: bool,
+    /// Waiting for the world's next ticks.
+    inputs: Vec<Input>,
+    /// What is left of a replay. The player takes over where it ends.
+    replay: VecDeque<ReplayEvent>,
+    recorder: Option<Box<dyn Recorder>>,
+    history: Option<History>,
+    /// The pixel of the room that is drawn at the top left of the view, wherever the camera is.
+    pub viewpoint: Option<Point>,
+    /// Goes up whenever the world is replaced by another.
+    generation: u32,
+    has_quit: bool,
+    notes: Vec<String>,
+    canvas: Canvas,
+}
+
+impl Session {
+    pub fn new(world: World, saves: Saves) -> Self {
+        let (options, notes) = match saves.options() {
+            Ok(options) => (options, Vec::new()),
+            Err(error) => (Options::default(), vec![format!("{error:#}")]),
+        };
+        Self {
+            world,
+            saves,
+            inputs: options.text_speed.map(Input::TextSpeed).into_iter().collect(),
+            options,
+            reader: Locale::of(options.language),
+            replay: VecDeque::new(),
+            recorder: None,
+            history: None,
+            viewpoint: None,
+            menu: None,
+            is_paused: false,
+            generation: 0,
+            has_quit: false,
+            notes,
+            canvas: Canvas::new(),
+        }
+    }
+
+    /// With `None`, it stays in the one that the player last chose.
+    pub fn in_language(mut self, language: Option<Code>) -> Self {
+        self.options.language = language.or(self.options.language);
+        Self { reader: Locale::of(self.options.language), ..self }
+    }
+
+    pub fn record_with(&mut self, recorder: impl Recorder + 'static) {
+        self.recorder = Some(Box::new(recorder));
+    }
+
+    pub fn replay(&mut self, beats: impl IntoIterator<Item = ReplayEvent>) {
+        self.replay = beats.into_iter().collect();
+    }
+
+    pub fn is_replaying(&self) -> bool {
+        !self.replay.is_empty()
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// For changes that do not come from the player.
+    pub fn world_mut(&mut self) -> &mut World {
+        self.history.iter_mut().for_each(History::disturb);
+        &mut self.world
+    }
+
+    pub fn keep_history(&mut self) {
+        self.history = Some(History::default());
+    }
+
+    /// Goes back as far as the history allows, and says whether there was any.
+    pub fn rewind(&mut self, ticks: usize) -> bool {
+        let earlier = self.history.as_mut().and_then(|history| history.rewind(ticks));
+        earlier.map(|world| self.replace_world(world)).is_some()
+    }
+
+    /// See [`World::drop_console_code`]. The world goes on alike, so the history is not disturbed.
+    pub fn drop_console_code(&mut self, plain: &Arc<Game>) {
+        self.world.drop_console_code(plain);
+    }
+
+    pub fn quit(&mut self) {
+        self.has_quit = true;
+    }
+
+    /// Takes back the wish to quit, and says whether there was one.
+    pub fn take_quit(&mut self) -> bool {
+        std::mem::take(&mut self.has_quit)
+    }
+
+    pub fn as_drawn(&self) -> Cow<'_, World> {
+        self.viewpoint.map_or(Cow::Borrowed(&self.world), |it| Cow::Owned(self.world.seen_from(it)))
+    }
+
+    /// As it was last drawn.
+    pub fn frame(&self) -> &Frame {
+        self.canvas.frame()
+    }
+
+    pub fn is_in_menu(&self) -> bool {
+        self.menu.is_some()
+    }
+
+    pub fn generation(&self) -> u32 {
+        self.generation
+    }
+
+    pub fn has_quit(&self) -> bool {
+        self.has_quit
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    /// From 0 to 1.
+    pub fn volume(&self) -> f32 {
+        (self.options.volume as f32 / Options::LOUDEST as f32).powi(2)
+    }
+
+    pub fn request(&mut self, request: Request) {
+        match (request, &mut self.menu) {
+            (Request::Input(input), Some(menu)) => {
+                let take = |world: &World| menu.take(input, world, self.options);
+                if let Some(order) = self.world.read_as(&mut self.reader, take) {
+                    self.obey(order);
+                }
+            }
+            (Request::Escape, Some(menu)) if !menu.is_on_first_page() => {
+                self.world.read_as(&mut self.reader, |world| menu.go_back(world, self.options));
+            }
+            (Request::Escape | Request::Menu, Some(_)) => self.obey(Order::Resume),
+            (Request::Pause, None) => self.is_paused = !self.is_paused,
+            (Request::Escape | Request::Input(Input::Click), None) if self.is_paused => {
+                self.is_paused = false;
+            }
+            (Request::Escape, None) if self.world.is_watching() => self.inputs.push(Input::Skip),
+            (Request::Escape | Request::Menu, None) => self.open_menu(),
+            (Request::Input(input), None)
+                if !self.is_paused || matches!(input, Input::PointAt(_)) =>
+            {
+                self.inputs.push(input);
+            }
+            (Request::Input(_), None) | (Request::Pause, Some(_)) => {}
+        }
+    }
+
+    fn open_menu(&mut self) {
+        self.is_paused = false;
+        let open = |world: &World| Menu::new(world, self.options, self.saves.slots());
+        self.menu = Some(self.world.read_as(&mut self.reader, open));
+    }
+
+    fn obey(&mut self, order: Order) {
+        let outcome = match order {
+            Order::Resume => Ok(()),
+            Order::Save(slot) => self.saves.save(slot, &self.world),
+            Order::Load(slot) => match self.saves.load(slot, self.game()) {
+                Ok(loaded) => return self.take_up(loaded),
+                Err(error) => Err(error),
+            },
+            Order::Restart => {
+                self.replace_world(World::new(self.game()));
+                Ok(())
+            }
+            Order::Quit => {
+                self.has_quit = true;
+                Ok(())
+            }
+            Order::Set(options) => {
+                if options.language != self.options.language {
+                    self.reader = Locale::of(options.language);
+                }
+                self.options = options;
+                self.inputs.extend(options.text_speed.map(Input::TextSpeed));
+                return self.notes.extend(
+                    self.saves.keep_options(options).err().map(|error| format!("{error:#}")),
+                );
+            }
+        };
+        match (outcome, &mut self.menu) {
+            (Err(error), Some(menu)) => {
+                menu.report_failure();
+                self.notes.push(format!("{error:#}"));
+            }
+            _ => self.menu = None,
+        }
+    }
+
+    /// The menu stays open to tell of whatever the load could not keep.
+    fn take_up(&mut self, Loaded { world, changes }: Loaded) {
+        self.replace_world(world);
+        let changes: Vec<_> = changes.iter().map(ToString::to_string).collect();
+        self.menu.take_if(|_| changes.is_empty());
+        if let Some(menu) = &mut self.menu {
+            let tell = |world: &World| menu.tell_of_changes(&changes, world, self.options);
+            self.world.read_as(&mut self.reader, tell);
+        }
+        self.notes.extend(changes);
+    }
+
+    fn game(&self) -> Arc<Game> {
+        self.world.game().clone()
+    }
+
+    pub fn replace_world(&mut self, world: World) {
+        let recorded = self.recorder.as_mut().map(|recorder| recorder.take_up(&world));
+        self.notes.extend(recorded.and_then(Result::err).map(|error| format!("{error:#}")));
+        self.replay.clear();
+        *self.world_mut() = world;
+        self.generation += 1;
+        self.inputs = self.options.text_speed.map(Input::TextSpeed).into_iter().collect();
+    }
+
+    /// Lets 1/60 s go by. Gives whatever there is to say on the terminal.
+    pub fn tick(&mut self) -> Vec<String> {
+        let output = self.tick_observed(&mut Unobserved);
+        self.take_notes().into_iter().chain(output.notes.iter().map(ToString::to_string)).collect()
+    }
+
+    /// What has gone wrong with saves and options.
+    pub fn take_notes(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notes)
+    }
+
+    pub fn tick_observed(&mut self, observer: &mut dyn Observer) -> Output {
+        if self.is_paused || self.menu.is_some() {
+            return Output::default();
+        }
+        if self.world.is_halted() {
+            return self.world_mut().tick_observed(&[], observer);
+        }
+        let is_replaying = self.is_replaying();
+        let Some(inputs) =
+            (if is_replaying { self.next_replayed() } else { Some(self.next_inputs()) })
+        else {
+            return Output::default();
+        };
+        self.history.iter_mut().for_each(|history| history.note(&self.world, &inputs));
+        let output = match &mut self.recorder {
+            Some(recorder) => recorder.tick(&mut self.world, &inputs),
+            None => self.world.tick_observed(&inputs, observer),
+        };
+        if output.wants_menu && !is_replaying {
+            self.open_menu();
+        }
+        output
+    }
+
+    /// A tick takes one input that acts, however many a stall has piled up, so each is one step.
+    fn next_inputs(&mut self) -> Vec<Input> {
+        let acting = self.inputs.iter().position(|input| !input.only_points());
+        let later = self.inputs.split_off(acting.map_or(self.inputs.len(), |place| place + 1));
+        let mut inputs = std::mem::replace(&mut self.inputs, later);
+        let mut pointer = self.world.pointer();
+        for input in &mut inputs {
+            *input = self.world.interpret(&mut self.reader, *input, pointer);
+            if let Input::PointAt(point) = *input {
+                pointer = point;
+            }
+        }
+        inputs
+    }
+
+    fn next_replayed(&mut self) -> Option<Vec<Input>> {
+        self.inputs.retain(|input| matches!(input, Input::TextSpeed(_)));
+        loop {
+            match self.replay.pop_front()? {
+                ReplayEvent::Tick(inputs) => return Some(inputs),
+                ReplayEvent::Become(world) => {
+                    *self.world_mut() = *world;
+                    self.generation += 1;
+                }
+            }
+        }
+    }
+
+    /// Draws the frame, whose dirty strips are then the changes since it was last drawn.
+    /// Says whether its light has changed.
+    pub fn draw(&mut self) -> bool {
+        let mut moved = self.viewpoint.map(|corner| self.world.seen_from(corner));
+        let (world, canvas) = (moved.as_mut().unwrap_or(&mut self.world), &mut self.canvas);
+        let palette = world.read_as(&mut self.reader, |world| {
+            let mut palette = world.palette();
+            world.draw(canvas);
+            if self.is_paused || self.menu.is_some() {
+                menu::draw(self.menu.as_ref(), world, self.options, canvas);
+                palette.fade = Fade::LIT;
+            } else if self.viewpoint.is_none() {
+                world.draw_cursor(canvas, None);
+            }
+            palette
+        });
+        canvas.commit(palette)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,31 @@
+//! Recording play, and playing it again.
+
+use anyhow::Result;
+
+use crate::world::{Input, Output, World};
+
+/// One thing that was done to a world.
+#[derive(Clone)]
+pub enum ReplayEvent {
+    Tick(Vec<Input>),
+    /// The game was started or loaded.
+    Become(Box<World>),
+}
+
+impl ReplayEvent {
+    pub fn apply_to(&self, world: &mut World) {
+        match self {
+            Self::Tick(inputs) => _ = world.tick(inputs),
+            Self::Become(other) => world.clone_from(other),
+        }
+    }
+}
+
+/// Writes down what is played in a session.
+pub trait Recorder {
+    /// Goes on with a game that has just been started or loaded.
+    fn take_up(&mut self, world: &World) -> Result<()>;
+
+    /// Gives `world` its tick. Of the `inputs`, only the last may do more than point.
+    fn tick(&mut self, world: &mut World, inputs: &[Input]) -> Output;
+}

@@ -1,0 +1,217 @@
+//! Brings a catalogue up to date with a game's source, and loses no translation.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use by_address::ByAddress;
+
+use super::po::{Entry, Plural, quoted};
+use super::{Catalogue, Code, Context, Pattern, Piece};
+
+/// A text that is at least this like one that has gone is taken to be that one, mended.
+const MIN_LIKENESS: f64 = 0.66;
+
+/// A text in the source that a player may see.
+pub struct Phrase {
+    pub context: Context,
+    pub pattern: Pattern,
+    /// Its file and line, if it is written anywhere.
+    pub place: Option<(String, u32)>,
+    pub note: Option<String>,
+}
+
+/// With no code, for a template.
+pub fn new_catalogue(title: &str, code: Option<Code>) -> Catalogue {
+    let (name, code) = code.map(|it| (it.own_name(), it.to_string())).unwrap_or_default();
+    let translation = format!(
+        "Project-Id-Version: {title}\nPO-SourceEdit-Date: \nLast-Translator: \nLanguage-Team: \n\
+         Language: {code}\nMIME-Version: 1.0\nContent-Type: text/plain; charset=UTF-8\n\
+         Content-Transfer-Encoding: 8bit\nX-Source-Language: en\nX-Language-Name: {name}\nX-Font: \n"
+    );
+    Catalogue { header: Entry { translation, ..Entry::default() }, ..Catalogue::default() }
+}
+
+/// A context and a text.
+type Key = (Option<String>, String);
+
+fn key(entry: &Entry) -> Key {
+    (entry.context.clone(), entry.original.clone())
+}
+
+/// One for each text in each context, with no translation.
+fn blank_entries(phrases: &[Phrase]) -> Vec<Entry> {
+    let (mut entries, mut places) = (Vec::new(), BTreeMap::new());
+    for phrase in phrases {
+        let (context, original) = (Some(phrase.context.to_string()), phrase.pattern.to_string());
+        let blank = Entry { context, original, ..Entry::default() };
+        let place = *places.entry(key(&blank)).or_insert_with(|| {
+            entries.push(blank);
+            entries.len() - 1
+        });
+        let entry = &mut entries[place];
+        let written_at = phrase.place.as_ref().map(|(file, line)| format!("{file}:{line}"));
+        entry.places.extend(written_at.filter(|it| !entry.places.contains(it)));
+        entry.notes.extend(phrase.note.clone().filter(|it| !entry.notes.contains(it)));
+    }
+    entries
+}
+
+/// The entry that `entry` most likely was, and which of its texts: one that has gone, or else the
+/// same words elsewhere.
+fn forerunner<'a>(
+    entry: &Entry,
+    gone: &[&'a Entry],
+    all: &'a [Entry],
+) -> Option<(&'a Entry, &'a String)> {
+    let texts = gone.iter().flat_map(|&old| old.originals().map(move |text| (old, text)));
+    let alike = texts.map(|(old, text)| {
+        let likeness = strsim::normalized_damerau_levenshtein(text, &entry.original);
+        ((likeness, old.context == entry.context), (old, text))
+    });
+    let best = alike
+        .filter(|((likeness, _), _)| *likeness >= MIN_LIKENESS)
+        .max_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    let same = || {
+        let mut translated = all.iter().filter(|old| !old.translation.is_empty());
+        translated.find_map(|old| Some((old, old.originals().find(|&it| *it == entry.original)?)))
+    };
+    best.map(|(_, found)| found).or_else(same)
+}
+
+/// `was` is the text of `old` that has become that of `entry`. Placeholders that the source has
+/// renamed are renamed in the translation too.
+fn carry_over(old: &Entry, was: &str, entry: &mut Entry) {
+    let [before, now] = [was, &entry.original].map(Pattern::read);
+    let renamed_piece = |piece| match piece {
+        Piece::Value(name) if now.names().all(|it| it != name) => {
+            let new = before.names().zip(now.names()).find(|it| it.0 == name);
+            format!("{{{}}}", new.map_or(&*name, |it| it.1))
+        }
+        Piece::Value(name) => format!("{{{name}}}"),
+        Piece::Words(words) => Pattern::plain(&words).to_string(),
+    };
+    let renamed = |text: &String| -> String {
+        Pattern::read(text).into_pieces().into_iter().map(renamed_piece).collect()
+    };
+    entry.translation = renamed(&old.translation);
+    // The `msgid` is always the new text, so that no two entries come to have the same one.
+    entry.plural = old.plural.as_ref().map(|plural| Plural {
+        original: if plural.original == was {
+            entry.original.clone()
+        } else {
+            renamed(&plural.original)
+        },
+        later_forms: plural.later_forms.iter().map(renamed).collect(),
+    });
+    entry.comments.clone_from(&old.comments);
+    entry.flags.extend((!old.is_fuzzy()).then(|| Entry::FUZZY.into()));
+    entry.flags.extend(old.flags.iter().cloned());
+    let keywords = ["msgid", "msgid_plural"].into_iter().zip(old.originals());
+    let previous = old.context.iter().map(|it| ("msgctxt", it)).chain(keywords);
+    entry.previous =
+        previous.map(|(keyword, text)| format!("{keyword} {}", quoted(text))).collect();
+}
+
+/// Whether it holds anything that the source cannot give again.
+fn is_worked_on(entry: &Entry) -> bool {
+    let Entry { translation, plural, comments, flags, previous, .. } = entry;
+    plural.is_some()
+        || !translation.is_empty()
+        || [comments, flags, previous].iter().any(|it| !it.is_empty())
+}
+
+/// For each text, the place in `entries` of the one that has been worked on for it. A plural entry
+/// is for both of its texts. One in use is preferred to an obsolete one, and then the earlier.
+fn places_by_key(entries: &[Entry]) -> BTreeMap<Key, usize> {
+    let mut all = Vec::new();
+    for (place, entry) in entries.iter().enumerate().filter(|(_, it)| is_worked_on(it)) {
+        for (order, original) in entry.originals().enumerate() {
+            all.push((entry.is_obsolete, order, place, (entry.context.clone(), original.clone())));
+        }
+    }
+    all.sort();
+    let mut places = BTreeMap::new();
+    for (_, _, place, key) in all {
+        places.entry(key).or_insert(place);
+    }
+    places
+}
+
+pub fn merge(old: &Catalogue, phrases: &[Phrase]) -> Catalogue {
+    let blanks = blank_entries(phrases);
+    let old_places = places_by_key(&old.entries);
+    let kept: BTreeSet<_> = blanks.iter().filter_map(|it| old_places.get(&key(it))).collect();
+    let unused = old.entries.iter().enumerate().filter(|(place, _)| !kept.contains(place));
+    let (headers, mut gone): (Vec<_>, Vec<_>) =
+        unused.map(|(_, it)| it).filter(|it| is_worked_on(it)).partition(|it| it.is_header());
+    let known: BTreeSet<_> = old.entries.iter().map(key).collect();
+
+    let (mut entries, mut new_places) = (Vec::<Entry>::new(), BTreeMap::new());
+    let mut carried = BTreeSet::new();
+    for mut entry in blanks {
+        if let Some(&old_place) = old_places.get(&key(&entry)) {
+            let place = *new_places.entry(old_place).or_insert_with(|| {
+                entries.push(bare(&old.entries[old_place], false));
+                entries.len() - 1
+            });
+            entries[place].notes.extend(entry.notes);
+            entries[place].places.extend(entry.places);
+            continue;
+        }
+        entry.domain.clone_from(&old.header.domain);
+        if !known.contains(&key(&entry))
+            && let Some((old, was)) = forerunner(&entry, &gone, &old.entries)
+        {
+            carry_over(old, was, &mut entry);
+            carried.insert(ByAddress(old));
+        }
+        entries.push(entry);
+    }
+    gone.retain(|&it| !carried.contains(&ByAddress(it)));
+    entries.extend(headers.into_iter().cloned());
+    entries.extend(gone.into_iter().map(|it| bare(it, true)));
+    Catalogue { header: old.header.clone(), entries, ending: old.ending.clone() }
+}
+
+/// Without the notes and places, which come from the source.
+fn bare(entry: &Entry, is_obsolete: bool) -> Entry {
+    Entry { notes: Vec::new(), places: Vec::new(), is_obsolete, ..entry.clone() }
+}
+
+/// How far a translation has got.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    translated: usize,
+    fuzzy: usize,
+    untranslated: usize,
+    obsolete: usize,
+}
+
+impl Tally {
+    pub fn of(catalogue: &Catalogue) -> Self {
+        let mut tally = Self::default();
+        for entry in catalogue.entries.iter().filter(|it| !it.is_header()) {
+            *match entry {
+                _ if entry.is_obsolete => &mut tally.obsolete,
+                _ if entry.forms().any(String::is_empty) => &mut tally.untranslated,
+                _ if entry.is_fuzzy() => &mut tally.fuzzy,
+                _ => &mut tally.translated,
+            } += 1;
+        }
+        tally
+    }
+
+    pub fn is_complete(self) -> bool {
+        self.fuzzy + self.untranslated == 0
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { translated, fuzzy, untranslated, obsolete } = self;
+        write!(
+            f,
+            "{translated} translated, {fuzzy} fuzzy, {untranslated} untranslated, {obsolete} obsolete"
+        )
+    }
+}

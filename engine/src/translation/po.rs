@@ -1,0 +1,106 @@
+//! Gettext's PO files, with all that a translator has put in them.
+//!
+//! Not left to `polib`, which drops obsolete entries and unknown headers, or to `rspolib`: both
+//! panic on a line out of place.
+
+mod charset;
+mod lexer;
+mod parser;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+pub(super) use writer::quoted;
+
+const MAX_FILE_MEGABYTES: usize = 16;
+/// Four times what a text in a script may have.
+pub(super) const MAX_STRING_BYTES: usize = 40_000;
+/// The domain of the entries before any `domain` line.
+const DEFAULT_DOMAIN: &str = "messages";
+
+/// What an entry has if its translation depends on a number.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Plural {
+    /// Its `msgid_plural`.
+    pub(crate) original: String,
+    /// From `msgstr[1]` on.
+    pub(crate) later_forms: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Entry {
+    /// The translator's own, each with its `#`.
+    pub comments: Vec<String>,
+    /// For the translator, from the source.
+    pub notes: Vec<String>,
+    pub places: Vec<String>,
+    pub flags: Vec<String>,
+    /// The `#|` lines, which say what a fuzzy translation was made for.
+    pub(crate) previous: Vec<String>,
+    /// `None` for the default. A game makes no difference between domains.
+    pub(crate) domain: Option<Arc<str>>,
+    pub context: Option<String>,
+    pub(crate) original: String,
+    /// Its `msgstr`, or its `msgstr[0]`.
+    pub translation: String,
+    pub(crate) plural: Option<Plural>,
+    pub(crate) is_obsolete: bool,
+    /// That of its first `msgstr`.
+    pub line: usize,
+}
+
+impl Entry {
+    pub(super) const FUZZY: &str = "fuzzy";
+
+    pub(super) fn is_fuzzy(&self) -> bool {
+        self.flags.iter().flat_map(|it| it.split_whitespace()).any(|it| it == Self::FUZZY)
+    }
+
+    pub(super) fn is_header(&self) -> bool {
+        self.original.is_empty() && self.context.is_none()
+    }
+
+    /// Its translation, or each plural form of it.
+    pub(super) fn forms(&self) -> impl Iterator<Item = &String> {
+        [&self.translation].into_iter().chain(self.plural.iter().flat_map(|it| &it.later_forms))
+    }
+
+    /// Its `msgid`, and any `msgid_plural`.
+    pub(super) fn originals(&self) -> impl Iterator<Item = &String> {
+        [&self.original].into_iter().chain(self.plural.as_ref().map(|it| &it.original))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Catalogue {
+    pub(super) header: Entry,
+    /// The headers of any further domains are among them.
+    pub(super) entries: Vec<Entry>,
+    /// Holds only the comments that follow the last entry.
+    pub(super) ending: Entry,
+}
+
+impl Catalogue {
+    /// Whatever character set the file is in, the catalogue is in UTF-8, and its header says so.
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        ensure!(
+            bytes.len() <= MAX_FILE_MEGABYTES << 20,
+            "a PO file may have {MAX_FILE_MEGABYTES} MB"
+        );
+        parser::parse(bytes)
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// A field of the header, unless it is blank.
+    pub(super) fn field(&self, name: &str) -> Option<&str> {
+        let mut fields = self.header.translation.lines().filter_map(|line| line.split_once(':'));
+        let (_, value) = fields.find(|it| it.0.trim().eq_ignore_ascii_case(name))?;
+        Some(value.trim()).filter(|it| !it.is_empty())
+    }
+}

@@ -1,0 +1,268 @@
+//! A game in play.
+//!
+//! The world is a pure value. It advances in ticks from its inputs alone, with no clock, file,
+//! floating point or unordered iteration, and never learns which card or chip is fitted.
+
+mod reload;
+mod render;
+mod save;
+mod sim;
+mod tools;
+mod ui;
+mod vm;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
+
+pub use reload::{Change, moved_lines};
+pub use render::canvas::Canvas;
+pub(crate) use save::SaveHeader;
+pub use save::{Loaded, Save};
+pub(crate) use sim::sound::Playing;
+pub use sim::speech::{Said, TextSpeed};
+pub use sim::story::Story;
+pub use tools::facts::{Access, AccessLog, Aspect, Fact, FactHash, Sleeper};
+pub use tools::input_planner::{Blocked, PlayerAction};
+pub use tools::inspect::{Answer, CallView, Focus, Home, LuaCall, TaskView};
+pub use tools::preview::{Phase, PreviewWorld, Showing, reach_of};
+pub use tools::room_plan::Plan;
+pub use tools::static_room::{Appearance, StaticRoom};
+pub use tools::stroll::{Destination, Stroll};
+pub use ui::locale::Locale;
+pub use ui::pointer::Input;
+pub(crate) use ui::pointer::step_among;
+pub use ui::sentence::{Outcome, Sentence};
+pub(crate) use vm::observer::Unobserved;
+pub use vm::observer::{Observer, Spot};
+
+pub use vm::{bytecode, commands, lua};
+
+use crate::game::program::Event;
+use crate::game::{Game, Name, TICKS_PER_SECOND};
+
+/// A cut-scene that is skipped is run through for at most ten minutes of its own time.
+pub const MAX_SKIPPED_TICKS: i32 = 600 * TICKS_PER_SECOND;
+
+/// The file that a line from a console is said to be in.
+pub const CONSOLE_FILE: &str = "<console>";
+
+#[derive(Clone)]
+pub struct World {
+    game: Arc<Game>,
+    story: Story,
+    live: Live,
+    lua: vm::lua::State,
+    /// `None` until there has been one, and in a game with no Lua.
+    checkpoint: Option<save::Checkpoint>,
+    output: Output,
+    access_log: Option<AccessLog>,
+    /// Blank during every tick.
+    reader: Locale,
+    /// The place of the task with which a tick that has been halted goes on.
+    halted_at: Option<usize>,
+}
+
+/// What is under way. Its tasks are at offsets in the code of one build.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+struct Live {
+    tick: u64,
+    last_serial: Serial,
+    tasks: Vec<vm::tasks::Task>,
+    /// The task that answers the player's latest sentence, or opens the game.
+    answering: Option<Serial>,
+    /// How long that has slept while the player had control.
+    answering_idle_ticks: i32,
+    walks: BTreeMap<Name, sim::walking::Walk>,
+    motions: BTreeMap<Name, sim::animation::Motion>,
+    touching: BTreeSet<(Name, Name)>,
+    speeches: Vec<sim::speech::Speech>,
+    text_speed: TextSpeed,
+    sounds: Vec<Playing>,
+    screening: Option<sim::film::Screening>,
+    fading: sim::rooms::Fading,
+    shakes_until_tick: u64,
+    controls: ui::pointer::Controls,
+}
+
+/// Tells one task, line of speech or playing of a sound from every other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+pub struct Serial(pub u64);
+
+impl Live {
+    fn next_serial(&mut self) -> Serial {
+        self.last_serial.0 += 1;
+        self.last_serial
+    }
+
+    /// The tick that is `ticks` from now.
+    fn after(&self, ticks: i32) -> u64 {
+        self.tick.saturating_add(ticks.max(0) as u64)
+    }
+}
+
+/// What a tick has for the world outside.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Output {
+    pub notes: Vec<ScriptMessage>,
+    pub wants_menu: bool,
+    /// What the player's input came to.
+    pub action: Option<PlayerAction>,
+    /// What became of their latest sentence.
+    pub outcome: Option<Outcome>,
+    /// The lines that were begun, and the choices made.
+    pub said: Vec<Said>,
+}
+
+/// A word for the author: a task was stopped, or used `log`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ScriptMessage {
+    pub file: String,
+    pub line: u32,
+    pub is_fault: bool,
+    pub text: String,
+}
+
+impl fmt::Display for ScriptMessage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { file, line, text, is_fault } = self;
+        write!(f, "{file}:{line}: {text}{}", if *is_fault { "; the task was stopped" } else { "" })
+    }
+}
+
+impl World {
+    /// A new game, before its first tick.
+    pub fn new(game: Arc<Game>) -> Self {
+        let mut world = Self::with_story(Story::new(&game.program), game);
+        world.announce(Event::Start, &[]);
+        world.live.answering = world.live.tasks.last().map(|task| task.serial);
+        let player_room = world.player().and_then(sim::things::ThingNow::room);
+        if let Some(room) = world.game.program.first_room.as_ref().or(player_room).cloned() {
+            world.show_room(room);
+        }
+        world
+    }
+
+    fn with_story(story: Story, game: Arc<Game>) -> Self {
+        Self {
+            lua: vm::lua::State::of(&game.program),
+            game,
+            story,
+            live: Live::default(),
+            checkpoint: None,
+            output: Output::default(),
+            access_log: None,
+            reader: Locale::default(),
+            halted_at: None,
+        }
+    }
+
+    pub fn game(&self) -> &Arc<Game> {
+        &self.game
+    }
+
+    pub fn story(&self) -> &Story {
+        &self.story
+    }
+
+    pub fn ticks_played(&self) -> u64 {
+        self.live.tick
+    }
+
+    /// Advances by 1/60 s; or if the player skips a cut-scene, to its end.
+    pub fn tick(&mut self, inputs: &[Input]) -> Output {
+        self.tick_observed(inputs, &mut Unobserved)
+    }
+
+    pub fn tick_observed(&mut self, inputs: &[Input], observer: &mut dyn Observer) -> Output {
+        let skips = inputs.contains(&Input::Skip) && self.is_watching();
+        for &input in inputs {
+            self.take_input(input);
+        }
+        self.step(observer);
+        if skips {
+            self.fast_forward(observer);
+        }
+        std::mem::take(&mut self.output)
+    }
+
+    pub fn is_halted(&self) -> bool {
+        self.halted_at.is_some()
+    }
+
+    fn step(&mut self, observer: &mut dyn Observer) {
+        if !self.is_halted() {
+            self.count_idle_ticks(1);
+            if self.is_settled() {
+                self.take_checkpoint();
+            }
+            self.live.tick += 1;
+            self.move_actors();
+            self.finish_errand();
+            self.notice_collisions();
+            self.end_speeches();
+            self.end_sounds();
+            self.end_film();
+            if observer.is_attentive() && observer.halts_after_change(self, None) {
+                self.halted_at = Some(0);
+                return;
+            }
+        }
+        self.run_tasks(observer);
+        if !self.is_halted() {
+            self.animate();
+            self.move_camera();
+        }
+    }
+
+    /// Skipping runs the very ticks that watching would, so the story cannot come out differently.
+    fn fast_forward(&mut self, observer: &mut dyn Observer) {
+        let first_unheard = self.live.last_serial;
+        for _ in 0..MAX_SKIPPED_TICKS {
+            // Tasks that keep running away would make this take as long as watching.
+            let has_failed = self.output.notes.iter().any(|note| note.is_fault);
+            if !self.is_watching() || has_failed || self.is_halted() {
+                break;
+            }
+            self.step(observer);
+        }
+        self.live.fading.finish();
+        self.hush_sounds_after(first_unheard);
+        self.catch_track_up();
+    }
+
+    /// Whether there is nothing for the player to do but watch or skip.
+    pub fn is_watching(&self) -> bool {
+        self.is_control_held() && self.choosing().is_none() && !self.story.is_over
+    }
+
+    /// Whether all that the player has begun is done, and it is their turn again.
+    pub fn awaits_player(&self) -> bool {
+        self.choosing().is_some() || self.is_settled() && self.live.controls.errand.is_none()
+    }
+
+    /// The words of the choices on offer.
+    pub fn choices(&self) -> Vec<&str> {
+        self.choosing().iter().flat_map(|task| &task.offers).map(|offer| &*offer.text).collect()
+    }
+
+    /// Whether the two will go on alike, wherever their pointers may be.
+    pub fn is_in_step_with(&self, other: &Self) -> bool {
+        let live = |world: &Self| Live {
+            controls: ui::pointer::Controls {
+                errand: world.live.controls.errand.clone(),
+                ..ui::pointer::Controls::default()
+            },
+            fading: world.live.fading.as_at(world.live.tick),
+            ..world.live.clone()
+        };
+        self.story == other.story && live(self) == live(other)
+    }
+
+    pub fn has_control(&self) -> bool {
+        !self.is_control_held() && !self.story.is_over
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,131 @@
+//! Goes on playing in a game that has been edited: in a live reload, and on loading a save from
+//! another build.
+
+mod change;
+mod choices;
+mod counterpart;
+mod excerpt;
+mod locals;
+mod outline;
+mod tasks;
+
+use std::sync::Arc;
+
+pub use self::change::Change;
+use self::choices::Rewording;
+pub(super) use self::counterpart::counterpart;
+pub(super) use self::excerpt::Excerpt;
+pub(super) use self::locals::Site;
+pub(super) use self::outline::{Crossing, Outline};
+use crate::game::{Game, Name};
+use crate::world::vm::tasks::Wait;
+use crate::world::{Story, World};
+
+/// Why a world comes into an edited game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Occasion {
+    /// The author wants to see the edit at work.
+    LiveReload,
+    /// The player wants nothing to happen twice.
+    Load,
+}
+
+impl World {
+    /// Keeps the story and all that is under way, as far as `game` allows. Says what has become of
+    /// each task that could not go on as the author would expect.
+    pub fn adopt(&mut self, game: &Arc<Game>) -> Vec<Change> {
+        let old = self.excerpt();
+        let old_game = std::mem::replace(&mut self.game, game.clone());
+        let failure = self.lua.follow_edit(old.lua.as_ref(), &game.program).err();
+        self.renew_sounds(&old_game);
+        let mut changes = self.migrate(&old, Occasion::LiveReload);
+        changes.retain(|change| {
+            matches!(change, Change::TaskGone(_) | Change::CallDropped(_) | Change::NewLocal { .. })
+        });
+        changes.extend(failure.map(|error| Change::LuaFailed(format!("{error:#}"))));
+        changes
+    }
+
+    /// Makes all but Lua's own state fit this world's game, having come from the build of `old`.
+    pub(super) fn migrate(&mut self, old: &Excerpt, occasion: Occasion) -> Vec<Change> {
+        let game = self.game.clone();
+        let choosers: Vec<_> =
+            self.tasks().filter(|it| it.wait == Some(Wait::Choice)).map(|it| it.serial).collect();
+        let (shown, program) = (self.story.room.clone(), &game.program);
+        let mut changes = self.story.adapt_to(program);
+        changes.extend(self.carry_tasks(old, occasion));
+
+        changes.extend(self.follow_rewording(&Rewording::between(old, &game)));
+
+        let is_actor = |name: &Name| program.things.get(name).is_some_and(|thing| thing.is_actor);
+        self.live.walks.retain(|actor, _| is_actor(actor));
+        self.live.controls.verb.take_if(|verb| !program.verbs.contains_key(verb));
+        for (name, room) in &program.rooms {
+            if old.boxes.get(name) != Some(&room.boxes) {
+                self.reroute(name);
+            }
+        }
+        self.live.sounds.retain(|playing| program.sounds.contains_key(&playing.sound));
+        self.renew_film(old.film.as_ref());
+        if self.story.room != shown {
+            self.end_room_tasks();
+        }
+        self.show_some_room();
+        // A dialogue that has been edited makes its offers at once, even in a game that is paused.
+        for place in 0..self.live.tasks.len() {
+            let task = &self.live.tasks[place];
+            if choosers.contains(&task.serial) && task.wait.is_none() && !task.has_ended {
+                self.run_task(place, &mut crate::world::Unobserved);
+            }
+        }
+        changes
+    }
+
+    fn follow_rewording(&mut self, rewording: &Rewording) -> Vec<Change> {
+        let is_lua = |routine| self.game.program.is_lua(routine);
+        if self.tasks().flat_map(|task| task.thread.routines()).any(is_lua) {
+            let offered = self.live.tasks.iter().flat_map(|it| &it.offers).flat_map(|it| &it.once);
+            let seen = self.story.spent_choices.iter().chain(offered);
+            rewording.note_in(&mut self.story.reworded_choices, seen);
+        } else {
+            self.story.reworded_choices.clear();
+        }
+        for offer in self.live.tasks.iter_mut().flat_map(|task| &mut task.offers) {
+            offer.once = offer.once.as_ref().map(|id| rewording.renew(id));
+        }
+        if let Some(checkpoint) = &mut self.checkpoint {
+            rewording.apply_to(&mut checkpoint.progress.story);
+        }
+        rewording.apply_to(&mut self.story)
+    }
+
+    /// A sound whose file has changed is a new one to the host, which takes it up at its place.
+    fn renew_sounds(&mut self, old: &Game) {
+        let mut sounds = std::mem::take(&mut self.live.sounds);
+        for playing in &mut sounds {
+            if old.file_of_sound(&playing.sound) != self.game.file_of_sound(&playing.sound) {
+                playing.serial = self.live.next_serial();
+            }
+        }
+        self.live.sounds = sounds;
+    }
+}
+
+impl Story {
+    /// Makes a story alone fit `game`, having come from the build of `old`.
+    pub(super) fn migrate(&mut self, old: &Excerpt, game: &Game) -> Vec<Change> {
+        let mut changes = self.adapt_to(&game.program);
+        changes.extend(Rewording::between(old, game).apply_to(self));
+        changes
+    }
+}
+
+/// For each line of a text, the number of the line that has taken its place.
+pub fn moved_lines(old: &str, new: &str) -> Vec<u32> {
+    let moved = |change: &similar::DiffOp| {
+        let new = change.new_range();
+        (0..change.old_range().len())
+            .map(move |at| (new.start + at.min(new.len().saturating_sub(1))) as u32 + 1)
+    };
+    similar::TextDiff::from_lines(old, new).ops().iter().flat_map(moved).collect()
+}

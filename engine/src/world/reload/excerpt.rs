@@ -1,0 +1,143 @@
+//! The part of a build that is needed to carry a world from it into another. A save holds one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::choices::choices_around;
+use super::counterpart::{is_same_title, is_sibling, routines};
+use crate::game::program::{Routine, Script, Text};
+use crate::game::{FilmSource, Name, OnceChoice, Program, RoutineId, Symbols, TextId, WalkBox};
+use crate::world::World;
+use crate::world::vm::bytecode::{Instruction, Operand};
+use crate::world::vm::lua::LuaGame;
+
+#[derive(Default)]
+pub(in crate::world) struct Excerpt {
+    /// With their code, those that tasks are in and their namesakes. With their titles alone, those
+    /// that these call, or that could be taken for one of these renamed.
+    pub routines: BTreeMap<RoutineId, Routine>,
+    pub symbols: BTreeMap<RoutineId, Symbols>,
+    pub scripts: BTreeMap<Name, Script>,
+    /// The entries of the program's tables that the code refers to.
+    pub names: BTreeMap<u16, Name>,
+    pub actors: BTreeMap<u8, Name>,
+    pub texts: BTreeMap<u16, String>,
+    /// Of the rooms in which somebody is walking.
+    pub boxes: BTreeMap<Name, Vec<WalkBox>>,
+    /// The film on show, and its length in ticks.
+    pub film: Option<(FilmSource, u64)>,
+    /// The choices in bytecode that have been spent, and those that could be taken for them.
+    pub choices: Vec<OnceChoice>,
+    pub lua: Option<LuaGame>,
+}
+
+impl World {
+    pub(in crate::world) fn excerpt(&self) -> Excerpt {
+        let program = &self.game.program;
+        let rooms = self.live.walks.keys().filter_map(|actor| self.thing(actor).room());
+        let mut excerpt = Excerpt {
+            boxes: rooms.map(|room| (room.clone(), self.boxes_of(Some(room)).to_vec())).collect(),
+            film: self.film_as_declared(),
+            choices: choices_around(&self.story.spent_choices, &self.game),
+            lua: LuaGame::of(program),
+            ..Excerpt::default()
+        };
+        let running: BTreeSet<_> = self.tasks().flat_map(|task| task.thread.routines()).collect();
+        for (id, routine) in running.into_iter().filter_map(|id| Some((id, program.routine(id)?))) {
+            for (other_id, other) in routines(program) {
+                if other_id == id || is_same_title(other, routine) {
+                    excerpt.add_code(other_id, other, program);
+                } else if is_sibling(other, routine)
+                    || other.code == routine.code && !program.is_lua(id)
+                {
+                    excerpt.add_title(other_id, other);
+                }
+            }
+        }
+        let scripts = program.scripts.iter().filter(|(_, it)| excerpt.has_code(it.routine));
+        excerpt.scripts = scripts.map(|(name, it)| (name.clone(), it.clone())).collect();
+        excerpt
+    }
+}
+
+impl Excerpt {
+    fn has_code(&self, id: RoutineId) -> bool {
+        self.routines.get(&id).is_some_and(|routine| !routine.code.is_empty())
+    }
+
+    fn add_title(&mut self, id: RoutineId, routine: &Routine) {
+        let titled = || Routine { title: routine.title.clone(), ..Routine::default() };
+        self.routines.entry(id).or_insert_with(titled);
+    }
+
+    fn add_code(&mut self, id: RoutineId, routine: &Routine, program: &Program) {
+        if self.has_code(id) {
+            return;
+        }
+        self.routines.insert(id, Routine { lines: Vec::new(), ..routine.clone() });
+        let symbols = program.symbols.get(&id);
+        self.symbols.extend(symbols.map(|it| (id, Symbols { stops: Vec::new(), ..it.clone() })));
+        let mut offset = 0;
+        while let Ok(instruction) = Instruction::decode(&routine.code, &mut offset) {
+            let operands = match instruction {
+                Instruction::Name(name)
+                | Instruction::Variable(name)
+                | Instruction::SetVariable(name) => vec![Operand::Name(name)],
+                Instruction::Text(text) | Instruction::Format(text, _) => vec![Operand::Text(text)],
+                Instruction::Command(_, Some(operands)) => operands,
+                Instruction::Call(callee, _) => {
+                    program.routine(callee).inspect(|it| self.add_title(callee, it));
+                    continue;
+                }
+                _ => continue,
+            };
+            for operand in operands {
+                self.add_operand(operand, program);
+            }
+        }
+    }
+
+    fn add_operand(&mut self, operand: Operand, program: &Program) {
+        match operand {
+            Operand::Actor(index) => {
+                let actor = program.actors.get(usize::from(index));
+                self.actors.extend(actor.map(|actor| (index, actor.clone())));
+            }
+            Operand::Name(index) => {
+                let name = program.names.get(usize::from(index));
+                self.names.extend(name.map(|name| (index, name.clone())));
+            }
+            Operand::Text(TextId(index)) => {
+                self.texts.insert(index, program.text(TextId(index)).into());
+            }
+            Operand::Absent | Operand::Number(_) => {}
+        }
+    }
+
+    /// A program with this code at its old numbers, and blanks between.
+    pub(in crate::world) fn program(&self) -> Program {
+        fn spread<'a, T: 'a, U: Default>(
+            entries: impl Iterator<Item = (usize, &'a T)>,
+            convert: impl Fn(&T) -> U,
+        ) -> Vec<U> {
+            let mut table = Vec::new();
+            for (index, entry) in entries {
+                table.resize_with(index, U::default);
+                table.push(convert(entry));
+            }
+            table
+        }
+        let text = |text: &String| Text { id: String::new(), text: text.clone() };
+        Program {
+            routines: spread(
+                self.routines.iter().map(|(id, it)| (id.0.into(), it)),
+                Routine::clone,
+            ),
+            symbols: self.symbols.clone(),
+            scripts: self.scripts.clone(),
+            names: spread(self.names.iter().map(|(&at, it)| (at.into(), it)), Name::clone),
+            actors: spread(self.actors.iter().map(|(&at, it)| (at.into(), it)), Name::clone),
+            texts: spread(self.texts.iter().map(|(&at, it)| (at.into(), it)), text),
+            ..Program::default()
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! The screen that the engine draws on.
+//!
+//! The engine describes the whole picture afresh for each frame, as a list of marks. Pixels are
+//! painted only where that list differs from the one before.
+
+mod cutout;
+mod draw_op;
+mod projection;
+mod raster;
+
+use std::sync::Arc;
+
+use by_address::ByAddress;
+pub(in crate::world) use cutout::Colouring;
+pub(crate) use draw_op::Ink;
+pub(in crate::world) use draw_op::Sprite;
+use rheum_video::{Area, Frame, Marking, Palette};
+
+use self::cutout::Cutouts;
+use self::draw_op::{DrawOp, Line};
+use self::projection::Projection;
+use self::raster::Raster;
+use crate::font::Font;
+use crate::game::{Film, Point, Rect, Scenery};
+
+pub struct Canvas {
+    /// For the frame to come, from the back to the front.
+    marks: Vec<DrawOp>,
+    /// Those of the last frame, each with the area that it may have touched.
+    painted: Vec<(DrawOp, Rect)>,
+    raster: Raster,
+    cutouts: Cutouts,
+    film: Option<Projection>,
+    frame: Frame,
+}
+
+impl Canvas {
+    pub fn new() -> Self {
+        Self {
+            marks: Vec::new(),
+            painted: Vec::new(),
+            raster: Raster::new(),
+            cutouts: Cutouts::default(),
+            film: None,
+            frame: Frame::new(Palette::new(&[])),
+        }
+    }
+
+    /// A frame of whatever `draw` puts on black, all dirty.
+    pub(in crate::world) fn picture(palette: Palette, draw: impl FnOnce(&mut Self)) -> Frame {
+        let mut canvas = Self::new();
+        draw(&mut canvas);
+        canvas.update_frame(palette);
+        canvas.frame
+    }
+
+    /// As it was last committed. Its dirty strips are what that changed.
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// Makes a frame of the marks since the last one, and says whether its light has changed.
+    /// `palette` is what they are drawn in, which over a film gives way to the film's.
+    pub fn commit(&mut self, palette: Palette) -> bool {
+        let light = |frame: &Frame| (frame.palette().cycled(), frame.palette().fade);
+        let before = light(&self.frame);
+        self.frame.mark_clean();
+        self.update_frame(palette);
+        before != light(&self.frame)
+    }
+
+    fn update_frame(&mut self, palette: Palette) {
+        let stale = self.repaint();
+        let Raster { indices, markings, is_clear } = &self.raster;
+        // The sizes are the frame's own, so replacing cannot fail.
+        if let Some(film) = &mut self.film {
+            if !stale.is_empty() || !film.was_laid_under(&palette) {
+                let (indices, palette) = film.behind(indices, is_clear, &palette);
+                self.frame.replace(&indices, markings).ok();
+                *self.frame.palette_mut() = palette;
+            }
+        } else {
+            for Rect { start, end } in stale {
+                let span = |from: i32, to: i32| from as usize..to as usize;
+                let area = Area { columns: span(start.x, end.x), lines: span(start.y, end.y) };
+                self.frame.replace_around(&area, indices, markings).ok();
+            }
+            *self.frame.palette_mut() = palette;
+        }
+    }
+
+    /// Paints wherever a mark has come, gone or changed, and says where that is.
+    fn repaint(&mut self) -> Vec<Rect> {
+        let mut stale = Vec::new();
+        let kept = self.marks.len().min(self.painted.len());
+        self.painted.drain(kept..).for_each(|(_, area)| include(&mut stale, area));
+        for (place, mark) in self.marks.drain(..).enumerate() {
+            if self.painted.get(place).is_some_and(|(earlier, _)| *earlier == mark) {
+                continue;
+            }
+            let area = mark.bounds().within(Rect::SCREEN);
+            include(&mut stale, area);
+            match self.painted.get_mut(place) {
+                Some(earlier) => include(&mut stale, std::mem::replace(earlier, (mark, area)).1),
+                None => self.painted.push((mark, area)),
+            }
+        }
+        if stale.is_empty() {
+            return stale;
+        }
+        for &area in &stale {
+            self.raster.fill(area, 0, Marking::Art);
+            for (mark, bounds) in self.painted.iter().filter(|(_, it)| it.meets(area)) {
+                mark.paint(&mut self.raster, &mut self.cutouts, bounds.within(area));
+            }
+        }
+        let film = self.painted.iter().find_map(|(mark, _)| match mark {
+            DrawOp::Film { film, frame, .. } => Some((film, *frame)),
+            _ => None,
+        });
+        let earlier = self.film.take();
+        self.film = film.and_then(|(film, frame)| Projection::of(film, frame, earlier));
+        stale
+    }
+
+    /// Puts a frame of a film behind the canvas. It shows on so many lines from the top, wherever
+    /// nothing more is drawn.
+    pub(in crate::world) fn show_film(&mut self, film: &Arc<Film>, frame: usize, lines: i32) {
+        self.marks.push(DrawOp::Film { film: ByAddress(film.clone()), frame, lines });
+    }
+
+    pub fn fill(&mut self, area: Rect, entry: u8, marking: Marking) {
+        self.marks.push(DrawOp::Fill { area, entry, marking });
+    }
+
+    pub(in crate::world) fn show_background(
+        &mut self,
+        scenery: &Arc<Scenery>,
+        corner: Point,
+        clip: Rect,
+    ) {
+        self.marks.push(DrawOp::Background { scenery: ByAddress(scenery.clone()), corner, clip });
+    }
+
+    /// In the entries of `scenery`, and behind those of its masks that the stamp names.
+    pub(in crate::world) fn stamp(&mut self, stamp: Sprite, scenery: &Arc<Scenery>) {
+        self.marks.push(DrawOp::Sprite(stamp, ByAddress(scenery.clone())));
+    }
+
+    /// Writes a line in solid colour with an outline, which keeps it legible on any card.
+    pub fn write(&mut self, font: &Font, text: &str, corner: Point, ink: Ink, clip: Rect) {
+        let line = Line { font: font.clone(), text: text.into(), ink };
+        self.marks.push(DrawOp::Text { line, corner, clip });
+    }
+
+    /// Writes a line in the middle of `area`, cut short if need be. What is lit is underlined too,
+    /// for the cards that have only one colour.
+    pub fn label(&mut self, font: &Font, text: &str, area: Rect, ink: Ink, is_lit: bool) {
+        let line = Line { font: font.clone(), text: text.into(), ink };
+        self.marks.push(DrawOp::Label { line, area, is_underlined: is_lit });
+    }
+
+    pub(crate) fn border(&mut self, area: Rect, entry: u8) {
+        self.marks.push(DrawOp::Border { area, entry });
+    }
+}
+
+/// Adds to some areas that do not overlap, so that they still do not.
+fn include(areas: &mut Vec<Rect>, mut area: Rect) {
+    if area.is_empty() {
+        return;
+    }
+    while let Some(place) = areas.iter().position(|other| other.meets(area)) {
+        area = area.joined(areas.swap_remove(place));
+    }
+    areas.push(area);
+}

@@ -1,0 +1,100 @@
+//! Bitmaps that have been stretched and coloured, and are kept for the next time that they show.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use by_address::ByAddress;
+
+use crate::game::{Bitmap, Colour, Point, Rect, Scenery};
+
+/// Sixteen screens, where a walking actor needs less than one.
+const MAX_PIXELS_KEPT: usize = 1 << 20;
+const MAX_CUTOUTS_KEPT: usize = 4096;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Colouring {
+    /// As in every room, with some colours shown as others.
+    Shared(Vec<(Colour, Colour)>),
+    /// It cycles where the background does.
+    Scenery,
+}
+
+/// All that decides the pixels of a cutout.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Pattern {
+    pub bitmap: ByAddress<Arc<Bitmap>>,
+    pub scenery: ByAddress<Arc<Scenery>>,
+    pub(crate) colouring: Colouring,
+    pub is_mirrored: bool,
+    /// What the bitmap is stretched to.
+    pub size: Point,
+    /// The part of that which is wanted.
+    pub window: Rect,
+}
+
+pub(super) struct Cutout {
+    width: usize,
+    entries: Vec<u8>,
+    is_opaque: Vec<bool>,
+}
+
+#[derive(Default)]
+pub(super) struct Cutouts {
+    kept: HashMap<Pattern, Cutout>,
+    pixel_count: usize,
+}
+
+impl Cutouts {
+    pub(super) fn get(&mut self, pattern: Pattern) -> &Cutout {
+        if self.pixel_count > MAX_PIXELS_KEPT || self.kept.len() > MAX_CUTOUTS_KEPT {
+            *self = Self::default();
+        }
+        self.kept.entry(pattern).or_insert_with_key(|pattern| {
+            let cutout = pattern.cut();
+            self.pixel_count += cutout.entries.len();
+            cutout
+        })
+    }
+}
+
+impl Cutout {
+    /// The entries of some pixels of a line, and which of them show.
+    pub(super) fn run(&self, start: Point, length: usize) -> (&[u8], &[bool]) {
+        let at = start.y as usize * self.width + start.x as usize;
+        (&self.entries[at..][..length], &self.is_opaque[at..][..length])
+    }
+}
+
+impl Pattern {
+    fn cut(&self) -> Cutout {
+        let Self { bitmap, size, window, .. } = self;
+        // Each pixel takes the source's at its own middle.
+        let source = |along: i32, length: i32, source_length: i32| {
+            (i64::from(2 * along + 1) * i64::from(source_length) / i64::from(2 * length)) as usize
+        };
+        let along = |x: i32| if self.is_mirrored { size.x - 1 - x } else { x };
+        let columns: Vec<_> = (window.start.x..window.end.x)
+            .map(|x| source(along(x), size.x, bitmap.size.x))
+            .collect();
+        let mut by_index = [None; 256];
+        let mut entry_of =
+            |index| *by_index[usize::from(index)].get_or_insert_with(|| self.entry_of(index));
+        let (entries, is_opaque) = (window.start.y..window.end.y)
+            .map(|y| bitmap.line(source(y, size.y, bitmap.size.y)))
+            .flat_map(|line| columns.iter().map(|&column| line.get(column).copied().flatten()))
+            .map(|index| (index.map_or(0, &mut entry_of), index.is_some()))
+            .unzip();
+        Cutout { width: columns.len(), entries, is_opaque }
+    }
+
+    fn entry_of(&self, index: u8) -> u8 {
+        let (colour, palette) = (self.bitmap.colours[usize::from(index)], &self.scenery.palette);
+        match &self.colouring {
+            Colouring::Scenery => palette.scenery_entry(index, colour),
+            Colouring::Shared(recolours) => {
+                let other = recolours.iter().find(|(own, _)| *own == colour.into());
+                palette.entry(other.map_or(colour, |&(_, other)| other.into()))
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Saves.
+//!
+//! A save is an [`Container`] whose parts are packed JSON: a [`Header`], the story with all that is
+//! under way, and an [`Excerpt`] of its build, by which it can be carried into an edited game. A game
+//! with Lua adds a [`Recovery`] and the runtime's snapshot.
+
+mod checkpoint;
+mod load;
+pub(super) mod stored;
+mod version_1;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub(super) use self::checkpoint::Checkpoint;
+use self::checkpoint::Recovery;
+pub use self::load::Loaded;
+use crate::container::{Container, Opened, UnpackBudget, pack, pack_quickly, to_json, unpack_json};
+use crate::game::{Name, Program};
+use crate::stored::StoredForm;
+use crate::world::reload::Excerpt;
+use crate::world::sim::film::Screening;
+use crate::world::sim::walking::Walk;
+use crate::world::vm::tasks::MAX_TASKS;
+use crate::world::{Live, Story, World, vm::lua};
+
+const CONTAINER: Container = Container { kind: "save", version: 2 };
+const MAX_SNAPSHOT_MEGABYTES: u64 = 256;
+/// Of ticks, which is over 500 years, and of serials: far enough from the end that no sum overflows.
+pub(super) const MAX_COUNT: u64 = 1 << 40;
+
+/// What a list of saves shows, and which game and build a save is from.
+#[derive(Clone, Debug)]
+pub(crate) struct SaveHeader {
+    title: String,
+    /// `None` if the game declared none.
+    id: Option<String>,
+    build: String,
+    pub room: Option<Name>,
+    pub ticks_played: u64,
+}
+
+/// A file whose header has been read.
+pub struct Save<'a> {
+    pub(crate) header: SaveHeader,
+    version: u32,
+    parts: Vec<&'a [u8]>,
+}
+
+fn write_part<S: StoredForm<T> + Serialize, T>(value: &T) -> Result<Vec<u8>> {
+    pack(&to_json(&S::store(value)).context("the game's state is too large to save")?)
+}
+
+fn read_part<S: StoredForm<T> + DeserializeOwned, T>(part: Option<&&[u8]>) -> Result<T> {
+    let stored = unpack_json::<S>(part.context("this save lacks a part")?);
+    Ok(stored.context("this save cannot be read")?.restore())
+}
+
+impl Live {
+    /// Whether play could have led to it.
+    fn is_valid(&self) -> bool {
+        self.tick.max(self.last_serial.0) <= MAX_COUNT
+            && (0..=i32::MAX / 2).contains(&self.answering_idle_ticks)
+            && self.tasks.len() <= MAX_TASKS
+            && self.tasks.iter().all(|task| task.holds <= u32::MAX / 2 && task.thread.is_valid())
+            && self.walks.values().all(Walk::is_valid)
+            && self.speeches.iter().all(|it| it.since_tick <= it.until_tick.min(self.tick))
+            && self.sounds.iter().all(|it| it.ticks_in_at(self.tick) <= MAX_COUNT)
+            && self.screening.as_ref().is_none_or(Screening::is_valid)
+    }
+}
+
+impl SaveHeader {
+    /// A game that had no id when it was saved may have been given one since.
+    fn ensure_belongs_to(&self, program: &Program) -> Result<()> {
+        let (title, id) = (&self.title, program.id_or_title());
+        let is_title = |other: &str| {
+            let label = Name::from_label(title);
+            title == other || !label.as_str().is_empty() && label == Name::from_label(other)
+        };
+        match &self.id {
+            Some(own) if own == id => Ok(()),
+            None if is_title(id) || is_title(&program.title) => Ok(()),
+            Some(own) => bail!("this save is from another game, {title:?} with the id {own:?}"),
+            None => bail!(
+                "this save is from another game, {title:?}; a game that has been renamed keeps its \
+                 saves with `id {title:?}`"
+            ),
+        }
+    }
+}
+
+impl<'a> Save<'a> {
+    pub fn recognises(file: &[u8]) -> bool {
+        CONTAINER.is_on(file)
+    }
+
+    pub fn read(file: &'a [u8]) -> Result<Self> {
+        let Opened { version, parts } = CONTAINER.open(file)?;
+        let header: SaveHeader = read_part::<stored::Header, _>(parts.first())?;
+        ensure!(header.ticks_played <= MAX_COUNT, "this save's time of play is damaged");
+        Ok(Self { header, version, parts })
+    }
+
+    fn state(&self, index: usize) -> Result<(Story, Live)> {
+        let state: (Story, Live) =
+            read_part::<(stored::Story, stored::Live), _>(self.parts.get(index))?;
+        ensure!(state.1.is_valid(), "what is under way in this save is damaged");
+        Ok(state)
+    }
+
+    /// Fails for a snapshot by another version of the runtime.
+    fn snapshot(&self, index: usize) -> Result<lua::State> {
+        let packed = self.parts.get(index).context("the save has no snapshot")?;
+        lua::State::from_snapshot(UnpackBudget::of(MAX_SNAPSHOT_MEGABYTES).unpack(packed)?)
+    }
+
+    fn ensure_parts(&self, count: usize) -> Result<()> {
+        ensure!(self.parts.len() <= count, "this save has a part that this rheum does not know");
+        Ok(())
+    }
+}
+
+impl World {
+    pub fn save(&self) -> Result<Vec<u8>> {
+        let program = &self.game.program;
+        let header = SaveHeader {
+            title: program.title.clone(),
+            id: program.id.clone(),
+            build: self.game.build.clone(),
+            room: self.story.room.clone(),
+            ticks_played: self.live.tick,
+        };
+        let state = (self.story.clone(), self.live.clone());
+        let mut parts = vec![
+            write_part::<stored::Header, _>(&header)?,
+            write_part::<(stored::Story, stored::Live), _>(&state)?,
+            write_part::<stored::Excerpt, Excerpt>(&self.excerpt())?,
+        ];
+        if program.lua.is_some() {
+            parts.push(write_part::<stored::Recovery, Recovery>(&self.recovery())?);
+            parts.push(pack_quickly(&self.lua.snapshot()?)?);
+        }
+        Ok(CONTAINER.write(&parts))
+    }
+}

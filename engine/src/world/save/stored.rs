@@ -1,0 +1,295 @@
+//! The parts of a save as they are stored. Versions 1 and 2 share the story and what is under way.
+
+use std::collections::BTreeMap;
+
+use super::checkpoint;
+use crate::game::stored::{Colour, Facing, Film, Point, Routine, Script, Symbols, Value, WalkBox};
+use crate::stored::{Text, stored_as, stored_types};
+use crate::world::{
+    self, reload, sim::animation, sim::film, sim::rooms, sim::speech, sim::story, sim::walking,
+    ui::pointer, ui::sentence, vm::interpreter, vm::lua, vm::tasks,
+};
+
+stored_as! {
+    world::Serial as u64: |it| it.0, world::Serial;
+    world::TextSpeed as i32: |&it| it.into(), world::TextSpeed::from;
+}
+
+stored_types! {
+    struct Header for super::SaveHeader {
+        "title" => title: Text,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "id" => id: Option<Text>,
+        "build" => build: Text,
+        "room" => room: Option<Text>,
+        "ticks_played" => ticks_played: u64,
+    }
+
+    struct Story for story::Story {
+        "variables" => variables: BTreeMap<Text, Value>,
+        "things" => things: BTreeMap<Text, Changes>,
+        "room" => room: Option<Text>,
+        "player" => player: Option<Text>,
+        "camera" => camera: Camera,
+        "boxes" => boxes: BTreeMap<Text, BTreeMap<Text, bool>>,
+        "cycles" => cycles: BTreeMap<Text, BTreeMap<Text, bool>>,
+        "spent_choices" => spent_choices: Vec<Text>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "reworded_choices" => reworded_choices: BTreeMap<Text, Text>,
+        "music" => music: Option<Text>,
+        "interface" => interface: Option<Text>,
+        "cursor" => cursor: Option<Text>,
+        "pick_ups" => pick_ups: u32,
+        "random" => random: u64,
+        "is_over" => is_over: bool,
+    }
+
+    struct Changes for story::Changes {
+        "whereabouts" => whereabouts: Option<Whereabouts>,
+        "position" => position: Option<Point>,
+        "facing" => facing: Option<Facing>,
+        "state" => state: Option<Text>,
+        "label" => label: Option<Text>,
+        "is_touchable" => is_touchable: Option<bool>,
+        "costume" => costume: Option<Text>,
+        "pose" => pose: Option<Pose>,
+        "recolours" => recolours: Vec<(Colour, Colour)>,
+        "talk_colour" => talk_colour: Option<Colour>,
+        "pixels_per_second" => pixels_per_second: Option<i32>,
+        "scale_percent" => scale_percent: Option<i32>,
+        "ignores_boxes" => ignores_boxes: Option<bool>,
+        "leader" => leader: Option<(Text, i32)>,
+    }
+
+    enum Whereabouts for story::Whereabouts {
+        "nowhere" => Nowhere,
+        "room" => Room(room: Text),
+        "carried" => Carried { "by" => by: Text, "turn" => turn: u32 },
+    }
+
+    struct Pose for story::Pose {
+        "animation" => animation: Text,
+        "manner" => manner: Manner,
+    }
+
+    enum Manner for story::Manner {
+        "once" => Once,
+        "looping" => Looping,
+        "holding" => Holding,
+    }
+
+    struct Camera for story::Camera {
+        "corner" => corner: Point,
+        "follows" => follows: Option<Text>,
+        "heading_for" => heading_for: Option<Point>,
+    }
+
+    struct Live for world::Live {
+        "tick" => tick: u64,
+        "last_serial" => last_serial: u64,
+        "tasks" => tasks: Vec<Task>,
+        "answering" => answering: Option<u64>,
+        "answering_idle_ticks" => answering_idle_ticks: i32,
+        "walks" => walks: BTreeMap<Text, Walk>,
+        "motions" => motions: BTreeMap<Text, Motion>,
+        "touching" => touching: Vec<(Text, Text)>,
+        "speeches" => speeches: Vec<Speech>,
+        "text_speed" => text_speed: i32,
+        "sounds" => sounds: Vec<Playing>,
+        "screening" => screening: Option<Screening>,
+        "fading" => fading: Fading,
+        "shakes_until_tick" => shakes_until_tick: u64,
+        "controls" => controls: Controls,
+    }
+
+    struct Task for tasks::Task {
+        "serial" => serial: u64,
+        "origin" => origin: Origin,
+        "room" => room: Option<Text>,
+        "wait" => wait: Option<Wait>,
+        "holds" => holds: u32,
+        "offers" => offers: Vec<Offer>,
+        "chosen" => chosen: Option<i32>,
+        "has_ended" => has_ended: bool,
+        "thread" => thread: Thread,
+    }
+
+    enum Origin for tasks::Origin {
+        "script" => Script { "name" => name: Text, "arguments" => arguments: Vec<Value> },
+        "entry" => Entry,
+        "sentence" => Sentence(values: Vec<Value>),
+        "event" => Event,
+        "console" => Console,
+    }
+
+    enum Wait for tasks::Wait {
+        "Tick" => Tick(tick: u64),
+        "Walk" => Walk(actor: Text),
+        "Speech" => Speech(serial: u64),
+        "AllSpeech" => AllSpeech,
+        "Camera" => Camera,
+        "Choice" => Choice,
+        "Named" => Named(name: Text),
+        "Task" => Task(serial: u64),
+        "Film" => Film { "lap" => lap: u64, "frame" => frame: Option<usize> },
+    }
+
+    struct Offer for tasks::Choice {
+        "number" => number: i32,
+        "text" => text: Text,
+        "once" => once: Option<Text>,
+    }
+
+    struct Thread for interpreter::Thread {
+        "calls" => calls: Vec<Call>,
+        "stack" => stack: Vec<Value>,
+        #[serde(default)]
+        "is_before_line" => is_before_line: bool,
+    }
+
+    struct Call for interpreter::Call {
+        "routine" => routine: u16,
+        "offset" => offset: usize,
+        "base" => base: usize,
+    }
+
+    struct Walk for walking::Walk {
+        "goal" => goal: Point,
+        "from" => from: Point,
+        "turns" => turns: Vec<Point>,
+        "progress" => progress: i64,
+        "end_facing" => end_facing: Option<Facing>,
+    }
+
+    struct Motion for animation::Motion {
+        "action" => action: Text,
+        "since_tick" => since_tick: u64,
+        "through" => through: Option<Text>,
+    }
+
+    struct Speech for speech::Speech {
+        "serial" => serial: u64,
+        "voice" => voice: Voice,
+        "text" => text: Text,
+        "since_tick" => since_tick: u64,
+        "until_tick" => until_tick: u64,
+        "recording" => recording: Option<Text>,
+    }
+
+    enum Voice for speech::Voice {
+        "Thing" => Thing(name: Text),
+        "Narrator" => Narrator(point: Option<Point>, colour: Option<Colour>),
+    }
+
+    struct Playing for world::Playing {
+        "serial" => serial: u64,
+        "sound" => sound: Text,
+        "since_tick" => since_tick: u64,
+        "until_tick" => until_tick: Option<u64>,
+        "from_tick" => from_tick: Option<u64>,
+        "is_hushed" => is_hushed: bool,
+    }
+
+    struct Screening for film::Screening {
+        "film" => film: Text,
+        "course" => course: Course,
+        "lap" => lap: u64,
+        "since_tick" => since_tick: u64,
+        "from_tick" => from_tick: u64,
+    }
+
+    struct Course for film::Course {
+        "part" => part: Option<Text>,
+        "manner" => manner: Manner,
+        "task" => task: u64,
+    }
+
+    struct Fading for rooms::Fading {
+        "from" => from: u8,
+        "to" => to: u8,
+        "since_tick" => since_tick: u64,
+        "until_tick" => until_tick: u64,
+    }
+
+    struct Controls for pointer::Controls {
+        "pointer" => pointer: Point,
+        "verb" => verb: Option<Text>,
+        "first" => first: Option<Text>,
+        "errand" => errand: Option<Errand>,
+        "inventory_row" => inventory_row: usize,
+        "choice_row" => choice_row: usize,
+    }
+
+    enum Errand for sentence::Errand {
+        "Stroll" => Stroll,
+        "Sentence" => Sentence {
+            "sentence" => sentence: Sentence,
+            "target" => target: Text,
+            "goal" => goal: Point,
+            "chases" => chases: u8,
+        },
+    }
+
+    struct Sentence for sentence::Sentence {
+        "verb" => verb: Text,
+        "first" => first: Text,
+        "second" => second: Option<Text>,
+    }
+
+    struct Excerpt for reload::Excerpt {
+        "routines" => routines: BTreeMap<u16, Routine>,
+        "symbols" => symbols: BTreeMap<u16, Symbols>,
+        "scripts" => scripts: BTreeMap<Text, Script>,
+        "names" => names: BTreeMap<u16, Text>,
+        "actors" => actors: BTreeMap<u8, Text>,
+        "texts" => texts: BTreeMap<u16, Text>,
+        "boxes" => boxes: BTreeMap<Text, Vec<WalkBox>>,
+        "film" => film: Option<(Film, u64)>,
+        "choices" => choices: Vec<OnceChoice>,
+        "lua" => lua: Option<LuaGame>,
+    }
+
+    struct OnceChoice for crate::game::OnceChoice {
+        "id" => id: Text,
+        "owner" => owner: Text,
+        "words" => words: Text,
+        "is_joined" => is_joined: bool,
+        "body" => body: Option<Text>,
+    }
+
+    struct LuaGame for lua::LuaGame {
+        "files" => files: BTreeMap<Text, Text>,
+        "entries" => entries: Vec<Text>,
+        "things" => things: Vec<Text>,
+        "rooms" => rooms: Vec<Text>,
+        "verbs" => verbs: Vec<Text>,
+        "scripts" => scripts: Vec<Text>,
+    }
+
+    struct Recovery for checkpoint::Recovery {
+        "fields" => fields: Option<Fields>,
+        "checkpoint" => checkpoint: Option<Progress>,
+        "checkpoint_fields" => checkpoint_fields: Option<Fields>,
+    }
+
+    struct Progress for checkpoint::Progress {
+        "story" => story: Story,
+        "running" => running: Vec<Origin>,
+    }
+
+    struct Fields for lua::Fields {
+        "tables" => tables: Vec<Vec<(Datum, Datum)>>,
+    }
+
+    enum Datum for lua::Datum {
+        "truth" => Truth(truth: bool),
+        "integer" => Integer(number: i64),
+        "float" => Float(digits: Text),
+        "text" => Text(text: Text),
+        "bytes" => Bytes(bytes: Vec<u8>),
+        "object" => Object(name: Text),
+        "name" => Name(name: Text),
+        "table" => Table(number: u32),
+        "point" => Point(number: u32),
+    }
+}

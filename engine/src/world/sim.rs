@@ -1,0 +1,11 @@
+//! The simulation: the story, and all that moves, speaks or sounds as the ticks go by.
+
+pub(crate) mod animation;
+pub(crate) mod camera;
+pub(crate) mod film;
+pub(crate) mod rooms;
+pub(crate) mod sound;
+pub(crate) mod speech;
+pub(crate) mod story;
+pub(crate) mod things;
+pub(crate) mod walking;

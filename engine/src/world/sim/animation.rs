@@ -1,0 +1,202 @@
+//! Which frame of its costume each thing shows, and the cues that frames carry.
+
+use crate::game::{Animation, Cel, Costume, Name, Point, Rect, STAND, TALK, Value, WALK};
+use crate::world::World;
+use crate::world::sim::story::{Manner, Pose};
+use crate::world::sim::things::ThingNow;
+use crate::world::vm::tasks::Origin;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(in crate::world) struct Motion {
+    pub(in crate::world) action: Name,
+    pub(in crate::world) since_tick: u64,
+    /// The in-between that is playing first.
+    pub(in crate::world) through: Option<Name>,
+}
+
+/// A frame of a costume, as it is to be drawn.
+pub(in crate::world) struct Figure<'a> {
+    pub(in crate::world) cel: &'a Cel,
+    /// In the room.
+    pub(in crate::world) area: Rect,
+    pub(in crate::world) is_mirrored: bool,
+}
+
+impl World {
+    pub(in crate::world) fn strike_pose(&mut self, thing: &Name, pose: Pose) {
+        self.live.walks.remove(thing);
+        self.story.change(thing).pose = Some(pose);
+        // It starts afresh in either case, but an in-between depends on what went before.
+        if self.thing(thing).in_between().is_none() {
+            self.live.motions.remove(thing);
+        }
+    }
+
+    pub(in crate::world) fn animate(&mut self) {
+        let wearers = self.things().filter(|it| it.is_on_show() || it.is_gesturing());
+        let wearers: Vec<_> =
+            wearers.filter(|it| it.costume().is_some()).map(|it| it.name.clone()).collect();
+        self.live.motions.retain(|name, _| wearers.binary_search(name).is_ok());
+        for name in wearers {
+            self.end_what_has_played(&name);
+            self.follow_action(&name);
+            let playing = self.thing(&name).playing();
+            let cues: Vec<_> = playing
+                .into_iter()
+                .flat_map(|(animation, _, tick)| animation.cues_at(tick))
+                .collect();
+            for routine in cues {
+                self.start_task(routine, vec![Value::Name(name.clone())], Origin::Event, None);
+            }
+        }
+    }
+
+    /// Ends an in-between or a gesture that has had its time.
+    fn end_what_has_played(&mut self, name: &Name) {
+        let thing = self.thing(name);
+        if thing.playing().is_none_or(|(animation, _, tick)| tick < animation.ticks()) {
+            return;
+        }
+        if thing.in_between().is_some() {
+            if let Some(motion) = self.live.motions.get_mut(name) {
+                (motion.through, motion.since_tick) = (None, self.live.tick);
+            }
+        } else if thing.is_gesturing() {
+            let sequel = thing.costume().zip(thing.changes.pose.as_ref()).and_then(|(it, pose)| {
+                let sequel = it.transitions.sequel_of(&pose.animation)?;
+                (sequel.as_str() != STAND).then(|| Pose::leading_on(sequel, it))
+            });
+            self.story.change(name).pose = sequel;
+        }
+    }
+
+    /// Begins another motion if the action has changed. An in-between is first played to its end.
+    fn follow_action(&mut self, name: &Name) {
+        let thing = self.thing(name);
+        let is_under_way = self.live.motions.get(name).is_some_and(|it| it.through.is_some());
+        if !is_under_way && thing.motion().is_none() {
+            let through = thing.in_between().map(|(through, _)| through.clone());
+            let motion =
+                Motion { action: thing.action().into(), since_tick: self.live.tick, through };
+            self.live.motions.insert(name.clone(), motion);
+        }
+    }
+}
+
+impl Pose {
+    /// An animation played once if another is to follow it, and otherwise again and again.
+    pub(in crate::world) fn leading_on(animation: &Name, costume: &Costume) -> Self {
+        let has_sequel = costume.transitions.sequel_of(animation).is_some();
+        Self {
+            animation: animation.clone(),
+            manner: if has_sequel { Manner::Once } else { Manner::Looping },
+        }
+    }
+}
+
+impl<'a> ThingNow<'a> {
+    /// Whether it is playing an animation that will end by itself.
+    pub(in crate::world) fn is_gesturing(self) -> bool {
+        self.changes.pose.as_ref().is_some_and(|pose| pose.manner == Manner::Once)
+    }
+
+    /// Whether it is walking, talking, or part of the way through an animation that does not loop.
+    pub(in crate::world) fn is_busy(self) -> bool {
+        let is_settling = || {
+            let is_holding =
+                self.changes.pose.as_ref().is_some_and(|pose| pose.manner == Manner::Holding);
+            is_holding
+                && self.is_on_show()
+                && self.playing().is_some_and(|(animation, _, tick)| tick < animation.ticks())
+        };
+        self.world.live.walks.contains_key(self.name)
+            || self.is_talking()
+            || self.is_gesturing()
+            || self.in_between().is_some()
+            || is_settling()
+    }
+
+    pub(in crate::world) fn action(self) -> &'a str {
+        // A walk to where one stands is no reason to get going and to halt again.
+        let is_walking = self.world.live.walks.get(self.name).is_some_and(|walk| {
+            !(walk.goes_nowhere()
+                && self.costume().is_some_and(|it| it.transitions.has_in_betweens()))
+        });
+        match &self.changes.pose {
+            _ if is_walking => WALK,
+            Some(pose) => pose.animation.as_str(),
+            None if self.is_talking() => TALK,
+            None => STAND,
+        }
+    }
+
+    /// `None` if its action has only just changed.
+    fn motion(self) -> Option<&'a Motion> {
+        self.world
+            .live
+            .motions
+            .get(self.name)
+            .filter(|motion| motion.action.as_str() == self.action())
+    }
+
+    /// The in-between that it is playing or is just about to, and how many ticks it is into it.
+    pub(in crate::world) fn in_between(self) -> Option<(&'a Name, u64)> {
+        let motion = self.world.live.motions.get(self.name)?;
+        if let Some(through) = &motion.through {
+            return Some((through, self.world.live.tick.saturating_sub(motion.since_tick)));
+        }
+        Some((self.costume()?.transitions.between(motion.action.as_str(), self.action())?, 0))
+    }
+
+    /// Its animation, whether that is mirrored, and how many ticks it is into it.
+    pub(in crate::world) fn playing(self) -> Option<(&'a Animation, bool, u64)> {
+        if let Some((through, tick)) = self.in_between() {
+            let (animation, is_mirrored) =
+                self.costume()?.animation(through.as_str(), self.facing());
+            return Some((animation, is_mirrored, tick));
+        }
+        let (animation, is_mirrored) = self.costume()?.animation(self.action(), self.facing());
+        let elapsed = self
+            .motion()
+            .map_or(0, |motion| self.world.live.tick.saturating_sub(motion.since_tick));
+        let loops = self.changes.pose.as_ref().is_none_or(|pose| pose.manner == Manner::Looping);
+        Some((animation, is_mirrored, if loops { elapsed % animation.ticks() } else { elapsed }))
+    }
+
+    /// The line of its head when it stands, which does not bob with its frames.
+    pub(in crate::world) fn top(self) -> i32 {
+        let standing =
+            self.costume().map(|costume| costume.cel(costume.animation(STAND, self.facing()).0, 0));
+        let of_costume =
+            standing.map(|cel| self.position().y + cel.bounds.start.y * self.scale_percent() / 100);
+        of_costume.or(self.area().map(|area| area.start.y)).unwrap_or(self.position().y)
+    }
+
+    pub(in crate::world) fn figure(self) -> Option<Figure<'a>> {
+        let (animation, is_mirrored, tick) = self.playing()?;
+        let cel = self.costume()?.cel(animation, tick);
+        Some(Figure::new(cel, is_mirrored, self.position(), self.scale_percent()))
+    }
+}
+
+impl<'a> Figure<'a> {
+    pub(in crate::world) fn new(
+        cel: &'a Cel,
+        is_mirrored: bool,
+        feet: Point,
+        percent: i32,
+    ) -> Self {
+        let Rect { mut start, mut end } = cel.bounds;
+        if is_mirrored {
+            (start.x, end.x) = (1 - end.x, 1 - start.x);
+        }
+        // It grows from the bottom edge of its feet, and never shrinks to nothing.
+        let sole = Point::new(0, 1);
+        let scaled = |it: Point| {
+            Point::new((it.x * percent + 50).div_euclid(100), (it.y * percent + 50).div_euclid(100))
+        };
+        let (start, end) = (scaled(start - sole), scaled(end - sole));
+        let area = Rect { start: Point::new(start.x.min(end.x - 1), start.y.min(end.y - 1)), end };
+        Self { cel, area: area.moved(feet + sole), is_mirrored }
+    }
+}

@@ -1,0 +1,254 @@
+//! The film on show, as names and ticks. Its frame and its sound follow from those.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use rheum_video::Scene;
+
+use crate::game::{Film, FilmSource, Game, Name, Point, Rect};
+use crate::world::sim::story::Manner;
+use crate::world::vm::tasks::Wait;
+use crate::world::{Serial, World};
+
+/// Subtitles stay above a dialogue's choices, unless that leaves them fewer lines than this.
+const MIN_SUBTITLE_LINES: i32 = 40;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(in crate::world) struct Screening {
+    pub(in crate::world) film: Name,
+    pub(in crate::world) course: Course,
+    /// New for each showing and each lap, but not for a branch.
+    pub(in crate::world) lap: Serial,
+    /// At the world's tick `since_tick`, the film was at its own tick `from_tick`.
+    pub(in crate::world) since_tick: u64,
+    pub(in crate::world) from_tick: u64,
+}
+
+impl Screening {
+    pub(in crate::world) fn is_valid(&self) -> bool {
+        self.from_tick <= crate::world::save::MAX_COUNT
+    }
+}
+
+/// What is to be played, and what happens at its end.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(in crate::world) struct Course {
+    pub(in crate::world) part: Option<Name>,
+    pub(in crate::world) manner: Manner,
+    /// A film that would never end by itself ends with this, or the player could never go on.
+    pub(in crate::world) task: Serial,
+}
+
+/// A screening at this tick.
+struct FilmNow<'a> {
+    screening: &'a Screening,
+    film: &'a Arc<Film>,
+    /// The film's own.
+    tick: u64,
+}
+
+impl FilmNow<'_> {
+    fn part(&self) -> Option<&Name> {
+        self.screening.course.part.as_ref()
+    }
+
+    fn frame(&self) -> usize {
+        self.film.frame_at(self.tick, self.part())
+    }
+
+    /// However short its frames are, a part lasts for a tick.
+    fn end_tick(&self) -> u64 {
+        let frames = self.film.frames_of(self.part());
+        self.film.tick_of(frames.end).max(self.film.tick_of(frames.start) + 1)
+    }
+
+    fn has_run_out(&self) -> bool {
+        self.tick >= self.end_tick()
+    }
+}
+
+fn check_part(film: &Film, name: &Name, course: &Course) -> Result<()> {
+    let Some(part) = &course.part else { return Ok(()) };
+    ensure!(film.has_part(part), "{name} has no part {part}");
+    Ok(())
+}
+
+fn track_of<'a>(game: &'a Game, film: &Name) -> Option<&'a Name> {
+    game.program.films.get(film)?.sound.as_ref()
+}
+
+impl World {
+    fn film_now(&self) -> Option<FilmNow<'_>> {
+        let screening = self.live.screening.as_ref()?;
+        let played = self.live.tick.saturating_sub(screening.since_tick);
+        let film = self.game.media.films.get(&screening.film)?;
+        Some(FilmNow { screening, film, tick: screening.from_tick.saturating_add(played) })
+    }
+
+    /// The name of the film on show.
+    pub fn film(&self) -> Option<&Name> {
+        self.live.screening.as_ref().map(|screening| &screening.film)
+    }
+
+    /// The film on show, and the number of its frame.
+    pub(in crate::world) fn film_frame(&self) -> Option<(&Arc<Film>, usize)> {
+        self.film_now().map(|now| (now.film, now.frame()))
+    }
+
+    /// That for which a card's dither and colours are chosen: the film on show, or else the room.
+    pub fn scene(&self) -> &Scene {
+        self.film_now().map_or(&self.scenery().palette.scene, |now| &now.film.scene)
+    }
+
+    /// A film has all the screen's lines, but for a panel of choices below the view.
+    pub(in crate::world) fn film_lines(&self) -> i32 {
+        let (view, choices) = (self.interface().view, self.interface().choices);
+        let has_panel = self.choosing().is_some() && view.end.y <= choices.start.y;
+        if has_panel { choices.start.y } else { Rect::SCREEN.end.y }
+    }
+
+    /// Where speech goes while a film is on show.
+    pub(in crate::world) fn subtitle_area(&self) -> Option<Rect> {
+        let choices = self.choosing().map(|_| self.interface().choices.start.y);
+        let foot = choices.filter(|&y| y >= MIN_SUBTITLE_LINES).unwrap_or(Rect::SCREEN.end.y);
+        self.film().map(|_| Rect { end: Point { y: foot, ..Rect::SCREEN.end }, ..Rect::SCREEN })
+    }
+
+    /// Starts a film in place of any other.
+    pub(in crate::world) fn play_film(&mut self, name: &Name, course: Course) -> Result<()> {
+        let film = self.game.media.films.get(name).context("unknown film")?;
+        check_part(film, name, &course)?;
+        let from_tick = film.tick_of(film.frames_of(course.part.as_ref()).start);
+        if self.has_control() {
+            self.drop_errand();
+        }
+        self.stop_film();
+        let (lap, since_tick) = (self.live.next_serial(), self.live.tick);
+        self.live.screening =
+            Some(Screening { film: name.clone(), course, lap, since_tick, from_tick });
+        self.cue_track();
+        Ok(())
+    }
+
+    pub(in crate::world) fn stop_film(&mut self) {
+        if let Some(track) = self.film().and_then(|film| track_of(&self.game, film)).cloned() {
+            self.stop_sound(&track);
+        }
+        self.live.screening = None;
+    }
+
+    pub(in crate::world) fn go_to_part(&mut self, course: Course) -> Result<()> {
+        let now = self.film_now().context("no film is on show")?;
+        check_part(now.film, &now.screening.film, &course)?;
+        self.branch(now.film.tick_of(now.film.frames_of(course.part.as_ref()).start), course);
+        Ok(())
+    }
+
+    /// A frame outside the part that is being played leads on to the end of the whole film.
+    pub(in crate::world) fn go_to_frame(&mut self, number: i32) -> Result<()> {
+        let now = self.film_now().context("no film is on show")?;
+        let frames = now.film.frames_of(None);
+        let frame = usize::try_from(number).ok().filter(|it| frames.contains(it));
+        let frame = frame.with_context(|| {
+            let (name, last) = (&now.screening.film, frames.end - 1);
+            format!("{name} has no frame {number}; its frames are 0 to {last}")
+        })?;
+        let mut course = now.screening.course.clone();
+        course.part.take_if(|part| !now.film.frames_of(Some(part)).contains(&frame));
+        self.branch(now.film.tick_of(frame), course);
+        Ok(())
+    }
+
+    fn branch(&mut self, from_tick: u64, course: Course) {
+        let since_tick = self.live.tick;
+        let branched = |it| Screening { course, since_tick, from_tick, ..it };
+        self.live.screening = self.live.screening.take().map(branched);
+        self.cue_track();
+    }
+
+    /// Starts the sound track afresh at the picture's place, for the rest of the part.
+    fn cue_track(&mut self) {
+        let Some(now) = self.film_now() else { return };
+        let ticks = now.tick..now.end_tick();
+        if let Some(track) = track_of(&self.game, &now.screening.film).cloned() {
+            self.start_excerpt(&track, ticks);
+        }
+    }
+
+    /// After a skip, the host has yet to learn how far the sound has got.
+    pub(in crate::world) fn catch_track_up(&mut self) {
+        let track = self.film().and_then(|film| track_of(&self.game, film));
+        if track.is_some_and(|track| self.is_sounding(track)) {
+            self.cue_track();
+        }
+    }
+
+    /// Waits for a frame; or with none, for the end of the part.
+    pub(in crate::world) fn wait_for_frame(&self, frame: Option<usize>) -> Wait {
+        match &self.live.screening {
+            Some(screening) => Wait::Film { lap: screening.lap, frame },
+            None => Wait::Tick(self.live.tick),
+        }
+    }
+
+    /// Whether a lap has come to a frame, or gone past it, or has ended.
+    pub(in crate::world) fn has_film_reached(&self, lap: Serial, frame: Option<usize>) -> bool {
+        self.film_now().is_none_or(|now| {
+            now.screening.lap != lap
+                || now.has_run_out()
+                || frame.is_some_and(|frame| now.frame() >= frame)
+        })
+    }
+
+    /// Runs before the tick's tasks, so that one can follow a film with another and no room between.
+    pub(in crate::world) fn end_film(&mut self) {
+        let Some(now) = self.film_now() else {
+            self.live.screening = None;
+            return;
+        };
+        let Screening { film, course, .. } = now.screening;
+        match course.manner {
+            Manner::Looping | Manner::Holding if !self.has_task(course.task) => self.stop_film(),
+            Manner::Once if now.has_run_out() => self.stop_film(),
+            Manner::Looping if now.has_run_out() => {
+                let (film, course) = (film.clone(), course.clone());
+                self.play_film(&film, course).unwrap_or_else(|_| self.stop_film());
+            }
+            _ => {}
+        }
+    }
+
+    /// Holds the film back, if a leap of `ticks` would take it past a frame that is waited for.
+    pub(in crate::world) fn brake_film(&mut self, ticks: u64) {
+        let Some(now) = self.film_now() else { return };
+        let awaited = self.tasks().filter_map(|task| match task.wait {
+            Some(Wait::Film { frame, .. }) => Some(now.film.tick_of(frame?).max(now.tick)),
+            _ => None,
+        });
+        if let Some(tick) = awaited.min().filter(|&tick| tick < now.tick + ticks) {
+            let since_tick = self.live.tick + ticks;
+            let braked = |it| Screening { since_tick, from_tick: tick, ..it };
+            self.live.screening = self.live.screening.take().map(braked);
+        }
+    }
+
+    /// The film on show, and its length in ticks.
+    pub(in crate::world) fn film_as_declared(&self) -> Option<(FilmSource, u64)> {
+        let now = self.film_now()?;
+        let source = self.game.program.films.get(&now.screening.film)?;
+        Some((source.clone(), now.film.print.reel().length().first_tick()))
+    }
+
+    /// A film that has been edited goes on at the same time. One that has gone ends.
+    pub(in crate::world) fn renew_film(&mut self, old: Option<&(FilmSource, u64)>) {
+        if old != self.film_as_declared().as_ref() {
+            old.and_then(|(film, _)| film.sound.as_ref()).inspect(|track| self.stop_sound(track));
+            if let Some(now) = self.film_now() {
+                let (tick, mut course) = (now.tick, now.screening.course.clone());
+                course.part.take_if(|part| !now.film.has_part(part));
+                return self.branch(tick, course);
+            }
+            self.live.screening = None;
+        }
+    }
+}

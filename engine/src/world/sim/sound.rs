@@ -1,0 +1,115 @@
+//! What is sounding. That follows from ticks alone; the host makes the device agree.
+
+use std::ops::Range;
+
+use crate::game::{Audio, Name, TICKS_PER_SECOND};
+use crate::world::{Serial, World};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Playing {
+    pub serial: Serial,
+    pub sound: Name,
+    pub since_tick: u64,
+    /// `None` for the music, which loops.
+    pub(crate) until_tick: Option<u64>,
+    /// How far into the sound it began.
+    pub(crate) from_tick: Option<u64>,
+    /// Begun in a part that was skipped. Scripts that wait for it still wait.
+    pub(in crate::world) is_hushed: bool,
+}
+
+impl Playing {
+    /// How far into the sound it has got by the world's `tick`.
+    pub(crate) fn ticks_in_at(&self, tick: u64) -> u64 {
+        tick.saturating_sub(self.since_tick).saturating_add(self.from_tick.unwrap_or(0))
+    }
+}
+
+impl World {
+    /// The music, the effects, and the recordings of the lines that are being said.
+    pub fn sounds(&self) -> impl Iterator<Item = Playing> {
+        let spoken = self.live.speeches.iter().filter_map(|speech| {
+            Some(Playing {
+                serial: speech.serial,
+                sound: speech.recording.clone()?,
+                since_tick: speech.since_tick,
+                until_tick: Some(speech.until_tick),
+                from_tick: None,
+                is_hushed: false,
+            })
+        });
+        self.live.sounds.iter().filter(|playing| !playing.is_hushed).cloned().chain(spoken)
+    }
+
+    /// How long one playing lasts, which is at least a tick.
+    pub(in crate::world) fn ticks_of(&self, sound: &Name) -> i32 {
+        let length = self.game.media.sounds.get(sound).map(Audio::duration).unwrap_or_default();
+        let ticks = (length.as_micros() * TICKS_PER_SECOND as u128).div_ceil(1_000_000);
+        ticks.max(1) as i32
+    }
+
+    fn play(&mut self, sound: &Name, from_tick: Option<u64>, until_tick: Option<u64>) {
+        let (serial, since_tick) = (self.live.next_serial(), self.live.tick);
+        self.live.sounds.push(Playing {
+            serial,
+            sound: sound.clone(),
+            since_tick,
+            until_tick,
+            from_tick,
+            is_hushed: false,
+        });
+    }
+
+    /// Starts an effect, afresh if it is sounding.
+    pub(in crate::world) fn start_sound(&mut self, sound: &Name) {
+        self.stop_sound(sound);
+        self.play(sound, None, Some(self.live.after(self.ticks_of(sound))));
+    }
+
+    /// The same for whatever it has between two of its own ticks.
+    pub(in crate::world) fn start_excerpt(&mut self, sound: &Name, ticks: Range<u64>) {
+        self.stop_sound(sound);
+        let length = ticks.end.min(self.ticks_of(sound) as u64).saturating_sub(ticks.start);
+        if length > 0 {
+            self.play(sound, Some(ticks.start), Some(self.live.tick + length));
+        }
+    }
+
+    /// A line whose recording is stopped stays for its time.
+    pub(in crate::world) fn stop_sound(&mut self, sound: &Name) {
+        self.live.sounds.retain(|playing| playing.sound != *sound || playing.until_tick.is_none());
+        for speech in &mut self.live.speeches {
+            speech.recording.take_if(|recording| recording == sound);
+        }
+    }
+
+    /// Music that is playing already goes on from where it is.
+    pub(in crate::world) fn set_music(&mut self, music: Option<Name>) {
+        self.live.sounds.retain(|playing| {
+            playing.until_tick.is_some() || Some(&playing.sound) == music.as_ref()
+        });
+        if let Some(music) =
+            music.as_ref().filter(|_| self.live.sounds.iter().all(|it| it.until_tick.is_some()))
+        {
+            self.play(music, None, None);
+        }
+        self.story.music = music;
+    }
+
+    pub(in crate::world) fn is_sounding(&self, sound: &Name) -> bool {
+        self.live.sounds.iter().any(|playing| playing.sound == *sound)
+            || self.live.speeches.iter().any(|speech| speech.recording.as_ref() == Some(sound))
+    }
+
+    pub(in crate::world) fn end_sounds(&mut self) {
+        self.live
+            .sounds
+            .retain(|playing| playing.until_tick.is_none_or(|until| until > self.live.tick));
+    }
+
+    pub(in crate::world) fn hush_sounds_after(&mut self, last_heard: Serial) {
+        for playing in &mut self.live.sounds {
+            playing.is_hushed |= playing.serial > last_heard && playing.until_tick.is_some();
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! The state of the story: all that a save keeps by name.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::game::{Colour, Facing, Name, Point, Program, Value};
+use crate::world::Change;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Story {
+    pub variables: BTreeMap<Name, Value>,
+    /// Only those that have changed.
+    pub things: BTreeMap<Name, Changes>,
+    pub room: Option<Name>,
+    pub player: Option<Name>,
+    pub camera: Camera,
+    /// By room, whether each that a script has switched is on.
+    pub boxes: BTreeMap<Name, BTreeMap<Name, bool>>,
+    pub cycles: BTreeMap<Name, BTreeMap<Name, bool>>,
+    /// The ids of the once-only choices that have been made.
+    pub(crate) spent_choices: BTreeSet<Name>,
+    /// The id that a choice has now, by the one under which Lua from before an edit offers it.
+    pub(crate) reworded_choices: BTreeMap<Name, Name>,
+    pub music: Option<Name>,
+    pub interface: Option<Name>,
+    pub cursor: Option<Name>,
+    pub(crate) pick_ups: u32,
+    pub random: u64,
+    pub is_over: bool,
+}
+
+/// How a thing differs from its declaration. What is `None` follows the source, edits included.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Changes {
+    pub(crate) whereabouts: Option<Whereabouts>,
+    pub position: Option<Point>,
+    pub facing: Option<Facing>,
+    pub state: Option<Name>,
+    pub label: Option<Arc<str>>,
+    pub is_touchable: Option<bool>,
+    pub costume: Option<Name>,
+    pub(crate) pose: Option<Pose>,
+    /// Each colour of the costume that is shown as another.
+    pub recolours: Vec<(Colour, Colour)>,
+    pub talk_colour: Option<Colour>,
+    pub pixels_per_second: Option<i32>,
+    pub scale_percent: Option<i32>,
+    pub ignores_boxes: Option<bool>,
+    /// Whom it follows, and at what distance.
+    pub(crate) leader: Option<(Name, i32)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Whereabouts {
+    Nowhere,
+    Room(Name),
+    /// An inventory is in the order of `turn`.
+    Carried {
+        by: Name,
+        turn: u32,
+    },
+}
+
+/// An animation that a script has asked for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Pose {
+    pub animation: Name,
+    pub(crate) manner: Manner,
+}
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::EnumString, strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Manner {
+    #[default]
+    Once,
+    Looping,
+    /// Once, and then stay on the last frame.
+    Holding,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Camera {
+    /// The pixel of the room at the top left of the view.
+    pub corner: Point,
+    pub follows: Option<Name>,
+    /// What it is bringing to the middle of the view.
+    pub(crate) heading_for: Option<Point>,
+}
+
+impl Story {
+    pub(in crate::world) fn new(program: &Program) -> Self {
+        let mut story = Self {
+            variables: program.variables.clone(),
+            player: program.player.clone(),
+            camera: Camera { follows: program.player.clone(), ..Camera::default() },
+            interface: program.first_interface.clone(),
+            random: program.seed as u64,
+            ..Self::default()
+        };
+        // Authors move the player's starting place as they work, which must not move it in a save.
+        if let Some((name, player)) =
+            program.player.as_ref().and_then(|it| program.things.get_key_value(it))
+        {
+            let whereabouts = player.room.clone().map(Whereabouts::Room);
+            story.things.insert(
+                name.clone(),
+                Changes { whereabouts, position: player.at, ..Changes::default() },
+            );
+        }
+        story
+    }
+
+    pub(in crate::world) fn change(&mut self, thing: &Name) -> &mut Changes {
+        self.things.entry(thing.clone()).or_default()
+    }
+
+    /// A number from `low` to `high`, by Vigna's `SplitMix64`.
+    pub(in crate::world) fn random(&mut self, low: i32, high: i32) -> i32 {
+        self.random = self.random.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mix = |bits: u64, shift: u32, factor: u64| (bits ^ bits >> shift).wrapping_mul(factor);
+        let bits =
+            mix(mix(mix(self.random, 30, 0xBF58_476D_1CE4_E5B9), 27, 0x94D0_49BB_1331_11EB), 31, 1);
+        low.min(high).wrapping_add((bits % (u64::from(low.abs_diff(high)) + 1)) as i32)
+    }
+
+    /// Makes a story from another build fit `program`: what is new gets its first value, and what
+    /// has gone is forgotten.
+    pub(in crate::world) fn adapt_to(&mut self, program: &Program) -> Vec<Change> {
+        let mut lost = Vec::new();
+        for (name, value) in std::mem::replace(&mut self.variables, program.variables.clone()) {
+            match self.variables.get_mut(&name) {
+                Some(variable) => *variable = value,
+                None => lost.push(Change::VariableGone(name)),
+            }
+        }
+
+        let is_actor = |name: &Name| program.things.get(name).is_some_and(|thing| thing.is_actor);
+        self.things.retain(|name, changes| {
+            let Some(declared) = program.things.get(name) else {
+                lost.push(Change::ThingGone(name.clone()));
+                return false;
+            };
+            let thing = || name.clone();
+            let gone_place = match &changes.whereabouts {
+                Some(Whereabouts::Room(room)) if !program.rooms.contains_key(room) => Some(room),
+                Some(Whereabouts::Carried { by, .. }) if !is_actor(by) => Some(by),
+                _ => None,
+            };
+            if let Some(place) = gone_place.cloned() {
+                (changes.whereabouts, changes.position) = (None, None);
+                lost.push(Change::PlaceGone { thing: thing(), place });
+            }
+            let state = changes.state.take_if(|state| !declared.states.contains(state));
+            lost.extend(state.map(|state| Change::StateGone { thing: thing(), state }));
+            let costume = changes.costume.take_if(|it| !program.costumes.contains_key(it));
+            lost.extend(costume.map(|costume| Change::CostumeGone { thing: thing(), costume }));
+            changes.leader.take_if(|(leader, _)| !is_actor(leader));
+            true
+        });
+        if let Some(player) = self.player.take_if(|player| !is_actor(player)) {
+            self.player.clone_from(&program.player);
+            lost.push(Change::PlayerGone(player));
+        }
+        if self.camera.follows.take_if(|actor| !is_actor(actor)).is_some() {
+            self.camera.follows.clone_from(&self.player);
+        }
+        if self.interface.take_if(|it| !program.interfaces.contains_key(it)).is_some() {
+            self.interface.clone_from(&program.first_interface);
+        }
+        lost.extend(self.room.take_if(|it| !program.rooms.contains_key(it)).map(Change::RoomGone));
+        self.music.take_if(|music| !program.sounds.contains_key(music));
+        self.cursor.take_if(|cursor| !program.cursors.contains_key(cursor));
+        lost
+    }
+}

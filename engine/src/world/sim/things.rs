@@ -1,0 +1,241 @@
+//! Actors and objects as they now are: their declarations, with the story's changes laid over.
+
+use std::sync::{Arc, LazyLock};
+
+use crate::game::program::{Looks, Thing};
+use crate::game::{Bitmap, Costume, Facing, Name, Point, Rect, Value};
+use crate::world::World;
+use crate::world::sim::story::{Changes, Whereabouts};
+
+static UNCHANGED: LazyLock<Changes> = LazyLock::new(Changes::default);
+static UNDECLARED: LazyLock<Thing> = LazyLock::new(Thing::default);
+
+/// How far apart two actors stand to talk, at full size.
+const TALKING_DISTANCE: i32 = 30;
+
+#[derive(Clone, Copy)]
+pub(in crate::world) struct ThingNow<'a> {
+    pub(in crate::world) world: &'a World,
+    pub(in crate::world) name: &'a Name,
+    pub(in crate::world) declared: &'a Thing,
+    pub(in crate::world) changes: &'a Changes,
+}
+
+impl World {
+    pub(in crate::world) fn thing<'a>(&'a self, name: &'a Name) -> ThingNow<'a> {
+        let declared = self.game.program.things.get(name).unwrap_or(&UNDECLARED);
+        let changes = self.story.things.get(name).unwrap_or(&UNCHANGED);
+        ThingNow { world: self, name, declared, changes }
+    }
+
+    pub(in crate::world) fn things(&self) -> impl Iterator<Item = ThingNow<'_>> {
+        // Both lists are in the order of names, which spares looking each one up.
+        let mut in_story = self.story.things.iter().peekable();
+        self.game.program.things.iter().map(move |(name, declared)| {
+            let mut changes = &*UNCHANGED;
+            while let Some((other, its)) = in_story.next_if(|(other, _)| *other <= name) {
+                if other == name {
+                    changes = its;
+                    break;
+                }
+            }
+            ThingNow { world: self, name, declared, changes }
+        })
+    }
+
+    pub(in crate::world) fn player(&self) -> Option<ThingNow<'_>> {
+        self.story.player.as_ref().map(|player| self.thing(player))
+    }
+
+    /// What is in the room on show, from the back to the front.
+    pub(in crate::world) fn things_on_show(&self) -> Vec<ThingNow<'_>> {
+        let mut things: Vec<_> = self.things().filter(|thing| thing.is_on_show()).collect();
+        things.sort_by_cached_key(|thing| (thing.baseline(), thing.declared.order));
+        things
+    }
+
+    pub(in crate::world) fn inventory_of(&self, actor: &Name) -> Vec<ThingNow<'_>> {
+        let mut things: Vec<_> =
+            self.things().filter(|thing| thing.carrier() == Some(actor)).collect();
+        things.sort_by_key(|thing| match thing.changes.whereabouts {
+            Some(Whereabouts::Carried { turn, .. }) => (turn, 0),
+            _ => (0, thing.declared.order),
+        });
+        things
+    }
+
+    /// Puts a thing somewhere else at once.
+    pub(in crate::world) fn relocate(
+        &mut self,
+        thing: &Name,
+        whereabouts: Whereabouts,
+        position: Option<Point>,
+    ) {
+        self.live.walks.remove(thing);
+        let changes = self.story.change(thing);
+        changes.whereabouts = Some(whereabouts);
+        changes.position = position.or(changes.position);
+    }
+
+    pub(in crate::world) fn hand_over(&mut self, thing: &Name, to: &Name) {
+        if self.thing(thing).carrier() != Some(to) {
+            self.story.pick_ups = self.story.pick_ups.saturating_add(1);
+            self.relocate(
+                thing,
+                Whereabouts::Carried { by: to.clone(), turn: self.story.pick_ups },
+                None,
+            );
+        }
+    }
+
+    /// A value as the player reads it.
+    pub(in crate::world) fn in_words(&self, value: &Value) -> String {
+        match value {
+            Value::Text(text) => text.to_string(),
+            Value::Name(name) => self.thing(name).label().to_string(),
+            Value::List(items) => {
+                items.iter().map(|item| self.in_words(item)).collect::<Vec<_>>().join(", ")
+            }
+            other => other.to_string(),
+        }
+    }
+}
+
+impl<'a> ThingNow<'a> {
+    pub(in crate::world) fn room(self) -> Option<&'a Name> {
+        match &self.changes.whereabouts {
+            Some(Whereabouts::Room(room)) => Some(room),
+            Some(_) => None,
+            None => self.declared.room.as_ref().filter(|_| self.declared.carried_by.is_none()),
+        }
+    }
+
+    pub(in crate::world) fn carrier(self) -> Option<&'a Name> {
+        match &self.changes.whereabouts {
+            Some(Whereabouts::Carried { by, .. }) => Some(by),
+            Some(_) => None,
+            None => self.declared.carried_by.as_ref(),
+        }
+    }
+
+    pub(in crate::world) fn is_on_show(self) -> bool {
+        self.room().is_some() && self.room() == self.world.story.room.as_ref()
+    }
+
+    pub(in crate::world) fn is_touchable(self) -> bool {
+        self.changes.is_touchable.unwrap_or(!self.declared.is_untouchable)
+    }
+
+    pub(in crate::world) fn label(self) -> Arc<str> {
+        let declared = || match self.declared.label {
+            Some(label) => self.world.game.program.text(label).into(),
+            None => self.name.as_str().replace('-', " ").into(),
+        };
+        self.changes.label.clone().unwrap_or_else(declared)
+    }
+
+    pub(in crate::world) fn state(self) -> Option<&'a Name> {
+        self.changes.state.as_ref().or(self.declared.states.first())
+    }
+
+    pub(in crate::world) fn facing(self) -> Facing {
+        self.changes.facing.unwrap_or(self.declared.facing)
+    }
+
+    pub(in crate::world) fn costume(self) -> Option<&'a Costume> {
+        self.world
+            .game
+            .media
+            .costumes
+            .get(self.changes.costume.as_ref().or(self.declared.costume.as_ref())?)
+    }
+
+    fn look(self, pick: fn(&Looks) -> Option<crate::game::PictureId>) -> Option<&'a Arc<Bitmap>> {
+        let in_state = self.state().and_then(|state| self.declared.looks_by_state.get(state));
+        in_state
+            .and_then(pick)
+            .or(pick(&self.declared.looks))
+            .map(|id| self.world.game.media.picture(id))
+    }
+
+    pub(in crate::world) fn picture(self) -> Option<&'a Arc<Bitmap>> {
+        self.look(|looks| looks.picture)
+    }
+
+    pub(in crate::world) fn icon(self) -> Option<&'a Arc<Bitmap>> {
+        self.look(|looks| looks.icon)
+    }
+
+    /// The top left of its picture, before it is moved.
+    fn home_corner(self) -> Point {
+        let in_state =
+            self.state().and_then(|state| self.declared.looks_by_state.get(state)?.corner);
+        in_state
+            .or(self.declared.at)
+            .or(self.declared.area.map(|area| area.start))
+            .unwrap_or_default()
+    }
+
+    fn home_position(self) -> Point {
+        match (self.declared.at, self.declared.area) {
+            (Some(feet), _) if self.declared.is_actor || self.declared.costume.is_some() => feet,
+            (_, Some(area)) => area.foot(),
+            _ => Rect::sized(
+                self.home_corner(),
+                self.picture().map_or(Point::new(1, 1), |it| it.size),
+            )
+            .foot(),
+        }
+    }
+
+    /// Where it stands: its feet, or the middle of its lowest line.
+    pub(in crate::world) fn position(self) -> Point {
+        self.changes.position.unwrap_or_else(|| self.home_position())
+    }
+
+    fn displacement(self) -> Point {
+        self.position() - self.home_position()
+    }
+
+    pub(in crate::world) fn picture_area(self) -> Option<Rect> {
+        Some(Rect::sized(self.home_corner() + self.displacement(), self.picture()?.size))
+    }
+
+    /// Where it can be clicked, in the room.
+    pub(in crate::world) fn area(self) -> Option<Rect> {
+        let declared = self.declared.area.map(|area| area.moved(self.displacement()));
+        declared.or_else(|| self.figure().map(|figure| figure.area)).or_else(|| self.picture_area())
+    }
+
+    /// The line by which it is ordered in depth; `None` if it lies flat on the background.
+    pub(in crate::world) fn baseline(self) -> Option<i32> {
+        let declared =
+            self.declared.baseline.map(|line| line.saturating_add(self.displacement().y));
+        declared.or_else(|| self.costume().map(|_| self.position().y))
+    }
+
+    /// Where someone who comes from `from` stands to use it, and which way they face.
+    pub(in crate::world) fn stand_point(self, from: Point) -> (Point, Option<Facing>) {
+        let (position, facing) = (self.position(), self.declared.stand_facing);
+        match self.declared.stand_at {
+            Some(point) => (point + self.displacement(), facing),
+            None if self.declared.is_actor => {
+                let side = if from.x <= position.x { -1 } else { 1 };
+                (
+                    position
+                        + Point::new(
+                            side * TALKING_DISTANCE * self.scale_percent().min(200) / 100,
+                            0,
+                        ),
+                    facing,
+                )
+            }
+            None => (position, facing),
+        }
+    }
+
+    /// What one looks at, to look at it.
+    pub(in crate::world) fn focus(self) -> Point {
+        self.area().filter(|_| !self.declared.is_actor).map_or(self.position(), Rect::centre)
+    }
+}

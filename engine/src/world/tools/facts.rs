@@ -1,0 +1,276 @@
+//! The story as a list of separate facts, for a search: their values, and which a move touched.
+
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::game::{BoxSet, Name, Point, RoutineId, Value};
+use crate::world::World;
+use crate::world::sim::things::ThingNow;
+use crate::world::vm::commands::Command;
+use crate::world::vm::lua::{Message, Reply};
+use crate::world::vm::tasks::{Task, Wait};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fact {
+    Room,
+    Player,
+    Interface,
+    IsOver,
+    Music,
+    /// The data that Lua has of its own, and every once-only choice.
+    Lua,
+    /// Where the dialogue that is waiting for a choice has got to; within these routines, its
+    /// locals too.
+    Dialogue(BTreeSet<RoutineId>),
+    /// What it has on offer.
+    Offers,
+    /// Where the other tasks that run these routines have got to, but not how long they have waited.
+    Tasks(BTreeSet<RoutineId>),
+    /// Which of a room's boxes are open.
+    Boxes(Name),
+    Variable(Name),
+    /// Whether a once-only choice has been made.
+    Spent(Name),
+    Of(Name, Aspect),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
+pub enum Aspect {
+    Room,
+    Owner,
+    State,
+    Touchable,
+    Leader,
+    /// The connected part of the floor that an actor is on, or the box that an object was put in.
+    Region,
+    Position,
+    Facing,
+    Label,
+    Costume,
+}
+
+impl Fact {
+    /// The thing, room, variable or choice that it is about.
+    pub fn subject(&self) -> Option<&Name> {
+        match self {
+            Self::Boxes(name) | Self::Variable(name) | Self::Spent(name) | Self::Of(name, _) => {
+                Some(name)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Where a thing is, as far as using it goes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Access {
+    CarriedBy(Name),
+    TouchableIn(Name),
+}
+
+/// A task in the background.
+#[derive(Clone, Copy, Debug)]
+pub struct Sleeper {
+    /// The one that it was started with.
+    pub routine: RoutineId,
+    /// The line of source at which it waits.
+    pub line: (RoutineId, u32),
+    /// Of its sleep. Any other wait has none.
+    pub ticks_left: u64,
+}
+
+/// A digest of a fact's value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FactHash(u64);
+
+impl FactHash {
+    /// Of a fact that is absent or false.
+    const NONE: Self = Self(0);
+
+    fn of(value: Option<impl Hash>) -> Self {
+        value.map_or(Self::NONE, |value| {
+            let mut hasher = DefaultHasher::new();
+            value.hash(&mut hasher);
+            Self(hasher.finish())
+        })
+    }
+
+    fn if_so(is_so: bool) -> Self {
+        Self(is_so.into())
+    }
+}
+
+/// What scripts have done while it was listening.
+#[derive(Clone, Debug, Default)]
+pub struct AccessLog {
+    /// The variables that were read or set, and the names that commands and texts were given.
+    pub names: BTreeSet<Name>,
+    /// Whether a command looked at every thing.
+    pub saw_everything: bool,
+    /// Whether a command may have changed where anyone can walk.
+    pub saw_travel: bool,
+    /// The lines of source that ran.
+    pub lines: BTreeSet<(RoutineId, u32)>,
+    /// The routines that drew a random number.
+    pub draws: BTreeSet<RoutineId>,
+}
+
+impl AccessLog {
+    pub(in crate::world) fn note_names(&mut self, values: &[Value]) {
+        for value in values {
+            match value {
+                Value::List(items) => self.note_names(items),
+                _ => self.names.extend(value.as_name().cloned()),
+            }
+        }
+    }
+
+    pub(in crate::world) fn see(
+        &mut self,
+        command: &Command,
+        arguments: &[Value],
+        routine: RoutineId,
+    ) {
+        self.note_names(arguments);
+        match command.name() {
+            "inventory-of" => self.saw_everything = true,
+            "come-out" | "switch-to" | "change-room" | "set-box" => self.saw_travel = true,
+            "random" | "any-of" => _ = self.draws.insert(routine),
+            _ => {}
+        }
+    }
+}
+
+impl World {
+    /// Begins a new record, and gives the last. A world that keeps one is not for saving.
+    pub fn replace_access_log(&mut self) -> AccessLog {
+        self.checkpoint = None;
+        self.access_log.replace(AccessLog::default()).unwrap_or_default()
+    }
+
+    /// Makes chance fall out in another way.
+    pub fn reseed(&mut self, seed: u64) {
+        self.story.random = seed;
+    }
+
+    pub fn read(&self, fact: &Fact) -> FactHash {
+        let (story, choosing) = (&self.story, self.choosing());
+        match fact {
+            Fact::Room => FactHash::of(story.room.as_ref()),
+            Fact::Player => FactHash::of(story.player.as_ref()),
+            Fact::Interface => FactHash::of(story.interface.as_ref()),
+            Fact::IsOver => FactHash::if_so(story.is_over),
+            Fact::Music => FactHash::of(story.music.as_ref()),
+            Fact::Dialogue(routines) => FactHash::of(choosing.map(|it| it.thread.places(routines))),
+            Fact::Lua => FactHash::of(Some((
+                self.lua_data(choosing.map(|it| it.serial)),
+                &story.spent_choices,
+            ))),
+            Fact::Offers => FactHash::of(Some(self.offers())),
+            Fact::Tasks(routines) => {
+                let mut threads: Vec<_> = self
+                    .tasks()
+                    .filter(|task| choosing.is_none_or(|it| it.serial != task.serial))
+                    .filter(|task| task.thread.routine().is_some_and(|it| routines.contains(&it)))
+                    .map(|task| FactHash::of(Some(&task.thread)))
+                    .collect();
+                threads.sort();
+                FactHash::of(Some(threads).filter(|threads| !threads.is_empty()))
+            }
+            Fact::Boxes(room) => FactHash::of(Some(self.open_boxes(Some(room)))),
+            Fact::Variable(name) => FactHash::of(story.variables.get(name)),
+            Fact::Spent(choice) => FactHash::if_so(story.spent_choices.contains(choice)),
+            Fact::Of(name, aspect) => self.thing(name).read(*aspect),
+        }
+    }
+
+    /// In words, all that Lua's globals and handlers lead to, and the locals of a task.
+    fn lua_data(&self, task: Option<crate::world::Serial>) -> Option<String> {
+        let reply = self
+            .game
+            .program
+            .lua
+            .as_ref()
+            .map(|_| self.lua.aside().send(Message::Describe { task }));
+        if let Ok(Reply::Description { text }) = reply? { Some(text) } else { None }
+    }
+
+    /// A quick test that is false only if the fact reads the same in both.
+    pub fn may_differ_from(&self, other: &Self, fact: &Fact) -> bool {
+        let (ours, theirs) = (&self.story, &other.story);
+        let Fact::Of(name, _) = fact else { return true };
+        ours.things.get(name) != theirs.things.get(name) || ours.boxes != theirs.boxes
+    }
+
+    /// The place in its dialogue's source of each choice on offer.
+    pub fn offers(&self) -> Vec<i32> {
+        self.choosing().iter().flat_map(|task| &task.offers).map(|it| it.number).collect()
+    }
+
+    pub fn access_to(&self, name: &Name) -> Option<Access> {
+        let thing = self.thing(name);
+        let room = thing.room().filter(|_| thing.is_touchable()).cloned();
+        thing.carrier().cloned().map(Access::CarriedBy).or(room.map(Access::TouchableIn))
+    }
+
+    /// The tasks that the player is not waiting for.
+    pub fn background(&self) -> impl Iterator<Item = Sleeper> {
+        let is_aside = |task: &&Task| task.holds == 0 && Some(task.serial) != self.live.answering;
+        self.tasks().filter(is_aside).filter_map(|task| {
+            let until = if let Some(Wait::Tick(tick)) = task.wait { tick } else { self.live.tick };
+            Some(Sleeper {
+                routine: task.thread.routine()?,
+                line: task.thread.line(&self.game.program)?,
+                ticks_left: until.saturating_sub(self.live.tick),
+            })
+        })
+    }
+
+    /// The line of source that the player is waiting for.
+    pub fn holder(&self) -> Option<(RoutineId, u32)> {
+        let answer = || self.tasks().find(|task| Some(task.serial) == self.live.answering);
+        self.tasks().find(|task| task.holds > 0).or_else(answer)?.thread.line(&self.game.program)
+    }
+
+    /// The objects that lie over a thing, or might in another state.
+    pub fn things_about(&self, name: &Name) -> Vec<Name> {
+        let thing = self.thing(name);
+        let Some((room, area)) = thing.room().zip(thing.area()) else { return Vec::new() };
+        let is_about = |other: &ThingNow| {
+            !other.declared.is_actor
+                && [other.room(), other.declared.room.as_ref()].contains(&Some(room))
+                && other.area().is_none_or(|other| !other.within(area).is_empty())
+        };
+        self.things().filter(is_about).map(|it| it.name.clone()).collect()
+    }
+
+    /// The middle of each box of a room.
+    pub fn places_in(&self, room: &Name) -> Vec<Point> {
+        self.game.scenery(Some(room)).floor.middles(BoxSet::ALL).collect()
+    }
+}
+
+impl ThingNow<'_> {
+    fn read(self, aspect: Aspect) -> FactHash {
+        match aspect {
+            Aspect::Room => FactHash::of(self.room()),
+            Aspect::Owner => FactHash::of(self.carrier()),
+            Aspect::State => FactHash::of(self.state()),
+            Aspect::Touchable => FactHash::if_so(self.is_touchable()),
+            Aspect::Leader => FactHash::of(self.changes.leader.as_ref().map(|(leader, _)| leader)),
+            Aspect::Region if self.declared.is_actor => {
+                let open = self.world.open_boxes(self.room());
+                FactHash::of(self.floor().map(|floor| floor.region_of(self.position(), open)))
+            }
+            Aspect::Region => {
+                let put = self.floor().zip(self.changes.position);
+                let nearest = put.and_then(|(floor, at)| floor.nearest(at, BoxSet::ALL));
+                FactHash::of(nearest.map(|(_, place)| place))
+            }
+            Aspect::Position => FactHash::of(self.room().map(|_| self.position())),
+            Aspect::Facing => FactHash::of(Some(self.facing())),
+            Aspect::Label => FactHash::of(Some(self.label())),
+            Aspect::Costume => FactHash::of(self.changes.costume.as_ref()),
+        }
+    }
+}

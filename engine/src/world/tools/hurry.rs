@@ -1,0 +1,22 @@
+//! Getting through walks, lines and pauses in a few ticks, for a search.
+
+use crate::game::TICKS_PER_SECOND;
+use crate::world::World;
+
+const LEAP_TICKS: i32 = TICKS_PER_SECOND / 2;
+
+impl World {
+    /// Makes the next tick end every line and walk, and stand for half a second. Unlike skipping,
+    /// this changes the order in which tasks that run side by side get things done.
+    pub fn hurry(&mut self) {
+        self.brake_film(LEAP_TICKS as u64);
+        self.live.tick = self.live.after(LEAP_TICKS - 1);
+        self.count_idle_ticks(LEAP_TICKS - 1);
+        self.live.speeches.clear();
+        self.follow_leaders();
+        self.live.walks.values_mut().for_each(crate::world::sim::walking::Walk::hurry);
+        if let Some(middle) = self.followed().or(self.story.camera.heading_for) {
+            self.cut_camera_to(middle);
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! What a console can see of a world, and do to it between ticks.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use rheum_video::Fade;
+
+use crate::game::{Game, Name, Rect, RoutineId, Value};
+use crate::world::sim::speech::Voice;
+use crate::world::vm::tasks::{Origin, Pause, Task, Wait};
+use crate::world::{Observer, Output, Sentence, Serial, Unobserved, World};
+
+pub struct TaskView {
+    pub serial: Serial,
+    /// Such as `sleeps for 20 more ticks`.
+    pub state: String,
+    pub holds_control: bool,
+    /// The innermost first.
+    pub calls: Vec<CallView>,
+}
+
+pub struct CallView {
+    pub title: String,
+    pub file: String,
+    pub line: u32,
+    /// Those in scope, by slot. One that the compiler has made has an empty name.
+    pub locals: Vec<(Name, Value)>,
+    pub home: Home,
+}
+
+/// Where a call's locals are.
+#[derive(Clone, Copy)]
+pub enum Home {
+    /// By its place among its thread's calls.
+    Bytecode(usize),
+    /// They are shown in words, since Lua has values that the engine lacks.
+    Lua(LuaCall),
+}
+
+#[derive(Clone, Copy)]
+pub struct LuaCall {
+    pub task: Serial,
+    /// Of the thread's call that has the coroutine.
+    pub depth: usize,
+    /// Within that, from the innermost.
+    pub frame: usize,
+}
+
+/// One call of one task, counted from the innermost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Focus {
+    pub task: Serial,
+    pub call: usize,
+}
+
+/// What has come of a line from the console.
+pub enum Answer {
+    Value(Value),
+    /// It goes on as a task.
+    UnderWay(Serial),
+}
+
+impl World {
+    pub fn task_views(&self) -> Vec<TaskView> {
+        let view = |task: &Task| TaskView {
+            serial: task.serial,
+            state: self.state_of(task),
+            holds_control: task.holds > 0,
+            calls: task.thread.call_views(self, task.serial),
+        };
+        self.tasks().map(view).collect()
+    }
+
+    pub fn call_view(&self, Focus { task, call }: Focus) -> Option<CallView> {
+        let task = self.tasks().find(|it| it.serial == task)?;
+        task.thread.call_views(self, task.serial).into_iter().nth(call)
+    }
+
+    pub fn has_task(&self, serial: Serial) -> bool {
+        self.tasks().any(|task| task.serial == serial)
+    }
+
+    fn state_of(&self, task: &Task) -> String {
+        match task.wait.as_ref().filter(|wait| !self.is_over(wait, task)) {
+            None => "is ready to run".into(),
+            Some(Wait::Tick(tick)) if *tick == self.live.tick + 1 => {
+                "waits for the next tick".into()
+            }
+            Some(Wait::Tick(tick)) => format!("sleeps for {} more ticks", tick - self.live.tick),
+            Some(Wait::Walk(actor)) => format!("waits for {actor} to stop walking"),
+            Some(Wait::Speech(serial)) => {
+                let speech = self.live.speeches.iter().find(|speech| speech.serial == *serial);
+                format!("waits for the line {:?}", speech.map_or("", |speech| &speech.text))
+            }
+            Some(Wait::AllSpeech) => "waits for all speech to end".into(),
+            Some(Wait::Camera) => "waits for the camera".into(),
+            Some(Wait::Choice) => "waits for the player's choice".into(),
+            Some(Wait::Task(other)) => format!("waits for task {}", other.0),
+            Some(Wait::Film { frame: Some(frame), .. }) => format!("waits for frame {frame}"),
+            Some(Wait::Film { frame: None, .. }) => "waits for the film".into(),
+            Some(Wait::Named(name)) => format!("waits for {name}"),
+        }
+    }
+
+    /// Who is saying a line, unless it is the narrator.
+    pub fn speaker_of(&self, text: &str) -> Option<&Name> {
+        let speech = self.live.speeches.iter().rfind(|speech| *speech.text == *text)?;
+        if let Voice::Thing(name) = &speech.voice { Some(name) } else { None }
+    }
+
+    /// Runs a routine at once. `game` is this one with the routine added, and stays for as long as
+    /// the routine runs. It is given the locals of `focus`, and they take its changes.
+    pub fn run_line(
+        &mut self,
+        game: Arc<Game>,
+        routine: RoutineId,
+        focus: Option<Focus>,
+        observer: &mut dyn Observer,
+    ) -> (Result<Answer>, Output) {
+        let plain = std::mem::replace(&mut self.game, game);
+        let answer = self.run_at_once(routine, focus, observer);
+        if !matches!(answer, Ok(Answer::UnderWay(_))) {
+            self.game = plain;
+        }
+        (answer, std::mem::take(&mut self.output))
+    }
+
+    fn run_at_once(
+        &mut self,
+        routine: RoutineId,
+        focus: Option<Focus>,
+        observer: &mut dyn Observer,
+    ) -> Result<Answer> {
+        let lender = focus.and_then(|focus| match self.call_view(focus)? {
+            CallView { home: Home::Bytecode(call), locals, .. } => Some((focus.task, call, locals)),
+            _ => None,
+        });
+        let values: Vec<_> =
+            lender.iter().flat_map(|(.., locals)| locals).map(|(_, it)| it.clone()).collect();
+        let (place, count) = (self.live.tasks.len(), values.len());
+        let serial = self
+            .start_task(routine, values, Origin::Console, None)
+            .context("there are too many tasks")?;
+        // One halt at a time.
+        let observer = if self.is_halted() { &mut Unobserved } else { observer };
+        let pause = self.run_task(place, observer);
+
+        let mut thread = self.live.tasks[place].thread.clone();
+        if let Some((task, call, _)) = lender
+            && let Some(task) = self.live.tasks.iter_mut().find(|it| it.serial == task)
+        {
+            task.thread.set_locals(call, thread.first_locals(count));
+        }
+        if self.live.tasks[place].has_ended {
+            self.live.tasks.remove(place);
+        }
+        match pause {
+            Pause::Waiting(_) | Pause::Halted => Ok(Answer::UnderWay(serial)),
+            Pause::Ended => Ok(Answer::Value(thread.result())),
+            Pause::Failed(note) => {
+                self.output.notes.pop();
+                bail!(if note.file == crate::world::CONSOLE_FILE {
+                    note.text
+                } else {
+                    note.to_string()
+                })
+            }
+        }
+    }
+
+    /// The routines of the console's lines that are still running.
+    pub fn running_lines(&self) -> impl Iterator<Item = RoutineId> {
+        self.tasks()
+            .filter(|task| task.origin == Origin::Console)
+            .filter_map(|task| task.thread.routine())
+    }
+
+    /// Goes back to the game without the console's lines, if none of those is still running.
+    pub fn drop_console_code(&mut self, plain: &Arc<Game>) {
+        if !Arc::ptr_eq(&self.game, plain)
+            && self.live.tasks.iter().all(|it| it.origin != Origin::Console)
+        {
+            self.game = plain.clone();
+        }
+    }
+
+    /// Breaks off any cut-scene or dialogue, and shows a room. The player goes to its first box.
+    pub fn jump_to(&mut self, room: &Name) {
+        self.end_tasks(|task| task.holds > 0);
+        self.start_fade(Fade::LIT, 0);
+        let floor = &self.game.scenery(Some(room)).floor;
+        let middle = floor.middles(self.open_boxes(Some(room))).next();
+        let has_floors = self.game.program.rooms.values().any(|room| !room.boxes.is_empty());
+        let point = middle.or((!has_floors).then(|| Rect::SCREEN.centre()));
+        if let Some((player, point)) = self.story.player.clone().zip(point) {
+            if self.thing(&player).room() != Some(room) {
+                self.travel(&player, room, point, None);
+            }
+            self.story.camera.follows = Some(player);
+        }
+        // A room that is on show is entered afresh.
+        if self.story.room.take_if(|shown| shown == room).is_some() {
+            self.end_room_tasks();
+        }
+        self.show_room(room.clone());
+    }
+
+    /// Begins a sentence as if the player had clicked it together.
+    pub fn order(&mut self, sentence: Sentence) -> Result<()> {
+        ensure!(self.has_control(), "the player has no control just now");
+        for thing in [&sentence.first].into_iter().chain(&sentence.second) {
+            ensure!(self.can_be_used(thing), "{thing} is neither carried nor here to be clicked");
+        }
+        self.begin_sentence(sentence);
+        Ok(())
+    }
+}

@@ -1,0 +1,57 @@
+//! The room on show as a room editor draws it.
+
+use crate::game::{Name, Point, Rect};
+use crate::world::World;
+
+/// All is in pixels of the room.
+pub struct Plan {
+    /// What to add to get a pixel of the screen.
+    pub offset: Point,
+    /// For each of the room's boxes.
+    pub is_open: Vec<bool>,
+    pub things: Vec<ThingPlan>,
+    /// The rest of each walk, from where the actor is.
+    pub paths: Vec<Vec<Point>>,
+}
+
+pub struct ThingPlan {
+    pub name: Name,
+    pub state: Option<Name>,
+    pub area: Option<Rect>,
+    pub is_touchable: bool,
+    /// For an actor.
+    pub scale_percent: Option<i32>,
+}
+
+impl World {
+    pub fn plan(&self) -> Plan {
+        let (room, things) = (self.story.room.as_ref(), self.things_on_show());
+        let path = |thing: &crate::world::sim::things::ThingNow| {
+            let turns = self.live.walks.get(thing.name)?.turns();
+            Some([thing.position()].into_iter().chain(turns).collect())
+        };
+        let open = self.open_boxes(room);
+        Plan {
+            offset: self.room_offset(),
+            is_open: (0..self.boxes_of(room).len()).map(|place| open.has(place)).collect(),
+            paths: things.iter().filter_map(path).collect(),
+            things: things
+                .into_iter()
+                .map(|thing| ThingPlan {
+                    name: thing.name.clone(),
+                    state: thing.state().cloned(),
+                    area: thing.area(),
+                    is_touchable: thing.is_touchable(),
+                    scale_percent: thing.declared.is_actor.then(|| thing.scale_percent()),
+                })
+                .collect(),
+        }
+    }
+
+    /// A copy to be drawn, with this pixel of the room at the top left of the view.
+    pub(crate) fn seen_from(&self, corner: Point) -> Self {
+        let mut world = self.clone();
+        world.story.camera.corner = corner;
+        world
+    }
+}

@@ -1,0 +1,6 @@
+//! The player's side: what can be clicked, the input, the sentence, and the language shown.
+
+pub(crate) mod locale;
+pub(crate) mod panel;
+pub(crate) mod pointer;
+pub(crate) mod sentence;

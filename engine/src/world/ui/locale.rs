@@ -1,0 +1,99 @@
+//! The world as it is read in another language.
+//!
+//! A [`Reader`] is lent to the world only between ticks. Translated choices take other lines
+//! than the author's, so it turns what the player does with them into inputs that need no layout.
+
+use crate::font::Font;
+use crate::game::{Name, Point, Rect};
+use crate::translation::{Code, Language, Role, Setting};
+use crate::world::ui::panel::{Target, target_at};
+use crate::world::{Input, World};
+
+#[derive(Clone, Copy, Default)]
+pub struct Locale {
+    language: Option<Code>,
+    /// The first line of the translated choices that is on show.
+    choice_row: usize,
+}
+
+impl Locale {
+    pub fn of(language: Option<Code>) -> Self {
+        Self { language, choice_row: 0 }
+    }
+}
+
+impl World {
+    /// Lets `look` draw the world in a language. It must not tick it.
+    pub fn read_as<T>(&mut self, reader: &mut Locale, look: impl FnOnce(&Self) -> T) -> T {
+        if self.choosing().is_none() {
+            reader.choice_row = 0;
+        }
+        self.reader = *reader;
+        let seen = look(self);
+        self.reader = Locale::default();
+        seen
+    }
+
+    /// What the world is to be given for the input of a player who sees it in a language.
+    /// `pointer` is where the inputs before this one leave the pointer.
+    pub(crate) fn interpret(&mut self, reader: &mut Locale, input: Input, pointer: Point) -> Input {
+        let is_translated = reader.language.is_some_and(|it| self.game.languages.contains_key(&it));
+        if !is_translated || self.choosing().is_none() {
+            return input;
+        }
+        let controls = self.live.controls.clone();
+        (self.reader, self.live.controls.pointer) = (*reader, pointer);
+        self.live.controls.choice_row = reader.choice_row;
+        let is_click = matches!(input, Input::Click | Input::RightClick);
+        let meant = match target_at(&self.targets(), pointer).filter(|_| is_click) {
+            Some(&Target::Choice(place)) => Input::Choose(place),
+            Some(&Target::ChoiceScroll(rows)) => self.point_by(Input::Scroll(rows)),
+            _ if is_click => Input::SkipLine,
+            _ if input.only_points() => self.point_by(input),
+            _ => input,
+        };
+        let has_chosen = matches!(meant, Input::Choose(_) | Input::Key('1'..='9'));
+        reader.choice_row = if has_chosen { 0 } else { self.live.controls.choice_row };
+        (self.reader, self.live.controls) = (Locale::default(), controls);
+        meant
+    }
+
+    fn point_by(&mut self, input: Input) -> Input {
+        self.take_input(input);
+        Input::PointAt(self.pointer())
+    }
+
+    pub(in crate::world) fn first_choice_row(&self) -> usize {
+        self.language().map_or(self.live.controls.choice_row, |_| self.reader.choice_row)
+    }
+
+    pub fn language(&self) -> Option<&Language> {
+        self.game.languages.get(&self.reader.language?)
+    }
+
+    /// A text of the game's, as the player is to read it.
+    pub(crate) fn translate(&self, text: &str, role: &Role) -> String {
+        let setting =
+            Setting { role, room: self.story.room.as_ref(), player: self.story.player.as_ref() };
+        self.language().map_or_else(|| text.into(), |it| it.translate(text, setting))
+    }
+
+    pub(in crate::world) fn shown_label(&self, thing: &Name) -> String {
+        self.translate(&self.thing(thing).label(), &Role::Label(thing.clone()))
+    }
+
+    /// The language's own font, or else the game's of that name.
+    pub(crate) fn font_for(&self, name: Option<&Name>) -> &Font {
+        self.language().and_then(|it| it.font.as_ref()).unwrap_or(self.game.font(name))
+    }
+
+    /// A label's area, made as tall as the language's font, which the author could not allow for.
+    pub(in crate::world) fn roomy(&self, mut area: Rect) -> Rect {
+        if let Some(font) = self.language().and_then(|it| it.font.as_ref()) {
+            let lack = (font.line_height() - area.size().y).max(0);
+            area.start.y -= lack / 2;
+            area.end.y += lack - lack / 2;
+        }
+        area
+    }
+}

@@ -1,0 +1,297 @@
+//! The player's input. A keyboard or a gamepad moves the same pointer that a mouse does.
+
+use crate::game::layout::ButtonAction;
+use crate::game::program::Event;
+use crate::game::{Facing, Name, Point, Rect, Value};
+use crate::world::ui::panel::{Target, spot_on, target_at};
+use crate::world::ui::sentence::{Errand, Sentence};
+use crate::world::{PlayerAction, Said, TextSpeed, World};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// Puts the pointer at a pixel of the screen.
+    PointAt(Point),
+    /// Moves the pointer by so much.
+    Nudge(Point),
+    /// Moves the pointer to the nearest thing that way; the back is up.
+    Step(Facing),
+    /// Moves the pointer on by so many things, round all that can be clicked.
+    Cycle(i8),
+    Click,
+    RightClick,
+    /// Moves the choices or the inventory on by so many rows.
+    Scroll(i8),
+    Key(char),
+    /// Takes one of the choices on offer, wherever it is drawn.
+    Choose(usize),
+    /// Ends the lines that are being said.
+    SkipLine,
+    /// Runs a cut-scene to its end.
+    Skip,
+    TextSpeed(TextSpeed),
+}
+
+impl Input {
+    /// Whether all that it can change is what is pointed at.
+    pub fn only_points(self) -> bool {
+        matches!(
+            self,
+            Self::PointAt(_) | Self::Nudge(_) | Self::Step(_) | Self::Cycle(_) | Self::Scroll(_)
+        )
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(in crate::world) struct Controls {
+    pub(in crate::world) pointer: Point,
+    /// The sentence so far.
+    pub(in crate::world) verb: Option<Name>,
+    pub(in crate::world) first: Option<Name>,
+    pub(in crate::world) errand: Option<Errand>,
+    pub(in crate::world) inventory_row: usize,
+    pub(in crate::world) choice_row: usize,
+}
+
+impl Default for Controls {
+    fn default() -> Self {
+        Self {
+            pointer: Rect::SCREEN.centre(),
+            verb: None,
+            first: None,
+            errand: None,
+            inventory_row: 0,
+            choice_row: 0,
+        }
+    }
+}
+
+impl Controls {
+    pub(in crate::world) fn forget_sentence(&mut self) {
+        (self.verb, self.first) = (None, None);
+    }
+}
+
+/// Where an input that moves the pointer takes it, if it can stop at `stops`.
+pub(crate) fn step_among(
+    input: Input,
+    pointer: Point,
+    stops: impl FnOnce() -> Vec<Point>,
+) -> Point {
+    let moved = match input {
+        Input::PointAt(point) => Some(point),
+        Input::Nudge(by) => Some(pointer + by),
+        Input::Step(facing) => {
+            let cost = |stop: &Point| {
+                let Point { x, y } = *stop - pointer;
+                let (ahead, aside) = match facing {
+                    Facing::Front => (y, x),
+                    Facing::Back => (-y, x),
+                    Facing::Right => (x, y),
+                    Facing::Left => (-x, y),
+                };
+                (ahead > 0).then_some(ahead + 3 * aside.abs())
+            };
+            stops().into_iter().filter(|stop| cost(stop).is_some()).min_by_key(cost)
+        }
+        Input::Cycle(by) => {
+            let stops = stops();
+            let nearest =
+                (0..stops.len()).min_by_key(|&place| stops[place].distance_squared(pointer));
+            let next = |place: usize| {
+                (place as isize + if stops[place] == pointer { by.into() } else { 0 })
+                    .rem_euclid(stops.len() as isize)
+            };
+            nearest.map(|place| stops[next(place) as usize])
+        }
+        _ => None,
+    };
+    Rect::SCREEN.nearest(moved.unwrap_or(pointer))
+}
+
+impl World {
+    pub fn pointer(&self) -> Point {
+        self.live.controls.pointer
+    }
+
+    pub(in crate::world) fn take_input(&mut self, input: Input) {
+        match input {
+            Input::Click | Input::RightClick
+                if self.story.is_over && self.live.speeches.is_empty() =>
+            {
+                self.output.wants_menu = true;
+            }
+            Input::Click | Input::RightClick => match target_at(&self.targets(), self.pointer()) {
+                Some(target) => self.click(target.clone(), input == Input::RightClick),
+                None if !self.has_control() => self.live.speeches.clear(),
+                // A mouse must be able to reach the menu in a layout that has no button for it.
+                None => self.output.wants_menu |= input == Input::RightClick,
+            },
+            Input::Step(facing) if self.scrolls_choices(facing) => {}
+            Input::Scroll(rows) => self.scroll(rows),
+            Input::Key(key) => self.press(key),
+            Input::Choose(place) => self.choose(place),
+            Input::SkipLine => self.live.speeches.clear(),
+            Input::TextSpeed(speed) => self.live.text_speed = speed,
+            _ => self.live.controls.pointer = step_among(input, self.pointer(), || self.stops()),
+        }
+    }
+
+    /// Stepping past the last choice on show brings on the next.
+    fn scrolls_choices(&mut self, facing: Facing) -> bool {
+        let lines: Vec<_> = self.choice_lines().map(|(_, area)| area).collect();
+        let (edge, rows) = match facing {
+            Facing::Back => (lines.first(), -1),
+            Facing::Front => (lines.last(), 1),
+            _ => return false,
+        };
+        let is_at_edge = edge.is_some_and(|line| line.contains(self.pointer()));
+        if is_at_edge {
+            self.scroll(rows);
+        }
+        is_at_edge
+    }
+
+    /// A pixel of each thing that can be clicked, and some of the floor, to walk about by.
+    pub(in crate::world) fn stops(&self) -> Vec<Point> {
+        let (targets, view, offset) = (self.targets(), self.interface().view, self.room_offset());
+        let hits = |point: Point, target: &Target| target_at(&targets, point) == Some(target);
+        let mut stops = Vec::new();
+        for (target, area) in &targets {
+            if *target == Target::Floor {
+                let (floor, open) =
+                    (&self.scenery().floor, self.open_boxes(self.story.room.as_ref()));
+                // Walking to either side of the view is what brings on the rest of a wide room.
+                let level =
+                    self.player().map_or(view.end.y, |player| player.position().y + offset.y);
+                let side = |x: i32| {
+                    let column = (view.start.y..view.end.y).map(|y| Point::new(x, y));
+                    column.filter(|&it| hits(it, target)).min_by_key(|it| it.y.abs_diff(level))
+                };
+                stops.extend([view.start.x + 4, view.end.x - 5].into_iter().filter_map(side));
+                stops.extend(
+                    floor.middles(open).map(|it| it + offset).filter(|&it| hits(it, target)),
+                );
+            } else {
+                stops.extend(spot_on(&targets, target, *area, area.centre()));
+            }
+        }
+        stops.sort_by_key(|&stop| {
+            if view.contains(stop) { (false, stop.x, stop.y) } else { (true, stop.y, stop.x) }
+        });
+        stops.dedup();
+        stops
+    }
+
+    fn scroll(&mut self, rows: i8) {
+        if self.choosing().is_some() {
+            self.live.controls.choice_row = self.choice_row_after(rows.into());
+        } else {
+            self.live.controls.inventory_row = self.inventory_row_after(rows.into());
+        }
+    }
+
+    fn press(&mut self, key: char) {
+        if self.choosing().is_some() {
+            if let Some(number @ 1..) = key.to_digit(10) {
+                self.choose(number as usize - 1);
+            }
+        } else if self.has_control() {
+            let button = self.interface().buttons.iter().position(|button| button.key == Some(key));
+            let verb = self.game.program.verbs.iter().find(|(_, verb)| verb.key == Some(key));
+            match (button, verb) {
+                (Some(button), _) => self.click(Target::Button(button), false),
+                (_, Some((verb, _))) => self.choose_verb(verb.clone()),
+                _ => self.announce(Event::Key, &[Value::Text(key.to_string().into())]),
+            }
+        }
+    }
+
+    fn choose_verb(&mut self, verb: Name) {
+        (self.live.controls.verb, self.live.controls.first) = (Some(verb), None);
+    }
+
+    pub fn choose(&mut self, place: usize) {
+        let serial = self.choosing().map(|task| task.serial);
+        let task = self
+            .live
+            .tasks
+            .iter_mut()
+            .find(|task| Some(task.serial) == serial && place < task.offers.len());
+        if let Some(task) = task {
+            let choice = std::mem::take(&mut task.offers).swap_remove(place);
+            task.chosen = Some(choice.number);
+            self.output.action = Some(PlayerAction::Choose(place));
+            self.output.said.push(Said::choice(choice.text));
+            self.story.spent_choices.extend(choice.once);
+        }
+    }
+
+    fn click(&mut self, target: Target, is_right: bool) {
+        match target {
+            Target::Choice(place) => self.choose(place),
+            Target::ChoiceScroll(rows) => self.scroll(rows),
+            Target::Button(place) => match self.interface().buttons[place].action.clone() {
+                ButtonAction::Verb(verb) => self.choose_verb(verb),
+                ButtonAction::Script(script) => {
+                    self.start_script(&script, Vec::new());
+                    self.output.action = Some(PlayerAction::Press(script));
+                }
+                ButtonAction::Scroll(rows) => self.scroll(rows),
+                ButtonAction::Menu => self.output.wants_menu = true,
+            },
+            Target::Floor => self.click_room(None, is_right),
+            Target::Item(thing) | Target::Thing(thing) => self.click_thing(thing, is_right),
+        }
+    }
+
+    /// A click that begins no sentence, though it may be `over` a thing.
+    fn click_room(&mut self, over: Option<&Name>, is_right: bool) {
+        let point = self.pointer() - self.room_offset();
+        self.live.controls.forget_sentence();
+        if !is_right {
+            self.stroll_to(point);
+        }
+        let tasks = self.live.tasks.len();
+        if self.interface().view.contains(self.pointer()) {
+            self.announce(
+                Event::Click,
+                &[Value::Point(point), over.into(), Value::Truth(is_right)],
+            );
+        }
+        if self.live.tasks.len() > tasks {
+            self.output.action = Some(PlayerAction::Click { pixel: self.pointer(), is_right });
+        }
+    }
+
+    /// The verb that a left click would use on a thing, or on the floor.
+    pub(in crate::world) fn verb_for(&self, thing: Option<&Name>) -> Option<Name> {
+        let interface = self.interface();
+        self.live.controls.verb.clone().or_else(|| match thing {
+            Some(item) if self.is_in_hand(item) => self.verb_of(&interface.item_click, item),
+            Some(thing) => self.verb_of(&interface.click, thing),
+            None => interface.click.verb.clone().filter(|_| !interface.click.prefers_default),
+        })
+    }
+
+    /// The first thing of the sentence so far, unless a script has taken it away.
+    pub(in crate::world) fn held(&self) -> Option<&Name> {
+        self.live.controls.first.as_ref().filter(|first| self.is_in_hand(first))
+    }
+
+    fn click_thing(&mut self, thing: Name, is_right: bool) {
+        let verb = if is_right {
+            self.verb_of(&self.interface().right_click, &thing)
+        } else {
+            self.verb_for(Some(&thing))
+        };
+        let Some(verb) = verb else { return self.click_room(Some(&thing), is_right) };
+        match self.held().filter(|_| !is_right).cloned() {
+            Some(first) if first == thing => self.live.controls.forget_sentence(),
+            Some(first) => self.begin_sentence(Sentence { verb, first, second: Some(thing) }),
+            None if self.needs_second(&verb, &thing) => {
+                (self.live.controls.verb, self.live.controls.first) = (Some(verb), Some(thing));
+            }
+            None => self.begin_sentence(Sentence { verb, first: thing, second: None }),
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! The kinds of argument that commands take.
+
+use strum::VariantNames;
+
+use crate::game::{Facing, Name, Program, Value};
+use crate::world::sim::story::Manner;
+
+pub(super) const ON: &str = "on";
+pub(super) const MESSAGE: &str = "message";
+pub(super) const CAMERA: &str = "camera";
+pub(super) const FADE: &str = "fade";
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::EnumString, strum::VariantArray,
+)]
+#[strum(serialize_all = "UPPERCASE")]
+pub enum Kind {
+    Value,
+    /// All the rest of the line, as a list.
+    Values,
+    Number,
+    Duration,
+    Text,
+    Colour,
+    List,
+    Point,
+    /// A point, or a thing.
+    Place,
+    Thing,
+    Actor,
+    Room,
+    Script,
+    Sound,
+    Film,
+    Costume,
+    Cursor,
+    Interface,
+    Verb,
+    Font,
+    State,
+    Animation,
+    Box,
+    Cycle,
+    Part,
+    Facing,
+    Manner,
+    Switch,
+    /// What `wait-for` takes.
+    Subject,
+}
+
+impl Kind {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Value | Self::Values => "a value",
+            Self::Number => "a number",
+            Self::Duration => "a duration",
+            Self::Text => "a text",
+            Self::Colour => "a colour",
+            Self::List => "a list",
+            Self::Point => "a point",
+            Self::Place => "a point, an actor or an object",
+            Self::Thing => "an actor or an object",
+            Self::Actor => "an actor",
+            Self::Room => "a room",
+            Self::Script => "a script",
+            Self::Sound => "a sound",
+            Self::Film => "a film",
+            Self::Part => "a part of a film",
+            Self::Costume => "a costume",
+            Self::Cursor => "a cursor",
+            Self::Interface => "an interface",
+            Self::Verb => "a verb",
+            Self::Font => "a font",
+            Self::State => "a state",
+            Self::Animation => "an animation",
+            Self::Box => "a box",
+            Self::Cycle => "a cycle",
+            Self::Facing => "front, back, left or right",
+            Self::Manner => "once, looping or holding",
+            Self::Switch => "on or off",
+            Self::Subject => "a thing, a sound, a film, a script, message, camera or fade",
+        }
+    }
+
+    /// The names of this kind that the engine itself has.
+    fn words(self) -> &'static [&'static str] {
+        match self {
+            Self::Facing => Facing::VARIANTS,
+            Self::Manner => Manner::VARIANTS,
+            Self::Switch => &[ON, "off"],
+            Self::Subject => &[MESSAGE, CAMERA, FADE],
+            _ => &[],
+        }
+    }
+
+    /// Every name of this kind.
+    pub fn names(self, program: &Program) -> Vec<Name> {
+        let declared: Vec<&Name> = match self {
+            Self::Place | Self::Thing => program.things.keys().collect(),
+            Self::Actor => program.actors.iter().collect(),
+            Self::Room => program.rooms.keys().collect(),
+            Self::Script => program.scripts.keys().collect(),
+            Self::Sound => program.sounds.keys().collect(),
+            Self::Film => program.films.keys().collect(),
+            Self::Part => program.films.values().flat_map(|film| film.parts.keys()).collect(),
+            Self::Costume => program.costumes.keys().collect(),
+            Self::Cursor => program.cursors.keys().collect(),
+            Self::Interface => program.interfaces.keys().collect(),
+            Self::Verb => program.verbs.keys().collect(),
+            Self::Font => program.fonts.keys().collect(),
+            Self::State => program.things.values().flat_map(|thing| &thing.states).collect(),
+            Self::Animation => program.animations.iter().collect(),
+            Self::Box => {
+                program.rooms.values().flat_map(|room| &room.boxes).map(|it| &it.name).collect()
+            }
+            Self::Cycle => {
+                program.rooms.values().flat_map(|room| &room.cycles).map(|it| &it.name).collect()
+            }
+            Self::Subject => program
+                .things
+                .keys()
+                .chain(program.sounds.keys())
+                .chain(program.films.keys())
+                .chain(program.scripts.keys())
+                .collect(),
+            _ => Vec::new(),
+        };
+        declared.into_iter().cloned().chain(self.words().iter().map(|&word| word.into())).collect()
+    }
+
+    pub fn admits(self, program: &Program, value: &Value) -> bool {
+        match (self, value) {
+            (Self::Value, _)
+            | (Self::Values | Self::List, Value::List(_))
+            | (Self::Number | Self::Duration, Value::Number(_))
+            | (Self::Text, Value::Text(_))
+            | (Self::Colour, Value::Colour(_))
+            | (Self::Point | Self::Place, Value::Point(_)) => true,
+            (_, Value::Name(name)) => {
+                self.words().contains(&name.as_str()) || self.is_declared(program, name)
+            }
+            _ => false,
+        }
+    }
+
+    fn is_declared(self, program: &Program, name: &Name) -> bool {
+        match self {
+            Self::Place | Self::Thing => program.things.contains_key(name),
+            Self::Actor => program.things.get(name).is_some_and(|thing| thing.is_actor),
+            Self::Room => program.rooms.contains_key(name),
+            Self::Script => program.scripts.contains_key(name),
+            Self::Sound => program.sounds.contains_key(name),
+            Self::Film => program.films.contains_key(name),
+            Self::Costume => program.costumes.contains_key(name),
+            Self::Cursor => program.cursors.contains_key(name),
+            Self::Interface => program.interfaces.contains_key(name),
+            Self::Verb => program.verbs.contains_key(name),
+            Self::Font => program.fonts.contains_key(name),
+            Self::Subject => [Self::Thing, Self::Sound, Self::Film, Self::Script]
+                .iter()
+                .any(|it| it.is_declared(program, name)),
+            // Each belongs to some thing, room or film, in which the command will look for it.
+            Self::State | Self::Animation | Self::Box | Self::Cycle | Self::Part => true,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,285 @@
+//! Runs bytecode. It trusts none of it: whatever is wrong stops the one task.
+
+mod calls;
+mod carrying;
+mod lua;
+mod step;
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, bail};
+
+pub(in crate::world) use self::carrying::Carried;
+use crate::game::{Name, Program, RoutineId, Value};
+use crate::world::vm::tasks::{Origin, Pause};
+use crate::world::{Observer, ScriptMessage, Spot, Unobserved, World};
+
+/// A task must wait for something before it has run this many instructions.
+const MAX_INSTRUCTIONS: u32 = 200_000;
+/// A command counts as this many, since one such as `walk` does much more.
+const COMMAND_COST: u32 = 4;
+const MAX_CALL_DEPTH: usize = 100;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(in crate::world) struct Call {
+    pub(in crate::world) routine: RoutineId,
+    pub(in crate::world) offset: usize,
+    /// Where its locals start on the stack.
+    pub(in crate::world) base: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(in crate::world) struct Thread {
+    pub(in crate::world) calls: Vec<Call>,
+    pub(in crate::world) stack: Vec<Value>,
+    /// Whether an observer has been told already of the line that it is about to run.
+    pub(in crate::world) is_before_line: bool,
+}
+
+/// One run of a thread, from one wait to the next.
+struct Run<'a> {
+    thread: &'a mut Thread,
+    world: &'a mut World,
+    program: &'a Program,
+    task: usize,
+    is_meanwhile: bool,
+    /// The routine and offset of the instruction that is running.
+    at: (RoutineId, usize),
+    spent: u32,
+    is_observed: bool,
+    news: Option<News>,
+    /// How long Lua has run.
+    lua_lines: u32,
+}
+
+/// What an observer is to be told of the last instruction.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum News {
+    /// It may have changed the story.
+    Action,
+    /// Lua has stopped before a line.
+    LuaLine,
+}
+
+impl Thread {
+    pub(in crate::world) fn new(
+        program: &Program,
+        routine: RoutineId,
+        arguments: Vec<Value>,
+    ) -> Self {
+        let mut thread = Self { stack: arguments, ..Self::default() };
+        thread.enter(program, routine, 0);
+        thread
+    }
+
+    /// Whether running could have led to it, as far as that can be told without its code.
+    pub(in crate::world) fn is_valid(&self) -> bool {
+        let bases = self.calls.iter().map(|call| call.base).chain([self.stack.len()]);
+        self.calls.len() <= MAX_CALL_DEPTH
+            && bases.is_sorted()
+            && self.calls.iter().all(|call| call.offset <= u16::MAX.into())
+    }
+
+    /// The arguments lie on the stack from `base` up.
+    fn enter(&mut self, program: &Program, routine: RoutineId, base: usize) {
+        self.stack.resize(
+            base + program.routine(routine).map_or(0, |it| usize::from(it.locals)),
+            Value::Nothing,
+        );
+        self.calls.push(Call { routine, offset: 0, base });
+    }
+
+    /// The routine that it was started with.
+    pub(in crate::world) fn routine(&self) -> Option<RoutineId> {
+        self.calls.first().map(|call| call.routine)
+    }
+
+    pub(in crate::world) fn routines(&self) -> impl Iterator<Item = RoutineId> {
+        self.calls.iter().map(|call| call.routine)
+    }
+
+    pub(in crate::world) fn has_started(&self) -> bool {
+        self.calls.first().is_some_and(|call| call.offset > 0)
+    }
+
+    /// The routine that it is in, and the line of source that ran last.
+    pub(in crate::world) fn line(&self, program: &Program) -> Option<(RoutineId, u32)> {
+        let Call { routine, offset, .. } = *self.calls.last()?;
+        Some((routine, self.source_at(program, (routine, offset.saturating_sub(1)))?.1))
+    }
+
+    /// How far it has got, and the names that it holds; if it is within one of `routines`, all
+    /// that it holds.
+    pub(in crate::world) fn places(&self, routines: &BTreeSet<RoutineId>) -> impl std::hash::Hash {
+        let is_within = self.calls.iter().any(|call| routines.contains(&call.routine));
+        let held = self.stack.iter().filter(|value| is_within || value.as_name().is_some());
+        (&self.calls, held.collect::<Vec<_>>())
+    }
+
+    /// Runs as the task at place `task` in the world's list.
+    pub(in crate::world) fn resume(
+        &mut self,
+        world: &mut World,
+        task: usize,
+        observer: &mut dyn Observer,
+    ) -> Pause {
+        let game = world.game.clone();
+        self.run(world, &game.program, task, observer)
+    }
+
+    fn run(
+        &mut self,
+        world: &mut World,
+        program: &Program,
+        task: usize,
+        observer: &mut dyn Observer,
+    ) -> Pause {
+        let is_observed = observer.is_attentive();
+        self.is_before_line &= is_observed;
+        let mut run = Run::new(self, world, program, task, is_observed);
+        loop {
+            match if is_observed { run.step_observed(observer) } else { run.step() } {
+                Ok(None) => {}
+                Ok(Some(pause)) => return pause,
+                Err(error) => return Pause::Failed(run.note(format!("{error:#}"), true)),
+            }
+        }
+    }
+
+    /// What it returned, if it has run to its end.
+    pub(in crate::world) fn result(&mut self) -> Value {
+        self.stack.pop().filter(|_| self.calls.is_empty()).unwrap_or_default()
+    }
+}
+
+impl World {
+    /// The value of a routine of `program`, which is this game's with more in it. Whatever the
+    /// routine changes is forgotten.
+    pub fn evaluate(&self, program: &Program, routine: RoutineId) -> Result<Value> {
+        let (mut world, mut thread) = (self.clone(), Thread::new(program, routine, Vec::new()));
+        world.lua = self.lua.aside();
+        world
+            .start_task(routine, Vec::new(), Origin::Event, None)
+            .context("there are too many tasks")?;
+        match thread.run(&mut world, program, self.live.tasks.len(), &mut Unobserved) {
+            Pause::Ended => Ok(thread.result()),
+            Pause::Waiting(_) | Pause::Halted => bail!("a script that waits has no value at once"),
+            Pause::Failed(note) => bail!(note.text),
+        }
+    }
+}
+
+impl<'a> Run<'a> {
+    fn new(
+        thread: &'a mut Thread,
+        world: &'a mut World,
+        program: &'a Program,
+        task: usize,
+        is_observed: bool,
+    ) -> Self {
+        Self {
+            thread,
+            world,
+            program,
+            task,
+            is_meanwhile: false,
+            at: (RoutineId::default(), 0),
+            spent: 0,
+            news: None,
+            is_observed,
+            lua_lines: 0,
+        }
+    }
+
+    fn note(&self, text: String, is_fault: bool) -> ScriptMessage {
+        let (file, line) = self.thread.source_at(self.program, self.at).unwrap_or_default();
+        ScriptMessage { file: file.into(), line, is_fault, text }
+    }
+
+    fn pop(&mut self) -> Result<Value> {
+        self.thread.stack.pop().context("the stack is empty")
+    }
+
+    fn pop_many(&mut self, count: usize) -> Result<Vec<Value>> {
+        let start = self.thread.stack.len().checked_sub(count).context("the stack is empty")?;
+        Ok(self.thread.stack.split_off(start))
+    }
+
+    fn name(&self, place: u16) -> Result<&'a Name> {
+        self.program.names.get(usize::from(place)).context("unknown name")
+    }
+
+    fn local(&mut self, slot: u8) -> Result<&mut Value> {
+        let base = self.thread.calls.last().map_or(0, |call| call.base);
+        self.thread.stack.get_mut(base.saturating_add(slot.into())).context("unknown local")
+    }
+
+    fn variable(&mut self, name: u16) -> Result<&mut Value> {
+        self.named_variable(self.name(name)?)
+    }
+
+    /// Lua words this limit in its own way, and so must come to it first.
+    fn is_nearly_spent(&self) -> bool {
+        self.spent + 2 * COMMAND_COST >= MAX_INSTRUCTIONS
+    }
+
+    fn named_variable(&mut self, name: &Name) -> Result<&mut Value> {
+        if let Some(access_log) = &mut self.world.access_log {
+            access_log.names.insert(name.clone());
+        }
+        self.world
+            .story
+            .variables
+            .get_mut(name)
+            .with_context(|| format!("{name} is not a variable"))
+    }
+
+    fn jump(&mut self, to: u16) {
+        if let Some(call) = self.thread.calls.last_mut() {
+            call.offset = to.into();
+        }
+    }
+
+    fn spot(&self, at: (RoutineId, usize)) -> Option<Spot<'a>> {
+        let (file, line) = self.thread.source_at(self.program, at)?;
+        Some(Spot {
+            task: self.world.live.tasks[self.task].serial,
+            file,
+            line,
+            depth: self.thread.depth(self.program),
+        })
+    }
+
+    fn step_observed(&mut self, observer: &mut dyn Observer) -> Result<Option<Pause>> {
+        let next = self.thread.calls.last().map(|call| (call.routine, call.offset));
+        let is_stop = |&(routine, offset): &(RoutineId, usize)| {
+            self.program.stops_in(routine).binary_search(&(offset as u16)).is_ok()
+        };
+        let is_told = std::mem::take(&mut self.thread.is_before_line);
+        if !is_told
+            && next
+                .filter(is_stop)
+                .and_then(|at| self.spot(at))
+                .is_some_and(|it| observer.halts_before(it))
+        {
+            self.thread.is_before_line = true;
+            return Ok(Some(Pause::Halted));
+        }
+        let last_line = self.spot(next.unwrap_or_default());
+        let pause = self.step()?;
+        let news = self.news.take();
+        if news == Some(News::LuaLine) {
+            // A watch may be on Lua's own data, which any line can change.
+            let halts = observer.halts_after_change(self.world, last_line)
+                || self.spot(self.at).is_some_and(|spot| observer.halts_before(spot));
+            return Ok(halts.then_some(Pause::Halted));
+        }
+        if news.is_none() || !observer.halts_after_change(self.world, self.spot(self.at)) {
+            return Ok(pause);
+        }
+        if let Some(Pause::Waiting(wait)) = pause {
+            self.world.live.tasks[self.task].wait = Some(wait);
+        }
+        Ok(Some(Pause::Halted))
+    }
+}

@@ -1,0 +1,79 @@
+//! A thread's calls, as a debugger shows them.
+
+use super::Thread;
+use crate::game::Value;
+use crate::world::vm::lua::{Coroutine, Message, Reply};
+use crate::world::{CallView, Home, LuaCall, Serial, World};
+
+impl Thread {
+    /// Whether the call at a place has begun the instruction before its offset, or is about to
+    /// begin the one there.
+    pub(super) fn has_begun(&self, place: usize) -> bool {
+        self.calls[place].offset > 0 && !(self.is_before_line && place + 1 == self.calls.len())
+    }
+
+    /// An offset within the instruction that a call is at.
+    pub(super) fn offset_of(&self, place: usize) -> usize {
+        self.calls[place].offset - usize::from(self.has_begun(place))
+    }
+
+    /// The locals of a call, and what it has half worked out.
+    pub(super) fn values_of(&self, place: usize) -> &[Value] {
+        let end = self.calls.get(place + 1).map_or(self.stack.len(), |next| next.base);
+        self.stack.get(self.calls[place].base..end).unwrap_or_default()
+    }
+
+    pub(in crate::world) fn call_views(&self, world: &World, task: Serial) -> Vec<CallView> {
+        let program = &world.game.program;
+        let view = |place: usize| {
+            let (id, offset) = (self.calls[place].routine, self.offset_of(place));
+            let (routine, names) = (program.routine(id)?, program.locals_at(id, offset));
+            let (file, line) = self.source_at(program, (id, offset))?;
+            Some(CallView {
+                title: routine.title.clone(),
+                file: file.into(),
+                line,
+                locals: names.iter().cloned().zip(self.values_of(place).iter().cloned()).collect(),
+                home: Home::Bytecode(place),
+            })
+        };
+        let lua_views = |depth: usize| {
+            let question = Message::Inspect { coroutine: Coroutine { task, depth } };
+            let Ok(Reply::Frames { frames }) = world.lua.aside().send(question) else {
+                return Vec::new();
+            };
+            let views = frames.into_iter().enumerate().map(|(frame, it)| CallView {
+                title: it.title,
+                file: it.place.file,
+                line: it.place.line,
+                locals: it
+                    .locals
+                    .into_iter()
+                    .map(|(name, words)| (name, Value::Name(words.as_str().into())))
+                    .collect(),
+                home: Home::Lua(LuaCall { task, depth, frame }),
+            });
+            views.collect()
+        };
+        let views = |place: usize| {
+            let is_in_lua = program.is_lua(self.calls[place].routine) && self.has_begun(place);
+            let views = if is_in_lua { lua_views(place + 1) } else { Vec::new() };
+            if views.is_empty() { view(place).into_iter().collect() } else { views }
+        };
+        (0..self.calls.len()).rev().flat_map(views).collect()
+    }
+
+    /// Of the routine that it was started with, even once that has returned.
+    pub(in crate::world) fn first_locals(&self, count: usize) -> &[Value] {
+        &self.stack[..count.min(self.stack.len())]
+    }
+
+    pub(in crate::world) fn set_locals(&mut self, place: usize, values: &[Value]) {
+        let base = self.calls.get(place).map_or(usize::MAX, |call| call.base);
+        self.stack
+            .iter_mut()
+            .skip(base)
+            .zip(values)
+            .for_each(|(local, value)| local.clone_from(value));
+    }
+}

@@ -1,0 +1,248 @@
+//! The scheduler. Each tick, every task that is not waiting runs until it waits again, oldest first.
+//! It knows nothing of a task's language but [`Thread::resume`].
+
+use std::sync::Arc;
+
+use rheum_video::Fade;
+
+use crate::game::program::Event;
+use crate::game::{Name, RoutineId, Value};
+use crate::world::vm::interpreter::Thread;
+use crate::world::{Observer, ScriptMessage, Serial, World};
+
+/// Counting those that have ended within the tick, so that tasks cannot start each other for ever.
+pub(in crate::world) const MAX_TASKS: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(in crate::world) struct Task {
+    pub(in crate::world) serial: Serial,
+    pub(in crate::world) origin: Origin,
+    /// The room with which it ends.
+    pub(in crate::world) room: Option<Name>,
+    pub(in crate::world) wait: Option<Wait>,
+    /// The number of cut-scenes and dialogues that it is inside.
+    pub(in crate::world) holds: u32,
+    pub(in crate::world) offers: Vec<Choice>,
+    pub(in crate::world) chosen: Option<i32>,
+    pub(in crate::world) has_ended: bool,
+    pub(in crate::world) thread: Thread,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(in crate::world) enum Origin {
+    Script {
+        name: Name,
+        arguments: Vec<Value>,
+    },
+    /// A room's `enter`.
+    Entry,
+    /// The answer to a sentence: its thing, its other thing and its verb.
+    Sentence(Vec<Value>),
+    Event,
+    Console,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Wait {
+    Tick(u64),
+    Walk(Name),
+    Speech(Serial),
+    AllSpeech,
+    Camera,
+    Choice,
+    /// For every thing, sound, film and script that has this name.
+    Named(Name),
+    Task(Serial),
+    /// For a frame of one lap of a film; or with none, for its end.
+    Film {
+        lap: Serial,
+        frame: Option<usize>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(in crate::world) struct Choice {
+    pub(in crate::world) number: i32,
+    pub(in crate::world) text: Arc<str>,
+    /// The id under which it is remembered, if it can be made only once.
+    pub(in crate::world) once: Option<Name>,
+}
+
+/// Why a thread has stopped running.
+pub(in crate::world) enum Pause {
+    Waiting(Wait),
+    /// By an observer.
+    Halted,
+    Ended,
+    Failed(ScriptMessage),
+}
+
+impl World {
+    /// The task first runs later in this tick, or in the next if this one's tasks have run.
+    /// `None` if there are too many.
+    pub(in crate::world) fn start_task(
+        &mut self,
+        routine: RoutineId,
+        arguments: Vec<Value>,
+        origin: Origin,
+        room: Option<Name>,
+    ) -> Option<Serial> {
+        if self.live.tasks.len() >= MAX_TASKS {
+            return None;
+        }
+        let (serial, thread) =
+            (self.live.next_serial(), Thread::new(&self.game.program, routine, arguments));
+        let offers = Vec::new();
+        self.live.tasks.push(Task {
+            serial,
+            origin,
+            room,
+            wait: None,
+            holds: 0,
+            offers,
+            chosen: None,
+            has_ended: false,
+            thread,
+        });
+        Some(serial)
+    }
+
+    /// A script that is running with the same arguments starts again from its top.
+    pub(in crate::world) fn start_script(
+        &mut self,
+        name: &Name,
+        arguments: Vec<Value>,
+    ) -> Option<Serial> {
+        let script = self.game.program.scripts.get(name)?.clone();
+        let origin = Origin::Script { name: name.clone(), arguments: arguments.clone() };
+        self.end_tasks(|task| task.origin == origin);
+        self.start_task(script.routine, arguments, origin, script.room)
+    }
+
+    /// Starts all who listen for an event here.
+    pub(in crate::world) fn announce(&mut self, event: Event, values: &[Value]) {
+        let game = self.game.clone();
+        for listener in game.program.listeners.iter().filter(|listener| listener.event == event) {
+            if listener.room.is_none() || listener.room == self.story.room {
+                let origin = if event == Event::Enter { Origin::Entry } else { Origin::Event };
+                let room = listener.room.clone().filter(|_| event != Event::Exit);
+                self.start_task(listener.routine, values.to_vec(), origin, room);
+            }
+        }
+    }
+
+    pub(in crate::world) fn tasks(&self) -> impl DoubleEndedIterator<Item = &Task> {
+        self.live.tasks.iter().filter(|task| !task.has_ended)
+    }
+
+    pub(in crate::world) fn is_running(&self, script: &Name) -> bool {
+        self.tasks().any(|task| task.runs(script))
+    }
+
+    pub(in crate::world) fn end_tasks(&mut self, is_meant: impl Fn(&Task) -> bool) {
+        for task in &mut self.live.tasks {
+            task.has_ended |= is_meant(task);
+        }
+    }
+
+    /// One that is in a cut-scene plays it to its end first.
+    pub(in crate::world) fn end_room_tasks(&mut self) {
+        self.end_tasks(|task| task.room.is_some() && task.holds == 0);
+    }
+
+    /// A film hides the room, so it holds control as a cut-scene does.
+    pub(in crate::world) fn is_control_held(&self) -> bool {
+        self.is_in_cut_scene() || self.film().is_some()
+    }
+
+    fn is_in_cut_scene(&self) -> bool {
+        self.tasks().any(|task| task.holds > 0)
+    }
+
+    /// The task whose choices are on offer.
+    pub(in crate::world) fn choosing(&self) -> Option<&Task> {
+        self.tasks().rfind(|task| task.wait == Some(Wait::Choice) && !task.offers.is_empty())
+    }
+
+    pub(in crate::world) fn take_control(&mut self, task: usize) {
+        if self.has_control() {
+            self.drop_errand();
+        }
+        self.live.tasks[task].holds += 1;
+    }
+
+    pub(in crate::world) fn give_control(&mut self, task: usize) {
+        let task = &mut self.live.tasks[task];
+        task.holds = task.holds.saturating_sub(1);
+        task.has_ended |= task.holds == 0 && task.room.is_some() && task.room != self.story.room;
+    }
+
+    pub(in crate::world) fn run_tasks(&mut self, observer: &mut dyn Observer) {
+        let mut place = self.halted_at.take().unwrap_or(0);
+        while let Some(task) = self.live.tasks.get(place) {
+            let is_due =
+                !task.has_ended && task.wait.as_ref().is_none_or(|wait| self.is_over(wait, task));
+            if is_due && matches!(self.run_task(place, observer), Pause::Halted) {
+                self.halted_at = Some(place);
+                return;
+            }
+            place += 1;
+        }
+        // A task that dies in a cut-scene gives the input back, and must not leave the player in the dark.
+        let cut_short = self.live.tasks.iter().any(|task| task.has_ended && task.holds > 0);
+        self.live.tasks.retain(|task| !task.has_ended);
+        if cut_short && !self.is_in_cut_scene() && !self.story.is_over {
+            self.start_fade(Fade::LIT, 0);
+        }
+    }
+
+    pub(in crate::world) fn run_task(
+        &mut self,
+        place: usize,
+        observer: &mut dyn Observer,
+    ) -> Pause {
+        self.live.tasks[place].wait = None;
+        let mut thread = std::mem::take(&mut self.live.tasks[place].thread);
+        let pause = thread.resume(self, place, observer);
+        let task = &mut self.live.tasks[place];
+        task.thread = thread;
+        match &pause {
+            Pause::Waiting(wait) => task.wait = Some(wait.clone()),
+            Pause::Halted => {}
+            Pause::Ended => task.has_ended = true,
+            Pause::Failed(note) => {
+                task.has_ended = true;
+                self.output.notes.push(note.clone());
+            }
+        }
+        pause
+    }
+
+    /// Whether `task` has waited long enough.
+    pub(in crate::world) fn is_over(&self, wait: &Wait, task: &Task) -> bool {
+        match wait {
+            Wait::Tick(tick) => self.live.tick >= *tick,
+            Wait::Walk(actor) => !self.live.walks.contains_key(actor),
+            Wait::Speech(serial) => {
+                self.live.speeches.iter().all(|speech| speech.serial != *serial)
+            }
+            Wait::AllSpeech => self.live.speeches.is_empty(),
+            Wait::Camera => self.story.camera.heading_for.is_none(),
+            Wait::Choice => task.offers.is_empty(),
+            Wait::Task(serial) => *serial == task.serial || !self.has_task(*serial),
+            Wait::Film { lap, frame } => self.has_film_reached(*lap, *frame),
+            Wait::Named(name) if self.film() == Some(name) => false,
+            Wait::Named(name) => {
+                let is_running =
+                    self.tasks().any(|other| other.serial != task.serial && other.runs(name));
+                !is_running && !self.is_sounding(name) && !self.thing(name).is_busy()
+            }
+        }
+    }
+}
+
+impl Task {
+    pub(in crate::world) fn runs(&self, script: &Name) -> bool {
+        matches!(&self.origin, Origin::Script { name, .. } if name == script)
+    }
+}

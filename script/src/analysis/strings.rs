@@ -1,0 +1,107 @@
+//! Finds every text in a game's source that a player may see.
+
+mod code;
+mod lua;
+
+use std::collections::BTreeMap;
+
+use strum::VariantNames;
+
+pub use self::lua::phrases as lua_phrases;
+use crate::source::{Sources, Span};
+use crate::syntax::{Body, Entry};
+use crate::{declare, parser};
+use rheum_engine::game::layout::{ButtonAction, MenuWord};
+use rheum_engine::game::{Name, Program};
+use rheum_engine::translation::{Context, Pattern, Phrase, Role, SENTENCES};
+
+/// In the order of the source, and then those of the interface. `sources` must have compiled.
+pub fn phrases(program: &Program, sources: &Sources) -> Vec<Phrase> {
+    let errors = &mut Vec::new();
+    let (libraries, own): (Vec<_>, Vec<_>) =
+        sources.ids().partition(|&file| sources.file(file).is_library);
+    let [own, libraries] = [own, libraries].map(|files| {
+        files.into_iter().map(|file| parser::parse(sources, file, errors)).collect::<Vec<_>>()
+    });
+    let mut spans = BTreeMap::new();
+    libraries.iter().chain(&own).for_each(|tree| find_things(&tree.entries, &mut spans));
+
+    let mut found =
+        code::phrases(&declare::declare(&own, &libraries, sources, "", errors), sources);
+    found.extend(lua_phrases(program));
+    found.extend(program.things.iter().map(|(name, thing)| {
+        let label = thing.label.map_or(in_words(name), |it| program.text(it).into());
+        let place = spans.get(name).map(|&span| place_of(span, sources));
+        Phrase { place, ..unplaced(Role::Label(name.clone()), &label) }
+    }));
+    found.sort_by(|a, b| a.place.cmp(&b.place));
+    found.extend(of_interface(program));
+    found.retain(|it| it.context.role == Role::Sentence || !it.pattern.words().is_empty());
+    found
+}
+
+fn in_words(name: &Name) -> String {
+    name.as_str().replace('-', " ")
+}
+
+fn place_of(span: Span, sources: &Sources) -> (String, u32) {
+    (sources.file(span.file).path.clone(), sources.line_of(span))
+}
+
+fn unplaced(role: Role, text: &str) -> Phrase {
+    Phrase {
+        context: Context { role, room: None },
+        pattern: Pattern::plain(text),
+        place: None,
+        note: None,
+    }
+}
+
+fn find_things(entries: &[Entry], spans: &mut BTreeMap<Name, Span>) {
+    for entry in entries {
+        if matches!(entry.keyword.as_str(), "actor" | "object") {
+            spans.extend(
+                entry
+                    .arguments
+                    .first()
+                    .and_then(crate::lexer::Token::as_word)
+                    .map(|it| (it.name, it.span)),
+            );
+        } else if let Body::Entries(inner) = &entry.body {
+            find_things(inner, spans);
+        }
+    }
+}
+
+fn of_interface(program: &Program) -> Vec<Phrase> {
+    let mut found = Vec::new();
+    for (name, verb) in &program.verbs {
+        found.push(unplaced(Role::Verb(name.clone()), program.text(verb.label)));
+        found.extend(verb.link.map(|it| unplaced(Role::Link(name.clone()), program.text(it))));
+    }
+    found.extend(
+        SENTENCES.map(|it| Phrase { pattern: Pattern::read(it), ..unplaced(Role::Sentence, "") }),
+    );
+    for button in
+        program.interfaces.values().flat_map(|it| &it.buttons).filter(|it| it.picture.is_none())
+    {
+        let label = match &button.action {
+            ButtonAction::Verb(verb) => button.label.or(program.verbs.get(verb).map(|it| it.label)),
+            _ => button.label,
+        };
+        let label = label.map(|it| program.text(it)).filter(|it| it.contains(char::is_alphabetic));
+        let note = Some(format!("{} pixels wide", button.area.size().x - 2));
+        found.extend(label.map(|it| Phrase { note, ..unplaced(Role::Button, it) }));
+    }
+    let words = MenuWord::VARIANTS.iter().filter_map(|it| it.parse::<MenuWord>().ok());
+    let words =
+        words.map(|it| program.menu.words.get(&it).map_or(it.in_english(), |&id| program.text(id)));
+    found.extend(
+        [program.title.as_str()].into_iter().chain(words).map(|it| unplaced(Role::Menu, it)),
+    );
+    found.extend(program.rooms.keys().map(|room| Phrase {
+        note: Some("a room, in the list of saves".into()),
+        ..unplaced(Role::Menu, &in_words(room))
+    }));
+    found
+}

@@ -1,0 +1,375 @@
+//! Code for statements. Cut-scenes and dialogues are built from the engine's commands.
+
+use super::assembler::Label;
+use super::{Compiler, Open};
+use crate::diagnostic::{Checked, Diagnostic};
+use crate::source::Span;
+use crate::syntax::{Block, Choice, Expression, Statement, StatementKind, Word};
+use rheum_engine::game::{Name, Operator};
+use rheum_engine::world::bytecode::Instruction;
+use rheum_engine::world::commands::{Command, Kind};
+
+impl Compiler<'_, '_> {
+    pub(super) fn block(&mut self, block: &Block) {
+        let (locals, open) = (self.body.locals.len(), self.body.open.len());
+        for statement in block {
+            if !self.has_given_up() {
+                let outcome = self.statement(statement);
+                self.report(outcome);
+                self.body.open.truncate(open);
+            }
+        }
+        self.close_scope(locals);
+    }
+
+    fn at_line_of(&mut self, span: Span) {
+        self.body.code.line(self.sources.line_of(span));
+    }
+
+    /// Emits a command whose arguments are on the stack.
+    fn engine(&mut self, name: &str) {
+        Command::all()
+            .filter(|it| it.name() == name)
+            .take(1)
+            .for_each(|it| self.emit(Instruction::Command(it, None)));
+    }
+
+    /// Pushes a value. If it is wrong, the block that goes with it is still checked.
+    fn value(&mut self, expression: &Expression) {
+        self.at_line_of(expression.span);
+        let outcome = self.expression(expression, Kind::Value).map(drop);
+        self.report(outcome);
+    }
+
+    fn value_of_kind(&mut self, expression: &Expression, kind: Kind) -> Checked<()> {
+        match self.expression(expression, kind)? {
+            Some(value) if !kind.admits(&self.declared.program, &value) => Err(Diagnostic::new(
+                expression.span,
+                format!("expected {}, found {value}", kind.in_words()),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Pops a value into a new local.
+    fn keep(&mut self, word: Option<&Word>, span: Span) -> Checked<u8> {
+        let slot = self.new_local(word, span)?;
+        self.emit(Instruction::SetLocal(slot));
+        Ok(slot)
+    }
+
+    fn statement(&mut self, Statement { span, kind }: &Statement) -> Checked<()> {
+        let (span, locals) = (*span, self.body.locals.len());
+        self.body.code.statement(self.sources.line_of(span));
+        match kind {
+            StatementKind::Command { is_meanwhile, invocation } => {
+                self.invocation(invocation, *is_meanwhile)?;
+            }
+            StatementKind::Call(script, values) => {
+                self.call(script, values)?;
+                self.emit(Instruction::Pop);
+            }
+            StatementKind::Assign(target, operator, value) => {
+                self.assign(target, *operator, value)?;
+            }
+            StatementKind::Local(word, value) => {
+                match value {
+                    Some(value) => self.value(value),
+                    None => self.emit(Instruction::Nothing),
+                }
+                return self.keep(Some(word), span).map(drop);
+            }
+            StatementKind::If(arms, otherwise) => {
+                self.branches(arms, otherwise, |this, condition, next| {
+                    this.value(condition);
+                    this.body.code.jump_if(false, next);
+                });
+            }
+            StatementKind::Case(subject, arms, otherwise) => self.case(subject, arms, otherwise)?,
+            StatementKind::While(condition, body) => self.repeat(span, |this, end| {
+                if let Some(condition) = condition {
+                    this.value(condition);
+                    this.body.code.jump_if(false, end);
+                }
+                this.block(body);
+                Ok(())
+            })?,
+            StatementKind::Count { counter, from, to, body } => {
+                self.value_of_kind(from, Kind::Number)?;
+                self.value_of_kind(to, Kind::Number)?;
+                self.count(counter.as_ref(), body, span, |_| {})?;
+            }
+            StatementKind::Each(word, list, body) => self.each(word, list, body, span)?,
+            StatementKind::Leave => self.leave(span)?,
+            StatementKind::Return(value) => {
+                value.as_ref().map_or(Ok(None), |it| self.expression(it, Kind::Value))?;
+                if value.is_none() {
+                    self.emit(Instruction::Nothing);
+                }
+                self.give_back_control(0);
+                self.emit(Instruction::Return);
+            }
+            StatementKind::WaitUntil(condition) => self.repeat(span, |this, end| {
+                this.value(condition);
+                this.body.code.jump_if(true, end);
+                this.engine("break-here");
+                Ok(())
+            })?,
+            StatementKind::CutScene(body) => self.holding_control(span, |this| {
+                this.block(body);
+                Ok(())
+            })?,
+            StatementKind::Dialogue(choices) => self.holding_control(span, |this| {
+                this.repeat(span, |this, end| this.choose(choices, end, span))
+            })?,
+        }
+        self.close_scope(locals);
+        Ok(())
+    }
+
+    fn assign(
+        &mut self,
+        Word { name, span }: &Word,
+        operator: Option<Operator>,
+        value: &Expression,
+    ) -> Checked<()> {
+        let (get, set) = match (self.local(name), self.declared.values.get(name)) {
+            (Some(slot), _) => (Instruction::Local(slot), Instruction::SetLocal(slot)),
+            (_, Some(named)) if named.is_constant => {
+                return Err(Diagnostic::new(
+                    *span,
+                    format!("`{name}` is a constant, and cannot change"),
+                ));
+            }
+            (_, Some(_)) => self
+                .name_place(name, *span)
+                .map(|it| (Instruction::Variable(it), Instruction::SetVariable(it)))?,
+            (None, None) => {
+                let known = self.declared.values.keys().chain(&self.body.locals).map(Name::as_str);
+                let error = Diagnostic::new(*span, format!("there is no variable `{name}`"))
+                    .suggesting(name.as_str(), known);
+                let has_states = self
+                    .declared
+                    .program
+                    .things
+                    .get(name)
+                    .is_some_and(|thing| !thing.states.is_empty());
+                return Err(error.with_help(if has_states {
+                    format!("write `state-of {name} is`")
+                } else {
+                    format!("declare it with `variable {name}` or `local {name}`")
+                }));
+            }
+        };
+        if let Some(operator) = operator {
+            self.emit(get);
+            self.expression(value, Kind::Value)?;
+            self.emit(Instruction::Operator(operator));
+        } else {
+            self.expression(value, Kind::Value)?;
+        }
+        self.emit(set);
+        Ok(())
+    }
+
+    /// Runs the block of the first arm whose `test` does not jump to the label that it is given.
+    fn branches<T>(
+        &mut self,
+        arms: &[(T, Block)],
+        otherwise: &Block,
+        test: impl Fn(&mut Self, &T, Label),
+    ) {
+        let end = self.body.code.new_label();
+        for (place, (condition, body)) in arms.iter().enumerate() {
+            let next = self.body.code.new_label();
+            test(self, condition, next);
+            self.block(body);
+            if place + 1 < arms.len() || !otherwise.is_empty() {
+                self.body.code.jump(end);
+            }
+            self.body.code.place(next);
+        }
+        self.block(otherwise);
+        self.body.code.place(end);
+    }
+
+    fn case(
+        &mut self,
+        subject: &Expression,
+        arms: &[(Vec<Expression>, Block)],
+        otherwise: &Block,
+    ) -> Checked<()> {
+        self.value(subject);
+        let slot = self.keep(None, subject.span)?;
+        self.branches(arms, otherwise, |this, values, next| {
+            this.at_line_of(values[0].span);
+            this.emit(Instruction::Local(slot));
+            for value in values {
+                let outcome = this
+                    .comparand(subject, value)
+                    .and_then(|_| this.check_equality(subject, value));
+                this.report(outcome);
+            }
+            this.emit(Instruction::List(values.len() as u16));
+            this.emit(Instruction::Operator(Operator::In));
+            this.body.code.jump_if(false, next);
+        });
+        Ok(())
+    }
+
+    /// Runs `round` again and again, until it jumps to the label that it is given or meets `leave`.
+    fn repeat(
+        &mut self,
+        span: Span,
+        round: impl FnOnce(&mut Self, Label) -> Checked<()>,
+    ) -> Checked<()> {
+        let (top, end) = (self.body.code.here(), self.body.code.new_label());
+        self.body.open.push(Open::Loop(end));
+        round(self, end)?;
+        self.body.open.pop();
+        self.at_line_of(span);
+        self.body.code.jump(top);
+        self.body.code.place(end);
+        Ok(())
+    }
+
+    /// Counts between the two numbers on the stack. `fetch` may make something else of each.
+    fn count(
+        &mut self,
+        word: Option<&Word>,
+        body: &Block,
+        span: Span,
+        fetch: impl FnOnce(&mut Self),
+    ) -> Checked<()> {
+        let (last, next) = (self.keep(None, span)?, self.keep(None, span)?);
+        self.repeat(span, |this, end| {
+            for instruction in [
+                Instruction::Local(next),
+                Instruction::Local(last),
+                Instruction::Operator(Operator::More),
+            ] {
+                this.emit(instruction);
+            }
+            this.body.code.jump_if(true, end);
+            if word.is_some() {
+                this.emit(Instruction::Local(next));
+                fetch(this);
+                this.keep(word, span)?;
+            }
+            for instruction in [
+                Instruction::Local(next),
+                Instruction::Number(1),
+                Instruction::Operator(Operator::Add),
+                Instruction::SetLocal(next),
+            ] {
+                this.emit(instruction);
+            }
+            this.body.code.round();
+            this.block(body);
+            Ok(())
+        })
+    }
+
+    fn each(&mut self, word: &Word, list: &Expression, body: &Block, span: Span) -> Checked<()> {
+        self.value_of_kind(list, Kind::List)?;
+        let list = self.keep(None, span)?;
+        self.emit(Instruction::Number(1));
+        self.emit(Instruction::Local(list));
+        self.engine("count-of");
+        self.count(Some(word), body, span, |this| {
+            this.emit(Instruction::Local(list));
+            this.engine("item");
+        })
+    }
+
+    /// For each cut-scene and dialogue among the open blocks from `outermost` inward.
+    fn give_back_control(&mut self, outermost: usize) {
+        for _ in
+            0..self.body.open[outermost..].iter().filter(|open| matches!(open, Open::Hold)).count()
+        {
+            self.engine("give-control");
+        }
+    }
+
+    fn leave(&mut self, span: Span) -> Checked<()> {
+        let innermost = self.body.open.iter().enumerate().rev().find_map(|(place, open)| {
+            if let Open::Loop(end) = open { Some((place, *end)) } else { None }
+        });
+        let outside = || {
+            Diagnostic::new(span, "`leave` must be in a loop or a dialogue")
+                .with_help("`return` ends a script")
+        };
+        let (place, end) = innermost.ok_or_else(outside)?;
+        self.give_back_control(place);
+        self.body.code.jump(end);
+        Ok(())
+    }
+
+    fn holding_control(
+        &mut self,
+        span: Span,
+        inside: impl FnOnce(&mut Self) -> Checked<()>,
+    ) -> Checked<()> {
+        self.engine("take-control");
+        self.body.open.push(Open::Hold);
+        inside(self)?;
+        self.body.open.pop();
+        self.at_line_of(span);
+        self.engine("give-control");
+        Ok(())
+    }
+
+    /// One round of a dialogue, which jumps to `end` if there is nothing left to say.
+    fn choose(&mut self, choices: &[Choice], end: Label, span: Span) -> Checked<()> {
+        for (choice, number) in choices.iter().zip(0..) {
+            let outcome = self.offer(choice, number);
+            self.report(outcome);
+        }
+        self.at_line_of(span);
+        self.engine("wait-for-choice");
+        self.engine("chosen");
+        let (chosen, again) = (self.keep(None, span)?, self.body.code.new_label());
+        for (choice, number) in choices.iter().zip(0..) {
+            let next = self.body.code.new_label();
+            self.at_line_of(choice.text.span);
+            for instruction in [
+                Instruction::Local(chosen),
+                Instruction::Number(number),
+                Instruction::Operator(Operator::Is),
+            ] {
+                self.emit(instruction);
+            }
+            self.body.code.jump_if(false, next);
+            if !choice.is_silent {
+                self.emit(Instruction::Nothing);
+                self.value(&choice.text);
+                self.engine("say");
+            }
+            self.block(&choice.body);
+            self.body.code.jump(again);
+            self.body.code.place(next);
+        }
+        self.body.code.jump(end);
+        self.body.code.place(again);
+        Ok(())
+    }
+
+    fn offer(
+        &mut self,
+        choice @ Choice { text, condition, .. }: &Choice,
+        number: i32,
+    ) -> Checked<()> {
+        let next = self.body.code.new_label();
+        self.at_line_of(text.span);
+        if let Some(condition) = condition {
+            self.value(condition);
+            self.body.code.jump_if(false, next);
+        }
+        self.emit(Instruction::Number(number));
+        self.value_of_kind(text, Kind::Text)?;
+        self.push(&choice.once_id(&self.body.owner, self.sources).as_ref().into(), text.span)?;
+        self.engine("offer-choice");
+        self.body.code.place(next);
+        Ok(())
+    }
+}

@@ -1,0 +1,161 @@
+//! Rooms: backgrounds, z-planes, boxes and cycles.
+
+use super::{Arguments, Declarer, Given, unknown_property};
+use crate::diagnostic::{Checked, Diagnostic};
+use crate::source::Span;
+use crate::syntax::Entry;
+use rheum_engine::game::program::{Cycle, Event, Room, ZPlane};
+use rheum_engine::game::{Asset, BoxSet, Name, WalkBox};
+use rheum_engine::world::commands::Kind;
+
+const Z_PLANES: i32 = 3;
+const PROPERTIES: [&str; 14] = [
+    "background",
+    "z-plane",
+    "box",
+    "cycle",
+    "interface",
+    "enter",
+    "exit",
+    "object",
+    "actor",
+    "script",
+    "dialogue",
+    "on",
+    "variable",
+    "constant",
+];
+
+impl<'a> Declarer<'a, '_> {
+    pub(super) fn room(&mut self, arguments: &mut Arguments<'a>) -> Checked<()> {
+        let word = self.new_name(arguments, "a room")?;
+        let (mut room, mut planes_named) = (Room::default(), Vec::new());
+        let mut given = Given::new(self.sources);
+        self.each(arguments.entries(), |this, entry, arguments| {
+            given.among(&["background", "interface"], entry)?;
+            this.room_property(&word.name, &mut room, &mut planes_named, entry, arguments)
+        });
+        for (number, span) in
+            planes_named.into_iter().filter(|(number, _)| !room.z_planes.contains_key(number))
+        {
+            self.errors.push(Diagnostic::new(span, format!("this room has no z-plane {number}")));
+        }
+        self.out.asset_spans.insert(Asset::Room(word.name.clone()), word.span);
+        self.rooms.push(word.name.clone());
+        self.out.program.rooms.insert(word.name, room);
+        Ok(())
+    }
+
+    fn room_property(
+        &mut self,
+        name: &Name,
+        room: &mut Room,
+        planes_named: &mut Vec<(u8, Span)>,
+        entry: &'a Entry,
+        arguments: &mut Arguments<'a>,
+    ) -> Checked<()> {
+        match entry.keyword.as_str() {
+            "background" => room.background = Some(self.picture(arguments)?),
+            "z-plane" => {
+                let (number, mask) = (arguments.number(1..=Z_PLANES)?, self.picture(arguments)?);
+                let baseline =
+                    arguments.take("baseline").then(|| arguments.coordinate()).transpose()?;
+                if room.z_planes.insert(number, ZPlane { mask, baseline }).is_some() {
+                    return Err(Diagnostic::new(
+                        arguments.whole_line(),
+                        format!("this room has a z-plane {number} already"),
+                    ));
+                }
+            }
+            "box" => {
+                let mut walk_box = self.walk_box(arguments)?;
+                let span = arguments.whole_line();
+                planes_named.extend(walk_box.behind.iter().flatten().map(|&number| (number, span)));
+                let fault = |message: &str| Err(Diagnostic::new(span, message));
+                let outcome = if room.boxes.len() == BoxSet::CAPACITY {
+                    fault(&format!("a room may have {} boxes", BoxSet::CAPACITY))
+                } else if walk_box.corners.len() > WalkBox::MAX_CORNERS {
+                    fault(&format!("a box may have {} corners", WalkBox::MAX_CORNERS))
+                } else if walk_box.is_convex() {
+                    Ok(())
+                } else {
+                    fault("this box is not convex; give its corners in order, or split it in two")
+                        .map_err(Diagnostic::sparing_draft)
+                };
+                // The floor is laid even after an error, and its cost grows with the square of this.
+                walk_box.corners.truncate(WalkBox::MAX_CORNERS);
+                room.boxes.push(walk_box);
+                return outcome;
+            }
+            "cycle" => room.cycles.push(cycle(arguments)?),
+            "interface" => room.interface = Some(self.reference(arguments, Kind::Interface)?),
+            "enter" => self.listener(Event::Enter, arguments, Some(name))?,
+            "exit" => self.listener(Event::Exit, arguments, Some(name))?,
+            _ => {
+                return self
+                    .anywhere(entry, arguments, Some(name))
+                    .unwrap_or_else(|| Err(unknown_property(entry, &PROPERTIES)));
+            }
+        }
+        Ok(())
+    }
+
+    fn walk_box(&mut self, arguments: &mut Arguments) -> Checked<WalkBox> {
+        let name = arguments.word("the box's name")?.name;
+        let mut walk_box =
+            WalkBox { name, corners: vec![arguments.point()?], ..WalkBox::default() };
+        while arguments.is_at_number() {
+            walk_box.corners.push(arguments.point()?);
+        }
+        let mut given = Given::new(self.sources);
+        while !arguments.is_done() {
+            let word = arguments.word("a point or a property of the box")?;
+            if word.as_str() != "off" {
+                given.word(&word)?;
+            }
+            match word.as_str() {
+                "scale" => {
+                    let top = percent(arguments)?;
+                    walk_box.scale_percent =
+                        Some([top, if arguments.take("to") { percent(arguments)? } else { top }]);
+                }
+                "behind" if arguments.take("nothing") => walk_box.behind = Some(Vec::new()),
+                "behind" => {
+                    walk_box.behind = Some(
+                        arguments
+                            .numbers(&(1..=Z_PLANES))?
+                            .into_iter()
+                            .map(|it| it as u8)
+                            .collect(),
+                    );
+                }
+                "footstep" => walk_box.footstep = Some(self.reference(arguments, Kind::Sound)?),
+                "off" => walk_box.starts_off = true,
+                other => {
+                    let error = Diagnostic::new(word.span, format!("a box has no `{other}`"));
+                    return Err(error.listing(other, &["scale", "behind", "footstep", "off"]));
+                }
+            }
+        }
+        Ok(walk_box)
+    }
+}
+
+fn percent(arguments: &mut Arguments) -> Checked<i32> {
+    let percent = arguments.number(1..=3000)?;
+    arguments.expect("%").map(|()| percent)
+}
+
+fn cycle(arguments: &mut Arguments) -> Checked<Cycle> {
+    let mut read = || {
+        let (name, first): (_, u8) =
+            (arguments.word("the cycle's name")?.name, arguments.number(0..=254)?);
+        let last =
+            arguments.expect("to").and_then(|()| arguments.number(i32::from(first) + 1..=255))?;
+        let ticks_per_step = arguments.expect("every").and_then(|()| arguments.ticks())?;
+        Ok(Cycle { name, first, last, ticks_per_step, is_backwards: arguments.take("backwards") })
+    };
+    read().map_err(|error: Diagnostic| {
+        error.with_help("write it as `cycle water 16 to 23 every 6 ticks`")
+    })
+}

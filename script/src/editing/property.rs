@@ -1,0 +1,116 @@
+//! One property of a declaration, as its author wrote it.
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::lexer::{Token, TokenKind, tokens};
+use crate::source::Span;
+use rheum_engine::game::Point;
+
+/// From its keyword to the end of its line, or of its block.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Property(pub(super) String);
+
+/// A point, and where its two numbers stand in the text.
+type Written = (Point, [Range<usize>; 2]);
+
+impl Property {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self(text.into())
+    }
+
+    pub(super) fn at(span: Span, text: &str) -> Self {
+        Self::new(&text[span.range()])
+    }
+
+    /// Its tokens before any block.
+    pub(super) fn head(&self) -> Vec<Token> {
+        let all = tokens(&self.0, Span { end: self.0.len(), ..Span::default() });
+        all.into_iter().take_while(|token| !token.is("{") && token.kind != TokenKind::End).collect()
+    }
+
+    pub(super) fn word(&self, place: usize) -> &str {
+        self.head().get(place).map_or("", |token| &self.0[token.span.range()])
+    }
+
+    pub fn keyword(&self) -> &str {
+        self.word(0)
+    }
+
+    /// What follows the keyword, as for a box or an animation.
+    pub fn name(&self) -> &str {
+        self.word(1)
+    }
+
+    /// Whether a declaration that had both would heed only one.
+    pub(super) fn overrules(&self, other: &Self) -> bool {
+        self.keyword() == other.keyword()
+            && match self.keyword() {
+                "box" | "cue" => self == other,
+                "area" | "stand-at" | "at" => true,
+                "transition" => {
+                    self.transition().zip(other.transition()).is_some_and(|(a, b)| a.rivals(&b))
+                }
+                _ => self.name() == other.name(),
+            }
+    }
+
+    fn written_points(&self) -> Vec<Written> {
+        let head = self.head();
+        let first = match self.keyword() {
+            "box" => 2,
+            "area" | "stand-at" | "at" => 1,
+            _ => head.iter().rposition(|token| token.is("at")).map_or(head.len(), |at| at + 1),
+        };
+        let point = |[x, comma, y]: &[Token; 3]| match (&x.kind, &y.kind) {
+            (&TokenKind::Number(across), &TokenKind::Number(down)) if comma.is(",") => {
+                Some(([across, down].into(), [x.span.range(), y.span.range()]))
+            }
+            _ => None,
+        };
+        head.get(first..).unwrap_or_default().as_chunks().0.iter().map_while(point).collect()
+    }
+
+    /// The corners of a box or an area, the point of `stand-at`, or the one that follows `at`.
+    pub fn points(&self) -> Vec<Point> {
+        self.written_points().into_iter().map(|(point, _)| point).collect()
+    }
+
+    /// The same with other points, of which there must be at least one. All else stays as written.
+    pub fn with_points(&self, points: &[Point]) -> Self {
+        let (mut text, old) = (self.0.clone(), self.written_points());
+        let same = old.iter().zip(points).take_while(|((old, _), new)| old == *new).count();
+        let end_of = |place: usize| old[place].1[1].end;
+        if old.len() == points.len() {
+            for ((old, [x, y]), new) in old.iter().zip(points).rev() {
+                for (range, old, new) in [(y, old.y, new.y), (x, old.x, new.x)] {
+                    if old != new {
+                        text.replace_range(range.clone(), &new.to_string());
+                    }
+                }
+            }
+            return Self(text);
+        }
+        match (old.first(), same.checked_sub(1)) {
+            (None, _) => return self.clone(),
+            (_, Some(kept)) if points.len() > old.len() => {
+                text.insert_str(end_of(kept), &format!(" {}", points[same]));
+            }
+            (Some((_, [x, _])), _) if points.len() > old.len() => {
+                text.insert_str(x.start, &format!("{} ", points[0]));
+            }
+            (_, Some(kept)) => text.replace_range(end_of(kept)..end_of(same), ""),
+            (Some((_, [x, _])), _) if old.len() > 1 => {
+                text.replace_range(x.start..old[1].1[0].start, "");
+            }
+            _ => return self.clone(),
+        }
+        Self(text).with_points(points)
+    }
+}
+
+impl fmt::Display for Property {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

@@ -1,0 +1,87 @@
+//! What the Lua language server is told: the table of commands, the library, and a game's names.
+
+use std::collections::BTreeMap;
+
+use rheum_engine::game::{Name, Program};
+use rheum_engine::world::commands::{Command, Kind, Parameter};
+use rheum_engine::world::lua::lua_name;
+
+/// Those that the library has in a form of its own.
+const OWN: [&str; 3] = ["start-script", "stop-script", "is-running"];
+
+fn type_of(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Value | Kind::Values => "any",
+        Kind::Number | Kind::Duration => "number",
+        Kind::List => "any[]",
+        Kind::Point => "Point",
+        Kind::Place => "Point|Thing|string",
+        Kind::Thing | Kind::Actor | Kind::Room | Kind::Subject => "Thing|string",
+        Kind::Switch => "boolean",
+        Kind::Facing => r#""front"|"back"|"left"|"right""#,
+        Kind::Manner => r#""once"|"looping"|"holding""#,
+        _ => "string",
+    }
+}
+
+/// Each way to call it: with and without what is optional, and with two numbers for a point.
+fn forms(command: &Command) -> Vec<Vec<String>> {
+    command.parameters().zip(1..).fold(
+        vec![Vec::new()],
+        |forms, (Parameter { kind, is_optional, .. }, number)| {
+            let nothing = if command.syntax.ends_with('?') && number == command.parameters().count()
+            {
+                "?"
+            } else {
+                ""
+            };
+            let mut ways = vec![vec![format!(
+                "{}{number}{nothing}: {}",
+                format!("{kind:?}").to_lowercase(),
+                type_of(kind)
+            )]];
+            ways.extend(
+                matches!(kind, Kind::Point | Kind::Place)
+                    .then(|| ["x", "y"].map(|it| format!("{it}{number}: number")).into()),
+            );
+            ways.extend(is_optional.then(Vec::new));
+            forms
+                .iter()
+                .flat_map(|form| ways.iter().map(move |way| [&form[..], way].concat()))
+                .collect()
+        },
+    )
+}
+
+pub fn definitions(program: &Program) -> String {
+    let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for command in Command::all().filter(|it| !it.is_internal() && !OWN.contains(&it.name())) {
+        by_name.entry(lua_name(command.name())).or_default().push(command);
+    }
+    let mut lines = vec![include_str!("library.d.lua").to_owned()];
+    for (name, commands) in &by_name {
+        lines.extend(commands.iter().map(|command| format!("---{}", command.summary)));
+        let signatures = commands.iter().flat_map(|command| {
+            let result = if command.is_query() { ": any" } else { "" };
+            forms(command).into_iter().map(move |form| format!("fun({}){result}", form.join(", ")))
+        });
+        let kind = signatures.map(|it| format!("({it})")).collect::<Vec<_>>().join("|");
+        lines.extend([format!("---@type {kind}"), format!("{name} = function() end")]);
+        lines.extend(
+            commands.iter().any(|it| it.is_method()).then(|| format!("Thing.{name} = {name}")),
+        );
+        lines.push(String::new());
+    }
+
+    let is_plain =
+        |name: &&Name| name.as_str().is_ascii() && !by_name.contains_key(&lua_name(name.as_str()));
+    for name in program.things.keys().chain(program.rooms.keys()).filter(is_plain) {
+        lines.push(format!("{} = things[{:?}]", lua_name(name.as_str()), name.as_str()));
+    }
+    let scripts = program
+        .scripts
+        .iter()
+        .filter(|(name, script)| is_plain(name) && !program.is_lua(script.routine));
+    lines.extend(scripts.map(|(name, _)| format!("function {}(...) end", lua_name(name.as_str()))));
+    lines.join("\n")
+}

@@ -1,0 +1,254 @@
+//! Statements. The shapes of commands come from the engine's table.
+
+use super::{Parser, unexpected};
+use crate::diagnostic::{Checked, Diagnostic};
+use crate::syntax::{
+    Block, Choice, Expression, ExpressionKind, Invocation, Statement, StatementKind, Word,
+};
+use rheum_engine::game::{Operator, Value};
+use rheum_engine::world::commands::{Command, Kind, Parameter};
+
+/// The commands, or the queries, that start with a word.
+pub(super) fn commands_named(word: &str, is_query: bool) -> impl Iterator<Item = &'static Command> {
+    Command::all()
+        .filter(move |it| it.name() == word && it.is_query() == is_query && !it.is_internal())
+}
+
+/// Of two ways to read a line that both fail, the one that got further is the likelier.
+fn further(first: Diagnostic, second: Diagnostic) -> Diagnostic {
+    if second.span.start >= first.span.start { second } else { first }
+}
+
+impl Parser<'_> {
+    pub(super) fn block(&mut self) -> Checked<Block> {
+        self.braced(Self::statement)
+    }
+
+    pub(super) fn statement(&mut self) -> Checked<Statement> {
+        let word = self.word("a command")?;
+        let kind = match word.as_str() {
+            "if" => self.conditional()?,
+            "case" => self.case()?,
+            "loop" => StatementKind::While(None, self.block()?),
+            "while" => StatementKind::While(Some(self.expression()?), self.block()?),
+            "repeat" => {
+                let from =
+                    Expression { span: word.span, kind: ExpressionKind::Literal(Value::Number(1)) };
+                let to = self.expression()?;
+                self.take("times");
+                StatementKind::Count { counter: None, from, to, body: self.block()? }
+            }
+            "for" => self.for_loop()?,
+            "leave" => StatementKind::Leave,
+            "return" => StatementKind::Return(
+                (!self.is_at_line_end()).then(|| self.expression()).transpose()?,
+            ),
+            "local" => StatementKind::Local(
+                self.word("a name")?,
+                self.take("is").then(|| self.expression()).transpose()?,
+            ),
+            "wait-until" => StatementKind::WaitUntil(self.expression()?),
+            "cut-scene" => StatementKind::CutScene(self.block()?),
+            "dialogue" => StatementKind::Dialogue(self.braced(Self::choice)?),
+            "meanwhile" => {
+                let word = self.word("a command")?;
+                self.command(&word, true)?
+            }
+            "else" | "when" | "otherwise" | "choice" => {
+                return Err(Diagnostic::new(
+                    word.span,
+                    format!("this `{}` belongs to no `if`, `case` or `dialogue`", word.name),
+                ));
+            }
+            _ if self.take("is") => StatementKind::Assign(word.clone(), None, self.expression()?),
+            _ if self.take("+=") => {
+                StatementKind::Assign(word.clone(), Some(Operator::Add), self.expression()?)
+            }
+            _ if self.take("-=") => {
+                StatementKind::Assign(word.clone(), Some(Operator::Subtract), self.expression()?)
+            }
+            _ => self.command(&word, false)?,
+        };
+        Ok(Statement { span: word.span, kind })
+    }
+
+    fn command(&mut self, word: &Word, is_meanwhile: bool) -> Checked<StatementKind> {
+        let invocation = self.invocation(word, false).transpose()?;
+        if is_meanwhile && !invocation.as_ref().is_some_and(|it| it.command.allows_meanwhile()) {
+            let mut lasting: Vec<_> =
+                Command::all().filter(|it| it.allows_meanwhile()).map(Command::name).collect();
+            lasting.dedup();
+            return Err(Diagnostic::new(
+                word.span,
+                format!("`meanwhile` cannot go before `{}`", word.name),
+            )
+            .listing(word.as_str(), &lasting));
+        }
+        if let Some(invocation) = invocation {
+            return Ok(StatementKind::Command { is_meanwhile, invocation });
+        }
+        // A command that is misspelt has linking words, which are no values.
+        let arguments = self.values().map_err(|error| {
+            let unknown =
+                Diagnostic::new(word.span, format!("there is no command `{}`", word.name));
+            let suggested =
+                unknown.clone().suggesting(word.as_str(), super::super::compile::statement_words());
+            if suggested == unknown { error } else { suggested }
+        });
+        Ok(StatementKind::Call(word.clone(), arguments?))
+    }
+
+    /// The values on the rest of a line, or up to a bracket.
+    pub(super) fn values(&mut self) -> Checked<Vec<Expression>> {
+        let mut values = Vec::new();
+        while !self.is_at_line_end() && !self.peek().is(")") {
+            values.push(self.argument()?);
+        }
+        Ok(values)
+    }
+
+    /// Reads the rest of the command or query that starts with `word`, if there is one.
+    pub(super) fn invocation(
+        &mut self,
+        word: &Word,
+        is_query: bool,
+    ) -> Option<Checked<Invocation>> {
+        let (start, depth, mut failure) = (self.next, self.depth, None::<Diagnostic>);
+        for command in commands_named(word.as_str(), is_query) {
+            (self.next, self.depth) = (start, depth);
+            match self.arguments(&command.parameters().collect::<Vec<_>>(), is_query) {
+                Ok(mut arguments) => {
+                    arguments.reverse();
+                    return Some(Ok(Invocation { command, arguments }));
+                }
+                Err(error) => {
+                    failure = [failure, Some(error)].into_iter().flatten().reduce(further);
+                }
+            }
+        }
+        let forms: Vec<_> = commands_named(word.as_str(), is_query)
+            .map(|it| format!("`{}`", it.syntax.replace('?', "")))
+            .collect();
+        Some(Err(failure?.with_help(format!("write {}", forms.join(" or ")))))
+    }
+
+    /// An argument for each parameter, the last first.
+    fn arguments(
+        &mut self,
+        parameters: &[Parameter],
+        is_query: bool,
+    ) -> Checked<Vec<Option<Expression>>> {
+        let Some((&parameter, later)) = parameters.split_first() else {
+            return if is_query || self.is_at_line_end() {
+                Ok(Vec::new())
+            } else {
+                Err(unexpected(self.peek(), "the end of the line"))
+            };
+        };
+        let (start, depth) = (self.next, self.depth);
+        let then_the_rest = |parser: &mut Self, argument| {
+            let mut arguments = parser.arguments(later, is_query)?;
+            arguments.push(argument);
+            Ok(arguments)
+        };
+        match self
+            .parameter(parameter, is_query)
+            .and_then(|argument| then_the_rest(self, Some(argument)))
+        {
+            Err(error) if parameter.is_optional => {
+                (self.next, self.depth) = (start, depth);
+                then_the_rest(self, None).map_err(|without| further(without, error))
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn parameter(&mut self, parameter: Parameter, is_query: bool) -> Checked<Expression> {
+        parameter.word.map_or(Ok(()), |word| self.expect(word))?;
+        let start = self.span();
+        match parameter.kind {
+            Kind::Values => self.values().map(|values| Expression {
+                span: self.since(start),
+                kind: ExpressionKind::List(values),
+            }),
+            kind if self.is_at_line_end() => Err(unexpected(self.peek(), kind.in_words())),
+            _ if is_query => self.operand(),
+            Kind::Value => self.expression(),
+            _ => self.argument(),
+        }
+    }
+
+    /// Takes a word that goes on from the last block, on its line or the next.
+    fn take_after_block(&mut self, word: &str) -> bool {
+        let before = self.next;
+        self.skip_breaks();
+        self.take(word) || {
+            self.next = before;
+            false
+        }
+    }
+
+    fn conditional(&mut self) -> Checked<StatementKind> {
+        let mut arms = vec![(self.expression()?, self.block()?)];
+        while self.take_after_block("else") {
+            if !self.take("if") {
+                return Ok(StatementKind::If(arms, self.block()?));
+            }
+            arms.push((self.expression()?, self.block()?));
+        }
+        Ok(StatementKind::If(arms, Block::new()))
+    }
+
+    fn case(&mut self) -> Checked<StatementKind> {
+        let subject = self.expression()?;
+        let arms = self.braced(|parser| {
+            if parser.take("otherwise") {
+                return Ok((Vec::new(), parser.block()?));
+            }
+            parser.expect("when")?;
+            let mut values = vec![parser.item()?];
+            while parser.take(",") {
+                values.push(parser.item()?);
+            }
+            Ok((values, parser.block()?))
+        })?;
+        let (otherwise, arms): (Vec<_>, _) =
+            arms.into_iter().partition(|(values, _)| values.is_empty());
+        Ok(StatementKind::Case(
+            subject,
+            arms,
+            otherwise.into_iter().flat_map(|(_, block)| block).collect(),
+        ))
+    }
+
+    fn for_loop(&mut self) -> Checked<StatementKind> {
+        let name = self.word("a name")?;
+        if self.take("in") {
+            return Ok(StatementKind::Each(name, self.expression()?, self.block()?));
+        }
+        self.expect("from").map_err(|error| {
+            error.with_help("write `for NAME in LIST` or `for NAME from NUMBER to NUMBER`")
+        })?;
+        let from = self.expression()?;
+        self.expect("to")?;
+        Ok(StatementKind::Count {
+            counter: Some(name),
+            from,
+            to: self.expression()?,
+            body: self.block()?,
+        })
+    }
+
+    pub(super) fn choice(&mut self) -> Checked<Choice> {
+        self.expect("choice")?;
+        let text = self.operand()?;
+        let (mut is_once, mut is_silent) = (false, false);
+        while self.peek().is("once") || self.peek().is("silently") {
+            is_once |= self.take("once");
+            is_silent |= self.take("silently");
+        }
+        let condition = self.take("if").then(|| self.expression()).transpose()?;
+        let body = if self.is_at_block() { self.block()? } else { Block::new() };
+        Ok(Choice { text, is_once, is_silent, condition, body })
+    }
+}

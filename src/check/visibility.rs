@@ -1,0 +1,88 @@
+//! Things and words that vanish in some mode.
+//!
+//! Each is drawn by the engine, with and without, and both frames go through the real card.
+
+mod metric;
+mod samples;
+mod viewer;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use rheum_video::{Backend, Settings};
+
+use self::samples::{Medium, Plate, Specimen};
+use self::viewer::Viewer;
+use super::finding::{Fault, Finding, listed};
+use super::flow::Flow;
+use rheum_engine::game::{Game, Name};
+
+/// The least difference in Oklab, where black to white is 1, at which a shape can be made out.
+/// Both limits were set by looking at enlarged pictures on either side of them.
+const MIN_DIFFERENCE: f32 = 0.06;
+/// The least ratio of light between letters and their outline.
+const MIN_CONTRAST: f32 = 1.75;
+
+pub(super) fn check(
+    game: &Arc<Game>,
+    flow: &Flow,
+    backends: &[&'static dyn Backend],
+    settings: Settings,
+) -> Result<Vec<Finding>> {
+    let in_room = |room: &Name| {
+        let plates = samples::of_room(game, flow, room);
+        let in_mode = |&backend: &&'static dyn Backend| {
+            let viewer = Viewer::new(backend, game.scenery(Some(room)), settings)?;
+            let unseen = vanishing(&plates, viewer)?.into_iter();
+            Ok(unseen.map(|it| (it.clone(), room.clone(), backend.mode().name)).collect())
+        };
+        let backends = backends.par_iter().filter(|_| !plates.is_empty());
+        backends.map(in_mode).collect::<Result<Vec<Vec<_>>>>()
+    };
+    let unseen = flow.entered().par_iter().map(in_room).collect::<Result<Vec<_>>>()?;
+
+    let mut cases: BTreeMap<Specimen, (BTreeSet<Name>, BTreeSet<&str>)> = BTreeMap::new();
+    for (specimen, room, mode) in unseen.into_iter().flatten().flatten() {
+        let (rooms, modes) = cases.entry(specimen).or_default();
+        rooms.insert(room);
+        modes.insert(mode);
+    }
+    let finding = |(specimen, (rooms, modes)): (Specimen, (BTreeSet<_>, BTreeSet<_>))| {
+        let modes = backends.iter().map(|it| it.mode().name).filter(|it| modes.contains(it));
+        finding(specimen, &rooms, modes.collect())
+    };
+    Ok(cases.into_iter().map(finding).collect())
+}
+
+/// One that is tried in several places vanishes if it does so in most of them.
+fn vanishing(plates: &[Plate], mut viewer: Viewer) -> Result<Vec<&Specimen>> {
+    let mut votes: BTreeMap<&Specimen, i32> = BTreeMap::new();
+    for Plate { frames, specimens } in plates {
+        let views = [viewer.show(&frames[0])?, viewer.show(&frames[1])?];
+        for (specimen, probe) in specimens {
+            let is_seen = match specimen.medium {
+                Medium::Room | Medium::Panel => probe.difference(&views) >= MIN_DIFFERENCE,
+                Medium::Text => probe.contrast(&views) >= MIN_CONTRAST,
+            };
+            *votes.entry(specimen).or_default() += if is_seen { 1 } else { -1 };
+        }
+    }
+    Ok(votes.into_iter().filter(|&(_, votes)| votes < 0).map(|(specimen, _)| specimen).collect())
+}
+
+fn finding(specimen: Specimen, rooms: &BTreeSet<Name>, modes: Vec<&'static str>) -> Finding {
+    let Specimen { subject, in_words, medium } = specimen;
+    let recolour = "make it lighter or darker, or give it an outline";
+    let (fault, what, help) = match medium {
+        Medium::Room => (Fault::VanishingObject, "vanishes against its background", recolour),
+        Medium::Panel => (Fault::VanishingObject, "vanishes against the panel", recolour),
+        Medium::Text => {
+            (Fault::VanishingText, "is too faint to read well", "choose a lighter colour")
+        }
+    };
+    let rooms = listed(rooms.iter().map(|room| format!("`{room}`")));
+    let message = format!("{in_words} {what} in {rooms}, on {}", listed(&modes));
+    Finding { modes, ..Finding::new(fault, subject, message, help) }
+}

@@ -1,0 +1,101 @@
+//! All that has to be seen in a room, drawn with and without.
+
+mod lettering;
+mod painted;
+mod panel;
+mod things;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rheum_video::{Frame, Rgb, Rgbi};
+
+use super::metric::Probe;
+use crate::check::flow::Flow;
+use crate::check::subject::{Part, Sort, Subject, thing_in_words};
+use rheum_engine::game::program::{Looks, Thing};
+use rheum_engine::game::{Bitmap, Colour, Game, Name, PictureId, Rect};
+use rheum_engine::world::StaticRoom;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Specimen {
+    pub subject: Subject,
+    pub in_words: String,
+    pub medium: Medium,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Medium {
+    Room,
+    Panel,
+    Text,
+}
+
+/// The screen with some specimens and without them, and where to look for each.
+pub(super) struct Plate {
+    pub frames: [Frame; 2],
+    pub specimens: Vec<(Specimen, Probe)>,
+}
+
+impl Plate {
+    fn new(frames: [Frame; 2], specimens: impl IntoIterator<Item = (Specimen, Rect)>) -> Self {
+        let probed = |(specimen, area)| (specimen, Probe::new(&frames, area));
+        Self { specimens: specimens.into_iter().map(probed).collect(), frames }
+    }
+}
+
+/// A picture or an icon of a thing, with a state in which it shows.
+struct Look<'a> {
+    bitmap: &'a Arc<Bitmap>,
+    state: Option<&'a Name>,
+    specimen: Specimen,
+}
+
+struct Studio<'a> {
+    game: &'a Arc<Game>,
+    flow: &'a Flow<'a>,
+    room: &'a Name,
+}
+
+pub(super) fn of_room(game: &Arc<Game>, flow: &Flow, room: &Name) -> Vec<Plate> {
+    let studio = Studio { game, flow, room };
+    let things = game.program.things.iter().flat_map(|(name, thing)| studio.thing(name, thing));
+    let panels = flow.interfaces_in(room).into_iter().flatten().flat_map(|it| studio.panel(it));
+    things.chain(studio.painted()).chain(panels).chain(studio.lettering()).collect()
+}
+
+fn colour_in_words(colour: Colour) -> String {
+    Rgbi::recognise(colour.into()).map_or(Rgb::from(colour).to_string(), |it| it.to_string())
+}
+
+impl<'a> Studio<'a> {
+    fn interface(&self) -> Option<&'a Name> {
+        self.flow.interfaces_in(self.room).first().copied().flatten()
+    }
+
+    fn mockup(&self) -> StaticRoom {
+        StaticRoom::new(self.game, self.room, self.interface())
+    }
+
+    /// The pictures that a thing ever shows in a room, or its icons in the panel.
+    fn looks(&self, name: &Name, thing: &Thing, medium: Medium) -> Vec<Look<'a>> {
+        let whose = thing_in_words(&self.game.program, name);
+        let (keyword, pick, in_words): (_, fn(&Looks) -> Option<PictureId>, _) = match medium {
+            Medium::Panel => ("icon", |it| it.icon, format!("the icon of {whose}")),
+            _ => ("picture", |it| it.picture, whose),
+        };
+        let (states, mut seen) = (self.flow.states_of(name), BTreeSet::new());
+        let stateless = states.is_empty().then_some(None);
+        let look = |state: Option<&'a Name>| {
+            let own = state.and_then(|it| thing.looks_by_state.get(it)).and_then(pick);
+            let picture = own.or(pick(&thing.looks)).filter(|&it| seen.insert(it))?;
+            let (part, in_words) = match state.filter(|_| own.is_some()) {
+                Some(state) => (Part::State(state.clone()), format!("{in_words}, when `{state}`,")),
+                None => (Part::Property(keyword), in_words.clone()),
+            };
+            let specimen = Specimen { subject: Sort::Thing.part(name, part), in_words, medium };
+            Some(Look { bitmap: self.game.media.picture(picture), state, specimen })
+        };
+        states.into_iter().map(Some).chain(stateless).filter_map(look).collect()
+    }
+}

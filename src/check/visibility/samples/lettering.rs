@@ -1,0 +1,72 @@
+//! Words, in every colour that they are given in a room.
+//!
+//! They always have an outline, so it is against that and not the room that they must show.
+
+use std::collections::BTreeSet;
+
+use super::{Medium, Plate, Specimen, Studio, colour_in_words};
+use crate::check::subject::{Sort, Subject};
+use rheum_engine::game::layout::{Colours, Inventory};
+use rheum_engine::game::{Colour, Name, Point, Rect};
+
+/// The cells that the samples go in. They lie a multiple of 8 apart, so all meet a dither alike.
+const PAGE: Inventory =
+    Inventory { area: Rect { end: Point::new(320, 192), ..Rect::SCREEN }, columns: 4, rows: 12 };
+const SAMPLE_WORDS: &str = "Pick up rope";
+
+/// `subject` is where the colour is given.
+fn ink(subject: Subject, whose: &str, colour: Colour) -> (Specimen, Colour) {
+    let in_words = format!("{whose}, in {},", colour_in_words(colour));
+    (Specimen { subject, in_words, medium: Medium::Text }, colour)
+}
+
+fn inks_of(sort: Sort, name: &Name, whose: &str, colours: Colours) -> [(Specimen, Colour); 3] {
+    let Colours { text, highlight, sentence, .. } = colours;
+    [("text-color", text), ("highlight-color", highlight), ("sentence-color", sentence)].map(
+        |(keyword, colour)| {
+            ink(sort.property(name, keyword), &format!("the `{keyword}` of {whose}"), colour)
+        },
+    )
+}
+
+impl Studio<'_> {
+    pub(super) fn lettering(&self) -> Vec<Plate> {
+        let plate = |page: &[(Specimen, Colour)]| {
+            let lines: Vec<_> = page.iter().map(|&(_, colour)| colour).zip(PAGE.cells()).collect();
+            let specimens = page.iter().map(|(specimen, _)| specimen.clone()).zip(PAGE.cells());
+            Plate::new(self.mockup().lettering(SAMPLE_WORDS, &lines), specimens)
+        };
+        Vec::from_iter(self.inks()).chunks(PAGE.cells().count()).map(plate).collect()
+    }
+
+    fn inks(&self) -> BTreeSet<(Specimen, Colour)> {
+        let (program, flow) = (&self.game.program, self.flow);
+        let here = |word| flow.uses(word).filter(|it| it.rooms.contains(self.room));
+        let mut inks = BTreeSet::new();
+        for name in here("say").flat_map(|it| flow.speakers(it)).collect::<BTreeSet<_>>() {
+            let whose = format!("the speech of `{name}`");
+            let declared = program.things.get(name).and_then(|thing| thing.talk_colour);
+            inks.extend(
+                declared.map(|it| ink(Sort::Thing.property(name, "talk-color"), &whose, it)),
+            );
+            for change in flow.uses_on("set-actor-talk-color", name) {
+                inks.extend(
+                    change.argument(1).colours().map(|it| ink(change.line.clone(), &whose, it)),
+                );
+            }
+        }
+        for line in here("narrate") {
+            inks.extend(
+                line.argument(2).colours().map(|it| ink(line.line.clone(), "this line", it)),
+            );
+        }
+        for name in flow.interfaces_in(self.room).into_iter().flatten() {
+            let colours = self.game.interface(Some(name)).colours;
+            inks.extend(inks_of(Sort::Interface, name, &format!("`{name}`"), colours));
+        }
+        let [own, rheums] = [program.menu.colours, Colours::default()]
+            .map(|colours| inks_of(Sort::Menu, &Name::default(), "the menu", colours));
+        inks.extend(own.into_iter().filter(|ink| !rheums.contains(ink)));
+        inks
+    }
+}

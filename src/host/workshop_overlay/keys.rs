@@ -1,0 +1,148 @@
+//! What each key does in the workshop, and the lists that tell the user.
+
+use anyhow::Result;
+use winit::keyboard::{Key, ModifiersState, NamedKey};
+
+use super::editor_overlay::Layer;
+use super::prompt::Tone;
+use super::{WorkshopOverlay, pan};
+use crate::host::overlay::Help;
+use crate::workshop::editor::Edit;
+use rheum_engine::game::{Point, TICKS_PER_SECOND};
+use rheum_engine::session::Session;
+
+pub(super) const HELP: Help = &[
+    ("F8, `", "console"),
+    ("F9", "room editor"),
+    ("Space", "pause, or go on"),
+    ("F10, Shift+F10", "a tick on, a tick back"),
+    ("Ctrl+F10", "a second back"),
+    ("F1", "the game's own keys"),
+];
+
+pub(super) const EDITOR_HELP: Help = &[
+    ("Drag", "a corner, a point, or what is selected"),
+    ("Tab", "select the next under the pointer"),
+    ("Arrows", "nudge"),
+    ("B, C", "add a box, or a corner to one"),
+    ("O, A, S", "add an object, its area, its stand point"),
+    ("Delete", "remove"),
+    ("Ctrl+Z, Ctrl+S", "undo, save"),
+    ("Right click", "walk there"),
+    ("Wheel, Shift+arrows", "scroll; Home follows the camera"),
+    ("1-5", "boxes, things, z-planes, paths, strips"),
+    ("F9, Esc", "back to the game"),
+];
+
+impl WorkshopOverlay {
+    pub(super) fn press(
+        &mut self,
+        key: &Key,
+        modifiers: ModifiersState,
+        is_repeat: bool,
+        session: &mut Session,
+    ) -> Result<bool> {
+        let (is_control, is_shifted) = (modifiers.control_key(), modifiers.shift_key());
+        match key.as_ref() {
+            Key::Named(NamedKey::F8 | NamedKey::F9) | Key::Character("`") if is_repeat => {}
+            Key::Named(NamedKey::F8) | Key::Character("`") => {
+                self.shows_console = !self.shows_console;
+            }
+            Key::Named(NamedKey::F9) => self.toggle_editor(session),
+            Key::Named(NamedKey::F10) if is_control => {
+                self.workshop.rewind(session, TICKS_PER_SECOND as usize)?;
+            }
+            Key::Named(NamedKey::F10) if is_shifted => self.workshop.rewind(session, 1)?,
+            Key::Named(NamedKey::F10) => self.workshop.run_ticks(session, 1),
+            Key::Named(NamedKey::F1) => {
+                // A second press goes on to the game's own keys.
+                self.shows_help = !self.shows_help;
+                return Ok(self.shows_help || self.editing.is_some());
+            }
+            Key::Named(NamedKey::Escape) if self.shows_help => self.shows_help = false,
+            Key::Named(NamedKey::Escape) if self.shows_console => {
+                self.shows_console = false;
+                self.workshop.abandon_entry();
+            }
+            Key::Named(NamedKey::Escape) if self.editing.is_some() => self.toggle_editor(session),
+            Key::Character("s" | "S") if is_control => return self.edit(Edit::Save, session),
+            Key::Named(
+                NamedKey::F2
+                | NamedKey::F3
+                | NamedKey::F4
+                | NamedKey::F5
+                | NamedKey::F6
+                | NamedKey::F7,
+            ) => {
+                return Ok(false);
+            }
+            _ if self.shows_console => {
+                return self.type_key(key, is_control, session).map(|()| true);
+            }
+            Key::Named(NamedKey::Space) if !is_repeat => self.workshop.toggle_pause(),
+            Key::Named(NamedKey::Space) => {}
+            _ if self.editing.is_some() => {
+                return self.press_in_editor(key, modifiers, is_repeat, session);
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn toggle_editor(&mut self, session: &mut Session) {
+        self.editing = self.editing.take().xor(Some(Default::default()));
+        self.editing.iter_mut().for_each(|(editor, _)| _ = editor.follow(session.world()));
+        session.viewpoint = None;
+    }
+
+    fn type_key(&mut self, key: &Key, is_control: bool, session: &mut Session) -> Result<()> {
+        let vocabulary = || self.workshop.vocabulary(session.world());
+        let Some(line) = self.prompt.press(key, is_control, vocabulary) else { return Ok(()) };
+        self.prompt.add(&format!("{}{line}", self.lead()), Tone::Typed);
+        self.workshop.enter(session, &line)
+    }
+
+    pub(super) fn lead(&self) -> &'static str {
+        if self.workshop.is_mid_entry() { "| " } else { "> " }
+    }
+
+    fn press_in_editor(
+        &mut self,
+        key: &Key,
+        modifiers: ModifiersState,
+        is_repeat: bool,
+        session: &mut Session,
+    ) -> Result<bool> {
+        let letter =
+            key.to_text().and_then(|text| text.chars().next()).map(|it| it.to_ascii_lowercase());
+        let edit = match (key, letter) {
+            (Key::Named(NamedKey::ArrowLeft), _) => Edit::Nudge(Point::new(-1, 0)),
+            (Key::Named(NamedKey::ArrowRight), _) => Edit::Nudge(Point::new(1, 0)),
+            (Key::Named(NamedKey::ArrowUp), _) => Edit::Nudge(Point::new(0, -1)),
+            (Key::Named(NamedKey::ArrowDown), _) => Edit::Nudge(Point::new(0, 1)),
+            _ if is_repeat => return Ok(true),
+            (Key::Named(NamedKey::Tab), _) => Edit::Cycle,
+            (Key::Named(NamedKey::Delete | NamedKey::Backspace), _) => Edit::Delete,
+            (_, Some('z')) if modifiers.control_key() => Edit::Undo,
+            _ if modifiers.control_key() => return Ok(true),
+            (_, Some('b')) => Edit::AddBox,
+            (_, Some('c')) => Edit::AddCorner,
+            (_, Some('o')) => Edit::AddObject,
+            (_, Some('a')) => Edit::AddArea,
+            (_, Some('s')) => Edit::AddStandPoint,
+            _ => {
+                session.viewpoint.take_if(|_| *key == Key::Named(NamedKey::Home));
+                let layer = letter.and_then(|it| Layer::from_repr(it.to_digit(10)? as u8));
+                self.editing
+                    .iter_mut()
+                    .zip(layer)
+                    .for_each(|((_, blueprint), layer)| blueprint.toggle(layer));
+                return Ok(true);
+            }
+        };
+        match edit {
+            Edit::Nudge(way) if modifiers.shift_key() => Ok(pan(session, way)),
+            _ => self.edit(edit, session),
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The console in the window: a line to type in, and what has been said above it.
+
+use std::collections::VecDeque;
+
+use rheum_video::{Rgb, Rgbi};
+use rustyline::history::{FileHistory, History, SearchDirection};
+use winit::keyboard::{Key, NamedKey};
+
+use crate::host::overlay::{PANEL, text_scale};
+use crate::media::export::RgbCanvas;
+use crate::workshop::{Vocabulary, history_path};
+use rheum_engine::font::Font;
+
+const MAX_LINES: usize = 1000;
+const PAGE_LINES: isize = 8;
+const MAX_SUGGESTIONS: usize = 40;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tone {
+    Plain,
+    Typed,
+    Fault,
+}
+
+pub(super) struct Prompt {
+    /// Before the cursor, and after it.
+    line: [String; 2],
+    history: FileHistory,
+    /// How many entries back the line has been taken from, and what was being typed before that.
+    recalled: (usize, String),
+    transcript: VecDeque<(String, Tone)>,
+    /// How many lines of the transcript lie below the view.
+    scrolled: usize,
+}
+
+impl Prompt {
+    pub(super) fn new() -> Self {
+        let mut history = FileHistory::new();
+        // The history is a convenience, and there is none the first time.
+        history_path().inspect(|path| _ = history.load(path));
+        let greeting = ("`help` lists what to type".into(), Tone::Plain);
+        Self {
+            line: Default::default(),
+            history,
+            recalled: Default::default(),
+            transcript: [greeting].into(),
+            scrolled: 0,
+        }
+    }
+
+    pub(super) fn add(&mut self, text: &str, tone: Tone) {
+        self.transcript.push_back((text.into(), tone));
+        self.transcript.drain(..self.transcript.len().saturating_sub(MAX_LINES));
+    }
+
+    pub(super) fn scroll(&mut self, back: isize) {
+        self.scrolled = self.scrolled.saturating_add_signed(back).min(self.transcript.len() - 1);
+    }
+
+    /// Gives the line when it is entered.
+    pub(super) fn press(
+        &mut self,
+        key: &Key,
+        is_control: bool,
+        vocabulary: impl FnOnce() -> Vocabulary,
+    ) -> Option<String> {
+        let [before, after] = &mut self.line;
+        match key.as_ref() {
+            Key::Named(NamedKey::Enter) => return Some(self.enter()),
+            Key::Character("u") if is_control => before.clear(),
+            Key::Character(text) if !is_control => before.push_str(text),
+            Key::Named(NamedKey::Space) => before.push(' '),
+            Key::Named(NamedKey::Backspace) => _ = before.pop(),
+            Key::Named(NamedKey::Delete) if !after.is_empty() => _ = after.remove(0),
+            Key::Named(NamedKey::ArrowLeft) => after.insert(0, before.pop()?),
+            Key::Named(NamedKey::ArrowRight) if !after.is_empty() => before.push(after.remove(0)),
+            Key::Named(NamedKey::Home) => after.insert_str(0, &std::mem::take(before)),
+            Key::Named(NamedKey::End) => before.push_str(&std::mem::take(after)),
+            Key::Named(NamedKey::ArrowUp) => self.recall(self.recalled.0 + 1)?,
+            Key::Named(NamedKey::ArrowDown) => self.recall(self.recalled.0.checked_sub(1)?)?,
+            Key::Named(NamedKey::PageUp) => self.scroll(PAGE_LINES),
+            Key::Named(NamedKey::PageDown) => self.scroll(-PAGE_LINES),
+            Key::Named(NamedKey::Tab) => self.complete(&vocabulary()),
+            _ => {}
+        }
+        None
+    }
+
+    fn enter(&mut self) -> String {
+        let line = std::mem::take(&mut self.line).concat();
+        (self.recalled, self.scrolled) = Default::default();
+        self.history.add(&line).ok();
+        history_path().inspect(|path| _ = self.history.append(path));
+        line
+    }
+
+    fn recall(&mut self, back: usize) -> Option<()> {
+        let place = self.history.len().checked_sub(back)?;
+        if self.recalled.0 == 0 {
+            self.recalled.1 = self.line.concat();
+        }
+        let entry = self.history.get(place, SearchDirection::Forward).ok()?;
+        self.line = [entry.map_or(self.recalled.1.clone(), |it| it.entry.into()), String::new()];
+        self.recalled.0 = back;
+        Some(())
+    }
+
+    /// As far as all that it could be agree. If that is no further, they are listed.
+    fn complete(&mut self, vocabulary: &Vocabulary) {
+        let (start, words) = vocabulary.complete(&self.line[0]);
+        let shared = rustyline::completion::longest_common_prefix(&words).unwrap_or_default();
+        if start + shared.len() > self.line[0].len() {
+            self.line[0].replace_range(start.., shared);
+        } else if words.len() > 1 {
+            let more = if words.len() > MAX_SUGGESTIONS { "  …" } else { "" };
+            self.add(&(words[..words.len().min(MAX_SUGGESTIONS)].join("  ") + more), Tone::Plain);
+        }
+    }
+
+    /// From `top` down to the middle of the window.
+    pub(super) fn draw(&self, canvas: &mut RgbCanvas, top: usize, lead: &str) {
+        let (width, height) = canvas.size();
+        let scale = text_scale(height);
+        let (line_height, margin) = (RgbCanvas::measure("", scale).1, 2 * scale);
+        let rows = ((height * 11 / 20).saturating_sub(top) / line_height).max(2);
+        let room = width.saturating_sub(3 * margin);
+        canvas.tint(0..width, top..top + rows * line_height + margin, PANEL, 85);
+
+        let shown = self.transcript.iter().rev().skip(self.scrolled).flat_map(|(text, tone)| {
+            Font::builtin()
+                .wrap(text, (room / scale) as i32)
+                .into_iter()
+                .rev()
+                .map(|line| (line, *tone))
+        });
+        for ((line, tone), row) in shown.zip((0..rows - 1).rev()) {
+            let colour = match tone {
+                Tone::Plain => Rgbi::White,
+                Tone::Typed => Rgbi::Yellow,
+                Tone::Fault => Rgbi::LightRed,
+            };
+            canvas.write(line, (margin, top + row * line_height), scale, colour.rgb());
+        }
+
+        // A long line slides left, to keep the cursor in view.
+        let typed = format!("{lead}{}", self.line[0]);
+        let mut ends = typed.char_indices().map(|(at, _)| &typed[at..]);
+        let typed = ends.find(|end| RgbCanvas::measure(end, scale).0 <= room).unwrap_or_default();
+        let (cursor, y) =
+            (margin + RgbCanvas::measure(typed, scale).0, top + (rows - 1) * line_height);
+        canvas.write(&format!("{typed}{}", self.line[1]), (margin, y), scale, Rgbi::Yellow.rgb());
+        canvas.fill(cursor..cursor + scale, y..y + line_height, Rgb::WHITE);
+    }
+}

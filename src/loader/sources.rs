@@ -1,0 +1,87 @@
+//! Reads a game's source files, and writes back the edits that rheum's tools have made to them.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use rheum_engine::game::ensure_within_limit;
+use rheum_script::lua::{self, SYSTEM_FILE};
+use rheum_script::{EXTENSION, SourceEditor, ensure_source_size};
+
+use crate::files::{self, InFile, Spellings, Staged};
+
+/// Every source file in a folder or within it.
+pub(crate) fn read_sources(folder: &Path) -> Result<SourceEditor> {
+    let read = |path: PathBuf| {
+        let parts: Vec<_> =
+            path.strip_prefix(folder)?.iter().map(|part| part.to_string_lossy()).collect();
+        Ok((parts.join("/"), files::read_unnamed(&path).in_file(&path)?))
+    };
+    let mut spellings = Spellings::default();
+    let stored = spellings.of(folder, SYSTEM_FILE.as_ref());
+    if let Some(other) = stored.first().filter(|_| stored.iter().all(|it| it != SYSTEM_FILE)) {
+        bail!(
+            "{}: the letter case differs: Lua starts from `{SYSTEM_FILE}`; rename this file",
+            folder.join(other).display()
+        );
+    }
+    let mut found = files::find(folder, EXTENSION)?;
+    ensure!(
+        !found.is_empty() || folder.join(SYSTEM_FILE).is_file(),
+        "{}: there is no .{EXTENSION} file in this folder",
+        folder.display()
+    );
+    let lua = files::find(folder, lua::EXTENSION)?;
+    found.extend(lua.into_iter().filter(|path| !files::name_of(path).ends_with(".d.lua")));
+    let mut total = 0;
+    for path in &found {
+        files::ensure_within(path, folder)?;
+        let bytes = path.metadata().in_file(path)?.len() as usize;
+        total += bytes;
+        ensure_source_size(bytes).and_then(|()| ensure_within_limit(total)).in_file(path)?;
+    }
+    Ok(SourceEditor::new(folder, found.into_iter().map(read).collect::<Result<_>>()?))
+}
+
+/// Writes the files that have been revised, and gives their paths within the game.
+pub(crate) fn save_sources<'a>(editor: &'a SourceEditor, folder: &Path) -> Result<Vec<&'a str>> {
+    let staged =
+        editor.changed().map(|file| Staged::of(&folder.join(&file.path), &file.revised[..]));
+    let staged = staged.collect::<Result<Vec<_>>>()?;
+    // As late as can be, since staging waits for the disk.
+    for file in editor.changed() {
+        let path = folder.join(&file.path);
+        let is_as_read = files::read_unnamed(&path).in_file(&path)? == file.on_disk;
+        ensure!(is_as_read, "{}: this has just been changed elsewhere", path.display());
+        ensure!(
+            !path.metadata()?.permissions().readonly(),
+            "{}: this is read-only",
+            path.display()
+        );
+    }
+    staged.into_iter().try_for_each(Staged::commit)?;
+    Ok(editor.changed().map(|file| file.path.as_str()).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use rheum_script::{Declaration, Property, SourceEdit};
+
+    use super::*;
+
+    #[test]
+    fn a_file_that_has_just_been_edited_elsewhere_is_never_overwritten() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, theirs) = (folder.path().join("a.rheum"), "room quay\n# More.\n");
+        fs::write(&path, "room quay\n").unwrap();
+        let mut editor = read_sources(folder.path()).unwrap();
+        let quay = Declaration::Room("quay".into());
+        editor.revise(&SourceEdit::add(quay, Property::new("box deck 2,2"))).unwrap();
+        fs::write(&path, theirs).unwrap();
+        let error = save_sources(&editor, folder.path()).unwrap_err();
+        assert!(error.to_string().contains("changed elsewhere"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), theirs);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

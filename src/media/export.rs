@@ -1,0 +1,19 @@
+//! Turning what the cards and chips give into files for people.
+
+mod animation;
+mod canvas;
+mod display_style;
+mod flac;
+mod gif_recorder;
+mod page;
+mod sheet;
+mod spectrogram;
+mod wav;
+
+pub(crate) use animation::write_gif;
+pub(crate) use canvas::RgbCanvas;
+pub(crate) use display_style::DisplayStyle;
+pub(crate) use gif_recorder::GifRecorder;
+pub(crate) use page::{PAGE_STYLE, Page, PictureSection, Recording, TuneSection, data_uri};
+pub(crate) use sheet::contact_sheet;
+pub(crate) use wav::{write_raw_wav, write_wav};

@@ -1,0 +1,90 @@
+//! A GIF of a film, or of a picture's colour cycles.
+
+use std::io::Write;
+
+use anyhow::Result;
+use rheum_video::{ColourCycle, GifFilmWriter, GifWriter, Reel, TubeSize};
+
+use super::DisplayStyle;
+use crate::media::input::Exhibit;
+
+/// Cycles that do not come round together within 10 s are joined where they come nearest.
+const USUAL_TICKS: u64 = 10 * 60;
+/// A cycle that is slower still is cut short at a minute.
+const MAX_TICKS: u64 = 60 * 60;
+
+pub(crate) fn write_gif(
+    exhibit: &mut Exhibit,
+    finish: DisplayStyle,
+    out: impl Write,
+) -> Result<()> {
+    match exhibit.reel().cloned() {
+        Some(reel) => write_film(exhibit, &reel, finish, out),
+        None => write_cycles(exhibit, finish, out),
+    }
+}
+
+fn write_film(
+    exhibit: &mut Exhibit,
+    reel: &Reel,
+    finish: DisplayStyle,
+    out: impl Write,
+) -> Result<()> {
+    // As small as a game's recording: every pixel may change in every frame.
+    let draw = |exhibit: &Exhibit| finish.apply(&exhibit.show()?, TubeSize::within(640, 480));
+    let (mut gif, mut picture) = (GifFilmWriter::new(out), draw(exhibit)?);
+    for frame in 0..reel.frame_count() {
+        if exhibit.seek(frame)? {
+            picture = draw(exhibit)?;
+        }
+        gif.push(&picture, reel.length_of(frame))?;
+    }
+    gif.finish()?;
+    Ok(())
+}
+
+fn write_cycles(exhibit: &mut Exhibit, finish: DisplayStyle, out: impl Write) -> Result<()> {
+    let draw = |exhibit: &Exhibit| finish.apply(&exhibit.show()?, TubeSize::within(1600, 1200));
+    let end = loop_ticks(exhibit.cycles());
+    let mut gif = GifWriter::new(out);
+    let (mut picture, mut since) = (draw(exhibit)?, 0);
+    for tick in 1..end {
+        if exhibit.advance_to(tick)? {
+            gif.push(&picture, (tick - since) as u32)?;
+            (picture, since) = (draw(exhibit)?, tick);
+        }
+    }
+    gif.push(&picture, (end - since) as u32)?;
+    gif.finish()?;
+    Ok(())
+}
+
+/// The length of a loop in which every cycle goes round at least once, and that joins up best.
+fn loop_ticks(cycles: &[ColourCycle]) -> u64 {
+    let slowest = cycles.iter().map(|cycle| cycle.lap_ticks()).max().unwrap_or(1).min(MAX_TICKS);
+    let steps_out_of_place = |ticks: &u64| -> u64 {
+        let out_of_place = |cycle: &ColourCycle| {
+            let length = cycle.indices().len() as u64;
+            let place = cycle.steps_after(*ticks) % length;
+            place.min(length - place)
+        };
+        cycles.iter().map(out_of_place).sum()
+    };
+    (slowest..=slowest.max(USUAL_TICKS)).min_by_key(steps_out_of_place).unwrap_or(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use rheum_video::CycleDirection;
+
+    use super::*;
+
+    #[test]
+    fn the_loop_ends_when_all_cycles_are_back_where_they_began() {
+        let cycle = |last, rate| ColourCycle::new(1..=last, CycleDirection::Up, rate).unwrap();
+        assert_eq!(loop_ticks(&[]), 1);
+        assert_eq!(loop_ticks(&[cycle(4, 4096)]), 16);
+        assert_eq!(loop_ticks(&[cycle(4, 16384), cycle(6, 16384)]), 12);
+        assert_eq!(loop_ticks(&[cycle(200, 1)]), MAX_TICKS);
+    }
+}

@@ -1,0 +1,51 @@
+//! A picture's part of the page.
+
+use anyhow::Result;
+use minijinja::{Value, context};
+use rayon::prelude::*;
+use rheum_video::{Rgb, Setting, TubeSize};
+use serde::Serialize;
+
+use super::data_uri;
+use crate::media::export::DisplayStyle;
+use crate::media::input::Exhibit;
+
+#[derive(Serialize)]
+pub(crate) struct PictureSection {
+    pub(super) name: String,
+    modes: Vec<Value>,
+    /// The mode that the slider starts with on its left, counting from 1.
+    first_left: usize,
+}
+
+impl PictureSection {
+    pub(crate) fn new(name: String, exhibits: &[Exhibit], finish: DisplayStyle) -> Result<Self> {
+        let modes = exhibits
+            .par_iter()
+            .map(|exhibit| mode_facts(exhibit, finish))
+            .collect::<Result<_>>()?;
+        Ok(Self { name, modes, first_left: if exhibits.len() > 2 { 2 } else { 1 } })
+    }
+}
+
+fn mode_facts(exhibit: &Exhibit, finish: DisplayStyle) -> Result<Value> {
+    let (mode, shown) = (exhibit.screen().mode(), exhibit.show()?);
+    let mut palette = exhibit.inks().to_vec();
+    if mode.settings.contains(&Setting::Phosphor) {
+        palette = vec![Rgb::BLACK, shown.picture.colours().max().unwrap_or_default()];
+    }
+    // A browser would shrink the dots without regard to light, so it gets the tube ready-made.
+    let tube = finish.apply(&shown, TubeSize::within(960, 720))?;
+    Ok(context! {
+        name => mode.name,
+        title => mode.title,
+        width => mode.layout.width,
+        height => mode.layout.height,
+        colours => mode.colours,
+        memory_bytes => mode.layout.dump_bytes(),
+        choices => exhibit.choices(),
+        palette => palette.iter().map(Rgb::to_string).collect::<Vec<_>>(),
+        tube => data_uri("image/png", &tube.to_png()),
+        dots => data_uri("image/png", &shown.picture.to_png()),
+    })
+}

@@ -1,0 +1,57 @@
+//! Sound as 16-bit WAV files, written as it is rendered.
+
+use std::io::{Seek, Write};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use hound::{SampleFormat, WavSpec, WavWriter};
+use rheum_audio::{Performance, RawRenderer, Renderer};
+
+const RATE_HZ: u32 = 48_000;
+/// A WAV file counts its bytes in 32 bits. This leaves room for the notes to ring out.
+const MAX_BYTES: u64 = 4_000_000_000;
+
+/// The card's sound, filtered and at 48 kHz.
+pub(crate) fn write_wav(performance: Box<dyn Performance>, out: impl Write + Seek) -> Result<()> {
+    let mut renderer = Renderer::new(performance, RATE_HZ)?;
+    write_samples(RATE_HZ, renderer.channels(), |samples| renderer.render(samples), out)
+}
+
+/// The chip's own samples, for a performance that lasts about `duration`.
+pub(crate) fn write_raw_wav(
+    performance: Box<dyn Performance>,
+    duration: Duration,
+    out: impl Write + Seek,
+) -> Result<()> {
+    let mut renderer = RawRenderer::new(performance);
+    let (rate_hz, channels) = (renderer.rate_hz(), renderer.channels());
+    let most_seconds = MAX_BYTES / (2 * u64::from(rate_hz) * u64::from(channels));
+    ensure!(
+        duration.as_secs() < most_seconds,
+        "at {rate_hz} Hz a WAV file holds only {} minutes",
+        most_seconds / 60
+    );
+    write_samples(rate_hz, channels, |samples| renderer.render(samples), out)
+}
+
+fn write_samples(
+    rate_hz: u32,
+    channels: u16,
+    mut render: impl FnMut(&mut [i16]) -> usize,
+    out: impl Write + Seek,
+) -> Result<()> {
+    let spec = WavSpec {
+        channels,
+        sample_rate: rate_hz,
+        bits_per_sample: 16,
+        sample_format: SampleFormat::Int,
+    };
+    let mut wav = WavWriter::new(out, spec)?;
+    let mut samples = vec![0; 1 << 15];
+    while let filled @ 1.. = render(&mut samples) {
+        let mut batch = wav.get_i16_writer(filled as u32);
+        samples[..filled].iter().for_each(|&sample| batch.write_sample(sample));
+        batch.flush()?;
+    }
+    Ok(wav.finalize()?)
+}

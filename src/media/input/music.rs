@@ -1,0 +1,174 @@
+//! Something to hear: MIDI, a sample or a stretch of a game, which any device can play, or a log,
+//! which names its own.
+
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use rheum_audio::{Device, Log, LogError, LogFormat, LogOptions, Performance};
+use rheum_audio::{Report, Sample, Score, Trace};
+
+use crate::files::{self, InFile};
+use rheum_engine::sound::{SoundRecording, SoundSetup};
+
+enum Content {
+    Score(Score),
+    Sample(Sample),
+    Log(Log),
+    Game(SoundRecording),
+}
+
+pub(crate) struct Music {
+    path: PathBuf,
+    content: Content,
+}
+
+impl Music {
+    pub(crate) fn test_card() -> Result<Self> {
+        let score = Score::read(include_bytes!("../../../assets/test-card.mid"))?;
+        Ok(Self { path: "test card tune".into(), content: Content::Score(score) })
+    }
+
+    pub(crate) fn of_game(name: &str, cues: SoundRecording) -> Self {
+        Self { path: name.into(), content: Content::Game(cues) }
+    }
+
+    pub(crate) fn read(path: &Path, tick_rate_hz: Option<NonZeroU32>) -> Result<Self> {
+        let Some(music) = Self::from_bytes(path, &files::read(path)?, tick_rate_hz)? else {
+            bail!("{}: this is not a MIDI, WAV, VGM, DRO, IMF or trace file", path.display());
+        };
+        Ok(music)
+    }
+
+    /// `None` if the bytes are not music at all.
+    pub(crate) fn from_bytes(
+        path: &Path,
+        bytes: &[u8],
+        tick_rate_hz: Option<NonZeroU32>,
+    ) -> Result<Option<Self>> {
+        let content = if Score::recognises(bytes) {
+            Content::Score(Score::read(bytes).in_file(path)?)
+        } else if Sample::recognises(bytes) {
+            Content::Sample(Sample::read(bytes).in_file(path)?)
+        } else if Trace::is_trace(bytes) {
+            Content::Log(Trace::parse(bytes).in_file(path)?.into())
+        } else {
+            let mut options = LogOptions::for_extension(&files::extension_of(path));
+            options.tick_rate_hz = tick_rate_hz.unwrap_or(options.tick_rate_hz);
+            match Log::read(bytes, options) {
+                Err(LogError::NotALog) => return Ok(None),
+                log => Content::Log(log.in_file(path)?),
+            }
+        };
+        Ok(Some(Self { path: path.to_owned(), content }))
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn title(&self) -> Option<&str> {
+        match &self.content {
+            Content::Score(score) => score.title(),
+            Content::Log(log) => log.title(),
+            Content::Sample(_) | Content::Game(_) => None,
+        }
+    }
+
+    pub(crate) fn author(&self) -> Option<&str> {
+        match &self.content {
+            Content::Score(score) => score.author(),
+            Content::Log(log) => log.author(),
+            Content::Sample(_) | Content::Game(_) => None,
+        }
+    }
+
+    /// How long it lasts when it is played so many times.
+    pub(crate) fn duration(&self, times: u32) -> Duration {
+        let (first, later) = match &self.content {
+            Content::Score(score) => (score.duration(), score.duration()),
+            Content::Sample(sample) => (sample.duration(), sample.duration()),
+            Content::Log(log) => (log.duration(), log.loop_duration()),
+            Content::Game(cues) => (cues.duration(), Duration::ZERO),
+        };
+        first.saturating_add(later.saturating_mul(times.saturating_sub(1)))
+    }
+
+    /// The name of the one device that a log is for.
+    pub(crate) fn own_device(&self) -> Option<&'static str> {
+        match &self.content {
+            Content::Score(_) | Content::Sample(_) | Content::Game(_) => None,
+            Content::Log(log) => Some(log.hardware().name()),
+        }
+    }
+
+    /// What it is, in words, if it has no notes for the flags about MIDI to work on.
+    pub(crate) fn other_than_midi(&self) -> Option<&'static str> {
+        match &self.content {
+            Content::Score(_) | Content::Game(_) => None,
+            Content::Sample(_) => Some("sampled sound"),
+            Content::Log(_) => Some("a log of port writes"),
+        }
+    }
+
+    pub(crate) fn is_sample(&self) -> bool {
+        matches!(self.content, Content::Sample(_))
+    }
+
+    /// Whether the file leaves its speed unsaid.
+    pub(crate) fn has_tick_rate(&self) -> bool {
+        matches!(&self.content, Content::Log(log) if log.format() == LogFormat::Imf)
+    }
+
+    /// Those of `devices` that can play it.
+    pub(crate) fn playable_on(&self, devices: &[Device]) -> Vec<Device> {
+        let can_play = |device: &Device| match &self.content {
+            Content::Score(_) => device.plays_notes(),
+            Content::Sample(_) => device.plays_samples(),
+            Content::Log(log) => log.hardware().name() == device.name(),
+            Content::Game(_) => true,
+        };
+        devices.iter().copied().filter(can_play).collect()
+    }
+
+    /// Those of `devices` that it is put through when none is named. A DAC beside a card adds
+    /// nothing to a tune, and all DACs play a sample alike.
+    pub(crate) fn usual_among(&self, devices: &[Device]) -> Vec<Device> {
+        let mut devices = self.playable_on(devices);
+        devices.retain(|device| {
+            self.own_device().is_some()
+                || !device.has_dac()
+                || self.is_sample() && !device.plays_notes()
+        });
+        devices
+    }
+
+    /// A log plays on its own hardware and from its start, whatever `device` and `setup` say.
+    pub(crate) fn perform(&self, device: &Device, setup: &SoundSetup) -> Box<dyn Performance> {
+        match &self.content {
+            Content::Score(score) => {
+                Box::new(device.perform(score, &setup.options, &setup.playback))
+            }
+            Content::Sample(sample) => {
+                Box::new(device.perform_sample(sample, &setup.options, &setup.playback))
+            }
+            Content::Game(cues) => cues.perform(device, setup),
+            Content::Log(log) => Box::new(
+                setup
+                    .psg
+                    .into_iter()
+                    .fold(log.clone(), Log::with_psg)
+                    .perform(setup.playback.repeat),
+            ),
+        }
+    }
+
+    /// What becomes of each note; only a score has a list of them.
+    pub(crate) fn report(&self, device: &Device, setup: &SoundSetup) -> Option<Report> {
+        match &self.content {
+            Content::Score(score) => Some(device.report(score, &setup.options, &setup.playback)),
+            Content::Sample(_) | Content::Log(_) | Content::Game(_) => None,
+        }
+    }
+}
