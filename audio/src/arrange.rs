@@ -4,21 +4,23 @@
 //! claims are ranked, and the best get the voices. So a note that had to give way comes back by
 //! itself, whether to a higher note, to a sound effect or after a start in mid-tune.
 
+mod allocation;
 mod analysis;
 mod claim;
 mod controls;
+mod hint;
 mod part;
 mod player;
 mod report;
-mod seating;
 mod sound;
 
 use std::num::ParseIntError;
 use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 
-pub(crate) use analysis::{Analysis, Hint};
+pub(crate) use analysis::Analysis;
 use claim::Claim;
+pub(crate) use hint::Hint;
 pub(crate) use part::DRUM_STROKE;
 pub(crate) use player::Player;
 pub use report::{Fate, NoteFate, Report, Tally};
@@ -173,7 +175,11 @@ impl Arranger {
         }
         self.players.retain(|player| !player.is_finished());
         self.claims.sort_by_key(Claim::precedence);
-        seating::seat(&mut self.claims, &self.layout, self.loan.map_or(&[], |loan| loan.voices));
+        allocation::allocate(
+            &mut self.claims,
+            &self.layout,
+            self.loan.map_or(&[], |loan| loan.voices),
+        );
 
         self.voices.fill(None);
         for claim in &self.claims {

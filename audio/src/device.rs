@@ -1,11 +1,7 @@
 //! The sound devices that can play scores and samples.
 
-use crate::driver::{self, Driver, Playback, ScorePerformance, Synth};
+use crate::driver::{Driver, Playback, ScorePerformance, Synth};
 use crate::{Bank, Hardware, PsgVariant, Report, Sample, Score};
-
-/// Every device of the period. To add one, write its [`Synth`] in a file and name it here.
-const DEVICES: &[Device] =
-    &[driver::speaker::DEVICE, driver::cms::DEVICE, driver::adlib::DEVICE, driver::tandy::DEVICE];
 
 /// Some hardware, and the way to play MIDI on it.
 ///
@@ -88,24 +84,6 @@ pub struct DeviceOptions {
 }
 
 impl Device {
-    /// The built-in devices that have no DAC.
-    pub const fn all() -> &'static [Self] {
-        DEVICES
-    }
-
-    /// The other built-in devices: each of [`all`](Self::all) with a DAC, and `dac` alone.
-    pub const fn all_with_dac() -> &'static [Self] {
-        driver::dac::DEVICES
-    }
-
-    /// The built-in device of this name, such as `adlib` or `adlib+dac`.
-    pub fn named(name: &str) -> Option<&'static Self> {
-        DEVICES
-            .iter()
-            .chain(Self::all_with_dac())
-            .find(|device| device.name.eq_ignore_ascii_case(name))
-    }
-
     /// A device with no description and no options.
     pub const fn new(
         name: &'static str,

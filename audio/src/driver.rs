@@ -4,19 +4,12 @@
 //! [`Synth`], which is told what each voice should be playing and writes the ports to match. Samples
 //! go to a DAC if there is one, and otherwise to the synth's [`Converter`].
 
-pub(crate) mod adlib;
 mod bus;
-pub(crate) mod cms;
 mod converter;
-pub(crate) mod dac;
-mod envelope;
-mod kit;
 mod sampler;
 mod sampling;
 mod schedule;
 mod sequencer;
-pub(crate) mod speaker;
-pub(crate) mod tandy;
 
 pub use bus::Bus;
 pub use converter::{Conversion, Converter};
@@ -103,7 +96,7 @@ impl Driver {
         let mut schedule = Schedule::new(hardware);
         schedule.write(0, |bus| synth.reset(bus));
         let conversion = if hardware.has_dac() {
-            Some(dac::conversion(hardware))
+            Some(Conversion::of_dac(hardware))
         } else {
             synth.converter().map(|converter| converter.conversion())
         };

@@ -53,7 +53,9 @@ impl Explainer {
         self.meaning(write).to_string()
     }
 
-    pub(crate) fn meaning(&mut self, write: PortWrite) -> Meaning {
+    /// Takes the next write, and says what kind of thing it does. That displays as the words of
+    /// [`explain`](Self::explain).
+    pub fn meaning(&mut self, write: PortWrite) -> Meaning {
         self.chips.iter_mut().find_map(|chip| chip.follow(write)).unwrap_or_else(|| {
             let idle = if self.hardware.has_port(write.port) { "" } else { ", which has no chip" };
             Meaning::Does(format!("write {:02x} to port {}{idle}", write.value, write.port))
@@ -63,12 +65,26 @@ impl Explainer {
 
 /// What a write does.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Meaning {
+#[non_exhaustive]
+pub enum Meaning {
     /// It only chooses the register for the next write.
     Selects(u8),
     /// It only holds a byte for the next write.
     Latches(u8),
+    /// It completes a pitch, and so these words name the note.
+    Tunes(String),
+    /// It does anything else, in these words.
     Does(String),
+}
+
+impl Meaning {
+    /// `None` for a write that only prepares the next.
+    pub fn effect(&self) -> Option<&str> {
+        match self {
+            Self::Selects(_) | Self::Latches(_) => None,
+            Self::Tunes(text) | Self::Does(text) => Some(text),
+        }
+    }
 }
 
 impl fmt::Display for Meaning {
@@ -76,7 +92,7 @@ impl fmt::Display for Meaning {
         match self {
             Self::Selects(register) => write!(f, "select register {register:02x}"),
             Self::Latches(byte) => write!(f, "hold low byte {byte:02x}"),
-            Self::Does(text) => f.write_str(text),
+            Self::Tunes(text) | Self::Does(text) => f.write_str(text),
         }
     }
 }

@@ -45,6 +45,7 @@ mod port;
 mod raw;
 mod sample;
 mod score;
+mod synths;
 mod trace;
 
 pub use arrange::{
@@ -58,7 +59,7 @@ pub use chip::Chip;
 pub use custom::CustomCard;
 pub use device::{Device, DeviceOption, DeviceOptions};
 pub use driver::{Bus, Conversion, Converter, Driver, Playback, Repeat, ScorePerformance, Synth};
-pub use explain::Explainer;
+pub use explain::{Explainer, Meaning};
 pub use hardware::{Chips, Hardware, HardwareError, PsgVariant, SoundCard};
 pub use log::{Log, LogError, LogFormat, LogOptions, LogPerformance, WriteVgmError, write_vgm};
 pub use output::{Filter, OutputCircuit, RateError, Renderer};

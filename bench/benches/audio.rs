@@ -16,7 +16,7 @@ const CHORD_SAMPLES: usize = Hardware::ADLIB.native_rate_hz() as usize / 4;
 
 fn main() {
     nine_voices();
-    let tune = Score::read(TUNE).expect("the demo's tune is sound");
+    let tune = Score::read(TUNE).expect("the demo's tune is valid");
     let devices = Device::all().iter().chain(Device::all_with_dac());
     for device in devices.filter(|device| device.plays_notes()) {
         beside_real_time(device, &tune);

@@ -19,7 +19,7 @@ fn main() {
 
 /// One of the demo's rooms, filling the frame, in the EGA's 16 entries.
 fn ega_art() -> Frame {
-    let picture = Picture::decode(ROOM).expect("the demo's room is sound");
+    let picture = Picture::decode(ROOM).expect("the demo's room is valid");
     let own = Frame::from_picture(&picture, Fit::Cover, None);
     let numbers = Palette::nearest(&Rgbi::palette(), own.palette().base);
     let number_at = |x, y| numbers[usize::from(own.indices()[y * Frame::WIDTH + x])] as u8;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use rheum_audio::{Performance, Trace, write_explained_trace};
+use rheum_audio::{Explainer, Meaning, Performance, PortWrite, Trace, write_explained_trace};
 use serde::Serialize;
 
 use crate::files;
@@ -55,7 +55,12 @@ pub(super) fn compare(golden: &Trace, now: &Trace) -> Result<Option<Difference>>
     let texts = [explained(golden)?, explained(now)?];
     let [old, new] = texts.each_ref().map(|text| text.lines().collect::<Vec<_>>());
     let alike = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
-    let (was, is) = (describe(&old[alike..], golden), describe(&new[alike..], now));
+    let same_writes = golden.writes().iter().zip(now.writes()).take_while(|(a, b)| a == b).count();
+    let [was, is] = if golden.hardware() == now.hardware() {
+        [golden, now].map(|trace| describe_write(trace, same_writes))
+    } else {
+        [&old, &new].map(|lines| format!("the heading `{}`", lines.get(alike).unwrap_or(&"")))
+    };
     let excerpts = [old, new].map(|lines| Excerpt {
         alike: lines[alike.saturating_sub(CONTEXT_LINES.0)..alike]
             .iter()
@@ -67,27 +72,27 @@ pub(super) fn compare(golden: &Trace, now: &Trace) -> Result<Option<Difference>>
     Ok(Some(Difference { summary, excerpts }))
 }
 
-/// The first of some lines, in words.
-fn describe(lines: &[&str], trace: &Trace) -> String {
-    let first = lines.first().copied().unwrap_or_default();
-    match first.split_whitespace().collect::<Vec<_>>()[..] {
-        ["end", _] => format!("the end, at {:.3} s", trace.duration().as_secs_f64()),
-        [cycle, port, value, ..] if cycle.parse::<u64>().is_ok() => {
-            // A write that only selects a register takes its meaning from the one that follows.
-            let mut comments =
-                lines.iter().filter_map(|line| line.split_once("# ")?.1.split_once("  "));
-            let meaning = comments.next().map(|(time, meaning)| {
-                // Half of a pitch cannot name the note, but the other half can.
-                let names_note =
-                    |meaning: &str| meaning.contains(" Hz") && !meaning.contains("fine pitch");
-                let next = comments
-                    .next()
-                    .filter(|it| it.0 == time && !names_note(meaning) && names_note(it.1));
-                let then = next.map(|(_, next)| format!(", then \"{next}\"")).unwrap_or_default();
-                format!(" at {time}, \"{meaning}\"{then}")
-            });
-            format!("{port}={value}{} (cycle {cycle})", meaning.unwrap_or_default())
-        }
-        _ => format!("the heading `{first}`"),
-    }
+/// The write at `index` in words, or else the end of the trace.
+fn describe_write(trace: &Trace, index: usize) -> String {
+    let Some(PortWrite { cycle, port, value, .. }) = trace.writes().get(index) else {
+        return format!("the end, at {:.3} s", trace.duration().as_secs_f64());
+    };
+    let (hardware, mut explainer) = (trace.hardware(), Explainer::new(trace.hardware()));
+    let explain = |&write: &PortWrite| (hardware.time_at(write.cycle), explainer.meaning(write));
+    // A write that only selects a register takes its meaning from the one that follows.
+    let mut effects =
+        trace.writes().iter().map(explain).skip(index).filter(|it| it.1.effect().is_some());
+    let words = effects.next().map(|(time, meaning)| {
+        // Half of a pitch cannot name the note, but the other half can.
+        let then = match (&meaning, effects.next()) {
+            (Meaning::Does(_), Some((next_time, Meaning::Tunes(note))))
+                if next_time.as_millis() == time.as_millis() =>
+            {
+                format!(", then \"{note}\"")
+            }
+            _ => String::new(),
+        };
+        format!(" at {}.{:03} s, \"{meaning}\"{then}", time.as_secs(), time.subsec_millis())
+    });
+    format!("{port}={value:02x}{} (cycle {cycle})", words.unwrap_or_default())
 }

@@ -85,6 +85,7 @@ pub use fit::Fit;
 pub use frame::{DirtyStrips, Frame, FrameSizeError, Marking};
 pub use inks::Inks;
 pub use layout::{Layout, Packing};
+pub use light::{Linear, Oklab};
 pub use mode::{ColourControl, Mode};
 pub use monitor::{CardRevision, Monitor, Phosphor, Shown};
 pub use painter::{Painter, Spread};

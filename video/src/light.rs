@@ -12,13 +12,14 @@ use crate::Rgb;
 /// Red, green and blue in proportion to their light; [`Linear::FULL`] is white.
 /// Differences and sums may lie outside that range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Linear(pub [i32; 3]);
+pub struct Linear(pub(crate) [i32; 3]);
 
 impl Linear {
-    pub(crate) const FULL: i32 = 0xFFFF;
+    /// The level of each channel in white.
+    pub const FULL: i32 = 0xFFFF;
 
     /// The share of white's light that the eye gets, by the Rec. 709 weights.
-    pub(crate) fn luminance(self) -> i32 {
+    pub fn luminance(self) -> i32 {
         weigh(self.0, [871, 2929, 296])
     }
 
@@ -106,18 +107,18 @@ adds_up!(Cones);
 /// Lightness, green to red and blue to yellow, in which equal distances look about equal.
 /// The matrices are Björn Ottosson's (2020), in 4096ths.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Oklab(pub [i32; 3]);
+pub struct Oklab(pub(crate) [i32; 3]);
 
 impl Oklab {
     /// The lightness of white.
-    pub(crate) const ONE: i32 = 1 << 12;
+    pub const ONE: i32 = 1 << 12;
 
     pub(crate) fn lightness(self) -> i32 {
         self.0[0]
     }
 
     /// The square of the distance; at most about `ONE²`.
-    pub(crate) fn distance_squared(self, other: Self) -> i32 {
+    pub fn distance_squared(self, other: Self) -> i32 {
         (0..3).map(|axis| (self.0[axis] - other.0[axis]).pow(2)).sum()
     }
 

@@ -1,5 +1,6 @@
 //! Reads a score ahead, to learn where its melody is and how loud it plays.
 
+use super::hint::{Hint, Role};
 use super::part::{Note, Part};
 use super::sound::{Gain, Timbre};
 use super::{Layout, Micros};
@@ -16,24 +17,6 @@ const BREATH: Micros = 30_000;
 const BASS_PROGRAMS: std::ops::RangeInclusive<u8> = 32..=39;
 /// Drums played from a keyboard, and sound effects.
 const UNTUNED_PROGRAMS: std::ops::RangeInclusive<u8> = 115..=127;
-
-/// What is known of a note before it is played. Nothing is known of a live one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Hint {
-    pub(super) role: Role,
-    pub(super) length_micros: Option<u32>,
-    /// How long after its end it keeps its rank, because its line is about to go on.
-    pub(super) breath_micros: u16,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Role {
-    #[default]
-    Plain,
-    Melody,
-    /// A drone, a faint note or a noise: it does not hide the melody by being higher.
-    Backing,
-}
 
 #[derive(Debug)]
 pub(crate) struct Analysis {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::analysis::Role;
+use super::hint::Role;
 use super::part::Note;
 use super::sound::{Gain, NoteId, Pitch, Sound, Timbre};
 use super::{Micros, Priority};
@@ -54,7 +54,7 @@ pub(super) struct Claim {
     pub(super) may_take_voice: bool,
     /// The note that carries its pitch for it.
     pub(super) carried_by: Option<NoteId>,
-    /// What it stands for, together with the unisons that it carries.
+    /// The notes that the claim stands for, with the unisons that it carries.
     pub(super) line: Line,
 }
 

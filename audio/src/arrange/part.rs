@@ -1,7 +1,7 @@
 //! The notes and controllers of one source: what a synthesiser with voices to spare would play.
 
-use super::analysis::Hint;
 use super::controls::Controls;
+use super::hint::Hint;
 use super::sound::{Gain, Pitch, Timbre};
 use super::{Micros, Needs};
 use crate::score::{Channel, Command, Message};
@@ -24,9 +24,9 @@ pub(super) struct Note {
     pub(super) start: Micros,
     /// When its release begins, once that is known.
     pub(super) end: Option<Micros>,
-    /// Its key is up, and only the sustain pedal holds it.
+    /// Whether the note's key is up, and only the sustain pedal holds it.
     pub(super) pedalled: bool,
-    /// It must stop with no release.
+    /// Whether the note must stop with no release.
     pub(super) silenced: bool,
     pub(super) pitch: Pitch,
     pub(super) gain: Gain,
@@ -40,12 +40,12 @@ pub(super) struct Note {
 /// How a note has fared with the arranger.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Progress {
-    /// What the device needs for it, asked once.
+    /// What the device needs for the note's timbre, asked once.
     pub(super) needs: Option<Needs>,
     /// Octaves by which it is moved now.
     pub(super) octaves: i32,
     pub(super) ever_moved: bool,
-    /// It has competed for a voice before.
+    /// Whether the note has competed for a voice before.
     pub(super) considered: bool,
     pub(super) ever_heard: bool,
     /// It has had no voice since then, though it wants one.

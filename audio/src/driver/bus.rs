@@ -49,7 +49,7 @@ impl<'a> Bus<'a> {
         self.hardware.clock_hz()
     }
 
-    pub(super) fn free_cycle(&self) -> u64 {
+    pub(crate) fn free_cycle(&self) -> u64 {
         self.free_cycle
     }
 }

@@ -38,7 +38,7 @@ struct Run {
     limiter: Limiter,
     /// The cycle of the next frame that the limiter is to see.
     next_mixed_cycle: u64,
-    /// How far it has come from rest, out of `glide_frames`.
+    /// How far the output has glided from rest, out of `glide_frames`.
     glided_frames: i64,
     glide_frames: i64,
     is_wanted: bool,

@@ -29,7 +29,7 @@ impl AdLib {
         Self { socket, address: 0, registers: [0; 256] }
     }
 
-    fn data(&mut self, value: u8) -> String {
+    fn data(&mut self, value: u8) -> Meaning {
         let address = unmirrored(self.address);
         let old = std::mem::replace(&mut self.registers[usize::from(address)], value);
         let voice = usize::from(address & 0x0f);
@@ -37,12 +37,15 @@ impl AdLib {
             0x01..=0x04 | 0x08 => Some(self.socket.of_chip(&settings::of_chip(address, value))),
             0x20..=0x9f | 0xe0..=0xff => self.operator(address, value),
             0xa0..=0xa8 => Some(self.of_voice(voice, &self.fine_pitch(voice))),
-            0xb0..=0xb8 => Some(self.of_voice(voice, &self.key(voice, old, value))),
+            0xb0..=0xb8 => {
+                return Meaning::Tunes(self.of_voice(voice, &self.key(voice, old, value)));
+            }
             0xbd => Some(self.socket.of_chip(&rhythm(old, value))),
             0xc0..=0xc8 => Some(self.of_voice(voice, &settings::of_voice(value))),
             _ => None,
         };
-        text.unwrap_or_else(|| self.socket.of_chip(&format!("unused register {address:02x}")))
+        let unused = || self.socket.of_chip(&format!("unused register {address:02x}"));
+        Meaning::Does(text.unwrap_or_else(unused))
     }
 
     fn is_drum(&self, voice: usize) -> bool {
@@ -133,7 +136,7 @@ impl Follower for AdLib {
             self.address = value;
             Some(Meaning::Selects(value))
         } else {
-            (port == Port::ADLIB_DATA[self.socket.index]).then(|| Meaning::Does(self.data(value)))
+            (port == Port::ADLIB_DATA[self.socket.index]).then(|| self.data(value))
         }
     }
 }

@@ -51,18 +51,18 @@ impl Cms {
         }
     }
 
-    fn data(&mut self, value: u8) -> String {
+    fn data(&mut self, value: u8) -> Meaning {
         let address = usize::from(self.address);
         let changed = value ^ std::mem::replace(&mut self.registers[address], value);
         let (index, low, high) = (address & 7, value & 0x0f, value >> 4);
-        match address {
+        Meaning::Does(match address {
             0x00..=0x05 if value == 0 => format!("{}: off", self.voice(index)),
             0x00..=0x05 => format!("{}: level {low} left, {high} right", self.voice(index)),
             0x08..=0x0d => {
                 self.retuned[index] = true;
                 format!("{}: fine pitch, {}", self.voice(index), self.frequency(index))
             }
-            0x10..=0x12 => self.octaves(2 * index, changed),
+            0x10..=0x12 => return Meaning::Tunes(self.octaves(2 * index, changed)),
             0x14 => self.mixer("tone", value),
             0x15 => self.mixer("noise", value),
             0x16 => format!("{}; {}", self.noise(0, low), self.noise(1, high)),
@@ -70,7 +70,7 @@ impl Cms {
             0x1c if bit(value, 1) => self.socket.of_chip("hold every wave at its start"),
             0x1c => self.socket.of_chip(&format!("sound {}", on_or_off(bit(value, 0)))),
             _ => self.socket.of_chip(&format!("unused register {address:02x}")),
-        }
+        })
     }
 
     fn voice(&self, index: usize) -> String {
@@ -138,7 +138,7 @@ impl Follower for Cms {
         if port == Port::CMS_ADDRESS[self.socket.index] {
             Some(self.select(value))
         } else {
-            (port == Port::CMS_DATA[self.socket.index]).then(|| Meaning::Does(self.data(value)))
+            (port == Port::CMS_DATA[self.socket.index]).then(|| self.data(value))
         }
     }
 }

@@ -74,14 +74,14 @@ impl Speaker {
         format!("timer: {settings}")
     }
 
-    fn count(&mut self, value: u8) -> String {
+    fn count(&mut self, value: u8) -> Meaning {
         let [low, high] = match (self.control.count_bytes(), self.low_byte.take()) {
             ([_, false], _) => [value, 0],
             ([false, _], _) => [0, value],
             (_, Some(low)) => [low, value],
             (_, None) => {
                 self.low_byte = Some(value);
-                return "low byte of the count".to_owned();
+                return Meaning::Does("low byte of the count".to_owned());
             }
         };
         let base: u64 = if self.control.is_decimal() { 10 } else { 16 };
@@ -89,9 +89,9 @@ impl Speaker {
         let count = digits.into_iter().fold(0, |count, digit| count * base + u64::from(digit));
         let count = if count == 0 { base.pow(4) } else { count };
         if self.control.repeats() {
-            format!("tone: {}", Frequency::divided(self.socket.clock_hz(), count))
+            Meaning::Tunes(format!("tone: {}", Frequency::divided(self.socket.clock_hz(), count)))
         } else {
-            format!("count {count}")
+            Meaning::Does(format!("count {count}"))
         }
     }
 }
@@ -109,7 +109,7 @@ impl Follower for Speaker {
     fn follow(&mut self, PortWrite { port, value, .. }: PortWrite) -> Option<Meaning> {
         Some(Meaning::Does(match port {
             Port::SPEAKER_CONTROL => self.control(Control(value)),
-            Port::SPEAKER_COUNT => self.count(value),
+            Port::SPEAKER_COUNT => return Some(self.count(value)),
             Port::SPEAKER_GATE => gate(value).to_owned(),
             _ => return None,
         }))

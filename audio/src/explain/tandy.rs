@@ -21,7 +21,7 @@ impl Tandy {
         Self { socket, variant, latch: 0, periods: [0; TONES] }
     }
 
-    fn byte(&mut self, value: u8) -> String {
+    fn byte(&mut self, value: u8) -> Meaning {
         let selects = bit(value, 7);
         if selects {
             self.latch = value;
@@ -34,13 +34,17 @@ impl Tandy {
             }
             (false, Some(period)) => {
                 *period = *period & 0x00f | u16::from(value & 0x3f) << 4;
-                self.frequency(channel).to_string()
+                return Meaning::Tunes(format!(
+                    "{}: {}",
+                    self.name(channel),
+                    self.frequency(channel)
+                ));
             }
             _ if !selects && self.variant == PsgVariant::Ncr8496 => "byte ignored".to_owned(),
             (false, None) => self.noise(value),
             (true, _) => level(value & 0x0f),
         };
-        format!("{}: {effect}", self.name(channel))
+        Meaning::Does(format!("{}: {effect}", self.name(channel)))
     }
 
     fn name(&self, channel: usize) -> String {
@@ -78,6 +82,6 @@ fn level(attenuation: u8) -> String {
 
 impl Follower for Tandy {
     fn follow(&mut self, PortWrite { port, value, .. }: PortWrite) -> Option<Meaning> {
-        (port == Port::TANDY[self.socket.index]).then(|| Meaning::Does(self.byte(value)))
+        (port == Port::TANDY[self.socket.index]).then(|| self.byte(value))
     }
 }

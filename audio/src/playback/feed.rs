@@ -100,7 +100,7 @@ impl Feed {
         Duration::from_secs(self.frames_played) / self.rate_hz
     }
 
-    /// It is at most a block late, and that does not add up.
+    /// A change is at most a block late, and those delays do not add up.
     fn begin_round(&mut self) {
         let position = self.position();
         if let Some(rounds) = self.rounds.as_mut().filter(|rounds| rounds.next <= position) {

@@ -3,7 +3,6 @@
 use std::io::{self, BufWriter, Write};
 
 use super::{MAGIC, TraceError, VERSION, for_each_write};
-use crate::explain::Meaning;
 use crate::{Chips, Explainer, Hardware, Performance, PortWrite, PsgVariant, SoundCard};
 
 /// Why a trace could not be written.
@@ -37,9 +36,9 @@ pub fn write_explained_trace(
     let hardware = performance.hardware();
     let mut explainer = Explainer::new(hardware);
     write_commented(performance, out, |write| {
-        let Meaning::Does(meaning) = explainer.meaning(write) else { return None };
+        let meaning = explainer.meaning(write);
         let time = hardware.time_at(write.cycle);
-        Some(format!("{}.{:03} s  {meaning}", time.as_secs(), time.subsec_millis()))
+        Some(format!("{}.{:03} s  {}", time.as_secs(), time.subsec_millis(), meaning.effect()?))
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::error::Fault;
 use super::raster;
-use crate::{Picture, Rgb};
+use crate::{Picture, Rgb, Rgbi};
 
 const HEADER: usize = 128;
 /// The byte before a palette of 256 colours.
@@ -162,6 +162,5 @@ impl Header<'_> {
 }
 
 fn rgbi(colour: u8) -> Rgb {
-    let level = |bit: u8| (colour >> bit & 1) * 0xaa + (colour >> 3) * 0x55;
-    if colour == 6 { Rgb::from_hex(0xaa_5500) } else { Rgb([2, 1, 0].map(level)) }
+    Rgbi::from_bits(colour).rgb()
 }

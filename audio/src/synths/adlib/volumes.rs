@@ -3,8 +3,8 @@
 
 use super::{AdLib, DAMP_MICROS, DAMP_RATE, FEEDBACK_CONNECTION, FREQUENCY, KEY, KEY_BLOCK, LEVEL};
 use super::{CYCLES_PER_SAMPLE, SUSTAIN_RELEASE, State, VOICES, offsets};
-use crate::driver::converter::{Carry, nearest_step};
 use crate::driver::{Bus, Conversion, Converter};
+use crate::synths::quantise::{Carry, nearest_step};
 use crate::{Gain, Port, PortWrite};
 
 /// The last that notes take.
@@ -39,7 +39,7 @@ const MAX_OVERLAP: i32 = LEVELS[8];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Volumes {
-    /// Of the operator at its crest, and of the one at its trough.
+    /// The attenuations of the operator that is stopped at its crest, and of the one at its trough.
     attenuations: [usize; 2],
     carry: Carry,
 }

@@ -5,12 +5,12 @@ mod volumes;
 use self::volumes::Volumes;
 use super::envelope::{self, Fader};
 use super::kit::{Body, Drum};
-use super::{Bus, Converter, Synth};
 use crate::arrange::{Gain, Layout, Needs, Pitch, Sound, Timbre};
 use crate::device::{Device, DeviceOption};
+use crate::driver::{Bus, Converter, Synth};
 use crate::{Hardware, Port};
 
-pub(crate) const DEVICE: Device = Device::new(
+pub(super) const DEVICE: Device = Device::new(
     "tandy",
     |options| Hardware::TANDY.with_psg(options.psg),
     |_| Box::new(Tandy::default()),

@@ -3,12 +3,12 @@
 mod volumes;
 
 use self::volumes::Volumes;
-use super::{Bus, Converter, Synth};
 use crate::arrange::{Gain, Layout, Needs, NoteId, Pitch, Sound, Timbre, divide_to_nearest};
 use crate::device::{Device, DeviceOption};
+use crate::driver::{Bus, Converter, Synth};
 use crate::{Bank, Connection, Hardware, Instrument, Operator, Patch, Port};
 
-pub(crate) const DEVICE: Device =
+pub(super) const DEVICE: Device =
     Device::new("adlib", |_| Hardware::ADLIB, |options| Box::new(AdLib::new(&options.bank)))
         .described("AdLib: nine voices of two-operator FM", "YM3812", "9 FM voices")
         .with_options(&[DeviceOption::Bank]);

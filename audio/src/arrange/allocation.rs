@@ -5,7 +5,7 @@ use super::claim::{Claim, Rank};
 
 /// Sets the voice of each claim. They come best first, each with the voice that it had.
 /// None may have a voice that is `lent`.
-pub(super) fn seat(claims: &mut [Claim], layout: &Layout, lent: &[usize]) {
+pub(super) fn allocate(claims: &mut [Claim], layout: &Layout, lent: &[usize]) {
     for claim in claims.iter_mut() {
         claim.voice.take_if(|voice| lent.contains(voice));
     }
@@ -40,10 +40,10 @@ fn is_idle_double(claim: &Claim, layout: &Layout) -> bool {
 /// What taking a voice would mean, the least harmful first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Taking {
-    /// It has this very pitch left over, which would beat against the new note.
+    /// The voice has this very pitch left over, which would beat against the new note.
     SamePitch,
     Free,
-    /// It is in use by the claim so many places from the end.
+    /// The voice is in use by the claim so many places from the end.
     InUse(usize),
 }
 

@@ -2,8 +2,8 @@
 //! envelope itself. With that held at its top, the channel's amplitude sets a steady level.
 
 use super::{AMPLITUDE, Cms, ENVELOPES, NOISE_ENABLE, TONE_ENABLE, VOICES};
-use crate::driver::converter::{Carry, from_bottom};
 use crate::driver::{Bus, Conversion, Converter};
+use crate::synths::quantise::{Carry, from_bottom};
 use crate::{Gain, Port, PortWrite};
 
 /// Channels 2 and 5 of both chips, which are the ones that have envelopes.

@@ -2,8 +2,8 @@
 
 use super::{GATE_OPEN, Speaker};
 use crate::Port;
-use crate::driver::converter::{Carry, from_bottom};
 use crate::driver::{Bus, Conversion, Converter};
+use crate::synths::quantise::{Carry, from_bottom};
 
 /// Channel 2, low byte only, mode 0: each count drives the speaker low for that many clocks.
 const ONE_PULSE: u8 = 0x90;

@@ -1,10 +1,11 @@
 //! The DAC, which plays samples and no notes: alone, or beside another device.
 
-use super::{Bus, Conversion, Synth, adlib, cms, speaker, tandy};
+use super::{adlib, cms, speaker, tandy};
 use crate::arrange::{Layout, Needs, Sound, Timbre};
+use crate::driver::{Bus, Synth};
 use crate::{Device, Hardware};
 
-pub(crate) const DEVICES: &[Device] = &[
+pub(super) const DEVICES: &[Device] = &[
     speaker::DEVICE.with_dac("speaker+dac"),
     cms::DEVICE.with_dac("cms+dac"),
     adlib::DEVICE.with_dac("adlib+dac"),
@@ -15,15 +16,6 @@ pub(crate) const DEVICES: &[Device] = &[
         "8 stereo samples, no notes",
     ),
 ];
-
-const MIN_RATE_HZ: u32 = 44_100;
-
-/// A frame lasts a whole number of the hardware's own samples, so that none comes early or late.
-pub(super) fn conversion(hardware: Hardware) -> Conversion {
-    let samples_per_frame = (hardware.native_rate_hz() / MIN_RATE_HZ).max(1);
-    let cycles_per_frame = samples_per_frame * hardware.cycles_per_sample();
-    Conversion { is_stereo: true, ..Conversion::new(&[], cycles_per_frame) }
-}
 
 struct NoVoices;
 

@@ -4,12 +4,12 @@ mod pulses;
 
 use self::pulses::Pulses;
 use super::kit::{Body, Drum};
-use super::{Bus, Converter, Synth};
 use crate::arrange::{Layout, Needs, NoteId, Pitch, Sound, Timbre};
 use crate::device::{Device, DeviceOption};
+use crate::driver::{Bus, Converter, Synth};
 use crate::{Hardware, Port};
 
-pub(crate) const DEVICE: Device = Device::new(
+pub(super) const DEVICE: Device = Device::new(
     "speaker",
     |_| Hardware::SPEAKER,
     |options| Box::new(Speaker { arpeggio: options.arpeggio, ..Speaker::default() }),

@@ -1,8 +1,8 @@
 //! Samples on the Tandy: two tones far above hearing, whose attenuators set the level.
 
 use super::{OFF, Tandy};
-use crate::driver::converter::{Carry, from_bottom, nearest_step};
 use crate::driver::{Bus, Conversion, Converter};
+use crate::synths::quantise::{Carry, from_bottom, nearest_step};
 use crate::{Gain, PortWrite};
 
 /// The third tone and the noise are left for the melody and the drums.

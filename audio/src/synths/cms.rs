@@ -2,15 +2,15 @@
 
 mod envelopes;
 
-use super::converter::Carry;
 use super::envelope::{self, Fader};
 use super::kit::{Body, Drum};
-use super::{Bus, Converter, Synth};
+use super::quantise::Carry;
 use crate::arrange::{Layout, Needs, Pitch, Sound, Timbre, divide_to_nearest};
 use crate::device::Device;
+use crate::driver::{Bus, Converter, Synth};
 use crate::{Hardware, Port};
 
-pub(crate) const DEVICE: Device =
+pub(super) const DEVICE: Device =
     Device::new("cms", |_| Hardware::CMS, |_| Box::new(Cms::default())).described(
         "Creative Music System (Game Blaster): twelve square waves in stereo",
         "2 x SAA1099",

@@ -16,7 +16,7 @@ const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 const PHOTO_VARIABLE: &str = "RHEUM_BENCH_PHOTO";
 const MODES: [&str; 4] = ["vga", "ega", "cga", "hercules"];
 /// One of the demo's rooms and costumes, for games that are written here.
-const STAGE: &str = r#"
+const SCENERY: &str = r#"
 costume wren {
   sheet "wren.png" cell 44,58
   animation stand frame 21
@@ -26,22 +26,22 @@ room quay { background "harbour.png"; z-plane 1 "harbour-lamps.png"; box floor 0
 "#;
 
 /// A folder to run commands in.
-struct Desk(TempDir);
+struct Folder(TempDir);
 
-impl Desk {
+impl Folder {
     fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
 
-    /// With a game of this source in it, and the files that [`STAGE`] needs.
+    /// With a game of this source in it, and the files that [`SCENERY`] needs.
     fn with_game(source: &str) -> Self {
-        let desk = Self::new();
+        let folder = Self::new();
         for path in ["costumes/wren.png", "rooms/harbour.png", "rooms/harbour-lamps.png"] {
             let path = Path::new(PROJECT).join("demo").join(path);
-            fs::copy(&path, desk.0.path().join(path.file_name().unwrap())).unwrap();
+            fs::copy(&path, folder.0.path().join(path.file_name().unwrap())).unwrap();
         }
-        fs::write(desk.0.path().join("game.rheum"), [STAGE, source].concat()).unwrap();
-        desk
+        fs::write(folder.0.path().join("game.rheum"), [SCENERY, source].concat()).unwrap();
+        folder
     }
 
     /// A command line, split at spaces. A word that starts with `@` is a path in the project.
@@ -96,18 +96,18 @@ fn crowd(actors: usize) -> String {
 fn games() {
     for mode in MODES {
         let line = format!("rheum run --headless --replay @demo/win.walk --video {mode}");
-        Desk::new().beside_real_time(&format!("demo, {mode}"), &line, 500.0);
+        Folder::new().beside_real_time(&format!("demo, {mode}"), &line, 500.0);
     }
     for mode in MODES {
         let line = format!("rheum run --headless --ticks 3600 --video {mode}");
         let work = format!("25 actors and scripts, {mode}");
-        Desk::with_game(&crowd(25)).beside_real_time(&work, &line, 100.0);
+        Folder::with_game(&crowd(25)).beside_real_time(&work, &line, 100.0);
     }
     for mode in MODES {
         let work = format!("one actor walking, % of bytes, {mode}");
         if is_wanted(&work) {
             let line = format!("rheum run --headless --ticks 600 --video {mode}");
-            let stats = Desk::with_game(&crowd(1)).stats(&line);
+            let stats = Folder::with_game(&crowd(1)).stats(&line);
             let (each, whole) =
                 (stats("bytes_written") / stats("ticks"), stats("bytes_of_whole_screen"));
             let basis = format!("{each:.0} bytes a tick beside {whole}");
@@ -144,7 +144,7 @@ fn growth() {
     for (kind, source, count) in kinds {
         let work = format!("ten times the {kind}, times the time");
         if is_wanted(&work) {
-            let [small, large] = [count, 10 * count].map(|it| Desk::with_game(&source(it)));
+            let [small, large] = [count, 10 * count].map(|it| Folder::with_game(&source(it)));
             let line = "rheum run --headless --ticks 600";
             let (large, small) = race(|| large.run(line), || small.run(line));
             let basis = format!("{large:.1?} beside {small:.1?}");
@@ -154,10 +154,10 @@ fn growth() {
 }
 
 fn photo() {
-    let (work, desk) = ("convert a photo to EGA", Desk::new());
+    let (work, folder) = ("convert a photo to EGA", Folder::new());
     let photo = std::env::var_os(PHOTO_VARIABLE);
     match photo.filter(|_| is_wanted(work)) {
-        Some(photo) => drop(fs::copy(photo, desk.0.path().join("photo")).unwrap()),
+        Some(photo) => drop(fs::copy(photo, folder.0.path().join("photo")).unwrap()),
         None if is_wanted(work) => {
             return println!("{work}: needs ImageMagick and {PHOTO_VARIABLE}");
         }
@@ -165,11 +165,11 @@ fn photo() {
     }
     let colours = rheum_video::Rgbi::palette().to_vec();
     let palette = rheum_video::Picture::true_colour(colours.len(), 1, colours).unwrap();
-    fs::write(desk.0.path().join("ega.png"), palette.to_png()).unwrap();
+    fs::write(folder.0.path().join("ega.png"), palette.to_png()).unwrap();
     let times = race(
-        || desk.run("rheum convert photo --video ega --raw -o ours.png"),
+        || folder.run("rheum convert photo --video ega --raw -o ours.png"),
         || {
-            desk.run(
+            folder.run(
                 "convert photo -resize 320x200! -dither FloydSteinberg -remap ega.png theirs.png",
             )
         },
@@ -189,8 +189,8 @@ fn memory() {
     ] {
         let work = format!("megabytes, {}", line.split(' ').next().unwrap());
         if is_wanted(&work) {
-            let desk = Desk::new();
-            let mut command = desk.command(&format!("rheum {line}"));
+            let folder = Folder::new();
+            let mut command = folder.command(&format!("rheum {line}"));
             let usage = command.stdout(Stdio::null()).spawn().unwrap().wait4().unwrap();
             assert!(usage.status.code().is_some_and(|code| code < 2), "{line}");
             report(&work, usage.rusage.maxrss as f64 / 1e6, Goal::AtMost(100.0), line);
