@@ -20,7 +20,7 @@ jobs:
       - run: cargo fmt --all --check
       - run: cargo check --locked -p rheum --no-default-features
       - run: cargo check --locked -p rheum-video -p rheum-audio
-      - run: .ci/wasm
+      - run: rustup target add wasm32-unknown-unknown && .ci/wasm
       - run: cargo clippy --locked --all-targets -- -D warnings
       - run: cargo doc --locked --no-deps
         env:
