@@ -6,7 +6,7 @@ type Bundle = &'static [(&'static str, &'static [u8])];
 /// What `rheum new` writes.
 pub(crate) static STARTER: Bundle = include!(concat!(env!("OUT_DIR"), "/starter.rs"));
 
-/// What `rheum new --lua` lays over that.
+/// The files that `rheum new --lua` lays over [`STARTER`].
 pub(crate) static STARTER_IN_LUA: Bundle = include!(concat!(env!("OUT_DIR"), "/starter-lua.rs"));
 
 /// What `rheum` alone plays.

@@ -38,7 +38,7 @@ const BAD_INPUT: u8 = 2;
 enum Verdict {
     Passed,
     Failed,
-    /// The user has been told in what.
+    /// The input was bad, and the user has already been told how.
     BadInput,
 }
 
@@ -166,7 +166,8 @@ fn offer(command: clap::Command, plugs: &Plugs) -> clap::Command {
         .mut_subcommands(|subcommand| offer(subcommand, plugs))
 }
 
-/// Has every path find its file, in whichever form the accents are typed or stored.
+/// Makes every path argument find its file, in whichever Unicode form its accents are typed or
+/// stored.
 fn with_stored_paths(command: clap::Command) -> clap::Command {
     command
         .mut_args(|arg| {

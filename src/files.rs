@@ -39,7 +39,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// For a caller that has its own name for the file.
+/// Reads a file, leaving its name out of any error, for a caller that names the file itself.
 pub(crate) fn read_unnamed(path: &Path) -> Result<Vec<u8>> {
     let file = open(path)?;
     ensure_readable_length(file.metadata()?.len())?;
@@ -75,7 +75,7 @@ pub(crate) struct Start {
 }
 
 impl Start {
-    /// A JPEG may have several segments of 64 KB before its size.
+    /// How much of a file is read. A JPEG may have several segments of 64 KB before its size.
     const MAX_BYTES: u64 = 256 << 10;
 
     fn read(path: &Path) -> io::Result<Self> {
@@ -86,7 +86,7 @@ impl Start {
     }
 }
 
-/// All that is in a folder or within it, in order, but for the hidden copies that editors leave.
+/// Every path in or below a folder, in order, except the hidden copies that editors leave.
 pub(crate) fn all_within(folder: &Path) -> Result<Vec<PathBuf>> {
     let is_shown = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
@@ -95,14 +95,14 @@ pub(crate) fn all_within(folder: &Path) -> Result<Vec<PathBuf>> {
     entries.filter_entry(is_shown).map(|entry| Ok(entry?.into_path())).collect()
 }
 
-/// The files with an extension, in a folder or within it.
+/// The files in or below a folder that have this extension.
 pub(crate) fn find(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     let mut paths = all_within(folder)?;
     paths.retain(|path| extension_of(path) == extension && path.is_file());
     Ok(paths)
 }
 
-/// `kind` is what the file is to be, such as `a walk`.
+/// Fails unless `path` has this extension. `kind` names the file in the error, such as `a walk`.
 pub(crate) fn ensure_extension(path: &Path, kind: &str, extension: &str) -> Result<()> {
     let name = path.display();
     ensure!(extension_of(path) == extension, "{name}: {kind}'s name must end in .{extension}");

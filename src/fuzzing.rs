@@ -1,7 +1,7 @@
 //! Every format that rheum reads, for the fuzzer in `fuzz/` and the test of damaged files.
 //!
-//! Whatever loads is also put to use. Checksums and packing are put on here, after the damage, so
-//! that it reaches what they guard.
+//! A file that loads is also used. Checksums and compression are applied here, after the damage, so
+//! that the damage reaches the parsers behind them.
 
 mod damage;
 mod games;
@@ -17,7 +17,7 @@ use crate::files;
 
 /// One kind of file.
 pub struct Format {
-    /// What the fuzzer calls it.
+    /// The format's name in the fuzzer.
     pub name: &'static str,
     /// Good files of this kind.
     pub seeds: fn() -> Vec<Vec<u8>>,
@@ -25,7 +25,7 @@ pub struct Format {
     pub exercise: fn(&[u8]) -> Result<()>,
 }
 
-/// All of them.
+/// Every format that is fuzzed.
 pub static FORMATS: &[Format] = &[
     Format { name: "png", seeds: || seeds(&["png"]), exercise: media::png },
     Format { name: "gif", seeds: || seeds(&["gif"]), exercise: media::picture },
@@ -77,7 +77,8 @@ fn crc(bytes: &[u8]) -> u32 {
     crc.sum()
 }
 
-/// Each file takes one of several ways, always the same, since all of them would be slow.
+/// Picks one of `ways` by the file's checksum. A file is always tried in the same way, since trying
+/// it in all would be slow.
 fn one_of<'a, T>(ways: &'a [T], file: &[u8]) -> &'a T {
     &ways[crc(file) as usize % ways.len()]
 }

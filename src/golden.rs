@@ -1,20 +1,20 @@
-//! Golden tests: what walks see and hear, held against the files in `snapshots/` beside them.
+//! Golden tests: a walk's shots and listens, compared with the files in `snapshots/` beside it.
 //!
 //! ```text
-//! Walk ─▶ RunResult ─▶ a Rendition for each mode or device ─▶ Check ─▶ terminal, pending files, reports
+//! Walk ─▶ RunResult ─▶ a GoldenCase for each mode or device ─▶ Check ─▶ terminal, pending files, reports
 //! ```
 
+mod case;
 mod folder;
 mod picture;
-mod rendition;
 mod report;
 mod review;
 mod stale;
 mod suite;
 mod trace;
 
+pub(crate) use case::Equipment;
 pub(crate) use folder::Folder;
-pub(crate) use rendition::Equipment;
 pub(crate) use report::{html_report, junit_report};
 pub(crate) use review::Pending;
-pub(crate) use suite::{Policy, Standing, Suite, WalkResult};
+pub(crate) use suite::{Policy, Status, Suite, WalkResult};

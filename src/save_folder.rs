@@ -34,7 +34,8 @@ fn folder_for(id: &str, all: &Path) -> PathBuf {
 
 struct SaveFolder(PathBuf);
 
-/// With no folder named, one for the game's id among the user's data.
+/// The store for a game's saves: `folder`, or else a folder for the game's id among the user's
+/// data.
 pub(crate) fn saves_in(folder: Option<PathBuf>, game: &Game) -> Saves {
     let id = game.program.id_or_title();
     let usual = || Some(folder_for(id, &dirs::data_dir()?.join("rheum/saves")));

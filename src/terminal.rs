@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-/// Prints a result. A reader that has seen enough and gone is no failure.
+/// Prints a result. A closed pipe is no failure: its reader has seen enough.
 pub(crate) fn print(result: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{result}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -28,7 +28,7 @@ fn on_one_line(text: impl Display) -> String {
     format!("{text:#}").replace(char::is_control, " ")
 }
 
-/// Such as `1 walk` or `2 walks`.
+/// A count with its noun, such as `1 walk` or `2 walks`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

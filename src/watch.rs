@@ -15,28 +15,32 @@ use same_file::{Handle, is_same_file};
 
 use crate::files::InFile;
 
-/// An editor saves in several steps. It has done when nothing has happened for this long.
+/// A save is taken to be complete when no event has come for this long. An editor saves in several
+/// steps.
 const QUIET: Duration = Duration::from_millis(15);
 
 /// A file that is written without end, such as a log, holds up the others no longer than this.
-const LONGEST_HOLD: Duration = Duration::from_millis(100);
+const MAX_DELAY: Duration = Duration::from_millis(100);
 
-/// After the system has refused a watch, as when a folder goes while it is being listed.
+/// How long to wait before trying again when the system refuses a watch, as when a folder goes
+/// while it is being listed.
 const RETRY: Duration = Duration::from_millis(500);
 
 /// What a watched name leads to.
 #[derive(PartialEq)]
 struct Target {
-    /// As the system names it.
+    /// The path as the system reports it in events.
     path: PathBuf,
-    /// The same, or the folder of a file, since editors put a new file in the place of the old.
+    /// The folder to watch: `path` itself, or a file's parent, since editors save by replacing the
+    /// file.
     folder: PathBuf,
-    /// While this is open, no new folder can be given the same identity.
+    /// An open handle on the folder. While it is held, no new folder can be given the same
+    /// identity.
     identity: Handle,
 }
 
 impl Target {
-    /// What is missing is awaited in its folder. `None` if that is missing too.
+    /// Resolves `name`. A missing file is watched for in its folder; `None` if that is missing too.
     fn of(name: &Path) -> Option<Self> {
         let in_folder = || {
             Some(Path::new(".").join(name.parent()?).canonicalize().ok()?.join(name.file_name()?))
@@ -60,7 +64,7 @@ pub(crate) struct Watch {
     is_stale: bool,
     retry_at: Option<Instant>,
     changed: BTreeSet<PathBuf>,
-    /// When the first of them changed, and the last.
+    /// The times of the first and the last change that have yet to be reported.
     period: Option<(Instant, Instant)>,
 }
 
@@ -70,8 +74,8 @@ fn watcher_of(targets: &[Target], events: Sender<(Instant, Event)>) -> Result<Re
             events.send((Instant::now(), event)).ok();
         }
     })?;
-    for (place, Target { path, folder, .. }) in targets.iter().enumerate() {
-        if !targets[..place].iter().any(|earlier| path.starts_with(&earlier.path)) {
+    for (index, Target { path, folder, .. }) in targets.iter().enumerate() {
+        if !targets[..index].iter().any(|earlier| path.starts_with(&earlier.path)) {
             let mode =
                 if path == folder { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
             watcher.watch(folder, mode).in_file(path)?;
@@ -90,7 +94,7 @@ fn moves_folder(kind: EventKind, path: &Path) -> bool {
 }
 
 impl Watch {
-    /// How often to ask, for a change to show at once.
+    /// How often to call [`Self::changes`], for a change to show at once.
     pub(crate) const INTERVAL: Duration = Duration::from_millis(25);
 
     pub(crate) fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
@@ -112,8 +116,8 @@ impl Watch {
         })
     }
 
-    /// What has been written, moved or removed since this last gave anything. A folder stands for
-    /// all that is in it.
+    /// The paths that have been written, moved or removed since this last returned any. A folder
+    /// stands for all that is in it.
     pub(crate) fn changes(&mut self) -> BTreeSet<PathBuf> {
         self.follow_names();
         while let Ok((when, event)) = self.events.try_recv() {
@@ -123,12 +127,13 @@ impl Watch {
             self.note_all(Instant::now());
         }
         let is_over = |(first, last): &mut (Instant, Instant)| {
-            last.elapsed() >= QUIET || first.elapsed() >= LONGEST_HOLD
+            last.elapsed() >= QUIET || first.elapsed() >= MAX_DELAY
         };
         if self.period.take_if(is_over).is_none() {
             return BTreeSet::new();
         }
-        // This comes before the caller reads anything, so no change can fall between the two.
+        // The watch is renewed before the caller reads any file, so no change can fall between the
+        // two.
         if std::mem::take(&mut self.is_stale) {
             self.renew();
         }

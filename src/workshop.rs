@@ -2,11 +2,11 @@
 //! None of this knows of a window or a terminal.
 
 mod code;
+mod command;
 mod complete;
 mod console;
 mod debugger;
 pub(crate) mod editor;
-mod order;
 mod reports;
 
 use std::sync::Arc;
@@ -20,9 +20,10 @@ use rheum_engine::session::Session;
 use rheum_engine::world::{Focus, Output, Serial};
 use rheum_script::{self as script, Sources};
 
-/// With no window, the game is run for at most this long at one order.
+/// The longest that one console command runs the game when there is no window.
 const MAX_MINUTES: i32 = 10;
-/// Of which it may wait this long for a player, in case a task in the background comes to a stop.
+/// The longest that such a run goes on while the game waits for the player, in case a background
+/// task reaches a breakpoint.
 const MAX_IDLE_TICKS: i32 = 60 * TICKS_PER_SECOND;
 
 pub(crate) enum Message {
@@ -40,13 +41,13 @@ pub(crate) enum Message {
 enum Goal {
     EndOf(Serial),
     PlayersTurn,
-    /// Until the debugger stops it.
+    /// Until the debugger stops the game.
     Stop,
 }
 
 pub(crate) struct Workshop {
     project: Project,
-    /// Without the lines that have been typed.
+    /// The latest build, without the code of the lines that have been typed.
     game: Arc<Game>,
     sources: Sources,
     /// Why the files, as they were last saved, are not what is running.
@@ -55,9 +56,11 @@ pub(crate) struct Workshop {
     is_paused: bool,
     /// The call whose locals the console sees.
     focus: Option<Focus>,
-    /// What it was on its way to, and whether to set off now.
+    /// How far the last command meant the game to run. A stop in the debugger keeps this for
+    /// `continue`.
     goal: Option<Goal>,
-    is_due: bool,
+    /// Whether the next [`Self::run_to_goal`] is to run the game.
+    should_run: bool,
     /// The lines so far of a block that is being typed.
     unfinished: String,
     messages: Vec<Message>,
@@ -70,7 +73,8 @@ pub(crate) fn history_path() -> Option<std::path::PathBuf> {
 }
 
 impl Workshop {
-    /// `session` must be of the game that `project` has just built from `sources`.
+    /// A workshop for `session`, which must be playing the game that `project` has just built from
+    /// `sources`.
     pub(crate) fn new(project: Project, sources: Sources, session: &mut Session) -> Self {
         session.keep_history();
         Self {
@@ -82,7 +86,7 @@ impl Workshop {
             is_paused: false,
             focus: None,
             goal: None,
-            is_due: false,
+            should_run: false,
             unfinished: String::new(),
             messages: Vec::new(),
         }
@@ -108,7 +112,7 @@ impl Workshop {
         self.project.unsaved().len()
     }
 
-    /// Says whether any file had been saved.
+    /// Reloads the game if any of its files has been saved, and says whether one had.
     pub(crate) fn reload_if_changed(&mut self, session: &mut Session) -> bool {
         self.project.has_changed() && {
             self.reload(session);
@@ -119,11 +123,11 @@ impl Workshop {
     fn reload(&mut self, session: &mut Session) {
         match self.project.build() {
             Ok((game, sources)) => {
-                let is_news = self.fault.is_some()
+                let has_changed = self.fault.is_some()
                     || game.build != self.game.build
                     || !sources.has_same_text_as(&self.sources);
                 self.install(session, (game, sources));
-                if is_news {
+                if has_changed {
                     self.answer("reloaded");
                 }
             }
@@ -140,22 +144,22 @@ impl Workshop {
         self.debugger.follow_edits(&self.sources, &sources, &game.program);
         (self.sources, self.fault) = (sources, None);
         self.messages.extend(self.project.take_notes().into_iter().map(Message::Fault));
-        self.play_on_in(session, game.into());
+        self.switch_to_game(session, game.into());
     }
 
-    fn play_on_in(&mut self, session: &mut Session, game: Arc<Game>) {
+    fn switch_to_game(&mut self, session: &mut Session, game: Arc<Game>) {
         self.game = game;
-        self.catch_up(session);
+        self.adopt_latest_game(session);
     }
 
     /// Brings a world from an earlier build, as after rewinding, into the latest.
-    fn catch_up(&mut self, session: &mut Session) {
+    fn adopt_latest_game(&mut self, session: &mut Session) {
         if !Arc::ptr_eq(session.world().game(), &self.game) {
             let game = self.with_running_lines(session.world());
             let changes = session.world_mut().adopt(&game);
             self.messages.extend(changes.iter().map(|it| Message::Answer(it.to_string())));
         }
-        self.debugger.look_afresh(session.world());
+        self.debugger.reset_watches(session.world());
     }
 
     /// Lets 1/60 s go by, unless the game is paused.
@@ -172,17 +176,19 @@ impl Workshop {
         let output = session.tick_observed(&mut self.debugger);
         self.messages.extend(session.take_notes().into_iter().map(Message::Fault));
         if session.generation() != generation {
-            self.catch_up(session);
+            self.adopt_latest_game(session);
         }
         self.debugger.finish_tick(session.world());
         session.drop_console_code(&self.game);
-        self.hear(&output, session)
+        self.report_output(&output, session)
     }
 
-    /// Tells of what has happened, and says whether the debugger has stopped.
-    fn hear(&mut self, output: &Output, session: &Session) -> bool {
+    /// Queues messages for a tick's output and the debugger's notices, and says whether the
+    /// debugger has stopped the game.
+    fn report_output(&mut self, output: &Output, session: &Session) -> bool {
         let world = session.world();
-        // A choice is told of when it is made, and again when it is spoken.
+        // A choice appears in the output when it is made and again when it is spoken, so repeats
+        // are dropped.
         for text in output.said.chunk_by(|a, b| a.text == b.text).map(|alike| &alike[0].text) {
             let speaker =
                 world.speaker_of(text).map(|name| format!("{name}: ")).unwrap_or_default();
@@ -191,21 +197,22 @@ impl Workshop {
         let kind = |is_fault| if is_fault { Message::Fault } else { Message::Answer };
         self.messages.extend(output.notes.iter().map(|note| kind(note.is_fault)(note.to_string())));
 
-        let (news, stop) = self.debugger.take_news();
-        self.messages.extend(news.into_iter().map(Message::Answer));
+        let (notices, stop) = self.debugger.take_notices();
+        self.messages.extend(notices.into_iter().map(Message::Answer));
         let Some(stop) = stop else { return false };
         self.is_paused = true;
         self.focus = stop.task.map(|task| Focus { task, call: 0 });
         if let Some(call) = self.focus.and_then(|focus| world.call_view(focus)) {
-            let place = reports::place(&call, &self.sources);
-            self.answer(format!("task {} in {place}", stop.task.unwrap_or_default().0));
+            let location = reports::location(&call, &self.sources);
+            self.answer(format!("task {} in {location}", stop.task.unwrap_or_default().0));
         }
         true
     }
 
-    /// With no window, time passes only as far as the last order needs.
+    /// Runs the game as far as the last command needs. When there is no window, time passes only
+    /// here and in `tick` commands.
     pub(crate) fn run_to_goal(&mut self, session: &mut Session) {
-        let Some(goal) = self.goal.filter(|_| std::mem::take(&mut self.is_due)) else { return };
+        let Some(goal) = self.goal.filter(|_| std::mem::take(&mut self.should_run)) else { return };
         let mut idle_ticks = 0;
         for _ in 0..MAX_MINUTES * 60 * TICKS_PER_SECOND {
             if self.advance(session) {

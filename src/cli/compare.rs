@@ -1,5 +1,6 @@
 //! `rheum compare`.
 
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,7 +19,7 @@ use crate::media::export::{
     DisplayStyle, Page, PictureSection, Recording, TuneSection, contact_sheet,
 };
 use crate::media::input::{Art, Exhibit, Look, Motion, Music};
-use crate::walk::{self, Capture, GameSource, Subject, Walk};
+use crate::walk::{self, Capture, CaptureKind, GameSource, Walk};
 use crate::{Plugs, terminal};
 use rheum_engine::game::Game;
 use rheum_engine::sound::SoundSetup;
@@ -26,6 +27,24 @@ use rheum_engine::sound::SoundSetup;
 const USUAL_SECONDS: u64 = 90;
 
 type Sources = (Vec<Arc<Art>>, Vec<Arc<Music>>);
+
+/// The games that have been opened, so that each is compiled once however many walks play it.
+#[derive(Default)]
+struct Games(BTreeMap<GameSource, Arc<Game>>);
+
+impl Games {
+    fn open(&mut self, source: &GameSource) -> Result<Arc<Game>> {
+        // Walks in different folders spell the path of one game differently.
+        let key = match source {
+            GameSource::At(path) => path.canonicalize().map_or(source.clone(), GameSource::At),
+            GameSource::BuiltIn => GameSource::BuiltIn,
+        };
+        Ok(match self.0.entry(key) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => new.insert(Arc::new(source.open()?.0)).clone(),
+        })
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -101,16 +120,18 @@ impl Compare {
     }
 
     fn read_sources(&self, format: Format, plugs: &Plugs) -> Result<Sources> {
-        let (mut arts, mut tunes) = (Vec::new(), Vec::new());
+        let (mut arts, mut tunes, mut games) = (Vec::new(), Vec::new(), Games::default());
         for path in &self.sources {
             let is_walked = path.is_dir() || files::extension_of(path) == walk::EXTENSION;
             let (bytes, name) =
                 (if is_walked { Vec::new() } else { files::read(path)? }, path.display());
             if is_walked || Game::recognises(&bytes) {
-                for capture in self.captures_at(path, plugs)? {
-                    match capture.subject {
-                        Subject::Sight(sight) if !sight.art.is_dump() => arts.push(sight.art),
-                        Subject::Sound(sound) if format == Format::Html => tunes.push(sound.music),
+                for capture in self.captures_at(path, &mut games, plugs)? {
+                    match capture.kind {
+                        CaptureKind::Shot(shot) if !shot.art.is_dump() => arts.push(shot.art),
+                        CaptureKind::Listen(sound) if format == Format::Html => {
+                            tunes.push(sound.music)
+                        }
                         _ => {}
                     }
                 }
@@ -130,8 +151,9 @@ impl Compare {
         Ok((arts, tunes))
     }
 
-    /// What a walk captures, or all the walks in a folder. A game with no shot gives its opening.
-    fn captures_at(&self, path: &Path, plugs: &Plugs) -> Result<Vec<Capture>> {
+    /// The captures of a walk, or of all the walks in a folder. A game with no shot gives its
+    /// opening.
+    fn captures_at(&self, path: &Path, games: &mut Games, plugs: &Plugs) -> Result<Vec<Capture>> {
         let found = files::find(path, walk::EXTENSION)?;
         let mut walks = found.iter().map(|path| Walk::read(path)).collect::<Result<Vec<_>>>()?;
         walks.retain(|walk| walk.capture_names().next().is_some());
@@ -143,12 +165,12 @@ impl Compare {
         for walk in walks {
             Inputs::of(walk.media()).ensure_apart_from(&self.output)?;
             let source = walk.game_unless(None)?;
-            let game = source.as_ref().map(GameSource::open).transpose()?.map(|(game, _)| game);
+            let game = source.as_ref().map(|source| games.open(source)).transpose()?;
             if let (Some(GameSource::At(folder)), Some(game)) = (&source, &game) {
                 ensure_apart(&self.output, folder, game)?;
             }
-            let take = walk.perform(game.map(Arc::new), &self.music_flags, plugs)?;
-            captures.extend(take.failure.map_or(Ok(take.captures), Err)?);
+            let run = walk.perform(game, &self.music_flags, plugs)?;
+            captures.extend(run.failure.map_or(Ok(run.captures), Err)?);
         }
         Ok(captures)
     }
@@ -227,5 +249,26 @@ impl Comparison {
             tunes: self.tunes.par_iter().map(tune).collect::<Result<_>>()?,
         };
         output.write(page.to_html()?.as_bytes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_game_is_compiled_once_however_its_path_is_spelled() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["one", "two"] {
+            fs::create_dir(folder.path().join(name)).unwrap();
+            fs::write(folder.path().join(name).join("a.rheum"), "room hall { }").unwrap();
+        }
+        let mut games = Games::default();
+        let [first, again, other] = ["one", "two/../one", "two"]
+            .map(|path| games.open(&GameSource::At(folder.path().join(path))).unwrap());
+        assert!(Arc::ptr_eq(&first, &again));
+        assert!(!Arc::ptr_eq(&first, &other));
     }
 }

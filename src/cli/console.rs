@@ -19,7 +19,8 @@ use crate::{files, terminal};
 use rheum_engine::session::{Saves, Session};
 use rheum_engine::world::World;
 
-/// Far more than the console takes, so that it is the one to say so.
+/// The most of a line that is read. It is far more than the workshop accepts, so that the workshop
+/// gives the error.
 const MAX_LINE_BYTES: u64 = 1 << 20;
 
 #[derive(clap::Args)]
@@ -35,7 +36,7 @@ pub(super) struct Console {
     patch: Vec<PathBuf>,
 }
 
-struct Sitting {
+struct ConsoleSession {
     workshop: Workshop,
     session: Session,
 }
@@ -50,18 +51,18 @@ impl Console {
             .as_ref()
             .map_or_else(|| Ok(World::new(game.clone())), |it| load_save(it, game.clone()))?;
         let mut session = Session::new(world, Saves::default());
-        let mut sitting =
-            Sitting { workshop: Workshop::new(project, sources, &mut session), session };
+        let mut console =
+            ConsoleSession { workshop: Workshop::new(project, sources, &mut session), session };
         if io::stdin().is_terminal() {
-            sitting.converse().map(|()| Verdict::Passed)
+            console.converse().map(|()| Verdict::Passed)
         } else {
-            sitting.read_pipe()
+            console.read_pipe()
         }
     }
 }
 
-impl Sitting {
-    /// The inner error is the line's own.
+impl ConsoleSession {
+    /// Runs one typed line. The inner error is the line's own, and the outer is a failure to print.
     fn enter(&mut self, line: &str) -> Result<Result<Verdict>> {
         let Self { workshop, session } = self;
         workshop.reload_if_changed(session);
@@ -103,12 +104,12 @@ impl Sitting {
 
     fn converse(&mut self) -> Result<()> {
         let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true);
-        let mut editor = Editor::<Words, FileHistory>::with_config(config.build())?;
+        let mut editor = Editor::<Completions, FileHistory>::with_config(config.build())?;
         // The history is a convenience, and there is none the first time.
         history_path().inspect(|path| _ = editor.load_history(path));
         terminal::report("The game stands still between lines. `help` lists what to type.");
         while !self.session.has_quit() {
-            editor.set_helper(Some(Words(self.workshop.vocabulary(self.session.world()))));
+            editor.set_helper(Some(Completions(self.workshop.vocabulary(self.session.world()))));
             match editor.readline(if self.workshop.is_mid_entry() { "| " } else { "> " }) {
                 Ok(line) => _ = self.enter(&line)?.map_err(terminal::note),
                 Err(ReadlineError::Interrupted) => self.workshop.abandon_entry(),
@@ -121,9 +122,9 @@ impl Sitting {
     }
 }
 
-struct Words(Vocabulary);
+struct Completions(Vocabulary);
 
-impl Completer for Words {
+impl Completer for Completions {
     type Candidate = String;
 
     fn complete(
@@ -136,9 +137,9 @@ impl Completer for Words {
     }
 }
 
-impl Helper for Words {}
-impl rustyline::highlight::Highlighter for Words {}
-impl rustyline::validate::Validator for Words {}
-impl rustyline::hint::Hinter for Words {
+impl Helper for Completions {}
+impl rustyline::highlight::Highlighter for Completions {}
+impl rustyline::validate::Validator for Completions {}
+impl rustyline::hint::Hinter for Completions {
     type Hint = String;
 }

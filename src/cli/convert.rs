@@ -81,13 +81,13 @@ impl Convert {
         Ok(())
     }
 
-    /// The pictures, and the palettes of those that are dumps.
+    /// The files that are read: the pictures, and the palette beside each one that is a dump.
     fn inputs(&self) -> Inputs {
         let dumps = self.pictures.iter().filter(|it| files::extension_of(it) == "bin");
         Inputs::of(&self.pictures).and(dumps.map(|dump| palette_path(dump)))
     }
 
-    /// Converts all that it can, and then fails if any could not be.
+    /// Converts every picture that it can, and then fails if any could not be converted.
     fn convert_to_folder(&self, backend: &'static dyn Backend, format: Format) -> Result<()> {
         let folder = &self.output;
         let names_a_file = !folder.is_dir() && format_of::<Format>(folder).is_ok();
@@ -134,7 +134,7 @@ impl Convert {
         Ok(())
     }
 
-    /// Returns notes for the user, on what the output cannot say.
+    /// Converts one picture, and returns notes for the user on what the output cannot hold.
     fn convert(
         &self,
         picture: &Path,

@@ -26,7 +26,7 @@ impl Build {
         ensure_apart(output, folder, &game)?;
         let file = Kind::Game.at(output, &Inputs::default())?;
         let package = game.package(&files::read(output).unwrap_or_default())?;
-        // Or the game could never be opened.
+        // A file past the limit on inputs could never be opened again.
         files::ensure_readable_length(package.bytes.len() as u64).in_file(output)?;
         file.write(&package.bytes)?;
         let (packed, all) = (package.packed.len(), game.paths().count());

@@ -40,7 +40,7 @@ impl Man {
     }
 }
 
-/// The name of its file, and its text.
+/// The file name and the text of a command's manual page.
 fn page_of(command: &clap::Command) -> Result<(String, String)> {
     let source = concat!("rheum ", env!("CARGO_PKG_VERSION"));
     let (page, mut text) = (clap_mangen::Man::new(command.clone()).source(source), Vec::new());

@@ -64,7 +64,7 @@ fn ensure_empty(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// For the Lua language server, from a game's files by their paths.
+/// The definitions for the Lua language server, made from a game's files, which are keyed by path.
 fn definitions_of(game: &BTreeMap<&str, Vec<u8>>) -> Result<String> {
     let mut sources = Sources::default();
     for (path, bytes) in game.iter().filter(|(path, _)| script::is_source(path.as_ref())) {

@@ -19,7 +19,7 @@ const GZIP_SIGNATURE: &[u8] = b"\x1f\x8b";
 pub(super) enum Kind {
     Png,
     Gif,
-    /// With the length that the chosen mode gives it, for that mode may be from outside.
+    /// A dump of video memory, with its length in the chosen mode, which may not be a built-in one.
     Dump(usize),
     DosProgram,
     Wav,
@@ -66,7 +66,8 @@ impl Kind {
             Self::Dump(own) => (BACKENDS.iter().map(|it| it.mode().layout.dump_bytes()))
                 .chain([own])
                 .any(|length| length as u64 == *file_length),
-            // Nor has a program, so it is whatever is not plainly something else.
+            // A DOS program has no signature either, so it is whatever is not plainly something
+            // else.
             Self::DosProgram => {
                 *file_length <= MAX_DOS_PROGRAM_BYTES
                     && str::from_utf8(bytes).is_err()
@@ -87,7 +88,8 @@ impl Kind {
     }
 }
 
-/// Refuses to write over any part of the game at `path`, or among its source as if it were more.
+/// Refuses an output that would replace any file of the game at `path`, or be taken for more of its
+/// source.
 pub(super) fn ensure_apart(output: &Path, path: &Path, game: &Game) -> Result<()> {
     let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
     let folders = output.parent().and_then(real).zip(real(path));

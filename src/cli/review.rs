@@ -26,7 +26,7 @@ fn is_under_ci() -> bool {
     std::env::var_os("CI").is_some_and(|value| !["", "0", "false"].iter().any(|no| value == *no))
 }
 
-/// The end of the input is an answer too.
+/// Asks what to do with a pending file. The end of the input means to quit.
 fn ask() -> Result<Answer> {
     loop {
         terminal::print("  [a]ccept, [r]eject, [s]kip or [q]uit, then Enter")?;

@@ -182,13 +182,13 @@ impl Run {
         let RunResult { mut tape, failure, .. } =
             walk.perform(Some(game), &self.flags.music_flags, plugs)?;
         let from = self.from.unwrap_or(0);
-        let first = tape.iter().position(|cued| cued.line >= from);
+        let first = tape.iter().position(|entry| entry.line >= from);
         let first = first.or(failure.as_ref().map(|_| tape.len())).with_context(|| {
             format!("{}: nothing is played from line {from} on", walk.path().display())
         })?;
-        tape.drain(..first).for_each(|cued| cued.beat.apply_to(&mut world));
+        tape.drain(..first).for_each(|entry| entry.event.apply_to(&mut world));
         let mut session = Session::new(world, saves).in_language(self.language);
-        session.replay(tape.into_iter().map(|cued| cued.beat));
+        session.replay(tape.into_iter().map(|entry| entry.event));
         Ok((session, failure.map(terminal::note).map_or(Verdict::Passed, |()| Verdict::Failed)))
     }
 

@@ -42,8 +42,8 @@ fn with_first_line(body: &str) -> String {
     format!("{FIRST_LINE} Checksum {}.\n{body}", &digest(body)[..CHECKSUM_DIGITS])
 }
 
-/// Whether the walk `old` has nothing of the author's in it that the `new` body would lose.
-/// Until that is known, one with no checksum passes.
+/// Whether the walk `old` has nothing of the author's in it that the `new` body would lose. While
+/// `new` is not yet known, a solution with no checksum is allowed.
 fn may_replace(old: &str, new: Option<&str>) -> bool {
     let (first, body) = old.split_once('\n').unwrap_or((old, ""));
     let is_within = |new: &str| {
@@ -70,14 +70,14 @@ impl Solve {
     pub(super) fn run(&self) -> Result<Verdict> {
         let source = GameSource::named(&self.game);
         let (game, sources) = source.open()?;
-        let influence = script::influence(&game, &sources).with_context(|| {
+        let dependencies = script::influence(&game, &sources).with_context(|| {
             format!("{}: a search needs the source; name the game's folder", self.game.display())
         })?;
         let heading = self.output.as_ref().map(|path| heading(path, &source)).transpose()?;
 
         let bar = terminal::progress_bar(self.limit as usize);
         let progress = |work| bar.set_position(work as u64);
-        let report = solve::solve(&Arc::new(game), &influence, self.limit as usize, &progress);
+        let report = solve::solve(&Arc::new(game), &dependencies, self.limit as usize, &progress);
         drop(bar);
         terminal::print(&report)?;
         match (self.output.as_ref().zip(heading), report.winning_steps()) {

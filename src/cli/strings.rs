@@ -84,7 +84,7 @@ impl Strings {
         std::fs::create_dir_all(folder).in_file(folder)?;
         let mut written = vec![template_file.stage(template.to_string().as_bytes())?];
         for (path, catalogue) in catalogues {
-            // Each holds all that the file which it replaces did.
+            // No guard is needed: each new catalogue holds all that the file which it replaces did.
             written.push(
                 Output::guarded(path, &inputs, |_| Ok(()))?
                     .stage(catalogue.to_string().as_bytes())?,
@@ -93,7 +93,7 @@ impl Strings {
         files::commit(written)
     }
 
-    /// Those that there are, and blank ones for those to be added.
+    /// The game's existing catalogues, and a blank one for each language that is to be added.
     fn catalogues(
         &self,
         files: &mut Files,

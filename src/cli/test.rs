@@ -12,7 +12,7 @@ use super::equipment::EquipmentFlags;
 use super::{Verdict, complain};
 use crate::Plugs;
 use crate::files::{self, InFile};
-use crate::golden::{self, Folder, Policy, Standing, Suite, WalkResult};
+use crate::golden::{self, Folder, Policy, Status, Suite, WalkResult};
 use crate::terminal::{self, counted};
 use crate::walk::{self, GameSource, Walk};
 
@@ -52,17 +52,17 @@ pub(super) struct Test {
 
 #[derive(Clone, Copy)]
 struct Shard {
-    /// Counted from 0.
-    place: usize,
+    /// Which share of the walks to run, counted from 0.
+    index: usize,
     of: usize,
 }
 
 impl Shard {
-    const WHOLE: Self = Self { place: 0, of: 1 };
+    const WHOLE: Self = Self { index: 0, of: 1 };
 
     fn parse(text: &str) -> Result<Self> {
         match text.split_once('/').map(|(number, of)| (number.parse::<usize>(), of.parse())) {
-            Some((Ok(number @ 1..), Ok(of))) if number <= of => Ok(Self { place: number - 1, of }),
+            Some((Ok(number @ 1..), Ok(of))) if number <= of => Ok(Self { index: number - 1, of }),
             _ => bail!("use a share and the number of shares, from 1/4 to 4/4 for example"),
         }
     }
@@ -71,9 +71,9 @@ impl Shard {
 /// A walk that is to be run.
 struct Job<'a> {
     path: PathBuf,
-    /// With the game that it plays.
+    /// The parsed walk, and the game that it plays.
     walk: Result<(Walk, Option<GameSource>)>,
-    /// What the names of its captures must hold.
+    /// The text that the names of the walk's captures must contain.
     filter: &'a str,
 }
 
@@ -134,7 +134,7 @@ impl Test {
         let (mut jobs, mut seen) = (Vec::new(), BTreeSet::new());
         for root in &self.paths {
             for path in walks_at(root)? {
-                Folder::beside(&path).ensure_no_way_out()?;
+                Folder::beside(&path).ensure_no_link_escapes()?;
                 if seen.insert(path.canonicalize().in_file(&path)?) {
                     jobs.extend(self.job(path, root));
                 }
@@ -150,11 +150,11 @@ impl Test {
                 game.display()
             );
         }
-        let Shard { place, of } = self.shard.unwrap_or(Shard::WHOLE);
-        Ok(jobs.into_iter().skip(place).step_by(of).collect())
+        let Shard { index, of } = self.shard.unwrap_or(Shard::WHOLE);
+        Ok(jobs.into_iter().skip(index).step_by(of).collect())
     }
 
-    /// `None` if the filter leaves the walk out.
+    /// The job for the walk at `path`, or `None` if the filter leaves it out.
     fn job(&self, path: PathBuf, root: &Path) -> Option<Job<'_>> {
         let walk = Walk::read(&path).and_then(|walk| {
             let game = walk.game_unless(self.game.as_deref())?;
@@ -209,7 +209,7 @@ impl Test {
         if let Some(path) = &self.junit {
             files::write_with_folders(path, golden::junit_report(results)?.as_bytes())?;
         }
-        let path = match (&self.report, results.iter().find(|it| it.count(Standing::Failed) > 0)) {
+        let path = match (&self.report, results.iter().find(|it| it.count(Status::Failed) > 0)) {
             (Some(path), _) => path.clone(),
             (None, Some(first_failed)) => {
                 let folder = Folder::beside(&first_failed.walk);
@@ -250,11 +250,11 @@ fn refuse_run_without_goldens(results: &mut [WalkResult]) {
 }
 
 fn print_result(result: &WalkResult) -> Result<()> {
-    if let Some(check) = result.checks.iter().find(|check| check.standing == Standing::Broken) {
+    if let Some(check) = result.checks.iter().find(|check| check.status == Status::Broken) {
         terminal::note(&check.message);
         return Ok(());
     }
-    let word = if result.count(Standing::Failed) == 0 { "ok    " } else { "FAILED" };
+    let word = if result.count(Status::Failed) == 0 { "ok    " } else { "FAILED" };
     let goldens = counted(result.checks.iter().filter(|check| check.is_golden).count(), "golden");
     let played = match result.played.as_secs() {
         0 => String::new(),
@@ -271,19 +271,19 @@ fn conclude(results: &[WalkResult], took: Duration) -> Result<Verdict> {
         terminal::print("This shard has no walk: there are more shards than walks.")?;
         return Ok(Verdict::Passed);
     }
-    let having = |standing| results.iter().filter(|result| result.count(standing) > 0).count();
-    let (failed, broken) = (having(Standing::Failed), having(Standing::Broken));
+    let having = |status| results.iter().filter(|result| result.count(status) > 0).count();
+    let (failed, broken) = (having(Status::Failed), having(Status::Broken));
     if broken == results.len() && broken > 0 {
         return Ok(Verdict::BadInput);
     }
-    let updated: usize = results.iter().map(|result| result.count(Standing::Updated)).sum();
+    let updated: usize = results.iter().map(|result| result.count(Status::Updated)).sum();
     let mut parts = vec![format!("{} passed", counted(results.len() - failed - broken, "walk"))];
     parts.extend((failed > 0).then(|| format!("{failed} failed")));
     parts.extend((broken > 0).then(|| format!("{broken} could not be run")));
     parts.extend((updated > 0).then(|| format!("{} written", counted(updated, "golden"))));
     terminal::print(format_args!("{}, in {:.1} s", parts.join(", "), took.as_secs_f64()))?;
     let mut checks = results.iter().flat_map(|result| &result.checks);
-    if checks.any(|check| check.is_golden && check.standing == Standing::Failed) {
+    if checks.any(|check| check.is_golden && check.status == Status::Failed) {
         terminal::print(
             "Go through the changes with `rheum review`, or accept all with --update.",
         )?;

@@ -1,7 +1,7 @@
 //! The checksums by which rheum knows its own outputs, in formats that have no room for a mark.
 //!
-//! Those of `FOLDER/NAME` are in `FOLDER/.rheum-outputs/NAME.sha256`, one to a line. Each output has
-//! a file of its own, so that commands which run at the same time need no lock.
+//! The checksums of `FOLDER/NAME` are in `FOLDER/.rheum-outputs/NAME.sha256`, one to a line. Each
+//! output has a file of its own, so that commands which run at the same time need no lock.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
@@ -45,8 +45,8 @@ pub(super) fn has(output: &Path, checksum: &Checksum) -> bool {
     fs::read_to_string(record_of(output)).is_ok_and(|it| it.lines().any(|it| it == checksum.0))
 }
 
-/// Notes that the file `new` is about to become `output`. The checksum of what it replaces is kept
-/// too, for rheum may be interrupted before that is done.
+/// Records the checksum of the file `new`, which is about to become `output`. The checksum of the
+/// file that it replaces is kept too, in case rheum is interrupted before the rename.
 pub(super) fn record(output: &Path, new: &Path) -> Result<()> {
     let new = Checksum::of_file(new).in_file(output)?;
     if has(output, &new) {

@@ -13,7 +13,7 @@ const BLOCK_BYTES: usize = 1 << 16;
 pub(super) struct Draft(File);
 
 impl Draft {
-    /// `folder` must be on the disk where the file is to stay.
+    /// Writes a nameless file in `folder`, which must be on the disk where the file is to stay.
     pub(super) fn write(
         folder: &Path,
         write_all: impl FnOnce(&mut BufWriter<File>) -> Result<()>,
@@ -23,7 +23,7 @@ impl Draft {
         Ok(Self(writer.into_inner()?))
     }
 
-    /// Gives it a hidden, temporary name in `folder`, with no second copy on the disk.
+    /// Gives the draft a hidden, temporary name in `folder`, with no second copy on the disk.
     pub(super) fn into_named(mut self, folder: &Path) -> io::Result<NamedTempFile> {
         let mut hidden = tempfile::Builder::new();
         hidden.prefix(".rheum-");
@@ -31,7 +31,7 @@ impl Draft {
         if let Ok(linked) = hidden.make_in(folder, |name| link(&self.0, name)) {
             return Ok(NamedTempFile::from_parts(self.0, linked.into_temp_path()));
         }
-        // Unlike the library's own files, this one gets the user's usual permissions.
+        // Unlike the files that `tempfile` creates, this one gets the user's usual permissions.
         let mut named = hidden.make_in(folder, |name| File::create_new(name))?;
         move_contents(&mut self.0, named.as_file_mut())?;
         Ok(named)
@@ -86,7 +86,7 @@ fn read_reversed(file: &mut File, offset: u64, count: u64) -> io::Result<Vec<u8>
 mod tests {
     use super::*;
 
-    /// Notes the most that it and the file it is filled from ever hold together.
+    /// A writer that records the most bytes that it and its source file ever hold together.
     struct Destination {
         source: File,
         bytes: Vec<u8>,

@@ -10,14 +10,15 @@ use super::InFile;
 use super::draft::Draft;
 use super::staged::Staged;
 
-/// What has been made so far, in order. Dropping it removes all that.
+/// The files and folders that have been made so far, in order. Dropping this removes them all.
 #[derive(Default)]
 struct Made(Vec<PathBuf>);
 
 impl Drop for Made {
     fn drop(&mut self) {
         for path in self.0.iter().rev() {
-            // The failure that led here is the one to report.
+            // An error here is ignored, since the failure that caused the clean-up is the one to
+            // report.
             if path.is_dir() { fs::remove_dir(path) } else { fs::remove_file(path) }.ok();
         }
     }
@@ -42,7 +43,8 @@ pub(crate) fn fill_folder<'a>(
     folder: &Path,
     files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
 ) -> Result<()> {
-    // All are written before any has a name, so that a full disk or a kill finds nothing to leave.
+    // Every file is written before any gets a name, so that a full disk or a kill leaves nothing
+    // behind.
     let existing = folder.ancestors().find(|it| it.is_dir()).unwrap_or(Path::new("."));
     let draft = |(name, bytes): (&str, &[u8])| {
         let path = folder.join(name);

@@ -93,7 +93,7 @@ impl<'a> Output<'a> {
         Self::new(path, inputs, Rule::Checksum)
     }
 
-    /// A file with a rule of its own. `guard` is asked only if the name is taken.
+    /// A file with a rule of its own. `guard` is called only if a file of that name exists.
     pub(crate) fn guarded(
         path: &Path,
         inputs: &Inputs,
@@ -109,7 +109,7 @@ impl<'a> Output<'a> {
         Ok(output)
     }
 
-    /// Takes the file that is there now for rheum's own, when the caller has other proof of that.
+    /// Records the existing file as rheum's own, for a caller that has other proof of that.
     pub(crate) fn adopting(self) -> Result<Self> {
         checksums::record(&self.path, &self.path).map(|()| self)
     }
@@ -118,7 +118,7 @@ impl<'a> Output<'a> {
         &self.path
     }
 
-    /// `new` is what is to replace the file, once that is known.
+    /// Fails if an existing file may not be replaced. `new` is its replacement, once that is known.
     fn check(&self, new: Option<&Staged>) -> Result<()> {
         if self.path.symlink_metadata().is_err() {
             return Ok(());

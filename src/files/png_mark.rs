@@ -5,7 +5,7 @@
 //! viewer skips it, and an editor drops it.
 
 const NAME: &[u8; 4] = b"rhEM";
-/// The length, the name, the data and the chunk's own CRC.
+/// The size of the mark's chunk: its length, its name, its data and its own CRC.
 const MARK_BYTES: usize = 16;
 const IEND_BYTES: usize = 12;
 

@@ -38,8 +38,8 @@ impl Spellings {
         listing.get(&caseless(name)).map_or(&[], Vec::as_slice)
     }
 
-    /// `path` from `folder`, spelled as it is on the disk. What is not there at all stays as it is
-    /// given, for its reader to report.
+    /// Finds `path` from `folder`, and spells it as it is on the disk. A path that does not exist
+    /// stays as it is given, for its reader to report.
     pub(crate) fn locate(&mut self, folder: &Path, path: &Path) -> Result<PathBuf> {
         let (mut found, mut has_wrong_case) = (PathBuf::new(), false);
         for part in path.components() {
@@ -62,12 +62,13 @@ impl Spellings {
     }
 }
 
-/// The same as [`Spellings::locate`], for one path. An error names it.
+/// Finds one path as [`Spellings::locate`] does, and names the path in any error.
 pub(crate) fn locate(folder: &Path, path: &str) -> Result<PathBuf> {
     Spellings::default().locate(folder, path.as_ref()).in_file(path.as_ref())
 }
 
-/// For a path on the command line, where the system decides whether case matters.
+/// Spells a path from the command line with the accents that it has on the disk. There the system
+/// decides whether case matters.
 pub(crate) fn as_stored(path: PathBuf) -> PathBuf {
     if path.as_os_str().is_ascii() || path.exists() {
         return path;

@@ -45,7 +45,7 @@ impl Staged {
         if let Ok(replaced) = target.metadata() {
             file.as_file().set_permissions(replaced.permissions())?;
         }
-        // Or a power cut could leave the new name on an empty file.
+        // Without a sync, a power cut could leave the new name on an empty file.
         file.as_file().sync_all()?;
         Ok(Self { file, target })
     }
@@ -66,7 +66,8 @@ impl Staged {
     }
 }
 
-/// For a file whose place is rheum's to fill, such as a golden or a slot of the menu.
+/// Replaces a file whole, with no guard. This is for a path that only rheum writes to, such as a
+/// golden or a save slot.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     Staged::of(path, bytes)?.commit()
 }
@@ -76,7 +77,7 @@ pub(crate) fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<()> {
     write(path, bytes)
 }
 
-/// `STEM.EXTENSION`, `STEM-2.EXTENSION` and so on.
+/// The names `STEM.EXTENSION`, `STEM-2.EXTENSION` and so on.
 pub(crate) fn numbered_names(stem: &str, extension: &str) -> impl Iterator<Item = PathBuf> {
     let numbered = (2..u32::MAX).map(move |number| format!("{stem}-{number}.{extension}"));
     [format!("{stem}.{extension}")].into_iter().chain(numbered).map(PathBuf::from)

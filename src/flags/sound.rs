@@ -76,7 +76,7 @@ pub(crate) fn ensure_playable(music: &Music, devices: &[Device]) -> Result<()> {
 }
 
 impl SoundFlags {
-    /// For flags that were written in a file of that folder.
+    /// Resolves the flags' paths from `folder`, for flags that were written in a file there.
     pub(crate) fn find_files_in(&mut self, folder: &Path) -> Result<()> {
         let locate = |bank: PathBuf| files::locate(folder, &bank.to_string_lossy());
         self.bank = self.bank.take().map(locate).transpose()?;
@@ -88,7 +88,7 @@ impl SoundFlags {
         self.bank.as_deref().into_iter()
     }
 
-    /// These, and where they are silent the `others`.
+    /// These flags, with each that was not given taken from `others`.
     pub(crate) fn or(&self, others: &Self) -> Self {
         Self {
             psg: self.psg.or(others.psg),
@@ -100,7 +100,7 @@ impl SoundFlags {
         }
     }
 
-    /// Those that `device` heeds, as words for a file's name.
+    /// The flags that `device` heeds, as words for a golden's file name.
     pub(crate) fn labels_for(&self, device: &Device) -> Vec<String> {
         let heeds = |option| device.options().contains(&option);
         let bank = self.bank.as_deref().and_then(Path::file_stem);

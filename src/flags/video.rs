@@ -53,7 +53,7 @@ pub(crate) fn chosen_backend(name: Option<&str>, plugs: &Plugs) -> Result<&'stat
 }
 
 impl VideoFlags {
-    /// These, and where they are silent the `others`.
+    /// These flags, with each that was not given taken from `others`.
     pub(crate) fn or(&self, others: &Self) -> Self {
         Self {
             dither: self.dither.or(others.dither),
@@ -68,7 +68,7 @@ impl VideoFlags {
         }
     }
 
-    /// Those that `mode` heeds when it shows `art`, as words for a file's name.
+    /// The flags that `mode` heeds when it shows `art`, as words for a golden's file name.
     pub(crate) fn labels_for(&self, mode: &Mode, art: &Art) -> Vec<String> {
         let palette = self.palette.map(|choice| match choice {
             PaletteChoice::Fixed(palette) => palette.to_string(),

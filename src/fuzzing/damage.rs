@@ -43,7 +43,7 @@ pub fn damage(file: &mut Vec<u8>, below: &mut dyn FnMut(usize) -> usize) {
     }
 }
 
-/// One of the longest stretches whose bytes are all of a kind.
+/// Picks a maximal run of bytes that are all of one kind.
 fn any_run(
     file: &[u8],
     is_within: fn(&u8) -> bool,

@@ -13,7 +13,7 @@ use rheum_engine::font::Font;
 use rheum_engine::game::Sizes;
 use rheum_engine::sound::SoundSetup;
 
-/// More than this is only slow.
+/// The largest picture that is shown. A larger one only makes the fuzzer slow.
 const MAX_SHOWN_PIXELS: usize = 100_000;
 
 fn in_one_line<T>(outcome: Result<T, impl Into<anyhow::Error>>) -> Result<T> {
@@ -22,7 +22,7 @@ fn in_one_line<T>(outcome: Result<T, impl Into<anyhow::Error>>) -> Result<T> {
     outcome.map_err(Into::into).inspect_err(check)
 }
 
-/// The file with each chunk's checksum put right.
+/// Exercises a PNG, after correcting each chunk's checksum.
 pub(super) fn png(file: &[u8]) -> Result<()> {
     let mut file = file.to_vec();
     let mut rest = file.get_mut(8..).unwrap_or_default();

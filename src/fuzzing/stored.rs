@@ -28,7 +28,7 @@ pub(super) fn sealed(container: &Container, parts: &[impl AsRef<[u8]>]) -> Vec<u
     container.write(&parts.iter().map(|part| store(part.as_ref())).collect::<Vec<_>>())
 }
 
-/// All of a built game that follows its checksum.
+/// Seeds that hold all of a built game after its checksum.
 pub(super) fn packages() -> Vec<Vec<u8>> {
     let heading_bytes = BUILT.write(&[""; 0]).len();
     vec![GAME.package(&[]).unwrap().bytes.split_off(heading_bytes)]
@@ -66,7 +66,8 @@ fn saves_of(game: &Arc<Game>) -> [Vec<Vec<u8>>; INPUTS.len()] {
     })
 }
 
-/// Each has a line of JSON for each part. Every other one claims to be from another build.
+/// Seeds for saves, with a line of JSON for each part. The first of every two also comes as a copy
+/// that claims to be from another build.
 pub(super) fn saves() -> Vec<Vec<u8>> {
     let saves = saves_of(&GAME).map(|parts| String::from_utf8(parts.join(&b'\n')).unwrap());
     let edited = saves.iter().step_by(2).map(|save| save.replace(&GAME.build, "another"));
@@ -77,7 +78,8 @@ pub(super) fn save(lines: &[u8]) -> Result<()> {
     load(&SAVED, lines)
 }
 
-/// The same in format version 1, which has a checkpoint before the state and no excerpt after it.
+/// Seeds for saves in format version 1, which has a checkpoint before the state and no excerpt
+/// after it.
 pub(super) fn saves_of_version_1() -> Vec<Vec<u8>> {
     saves_of(&GAME).iter().map(|parts| [&parts[0], &b"null"[..], &parts[1]].join(&b'\n')).collect()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::*;
 
-/// Fewer for the formats that take a game to try.
+/// How many damaged files to try: fewer for the formats that need a game to be run.
 fn trials_of(format: &Format) -> usize {
     match format.name {
         "lua" | "snapshot" => 12,
@@ -28,7 +28,8 @@ fn a_cut_or_corrupted_file_of_any_format_is_refused_or_can_be_used() {
             let outcome = outcome.unwrap_or_else(|_| panic!("{name}: {}", file.escape_ascii()));
             outcomes.insert(outcome.map_err(|error| format!("{error:#}")));
         }
-        // Or else the damage does not reach the reader, or never gets past its first check.
+        // A single outcome would mean that the damage does not reach the reader, or never gets past
+        // its first check.
         assert!(outcomes.len() > 1, "{name}: always {outcomes:?}");
     }
 }

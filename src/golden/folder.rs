@@ -17,7 +17,7 @@ const GIT_IGNORE: &str = ".gitignore";
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Folder(PathBuf);
 
-/// What a walk's goldens begin with.
+/// The walk's file name without its extension, with which the names of its goldens begin.
 pub(super) fn stem_of(walk: &Path) -> String {
     files::name_of(&walk.with_extension(""))
 }
@@ -44,7 +44,8 @@ impl<'a> GoldenName<'a> {
         Self::of_ending(name.strip_prefix(stem)?.strip_prefix('.')?, plugs)
     }
 
-    /// `None` if rheum could not have given a file this name. No such file is ever called stale.
+    /// Parses a golden's name without knowing its walk. `None` if rheum could not have given a file
+    /// this name; no such file is ever called stale.
     pub(super) fn of_any_walk(name: &'a str, plugs: &Plugs) -> Option<Self> {
         name.match_indices('.').find_map(|(at, _)| Self::of_ending(&name[at + 1..], plugs))
     }
@@ -77,7 +78,7 @@ impl Folder {
         Self(walk.with_file_name(SNAPSHOTS))
     }
 
-    /// The one that `path` is, or is the pending folder of.
+    /// The snapshots folder that `path` is, or whose pending folder it is.
     pub(super) fn at(path: &Path) -> Option<Self> {
         let path = path.canonicalize().ok()?;
         let path = if path.ends_with(PENDING) { path.parent()? } else { &path };
@@ -87,7 +88,7 @@ impl Folder {
     pub(super) fn all_within(root: &Path) -> Result<Vec<Self>> {
         let is_one = |path: &PathBuf| path.ends_with(SNAPSHOTS) && path.is_dir();
         let tidy = |path: PathBuf| Self(path.strip_prefix(".").unwrap_or(&path).into());
-        let checked = |folder: Self| folder.ensure_no_way_out().map(|()| folder);
+        let checked = |folder: Self| folder.ensure_no_link_escapes().map(|()| folder);
         files::all_within(root)?.into_iter().filter(is_one).map(tidy).map(checked).collect()
     }
 
@@ -107,29 +108,31 @@ impl Folder {
         self.pending(REPORT)
     }
 
-    /// A game from elsewhere must not be able to reach other files through links among its goldens.
-    pub(crate) fn ensure_no_way_out(&self) -> Result<()> {
-        let places = [self.0.clone(), self.0.join(PENDING)];
-        let within = |place: &PathBuf| {
-            names_in(place).into_iter().map(|it| place.join(it)).collect::<Vec<_>>()
+    /// Fails on a link that leads out of the walk's folder. A game from elsewhere must not be able
+    /// to reach other files through links among its goldens.
+    pub(crate) fn ensure_no_link_escapes(&self) -> Result<()> {
+        let folders = [self.0.clone(), self.0.join(PENDING)];
+        let within = |folder: &PathBuf| {
+            names_in(folder).into_iter().map(|it| folder.join(it)).collect::<Vec<_>>()
         };
         let mut paths =
-            places.iter().flat_map(within).chain([self.0.clone()]).filter(|it| it.is_symlink());
+            folders.iter().flat_map(within).chain([self.0.clone()]).filter(|it| it.is_symlink());
         paths.try_for_each(|path| files::ensure_within(&path, walk::folder_of(&self.0)))
     }
 
-    /// The walk beside this folder that a golden is of. `a.b.walk` has a better claim than `a.walk`.
+    /// The stem of the walk that owns the golden `name`. If both `a.walk` and `a.b.walk` could, the
+    /// longer name does.
     fn owner_among<'a>(name: &str, stems: &'a [String], plugs: &Plugs) -> Option<&'a str> {
         let claims = |stem: &&String| GoldenName::of_walk(name, stem, plugs).is_some();
         stems.iter().filter(claims).max_by_key(|stem| stem.len()).map(String::as_str)
     }
 
-    fn names_owned_by(&self, stem: Option<&str>, place: &Path, plugs: &Plugs) -> Vec<String> {
+    fn names_owned_by(&self, stem: Option<&str>, folder: &Path, plugs: &Plugs) -> Vec<String> {
         let beside = names_in(walk::folder_of(&self.0));
         let walks = beside.iter().map(Path::new);
         let stems: Vec<_> =
             walks.filter(|it| files::extension_of(it) == walk::EXTENSION).map(stem_of).collect();
-        let mut names = names_in(place);
+        let mut names = names_in(folder);
         names.retain(|name| {
             is_golden_name(name, plugs) && Self::owner_among(name, &stems, plugs) == stem
         });
@@ -164,7 +167,7 @@ impl Folder {
         diff.map_or(Ok(()), |diff| files::write(&self.diff(name), diff))
     }
 
-    /// It keeps itself out of version control.
+    /// Makes the pending folder, with a `.gitignore` that keeps it out of version control.
     pub(crate) fn make_pending_folder(&self) -> Result<()> {
         let marker = self.pending(GIT_IGNORE);
         if marker.exists() { Ok(()) } else { files::write_with_folders(&marker, b"*\n") }
@@ -180,7 +183,7 @@ impl Folder {
         self.forget_pending(name)
     }
 
-    /// Takes away the pending folder and its report, once nothing waits there.
+    /// Removes the pending folder and its report, if no pending file is left.
     pub(crate) fn tidy(&self) -> Result<()> {
         let pending = self.0.join(PENDING);
         if pending.is_dir() && names_in(&pending).iter().all(|it| it == REPORT || it == GIT_IGNORE)

@@ -4,8 +4,8 @@
   <testsuite name="{{ walk.name }}" tests="{{ walk.checks | length }}" failures="{{ walk.failures }}" errors="{{ walk.errors }}" time="{{ walk.seconds }}">
   {%- for check in walk.checks %}
     <testcase classname="{{ walk.name }}" name="{{ check.name }}" file="{{ walk.name }}">
-    {%- if check.standing == "failed" %}<failure message="{{ check.message }}">{{ check.message }}</failure>
-    {%- elif check.standing == "broken" %}<error message="{{ check.message }}">{{ check.message }}</error>
+    {%- if check.status == "failed" %}<failure message="{{ check.message }}">{{ check.message }}</failure>
+    {%- elif check.status == "broken" %}<error message="{{ check.message }}">{{ check.message }}</error>
     {%- endif -%}
     </testcase>
   {%- endfor %}

@@ -9,7 +9,7 @@ use crate::terminal::counted;
 use crate::walk::Tolerance;
 
 const CHANGED: Rgb = Rgb::from_hex(0xFF_2060);
-/// The box around the changes, by which a single pixel can be found.
+/// The colour of the box around the changes, by which a single pixel can be found.
 const OUTLINE: Rgb = Rgb::from_hex(0xFF_D24A);
 const OUTLINE_GAP: usize = 4;
 const IGNORED: Rgb = Rgb::from_hex(0x18_2850);
@@ -23,27 +23,29 @@ fn holds(area: &Area, (x, y): (usize, usize)) -> bool {
     area.columns.contains(&x) && area.lines.contains(&y)
 }
 
-fn most_changed(tolerance: Tolerance, picture: &Picture) -> usize {
+fn max_changed(tolerance: Tolerance, picture: &Picture) -> usize {
     let pixels = (picture.width() * picture.height()) as f64;
     tolerance.pixels.max((tolerance.percent_of_pixels * pixels / 100.0) as usize)
 }
 
-/// Refuses so much leeway that `now` would match any golden.
+/// Fails if `tolerance` and `ignored` allow so much that `now` would match any golden.
 pub(super) fn ensure_can_differ(
     now: &Picture,
     tolerance: Tolerance,
     ignored: &[Area],
 ) -> Result<()> {
-    let places = (0..now.height()).flat_map(|y| (0..now.width()).map(move |x| (x, y)));
-    let mut compared = places.filter(|&place| !ignored.iter().any(|area| holds(area, place)));
+    let positions = (0..now.height()).flat_map(|y| (0..now.width()).map(move |x| (x, y)));
+    let mut compared =
+        positions.filter(|&position| !ignored.iter().any(|area| holds(area, position)));
     ensure!(
-        tolerance.levels < u8::MAX && compared.nth(most_changed(tolerance, now)).is_some(),
+        tolerance.levels < u8::MAX && compared.nth(max_changed(tolerance, now)).is_some(),
         "`tolerance` and `ignore` allow every pixel to differ, so this shot could never fail"
     );
     Ok(())
 }
 
-/// `ignored` is in the pictures' own pixels.
+/// How `now` differs from `golden`, or `None` if it is within `tolerance`. `ignored` is in the
+/// pictures' own pixels.
 pub(super) fn compare(
     golden: &Picture,
     now: &Picture,
@@ -54,8 +56,8 @@ pub(super) fn compare(
     if golden_size != (width, height) {
         return Ok(Some(Difference::Size { golden: golden_size, now: (width, height) }));
     }
-    let place = |at: usize| (at % width, at / width);
-    let is_ignored = |at: usize| ignored.iter().any(|area| holds(area, place(at)));
+    let position = |at: usize| (at % width, at / width);
+    let is_ignored = |at: usize| ignored.iter().any(|area| holds(area, position(at)));
     let is_changed = |(at, (old, new)): &(usize, (Rgb, Rgb))| {
         let is_far = |channel: usize| old.0[channel].abs_diff(new.0[channel]) > tolerance.levels;
         let is_seen_through = || golden.alpha_at(at % width, at / width) < u8::MAX;
@@ -64,12 +66,12 @@ pub(super) fn compare(
     };
     let pairs = golden.colours().zip(now.colours()).enumerate();
     let changed: Vec<_> = pairs.filter(is_changed).map(|(at, _)| at).collect();
-    if changed.len() <= most_changed(tolerance, now) {
+    if changed.len() <= max_changed(tolerance, now) {
         return Ok(None);
     }
 
     let span = |part: fn((usize, usize)) -> usize| {
-        let all = changed.iter().map(|&at| part(place(at)));
+        let all = changed.iter().map(|&at| part(position(at)));
         all.clone().min().unwrap_or(0)..all.max().unwrap_or(0) + 1
     };
     let within = Area { columns: span(|it| it.0), lines: span(|it| it.1) };
@@ -77,8 +79,8 @@ pub(super) fn compare(
         columns: within.columns.start.saturating_sub(gap)..within.columns.end + gap,
         lines: within.lines.start.saturating_sub(gap)..within.lines.end + gap,
     });
-    let backdrop = |(at, Rgb(channels)): (usize, Rgb)| match place(at) {
-        place if holds(&outer, place) && !holds(&inner, place) => OUTLINE,
+    let backdrop = |(at, Rgb(channels)): (usize, Rgb)| match position(at) {
+        position if holds(&outer, position) && !holds(&inner, position) => OUTLINE,
         _ if is_ignored(at) => IGNORED,
         _ => Rgb([channels.iter().map(|level| level / 8).sum(); 3]),
     };

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use minijinja::{Environment, Value, context};
 
-use super::suite::{Check, Standing, WalkResult};
+use super::suite::{Check, Status, WalkResult};
 use crate::media::export::{PAGE_STYLE, data_uri};
 
-/// XML has no way to hold a control character, even escaped.
+/// `text` with spaces for the control characters that XML cannot hold, even escaped.
 fn printable(text: &str) -> String {
     let is_barred =
         |it: char| it.is_control() && it != '\n' || matches!(it, '\u{FFFE}' | '\u{FFFF}');
@@ -17,7 +17,7 @@ fn walks(results: &[WalkResult], facts: impl Fn(&Check) -> Value) -> Vec<Value> 
     let check = |check: &Check| {
         context! {
             name => printable(&check.name),
-            standing => check.standing,
+            status => check.status,
             message => printable(&check.message),
             ..facts(check)
         }
@@ -26,17 +26,18 @@ fn walks(results: &[WalkResult], facts: impl Fn(&Check) -> Value) -> Vec<Value> 
         context! {
             name => printable(&result.walk.to_string_lossy()),
             seconds => format!("{:.3}", result.took.as_secs_f64()),
-            failures => result.count(Standing::Failed),
-            errors => result.count(Standing::Broken),
+            failures => result.count(Status::Failed),
+            errors => result.count(Status::Broken),
             checks => result.checks.iter().map(check).collect::<Vec<_>>(),
         }
     };
     results.iter().map(walk).collect()
 }
 
-// In both, the name's extension turns on the escaping that keeps users' text from being markup.
+// In both reports, the extension of the template's name turns on the escaping that keeps users'
+// text from being markup.
 
-/// One file that holds all that it needs.
+/// The report as one web page, with its pictures embedded.
 pub(crate) fn html_report(results: &[WalkResult]) -> Result<String> {
     let picture = |png: &Option<Vec<u8>>| png.as_ref().map(|png| data_uri("image/png", png));
     let walks = walks(results, |Check { evidence, .. }| {

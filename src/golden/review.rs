@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use rheum_video::{Picture, Rgb};
 
+use super::case::{Content, Mismatch};
 use super::folder::Folder;
-use super::rendition::{Content, Mismatch};
 use crate::Plugs;
 use crate::files::{self, InFile};
 
@@ -20,7 +20,7 @@ pub(crate) struct Pending {
 }
 
 impl Pending {
-    /// Those of one walk, or all within a folder.
+    /// The pending files of the walk at `path`, or all those within the folder at `path`.
     pub(crate) fn at(path: &Path, plugs: &Plugs) -> Result<Vec<Self>> {
         let walk = path.metadata().in_file(path)?.is_file().then_some(path);
         ensure!(
@@ -31,7 +31,7 @@ impl Pending {
         let one = walk.map(Folder::beside).or_else(|| Folder::at(path));
         let mut all = Vec::new();
         for folder in one.map_or_else(|| Folder::all_within(path), |it| Ok(vec![it]))? {
-            folder.ensure_no_way_out()?;
+            folder.ensure_no_link_escapes()?;
             let names =
                 walk.map_or_else(|| folder.all_pending(plugs), |it| folder.pending_of(it, plugs));
             all.extend(names.into_iter().map(|name| Self { folder: folder.clone(), name }));
@@ -69,7 +69,8 @@ impl Pending {
         Ok(lines.iter().map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n"))
     }
 
-    /// A pending file that is damaged never takes a golden's place.
+    /// Makes the pending file the golden. It is decoded first, so that a damaged file never
+    /// replaces one.
     pub(crate) fn accept(&self) -> Result<()> {
         let path = self.folder.pending(&self.name);
         let file = files::read(&path)?;
@@ -84,7 +85,7 @@ impl Pending {
     }
 }
 
-/// Pictures side by side, in upper half blocks.
+/// Draws pictures side by side as lines for a terminal, in coloured upper half blocks.
 fn thumbnails(pictures: &[Option<&Picture>]) -> Vec<String> {
     let (columns, lines) = THUMBNAIL;
     let mean = |picture: &Picture, column: usize, line: usize| {

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use super::case::Equipment;
 use super::folder::GoldenName;
-use super::rendition::Equipment;
 use crate::Plugs;
 
 /// What a run's flags let it check.
 #[derive(Clone, Copy)]
 pub(super) struct Coverage<'a> {
     pub equipment: &'a Equipment,
-    /// What the name of a shot or a listen must hold.
+    /// The text that the name of a shot or a listen must contain.
     pub filter: &'a str,
     pub plugs: &'a Plugs,
 }
@@ -25,10 +25,10 @@ impl Coverage<'_> {
         is_selected && golden.capture.contains(self.filter)
     }
 
-    /// Those of a walk's `files` that none of its steps makes. `made` are the names that its steps
-    /// can give, and all begin with `stem`.
+    /// The stale ones among a walk's `files`: those that none of its steps makes. `made` are the
+    /// names that its steps can give, which all begin with `stem`.
     ///
-    /// A file that differs from one of them only in its options may be from a run with other flags.
+    /// A file that differs from a made name only in its options may be from a run with other flags.
     /// It is stale only in a run that has no flags itself.
     pub(super) fn stale(
         self,

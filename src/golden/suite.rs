@@ -1,4 +1,4 @@
-//! Runs walks, and holds all that they capture against the goldens.
+//! Runs walks, and compares all that they capture with the goldens.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -9,13 +9,13 @@ use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use rheum_video::Picture;
 
+use super::case::{Content, Equipment, GoldenCase, Mismatch};
 use super::folder::{Folder, GoldenName, stem_of};
-use super::rendition::{Content, Equipment, Mismatch, Rendition};
 use super::stale::Coverage;
 use super::trace;
 use crate::Plugs;
 use crate::terminal::counted;
-use crate::walk::{Capture, Divergence, RunResult, Trials, Walk, try_thoroughly};
+use crate::walk::{Capture, Divergence, RunResult, ThoroughCounts, Walk, check_thoroughly};
 use rheum_engine::game::{Game, duration_of};
 use rheum_engine::session::ReplayEvent;
 
@@ -38,7 +38,7 @@ pub(crate) struct WalkResult {
     pub checks: Vec<Check>,
     /// Goldens of this walk that no step of it makes.
     pub stale: Vec<PathBuf>,
-    /// The goldens that its steps make.
+    /// The goldens that the walk's steps make.
     pub goldens: Vec<PathBuf>,
     /// The first shot or listen that was selected but has no golden in this run, and why.
     pub unchecked: Option<String>,
@@ -49,18 +49,18 @@ pub(crate) struct WalkResult {
 }
 
 pub(crate) struct Check {
-    /// Such as `inn.cga`, `steps` or `thorough`.
+    /// The check's name in reports, such as `inn.cga`, `steps` or `thorough`.
     pub name: String,
     pub is_golden: bool,
-    pub standing: Standing,
-    /// Says where in the walk, and what was found. Empty if there is nothing to tell.
+    pub status: Status,
+    /// Where in the walk the check was made, and what it found. Empty if there is nothing to tell.
     pub message: String,
     pub(super) evidence: Evidence,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Standing {
+pub(crate) enum Status {
     Passed,
     Updated,
     Failed,
@@ -68,7 +68,7 @@ pub(crate) enum Standing {
     Broken,
 }
 
-/// For the report. The pictures are PNG files.
+/// What the HTML report shows of a failure. The pictures are PNG files.
 #[derive(Default)]
 pub(super) struct Evidence {
     pub golden: Option<Vec<u8>>,
@@ -78,20 +78,14 @@ pub(super) struct Evidence {
 }
 
 impl Check {
-    fn of_steps(name: &str, standing: Standing, message: String) -> Self {
-        Self {
-            name: name.into(),
-            is_golden: false,
-            standing,
-            message,
-            evidence: Evidence::default(),
-        }
+    fn of_steps(name: &str, status: Status, message: String) -> Self {
+        Self { name: name.into(), is_golden: false, status, message, evidence: Evidence::default() }
     }
 }
 
 impl WalkResult {
     pub(crate) fn broken(walk: &Path, cause: &anyhow::Error) -> Self {
-        Self::new(walk, vec![Check::of_steps("steps", Standing::Broken, format!("{cause:#}"))])
+        Self::new(walk, vec![Check::of_steps("steps", Status::Broken, format!("{cause:#}"))])
     }
 
     fn new(walk: &Path, checks: Vec<Check>) -> Self {
@@ -109,16 +103,16 @@ impl WalkResult {
     }
 
     pub(crate) fn has_passed(&self) -> bool {
-        self.count(Standing::Failed) + self.count(Standing::Broken) == 0
+        self.count(Status::Failed) + self.count(Status::Broken) == 0
     }
 
-    pub(crate) fn count(&self, standing: Standing) -> usize {
-        self.checks.iter().filter(|check| check.standing == standing).count()
+    pub(crate) fn count(&self, status: Status) -> usize {
+        self.checks.iter().filter(|check| check.status == status).count()
     }
 }
 
 impl Suite<'_> {
-    /// Checks the captures whose names hold `filter`.
+    /// Runs `walk`, and checks the captures whose names contain `filter`.
     pub(crate) fn run(&self, walk: &Walk, game: Option<Arc<Game>>, filter: &str) -> WalkResult {
         let start = Instant::now();
         let result = self.try_run(walk, game, filter);
@@ -127,54 +121,52 @@ impl Suite<'_> {
     }
 
     fn try_run(&self, walk: &Walk, game: Option<Arc<Game>>, filter: &str) -> Result<WalkResult> {
-        let take = walk.perform(game, &self.equipment.sound.flags, self.plugs)?;
+        let run = walk.perform(game, &self.equipment.sound.flags, self.plugs)?;
         let (path, folder) = (walk.path(), Folder::beside(walk.path()));
         ensure!(
             walk.checks_something(),
             "{}: this walk checks nothing; give it a `shot`, a `listen` or a step in a game",
             path.display()
         );
-        let own = self.by_file_name(&Equipment::default(), &take.captures, path)?;
-        let mut renditions = self.by_file_name(&self.equipment, &take.captures, path)?;
-        let names = |named: &[(String, Rendition)]| -> BTreeSet<_> {
+        let own = self.by_file_name(&Equipment::default(), &run.captures, path)?;
+        let mut cases = self.by_file_name(&self.equipment, &run.captures, path)?;
+        let names = |named: &[(String, GoldenCase)]| -> BTreeSet<_> {
             named.iter().map(|(name, _)| name.clone()).collect()
         };
-        let (mut made, stem) = (names(&renditions), stem_of(path));
+        let (mut made, stem) = (names(&cases), stem_of(path));
         let has_flags = made != names(&own)
             || !filter.is_empty()
             || self.equipment.video.names.is_some()
             || self.equipment.sound.names.is_some();
         let everything = Equipment::with_all_devices(self.plugs);
-        let on_everything =
-            take.captures.iter().flat_map(|it| everything.renditions(it, self.plugs));
-        made.extend(on_everything.map(|rendition| rendition.file_name(&stem)));
+        let on_everything = run.captures.iter().flat_map(|it| everything.cases(it, self.plugs));
+        made.extend(on_everything.map(|case| case.file_name(&stem)));
 
-        renditions.retain(|(_, rendition)| rendition.capture.name.contains(filter));
-        let checks = renditions.par_iter().map(|(file_name, rendition)| {
-            self.check(rendition, &folder, file_name)
-                .with_context(|| rendition.capture.step.clone())
+        cases.retain(|(_, case)| case.capture.name.contains(filter));
+        let checks = cases.par_iter().map(|(file_name, case)| {
+            self.check(case, &folder, file_name).with_context(|| case.capture.step.clone())
         });
         let mut result = WalkResult::new(path, checks.collect::<Result<_>>()?);
-        let ticks = take.tape.iter().filter(|cued| matches!(cued.beat, ReplayEvent::Tick(_)));
+        let ticks = run.tape.iter().filter(|entry| matches!(entry.event, ReplayEvent::Tick(_)));
         result.played = duration_of(ticks.count() as u64);
 
         result.goldens.extend(made.iter().map(|name| folder.golden(name)));
-        let mut selected = take.captures.iter().filter(|capture| capture.name.contains(filter));
-        let unchecked = selected.find(|it| self.equipment.renditions(it, self.plugs).is_empty());
+        let mut selected = run.captures.iter().filter(|capture| capture.name.contains(filter));
+        let unchecked = selected.find(|it| self.equipment.cases(it, self.plugs).is_empty());
         result.unchecked =
             unchecked.map(|it| format!("{}: {}", it.step, self.equipment.why_none(it)));
 
-        if let Some(failure) = &take.failure {
+        if let Some(failure) = &run.failure {
             // The steps that were never reached may still want their goldens.
-            result.checks.push(Check::of_steps("steps", Standing::Failed, format!("{failure:#}")));
+            result.checks.push(Check::of_steps("steps", Status::Failed, format!("{failure:#}")));
             return Ok(result);
         }
-        result.checks.push(Check::of_steps("steps", Standing::Passed, String::new()));
+        result.checks.push(Check::of_steps("steps", Status::Passed, String::new()));
         let excuse =
             |it| format!("{it}; this passes in a walk that rheum wrote; put `try` before it");
-        result.notes.extend(take.excused.iter().map(excuse));
-        if self.is_thorough && !take.tape.is_empty() {
-            result.checks.push(thorough_check(&take, path));
+        result.notes.extend(run.excused.iter().map(excuse));
+        if self.is_thorough && !run.tape.is_empty() {
+            result.checks.push(thorough_check(&run, path));
         }
         let stale = |files| self.coverage(filter).stale(files, &made, &stem, has_flags);
         result
@@ -212,36 +204,36 @@ impl Suite<'_> {
         equipment: &Equipment,
         captures: &'a [Capture],
         walk: &Path,
-    ) -> Result<Vec<(String, Rendition<'a>)>> {
+    ) -> Result<Vec<(String, GoldenCase<'a>)>> {
         let (mut named, mut steps) = (Vec::new(), BTreeMap::new());
-        for rendition in captures.iter().flat_map(|it| equipment.renditions(it, self.plugs)) {
-            let (name, step) = (rendition.file_name(&stem_of(walk)), &rendition.capture.step);
+        for case in captures.iter().flat_map(|it| equipment.cases(it, self.plugs)) {
+            let (name, step) = (case.file_name(&stem_of(walk)), &case.capture.step);
             // Some file systems take no notice of case.
             if let Some(earlier) = steps.insert(name.to_lowercase(), step) {
                 bail!("{step}: this name is taken by {earlier}");
             }
-            named.push((name, rendition));
+            named.push((name, case));
         }
         Ok(named)
     }
 
-    fn check(&self, rendition: &Rendition, folder: &Folder, file_name: &str) -> Result<Check> {
-        let Rendition { capture, variant, .. } = rendition;
-        let (now, golden) = (rendition.render()?, folder.golden(file_name));
+    fn check(&self, case: &GoldenCase, folder: &Folder, file_name: &str) -> Result<Check> {
+        let GoldenCase { capture, variant, .. } = case;
+        let (now, golden) = (case.render()?, folder.golden(file_name));
         let name = format!("{}.{variant}", capture.name);
         let mut check =
-            Check { is_golden: true, ..Check::of_steps(&name, Standing::Passed, String::new()) };
+            Check { is_golden: true, ..Check::of_steps(&name, Status::Passed, String::new()) };
         match (now.mismatch_with(&golden), self.policy) {
             (None, _) => folder.forget_pending(file_name)?,
             (Some(_), Policy::Update) => {
                 folder.accept(file_name, &now.to_file()?)?;
-                (check.standing, check.message) =
-                    (Standing::Updated, format!("wrote {}", golden.display()));
+                (check.status, check.message) =
+                    (Status::Updated, format!("wrote {}", golden.display()));
             }
             (Some(mismatch), Policy::Fail) => {
                 let (file, diff) = (now.to_file()?, mismatch.diff().map(Picture::to_png));
                 folder.keep_pending(file_name, &file, diff.as_deref())?;
-                check.standing = Standing::Failed;
+                check.status = Status::Failed;
                 check.message =
                     format!("{}: {variant}: {}", capture.step, mismatch.in_words(&golden));
                 check.evidence.now = matches!(now, Content::Picture(..)).then_some(file);
@@ -257,20 +249,17 @@ impl Suite<'_> {
     }
 }
 
-fn thorough_check(take: &RunResult, walk: &Path) -> Check {
-    let (standing, message) = match try_thoroughly(&take.tape) {
-        Ok(Trials { reloads, cut_scenes, skips }) => {
+fn thorough_check(run: &RunResult, walk: &Path) -> Check {
+    let (status, message) = match check_thoroughly(&run.tape) {
+        Ok(ThoroughCounts { reloads, cut_scenes, skips }) => {
             let [reloads, cut_scenes, skips] =
                 [(reloads, "reload"), (cut_scenes, "cut-scene"), (skips, "skip")]
                     .map(|(count, noun)| counted(count, noun));
-            (
-                Standing::Passed,
-                format!("the same story after {reloads}, and {skips} in {cut_scenes}"),
-            )
+            (Status::Passed, format!("the same story after {reloads}, and {skips} in {cut_scenes}"))
         }
         Err(Divergence { line, cause }) => {
-            (Standing::Failed, format!("{}:{line}: {cause}", walk.display()))
+            (Status::Failed, format!("{}:{line}: {cause}", walk.display()))
         }
     };
-    Check::of_steps("thorough", standing, message)
+    Check::of_steps("thorough", status, message)
 }

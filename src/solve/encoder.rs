@@ -1,7 +1,7 @@
-//! A state of the story as a row of small numbers.
+//! Abstracts a world to a state vector of small numbers.
 //!
-//! The facts are grouped in slots, such as all that puzzles read of one thing. Each value that a
-//! slot is seen to have is an atom, and a row holds one atom for each slot.
+//! The facts are grouped in slots, such as all the puzzle facts of one thing. Each value that a
+//! slot is seen to have is interned as a [`ValueId`], and a vector holds one id for each slot.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -10,182 +10,198 @@ use rheum_engine::game::{Name, Point};
 use rheum_engine::world::{Access, AccessLog, Aspect, Fact, FactHash, World};
 use rheum_script::Dependencies;
 
-/// What only talk reads may be a counter, so all its values after this many count as one.
+/// The most values that a slot of talk facts can have. Such a fact may be a counter with no bound,
+/// so all later values are merged into one.
 pub(super) const MAX_TALK_VALUES: usize = 24;
 
+/// An index into a [`StateVector`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Slot(pub usize);
 
 impl Slot {
-    /// The room, the player, the open dialogue and the timers: what every move depends on.
-    pub(super) const SETTING: Self = Self(0);
+    /// The slot that every move depends on: the room, the player, the open dialogue and the timers.
+    pub(super) const CONTEXT: Self = Self(0);
+    /// The slot for the choices that the open dialogue offers.
     const OFFERS: Self = Self(1);
 }
 
+/// An interned value of a slot. No two slots share an id, so an id also tells its slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Atom(pub u32);
+pub(super) struct ValueId(pub u32);
 
-pub(super) type Row = Box<[Atom]>;
+/// The value of each slot, for puzzle facts and talk facts alike.
+pub(super) type StateVector = Box<[ValueId]>;
 
-/// A digest of some atoms, which can be kept up by exclusive or as they change (Zobrist's method).
-pub(super) type Key = u64;
+/// A Zobrist hash of some values: the exclusive or of each one's hash, so that changing one value
+/// updates it in constant time.
+pub(super) type Fingerprint = u64;
 
-/// What an atom of [`Slot::SETTING`] stands for.
+/// A value of [`Slot::CONTEXT`], decoded into what decides which moves are enabled.
 #[expect(clippy::struct_excessive_bools, reason = "they do not exclude each other")]
-pub(super) struct Setting {
+pub(super) struct Context {
     pub room: Option<Name>,
     pub player: Option<Name>,
     pub is_choosing: bool,
     pub is_over: bool,
     pub has_timers: bool,
+    /// Whether a background task is running that may change a puzzle fact.
     pub is_worth_waiting_in: bool,
-    /// Where it is worth walking to for its own sake.
-    pub places: Vec<Point>,
+    /// The points worth walking to with no verb. Empty unless a script reads the player's position.
+    pub walk_targets: Vec<Point>,
 }
 
-pub(super) struct Meaning {
+/// What is known of a [`ValueId`].
+pub(super) struct ValueInfo {
     pub slot: Slot,
-    pub key: Key,
+    pub fingerprint: Fingerprint,
     pub is_for_puzzles: bool,
-    /// If the slot is a thing's.
+    /// For a value of a thing's slot, who carries the thing or in which room it can be touched.
     pub access: Option<Access>,
 }
 
-struct Column {
+/// A slot's facts, and the values that they have been seen to have together.
+struct SlotTable {
     facts: Vec<Fact>,
     is_for_puzzles: bool,
-    atoms: BTreeMap<Vec<FactHash>, Atom>,
+    values: BTreeMap<Vec<FactHash>, ValueId>,
 }
 
 pub(super) struct StateEncoder<'a> {
-    influence: &'a Dependencies,
-    columns: Vec<Column>,
+    dependencies: &'a Dependencies,
+    tables: Vec<SlotTable>,
     by_subject: BTreeMap<Name, Vec<Slot>>,
-    meanings: Vec<Meaning>,
-    settings: BTreeMap<Atom, Setting>,
+    infos: Vec<ValueInfo>,
+    contexts: BTreeMap<ValueId, Context>,
 }
 
 impl<'a> StateEncoder<'a> {
-    pub(super) fn new(influence: &'a Dependencies) -> Self {
-        let column =
-            |facts, is_for_puzzles| Column { facts, is_for_puzzles, atoms: BTreeMap::new() };
-        let setting = influence.puzzle_facts.iter().filter(|fact| fact.subject().is_none());
-        let mut columns =
-            vec![column(setting.cloned().collect(), true), column(vec![Fact::Offers], false)];
+    pub(super) fn new(dependencies: &'a Dependencies) -> Self {
+        let table =
+            |facts, is_for_puzzles| SlotTable { facts, is_for_puzzles, values: BTreeMap::new() };
+        let context = dependencies.puzzle_facts.iter().filter(|fact| fact.subject().is_none());
+        let mut tables =
+            vec![table(context.cloned().collect(), true), table(vec![Fact::Offers], false)];
         let mut by_subject = BTreeMap::<_, Vec<_>>::new();
         for (facts, is_for_puzzles) in
-            [(&influence.puzzle_facts, true), (&influence.talk_facts, false)]
+            [(&dependencies.puzzle_facts, true), (&dependencies.talk_facts, false)]
         {
             let facts: Vec<_> = facts.iter().cloned().collect();
             let are_of_one_thing =
                 |a: &Fact, b: &Fact| matches!((a, b), (Fact::Of(a, _), Fact::Of(b, _)) if a == b);
             for group in facts.chunk_by(are_of_one_thing) {
                 let Some(subject) = group[0].subject() else { continue };
-                by_subject.entry(subject.clone()).or_default().push(Slot(columns.len()));
-                columns.push(column(group.to_vec(), is_for_puzzles));
+                by_subject.entry(subject.clone()).or_default().push(Slot(tables.len()));
+                tables.push(table(group.to_vec(), is_for_puzzles));
             }
         }
-        Self { influence, columns, by_subject, meanings: Vec::new(), settings: BTreeMap::new() }
+        Self { dependencies, tables, by_subject, infos: Vec::new(), contexts: BTreeMap::new() }
     }
 
     pub(super) fn slots(&self) -> impl Iterator<Item = Slot> + use<> {
-        (0..self.columns.len()).map(Slot)
+        (0..self.tables.len()).map(Slot)
     }
 
     pub(super) fn slot_of(&self, fact: &Fact) -> Option<Slot> {
-        self.slots_about(fact.subject()?).find(|slot| self.columns[slot.0].facts.contains(fact))
+        self.slots_about(fact.subject()?).find(|slot| self.tables[slot.0].facts.contains(fact))
     }
 
     fn slots_about(&self, subject: &Name) -> impl Iterator<Item = Slot> {
         self.by_subject.get(subject).into_iter().flatten().copied()
     }
 
-    /// The slot whose atoms say whether a thing can be used.
+    /// The slot whose values say whether the player can get at `thing`.
     pub(super) fn slot_of_thing(&self, thing: &Name) -> Option<Slot> {
         self.slot_of(&Fact::Of(thing.clone(), Aspect::Owner))
     }
 
-    pub(super) fn meaning(&self, atom: Atom) -> &Meaning {
-        &self.meanings[atom.0 as usize]
+    pub(super) fn info(&self, value: ValueId) -> &ValueInfo {
+        &self.infos[value.0 as usize]
     }
 
-    pub(super) fn setting(&self, row: &[Atom]) -> &Setting {
-        self.setting_named(row[Slot::SETTING.0])
+    pub(super) fn context(&self, vector: &[ValueId]) -> &Context {
+        self.context_by_id(vector[Slot::CONTEXT.0])
     }
 
-    pub(super) fn setting_named(&self, atom: Atom) -> &Setting {
-        &self.settings[&atom]
+    pub(super) fn context_by_id(&self, value: ValueId) -> &Context {
+        &self.contexts[&value]
     }
 
-    /// What an atom adds to the key of a state. States that differ only in talk share a key.
-    pub(super) fn puzzle_key(&self, atom: Atom) -> Key {
-        let meaning = self.meaning(atom);
-        if meaning.is_for_puzzles { meaning.key } else { 0 }
+    /// A value's part in the fingerprint of a state. Talk facts have none, so vectors that differ
+    /// only in those are one state.
+    pub(super) fn puzzle_fingerprint(&self, value: ValueId) -> Fingerprint {
+        let info = self.info(value);
+        if info.is_for_puzzles { info.fingerprint } else { 0 }
     }
 
-    pub(super) fn key_of(&self, row: &[Atom]) -> Key {
-        row.iter().fold(0, |key, &atom| key ^ self.puzzle_key(atom))
+    pub(super) fn fingerprint_of(&self, vector: &[ValueId]) -> Fingerprint {
+        vector.iter().fold(0, |fingerprint, &value| fingerprint ^ self.puzzle_fingerprint(value))
     }
 
-    pub(super) fn read(&mut self, world: &World) -> Row {
-        self.slots().map(|slot| self.atom(slot, world)).collect()
+    pub(super) fn read(&mut self, world: &World) -> StateVector {
+        self.slots().map(|slot| self.intern(slot, world)).collect()
     }
 
-    /// The same as [`Self::read`], but quicker for knowing the row of an earlier world.
-    pub(super) fn read_after(&mut self, world: &World, earlier: &World, row: &[Atom]) -> Row {
+    /// Gives the same as [`Self::read`], but copies from `vector`, which encodes the world
+    /// `earlier`, each slot that cannot have changed.
+    pub(super) fn read_after(
+        &mut self,
+        world: &World,
+        earlier: &World,
+        vector: &[ValueId],
+    ) -> StateVector {
         let read = |slot: Slot| {
-            let may_differ = world.may_differ_from(earlier, &self.columns[slot.0].facts[0]);
-            if may_differ { self.atom(slot, world) } else { row[slot.0] }
+            let may_differ = world.may_differ_from(earlier, &self.tables[slot.0].facts[0]);
+            if may_differ { self.intern(slot, world) } else { vector[slot.0] }
         };
-        (0..row.len()).map(Slot).map(read).collect()
+        (0..vector.len()).map(Slot).map(read).collect()
     }
 
-    fn atom(&mut self, slot: Slot, world: &World) -> Atom {
-        let Column { facts, is_for_puzzles, atoms } = &mut self.columns[slot.0];
-        let mut readings: Vec<_> = facts.iter().map(|fact| world.read(fact)).collect();
-        let is_full = !*is_for_puzzles && slot != Slot::OFFERS && atoms.len() >= MAX_TALK_VALUES;
-        if is_full && !atoms.contains_key(&readings) {
-            readings.clear();
+    fn intern(&mut self, slot: Slot, world: &World) -> ValueId {
+        let SlotTable { facts, is_for_puzzles, values } = &mut self.tables[slot.0];
+        let mut hashes: Vec<_> = facts.iter().map(|fact| world.read(fact)).collect();
+        let is_full = !*is_for_puzzles && slot != Slot::OFFERS && values.len() >= MAX_TALK_VALUES;
+        if is_full && !values.contains_key(&hashes) {
+            hashes.clear();
         }
-        if let Some(&atom) = atoms.get(&readings) {
-            return atom;
+        if let Some(&value) = values.get(&hashes) {
+            return value;
         }
-        let (atom, mut hasher) = (Atom(self.meanings.len() as u32), DefaultHasher::new());
-        (slot.0, &readings).hash(&mut hasher);
-        self.meanings.push(Meaning {
+        let (value, mut hasher) = (ValueId(self.infos.len() as u32), DefaultHasher::new());
+        (slot.0, &hashes).hash(&mut hasher);
+        self.infos.push(ValueInfo {
             slot,
-            key: hasher.finish(),
+            fingerprint: hasher.finish(),
             is_for_puzzles: *is_for_puzzles,
             access: facts[0].subject().and_then(|thing| world.access_to(thing)),
         });
-        atoms.insert(readings, atom);
-        if slot == Slot::SETTING {
-            self.settings.insert(atom, self.setting_of(world));
+        values.insert(hashes, value);
+        if slot == Slot::CONTEXT {
+            self.contexts.insert(value, self.context_of(world));
         }
-        atom
+        value
     }
 
-    fn setting_of(&self, world: &World) -> Setting {
+    fn context_of(&self, world: &World) -> Context {
         let story = world.story();
-        let counts_places = story
+        let tracks_position = story
             .player
             .clone()
             .is_some_and(|player| self.slot_of(&Fact::Of(player, Aspect::Position)).is_some());
-        let room = story.room.as_ref().filter(|_| counts_places);
-        Setting {
+        let room = story.room.as_ref().filter(|_| tracks_position);
+        Context {
             room: story.room.clone(),
             player: story.player.clone(),
             is_choosing: !world.offers().is_empty(),
             is_over: story.is_over,
-            has_timers: world.background().any(|task| self.influence.is_timer(&task)),
+            has_timers: world.background().any(|task| self.dependencies.is_timer(&task)),
             is_worth_waiting_in: (world.background())
-                .any(|task| self.influence.puzzle_routines.contains(&task.routine)),
-            places: room.map(|room| world.places_in(room)).unwrap_or_default(),
+                .any(|task| self.dependencies.puzzle_routines.contains(&task.routine)),
+            walk_targets: room.map(|room| world.places_in(room)).unwrap_or_default(),
         }
     }
 
-    /// The slots that may have had a say in a move, beside the setting.
-    pub(super) fn slots_seen(&self, access_log: &AccessLog, world: &World) -> BTreeSet<Slot> {
+    /// The read set of a move: the slots that it may have depended on, besides the context.
+    pub(super) fn slots_read(&self, access_log: &AccessLog, world: &World) -> BTreeSet<Slot> {
         let (story, program) = (world.story(), &world.game().program);
         let named = access_log.names.iter().chain(&story.player).chain(&story.room);
         let mut slots: BTreeSet<_> = named.flat_map(|name| self.slots_about(name)).collect();

@@ -1,63 +1,71 @@
-//! The visits that are yet to be gone on from.
+//! The frontier of the search: the visits that have yet to be expanded.
 //!
-//! The rows of a whole layer would take more memory than all the rest of a search. So each is worked
-//! out when its turn comes, from an earlier row and the effects on the way from there.
+//! The vectors of a whole layer would take more memory than all the rest of a search. So each is
+//! rebuilt when it is expanded, from an ancestor's vector and the effects on the path from there.
 
 use std::rc::Rc;
 
-use super::encoder::{Atom, Row, StateEncoder};
-use super::graph::{Map, Visit};
-use super::rules::Rulebook;
+use super::encoder::{StateEncoder, StateVector, ValueId};
+use super::graph::{StateGraph, Visit};
+use super::rules::RuleCache;
 
-/// Stories that are longer than this are seldom wide.
-const MAX_STEPS_FROM_A_LANDMARK: usize = 64;
+/// The most effects to apply in rebuilding a vector. A search that goes deeper than this seldom has
+/// wide layers, so further checkpoints cost little memory.
+const MAX_STEPS_FROM_CHECKPOINT: usize = 64;
 
-/// A visit whose row is kept.
-struct Landmark {
+/// A visit whose vector is stored, for its descendants to be rebuilt from.
+struct Checkpoint {
     visit: Visit,
-    row: Row,
+    vector: StateVector,
 }
 
-pub(super) struct Waiting {
-    pub setting: Atom,
+/// A visit in the frontier, with no vector. Its context is kept for sorting it into a batch.
+pub(super) struct QueuedVisit {
+    pub context: ValueId,
     visit: Visit,
-    landmark: Rc<Landmark>,
+    checkpoint: Rc<Checkpoint>,
 }
 
-/// A visit whose turn has come.
-pub(super) struct Member {
+/// A visit that is being expanded, with its vector.
+pub(super) struct OpenVisit {
     pub visit: Visit,
-    pub row: Row,
-    landmark: Rc<Landmark>,
+    pub vector: StateVector,
+    checkpoint: Rc<Checkpoint>,
 }
 
-impl Member {
-    pub(super) fn at_landmark(visit: Visit, row: Row) -> Self {
-        Self { visit, landmark: Rc::new(Landmark { visit, row: row.clone() }), row }
+impl OpenVisit {
+    pub(super) fn at_checkpoint(visit: Visit, vector: StateVector) -> Self {
+        Self { visit, checkpoint: Rc::new(Checkpoint { visit, vector: vector.clone() }), vector }
     }
 
-    /// A visit that is one move on from this.
-    pub(super) fn leading_to(&self, visit: Visit, setting: Atom) -> Waiting {
-        Waiting { setting, visit, landmark: self.landmark.clone() }
+    /// The frontier's entry for `visit`, which is one move on from this visit.
+    pub(super) fn successor(&self, visit: Visit, context: ValueId) -> QueuedVisit {
+        QueuedVisit { context, visit, checkpoint: self.checkpoint.clone() }
     }
 }
 
-impl Waiting {
-    pub(super) fn take_turn(&self, map: &Map, rules: &Rulebook, ledger: &StateEncoder) -> Member {
+impl QueuedVisit {
+    /// Rebuilds the visit's vector from its checkpoint.
+    pub(super) fn open(
+        &self,
+        graph: &StateGraph,
+        rules: &RuleCache,
+        encoder: &StateEncoder,
+    ) -> OpenVisit {
         let (mut effects, mut visit) = (Vec::new(), self.visit);
-        while visit != self.landmark.visit {
-            let edge = map.way_to(visit);
+        while visit != self.checkpoint.visit {
+            let edge = graph.edge_to(visit);
             effects.push(edge.effect);
             visit = edge.from;
         }
-        let mut row = self.landmark.row.clone();
-        for &atom in effects.iter().rev().flat_map(|&it| &rules.effect(it).changes) {
-            row[ledger.meaning(atom).slot.0] = atom;
+        let mut vector = self.checkpoint.vector.clone();
+        for &value in effects.iter().rev().flat_map(|&it| &rules.effect(it).changes) {
+            vector[encoder.info(value).slot.0] = value;
         }
-        if effects.len() < MAX_STEPS_FROM_A_LANDMARK {
-            Member { visit: self.visit, row, landmark: self.landmark.clone() }
+        if effects.len() < MAX_STEPS_FROM_CHECKPOINT {
+            OpenVisit { visit: self.visit, vector, checkpoint: self.checkpoint.clone() }
         } else {
-            Member::at_landmark(self.visit, row)
+            OpenVisit::at_checkpoint(self.visit, vector)
         }
     }
 }

@@ -1,4 +1,4 @@
-//! All that a player can do, by number.
+//! The moves that a player can make, with verbs, things and buttons numbered.
 
 use std::collections::BTreeSet;
 
@@ -8,10 +8,10 @@ use rheum_engine::game::{Name, Point, Program};
 use rheum_engine::world::{PlayerAction, Sentence, World};
 use rheum_script::Dependencies;
 
-/// Stands for every key that no handler mentions.
+/// Candidates for the one key that is pressed on behalf of all those that no handler mentions.
 const ANY_KEYS: &str = "zqj0987";
 
-/// Verbs, things and buttons go by their places in the [`MoveTable`].
+/// One action of the player. Verbs, things and buttons are indices into the [`MoveTable`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Move {
     Start,
@@ -20,12 +20,12 @@ pub(super) enum Move {
         first: usize,
         second: Option<usize>,
     },
-    /// By its place in the dialogue's source.
+    /// Picks a choice by its index in the dialogue's source, whichever others are on offer.
     Choose(i32),
     Press(usize),
     Key(char),
     Stroll(Point),
-    /// Until a timer does something.
+    /// Waits until a timer changes the state.
     Wait,
 }
 
@@ -36,7 +36,8 @@ pub(super) struct Verb {
 
 pub(super) struct Thing {
     pub name: Name,
-    /// Every verb, with the likeliest first, since of two that do the same the first is reported.
+    /// Every verb, the likeliest for this thing first. Of two verbs with the same effect, the
+    /// report names the earlier.
     pub verbs: Vec<usize>,
 }
 
@@ -58,11 +59,11 @@ pub(super) struct MoveTable {
     pub things: Vec<Thing>,
     buttons: Vec<Name>,
     keys: BTreeSet<char>,
-    most_choices: usize,
+    max_choices: usize,
 }
 
 impl MoveTable {
-    pub(super) fn new(program: &Program, influence: &Dependencies) -> Self {
+    pub(super) fn new(program: &Program, dependencies: &Dependencies) -> Self {
         let buttons = || program.interfaces.values().flat_map(|it| &it.buttons);
         let scripts = buttons().filter_map(|button| match &button.action {
             ButtonAction::Script(script) => Some(script.clone()),
@@ -71,11 +72,11 @@ impl MoveTable {
         let mut keys = BTreeSet::new();
         if program.listeners.iter().any(|it| it.event == Event::Key) {
             let is_free = |&key: &char| {
-                !influence.keys.contains(&key)
+                !dependencies.keys.contains(&key)
                     && buttons().all(|it| it.key != Some(key))
                     && program.verbs.values().all(|it| it.key != Some(key))
             };
-            keys.extend(&influence.keys);
+            keys.extend(&dependencies.keys);
             keys.extend(ANY_KEYS.chars().find(is_free));
         }
         let verbs: Vec<_> = (program.verbs.iter())
@@ -86,21 +87,22 @@ impl MoveTable {
             verbs,
             buttons: scripts.collect::<BTreeSet<_>>().into_iter().collect(),
             keys,
-            most_choices: influence.most_choices,
+            max_choices: dependencies.most_choices,
         }
     }
 
     pub(super) fn choices(&self) -> impl Iterator<Item = Move> {
-        (0..self.most_choices as i32).map(Move::Choose)
+        (0..self.max_choices as i32).map(Move::Choose)
     }
 
     pub(super) fn buttons_and_keys(&self) -> impl Iterator<Item = Move> {
         (0..self.buttons.len()).map(Move::Press).chain(self.keys.iter().copied().map(Move::Key))
     }
 
-    /// `None` for a move that takes no click, or a choice that is not on offer.
-    pub(super) fn action(&self, play: Move, world: &World) -> Option<PlayerAction> {
-        Some(match play {
+    /// The action that makes a move in `world`. `None` for a move that takes no click, or a choice
+    /// that is not on offer.
+    pub(super) fn action(&self, player_move: Move, world: &World) -> Option<PlayerAction> {
+        Some(match player_move {
             Move::Sentence { verb, first, second } => PlayerAction::Sentence(Sentence {
                 verb: self.verbs[verb].name.clone(),
                 first: self.things[first].name.clone(),

@@ -1,25 +1,28 @@
-//! Decides whether a state that has been met before is worth another visit for the sake of talk.
+//! Novelty pruning: decides whether a known state is worth visiting again with other talk facts.
 //!
-//! It is if the facts of some topic have values together that they have not had in this setting.
+//! A *topic* is a set of facts that together decide whether some line is said. A visit is novel if
+//! it gives a topic a combination of values that the topic has not had in this context. That
+//! reaches the lines without searching the product of all the talk facts.
 
 use std::collections::BTreeSet;
 
-use super::encoder::{Atom, Key, Slot, StateEncoder};
-use super::graph::KeySet;
+use super::encoder::{Fingerprint, Slot, StateEncoder, ValueId};
+use super::graph::FingerprintSet;
 use rheum_script::Dependencies;
 
 pub(super) struct Novelty {
+    /// The slots of each topic that is not a subset of another.
     topics: Vec<Vec<Slot>>,
-    /// By slot, the topics that have it.
-    concerned: Vec<Vec<usize>>,
-    /// By topic.
-    seen: Vec<KeySet>,
+    /// For each slot, the indices of the topics that include it.
+    topics_by_slot: Vec<Vec<usize>>,
+    /// For each topic, the combinations of values that it has had.
+    seen: Vec<FingerprintSet>,
 }
 
 impl Novelty {
-    pub(super) fn new(influence: &Dependencies, ledger: &StateEncoder) -> Self {
-        let all: BTreeSet<BTreeSet<_>> = (influence.topics.iter())
-            .map(|facts| facts.iter().filter_map(|it| ledger.slot_of(it)).chain([Slot::SETTING]))
+    pub(super) fn new(dependencies: &Dependencies, encoder: &StateEncoder) -> Self {
+        let all: BTreeSet<BTreeSet<_>> = (dependencies.topics.iter())
+            .map(|facts| facts.iter().filter_map(|it| encoder.slot_of(it)).chain([Slot::CONTEXT]))
             .map(Iterator::collect)
             .collect();
         let widest =
@@ -27,36 +30,47 @@ impl Novelty {
         let topics: Vec<Vec<_>> = widest.map(|it| it.iter().copied().collect()).collect();
         let having = |slot| (0..topics.len()).filter(|&it| topics[it].contains(&slot)).collect();
         Self {
-            concerned: ledger.slots().map(having).collect(),
-            seen: topics.iter().map(|_| KeySet::default()).collect(),
+            topics_by_slot: encoder.slots().map(having).collect(),
+            seen: topics.iter().map(|_| FingerprintSet::default()).collect(),
             topics,
         }
     }
 
-    /// Notes the state that `changes` make of `row`, and says whether anything in it was new.
-    pub(super) fn note(&mut self, row: &[Atom], changes: &[Atom], ledger: &StateEncoder) -> bool {
+    /// Records the vector that results from applying `changes` to `vector`, and says whether it is
+    /// novel.
+    pub(super) fn note(
+        &mut self,
+        vector: &[ValueId],
+        changes: &[ValueId],
+        encoder: &StateEncoder,
+    ) -> bool {
         let mut is_new = false;
         for &change in changes {
-            for &topic in &self.concerned[ledger.meaning(change).slot.0] {
-                let key = key_of(&self.topics[topic], row, changes, ledger);
-                is_new |= self.seen[topic].insert(key);
+            for &topic in &self.topics_by_slot[encoder.info(change).slot.0] {
+                let fingerprint = fingerprint_of(&self.topics[topic], vector, changes, encoder);
+                is_new |= self.seen[topic].insert(fingerprint);
             }
         }
         is_new
     }
 }
 
-fn key_of(topic: &[Slot], row: &[Atom], changes: &[Atom], ledger: &StateEncoder) -> Key {
-    let mut key = 0;
+fn fingerprint_of(
+    topic: &[Slot],
+    vector: &[ValueId],
+    changes: &[ValueId],
+    encoder: &StateEncoder,
+) -> Fingerprint {
+    let mut fingerprint = 0;
     for slot in topic {
-        let mut meaning = ledger.meaning(row[slot.0]);
+        let mut info = encoder.info(vector[slot.0]);
         for &change in changes {
-            let newer = ledger.meaning(change);
+            let newer = encoder.info(change);
             if newer.slot.0 == slot.0 {
-                meaning = newer;
+                info = newer;
             }
         }
-        key ^= meaning.key;
+        fingerprint ^= info.fingerprint;
     }
-    key
+    fingerprint
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::encoder::MAX_TALK_VALUES;
-use super::graph::{Prospect, Prospects, Visit};
-use super::log::Occasion;
-use super::search::{Halt, SEEDS, Search};
-use super::trial::{LINGERING_SECONDS, PATIENCE_SECONDS};
+use super::graph::{Visit, WinTable, Winnability};
+use super::log::Reproduction;
+use super::runner::{BACKGROUND_SECONDS, TIMER_GRACE_SECONDS};
+use super::search::{Abort, SEEDS, Search};
 
 use crate::terminal::counted;
 
@@ -20,9 +20,9 @@ struct Finding {
 }
 
 enum Win {
-    /// It has been played through.
+    /// The steps of a win that has been played through in the engine.
     Proven(Vec<String>),
-    /// Why playing it failed.
+    /// The graph has a win, but playing it failed for this reason.
     Unproven(String),
     Impossible,
 }
@@ -31,8 +31,9 @@ enum Win {
 struct Conclusions {
     win: Win,
     lost_states: usize,
-    /// One for each move that can lose the game, though not all are kept.
+    /// An example for each move that can lose the game, up to [`MAX_DEAD_ENDS_SHOWN`].
     dead_ends: Vec<Finding>,
+    /// How many different moves can lose the game.
     fatal_moves: usize,
     unsaid: Vec<Finding>,
 }
@@ -41,34 +42,40 @@ pub(crate) struct Report {
     states: usize,
     moves_played: usize,
     errors: Vec<Finding>,
-    conclusions: Result<Conclusions, Halt>,
+    conclusions: Result<Conclusions, Abort>,
     has_met_timers: bool,
     has_met_chance: bool,
     has_lua: bool,
 }
 
 impl Search<'_> {
-    fn steps_of(&mut self, Occasion { visit, steps }: Occasion) -> Result<Vec<String>, Halt> {
+    fn steps_of(
+        &mut self,
+        Reproduction { visit, steps }: Reproduction,
+    ) -> Result<Vec<String>, Abort> {
         Ok([self.steps_to(visit)?, steps].concat())
     }
 
-    fn errors(&mut self) -> Result<Vec<Finding>, Halt> {
+    fn errors(&mut self) -> Result<Vec<Finding>, Abort> {
         let errors = std::mem::take(&mut self.log.errors).into_iter();
-        let finding = |((file, line), (text, occasion))| {
-            Ok(Finding { title: format!("{file}:{line}: {text}"), steps: self.steps_of(occasion)? })
+        let finding = |((file, line), (text, reproduction))| {
+            Ok(Finding {
+                title: format!("{file}:{line}: {text}"),
+                steps: self.steps_of(reproduction)?,
+            })
         };
         errors.map(finding).collect()
     }
 
-    fn unsaid(&mut self) -> Result<Vec<Finding>, Halt> {
-        let (program, lines) = (&self.game.program, &self.stage.influence.lines);
-        let mut unsaid: Vec<_> = (lines.iter().filter(|line| !self.log.has_heard(line)))
+    fn unsaid(&mut self) -> Result<Vec<Finding>, Abort> {
+        let (program, lines) = (&self.game.program, &self.runner.dependencies.lines);
+        let mut unsaid: Vec<_> = (lines.iter().filter(|line| !self.log.was_said(line)))
             .filter_map(|line| Some((&program.routine(line.routine)?.file, line)))
             .collect();
         unsaid.sort_by_key(|(file, line)| (*file, line.number));
         let finding = |(file, line): (_, &rheum_script::Line)| {
-            let occasion = self.log.routines.get(&line.routine).cloned();
-            let steps = occasion.map(|it| self.steps_of(it)).transpose()?.unwrap_or_default();
+            let reproduction = self.log.routines.get(&line.routine).cloned();
+            let steps = reproduction.map(|it| self.steps_of(it)).transpose()?.unwrap_or_default();
             let why =
                 if steps.is_empty() { "its code never runs" } else { "its code runs without it" };
             Ok(Finding { title: format!("{file}:{}: {:?}; {why}", line.number, line.text), steps })
@@ -76,10 +83,10 @@ impl Search<'_> {
         unsaid.into_iter().map(finding).collect()
     }
 
-    fn dead_ends(&mut self, prospects: &Prospects) -> Result<(Vec<Finding>, usize), Halt> {
+    fn dead_ends(&mut self, win_table: &WinTable) -> Result<(Vec<Finding>, usize), Abort> {
         let mut moves = BTreeSet::new();
-        let edges: Vec<_> = (self.map.fatal_edges(prospects))
-            .filter(|edge| moves.insert(self.rules.effect(edge.effect).play))
+        let edges: Vec<_> = (self.graph.fatal_edges(win_table))
+            .filter(|edge| moves.insert(self.rules.effect(edge.effect).player_move))
             .collect();
         let finding = |&edge| {
             let steps = self.steps_through(edge)?;
@@ -90,28 +97,28 @@ impl Search<'_> {
         Ok((shown.collect::<Result<_, _>>()?, edges.len()))
     }
 
-    fn conclude(&mut self) -> Result<Conclusions, Halt> {
-        let prospects = self.map.prospects();
-        let win = match prospects.of(self.map.way_to(Visit::ORIGIN).to) {
-            Prospect::Lost => Win::Impossible,
-            _ => (self.play_to_win(&prospects))
+    fn conclude(&mut self) -> Result<Conclusions, Abort> {
+        let win_table = self.graph.win_table();
+        let win = match win_table.of(self.graph.edge_to(Visit::ORIGIN).to) {
+            Winnability::Lost => Win::Impossible,
+            _ => (self.verify_win(&win_table))
                 .map_or_else(|error| Win::Unproven(format!("{error:#}")), Win::Proven),
         };
-        let (dead_ends, fatal_moves) = self.dead_ends(&prospects)?;
-        let (lost_states, unsaid) = (prospects.lost_states(), self.unsaid()?);
+        let (dead_ends, fatal_moves) = self.dead_ends(&win_table)?;
+        let (lost_states, unsaid) = (win_table.lost_states(), self.unsaid()?);
         Ok(Conclusions { win, lost_states, dead_ends, fatal_moves, unsaid })
     }
 }
 
 impl Report {
-    pub(super) fn of(mut search: Search, outcome: Result<(), Halt>) -> Self {
+    pub(super) fn of(mut search: Search, outcome: Result<(), Abort>) -> Self {
         let moves_played = search.moves_played;
         let (errors, outcome) = match search.errors() {
             Ok(errors) => (errors, outcome),
-            Err(halt) => (Vec::new(), Err(halt)),
+            Err(abort) => (Vec::new(), Err(abort)),
         };
         Self {
-            states: search.map.state_count(),
+            states: search.graph.state_count(),
             moves_played,
             errors,
             conclusions: outcome.and_then(|()| search.conclude()),
@@ -121,9 +128,9 @@ impl Report {
         }
     }
 
-    /// Whether the game did something that the search had not foreseen.
-    pub(super) fn is_surprised(&self) -> bool {
-        matches!(self.conclusions, Err(Halt::Surprise))
+    /// Whether a replay failed to reach the state that the search had predicted.
+    pub(super) fn has_diverged(&self) -> bool {
+        matches!(self.conclusions, Err(Abort::Diverged))
     }
 
     /// The steps of a shortest win from `start` on, which has been played through.
@@ -160,7 +167,7 @@ impl Report {
             writeln!(
                 f,
                 "  Timers: the player acts at once, or waits for one to fire (at most \
-                 {PATIENCE_SECONDS} seconds past its sleep). A state has the time left that the \
+                 {TIMER_GRACE_SECONDS} seconds past its sleep). A state has the time left that the \
                  shortest way to it leaves. Each firing takes a step, so a move may be chosen, or blamed, \
                  for the time that it takes."
             )?;
@@ -180,7 +187,7 @@ impl Report {
         write!(
             f,
             "  Talk: what only talk reads was followed through {MAX_TALK_VALUES} values, and other \
-             tasks for {LINGERING_SECONDS} seconds. Lines that hang on chance or on where \
+             tasks for {BACKGROUND_SECONDS} seconds. Lines that hang on chance or on where \
              someone stands are not judged."
         )
     }
@@ -201,12 +208,12 @@ impl fmt::Display for Report {
         write_findings(f, "Error", &self.errors)?;
         let conclusions = match &self.conclusions {
             Ok(conclusions) => conclusions,
-            Err(halt) => {
-                let why = match halt {
-                    Halt::Limit => {
+            Err(abort) => {
+                let why = match abort {
+                    Abort::Limit => {
                         "it reached its limit. Look for a counter that a puzzle reads and that grows for ever, or raise --limit"
                     }
-                    Halt::Surprise => "the same steps did not lead to the same state twice",
+                    Abort::Diverged => "the same steps did not lead to the same state twice",
                 };
                 writeln!(f, "The search is incomplete after {states} and {moves} played: {why}.")?;
                 return write!(f, "Nothing is claimed about wins, dead ends or lines never said.");

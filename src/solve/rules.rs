@@ -1,86 +1,89 @@
-//! What moves have been seen to do, and on what conditions.
+//! The learned transition relation: what each move was seen to do, and under which conditions.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::batch::{Batch, Members};
-use super::encoder::{Atom, Slot};
+use super::batch::{Batch, StateMask};
+use super::encoder::{Slot, ValueId};
 use super::moves::Move;
 
 /// One way in which a move changes a state.
 pub(super) struct Effect {
-    pub play: Move,
-    /// The atoms that take the place of others.
-    pub changes: Vec<Atom>,
-    /// Whether the move can also come out in another way.
-    pub is_by_chance: bool,
+    pub player_move: Move,
+    /// The new values. Each replaces the value in its own slot.
+    pub changes: Vec<ValueId>,
+    /// Whether the move has other outcomes too, depending on random numbers.
+    pub is_random: bool,
 }
 
-/// Places in [`Rulebook::effects`]. A move that changes nothing has none.
+/// Indices into [`RuleCache::effects`]. The range is empty for a move that changes nothing.
 pub(super) type Effects = Range<u32>;
 
-/// The rules for one move in one setting, as a tree of their conditions.
+/// The rules for one move in one context, as a trie whose edges are conditions: that a slot has a
+/// value.
 #[derive(Default)]
 struct Tree {
-    /// What the move does if the conditions on the way here hold.
+    /// What the move does if all the conditions on the path to this node hold.
     effects: Option<Effects>,
-    /// The atoms of a slot are sorted.
-    branches: Vec<(Slot, Vec<(Atom, Tree)>)>,
+    /// The subtrees for each slot that is tested next, sorted by value.
+    branches: Vec<(Slot, Vec<(ValueId, Tree)>)>,
 }
 
 impl Tree {
-    /// Adds to `found` the rules that fit any of `members`, and gives those that none fits.
-    fn sift(
+    /// Adds to `found` each rule that matches states in `mask`, and returns the states that no rule
+    /// matches.
+    fn look_up(
         &self,
         batch: &Batch,
-        mut members: Members,
-        found: &mut Vec<(Effects, Members)>,
-    ) -> Members {
+        mut mask: StateMask,
+        found: &mut Vec<(Effects, StateMask)>,
+    ) -> StateMask {
         if let Some(effects) = &self.effects {
             if effects.start < effects.end {
-                found.push((effects.clone(), members));
+                found.push((effects.clone(), mask));
             }
             return 0;
         }
         for (slot, trees) in &self.branches {
-            for (atom, holders) in batch.holders(*slot) {
-                if members & holders != 0
-                    && let Ok(place) = trees.binary_search_by_key(atom, |it| it.0)
+            for (value, having) in batch.states_by_value(*slot) {
+                if mask & having != 0
+                    && let Ok(index) = trees.binary_search_by_key(value, |it| it.0)
                 {
-                    let tree = &trees[place].1;
-                    members = members & !holders | tree.sift(batch, members & holders, found);
+                    let tree = &trees[index].1;
+                    mask = mask & !having | tree.look_up(batch, mask & having, found);
                 }
             }
         }
-        members
+        mask
     }
 
-    /// Most trees have one branch for good, so none is given room to grow.
-    fn branch(&mut self, slot: Slot, atom: Atom) -> &mut Self {
-        let place = self.branches.iter().position(|(it, _)| *it == slot).unwrap_or_else(|| {
+    /// The subtree for a condition, which is added if it is missing. Most nodes never get a second
+    /// branch, so no spare capacity is reserved.
+    fn branch(&mut self, slot: Slot, value: ValueId) -> &mut Self {
+        let index = self.branches.iter().position(|(it, _)| *it == slot).unwrap_or_else(|| {
             self.branches.reserve_exact(1);
             self.branches.push((slot, Vec::new()));
             self.branches.len() - 1
         });
-        let trees = &mut self.branches[place].1;
-        let place = trees.binary_search_by_key(&atom, |it| it.0).unwrap_or_else(|place| {
+        let trees = &mut self.branches[index].1;
+        let index = trees.binary_search_by_key(&value, |it| it.0).unwrap_or_else(|index| {
             trees.reserve_exact(1);
-            trees.insert(place, (atom, Self::default()));
-            place
+            trees.insert(index, (value, Self::default()));
+            index
         });
-        &mut trees[place].1
+        &mut trees[index].1
     }
 }
 
 #[derive(Default)]
-pub(super) struct Rulebook {
-    trees: HashMap<(Atom, Move), Tree>,
+pub(super) struct RuleCache {
+    trees: HashMap<(ValueId, Move), Tree>,
     effects: Vec<Effect>,
 }
 
-impl Rulebook {
-    pub(super) fn effect(&self, place: u32) -> &Effect {
-        &self.effects[place as usize]
+impl RuleCache {
+    pub(super) fn effect(&self, index: u32) -> &Effect {
+        &self.effects[index as usize]
     }
 
     pub(super) fn keep(&mut self, effects: impl Iterator<Item = Effect>) -> Effects {
@@ -89,28 +92,31 @@ impl Rulebook {
         start..self.effects.len() as u32
     }
 
-    /// Lays down that `play` has these effects wherever the setting and `slots` are as in `row`.
+    /// Adds the rule that `player_move` has `effects` in every state that agrees with `vector` on
+    /// the context and on `slots`.
     pub(super) fn add(
         &mut self,
-        play: Move,
-        row: &[Atom],
+        player_move: Move,
+        vector: &[ValueId],
         slots: impl IntoIterator<Item = Slot>,
         effects: Effects,
     ) {
-        let root = self.trees.entry((row[Slot::SETTING.0], play)).or_default();
-        let conditions = slots.into_iter().filter(|&slot| slot != Slot::SETTING);
-        conditions.fold(root, |tree, slot| tree.branch(slot, row[slot.0])).effects = Some(effects);
+        let root = self.trees.entry((vector[Slot::CONTEXT.0], player_move)).or_default();
+        let conditions = slots.into_iter().filter(|&slot| slot != Slot::CONTEXT);
+        conditions.fold(root, |tree, slot| tree.branch(slot, vector[slot.0])).effects =
+            Some(effects);
     }
 
-    /// Adds to `found` what `play` does for `members`, and gives those for whom that is not known.
-    pub(super) fn sift(
+    /// Adds to `found` the effects of `player_move` on the states in `mask`, and returns the states
+    /// for which no rule is known.
+    pub(super) fn look_up(
         &self,
-        play: Move,
+        player_move: Move,
         batch: &Batch,
-        members: Members,
-        found: &mut Vec<(Effects, Members)>,
-    ) -> Members {
-        let tree = self.trees.get(&(batch.setting(), play));
-        tree.map_or(members, |tree| tree.sift(batch, members, found))
+        mask: StateMask,
+        found: &mut Vec<(Effects, StateMask)>,
+    ) -> StateMask {
+        let tree = self.trees.get(&(batch.context(), player_move));
+        tree.map_or(mask, |tree| tree.look_up(batch, mask, found))
     }
 }

@@ -1,4 +1,4 @@
-//! The short cuts of the search, checked against playing every move in every state.
+//! The rule cache and hurrying, checked against playing every move in every state.
 
 use super::*;
 use rheum_script as script;
@@ -22,7 +22,7 @@ room yard {
   box near 0,120 150,120 150,140 0,140
   box bridge 150,120 200,120 200,140 150,140 off
   box far 200,120 319,120 319,140 200,140
-  object saves { area 80,40 90,60; verb use { if player is bob and not is-trusted { pick-up plank } } }
+  object shelf { area 80,40 90,60; verb use { if player is bob and not is-trusted { pick-up plank } } }
   object gap { area 130,40 140,60; verb use with plank { remove plank; set-box bridge on } }
   object guard { area 100,40 110,60; verb use { plead } }
   object gate {
@@ -43,11 +43,11 @@ dialogue plead {
 "#;
 
 #[test]
-fn rules_and_haste_find_what_playing_everything_does() {
+fn cached_rules_and_hurrying_find_what_playing_every_move_does() {
     let (game, sources) = script::compile_bundle(&[("test.rheum", SOURCE.as_bytes())]).unwrap();
-    let (influence, game) = (script::influence(&game, &sources).unwrap(), Arc::new(game));
+    let (dependencies, game) = (script::influence(&game, &sources).unwrap(), Arc::new(game));
     let [by_rules, by_play] = [Method::Rules, Method::PlayEverything].map(|method| {
-        let report = solve_by(method, &game, &influence, usize::MAX, &|_| ()).to_string();
+        let report = solve_by(method, &game, &dependencies, usize::MAX, &|_| ()).to_string();
         let (before, after) = report.split_once("states, with ").expect(&report);
         let (moves_played, after) = after.split_once(' ').unwrap();
         (format!("{before}{after}"), moves_played.parse::<usize>().unwrap())

@@ -7,7 +7,7 @@ use super::words::quoted;
 use rheum_engine::world::{Said, World};
 
 const NARRATOR: &str = "the narrator";
-/// A script that loops may say thousands.
+/// The most lines to quote in a failure's message. A script that loops may say thousands.
 const MAX_LISTED: usize = 20;
 
 #[derive(Default)]
@@ -31,8 +31,8 @@ impl Heard {
         self.lines.clear();
     }
 
-    /// Takes those of a tick's lines that `world` has on the screen after it. The others were
-    /// skipped, replaced or left behind in a room before they could be drawn.
+    /// Adds the lines of a tick that are on the screen after it. Its other lines were skipped,
+    /// replaced or left behind in a room before they could be drawn.
     pub(super) fn add(&mut self, said: Vec<Said>, world: &World) {
         for line in said.into_iter().filter(|line| world.is_showing(line)) {
             if !self.lines.last().is_some_and(|last| last.is_like(&line)) {
@@ -45,8 +45,8 @@ impl Heard {
         self.lines.len()
     }
 
-    /// Looks at the lines after the first `skipped`. Talk in the background of another room is no
-    /// answer to what the player did, so it counts only if the walk names its speaker.
+    /// Whether `wanted` is in any line after the first `skipped`. Background talk in another room
+    /// is no answer to what the player did, so it counts only if the walk names its speaker.
     pub(super) fn has(&self, wanted: &Quotation, skipped: usize) -> bool {
         let counts = |line: &Said| wanted.speaker.is_some() || !line.is_elsewhere;
         self.lines.iter().skip(skipped).any(|line| wanted.is_in(line) && counts(line))
@@ -71,7 +71,7 @@ impl Heard {
         }
     }
 
-    /// Any line that was on the screen counts here, whichever room it came from.
+    /// Fails if `unwanted` is in any line that was on the screen, whichever room it came from.
     pub(super) fn ensure_lacks(&self, unwanted: &Quotation) -> Result<()> {
         let Some(line) = self.lines.iter().find(|line| unwanted.is_in(line)) else { return Ok(()) };
         let whence = if line.is_elsewhere { ", which was shown from another room" } else { "" };

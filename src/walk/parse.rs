@@ -5,51 +5,20 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Args, FromArgMatches};
 
+use super::file::Walk;
+use super::game_source::{BUILT_IN, GameSource};
+use super::keyword::Keyword;
+use super::phrase::suggestion;
 use super::step::{
-    Act, Action, Condition, Line, Move, Pace, Quotation, Selection, Step, Tolerance, Until,
+    Act, Action, Condition, GameStep, Pace, Quotation, Selection, Step, Tolerance, Until, WalkLine,
 };
 use super::words::Words;
-use super::{GameSource, Walk};
 use crate::files::{self, InFile};
 use rheum_engine::game::{Facing, Rect};
 use rheum_engine::world::{Input, TextSpeed};
 
 const MAX_BYTES: usize = 16 << 20;
-const LONGEST_NAME: usize = 80;
-
-/// What a step can begin with, besides a game's verb.
-#[derive(Clone, Copy, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
-#[strum(serialize_all = "kebab-case")]
-pub(super) enum Keyword {
-    Game,
-    Video,
-    Sound,
-    Language,
-    Tolerance,
-    Ignore,
-    Show,
-    Play,
-    Shot,
-    Listen,
-    Expect,
-    Wait,
-    Save,
-    Meanwhile,
-    Try,
-    Do,
-    Start,
-    Load,
-    Choose,
-    Press,
-    Skip,
-    SkipLine,
-    Click,
-    RightClick,
-    Point,
-    Key,
-    Scroll,
-    TextSpeed,
-}
+const MAX_NAME_BYTES: usize = 80;
 
 /// The names that `key` takes, besides characters.
 const KEYS: [(&str, Input); 12] = [
@@ -67,7 +36,7 @@ const KEYS: [(&str, Input); 12] = [
     (".", Input::SkipLine),
 ];
 
-pub(super) fn walk(path: &Path, bytes: &[u8]) -> Result<Walk> {
+fn walk(path: &Path, bytes: &[u8]) -> Result<Walk> {
     let name = path.display();
     ensure!(bytes.len() <= MAX_BYTES, "{name}: a walk may have {} MB", MAX_BYTES >> 20);
     let folder = path.parent().unwrap_or(Path::new(""));
@@ -84,10 +53,23 @@ pub(super) fn walk(path: &Path, bytes: &[u8]) -> Result<Walk> {
 }
 
 impl Walk {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        Self::parse(path, &files::read(path)?)
+    }
+
+    pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
+        walk(path, bytes)
+    }
+
+    /// A walk that takes one shot of `game`, when the player first has control.
+    pub(crate) fn of_opening(game: &Path) -> Result<Self> {
+        Ok(Self { game: Some(GameSource::At(game.into())), ..walk(game, b"shot opening")? })
+    }
+
     fn add(&mut self, mut words: Words, number: usize, folder: &Path) -> Result<()> {
         if words.take("game") {
             ensure!(self.game.is_none(), "a walk plays one game");
-            self.game = Some(if words.take(super::BUILT_IN) {
+            self.game = Some(if words.take(BUILT_IN) {
                 GameSource::BuiltIn
             } else {
                 GameSource::At(path(&mut words, folder)?)
@@ -96,7 +78,7 @@ impl Walk {
         }
         if !words.is_empty() {
             let text = words.as_str().into();
-            self.lines.push(Line { number, text, step: step(words, folder)? });
+            self.lines.push(WalkLine { number, text, step: step(words, folder)? });
         }
         Ok(())
     }
@@ -110,25 +92,23 @@ impl Walk {
             match line.step {
                 Step::Shot(_) => !is_showing,
                 Step::Listen(..) => !is_playing,
-                _ => matches!(line.step, Step::Move(_)),
+                _ => matches!(line.step, Step::Game(_)),
             }
         });
         if let Some(first) = first.filter(|&first| !self.lines[first].is_start()) {
-            let act = Act {
-                action: Action::Start,
-                pace: Pace::All,
-                may_come_to_nothing: false,
-                is_excused: false,
-            };
-            let (number, step) = (self.lines[first].number, Step::Move(Move::Act(act)));
-            self.lines.insert(first, Line { number, text: "start".into(), step });
+            let act =
+                Act { action: Action::Start, pace: Pace::All, has_try: false, is_excused: false };
+            let (number, step) = (self.lines[first].number, Step::Game(GameStep::Act(act)));
+            self.lines.insert(first, WalkLine { number, text: "start".into(), step });
         }
     }
 
+    /// Makes an action before a `skip` stop at its cut-scene, which it would otherwise play
+    /// through.
     fn leave_cut_scenes_to_skip(&mut self) {
         let mut is_before_skip = false;
         for line in self.lines.iter_mut().rev() {
-            let Step::Move(Move::Act(act)) = &mut line.step else {
+            let Step::Game(GameStep::Act(act)) = &mut line.step else {
                 is_before_skip = false;
                 continue;
             };
@@ -166,11 +146,11 @@ pub(super) fn step(mut words: Words, folder: &Path) -> Result<Step> {
             ensure!(ticks != Some(0), "nothing is heard in no time; listen for a tick or more");
             Step::Listen(name, ticks)
         }
-        Ok(Keyword::Expect) => Step::Move(match unsaid(&mut words)? {
-            Some(quotation) => Move::ExpectUnsaid(quotation),
-            None => Move::Expect(condition(&mut words)?),
+        Ok(Keyword::Expect) => Step::Game(match unsaid(&mut words)? {
+            Some(quotation) => GameStep::ExpectUnsaid(quotation),
+            None => GameStep::Expect(condition(&mut words)?),
         }),
-        Ok(Keyword::Wait) => Step::Move(Move::Wait(match words.take("until") {
+        Ok(Keyword::Wait) => Step::Game(GameStep::Wait(match words.take("until") {
             true if unsaid(&mut words)?.is_some() => {
                 bail!("a line cannot become unsaid; wait for a time, and then `expect not said`")
             }
@@ -178,20 +158,20 @@ pub(super) fn step(mut words: Words, folder: &Path) -> Result<Step> {
             false if words.is_empty() => Until::PlayersTurn,
             false => Until::Ticks(words.ticks()?),
         })),
-        Ok(Keyword::Save) => Step::Move(Move::Save(slot(&mut words)?)),
+        Ok(Keyword::Save) => Step::Game(GameStep::Save(slot(&mut words)?)),
         _ => {
             words = whole;
-            Step::Move(Move::Act(act(&mut words, folder)?))
+            Step::Game(GameStep::Act(act(&mut words, folder)?))
         }
     };
     words.end().map(|()| step)
 }
 
 fn act(words: &mut Words, folder: &Path) -> Result<Act> {
-    let may_come_to_nothing = words.take("try");
+    let has_try = words.take("try");
     let pace = if words.take("meanwhile") { Pace::Meanwhile } else { Pace::All };
-    let may_come_to_nothing = may_come_to_nothing || words.take("try");
-    Ok(Act { action: action(words, folder)?, pace, may_come_to_nothing, is_excused: false })
+    let has_try = has_try || words.take("try");
+    Ok(Act { action: action(words, folder)?, pace, has_try, is_excused: false })
 }
 
 fn action(words: &mut Words, folder: &Path) -> Result<Action> {
@@ -216,8 +196,8 @@ fn action(words: &mut Words, folder: &Path) -> Result<Action> {
         Keyword::Point => raw(pointing(words)?),
         Keyword::Click | Keyword::RightClick => {
             let click = if keyword == Keyword::Click { Input::Click } else { Input::RightClick };
-            let place = (!words.is_empty()).then(|| pointing(words)).transpose()?;
-            Action::Raw(place.into_iter().chain([click]).collect())
+            let pointing_at = (!words.is_empty()).then(|| pointing(words)).transpose()?;
+            Action::Raw(pointing_at.into_iter().chain([click]).collect())
         }
         Keyword::Key => raw(key(&words.text("the key")?)?),
         Keyword::Scroll => {
@@ -231,14 +211,14 @@ fn action(words: &mut Words, folder: &Path) -> Result<Action> {
     })
 }
 
-/// The words between two things are for the reader: any will do.
+/// Parses the things of a sentence. Any words may stand between two things, and are ignored.
 fn sentence(verb: &str, words: &mut Words) -> Result<Action> {
     let (first, second) = match words.rest().split_whitespace().collect::<Vec<_>>()[..] {
         [first] => (first, None),
         [first, _, .., second] => (first, Some(second.into())),
         _ => bail!(
             "this is no step, nor a sentence such as `look-at door` or `use key with door`{}",
-            super::phrase::suggestion(verb, <Keyword as strum::VariantNames>::VARIANTS)
+            suggestion(verb, <Keyword as strum::VariantNames>::VARIANTS)
         ),
     };
     Ok(Action::Sentence { verb: verb.into(), first: first.into(), second })
@@ -272,7 +252,7 @@ fn said(words: &mut Words) -> Result<Option<Quotation>> {
     Ok(Some(Quotation { words: text, speaker: speaker.map(|name| name.as_str().into()) }))
 }
 
-/// Takes the same with `not` before it.
+/// Takes `not said "WORDS"`, with or without `by NAME`, if that comes next.
 fn unsaid(words: &mut Words) -> Result<Option<Quotation>> {
     let mut after = *words;
     let quotation = if after.take("not") { said(&mut after)? } else { None };
@@ -298,13 +278,14 @@ fn path(words: &mut Words, folder: &Path) -> Result<PathBuf> {
     files::locate(folder, &name.replace('\\', "/"))
 }
 
-/// It becomes part of a file's name.
+/// Takes the name of a shot, listen or save. The rule is strict because a name may become part of a
+/// file's.
 fn name(words: &mut Words) -> Result<String> {
     let name = words.text("a name")?;
     let is_plain = name.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
     ensure!(
-        is_plain && (1..=LONGEST_NAME).contains(&name.len()),
-        "a name has up to {LONGEST_NAME} letters, digits, hyphens and underscores"
+        is_plain && (1..=MAX_NAME_BYTES).contains(&name.len()),
+        "a name has up to {MAX_NAME_BYTES} letters, digits, hyphens and underscores"
     );
     Ok(name)
 }
@@ -342,7 +323,8 @@ fn tolerance(words: &mut Words) -> Result<Tolerance> {
     }
 }
 
-/// Names with commas or spaces between them, and then flags as on the command line.
+/// Parses the rest of a `video` or `sound` step: names with commas or spaces between them, and then
+/// flags as on the command line.
 fn selection<Flags: Args + FromArgMatches>(words: &mut Words) -> Result<Selection<Flags>> {
     let mut names = Vec::new();
     while !words.is_empty() && !words.peek().starts_with('-') {

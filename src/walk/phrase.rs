@@ -1,9 +1,9 @@
-//! Between the words of a step and the action in a game that they mean.
+//! Converts between the words of a step and the action in a game that they mean.
 
 use anyhow::{Context, Result, bail, ensure};
 use strum::VariantNames;
 
-use super::parse::Keyword;
+use super::keyword::Keyword;
 use super::words::quoted;
 use rheum_engine::game::{Name, Program};
 use rheum_engine::world::{PlayerAction, Sentence, World};
@@ -25,11 +25,11 @@ pub(crate) fn words_for(action: &PlayerAction, world: &World) -> String {
         PlayerAction::Press(script) => format!("press {script}"),
         PlayerAction::Click { pixel, is_right: false } => format!("click {pixel}"),
         PlayerAction::Click { pixel, is_right: true } => format!("right-click {pixel}"),
-        PlayerAction::Choose(place) => {
+        PlayerAction::Choose(index) => {
             let choices = world.choices();
-            let is_clear = |words: &&&str| choice(words, &choices).is_ok_and(|it| it == *place);
-            let words = choices.get(*place).filter(is_clear);
-            format!("choose {}", words.map_or((place + 1).to_string(), |words| quoted(words)))
+            let is_clear = |words: &&&str| choice(words, &choices).is_ok_and(|it| it == *index);
+            let words = choices.get(*index).filter(is_clear);
+            format!("choose {}", words.map_or((index + 1).to_string(), |words| quoted(words)))
         }
     }
 }
@@ -39,7 +39,8 @@ pub(crate) fn suggestion(word: &str, known: impl IntoIterator<Item = impl AsRef<
     nearest(word, known).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
 }
 
-/// A verb goes by its name or by its label: `take` or `pick-up`.
+/// Resolves a sentence against `program`. A verb goes by its name or its label: `take` or
+/// `pick-up`.
 pub(crate) fn sentence(
     word: &str,
     first: &Name,
@@ -68,14 +69,14 @@ pub(super) fn ensure_thing(name: &Name, program: &Program) -> Result<()> {
     Ok(())
 }
 
-/// The place of the choice that has these very words, or else of the only one that holds them.
+/// The index of the choice that is exactly `words`, or else of the only one that contains them.
 pub(crate) fn choice(words: &str, choices: &[&str]) -> Result<usize> {
-    let holds = |place: &usize| {
-        !words.trim().is_empty() && choices[*place].to_lowercase().contains(&words.to_lowercase())
+    let holds = |index: &usize| {
+        !words.trim().is_empty() && choices[*index].to_lowercase().contains(&words.to_lowercase())
     };
     let holding: Vec<_> = (0..choices.len()).filter(holds).collect();
     match (choices.iter().position(|choice| *choice == words), &holding[..]) {
-        (Some(place), _) | (None, &[place]) => Ok(place),
+        (Some(index), _) | (None, &[index]) => Ok(index),
         (None, []) => bail!("no choice has these words; there are {}", listed(choices)),
         (None, _) => bail!("several choices have these words; there are {}", listed(choices)),
     }

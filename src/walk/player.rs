@@ -5,10 +5,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::approach::{Approach, is_players_turn};
+use super::approach::{Controller, is_players_turn};
 use super::heard::Heard;
-use super::step::{Act, Action, Condition, Move, Pace, Quotation, Step, Until};
-use super::tape::{Cued, Tape};
+use super::step::{Act, Action, Condition, GameStep, Pace, Quotation, Step, Until};
+use super::tape::{Tape, TapeEntry};
 use super::words::Words;
 use super::{parse, phrase};
 use crate::media::input::load_save;
@@ -20,12 +20,13 @@ use rheum_engine::world::{
 };
 use rheum_script::{Extension, compile_expression};
 
-/// Whoever keeps control for this long is taken to keep it for ever.
+/// A script that keeps control from the player for this long is taken to keep it for ever.
 pub(crate) const MAX_WAITED_MINUTES: u64 = 30;
 
 /// How long the scripts that a last `press`, `key` or `load` has started are watched for faults.
-const AFTERMATH_TICKS: u64 = 10 * TICKS_PER_SECOND as u64;
+const FINAL_WATCH_TICKS: u64 = 10 * TICKS_PER_SECOND as u64;
 
+/// Plays steps in a world, checks their expectations, and records a tape of all that it does.
 pub(crate) struct Player {
     world: World,
     tape: Tape,
@@ -35,24 +36,25 @@ pub(crate) struct Player {
     heard: Heard,
     /// Whether the action that is being taken is written with `try`.
     is_trying: bool,
-    /// The same for the action that began the latest sentence.
+    /// Whether the action that began the latest sentence was written with `try`.
     sentence_may_fail: bool,
     trip: Option<Trip>,
     /// Whether the latest action can start tasks that the player's turn does not wait for.
     may_have_left_tasks: bool,
-    /// By line, how each excused step fell short.
+    /// The line number of each excused step that fell short, and how it did.
     excused: Vec<(usize, String)>,
 }
 
-/// A named step whose end the player has yet to reach.
+/// A sentence or a `walk-to` that has been started and has yet to reach its end.
 struct Trip {
-    /// `None` is a sentence, which ends when it is answered.
+    /// Where a `walk-to` is headed. `None` for a sentence, which ends when it is answered.
     stroll: Option<Stroll>,
     line: usize,
     is_excused: bool,
 }
 
-/// A step that could not be right in any run of the game, as against one that this run belies.
+/// The error of a step that could not pass in any run of the game, such as one with a misspelt
+/// name. It makes the walk broken, where other errors make it fail.
 #[derive(Debug)]
 pub(super) struct BadStep(anyhow::Error);
 
@@ -83,7 +85,7 @@ impl Player {
     /// Carries out one step, given as a line of a walk.
     pub(crate) fn play(&mut self, line: &str) -> Result<()> {
         match parse::step(Words::of(line), Path::new(""))? {
-            Step::Move(step) => self.take(&step, 0),
+            Step::Game(step) => self.run_step(&step, 0),
             _ => bail!("this is not a step in a game"),
         }
     }
@@ -96,30 +98,30 @@ impl Player {
         std::mem::take(&mut self.excused)
     }
 
-    /// Sees the last action to its end, which would otherwise never be judged. These ticks are left
-    /// off the tape.
+    /// Plays the last action to its end, since it would otherwise never be checked. These ticks are
+    /// left off the tape.
     pub(super) fn finish(&mut self) -> Result<()> {
         self.trip.take_if(|trip| trip.is_excused);
         let length = self.tape.len();
         let finished = self.wait_until("the player did not arrive", |it| Ok(it.trip.is_none()));
-        let ticks = if self.may_have_left_tasks { AFTERMATH_TICKS } else { 0 };
+        let ticks = if self.may_have_left_tasks { FINAL_WATCH_TICKS } else { 0 };
         let finished = finished.and_then(|()| self.idle(ticks));
         self.tape.truncate(length);
         finished
     }
 
-    pub(super) fn take(&mut self, step: &Move, line: usize) -> Result<()> {
+    pub(super) fn run_step(&mut self, step: &GameStep, line: usize) -> Result<()> {
         self.line = line;
         match step {
-            Move::Act(act) => self.act(act),
-            Move::Expect(condition) => self.expect(condition),
-            Move::ExpectUnsaid(unwanted) => {
+            GameStep::Act(act) => self.act(act),
+            GameStep::Expect(condition) => self.expect(condition),
+            GameStep::ExpectUnsaid(unwanted) => {
                 self.check_speaker(unwanted)?;
                 self.heard.ensure_lacks(unwanted)
             }
-            Move::Wait(Until::PlayersTurn) => self.await_turn(is_players_turn),
-            Move::Wait(Until::Ticks(ticks)) => self.idle(*ticks),
-            Move::Wait(Until::Holds(Condition::Said(wanted))) => {
+            GameStep::Wait(Until::PlayersTurn) => self.await_turn(is_players_turn),
+            GameStep::Wait(Until::Ticks(ticks)) => self.idle(*ticks),
+            GameStep::Wait(Until::Holds(Condition::Said(wanted))) => {
                 self.check_speaker(wanted)?;
                 let mut searched = 0;
                 self.play_until(|Self { heard, .. }| {
@@ -130,33 +132,33 @@ impl Player {
                     format!("this was not said in {MAX_WAITED_MINUTES} minutes of play")
                 })
             }
-            Move::Wait(Until::Holds(Condition::NotOver)) => self.expect(&Condition::NotOver),
-            Move::Wait(Until::Holds(Condition::Over)) => {
+            GameStep::Wait(Until::Holds(Condition::NotOver)) => self.expect(&Condition::NotOver),
+            GameStep::Wait(Until::Holds(Condition::Over)) => {
                 self.wait_until("the game did not end", |player| Ok(player.world.story().is_over))
             }
-            Move::Wait(Until::Holds(Condition::True(expression))) => {
+            GameStep::Wait(Until::Holds(Condition::True(expression))) => {
                 let compiled = self.compile(expression)?;
                 self.wait_until("this did not come true", |it| it.truth_of(&compiled))
             }
-            Move::Save(slot) => {
+            GameStep::Save(slot) => {
                 self.saves.insert(slot.clone(), self.world.save()?);
                 Ok(())
             }
         }
     }
 
-    /// Lets time go by, and gives what sounded.
+    /// Runs `ticks` ticks with no input, and returns the sound that the game made.
     pub(super) fn listen(&mut self, ticks: u64, line: usize) -> Result<SoundRecording> {
         self.line = line;
-        let mut sheet = SoundRecording::default();
+        let mut recording = SoundRecording::default();
         for _ in 0..ticks {
-            sheet.add_tick(&self.world);
+            recording.add_tick(&self.world);
             self.idle(1)?;
         }
-        Ok(sheet)
+        Ok(recording)
     }
 
-    /// Says whether it came to that in time.
+    /// Runs until `is_done`, and says whether that happened within [`MAX_WAITED_MINUTES`].
     fn play_until(&mut self, mut is_done: impl FnMut(&Self) -> Result<bool>) -> Result<bool> {
         for _ in 0..MAX_WAITED_MINUTES * 60 * TICKS_PER_SECOND as u64 {
             if is_done(self)? {
@@ -172,7 +174,7 @@ impl Player {
         Ok(())
     }
 
-    fn act(&mut self, act @ Act { action, pace, may_come_to_nothing, .. }: &Act) -> Result<()> {
+    fn act(&mut self, act @ Act { action, pace, has_try, .. }: &Act) -> Result<()> {
         let game = self.world.game().clone();
         // What is said while the player must still watch belongs to the action before.
         match action {
@@ -182,7 +184,7 @@ impl Player {
             Action::ChooseWords(_) | Action::ChooseNumber(_) => self.await_turn(is_players_turn)?,
             _ => {}
         }
-        self.is_trying = *may_come_to_nothing;
+        self.is_trying = *has_try;
         self.may_have_left_tasks = matches!(
             action,
             Action::Load(_) | Action::LoadFile(_) | Action::Press(_) | Action::Raw(_)
@@ -201,28 +203,28 @@ impl Player {
             Action::Sentence { verb, first, second } => {
                 let sentence = phrase::sentence(verb, first, second.as_ref(), &game.program)?;
                 let inputs = self.approach(&PlayerAction::Sentence(sentence))?;
-                self.set_off(None, act);
+                self.begin_trip(None, act);
                 self.send(inputs)?;
             }
             Action::Stroll(point) => self.stroll(*point, act)?,
             Action::Press(script) => self.begin(&PlayerAction::Press(script.clone()))?,
             Action::ChooseWords(words) => self.choose(|choices| phrase::choice(words, choices))?,
             Action::ChooseNumber(number) => self.choose(|choices| {
-                let place = number.checked_sub(1).filter(|&place| place < choices.len());
-                place.with_context(|| format!("the choices are {}", phrase::listed(choices)))
+                let index = number.checked_sub(1).filter(|&index| index < choices.len());
+                index.with_context(|| format!("the choices are {}", phrase::listed(choices)))
             })?,
             Action::Skip => {
                 self.await_turn(|world| world.is_watching() || is_players_turn(world))?;
                 if self.world.is_watching() {
                     self.send(vec![Input::Skip])?;
                 } else {
-                    ensure!(may_come_to_nothing, "there is no cut-scene to skip");
+                    ensure!(has_try, "there is no cut-scene to skip");
                 }
             }
             Action::Raw(inputs) => {
                 let skips_nothing =
                     inputs[..] == [Input::SkipLine] && !self.world.has_line_on_screen();
-                ensure!(!skips_nothing || *may_come_to_nothing, "there is no line to skip");
+                ensure!(!skips_nothing || *has_try, "there is no line to skip");
                 self.send(inputs.clone())?;
             }
         }
@@ -234,14 +236,16 @@ impl Player {
     }
 
     fn replace_world(&mut self, world: World) {
-        self.tape
-            .push(Cued { line: self.line, beat: ReplayEvent::Become(Box::new(world.clone())) });
+        self.tape.push(TapeEntry {
+            line: self.line,
+            event: ReplayEvent::Become(Box::new(world.clone())),
+        });
         self.world = world;
     }
 
-    fn choose(&mut self, place_among: impl Fn(&[&str]) -> Result<usize>) -> Result<()> {
+    fn choose(&mut self, index_among: impl Fn(&[&str]) -> Result<usize>) -> Result<()> {
         ensure!(!self.world.choices().is_empty(), "no choices are on offer");
-        self.begin(&PlayerAction::Choose(place_among(&self.world.choices())?))
+        self.begin(&PlayerAction::Choose(index_among(&self.world.choices())?))
     }
 
     fn stroll(&mut self, point: Point, act: &Act) -> Result<()> {
@@ -251,34 +255,35 @@ impl Player {
             self.fall_short(act, format!("{point} is outside the room, which runs to {last}"))?;
         }
         if !self.bring_into_view(point)? {
-            ensure!(act.may_come_to_nothing, "the player cannot bring {point} into view");
+            ensure!(act.has_try, "the player cannot bring {point} into view");
             return Ok(());
         }
         let inputs = self.approach(&PlayerAction::Stroll(point))?;
         if self.world.story().room != room {
             self.fall_short(act, "the player left the room on the way".into())?;
         } else if let Some(Destination::Floor(stroll)) = self.world.destination(point) {
-            self.set_off(Some(stroll), act);
+            self.begin_trip(Some(stroll), act);
         }
         self.send(inputs)
     }
 
+    /// Fails with `why`, unless the step has `try` or is excused.
     fn fall_short(&mut self, act: &Act, why: String) -> Result<()> {
-        if !act.may_come_to_nothing {
+        if !act.has_try {
             ensure!(act.is_excused, why);
             self.excused.push((self.line, why));
         }
         Ok(())
     }
 
-    fn set_off(&mut self, stroll: Option<Stroll>, act: &Act) {
+    fn begin_trip(&mut self, stroll: Option<Stroll>, act: &Act) {
         // The recorder has always put `try` before a sentence that it saw to its end unanswered.
         let is_excused = act.is_excused && (stroll.is_some() || act.pace == Pace::Meanwhile);
         let trip = Trip { stroll, line: self.line, is_excused };
-        self.trip = (!act.may_come_to_nothing).then_some(trip);
+        self.trip = (!act.has_try).then_some(trip);
     }
 
-    /// Fails if the player's turn has come again before the end of the trip.
+    /// Ends the trip if it is complete, and fails if the player's turn has come again before that.
     fn follow_trip(&mut self, outcome: Option<Outcome>) -> Result<()> {
         let world = &self.world;
         self.trip.take_if(|trip| match &mut trip.stroll {
@@ -313,7 +318,8 @@ impl Player {
         self.world.evaluate(&compiled.program, compiled.routine)
     }
 
-    /// A script takes any value as a condition, but here a slip would then pass for ever.
+    /// Evaluates a condition, which must be true, false or nothing. A script takes any value as a
+    /// condition, but in a walk that would let a mistyped expectation pass for ever.
     fn truth_of(&self, compiled: &Extension) -> Result<bool> {
         match self.value_of(compiled)? {
             Value::Truth(truth) => Ok(truth),
@@ -348,7 +354,7 @@ impl Player {
     }
 }
 
-impl Approach for Player {
+impl Controller for Player {
     type Stop = anyhow::Error;
 
     fn world(&self) -> &World {
@@ -357,7 +363,7 @@ impl Approach for Player {
 
     fn send(&mut self, inputs: Vec<Input>) -> Result<()> {
         let output = self.world.tick(&inputs);
-        self.tape.push(Cued { line: self.line, beat: ReplayEvent::Tick(inputs) });
+        self.tape.push(TapeEntry { line: self.line, event: ReplayEvent::Tick(inputs) });
         self.heard.add(output.said, &self.world);
         if matches!(output.action, Some(PlayerAction::Sentence(_))) {
             self.sentence_may_fail = self.is_trying;

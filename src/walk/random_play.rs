@@ -5,32 +5,33 @@ use std::sync::Arc;
 
 use crate::Plugs;
 use crate::flags::SoundFlags;
-use crate::walk::{GameSource, Walk};
+use crate::walk::file::Walk;
+use crate::walk::game_source::GameSource;
 use rheum_engine::game::{Facing, Point};
 use rheum_engine::session::{Request, Saves, Session};
 use rheum_engine::world::{Input, Save, World};
 
-/// Worlds from so many points of the walkthrough, most of which random play would never reach.
+/// Worlds from `count` points of the walkthrough, most of which random play would never reach.
 fn starts(count: usize) -> Vec<World> {
     let game = Arc::new(GameSource::BuiltIn.open().unwrap().0);
     let walk = Walk::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("demo/win.walk")).unwrap();
     let outcome = walk.perform(Some(game.clone()), &SoundFlags::default(), &Plugs::default());
     let (tape, mut world) = (outcome.unwrap().tape, World::new(game));
     let mut starts = Vec::new();
-    for stretch in tape.chunks(tape.len().div_ceil(count)) {
+    for chunk in tape.chunks(tape.len().div_ceil(count)) {
         starts.push(world.clone());
-        for cued in stretch {
-            cued.beat.apply_to(&mut world);
+        for entry in chunk {
+            entry.event.apply_to(&mut world);
         }
     }
     starts
 }
 
-/// About ten clicks a second.
+/// Random inputs for one tick, which come to about ten clicks a second.
 fn some_inputs(random: &mut fastrand::Rng) -> Vec<Input> {
-    let place = Input::PointAt(Point::new(random.i32(-9..330), random.i32(-9..210)));
+    let pointing_at = Input::PointAt(Point::new(random.i32(-9..330), random.i32(-9..210)));
     match random.u8(..60) {
-        0..4 => vec![place, Input::Click],
+        0..4 => vec![pointing_at, Input::Click],
         4..7 => vec![Input::Cycle(random.i8(..)), Input::Click],
         7..9 => vec![Input::Cycle(random.i8(..)), Input::RightClick],
         9 => vec![Input::Key(random.choice(*b"gouptlx123").unwrap().into())],
@@ -40,14 +41,14 @@ fn some_inputs(random: &mut fastrand::Rng) -> Vec<Input> {
     }
 }
 
-/// No script fails, a save gives the same world back, and a frame that is painted only where it has
-/// changed is the same as one painted afresh.
+/// Plays at random, and asserts that no script fails, that a save gives the same world back, and
+/// that a frame which is repainted only where it has changed equals one painted afresh.
 fn play(start_count: usize, ticks_from_each: usize, ticks_between_frames: usize) {
     let mut random = fastrand::Rng::with_seed(1);
     for (start, world) in starts(start_count).into_iter().enumerate() {
         let mut session = Session::new(world, Saves::default());
         for tick in 0..ticks_from_each {
-            // In bursts, so that some of what is begun is also finished.
+            // The clicks come in bursts, so that some actions have time to finish.
             let is_clicking = tick % 1200 < 300;
             let inputs = if is_clicking { some_inputs(&mut random) } else { Vec::new() };
             for input in inputs {

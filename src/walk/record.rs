@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::approach::is_players_turn;
+use super::file::EXTENSION;
+use super::game_source::{GameSource, heading};
 use super::legacy::RECORDING_HEADING;
+use super::phrase::words_for;
 use super::words::{MAX_TICKS, quoted};
-use super::{EXTENSION, GameSource, heading, words_for};
 use crate::files::{self, InFile};
 use crate::terminal;
 use rheum_engine::session::Recorder;
@@ -16,26 +18,26 @@ use rheum_engine::world::{Destination, Input, Outcome, Output, PlayerAction, Wor
 pub(crate) struct WalkRecorder {
     path: PathBuf,
     heading: String,
-    entries: Vec<Entry>,
+    entries: Vec<RecordedStep>,
 }
 
 /// A step, and the time from it to the next.
-struct Entry {
+struct RecordedStep {
     words: String,
     /// For a sentence, what has become of it so far.
-    fate: Option<Fate>,
-    /// For a walk to a pixel, until the player gets there.
+    status: Option<SentenceStatus>,
+    /// The destination of a `walk-to`, until the player gets there.
     unreached: Option<Destination>,
     ticks: u64,
-    /// How many of them it took for the player's turn to come.
+    /// How many of `ticks` it took for the player's turn to come.
     ticks_to_turn: Option<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Fate {
+enum SentenceStatus {
     UnderWay,
     Answered,
-    CameToNothing,
+    Unanswered,
 }
 
 impl Recorder for WalkRecorder {
@@ -47,8 +49,8 @@ impl Recorder for WalkRecorder {
             let copy = files::write_numbered(&stem.to_string_lossy(), "save", &world.save()?)?;
             words = format!("load {}", quoted(&files::name_of(&copy)));
         }
-        self.entries.push(Entry::new(words, None));
-        self.notice(world, None);
+        self.entries.push(RecordedStep::new(words, None));
+        self.update_last_step(world, None);
         self.write()
     }
 
@@ -56,13 +58,14 @@ impl Recorder for WalkRecorder {
         let input = inputs.last().filter(|input| !input.only_points());
         let before = input.map(|&input| (input, world.clone()));
         let output = world.tick(inputs);
-        let entry = before.and_then(|(input, before)| Entry::of(input, before, &output, world));
-        let is_news = entry.is_some();
+        let entry =
+            before.and_then(|(input, before)| RecordedStep::of(input, before, &output, world));
+        let is_new_step = entry.is_some();
         match (entry, self.entries.last_mut()) {
             (None, Some(last)) => last.ticks += 1,
             (entry, _) => self.entries.extend(entry),
         }
-        if self.notice(world, output.outcome) || is_news {
+        if self.update_last_step(world, output.outcome) || is_new_step {
             self.write().unwrap_or_else(terminal::note);
         }
         output
@@ -70,7 +73,8 @@ impl Recorder for WalkRecorder {
 }
 
 impl WalkRecorder {
-    /// Fails at once if the walk could not be kept.
+    /// Starts a recording at `path`. The file is written at once, so that a bad path fails before
+    /// any play.
     pub(crate) fn new(path: &Path, game: &GameSource, world: &World) -> Result<Self> {
         let name = path.display();
         files::ensure_extension(path, "a walk", EXTENSION)?;
@@ -81,12 +85,16 @@ impl WalkRecorder {
         Ok(recorder)
     }
 
-    /// Says whether the player's turn has just come.
-    fn notice(&mut self, world: &World, outcome: Option<Outcome>) -> bool {
+    /// Updates the latest steps after a tick, and says whether the player's turn has just come.
+    fn update_last_step(&mut self, world: &World, outcome: Option<Outcome>) -> bool {
         if let Some(outcome) = outcome
-            && let Some(fate) = self.entries.iter_mut().rev().find_map(|it| it.fate.as_mut())
+            && let Some(status) = self.entries.iter_mut().rev().find_map(|it| it.status.as_mut())
         {
-            *fate = if outcome == Outcome::Answered { Fate::Answered } else { Fate::CameToNothing };
+            *status = if outcome == Outcome::Answered {
+                SentenceStatus::Answered
+            } else {
+                SentenceStatus::Unanswered
+            };
         }
         let waiting = self.entries.last_mut().filter(|last| last.ticks_to_turn.is_none());
         let Some(last) = waiting else { return false };
@@ -99,14 +107,14 @@ impl WalkRecorder {
             return false;
         }
         last.ticks_to_turn = Some(last.ticks);
-        if last.fate == Some(Fate::UnderWay) {
-            last.fate = Some(Fate::CameToNothing);
+        if last.status == Some(SentenceStatus::UnderWay) {
+            last.status = Some(SentenceStatus::Unanswered);
         }
         true
     }
 
     fn write(&self) -> Result<()> {
-        let lines = self.entries.iter().flat_map(Entry::lines).map(|line| line + "\n");
+        let lines = self.entries.iter().flat_map(RecordedStep::lines).map(|line| line + "\n");
         files::write(&self.path, (self.heading.clone() + &lines.collect::<String>()).as_bytes())
     }
 }
@@ -119,21 +127,22 @@ impl Drop for WalkRecorder {
     }
 }
 
-impl Entry {
-    fn new(words: String, fate: Option<Fate>) -> Self {
-        Self { words, fate, unreached: None, ticks: 0, ticks_to_turn: None }
+impl RecordedStep {
+    fn new(words: String, status: Option<SentenceStatus>) -> Self {
+        Self { words, status, unreached: None, ticks: 0, ticks_to_turn: None }
     }
 
-    /// `None` if the game would have gone on alike without the input.
+    /// The step for `input`. `None` if the game would have gone on alike without it.
     fn of(input: Input, mut before: World, output: &Output, after: &World) -> Option<Self> {
         if let Some(action) = &output.action {
-            let fate = matches!(action, PlayerAction::Sentence(_)).then_some(Fate::UnderWay);
+            let status =
+                matches!(action, PlayerAction::Sentence(_)).then_some(SentenceStatus::UnderWay);
             let unreached = if let PlayerAction::Stroll(point) = *action {
                 before.destination(point)
             } else {
                 None
             };
-            return Some(Self { unreached, ..Self::new(words_for(action, &before), fate) });
+            return Some(Self { unreached, ..Self::new(words_for(action, &before), status) });
         }
         before.tick(&[]);
         let words = match input {
@@ -142,15 +151,15 @@ impl Entry {
             Input::Key(key) if key.is_alphanumeric() => format!("key {key}"),
             Input::Key(key) => format!("key {}", quoted(&key.to_string())),
             Input::TextSpeed(speed) => format!("text-speed {}", i32::from(speed)),
-            // That is all that a click can do, short of a action.
+            // Skipping a line is all that a click can do without being an action.
             _ => "skip-line".into(),
         };
         Some(Self::new(words, None))
     }
 
     fn lines(&self) -> Vec<String> {
-        let is_unfinished =
-            self.unreached.is_some() || self.fate.is_some_and(|it| it != Fate::Answered);
+        let is_unfinished = self.unreached.is_some()
+            || self.status.is_some_and(|it| it != SentenceStatus::Answered);
         let attempt = if is_unfinished { "try " } else { "" };
         let pace = if self.ticks_to_turn.is_none() { "meanwhile " } else { "" };
         let mut lines = vec![format!("{attempt}{pace}{}", self.words)];
@@ -172,15 +181,15 @@ mod tests {
     use crate::Plugs;
     use crate::flags::SoundFlags;
     use crate::testing::{game, night_ferry};
-    use crate::walk::Walk;
+    use crate::walk::file::Walk;
     use rheum_engine::game::{Game, Point};
     use rheum_engine::world::Save;
 
     fn some_inputs(random: &mut fastrand::Rng) -> Vec<Input> {
-        let place = Input::PointAt(Point::new(random.i32(0..320), random.i32(0..200)));
+        let pointing_at = Input::PointAt(Point::new(random.i32(0..320), random.i32(0..200)));
         let key = Input::Key(random.choice(*b"pugotlx12#").unwrap().into());
         match random.u32(..400) {
-            0..4 => vec![place, Input::Click],
+            0..4 => vec![pointing_at, Input::Click],
             4..10 => vec![Input::Cycle(random.i8(-9..9)), Input::Click],
             10..13 => vec![Input::Cycle(random.i8(-9..9)), Input::RightClick],
             13..18 => vec![key],
@@ -208,7 +217,8 @@ mod tests {
         drop(recorder);
 
         let text = std::fs::read_to_string(&path).unwrap();
-        // The second is as the recorder wrote it before it had a heading or tried a `walk-to`.
+        // `unmarked` is the walk as an older recorder wrote it: with no heading, and no `try`
+        // before a `walk-to`.
         let unmark = |line: &str| {
             let is_stroll = line.contains("walk-to") && line.contains(',');
             format!("{}\n", line.strip_prefix("try ").filter(|_| is_stroll).unwrap_or(line))
@@ -216,12 +226,12 @@ mod tests {
         let unmarked: String = text.lines().skip(1).map(unmark).collect();
         for text in [&text, &unmarked] {
             let walk = Walk::parse(&path, text.as_bytes()).unwrap();
-            let take = walk.perform(Some(game.clone()), &SoundFlags::default(), &Plugs::default());
-            let take = take.unwrap();
-            assert!(take.failure.is_none(), "seed {seed}: {:#}\n{text}", take.failure.unwrap());
-            assert!(take.excused.is_empty() || *text == unmarked, "{:?}", take.excused);
+            let run = walk.perform(Some(game.clone()), &SoundFlags::default(), &Plugs::default());
+            let run = run.unwrap();
+            assert!(run.failure.is_none(), "seed {seed}: {:#}\n{text}", run.failure.unwrap());
+            assert!(run.excused.is_empty() || *text == unmarked, "{:?}", run.excused);
             let mut replayed = World::new(game.clone());
-            take.tape.iter().for_each(|cued| cued.beat.apply_to(&mut replayed));
+            run.tape.iter().for_each(|entry| entry.event.apply_to(&mut replayed));
             assert!(replayed.is_in_step_with(&world), "seed {seed}:\n{text}");
         }
         assert!(!text.contains("click") && text.contains("load \"a.save\""), "{text}");

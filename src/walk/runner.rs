@@ -1,15 +1,16 @@
-//! Performs a whole walk once, and keeps what it looks at and listens to.
+//! Runs a whole walk once, and collects its shots and listens.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::approach::Approach;
-use super::player::BadStep;
-use super::step::{Line, Selection, Step, Tolerance};
+use super::approach::Controller;
+use super::file::Walk;
+use super::phrase;
+use super::player::{BadStep, Player};
+use super::step::{Selection, Step, Tolerance, WalkLine};
 use super::tape::Tape;
-use super::{Player, Walk, phrase};
 use crate::Plugs;
 use crate::flags::{SoundFlags, VideoFlags};
 use crate::media::input::{Art, Music};
@@ -17,79 +18,79 @@ use crate::plugs::NO_SOUND;
 use rheum_engine::game::{Game, Rect, duration_of};
 use rheum_engine::world::{Locale, World};
 
-/// One performance of a walk.
+/// What one run of a walk produced.
 pub(crate) struct RunResult {
     pub captures: Vec<Capture>,
     pub tape: Tape,
-    /// The step that the game did not bear out. None after it was taken.
+    /// The error of the first step that failed. No step after it was run.
     pub failure: Option<anyhow::Error>,
     /// The steps that fell short, and passed only because an earlier rheum may have written them.
     pub excused: Vec<String>,
 }
 
-/// A `shot` or a `listen`, before any card or chip has had it.
+/// A `shot` or a `listen`, before it is rendered on any card or chip.
 pub(crate) struct Capture {
     pub name: String,
-    /// Such as `win.walk:12: shot inn`.
+    /// The step's location and text, such as `win.walk:12: shot inn`.
     pub step: String,
-    pub subject: Subject,
+    pub kind: CaptureKind,
 }
 
-pub(crate) enum Subject {
-    Sight(Sight),
-    Sound(Sound),
+pub(crate) enum CaptureKind {
+    Shot(Shot),
+    Listen(Listen),
 }
 
-pub(crate) struct Sight {
+/// The picture of a `shot`, with the modes and the tolerance that were in force.
+pub(crate) struct Shot {
     pub art: Arc<Art>,
     pub selection: Selection<VideoFlags>,
-    pub leeway: Leeway,
-}
-
-/// In what a picture may differ from its golden.
-#[derive(Clone, Default)]
-pub(crate) struct Leeway {
     pub tolerance: Tolerance,
-    /// In pixels of the frame.
+    /// The areas that may differ from the golden, in pixels of the frame.
     pub ignored: Vec<Rect>,
 }
 
-pub(crate) struct Sound {
+/// The music of a `listen`, with the devices that were in force.
+pub(crate) struct Listen {
     pub music: Arc<Music>,
-    /// `None` is all of it.
+    /// How much of the music to record. `None` is the whole tune.
     pub length: Option<Duration>,
     pub selection: Selection<SoundFlags>,
 }
 
-struct Stage<'a> {
+/// The settings that a walk's steps have made so far, and the game that it plays.
+struct Runner<'a> {
     plugs: &'a Plugs,
-    /// From the command line.
+    /// The sound flags from the command line, which override the walk's own.
     sound_flags: &'a SoundFlags,
     player: Option<Player>,
-    /// What `show` and `play` have put before the game.
+    /// What `show` and `play` have loaded. Shots and listens take these until the next step in a
+    /// game.
     art: Option<Arc<Art>>,
     music: Option<Arc<Music>>,
     video: Selection<VideoFlags>,
     sound: Selection<SoundFlags>,
-    leeway: Leeway,
-    reader: Locale,
+    tolerance: Tolerance,
+    ignored: Vec<Rect>,
+    locale: Locale,
 }
 
 enum StepResult {
     Nothing,
-    Captured(String, Subject),
+    Captured(String, CaptureKind),
     Failed(anyhow::Error),
 }
 
 impl Walk {
-    /// It is an error if the walk itself is at fault, or a file that it names.
+    /// Runs the walk. A step that the game does not bear out is a [`RunResult::failure`]; an `Err`
+    /// means that the walk itself is at fault, or a file that it names.
     pub(crate) fn perform(
         &self,
         game: Option<Arc<Game>>,
         sound_flags: &SoundFlags,
         plugs: &Plugs,
     ) -> Result<RunResult> {
-        let mut stage = Stage {
+        let mut runner = Runner {
             plugs,
             sound_flags,
             player: game.map(|game| Player::new(World::new(game))),
@@ -97,16 +98,17 @@ impl Walk {
             music: None,
             video: Selection::default(),
             sound: Selection::default(),
-            leeway: Leeway::default(),
-            reader: Locale::default(),
+            tolerance: Tolerance::default(),
+            ignored: Vec::new(),
+            locale: Locale::default(),
         };
         let (mut captures, mut failure) = (Vec::new(), None);
         for line in &self.lines {
-            let step = || format!("{}: {}", self.place_of(line), line.text);
-            match stage.take(line).with_context(|| self.place_of(line))? {
+            let step = || format!("{}: {}", self.location_of(line), line.text);
+            match runner.run_step(line).with_context(|| self.location_of(line))? {
                 StepResult::Nothing => {}
-                StepResult::Captured(name, subject) => {
-                    captures.push(Capture { name, step: step(), subject });
+                StepResult::Captured(name, kind) => {
+                    captures.push(Capture { name, step: step(), kind });
                 }
                 StepResult::Failed(cause) => {
                     failure = Some(cause.context(step()));
@@ -115,7 +117,7 @@ impl Walk {
             }
         }
         let (mut tape, mut excused) = (Tape::new(), Vec::new());
-        if let Some(mut player) = stage.player {
+        if let Some(mut player) = runner.player {
             let at_end = || format!("{}: after the last step", self.path.display());
             failure = failure.or_else(|| player.finish().with_context(at_end).err());
             let in_words = |(line, why)| format!("{}:{line}: {why}", self.path.display());
@@ -126,22 +128,22 @@ impl Walk {
     }
 }
 
-impl Stage<'_> {
+impl Runner<'_> {
     fn player(&mut self) -> Result<&mut Player> {
         self.player.as_mut().context("this step needs a game")
     }
 
-    fn take(&mut self, line: &Line) -> Result<StepResult> {
+    fn run_step(&mut self, line: &WalkLine) -> Result<StepResult> {
         match &line.step {
-            Step::Move(step) => {
+            Step::Game(step) => {
                 (self.art, self.music) = (None, None);
-                return match self.player()?.take(step, line.number) {
+                return match self.player()?.run_step(step, line.number) {
                     Ok(()) => Ok(StepResult::Nothing),
                     Err(cause) if cause.is::<BadStep>() => Err(cause),
                     Err(cause) => Ok(StepResult::Failed(cause)),
                 };
             }
-            Step::Shot(name) => return Ok(StepResult::Captured(name.clone(), self.look(name)?)),
+            Step::Shot(name) => return Ok(StepResult::Captured(name.clone(), self.shot(name)?)),
             Step::Listen(name, ticks) => return self.listen(name, *ticks, line.number),
             Step::Show(path) => {
                 let only_mode = match self.video.backends(self.plugs)[..] {
@@ -158,11 +160,11 @@ impl Stage<'_> {
             Step::Sound(sound) => self.choose_sound(sound)?,
             &Step::Language(code) => {
                 self.player()?.world().game().ensure_language(code)?;
-                self.reader = Locale::of(Some(code));
+                self.locale = Locale::of(Some(code));
             }
-            Step::Tolerance(tolerance) => self.leeway.tolerance = *tolerance,
-            Step::Ignore(Some(area)) => self.leeway.ignored.push(*area),
-            Step::Ignore(None) => self.leeway.ignored.clear(),
+            Step::Tolerance(tolerance) => self.tolerance = *tolerance,
+            Step::Ignore(Some(area)) => self.ignored.push(*area),
+            Step::Ignore(None) => self.ignored.clear(),
         }
         Ok(StepResult::Nothing)
     }
@@ -183,17 +185,18 @@ impl Stage<'_> {
         Ok(())
     }
 
-    fn look(&mut self, name: &str) -> Result<Subject> {
+    fn shot(&mut self, name: &str) -> Result<CaptureKind> {
         let art = if let Some(art) = self.art.clone() {
             art
         } else {
             let mut world = self.player()?.world().clone();
-            Arc::new(world.read_as(&mut self.reader, |world| Art::of_world(name, world)))
+            Arc::new(world.read_as(&mut self.locale, |world| Art::of_world(name, world)))
         };
-        Ok(Subject::Sight(Sight {
+        Ok(CaptureKind::Shot(Shot {
             art,
             selection: self.video.clone(),
-            leeway: self.leeway.clone(),
+            tolerance: self.tolerance,
+            ignored: self.ignored.clone(),
         }))
     }
 
@@ -202,7 +205,7 @@ impl Stage<'_> {
             (Some(music), _) => music,
             (None, None) => bail!("a game has no end to listen for; add a time, such as 5 seconds"),
             (None, Some(ticks)) => match self.player()?.listen(ticks, line) {
-                Ok(cues) => Arc::new(Music::of_game(name, cues)),
+                Ok(recording) => Arc::new(Music::of_game(name, recording)),
                 Err(cause) => return Ok(StepResult::Failed(cause)),
             },
         };
@@ -210,8 +213,8 @@ impl Stage<'_> {
         if !devices.is_empty() {
             crate::flags::ensure_playable(&music, &devices)?;
         }
-        let sound = Sound { music, length: ticks.map(duration_of), selection: self.sound.clone() };
-        Ok(StepResult::Captured(name.into(), Subject::Sound(sound)))
+        let sound = Listen { music, length: ticks.map(duration_of), selection: self.sound.clone() };
+        Ok(StepResult::Captured(name.into(), CaptureKind::Listen(sound)))
     }
 }
 

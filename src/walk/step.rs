@@ -1,4 +1,4 @@
-//! What a walk can say.
+//! The syntax tree of a walk.
 
 use std::path::PathBuf;
 
@@ -12,39 +12,39 @@ use rheum_engine::game::{Name, Point, Rect};
 use rheum_engine::translation::Code;
 use rheum_engine::world::Input;
 
-pub(super) struct Line {
-    /// Counted from 1.
+pub(super) struct WalkLine {
+    /// The line's number in the file, counted from 1.
     pub number: usize,
-    /// As it was written, without its comment.
+    /// The step as it was written, without its comment.
     pub text: String,
     pub step: Step,
 }
 
-impl Line {
-    /// Whether a game can begin with it.
+impl WalkLine {
+    /// Whether the step begins a game: `start`, or `load` from a file.
     pub(super) fn is_start(&self) -> bool {
-        matches!(&self.step, Step::Move(Move::Act(act)) if matches!(act.action, Action::Start | Action::LoadFile(_)))
+        matches!(&self.step, Step::Game(GameStep::Act(act)) if matches!(act.action, Action::Start | Action::LoadFile(_)))
     }
 }
 
 pub(super) enum Step {
-    Move(Move),
+    Game(GameStep),
     Show(PathBuf),
     Play(PathBuf),
     Shot(String),
-    /// With its length in ticks, unless it is all of a tune.
+    /// A listen's name, and its length in ticks. `None` is the whole tune.
     Listen(String, Option<u64>),
     Video(Selection<VideoFlags>),
     Sound(Selection<SoundFlags>),
-    /// That of the shots that follow.
+    /// The language of the shots that follow.
     Language(Code),
     Tolerance(Tolerance),
-    /// `None` ends all ignoring.
+    /// An area for later shots to ignore. `None` clears all such areas.
     Ignore(Option<Rect>),
 }
 
 /// A step in a game.
-pub(super) enum Move {
+pub(super) enum GameStep {
     Act(Act),
     Expect(Condition),
     ExpectUnsaid(Quotation),
@@ -55,18 +55,21 @@ pub(super) enum Move {
 pub(super) struct Act {
     pub action: Action,
     pub pace: Pace,
-    /// Written `try`: the player need not get there.
-    pub may_come_to_nothing: bool,
-    /// It is from a walk that rheum wrote without `try`, so falling short is told of but no failure.
+    /// Whether the step is written with `try`, and so passes even if the player does not get there.
+    pub has_try: bool,
+    /// Whether the step is from a walk that an older rheum wrote without `try`. Falling short is
+    /// then reported, but is no failure.
     pub is_excused: bool,
 }
 
-/// How much of what an action sets off is watched before the next step.
+/// How long an action is played before the next step begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Pace {
+    /// Until it is the player's turn again.
     All,
-    /// The next step is `skip`.
+    /// Until a cut-scene begins, because the next step is `skip`.
     UntilCutScene,
+    /// Only for the tick of its input.
     Meanwhile,
 }
 
@@ -81,7 +84,7 @@ pub(super) enum Action {
     },
     Stroll(Point),
     ChooseWords(String),
-    /// Counted from 1.
+    /// A choice by its number on the screen, counted from 1.
     ChooseNumber(usize),
     Press(Name),
     Skip,
@@ -89,7 +92,8 @@ pub(super) enum Action {
 }
 
 impl Action {
-    /// Hurrying a line or a scene along begins nothing new, and nor does moving the pointer.
+    /// Whether the action starts something new. Skipping, changing the text speed and moving the
+    /// pointer do not.
     pub(super) fn begins_something(&self) -> bool {
         let is_idle =
             |it: &Input| it.only_points() || matches!(it, Input::SkipLine | Input::TextSpeed(_));
@@ -124,7 +128,7 @@ pub(super) struct Quotation {
 /// Some modes or devices, with their options.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Selection<Flags> {
-    /// `None` is all of them.
+    /// The names of the modes or devices. `None` selects them all.
     pub names: Option<Vec<String>>,
     pub flags: Flags,
 }

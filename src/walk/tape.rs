@@ -1,12 +1,12 @@
-//! All that a walk did to a world, tick by tick, to be done again.
+//! A tick-by-tick record of what a walk did to a world, from which it can be replayed.
 
 use rheum_engine::session::ReplayEvent;
 
 #[derive(Clone)]
-pub(crate) struct Cued {
-    /// The line of the walk that it came from.
+pub(crate) struct TapeEntry {
+    /// The line of the walk that caused the event.
     pub line: usize,
-    pub beat: ReplayEvent,
+    pub event: ReplayEvent,
 }
 
-pub(crate) type Tape = Vec<Cued>;
+pub(crate) type Tape = Vec<TapeEntry>;

@@ -3,19 +3,20 @@
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
-use super::tape::Cued;
+use super::tape::TapeEntry;
 use rheum_engine::session::ReplayEvent;
 use rheum_engine::world::{Input, Loaded, MAX_SKIPPED_TICKS, Save, Story, World};
 
-/// The share of the reloading that one thread takes at a time.
-const STRETCH_TICKS: usize = 600;
-/// That way runs all of a game's Lua twice. A prime, so as not to keep step with a game's loops.
+/// How many ticks of the tape make one job for a thread.
+const CHUNK_TICKS: usize = 600;
+/// How often a reload goes through the path for an edited game, which is slow because it runs all
+/// of a game's Lua twice. A prime, so as not to keep step with a game's loops.
 const TICKS_BETWEEN_EDITS: u64 = 7;
 const SKIPS_PER_CUT_SCENE: usize = 32;
 
-/// What was tried.
+/// How much the thorough checks tried.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Trials {
+pub(crate) struct ThoroughCounts {
     pub reloads: usize,
     pub cut_scenes: usize,
     pub skips: usize,
@@ -29,13 +30,13 @@ pub(crate) struct Divergence {
 }
 
 /// A world, and the rest of the tape from there.
-type Mark<'a> = (World, &'a [Cued]);
+type StartPoint<'a> = (World, &'a [TapeEntry]);
 
-pub(crate) fn try_thoroughly(tape: &[Cued]) -> Result<Trials, Divergence> {
-    try_with(tape, &reload, &|world| _ = world.tick(&[Input::Skip]))
+pub(crate) fn check_thoroughly(tape: &[TapeEntry]) -> Result<ThoroughCounts, Divergence> {
+    check_with(tape, &reload, &|world| _ = world.tick(&[Input::Skip]))
 }
 
-/// Saves and loads, at some ticks by the way that a save takes into an edited game.
+/// Saves `world` and loads it again, at some ticks as if the game had been edited in between.
 fn reload(world: &World) -> Result<World> {
     let (game, file) = (world.game().clone(), world.save()?);
     let is_as_edited = world.ticks_played().is_multiple_of(TICKS_BETWEEN_EDITS);
@@ -44,66 +45,70 @@ fn reload(world: &World) -> Result<World> {
     changes.first().map_or(Ok(world), |change| bail!("{change}"))
 }
 
-fn try_with(
-    tape: &[Cued],
+fn check_with(
+    tape: &[TapeEntry],
     reload: &(dyn Fn(&World) -> Result<World> + Sync),
     skip: &(dyn Fn(&mut World) + Sync),
-) -> Result<Trials, Divergence> {
-    let (stretches, cut_scenes) = marks(tape);
-    let reloaded = stretches.into_par_iter().map(|(world, rest)| {
-        reload_throughout(world, &rest[..rest.len().min(STRETCH_TICKS)], reload)
+) -> Result<ThoroughCounts, Divergence> {
+    let (chunks, cut_scenes) = start_points(tape);
+    let reloaded = chunks.into_par_iter().map(|(world, rest)| {
+        reload_throughout(world, &rest[..rest.len().min(CHUNK_TICKS)], reload)
     });
     let reloads = reloaded.collect::<Vec<_>>().into_iter().sum::<Result<_, _>>()?;
-    let skipped = cut_scenes.par_iter().map(|(world, rest)| skip_here_and_there(world, rest, skip));
+    let skipped = cut_scenes.par_iter().map(|(world, rest)| skip_at_many_ticks(world, rest, skip));
     let skips = skipped.collect::<Vec<_>>().into_iter().sum::<Result<_, _>>()?;
-    Ok(Trials { reloads, cut_scenes: cut_scenes.len(), skips })
+    Ok(ThoroughCounts { reloads, cut_scenes: cut_scenes.len(), skips })
 }
 
-/// The starts of the stretches, and those of the cut-scenes.
-fn marks(tape: &[Cued]) -> (Vec<Mark<'_>>, Vec<Mark<'_>>) {
-    let (mut stretches, mut cut_scenes) = (Vec::new(), Vec::new());
-    let Some(Cued { beat: ReplayEvent::Become(first), .. }) = tape.first() else {
-        return (stretches, cut_scenes);
+/// Replays the tape once, and returns where each chunk starts and where each cut-scene does.
+fn start_points(tape: &[TapeEntry]) -> (Vec<StartPoint<'_>>, Vec<StartPoint<'_>>) {
+    let (mut chunks, mut cut_scenes) = (Vec::new(), Vec::new());
+    let Some(TapeEntry { event: ReplayEvent::Become(first), .. }) = tape.first() else {
+        return (chunks, cut_scenes);
     };
     let (mut world, mut was_watching) = (World::clone(first), false);
-    for (place, cued) in tape.iter().enumerate() {
-        if place % STRETCH_TICKS == 0 {
-            stretches.push((world.clone(), &tape[place..]));
+    for (index, entry) in tape.iter().enumerate() {
+        if index % CHUNK_TICKS == 0 {
+            chunks.push((world.clone(), &tape[index..]));
         }
-        let is_watching = world.is_watching() && matches!(cued.beat, ReplayEvent::Tick(_));
+        let is_watching = world.is_watching() && matches!(entry.event, ReplayEvent::Tick(_));
         if is_watching && !was_watching {
-            cut_scenes.push((world.clone(), &tape[place..]));
+            cut_scenes.push((world.clone(), &tape[index..]));
         }
         was_watching = is_watching;
-        cued.beat.apply_to(&mut world);
+        entry.event.apply_to(&mut world);
     }
-    (stretches, cut_scenes)
+    (chunks, cut_scenes)
 }
 
+/// Plays a chunk in two worlds, one of which is saved and loaded before every tick, and compares
+/// them.
 fn reload_throughout(
-    mut unbroken: World,
-    stretch: &[Cued],
+    mut reference: World,
+    chunk: &[TapeEntry],
     reload: &dyn Fn(&World) -> Result<World>,
 ) -> Result<usize, Divergence> {
-    let mut broken = unbroken.clone();
-    for Cued { line, beat } in stretch {
+    let mut reloaded = reference.clone();
+    for TapeEntry { line, event } in chunk {
         let fail = |cause| Divergence { line: *line, cause };
-        let tick = unbroken.ticks_played();
-        broken = reload(&broken)
+        let tick = reference.ticks_played();
+        reloaded = reload(&reloaded)
             .map_err(|error| fail(format!("a save at tick {tick} does not load: {error:#}")))?;
-        beat.apply_to(&mut broken);
-        beat.apply_to(&mut unbroken);
-        if !broken.is_in_step_with(&unbroken) {
-            let what = difference(unbroken.story(), broken.story());
+        event.apply_to(&mut reloaded);
+        event.apply_to(&mut reference);
+        if !reloaded.is_in_step_with(&reference) {
+            let what = difference(reference.story(), reloaded.story());
             return Err(fail(format!("saving and loading at tick {tick} changes {what}")));
         }
     }
-    Ok(stretch.len())
+    Ok(chunk.len())
 }
 
-fn skip_here_and_there(
+/// Skips the cut-scene that begins at `start` at ticks spread over its length, and compares each
+/// result with watching it to the end.
+fn skip_at_many_ticks(
     start: &World,
-    rest: &[Cued],
+    rest: &[TapeEntry],
     skip: &dyn Fn(&mut World),
 ) -> Result<usize, Divergence> {
     let (mut watched, mut length) = (start.clone(), 0);
@@ -121,7 +126,7 @@ fn skip_here_and_there(
         if tick % length.div_ceil(SKIPS_PER_CUT_SCENE) == 0 || tick == length - 1 {
             let mut skipped = world.clone();
             skip(&mut skipped);
-            if let Some(what) = outcome_of_both(watched.clone(), skipped, afterwards) {
+            if let Some(what) = lasting_difference(watched.clone(), skipped, afterwards) {
                 let cause = format!("skipping the cut-scene after {tick} ticks changes {what}");
                 return Err(Divergence { line: rest[0].line, cause });
             }
@@ -132,23 +137,28 @@ fn skip_here_and_there(
     Ok(skips)
 }
 
-fn after_cut_scene(mut world: World, mut tape: &[Cued]) -> &[Cued] {
-    while let Some((cued, rest)) = tape.split_first().filter(|_| world.is_watching()) {
-        cued.beat.apply_to(&mut world);
+fn after_cut_scene(mut world: World, mut tape: &[TapeEntry]) -> &[TapeEntry] {
+    while let Some((entry, rest)) = tape.split_first().filter(|_| world.is_watching()) {
+        entry.event.apply_to(&mut world);
         tape = rest;
     }
     tape
 }
 
-/// A skip cuts fades and effects short, so the two are played on until nothing tells them apart.
-fn outcome_of_both(mut watched: World, mut skipped: World, tape: &[Cued]) -> Option<String> {
+/// How the story differs between a watched and a skipped cut-scene, if it does. A skip cuts fades
+/// and effects short, so both worlds play on along `tape` until they are in step.
+fn lasting_difference(
+    mut watched: World,
+    mut skipped: World,
+    tape: &[TapeEntry],
+) -> Option<String> {
     if watched.story() == skipped.story() {
-        for Cued { beat, .. } in tape {
-            if watched.is_in_step_with(&skipped) || matches!(beat, ReplayEvent::Become(_)) {
+        for TapeEntry { event, .. } in tape {
+            if watched.is_in_step_with(&skipped) || matches!(event, ReplayEvent::Become(_)) {
                 break;
             }
-            beat.apply_to(&mut watched);
-            beat.apply_to(&mut skipped);
+            event.apply_to(&mut watched);
+            event.apply_to(&mut skipped);
         }
     }
     (watched.story() != skipped.story()).then(|| difference(watched.story(), skipped.story()))
@@ -169,7 +179,7 @@ fn difference(right: &Story, wrong: &Story) -> String {
 mod tests {
     use super::*;
     use crate::testing::game;
-    use crate::walk::Player;
+    use crate::walk::player::Player;
     use crate::walk::tape::Tape;
 
     fn tape() -> Tape {
@@ -186,8 +196,8 @@ mod tests {
     #[test]
     fn every_tick_is_reloaded_and_a_cut_scene_is_skipped_throughout() {
         let tape = tape();
-        let trials = try_thoroughly(&tape).unwrap();
-        assert_eq!(trials, Trials { reloads: tape.len(), cut_scenes: 1, skips: 26 });
+        let counts = check_thoroughly(&tape).unwrap();
+        assert_eq!(counts, ThoroughCounts { reloads: tape.len(), cut_scenes: 1, skips: 26 });
     }
 
     #[test]
@@ -196,13 +206,13 @@ mod tests {
             650 => Ok(World::new(world.game().clone())),
             _ => Ok(world.clone()),
         };
-        let caught = try_with(&tape(), &lossy, &|_| {}).unwrap_err();
+        let caught = check_with(&tape(), &lossy, &|_| {}).unwrap_err();
         assert_eq!(caught.cause, "saving and loading at tick 650 changes count from 1 to 0");
     }
 
     #[test]
     fn a_skip_that_leaves_something_out_is_caught() {
-        let caught = try_with(&tape(), &|world| Ok(world.clone()), &|_| {}).unwrap_err();
+        let caught = check_with(&tape(), &|world| Ok(world.clone()), &|_| {}).unwrap_err();
         assert_eq!(caught.cause, "skipping the cut-scene after 0 ticks changes count from 1 to 0");
     }
 }

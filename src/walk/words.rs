@@ -4,14 +4,14 @@ use anyhow::{Context, Result, bail};
 
 use rheum_engine::game::{Point, TICKS_PER_SECOND};
 
-/// Four hours, which is also the longest trace.
+/// The longest time that a step may give: four hours, which is also the longest trace.
 pub(super) const MAX_TICKS: u64 = 4 * 3600 * TICKS_PER_SECOND as u64;
 
-/// What is left of a line.
+/// A cursor over a line: the part that has yet to be read.
 #[derive(Clone, Copy)]
 pub(super) struct Words<'a>(&'a str);
 
-/// A text as a walk spells it.
+/// `text` in double quotes, with the escapes that a walk uses.
 pub(crate) fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }
@@ -22,7 +22,8 @@ fn starts_with_colour(after_hash: &str) -> bool {
 }
 
 impl<'a> Words<'a> {
-    /// Leaves out the line's comment. As in a script, `#ff8800` within a line is a colour.
+    /// The words of `line`, without its comment. As in a script, `#ff8800` within a line is a
+    /// colour.
     pub(super) fn of(line: &'a str) -> Self {
         let line = line.trim_matches(|it: char| it.is_whitespace() || it == '\u{FEFF}');
         let (mut is_quoted, mut is_escaped) = (false, false);
@@ -50,7 +51,7 @@ impl<'a> Words<'a> {
         self.0.split_whitespace().next().unwrap_or_default()
     }
 
-    /// Empty at the end of the line.
+    /// Takes the next word, which is empty at the end of the line.
     pub(super) fn word(&mut self) -> &'a str {
         let word = self.peek();
         self.0 = self.0[word.len()..].trim_start();
@@ -69,7 +70,7 @@ impl<'a> Words<'a> {
         self.0.starts_with(['"', '“'])
     }
 
-    /// A word, or what stands between quotes.
+    /// Takes a word, or a text between quotes. `wanted` names it in the error if it is missing.
     pub(super) fn text(&mut self, wanted: &str) -> Result<String> {
         let mut characters = self.0.chars();
         match characters.next() {
@@ -106,7 +107,7 @@ impl<'a> Words<'a> {
         parse().context("a place is written as in 160,100")
     }
 
-    /// Such as `20 ticks`, `1.5 seconds` or `1 minute`.
+    /// Takes a duration, such as `20 ticks`, `1.5 seconds` or `1 minute`.
     pub(super) fn ticks(&mut self) -> Result<u64> {
         let (amount, unit) = (self.word().parse::<f64>(), self.word());
         let ticks = match (amount, unit.trim_end_matches('s')) {

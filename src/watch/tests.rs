@@ -4,7 +4,7 @@ use std::fs;
 
 use super::*;
 
-/// Only a failure waits this long.
+/// How long to wait for a change. Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(30);
 
 fn await_change(watch: &mut Watch, is_it: impl Fn(&PathBuf) -> bool) -> bool {
@@ -18,7 +18,7 @@ fn await_change(watch: &mut Watch, is_it: impl Fn(&PathBuf) -> bool) -> bool {
     false
 }
 
-/// Polls until all that has happened so far has been given.
+/// Polls until every change so far has been reported.
 fn settle(watch: &mut Watch) {
     let mut quiet_polls = 0;
     while quiet_polls < 3 {

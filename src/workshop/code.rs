@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use strum::VariantArray;
 
-use super::order::Order;
+use super::command::ConsoleCommand;
 use super::{Goal, Workshop};
 use rheum_engine::game::{Game, Value};
 use rheum_engine::session::Session;
@@ -17,7 +17,8 @@ impl Workshop {
         if let Home::Lua(call) = world.call_view(self.focus?)?.home { Some(call) } else { None }
     }
 
-    /// A line is Lua in a Lua call, and elsewhere if it has Lua's marks and the game has Lua.
+    /// Whether a typed line is Lua: it is if the focus is on a Lua call, or if it looks like Lua
+    /// and the game has some.
     fn is_lua(&self, world: &World, text: &str) -> bool {
         self.game.program.lua.is_some()
             && (lua::looks_like_lua(text) || self.lua_call(world).is_some())
@@ -41,17 +42,20 @@ impl Workshop {
         let locals: Vec<_> =
             call.into_iter().flat_map(|call| call.locals).map(|(name, _)| name).collect();
         script::compile_line(game, text, &locals).or_else(|error| {
-            // It may be one of Lua's globals.
+            // A single word that the script language does not know may be one of Lua's globals.
             let is_one_word = text.chars().all(|it| it.is_alphanumeric() || it == '_');
-            let near = script::nearest(text, Order::VARIANTS.iter().map(Order::to_string));
-            let error = near.map_or(error, |order| {
-                anyhow::anyhow!("nothing is called `{text}`; did you mean `{order}`?")
+            let near = script::nearest(
+                text,
+                ConsoleCommand::VARIANTS.iter().map(ConsoleCommand::to_string),
+            );
+            let error = near.map_or(error, |command| {
+                anyhow::anyhow!("nothing is called `{text}`; did you mean `{command}`?")
             });
             is_one_word.then(in_lua).flatten().map(Entered::Statements).ok_or(error)
         })
     }
 
-    /// The latest game, with each line that a world is still running compiled again.
+    /// The latest build, plus a new compilation of each typed line that `world` is still running.
     pub(super) fn with_running_lines(&self, world: &World) -> Arc<Game> {
         let old = &world.game().program;
         world.running_lines().fold(self.game.clone(), |game, id| {
@@ -72,28 +76,29 @@ impl Workshop {
 
     pub(super) fn run_code(&mut self, session: &mut Session, text: &str) -> Result<()> {
         let game = session.world().game().clone();
-        let (Extension { program, routine }, is_question) =
+        let (Extension { program, routine }, is_expression) =
             match self.compile(session.world(), text)? {
                 Entered::Expression(extension) => (extension, true),
                 Entered::Statements(extension) => (extension, false),
                 Entered::Declarations(game) => {
-                    self.play_on_in(session, game.into());
+                    self.switch_to_game(session, game.into());
                     return Ok(());
                 }
             };
         let extended = game.with_code(program, text).into();
-        let lender = self.focus.filter(|_| !self.is_lua(session.world(), text));
+        let locals_from = self.focus.filter(|_| !self.is_lua(session.world(), text));
         let (answer, output) =
-            session.world_mut().run_line(extended, routine, lender, &mut self.debugger);
-        let has_stopped = self.hear(&output, session);
-        // While the world is halted the debugger is not told, and must not blame the next task.
-        self.debugger.look_afresh(session.world());
+            session.world_mut().run_line(extended, routine, locals_from, &mut self.debugger);
+        let has_stopped = self.report_output(&output, session);
+        // The debugger is not told of changes made while the world is halted, so its watches must
+        // not blame them on the next task.
+        self.debugger.reset_watches(session.world());
         match answer? {
-            Answer::Value(value) if is_question || value != Value::Nothing => {
+            Answer::Value(value) if is_expression || value != Value::Nothing => {
                 self.answer(value.to_string());
             }
             Answer::UnderWay(task) if !session.world().is_halted() => {
-                (self.goal, self.is_due) = (Some(Goal::EndOf(task)), !has_stopped);
+                (self.goal, self.should_run) = (Some(Goal::EndOf(task)), !has_stopped);
             }
             Answer::Value(_) | Answer::UnderWay(_) => {}
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use strum::VariantArray;
 
 use super::Workshop;
-use super::order::Order;
+use super::command::ConsoleCommand;
 use rheum_engine::game::Name;
 use rheum_engine::world::World;
 use rheum_engine::world::commands::Kind;
@@ -17,10 +17,10 @@ use rheum_script as script;
 pub(crate) struct Vocabulary {
     of_code: BTreeSet<Name>,
     rooms: BTreeSet<Name>,
-    /// Verbs and things.
+    /// The verbs and things, which complete `do`.
     of_sentences: BTreeSet<Name>,
-    /// Scripts and files.
-    places: BTreeSet<Name>,
+    /// The scripts and files, which complete `break`.
+    breakpoint_targets: BTreeSet<Name>,
 }
 
 impl Workshop {
@@ -44,7 +44,7 @@ impl Workshop {
                 .iter()
                 .flat_map(|it| it.names(program))
                 .collect(),
-            places: Kind::Script.names(program).into_iter().chain(files).collect(),
+            breakpoint_targets: Kind::Script.names(program).into_iter().chain(files).collect(),
         }
     }
 }
@@ -52,21 +52,23 @@ impl Workshop {
 impl Vocabulary {
     /// Where the last word of `line` starts, and all that it could be.
     pub(crate) fn complete(&self, line: &str) -> (usize, Vec<String>) {
-        let order = Order::of(line.trim_start())
-            .map(|(order, _)| order)
+        let command = ConsoleCommand::of(line.trim_start())
+            .map(|(command, _)| command)
             .filter(|_| line.trim_start().contains(' '));
         let is_in_word = |it: char| {
-            it.is_alphanumeric() || "-_".contains(it) || order == Some(Order::Break) && it != ' '
+            it.is_alphanumeric()
+                || "-_".contains(it)
+                || command == Some(ConsoleCommand::Break) && it != ' '
         };
         let start = line.trim_end_matches(is_in_word).len();
-        let known = match order {
-            Some(Order::Go) => &self.rooms,
-            Some(Order::Do) => &self.of_sentences,
-            Some(Order::Break) => &self.places,
+        let known = match command {
+            Some(ConsoleCommand::Go) => &self.rooms,
+            Some(ConsoleCommand::Do) => &self.of_sentences,
+            Some(ConsoleCommand::Break) => &self.breakpoint_targets,
             _ => &self.of_code,
         };
-        let orders = Order::VARIANTS.iter().filter(|_| line[..start].trim().is_empty());
-        let words = known.iter().map(ToString::to_string).chain(orders.map(ToString::to_string));
+        let commands = ConsoleCommand::VARIANTS.iter().filter(|_| line[..start].trim().is_empty());
+        let words = known.iter().map(ToString::to_string).chain(commands.map(ToString::to_string));
         let fitting: BTreeSet<_> = words.filter(|word| word.starts_with(&line[start..])).collect();
         (start, fitting.into_iter().collect())
     }

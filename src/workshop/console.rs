@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::command::ConsoleCommand;
 use super::debugger::Stepping;
-use super::order::Order;
 use super::{Goal, MAX_MINUTES, Message, Workshop, reports};
 use crate::walk;
 use rheum_engine::game::{Name, TICKS_PER_SECOND, Value};
@@ -26,13 +26,15 @@ impl Workshop {
     pub(crate) fn enter(&mut self, session: &mut Session, line: &str) -> Result<()> {
         let text = std::mem::take(&mut self.unfinished) + line;
         ensure!(text.len() <= MAX_ENTRY_BYTES, "an entry may have {MAX_ENTRY_BYTES} bytes");
-        match Order::of(text.trim()) {
-            Some((order, rest)) if order.takes(rest) => self.obey(session, order, rest),
-            // A script of the game's may have an order's name.
-            Some((order, _))
-                if !self.game.program.scripts.contains_key(order.to_string().as_str()) =>
+        match ConsoleCommand::of(text.trim()) {
+            Some((command, rest)) if command.takes(rest) => {
+                self.run_command(session, command, rest)
+            }
+            // A script of the game's may have the same name as a console command.
+            Some((command, _))
+                if !self.game.program.scripts.contains_key(command.to_string().as_str()) =>
             {
-                bail!("write `{}`", order.usage())
+                bail!("write `{}`", command.usage())
             }
             _ if self.is_unfinished(session.world(), &text) => {
                 self.unfinished = text + "\n";
@@ -42,24 +44,31 @@ impl Workshop {
         }
     }
 
-    fn obey(&mut self, session: &mut Session, order: Order, rest: &str) -> Result<()> {
+    fn run_command(
+        &mut self,
+        session: &mut Session,
+        command: ConsoleCommand,
+        rest: &str,
+    ) -> Result<()> {
         let world = session.world();
-        let lines = match order {
-            Order::Help => Order::help().collect(),
-            Order::Variables => reports::variables(world),
-            Order::Tasks => reports::tasks(world, self.focus),
-            Order::Task => self.turn_to(world, Focus { task: Serial(number(rest)?), call: 0 })?,
-            Order::Frame => {
-                self.turn_to(world, Focus { call: number(rest)?, ..self.focused(world)?.0 })?
+        let lines = match command {
+            ConsoleCommand::Help => ConsoleCommand::help().collect(),
+            ConsoleCommand::Variables => reports::variables(world),
+            ConsoleCommand::Tasks => reports::tasks(world, self.focus),
+            ConsoleCommand::Task => {
+                self.focus_on(world, Focus { task: Serial(number(rest)?), call: 0 })?
             }
-            Order::Stack => reports::stack(world, self.focused(world)?.0, &self.sources),
-            Order::Locals => reports::locals(&self.focused(world)?.1),
-            Order::Break if rest.is_empty() => reports::or_else(
+            ConsoleCommand::Frame => {
+                self.focus_on(world, Focus { call: number(rest)?, ..self.focused(world)?.0 })?
+            }
+            ConsoleCommand::Stack => reports::stack(world, self.focused(world)?.0, &self.sources),
+            ConsoleCommand::Locals => reports::locals(&self.focused(world)?.1),
+            ConsoleCommand::Break if rest.is_empty() => reports::or_else(
                 self.debugger.listing().into_values(),
                 "there are no breakpoints or watches",
             ),
-            Order::Break => vec![self.debugger.add_breakpoint(rest, &self.game.program)?],
-            Order::Watch => {
+            ConsoleCommand::Break => vec![self.debugger.add_breakpoint(rest, &self.game.program)?],
+            ConsoleCommand::Watch => {
                 let locals = self.focused(world).into_iter().flat_map(|(_, call)| call.locals);
                 let words: Vec<_> =
                     rest.split(|it: char| !it.is_alphanumeric() && !"-_.".contains(it)).collect();
@@ -71,41 +80,43 @@ impl Workshop {
                 })?;
                 vec![self.debugger.add_watch(rest, world)?]
             }
-            _ => return self.act(session, order, rest),
+            _ => return self.act(session, command, rest),
         };
         self.messages.extend(lines.into_iter().map(Message::Answer));
         Ok(())
     }
 
-    fn act(&mut self, session: &mut Session, order: Order, rest: &str) -> Result<()> {
-        match order {
-            Order::Delete => {
+    fn act(&mut self, session: &mut Session, command: ConsoleCommand, rest: &str) -> Result<()> {
+        match command {
+            ConsoleCommand::Delete => {
                 self.debugger.delete((!rest.is_empty()).then(|| number(rest)).transpose()?)?;
             }
-            Order::Go => self.go(session, rest)?,
-            Order::Do => self.play_sentence(session, rest)?,
-            Order::Choose => self.choose(session, rest)?,
-            Order::Step | Order::Next | Order::Finish => self.step(session.world(), order)?,
-            Order::Continue => {
+            ConsoleCommand::Go => self.go(session, rest)?,
+            ConsoleCommand::Do => self.play_sentence(session, rest)?,
+            ConsoleCommand::Choose => self.choose(session, rest)?,
+            ConsoleCommand::Step | ConsoleCommand::Next | ConsoleCommand::Finish => {
+                self.step(session.world(), command)?
+            }
+            ConsoleCommand::Continue => {
                 let usual =
                     if self.debugger.is_attentive() { Goal::Stop } else { Goal::PlayersTurn };
-                self.set_off(self.goal.filter(|&goal| goal != Goal::Stop).unwrap_or(usual));
+                self.run_towards(self.goal.filter(|&goal| goal != Goal::Stop).unwrap_or(usual));
             }
-            Order::Pause => self.pause(),
-            Order::Tick => self.run_ticks(session, ticks(rest, session.world())?),
-            Order::Rewind => self.rewind(session, ticks(rest, session.world())?)?,
-            Order::Restart => {
+            ConsoleCommand::Pause => self.pause(),
+            ConsoleCommand::Tick => self.run_ticks(session, ticks(rest, session.world())?),
+            ConsoleCommand::Rewind => self.rewind(session, ticks(rest, session.world())?)?,
+            ConsoleCommand::Restart => {
                 session.replace_world(World::new(self.game.clone()));
-                self.leave_the_present(session);
+                self.reset_after_jump(session);
             }
-            Order::Quit => session.quit(),
+            ConsoleCommand::Quit => session.quit(),
             _ => {}
         }
         Ok(())
     }
 
-    fn set_off(&mut self, goal: Goal) {
-        (self.is_paused, self.goal, self.is_due) = (false, Some(goal), true);
+    fn run_towards(&mut self, goal: Goal) {
+        (self.is_paused, self.goal, self.should_run) = (false, Some(goal), true);
     }
 
     fn pause(&mut self) {
@@ -117,7 +128,8 @@ impl Workshop {
         if self.is_paused { self.is_paused = false } else { self.pause() }
     }
 
-    /// The first is the rest of any tick that has been halted.
+    /// Pauses the game and runs `ticks` ticks. If the debugger has halted a tick, the rest of it
+    /// counts as the first.
     pub(crate) fn run_ticks(&mut self, session: &mut Session, ticks: usize) {
         self.pause();
         if !(0..ticks).any(|_| self.advance(session)) {
@@ -128,15 +140,17 @@ impl Workshop {
     pub(crate) fn rewind(&mut self, session: &mut Session, ticks: usize) -> Result<()> {
         ensure!(ticks > 0 && session.rewind(ticks), "there is nothing to go back to");
         self.pause();
-        self.leave_the_present(session);
+        self.reset_after_jump(session);
         self.answer(format!("at tick {}", session.world().ticks_played()));
         Ok(())
     }
 
-    fn leave_the_present(&mut self, session: &mut Session) {
+    /// Drops the focus, the goal and any stepping, after the world has been replaced or has changed
+    /// room.
+    fn reset_after_jump(&mut self, session: &mut Session) {
         (self.focus, self.goal) = (None, None);
         self.debugger.step(None);
-        self.catch_up(session);
+        self.adopt_latest_game(session);
     }
 
     fn focused(&self, world: &World) -> Result<(Focus, CallView)> {
@@ -145,35 +159,36 @@ impl Workshop {
             .context("no task has been stopped; `tasks` lists them, and `task NUMBER` turns to one")
     }
 
-    fn turn_to(&mut self, world: &World, focus: Focus) -> Result<Vec<String>> {
+    fn focus_on(&mut self, world: &World, focus: Focus) -> Result<Vec<String>> {
         ensure!(world.has_task(focus.task), "there is no task {}", focus.task.0);
         let call = world.call_view(focus).context("the task has no such call")?;
         self.pause();
         self.focus = Some(focus);
-        Ok(vec![format!("task {} in {}", focus.task.0, reports::place(&call, &self.sources))])
+        Ok(vec![format!("task {} in {}", focus.task.0, reports::location(&call, &self.sources))])
     }
 
-    fn step(&mut self, world: &World, order: Order) -> Result<()> {
+    fn step(&mut self, world: &World, command: ConsoleCommand) -> Result<()> {
         let stepping = match self.focused(world) {
             Ok((Focus { task, call }, _)) => {
                 let calls = world.task_views().into_iter().find(|it| it.serial == task);
                 let depth = calls.map_or(0, |it| it.calls.len()) - call;
-                let most_depth = match order {
-                    Order::Next => depth,
-                    Order::Finish => depth - 1,
+                let max_depth = match command {
+                    ConsoleCommand::Next => depth,
+                    ConsoleCommand::Finish => depth - 1,
                     _ => usize::MAX,
                 };
-                Stepping { task: Some(task), most_depth }
+                Stepping { task: Some(task), max_depth }
             }
-            Err(error) if order == Order::Finish => return Err(error),
-            Err(_) => Stepping { task: None, most_depth: usize::MAX },
+            Err(error) if command == ConsoleCommand::Finish => return Err(error),
+            Err(_) => Stepping { task: None, max_depth: usize::MAX },
         };
         self.debugger.step(Some(stepping));
-        self.set_off(self.goal.unwrap_or(Goal::Stop));
+        self.run_towards(self.goal.unwrap_or(Goal::Stop));
         Ok(())
     }
 
-    /// A cut-scene that is under way is skipped first, so that the story has all that it does.
+    /// Jumps to `room`. A cut-scene that is under way is skipped first, so that all its effects on
+    /// the story happen.
     fn go(&mut self, session: &mut Session, room: &str) -> Result<()> {
         let rooms = &self.game.program.rooms;
         let (room, _) = rooms.get_key_value(room).with_context(|| {
@@ -186,15 +201,15 @@ impl Workshop {
         let notes =
             [&[][..], &[rheum_engine::world::Input::Skip]].map(|inputs| world.tick(inputs).notes);
         world.jump_to(&room);
-        self.hear(
+        self.report_output(
             &rheum_engine::world::Output { notes: notes.concat(), ..Default::default() },
             session,
         );
-        self.leave_the_present(session);
+        self.reset_after_jump(session);
         if self.is_paused {
             self.advance(session);
         } else {
-            self.set_off(Goal::PlayersTurn);
+            self.run_towards(Goal::PlayersTurn);
         }
         Ok(())
     }
@@ -203,7 +218,7 @@ impl Workshop {
         let (verb, first, second) = match words.split_whitespace().collect::<Vec<_>>()[..] {
             [verb, first] => (verb, first, None),
             [verb, first, second] | [verb, first, _, second] => (verb, first, Some(second.into())),
-            _ => bail!("write `{}`", Order::Do.usage()),
+            _ => bail!("write `{}`", ConsoleCommand::Do.usage()),
         };
         let sentence = walk::sentence(verb, &first.into(), second.as_ref(), &self.game.program)?;
         ensure!(
@@ -211,20 +226,20 @@ impl Workshop {
             "the game has yet to begin; `continue` runs its opening"
         );
         session.world_mut().order(sentence)?;
-        self.set_off(Goal::PlayersTurn);
+        self.run_towards(Goal::PlayersTurn);
         Ok(())
     }
 
     fn choose(&mut self, session: &mut Session, words: &str) -> Result<()> {
         let choices = session.world().choices();
         ensure!(!choices.is_empty(), "no dialogue is waiting for a choice");
-        let place = match words.parse::<usize>() {
+        let index = match words.parse::<usize>() {
             Ok(number) if (1..=choices.len()).contains(&number) => number - 1,
             Ok(_) => bail!("the choices run from 1 to {}", choices.len()),
             Err(_) => walk::choice(words.trim_matches('"'), &choices)?,
         };
-        session.world_mut().choose(place);
-        self.set_off(Goal::PlayersTurn);
+        session.world_mut().choose(index);
+        self.run_towards(Goal::PlayersTurn);
         Ok(())
     }
 }
@@ -233,7 +248,7 @@ fn number<T: std::str::FromStr>(text: &str) -> Result<T> {
     text.parse().ok().with_context(|| format!("`{text}` is not a number"))
 }
 
-/// A duration as the language writes it, or else one tick.
+/// Evaluates a duration in the script language, in ticks. An empty `text` is one tick.
 fn ticks(text: &str, world: &World) -> Result<usize> {
     if text.is_empty() {
         return Ok(1);

@@ -11,12 +11,12 @@ use rheum_script::{Extension, Sources, compile_expression, lua};
 
 #[derive(Default)]
 pub(super) struct Debugger {
-    /// By their numbers, which they share.
+    /// Breakpoints and watches are keyed by number, and share one sequence of numbers.
     breakpoints: BTreeMap<u32, Breakpoint>,
     watches: BTreeMap<u32, Watch>,
     last_number: u32,
     stepping: Option<Stepping>,
-    news: Vec<String>,
+    notices: Vec<String>,
     stop: Option<Stop>,
 }
 
@@ -28,17 +28,17 @@ struct Breakpoint {
 
 struct Watch {
     text: String,
-    /// `None` if an edit has taken away something that it names.
+    /// The compiled expression, or `None` if an edit has removed something that it names.
     compiled: Option<Extension>,
     value: String,
 }
 
-/// Until a task comes to a line that is no deeper than this.
+/// A step in progress. It ends when the task comes to a line at most `max_depth` calls deep.
 #[derive(Clone, Copy)]
 pub(super) struct Stepping {
-    /// `None` for whichever runs first.
+    /// The task that is stepped. `None` is whichever runs first.
     pub(super) task: Option<Serial>,
-    pub(super) most_depth: usize,
+    pub(super) max_depth: usize,
 }
 
 pub(super) struct Stop {
@@ -59,23 +59,26 @@ impl Watch {
 }
 
 impl Breakpoint {
-    /// `FILE:LINE`, where the end of the file's path will do, or the name of a script.
-    fn named(place: &str, program: &Program) -> Result<Self> {
-        let Some((file, line)) = place.rsplit_once(':') else {
+    /// Parses `FILE:LINE`, where the end of the file's path will do, or the name of a script.
+    fn named(location: &str, program: &Program) -> Result<Self> {
+        let Some((file, line)) = location.rsplit_once(':') else {
             let names = program.scripts.keys().map(rheum_engine::game::Name::as_str);
             let script = program
                 .scripts
-                .get(place)
-                .or(program.scripts.get(place.replace('_', "-").as_str()));
+                .get(location)
+                .or(program.scripts.get(location.replace('_', "-").as_str()));
             let is_meant = |id| {
                 script.is_some_and(|it| it.routine == id)
                     || program
                         .routine(id)
-                        .is_some_and(|it| it.title.strip_prefix("function ") == Some(place))
+                        .is_some_and(|it| it.title.strip_prefix("function ") == Some(location))
             };
             let (_, file, line) =
                 program.stops().find(|(id, ..)| is_meant(*id)).with_context(|| {
-                    format!("write `break FILE:LINE` or `break SCRIPT`{}", suggestion(place, names))
+                    format!(
+                        "write `break FILE:LINE` or `break SCRIPT`{}",
+                        suggestion(location, names)
+                    )
                 })?;
             return Ok(Self { file: file.into(), line });
         };
@@ -98,18 +101,18 @@ impl Breakpoint {
             [] => bail!("there is no code in a file `{file}`{}", suggestion(file, files)),
             _ => bail!("`{file}` could be any of {}", meant.join(", ")),
         };
-        (Self { file: file.into(), line }.settled(program))
+        (Self { file: file.into(), line }.on_next_statement(program))
             .with_context(|| format!("{file} has no statement on line {line} or after it"))
     }
 
-    /// On the first line from here on that has a statement.
-    fn settled(self, program: &Program) -> Option<Self> {
+    /// This breakpoint, moved to the first line at or after its own that has a statement.
+    fn on_next_statement(self, program: &Program) -> Option<Self> {
         let later =
             program.stops().filter(|&(_, file, line)| file == self.file && line >= self.line);
         later.map(|(.., line)| line).min().map(|line| Self { line, ..self })
     }
 
-    /// On the same line of text, wherever that has moved to.
+    /// This breakpoint, moved to wherever an edit has put its line of text.
     fn moved(self, old: &Sources, new: &Sources) -> Self {
         let Some((old, new)) = old.text_of(&self.file).zip(new.text_of(&self.file)) else {
             return self;
@@ -125,8 +128,8 @@ impl Debugger {
         self.last_number
     }
 
-    pub(super) fn add_breakpoint(&mut self, place: &str, program: &Program) -> Result<String> {
-        let breakpoint = Breakpoint::named(place, program)?;
+    pub(super) fn add_breakpoint(&mut self, location: &str, program: &Program) -> Result<String> {
+        let breakpoint = Breakpoint::named(location, program)?;
         let known =
             self.breakpoints.iter().find(|(_, it)| **it == breakpoint).map(|(number, _)| *number);
         let number = known.unwrap_or_else(|| self.next_number());
@@ -153,7 +156,7 @@ impl Debugger {
         breakpoints.chain(watches).collect()
     }
 
-    /// With no number, all.
+    /// Deletes the breakpoint or watch with this number, or all of them for `None`.
     pub(super) fn delete(&mut self, number: Option<u32>) -> Result<()> {
         let before = self.listing().len();
         self.breakpoints.retain(|it, _| number.is_some_and(|number| number != *it));
@@ -172,22 +175,24 @@ impl Debugger {
 
     pub(super) fn follow_edits(&mut self, old: &Sources, new: &Sources, program: &Program) {
         for (number, breakpoint) in std::mem::take(&mut self.breakpoints) {
-            match breakpoint.moved(old, new).settled(program) {
+            match breakpoint.moved(old, new).on_next_statement(program) {
                 Some(breakpoint) => _ = self.breakpoints.insert(number, breakpoint),
-                None => self.news.push(format!("breakpoint {number} has gone with its code")),
+                None => self.notices.push(format!("breakpoint {number} has gone with its code")),
             }
         }
     }
 
-    /// For a world that has been replaced or reloaded, which no task is to be blamed for.
-    pub(super) fn look_afresh(&mut self, world: &World) {
+    /// Compiles and evaluates every watch anew without reporting a change, for when the world has
+    /// been replaced or reloaded and no task is the cause.
+    pub(super) fn reset_watches(&mut self, world: &World) {
         for watch in self.watches.values_mut() {
             watch.compiled = compile_watch(&world.game().program, &watch.text).ok();
             watch.value = watch.value_in(world);
         }
     }
 
-    /// Notices what the last part of a tick has done.
+    /// Checks for watches that the engine changed after the tasks ran, and for a stepped task that
+    /// has ended.
     pub(super) fn finish_tick(&mut self, world: &World) {
         if self.stop.is_some() {
             return;
@@ -200,12 +205,12 @@ impl Debugger {
         }
     }
 
-    pub(super) fn take_news(&mut self) -> (Vec<String>, Option<Stop>) {
-        (std::mem::take(&mut self.news), self.stop.take())
+    pub(super) fn take_notices(&mut self) -> (Vec<String>, Option<Stop>) {
+        (std::mem::take(&mut self.notices), self.stop.take())
     }
 
     fn stop_in(&mut self, task: Option<Serial>, why: Option<String>) {
-        self.news.extend(why);
+        self.notices.extend(why);
         (self.stop, self.stepping) = (Some(Stop { task }), None);
     }
 }
@@ -219,9 +224,9 @@ impl Observer for Debugger {
         let hit =
             self.breakpoints.iter().find(|(_, it)| it.line == spot.line && it.file == spot.file);
         let why = hit.map(|(number, _)| format!("stopped at breakpoint {number}"));
-        let has_stepped = self.stepping.is_some_and(|Stepping { task, most_depth }| {
+        let has_stepped = self.stepping.is_some_and(|Stepping { task, max_depth }| {
             task.is_none_or(|task| task == spot.task)
-                && spot.depth <= most_depth
+                && spot.depth <= max_depth
                 && spot.file != CONSOLE_FILE
         });
         let halts = why.is_some() || has_stepped;
@@ -238,17 +243,17 @@ impl Observer for Debugger {
             Some(Spot { task, file, line, .. }) => format!("task {} at {file}:{line}", task.0),
             None => "the engine or the player".to_owned(),
         };
-        let before = self.news.len();
+        let before = self.notices.len();
         for (number, watch) in &mut self.watches {
             let new = watch.value_in(world);
             if new != watch.value {
                 let old = std::mem::replace(&mut watch.value, new);
                 let Watch { text, value, .. } = watch;
-                self.news
+                self.notices
                     .push(format!("watch {number}: {text} was {old} and is {value}, by {}", who()));
             }
         }
-        let halts = self.news.len() > before && !is_typed;
+        let halts = self.notices.len() > before && !is_typed;
         if halts {
             self.stop_in(by.map(|spot| spot.task), None);
         }

@@ -1,8 +1,8 @@
 //! The room editor. Each change is made to the source, in memory, and the game is built from that:
 //! so what is played is just what will be saved.
 
-mod revising;
 mod shape;
+mod source_edits;
 
 use anyhow::{Context, Result};
 pub(crate) use shape::{Part, Shape, corners_of};
@@ -19,7 +19,7 @@ const REACH: i32 = 3;
 pub(crate) enum Selection {
     Shape(Part),
     Corner(Part, usize),
-    /// One whose source gives no area.
+    /// A thing whose source gives no area.
     Thing(Name),
 }
 
@@ -28,7 +28,7 @@ pub(crate) enum Edit {
     Press,
     Release,
     Nudge(Point),
-    /// Selects the next of all that is under the pointer.
+    /// Selects the next of the things that overlap under the pointer.
     Cycle,
     AddCorner,
     AddBox,
@@ -42,7 +42,7 @@ pub(crate) enum Edit {
 
 #[derive(Default)]
 pub(crate) struct Editor {
-    /// In the room.
+    /// The pointer's position, in pixels of the room.
     pub pointer: Point,
     pub selection: Option<Selection>,
     /// Where the pointer was when it took hold of the selection.
@@ -82,7 +82,7 @@ impl Editor {
             .unwrap_or_default()
     }
 
-    /// With the one that is being dragged where it has got to.
+    /// The room's shapes, with any that is being dragged at its current position.
     pub(crate) fn shapes(&self, world: &World) -> Vec<Shape> {
         let held = self.selection.as_ref().zip(self.held_from);
         let dragged = |shape: Shape| match held {
@@ -104,16 +104,17 @@ impl Editor {
         selected.context("click a box, an area or a point first")
     }
 
-    /// Corners before shapes, those of the selection first, and small shapes before large.
+    /// All that a click could select, the best first: corners before shapes, the selected shape's
+    /// corners before others, and small shapes before large.
     pub(crate) fn under_pointer(&self, world: &World) -> Vec<Selection> {
         let (shapes, mut found) = (self.declared(world), Vec::new());
         let size = |area: Rect| i64::from(area.size().x) * i64::from(area.size().y);
         for shape in &shapes {
             let is_aside = self.selection.as_ref().and_then(Selection::part) != Some(&shape.part);
-            for (place, corner) in shape.corners.iter().enumerate() {
+            for (index, corner) in shape.corners.iter().enumerate() {
                 if corner.distance(self.pointer) <= REACH {
                     let rank = (false, is_aside, corner.distance_squared(self.pointer));
-                    found.push((rank, Selection::Corner(shape.part.clone(), place)));
+                    found.push((rank, Selection::Corner(shape.part.clone(), index)));
                 }
             }
             if shape.corners.len() > 1 && shape.nearest(self.pointer).distance(self.pointer) <= 1 {
@@ -164,9 +165,9 @@ impl Editor {
             Edit::Release if held_from.is_none_or(|from| from == self.pointer) => {}
             _ => {
                 let by = held_from.map(|from| self.pointer - from).unwrap_or_default();
-                let (revision, selection) =
-                    self.revision_for(edit, by, workshop, session.world())?;
-                let built = workshop.project.revise(revision)?;
+                let (source_edit, selection) =
+                    self.source_edit_for(edit, by, workshop, session.world())?;
+                let built = workshop.project.revise(source_edit)?;
                 workshop.install(session, built);
                 self.selection = selection;
             }
@@ -174,7 +175,8 @@ impl Editor {
         Ok(())
     }
 
-    /// A whole shape is moved only once it is selected, so that choosing one does not shift it.
+    /// Selects what is under the pointer, and perhaps starts a drag. A whole shape is dragged only
+    /// once it is selected, so that choosing one does not shift it.
     fn press(&mut self, world: &World) {
         let under = self.under_pointer(world);
         let is_selected = |it: &&Selection| {

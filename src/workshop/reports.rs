@@ -3,8 +3,8 @@
 use rheum_engine::world::{CONSOLE_FILE, CallView, Focus, TaskView, World};
 use rheum_script::Sources;
 
-/// Such as `script pay, a.rheum:12: coins -= 1`.
-pub(super) fn place(CallView { title, file, line, .. }: &CallView, sources: &Sources) -> String {
+/// Describes where a call is, such as `script pay, a.rheum:12: coins -= 1`.
+pub(super) fn location(CallView { title, file, line, .. }: &CallView, sources: &Sources) -> String {
     if file == CONSOLE_FILE {
         return format!("the console's `{}`", title.replace('\n', " "));
     }
@@ -31,12 +31,12 @@ pub(super) fn stack(world: &World, focus: Focus, sources: &Sources) -> Vec<Strin
     let calls = task.into_iter().flat_map(|task| task.calls).enumerate();
     calls
         .map(|(number, call)| {
-            format!("{} {number} {}", mark(number == focus.call), place(&call, sources))
+            format!("{} {number} {}", mark(number == focus.call), location(&call, sources))
         })
         .collect()
 }
 
-/// Of two with one name, the later hides the earlier.
+/// Lists a call's locals. Of two with one name, the later shadows the earlier.
 pub(super) fn locals(CallView { locals, .. }: &CallView) -> Vec<String> {
     let is_seen = |&(slot, (name, _)): &(usize, &(rheum_engine::game::Name, _))| {
         !name.as_str().is_empty() && locals[slot + 1..].iter().all(|(later, _)| later != name)

@@ -16,7 +16,7 @@ use rheum_engine::world::World;
 
 struct Author {
     folder: tempfile::TempDir,
-    /// The one that is edited.
+    /// The file that the test edits.
     file: &'static str,
     workshop: Workshop,
     session: Session,
@@ -62,7 +62,7 @@ impl Author {
         self.workshop.take_messages().into_iter().map(words).collect::<Vec<_>>().join("\n")
     }
 
-    /// All that some lines are answered with.
+    /// Types `lines` at the console, and returns all the answers.
     fn enter(&mut self, lines: &str) -> String {
         for line in lines.lines() {
             match self.workshop.enter(&mut self.session, line) {
@@ -73,7 +73,7 @@ impl Author {
         self.heard()
     }
 
-    /// What the game logs in so many ticks.
+    /// Runs `ticks` ticks, and returns what the game logs.
     fn logs_in(&mut self, ticks: usize) -> Vec<String> {
         let heard = self.enter(&format!("tick {ticks}"));
         heard

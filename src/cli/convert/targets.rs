@@ -20,7 +20,7 @@ const PALETTE_BYTES: [usize; 2] = [16 * 3, 256 * 3];
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Naming {
     ByUser,
-    /// After the picture, in a folder that the user has named.
+    /// rheum names the output after the picture, in a folder that the user has named.
     ByRheum,
 }
 
@@ -40,8 +40,8 @@ impl Target<'_> {
 
     pub(super) fn write_png(&self, picture: &Picture, finish: DisplayStyle) -> Result<()> {
         let png = picture.to_png();
-        // Without a mark, rheum's work shows in the monitor's size and its own encoder's very bytes.
-        // A raw picture has the size of anybody's art.
+        // An unmarked PNG is taken for rheum's if it has the monitor's size and exactly the bytes
+        // that rheum's encoder gives. A raw picture never is, since anybody's art has that size.
         let is_unmarked_output = |old: &[u8]| {
             finish != DisplayStyle::Raw
                 && Picture::pixels_announced(old) == Some(picture.width() * picture.height())
@@ -55,7 +55,7 @@ impl Target<'_> {
         output?.write(&png_mark::marked(&png))
     }
 
-    /// Neither the dump nor its palette takes its name until both are written.
+    /// Writes a dump and its palette. Neither file takes its name until both are written.
     pub(super) fn write_dump(&self, screen: &Screen) -> Result<()> {
         let (memory, palette) = (screen.dump(), palette_path(self.path));
         let mut written = vec![self.output(Kind::Dump(memory.len()))?.stage(&memory)?];
@@ -70,8 +70,9 @@ impl Target<'_> {
     }
 }
 
-/// Whether two files were written together, as the memory and the palette of one screen. Naming
-/// such a dump names both, though the palette's checksum was never recorded or has been left behind.
+/// Whether two files were written together, as the memory and the palette of one screen. A user who
+/// names such a dump as the output also lets its palette be replaced, even if the palette's
+/// checksum was never recorded or has been left behind.
 fn are_one_dump(dump: &Path, palette: &Path) -> bool {
     let check = || {
         let (memory, colours) = (dump.metadata().ok()?, palette.metadata().ok()?);

@@ -7,7 +7,7 @@ use rheum_script::{Declaration, Property};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Part {
-    /// By its place among the room's.
+    /// A walk box, by its index among the room's.
     Box(usize),
     Area(Name),
     StandAt(Name),
@@ -33,7 +33,7 @@ impl Part {
         self.thing().cloned().map_or(Declaration::Room(room.clone()), Declaration::Thing)
     }
 
-    /// The one of its declaration's properties that gives its numbers.
+    /// Among a declaration's `properties`, the one that gives this part's coordinates.
     pub(super) fn among<'a>(&self, properties: &'a [Property]) -> Option<&'a Property> {
         let with = |keywords: &'static [&str]| {
             properties
@@ -41,7 +41,7 @@ impl Part {
                 .filter(|it| keywords.contains(&it.keyword()) && !it.points().is_empty())
         };
         match self {
-            Self::Box(place) => with(&["box"]).nth(*place),
+            Self::Box(index) => with(&["box"]).nth(*index),
             Self::Area(_) => with(&["area"]).next_back(),
             Self::StandAt(_) => with(&["stand-at"]).next_back(),
             Self::At(_) => with(&["in", "at", "picture"]).next_back(),
@@ -49,11 +49,11 @@ impl Part {
     }
 }
 
-/// Such as `the area of door`.
+/// Names the part in a message, such as `the area of door`.
 impl fmt::Display for Part {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Box(place) => write!(f, "box {}", place + 1),
+            Self::Box(index) => write!(f, "box {}", index + 1),
             Self::Area(thing) => write!(f, "the area of {thing}"),
             Self::StandAt(thing) => write!(f, "the stand point of {thing}"),
             Self::At(thing) => write!(f, "the place of {thing}"),
@@ -71,7 +71,7 @@ impl Shape {
     pub(super) fn all_in(room: &Name, program: &Program) -> Vec<Self> {
         let boxes = program.rooms.get(room).into_iter().flat_map(|room| &room.boxes).enumerate();
         let mut shapes: Vec<_> = boxes
-            .map(|(place, it)| Self { part: Part::Box(place), corners: it.corners.clone() })
+            .map(|(index, it)| Self { part: Part::Box(index), corners: it.corners.clone() })
             .collect();
         for (name, thing) in program.things.iter().filter(|(_, it)| it.room.as_ref() == Some(room))
         {
@@ -101,35 +101,36 @@ impl Shape {
         Rect::around(self.corners.iter().copied())
     }
 
-    /// The nearest of its pixels.
+    /// The pixel of the shape that is nearest to `point`.
     pub(super) fn nearest(&self, point: Point) -> Point {
         let floor = rheum_engine::game::Floor::new(&[self.as_box()]);
         floor.nearest(point, rheum_engine::game::BoxSet::ALL).map_or(point, |(nearest, _)| nearest)
     }
 
-    /// With one corner moved, or all. An area stays a rectangle.
+    /// The shape with one corner moved, or all of them for `None`. An area stays a rectangle.
     pub(super) fn moved(&self, corner: Option<usize>, by: Point) -> Self {
-        let step = |place: usize| match (corner, &self.part) {
+        let step = |index: usize| match (corner, &self.part) {
             (None, _) => by,
             (Some(corner), Part::Area(_)) => {
-                let shares = |pairs: [usize; 4]| i32::from(pairs[corner] == pairs[place]);
+                let shares = |pairs: [usize; 4]| i32::from(pairs[corner] == pairs[index]);
                 Point::new(by.x * shares([0, 1, 1, 0]), by.y * shares([0, 0, 1, 1]))
             }
-            (Some(corner), _) if corner == place => by,
+            (Some(corner), _) if corner == index => by,
             _ => Point::default(),
         };
         let corners =
-            self.corners.iter().enumerate().map(|(place, &it)| it + step(place)).collect();
+            self.corners.iter().enumerate().map(|(index, &it)| it + step(index)).collect();
         Self { corners, part: self.part.clone() }
     }
 
-    /// With one more corner, at `point` or else on the nearest edge, and the place of that corner.
+    /// The shape with one more corner, at `point` or else on the nearest edge, and that corner's
+    /// index.
     pub(super) fn with_corner_near(&self, point: Point) -> Option<(Self, usize)> {
         let count = self.corners.len();
         let mut tries = Vec::new();
-        for place in 1..=count {
+        for index in 1..=count {
             let edge = Self {
-                corners: vec![self.corners[place - 1], self.corners[place % count]],
+                corners: vec![self.corners[index - 1], self.corners[index % count]],
                 ..self.clone()
             };
             let on_edge = edge.nearest(point);
@@ -137,20 +138,21 @@ impl Shape {
             let beside = Rect::sized(on_edge - Point::new(1, 1), Point::new(3, 3)).points();
             let ranked = [(0, point), (1, on_edge)].into_iter().chain(beside.map(|it| (2, it)));
             tries.extend(ranked.map(|(rank, corner)| {
-                ((rank > 0, on_edge.distance_squared(point), rank), place, corner)
+                ((rank > 0, on_edge.distance_squared(point), rank), index, corner)
             }));
         }
         tries.sort();
         tries.into_iter().filter(|(.., corner)| !self.corners.contains(corner)).find_map(
-            |(_, place, corner)| {
+            |(_, index, corner)| {
                 let mut shape = self.clone();
-                shape.corners.insert(place, corner);
-                shape.is_convex().then_some((shape, place))
+                shape.corners.insert(index, corner);
+                shape.is_convex().then_some((shape, index))
             },
         )
     }
 
-    /// Its points as the source would give them, in the manner of those that it has now.
+    /// The shape's points as the source should give them. An area keeps the two corners, and their
+    /// order, that `old` uses.
     pub(super) fn written_like(&self, old: &[Point]) -> Vec<Point> {
         let (Part::Area(_), &[first, second]) = (&self.part, old) else {
             return self.corners.clone();

@@ -43,8 +43,8 @@ fn a_breakpoint_stops_before_its_line_where_locals_can_be_read_and_set() {
 fn steps_follow_one_task_through_its_waits() {
     let mut author = Author::of(GAME);
     author.enter("break a.rheum:11\ncontinue\ndelete");
-    let lines = ["step", "step", "finish", "next", "next", "next"].map(|order| {
-        let answer = author.enter(order);
+    let lines = ["step", "step", "finish", "next", "next", "next"].map(|command| {
+        let answer = author.enter(command);
         answer
             .split("a.rheum:")
             .nth(1)

@@ -13,12 +13,12 @@ room hall {
 }
 ";
 
-struct Hand {
+struct EditorDriver {
     author: Author,
     editor: Editor,
 }
 
-impl Hand {
+impl EditorDriver {
     fn new() -> Self {
         let mut author = Author::of(GAME);
         author.enter("tick");
@@ -53,39 +53,39 @@ const CLICK: [Edit; 2] = [Edit::Press, Edit::Release];
 
 #[test]
 fn a_drag_takes_effect_at_once_and_saving_changes_only_its_numbers() {
-    let mut hand = Hand::new();
-    hand.drag([101, 129], [151, 129]).unwrap();
-    hand.drag([70, 40], [75, 30]).unwrap();
-    hand.drag([20, 110], [22, 111]).unwrap();
-    assert_eq!(hand.author.enter("walk ann to 200,130\nposition-of ann"), "150,130");
-    assert_eq!(hand.author.source(), GAME);
+    let mut driver = EditorDriver::new();
+    driver.drag([101, 129], [151, 129]).unwrap();
+    driver.drag([70, 40], [75, 30]).unwrap();
+    driver.drag([20, 110], [22, 111]).unwrap();
+    assert_eq!(driver.author.enter("walk ann to 200,130\nposition-of ann"), "150,130");
+    assert_eq!(driver.author.source(), GAME);
     let edited = GAME.replace("100,130", "150,130").replace("70,90  50,40", "75,90  50,30");
-    assert_eq!(hand.saved(), edited.replace("20,110", "22,111"));
+    assert_eq!(driver.saved(), edited.replace("20,110", "22,111"));
 }
 
 #[test]
 fn a_whole_shape_moves_only_once_it_is_selected() {
-    let mut hand = Hand::new();
-    hand.drag([60, 60], [90, 60]).unwrap();
-    assert_eq!(hand.author.workshop.unsaved_changes(), 0);
-    hand.drag([60, 60], [62, 60]).unwrap();
-    hand.act(&[Edit::Nudge(Point::new(0, 1))], [0, 0]);
-    assert_eq!(hand.saved(), GAME.replace("70,90  50,40", "72,91  52,41"));
+    let mut driver = EditorDriver::new();
+    driver.drag([60, 60], [90, 60]).unwrap();
+    assert_eq!(driver.author.workshop.unsaved_changes(), 0);
+    driver.drag([60, 60], [62, 60]).unwrap();
+    driver.act(&[Edit::Nudge(Point::new(0, 1))], [0, 0]);
+    assert_eq!(driver.saved(), GAME.replace("70,90  50,40", "72,91  52,41"));
 }
 
 #[test]
 fn all_that_is_added_and_deleted_can_be_undone_even_after_saving() {
-    let mut hand = Hand::new();
-    hand.act(&CLICK, [60, 60]);
-    hand.act(&[Edit::AddStandPoint], [60, 105]);
-    hand.act(&CLICK, [40, 120]);
-    hand.act(&[Edit::AddCorner], [50, 140]);
-    hand.act(&[Edit::Press, Edit::Delete], [10, 100]);
-    hand.act(&[Edit::AddBox], [120, 108]);
-    hand.act(&[Edit::AddObject], [200, 50]);
-    hand.act(&[Edit::AddObject, Edit::Delete], [250, 50]);
+    let mut driver = EditorDriver::new();
+    driver.act(&CLICK, [60, 60]);
+    driver.act(&[Edit::AddStandPoint], [60, 105]);
+    driver.act(&CLICK, [40, 120]);
+    driver.act(&[Edit::AddCorner], [50, 140]);
+    driver.act(&[Edit::Press, Edit::Delete], [10, 100]);
+    driver.act(&[Edit::AddBox], [120, 108]);
+    driver.act(&[Edit::AddObject], [200, 50]);
+    driver.act(&[Edit::AddObject, Edit::Delete], [250, 50]);
     assert_eq!(
-        hand.saved(),
+        driver.saved(),
         "actor ann { in hall at 20,110 facing left }
 room hall {
   box floor  100,100   100,130 50,140 10,130 scale 90% to 100%  # the boards
@@ -100,39 +100,42 @@ room hall {
 }
 "
     );
-    hand.act(&[Edit::Undo; 7], [0, 0]);
-    assert_eq!(hand.attempt(Edit::Undo, [0, 0]).unwrap_err(), "there is nothing to undo");
-    assert_eq!(hand.saved(), GAME);
+    driver.act(&[Edit::Undo; 7], [0, 0]);
+    assert_eq!(driver.attempt(Edit::Undo, [0, 0]).unwrap_err(), "there is nothing to undo");
+    assert_eq!(driver.saved(), GAME);
 }
 
 #[test]
 fn a_change_that_would_break_the_game_is_refused() {
-    let mut hand = Hand::new();
+    let mut driver = EditorDriver::new();
     assert_eq!(
-        hand.drag([100, 130], [30, 105]).unwrap_err(),
+        driver.drag([100, 130], [30, 105]).unwrap_err(),
         "a box must be convex; split it in two"
     );
-    hand.act(&CLICK, [60, 60]);
-    assert!(hand.attempt(Edit::Delete, [0, 0]).unwrap_err().contains("needs `at` or `area`"));
-    assert_eq!(hand.attempt(Edit::Save, [0, 0]).unwrap_err(), "there is nothing to save");
+    driver.act(&CLICK, [60, 60]);
+    assert!(driver.attempt(Edit::Delete, [0, 0]).unwrap_err().contains("needs `at` or `area`"));
+    assert_eq!(driver.attempt(Edit::Save, [0, 0]).unwrap_err(), "there is nothing to save");
 }
 
 #[test]
 fn an_edit_made_meanwhile_elsewhere_is_kept() {
-    let mut hand = Hand::new();
-    hand.drag([100, 130], [150, 130]).unwrap();
-    hand.drag([50, 40], [45, 40]).unwrap();
+    let mut driver = EditorDriver::new();
+    driver.drag([100, 130], [150, 130]).unwrap();
+    driver.drag([50, 40], [45, 40]).unwrap();
     // Saving does not wait for the reload.
-    hand.author.write("room hall {\n", "# New.\nroom hall {\n  box step 1,1\n");
-    hand.author.write("50,40", "51,41");
-    let theirs = hand.author.source();
+    driver.author.write("room hall {\n", "# New.\nroom hall {\n  box step 1,1\n");
+    driver.author.write("50,40", "51,41");
+    let theirs = driver.author.source();
     assert!(
-        hand.attempt(Edit::Save, [0, 0])
+        driver
+            .attempt(Edit::Save, [0, 0])
             .unwrap_err()
             .starts_with("`area 70,90  45,40` in door cannot be saved")
     );
-    assert_eq!(hand.author.source(), theirs);
+    assert_eq!(driver.author.source(), theirs);
 
-    assert!(hand.author.edit("No.", "Yes.").starts_with("`area 70,90  45,40` in door is dropped"));
-    assert_eq!(hand.saved(), theirs.replace("No.", "Yes.").replace("100,130", "150,130"));
+    assert!(
+        driver.author.edit("No.", "Yes.").starts_with("`area 70,90  45,40` in door is dropped")
+    );
+    assert_eq!(driver.saved(), theirs.replace("No.", "Yes.").replace("100,130", "150,130"));
 }

@@ -50,15 +50,15 @@ fn a_sleeper_whose_own_statement_has_changed_runs_what_stands_there_now() {
 #[test]
 fn a_sleeper_is_given_a_new_local_and_one_that_has_gone_ends() {
     let body = "  loop {\n    log \"a{n}\"";
-    let (news, logs) = after_edit(body, "  local m is 2 * from\n  loop {\n    log \"a{m}\"");
+    let (notices, logs) = after_edit(body, "  local m is 2 * from\n  loop {\n    log \"a{m}\"");
     assert!(
-        news.contains("`script count from` has a new local, `m`, which has its first"),
-        "{news}"
+        notices.contains("`script count from` has a new local, `m`, which has its first"),
+        "{notices}"
     );
     assert_eq!(logs, ["b6", "a10"]);
 
-    let (news, logs) = after_edit(COUNTER, "script other { log 1 }");
-    assert!(news.contains("`script count from` has gone") && logs.is_empty(), "{news}");
+    let (notices, logs) = after_edit(COUNTER, "script other { log 1 }");
+    assert!(notices.contains("`script count from` has gone") && logs.is_empty(), "{notices}");
 }
 
 #[test]

@@ -1,7 +1,8 @@
-//! The console's own words. Any other line is code.
+//! The console's own commands. Any other line is code.
 
 use strum::{EnumMessage, VariantArray};
 
+// The doc comment of each variant is its line in `help`.
 #[derive(
     Clone,
     Copy,
@@ -14,7 +15,7 @@ use strum::{EnumMessage, VariantArray};
     strum::VariantArray,
 )]
 #[strum(serialize_all = "lowercase")]
-pub(super) enum Order {
+pub(super) enum ConsoleCommand {
     /// shows a room, with the player in it
     #[strum(message = "ROOM")]
     Go,
@@ -71,8 +72,8 @@ pub(super) enum Order {
     Quit,
 }
 
-impl Order {
-    /// The order that a line begins with, and the rest of the line.
+impl ConsoleCommand {
+    /// The command that a line begins with, and the rest of the line.
     pub(super) fn of(line: &str) -> Option<(Self, &str)> {
         let word = line.split(char::is_whitespace).next()?;
         let rest = line[word.len()..].split(" # ").next().unwrap_or_default().trim();
@@ -86,14 +87,15 @@ impl Order {
         self.get_message().map_or(self.to_string(), |arguments| format!("{self} {arguments}"))
     }
 
-    /// Whether it may have, and whether it must have, something after it.
+    /// Whether `rest` suits the command: it is there if arguments are required, and empty if none
+    /// are taken.
     pub(super) fn takes(self, rest: &str) -> bool {
         self.get_message().map_or(rest.is_empty(), |it| it.starts_with('[') || !rest.is_empty())
     }
 
     pub(super) fn help() -> impl Iterator<Item = String> {
-        let line = |order: &Self| {
-            format!("{}: {}", order.usage(), order.get_documentation().unwrap_or_default())
+        let line = |command: &Self| {
+            format!("{}: {}", command.usage(), command.get_documentation().unwrap_or_default())
         };
         let code = "Any other line is code, and an expression shows its value.".to_owned();
         Self::VARIANTS.iter().map(line).chain([code])

@@ -1,4 +1,4 @@
-//! What each edit comes to in the source.
+//! Turns each edit of the room editor into a change to the source.
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -12,8 +12,8 @@ const NEW_BOX_SIZE: Point = Point::new(41, 17);
 const NEW_AREA_SIZE: Point = Point::new(21, 21);
 
 impl Editor {
-    /// With what is to be selected afterwards.
-    pub(super) fn revision_for(
+    /// The change to the source that `edit` makes, and what is to be selected afterwards.
+    pub(super) fn source_edit_for(
         &self,
         edit: Edit,
         dragged_by: Point,
@@ -127,7 +127,7 @@ impl Editor {
     }
 }
 
-/// An object that is nothing but an area goes with it.
+/// The change that deletes `part`. An object that has nothing but an area is deleted with it.
 fn removal(
     part: &Part,
     old: Property,

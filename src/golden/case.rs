@@ -1,4 +1,4 @@
-//! One capture on one card or chip, and how it stands against its golden.
+//! A golden's test case: one capture rendered on one card or chip, and compared with its file.
 
 use std::path::Path;
 
@@ -9,31 +9,32 @@ use rheum_video::{Area, Backend, Picture};
 use super::{picture, trace};
 use crate::flags::{SoundFlags, VideoFlags};
 use crate::media::input::Motion;
-use crate::walk::{Capture, Selection, Sight, Sound, Subject, Tolerance};
+use crate::walk::{Capture, CaptureKind, Listen, Selection, Shot, Tolerance};
 use crate::{Plugs, files};
 
-/// What the command line narrows a walk's modes and devices to, and lays over their options.
+/// The modes and devices to which the command line narrows a walk's own, and the options that
+/// override the walk's.
 #[derive(Default)]
 pub(crate) struct Equipment {
     pub video: Selection<VideoFlags>,
     pub sound: Selection<SoundFlags>,
 }
 
-pub(super) struct Rendition<'a> {
+pub(super) struct GoldenCase<'a> {
     pub capture: &'a Capture,
     /// The mode or device with its options, such as `cga.palette-0-low`.
     pub variant: String,
-    means: Means<'a>,
+    renderer: Renderer<'a>,
 }
 
-enum Means<'a> {
-    Card(&'a Sight, &'static dyn Backend, VideoFlags),
-    Chip(&'a Sound, Device, SoundFlags),
+enum Renderer<'a> {
+    Card(&'a Shot, &'static dyn Backend, VideoFlags),
+    Chip(&'a Listen, Device, SoundFlags),
 }
 
 /// What a golden holds.
 pub(super) enum Content {
-    /// With how far it may be from another, and the areas in which that is not asked.
+    /// A picture, how far it may differ from its golden, and the areas that are not compared.
     Picture(Picture, Tolerance, Vec<Area>),
     Trace(Trace),
 }
@@ -41,23 +42,23 @@ pub(super) enum Content {
 pub(super) enum Mismatch {
     Missing,
     Unreadable(anyhow::Error),
-    /// With the golden.
+    /// The golden's picture, and how the new one differs from it.
     Picture(Picture, picture::Difference),
     Trace(trace::Difference),
 }
 
 impl Equipment {
-    /// Has every device named, as one with a DAC must be.
+    /// Selects every device by name, since a device with a DAC has goldens only if it is named.
     pub(super) fn with_all_devices(plugs: &Plugs) -> Self {
         let names = Some(plugs.devices().iter().map(|it| it.name().into()).collect());
         Self { sound: Selection { names, ..Selection::default() }, ..Self::default() }
     }
 
-    /// Why it makes no golden of a capture.
+    /// Explains why this selection leaves `capture` with no golden.
     pub(super) fn why_none(&self, capture: &Capture) -> String {
-        let (flag, given, own) = match &capture.subject {
-            Subject::Sight(sight) => ("video", &self.video.names, &sight.selection.names),
-            Subject::Sound(sound) => ("sound", &self.sound.names, &sound.selection.names),
+        let (flag, given, own) = match &capture.kind {
+            CaptureKind::Shot(shot) => ("video", &self.video.names, &shot.selection.names),
+            CaptureKind::Listen(sound) => ("sound", &self.sound.names, &sound.selection.names),
         };
         match (given.as_ref().map(|it| it.join(",")), own.as_ref().map(|it| it.join(","))) {
             (Some(given), Some(own)) => {
@@ -69,31 +70,27 @@ impl Equipment {
         }
     }
 
-    pub(super) fn renditions<'a>(&self, capture: &'a Capture, plugs: &Plugs) -> Vec<Rendition<'a>> {
-        let rendition = |name: &str, labels: Vec<String>, means| Rendition {
+    pub(super) fn cases<'a>(&self, capture: &'a Capture, plugs: &Plugs) -> Vec<GoldenCase<'a>> {
+        let case = |name: &str, labels: Vec<String>, renderer| GoldenCase {
             capture,
             variant: [vec![name.into()], labels].concat().join("."),
-            means,
+            renderer,
         };
-        match &capture.subject {
-            Subject::Sight(sight) => {
-                let flags = self.video.flags.or(&sight.selection.flags);
+        match &capture.kind {
+            CaptureKind::Shot(shot) => {
+                let flags = self.video.flags.or(&shot.selection.flags);
                 let on_card = |backend: &'static dyn Backend| {
-                    let labels = flags.labels_for(&backend.mode(), &sight.art);
-                    rendition(
-                        backend.mode().name,
-                        labels,
-                        Means::Card(sight, backend, flags.clone()),
-                    )
+                    let labels = flags.labels_for(&backend.mode(), &shot.art);
+                    case(backend.mode().name, labels, Renderer::Card(shot, backend, flags.clone()))
                 };
-                let backends = sight.selection.backends(plugs).into_iter();
+                let backends = shot.selection.backends(plugs).into_iter();
                 backends.filter(|it| self.video.has(it.mode().name)).map(on_card).collect()
             }
-            Subject::Sound(sound) => {
+            CaptureKind::Listen(sound) => {
                 let flags = self.sound.flags.or(&sound.selection.flags);
                 let on_chip = |device: Device| {
-                    let means = Means::Chip(sound, device, flags.clone());
-                    rendition(device.name(), flags.labels_for(&device), means)
+                    let renderer = Renderer::Chip(sound, device, flags.clone());
+                    case(device.name(), flags.labels_for(&device), renderer)
                 };
                 let devices = sound.music.playable_on(&sound.selection.devices(plugs)).into_iter();
                 // A DAC's traces run to megabytes a second, so it has goldens only if it is asked for.
@@ -108,24 +105,24 @@ impl Equipment {
     }
 }
 
-impl Rendition<'_> {
+impl GoldenCase<'_> {
     pub(super) fn file_name(&self, walk_stem: &str) -> String {
-        let extension = if matches!(self.means, Means::Card(..)) { "png" } else { "trace" };
+        let extension = if matches!(self.renderer, Renderer::Card(..)) { "png" } else { "trace" };
         format!("{walk_stem}.{}.{}.{extension}", self.capture.name, self.variant)
     }
 
     pub(super) fn render(&self) -> Result<Content> {
-        match &self.means {
-            Means::Card(sight, backend, flags) => {
-                let exhibit = sight.art.exhibit(*backend, &flags.look(), Motion::Still)?;
+        match &self.renderer {
+            Renderer::Card(shot, backend, flags) => {
+                let exhibit = shot.art.exhibit(*backend, &flags.look(), Motion::Still)?;
                 let picture = exhibit.show()?.picture;
-                let ignored = sight.leeway.ignored.iter();
+                let ignored = shot.ignored.iter();
                 let ignored: Vec<_> =
                     ignored.map(|area| exhibit.reach_of(*area, &picture)).collect();
-                picture::ensure_can_differ(&picture, sight.leeway.tolerance, &ignored)?;
-                Ok(Content::Picture(picture, sight.leeway.tolerance, ignored))
+                picture::ensure_can_differ(&picture, shot.tolerance, &ignored)?;
+                Ok(Content::Picture(picture, shot.tolerance, ignored))
             }
-            Means::Chip(sound, device, flags) => {
+            Renderer::Chip(sound, device, flags) => {
                 let performance = sound.music.perform(device, &flags.setup()?);
                 trace::record(performance, sound.length).map(Content::Trace)
             }
@@ -134,7 +131,7 @@ impl Rendition<'_> {
 }
 
 impl Content {
-    /// A pending file, which is to be compared exactly.
+    /// Decodes a pending file, which is then compared with no tolerance.
     pub(super) fn read(path: &Path, file: &[u8]) -> Result<Self> {
         Ok(match files::extension_of(path).as_str() {
             "png" => Self::Picture(Picture::decode(file)?, Tolerance::default(), Vec::new()),
