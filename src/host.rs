@@ -1,22 +1,37 @@
-//! The real machine: a window, its keys and gamepads, and the loudspeakers.
+//! The user's own machine: a window, its keyboard and gamepads, and the loudspeakers.
+//!
+//! Each kind of window is a [`window::WindowApp`], which [`Desktop::run`] drives.
+//!
+//! # Adding a key
+//!
+//! | The key is for | Bind it, and list it for F1, in | Carry it out in |
+//! |---|---|---|
+//! | Every window, as F11 and F12 are | `window.rs`; list it in each `keys.rs` | `EventHandler::press` |
+//! | A game (`rheum run`) | `game_window/keys.rs` | `GameWindow::execute` |
+//! | The workshop (`rheum run --dev`) | `workshop_overlay/keys.rs` | The same file |
+//! | A picture or film (`rheum view`) | `picture_window/keys.rs` | `PictureWindow::execute` |
+//! | A preview (`rheum preview`) | `preview_window/keys.rs` | `PreviewWindow::execute` |
+//!
+//! `window.rs` sees a key first. In a game's window, the overlay sees it before the game does.
 
-mod controls;
+mod decoration;
+mod direction;
+mod game_sound;
 mod game_window;
-mod keys;
 mod loudspeakers;
 mod overlay;
 mod picture_window;
 mod preview_window;
 mod sound_channel;
 mod surface;
-mod viewer;
+mod ticker;
 mod window;
 mod workshop_overlay;
 
 pub(crate) use game_window::GameWindow;
 pub(crate) use loudspeakers::{Loudspeakers, play_to_the_end};
-pub(crate) use picture_window::PictureWindow;
+pub(crate) use overlay::Overlay;
+pub(crate) use picture_window::{PictureView, PictureWindow};
 pub(crate) use preview_window::PreviewWindow;
-pub(crate) use viewer::Viewer;
-pub(crate) use window::Display;
+pub(crate) use window::Desktop;
 pub(crate) use workshop_overlay::WorkshopOverlay;

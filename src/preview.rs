@@ -1,30 +1,30 @@
-//! One costume, font or room, apart from the play of its game.
+//! One costume, font or room, shown apart from the play of its game.
 //!
 //! ```text
-//! Origin ─▶ Game ─▶ Stage ─▶ Lens: the real card ─▶ a window, a sheet or a GIF
-//!    ▲                │
-//!    └─ revisions ── Menu
+//! Origin ─▶ Game ─▶ AssetPreview ─▶ PreviewDisplay (the card) ─▶ a window, a sheet or a GIF
+//!    ▲                   │
+//!    └── source edits ─ Menu
 //! ```
 //!
 //! The engine does all the drawing, animating and running of cues, so this is what the game shows.
 
+mod asset_id;
+mod asset_preview;
 mod costume;
+mod display;
 mod film;
 mod font;
-mod lens;
 mod menu;
 mod origin;
 mod room;
 mod sheet;
-mod stage;
-mod subject;
 mod tiles;
 
+pub(crate) use asset_id::{AssetId, AssetKind};
+pub(crate) use asset_preview::{AssetPreview, PreviewOptions, SCALES_PERCENT};
 pub(crate) use costume::{CostumePreview, FACINGS};
+pub(crate) use display::{DisplayOptions, PreviewDisplay};
 pub(crate) use film::write_film;
-pub(crate) use lens::{Lens, Rig};
 pub(crate) use menu::{Effect, Menu};
 pub(crate) use origin::{Opened, Origin};
 pub(crate) use sheet::sheet_of;
-pub(crate) use stage::{Choices, SCALES_PERCENT, Stage};
-pub(crate) use subject::{Kind, Subject};

@@ -1,10 +1,11 @@
-//! Things and words that vanish in some mode.
+//! Finds things and words that vanish in some video mode.
 //!
-//! Each is drawn by the engine, with and without, and both frames go through the real card.
+//! The engine draws the screen with each target and without it. Both frames go through the real card,
+//! and the target vanishes if the monitor's two pictures are too much alike.
 
+mod display;
 mod metric;
 mod samples;
-mod viewer;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -13,8 +14,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rheum_video::{Backend, Settings};
 
-use self::samples::{Medium, Plate, Specimen};
-use self::viewer::Viewer;
+use self::display::SampleDisplay;
+use self::samples::{FramePair, Medium, Target};
 use super::finding::{Fault, Finding, listed};
 use super::flow::Flow;
 use rheum_engine::game::{Game, Name};
@@ -32,48 +33,49 @@ pub(super) fn check(
     settings: Settings,
 ) -> Result<Vec<Finding>> {
     let in_room = |room: &Name| {
-        let plates = samples::of_room(game, flow, room);
+        let pairs = samples::of_room(game, flow, room);
         let in_mode = |&backend: &&'static dyn Backend| {
-            let viewer = Viewer::new(backend, game.scenery(Some(room)), settings)?;
-            let unseen = vanishing(&plates, viewer)?.into_iter();
+            let display = SampleDisplay::new(backend, game.scenery(Some(room)), settings)?;
+            let unseen = vanishing(&pairs, display)?.into_iter();
             Ok(unseen.map(|it| (it.clone(), room.clone(), backend.mode().name)).collect())
         };
-        let backends = backends.par_iter().filter(|_| !plates.is_empty());
+        let backends = backends.par_iter().filter(|_| !pairs.is_empty());
         backends.map(in_mode).collect::<Result<Vec<Vec<_>>>>()
     };
     let unseen = flow.entered().par_iter().map(in_room).collect::<Result<Vec<_>>>()?;
 
-    let mut cases: BTreeMap<Specimen, (BTreeSet<Name>, BTreeSet<&str>)> = BTreeMap::new();
-    for (specimen, room, mode) in unseen.into_iter().flatten().flatten() {
-        let (rooms, modes) = cases.entry(specimen).or_default();
+    let mut cases: BTreeMap<Target, (BTreeSet<Name>, BTreeSet<&str>)> = BTreeMap::new();
+    for (target, room, mode) in unseen.into_iter().flatten().flatten() {
+        let (rooms, modes) = cases.entry(target).or_default();
         rooms.insert(room);
         modes.insert(mode);
     }
-    let finding = |(specimen, (rooms, modes)): (Specimen, (BTreeSet<_>, BTreeSet<_>))| {
+    let finding = |(target, (rooms, modes)): (Target, (BTreeSet<_>, BTreeSet<_>))| {
         let modes = backends.iter().map(|it| it.mode().name).filter(|it| modes.contains(it));
-        finding(specimen, &rooms, modes.collect())
+        finding(target, &rooms, modes.collect())
     };
     Ok(cases.into_iter().map(finding).collect())
 }
 
-/// One that is tried in several places vanishes if it does so in most of them.
-fn vanishing(plates: &[Plate], mut viewer: Viewer) -> Result<Vec<&Specimen>> {
-    let mut votes: BTreeMap<&Specimen, i32> = BTreeMap::new();
-    for Plate { frames, specimens } in plates {
-        let views = [viewer.show(&frames[0])?, viewer.show(&frames[1])?];
-        for (specimen, probe) in specimens {
-            let is_seen = match specimen.medium {
+/// The targets that vanish on `display`. A target that is tried in several places vanishes if it
+/// does so in most of them.
+fn vanishing(pairs: &[FramePair], mut display: SampleDisplay) -> Result<Vec<&Target>> {
+    let mut votes: BTreeMap<&Target, i32> = BTreeMap::new();
+    for FramePair { frames, targets } in pairs {
+        let views = [display.show(&frames[0])?, display.show(&frames[1])?];
+        for (target, probe) in targets {
+            let is_seen = match target.medium {
                 Medium::Room | Medium::Panel => probe.difference(&views) >= MIN_DIFFERENCE,
                 Medium::Text => probe.contrast(&views) >= MIN_CONTRAST,
             };
-            *votes.entry(specimen).or_default() += if is_seen { 1 } else { -1 };
+            *votes.entry(target).or_default() += if is_seen { 1 } else { -1 };
         }
     }
-    Ok(votes.into_iter().filter(|&(_, votes)| votes < 0).map(|(specimen, _)| specimen).collect())
+    Ok(votes.into_iter().filter(|&(_, votes)| votes < 0).map(|(target, _)| target).collect())
 }
 
-fn finding(specimen: Specimen, rooms: &BTreeSet<Name>, modes: Vec<&'static str>) -> Finding {
-    let Specimen { subject, in_words, medium } = specimen;
+fn finding(target: Target, rooms: &BTreeSet<Name>, modes: Vec<&'static str>) -> Finding {
+    let Target { subject, in_words, medium } = target;
     let recolour = "make it lighter or darker, or give it an outline";
     let (fault, what, help) = match medium {
         Medium::Room => (Fault::VanishingObject, "vanishes against its background", recolour),

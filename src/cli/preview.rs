@@ -11,9 +11,12 @@ use super::outputs::{self, ensure_apart};
 use super::view::WindowFlags;
 use crate::files::Inputs;
 use crate::flags::{chosen_backend, device_named, one_of, refuse_flags};
-use crate::host::{Display, Loudspeakers, PreviewWindow};
+use crate::host::{Desktop, Loudspeakers, PreviewWindow};
 use crate::media::export::DisplayStyle;
-use crate::preview::{Choices, Kind, Opened, Rig, SCALES_PERCENT, Subject, sheet_of, write_film};
+use crate::preview::{
+    AssetId, AssetKind, DisplayOptions, Opened, PreviewOptions, SCALES_PERCENT, sheet_of,
+    write_film,
+};
 use crate::{Plugs, terminal};
 use rheum_engine::game::{Facing, Name, TICKS_PER_SECOND};
 
@@ -79,44 +82,44 @@ impl Preview {
         picture_flags.check_game()?;
         music_flags.check_game()?;
         let opened = Opened::at(&self.asset, self.name.as_deref(), self.output.is_none())?;
-        let Some(subject) = opened.subject.clone() else { return self.list(&opened) };
-        let choices = Choices {
+        let Some(asset_id) = opened.asset_id.clone() else { return self.list(&opened) };
+        let options = PreviewOptions {
             animations: self.animation.iter().map(|it| Name::from(it.as_str())).collect(),
             facing: self.facing,
             scale_percent: self.scale,
             room: self.room.as_deref().map(Name::from),
             text: self.text.clone(),
         };
-        choices.check(&opened.game, &subject)?;
-        let rig = Rig {
+        options.check(&opened.game, &asset_id)?;
+        let display_options = DisplayOptions {
             backend: chosen_backend(video.as_deref(), plugs)?,
             settings: picture_flags.look().settings,
-            finish: if self.raw { DisplayStyle::Raw } else { picture_flags.finish() },
+            style: if self.raw { DisplayStyle::Raw } else { picture_flags.finish() },
             backdrop: self.backdrop,
         };
         if let Some(output) = &self.output {
-            picture_flags.check_modes(&[rig.backend], plugs)?;
-            return self.write(output, &opened, &subject, &choices, rig);
+            picture_flags.check_modes(&[display_options.backend], plugs)?;
+            return self.write(output, &opened, &asset_id, &options, display_options);
         }
         let speakers = Loudspeakers::new(plugs.devices(), device_named(sound.as_deref(), plugs)?);
-        let studio = PreviewWindow::new(
+        let window = PreviewWindow::new(
             opened,
-            subject,
-            choices,
-            rig,
+            asset_id,
+            options,
+            display_options,
             plugs.backends(),
             music_flags.setup()?,
             speakers,
         )?;
-        let display = Display::open().context(
+        let desktop = Desktop::open().context(
             "there is no display to open a window on; write a file with -o sheet.png or -o film.gif",
         )?;
-        display.run(studio, *fullscreen)
+        desktop.run(window, *fullscreen)
     }
 
     fn list(&self, opened: &Opened) -> Result<()> {
         let (lines, game) =
-            (Subject::list(&Subject::all_in(&opened.game.program)), self.asset.display());
+            (AssetId::list(&AssetId::all_in(&opened.game.program)), self.asset.display());
         ensure!(!lines.is_empty(), "{game}: this game has no costume, font or room");
         ensure!(self.output.is_none(), "{game}: name what to write; {}", lines.join("; "));
         lines.into_iter().try_for_each(terminal::print_line)?;
@@ -128,32 +131,34 @@ impl Preview {
         &self,
         output: &Path,
         Opened { game, path, .. }: &Opened,
-        subject: &Subject,
-        choices: &Choices,
-        rig: Rig,
+        asset_id: &AssetId,
+        options: &PreviewOptions,
+        display_options: DisplayOptions,
     ) -> Result<()> {
         let format = super::format_of(output)?;
         let inputs = Inputs::of([&self.asset]).and(self.flags.music_flags.files());
         ensure_apart(output, path, game)?;
         refuse_flags(
             "a room",
-            &[("--backdrop", subject.kind == Kind::Room && self.backdrop.is_some())],
+            &[("--backdrop", asset_id.kind == AssetKind::Room && self.backdrop.is_some())],
         )?;
         match format {
             Format::Png => {
                 let given = [
-                    ("--crt", rig.finish == DisplayStyle::Crt),
+                    ("--crt", display_options.style == DisplayStyle::Crt),
                     ("--seconds", self.seconds.is_some()),
                 ];
                 refuse_flags("a sheet", &given)?;
                 outputs::Kind::Png
                     .at(output, &inputs)?
-                    .write(&sheet_of(game, subject, choices, rig)?.to_png())
+                    .write(&sheet_of(game, asset_id, options, display_options)?.to_png())
             }
             Format::Gif => {
                 let ticks = self.seconds.map(|seconds| seconds * TICKS_PER_SECOND as u64);
                 let file = outputs::Kind::Gif.at(output, &inputs)?;
-                file.write_with(|out| write_film(game, subject, choices, rig, ticks, out))
+                file.write_with(|out| {
+                    write_film(game, asset_id, options, display_options, ticks, out)
+                })
             }
         }
     }

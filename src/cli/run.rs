@@ -13,7 +13,7 @@ use super::outputs::{Kind, ensure_apart};
 use super::view::{self, WindowFlags};
 use crate::files::{self, Inputs, Output};
 use crate::flags::{chosen_backend, device_named};
-use crate::host::{Display, GameWindow, Loudspeakers, WorkshopOverlay};
+use crate::host::{Desktop, GameWindow, Loudspeakers, Overlay, WorkshopOverlay};
 use crate::media::export::{DisplayStyle, GifRecorder, write_wav};
 use crate::media::input::load_save;
 use crate::project::Project;
@@ -92,11 +92,11 @@ pub(super) struct Run {
 struct Stats {
     ticks: u64,
     bytes_written: usize,
-    /// What the first picture took, for scale.
+    /// The bytes that the first picture wrote, to compare the rest with.
     bytes_of_whole_screen: usize,
 }
 
-/// What a run with no window is to write.
+/// The files that a headless run is to write.
 struct Outputs {
     screenshot: Option<Output<'static>>,
     gif: Option<Output<'static>>,
@@ -104,14 +104,15 @@ struct Outputs {
     save: Option<Output<'static>>,
 }
 
-/// What `rheum` alone does.
+/// Runs the built-in game, as `rheum` does with no command. With no display, writes the test card's
+/// page.
 pub(super) fn built_in(flags: WindowFlags, language: Option<Code>, plugs: &Plugs) -> Result<()> {
     let run = Run { language, flags, ..Run::default() };
     run.check_flags()?;
-    match Display::open() {
-        Some(display) => {
+    match Desktop::open() {
+        Some(desktop) => {
             let (session, _) = run.session(GameSource::BuiltIn.open()?.0, None, plugs)?;
-            run.show(display, session, None, plugs)
+            run.run_in_window(desktop, session, None, plugs)
         }
         None => view::write_test_card_page(&run.flags, plugs),
     }
@@ -138,14 +139,14 @@ impl Run {
             let outputs = self.outputs(&source, session.world().game(), walk.as_ref())?;
             return self.run_headless(session, outputs, plugs).map(|()| verdict);
         }
-        let display = Display::open().context(
+        let desktop = Desktop::open().context(
             "there is no display to open a window on; use --headless --ticks N --screenshot out.png",
         )?;
         if let Some(path) = &self.record {
             session.record_with(WalkRecorder::new(path, &source, session.world())?);
         }
         let workshop = self.dev.then(|| Workshop::new(project, sources, &mut session));
-        self.show(display, session, workshop, plugs).map(|()| verdict)
+        self.run_in_window(desktop, session, workshop, plugs).map(|()| verdict)
     }
 
     fn check_flags(&self) -> Result<()> {
@@ -157,7 +158,8 @@ impl Run {
         self.headless || self.gif.is_some() || self.wav.is_some()
     }
 
-    /// A replay that fails is told of at once, and then shown as far as it goes.
+    /// Starts the session, with the replay queued if there is one. A replay that fails is reported
+    /// at once, and then plays as far as it got.
     fn session(
         &self,
         game: Game,
@@ -182,38 +184,39 @@ impl Run {
         let RunResult { mut tape, failure, .. } =
             walk.perform(Some(game), &self.flags.music_flags, plugs)?;
         let from = self.from.unwrap_or(0);
-        let first = tape.iter().position(|cued| cued.line >= from);
+        let first = tape.iter().position(|entry| entry.line >= from);
         let first = first.or(failure.as_ref().map(|_| tape.len())).with_context(|| {
             format!("{}: nothing is played from line {from} on", walk.path().display())
         })?;
-        tape.drain(..first).for_each(|cued| cued.beat.apply_to(&mut world));
+        tape.drain(..first).for_each(|entry| entry.beat.apply_to(&mut world));
         let mut session = Session::new(world, saves).in_language(self.language);
-        session.replay(tape.into_iter().map(|cued| cued.beat));
+        session.replay(tape.into_iter().map(|entry| entry.beat));
         Ok((session, failure.map(terminal::note).map_or(Verdict::Passed, |()| Verdict::Failed)))
     }
 
-    fn projector(&self, session: &mut Session, plugs: &Plugs) -> Result<Projector> {
+    fn new_display(&self, session: &mut Session, plugs: &Plugs) -> Result<Projector> {
         let backend = chosen_backend(self.flags.video.as_deref(), plugs)?;
-        let mut projector =
+        let mut display =
             Projector::new(backend, self.flags.picture_flags.look().settings, session)?;
-        projector.update(session)?;
-        Ok(projector)
+        display.update(session)?;
+        Ok(display)
     }
 
-    fn show(
+    fn run_in_window(
         &self,
-        display: Display,
+        desktop: Desktop,
         mut session: Session,
         workshop: Option<Workshop>,
         plugs: &Plugs,
     ) -> Result<()> {
         let WindowFlags { sound, fullscreen, picture_flags, music_flags, .. } = &self.flags;
-        let (projector, setup) = (self.projector(&mut session, plugs)?, music_flags.setup()?);
+        let (display, setup) = (self.new_display(&mut session, plugs)?, music_flags.setup()?);
         let speakers = Loudspeakers::new(plugs.devices(), device_named(sound.as_deref(), plugs)?);
-        let finish = picture_flags.finish();
-        let theatre =
-            GameWindow::new(session, projector, finish, plugs.backends(), setup, speakers);
-        display.run(theatre.with(workshop.map(WorkshopOverlay::new)), *fullscreen)
+        let style = picture_flags.finish();
+        let overlay = workshop.map(|it| Box::new(WorkshopOverlay::new(it)) as Box<dyn Overlay>);
+        let backends = plugs.backends();
+        let window = GameWindow::new(session, display, style, backends, setup, speakers, overlay);
+        desktop.run(window, *fullscreen)
     }
 
     fn outputs(&self, source: &GameSource, game: &Game, walk: Option<&Walk>) -> Result<Outputs> {
@@ -232,7 +235,8 @@ impl Run {
             let is_shared = others.any(|other| whole(other) == whole(save));
             ensure!(!is_shared, "{}: two outputs cannot have one name", save.display());
         }
-        // A loaded save is left out, since `--save` may carry it on.
+        // The save of `--load` is not among the inputs that are protected, since `--save` may
+        // overwrite it to carry a game on.
         let inputs = Inputs::of(self.replay.iter().chain(&self.patch))
             .and(self.flags.music_flags.files())
             .and(walk.into_iter().flat_map(Walk::media));
@@ -253,34 +257,33 @@ impl Run {
 
     fn run_headless(&self, mut session: Session, outputs: Outputs, plugs: &Plugs) -> Result<()> {
         let WindowFlags { sound, picture_flags, music_flags, .. } = &self.flags;
-        let mut projector = self.projector(&mut session, plugs)?;
-        picture_flags.check_modes(&[projector.backend], plugs)?;
-        let finish = if self.raw { DisplayStyle::Raw } else { picture_flags.finish() };
+        let mut display = self.new_display(&mut session, plugs)?;
+        picture_flags.check_modes(&[display.backend], plugs)?;
+        let style = if self.raw { DisplayStyle::Raw } else { picture_flags.finish() };
         let (device, setup) = (device_named(sound.as_deref(), plugs)?, music_flags.setup()?);
         let silence = "--sound none leaves nothing for --wav";
         let wav = outputs.wav.map(|file| device.map(|it| (file, it)).context(silence));
         let wav = wav.transpose()?;
 
-        let (mut cues, mut staged) = (SoundRecording::default(), Vec::new());
+        let (mut recording, mut staged) = (SoundRecording::default(), Vec::new());
         let mut stats =
-            Stats { bytes_of_whole_screen: projector.bytes_written(), ..Stats::default() };
-        let mut play = |film: Option<&mut GifRecorder<&mut BufWriter<File>>>| {
-            self.play(&mut session, &mut projector, &mut cues, &mut stats, film)
+            Stats { bytes_of_whole_screen: display.bytes_written(), ..Stats::default() };
+        let mut play = |recorder: Option<&mut GifRecorder<&mut BufWriter<File>>>| {
+            self.play(&mut session, &mut display, &mut recording, &mut stats, recorder)
         };
         match outputs.gif {
             None => play(None)?,
             Some(gif) => staged.push(gif.stage_with(|out| {
-                let mut film = GifRecorder::new(out, finish);
-                play(Some(&mut film))?;
-                film.finish()
+                let mut recorder = GifRecorder::new(out, style);
+                play(Some(&mut recorder))?;
+                recorder.finish()
             })?),
         }
         if let Some((file, device)) = wav {
-            staged.push(file.stage_with(|out| write_wav(cues.perform(&device, &setup), out))?);
+            staged.push(file.stage_with(|out| write_wav(recording.perform(&device, &setup), out))?);
         }
         if let Some(file) = outputs.screenshot {
-            let shown = projector.screen().show()?;
-            staged.push(file.stage(&finish.apply(&shown, shown.even_size())?.to_png())?);
+            staged.push(file.stage(&style.screenshot(display.screen())?.to_png())?);
         }
         if let Some(file) = outputs.save {
             staged.push(file.stage(&session.world().save()?)?);
@@ -295,10 +298,10 @@ impl Run {
     fn play(
         &self,
         session: &mut Session,
-        projector: &mut Projector,
-        cues: &mut SoundRecording,
+        display: &mut Projector,
+        recording: &mut SoundRecording,
         stats: &mut Stats,
-        mut film: Option<&mut GifRecorder<impl Write>>,
+        mut recorder: Option<&mut GifRecorder<impl Write>>,
     ) -> Result<()> {
         for _ in 0..self.ticks.unwrap_or(u64::MAX) {
             if self.ticks.is_none() && !session.is_replaying() {
@@ -307,13 +310,15 @@ impl Run {
             let generation = session.generation();
             session.tick().into_iter().for_each(terminal::note);
             if session.generation() != generation {
-                cues.cut();
+                recording.cut();
             }
-            cues.add_tick(session.world());
-            let has_changed = projector.update(session)?;
+            recording.add_tick(session.world());
+            let has_changed = display.update(session)?;
             stats.ticks += 1;
-            stats.bytes_written += projector.bytes_written();
-            film.iter_mut().try_for_each(|film| film.add_tick(projector.screen(), has_changed))?;
+            stats.bytes_written += display.bytes_written();
+            recorder
+                .iter_mut()
+                .try_for_each(|recorder| recorder.add_tick(display.screen(), has_changed))?;
         }
         Ok(())
     }

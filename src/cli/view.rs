@@ -8,13 +8,14 @@ use rheum_audio::Repeat;
 use super::compare::Comparison;
 use crate::files::{self, Inputs, Output};
 use crate::flags::{SoundFlags, VideoFlags, chosen_backend, chosen_device};
-use crate::host::{Display, Loudspeakers, PictureWindow, Viewer};
-use crate::media::input::{Art, Music, Originals};
+use crate::host::{Desktop, Loudspeakers, PictureView, PictureWindow};
+use crate::media::input::{Art, Music, WatchedFiles};
 use crate::{Plugs, terminal};
 
-/// Where the test card goes when there is no display.
+/// The name of the page that the test card is written to when there is no display.
 const TEST_CARD_PAGE: &str = "rheum-test-card";
-/// Every page says this under its heading.
+/// The words under every page's heading, by which a page is known as rheum's own and safe to
+/// replace.
 const PAGE_CREDIT: &str = "Made by rheum ";
 
 #[derive(Default, clap::Args)]
@@ -52,7 +53,7 @@ impl View {
         let backend = chosen_backend(flags.video.as_deref(), plugs)?;
         let read = |path| Music::read(path, flags.music_flags.tick_rate);
         let music = music.as_deref().map(read).transpose()?;
-        let gallery = match (picture, music) {
+        let window = match (picture, music) {
             (Some(picture), music) => {
                 let art = Art::read(picture, flags.video.as_ref().map(|_| backend))?;
                 flags.prepare(art, music, Repeat::ONCE, plugs)?
@@ -67,20 +68,21 @@ impl View {
                 plugs,
             )?,
         };
-        let display = Display::open().context(
+        let desktop = Desktop::open().context(
             "there is no display to open a window on; write files with \
              `rheum convert PICTURE -o out.png` or `rheum compare PICTURE -o page.html`",
         )?;
         let dump_mode = flags.video.as_ref().map(|_| backend);
-        let originals = Originals::watch(
+        let watched_files = WatchedFiles::watch(
             picture.as_deref(),
             dump_mode,
             self.music.as_deref(),
             flags.music_flags.tick_rate,
         );
-        let originals =
-            originals.map_err(|error| terminal::note(error.context("changes will not show"))).ok();
-        display.run(gallery.following(originals), flags.fullscreen)
+        let watched_files = watched_files
+            .map_err(|error| terminal::note(error.context("changes will not show")))
+            .ok();
+        desktop.run(window.watching(watched_files), flags.fullscreen)
     }
 }
 
@@ -99,7 +101,8 @@ pub(super) fn write_test_card_page(flags: &WindowFlags, plugs: &Plugs) -> Result
 }
 
 impl WindowFlags {
-    /// The keys can reach every mode and device, so a flag need not suit the first.
+    /// Sets up the window. The keys can reach every mode and device, so a flag is accepted even if
+    /// it does not apply to the first.
     fn prepare(
         &self,
         art: Art,
@@ -113,7 +116,7 @@ impl WindowFlags {
         if art.is_dump() {
             picture_flags.check_modes(&[backend], plugs)?;
         }
-        let viewer = Viewer::new(
+        let view = PictureView::new(
             art,
             picture_flags.look(),
             picture_flags.finish(),
@@ -129,6 +132,6 @@ impl WindowFlags {
             let first = chosen_device(self.sound.as_deref(), music, plugs)?;
             loudspeakers = Loudspeakers::new(&music.usual_among(plugs.devices()), first);
         }
-        Ok(PictureWindow::new(viewer, music, setup, loudspeakers))
+        Ok(PictureWindow::new(view, music, setup, loudspeakers))
     }
 }

@@ -1,183 +1,170 @@
-//! A game in the window.
+//! The window of `rheum run`: a session, shown on a card and heard on a chip as it is played.
+
+mod gamepads;
+mod keys;
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rheum_video::{Backend, Frame, Picture, Settings};
+use rheum_video::{Backend, Picture};
 use winit::event::{ElementState, MouseButton};
 
-use super::controls::{Control, Gamepads, HELP, control_of};
-use super::overlay::framed;
-use super::sound_channel::{SoundSender, seat};
-use super::window::{Event, Reply, Show, TICK};
-use super::{Loudspeakers, WorkshopOverlay};
+use self::gamepads::Gamepads;
+use self::keys::{Command, HELP, command_of};
+use super::decoration::framed;
+use super::game_sound::GameSound;
+use super::ticker::Ticker;
+use super::window::{Event, Reply, WindowApp, pixel_at};
+use super::{Loudspeakers, Overlay};
 use crate::media::export::DisplayStyle;
-use crate::media::input::choices_of;
+use crate::media::input::describe_conversion;
 use crate::terminal;
-use rheum_engine::game::Point;
 use rheum_engine::session::{Projector, Request, Session};
-use rheum_engine::sound::{GameDriver, SoundSetup};
+use rheum_engine::sound::SoundSetup;
 use rheum_engine::world::Input;
 
 /// After a longer stall than this, the game goes on from where it was and does not catch up.
-const LONGEST_CATCH_UP: Duration = Duration::from_millis(500);
+const MAX_CATCH_UP: Duration = Duration::from_millis(500);
 
 pub(crate) struct GameWindow {
     session: Session,
-    projector: Projector,
-    finish: DisplayStyle,
+    display: Projector,
+    style: DisplayStyle,
+    /// The video modes that F2 cycles through.
     backends: Vec<&'static dyn Backend>,
-    setup: SoundSetup,
     loudspeakers: Loudspeakers,
-    /// With the generation of the world that it follows.
-    podium: Option<(SoundSender, u32)>,
+    sound: GameSound,
+    /// The session's generation when the sound was last updated. A new one means another world.
+    sound_generation: u32,
     gamepads: Gamepads,
-    next_tick: Instant,
+    ticker: Ticker,
     shows_help: bool,
-    workbench: Option<WorkshopOverlay>,
-}
-
-/// The pixel of the screen that is so far across and down the tube.
-pub(super) fn pixel_at([across, down]: [f64; 2]) -> Point {
-    Point::new((across * Frame::WIDTH as f64) as i32, (down * Frame::HEIGHT as f64) as i32)
+    overlay: Option<Box<dyn Overlay>>,
 }
 
 impl GameWindow {
-    /// The key for the video mode goes through `backends`.
     pub(crate) fn new(
         session: Session,
-        projector: Projector,
-        finish: DisplayStyle,
+        display: Projector,
+        style: DisplayStyle,
         backends: &[&'static dyn Backend],
         setup: SoundSetup,
         loudspeakers: Loudspeakers,
+        overlay: Option<Box<dyn Overlay>>,
     ) -> Self {
-        let (backends, gamepads, next_tick) = (backends.to_vec(), Gamepads::open(), Instant::now());
         Self {
+            sound_generation: session.generation(),
             session,
-            projector,
-            finish,
-            backends,
-            setup,
+            display,
+            style,
+            backends: backends.to_vec(),
             loudspeakers,
-            podium: None,
-            gamepads,
-            next_tick,
+            sound: GameSound::new(setup),
+            gamepads: Gamepads::open(),
+            ticker: Ticker::new(MAX_CATCH_UP),
             shows_help: false,
-            workbench: None,
+            overlay,
         }
     }
 
-    pub(crate) fn with(self, workbench: Option<WorkshopOverlay>) -> Self {
-        Self { workbench, ..self }
-    }
-
-    /// Says whether there is anything new to draw around the game.
+    /// Runs one tick, and returns whether the overlay has anything new to draw.
     fn tick(&mut self) -> bool {
         self.gamepads.requests().into_iter().for_each(|request| self.session.request(request));
-        let has_news = self.workbench.as_mut().map(|workbench| workbench.tick(&mut self.session));
-        if has_news.is_none() {
+        let has_changed = if let Some(overlay) = &mut self.overlay {
+            overlay.tick(&mut self.session)
+        } else {
             self.session.tick().into_iter().for_each(terminal::note);
-        }
-        self.conduct();
-        has_news == Some(true)
+            false
+        };
+        self.update_sound();
+        has_changed
     }
 
-    fn control(&mut self, control: Control) -> Result<Reply> {
-        let (mut backend, mut settings): (_, Settings) =
-            (self.projector.backend, self.projector.settings);
-        match control {
-            Control::Game(Request::Escape) if self.shows_help => self.shows_help = false,
-            Control::Game(request) => {
+    /// Carries out what a key or the mouse has asked for.
+    fn execute(&mut self, command: Command) -> Result<Reply> {
+        let (mut backend, mut settings) = (self.display.backend, self.display.settings);
+        match command {
+            Command::Game(Request::Escape) if self.shows_help => self.shows_help = false,
+            Command::Game(request) => {
                 self.session.request(request);
                 return Ok(Reply::None);
             }
-            Control::Mode(step) => {
-                let place = self
-                    .backends
-                    .iter()
-                    .position(|it| it.mode().name == backend.mode().name)
-                    .unwrap_or(0);
-                backend = self.backends[step.position_after(place, self.backends.len())];
+            Command::Mode(direction) => direction.change_backend(&mut backend, &self.backends),
+            Command::Dither(direction) => direction.change_dither(&mut settings, &backend.mode()),
+            Command::Variant(direction) => direction.change_variant(&mut settings, &backend.mode()),
+            Command::Sound(direction) => {
+                self.loudspeakers.switch_device(direction);
+                self.sound.restart();
             }
-            Control::Dither(step) => step.change_dither(&mut settings, &backend.mode()),
-            Control::Variant(step) => step.change_variant(&mut settings, &backend.mode()),
-            Control::Sound(step) => {
-                self.loudspeakers.switch_device(step);
-                self.podium = None;
-            }
-            Control::Crt => self.finish = self.finish.toggled(),
-            Control::Help => self.shows_help = !self.shows_help,
+            Command::Crt => self.style = self.style.toggled(),
+            Command::Help => self.shows_help = !self.shows_help,
         }
-        self.projector = Projector::new(backend, settings, &self.session)?;
-        self.projector.update(&mut self.session)?;
+        self.display = Projector::new(backend, settings, &self.session)?;
+        self.display.update(&mut self.session)?;
         Ok(Reply::Redraw)
     }
 
-    fn conduct(&mut self) {
+    /// Brings the volume, the pause and the sounds that are playing into line with the session.
+    fn update_sound(&mut self) {
         let (device, generation) = (self.loudspeakers.device(), self.session.generation());
         let Some(player) = self.loudspeakers.player() else { return };
         player.set_volume(if device.is_some() { self.session.volume() } else { 0.0 });
         // The music goes on under the menu, so that the volume can be set by ear. A film's sound
         // would run ahead of its picture.
-        let is_held = self.workbench.as_ref().is_some_and(WorkshopOverlay::is_paused)
+        let is_held = self.overlay.as_ref().is_some_and(|it| it.is_paused())
             || self.session.is_in_menu() && self.session.world().film().is_some();
         player.set_paused(self.session.is_paused() || is_held);
         if is_held {
-            // Ticks may be run or taken back in silence, and the music must then find its place.
-            self.podium = None;
+            // Ticks may be run or rewound in silence, so the music must be restarted afterwards.
+            self.sound.restart();
             return;
         }
-        self.podium.take_if(|(_, followed)| *followed != generation);
-        if let (None, Some(device)) = (&self.podium, device) {
-            let (podium, pit) = seat(GameDriver::new(&device, &self.setup));
-            player.play(pit);
-            self.podium = Some((podium, generation));
+        if std::mem::replace(&mut self.sound_generation, generation) != generation {
+            self.sound.restart();
         }
-        if let Some((podium, _)) = &mut self.podium {
-            podium.follow(self.session.world());
-        }
+        self.sound.update(player, device, self.session.world());
     }
 }
 
-impl Show for GameWindow {
+impl WindowApp for GameWindow {
     const HAS_CURSOR: bool = true;
 
     fn needs_pointer(&self) -> bool {
-        self.workbench.as_ref().is_some_and(WorkshopOverlay::needs_pointer)
+        self.overlay.as_ref().is_some_and(|it| it.needs_pointer())
     }
 
     fn may_close(&mut self) -> bool {
-        self.workbench.as_mut().is_none_or(WorkshopOverlay::may_close)
+        self.overlay.as_mut().is_none_or(|it| it.may_close())
     }
 
     fn title(&self) -> String {
         let status =
-            self.workbench.as_ref().map(|it| format!(" - {}", it.status())).unwrap_or_default();
+            self.overlay.as_ref().map(|it| format!(" - {}", it.status())).unwrap_or_default();
         let (game, mode) =
-            (&self.session.world().game().program.title, self.projector.backend.mode().name);
+            (&self.session.world().game().program.title, self.display.backend.mode().name);
         format!(
             "{game} - {mode} ({}) - sound {}{status}",
-            choices_of(self.projector.converter(), self.projector.converter().dither()),
+            describe_conversion(self.display.converter(), self.display.converter().dither()),
             self.loudspeakers.device_name()
         )
     }
 
     fn begin(&mut self) {
-        self.conduct();
-        self.next_tick = Instant::now();
+        self.update_sound();
+        self.ticker.restart();
     }
 
     fn handle(&mut self, event: Event) -> Result<Reply> {
-        // The game's own list of keys is closed first.
-        let workbench = self.workbench.as_mut().filter(|_| !self.shows_help);
-        if workbench.is_some_and(|workbench| workbench.handle(&event, &mut self.session)) {
+        // While the game's list of keys is open the overlay gets no events, so that Esc closes the
+        // list.
+        let overlay = self.overlay.as_mut().filter(|_| !self.shows_help);
+        if overlay.is_some_and(|overlay| overlay.handle(&event, &mut self.session)) {
             return Ok(Reply::Redraw);
         }
         let input = match event {
             Event::Key { key, modifiers, is_repeat } => {
-                return control_of(&key, modifiers, is_repeat)
-                    .map_or(Ok(Reply::None), |control| self.control(control));
+                return command_of(&key, modifiers, is_repeat)
+                    .map_or(Ok(Reply::None), |command| self.execute(command));
             }
             Event::Pointer(shares) => Input::PointAt(pixel_at(shares)),
             Event::Button(MouseButton::Left, ElementState::Pressed) => Input::Click,
@@ -186,43 +173,41 @@ impl Show for GameWindow {
             Event::Wheel(notches) => Input::Scroll(notches),
             Event::Button(..) => return Ok(Reply::None),
         };
-        self.control(Control::Game(Request::Input(input)))
+        self.execute(Command::Game(Request::Input(input)))
     }
 
     fn advance(&mut self) -> Result<(Reply, Duration)> {
-        let (now, mut has_changed) = (Instant::now(), false);
-        if now.saturating_duration_since(self.next_tick) > LONGEST_CATCH_UP {
-            self.next_tick = now;
-            // The sound has gone on meanwhile, and a film's must come back to its picture.
-            self.podium.take_if(|_| self.session.world().film().is_some());
+        let (due, mut has_changed) = (self.ticker.take_due(Instant::now()), false);
+        if due.has_dropped_some && self.session.world().film().is_some() {
+            // The sound played on through the stall, and must come back to the film's picture.
+            self.sound.restart();
         }
-        if self.next_tick <= now {
-            while self.next_tick <= now {
-                has_changed |= self.tick();
-                self.next_tick += TICK;
-            }
-            has_changed |= self.projector.update(&mut self.session)?;
+        for _ in 0..due.count {
+            has_changed |= self.tick();
+        }
+        if due.count > 0 {
+            has_changed |= self.display.update(&mut self.session)?;
         }
         let reply = match self.session.take_quit() {
             true if self.may_close() => Reply::Quit,
             false if !has_changed => Reply::None,
             _ => Reply::Redraw,
         };
-        Ok((reply, self.next_tick.saturating_duration_since(Instant::now())))
+        Ok((reply, self.ticker.time_to_next_tick()))
     }
 
     fn render(&self, size: (usize, usize)) -> Result<Picture> {
         let window = framed(size, self.shows_help.then_some(HELP), |tube| {
-            self.finish.apply(&self.projector.screen().show()?, tube)
+            self.style.apply(&self.display.screen().show()?, tube)
         })?;
-        match &self.workbench {
-            Some(workbench) => workbench.draw_over(&window, &self.session),
+        match &self.overlay {
+            Some(overlay) => overlay.draw_over(&window, &self.session),
             None => Ok(window),
         }
     }
 
     fn screenshot(&self) -> Result<(Picture, &'static str)> {
-        let shown = self.projector.screen().show()?;
-        Ok((self.finish.apply(&shown, shown.even_size())?, self.projector.backend.mode().name))
+        let screen = self.display.screen();
+        Ok((self.style.screenshot(screen)?, screen.mode().name))
     }
 }

@@ -1,9 +1,9 @@
-//! The sound device, and the emulated one that the user has chosen to hear through it.
+//! The computer's own sound output, and which emulated device the user has chosen to hear on it.
 
 use anyhow::{Result, anyhow};
 use rheum_audio::{Device, Performance, Player, PlayerError};
 
-use super::keys::Step;
+use super::direction::Direction;
 use crate::plugs::NO_SOUND;
 use crate::terminal;
 
@@ -16,16 +16,17 @@ pub(crate) fn play_to_the_end(performance: Box<dyn Performance>) -> Result<()> {
 }
 
 enum Output {
-    /// Silence needs no sound device, so none is opened until there is something to hear.
+    /// Silence needs no sound output, so none is opened until there is something to hear.
     Unopened,
     Open(Player),
-    /// The user has been warned.
+    /// The output would not open or has gone, and the user has been told so.
     Missing,
 }
 
 pub(crate) struct Loudspeakers {
-    /// The devices that the key goes through, and last `None` for silence.
+    /// The devices that the sound key cycles through. The last is `None`, for silence.
     choices: Vec<Option<Device>>,
+    /// An index into `choices`.
     chosen: usize,
     output: Output,
 }
@@ -48,11 +49,12 @@ impl Loudspeakers {
         self.device().map_or(NO_SOUND, |device| device.name())
     }
 
-    pub(super) fn switch_device(&mut self, step: Step) {
-        self.chosen = step.position_after(self.chosen, self.choices.len());
+    pub(super) fn switch_device(&mut self, direction: Direction) {
+        self.chosen = direction.index_after(self.chosen, self.choices.len());
     }
 
-    /// Opens the sound device when it is first needed, and notices if it has gone.
+    /// The player, which is opened when it is first needed. If the output fails, this warns once
+    /// and gives `None` from then on.
     pub(super) fn player(&mut self) -> Option<&Player> {
         let outcome = match &self.output {
             Output::Unopened if self.device().is_some() => {

@@ -1,84 +1,33 @@
-//! What every window has around its picture: black bars, and the list of keys.
+//! The seam between a game's window and a tool that is laid over it, such as the workshop.
 
 use anyhow::Result;
-use rheum_video::{Picture, Rgb, Rgbi, TubeSize};
+use rheum_video::Picture;
 
-use crate::media::export::RgbCanvas;
-use rheum_engine::font::Font;
+use super::window::Event;
+use rheum_engine::session::Session;
 
-pub(super) const PANEL: Rgb = Rgb::from_hex(0x10_1018);
+/// A tool that sees a game window's events before the game does, runs the session's ticks, and
+/// draws on top of the finished picture. Its drawing passes through no card and is in no screenshot.
+pub(crate) trait Overlay {
+    /// A few words about the overlay's state, for the window's title.
+    fn status(&self) -> String;
 
-pub(super) const FAULT: Rgb = Rgb::from_hex(0x90_1018);
+    /// Whether the overlay has stopped the game. The window keeps the sound silent meanwhile.
+    fn is_paused(&self) -> bool;
 
-/// Keys, and what they do.
-pub(super) type Help = &'static [(&'static str, &'static str)];
+    /// Whether the desktop's pointer should show, because the game's cursor is not following it.
+    fn needs_pointer(&self) -> bool;
 
-/// The top left of the largest tube that fits in the middle of a window.
-pub(super) fn tube_corner((width, height): (usize, usize)) -> (usize, usize) {
-    let tube = TubeSize::within(width, height);
-    (width.saturating_sub(tube.width()) / 2, height.saturating_sub(tube.height()) / 2)
-}
+    /// Whether the window may close. An overlay that would lose work can warn the user and refuse.
+    fn may_close(&mut self) -> bool;
 
-pub(super) fn text_scale(height: usize) -> usize {
-    (height / 300).max(1)
-}
+    /// Runs 60 times a second in place of [`Session::tick`], so the overlay decides whether the game
+    /// advances. Returns whether the overlay has anything new to draw.
+    fn tick(&mut self, session: &mut Session) -> bool;
 
-/// A whole window, with the picture that `tube` gives for the size that fits.
-pub(super) fn framed(
-    size: (usize, usize),
-    help: Option<Help>,
-    tube: impl FnOnce(TubeSize) -> Result<Picture>,
-) -> Result<Picture> {
-    let tube = tube(TubeSize::within(size.0, size.1))?;
-    if help.is_none() && (tube.width(), tube.height()) == size {
-        return Ok(tube);
-    }
-    let mut canvas = RgbCanvas::new(size.0, size.1, Rgb::BLACK);
-    canvas.paste(&tube, 0..tube.width(), tube_corner(size));
-    if let Some(help) = help {
-        draw_help(&mut canvas, help, size);
-    }
-    canvas.into_picture()
-}
+    /// Returns whether the overlay has taken the event, which the game then does not get.
+    fn handle(&mut self, event: &Event, session: &mut Session) -> bool;
 
-/// Writes what has gone wrong across the top of a window, if anything has.
-pub(super) fn with_fault(window: Picture, fault: Option<&str>) -> Result<Picture> {
-    let Some(fault) = fault else { return Ok(window) };
-    let mut canvas = RgbCanvas::of(&window);
-    draw_band(&mut canvas, 0, fault, FAULT);
-    canvas.into_picture()
-}
-
-/// Writes some lines on a band that is as wide as the window, and gives the line below it.
-pub(super) fn draw_band(canvas: &mut RgbCanvas, top: usize, text: &str, paper: Rgb) -> usize {
-    let (width, height) = canvas.size();
-    let scale = text_scale(height);
-    let (line_height, margin) = (RgbCanvas::measure("", scale).1, 2 * scale);
-    let mut lines = Font::builtin().wrap(text, (width.saturating_sub(2 * margin) / scale) as i32);
-    lines.truncate(height / 3 / line_height + 1);
-    let bottom = top + lines.len() * line_height + margin;
-    canvas.tint(0..width, top..bottom, paper, 90);
-    for (row, line) in lines.iter().enumerate() {
-        canvas.write(line, (margin, top + row * line_height), scale, Rgb::WHITE);
-    }
-    bottom
-}
-
-pub(super) fn draw_help(canvas: &mut RgbCanvas, help: Help, (width, height): (usize, usize)) {
-    let scale = text_scale(height);
-    let widest = |texts: &mut dyn Iterator<Item = &str>| {
-        texts.map(|text| RgbCanvas::measure(text, scale).0).max().unwrap_or(0)
-    };
-    let (line, margin) = (RgbCanvas::measure("", scale).1 + scale, 10 * scale);
-    let keys_width = widest(&mut help.iter().map(|row| row.0)) + margin;
-    let panel_width = keys_width + widest(&mut help.iter().map(|row| row.1)) + 2 * margin;
-    let panel_height = help.len() * line + 2 * margin;
-    let (left, top) =
-        (width.saturating_sub(panel_width) / 2, height.saturating_sub(panel_height) / 2);
-    canvas.fill(left..left + panel_width, top..top + panel_height, PANEL);
-    for (row, (keys, meaning)) in help.iter().enumerate() {
-        let y = top + margin + row * line;
-        canvas.write(keys, (left + margin, y), scale, Rgbi::Yellow.rgb());
-        canvas.write(meaning, (left + margin + keys_width, y), scale, Rgb::WHITE);
-    }
+    /// The picture of the whole window, with the overlay drawn on top.
+    fn draw_over(&self, window: &Picture, session: &Session) -> Result<Picture>;
 }

@@ -1,4 +1,4 @@
-//! A costume, a font or a room in the window.
+//! The window of `rheum preview`: a costume, a font or a room, above a panel of facts.
 
 mod commands;
 mod keys;
@@ -15,114 +15,121 @@ use self::keys::{Command, command_of, help_for};
 use self::panel::Panel;
 use self::picker::Picker;
 use super::Loudspeakers;
-use super::overlay::{FAULT, draw_band, draw_help, framed, text_scale};
-use super::sound_channel::{SoundSender, seat};
-use super::window::{Event, Reply, Show, TICK};
+use super::decoration::{FAULT, draw_band, draw_help, framed, text_scale};
+use super::game_sound::GameSound;
+use super::ticker::Ticker;
+use super::window::{Event, Reply, WindowApp};
 use crate::media::export::RgbCanvas;
-use crate::media::input::choices_of;
-use crate::preview::{Choices, Lens, Opened, Origin, Rig, Stage, Subject};
+use crate::media::input::describe_conversion;
+use crate::preview::{
+    AssetId, AssetPreview, DisplayOptions, Opened, Origin, PreviewDisplay, PreviewOptions,
+};
 use crate::project::Project;
 use crate::terminal;
 use rheum_engine::game::Game;
-use rheum_engine::sound::{GameDriver, SoundSetup};
+use rheum_engine::sound::SoundSetup;
 use rheum_script as script;
 
-/// After a longer stall than this, it goes on from where it was and does not catch up.
-const LONGEST_CATCH_UP: Duration = Duration::from_millis(250);
+/// After a longer stall than this, the preview goes on from where it was and does not catch up.
+const MAX_CATCH_UP: Duration = Duration::from_millis(250);
 
-/// What the keys go to.
+/// Which part of the window gets the keys.
 #[derive(Default)]
 enum Focus {
     #[default]
-    Stage,
-    /// The stage still, under the list of keys.
+    Preview,
+    /// The list of keys is open. Keys still go to the preview.
     Help,
     Menu(Picker),
+    /// A font's sample is being typed. The first character replaces the old sample, and sets
+    /// `is_begun`.
     Sample {
         is_begun: bool,
     },
-    /// The stage still, but quitting once more loses what is unsaved.
+    /// The user has been warned of unsaved changes, and quitting once more loses them. Keys still
+    /// go to the preview.
     Warning,
 }
 
 pub(crate) struct PreviewWindow {
     origin: Origin,
-    /// The last that could be built.
+    /// The last version of the game that built without errors.
     game: Game,
-    subject: Subject,
-    choices: Choices,
-    stage: Stage,
-    lens: Lens,
+    asset_id: AssetId,
+    options: PreviewOptions,
+    preview: AssetPreview,
+    display: PreviewDisplay,
     backends: Vec<&'static dyn Backend>,
-    setup: SoundSetup,
     loudspeakers: Loudspeakers,
-    podium: Option<SoundSender>,
-    next_tick: Instant,
+    sound: GameSound,
+    ticker: Ticker,
     is_paused: bool,
     focus: Focus,
-    /// Why what is on show is out of date.
+    /// The build error that is keeping the preview out of date.
     fault: Option<String>,
-    /// Why the last key came to nothing.
+    /// The error that the last key met, or what the last reload had to report.
     refusal: Option<String>,
-    /// What the last key did.
+    /// What the last key did, for the bottom line of the panel.
     message: Option<String>,
 }
 
 impl PreviewWindow {
-    /// The key for the video mode goes through `backends`.
+    /// The key for the video mode cycles through `backends`.
     pub(crate) fn new(
         Opened { origin, game, .. }: Opened,
-        subject: Subject,
-        choices: Choices,
-        rig: Rig,
+        asset_id: AssetId,
+        options: PreviewOptions,
+        display_options: DisplayOptions,
         backends: &[&'static dyn Backend],
         setup: SoundSetup,
         loudspeakers: Loudspeakers,
     ) -> Result<Self> {
-        let stage = Stage::new(&game, &subject, &choices)?;
+        let preview = AssetPreview::new(&game, &asset_id, &options)?;
         Ok(Self {
-            lens: Lens::new(rig, &stage)?,
+            display: PreviewDisplay::new(display_options, &preview)?,
             origin,
             game,
-            subject,
-            choices,
-            stage,
+            asset_id,
+            options,
+            preview,
             backends: backends.to_vec(),
-            setup,
             loudspeakers,
-            podium: None,
-            next_tick: Instant::now(),
+            sound: GameSound::new(setup),
+            ticker: Ticker::new(MAX_CATCH_UP),
             is_paused: false,
-            focus: Focus::Stage,
+            focus: Focus::Preview,
             fault: None,
             refusal: None,
             message: None,
         })
     }
 
-    fn set_stage(&mut self, stage: Stage) -> Result<()> {
-        self.lens = Lens::new(self.lens.rig, &stage)?;
-        (self.stage, self.podium) = (stage, None);
+    fn set_preview(&mut self, preview: AssetPreview) -> Result<()> {
+        self.display = PreviewDisplay::new(self.display.options, &preview)?;
+        self.preview = preview;
+        self.sound.restart();
         Ok(())
     }
 
-    /// Sets the subject up afresh, as far on as it was.
-    fn restage(&mut self) -> Result<()> {
-        let mut stage = Stage::new(&self.game, &self.subject, &self.choices)?;
-        stage.resume(&self.stage);
-        self.set_stage(stage)
+    /// Builds the preview again from the game and the options, keeping its frame, page or scroll
+    /// position.
+    fn rebuild_preview(&mut self) -> Result<()> {
+        let mut preview = AssetPreview::new(&self.game, &self.asset_id, &self.options)?;
+        preview.resume(&self.preview);
+        self.set_preview(preview)
     }
 
-    /// A game that has lost the subject is not taken.
-    fn take_game(&mut self, game: Game) -> Result<()> {
+    /// Switches to a rebuilt game. If the asset is no longer in it, this fails and the old game
+    /// stays.
+    fn replace_game(&mut self, game: Game) -> Result<()> {
         let earlier = std::mem::replace(&mut self.game, game);
-        self.restage().inspect_err(|_| self.game = earlier)?;
+        self.rebuild_preview().inspect_err(|_| self.game = earlier)?;
         self.fault = None;
         Ok(())
     }
 
     fn reload(&mut self) {
-        if let Err(error) = self.origin.build().and_then(|game| self.take_game(game)) {
+        if let Err(error) = self.origin.build().and_then(|game| self.replace_game(game)) {
             self.fault = Some(script::in_brief(&error));
         }
         let notes = self.origin.project().map(Project::take_notes).unwrap_or_default();
@@ -132,7 +139,8 @@ impl PreviewWindow {
     }
 
     fn press(&mut self, key: &Key, modifiers: ModifiersState, is_repeat: bool) -> Result<Reply> {
-        // A key that is held must not answer a question that it has itself raised.
+        // A held key must not confirm the warning, or choose from the menu, that its first press
+        // opened.
         let command = command_of(key, modifiers);
         let is_leaving = matches!(command, Some(Command::Escape | Command::Quit));
         if is_repeat && (is_leaving || *key == NamedKey::Enter) {
@@ -147,40 +155,35 @@ impl PreviewWindow {
                 }
                 let Some(command) = command else { return Ok(Reply::Redraw) };
                 (self.message, self.refusal) = (None, None);
-                self.obey(command)
+                self.execute(command)
             }
         }
     }
 
     fn tick(&mut self) {
         let is_held = self.is_paused || matches!(self.focus, Focus::Menu(_));
-        let notes = match &mut self.stage {
-            Stage::Costume(fitting) if is_held => fitting.tick_in_place(),
+        let messages = match &mut self.preview {
+            AssetPreview::Costume(preview) if is_held => preview.tick_in_place(),
             _ if is_held => Vec::new(),
-            stage => stage.tick(),
+            preview => preview.tick(),
         };
-        notes.into_iter().for_each(terminal::note);
-        self.conduct();
+        messages.into_iter().for_each(terminal::note);
+        self.update_sound();
     }
 
-    /// Most previews are silent, and need no sound device.
-    fn conduct(&mut self) {
-        let (world, device) = (self.stage.world(), self.loudspeakers.device());
+    /// Plays the preview's sounds. The sound output is not opened for a game that has none.
+    fn update_sound(&mut self) {
+        let (world, device) = (self.preview.world(), self.loudspeakers.device());
         if self.game.program.sounds.is_empty() {
             return;
         }
         let Some(player) = self.loudspeakers.player() else { return };
         player.set_paused(device.is_none());
-        if let (None, Some(device)) = (&self.podium, device) {
-            let (podium, pit) = seat(GameDriver::new(&device, &self.setup));
-            player.play(pit);
-            self.podium = Some(podium);
-        }
-        self.podium.iter_mut().for_each(|podium| podium.follow(world));
+        self.sound.update(player, device, world);
     }
 
     fn panel(&self) -> Panel {
-        let mut panel = Panel::of(&self.subject, &self.stage);
+        let mut panel = Panel::of(&self.asset_id, &self.preview);
         let message = match &self.focus {
             Focus::Menu(_) => Some("↑ ↓ or a first letter, and Enter; Esc goes back"),
             Focus::Sample { .. } => Some("type the sample, and Enter"),
@@ -190,27 +193,27 @@ impl PreviewWindow {
         panel
     }
 
-    /// Such as `paused, 2 unsaved, cga`.
+    /// The state for the title and the panel's corner, such as `paused, 2 unsaved, cga`.
     fn state(&self) -> String {
         let unsaved = Some(self.origin.unsaved_count()).filter(|&count| count > 0);
         let words = [
             self.is_paused.then(|| "paused".to_owned()),
             unsaved.map(|count| format!("{count} unsaved")),
-            Some(self.lens.rig.backend.mode().name.to_owned()),
+            Some(self.display.options.backend.mode().name.to_owned()),
         ];
         words.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 
-    /// What is written across the top of the window.
-    fn alarms(&self) -> impl Iterator<Item = &str> {
+    /// The warnings and errors to write across the top of the window.
+    fn alerts(&self) -> impl Iterator<Item = &str> {
         let warning = "There are unsaved changes. Ctrl+S saves them; quit again to lose them.";
         let warning = matches!(self.focus, Focus::Warning).then_some(warning);
         [warning, self.refusal.as_deref(), self.fault.as_deref()].into_iter().flatten()
     }
 }
 
-impl Show for PreviewWindow {
-    /// Warns the first time, if anything would be lost.
+impl WindowApp for PreviewWindow {
+    /// With unsaved changes, the first request to close only raises a warning.
     fn may_close(&mut self) -> bool {
         let has_warned = matches!(self.focus, Focus::Warning);
         if self.origin.unsaved_count() > 0 {
@@ -222,23 +225,24 @@ impl Show for PreviewWindow {
     fn title(&self) -> String {
         let doing = match &self.focus {
             Focus::Menu(picker) => Some(picker.label()),
-            _ => self.alarms().next().and_then(|alarm| alarm.lines().next()),
+            _ => self.alerts().next().and_then(|alert| alert.lines().next()),
         };
-        let converter = self.lens.converter();
-        // A title that changed with every frame would be a nuisance.
-        let what = if self.is_paused { self.panel().heading } else { self.subject.to_string() };
+        let converter = self.display.converter();
+        // The title names the frame only in a pause: one that changed with every frame would be a
+        // nuisance.
+        let what = if self.is_paused { self.panel().heading } else { self.asset_id.to_string() };
         format!(
             "{what} - {} ({}) - sound {}{}",
             self.state(),
-            choices_of(converter, converter.dither()),
+            describe_conversion(converter, converter.dither()),
             self.loudspeakers.device_name(),
             doing.map(|it| format!(" - {it}")).unwrap_or_default()
         )
     }
 
     fn begin(&mut self) {
-        self.conduct();
-        self.next_tick = Instant::now();
+        self.update_sound();
+        self.ticker.restart();
     }
 
     fn handle(&mut self, event: Event) -> Result<Reply> {
@@ -247,7 +251,7 @@ impl Show for PreviewWindow {
             self.refusal = Some(script::in_brief(&error));
             Reply::Redraw
         });
-        self.lens.follow(&self.stage)?;
+        self.display.update(&self.preview)?;
         Ok(reply)
     }
 
@@ -256,42 +260,38 @@ impl Show for PreviewWindow {
         if has_changed {
             self.reload();
         }
-        let now = Instant::now();
-        if now.saturating_duration_since(self.next_tick) > LONGEST_CATCH_UP {
-            self.next_tick = now;
-        }
-        if self.next_tick <= now {
+        let due = self.ticker.take_due(Instant::now());
+        if due.count > 0 {
             let panel = self.panel();
-            while self.next_tick <= now {
+            for _ in 0..due.count {
                 self.tick();
-                self.next_tick += TICK;
             }
-            has_changed |= self.lens.follow(&self.stage)? || panel != self.panel();
+            has_changed |= self.display.update(&self.preview)? || panel != self.panel();
         }
         let reply = if has_changed { Reply::Redraw } else { Reply::None };
-        Ok((reply, self.next_tick.saturating_duration_since(Instant::now())))
+        Ok((reply, self.ticker.time_to_next_tick()))
     }
 
     fn render(&self, (width, height): (usize, usize)) -> Result<Picture> {
         let scale = text_scale(height.min(width * 3 / 4));
         let above = height.saturating_sub(Panel::height(scale)).max(1);
         let tube = framed((width, above), None, |tube| {
-            self.lens.rig.finish.apply(&self.lens.converter().screen().show()?, tube)
+            self.display.options.style.apply(&self.display.converter().screen().show()?, tube)
         })?;
         let mut canvas = RgbCanvas::new(width, height, Rgb::BLACK);
         canvas.paste(&tube, 0..width, (0, 0));
         self.panel().draw(&mut canvas, above, scale, &self.state());
         match &self.focus {
-            Focus::Help => draw_help(&mut canvas, help_for(self.subject.kind), (width, height)),
+            Focus::Help => draw_help(&mut canvas, help_for(self.asset_id.kind), (width, height)),
             Focus::Menu(picker) => picker.draw(&mut canvas, above, scale),
             _ => {}
         }
-        self.alarms().fold(0, |top, alarm| draw_band(&mut canvas, top, alarm, FAULT));
+        self.alerts().fold(0, |top, alert| draw_band(&mut canvas, top, alert, FAULT));
         canvas.into_picture()
     }
 
     fn screenshot(&self) -> Result<(Picture, &'static str)> {
-        let (shown, rig) = (self.lens.converter().screen().show()?, self.lens.rig);
-        Ok((rig.finish.apply(&shown, shown.even_size())?, rig.backend.mode().name))
+        let screen = self.display.converter().screen();
+        Ok((self.display.options.style.screenshot(screen)?, screen.mode().name))
     }
 }

@@ -1,4 +1,4 @@
-//! Carries a game's cues to the sound thread as they come.
+//! Carries a game's sound events to the sound thread as they happen.
 
 use std::sync::mpsc::{self, Receiver, Sender};
 
@@ -7,31 +7,32 @@ use rheum_audio::{Hardware, Performance, PortWrite};
 use rheum_engine::sound::{GameDriver, SoundEvent, SoundTracker};
 use rheum_engine::world::World;
 
-/// The game's end.
+/// The end of the channel that the window holds.
 pub(super) struct SoundSender {
     tracker: SoundTracker,
-    cues: Sender<SoundEvent>,
+    events: Sender<SoundEvent>,
 }
 
-/// The sound thread's end.
+/// The end of the channel that the sound thread plays. It passes each event to its driver.
 pub(super) struct SoundReceiver {
     driver: GameDriver,
-    cues: Receiver<SoundEvent>,
+    events: Receiver<SoundEvent>,
 }
 
-pub(super) fn seat(driver: GameDriver) -> (SoundSender, SoundReceiver) {
-    let (cues_in, cues) = mpsc::channel();
+pub(super) fn channel(driver: GameDriver) -> (SoundSender, SoundReceiver) {
+    let (sender, events) = mpsc::channel();
     (
-        SoundSender { tracker: SoundTracker::default(), cues: cues_in },
-        SoundReceiver { driver, cues },
+        SoundSender { tracker: SoundTracker::default(), events: sender },
+        SoundReceiver { driver, events },
     )
 }
 
 impl SoundSender {
+    /// Sends whatever has changed in the world's sounds since the last call.
     pub(super) fn follow(&mut self, world: &World) {
-        for cue in self.tracker.follow(world) {
-            // An driver that has gone needs no cues.
-            self.cues.send(cue).ok();
+        for event in self.tracker.follow(world) {
+            // Sending fails only if the player has dropped the driver, which then needs no events.
+            self.events.send(event).ok();
         }
     }
 }
@@ -42,7 +43,7 @@ impl Performance for SoundReceiver {
     }
 
     fn writes_before(&mut self, cycle: u64, writes: &mut Vec<PortWrite>) {
-        self.cues.try_iter().for_each(|cue| self.driver.take(&cue));
+        self.events.try_iter().for_each(|event| self.driver.take(&event));
         self.driver.driver.writes_before(cycle, writes);
     }
 

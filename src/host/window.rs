@@ -1,10 +1,10 @@
-//! The window and its events.
+//! The desktop's window and its event loop, and the keys that every window has.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use rheum_video::{Picture, TubeSize};
+use rheum_video::{Frame, Picture, TubeSize};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
@@ -12,80 +12,93 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{Key, ModifiersState, NamedKey};
 use winit::window::{Fullscreen, Window, WindowId};
 
-use super::overlay::tube_corner;
+use super::decoration::tube_corner;
 use super::surface::Surface;
 use crate::{files, terminal};
+use rheum_engine::game::Point;
 
-pub(super) const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
-/// A touchpad scrolls in pixels.
+/// A touchpad scrolls in pixels, and this many count as one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 40.0;
 
-/// What a window can hold.
-pub(crate) trait Show {
-    /// Whether it draws a cursor of its own.
+/// What runs in a window: it takes events, keeps time and draws.
+pub(crate) trait WindowApp {
+    /// Whether the app draws a cursor of its own.
     const HAS_CURSOR: bool = false;
 
     /// Whether the desktop's own pointer is wanted just now.
     fn needs_pointer(&self) -> bool {
         !Self::HAS_CURSOR
     }
-    /// The user wants to close the window. A show that would lose work can say so, and refuse.
+
+    /// Whether the window may close. An app that would lose work can warn the user and refuse.
     fn may_close(&mut self) -> bool {
         true
     }
+
+    /// The middle of the window's title, between the program's name and the hint about F1.
     fn title(&self) -> String;
 
-    /// The window has opened.
+    /// Called once, when the window has opened, so that sound and time start with the first
+    /// picture.
     fn begin(&mut self);
 
     fn handle(&mut self, event: Event) -> Result<Reply>;
 
-    /// Catches up with the time, and says how long it can be left alone.
+    /// Catches up with the wall clock. Also returns how long the event loop may sleep before the
+    /// next call.
     fn advance(&mut self) -> Result<(Reply, Duration)>;
 
     fn render(&self, window_size: (usize, usize)) -> Result<Picture>;
 
-    /// The tube alone, and the name of its mode.
+    /// The monitor's picture with no bars or overlay, and the name of its video mode.
     fn screenshot(&self) -> Result<(Picture, &'static str)>;
 }
 
+/// Input from the keyboard or the mouse.
 pub(crate) enum Event {
     Key {
         key: Key,
         modifiers: ModifiersState,
         is_repeat: bool,
     },
-    /// Across and down the tube, from 0 to 1.
+    /// The pointer's position across and down the tube, each from 0 to 1.
     Pointer([f64; 2]),
     Button(MouseButton, ElementState),
-    /// Notches toward the user.
+    /// The notches that the wheel has turned towards the user.
     Wheel(i8),
 }
 
-/// What a show wants of its window.
+/// The pixel of the frame under the position that an [`Event::Pointer`] gives.
+pub(super) fn pixel_at([across, down]: [f64; 2]) -> Point {
+    Point::new((across * Frame::WIDTH as f64) as i32, (down * Frame::HEIGHT as f64) as i32)
+}
+
+/// What an app asks of its window.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reply {
     None,
     Redraw,
+    /// Enters or leaves full screen.
     FullScreen,
-    /// Leaves full screen, or else the program.
+    /// Leaves full screen, or quits if the window is not in full screen.
     Leave,
     Quit,
 }
 
 /// A connection to the desktop.
-pub(crate) struct Display(EventLoop<()>);
+pub(crate) struct Desktop(EventLoop<()>);
 
-impl Display {
+impl Desktop {
+    /// Connects to the desktop, or gives `None` if there is no display.
     pub(crate) fn open() -> Option<Self> {
         EventLoop::new().ok().map(Self)
     }
 
-    /// Puts on a show until the user closes the window.
-    pub(crate) fn run(self, show: impl Show, starts_full_screen: bool) -> Result<()> {
+    /// Opens a window and runs `app` in it until the user closes it.
+    pub(crate) fn run(self, app: impl WindowApp, starts_full_screen: bool) -> Result<()> {
         let (title, modifiers, notches) = Default::default();
-        let mut app = App {
-            show,
+        let mut handler = EventHandler {
+            app,
             starts_full_screen,
             open: None,
             title,
@@ -93,13 +106,14 @@ impl Display {
             notches,
             outcome: Ok(()),
         };
-        self.0.run_app(&mut app)?;
-        app.outcome
+        self.0.run_app(&mut handler)?;
+        handler.outcome
     }
 }
 
-struct App<S> {
-    show: S,
+/// Turns winit's events into calls on a [`WindowApp`], and acts on its replies.
+struct EventHandler<A> {
+    app: A,
     starts_full_screen: bool,
     open: Option<(Surface, Arc<Window>)>,
     title: String,
@@ -114,9 +128,9 @@ fn size_of(window: &Window) -> (usize, usize) {
     (size.width.max(1) as usize, size.height.max(1) as usize)
 }
 
-impl<S: Show> App<S> {
+impl<A: WindowApp> EventHandler<A> {
     fn title(&self) -> String {
-        format!("rheum - {} - F1 for keys", self.show.title()).replace(char::is_control, " ")
+        format!("rheum - {} - F1 for keys", self.app.title()).replace(char::is_control, " ")
     }
 
     fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<Reply> {
@@ -126,18 +140,18 @@ impl<S: Show> App<S> {
             .with_min_inner_size(LogicalSize::new(320, 240))
             .with_fullscreen(self.starts_full_screen.then_some(Fullscreen::Borderless(None)));
         let window = Arc::new(event_loop.create_window(attributes)?);
-        window.set_cursor_visible(self.show.needs_pointer());
+        window.set_cursor_visible(self.app.needs_pointer());
         self.open = Some((Surface::new(&window)?, window));
-        self.show.begin();
+        self.app.begin();
         Ok(Reply::None)
     }
 
     fn handle(&mut self, event: WindowEvent) -> Result<Reply> {
         let Some((surface, window)) = &mut self.open else { return Ok(Reply::None) };
         match event {
-            WindowEvent::CloseRequested if self.show.may_close() => return Ok(Reply::Quit),
+            WindowEvent::CloseRequested if self.app.may_close() => return Ok(Reply::Quit),
             WindowEvent::CloseRequested | WindowEvent::Resized(_) => return Ok(Reply::Redraw),
-            WindowEvent::RedrawRequested => surface.present(&self.show.render(size_of(window))?)?,
+            WindowEvent::RedrawRequested => surface.present(&self.app.render(size_of(window))?)?,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::CursorMoved { position, .. } => {
                 let size = size_of(window);
@@ -145,13 +159,13 @@ impl<S: Show> App<S> {
                 let share = |at: f64, start: usize, length: usize| {
                     ((at + 0.5 - start as f64) / length as f64).clamp(0.0, 1.0)
                 };
-                return self.show.handle(Event::Pointer([
+                return self.app.handle(Event::Pointer([
                     share(position.x, left, tube.width()),
                     share(position.y, top, tube.height()),
                 ]));
             }
             WindowEvent::MouseInput { button, state, .. } => {
-                return self.show.handle(Event::Button(button, state));
+                return self.app.handle(Event::Button(button, state));
             }
             WindowEvent::MouseWheel { delta, .. } => {
                 self.notches -= match delta {
@@ -160,7 +174,7 @@ impl<S: Show> App<S> {
                 };
                 let whole = self.notches as i8;
                 self.notches = self.notches.fract();
-                return self.show.handle(Event::Wheel(whole));
+                return self.app.handle(Event::Wheel(whole));
             }
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
                 if event.state.is_pressed() =>
@@ -172,6 +186,7 @@ impl<S: Show> App<S> {
         Ok(Reply::None)
     }
 
+    /// Handles the keys that every window has, and passes the rest to the app.
     fn press(&mut self, key: Key, is_repeat: bool) -> Result<Reply> {
         let modifiers = self.modifiers;
         match key {
@@ -185,13 +200,13 @@ impl<S: Show> App<S> {
             }
             // Alt+Tab and the like belong to the desktop.
             _ if modifiers.alt_key() || modifiers.super_key() => {}
-            key => return self.show.handle(Event::Key { key, modifiers, is_repeat }),
+            key => return self.app.handle(Event::Key { key, modifiers, is_repeat }),
         }
         Ok(Reply::None)
     }
 
     fn save_screenshot(&self) -> Result<()> {
-        let (picture, mode) = self.show.screenshot()?;
+        let (picture, mode) = self.app.screenshot()?;
         let path = files::write_numbered(&format!("rheum-{mode}"), "png", &picture.to_png())?;
         terminal::print(path.display())
     }
@@ -214,7 +229,7 @@ impl<S: Show> App<S> {
                 let title = self.title();
                 if title != std::mem::replace(&mut self.title, title.clone()) {
                     window.set_title(&title);
-                    window.set_cursor_visible(self.show.needs_pointer());
+                    window.set_cursor_visible(self.app.needs_pointer());
                 }
                 window.request_redraw();
             }
@@ -223,7 +238,7 @@ impl<S: Show> App<S> {
     }
 }
 
-impl<S: Show> ApplicationHandler for App<S> {
+impl<A: WindowApp> ApplicationHandler for EventHandler<A> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_none() {
             let reply = self.open_window(event_loop);
@@ -237,14 +252,14 @@ impl<S: Show> ApplicationHandler for App<S> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let reply = self.show.advance().map(|(reply, wait)| {
+        let reply = self.app.advance().map(|(reply, wait)| {
             event_loop.set_control_flow(ControlFlow::wait_duration(wait));
             reply
         });
         self.act_on(event_loop, reply);
     }
 
-    /// The surface must go while the connection to the desktop is still open.
+    /// Drops the surface, which must go while the connection to the desktop is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.open = None;
     }

@@ -1,8 +1,8 @@
 //! The workshop in a game's window: its keys, and what it draws over the picture.
 
+mod debug_draw;
 mod editor_overlay;
 mod keys;
-mod pen;
 mod prompt;
 
 use std::time::{Duration, Instant};
@@ -13,9 +13,10 @@ use winit::event::{ElementState, MouseButton};
 
 use self::editor_overlay::EditorOverlay;
 use self::keys::{EDITOR_HELP, HELP};
-use self::prompt::{Prompt, Tone};
-use super::overlay::{FAULT, PANEL, draw_band, draw_help};
-use super::window::Event;
+use self::prompt::{MessageKind, Prompt};
+use super::Overlay;
+use super::decoration::{FAULT, PANEL, draw_band, draw_help};
+use super::window::{Event, pixel_at};
 use crate::media::export::RgbCanvas;
 use crate::terminal::{self, counted};
 use crate::workshop::editor::{Edit, Editor};
@@ -30,16 +31,18 @@ const PAN_PIXELS: i32 = 32;
 const PAN_MARGIN: i32 = 64;
 const PAUSED: Rgb = Rgb::from_hex(0x18_3060);
 
+/// The workshop's console, room editor and pause, as an [`Overlay`].
 pub(crate) struct WorkshopOverlay {
     workshop: Workshop,
     prompt: Prompt,
     shows_console: bool,
+    /// The room editor and its drawing, while it is open.
     editing: Option<(Editor, EditorOverlay)>,
     shows_help: bool,
-    /// On the screen.
+    /// The pointer's position, in pixels of the screen.
     pointer: Point,
-    /// The latest message, for those who have no console open.
-    notice: Option<(String, Tone, Instant)>,
+    /// The latest message and when it came. It shows for a while if the console is closed.
+    notice: Option<(String, MessageKind, Instant)>,
     /// Whether the user has been told that leaving would lose changes.
     is_warned: bool,
 }
@@ -55,102 +58,46 @@ impl WorkshopOverlay {
             pointer: Point::default(),
             notice: Some((
                 "F8 is the console, and F9 the room editor".into(),
-                Tone::Plain,
+                MessageKind::Plain,
                 Instant::now(),
             )),
             is_warned: false,
         }
     }
 
-    pub(super) fn is_paused(&self) -> bool {
-        self.workshop.is_paused()
+    /// Adds a message to the console, and shows it as the notice.
+    fn notify(&mut self, text: String, kind: MessageKind) {
+        self.prompt.add(&text, kind);
+        self.notice = Some((text, kind, Instant::now()));
     }
 
-    /// Whether the game's own cursor has stopped following the mouse.
-    pub(super) fn needs_pointer(&self) -> bool {
-        self.editing.is_some() || self.is_paused()
-    }
-
-    pub(super) fn status(&self) -> String {
-        let states = [
-            (self.workshop.fault().is_some(), "does not build"),
-            (self.is_paused(), "paused"),
-            (self.shows_console, "console"),
-            (self.editing.is_some(), "editing"),
-            (self.workshop.unsaved_changes() > 0, "unsaved"),
-        ];
-        let words = states.into_iter().filter(|(is_so, _)| *is_so).map(|(_, word)| word);
-        ["workshop"].into_iter().chain(words).collect::<Vec<_>>().join(", ")
-    }
-
-    pub(super) fn may_close(&mut self) -> bool {
-        let unsaved = self.workshop.unsaved_changes();
-        if unsaved == 0 || std::mem::replace(&mut self.is_warned, true) {
-            return true;
-        }
-        let warning = format!(
-            "{} to rooms would be lost: Ctrl+S saves, or leave again",
-            counted(unsaved, "change")
-        );
-        self.tell(warning, Tone::Fault);
-        false
-    }
-
-    fn tell(&mut self, text: String, tone: Tone) {
-        self.prompt.add(&text, tone);
-        self.notice = Some((text, tone, Instant::now()));
-    }
-
-    /// Passes on what the workshop has to say, and says whether there was anything.
-    fn listen(&mut self) -> bool {
+    /// Shows the workshop's messages in the console and the terminal, and returns whether there
+    /// were any.
+    fn show_messages(&mut self) -> bool {
         let messages = self.workshop.take_messages();
-        let has_news = !messages.is_empty();
+        let has_changed = !messages.is_empty();
         for message in messages {
             match message {
                 Message::Said(_) => {}
                 Message::Answer(text) => {
                     terminal::note(&text);
-                    self.tell(text, Tone::Plain);
+                    self.notify(text, MessageKind::Plain);
                 }
                 Message::Fault(text) => {
                     terminal::note(&text);
-                    self.tell(text, Tone::Fault);
+                    self.notify(text, MessageKind::Fault);
                 }
                 Message::Broken(error) if error.is::<SourceErrors>() => terminal::report(error),
                 Message::Broken(error) => terminal::note(error),
             }
         }
-        has_news
+        has_changed
     }
 
-    /// Lets a tick go by, and says whether there is anything new to draw.
-    pub(super) fn tick(&mut self, session: &mut Session) -> bool {
-        let has_reloaded = self.workshop.reload_if_changed(session);
-        self.workshop.tick(session);
-        if let Some((editor, _)) = &mut self.editing {
-            if editor.follow(session.world()) {
-                session.viewpoint = None;
-            }
-            editor.pointer = self.pointer - session.as_drawn().plan().offset;
-        }
-        let has_expired =
-            self.notice.take_if(|(.., since)| since.elapsed() > NOTICE_TIME).is_some();
-        self.listen() || has_reloaded || has_expired || self.editing.is_some() && !self.is_paused()
-    }
-
-    /// Says whether the event was for the workshop.
-    pub(super) fn handle(&mut self, event: &Event, session: &mut Session) -> bool {
-        let is_taken = self.take(event, session).unwrap_or_else(|error| {
-            self.tell(script::in_brief(&error), Tone::Fault);
-            true
-        });
-        self.listen();
-        is_taken
-    }
-
-    fn take(&mut self, event: &Event, session: &mut Session) -> Result<bool> {
+    /// Returns whether the event was for the workshop.
+    fn try_handle(&mut self, event: &Event, session: &mut Session) -> Result<bool> {
         if let Event::Pointer(shares) = *event {
-            self.pointer = super::game_window::pixel_at(shares);
+            self.pointer = pixel_at(shares);
         }
         if let Some((editor, _)) = &mut self.editing {
             editor.pointer = self.pointer - session.as_drawn().plan().offset;
@@ -184,11 +131,74 @@ impl WorkshopOverlay {
         let editor = self.editing.as_mut().map_or(&mut closed, |(editor, _)| editor);
         editor.edit(edit, &mut self.workshop, session).map(|()| true)
     }
+}
 
-    pub(super) fn draw_over(&self, window: &Picture, session: &Session) -> Result<Picture> {
+impl Overlay for WorkshopOverlay {
+    fn is_paused(&self) -> bool {
+        self.workshop.is_paused()
+    }
+
+    fn needs_pointer(&self) -> bool {
+        self.editing.is_some() || self.is_paused()
+    }
+
+    fn status(&self) -> String {
+        let states = [
+            (self.workshop.fault().is_some(), "does not build"),
+            (self.is_paused(), "paused"),
+            (self.shows_console, "console"),
+            (self.editing.is_some(), "editing"),
+            (self.workshop.unsaved_changes() > 0, "unsaved"),
+        ];
+        let words = states.into_iter().filter(|(is_so, _)| *is_so).map(|(_, word)| word);
+        ["workshop"].into_iter().chain(words).collect::<Vec<_>>().join(", ")
+    }
+
+    fn may_close(&mut self) -> bool {
+        let unsaved = self.workshop.unsaved_changes();
+        if unsaved == 0 || std::mem::replace(&mut self.is_warned, true) {
+            return true;
+        }
+        let warning = format!(
+            "{} to rooms would be lost: Ctrl+S saves, or leave again",
+            counted(unsaved, "change")
+        );
+        self.notify(warning, MessageKind::Fault);
+        false
+    }
+
+    fn tick(&mut self, session: &mut Session) -> bool {
+        let has_reloaded = self.workshop.reload_if_changed(session);
+        self.workshop.tick(session);
+        if let Some((editor, _)) = &mut self.editing {
+            if editor.follow(session.world()) {
+                session.viewpoint = None;
+            }
+            editor.pointer = self.pointer - session.as_drawn().plan().offset;
+        }
+        let has_expired =
+            self.notice.take_if(|(.., since)| since.elapsed() > NOTICE_TIME).is_some();
+        self.show_messages()
+            || has_reloaded
+            || has_expired
+            || self.editing.is_some() && !self.is_paused()
+    }
+
+    fn handle(&mut self, event: &Event, session: &mut Session) -> bool {
+        let is_taken = self.try_handle(event, session).unwrap_or_else(|error| {
+            self.notify(script::in_brief(&error), MessageKind::Fault);
+            true
+        });
+        self.show_messages();
+        is_taken
+    }
+
+    fn draw_over(&self, window: &Picture, session: &Session) -> Result<Picture> {
         let mut canvas = RgbCanvas::of(window);
-        if let Some((editor, blueprint)) = self.editing.as_ref().filter(|_| !session.is_in_menu()) {
-            blueprint.draw(&mut canvas, editor, session, self.workshop.unsaved_changes());
+        if let Some((editor, editor_overlay)) =
+            self.editing.as_ref().filter(|_| !session.is_in_menu())
+        {
+            editor_overlay.draw(&mut canvas, editor, session, self.workshop.unsaved_changes());
         }
         let mut top =
             self.workshop.fault().map_or(0, |fault| draw_band(&mut canvas, 0, fault, FAULT));
@@ -198,9 +208,14 @@ impl WorkshopOverlay {
             top = draw_band(&mut canvas, top, &format!("Paused {within} tick {tick}"), PAUSED);
         }
         if self.shows_console && !session.is_in_menu() {
-            self.prompt.draw(&mut canvas, top, self.lead());
-        } else if let Some((text, tone, _)) = &self.notice {
-            draw_band(&mut canvas, top, text, if *tone == Tone::Fault { FAULT } else { PANEL });
+            self.prompt.draw(&mut canvas, top, self.prompt_text());
+        } else if let Some((text, kind, _)) = &self.notice {
+            draw_band(
+                &mut canvas,
+                top,
+                text,
+                if *kind == MessageKind::Fault { FAULT } else { PANEL },
+            );
         }
         if self.shows_help {
             let size = canvas.size();
@@ -210,7 +225,8 @@ impl WorkshopOverlay {
     }
 }
 
-/// Scrolls the room a step, away from the game's own camera.
+/// Scrolls the room one step, apart from the game's own camera. Returns `true`, as the event is
+/// taken.
 fn pan(session: &mut Session, way: Point) -> bool {
     let (from, size) = (session.as_drawn().story().camera.corner, session.world().scenery().size);
     let along = |from: i32, way: i32, room: i32, screen: usize| {

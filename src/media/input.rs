@@ -2,14 +2,14 @@
 
 mod art;
 mod exhibit;
-mod footage;
+mod film_file;
 mod music;
-mod originals;
 mod save;
 mod test_card;
+mod watched_files;
 
 pub(crate) use art::{Art, Look, Motion, palette_path};
-pub(crate) use exhibit::{Exhibit, choices_of};
+pub(crate) use exhibit::{Exhibit, describe_conversion};
 pub(crate) use music::Music;
-pub(crate) use originals::Originals;
 pub(crate) use save::load_save;
+pub(crate) use watched_files::WatchedFiles;

@@ -9,24 +9,26 @@ use rheum_engine::font::Font;
 use rheum_engine::game::{Game, Name, Point, Rect};
 use rheum_engine::world::{Canvas, PreviewWorld, World};
 
-const USUAL_SAMPLE: &str = "The quick brown fox jumps over the lazy dog. 0123456789";
-/// Room for the outline, and one more.
+const DEFAULT_SAMPLE: &str = "The quick brown fox jumps over the lazy dog. 0123456789";
+/// The space round each glyph: one pixel for its outline, and one clear.
 const MARGIN: Point = Point::new(2, 2);
-/// Hercules shows no line 199, and a composite monitor fringes the edges.
+/// The part of the screen that is written on. Hercules shows no line 199, and a composite monitor
+/// fringes the edges.
 pub(super) const PAGE: Rect = Rect { start: Point::new(4, 2), end: Point::new(316, 198) };
 
 pub(crate) struct FontPreview {
-    rehearsal: PreviewWorld,
+    preview_world: PreviewWorld,
     name: Name,
     sample: String,
     characters: Vec<char>,
-    /// Holds any glyph with its outline, counted from the pen.
+    /// The rectangle that holds any glyph with its margin, measured from where the glyph is
+    /// written.
     cell: Rect,
     page: usize,
 }
 
 impl FontPreview {
-    /// `None` if the game has no such font.
+    /// The preview on its first page, or `None` if the game has no such font.
     pub(super) fn new(game: &Game, name: &Name, sample: Option<&str>) -> Option<Self> {
         let font = game.media.fonts.get(name)?;
         let characters: Vec<_> = font.characters().collect();
@@ -36,9 +38,9 @@ impl FontPreview {
             last = Point::new(last.x.max(x), last.y.max(y));
         }
         Some(Self {
-            rehearsal: PreviewWorld::of_room(game, None),
+            preview_world: PreviewWorld::of_room(game, None),
             name: name.clone(),
-            sample: sample.unwrap_or(USUAL_SAMPLE).into(),
+            sample: sample.unwrap_or(DEFAULT_SAMPLE).into(),
             characters,
             cell: Rect::spanning(first - MARGIN, last + MARGIN),
             page: 0,
@@ -46,7 +48,7 @@ impl FontPreview {
     }
 
     pub(super) fn world(&self) -> &World {
-        self.rehearsal.world()
+        self.preview_world.world()
     }
 
     fn font(&self) -> &Font {
@@ -61,14 +63,14 @@ impl FontPreview {
         &self.characters
     }
 
-    /// Such as `95 glyphs, 12 pixels a line`.
+    /// The font in a few words, such as `95 glyphs, 12 pixels a line`.
     pub(crate) fn facts(&self) -> String {
         let glyphs = counted(self.characters.len(), "glyph");
         format!("{glyphs}, {} pixels a line", self.font().line_height())
     }
 
     /// Says which characters of the sample come from rheum's own font, if any do.
-    pub(crate) fn borrowings(&self) -> Option<String> {
+    pub(crate) fn borrowed_glyphs(&self) -> Option<String> {
         let has = |character: char| self.characters.binary_search(&character).is_ok();
         let is_lacking = |&it: &char| it != '\n' && !has(it) && !it.to_uppercase().any(has);
         let lacking: BTreeSet<_> = self.sample.chars().filter(is_lacking).collect();
@@ -80,11 +82,11 @@ impl FontPreview {
         self.font().wrap(&self.sample, PAGE.size().x - 2 * MARGIN.x)
     }
 
-    /// Rows count from the top of the page.
+    /// Draws one line of the sample, `row` lines from the top of the page.
     pub(super) fn draw_line(&self, canvas: &mut Canvas, line: &str, row: i32) {
-        let pen =
+        let origin =
             PAGE.start + Point::new(MARGIN.x, row * self.font().line_height() - self.cell.start.y);
-        self.write(canvas, line, pen, Rect::SCREEN);
+        self.write(canvas, line, origin, Rect::SCREEN);
     }
 
     /// The part of the screen that holds the first row of a sample.
@@ -92,11 +94,11 @@ impl FontPreview {
         Rect::sized(PAGE.start, Point::new(PAGE.size().x, self.cell.size().y)).within(PAGE)
     }
 
-    fn write(&self, canvas: &mut Canvas, text: &str, pen: Point, clip: Rect) {
-        canvas.write(self.font(), text, pen, self.world().ink(Rgb::WHITE.into()), clip);
+    fn write(&self, canvas: &mut Canvas, text: &str, origin: Point, clip: Rect) {
+        canvas.write(self.font(), text, origin, self.world().ink(Rgb::WHITE.into()), clip);
     }
 
-    /// As many as fit in `area`, and at least one.
+    /// As many cells for glyphs as fit in `area`, and at least one.
     pub(super) fn cells_in(&self, area: Rect) -> Vec<Rect> {
         let size = self.cell.size();
         let grid = Point::new((area.size().x / size.x).max(1), (area.size().y / size.y).max(1));
@@ -111,7 +113,7 @@ impl FontPreview {
         }
     }
 
-    /// The sample gets half the page at most.
+    /// How many lines of the sample are shown. They get half the page at most.
     fn sample_rows(&self) -> usize {
         self.sample_lines().len().min((PAGE.size().y / 2 / self.font().line_height()) as usize)
     }

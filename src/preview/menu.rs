@@ -1,4 +1,4 @@
-//! The changes that can be made to the cues and transitions of the frame on show.
+//! The menus that edit the cues and transitions of a costume's current frame.
 
 use anyhow::{Context, Result, ensure};
 
@@ -11,20 +11,22 @@ use rheum_script::{Declaration, Property, SourceEdit};
 
 pub(crate) struct Menu {
     pub title: String,
-    /// Never empty.
+    /// The choices, of which there is always at least one.
     pub items: Vec<Item>,
 }
 
 pub(crate) struct Item {
     pub label: String,
-    /// To be heard when it is pointed at.
+    /// A sound to play when the item is selected.
     pub sound: Option<Name>,
     pub effect: Effect,
 }
 
+/// What choosing an item does.
 pub(crate) enum Effect {
-    /// With the chain of animations that shows it off, unless the frame on show does.
-    Revise(SourceEdit, Option<Vec<Name>>),
+    /// Edits the source. The animations, if any, are then played to show the change.
+    Edit(SourceEdit, Option<Vec<Name>>),
+    /// Plays these animations in turn.
     Play(Vec<Name>),
     Open(Menu),
     Nothing,
@@ -34,7 +36,7 @@ fn item(label: impl Into<String>, effect: Effect) -> Item {
     Item { label: label.into(), sound: None, effect }
 }
 
-/// A costume's declaration, or that of one which it is `like`.
+/// A costume's declaration, or the declaration of a costume that it is `like`.
 struct Ancestor {
     name: Name,
     properties: Vec<Property>,
@@ -42,12 +44,12 @@ struct Ancestor {
 }
 
 impl Ancestor {
-    /// The costume's own comes first.
+    /// The costume's own declaration, and then each that it inherits from.
     fn all_of(costume: &Name, project: &Project) -> Result<Vec<Self>> {
         let (mut all, mut next) = (Vec::<Self>::new(), Some(costume.clone()));
         while let Some(name) = next.take().filter(|name| all.iter().all(|it| it.name != *name)) {
             let mut properties = project.properties(&Declaration::Costume(name.clone()))?;
-            // What stands before `like` is not heeded.
+            // The compiler ignores the properties that stand before `like`.
             if let Some(like) = properties.iter().rposition(|it| it.keyword() == "like") {
                 next = Some(properties[like].name().into());
                 properties.drain(..like);
@@ -65,21 +67,21 @@ impl Ancestor {
         SourceEdit::remove(self.declaration(), property.clone(), &self.properties)
     }
 
-    /// Warns that a change here is a change to other costumes too.
+    /// The words for a label which warn that an edit here changes other costumes too.
     fn whose(&self) -> String {
         if self.is_own { String::new() } else { format!(" (in {}, and all like it)", self.name) }
     }
 }
 
-fn showing(fitting: &CostumePreview) -> Result<Showing<'_>> {
-    fitting.showing().context("a cue has taken the costume off")
+fn showing(preview: &CostumePreview) -> Result<Showing<'_>> {
+    preview.showing().context("a cue has taken the costume off")
 }
 
 impl Menu {
-    pub(crate) fn of_cues(fitting: &CostumePreview, project: &Project) -> Result<Self> {
-        let Showing { action, animation, step, .. } = showing(fitting)?;
+    pub(crate) fn of_cues(preview: &CostumePreview, project: &Project) -> Result<Self> {
+        let Showing { action, animation, step, .. } = showing(preview)?;
         let (frame, mut clearing, mut items) = (step as u16 + 1, Vec::new(), Vec::new());
-        for ancestor in Ancestor::all_of(fitting.name(), project)? {
+        for ancestor in Ancestor::all_of(preview.name(), project)? {
             let is_meant =
                 |it: &&Property| it.keyword() == "cue" && animation.answers_to(&it.name().into());
             for cue in ancestor.properties.iter().filter(is_meant) {
@@ -90,7 +92,7 @@ impl Menu {
                     Effect::Open(Self::of_last_frame(cue, &ancestor))
                 } else {
                     let changed = cue.with_frames(&frames);
-                    Effect::Revise(
+                    Effect::Edit(
                         SourceEdit::change(ancestor.declaration(), cue.clone(), changed),
                         None,
                     )
@@ -103,19 +105,19 @@ impl Menu {
             }
         }
 
-        // A cue is for every facing, if every facing has the frame.
-        let mut views = fitting.costume().views_of(&action);
+        // A new cue is for every facing if every facing has the frame, and else for this one alone.
+        let mut views = preview.costume().views_of(&action);
         let suits_all =
             animation.answers_to(&action) && views.all(|it| it.step_ticks().len() > step);
         let new = |sound: &str| {
             let (name, code) =
                 (if suits_all { &action } else { &animation.name }, format!("start-sound {sound}"));
             let cue = Property::of_cue(name, frame, &code);
-            let revision = SourceEdit::add(Declaration::Costume(fitting.name().clone()), cue);
-            item(format!("new: {code}"), Effect::Revise(revision, None))
+            let edit = SourceEdit::add(Declaration::Costume(preview.name().clone()), cue);
+            item(format!("new: {code}"), Effect::Edit(edit, None))
         };
         items.push(new("footstep-of me"));
-        let sounds = fitting.rehearsal().world().game().program.sounds.keys();
+        let sounds = preview.preview_world().world().game().program.sounds.keys();
         items
             .extend(sounds.map(|sound| Item { sound: Some(sound.clone()), ..new(sound.as_str()) }));
         clearing.extend(items);
@@ -123,7 +125,7 @@ impl Menu {
     }
 
     fn of_last_frame(cue: &Property, ancestor: &Ancestor) -> Self {
-        let removal = Effect::Revise(ancestor.removal_of(cue), None);
+        let removal = Effect::Edit(ancestor.removal_of(cue), None);
         Self {
             title: "This is the cue's only frame, so its code would go too".into(),
             items: vec![
@@ -133,9 +135,9 @@ impl Menu {
         }
     }
 
-    pub(crate) fn of_transitions(fitting: &CostumePreview, project: &Project) -> Result<Self> {
+    pub(crate) fn of_transitions(preview: &CostumePreview, project: &Project) -> Result<Self> {
         let (from, ancestors) =
-            (showing(fitting)?.action, Ancestor::all_of(fitting.name(), project)?);
+            (showing(preview)?.action, Ancestor::all_of(preview.name(), project)?);
         let written = || {
             let all = ancestors
                 .iter()
@@ -146,29 +148,29 @@ impl Menu {
         };
         let clear = |transition: &Transition| {
             let (ancestor, property, _) = written().find(|(.., it)| it == transition)?;
-            let effect = Effect::Revise(ancestor.removal_of(property), None);
+            let effect = Effect::Edit(ancestor.removal_of(property), None);
             Some(item(format!("clear{}: {transition}", ancestor.whose()), effect))
         };
         let set = |to: &Name, through: Option<&Name>| {
             let transition =
                 Transition { from: from.clone(), to: to.clone(), through: through.cloned() };
             let (own, new) = (
-                Declaration::Costume(fitting.name().clone()),
+                Declaration::Costume(preview.name().clone()),
                 Property::of_transition(&transition),
             );
-            let revision =
-                match written().find(|(whose, _, it)| whose.is_own && it.rivals(&transition)) {
-                    Some((_, old, _)) => SourceEdit::change(own, old.clone(), new),
-                    None => SourceEdit::add(own, new),
-                };
+            let edit = match written().find(|(whose, _, it)| whose.is_own && it.rivals(&transition))
+            {
+                Some((_, old, _)) => SourceEdit::change(own, old.clone(), new),
+                None => SourceEdit::add(own, new),
+            };
             let then =
                 through.map(|_| if to.as_str() == ANYTHING { STAND.into() } else { to.clone() });
-            Effect::Revise(revision, Some([from.clone()].into_iter().chain(then).collect()))
+            Effect::Edit(edit, Some([from.clone()].into_iter().chain(then).collect()))
         };
 
         let mut items: Vec<_> =
-            fitting.transitions_with(&from).into_iter().filter_map(clear).collect();
-        let mut others = fitting.costume().repertoire();
+            preview.transitions_with(&from).into_iter().filter_map(clear).collect();
+        let mut others = preview.costume().repertoire();
         others.retain(|it| *it != from);
         // The automatic animations never come to an end.
         if !AUTOMATIC.contains(&from.as_str()) {
@@ -187,14 +189,14 @@ impl Menu {
         Ok(Self { title: format!("Transitions from {from}"), items })
     }
 
-    /// For seeing one animation after another, with no change to the source.
-    pub(crate) fn of_chains(fitting: &CostumePreview) -> Self {
-        let chain = fitting.chain();
+    /// The menu that adds an animation to those that are playing. It does not edit the source.
+    pub(crate) fn of_chains(preview: &CostumePreview) -> Self {
+        let chain = preview.chain();
         let longer = |next: Name| item(next.to_string(), Effect::Play([chain, &[next]].concat()));
         let names: Vec<_> = chain.iter().map(Name::as_str).collect();
         Self {
             title: format!("After {}, play", names.join(", ")),
-            items: fitting.costume().repertoire().into_iter().map(longer).collect(),
+            items: preview.costume().repertoire().into_iter().map(longer).collect(),
         }
     }
 }

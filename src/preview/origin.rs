@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Kind, Subject};
+use super::{AssetId, AssetKind};
 use crate::files::{self, InFile};
 use crate::loader;
 use crate::project::Project;
@@ -17,32 +17,35 @@ use rheum_engine::game::program::{CostumeSource, FontSource, FrameSource, Pictur
 use rheum_engine::game::{Faults, Game, Media, Name, PictureId, Program};
 use rheum_script as script;
 
-/// What the fifth and sixth bytes of an Aseprite file are.
+/// The fifth and sixth bytes of every Aseprite file.
 const ASEPRITE_MAGIC: [u8; 2] = [0xE0, 0xA5];
 const BUILT_GAME_PREFIX: &[u8; 6] = b"rheum-";
 
 pub(crate) enum Origin {
     Game(Box<Project>),
+    /// A file that no game uses, with a watch on it if changes are to show.
     Loose(PathBuf, Option<Box<Watch>>),
 }
 
+/// A game that has been built for previewing, and what in it the command line asked for.
 pub(crate) struct Opened {
     pub origin: Origin,
     pub game: Game,
     /// The folder of the game, or the one file that holds it.
     pub path: PathBuf,
-    /// `None` for a game in which nothing was named.
-    pub subject: Option<Subject>,
+    /// What to preview. `None` if the user named a game and nothing in it.
+    pub asset_id: Option<AssetId>,
 }
 
 impl Opened {
-    /// `path` is a game or a file of one, and `name` chooses among all that it stands for.
+    /// Opens a game, or a file that may belong to one. `name` chooses among the game's assets, or
+    /// among those that use the file.
     pub(crate) fn at(path: &Path, name: Option<&str>, is_watched: bool) -> Result<Self> {
         let source = GameSource::named(path);
         if source == GameSource::BuiltIn || is_game(path).in_file(path)? {
             let mut opened = Self::game(&source, path, is_watched)?;
-            let all = Subject::all_in(&opened.game.program);
-            opened.subject = name.map(|it| Subject::named(it, &all)).transpose().in_file(path)?;
+            let all = AssetId::all_in(&opened.game.program);
+            opened.asset_id = name.map(|it| AssetId::named(it, &all)).transpose().in_file(path)?;
             return Ok(opened);
         }
         let real = path.canonicalize().in_file(path)?;
@@ -51,17 +54,17 @@ impl Opened {
             let is_it = |part: &str| {
                 files::as_stored(folder.join(part)).canonicalize().is_ok_and(|it| it == real)
             };
-            let mut users = Subject::all_in(&opened.game.program);
-            users.retain(|subject| subject.uses(&opened.game.program, is_it));
+            let mut users = AssetId::all_in(&opened.game.program);
+            users.retain(|asset_id| asset_id.uses(&opened.game.program, is_it));
             if let Some(first) = users.first() {
                 if name.is_none() && users.len() > 1 {
-                    let all = Subject::list(&users).join("; ");
+                    let all = AssetId::list(&users).join("; ");
                     terminal::note(format_args!(
                         "this is {first}; add a name for another of {all}"
                     ));
                 }
-                let named = name.map(|it| Subject::named(it, &users)).transpose().in_file(path)?;
-                opened.subject = named.or(Some(first.clone()));
+                let named = name.map(|it| AssetId::named(it, &users)).transpose().in_file(path)?;
+                opened.asset_id = named.or(Some(first.clone()));
                 return Ok(opened);
             }
         }
@@ -69,13 +72,13 @@ impl Opened {
             bail!("{}: this is part of no game, so there is no `{name}` to choose", path.display());
         }
         let watch = is_watched.then(|| unless_refused(Watch::new([path]))).flatten();
-        let game = game_round(path)?;
-        let subject = Subject::all_in(&game.program).pop();
+        let game = game_of_file(path)?;
+        let asset_id = AssetId::all_in(&game.program).pop();
         Ok(Self {
             origin: Origin::Loose(path.into(), watch.map(Box::new)),
             game,
             path: path.into(),
-            subject,
+            asset_id,
         })
     }
 
@@ -83,11 +86,12 @@ impl Opened {
         let new = || Project::new(source.clone(), &[]);
         let watched = is_watched.then(|| unless_refused(new().watched())).flatten();
         let mut origin = Origin::Game(watched.unwrap_or_else(new).into());
-        Ok(Self { game: origin.build()?, origin, path: path.into(), subject: None })
+        Ok(Self { game: origin.build()?, origin, path: path.into(), asset_id: None })
     }
 }
 
-/// A system may have run out of watches, which is no reason to show nothing.
+/// Turns a failure to watch files into a note. A system may have run out of watches, which is no
+/// reason to show nothing.
 fn unless_refused<T>(watching: Result<T>) -> Option<T> {
     watching.map_err(|error| terminal::note(error.context("changes will not show"))).ok()
 }
@@ -101,7 +105,8 @@ fn is_game(path: &Path) -> Result<bool> {
     Ok(start == BUILT_GAME_PREFIX || script::is_source(path))
 }
 
-/// A file that merely lies near some source does not depend on that source's compiling.
+/// Whether any source in `folder` has the file's name in it. Asking this first spares a file that
+/// only lies near a game from that game's build errors.
 fn mentions(folder: &Path, file: &Path) -> bool {
     let text = |path: &PathBuf| files::read(path).and_then(|it| files::text_of(&it)).ok();
     let sources = files::find(folder, script::EXTENSION).unwrap_or_default();
@@ -109,25 +114,25 @@ fn mentions(folder: &Path, file: &Path) -> bool {
     sources.iter().filter_map(text).any(|text| text.to_lowercase().contains(&name))
 }
 
-/// A game of one costume or font; or of one room, for any other picture.
-fn game_round(path: &Path) -> Result<Game> {
+/// Makes up a game round one file: a costume, a font, or for any other picture a room.
+fn game_of_file(path: &Path) -> Result<Game> {
     let (bytes, shown_path) = (files::read(path)?, path.display().to_string());
     let kind = match files::extension_of(path).as_str() {
-        _ if bytes.get(4..6) == Some(&ASEPRITE_MAGIC) => Kind::Costume,
-        _ if Font::read(&bytes).is_ok() => Kind::Font,
-        "ase" | "aseprite" => Kind::Costume,
-        "bdf" | "psf" => Kind::Font,
-        _ => Kind::Room,
+        _ if bytes.get(4..6) == Some(&ASEPRITE_MAGIC) => AssetKind::Costume,
+        _ if Font::read(&bytes).is_ok() => AssetKind::Font,
+        "ase" | "aseprite" => AssetKind::Costume,
+        "bdf" | "psf" => AssetKind::Font,
+        _ => AssetKind::Room,
     };
     let (name, file) = (Name::from(files::name_of(path).as_str()), shown_path.clone());
     let mut program = Program::default();
     match kind {
-        Kind::Costume => {
+        AssetKind::Costume => {
             let frames = Some(FrameSource::Aseprite(file));
             program.costumes.insert(name, CostumeSource { frames, ..CostumeSource::default() });
         }
-        Kind::Font => _ = program.fonts.insert(name, FontSource::File(file)),
-        Kind::Room => {
+        AssetKind::Font => _ = program.fonts.insert(name, FontSource::File(file)),
+        AssetKind::Room => {
             program.pictures.push(PictureSource::File { path: file, part: None, clear: None });
             program.rooms.insert(name, Room { background: Some(PictureId(0)), ..Room::default() });
         }
@@ -136,7 +141,7 @@ fn game_round(path: &Path) -> Result<Game> {
     let media = Media::load(&program, &mut files, &mut faults);
     faults.extend(media.source_faults(&program));
     ensure!(
-        faults.is_empty() || kind != Kind::Room,
+        faults.is_empty() || kind != AssetKind::Room,
         "{:#}; a preview is of a costume, a font, a picture or a game",
         faults[0].1
     );
@@ -156,7 +161,7 @@ impl Origin {
     pub(crate) fn build(&mut self) -> Result<Game> {
         match self {
             Self::Game(project) => Ok(project.build()?.0),
-            Self::Loose(path, _) => game_round(path),
+            Self::Loose(path, _) => game_of_file(path),
         }
     }
 

@@ -6,33 +6,33 @@ use rheum_engine::game::{Animation, Game, Name, Point, Rect, STAND};
 use rheum_engine::world::{PreviewWorld, ScriptMessage, World};
 
 pub(crate) struct RoomPreview {
-    rehearsal: PreviewWorld,
+    preview_world: PreviewWorld,
 }
 
 impl RoomPreview {
-    /// `None` if the game has no such room.
+    /// The preview after its first tick, or `None` if the game has no such room.
     pub(super) fn new(game: &Game, name: &Name) -> Option<Self> {
-        let mut rehearsal =
+        let mut preview_world =
             PreviewWorld::of_room(game, Some(game.program.rooms.get_key_value(name)?.0));
-        rehearsal.tick();
-        Some(Self { rehearsal })
+        preview_world.tick();
+        Some(Self { preview_world })
     }
 
     pub(super) fn world(&self) -> &World {
-        self.rehearsal.world()
+        self.preview_world.world()
     }
 
     pub(super) fn view(&self) -> Rect {
-        self.rehearsal.view()
+        self.preview_world.view()
     }
 
-    /// A room with no background is as large as the view.
+    /// The room's size in pixels. A room with no background is as large as the view.
     pub(crate) fn size(&self) -> Point {
         Some(self.world().scenery().size).filter(|size| size.x > 0).unwrap_or(self.view().size())
     }
 
-    /// How far the view can move.
-    pub(super) fn slack(&self) -> Point {
+    /// How far the view can scroll, across and down.
+    pub(super) fn scroll_range(&self) -> Point {
         let Point { x, y } = self.size() - self.view().size();
         Point::new(x.max(0), y.max(0))
     }
@@ -42,25 +42,27 @@ impl RoomPreview {
         self.world().story().camera.corner
     }
 
-    /// Goes as near to `corner` as the room's edges allow.
+    /// Scrolls as near to `corner` as the room's edges allow.
     pub(crate) fn look_from(&mut self, corner: Point) {
-        let along = |wanted: i32, now, slack| if slack > 0 { wanted.clamp(0, slack) } else { now };
-        let (now, slack) = (self.corner(), self.slack());
+        let along = |wanted: i32, now, scroll_range| {
+            if scroll_range > 0 { wanted.clamp(0, scroll_range) } else { now }
+        };
+        let (now, scroll_range) = (self.corner(), self.scroll_range());
         self.look_past_edges(Point::new(
-            along(corner.x, now.x, slack.x),
-            along(corner.y, now.y, slack.y),
+            along(corner.x, now.x, scroll_range.x),
+            along(corner.y, now.y, scroll_range.y),
         ));
     }
 
     pub(super) fn look_past_edges(&mut self, corner: Point) {
-        self.rehearsal.look_from(corner);
+        self.preview_world.look_from(corner);
     }
 
     pub(super) fn tick(&mut self) -> Vec<ScriptMessage> {
-        self.rehearsal.tick().notes
+        self.preview_world.tick().notes
     }
 
-    /// How long each cycle and each costume takes to come round.
+    /// How long each colour cycle and each standing costume takes to come round.
     pub(super) fn periods_ticks(&self) -> Vec<u64> {
         let (game, room) = (self.world().game(), &self.world().story().room);
         let standing =

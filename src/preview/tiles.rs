@@ -10,7 +10,7 @@ pub(super) const CUE_INK: Rgb = Rgb::from_hex(0xFF_D23C);
 pub(super) const FAINT_INK: Rgb = Rgb::from_hex(0xB0_B4BC);
 pub(super) const TEXT_SCALE: usize = 2;
 const GAP: usize = 10;
-/// Tiles go on to another line here, unless one alone is wider.
+/// The width in pixels at which tiles wrap to another line, unless one alone is wider.
 const WIDEST_LINE: usize = 1900;
 
 pub(super) struct Tile {
@@ -31,15 +31,16 @@ pub(super) struct Row {
     pub(super) strips: Vec<Strip>,
 }
 
-enum Mark<'a> {
+enum Element<'a> {
     Text(&'a str, Rgb),
     Tile(&'a Tile),
 }
 
-/// The size of a sheet is known only when all has been placed.
+/// The elements of a sheet and their positions. They are collected first, since the sheet's size is
+/// known only when all are placed.
 #[derive(Default)]
 struct Layout<'a> {
-    marks: Vec<(Mark<'a>, (usize, usize))>,
+    elements: Vec<(Element<'a>, (usize, usize))>,
     right: usize,
     bottom: usize,
 }
@@ -55,19 +56,19 @@ impl Tile {
 }
 
 impl<'a> Layout<'a> {
-    fn put(&mut self, mark: Mark<'a>, (left, top): (usize, usize)) {
-        let (width, height) = match mark {
-            Mark::Text(text, _) => text_size(text),
-            Mark::Tile(tile) => (tile.picture.width(), tile.picture.height()),
+    fn put(&mut self, element: Element<'a>, (left, top): (usize, usize)) {
+        let (width, height) = match element {
+            Element::Text(text, _) => text_size(text),
+            Element::Tile(tile) => (tile.picture.width(), tile.picture.height()),
         };
         (self.right, self.bottom) = (self.right.max(left + width), self.bottom.max(top + height));
-        self.marks.push((mark, (left, top)));
+        self.elements.push((element, (left, top)));
     }
 
     fn add_row(&mut self, Row { heading, remark, strips }: &'a Row) {
         let top = self.bottom + 2 * GAP;
-        self.put(Mark::Text(heading, Rgb::WHITE), (2 * GAP, top));
-        self.put(Mark::Text(remark, FAINT_INK), (4 * GAP + text_size(heading).0, top));
+        self.put(Element::Text(heading, Rgb::WHITE), (2 * GAP, top));
+        self.put(Element::Text(remark, FAINT_INK), (4 * GAP + text_size(heading).0, top));
         let (mut left, mut top) = (2 * GAP, self.bottom);
         for Strip { label, tiles } in strips {
             let width: usize = tiles.iter().map(|tile| tile.width() + GAP).sum();
@@ -76,7 +77,7 @@ impl<'a> Layout<'a> {
             }
             let (label_width, label_height) = text_size(label);
             let label_end = left + label_width;
-            self.put(Mark::Text(label, FAINT_INK), (left, top));
+            self.put(Element::Text(label, FAINT_INK), (left, top));
             for tile in tiles {
                 if left > 2 * GAP && left + tile.width() > WIDEST_LINE {
                     (left, top) = (2 * GAP, self.bottom + GAP - label_height.min(GAP));
@@ -90,10 +91,10 @@ impl<'a> Layout<'a> {
 
     fn add_tile(&mut self, tile: &'a Tile, (left, top): (usize, usize)) {
         let below = top + tile.picture.height() + GAP / 2;
-        self.put(Mark::Tile(tile), (left, top));
-        self.put(Mark::Text(&tile.caption, FAINT_INK), (left, below));
+        self.put(Element::Tile(tile), (left, top));
+        self.put(Element::Text(&tile.caption, FAINT_INK), (left, below));
         if tile.has_cue {
-            self.put(Mark::Text("cue", CUE_INK), (left, below + text_size(&tile.caption).1));
+            self.put(Element::Text("cue", CUE_INK), (left, below + text_size(&tile.caption).1));
         }
     }
 }
@@ -114,10 +115,10 @@ pub(super) fn lay_out(rows: &[Row]) -> Result<Picture> {
     let (width, height) = (layout.right + 2 * GAP, layout.bottom + 2 * GAP);
     ensure_fits(width, height)?;
     let mut canvas = RgbCanvas::new(width, height, PAPER);
-    for (mark, (left, top)) in layout.marks {
-        match mark {
-            Mark::Text(text, ink) => canvas.write(text, (left, top), TEXT_SCALE, ink),
-            Mark::Tile(Tile { picture, has_cue, .. }) => {
+    for (element, (left, top)) in layout.elements {
+        match element {
+            Element::Text(text, ink) => canvas.write(text, (left, top), TEXT_SCALE, ink),
+            Element::Tile(Tile { picture, has_cue, .. }) => {
                 if *has_cue {
                     let rim =
                         |start: usize, length: usize| start - GAP / 3..start + length + GAP / 3;

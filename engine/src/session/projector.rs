@@ -1,4 +1,4 @@
-//! The card that a session is shown on.
+//! The card and monitor that a session is shown on.
 
 use std::sync::Arc;
 
@@ -9,31 +9,37 @@ use super::Session;
 use crate::game::{Media, Name};
 use crate::world::World;
 
+/// The room or film that is on the screen.
 #[derive(PartialEq, Eq)]
-enum Subject {
+enum SceneId {
     Room(Option<Name>),
     Film(Name),
 }
 
-impl Subject {
+impl SceneId {
     fn of(world: &World) -> Self {
         world.film().cloned().map_or_else(|| Self::Room(world.story().room.clone()), Self::Film)
     }
 }
 
-/// Its dither and colours are chosen afresh for each room and each film.
+/// Keeps a card showing a session's frames. The card's colours and dither are chosen afresh for
+/// each room and each film, and when a reload brings new art.
 pub struct Projector {
+    /// The video mode.
     pub backend: &'static dyn Backend,
+    /// The user's choices of dither, palette and monitor.
     pub settings: Settings,
-    /// What they were chosen for.
-    subject: (Subject, Arc<Media>),
+    /// The room or film, and the version of the art, that the colours and dither were chosen for.
+    chosen_for: (SceneId, Arc<Media>),
     converter: Converter,
+    /// Whether nothing has been drawn yet, so that the first update counts as a change.
     is_blank: bool,
-    /// To video memory, by the last update.
+    /// The bytes that the last update wrote to video memory.
     bytes_written: usize,
 }
 
 impl Projector {
+    /// Sets a card up for the session's present room or film. It is blank until [`Self::update`].
     pub fn new(
         backend: &'static dyn Backend,
         settings: Settings,
@@ -43,30 +49,32 @@ impl Projector {
         Ok(Self {
             backend,
             settings,
-            subject: (Subject::of(&session.world), session.world.game().media.clone()),
+            chosen_for: (SceneId::of(&session.world), session.world.game().media.clone()),
             converter,
             is_blank: true,
             bytes_written: 0,
         })
     }
 
+    /// The converter, which knows the colours and dither that were chosen.
     pub fn converter(&self) -> &Converter {
         &self.converter
     }
 
+    /// The bytes that the last update wrote to video memory.
     pub fn bytes_written(&self) -> usize {
         self.bytes_written
     }
 
+    /// The card and its monitor, as the last update left them.
     pub fn screen(&self) -> &Screen {
         self.converter.screen()
     }
 
-    /// Draws the session and brings the card up to date. Says whether it looks any different.
+    /// Draws the session and brings the card up to date. Returns whether it looks any different.
     pub fn update(&mut self, session: &mut Session) -> Result<bool> {
-        let (subject, media) = &self.subject;
-        if *subject != Subject::of(&session.world)
-            || !Arc::ptr_eq(media, &session.world.game().media)
+        let (scene, media) = &self.chosen_for;
+        if *scene != SceneId::of(&session.world) || !Arc::ptr_eq(media, &session.world.game().media)
         {
             *self = Self::new(self.backend, self.settings, session)?;
         }

@@ -1,19 +1,20 @@
-//! How unlike two pictures look from a chair, where a dither's dots run together.
+//! How different two pictures look from a normal distance, at which a dither's dots run together.
 
 use std::sync::LazyLock;
 
 use rheum_video::{Frame, Rgb};
 
-use super::viewer::View;
+use super::display::ShownFrame;
 use rheum_engine::game::{Point, Rect};
 
 /// The weights by which the light of neighbouring pixels mixes, across and down.
 /// They cancel every pattern that repeats in two pixels, and keep most of a shape that is wider.
 const BLUR: [f32; 3] = [0.25, 0.5, 0.25];
-/// A picture shows if a quarter of its pixels do, or this many.
+/// A target counts as visible if a quarter of its pixels are, or this many.
 const ENOUGH_PIXELS: usize = 150;
 const MAX_SAMPLES: usize = 400;
-/// Just out of the blur's reach, and out of step with any dither.
+/// The offset at which the background's grain is measured: just out of the blur's reach, and out of
+/// step with any dither.
 const GRAIN_STEP: Point = Point::new(2, 1);
 /// The share of white's light that a screen gives back from the room round it.
 const GLARE: f32 = 0.05;
@@ -22,27 +23,28 @@ const GLARE: f32 = 0.05;
 #[derive(Clone, Copy, Default)]
 struct Light([f32; 3]);
 
-/// Where to look for the difference that something makes to the screen.
+/// Where to look for the difference that a target makes to the screen.
 pub(super) struct Probe {
     area: Rect,
-    /// An even sample of the pixels of the frame that it changes.
+    /// An even sample of the frame's pixels that the target changes.
     pixels: Vec<Point>,
-    /// How many of them have to show.
+    /// How many of `pixels` have to be visible.
     enough: usize,
+    /// The background's grain in the frames' own colours, which is not held against a dither.
     grain_of_art: f32,
     /// What [`Probe::difference`] comes to in the frames' own colours.
     pub difference_in_art: f32,
 }
 
-/// One view of an area, with each pixel's light kept once it has been worked out.
+/// One area of a shown frame, with each pixel's light cached once it has been worked out.
 struct Field<'a> {
-    view: &'a View,
+    view: &'a ShownFrame,
     area: Rect,
     lights: Vec<Option<Light>>,
 }
 
 impl Probe {
-    /// `frames` are with it and without.
+    /// `frames` are the screen with the target and without it, and `area` is where the target lies.
     pub(super) fn new(frames: &[Frame; 2], area: Rect) -> Self {
         let area = area.within(Rect::SCREEN);
         let [with, without] = frames.each_ref().map(Frame::indices);
@@ -56,7 +58,7 @@ impl Probe {
         let enough = (changed.len() / 4).min(ENOUGH_PIXELS) / step;
         let pixels = changed.into_iter().step_by(step).collect();
         let mut probe = Self { area, pixels, enough, grain_of_art: 0.0, difference_in_art: 0.0 };
-        if let [Some(with), Some(without)] = frames.each_ref().map(View::of_art) {
+        if let [Some(with), Some(without)] = frames.each_ref().map(ShownFrame::of_art) {
             (probe.difference_in_art, probe.grain_of_art) =
                 probe.distance_and_grain(&[with, without]);
         }
@@ -64,13 +66,14 @@ impl Probe {
     }
 
     /// The distance in Oklab that enough of the pixels reach, less what the dither's specks hide.
-    pub(super) fn difference(&self, views: &[View; 2]) -> f32 {
+    pub(super) fn difference(&self, views: &[ShownFrame; 2]) -> f32 {
         let (distance, grain) = self.distance_and_grain(views);
         distance - (grain - self.grain_of_art).max(0.0)
     }
 
-    /// The grain is the mean distance from one pixel of the background to another near it.
-    fn distance_and_grain(&self, views: &[View; 2]) -> (f32, f32) {
+    /// The distance in Oklab that enough of the pixels reach, and the grain: the mean distance from
+    /// one pixel of the background to another near it.
+    fn distance_and_grain(&self, views: &[ShownFrame; 2]) -> (f32, f32) {
         let [mut with, mut without] = views.each_ref().map(|view| Field::new(view, self.area));
         let (mut distances, mut grain) = (Vec::new(), 0.0);
         for &pixel in &self.pixels {
@@ -84,7 +87,7 @@ impl Probe {
 
     /// The ratio of the lighter to the darker, as WCAG 2 defines it, that two thirds of the dots
     /// reach. There is no blur, because a dither in a stroke so thin breaks up the letter.
-    pub(super) fn contrast(&self, views: &[View; 2]) -> f32 {
+    pub(super) fn contrast(&self, views: &[ShownFrame; 2]) -> f32 {
         let [with, without] = views.each_ref().map(|view| {
             let dots = self.pixels.iter().flat_map(|&pixel| view.dots_at(pixel));
             dots.map(|dot| Light::of(dot).luminance() + GLARE)
@@ -96,7 +99,7 @@ impl Probe {
 }
 
 impl<'a> Field<'a> {
-    fn new(view: &'a View, area: Rect) -> Self {
+    fn new(view: &'a ShownFrame, area: Rect) -> Self {
         let margin = Point::new(1, 1);
         let area = Rect { start: area.start - margin, end: area.end + margin };
         Self { view, area, lights: vec![None; (area.size().x * area.size().y).max(0) as usize] }

@@ -1,4 +1,4 @@
-//! All that has to be seen in a room, drawn with and without.
+//! Draws everything that has to be seen in a room, each as a frame with it and a frame without.
 
 mod lettering;
 mod painted;
@@ -17,13 +17,17 @@ use rheum_engine::game::program::{Looks, Thing};
 use rheum_engine::game::{Bitmap, Colour, Game, Name, PictureId, Rect};
 use rheum_engine::world::StaticRoom;
 
+/// Something that the player must be able to see.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Specimen {
+pub(super) struct Target {
+    /// Where the target is declared, for the finding to point at.
     pub subject: Subject,
+    /// What the finding calls the target.
     pub in_words: String,
     pub medium: Medium,
 }
 
+/// What a target is seen against, which decides how it is measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Medium {
     Room,
@@ -31,54 +35,55 @@ pub(super) enum Medium {
     Text,
 }
 
-/// The screen with some specimens and without them, and where to look for each.
-pub(super) struct Plate {
+/// The screen with some targets and without them, and where to look for each.
+pub(super) struct FramePair {
     pub frames: [Frame; 2],
-    pub specimens: Vec<(Specimen, Probe)>,
+    pub targets: Vec<(Target, Probe)>,
 }
 
-impl Plate {
-    fn new(frames: [Frame; 2], specimens: impl IntoIterator<Item = (Specimen, Rect)>) -> Self {
-        let probed = |(specimen, area)| (specimen, Probe::new(&frames, area));
-        Self { specimens: specimens.into_iter().map(probed).collect(), frames }
+impl FramePair {
+    fn new(frames: [Frame; 2], targets: impl IntoIterator<Item = (Target, Rect)>) -> Self {
+        let probed = |(target, area)| (target, Probe::new(&frames, area));
+        Self { targets: targets.into_iter().map(probed).collect(), frames }
     }
 }
 
 /// A picture or an icon of a thing, with a state in which it shows.
-struct Look<'a> {
+struct ThingPicture<'a> {
     bitmap: &'a Arc<Bitmap>,
     state: Option<&'a Name>,
-    specimen: Specimen,
+    target: Target,
 }
 
-struct Studio<'a> {
+/// Draws the frame pairs of one room. Each submodule adds one kind of target.
+struct SampleBuilder<'a> {
     game: &'a Arc<Game>,
     flow: &'a Flow<'a>,
     room: &'a Name,
 }
 
-pub(super) fn of_room(game: &Arc<Game>, flow: &Flow, room: &Name) -> Vec<Plate> {
-    let studio = Studio { game, flow, room };
-    let things = game.program.things.iter().flat_map(|(name, thing)| studio.thing(name, thing));
-    let panels = flow.interfaces_in(room).into_iter().flatten().flat_map(|it| studio.panel(it));
-    things.chain(studio.painted()).chain(panels).chain(studio.lettering()).collect()
+pub(super) fn of_room(game: &Arc<Game>, flow: &Flow, room: &Name) -> Vec<FramePair> {
+    let builder = SampleBuilder { game, flow, room };
+    let things = game.program.things.iter().flat_map(|(name, thing)| builder.thing(name, thing));
+    let panels = flow.interfaces_in(room).into_iter().flatten().flat_map(|it| builder.panel(it));
+    things.chain(builder.painted()).chain(panels).chain(builder.lettering()).collect()
 }
 
 fn colour_in_words(colour: Colour) -> String {
     Rgbi::recognise(colour.into()).map_or(Rgb::from(colour).to_string(), |it| it.to_string())
 }
 
-impl<'a> Studio<'a> {
+impl<'a> SampleBuilder<'a> {
     fn interface(&self) -> Option<&'a Name> {
         self.flow.interfaces_in(self.room).first().copied().flatten()
     }
 
-    fn mockup(&self) -> StaticRoom {
+    fn static_room(&self) -> StaticRoom {
         StaticRoom::new(self.game, self.room, self.interface())
     }
 
     /// The pictures that a thing ever shows in a room, or its icons in the panel.
-    fn looks(&self, name: &Name, thing: &Thing, medium: Medium) -> Vec<Look<'a>> {
+    fn pictures_of(&self, name: &Name, thing: &Thing, medium: Medium) -> Vec<ThingPicture<'a>> {
         let whose = thing_in_words(&self.game.program, name);
         let (keyword, pick, in_words): (_, fn(&Looks) -> Option<PictureId>, _) = match medium {
             Medium::Panel => ("icon", |it| it.icon, format!("the icon of {whose}")),
@@ -86,16 +91,16 @@ impl<'a> Studio<'a> {
         };
         let (states, mut seen) = (self.flow.states_of(name), BTreeSet::new());
         let stateless = states.is_empty().then_some(None);
-        let look = |state: Option<&'a Name>| {
+        let shown_in = |state: Option<&'a Name>| {
             let own = state.and_then(|it| thing.looks_by_state.get(it)).and_then(pick);
             let picture = own.or(pick(&thing.looks)).filter(|&it| seen.insert(it))?;
             let (part, in_words) = match state.filter(|_| own.is_some()) {
                 Some(state) => (Part::State(state.clone()), format!("{in_words}, when `{state}`,")),
                 None => (Part::Property(keyword), in_words.clone()),
             };
-            let specimen = Specimen { subject: Sort::Thing.part(name, part), in_words, medium };
-            Some(Look { bitmap: self.game.media.picture(picture), state, specimen })
+            let target = Target { subject: Sort::Thing.part(name, part), in_words, medium };
+            Some(ThingPicture { bitmap: self.game.media.picture(picture), state, target })
         };
-        states.into_iter().map(Some).chain(stateless).filter_map(look).collect()
+        states.into_iter().map(Some).chain(stateless).filter_map(shown_in).collect()
     }
 }

@@ -1,19 +1,22 @@
-//! The gallery's time, which follows the music's while there is any.
+//! The picture window's clock, which follows the music while any is playing.
 
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rheum_audio::{Hardware, Performance, PortWrite};
 
-/// Sound is made in bursts, so a smaller difference between the two times means nothing.
-const SLACK: Duration = Duration::from_millis(40);
+/// The largest drift from the music that is left alone. Sound is made in bursts, so a smaller one
+/// is noise.
+const TOLERANCE: Duration = Duration::from_millis(40);
 
-/// It can be paused and corrected, and never runs backwards.
+/// A stopwatch that can be paused and corrected. A correction never makes it run backwards.
 pub(super) struct Clock {
-    /// `None` in a pause.
+    /// When the clock was last started or set. `None` while it is paused.
     running_since: Option<Instant>,
+    /// The time that had elapsed at `running_since`, or at the pause.
     before: Duration,
-    /// After being put back, it waits here for the time to catch up.
+    /// The time shown at the last correction. A clock that is set back stays here until the
+    /// corrected time catches up.
     reached: Duration,
 }
 
@@ -26,7 +29,7 @@ impl Clock {
         }
     }
 
-    fn unheld(&self) -> Duration {
+    fn corrected_time(&self) -> Duration {
         self.before + self.running_since.map_or(Duration::ZERO, |since| since.elapsed())
     }
 
@@ -35,7 +38,7 @@ impl Clock {
     }
 
     pub(super) fn elapsed(&self) -> Duration {
-        self.unheld().max(self.reached)
+        self.corrected_time().max(self.reached)
     }
 
     pub(super) fn is_paused(&self) -> bool {
@@ -43,7 +46,7 @@ impl Clock {
     }
 
     pub(super) fn toggle_pause(&mut self) {
-        self.before = self.unheld();
+        self.before = self.corrected_time();
         self.running_since = self.running_since.xor(Some(Instant::now()));
     }
 
@@ -52,40 +55,46 @@ impl Clock {
         self.set(Duration::ZERO);
     }
 
-    /// A sound card's crystal is not the computer's, and a starved one falls behind.
+    /// Sets the clock to the time of the music being heard, if the two have drifted apart. They
+    /// drift because a sound card has its own crystal, and falls behind when it is starved.
     pub(super) fn follow(&mut self, heard: Duration) {
-        if self.unheld().abs_diff(heard) > SLACK {
+        if self.corrected_time().abs_diff(heard) > TOLERANCE {
             self.reached = self.elapsed();
             self.set(heard);
         }
     }
 }
 
-/// How far the player has got with a performance, and when it got there.
+/// The sound thread's latest report: how much of the music it has made, and at what instant.
 #[derive(Clone, Default)]
 pub(super) struct Progress(Arc<Mutex<Option<(Duration, Instant)>>>);
 
 impl Progress {
-    /// `performance`, which begins at `start` by the clock, reporting here.
-    pub(super) fn watch(&self, performance: Box<dyn Performance>, start: Duration) -> Watched {
-        Watched { performance, start, progress: self.clone() }
+    /// Wraps `performance` so that it reports here. `start` is the clock's time at which it begins.
+    pub(super) fn report_on(
+        &self,
+        performance: Box<dyn Performance>,
+        start: Duration,
+    ) -> ReportingPerformance {
+        ReportingPerformance { performance, start, progress: self.clone() }
     }
 
-    /// The time of what is being heard, if the player has moved on since this was last asked.
-    /// Sound is heard `delay` after it is made.
+    /// The position in the music that is being heard now, if there has been a report since the last
+    /// call. Sound is heard `delay` after it is made.
     pub(super) fn take_heard(&self, delay: Duration) -> Option<Duration> {
         let (made, when) = self.0.lock().ok()?.take()?;
         Some((made + when.elapsed()).saturating_sub(delay))
     }
 }
 
-pub(super) struct Watched {
+/// A performance that updates a [`Progress`] whenever the sound thread takes writes from it.
+pub(super) struct ReportingPerformance {
     performance: Box<dyn Performance>,
     start: Duration,
     progress: Progress,
 }
 
-impl Performance for Watched {
+impl Performance for ReportingPerformance {
     fn hardware(&self) -> Hardware {
         self.performance.hardware()
     }

@@ -1,4 +1,4 @@
-//! Carrying out what the keys ask for.
+//! Carrying out what the preview window's keys ask for.
 
 use anyhow::Result;
 use rheum_video::Rgbi;
@@ -8,13 +8,15 @@ use winit::keyboard::{Key, NamedKey};
 use super::keys::Command;
 use super::picker::Picker;
 use super::{Focus, PreviewWindow};
-use crate::host::keys::Step;
-use crate::host::window::{Reply, Show};
-use crate::preview::{Choices, Effect, FACINGS, Lens, Menu, Stage, Subject};
+use crate::host::direction::Direction;
+use crate::host::window::{Reply, WindowApp};
+use crate::preview::{
+    AssetId, AssetPreview, Effect, FACINGS, Menu, PreviewDisplay, PreviewOptions,
+};
 use crate::terminal;
 use rheum_engine::game::Point;
 
-/// The sizes that the keys go through.
+/// The scales of a costume that the + and - keys step through.
 const SCALES_PERCENT: [i32; 22] = [
     5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 110, 125, 150, 200, 250, 300, 400, 600, 1000, 2000,
     3000,
@@ -22,21 +24,21 @@ const SCALES_PERCENT: [i32; 22] = [
 const PAN_PIXELS: i32 = 16;
 
 /// The neighbour of `current` among `choices`, or the first of them if it is not one.
-fn neighbour<T: Clone + PartialEq>(step: Step, current: &T, choices: &[T]) -> Option<T> {
-    let place = choices.iter().position(|it| it == current);
-    choices.get(place.map_or(0, |place| step.position_after(place, choices.len()))).cloned()
+fn neighbour<T: Clone + PartialEq>(direction: Direction, current: &T, all: &[T]) -> Option<T> {
+    let index = all.iter().position(|it| it == current);
+    all.get(index.map_or(0, |index| direction.index_after(index, all.len()))).cloned()
 }
 
-fn pan(step: Step) -> i32 {
-    if step == Step::Next { PAN_PIXELS } else { -PAN_PIXELS }
+fn pan(direction: Direction) -> i32 {
+    if direction == Direction::Next { PAN_PIXELS } else { -PAN_PIXELS }
 }
 
 impl PreviewWindow {
-    /// An error is for the user to read, and no reason to close.
-    pub(super) fn obey(&mut self, command: Command) -> Result<Reply> {
+    /// Carries out a command. An error is shown to the user, and does not close the window.
+    pub(super) fn execute(&mut self, command: Command) -> Result<Reply> {
         match command {
             Command::Escape | Command::Help if matches!(self.focus, Focus::Help) => {
-                self.focus = Focus::Stage;
+                self.focus = Focus::Preview;
             }
             Command::Escape => {
                 return Ok(if self.may_close() { Reply::Leave } else { Reply::Redraw });
@@ -44,134 +46,146 @@ impl PreviewWindow {
             Command::Quit => return Ok(if self.may_close() { Reply::Quit } else { Reply::Redraw }),
             Command::Help => self.focus = Focus::Help,
             Command::Pause => self.is_paused = !self.is_paused,
-            Command::Sound(step) => {
-                self.loudspeakers.switch_device(step);
-                self.podium = None;
+            Command::Sound(direction) => {
+                self.loudspeakers.switch_device(direction);
+                self.sound.restart();
             }
-            Command::Subject(step) => {
-                let all = Subject::all_in(&self.game.program);
-                self.subject = neighbour(step, &self.subject, &all).unwrap_or(self.subject.clone());
-                let Choices { facing, scale_percent, text, .. } = std::mem::take(&mut self.choices);
-                self.choices = Choices { facing, scale_percent, text, ..Choices::default() };
-                self.set_stage(Stage::new(&self.game, &self.subject, &self.choices)?)?;
+            Command::Asset(direction) => {
+                let all = AssetId::all_in(&self.game.program);
+                self.asset_id =
+                    neighbour(direction, &self.asset_id, &all).unwrap_or(self.asset_id.clone());
+                let PreviewOptions { facing, scale_percent, text, .. } =
+                    std::mem::take(&mut self.options);
+                self.options =
+                    PreviewOptions { facing, scale_percent, text, ..PreviewOptions::default() };
+                self.set_preview(AssetPreview::new(&self.game, &self.asset_id, &self.options)?)?;
             }
             Command::Undo => {
                 let (game, _) = self.origin.project()?.undo()?;
-                self.take_game(game)?;
+                self.replace_game(game)?;
                 self.message = Some("undone".into());
             }
             Command::Save => self.message = Some(self.origin.project()?.save()?),
             _ => {
-                self.change_rig(command)?;
-                self.direct(command)?;
+                self.change_display(command)?;
+                self.navigate(command)?;
             }
         }
         Ok(Reply::Redraw)
     }
 
-    fn change_rig(&mut self, command: Command) -> Result<()> {
-        let (mut rig, backends) = (self.lens.rig, &self.backends);
-        let mode = rig.backend.mode();
+    /// Carries out the commands that change the card, the monitor or the backdrop, and ignores the
+    /// rest.
+    fn change_display(&mut self, command: Command) -> Result<()> {
+        let (mut options, backends) = (self.display.options, &self.backends);
+        let mode = options.backend.mode();
         match command {
-            Command::Mode(step) => {
-                let place = backends.iter().position(|it| it.mode().name == mode.name).unwrap_or(0);
-                rig.backend = backends[step.position_after(place, backends.len())];
+            Command::Mode(direction) => direction.change_backend(&mut options.backend, backends),
+            Command::ModeAt(index) => {
+                options.backend = backends.get(index).copied().unwrap_or(options.backend);
             }
-            Command::ModeAt(place) => {
-                rig.backend = backends.get(place).copied().unwrap_or(rig.backend);
+            Command::Dither(direction) => direction.change_dither(&mut options.settings, &mode),
+            Command::Variant(direction) => direction.change_variant(&mut options.settings, &mode),
+            Command::Backdrop(direction) => {
+                options.backdrop = Some(direction.after(options.backdrop(), Rgbi::VARIANTS));
             }
-            Command::Dither(step) => step.change_dither(&mut rig.settings, &mode),
-            Command::Variant(step) => step.change_variant(&mut rig.settings, &mode),
-            Command::Backdrop(step) => {
-                rig.backdrop = Some(step.after(rig.backdrop(), Rgbi::VARIANTS));
-            }
-            Command::Crt => rig.finish = rig.finish.toggled(),
+            Command::Crt => options.style = options.style.toggled(),
             _ => return Ok(()),
         }
-        self.lens = Lens::new(rig, &self.stage)?;
+        self.display = PreviewDisplay::new(options, &self.preview)?;
         Ok(())
     }
 
-    /// The keys that mean something different for each kind of subject.
-    fn direct(&mut self, command: Command) -> Result<()> {
-        match (&mut self.stage, command) {
-            (Stage::Font(specimen), Command::Down(step) | Command::Across(step)) => {
-                specimen.turn_to(step.position_after(specimen.page(), specimen.page_count()));
+    /// Carries out the commands whose meaning depends on the kind of asset.
+    fn navigate(&mut self, command: Command) -> Result<()> {
+        match (&mut self.preview, command) {
+            (
+                AssetPreview::Font(preview),
+                Command::Down(direction) | Command::Across(direction),
+            ) => {
+                preview.turn_to(direction.index_after(preview.page(), preview.page_count()));
             }
-            (Stage::Font(_), Command::Edit) => self.focus = Focus::Sample { is_begun: false },
-            (Stage::Room(tour), Command::Across(step)) => {
-                tour.look_from(tour.corner() + Point::new(pan(step), 0));
+            (AssetPreview::Font(_), Command::Edit) => {
+                self.focus = Focus::Sample { is_begun: false };
             }
-            (Stage::Room(tour), Command::Down(step)) => {
-                tour.look_from(tour.corner() + Point::new(0, pan(step)));
+            (AssetPreview::Room(preview), Command::Across(direction)) => {
+                preview.look_from(preview.corner() + Point::new(pan(direction), 0));
             }
-            (Stage::Costume(fitting), Command::Across(step)) => {
+            (AssetPreview::Room(preview), Command::Down(direction)) => {
+                preview.look_from(preview.corner() + Point::new(0, pan(direction)));
+            }
+            (AssetPreview::Costume(preview), Command::Across(direction)) => {
                 self.is_paused = true;
-                match step {
-                    Step::Next => fitting.step_on().into_iter().for_each(terminal::note),
-                    Step::Previous => fitting.step_back(),
+                match direction {
+                    Direction::Next => preview.step_on().into_iter().for_each(terminal::note),
+                    Direction::Previous => preview.step_back(),
                 }
             }
-            (Stage::Costume(fitting), Command::Edit | Command::Transitions | Command::Chain) => {
+            (
+                AssetPreview::Costume(preview),
+                Command::Edit | Command::Transitions | Command::Chain,
+            ) => {
                 let menu = match command {
-                    Command::Edit => Menu::of_cues(fitting, self.origin.project()?)?,
-                    Command::Transitions => Menu::of_transitions(fitting, self.origin.project()?)?,
-                    _ => Menu::of_chains(fitting),
+                    Command::Edit => Menu::of_cues(preview, self.origin.project()?)?,
+                    Command::Transitions => Menu::of_transitions(preview, self.origin.project()?)?,
+                    _ => Menu::of_chains(preview),
                 };
                 self.focus = Focus::Menu(Picker::new(menu));
             }
-            _ => return self.dress(command),
+            _ => return self.change_costume_options(command),
         }
         Ok(())
     }
 
-    /// Changes how a costume is shown.
-    fn dress(&mut self, command: Command) -> Result<()> {
-        let (Stage::Costume(fitting), choices) = (&self.stage, &mut self.choices) else {
+    /// Carries out the commands that choose a costume's animation, facing, scale or room.
+    fn change_costume_options(&mut self, command: Command) -> Result<()> {
+        let (AssetPreview::Costume(preview), options) = (&self.preview, &mut self.options) else {
             return Ok(());
         };
         match command {
-            Command::Down(step) => {
-                let next = neighbour(step, &fitting.chain()[0], &fitting.costume().repertoire());
-                choices.animations = next.into_iter().collect();
+            Command::Down(direction) => {
+                let next =
+                    neighbour(direction, &preview.chain()[0], &preview.costume().repertoire());
+                options.animations = next.into_iter().collect();
             }
-            Command::Facing(step) => {
-                choices.facing = Some(step.after(fitting.rehearsal().facing(), &FACINGS));
+            Command::Facing(direction) => {
+                options.facing = Some(direction.after(preview.preview_world().facing(), &FACINGS));
             }
-            Command::Scale(step) => {
+            Command::Scale(direction) => {
                 let (now, mut sizes) =
-                    (fitting.rehearsal().scale_percent(), SCALES_PERCENT.into_iter());
-                let next = match step {
-                    Step::Next => sizes.find(|&it| it > now),
-                    Step::Previous => sizes.rfind(|&it| it < now),
+                    (preview.preview_world().scale_percent(), SCALES_PERCENT.into_iter());
+                let next = match direction {
+                    Direction::Next => sizes.find(|&it| it > now),
+                    Direction::Previous => sizes.rfind(|&it| it < now),
                 };
-                choices.scale_percent = next.or(Some(now));
+                options.scale_percent = next.or(Some(now));
             }
-            Command::UsualScale => choices.scale_percent = None,
-            Command::Room(step) => {
+            Command::DefaultScale => options.scale_percent = None,
+            Command::Room(direction) => {
                 // The wearer's own room comes first.
-                let home = fitting.rehearsal().home();
+                let home = preview.preview_world().home();
                 let mut rooms: Vec<_> = self.game.program.rooms.keys().cloned().map(Some).collect();
                 rooms.sort_by_key(|room| room.as_ref() != home);
                 rooms.insert(0, None);
-                choices.room = neighbour(step, &fitting.room().cloned(), &rooms).flatten();
+                options.room = neighbour(direction, &preview.room().cloned(), &rooms).flatten();
             }
             _ => return Ok(()),
         }
-        self.restage()
+        self.rebuild_preview()
     }
 
+    /// Handles a key while a menu is open.
     pub(super) fn pick(&mut self, mut picker: Picker, key: &Key) -> Result<()> {
         match key {
             Key::Named(NamedKey::Escape) => return Ok(()),
             Key::Named(NamedKey::Enter) => return self.apply(picker.choose()),
-            Key::Named(NamedKey::ArrowUp) => picker.step(Step::Previous),
-            Key::Named(NamedKey::ArrowDown) => picker.step(Step::Next),
+            Key::Named(NamedKey::ArrowUp) => picker.move_selection(Direction::Previous),
+            Key::Named(NamedKey::ArrowDown) => picker.move_selection(Direction::Next),
             Key::Character(typed) => picker.seek(typed),
             _ => {}
         }
-        if let (Stage::Costume(fitting), Some(sound)) = (&mut self.stage, picker.sound()) {
-            fitting.audition(sound);
+        if let (AssetPreview::Costume(preview), Some(sound)) = (&mut self.preview, picker.sound()) {
+            preview.audition(sound);
         }
         self.focus = Focus::Menu(picker);
         Ok(())
@@ -179,16 +193,16 @@ impl PreviewWindow {
 
     fn apply(&mut self, effect: Effect) -> Result<()> {
         match effect {
-            Effect::Revise(revision, chain) => {
-                let done = revision.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-                let (game, _) = self.origin.project()?.revise(revision)?;
-                self.take_game(game)?;
+            Effect::Edit(edit, chain) => {
+                let done = edit.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+                let (game, _) = self.origin.project()?.revise(edit)?;
+                self.replace_game(game)?;
                 self.message = Some(format!("Ctrl+S saves {done}"));
                 chain.map_or(Ok(()), |chain| self.apply(Effect::Play(chain)))
             }
             Effect::Play(chain) => {
-                (self.choices.animations, self.is_paused) = (chain, false);
-                self.restage()
+                (self.options.animations, self.is_paused) = (chain, false);
+                self.rebuild_preview()
             }
             Effect::Open(menu) => {
                 self.focus = Focus::Menu(Picker::new(menu));
@@ -198,10 +212,11 @@ impl PreviewWindow {
         }
     }
 
-    /// The first character takes the place of the old sample.
+    /// Handles a key while a font's sample is being typed. The first character replaces the old
+    /// sample.
     pub(super) fn type_sample(&mut self, key: &Key, is_begun: bool) -> Result<()> {
-        let Stage::Font(specimen) = &self.stage else { return Ok(()) };
-        let mut text = specimen.sample().to_owned();
+        let AssetPreview::Font(preview) = &self.preview else { return Ok(()) };
+        let mut text = preview.sample().to_owned();
         match (key, key.to_text()) {
             (Key::Named(NamedKey::Enter | NamedKey::Escape), _) => return Ok(()),
             (Key::Named(NamedKey::Backspace), _) => _ = text.pop(),
@@ -213,7 +228,7 @@ impl PreviewWindow {
                 return Ok(());
             }
         }
-        (self.choices.text, self.focus) = (Some(text), Focus::Sample { is_begun: true });
-        self.restage()
+        (self.options.text, self.focus) = (Some(text), Focus::Sample { is_begun: true });
+        self.rebuild_preview()
     }
 }

@@ -1,43 +1,47 @@
-//! What each key does in a preview, and the lists that tell the user.
+//! The keys of the preview window: what each asks for, and the lists that F1 shows.
 
 use winit::keyboard::{Key, ModifiersState, NamedKey};
 
-use crate::host::keys::Step;
-use crate::host::overlay::Help;
-use crate::preview::Kind;
+use crate::host::decoration::Help;
+use crate::host::direction::Direction;
+use crate::preview::AssetKind;
 
+/// What a key asks for. `PreviewWindow::execute` carries it out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Command {
-    Subject(Step),
-    /// The animation, the page of a font, or up and down a room.
-    Down(Step),
-    /// The frame, the page of a font, or along a room.
-    Across(Step),
+    /// Goes to another costume, font or room of the game.
+    Asset(Direction),
+    /// The up and down arrows: they change a costume's animation, turn a font's page or scroll a
+    /// room.
+    Down(Direction),
+    /// The left and right arrows: they step a costume's frame, turn a font's page or scroll a room.
+    Across(Direction),
     Pause,
-    Facing(Step),
-    Scale(Step),
-    UsualScale,
-    Room(Step),
-    Backdrop(Step),
-    /// The cues of a frame, or the sample of a font.
+    Facing(Direction),
+    Scale(Direction),
+    DefaultScale,
+    Room(Direction),
+    Backdrop(Direction),
+    /// Edits the cues of a costume's frame, or a font's sample.
     Edit,
     Transitions,
+    /// Opens the menu of animations to play after the present ones.
     Chain,
     Undo,
     Save,
-    Mode(Step),
+    Mode(Direction),
     ModeAt(usize),
-    Dither(Step),
-    Variant(Step),
-    Sound(Step),
+    Dither(Direction),
+    Variant(Direction),
+    Sound(Direction),
     Crt,
     Help,
-    /// Leaves the list of keys, or full screen, or else the program.
+    /// Closes the list of keys if it is open, or else leaves full screen, or else quits.
     Escape,
     Quit,
 }
 
-/// A list of keys: a subject's own, and then those that all have.
+/// Makes a list of keys: those for one kind of asset, and then those that every preview has.
 macro_rules! help {
     ($($own:expr),*) => {
         &[
@@ -53,9 +57,9 @@ macro_rules! help {
     };
 }
 
-pub(super) fn help_for(kind: Kind) -> Help {
+pub(super) fn help_for(kind: AssetKind) -> Help {
     match kind {
-        Kind::Costume => help![
+        AssetKind::Costume => help![
             ("↑ ↓", "animation"),
             ("A", "play another after it"),
             ("← →, Space", "frame by frame; pause"),
@@ -66,22 +70,23 @@ pub(super) fn help_for(kind: Kind) -> Help {
             ("T", "set or clear a transition"),
             ("Ctrl+Z, Ctrl+S", "undo; save")
         ],
-        Kind::Font => {
+        AssetKind::Font => {
             help![("↑ ↓", "page"), ("Enter", "type the sample"), ("B", "colour of the backdrop")]
         }
-        Kind::Room => help![("← → ↑ ↓", "look around"), ("Space", "pause")],
+        AssetKind::Room => help![("← → ↑ ↓", "look around"), ("Space", "pause")],
     }
 }
 
+/// The key bindings.
 pub(super) fn command_of(key: &Key, modifiers: ModifiersState) -> Option<Command> {
-    let step = if modifiers.shift_key() { Step::Previous } else { Step::Next };
+    let direction = if modifiers.shift_key() { Direction::Previous } else { Direction::Next };
     Some(match key {
-        Key::Named(NamedKey::PageUp) => Command::Subject(Step::Previous),
-        Key::Named(NamedKey::PageDown) => Command::Subject(Step::Next),
-        Key::Named(NamedKey::ArrowUp) => Command::Down(Step::Previous),
-        Key::Named(NamedKey::ArrowDown) => Command::Down(Step::Next),
-        Key::Named(NamedKey::ArrowLeft) => Command::Across(Step::Previous),
-        Key::Named(NamedKey::ArrowRight) => Command::Across(Step::Next),
+        Key::Named(NamedKey::PageUp) => Command::Asset(Direction::Previous),
+        Key::Named(NamedKey::PageDown) => Command::Asset(Direction::Next),
+        Key::Named(NamedKey::ArrowUp) => Command::Down(Direction::Previous),
+        Key::Named(NamedKey::ArrowDown) => Command::Down(Direction::Next),
+        Key::Named(NamedKey::ArrowLeft) => Command::Across(Direction::Previous),
+        Key::Named(NamedKey::ArrowRight) => Command::Across(Direction::Next),
         Key::Named(NamedKey::Space) => Command::Pause,
         Key::Named(NamedKey::Enter) => Command::Edit,
         Key::Named(NamedKey::F1) => Command::Help,
@@ -91,19 +96,19 @@ pub(super) fn command_of(key: &Key, modifiers: ModifiersState) -> Option<Command
                 (true, 'z') => Command::Undo,
                 (true, 's') => Command::Save,
                 (true, _) => return None,
-                (_, 'f') => Command::Facing(step),
-                (_, '+' | '=') => Command::Scale(Step::Next),
-                (_, '-') => Command::Scale(Step::Previous),
-                (_, '0') => Command::UsualScale,
-                (_, 'r') => Command::Room(step),
-                (_, 'b') => Command::Backdrop(step),
+                (_, 'f') => Command::Facing(direction),
+                (_, '+' | '=') => Command::Scale(Direction::Next),
+                (_, '-') => Command::Scale(Direction::Previous),
+                (_, '0') => Command::DefaultScale,
+                (_, 'r') => Command::Room(direction),
+                (_, 'b') => Command::Backdrop(direction),
                 (_, 't') => Command::Transitions,
                 (_, 'a') => Command::Chain,
-                (_, 'v') => Command::Mode(step),
+                (_, 'v') => Command::Mode(direction),
                 (_, digit @ '1'..='9') => Command::ModeAt(digit as usize - '1' as usize),
-                (_, 'd') => Command::Dither(step),
-                (_, 'p') => Command::Variant(step),
-                (_, 's') => Command::Sound(step),
+                (_, 'd') => Command::Dither(direction),
+                (_, 'p') => Command::Variant(direction),
+                (_, 's') => Command::Sound(direction),
                 (_, 'c') => Command::Crt,
                 (_, 'h' | '?') => Command::Help,
                 (_, 'q') => Command::Quit,

@@ -1,11 +1,12 @@
-//! The room editor's overlay. It is drawn at the window's own size, and passes through no card.
+//! What the room editor draws. It is drawn at the window's own resolution, and passes through no
+//! card.
 
 use std::collections::BTreeSet;
 
 use rheum_video::Rgb;
 
-use super::pen::Pen;
-use crate::host::overlay::{PANEL, draw_band, text_scale};
+use super::debug_draw::DebugDraw;
+use crate::host::decoration::{PANEL, draw_band, text_scale};
 use crate::media::export::RgbCanvas;
 use crate::terminal::counted;
 use crate::workshop::editor::{Editor, Part, Selection, Shape, corners_of};
@@ -17,13 +18,13 @@ const BOX: Rgb = Rgb::from_hex(0x55_FF55);
 const AREA: Rgb = Rgb::from_hex(0xFF_FF55);
 const POINT: Rgb = Rgb::from_hex(0x55_FFFF);
 const PATH: Rgb = Rgb::WHITE;
-/// For a box that is off, and a thing that is gone or cannot be clicked.
+/// The colour of a box that is off, and of a thing that is gone or cannot be clicked.
 const IDLE: Rgb = Rgb::from_hex(0xAA_AAAA);
 const WRONG: Rgb = Rgb::from_hex(0xFF_5555);
 const Z_PLANES: [Rgb; 3] =
     [Rgb::from_hex(0xFF_40FF), Rgb::from_hex(0xFF_9020), Rgb::from_hex(0x40_80FF)];
 
-/// The numbers are their keys.
+/// A part of the drawing that can be hidden. Its number is the key that toggles it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::FromRepr)]
 #[repr(u8)]
 pub(super) enum Layer {
@@ -53,13 +54,13 @@ impl EditorOverlay {
     ) {
         let (world, size) = (session.as_drawn(), canvas.size());
         let (plan, shapes) = (world.plan(), editor.shapes(&world));
-        let mut pen = Pen::new(canvas, plan.offset);
+        let mut draw = DebugDraw::new(canvas, plan.offset);
         let shows = |layer| !self.hidden.contains(&layer);
 
-        // Thin lines are lost on a dithered picture at its full brightness.
-        pen.tint(pen.seen(), Rgb::BLACK, 35);
+        // The picture is dimmed, since thin lines are lost on a dither at full brightness.
+        draw.tint(draw.visible_area(), Rgb::BLACK, 35);
         if shows(Layer::ZPlanes) {
-            draw_z_planes(&mut pen, &world);
+            draw_z_planes(&mut draw, &world);
         }
         for (columns, lines) in session.frame().dirty().areas().filter(|_| shows(Layer::Strips)) {
             let corner = |x: usize, y: usize| Point::new(x as i32, y as i32) - plan.offset;
@@ -67,18 +68,18 @@ impl EditorOverlay {
                 start: corner(columns.start, lines.start),
                 end: corner(columns.end, lines.end),
             };
-            pen.tint(strip, WRONG, 22);
+            draw.tint(strip, WRONG, 22);
         }
         if shows(Layer::Boxes) {
-            draw_boxes(&mut pen, &shapes, &plan, &world);
+            draw_boxes(&mut draw, &shapes, &plan, &world);
         }
         if shows(Layer::Things) {
-            draw_things(&mut pen, &shapes, &plan, &world);
+            draw_things(&mut draw, &shapes, &plan, &world);
         }
         for path in plan.paths.iter().filter(|_| shows(Layer::Paths)) {
-            path.windows(2).for_each(|leg| pen.line(leg[0], leg[1], PATH, 2));
+            path.windows(2).for_each(|leg| draw.line(leg[0], leg[1], PATH, 2));
             for &turn in path {
-                pen.dot(turn, PATH, 2);
+                draw.dot(turn, PATH, 2);
             }
         }
 
@@ -86,10 +87,10 @@ impl EditorOverlay {
         let selected =
             shapes.iter().find(|it| Some(&it.part) == selection.and_then(Selection::part));
         if let Some(shape) = selected {
-            pen.outline(&shape.corners, if shape.is_convex() { Rgb::WHITE } else { WRONG }, 2);
-            for (place, &corner) in shape.corners.iter().enumerate() {
-                let is_held = selection.and_then(Selection::corner) == Some(place);
-                pen.dot(corner, if is_held { WRONG } else { Rgb::WHITE }, 4);
+            draw.outline(&shape.corners, if shape.is_convex() { Rgb::WHITE } else { WRONG }, 2);
+            for (index, &corner) in shape.corners.iter().enumerate() {
+                let is_held = selection.and_then(Selection::corner) == Some(index);
+                draw.dot(corner, if is_held { WRONG } else { Rgb::WHITE }, 4);
             }
         }
         let what = match (selected, selection) {
@@ -124,29 +125,30 @@ fn describe(shape: &Shape) -> String {
     format!("{}: {}", shape.part, corners.map(Point::to_string).collect::<Vec<_>>().join(" "))
 }
 
-fn draw_z_planes(pen: &mut Pen, world: &World) {
-    let seen = pen.seen();
+fn draw_z_planes(draw: &mut DebugDraw, world: &World) {
+    let visible_area = draw.visible_area();
     for mask in &world.scenery().masks {
         let colour = Z_PLANES[usize::from(mask.number) % Z_PLANES.len()];
-        let covered: Vec<_> = seen.points().filter(|&it| mask.stencil.at(it).is_some()).collect();
+        let covered: Vec<_> =
+            visible_area.points().filter(|&it| mask.stencil.at(it).is_some()).collect();
         for run in covered.chunk_by(|a, b| *a + Point::new(1, 0) == *b) {
-            pen.tint(Rect::spanning(run[0], run[run.len() - 1]), colour, 35);
+            draw.tint(Rect::spanning(run[0], run[run.len() - 1]), colour, 35);
         }
         let across = || covered.iter().map(|it| it.x);
         if let Some((left, right)) = across().min().zip(across().max()) {
-            pen.line(Point::new(left, mask.baseline), Point::new(right, mask.baseline), colour, 1);
-            pen.label(&format!("z-plane {}", mask.number), covered[0], colour);
+            draw.line(Point::new(left, mask.baseline), Point::new(right, mask.baseline), colour, 1);
+            draw.label(&format!("z-plane {}", mask.number), covered[0], colour);
         }
     }
 }
 
-fn draw_boxes(pen: &mut Pen, shapes: &[Shape], plan: &Plan, world: &World) {
+fn draw_boxes(draw: &mut DebugDraw, shapes: &[Shape], plan: &Plan, world: &World) {
     let room = world.story().room.as_ref().and_then(|room| world.game().program.rooms.get(room));
     let boxes = shapes.iter().zip(room.into_iter().flat_map(|room| &room.boxes)).zip(&plan.is_open);
     for ((shape, WalkBox { name, scale_percent, behind, .. }), &is_open) in boxes {
         let colour = if is_open { BOX } else { IDLE };
-        pen.outline(&shape.corners, colour, 2);
-        shape.corners.iter().for_each(|&corner| pen.dot(corner, colour, 3));
+        draw.outline(&shape.corners, colour, 2);
+        shape.corners.iter().for_each(|&corner| draw.dot(corner, colour, 3));
         let scale = scale_percent.map(|[top, bottom]| {
             if top == bottom { format!(" {top}%") } else { format!(" {top}% to {bottom}%") }
         });
@@ -154,28 +156,28 @@ fn draw_boxes(pen: &mut Pen, shapes: &[Shape], plan: &Plan, world: &World) {
         let off = (!is_open).then(|| " off".to_owned());
         let text: String =
             [Some(name.to_string()), scale, behind, off].into_iter().flatten().collect();
-        pen.label_within(&text, shape.bounds(), colour);
+        draw.label_within(&text, shape.bounds(), colour);
     }
     for (pair, doorway) in world.scenery().floor.links() {
         let colour =
             if pair.iter().all(|&it| plan.is_open.get(it) == Some(&true)) { BOX } else { IDLE };
-        for shape in pair.iter().filter_map(|&place| shapes.get(place)) {
+        for shape in pair.iter().filter_map(|&index| shapes.get(index)) {
             let middle = shape.bounds().centre();
             let length = doorway.fine_distance(middle);
-            pen.line(doorway, doorway.towards(middle, length.min(6 * 256), length), colour, 2);
+            draw.line(doorway, doorway.towards(middle, length.min(6 * 256), length), colour, 2);
         }
-        pen.dot(doorway, colour, 3);
+        draw.dot(doorway, colour, 3);
     }
 }
 
-fn draw_things(pen: &mut Pen, shapes: &[Shape], plan: &Plan, world: &World) {
+fn draw_things(draw: &mut DebugDraw, shapes: &[Shape], plan: &Plan, world: &World) {
     for thing in &plan.things {
         let Some(area) = thing.area else { continue };
         let colour = if thing.is_touchable { AREA } else { IDLE };
-        pen.outline(&corners_of(area), colour, 1);
+        draw.outline(&corners_of(area), colour, 1);
         let state = thing.state.as_ref().map(|state| format!(": {state}")).unwrap_or_default();
         let scale = thing.scale_percent.map(|percent| format!(" {percent}%")).unwrap_or_default();
-        pen.label_within(
+        draw.label_within(
             &format!("{}{state}{scale}", thing.name),
             Rect { end: Point { y: area.start.y + 1, ..area.end }, ..area },
             colour,
@@ -189,15 +191,15 @@ fn draw_things(pen: &mut Pen, shapes: &[Shape], plan: &Plan, world: &World) {
                 let is_there =
                     now.is_some_and(|it| it.area == Some(shape.bounds()) && it.is_touchable);
                 let colour = if is_there { AREA } else { IDLE };
-                pen.outline(&shape.corners, colour, 1);
-                shape.corners.iter().for_each(|&corner| pen.dot(corner, colour, 2));
+                draw.outline(&shape.corners, colour, 1);
+                shape.corners.iter().for_each(|&corner| draw.dot(corner, colour, 2));
                 if now.is_none() {
-                    pen.label_within(name.as_str(), shape.bounds(), IDLE);
+                    draw.label_within(name.as_str(), shape.bounds(), IDLE);
                 }
             }
             Part::StandAt(_) => {
                 if let Some(area) = now.and_then(|it| it.area) {
-                    pen.dotted(point, area.nearest(point), POINT);
+                    draw.dotted(point, area.nearest(point), POINT);
                 }
                 let facing = world.game().program.things.get(name).and_then(|it| it.stand_facing);
                 let [x, y] = match facing {
@@ -207,10 +209,10 @@ fn draw_things(pen: &mut Pen, shapes: &[Shape], plan: &Plan, world: &World) {
                     Some(Facing::Left) => [-5, 0],
                     Some(Facing::Right) => [5, 0],
                 };
-                pen.line(point, point + Point::new(x, y), POINT, 2);
-                pen.dot(point, POINT, 3);
+                draw.line(point, point + Point::new(x, y), POINT, 2);
+                draw.dot(point, POINT, 3);
             }
-            _ => pen.dot(point, AREA, 3),
+            _ => draw.dot(point, AREA, 3),
         }
     }
 }

@@ -1,12 +1,12 @@
-//! What each key does in the workshop, and the lists that tell the user.
+//! The keys of the workshop and its room editor: what each does, and the lists that F1 shows.
 
 use anyhow::Result;
 use winit::keyboard::{Key, ModifiersState, NamedKey};
 
 use super::editor_overlay::Layer;
-use super::prompt::Tone;
+use super::prompt::MessageKind;
 use super::{WorkshopOverlay, pan};
-use crate::host::overlay::Help;
+use crate::host::decoration::Help;
 use crate::workshop::editor::Edit;
 use rheum_engine::game::{Point, TICKS_PER_SECOND};
 use rheum_engine::session::Session;
@@ -35,6 +35,7 @@ pub(super) const EDITOR_HELP: Help = &[
 ];
 
 impl WorkshopOverlay {
+    /// Handles a key, and returns whether it was the workshop's. The game gets the others.
     pub(super) fn press(
         &mut self,
         key: &Key,
@@ -55,7 +56,7 @@ impl WorkshopOverlay {
             Key::Named(NamedKey::F10) if is_shifted => self.workshop.rewind(session, 1)?,
             Key::Named(NamedKey::F10) => self.workshop.run_ticks(session, 1),
             Key::Named(NamedKey::F1) => {
-                // A second press goes on to the game's own keys.
+                // A second press is passed on, and opens the game's own list of keys.
                 self.shows_help = !self.shows_help;
                 return Ok(self.shows_help || self.editing.is_some());
             }
@@ -98,11 +99,12 @@ impl WorkshopOverlay {
     fn type_key(&mut self, key: &Key, is_control: bool, session: &mut Session) -> Result<()> {
         let vocabulary = || self.workshop.vocabulary(session.world());
         let Some(line) = self.prompt.press(key, is_control, vocabulary) else { return Ok(()) };
-        self.prompt.add(&format!("{}{line}", self.lead()), Tone::Typed);
+        self.prompt.add(&format!("{}{line}", self.prompt_text()), MessageKind::Typed);
         self.workshop.enter(session, &line)
     }
 
-    pub(super) fn lead(&self) -> &'static str {
+    /// What stands before the line being typed, which shows whether it continues an entry.
+    pub(super) fn prompt_text(&self) -> &'static str {
         if self.workshop.is_mid_entry() { "| " } else { "> " }
     }
 
@@ -136,7 +138,7 @@ impl WorkshopOverlay {
                 self.editing
                     .iter_mut()
                     .zip(layer)
-                    .for_each(|((_, blueprint), layer)| blueprint.toggle(layer));
+                    .for_each(|((_, editor_overlay), layer)| editor_overlay.toggle(layer));
                 return Ok(true);
             }
         };

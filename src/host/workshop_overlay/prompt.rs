@@ -6,7 +6,7 @@ use rheum_video::{Rgb, Rgbi};
 use rustyline::history::{FileHistory, History, SearchDirection};
 use winit::keyboard::{Key, NamedKey};
 
-use crate::host::overlay::{PANEL, text_scale};
+use crate::host::decoration::{PANEL, text_scale};
 use crate::media::export::RgbCanvas;
 use crate::workshop::{Vocabulary, history_path};
 use rheum_engine::font::Font;
@@ -15,20 +15,21 @@ const MAX_LINES: usize = 1000;
 const PAGE_LINES: isize = 8;
 const MAX_SUGGESTIONS: usize = 40;
 
+/// What a line of the transcript is, which decides its colour.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Tone {
+pub(super) enum MessageKind {
     Plain,
     Typed,
     Fault,
 }
 
 pub(super) struct Prompt {
-    /// Before the cursor, and after it.
+    /// The line being typed: the text before the cursor, and the text after it.
     line: [String; 2],
     history: FileHistory,
     /// How many entries back the line has been taken from, and what was being typed before that.
     recalled: (usize, String),
-    transcript: VecDeque<(String, Tone)>,
+    transcript: VecDeque<(String, MessageKind)>,
     /// How many lines of the transcript lie below the view.
     scrolled: usize,
 }
@@ -38,7 +39,7 @@ impl Prompt {
         let mut history = FileHistory::new();
         // The history is a convenience, and there is none the first time.
         history_path().inspect(|path| _ = history.load(path));
-        let greeting = ("`help` lists what to type".into(), Tone::Plain);
+        let greeting = ("`help` lists what to type".into(), MessageKind::Plain);
         Self {
             line: Default::default(),
             history,
@@ -48,8 +49,8 @@ impl Prompt {
         }
     }
 
-    pub(super) fn add(&mut self, text: &str, tone: Tone) {
-        self.transcript.push_back((text.into(), tone));
+    pub(super) fn add(&mut self, text: &str, kind: MessageKind) {
+        self.transcript.push_back((text.into(), kind));
         self.transcript.drain(..self.transcript.len().saturating_sub(MAX_LINES));
     }
 
@@ -57,7 +58,7 @@ impl Prompt {
         self.scrolled = self.scrolled.saturating_add_signed(back).min(self.transcript.len() - 1);
     }
 
-    /// Gives the line when it is entered.
+    /// Handles a key, and returns the line if the key was Enter.
     pub(super) fn press(
         &mut self,
         key: &Key,
@@ -94,18 +95,21 @@ impl Prompt {
         line
     }
 
+    /// Replaces the line with the history's entry that is `back` from its end. 0 brings back what
+    /// was being typed.
     fn recall(&mut self, back: usize) -> Option<()> {
-        let place = self.history.len().checked_sub(back)?;
+        let index = self.history.len().checked_sub(back)?;
         if self.recalled.0 == 0 {
             self.recalled.1 = self.line.concat();
         }
-        let entry = self.history.get(place, SearchDirection::Forward).ok()?;
+        let entry = self.history.get(index, SearchDirection::Forward).ok()?;
         self.line = [entry.map_or(self.recalled.1.clone(), |it| it.entry.into()), String::new()];
         self.recalled.0 = back;
         Some(())
     }
 
-    /// As far as all that it could be agree. If that is no further, they are listed.
+    /// Completes the word as far as all its candidates agree. If that adds nothing, lists the
+    /// candidates.
     fn complete(&mut self, vocabulary: &Vocabulary) {
         let (start, words) = vocabulary.complete(&self.line[0]);
         let shared = rustyline::completion::longest_common_prefix(&words).unwrap_or_default();
@@ -113,12 +117,15 @@ impl Prompt {
             self.line[0].replace_range(start.., shared);
         } else if words.len() > 1 {
             let more = if words.len() > MAX_SUGGESTIONS { "  …" } else { "" };
-            self.add(&(words[..words.len().min(MAX_SUGGESTIONS)].join("  ") + more), Tone::Plain);
+            self.add(
+                &(words[..words.len().min(MAX_SUGGESTIONS)].join("  ") + more),
+                MessageKind::Plain,
+            );
         }
     }
 
-    /// From `top` down to the middle of the window.
-    pub(super) fn draw(&self, canvas: &mut RgbCanvas, top: usize, lead: &str) {
+    /// Draws the console from `top` down to about the middle of the window.
+    pub(super) fn draw(&self, canvas: &mut RgbCanvas, top: usize, prompt_text: &str) {
         let (width, height) = canvas.size();
         let scale = text_scale(height);
         let (line_height, margin) = (RgbCanvas::measure("", scale).1, 2 * scale);
@@ -126,24 +133,24 @@ impl Prompt {
         let room = width.saturating_sub(3 * margin);
         canvas.tint(0..width, top..top + rows * line_height + margin, PANEL, 85);
 
-        let shown = self.transcript.iter().rev().skip(self.scrolled).flat_map(|(text, tone)| {
+        let shown = self.transcript.iter().rev().skip(self.scrolled).flat_map(|(text, kind)| {
             Font::builtin()
                 .wrap(text, (room / scale) as i32)
                 .into_iter()
                 .rev()
-                .map(|line| (line, *tone))
+                .map(|line| (line, *kind))
         });
-        for ((line, tone), row) in shown.zip((0..rows - 1).rev()) {
-            let colour = match tone {
-                Tone::Plain => Rgbi::White,
-                Tone::Typed => Rgbi::Yellow,
-                Tone::Fault => Rgbi::LightRed,
+        for ((line, kind), row) in shown.zip((0..rows - 1).rev()) {
+            let colour = match kind {
+                MessageKind::Plain => Rgbi::White,
+                MessageKind::Typed => Rgbi::Yellow,
+                MessageKind::Fault => Rgbi::LightRed,
             };
             canvas.write(line, (margin, top + row * line_height), scale, colour.rgb());
         }
 
         // A long line slides left, to keep the cursor in view.
-        let typed = format!("{lead}{}", self.line[0]);
+        let typed = format!("{prompt_text}{}", self.line[0]);
         let mut ends = typed.char_indices().map(|(at, _)| &typed[at..]);
         let typed = ends.find(|end| RgbCanvas::measure(end, scale).0 <= room).unwrap_or_default();
         let (cursor, y) =

@@ -8,30 +8,28 @@ use rheum_video::{ColourCycle, GifFilmWriter, GifWriter, Reel, TubeSize};
 use super::DisplayStyle;
 use crate::media::input::Exhibit;
 
-/// Cycles that do not come round together within 10 s are joined where they come nearest.
+/// The longest that a GIF runs to bring its cycles round together. Past 10 s, it loops where they
+/// come nearest.
 const USUAL_TICKS: u64 = 10 * 60;
-/// A cycle that is slower still is cut short at a minute.
+/// The longest GIF of colour cycles. A cycle that takes over a minute is cut short.
 const MAX_TICKS: u64 = 60 * 60;
 
-pub(crate) fn write_gif(
-    exhibit: &mut Exhibit,
-    finish: DisplayStyle,
-    out: impl Write,
-) -> Result<()> {
+pub(crate) fn write_gif(exhibit: &mut Exhibit, style: DisplayStyle, out: impl Write) -> Result<()> {
     match exhibit.reel().cloned() {
-        Some(reel) => write_film(exhibit, &reel, finish, out),
-        None => write_cycles(exhibit, finish, out),
+        Some(reel) => write_film(exhibit, &reel, style, out),
+        None => write_cycles(exhibit, style, out),
     }
 }
 
 fn write_film(
     exhibit: &mut Exhibit,
     reel: &Reel,
-    finish: DisplayStyle,
+    style: DisplayStyle,
     out: impl Write,
 ) -> Result<()> {
-    // As small as a game's recording: every pixel may change in every frame.
-    let draw = |exhibit: &Exhibit| finish.apply(&exhibit.show()?, TubeSize::within(640, 480));
+    // The picture is kept as small as a game's recording, since every pixel may change in every
+    // frame.
+    let draw = |exhibit: &Exhibit| style.apply(&exhibit.show()?, TubeSize::within(640, 480));
     let (mut gif, mut picture) = (GifFilmWriter::new(out), draw(exhibit)?);
     for frame in 0..reel.frame_count() {
         if exhibit.seek(frame)? {
@@ -43,8 +41,8 @@ fn write_film(
     Ok(())
 }
 
-fn write_cycles(exhibit: &mut Exhibit, finish: DisplayStyle, out: impl Write) -> Result<()> {
-    let draw = |exhibit: &Exhibit| finish.apply(&exhibit.show()?, TubeSize::within(1600, 1200));
+fn write_cycles(exhibit: &mut Exhibit, style: DisplayStyle, out: impl Write) -> Result<()> {
+    let draw = |exhibit: &Exhibit| style.apply(&exhibit.show()?, TubeSize::within(1600, 1200));
     let end = loop_ticks(exhibit.cycles());
     let mut gif = GifWriter::new(out);
     let (mut picture, mut since) = (draw(exhibit)?, 0);
@@ -62,15 +60,15 @@ fn write_cycles(exhibit: &mut Exhibit, finish: DisplayStyle, out: impl Write) ->
 /// The length of a loop in which every cycle goes round at least once, and that joins up best.
 fn loop_ticks(cycles: &[ColourCycle]) -> u64 {
     let slowest = cycles.iter().map(|cycle| cycle.lap_ticks()).max().unwrap_or(1).min(MAX_TICKS);
-    let steps_out_of_place = |ticks: &u64| -> u64 {
-        let out_of_place = |cycle: &ColourCycle| {
+    let mismatch = |ticks: &u64| -> u64 {
+        let steps_from_start = |cycle: &ColourCycle| {
             let length = cycle.indices().len() as u64;
-            let place = cycle.steps_after(*ticks) % length;
-            place.min(length - place)
+            let offset = cycle.steps_after(*ticks) % length;
+            offset.min(length - offset)
         };
-        cycles.iter().map(out_of_place).sum()
+        cycles.iter().map(steps_from_start).sum()
     };
-    (slowest..=slowest.max(USUAL_TICKS)).min_by_key(steps_out_of_place).unwrap_or(1)
+    (slowest..=slowest.max(USUAL_TICKS)).min_by_key(mismatch).unwrap_or(1)
 }
 
 #[cfg(test)]

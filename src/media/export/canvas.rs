@@ -7,7 +7,7 @@ use rheum_video::{Picture, Rgb};
 
 use rheum_engine::font::Font;
 
-/// Drawing is clipped to the canvas.
+/// A true-colour picture that can be drawn on. All drawing is clipped to its edges.
 pub(crate) struct RgbCanvas {
     width: usize,
     height: usize,
@@ -35,7 +35,7 @@ impl RgbCanvas {
         self.lines_of(columns, lines).for_each(|line| line.fill(colour));
     }
 
-    /// Lays a colour over what is there, of which the rest of `percent` still shows.
+    /// Blends a colour over a rectangle, with an opacity of `percent`.
     pub(crate) fn tint(
         &mut self,
         columns: Range<usize>,

@@ -1,7 +1,7 @@
 //! The ways to present a monitor's dots.
 
 use anyhow::Result;
-use rheum_video::{Picture, Shown, TubeSize};
+use rheum_video::{Picture, Screen, Shown, TubeSize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DisplayStyle {
@@ -14,8 +14,15 @@ pub(crate) enum DisplayStyle {
 }
 
 impl DisplayStyle {
+    /// The style after the key that turns the picture tube's look on or off.
     pub(crate) fn toggled(self) -> Self {
         if self == Self::Crt { Self::Plain } else { Self::Crt }
+    }
+
+    /// What `screen` shows, at a size where all its dots are even.
+    pub(crate) fn screenshot(self, screen: &Screen) -> Result<Picture> {
+        let shown = screen.show()?;
+        self.apply(&shown, shown.even_size())
     }
 
     pub(crate) fn apply(self, shown: &Shown, size: TubeSize) -> Result<Picture> {

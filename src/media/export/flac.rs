@@ -1,4 +1,5 @@
-//! Sound as FLAC, a block at a time: the library's whole stream would be four times the samples' size.
+//! Sound as FLAC. It is encoded a block at a time, since flacenc's whole stream would take four
+//! times the samples' memory.
 
 use anyhow::{Result, anyhow};
 use flacenc::bitsink::ByteSink;
@@ -6,7 +7,7 @@ use flacenc::component::{BitRepr, Stream};
 use flacenc::error::Verify;
 use flacenc::source::{Fill, FrameBuf};
 
-/// Interleaved `samples`, made up with silence to so many `frames`.
+/// Encodes interleaved `samples`, padded with silence to a length of `frames`.
 pub(super) fn flac(
     samples: &[i16],
     channels: usize,
@@ -14,21 +15,21 @@ pub(super) fn flac(
     rate_hz: u32,
 ) -> Result<Vec<u8>> {
     let config = flacenc::config::Encoder::default().into_verified().map_err(|(_, error)| error)?;
-    let (mut heading, mut file) = (Stream::new(rate_hz as usize, channels, 16)?, ByteSink::new());
-    let info = heading.stream_info_mut();
+    let (mut header, mut file) = (Stream::new(rate_hz as usize, channels, 16)?, ByteSink::new());
+    let info = header.stream_info_mut();
     info.set_block_sizes(config.block_size, config.block_size)?;
-    // Nought stands for unknown.
+    // FLAC takes a frame size of 0 to mean unknown.
     info.set_frame_sizes(0, 0)?;
     info.set_total_samples(frames);
-    heading.write(&mut file)?;
+    header.write(&mut file)?;
 
     let mut block = FrameBuf::with_size(channels, config.block_size)?;
     for (number, start) in (0..frames).step_by(config.block_size).enumerate() {
-        let places = start * channels..frames.min(start + config.block_size) * channels;
-        let padded: Vec<_> = places.map(|at| samples.get(at).map_or(0, |&it| it.into())).collect();
+        let indices = start * channels..frames.min(start + config.block_size) * channels;
+        let padded: Vec<_> = indices.map(|at| samples.get(at).map_or(0, |&it| it.into())).collect();
         block.fill_interleaved(&padded).map_err(|error| anyhow!("{error}"))?;
         let encoded =
-            flacenc::encode_fixed_size_frame(&config, &block, number, heading.stream_info());
+            flacenc::encode_fixed_size_frame(&config, &block, number, header.stream_info());
         encoded.map_err(|error| anyhow!("{error}"))?.write(&mut file)?;
     }
     Ok(file.into_inner())

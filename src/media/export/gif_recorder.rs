@@ -12,23 +12,25 @@ const TICKS_PER_FRAME: u64 = 3;
 
 pub(crate) struct GifRecorder<W: Write> {
     gif: GifWriter<W>,
-    finish: DisplayStyle,
+    style: DisplayStyle,
     ticks: u64,
-    /// The frame on show, and the tick at which it came.
+    /// The latest picture and the tick at which it was taken. It is written once its length is
+    /// known.
     frame: Option<(Picture, u64)>,
+    /// Whether the screen has changed since `frame` was taken.
     is_behind: bool,
 }
 
 impl<W: Write> GifRecorder<W> {
-    pub(crate) fn new(out: W, finish: DisplayStyle) -> Self {
-        Self { gif: GifWriter::new(out), finish, ticks: 0, frame: None, is_behind: true }
+    pub(crate) fn new(out: W, style: DisplayStyle) -> Self {
+        Self { gif: GifWriter::new(out), style, ticks: 0, frame: None, is_behind: true }
     }
 
     pub(crate) fn add_tick(&mut self, screen: &Screen, has_changed: bool) -> Result<()> {
         self.is_behind |= has_changed;
         if self.ticks.is_multiple_of(TICKS_PER_FRAME) && std::mem::take(&mut self.is_behind) {
             self.end_frame()?;
-            let picture = self.finish.apply(&screen.show()?, TubeSize::within(640, 480))?;
+            let picture = self.style.apply(&screen.show()?, TubeSize::within(640, 480))?;
             self.frame = Some((picture, self.ticks));
         }
         self.ticks += 1;

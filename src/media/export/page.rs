@@ -42,7 +42,8 @@ impl Page {
     }
 }
 
-/// Base64 holds nothing that needs escaping inside quotes.
+/// A `data:` URI of the bytes. It is marked as safe, since base64 has nothing to escape inside
+/// quotes.
 pub(crate) fn data_uri(media_type: &str, bytes: &[u8]) -> Value {
     Value::from_safe_string(format!("data:{media_type};base64,{}", STANDARD.encode(bytes)))
 }

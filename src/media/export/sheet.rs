@@ -15,10 +15,10 @@ const PAPER: Rgb = Rgb::from_hex(0x22_2428);
 const INK: Rgb = Rgb::WHITE;
 const FAINT_INK: Rgb = Rgb::from_hex(0xB0_B4BC);
 
-/// Each of `pictures` is a name and one exhibit for each mode.
+/// Lays out the sheet. Each of `pictures` is a name, with that art in each mode.
 pub(crate) fn contact_sheet(
     pictures: &[(String, Vec<Exhibit>)],
-    finish: DisplayStyle,
+    style: DisplayStyle,
 ) -> Result<Picture> {
     let tube = TubeSize::within(640, 480);
     let (_, line_height) = RgbCanvas::measure("", TEXT_SCALE);
@@ -28,10 +28,10 @@ pub(crate) fn contact_sheet(
     let modes = pictures.first().map_or(0, |(_, exhibits)| exhibits.len());
     let columns = if modes == 4 { 2 } else { modes.clamp(1, COLUMNS) };
     let block_height = heading_height + modes.div_ceil(columns) * cell.1;
-    let most = (Picture::MAX_SIDE - GAP) / block_height;
+    let max_pictures = (Picture::MAX_SIDE - GAP) / block_height;
     ensure!(
-        pictures.len() <= most,
-        "a sheet of {modes} modes holds at most {most} pictures; a .html page holds more"
+        pictures.len() <= max_pictures,
+        "a sheet of {modes} modes holds at most {max_pictures} pictures; a .html page holds more"
     );
 
     let mut canvas =
@@ -40,7 +40,7 @@ pub(crate) fn contact_sheet(
         let block_top = GAP + block * block_height;
         canvas.write(name, (GAP, block_top), TEXT_SCALE, INK);
         let tubes: Vec<_> =
-            exhibits.par_iter().map(|it| finish.apply(&it.show()?, tube)).collect::<Result<_>>()?;
+            exhibits.par_iter().map(|it| style.apply(&it.show()?, tube)).collect::<Result<_>>()?;
         for (at, (exhibit, picture)) in exhibits.iter().zip(&tubes).enumerate() {
             let (left, top) =
                 (GAP + at % columns * cell.0, block_top + heading_height + at / columns * cell.1);

@@ -7,7 +7,7 @@ use anyhow::Result;
 use realfft::RealFftPlanner;
 use rheum_video::{Picture, Rgb};
 
-/// The MIDI keys that it spans, each in a band of the same height.
+/// The MIDI keys that the picture spans, each in a band of the same height.
 pub(super) const KEYS: RangeInclusive<u8> = 24..=120;
 const ROWS_PER_KEY: usize = 2;
 const COLUMNS: usize = 1200;

@@ -8,16 +8,18 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 use rheum_audio::{Performance, RawRenderer, Renderer};
 
 const RATE_HZ: u32 = 48_000;
-/// A WAV file counts its bytes in 32 bits. This leaves room for the notes to ring out.
+/// The most bytes of samples. A WAV file counts its bytes in 32 bits, and this leaves room for the
+/// notes to ring out.
 const MAX_BYTES: u64 = 4_000_000_000;
 
-/// The card's sound, filtered and at 48 kHz.
+/// Writes the sound as it leaves the card: filtered, and at 48 kHz.
 pub(crate) fn write_wav(performance: Box<dyn Performance>, out: impl Write + Seek) -> Result<()> {
     let mut renderer = Renderer::new(performance, RATE_HZ)?;
     write_samples(RATE_HZ, renderer.channels(), |samples| renderer.render(samples), out)
 }
 
-/// The chip's own samples, for a performance that lasts about `duration`.
+/// Writes the chip's own samples at its own rate. `duration` is about how long they last, so that
+/// too long a file is refused at once.
 pub(crate) fn write_raw_wav(
     performance: Box<dyn Performance>,
     duration: Duration,
@@ -25,11 +27,11 @@ pub(crate) fn write_raw_wav(
 ) -> Result<()> {
     let mut renderer = RawRenderer::new(performance);
     let (rate_hz, channels) = (renderer.rate_hz(), renderer.channels());
-    let most_seconds = MAX_BYTES / (2 * u64::from(rate_hz) * u64::from(channels));
+    let max_seconds = MAX_BYTES / (2 * u64::from(rate_hz) * u64::from(channels));
     ensure!(
-        duration.as_secs() < most_seconds,
+        duration.as_secs() < max_seconds,
         "at {rate_hz} Hz a WAV file holds only {} minutes",
-        most_seconds / 60
+        max_seconds / 60
     );
     write_samples(rate_hz, channels, |samples| renderer.render(samples), out)
 }

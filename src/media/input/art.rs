@@ -9,7 +9,7 @@ use rheum_video::{
     Backend, ColourControl, Dither, Fit, Frame, Picture, Reel, Scene, Screen, Settings,
 };
 
-use super::footage::Footage;
+use super::film_file::FilmFile;
 use super::{Exhibit, test_card};
 use crate::files::{self, InFile};
 use rheum_engine::world::World;
@@ -19,9 +19,9 @@ use rheum_engine::world::World;
 pub(crate) struct Look {
     pub settings: Settings,
     pub fit: Fit,
-    /// For a film only: one frame of it, as a still.
+    /// The one frame of a film to show, as a still.
     pub frame: Option<usize>,
-    /// For a dump only.
+    /// Port writes to make after a dump is loaded, from `--reg`.
     pub register_writes: Vec<PortWrite>,
 }
 
@@ -34,8 +34,9 @@ pub(crate) enum Motion {
 
 enum Content {
     Picture(Picture),
-    Film(Box<Footage>),
-    /// With the scene for which a card's colours are chosen: in a game, its room's or its film's.
+    Film(Box<FilmFile>),
+    /// A finished frame, with the scene for which a card's colours are chosen. In a game, that is
+    /// the room's or the film's.
     Frame(Box<Frame>, Scene),
     Dump {
         memory: Vec<u8>,
@@ -48,7 +49,8 @@ pub(crate) struct Art {
     content: Content,
 }
 
-/// Where the DAC's colours lie beside a dump. DOS names are in capitals throughout.
+/// The path of the file of DAC colours beside a dump. A DOS name is in capitals, so `.BIN` goes
+/// with `.PAL`.
 pub(crate) fn palette_path(dump: &Path) -> PathBuf {
     let extension = if dump.extension().is_some_and(|it| it == "BIN") { "PAL" } else { "pal" };
     files::as_stored(dump.with_extension(extension))
@@ -84,7 +86,7 @@ impl Art {
             files::extension_of(path) == "bin" && (has_dump_size || !Picture::recognises(&bytes));
         let content = match mode {
             _ if !is_dump && Reel::recognises(&bytes) => {
-                Content::Film(Footage::new(bytes).in_file(path)?.into())
+                Content::Film(FilmFile::new(bytes).in_file(path)?.into())
             }
             _ if !is_dump => Content::Picture(Picture::decode(&bytes).in_file(path)?),
             None => bail!(
@@ -111,7 +113,8 @@ impl Art {
         files::name_of(&self.path)
     }
 
-    /// Only a picture file or a film needs fitting to the screen.
+    /// Whether the art is a picture file or a film, which are the kinds that are fitted to the
+    /// screen.
     pub(crate) fn is_picture(&self) -> bool {
         matches!(self.content, Content::Picture(_) | Content::Film(_))
     }
@@ -120,7 +123,8 @@ impl Art {
         matches!(self.content, Content::Film(_))
     }
 
-    /// A dump belongs to one mode, and is neither fitted nor dithered.
+    /// Whether the art is a dump of video memory, which belongs to one mode and is neither fitted
+    /// nor dithered.
     pub(crate) fn is_dump(&self) -> bool {
         matches!(self.content, Content::Dump { .. })
     }
@@ -135,15 +139,15 @@ impl Art {
         let picture = match &self.content {
             Content::Picture(picture) => Cow::Borrowed(picture),
             Content::Film(film) if motion == Motion::Cycling && look.frame.is_none() => {
-                let project = |print| Exhibit::projecting(backend, &print, look.settings);
-                return film.print(look.fit).and_then(project).in_file(&self.path);
+                let of_film = |print| Exhibit::of_film(backend, &print, look.settings);
+                return film.print(look.fit).and_then(of_film).in_file(&self.path);
             }
             Content::Film(film) => {
                 Cow::Owned(film.still(look.frame.unwrap_or(0)).in_file(&self.path)?)
             }
             Content::Frame(frame, scene) => {
                 let frame = Frame::clone(frame);
-                return Exhibit::converting(backend, frame, scene, look.settings, || Dither::None)
+                return Exhibit::of_frame(backend, frame, scene, look.settings, || Dither::None)
                     .in_file(&self.path);
             }
             Content::Dump { memory, dac } => {
@@ -164,7 +168,7 @@ impl Art {
             }
         };
         let scene = Scene::of(&frame);
-        Exhibit::converting(backend, frame, &scene, look.settings, frame_dither).in_file(&self.path)
+        Exhibit::of_frame(backend, frame, &scene, look.settings, frame_dither).in_file(&self.path)
     }
 
     fn load_dump(
@@ -181,6 +185,6 @@ impl Art {
         }
         let written = look.register_writes.iter().try_for_each(|&write| screen.write_port(write));
         written.and_then(|()| screen.show()).context("--reg").in_file(&self.path)?;
-        Ok(Exhibit::Loaded(screen))
+        Ok(Exhibit::Dump(screen))
     }
 }

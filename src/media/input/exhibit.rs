@@ -1,26 +1,27 @@
 //! Art on one card.
 
-use std::ops::Range;
-
 use anyhow::Result;
 use rheum_video::{
     Area, Backend, CgaColours, ColourCycle, Converter, Dither, Frame, Picture, Print, Projector,
     Reel, Rgb, Scene, Screen, Setting, Settings, Shown, Spread,
 };
 
+use crate::media::dots::{Rounding, area_of, dots_of};
 use rheum_engine::game::Rect;
 
+/// A card and monitor that are showing some [`Art`](super::Art), with whatever keeps it moving.
 pub(crate) enum Exhibit {
-    /// A frame, what keeps the card showing it, and the dither that is to be seen there.
-    Converted(Box<Frame>, Converter, Dither),
-    /// A film, and what keeps the card showing its frames.
-    Projected(Box<Projector>, Converter),
+    /// A frame whose colours may cycle, its converter, and the dither that is to be seen on the
+    /// card.
+    Still(Box<Frame>, Converter, Dither),
+    /// A film's decoder, and the converter that keeps the card showing its frames.
+    Film(Box<Projector>, Converter),
     /// A dump, loaded straight into the card.
-    Loaded(Screen),
+    Dump(Screen),
 }
 
 impl Exhibit {
-    pub(super) fn converting(
+    pub(super) fn of_frame(
         backend: &'static dyn Backend,
         mut frame: Frame,
         scene: &Scene,
@@ -31,10 +32,10 @@ impl Exhibit {
         converter.draw(&frame)?;
         frame.mark_clean();
         let dither = dither_seen(&converter, frame_dither);
-        Ok(Self::Converted(Box::new(frame), converter, dither))
+        Ok(Self::Still(Box::new(frame), converter, dither))
     }
 
-    pub(super) fn projecting(
+    pub(super) fn of_film(
         backend: &'static dyn Backend,
         print: &Print,
         settings: Settings,
@@ -43,20 +44,20 @@ impl Exhibit {
         let mut converter = Converter::new(backend, print.scene(), &settings)?;
         converter.draw(projector.frame())?;
         projector.mark_clean();
-        Ok(Self::Projected(Box::new(projector), converter))
+        Ok(Self::Film(Box::new(projector), converter))
     }
 
     pub(crate) fn screen(&self) -> &Screen {
         match self {
-            Self::Converted(_, converter, _) | Self::Projected(_, converter) => converter.screen(),
-            Self::Loaded(screen) => screen,
+            Self::Still(_, converter, _) | Self::Film(_, converter) => converter.screen(),
+            Self::Dump(screen) => screen,
         }
     }
 
     fn converter(&self) -> Option<&Converter> {
         match self {
-            Self::Converted(_, converter, _) | Self::Projected(_, converter) => Some(converter),
-            Self::Loaded(_) => None,
+            Self::Still(_, converter, _) | Self::Film(_, converter) => Some(converter),
+            Self::Dump(_) => None,
         }
     }
 
@@ -67,24 +68,10 @@ impl Exhibit {
     /// The part of the `shown` picture that some pixels of the frame decide. Diffusion carries a
     /// change further than this, without limit.
     pub(crate) fn reach_of(&self, pixels: Rect, shown: &Picture) -> Area {
-        let Rect { start, end } = pixels;
-        let pixels = Area {
-            columns: start.x as usize..end.x as usize,
-            lines: start.y as usize..end.y as usize,
-        };
-        let (width, height) = (shown.width(), shown.height());
-        let scaled = |range: &Range<usize>, from: usize, to: usize| {
-            range.start * to / from..(range.end * to).div_ceil(from)
-        };
+        let pixels = area_of(pixels);
         match self.converter().map(|converter| converter.spread(&pixels)) {
-            Some(Spread::Area(Area { columns, lines })) => {
-                Area { columns: scaled(&columns, self.screen().mode().layout.width, width), lines }
-            }
-            Some(Spread::Lines(lines)) => Area { columns: 0..width, lines },
-            _ => Area {
-                columns: scaled(&pixels.columns, Frame::WIDTH, width),
-                lines: scaled(&pixels.lines, Frame::HEIGHT, height),
-            },
+            Some(Spread::Lines(lines)) => Area { columns: 0..shown.width(), lines },
+            _ => dots_of(&pixels, self.converter(), shown, Rounding::Outward),
         }
     }
 
@@ -97,31 +84,32 @@ impl Exhibit {
         cga_colours_of(self.converter()?)
     }
 
+    /// The colours and dither that were chosen, in words. A dump has none.
     pub(crate) fn choices(&self) -> String {
         match self {
-            Self::Converted(_, converter, dither) => choices_of(converter, *dither),
-            Self::Projected(projector, converter) => {
-                choices_of(converter, dither_seen(converter, || projector.dither()))
+            Self::Still(_, converter, dither) => describe_conversion(converter, *dither),
+            Self::Film(projector, converter) => {
+                describe_conversion(converter, dither_seen(converter, || projector.dither()))
             }
-            Self::Loaded(_) => String::new(),
+            Self::Dump(_) => String::new(),
         }
     }
 
     pub(crate) fn cycles(&self) -> &[ColourCycle] {
         match self {
-            Self::Converted(frame, ..) => &frame.palette().cycles,
-            Self::Projected(..) | Self::Loaded(_) => &[],
+            Self::Still(frame, ..) => &frame.palette().cycles,
+            Self::Film(..) | Self::Dump(_) => &[],
         }
     }
 
     /// The film that is playing, if one is.
     pub(crate) fn reel(&self) -> Option<&Reel> {
-        if let Self::Projected(projector, _) = self { Some(projector.print().reel()) } else { None }
+        if let Self::Film(projector, _) = self { Some(projector.print().reel()) } else { None }
     }
 
     /// Goes to a frame of the film, and says whether it looks different.
     pub(crate) fn seek(&mut self, frame: usize) -> Result<bool> {
-        let Self::Projected(projector, converter) = self else { return Ok(false) };
+        let Self::Film(projector, converter) = self else { return Ok(false) };
         let has_changed = projector.seek(frame)?;
         if has_changed {
             converter.draw(projector.frame())?;
@@ -135,7 +123,7 @@ impl Exhibit {
         if let Some(reel) = self.reel() {
             return self.seek(reel.frame_at_tick_looping(tick));
         }
-        let Self::Converted(frame, converter, _) = self else { return Ok(false) };
+        let Self::Still(frame, converter, _) = self else { return Ok(false) };
         let before = frame.palette().cycled();
         frame.palette_mut().cycle_ticks = tick;
         let moved = frame.palette().cycled() != before;
@@ -146,7 +134,8 @@ impl Exhibit {
     }
 }
 
-/// `frame_dither` says how the frame itself was dithered, which shows where the card adds none.
+/// The dither that shows on the card: the converter's, or if it adds none, the one that
+/// `frame_dither` says the frame itself was made with.
 fn dither_seen(converter: &Converter, frame_dither: impl FnOnce() -> Dither) -> Dither {
     Some(converter.dither()).filter(|&it| it != Dither::None).unwrap_or_else(frame_dither)
 }
@@ -156,8 +145,8 @@ fn cga_colours_of(converter: &Converter) -> Option<CgaColours> {
     CgaColours::showing(converter.inks()).filter(|_| has_palettes)
 }
 
-/// What was chosen for a scene, such as `1-high on black, dither lucas-v4`.
-pub(crate) fn choices_of(converter: &Converter, dither: Dither) -> String {
+/// The colours and dither that were chosen for a scene, such as `1-high on black, dither lucas-v4`.
+pub(crate) fn describe_conversion(converter: &Converter, dither: Dither) -> String {
     let colours =
         cga_colours_of(converter).map(|it| format!("{} on {}, ", it.palette, it.background));
     format!("{}dither {dither}", colours.unwrap_or_default())

@@ -30,8 +30,8 @@ impl Music {
         Ok(Self { path: "test card tune".into(), content: Content::Score(score) })
     }
 
-    pub(crate) fn of_game(name: &str, cues: SoundRecording) -> Self {
-        Self { path: name.into(), content: Content::Game(cues) }
+    pub(crate) fn of_game(name: &str, recording: SoundRecording) -> Self {
+        Self { path: name.into(), content: Content::Game(recording) }
     }
 
     pub(crate) fn read(path: &Path, tick_rate_hz: Option<NonZeroU32>) -> Result<Self> {
@@ -41,7 +41,7 @@ impl Music {
         Ok(music)
     }
 
-    /// `None` if the bytes are not music at all.
+    /// Reads music of any format, or gives `None` if the bytes are not music at all.
     pub(crate) fn from_bytes(
         path: &Path,
         bytes: &[u8],
@@ -84,13 +84,13 @@ impl Music {
         }
     }
 
-    /// How long it lasts when it is played so many times.
+    /// How long the music lasts when it is played so many times.
     pub(crate) fn duration(&self, times: u32) -> Duration {
         let (first, later) = match &self.content {
             Content::Score(score) => (score.duration(), score.duration()),
             Content::Sample(sample) => (sample.duration(), sample.duration()),
             Content::Log(log) => (log.duration(), log.loop_duration()),
-            Content::Game(cues) => (cues.duration(), Duration::ZERO),
+            Content::Game(recording) => (recording.duration(), Duration::ZERO),
         };
         first.saturating_add(later.saturating_mul(times.saturating_sub(1)))
     }
@@ -103,7 +103,7 @@ impl Music {
         }
     }
 
-    /// What it is, in words, if it has no notes for the flags about MIDI to work on.
+    /// The kind of music in words, if it has no notes for the flags about MIDI to work on.
     pub(crate) fn other_than_midi(&self) -> Option<&'static str> {
         match &self.content {
             Content::Score(_) | Content::Game(_) => None,
@@ -116,12 +116,12 @@ impl Music {
         matches!(self.content, Content::Sample(_))
     }
 
-    /// Whether the file leaves its speed unsaid.
+    /// Whether `--tick-rate` applies. An IMF file does not say how fast it is to be played.
     pub(crate) fn has_tick_rate(&self) -> bool {
         matches!(&self.content, Content::Log(log) if log.format() == LogFormat::Imf)
     }
 
-    /// Those of `devices` that can play it.
+    /// The devices, among `devices`, that can play this music.
     pub(crate) fn playable_on(&self, devices: &[Device]) -> Vec<Device> {
         let can_play = |device: &Device| match &self.content {
             Content::Score(_) => device.plays_notes(),
@@ -132,8 +132,8 @@ impl Music {
         devices.iter().copied().filter(can_play).collect()
     }
 
-    /// Those of `devices` that it is put through when none is named. A DAC beside a card adds
-    /// nothing to a tune, and all DACs play a sample alike.
+    /// The devices, among `devices`, that play this music when the user names none. A DAC beside a
+    /// card adds nothing to a tune, and all DACs play a sample alike.
     pub(crate) fn usual_among(&self, devices: &[Device]) -> Vec<Device> {
         let mut devices = self.playable_on(devices);
         devices.retain(|device| {
@@ -144,7 +144,8 @@ impl Music {
         devices
     }
 
-    /// A log plays on its own hardware and from its start, whatever `device` and `setup` say.
+    /// The music as timed port writes. A log plays on its own hardware and from its start, whatever
+    /// `device` and `setup` say.
     pub(crate) fn perform(&self, device: &Device, setup: &SoundSetup) -> Box<dyn Performance> {
         match &self.content {
             Content::Score(score) => {
@@ -153,7 +154,7 @@ impl Music {
             Content::Sample(sample) => {
                 Box::new(device.perform_sample(sample, &setup.options, &setup.playback))
             }
-            Content::Game(cues) => cues.perform(device, setup),
+            Content::Game(recording) => recording.perform(device, setup),
             Content::Log(log) => Box::new(
                 setup
                     .psg

@@ -10,7 +10,7 @@ use crate::terminal;
 use rheum_engine::game::Game;
 use rheum_engine::world::{Loaded, Save, World};
 
-/// Tells on the terminal whatever could not be kept.
+/// Loads a save into `game`, and reports on the terminal whatever of it could not be kept.
 pub(crate) fn load_save(path: &Path, game: Arc<Game>) -> Result<World> {
     let Loaded { world, changes } =
         Save::read(&files::read(path)?).and_then(|save| World::load(game, &save)).in_file(path)?;

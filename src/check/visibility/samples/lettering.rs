@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Medium, Plate, Specimen, Studio, colour_in_words};
+use super::{FramePair, Medium, SampleBuilder, Target, colour_in_words};
 use crate::check::subject::{Sort, Subject};
 use rheum_engine::game::layout::{Colours, Inventory};
 use rheum_engine::game::{Colour, Name, Point, Rect};
@@ -14,13 +14,13 @@ const PAGE: Inventory =
     Inventory { area: Rect { end: Point::new(320, 192), ..Rect::SCREEN }, columns: 4, rows: 12 };
 const SAMPLE_WORDS: &str = "Pick up rope";
 
-/// `subject` is where the colour is given.
-fn ink(subject: Subject, whose: &str, colour: Colour) -> (Specimen, Colour) {
+/// A target for words in one colour. `subject` is where the source gives that colour.
+fn ink(subject: Subject, whose: &str, colour: Colour) -> (Target, Colour) {
     let in_words = format!("{whose}, in {},", colour_in_words(colour));
-    (Specimen { subject, in_words, medium: Medium::Text }, colour)
+    (Target { subject, in_words, medium: Medium::Text }, colour)
 }
 
-fn inks_of(sort: Sort, name: &Name, whose: &str, colours: Colours) -> [(Specimen, Colour); 3] {
+fn inks_of(sort: Sort, name: &Name, whose: &str, colours: Colours) -> [(Target, Colour); 3] {
     let Colours { text, highlight, sentence, .. } = colours;
     [("text-color", text), ("highlight-color", highlight), ("sentence-color", sentence)].map(
         |(keyword, colour)| {
@@ -29,17 +29,17 @@ fn inks_of(sort: Sort, name: &Name, whose: &str, colours: Colours) -> [(Specimen
     )
 }
 
-impl Studio<'_> {
-    pub(super) fn lettering(&self) -> Vec<Plate> {
-        let plate = |page: &[(Specimen, Colour)]| {
+impl SampleBuilder<'_> {
+    pub(super) fn lettering(&self) -> Vec<FramePair> {
+        let pair = |page: &[(Target, Colour)]| {
             let lines: Vec<_> = page.iter().map(|&(_, colour)| colour).zip(PAGE.cells()).collect();
-            let specimens = page.iter().map(|(specimen, _)| specimen.clone()).zip(PAGE.cells());
-            Plate::new(self.mockup().lettering(SAMPLE_WORDS, &lines), specimens)
+            let targets = page.iter().map(|(target, _)| target.clone()).zip(PAGE.cells());
+            FramePair::new(self.static_room().lettering(SAMPLE_WORDS, &lines), targets)
         };
-        Vec::from_iter(self.inks()).chunks(PAGE.cells().count()).map(plate).collect()
+        Vec::from_iter(self.inks()).chunks(PAGE.cells().count()).map(pair).collect()
     }
 
-    fn inks(&self) -> BTreeSet<(Specimen, Colour)> {
+    fn inks(&self) -> BTreeSet<(Target, Colour)> {
         let (program, flow) = (&self.game.program, self.flow);
         let here = |word| flow.uses(word).filter(|it| it.rooms.contains(self.room));
         let mut inks = BTreeSet::new();

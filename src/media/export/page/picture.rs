@@ -19,23 +19,21 @@ pub(crate) struct PictureSection {
 }
 
 impl PictureSection {
-    pub(crate) fn new(name: String, exhibits: &[Exhibit], finish: DisplayStyle) -> Result<Self> {
-        let modes = exhibits
-            .par_iter()
-            .map(|exhibit| mode_facts(exhibit, finish))
-            .collect::<Result<_>>()?;
+    pub(crate) fn new(name: String, exhibits: &[Exhibit], style: DisplayStyle) -> Result<Self> {
+        let modes =
+            exhibits.par_iter().map(|exhibit| mode_facts(exhibit, style)).collect::<Result<_>>()?;
         Ok(Self { name, modes, first_left: if exhibits.len() > 2 { 2 } else { 1 } })
     }
 }
 
-fn mode_facts(exhibit: &Exhibit, finish: DisplayStyle) -> Result<Value> {
+fn mode_facts(exhibit: &Exhibit, style: DisplayStyle) -> Result<Value> {
     let (mode, shown) = (exhibit.screen().mode(), exhibit.show()?);
     let mut palette = exhibit.inks().to_vec();
     if mode.settings.contains(&Setting::Phosphor) {
         palette = vec![Rgb::BLACK, shown.picture.colours().max().unwrap_or_default()];
     }
     // A browser would shrink the dots without regard to light, so it gets the tube ready-made.
-    let tube = finish.apply(&shown, TubeSize::within(960, 720))?;
+    let tube = style.apply(&shown, TubeSize::within(960, 720))?;
     Ok(context! {
         name => mode.name,
         title => mode.title,

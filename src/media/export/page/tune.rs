@@ -15,13 +15,14 @@ use crate::media::export::spectrogram::{KEYS, spectrogram};
 use crate::media::input::Music;
 use rheum_engine::sound::SoundSetup;
 
-/// Enough for the brightest card, whose filter closes at 15 kHz.
+/// The recordings' sample rate, which is enough for the brightest card, whose filter closes at 15
+/// kHz.
 const RATE_HZ: u32 = 32_000;
 
 /// A tune as one device plays it.
 pub(crate) struct Recording {
     device: Device,
-    /// Interleaved.
+    /// The samples, with the channels interleaved.
     samples: Vec<i16>,
     channels: usize,
     is_cut: bool,
@@ -105,7 +106,7 @@ pub(crate) struct TuneSection {
 
 impl TuneSection {
     pub(crate) fn new(music: &Music, recordings: &[Recording]) -> Result<Self> {
-        // Every player has the same length.
+        // The recordings are padded to the longest, so that the page's players share one time line.
         let frames = recordings.iter().map(Recording::frames).fold(RATE_HZ as usize, usize::max);
         Ok(Self {
             name: files::name_of(music.path()),

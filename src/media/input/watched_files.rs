@@ -9,21 +9,21 @@ use rheum_video::Backend;
 use super::{Art, Music, palette_path};
 use crate::watch::Watch;
 
-pub(crate) struct Originals {
+pub(crate) struct WatchedFiles {
     picture: Option<(PathBuf, Watch)>,
     dump_mode: Option<&'static dyn Backend>,
     music: Option<(PathBuf, Watch)>,
     tick_rate_hz: Option<NonZeroU32>,
 }
 
-impl Originals {
+impl WatchedFiles {
     pub(crate) fn watch(
         picture: Option<&Path>,
         dump_mode: Option<&'static dyn Backend>,
         music: Option<&Path>,
         tick_rate_hz: Option<NonZeroU32>,
     ) -> Result<Self> {
-        // A pipe cannot be read twice.
+        // Only regular files are watched, since a pipe cannot be read twice.
         let watched = |path: &Path, beside: Option<PathBuf>| {
             let files = [path.to_owned()].into_iter().chain(beside).filter(|it| it.is_file());
             Watch::new(files).map(|watch| (path.to_owned(), watch))
@@ -38,7 +38,7 @@ impl Originals {
         })
     }
 
-    /// Reads whichever has changed.
+    /// Reads the picture and the music again. Each is `None` if its file has not changed.
     pub(crate) fn reread(&mut self) -> (Option<Result<Art>>, Option<Result<Music>>) {
         let changed = |file: &mut Option<(PathBuf, Watch)>| {
             file.as_mut()

@@ -1,4 +1,4 @@
-//! What the window shows, apart from the window.
+//! What the picture window shows: the art in one video mode, or in two with a split between them.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -7,36 +7,38 @@ use anyhow::Result;
 use rheum_video::{Backend, Picture, Rgb, Rgbi, TubeSize};
 use strum::VariantArray;
 
-use super::keys::{Change, HELP, Step};
-use super::overlay::{PANEL, framed, text_scale};
+use super::keys::{Change, HELP};
+use crate::host::decoration::{PANEL, framed, text_scale};
+use crate::host::direction::Direction;
 use crate::media::export::{DisplayStyle, RgbCanvas};
 use crate::media::input::{Art, Exhibit, Look, Motion};
 
-/// Where the screen is split, in this many parts of its width.
+/// The position of the split is counted in this many parts of the tube's width.
 const SPLIT_PARTS: usize = 640;
 
-pub(crate) struct Viewer {
+pub(crate) struct PictureView {
     art: Art,
     look: Look,
-    finish: DisplayStyle,
+    style: DisplayStyle,
     backends: Vec<&'static dyn Backend>,
-    /// Kept by position in `backends`, so that going back to a mode is instant.
+    /// The art in each mode visited so far, by index in `backends`, so that going back is instant.
     exhibits: BTreeMap<usize, Exhibit>,
-    /// The mode that the keys change. In a split it is on the right.
+    /// The index of the mode that the keys change. In a split it is on the right.
     current: usize,
-    /// The mode on the left of a split; until then, the one shown last.
+    /// The index of the mode on the left of a split. With no split, it is the mode shown before
+    /// `current`.
     other: usize,
     split_at: Option<usize>,
     shows_help: bool,
     tick: u64,
 }
 
-impl Viewer {
-    /// Starts on `first`, with the keys going through `backends`.
+impl PictureView {
+    /// Starts in the mode of `first`. The keys cycle through `backends`, unless the art is a dump.
     pub(crate) fn new(
         art: Art,
         look: Look,
-        finish: DisplayStyle,
+        style: DisplayStyle,
         first: &'static dyn Backend,
         backends: &[&'static dyn Backend],
     ) -> Result<Self> {
@@ -46,10 +48,10 @@ impl Viewer {
         let last = backends.len() - 1;
         let other = if current == last { last.min(1) } else { last };
         let exhibits = BTreeMap::new();
-        let mut viewer = Self {
+        let mut view = Self {
             art,
             look,
-            finish,
+            style,
             backends,
             exhibits,
             current,
@@ -58,25 +60,26 @@ impl Viewer {
             shows_help: false,
             tick: 0,
         };
-        viewer.advance_to(0)?;
-        Ok(viewer)
+        view.advance_to(0)?;
+        Ok(view)
     }
 
-    /// Shows other art in the same way. If that cannot be done, nothing changes.
+    /// Shows other art with the same settings. On an error, nothing changes.
     pub(super) fn replace_art(&mut self, art: Art) -> Result<()> {
         let exhibit = art.exhibit(self.backends[self.current], &self.look, Motion::Cycling)?;
         (self.art, self.exhibits) = (art, [(self.current, exhibit)].into());
         self.advance_to(self.tick).map(drop)
     }
 
-    /// The modes on show, from left to right.
-    fn on_show(&self) -> impl Iterator<Item = usize> + use<> {
+    /// The indices of the visible modes, from left to right.
+    fn visible_modes(&self) -> impl Iterator<Item = usize> + use<> {
         self.split_at.map(|_| self.other).into_iter().chain([self.current])
     }
 
-    /// The art's name, the modes on show, and what was chosen for the current one.
+    /// The art's name, the visible modes, and the colours and dither of the current mode.
     pub(super) fn title(&self) -> String {
-        let modes: Vec<_> = self.on_show().map(|mode| self.backends[mode].mode().name).collect();
+        let modes: Vec<_> =
+            self.visible_modes().map(|mode| self.backends[mode].mode().name).collect();
         let choices = self.exhibits[&self.current].choices();
         let choices = if choices.is_empty() { choices } else { format!(" ({choices})") };
         format!("{} - {}{choices}", self.art.name(), modes.join(" | "))
@@ -94,16 +97,16 @@ impl Viewer {
         self.film_length().is_some() || !self.exhibits[&self.current].cycles().is_empty()
     }
 
-    /// `None` unless a film is playing.
+    /// The length of one lap of the film, if a film is playing.
     pub(super) fn film_length(&self) -> Option<Duration> {
         self.exhibits[&self.current].reel().map(|reel| reel.length().into())
     }
 
-    /// Brings the modes on show to `tick`, and says whether they look different.
+    /// Brings the visible modes to `tick`, and returns whether they look different.
     pub(super) fn advance_to(&mut self, tick: u64) -> Result<bool> {
         self.tick = tick;
         let mut changed = false;
-        for mode in self.on_show() {
+        for mode in self.visible_modes() {
             let mut exhibit = match self.exhibits.remove(&mode) {
                 Some(exhibit) => exhibit,
                 None => self.art.exhibit(self.backends[mode], &self.look, Motion::Cycling)?,
@@ -117,24 +120,24 @@ impl Viewer {
     pub(super) fn apply(&mut self, change: Change) -> Result<()> {
         let (settings_before, mode) = (self.look.settings, self.backends[self.current].mode());
         match change {
-            Change::Mode(step) => {
-                self.choose(step.position_after(self.current, self.backends.len()));
+            Change::Mode(direction) => {
+                self.choose(direction.index_after(self.current, self.backends.len()));
             }
             Change::ModeAt(mode) => self.choose(mode),
-            Change::Dither(step) => step.change_dither(&mut self.look.settings, &mode),
-            Change::Variant(step) => step.change_variant(&mut self.look.settings, &mode),
-            Change::Background(step) => {
+            Change::Dither(direction) => direction.change_dither(&mut self.look.settings, &mode),
+            Change::Variant(direction) => direction.change_variant(&mut self.look.settings, &mode),
+            Change::Background(direction) => {
                 if let Some(colours) = self.exhibits[&self.current].cga_colours() {
                     self.look.settings.background =
-                        Some(step.after(colours.background, Rgbi::VARIANTS));
+                        Some(direction.after(colours.background, Rgbi::VARIANTS));
                 }
             }
             Change::Split => self.split_at = self.split_at.xor(Some(SPLIT_PARTS / 2)),
             Change::SwapSides => std::mem::swap(&mut self.current, &mut self.other),
-            Change::MoveSplit(step) => {
+            Change::MoveSplit(direction) => {
                 let by = SPLIT_PARTS / 20;
                 let moved = |at: usize| {
-                    if step == Step::Next {
+                    if direction == Direction::Next {
                         SPLIT_PARTS.min(at + by)
                     } else {
                         at.saturating_sub(by)
@@ -142,7 +145,7 @@ impl Viewer {
                 };
                 self.split_at = self.split_at.map(moved);
             }
-            Change::Crt => self.finish = self.finish.toggled(),
+            Change::Crt => self.style = self.style.toggled(),
             Change::Help => self.shows_help = !self.shows_help,
         }
         if self.look.settings != settings_before {
@@ -151,7 +154,8 @@ impl Viewer {
         self.advance_to(self.tick).map(drop)
     }
 
-    /// Moves the split to a share of the tube's width, and says whether there is one.
+    /// Moves the split to a share of the tube's width, and returns whether the screen is split at
+    /// all.
     pub(super) fn drag_split(&mut self, share: f64) -> bool {
         self.split_at = self.split_at.map(|_| (share * SPLIT_PARTS as f64) as usize);
         self.split_at.is_some()
@@ -176,7 +180,7 @@ impl Viewer {
     }
 
     fn tube(&self, size: TubeSize) -> Result<Picture> {
-        let picture_of = |mode: usize| self.finish.apply(&self.exhibits[&mode].show()?, size);
+        let picture_of = |mode: usize| self.style.apply(&self.exhibits[&mode].show()?, size);
         let Some(split) = self.split_at.map(|at| at * size.width() / SPLIT_PARTS) else {
             return picture_of(self.current);
         };

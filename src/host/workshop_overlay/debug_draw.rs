@@ -1,24 +1,24 @@
-//! Lines, dots and labels over a room, as fine as the window allows.
+//! Lines, dots and labels over a room, at the window's own resolution.
 
 use rheum_video::{Frame, Rgb, TubeSize};
 
-use crate::host::overlay::tube_corner;
+use crate::host::decoration::tube_corner;
 use crate::media::export::RgbCanvas;
 use rheum_engine::game::{Point, Rect};
 
-/// Draws in pixels of the room.
-pub(super) struct Pen<'a> {
+/// Draws on a window's canvas, taking positions in pixels of the room.
+pub(super) struct DebugDraw<'a> {
     canvas: &'a mut RgbCanvas,
     offset: Point,
-    /// In the window.
+    /// Where the game's picture lies, in pixels of the window.
     tube: Rect,
     scale: usize,
-    /// Where there is writing already.
-    written: Vec<Rect>,
+    /// The labels drawn so far, which later ones keep clear of.
+    label_areas: Vec<Rect>,
 }
 
-impl<'a> Pen<'a> {
-    /// `offset` leads from the room to the screen.
+impl<'a> DebugDraw<'a> {
+    /// Adding `offset` to a pixel of the room gives a pixel of the screen.
     pub(super) fn new(canvas: &'a mut RgbCanvas, offset: Point) -> Self {
         let size = canvas.size();
         let (tube, (left, top)) = (TubeSize::within(size.0, size.1), tube_corner(size));
@@ -26,16 +26,16 @@ impl<'a> Pen<'a> {
             Point::new(left as i32, top as i32),
             Point::new(tube.width() as i32, tube.height() as i32),
         );
-        Self { canvas, offset, tube, scale: (size.1 / 500).max(1), written: Vec::new() }
+        Self { canvas, offset, tube, scale: (size.1 / 500).max(1), label_areas: Vec::new() }
     }
 
     /// The part of the room that is on the screen.
-    pub(super) fn seen(&self) -> Rect {
+    pub(super) fn visible_area(&self) -> Rect {
         Rect::SCREEN.moved(Point::default() - self.offset)
     }
 
-    /// In the window, from halves of a pixel of the room.
-    fn place(&self, halves: Point) -> Point {
+    /// Converts a position in half pixels of the room to a pixel of the window.
+    fn to_window(&self, halves: Point) -> Point {
         let along = |halves: i32, offset: i32, tube: i32, screen: usize| {
             (i64::from(halves + 2 * offset) * i64::from(tube) / (2 * screen as i64)) as i32
         };
@@ -48,7 +48,7 @@ impl<'a> Pen<'a> {
     }
 
     fn middle_of(&self, pixel: Point) -> Point {
-        self.place(pixel + pixel + Point::new(1, 1))
+        self.to_window(pixel + pixel + Point::new(1, 1))
     }
 
     fn shade(&mut self, area: Rect, colour: Rgb, percent: u16) {
@@ -65,7 +65,7 @@ impl<'a> Pen<'a> {
 
     pub(super) fn tint(&mut self, Rect { start, end }: Rect, colour: Rgb, percent: u16) {
         self.shade(
-            Rect { start: self.place(start + start), end: self.place(end + end) },
+            Rect { start: self.to_window(start + start), end: self.to_window(end + end) },
             colour,
             percent,
         );
@@ -85,7 +85,7 @@ impl<'a> Pen<'a> {
         self.square(middle, side, colour);
     }
 
-    /// The window's pixels from one pixel of the room to another.
+    /// The window's pixels along the line from one pixel of the room to another.
     fn between(&self, from: Point, to: Point) -> impl Iterator<Item = Point> + use<> {
         let (from, to) = (self.middle_of(from), self.middle_of(to));
         let steps = (to.x - from.x).abs().max((to.y - from.y).abs());
@@ -109,22 +109,22 @@ impl<'a> Pen<'a> {
         }
     }
 
-    /// In the middle of whatever part of `area` is in view.
+    /// Writes a label in the middle of whatever part of `area` is in view.
     pub(super) fn label_within(&mut self, text: &str, area: Rect, colour: Rgb) {
-        let seen = area.within(self.seen());
-        if !seen.is_empty() {
-            self.label(text, seen.centre(), colour);
+        let visible_area = area.within(self.visible_area());
+        if !visible_area.is_empty() {
+            self.label(text, visible_area.centre(), colour);
         }
     }
 
-    /// Above a pixel, or as little below that as keeps it clear of other writing.
+    /// Writes a label above a pixel, or as little lower as keeps it clear of other labels.
     pub(super) fn label(&mut self, text: &str, pixel: Point, colour: Rgb) {
         let (width, height) = RgbCanvas::measure(text, self.scale);
         let size = Point::new(width as i32 + 2, height as i32);
         let corners = Rect { end: self.tube.end - size, ..self.tube };
         let wanted = corners.nearest(self.middle_of(pixel) - Point::new(size.x / 2, size.y + 1));
         let mut tries = (0..4).map(|row| Rect::sized(wanted + Point::new(0, row * size.y), size));
-        let free = tries.find(|area| self.written.iter().all(|it| it.within(*area).is_empty()));
+        let free = tries.find(|area| self.label_areas.iter().all(|it| it.within(*area).is_empty()));
         let area = free.unwrap_or(Rect::sized(wanted, size));
         self.shade(area, Rgb::BLACK, 75);
         self.canvas.write(
@@ -133,6 +133,6 @@ impl<'a> Pen<'a> {
             self.scale,
             colour,
         );
-        self.written.push(area);
+        self.label_areas.push(area);
     }
 }

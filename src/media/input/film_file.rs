@@ -1,19 +1,21 @@
-//! A film that the user brings.
+//! A film's file, from which either a still or the whole film may be wanted.
 
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use rheum_video::{DecodeError, Fit, Picture, Print, Reel};
 
-pub(super) struct Footage {
+pub(super) struct FilmFile {
     first: Picture,
-    /// A GIF that is damaged further on still serves as a picture.
+    /// The film, or why it cannot be read. A GIF that is damaged after its first frame still serves
+    /// as a picture.
     reel: Result<Reel, DecodeError>,
-    /// Making it means reading the whole film, so every mode shares one.
+    /// The film as last fitted to the screen. Making this reads the whole film, so every mode
+    /// shares it.
     print: Mutex<Option<Print>>,
 }
 
-impl Footage {
+impl FilmFile {
     pub(super) fn new(file: Vec<u8>) -> Result<Self> {
         Ok(Self { first: Picture::decode(&file)?, reel: Reel::new(file), print: Mutex::default() })
     }

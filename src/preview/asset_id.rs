@@ -11,19 +11,20 @@ use rheum_script::nearest;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, VariantArray)]
 #[strum(serialize_all = "lowercase")]
-pub(crate) enum Kind {
+pub(crate) enum AssetKind {
     Costume,
     Font,
     Room,
 }
 
+/// Names one costume, font or room of a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Subject {
-    pub kind: Kind,
+pub(crate) struct AssetId {
+    pub kind: AssetKind,
     pub name: Name,
 }
 
-impl fmt::Display for Subject {
+impl fmt::Display for AssetId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.kind, self.name)
     }
@@ -39,26 +40,27 @@ pub(super) fn hint(wanted: &str, known: &[impl AsRef<str>]) -> String {
     }
 }
 
-impl Subject {
+impl AssetId {
     pub(crate) fn all_in(program: &Program) -> Vec<Self> {
         let of = |kind| move |name: &Name| Self { kind, name: name.clone() };
-        (program.costumes.keys().map(of(Kind::Costume)))
-            .chain(program.fonts.keys().map(of(Kind::Font)))
-            .chain(program.rooms.keys().map(of(Kind::Room)))
+        (program.costumes.keys().map(of(AssetKind::Costume)))
+            .chain(program.fonts.keys().map(of(AssetKind::Font)))
+            .chain(program.rooms.keys().map(of(AssetKind::Room)))
             .collect()
     }
 
-    /// A line for each kind, with the names that it has.
+    /// A line for each kind of asset, listing the names of that kind.
     pub(crate) fn list(all: &[Self]) -> Vec<String> {
-        let line = |&kind: &Kind| {
+        let line = |&kind: &AssetKind| {
             let names: Vec<_> =
                 all.iter().filter(|it| it.kind == kind).map(|it| it.name.as_str()).collect();
             (!names.is_empty()).then(|| format!("{kind}s: {}", names.join(", ")))
         };
-        Kind::VARIANTS.iter().filter_map(line).collect()
+        AssetKind::VARIANTS.iter().filter_map(line).collect()
     }
 
-    /// `wanted` is a name, or a kind and a name as in `room:inn`.
+    /// Finds the asset that the user means. `wanted` is a name, or a kind and a name as in
+    /// `room:inn`.
     pub(crate) fn named(wanted: &str, among: &[Self]) -> Result<Self> {
         let in_full = |it: &Self| format!("{}:{}", it.kind, it.name);
         let is_meant = |it: &&Self| it.name.as_str() == wanted || in_full(it) == wanted;
@@ -81,26 +83,27 @@ impl Subject {
         }
     }
 
-    /// Whether it is made from a file. `is_it` is given paths within the game.
+    /// Whether the asset is made from a certain file. `is_it` says whether a path within the game
+    /// is that file.
     pub(super) fn uses(&self, program: &Program, is_it: impl Fn(&str) -> bool) -> bool {
         let is_in_it = |id: PictureId| {
             let picture = program.pictures.get(usize::from(id.0));
             matches!(picture, Some(PictureSource::File { path, .. }) if is_it(path))
         };
         match self.kind {
-            Kind::Costume => {
+            AssetKind::Costume => {
                 match program.costumes.get(&self.name).and_then(|it| it.frames.as_ref()) {
                     Some(FrameSource::Aseprite(path)) => is_it(path),
                     Some(FrameSource::Sheet { picture, .. }) => is_in_it(*picture),
                     None => false,
                 }
             }
-            Kind::Font => match program.fonts.get(&self.name) {
+            AssetKind::Font => match program.fonts.get(&self.name) {
                 Some(FontSource::File(path)) => is_it(path),
                 Some(FontSource::Sheet { picture, .. }) => is_in_it(*picture),
                 None => false,
             },
-            Kind::Room => program.rooms.get(&self.name).is_some_and(|room| {
+            AssetKind::Room => program.rooms.get(&self.name).is_some_and(|room| {
                 let things =
                     program.things.values().filter(|it| it.room.as_ref() == Some(&self.name));
                 let looks = things.flat_map(|it| it.looks_by_state.values().chain([&it.looks]));
