@@ -21,16 +21,20 @@ const MAX_JSON_MEGABYTES: u64 = 32;
 /// Deflate needs two bits for its longest run, of 258 bytes.
 const BEST_RATIO: u64 = 258 * 4;
 
+/// One kind of stored file, at one version of its format.
 pub struct Container {
+    /// The word that follows `rheum-` on the file's first line.
     pub kind: &'static str,
-    /// The one that is written. Every earlier one is read too.
+    /// The format version that is written. Every earlier one is read too.
     pub version: u32,
 }
 
-/// What was in an [`Container`].
+/// The contents of a [`Container`].
 #[derive(Debug)]
 pub struct Opened<'a> {
+    /// The format version that the file was written in.
     pub version: u32,
+    /// The file's parts in order, still packed.
     pub parts: Vec<&'a [u8]>,
 }
 
@@ -43,7 +47,7 @@ pub(crate) fn pack(bytes: &[u8]) -> Result<Vec<u8>> {
     pack_with(bytes, Compression::best())
 }
 
-/// For what is large, and written while the player waits.
+/// Packs less tightly, for data that is large and is written while the player waits.
 pub(crate) fn pack_quickly(bytes: &[u8]) -> Result<Vec<u8>> {
     pack_with(bytes, Compression::fast())
 }
@@ -61,14 +65,16 @@ pub struct UnpackBudget {
 }
 
 impl UnpackBudget {
+    /// A budget of so many megabytes, with none used.
     pub fn of(megabytes: u64) -> Self {
         Self { megabytes, used_bytes: 0 }
     }
 
+    /// Inflates a zlib stream, or fails if that would exceed what is left of the budget.
     pub fn unpack(&mut self, packed: &[u8]) -> Result<Vec<u8>> {
         let left = (self.megabytes << 20).saturating_sub(self.used_bytes);
         let decoder = || ZlibDecoder::new(packed).take(left + 1);
-        // What may be too large is first measured, which takes no memory.
+        // A stream that might exceed the budget is first measured, which takes no memory.
         if packed.len() as u64 * BEST_RATIO > left {
             let size = io::copy(&mut decoder(), &mut io::sink())?;
             ensure!(size <= left, "it unpacks to more than the limit of {} MB", self.megabytes);
@@ -83,7 +89,8 @@ pub(crate) fn unpack_json<T: DeserializeOwned>(packed: &[u8]) -> Result<T> {
     Ok(serde_json::from_slice(&UnpackBudget::of(MAX_JSON_MEGABYTES).unpack(packed)?)?)
 }
 
-/// Refuses what [`unpack_json`] would. A value whose parts are shared may be far larger as text.
+/// Writes JSON, and refuses any that is too long for [`unpack_json`] to read back. A value whose
+/// parts are shared may be far larger as text.
 pub(crate) fn to_json(value: &impl Serialize) -> Result<Vec<u8>> {
     let mut json = BoundedJson(Vec::new());
     serde_json::to_writer(&mut json, value)?;
@@ -107,6 +114,7 @@ impl Write for BoundedJson {
 }
 
 impl Container {
+    /// The bytes of a file that holds `parts`.
     pub fn write(&self, parts: &[impl AsRef<[u8]>]) -> Vec<u8> {
         let mut body = Vec::new();
         for part in parts {
@@ -126,6 +134,7 @@ impl Container {
         file.starts_with(format!("rheum-{} ", self.kind).as_bytes())
     }
 
+    /// Checks a file's kind, version and checksum, and splits it into its parts.
     pub fn open<'a>(&self, file: &'a [u8]) -> Result<Opened<'a>> {
         let Self { kind, version: ours } = self;
         let Some(rest) = file.strip_prefix(format!("rheum-{kind} ").as_bytes()) else {

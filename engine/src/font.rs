@@ -15,10 +15,10 @@ use by_address::ByAddress;
 /// The most pixels that a glyph may have either way, so that a line fits on the screen.
 const MAX_SIDE: i32 = 128;
 const MAX_FILE_MEGABYTES: usize = 64;
-/// In all glyphs together.
+/// The most pixels of ink that all of a font's glyphs may have together.
 const MAX_INKED_PIXELS: usize = 16_000_000;
 
-/// Inked pixels, counted from the pen's place on the top of the line.
+/// Inked pixels, counted from the pen's position at the top of the line.
 type Ink = Vec<(i32, i32)>;
 
 #[derive(Clone, Debug, Default)]
@@ -27,28 +27,29 @@ struct Glyph {
     pixels: Ink,
 }
 
-/// Clones share their glyphs, and only they are equal.
+/// A bitmap font. Clones share their glyphs, and a font is equal only to its clones.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Font {
     line_height: i32,
     glyphs: ByAddress<Arc<BTreeMap<char, Glyph>>>,
-    /// The character set that its file declares, if rheum has no table of it.
+    /// The character set that the font's file declares, if rheum has no table of it.
     unknown_charset: Option<Arc<str>>,
 }
 
 /// Where a font gets a character from, the best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Coverage {
-    /// Its own glyph, or its capital's.
+    /// The font has a glyph for the character, or for its capital.
     Own,
-    /// From rheum's font.
+    /// The glyph is taken from rheum's built-in font.
     Borrowed,
-    /// It shows as the replacement character.
+    /// No font has the character, so it shows as the replacement character.
     Missing,
 }
 
 impl Font {
-    /// Proportional, with all of Latin-1, and stems two pixels wide so that they hold up on CGA.
+    /// rheum's own font: proportional, with all of Latin-1, and stems two pixels wide so that they
+    /// hold up on CGA.
     pub fn builtin() -> &'static Self {
         static FONT: LazyLock<Font> = LazyLock::new(|| {
             Font::read(include_bytes!("../fonts/rheum.bdf")).expect("a test reads this font")
@@ -78,7 +79,7 @@ impl Font {
         Self::read_some(file, &|_| true)
     }
 
-    /// The same, but it need not keep the glyphs that are not wanted.
+    /// Like [`Self::read`], but may leave out the glyphs that are not wanted.
     pub(crate) fn read_some(file: &[u8], is_wanted: &dyn Fn(char) -> bool) -> Result<Self> {
         ensure!(file.len() <= MAX_FILE_MEGABYTES << 20, "a font may have {MAX_FILE_MEGABYTES} MB");
         if file.starts_with(psf::SIGNATURE_1) || file.starts_with(psf::SIGNATURE_2) {
@@ -130,6 +131,7 @@ impl Font {
         self.glyphs.get(&character).or_else(capital)
     }
 
+    /// Where this font gets a character's glyph from.
     pub fn coverage_of(&self, character: char) -> Coverage {
         if self.own_glyph(character).is_some() {
             Coverage::Own
@@ -140,7 +142,8 @@ impl Font {
         }
     }
 
-    /// What this font lacks is taken from its other case, or else from rheum's own.
+    /// A character's glyph. If this font lacks it, the capital's is used, or else the built-in
+    /// font's.
     fn glyph(&self, character: char) -> Option<&Glyph> {
         self.own_glyph(character).or_else(|| {
             [character, char::REPLACEMENT_CHARACTER]
@@ -149,10 +152,12 @@ impl Font {
         })
     }
 
+    /// The distance from one line of text to the next, in pixels.
     pub fn line_height(&self) -> i32 {
         self.line_height
     }
 
+    /// The width of one line of text, in pixels.
     pub fn width_of(&self, text: &str) -> i32 {
         text.chars().filter_map(|it| self.glyph(it)).map(|glyph| glyph.advance).sum()
     }

@@ -56,24 +56,30 @@ use crate::font::Font;
 pub use crate::name::Name;
 use crate::translation::{Code, Language};
 
+/// A compiled game with all its files decoded. Any number of worlds can share one.
 #[derive(Clone)]
 pub struct Game {
+    /// The declarations and the bytecode.
     pub program: Program,
+    /// The decoded pictures, costumes, fonts, sounds and films.
     pub media: Arc<Media>,
-    /// Two games with the same one play alike, tick for tick.
+    /// A digest that identifies the build. Two games with the same digest play alike, tick for
+    /// tick.
     pub build: String,
+    /// The game's translations.
     pub languages: Arc<BTreeMap<Code, Language>>,
-    /// Those in its bytecode, once a save has needed them.
+    /// The `once` choices in the bytecode, which are found when a save first needs them.
     pub(crate) once_choices: Arc<OnceLock<Vec<OnceChoice>>>,
     files: Arc<Files>,
     scenery: Arc<BTreeMap<Name, Arc<Scenery>>>,
-    /// What shows before there is a room.
+    /// The black scenery that shows before there is a room.
     darkness: Arc<Scenery>,
     bare_interface: layout::Interface,
 }
 
 impl Game {
-    /// `files` are those that `media` was loaded from. Rooms that cannot be set up go in `faults`.
+    /// Puts a game together. `files` are those that `media` was loaded from. Rooms that cannot be
+    /// set up go in `faults`.
     pub fn new(
         program: Program,
         media: Media,
@@ -96,7 +102,7 @@ impl Game {
         })
     }
 
-    /// The same pictures and sounds, with a program whose code alone is different.
+    /// A game with the same pictures and sounds, with a program whose code alone is different.
     pub fn with_code(&self, program: Program, source: &str) -> Self {
         let build = digest([&self.build, source].concat());
         Self { program, build, once_choices: Arc::default(), ..self.clone() }
@@ -109,7 +115,7 @@ impl Game {
         faults.into_iter().next().map_or_else(|| game.with_languages(), |(_, error)| Err(error))
     }
 
-    /// The files that it uses, apart from its source.
+    /// The paths of the files that the game uses, apart from its source.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.files.contents.keys().map(String::as_str)
     }
@@ -118,16 +124,17 @@ impl Game {
         self.files.contents.get(&self.program.sounds.get(sound)?.path)
     }
 
+    /// A room's background, palette, masks and floor. No room, or an unknown one, gives black.
     pub fn scenery(&self, room: Option<&Name>) -> &Arc<Scenery> {
         room.and_then(|room| self.scenery.get(room)).unwrap_or(&self.darkness)
     }
 
-    /// With no name, one that is all room.
+    /// The interface of that name, or else one in which the room fills the screen.
     pub fn interface(&self, name: Option<&Name>) -> &layout::Interface {
         name.and_then(|name| self.program.interfaces.get(name)).unwrap_or(&self.bare_interface)
     }
 
-    /// With no name, rheum's own.
+    /// The font of that name, or else the built-in font.
     pub fn font(&self, name: Option<&Name>) -> &Font {
         name.and_then(|name| self.media.fonts.get(name)).unwrap_or(Font::builtin())
     }

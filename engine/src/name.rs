@@ -23,12 +23,14 @@ impl Name {
         self.0.clone()
     }
 
+    /// The name as it is spelt.
     pub fn as_str(&self) -> &str {
         &self.0
     }
 }
 
-/// The order of their texts. Most differ in their first letters, sooner than `memcmp` can be called.
+/// Names are ordered by their bytes. Most differ in their first letters, so a plain loop is done
+/// before a call to `memcmp` would be.
 impl Ord for Name {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {

@@ -1,4 +1,4 @@
-//! One sitting at a game: the world, with the pause, the menu and the saves around it.
+//! A session of play: the world, with the pause, the menu and the saves around it.
 
 mod history;
 mod menu;
@@ -26,13 +26,18 @@ use crate::world::{Canvas, Input, Loaded, Locale, Observer, Output, Unobserved, 
 /// What the player can ask for, by any device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Request {
+    /// An input for the menu if that is open, and otherwise for the world.
     Input(Input),
+    /// Pauses the game, or lets it go on.
     Pause,
+    /// Opens or closes the menu.
     Menu,
     /// Leaves a page of the menu, or skips a cut-scene, or else opens the menu.
     Escape,
 }
 
+/// A world with the pause, the menu, the saves and the options around it. A host passes on the
+/// player's requests, ticks it 60 times a second, and shows its frame.
 pub struct Session {
     world: World,
     saves: Saves,
@@ -40,7 +45,7 @@ pub struct Session {
     reader: Locale,
     menu: Option<Menu>,
     is_paused: bool,
-    /// Waiting for the world's next ticks.
+    /// The inputs that are queued for the world's next ticks.
     inputs: Vec<Input>,
     /// What is left of a replay. The player takes over where it ends.
     replay: VecDeque<ReplayEvent>,
@@ -56,6 +61,7 @@ pub struct Session {
 }
 
 impl Session {
+    /// Starts a session in `world`, with the options that `saves` holds.
     pub fn new(world: World, saves: Saves) -> Self {
         let (options, notes) = match saves.options() {
             Ok(options) => (options, Vec::new()),
@@ -80,34 +86,39 @@ impl Session {
         }
     }
 
-    /// With `None`, it stays in the one that the player last chose.
+    /// Shows the game in a language. `None` keeps the language that the player last chose.
     pub fn in_language(mut self, language: Option<Code>) -> Self {
         self.options.language = language.or(self.options.language);
         Self { reader: Locale::of(self.options.language), ..self }
     }
 
+    /// Has a recorder run every tick from now on.
     pub fn record_with(&mut self, recorder: impl Recorder + 'static) {
         self.recorder = Some(Box::new(recorder));
     }
 
+    /// Plays recorded events in place of the player's input, until they run out.
     pub fn replay(&mut self, beats: impl IntoIterator<Item = ReplayEvent>) {
         self.replay = beats.into_iter().collect();
     }
 
+    /// Whether any of a replay is left.
     pub fn is_replaying(&self) -> bool {
         !self.replay.is_empty()
     }
 
+    /// The world that is being played.
     pub fn world(&self) -> &World {
         &self.world
     }
 
-    /// For changes that do not come from the player.
+    /// The world, for changes that do not come from the player, such as a console's.
     pub fn world_mut(&mut self) -> &mut World {
         self.history.iter_mut().for_each(History::disturb);
         &mut self.world
     }
 
+    /// Starts remembering the last minutes of play, for [`Self::rewind`].
     pub fn keep_history(&mut self) {
         self.history = Some(History::default());
     }
@@ -123,45 +134,52 @@ impl Session {
         self.world.drop_console_code(plain);
     }
 
+    /// Asks the host to end the session.
     pub fn quit(&mut self) {
         self.has_quit = true;
     }
 
-    /// Takes back the wish to quit, and says whether there was one.
+    /// Clears the request to quit, and says whether there was one.
     pub fn take_quit(&mut self) -> bool {
         std::mem::take(&mut self.has_quit)
     }
 
+    /// The world as [`Self::draw`] shows it, with the camera at any `viewpoint`.
     pub fn as_drawn(&self) -> Cow<'_, World> {
         self.viewpoint.map_or(Cow::Borrowed(&self.world), |it| Cow::Owned(self.world.seen_from(it)))
     }
 
-    /// As it was last drawn.
+    /// The frame as it was last drawn.
     pub fn frame(&self) -> &Frame {
         self.canvas.frame()
     }
 
+    /// Whether the menu is open, in which case the world stands still.
     pub fn is_in_menu(&self) -> bool {
         self.menu.is_some()
     }
 
+    /// A count that goes up whenever the world is replaced, as by loading or restarting.
     pub fn generation(&self) -> u32 {
         self.generation
     }
 
+    /// Whether the player has asked to quit.
     pub fn has_quit(&self) -> bool {
         self.has_quit
     }
 
+    /// Whether the game is paused, outside the menu.
     pub fn is_paused(&self) -> bool {
         self.is_paused
     }
 
-    /// From 0 to 1.
+    /// The gain that the player has chosen, from 0 to 1.
     pub fn volume(&self) -> f32 {
         (self.options.volume as f32 / Options::LOUDEST as f32).powi(2)
     }
 
+    /// Acts on a request. Inputs for the world are queued for its next ticks.
     pub fn request(&mut self, request: Request) {
         match (request, &mut self.menu) {
             (Request::Input(input), Some(menu)) => {
@@ -231,7 +249,7 @@ impl Session {
         }
     }
 
-    /// The menu stays open to tell of whatever the load could not keep.
+    /// Goes on in a loaded world. The menu stays open to tell of whatever the load could not keep.
     fn take_up(&mut self, Loaded { world, changes }: Loaded) {
         self.replace_world(world);
         let changes: Vec<_> = changes.iter().map(ToString::to_string).collect();
@@ -247,6 +265,7 @@ impl Session {
         self.world.game().clone()
     }
 
+    /// Goes on in another world, and drops any replay and queued inputs.
     pub fn replace_world(&mut self, world: World) {
         let recorded = self.recorder.as_mut().map(|recorder| recorder.take_up(&world));
         self.notes.extend(recorded.and_then(Result::err).map(|error| format!("{error:#}")));
@@ -262,11 +281,13 @@ impl Session {
         self.take_notes().into_iter().chain(output.notes.iter().map(ToString::to_string)).collect()
     }
 
-    /// What has gone wrong with saves and options.
+    /// Takes the warnings about saves and options that have built up.
     pub fn take_notes(&mut self) -> Vec<String> {
         std::mem::take(&mut self.notes)
     }
 
+    /// Like [`Self::tick`], but a debugger may halt the tick, and the world's whole output is
+    /// given.
     pub fn tick_observed(&mut self, observer: &mut dyn Observer) -> Output {
         if self.is_paused || self.menu.is_some() {
             return Output::default();
@@ -291,7 +312,8 @@ impl Session {
         output
     }
 
-    /// A tick takes one input that acts, however many a stall has piled up, so each is one step.
+    /// The inputs for the next tick. At most one does more than point, however many have piled up
+    /// in a stall, so that each is one step of a recording.
     fn next_inputs(&mut self) -> Vec<Input> {
         let acting = self.inputs.iter().position(|input| !input.only_points());
         let later = self.inputs.split_off(acting.map_or(self.inputs.len(), |place| place + 1));
@@ -319,8 +341,8 @@ impl Session {
         }
     }
 
-    /// Draws the frame, whose dirty strips are then the changes since it was last drawn.
-    /// Says whether its light has changed.
+    /// Draws the frame, whose dirty strips are then the changes since it was last drawn. Says
+    /// whether its palette or fade has changed.
     pub fn draw(&mut self) -> bool {
         let mut moved = self.viewpoint.map(|corner| self.world.seen_from(corner));
         let (world, canvas) = (moved.as_mut().unwrap_or(&mut self.world), &mut self.canvas);

@@ -12,33 +12,51 @@ use crate::world::{Serial, World};
 /// The user's choices about how music is played.
 #[derive(Clone, Debug, Default)]
 pub struct SoundSetup {
+    /// How the device is set up.
     pub options: DeviceOptions,
+    /// How the music is played. Effects take no notice of it.
     pub playback: Playback,
-    /// Named by the user, and so to be used in place of a log's own.
+    /// The variant of the Tandy's chip that the user has named, which is used in place of a log's
+    /// own.
     pub psg: Option<PsgVariant>,
 }
 
-/// What every device is told alike.
+/// A change in what is sounding. It is the same for every device.
 #[derive(Clone)]
 pub enum SoundEvent {
-    Start { serial: Serial, audio: Audio, role: Role, from: Duration },
+    /// A sound begins.
+    Start {
+        /// Identifies this playing of the sound, for [`Self::Stop`].
+        serial: Serial,
+        /// The notes or samples.
+        audio: Audio,
+        /// Whether it is music or an effect.
+        role: Role,
+        /// How far into the sound to begin.
+        from: Duration,
+    },
+    /// A sound that was started ends.
     Stop(Serial),
 }
 
+/// How a sound shares the device with others.
 #[derive(Clone, Copy)]
 pub enum Role {
+    /// Loops until it is stopped.
     Music,
+    /// Plays once, and claims voices with this priority.
     Effect(Priority),
 }
 
-/// Watches a world and gives cues.
+/// Compares what is sounding in a world from one tick to the next.
 #[derive(Default)]
 pub struct SoundTracker {
     started: BTreeSet<Serial>,
 }
 
 impl SoundTracker {
-    /// A sound that began earlier, as after loading or a change of device, comes in at its place.
+    /// The events since the last call. A sound that began earlier, as after loading or a change of
+    /// device, starts as far in as it has got.
     pub fn follow(&mut self, world: &World) -> Vec<SoundEvent> {
         let sounding: BTreeSet<_> = world.sounds().map(|playing| playing.serial).collect();
         let stops = self.started.difference(&sounding).map(|&serial| SoundEvent::Stop(serial));
@@ -59,8 +77,9 @@ impl SoundTracker {
     }
 }
 
-/// A driver that takes cues.
+/// A device's driver that plays [`SoundEvent`]s.
 pub struct GameDriver {
+    /// The device's driver, from which the port writes are taken.
     pub driver: Driver,
     /// The user's choices for the music.
     music: Playback,
@@ -68,12 +87,14 @@ pub struct GameDriver {
 }
 
 impl GameDriver {
+    /// A silent driver for a device.
     pub fn new(device: &Device, setup: &SoundSetup) -> Self {
         let mut music = setup.playback.clone();
         music.repeat = Repeat::Forever;
         Self { driver: device.driver(&setup.options), music, sources: BTreeMap::new() }
     }
 
+    /// Starts or stops a sound, at the driver's present time.
     pub fn take(&mut self, cue: &SoundEvent) {
         match cue {
             SoundEvent::Start { serial, audio, role, from } => {
@@ -98,11 +119,11 @@ impl GameDriver {
     }
 }
 
-/// The cues of a stretch of play, from which any device can perform it.
+/// The sound events of a stretch of play, from which any device can perform it.
 #[derive(Default)]
 pub struct SoundRecording {
     tracker: SoundTracker,
-    /// Each with its tick.
+    /// The events, each with its tick.
     cues: Vec<(u64, SoundEvent)>,
     ticks: u64,
 }
@@ -120,10 +141,12 @@ impl SoundRecording {
         self.cues.extend(started.into_iter().map(|serial| (self.ticks, SoundEvent::Stop(serial))));
     }
 
+    /// The length of the recording.
     pub fn duration(&self) -> Duration {
         duration_of(self.ticks)
     }
 
+    /// The port writes with which a device would play the recording.
     pub fn perform(&self, device: &Device, setup: &SoundSetup) -> Box<dyn Performance> {
         let driver = GameDriver::new(device, setup);
         let cycle_at = |tick| driver.driver.hardware().cycle_at(duration_of(tick));
@@ -134,7 +157,7 @@ impl SoundRecording {
 
 struct RecordedPerformance {
     driver: GameDriver,
-    /// Each with its cycle.
+    /// The events to come, each with its clock cycle.
     cues: VecDeque<(u64, SoundEvent)>,
     end_cycle: u64,
 }

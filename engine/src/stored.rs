@@ -2,7 +2,7 @@
 //!
 //! A stored type spells out its keys and refuses any other, so renaming a field of the program
 //! changes no file. Its conversions name every field, so one that is added does not compile until
-//! its place in the format has been decided.
+//! its key in the format has been decided.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;

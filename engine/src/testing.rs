@@ -60,7 +60,7 @@ fn try_game(source: &str, files: &[(&str, Vec<u8>)]) -> Result<Arc<Game>> {
     built(&all)
 }
 
-/// It can use the files of the game in `testdata`.
+/// Compiles a game of one source file, which can use the files of the game in `testdata`.
 pub(crate) fn game(source: &str) -> Arc<Game> {
     game_with_files(source, &[])
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use unicode_normalization::UnicodeNormalization;
 
-/// However a text file was saved, this is the same.
+/// Decodes a text file. The result is the same whatever its byte order mark, line endings and form
+/// of accents.
 pub fn text_of(bytes: &[u8]) -> Result<String> {
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
     let bad_line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER));
@@ -15,7 +16,7 @@ pub fn text_of(bytes: &[u8]) -> Result<String> {
     Ok(text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect())
 }
 
-/// With each accent as part of its letter, which is how rheum holds all text.
+/// A text with each accent as part of its letter, which is how rheum holds all text.
 pub fn composed(name: &str) -> String {
     name.nfc().collect()
 }

@@ -22,8 +22,9 @@ pub use merge::{Phrase, Tally, merge, new_catalogue};
 pub use pattern::{Pattern, Piece};
 pub use po::Catalogue;
 
-/// Within a game's folder.
+/// The folder of translations, within a game's folder.
 pub const FOLDER: &str = "languages";
+/// The extension of a translation's file.
 pub const EXTENSION: &str = "po";
 
 /// The shapes of the sentence line, whose words a language may put in another order.

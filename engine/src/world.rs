@@ -47,23 +47,26 @@ pub const MAX_SKIPPED_TICKS: i32 = 600 * TICKS_PER_SECOND;
 /// The file that a line from a console is said to be in.
 pub const CONSOLE_FILE: &str = "<console>";
 
+/// The whole state of a game in play. A clone is a snapshot, which goes on independently.
 #[derive(Clone)]
 pub struct World {
     game: Arc<Game>,
     story: Story,
     live: Live,
     lua: vm::lua::State,
-    /// `None` until there has been one, and in a game with no Lua.
+    /// The last moment at which the player had control. `None` before that, and in a game with no
+    /// Lua.
     checkpoint: Option<save::Checkpoint>,
     output: Output,
     access_log: Option<AccessLog>,
-    /// Blank during every tick.
+    /// The language to draw in. It is set only while drawing, so that no tick can depend on it.
     reader: Locale,
-    /// The place of the task with which a tick that has been halted goes on.
+    /// The index of the task with which a halted tick is to go on.
     halted_at: Option<usize>,
 }
 
-/// What is under way. Its tasks are at offsets in the code of one build.
+/// Everything that is under way: tasks, walks, speech and sounds. Unlike the story, it has tasks at
+/// offsets in the code of one build.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 struct Live {
     tick: u64,
@@ -71,7 +74,7 @@ struct Live {
     tasks: Vec<vm::tasks::Task>,
     /// The task that answers the player's latest sentence, or opens the game.
     answering: Option<Serial>,
-    /// How long that has slept while the player had control.
+    /// How long the answering task has slept while the player had control.
     answering_idle_ticks: i32,
     walks: BTreeMap<Name, sim::walking::Walk>,
     motions: BTreeMap<Name, sim::animation::Motion>,
@@ -104,22 +107,28 @@ impl Live {
 /// What a tick has for the world outside.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Output {
+    /// What scripts logged, and the faults that stopped tasks.
     pub notes: Vec<ScriptMessage>,
+    /// Whether the player or a script asked for the menu, which is the host's to open.
     pub wants_menu: bool,
-    /// What the player's input came to.
+    /// What the player's input did, in the story's terms.
     pub action: Option<PlayerAction>,
-    /// What became of their latest sentence.
+    /// What became of the player's latest sentence.
     pub outcome: Option<Outcome>,
     /// The lines that were begun, and the choices made.
     pub said: Vec<Said>,
 }
 
-/// A word for the author: a task was stopped, or used `log`.
+/// A message for the author: a task was stopped, or used `log`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ScriptMessage {
+    /// The source file of the statement.
     pub file: String,
+    /// The statement's line, counted from 1.
     pub line: u32,
+    /// Whether this is an error that stopped the task, and not the output of `log`.
     pub is_fault: bool,
+    /// The words of the message.
     pub text: String,
 }
 
@@ -157,14 +166,17 @@ impl World {
         }
     }
 
+    /// The game that is being played.
     pub fn game(&self) -> &Arc<Game> {
         &self.game
     }
 
+    /// The variables, the room on show, and what has become of each thing.
     pub fn story(&self) -> &Story {
         &self.story
     }
 
+    /// The number of ticks since the game began, counting those that were skipped.
     pub fn ticks_played(&self) -> u64 {
         self.live.tick
     }
@@ -174,6 +186,7 @@ impl World {
         self.tick_observed(inputs, &mut Unobserved)
     }
 
+    /// Like [`Self::tick`], but the observer may halt the tick part of the way through.
     pub fn tick_observed(&mut self, inputs: &[Input], observer: &mut dyn Observer) -> Output {
         let skips = inputs.contains(&Input::Skip) && self.is_watching();
         for &input in inputs {
@@ -186,6 +199,7 @@ impl World {
         std::mem::take(&mut self.output)
     }
 
+    /// Whether an observer has halted a tick, which the next call to [`Self::tick`] finishes.
     pub fn is_halted(&self) -> bool {
         self.halted_at.is_some()
     }
@@ -246,7 +260,7 @@ impl World {
         self.choosing().iter().flat_map(|task| &task.offers).map(|offer| &*offer.text).collect()
     }
 
-    /// Whether the two will go on alike, wherever their pointers may be.
+    /// Whether two worlds will go on alike, wherever their pointers may be.
     pub fn is_in_step_with(&self, other: &Self) -> bool {
         let live = |world: &Self| Live {
             controls: ui::pointer::Controls {
@@ -259,6 +273,8 @@ impl World {
         self.story == other.story && live(self) == live(other)
     }
 
+    /// Whether the player can act: no cut-scene, dialogue or film is running, and the game is not
+    /// over.
     pub fn has_control(&self) -> bool {
         !self.is_control_held() && !self.story.is_over
     }

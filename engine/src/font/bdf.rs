@@ -11,7 +11,7 @@ use super::charset::Charset;
 use super::{Font, Glyph, MAX_SIDE};
 
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
-/// In the name of an X font, each of which follows a hyphen.
+/// The number of fields in the name of an X font, each of which follows a hyphen.
 const NAME_FIELDS: usize = 14;
 
 /// What a font's header says of all its glyphs.
@@ -19,7 +19,7 @@ struct Header {
     ascent: i32,
     descent: i32,
     usual_advance: Option<[i32; 2]>,
-    /// More than one in a font of greys.
+    /// More than one bit is used only in a font of greys.
     bits_per_pixel: usize,
 }
 
@@ -154,7 +154,7 @@ fn sections(text: &str) -> impl Iterator<Item = &str> {
     ends.chain([text.len()]).map(move |end| &text[std::mem::replace(&mut start, end)..end])
 }
 
-/// Those that are neither blank nor comments.
+/// The lines that are neither blank nor comments.
 fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.split(LINE_ENDS).map(str::trim).filter(|it| !it.is_empty() && !it.starts_with("COMMENT"))
 }

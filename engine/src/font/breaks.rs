@@ -2,13 +2,15 @@
 
 use unicode_linebreak::linebreaks;
 
-/// Of the scripts that have no spaces. Korean has them, and its words are kept whole.
+/// Whether a character belongs to a script that is written without spaces. Korean has them, and its
+/// words are kept whole.
 fn is_unspaced(character: char) -> bool {
     matches!(character, '\u{2e80}'..='\u{30ff}' | '\u{31f0}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
 }
 
-/// The last place up to `limit`: a space, or beside an unspaced character wherever Unicode's line
-/// breaking algorithm allows, which keeps closing marks and small kana off the start of a line.
+/// The last byte offset up to `limit` at which a line may end: at a space, or beside an unspaced
+/// character wherever Unicode's line breaking algorithm allows, which keeps closing marks and small
+/// kana off the start of a line.
 pub(super) fn last_until(text: &str, limit: usize) -> Option<usize> {
     let is_beside_one =
         |&at: &usize| text[..at].ends_with(is_unspaced) || text[at..].starts_with(is_unspaced);

@@ -34,7 +34,8 @@ const VARIANTS: [(char, char); 8] = [
 
 #[derive(Clone, Copy)]
 pub(super) enum Charset {
-    /// Also ASCII and Latin-1, which are its start, and a font's own codes.
+    /// Unicode, which also serves for ASCII and Latin-1, its first codes, and for font-specific
+    /// codes.
     Unicode,
     /// A part of ISO 8859, which has no characters from 0x80 to 0x9F.
     Iso8859(&'static Encoding),
@@ -53,7 +54,8 @@ impl Charset {
     /// Code page 437.
     pub(super) const DOS: Self = Self::Dos(&CODE_PAGE_437);
 
-    /// From the last two fields of an X font's name, such as `ISO8859` and `2`. Either may be empty.
+    /// The character set named by the last two fields of an X font's name, such as `ISO8859` and
+    /// `2`. Either may be empty.
     pub(super) fn named(registry: &str, encoding: &str) -> Option<Self> {
         let name = format!("{registry}-{encoding}").to_ascii_lowercase().replace("iso-", "iso");
         let name = name.trim_matches('-');
@@ -86,7 +88,8 @@ impl Charset {
         })
     }
 
-    /// One of IBM's or Microsoft's, by the number that ends a name such as `ibm-cp850`.
+    /// A code page of IBM's or Microsoft's, found by the number that ends a name such as
+    /// `ibm-cp850`.
     fn code_page(name: &str) -> Option<Self> {
         let number = name.rsplit(|it: char| !it.is_ascii_digit()).next()?.parse().ok()?;
         Some(Self::Bytes(match number {
@@ -150,7 +153,7 @@ fn in_euc(row_and_column: [u8; 2]) -> Option<[u8; 2]> {
     bytes.iter().all(|it| (0xA1..=0xFE).contains(it)).then_some(bytes)
 }
 
-/// `None` unless the bytes are just one character.
+/// The character that some bytes encode, or `None` unless they encode exactly one.
 fn decoded(encoding: &'static Encoding, bytes: &[u8]) -> Option<char> {
     encoding.decode_without_bom_handling_and_without_replacement(bytes)?.parse().ok()
 }

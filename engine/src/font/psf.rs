@@ -13,7 +13,7 @@ use super::{Font, Glyph, MAX_SIDE};
 pub(super) const SIGNATURE_1: &[u8] = b"\x36\x04";
 pub(super) const SIGNATURE_2: &[u8] = b"\x72\xB5\x4A\x86";
 
-/// As many as Unicode has room for.
+/// A font may have as many glyphs as Unicode has room for.
 const MAX_GLYPHS: usize = char::MAX as usize + 1;
 const CUT_SHORT: &str = "the PSF file is cut short";
 
@@ -72,7 +72,7 @@ pub(super) fn read(file: &[u8]) -> Result<Font> {
     Font::new(height as i32, glyphs)
 }
 
-/// The places of the set bits among the first `width`, highest bit first.
+/// The indices of the set bits among the first `width`, highest bit first.
 fn inked_bits(row: &[u8], width: i32) -> impl Iterator<Item = i32> {
     (0..width).filter(|&x| row.get(x as usize / 8).is_some_and(|byte| byte << (x % 8) >= 0x80))
 }

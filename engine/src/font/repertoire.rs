@@ -3,7 +3,7 @@
 use super::Font;
 
 impl Font {
-    /// In the order of their codes.
+    /// The characters that have glyphs in this font, in the order of their codes.
     pub fn characters(&self) -> impl Iterator<Item = char> {
         self.glyphs.keys().copied()
     }

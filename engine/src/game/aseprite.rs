@@ -31,14 +31,15 @@ use super::{Bitmap, Name};
 use render::Renderer;
 use sprite::Sprite;
 
-/// In all frames together; and likewise in the tilesets, and in the groups around one layer.
+/// The most pixels in all frames together. The same limit holds for the tilesets, and for the
+/// groups around one layer.
 const MAX_PIXELS: usize = 64_000_000;
 
 /// Red, green, blue and alpha. The colours are not multiplied by the alpha.
 type Rgba = [u8; 4];
 const CLEAR: Rgba = [0; 4];
 
-/// The frames, and the animations. A file with no tags is one animation, `stand`.
+/// Decodes a file's frames and animations. A file with no tags is one animation, `stand`.
 pub(super) fn read(bytes: &[u8]) -> Result<(Vec<Bitmap>, BTreeMap<Name, Animation>)> {
     let sprite = Sprite::read(bytes)?;
     let animations = tags::animations(&sprite)?;

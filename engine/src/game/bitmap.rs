@@ -8,18 +8,22 @@ use rheum_video::{ColourCycle, Picture, Rgb, Rgbi};
 use super::program::Clear;
 use super::{Point, Rect};
 
+/// An indexed picture of up to 256 colours, in which any pixel may be clear.
 #[derive(Clone, Debug, Default)]
 pub struct Bitmap {
+    /// The width and the height, in pixels.
     pub size: Point,
-    /// In the artist's order, if the file has a palette.
+    /// The palette, in the artist's order, if the file has a palette.
     pub colours: Vec<Rgb>,
+    /// The ranges of `colours` that the file says are to cycle.
     pub cycles: Vec<ColourCycle>,
-    /// A place in `colours`, or `None` where it is clear.
+    /// For each pixel an index into `colours`, or `None` where it is clear.
     pixels: Vec<Option<u8>>,
 }
 
 impl Bitmap {
-    /// A pixel is clear if it is more than half transparent, or is what `clear` names.
+    /// Converts a picture. A pixel is clear if it is more than half transparent, or is what `clear`
+    /// names.
     pub fn from_picture(picture: &Picture, clear: Option<Clear>) -> Self {
         let (colours, indices) = picture.to_indices();
         let pixel = |(at, index): (usize, u8)| {
@@ -40,7 +44,7 @@ impl Bitmap {
         }
     }
 
-    /// From lines of hexadecimal EGA colours, in which a dot is clear.
+    /// Reads lines of hexadecimal EGA colours, in which a dot is clear.
     pub(crate) fn from_lines(lines: &[String]) -> Result<Self> {
         let width = lines.first().map_or(0, String::len);
         ensure!(
@@ -60,15 +64,17 @@ impl Bitmap {
         Ok(Self { size, colours: Rgbi::palette().into(), cycles: Vec::new(), pixels })
     }
 
+    /// The rectangle of all its pixels, starting at 0,0.
     pub fn bounds(&self) -> Rect {
         Rect::sized(Point::default(), self.size)
     }
 
+    /// Each pixel's index in `colours`, row by row; `None` where it is clear.
     pub fn pixels(&self) -> &[Option<u8>] {
         &self.pixels
     }
 
-    /// Empty if it has no such line.
+    /// One line of pixels, which is empty if `y` is below the bitmap.
     pub fn line(&self, y: usize) -> &[Option<u8>] {
         let width = self.size.x as usize;
         self.pixels.get(y * width..(y + 1) * width).unwrap_or_default()
@@ -80,13 +86,14 @@ impl Bitmap {
             + size_of_val(&self.cycles[..])
     }
 
-    /// Outside the bitmap all is clear.
+    /// A pixel's index in the palette, or `None` if it is clear or outside the bitmap.
     pub fn at(&self, point: Point) -> Option<u8> {
         self.bounds()
             .contains(point)
             .then(|| self.pixels[(point.y * self.size.x + point.x) as usize])?
     }
 
+    /// A copy of a rectangle, which must lie within the bitmap.
     pub fn part(&self, part: Rect) -> Result<Self> {
         ensure!(
             part.within(self.bounds()) == part,
@@ -97,6 +104,7 @@ impl Bitmap {
         Ok(self.cut(part))
     }
 
+    /// A copy of a rectangle. Whatever lies outside the bitmap is clear.
     pub fn cut(&self, part: Rect) -> Self {
         let pixels = part.points().map(|point| self.at(point)).collect();
         Self {
@@ -141,14 +149,14 @@ impl Bitmap {
         }
     }
 
-    /// The number of pixels that have each place in `colours`.
+    /// The number of pixels that have each index of the palette.
     pub fn pixel_counts(&self) -> [u64; 256] {
         let mut counts = [0; 256];
         self.pixels.iter().flatten().for_each(|&index| counts[usize::from(index)] += 1);
         counts
     }
 
-    /// Adds its pixels to the counts of their colours.
+    /// Adds the bitmap's pixels to the counts of their colours.
     pub(crate) fn tally(&self, counts: &mut BTreeMap<Rgb, u64>) {
         for (&colour, count) in
             self.colours.iter().zip(self.pixel_counts()).filter(|(_, count)| *count > 0)

@@ -8,10 +8,11 @@ use anyhow::{Result, ensure};
 use super::program::CostumeSource;
 use super::{Bitmap, Facing, Name, Point, Rect, RoutineId, Transitions};
 
-/// The animations that are played without being asked for.
+/// The animation of an actor who is doing nothing.
 pub const STAND: &str = "stand";
 pub(crate) const WALK: &str = "walk";
 pub(crate) const TALK: &str = "talk";
+/// The animations that the engine plays without being asked.
 pub const AUTOMATIC: [&str; 3] = [STAND, WALK, TALK];
 
 #[derive(Clone, Copy, Debug)]
@@ -20,17 +21,18 @@ pub(super) struct Step {
     pub(super) ticks: u64,
 }
 
+/// A sequence of a costume's frames, each shown for some ticks.
 #[derive(Clone, Debug)]
 pub struct Animation {
-    /// As the source or the file has it, with any facing.
+    /// The name as the source or the file gives it, with any facing, such as `walk-left`.
     pub name: Name,
-    /// Never empty, and each lasts a tick or more.
+    /// There is at least one step, and each lasts a tick or more.
     steps: Vec<Step>,
     /// How many steps are shown in playing it once. After the last comes the first again.
     length: usize,
-    /// What its author must mend, though it can be played.
+    /// A fault that the compiler reports, though the animation can still be played.
     pub(super) source_fault: Option<String>,
-    /// The place among the steps at which each is run.
+    /// The routine of each cue, after the index of the step at which it runs.
     cues: Vec<(usize, RoutineId)>,
 }
 
@@ -44,17 +46,18 @@ impl Animation {
         Ok(Self { name: STAND.into(), steps, length, source_fault: None, cues: Vec::new() })
     }
 
-    /// The same, going round its steps until `length` of them have been shown.
+    /// The same animation, going round its steps until `length` of them have been shown.
     pub(super) fn lasting(self, length: usize) -> Self {
         Self { length: length.max(1), ..self }
     }
 
+    /// How long the animation takes to play once.
     pub fn ticks(&self) -> u64 {
         let (rounds, more) = (self.length / self.steps.len(), self.length % self.steps.len());
         rounds as u64 * self.step_ticks().sum::<u64>() + self.start_of(more)
     }
 
-    /// How long each step lasts. One that is repeated is given once.
+    /// How long each step lasts. A step that is repeated is given once.
     pub fn step_ticks(&self) -> impl ExactSizeIterator<Item = u64> {
         self.steps.iter().take(self.length).map(|step| step.ticks)
     }
@@ -64,11 +67,12 @@ impl Animation {
         self.step_ticks().take(step).sum()
     }
 
+    /// Whether any code runs when a step begins. Steps are counted from 0.
     pub fn has_cue_on(&self, step: usize) -> bool {
         self.cues.iter().any(|&(place, _)| place == step)
     }
 
-    /// Whether a cue that is declared for `name` is for this.
+    /// Whether a cue that is declared for `name` applies to this animation.
     pub fn answers_to(&self, name: &Name) -> bool {
         self.name == *name || action_and_facing(&self.name).0 == *name
     }
@@ -115,12 +119,14 @@ pub(crate) struct Cel {
 /// An animation in each way that it has been drawn; `None` is for any facing.
 type Views = Vec<(Option<Facing>, Animation)>;
 
+/// An actor's frames, and its animations in each facing.
 #[derive(Clone, Debug)]
 pub struct Costume {
     cels: Vec<Cel>,
     animations: BTreeMap<Name, Views>,
     /// The first frame, for a costume with no way to stand.
     still: Animation,
+    /// How its animations lead into one another.
     pub transitions: Transitions,
 }
 
@@ -140,7 +146,8 @@ fn action_and_facing(name: &Name) -> (Name, Option<Facing>) {
 }
 
 impl Costume {
-    /// `animations` are the file's own, and the source's replace those of the same name.
+    /// Makes a costume. `animations` are the file's own, and the source's replace those of the same
+    /// name.
     pub(super) fn new(
         frames: &[Bitmap],
         mut animations: BTreeMap<Name, Animation>,
@@ -217,12 +224,13 @@ impl Costume {
         self.animations.values().flatten().find_map(|(_, it)| it.source_fault.as_deref())
     }
 
+    /// Every name by which a script can ask for one of its animations.
     pub fn actions(&self) -> BTreeSet<Name> {
         self.animations.keys().cloned().collect()
     }
 
-    /// Its actions as an author thinks of them, the automatic ones first: `walk` stands for
-    /// `walk-left` too, but `sit-down` is more likely an action than a way to face.
+    /// The costume's actions as an author thinks of them, the automatic ones first: `walk` stands
+    /// for `walk-left` too, but `sit-down` is more likely an action than a way to face.
     pub fn repertoire(&self) -> Vec<Name> {
         let is_own_action = |name: &Name| {
             !AUTOMATIC.contains(&action_and_facing(name).0.as_str())
@@ -241,16 +249,18 @@ impl Costume {
         if names.is_empty() { vec![STAND.into()] } else { names }
     }
 
-    /// An action in each way that it has been drawn.
+    /// The animations of an action, one for each facing in which it has been drawn.
     pub fn views_of(&self, action: &Name) -> impl Iterator<Item = &Animation> {
         self.animations.get(action).into_iter().flatten().map(|(_, animation)| animation)
     }
 
-    /// The automatic actions fall back on others, and so can always be played.
+    /// Whether an action can be played. The automatic actions fall back on others, and so can
+    /// always be played.
     pub fn can_play(&self, action: &Name) -> bool {
         self.has(action) || AUTOMATIC.contains(&action.as_str())
     }
 
+    /// Whether the costume has an animation of its own for an action.
     pub fn has(&self, action: &Name) -> bool {
         self.animations.contains_key(action)
     }
@@ -264,8 +274,8 @@ impl Costume {
         self.bitmaps().map(Bitmap::bytes_held).chain(steps).sum()
     }
 
-    /// The best animation for an action and a facing, and whether to mirror it.
-    /// One that has no facing is taken to face right.
+    /// The best animation for an action and a facing, and whether to mirror it. An animation that
+    /// has no facing is taken to face right.
     pub fn animation(&self, action: &str, facing: Facing) -> (&Animation, bool) {
         let Some(views) = self.animations.get(action).or(self.animations.get(STAND)) else {
             return (&self.still, facing == Facing::Left);

@@ -29,7 +29,7 @@ pub trait AssetSource: Send + Sync {
     fn opened(&self) -> Vec<PathBuf>;
 }
 
-/// What is said of a path that names no file of the game.
+/// The error message for a path that names no file of the game.
 pub const NO_SUCH_FILE: &str = "there is no such file in the game";
 
 /// How much of a file holds its headers. A JPEG may have several segments of 64 KB before its size.
@@ -40,8 +40,8 @@ fn read_header(contents: impl Read) -> io::Result<Vec<u8>> {
     contents.take(MAX_HEADER_BYTES).read_to_end(&mut bytes).map(|_| bytes)
 }
 
-/// Pictures that have been decoded and films that have been read through, each with its file's bytes.
-/// One build can leave them for the next.
+/// A cache of pictures that have been decoded and films that have been read through, each with its
+/// file's bytes. One build can hand it on to the next.
 #[derive(Clone, Default)]
 pub struct Decodings {
     bitmaps: Known<(String, Option<Clear>), Arc<Bitmap>>,
@@ -55,7 +55,9 @@ type Known<Key, Value> = Arc<Mutex<HashMap<Key, (Arc<[u8]>, Value)>>>;
 #[derive(Clone, Default)]
 pub struct Files {
     source: Option<Arc<dyn AssetSource>>,
+    /// The bytes of each file that has been read, by its path.
     pub contents: BTreeMap<String, Arc<[u8]>>,
+    /// The cache of decoded files, which a rebuild can take over.
     pub decodings: Decodings,
     pub(super) footprint: Footprint,
 }
@@ -94,7 +96,8 @@ impl Files {
         Ok(all)
     }
 
-    /// From no more than the start of a file. `None` if it cannot be read.
+    /// The sizes that a file's header gives, without reading the rest. `None` if the file cannot be
+    /// read.
     pub(super) fn sizes(&self, path: &str) -> Option<Sizes> {
         if let Some(bytes) = self.contents.get(path) {
             return Some(Sizes::of(bytes, bytes.len()));
@@ -108,6 +111,7 @@ impl Files {
         decode(&self.bytes(path)?).with_context(|| path.to_owned())
     }
 
+    /// A file's contents, which are read and counted against the memory limit on first use.
     pub fn bytes(&mut self, path: &str) -> Result<Arc<[u8]>> {
         if !self.contents.contains_key(path) {
             let bytes = self.read(path).with_context(|| path.to_owned())?;
@@ -159,7 +163,7 @@ impl Files {
         self.source.as_ref().context(NO_SUCH_FILE)?.open(path)
     }
 
-    /// The file is counted before it is read.
+    /// Reads a file, having first counted its length against the memory limit.
     fn read(&mut self, path: &str) -> Result<Vec<u8>> {
         let (length, contents) = self.open(path)?;
         self.footprint.add(length as usize)?;
@@ -170,7 +174,7 @@ impl Files {
 }
 
 impl Game {
-    /// The files that it has read from its [`AssetSource`], as the host's system names them.
+    /// The files that the game has read from its [`AssetSource`], as the host's system names them.
     pub fn paths_on_disk(&self) -> Vec<PathBuf> {
         self.files.source.as_ref().map(|source| source.opened()).unwrap_or_default()
     }

@@ -11,19 +11,26 @@ use super::{Colour, Name};
 /// When a card's colours are chosen for a film, black and white each count as this many pixels, so
 /// that even a card with few keeps something for text and for its outline.
 const CONTRAST_WEIGHT: u64 = 1000;
-/// And any other colour that the source names, as this many.
+/// Any other colour that the source names counts as this many pixels.
 const LETTERING_WEIGHT: u64 = 100;
 
+/// A `film` declaration.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FilmSource {
+    /// The film's file, within the game.
     pub path: String,
+    /// The sound that is its sound track.
     pub sound: Option<Name>,
+    /// Named ranges of frames, counted from 0, that a script can play.
     pub parts: BTreeMap<Name, RangeInclusive<u16>>,
 }
 
+/// A film that has been read through, and is ready to be decoded frame by frame.
 pub struct Film {
+    /// The frames, fitted to the screen.
     pub print: Print,
-    /// What a card is told in advance: the film's colours, and those of the lettering.
+    /// The colours from which a card chooses its own: the film's colours, and those of the
+    /// lettering.
     pub scene: Scene,
     parts: BTreeMap<Name, RangeInclusive<u16>>,
     /// Colours of lettering, in entries that the film never uses.
@@ -31,7 +38,7 @@ pub struct Film {
 }
 
 impl Film {
-    /// `named` are the source's colours.
+    /// `named` are the colours that the source mentions, in which words may be drawn over the film.
     pub(super) fn new(print: Print, source: &FilmSource, named: &BTreeSet<Colour>) -> Result<Self> {
         let last = print.reel().frame_count() - 1;
         for (name, frames) in &source.parts {
@@ -52,7 +59,7 @@ impl Film {
         for (colour, weight) in weighted.chain(others.map(|it| (it, LETTERING_WEIGHT))) {
             let entry = spare.next();
             reserved.extend(entry.map(|entry| (colour, entry)));
-            // With none to spare, the scene has every entry already.
+            // If no entry is spare, the scene has every entry already.
             let mut pixels = [0; 256];
             pixels[usize::from(entry.unwrap_or(0))] = weight;
             scene.add_counted(&Palette::new(&[colour; 256]), pixels);
@@ -64,7 +71,7 @@ impl Film {
         self.parts.contains_key(part)
     }
 
-    /// The frames of a part; or with no such part, of the whole.
+    /// The frames of a part, or those of the whole film if there is no such part.
     pub fn frames_of(&self, part: Option<&Name>) -> Range<usize> {
         match part.and_then(|part| self.parts.get(part)) {
             Some(frames) => usize::from(*frames.start())..usize::from(*frames.end()) + 1,
@@ -83,6 +90,7 @@ impl Film {
         self.print.reel().frame_at_tick(tick).unwrap_or(end).min(end - 1).max(start)
     }
 
+    /// The colours of lettering, in entries that the film never uses.
     pub fn reserved(&self) -> &BTreeMap<Rgb, u8> {
         &self.reserved
     }

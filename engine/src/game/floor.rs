@@ -9,14 +9,17 @@ use std::collections::{BTreeSet, BinaryHeap};
 use super::walk_box::{Shape, Share};
 use super::{Point, WalkBox};
 
-/// Some of a room's boxes, by their places in its list.
+/// Some of a room's boxes, by their indices in its list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BoxSet(u64);
 
 impl BoxSet {
+    /// The most boxes that a room may have.
     pub const CAPACITY: usize = 64;
+    /// The set of every box.
     pub const ALL: Self = Self(u64::MAX);
 
+    /// Whether the box at an index is in the set.
     pub fn has(self, place: usize) -> bool {
         self.0 >> place & 1 == 1
     }
@@ -37,6 +40,7 @@ impl FromIterator<usize> for BoxSet {
     }
 }
 
+/// A room's walk boxes, prepared for finding paths.
 #[derive(Clone, Debug, Default)]
 pub struct Floor {
     shapes: Vec<Shape>,
@@ -46,6 +50,7 @@ pub struct Floor {
 }
 
 impl Floor {
+    /// Works out which boxes join, and the waypoints between them.
     pub fn new(boxes: &[WalkBox]) -> Self {
         let shapes: Vec<_> = boxes.iter().take(BoxSet::CAPACITY).map(Shape::of).collect();
         let mut waypoints: BTreeSet<Point> =
@@ -76,7 +81,8 @@ impl Floor {
             .collect()
     }
 
-    /// The nearest pixel of floor and its box. Of boxes that overlap, the first has the pixel.
+    /// The nearest pixel of floor and the index of its box. Of boxes that overlap, the first has
+    /// the pixel.
     pub fn nearest(&self, point: Point, among: BoxSet) -> Option<(Point, usize)> {
         if let Some((place, _)) = self.shapes_in(among).find(|(_, shape)| shape.contains(point)) {
             return Some((point, place));
@@ -95,7 +101,7 @@ impl Floor {
         })
     }
 
-    /// A value that goes evenly from `top` to `bottom` down a box.
+    /// Interpolates between `ends`, the values at a box's top and bottom, for the line `y`.
     pub(crate) fn by_depth(&self, place: usize, ends: [i32; 2], y: i32) -> i32 {
         self.shapes[place].by_depth(ends, y)
     }

@@ -15,10 +15,10 @@ pub fn ensure_within_limit(bytes: usize) -> Result<()> {
 }
 
 impl Footprint {
-    /// That of a game which has been refused.
+    /// The footprint of a game which has been refused.
     pub(super) const OVER_LIMIT: Self = Self { bytes: usize::MAX };
 
-    /// Once it is, nothing more is loaded.
+    /// Once the limit has been passed, nothing more is loaded.
     pub(super) fn is_over_limit(&self) -> bool {
         self.bytes > MAX_MEGABYTES << 20
     }

@@ -10,10 +10,10 @@ use super::footprint::Footprint;
 use super::program::{FontSource, FrameSource, PictureSource};
 use super::{Asset, Name, PictureId, Program};
 
-/// What a bitmap takes for each pixel.
+/// The bytes that a bitmap takes for each pixel.
 pub(super) const PIXEL_BYTES: usize = size_of::<Option<u8>>();
 
-/// What the start of a file tells of it.
+/// A file's length, and the decoded size that its header announces.
 #[derive(Clone, Copy, Default)]
 pub struct Sizes {
     pub(super) file_bytes: usize,
@@ -22,6 +22,7 @@ pub struct Sizes {
 }
 
 impl Sizes {
+    /// Reads the sizes from the `start` of a file that is `file_bytes` long.
     pub fn of(start: &[u8], file_bytes: usize) -> Self {
         let sample_bytes = Sample::recognises(start).then(|| sample_bytes(start, file_bytes));
         Self {
@@ -32,7 +33,7 @@ impl Sizes {
     }
 }
 
-/// A WAV file's frames, at 16 bits in no more than two channels.
+/// The bytes that a WAV file's frames take once decoded, at 16 bits in no more than two channels.
 fn sample_bytes(start: &[u8], file_bytes: usize) -> Option<usize> {
     let (mut at, mut format) = (12, None);
     loop {
@@ -57,10 +58,11 @@ fn sample_bytes(start: &[u8], file_bytes: usize) -> Option<usize> {
     }
 }
 
-/// It leaves out what only decoding can tell: the size of costumes, fonts and tunes.
+/// A lower bound on a game's memory. It leaves out what only decoding can tell: the size of
+/// costumes, fonts and tunes.
 pub(super) struct Forecast {
     pub(super) footprint: Footprint,
-    /// The sounds that are counted in it.
+    /// The sounds that are counted in `footprint` already.
     pub(super) samples: BTreeSet<Name>,
 }
 
@@ -96,7 +98,7 @@ impl<'a, F: FnMut(&str) -> Option<Sizes>> Count<'a, F> {
 }
 
 impl Forecast {
-    /// Fails with the declaration that takes the game past its limit.
+    /// Estimates a game's memory, or fails with the declaration that takes the game past its limit.
     pub(super) fn of(
         program: &Program,
         sizes_of: impl FnMut(&str) -> Option<Sizes>,

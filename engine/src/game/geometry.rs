@@ -5,9 +5,12 @@ use std::ops::{Add, Sub};
 
 use rheum_video::Frame;
 
+/// A pixel, or a size or an offset in pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point {
+    /// Counted to the right.
     pub x: i32,
+    /// Counted downward.
     pub y: i32,
 }
 
@@ -15,10 +18,12 @@ impl Point {
     /// How far from the origin a point from a script or a file may lie, so that no sum overflows.
     pub const LIMIT: i32 = 20_000;
 
+    /// The point with these coordinates, which are not clamped to [`Self::LIMIT`].
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
     }
 
+    /// The square of the distance, which is exact.
     pub fn distance_squared(self, other: Self) -> i64 {
         i64::from(self.x - other.x).pow(2) + i64::from(self.y - other.y).pow(2)
     }
@@ -28,6 +33,7 @@ impl Point {
         (self.distance_squared(other) << 16).isqrt()
     }
 
+    /// The distance, to the nearest pixel.
     pub fn distance(self, other: Self) -> i32 {
         divide_rounding(self.fine_distance(other), 256) as i32
     }
@@ -82,33 +88,37 @@ impl fmt::Display for Point {
 /// The pixels from `start` up to, but not including, `end`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rect {
+    /// The top left pixel.
     pub start: Point,
+    /// The point just beyond the bottom right pixel.
     pub end: Point,
 }
 
 impl Rect {
+    /// The whole frame.
     pub const SCREEN: Self = Self {
         start: Point::new(0, 0),
         end: Point::new(Frame::WIDTH as i32, Frame::HEIGHT as i32),
     };
 
+    /// The rectangle with its top left at `start`.
     pub fn sized(start: Point, size: Point) -> Self {
         Self { start, end: start + size }
     }
 
-    /// From one corner pixel to the opposite one, both included.
+    /// The rectangle from one corner pixel to the opposite one, both included.
     pub fn spanning(a: Point, b: Point) -> Self {
         let (start, last) =
             (Point::new(a.x.min(b.x), a.y.min(b.y)), Point::new(a.x.max(b.x), a.y.max(b.y)));
         Self { start, end: last + Point::new(1, 1) }
     }
 
-    /// The least that holds them all.
+    /// The smallest rectangle that holds all the points.
     pub fn around(points: impl IntoIterator<Item = Point>) -> Self {
         points.into_iter().map(|it| Self::spanning(it, it)).reduce(Self::joined).unwrap_or_default()
     }
 
-    /// The least that holds both.
+    /// The smallest rectangle that holds both.
     pub fn joined(self, other: Self) -> Self {
         Self {
             start: Point::new(self.start.x.min(other.start.x), self.start.y.min(other.start.y)),
@@ -120,24 +130,28 @@ impl Rect {
         !self.within(other).is_empty()
     }
 
-    /// Its first pixel and its last.
+    /// The top left pixel and the bottom right one.
     pub fn corners(self) -> (Point, Point) {
         (self.start, self.end - Point::new(1, 1))
     }
 
+    /// The width and the height.
     pub fn size(self) -> Point {
         self.end - self.start
     }
 
+    /// Whether the rectangle has no pixels.
     pub fn is_empty(self) -> bool {
         self.start.x >= self.end.x || self.start.y >= self.end.y
     }
 
+    /// Whether a pixel is one of the rectangle's.
     pub fn contains(self, point: Point) -> bool {
         (self.start.x..self.end.x).contains(&point.x)
             && (self.start.y..self.end.y).contains(&point.y)
     }
 
+    /// The middle pixel; of two, the one to the right or below.
     pub fn centre(self) -> Point {
         Point::new(self.start.x + self.size().x / 2, self.start.y + self.size().y / 2)
     }
@@ -147,16 +161,18 @@ impl Rect {
         Point::new(self.centre().x, self.end.y - 1)
     }
 
+    /// The rectangle shifted by an offset.
     pub fn moved(self, by: Point) -> Self {
         Self { start: self.start + by, end: self.end + by }
     }
 
+    /// The intersection of two rectangles, which may be empty.
     pub fn within(self, other: Self) -> Self {
         let start = Point::new(self.start.x.max(other.start.x), self.start.y.max(other.start.y));
         Self { start, end: Point::new(self.end.x.min(other.end.x), self.end.y.min(other.end.y)) }
     }
 
-    /// The nearest of its pixels to `point`; its start, if it has none.
+    /// The rectangle's nearest pixel to `point`, or its start if it is empty.
     pub fn nearest(self, point: Point) -> Point {
         Point::new(
             point.x.min(self.end.x - 1).max(self.start.x),
@@ -164,12 +180,14 @@ impl Rect {
         )
     }
 
+    /// Every pixel, row by row.
     pub fn points(self) -> impl Iterator<Item = Point> {
         (self.start.y..self.end.y)
             .flat_map(move |y| (self.start.x..self.end.x).map(move |x| Point::new(x, y)))
     }
 }
 
+/// The way that an actor looks.
 #[derive(
     Clone,
     Copy,
@@ -184,10 +202,14 @@ impl Rect {
 )]
 #[strum(serialize_all = "lowercase")]
 pub enum Facing {
+    /// Towards the viewer, or down the screen.
     #[default]
     Front,
+    /// Away from the viewer, or up the screen.
     Back,
+    /// Towards the left of the screen.
     Left,
+    /// Towards the right of the screen.
     Right,
 }
 

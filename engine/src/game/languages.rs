@@ -10,7 +10,7 @@ use crate::font::Font;
 use crate::translation::{Catalogue, Code, Language};
 
 impl Game {
-    /// Reads its PO files, and the fonts that they name.
+    /// Reads the game's PO files, and the fonts that they name.
     pub fn with_languages(mut self) -> Result<Self> {
         let (files, mut languages) = (Arc::make_mut(&mut self.files), BTreeMap::new());
         for path in files.catalogue_paths()? {
@@ -26,12 +26,13 @@ impl Game {
         Ok(Self { languages: languages.into(), ..self })
     }
 
-    /// That of its own words, and then those of its translations.
+    /// The code of the language that the game is written in, and then those of its translations.
     pub(crate) fn language_codes(&self) -> Vec<Code> {
         let own = self.languages.values().next().map_or(Code::ENGLISH, |it| it.source);
         [own].into_iter().chain(self.languages.keys().copied().filter(|&it| it != own)).collect()
     }
 
+    /// Fails, listing the game's languages, if `code` is not among them.
     pub fn ensure_language(&self, code: Code) -> Result<()> {
         let codes = self.language_codes();
         let known: Vec<_> = codes.iter().map(Code::to_string).collect();

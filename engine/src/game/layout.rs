@@ -11,16 +11,27 @@ use super::{Colour, Name, PictureId, Point, Rect, TextId};
 pub struct Interface {
     /// Where the room shows.
     pub view: Rect,
+    /// A picture behind the panel, and its top left corner.
     pub backdrop: Option<(PictureId, Point)>,
+    /// The font of the panel and of speech. The default is the built-in font.
     pub font: Option<Name>,
+    /// The cursor that shows unless a verb or a script names another.
     pub cursor: Option<Name>,
+    /// The colours of the panel.
     pub colours: Colours,
+    /// Where the sentence that a click would make is written.
     pub sentence_line: Option<Rect>,
+    /// Where a dialogue's choices are listed.
     pub choices: Rect,
+    /// Where the things that the player carries are shown.
     pub inventory: Option<Inventory>,
+    /// The panel's buttons. Of two that overlap, the earlier takes the click.
     pub buttons: Vec<Button>,
+    /// The verb of a left click on a thing in the room.
     pub click: ClickVerb,
+    /// The verb of a right click.
     pub right_click: ClickVerb,
+    /// The verb of a left click on a carried thing.
     pub item_click: ClickVerb,
 }
 
@@ -43,12 +54,16 @@ impl Default for Interface {
     }
 }
 
+/// The colours of a panel or of the menu.
 #[derive(Clone, Copy, Debug)]
 pub struct Colours {
+    /// The background.
     pub paper: Colour,
+    /// The colour of labels and choices.
     pub text: Colour,
-    /// For what the pointer is on.
+    /// The colour of whatever the pointer is on.
     pub highlight: Colour,
+    /// The colour of the sentence line, and of the menu's heading.
     pub sentence: Colour,
 }
 
@@ -65,18 +80,23 @@ impl Default for Colours {
 pub struct ClickVerb {
     /// Whether a thing's own default verb comes first.
     pub prefers_default: bool,
+    /// The verb to use otherwise.
     pub verb: Option<Name>,
 }
 
+/// A grid of cells for the things that the player carries.
 #[derive(Clone, Copy, Debug)]
 pub struct Inventory {
+    /// The part of the screen that the grid fills.
     pub area: Rect,
+    /// The number of cells across.
     pub columns: u8,
+    /// The number of cells down.
     pub rows: u8,
 }
 
 impl Inventory {
-    /// From left to right, and then downward.
+    /// The cells, from left to right, and then downward.
     pub fn cells(self) -> impl Iterator<Item = Rect> {
         let (columns, rows) = (i32::from(self.columns.max(1)), i32::from(self.rows.max(1)));
         let size = Point::new(self.area.size().x / columns, self.area.size().y / rows);
@@ -87,35 +107,51 @@ impl Inventory {
     }
 }
 
+/// A rectangle of the panel that can be clicked.
 #[derive(Clone, Debug)]
 pub struct Button {
+    /// Where the button is on the screen.
     pub area: Rect,
+    /// What a click on it does.
     pub action: ButtonAction,
+    /// Its words. A verb's button has the verb's label by default.
     pub label: Option<TextId>,
+    /// A picture that is drawn instead of the label.
     pub picture: Option<PictureId>,
+    /// The key that presses it.
     pub key: Option<char>,
 }
 
+/// What a button does.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ButtonAction {
+    /// Chooses a verb for the next sentence.
     Verb(Name),
+    /// Starts a script.
     Script(Name),
     /// Moves the inventory on by so many rows.
     Scroll(i8),
+    /// Opens the menu.
     Menu,
 }
 
+/// A `cursor` declaration.
 #[derive(Clone, Debug, Default)]
 pub struct Cursor {
+    /// The cursor's picture. The default is a cross.
     pub picture: Option<PictureId>,
     /// The pixel that points. The default is the middle.
     pub hot_spot: Option<Point>,
 }
 
+/// How a game wants the menu to look and read.
 #[derive(Clone, Debug, Default)]
 pub struct MenuStyle {
+    /// The menu's font. The default is the built-in font.
     pub font: Option<Name>,
+    /// The menu's colours.
     pub colours: Colours,
+    /// The game's own wording, in place of [`MenuWord::in_english`].
     pub words: BTreeMap<MenuWord, TextId>,
 }
 
@@ -125,25 +161,40 @@ pub struct MenuStyle {
 )]
 #[strum(serialize_all = "kebab-case")]
 pub enum MenuWord {
+    /// Shown while the game is paused.
     Paused,
+    /// Closes the menu.
     Resume,
+    /// Opens the list of slots to save in, and heads it.
     Save,
+    /// Opens the list of slots to load from, and heads it.
     Load,
+    /// Labels the speed of speech.
     TextSpeed,
+    /// Labels the loudness.
     Volume,
+    /// Labels the choice of language.
     Language,
+    /// Begins a new game.
     Restart,
+    /// Leaves the game.
     Quit,
+    /// Returns to the first page.
     Back,
+    /// Describes a slot with no save.
     Empty,
+    /// Describes a slot whose file cannot be read.
     Unreadable,
+    /// The heading after saving has failed.
     NotSaved,
+    /// The heading after loading has failed.
     NotLoaded,
+    /// The heading before anything that loses progress or an earlier save.
     AreYouSure,
 }
 
 impl MenuWord {
-    /// For a game that gives no word of its own.
+    /// The wording that is used if the game gives none of its own.
     pub fn in_english(self) -> &'static str {
         match self {
             Self::Paused => "Paused",

@@ -10,17 +10,18 @@ use std::collections::BTreeMap;
 use self::tokens::{Token, tokens};
 use super::{Name, Program, RoutineId};
 
-/// It is kept as source, so that a built game outlives any version of the runtime.
+/// A game's Lua. It is kept as source, so that a built game outlives any version of the runtime.
 #[derive(Clone, Debug, Default)]
 pub struct LuaCode {
+    /// The text of each Lua file, by its path.
     pub files: BTreeMap<String, String>,
     /// The files that the engine runs: `_system.lua`, and then any patches.
     pub entries: Vec<String>,
     /// The routines that stand for functions, each with its function's first line and last.
     pub functions: BTreeMap<RoutineId, [u32; 2]>,
-    /// The one that runs functions with no name.
+    /// The routine that runs functions with no name.
     pub closure: Option<RoutineId>,
-    /// What a script cannot be called.
+    /// The names that a script may not have.
     pub reserved: Vec<Name>,
 }
 
@@ -31,6 +32,7 @@ impl LuaCode {
 }
 
 impl Program {
+    /// Whether a routine stands for a Lua function.
     pub fn is_lua(&self, routine: RoutineId) -> bool {
         self.lua.as_ref().is_some_and(|lua| lua.functions.contains_key(&routine))
     }

@@ -25,36 +25,52 @@ const MAX_UNMEASURED_BYTES: usize = 64 << 20;
 /// A declaration whose files are at fault.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Asset {
+    /// A picture, wherever it is declared.
     Picture(PictureId),
+    /// A costume, by its name.
     Costume(Name),
+    /// A font, by its name.
     Font(Name),
+    /// A sound, by its name.
     Sound(Name),
+    /// A film, by its name.
     Film(Name),
+    /// A room, whose pictures do not fit together or are too large.
     Room(Name),
 }
 
 /// A room, as it is drawn and walked.
 #[derive(Clone, Debug)]
 pub struct Scenery {
+    /// The background's size, or 0,0 if the room has none.
     pub size: Point,
     /// The background, in entries of `palette`.
     pub entries: Vec<u8>,
+    /// The room's 256 colours.
     pub palette: RoomPalette,
+    /// The room's z-planes.
     pub masks: Vec<Mask>,
+    /// The room's walk boxes.
     pub floor: Floor,
 }
 
+/// A z-plane: the pixels of a background that hide whoever stands behind them.
 #[derive(Clone, Debug)]
 pub struct Mask {
+    /// The number that the source gives the z-plane.
     pub number: u8,
+    /// A bitmap as large as the room, which hides wherever it is not clear.
     pub stencil: Bitmap,
+    /// The mask hides whoever stands above this line.
     pub baseline: i32,
 }
 
 /// What a sound's file holds. Clones share it.
 #[derive(Clone)]
 pub enum Audio {
+    /// Notes, from a MIDI file.
     Score(Score),
+    /// A recording, from a WAV file.
     Sample(Sample),
 }
 
@@ -76,6 +92,7 @@ impl Audio {
         }
     }
 
+    /// How long the sound takes to play once.
     pub fn duration(&self) -> Duration {
         match self {
             Self::Score(score) => score.duration(),
@@ -84,7 +101,7 @@ impl Audio {
     }
 }
 
-/// What may take far more memory than its file does, and has no header that says how much.
+/// An asset that may take far more memory than its file does, and has no header that says how much.
 enum Decoded {
     Costume(Name, Costume),
     Font(Name, Font),
@@ -109,9 +126,13 @@ impl Decoded {
 #[derive(Default)]
 pub struct Media {
     pictures: Vec<Arc<Bitmap>>,
+    /// The costumes that could be loaded, by name.
     pub costumes: BTreeMap<Name, Costume>,
+    /// The fonts that could be loaded, by name.
     pub fonts: BTreeMap<Name, Font>,
+    /// The music and effects that could be loaded, by name.
     pub sounds: BTreeMap<Name, Audio>,
+    /// The films that could be loaded, by name.
     pub films: BTreeMap<Name, Arc<Film>>,
     no_picture: Arc<Bitmap>,
 }
@@ -150,7 +171,8 @@ fn counted<T>(
 }
 
 impl Media {
-    /// Loads all that it can. Of a game that is too large, it loads as little as it can.
+    /// Loads every asset that can be loaded, and adds the others to `faults`. If the game is too
+    /// large, loading stops as early as possible.
     pub fn load(program: &Program, files: &mut Files, faults: &mut Faults) -> Self {
         let forecast = match Forecast::of(program, |path| files.sizes(path)) {
             Ok(forecast) => forecast,
@@ -228,7 +250,8 @@ impl Media {
         Ok(())
     }
 
-    /// Any fault but the game's size is left for loading to report.
+    /// The bytes that an asset takes once decoded. Any fault but the game's size is left for
+    /// loading to report.
     fn measure(&self, program: &Program, asset: &Asset, files: &mut Files) -> Result<usize> {
         match self.decode(program, asset, files) {
             Err(error) if files.footprint.is_over_limit() => Err(error),
@@ -255,11 +278,12 @@ impl Media {
         })
     }
 
+    /// A picture's pixels. One that could not be loaded is empty.
     pub fn picture(&self, id: PictureId) -> &Arc<Bitmap> {
         self.pictures.get(usize::from(id.0)).unwrap_or(&self.no_picture)
     }
 
-    /// `None` for a picture whose fault has been reported already.
+    /// A sheet of cells, or `None` for a picture whose fault has been reported already.
     fn sheet(&self, id: PictureId) -> Option<&Bitmap> {
         Some(&**self.picture(id)).filter(|sheet| !sheet.bounds().is_empty())
     }
@@ -340,7 +364,7 @@ impl Media {
         (rooms, darkness)
     }
 
-    /// What a room's scenery will take.
+    /// The bytes that a room's scenery will take.
     fn bytes_for(&self, room: &Room) -> usize {
         let entries = room.background.map_or(0, |id| self.picture(id).pixels().len());
         let masks = room.z_planes.values().map(|plane| self.picture(plane.mask).bytes_held());

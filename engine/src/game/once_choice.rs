@@ -4,13 +4,13 @@ use super::Name;
 
 #[derive(Clone, Debug)]
 pub(crate) struct OnceChoice {
-    /// Under which the story remembers that it is spent.
+    /// The id under which the story remembers that the choice has been made.
     pub id: Name,
-    /// The declaration that holds it. In Lua, its dialogue's `id` or else its file.
+    /// The declaration that holds the choice. In Lua, its dialogue's `id` or else its file.
     pub owner: String,
     pub words: String,
     /// Whether Lua joins more to the words, and so to the id.
     pub(crate) is_joined: bool,
-    /// A digest of what it does, unless it is only spoken.
+    /// A digest of the choice's code, unless it is only spoken.
     pub body: Option<String>,
 }

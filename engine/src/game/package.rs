@@ -1,6 +1,6 @@
 //! A built game: one file that holds the program and every file that it uses.
 //!
-//! It is an [`Container`] whose parts are each packed alone: an index, the program, and then the
+//! It is a [`Container`] whose parts are each packed alone: an index, the program, and then the
 //! files in the index's order. The index gives each file's path and SHA-256.
 
 use std::collections::BTreeMap;
@@ -29,19 +29,22 @@ fn parts(file: &[u8]) -> Result<Parts<'_>> {
     Ok(Parts { index, program, files: parts.collect() })
 }
 
+/// A built game, and what went into building it.
 pub struct Package {
+    /// The contents of the file.
     pub bytes: Vec<u8>,
     /// The paths of the files that had to be packed.
     pub packed: Vec<String>,
 }
 
 impl Game {
+    /// Whether a file begins as a built game does.
     pub fn recognises(file: &[u8]) -> bool {
         CONTAINER.is_on(file)
     }
 
-    /// The same source always gives the same bytes. Files that an `earlier` package has, whatever
-    /// their names, are copied from it and not packed again.
+    /// Builds the game into one file. The same source always gives the same bytes. Files that an
+    /// `earlier` package has, whatever their names, are copied from it and not packed again.
     pub fn package(&self, earlier: &[u8]) -> Result<Package> {
         let earlier = parts(earlier)
             .map(|it| it.index.into_iter().map(|(_, digest)| digest).zip(it.files).collect());
@@ -63,6 +66,7 @@ impl Game {
         Ok(Package { bytes: CONTAINER.write(&parts), packed })
     }
 
+    /// Opens a built game of this or any earlier format version, and decodes its files.
     pub fn from_package(file: &[u8]) -> Result<Self> {
         let Parts { index, program, files } = parts(file)?;
         let program: stored::Program =

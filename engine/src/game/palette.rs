@@ -22,7 +22,8 @@ const SHARED_WEIGHT: u64 = 200;
 /// Colours, each with the number of its pixels.
 pub(super) type Tally = BTreeMap<Rgb, u64>;
 
-/// Those of `wanted` that `taken` lacks, or as many as `free` that stand for them.
+/// The colours of `wanted` that `taken` lacks. If more than `free` are lacking, that many are
+/// chosen to stand for them.
 fn colours_for(wanted: &Tally, taken: &[Rgb], free: usize) -> Vec<Rgb> {
     let new = || {
         wanted.iter().map(|(&colour, &count)| (colour, count)).filter(|(it, _)| !taken.contains(it))
@@ -48,18 +49,19 @@ impl Shared {
     }
 }
 
+/// The 256 colours of a frame while one room is on show.
 #[derive(Clone, Debug)]
 pub struct RoomPalette {
-    /// With every cycle running.
+    /// The colours, with every cycle running.
     pub palette: Palette,
-    /// One for each cycle; those from the picture's file have none.
+    /// The name of each cycle. Cycles from the picture's file have none.
     pub(crate) cycle_names: Vec<Option<Name>>,
-    /// What a card is told in advance.
+    /// The room's colours and their weights, from which a card chooses its own.
     pub scene: Scene,
     /// The entries that stand still, and their colours.
     steady: (Vec<u8>, Vec<Rgb>),
     entry_by_colour: BTreeMap<Rgb, u8>,
-    /// By its place in the background's palette, the colour and the entry of each that cycles.
+    /// By its index in the background's palette, the colour and the entry of each that cycles.
     cycling: BTreeMap<u8, (Rgb, u8)>,
 }
 

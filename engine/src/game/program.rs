@@ -8,53 +8,81 @@ use super::{Colour, Facing, Name, Point, Rect, Value, WalkBox};
 /// The world advances this many times a second.
 pub const TICKS_PER_SECOND: i32 = 60;
 
+/// The time that so many ticks take.
 pub fn duration_of(ticks: u64) -> std::time::Duration {
     std::time::Duration::from_secs(ticks) / TICKS_PER_SECOND as u32
 }
 
-/// A place in [`Program::routines`].
+/// An index into [`Program::routines`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RoutineId(pub u16);
 
-/// A place in [`Program::texts`].
+/// An index into [`Program::texts`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TextId(pub u16);
 
+/// Everything that a game's source declares, with its code compiled. It names files, and holds
+/// none.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
+    /// The title that the player sees.
     pub title: String,
-    /// What tells its saves from another game's. With none, the title does.
+    /// The id that tells this game's saves from another's. If there is none, the title serves.
     pub id: Option<String>,
+    /// The seed of the story's random numbers.
     pub seed: i32,
+    /// The actor whom the player controls at the start.
     pub player: Option<Name>,
+    /// The room that the source says to start in. See [`Self::starting_room`].
     pub first_room: Option<Name>,
+    /// The interface that shows until a script chooses another.
     pub first_interface: Option<Name>,
+    /// The look and wording of the menu.
     pub menu: MenuStyle,
 
+    /// The story's variables, with their first values.
     pub variables: BTreeMap<Name, Value>,
-    /// The code has their values in it. These are for code that is compiled later.
+    /// The constants, for code that is compiled later, such as a console's. The game's own code has
+    /// their values compiled in.
     pub constants: BTreeMap<Name, Value>,
+    /// The scripts and dialogues, in either language.
     pub scripts: BTreeMap<Name, Script>,
+    /// The rooms, by name.
     pub rooms: BTreeMap<Name, Room>,
+    /// The actors and objects, by name.
     pub things: BTreeMap<Name, Thing>,
+    /// The verbs, by name.
     pub verbs: BTreeMap<Name, Verb>,
+    /// The costumes' declarations, by name.
     pub costumes: BTreeMap<Name, CostumeSource>,
+    /// The fonts' declarations, by name.
     pub fonts: BTreeMap<Name, FontSource>,
+    /// The cursors, by name.
     pub cursors: BTreeMap<Name, Cursor>,
+    /// The declarations of music and effects, by name.
     pub sounds: BTreeMap<Name, Sound>,
+    /// The films' declarations, by name.
     pub films: BTreeMap<Name, super::FilmSource>,
+    /// The layouts of the screen, by name.
     pub interfaces: BTreeMap<Name, Interface>,
+    /// Where each picture comes from, indexed by [`PictureId`].
     pub pictures: Vec<PictureSource>,
+    /// The code that runs on events, in the order in which it is started.
     pub listeners: Vec<Listener>,
-    /// What all the costumes offer, without their facings.
+    /// The names of all the costumes' animations, without their facings.
     pub animations: BTreeSet<Name>,
 
+    /// The game's Lua, if it has any.
     pub lua: Option<super::LuaCode>,
+    /// All the bytecode, indexed by [`RoutineId`].
     pub routines: Vec<Routine>,
+    /// Each routine's debugging information.
     pub symbols: BTreeMap<RoutineId, super::Symbols>,
-    /// The bytecode refers to names, actors and texts by their places in these three.
+    /// The names that the bytecode refers to by index.
     pub names: Vec<Name>,
+    /// The actors that the bytecode refers to by index.
     pub actors: Vec<Name>,
+    /// The strings that the player may see, indexed by [`TextId`].
     pub texts: Vec<Text>,
     /// Every colour that the source mentions.
     pub colours: BTreeSet<Colour>,
@@ -64,10 +92,12 @@ impl Program {
     /// An actor is one byte in the bytecode, and one value stands for none.
     pub const MAX_ACTORS: usize = 255;
 
+    /// The words of a text; empty if there is no such text.
     pub fn text(&self, id: TextId) -> &str {
         self.texts.get(usize::from(id.0)).map_or("", |text| &text.text)
     }
 
+    /// The routine with an id, if there is one.
     pub fn routine(&self, id: RoutineId) -> Option<&Routine> {
         self.routines.get(usize::from(id.0))
     }
@@ -76,40 +106,48 @@ impl Program {
 /// A string that the player sees.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Text {
-    /// The name of the declaration that holds it, and a digest of its words. It is the same
-    /// wherever these move to in the source.
+    /// The name of the declaration that holds the text, and a digest of its words. The id is the
+    /// same wherever these move to in the source.
     pub id: String,
-    /// In a text with values, `{0}` stands for the first and `{{` for a brace.
+    /// The words. In a text with values, `{0}` stands for the first and `{{` for a brace.
     pub text: String,
 }
 
 /// Some bytecode: a script, or the body of a handler.
 #[derive(Clone, Debug, Default)]
 pub struct Routine {
+    /// What messages and the debugger call the routine, such as `door: verb open`.
     pub title: String,
+    /// The path of the source file that it is in.
     pub file: String,
-    /// Its parameters come first among these.
+    /// The number of local variables, of which the parameters come first.
     pub locals: u8,
+    /// The encoded instructions.
     pub code: Vec<u8>,
     /// Each offset in the code at which a line of source begins, and that line's number.
     pub lines: Vec<(u16, u32)>,
 }
 
 impl Routine {
+    /// The line of source that an offset in the code was compiled from, or 0 if that is unknown.
     pub fn line_at(&self, offset: usize) -> u32 {
         let begun = self.lines.partition_point(|&(start, _)| usize::from(start) <= offset);
         self.lines[..begun].last().map_or(0, |&(_, line)| line)
     }
 }
 
+/// A routine that can be called or started by name.
 #[derive(Clone, Debug)]
 pub struct Script {
+    /// The script's code.
     pub routine: RoutineId,
+    /// The number of arguments that it takes.
     pub parameters: u8,
-    /// The room with which its tasks end.
+    /// The room that the script belongs to. Its tasks end when that room is left.
     pub room: Option<Name>,
 }
 
+/// Something that happens in play, for which a game can have listeners.
 #[derive(
     Clone,
     Copy,
@@ -124,19 +162,29 @@ pub struct Script {
 #[serde(from = "super::stored::Event")]
 #[strum(serialize_all = "lowercase")]
 pub enum Event {
+    /// A new game begins.
     Start,
+    /// A save from before a patch has been loaded.
     Load,
+    /// A room comes on show. The value is the room that was left.
     Enter,
+    /// A room goes off show. The value is the room that is coming.
     Exit,
+    /// A sentence has no handler. The values are its thing, its other thing and its verb.
     Unanswered,
+    /// The player cannot walk to a sentence's thing. The values are as for `Unanswered`.
     Unreachable,
+    /// Two actors, which are the values, have come together.
     Collide,
+    /// A key that no button or verb has is pressed. The value is its character.
     Key,
+    /// A click in the room begins no sentence. The values are the point, any thing there, and
+    /// whether it was a right click.
     Click,
 }
 
 impl Event {
-    /// The number of values that come with it.
+    /// The number of values that come with the event.
     pub fn values(self) -> usize {
         match self {
             Self::Start | Self::Load => 0,
@@ -147,19 +195,27 @@ impl Event {
     }
 }
 
+/// Code that starts as a task whenever an event happens.
 #[derive(Clone, Debug)]
 pub struct Listener {
+    /// The event that it listens for.
     pub event: Event,
-    /// The only room in which it listens.
+    /// The only room in which the listener is active.
     pub room: Option<Name>,
+    /// The code, which is given the event's values.
     pub routine: RoutineId,
 }
 
+/// Where a picture's pixels come from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum PictureSource {
+    /// A picture file, or a part of one.
     File {
+        /// The file, within the game.
         path: String,
+        /// The rectangle to cut out. The default is the whole picture.
         part: Option<Rect>,
+        /// Which pixels to make transparent.
         clear: Option<Clear>,
     },
     /// Lines of EGA colours in hexadecimal, with a dot for a clear pixel.
@@ -169,37 +225,52 @@ pub enum PictureSource {
 /// What is transparent in a picture, beside what its file says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Clear {
+    /// The pixels with this index in the file's palette.
     Index(u8),
+    /// The pixels of this colour.
     Colour(Colour),
 }
 
-/// A place in [`Program::pictures`].
+/// An index into [`Program::pictures`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PictureId(pub u16);
 
+/// A `room` declaration. The things in a room name it themselves.
 #[derive(Clone, Debug, Default)]
 pub struct Room {
+    /// The picture, which also gives the room its size.
     pub background: Option<PictureId>,
+    /// The masks that hide actors, by their numbers.
     pub z_planes: BTreeMap<u8, ZPlane>,
+    /// The floor. In a room with no boxes, actors walk anywhere.
     pub boxes: Vec<WalkBox>,
+    /// The colour cycles. If there are none, those in the background's file are used.
     pub cycles: Vec<Cycle>,
+    /// The interface that this room always has, whatever scripts choose.
     pub interface: Option<Name>,
 }
 
+/// A part of a background that actors can go behind.
 #[derive(Clone, Debug)]
 pub struct ZPlane {
+    /// A picture as large as the background, which is inked wherever it hides.
     pub mask: PictureId,
-    /// It hides whoever stands above this line. The default is the mask's lowest.
+    /// The mask hides whoever stands above this line. The default is the mask's lowest.
     pub baseline: Option<i32>,
 }
 
 /// Entries of the background's palette whose colours go round.
 #[derive(Clone, Debug)]
 pub struct Cycle {
+    /// The name by which scripts switch the cycle on and off.
     pub name: Name,
+    /// The index of the first entry.
     pub first: u8,
+    /// The index of the last entry.
     pub last: u8,
+    /// The ticks between one shift of the colours and the next.
     pub ticks_per_step: u16,
+    /// Whether the colours move towards lower indices.
     pub is_backwards: bool,
 }
 
@@ -207,38 +278,61 @@ pub struct Cycle {
 #[derive(Clone, Debug, Default)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a word that the author may write")]
 pub struct Thing {
+    /// Whether the thing was declared as an actor.
     pub is_actor: bool,
-    /// Its place among the declarations. Later things lie over earlier ones.
+    /// The thing's index among the declarations. Later things lie over earlier ones.
     pub order: u32,
+    /// What the player sees it called. The default is its name, with spaces for hyphens.
     pub label: Option<TextId>,
+    /// The room that it is declared in, where it starts unless it is carried.
     pub room: Option<Name>,
+    /// The actor who carries it at the start.
     pub carried_by: Option<Name>,
     /// The feet of a costume, or the top left of a picture.
     pub at: Option<Point>,
+    /// Where it can be clicked. The default is wherever its costume or picture lies.
     pub area: Option<Rect>,
+    /// The way that it faces at the start.
     pub facing: Facing,
+    /// Where an actor stands to use it.
     pub stand_at: Option<Point>,
+    /// The way that an actor faces to use it. The default is towards it.
     pub stand_facing: Option<Facing>,
+    /// Whether the player uses it without walking to it.
     pub is_used_from_afar: bool,
+    /// Whether the pointer ignores it at the start.
     pub is_untouchable: bool,
+    /// Whether it walks in straight lines, off the floor if need be.
     pub ignores_boxes: bool,
-    /// The line on which it stands among the actors. With none, it lies flat on the background.
+    /// The line by which the thing is ordered in depth among the actors. A picture without one lies
+    /// flat on the background.
     pub baseline: Option<i32>,
-    /// The first is the one that it starts in.
+    /// The thing's states. It starts in the first.
     pub states: Vec<Name>,
+    /// Its picture and icon, in any state that has none of its own.
     pub looks: Looks,
+    /// The pictures and icons of its states.
     pub looks_by_state: BTreeMap<Name, Looks>,
+    /// The costume that it wears at the start.
     pub costume: Option<Name>,
+    /// The colour of its speech. The default is white.
     pub talk_colour: Option<Colour>,
+    /// The font of its speech. The default is the interface's.
     pub font: Option<Name>,
+    /// Its walking speed at full size.
     pub pixels_per_second: Option<i32>,
+    /// The verb of a plain click on it, in an interface that prefers that.
     pub default_verb: Option<Name>,
+    /// What it does for each verb.
     pub handlers: Vec<Handler>,
 }
 
+/// How a thing is drawn, in general or in one state.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Looks {
+    /// The picture in the room.
     pub picture: Option<PictureId>,
+    /// The picture in the inventory.
     pub icon: Option<PictureId>,
     /// The top left of a state's picture, if it has a place of its own.
     pub corner: Option<Point>,
@@ -247,81 +341,127 @@ pub struct Looks {
 /// What a thing does for a verb. Its routine is given the thing, the other thing and the verb.
 #[derive(Clone, Debug)]
 pub struct Handler {
-    /// `None` is any verb.
+    /// The verb that is answered, or `None` for any verb.
     pub verb: Option<Name>,
+    /// Which other thing the sentence must have.
     pub partner: Partner,
+    /// The handler's code.
     pub routine: RoutineId,
 }
 
+/// The second thing of the sentences that a handler answers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Partner {
+    /// The sentence has no second thing.
     Alone,
+    /// The second thing is this one.
     Named(Name),
+    /// Any second thing will do.
     Anything,
 }
 
+/// A `verb` declaration.
 #[derive(Clone, Debug, Default)]
 pub struct Verb {
+    /// The verb's words in a sentence.
     pub label: TextId,
-    /// The word before a second thing, if it can take one.
+    /// The word before a second thing, if the verb can take one.
     pub link: Option<TextId>,
+    /// The key that chooses the verb.
     pub key: Option<char>,
+    /// The cursor that shows while the verb is chosen.
     pub cursor: Option<Name>,
+    /// Whether the player does it without walking to the thing.
     pub is_used_from_afar: bool,
-    /// For a thing that has no handler. It is given what a handler is.
+    /// The routine that answers for a thing with no handler. It takes the same arguments as a
+    /// handler.
     pub fallback: Option<RoutineId>,
 }
 
+/// A `costume` declaration.
 #[derive(Clone, Debug, Default)]
 pub struct CostumeSource {
+    /// Where the frames come from. A costume cannot be loaded without them.
     pub frames: Option<FrameSource>,
     /// The pixel of a frame that stands on the floor. The default is the middle of the lowest line.
     pub feet: Option<Point>,
+    /// The animations that the source lists, which replace the file's of the same name.
     pub animations: BTreeMap<Name, AnimationSource>,
+    /// The code that runs on certain frames.
     pub cues: Vec<Cue>,
+    /// How the animations lead into one another.
     pub transitions: Vec<Transition>,
 }
 
+/// Where a costume's frames come from.
 #[derive(Clone, Debug)]
 pub enum FrameSource {
+    /// The path of an Aseprite file, whose tags are animations.
     Aseprite(String),
-    Sheet { picture: PictureId, cell: Point },
+    /// A picture that is cut into equal cells, across and then down.
+    Sheet {
+        /// The sheet.
+        picture: PictureId,
+        /// The size of one frame.
+        cell: Point,
+    },
 }
 
+/// An animation that is listed in the source.
 #[derive(Clone, Debug)]
 pub struct AnimationSource {
+    /// The costume's frames in the order shown, counted from 1.
     pub frames: Vec<u16>,
+    /// How long each frame shows.
     pub ticks_per_frame: u16,
 }
 
 /// Code that runs, and is given the wearer, when an animation comes to one of some frames.
 #[derive(Clone, Debug)]
 pub struct Cue {
+    /// The animation's name. A name with no facing stands for every facing.
     pub animation: Name,
-    /// Counted from 1 within the animation.
+    /// The frames on which the cue runs, counted from 1 within the animation.
     pub frames: Vec<u16>,
+    /// The cue's code.
     pub routine: RoutineId,
 }
 
 /// How one animation leads into another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Transition {
+    /// The animation that is left.
     pub from: Name,
+    /// The animation that follows.
     pub to: Name,
-    /// What plays in between whenever the one gives way to the other. With none, `to` follows
-    /// when `from` has been played once.
+    /// The animation that plays in between whenever `from` gives way to `to`. If there is none,
+    /// `to` follows when `from` has been played once.
     pub through: Option<Name>,
 }
 
+/// Where a font's glyphs come from.
 #[derive(Clone, Debug)]
 pub enum FontSource {
+    /// The path of a BDF or PSF file.
     File(String),
-    Sheet { picture: PictureId, cell: Point, characters: String, is_proportional: bool },
+    /// A picture that is cut into equal cells, across and then down.
+    Sheet {
+        /// The sheet.
+        picture: PictureId,
+        /// The size of one glyph's cell.
+        cell: Point,
+        /// The character in each cell, in order.
+        characters: String,
+        /// Whether each glyph is trimmed to its ink.
+        is_proportional: bool,
+    },
 }
 
+/// A declaration of music or of an effect.
 #[derive(Clone, Debug)]
 pub struct Sound {
+    /// The MIDI or WAV file, within the game.
     pub path: String,
-    /// Its claim on voices when it is played as an effect. Music has 0.
+    /// The sound's claim on voices when it is played as an effect. Music has 0.
     pub priority: i8,
 }

@@ -1,7 +1,7 @@
 //! Faults in files that stop a game from being compiled, but not a built game from opening.
 //!
-//! Its author can mend such a file. The player of a game that was built with it cannot, and earlier
-//! releases built such games.
+//! A game's author can mend such a file. The player of a game that was built with it cannot, and
+//! earlier releases built such games.
 
 use anyhow::{Context, Result, anyhow};
 
@@ -9,6 +9,7 @@ use super::program::{FontSource, FrameSource};
 use super::{Asset, Faults, Game, Media, Program};
 
 impl Media {
+    /// The faults in costumes and fonts that loaded, but that the compiler is to refuse.
     pub fn source_faults(&self, program: &Program) -> Faults {
         let costumes = self.costumes.iter().filter_map(|(name, costume)| {
             let FrameSource::Aseprite(path) = program.costumes.get(name)?.frames.as_ref()? else {

@@ -2,6 +2,7 @@
 
 use super::{Name, Program, RoutineId};
 
+/// A routine's debugging information.
 #[derive(Clone, Debug, Default)]
 pub struct Symbols {
     /// In order, the offset of the first statement on each line.
@@ -15,6 +16,7 @@ impl Program {
         self.symbols.get(&routine).map_or(&[], |symbols| &symbols.stops)
     }
 
+    /// The names of the locals in scope at an offset in a routine, by slot.
     pub fn locals_at(&self, routine: RoutineId, offset: usize) -> &[Name] {
         let scopes = self.symbols.get(&routine).map_or(&[][..], |symbols| &symbols.scopes);
         let begun = scopes.partition_point(|(start, _)| usize::from(*start) <= offset);

@@ -11,11 +11,13 @@ use super::program::Transition;
 /// Stands for every animation, at either end of an in-between.
 pub const ANYTHING: &str = "anything";
 
+/// A costume's transitions, checked and indexed.
 #[derive(Clone, Debug, Default)]
 pub struct Transitions {
     /// What follows each animation that has been played once.
     sequels: BTreeMap<Name, Name>,
-    /// By the animation that is left, and then by the one that is coming.
+    /// The animations that play in between two others, by the one that is left, and then by the one
+    /// that is coming.
     in_betweens: BTreeMap<Name, BTreeMap<Name, Name>>,
 }
 
@@ -27,12 +29,13 @@ impl Transition {
             && (self.through.is_none() || self.to == other.to)
     }
 
+    /// The names of the animations that the transition mentions.
     pub fn names(&self) -> impl Iterator<Item = &Name> {
         [&self.from, &self.to].into_iter().chain(&self.through)
     }
 }
 
-/// As the source has it, after the keyword.
+/// Writes a transition as the source has it, after the keyword.
 impl fmt::Display for Transition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} to {}", self.from, self.to)?;
@@ -86,7 +89,8 @@ impl Transitions {
         !self.in_betweens.is_empty()
     }
 
-    /// What plays on the way from one animation to another. A name goes before `anything`.
+    /// What plays on the way from one animation to another. A transition that names an animation is
+    /// preferred to one with `anything`.
     pub fn between(&self, from: &str, to: &str) -> Option<&Name> {
         [(from, to), (from, ANYTHING), (ANYTHING, to), (ANYTHING, ANYTHING)]
             .into_iter()

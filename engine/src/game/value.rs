@@ -8,11 +8,12 @@ use rheum_video::Rgb;
 
 use super::{Name, Point};
 
+/// Red, green and blue, each from 0 to 255.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Colour(pub [u8; 3]);
 
 impl Colour {
-    /// From the six hexadecimal digits that follow a `#`.
+    /// Reads the six hexadecimal digits that follow a `#`.
     pub fn from_digits(digits: &str) -> Option<Self> {
         let is_plain = digits.len() == 6 && digits.bytes().all(|it| it.is_ascii_hexdigit());
         Some(Rgb::from_hex(u32::from_str_radix(digits, 16).ok().filter(|_| is_plain)?).into())
@@ -31,26 +32,36 @@ impl From<Rgb> for Colour {
     }
 }
 
+/// What a variable holds, or an expression gives.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(from = "super::stored::Value", into = "super::stored::Value")]
 pub enum Value {
+    /// No value, which counts as false.
     #[default]
     Nothing,
+    /// True or false.
     Truth(bool),
+    /// A whole number. Durations are numbers of ticks.
     Number(i32),
+    /// A string.
     Text(Arc<str>),
+    /// The name of anything that the game declares.
     Name(Name),
+    /// A pixel, or an offset.
     Point(Point),
+    /// A colour.
     Colour(Colour),
+    /// Values in order. A list is never changed, so copies share it.
     List(Arc<[Value]>),
 }
 
 impl Value {
     pub(crate) const MAX_TEXT_BYTES: usize = 10_000;
-    /// Counting the items of lists within it.
+    /// The most items in a list, counting those of lists within it.
     pub(crate) const MAX_LIST_ITEMS: usize = 10_000;
     pub(crate) const MAX_LIST_DEPTH: usize = 8;
 
+    /// A text value, unless the string is too long for one.
     pub fn text(text: &str) -> Result<Self> {
         ensure!(
             text.len() <= Self::MAX_TEXT_BYTES,
@@ -60,6 +71,7 @@ impl Value {
         Ok(Self::Text(text.into()))
     }
 
+    /// A list value, unless it has too many items or nests too deep.
     pub fn list(items: impl IntoIterator<Item = Self>) -> Result<Self> {
         let list = Self::List(items.into_iter().collect());
         let (items, depth) = list.extent();
@@ -68,7 +80,7 @@ impl Value {
         Ok(list)
     }
 
-    /// The number of items within it, and the depth to which they nest.
+    /// The number of items within a value, and the depth to which they nest.
     fn extent(&self) -> (usize, usize) {
         let Self::List(items) = self else { return (0, 0) };
         let add = |(count, depth), (inner, inner_depth): (usize, usize)| {
@@ -77,6 +89,7 @@ impl Value {
         items.iter().map(Self::extent).fold((0, 1), add)
     }
 
+    /// Whether a condition holds. Nothing, false, 0, and an empty text or list do not.
     pub fn is_true(&self) -> bool {
         match self {
             Self::Nothing | Self::Truth(false) | Self::Number(0) => false,
@@ -86,6 +99,7 @@ impl Value {
         }
     }
 
+    /// The name, if the value is one.
     pub fn as_name(&self) -> Option<&Name> {
         if let Self::Name(name) = self { Some(name) } else { None }
     }
@@ -97,7 +111,7 @@ impl From<Option<&Name>> for Value {
     }
 }
 
-/// As it would be written in a script.
+/// Writes a value as it would be written in a script.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -115,37 +129,51 @@ impl fmt::Display for Value {
     }
 }
 
-/// The numbers are part of the bytecode.
+/// A binary operator. The discriminants are part of the bytecode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::FromRepr)]
 #[repr(u8)]
 pub enum Operator {
+    /// Adds numbers or points, joins texts or lists, or appends to a list.
     #[strum(to_string = "+")]
     Add = 0,
+    /// Subtracts numbers or points, or removes items from a list.
     #[strum(to_string = "-")]
     Subtract = 1,
+    /// Multiplies numbers.
     #[strum(to_string = "*")]
     Multiply = 2,
+    /// Divides numbers so that the remainder is never negative.
     #[strum(to_string = "/")]
     Divide = 3,
+    /// The remainder of `Divide`.
     #[strum(to_string = "mod")]
     Modulo = 4,
+    /// Whether any two values are equal.
     #[strum(to_string = "is")]
     Is = 5,
+    /// Whether the left number is less than the right.
     #[strum(to_string = "<")]
     Less = 6,
+    /// Whether the left number is no more than the right.
     #[strum(to_string = "<=")]
     AtMost = 7,
+    /// Whether the left number is more than the right.
     #[strum(to_string = ">")]
     More = 8,
+    /// Whether the left number is no less than the right.
     #[strum(to_string = ">=")]
     AtLeast = 9,
+    /// Whether a value is an item of a list.
     #[strum(to_string = "in")]
     In = 10,
+    /// Makes a point of two numbers.
     #[strum(to_string = ",")]
     Point = 11,
 }
 
 impl Operator {
+    /// Works out `left OPERATOR right`. Fails on values of the wrong kind, overflow or division by
+    /// 0.
     pub fn apply(self, left: &Value, right: &Value) -> Result<Value> {
         use Value::{List, Number, Text, Truth};
         Ok(match (self, left, right) {

@@ -8,31 +8,37 @@ use std::ops::RangeInclusive;
 use super::geometry::divide_rounding;
 use super::{Name, Point, Rect};
 
+/// A convex polygon in which actors may stand.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct WalkBox {
+    /// The name by which scripts switch the box on and off.
     pub name: Name,
-    /// In order, either way round.
+    /// The corners in order, either way round.
     pub corners: Vec<Point>,
-    /// The size of an actor at its top and at its bottom.
+    /// The size of an actor at the box's top and at its bottom.
     pub scale_percent: Option<[i32; 2]>,
     /// The z-planes that hide an actor here, whatever their baselines.
     pub behind: Option<Vec<u8>>,
+    /// The sound of a step in this box.
     pub footstep: Option<Name>,
+    /// Whether the box is closed until a script opens it.
     pub starts_off: bool,
 }
 
 impl WalkBox {
+    /// The smallest rectangle that holds the box.
     pub fn bounds(&self) -> Rect {
         Rect::around(self.corners.iter().copied())
     }
 
+    /// The most corners that a box may have.
     pub const MAX_CORNERS: usize = 16;
 
     fn edges(&self) -> impl Iterator<Item = (Point, Point)> + Clone {
         self.corners.iter().copied().zip(self.corners.iter().copied().cycle().skip(1))
     }
 
-    /// The number from its top to its bottom.
+    /// The number of lines from the box's top to its bottom.
     pub(super) fn lines(&self) -> usize {
         let levels = || self.corners.iter().map(|corner| corner.y);
         levels().min().zip(levels().max()).map_or(0, |(top, bottom)| (top..=bottom).count())
@@ -51,7 +57,7 @@ fn cross(a: Point, b: Point) -> i64 {
     i64::from(a.x) * i64::from(b.y) - i64::from(a.y) * i64::from(b.x)
 }
 
-/// The places where `x * self.x + y * self.y + self.offset` is not negative.
+/// The points where `x * self.x + y * self.y + self.offset` is not negative.
 #[derive(Clone, Copy, Debug)]
 struct HalfPlane {
     x: i64,
@@ -71,7 +77,7 @@ impl HalfPlane {
     }
 }
 
-/// A share of the way along a line. The second number is positive.
+/// A fraction of the way along a line. The denominator is positive.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Share(i64, i64);
 
@@ -161,7 +167,8 @@ impl Shape {
         (!enters.exceeds(leaves)).then_some((enters, leaves))
     }
 
-    /// A pixel of this and a pixel of `other` that are the same or neighbours, if there are any.
+    /// A pixel of this box and a pixel of `other` that are the same or neighbours, if there are
+    /// any.
     pub(super) fn doorway_to(&self, other: &Self) -> Option<(Point, Point)> {
         let between_lines = |y: i32, other_y: i32| {
             let (ours, theirs) = (self.span(y)?, other.span(other_y)?);
@@ -175,7 +182,7 @@ impl Shape {
         })
     }
 
-    /// The pixels at which this one's edges cross those of `other`.
+    /// The pixels at which this box's edges cross those of `other`.
     pub(super) fn crossings(&self, other: &Self) -> Vec<Point> {
         let crossing = |(a, b): (Point, Point), (c, d): (Point, Point)| {
             let whole = cross(b - a, d - c);
@@ -189,7 +196,7 @@ impl Shape {
             .collect()
     }
 
-    /// A value that goes evenly from `top` to `bottom` down the box.
+    /// Interpolates from `top` to `bottom` down the box, for the line `y`.
     pub(super) fn by_depth(&self, [top, bottom]: [i32; 2], y: i32) -> i32 {
         let (part, whole) = (y - self.bounds.start.y, (self.bounds.size().y - 1).max(1));
         let rise = (i64::from(bottom) - i64::from(top)) * i64::from(part.clamp(0, whole));

@@ -1,5 +1,5 @@
-//! The last minutes of play, for going back. A world follows from its inputs, so one is kept only
-//! now and then.
+//! The last minutes of play, for going back. A world follows from its inputs, so a copy of it is
+//! kept only once a second, with the inputs since.
 
 use std::collections::VecDeque;
 
@@ -7,7 +7,7 @@ use crate::game::TICKS_PER_SECOND;
 use crate::world::{Input, World};
 
 const STRETCH_TICKS: usize = TICKS_PER_SECOND as usize;
-/// Ten minutes, if nothing disturbs them.
+/// Ten minutes' worth, unless outside changes to the world cut stretches short.
 const MAX_STRETCHES: usize = 600;
 
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub(super) struct History {
 }
 
 impl History {
-    /// `world` is about to take a tick.
+    /// Records the inputs of the tick that `world` is about to take.
     pub(super) fn note(&mut self, world: &World, inputs: &[Input]) {
         let is_disturbed = std::mem::take(&mut self.is_disturbed);
         match self
@@ -34,7 +34,7 @@ impl History {
         }
     }
 
-    /// The world has been changed by something other than its inputs.
+    /// Notes that the world has been changed by something other than its inputs.
     pub(super) fn disturb(&mut self) {
         self.is_disturbed = true;
     }

@@ -31,7 +31,7 @@ enum Page {
     First,
     Save,
     Load,
-    /// Before something that loses progress or an earlier save.
+    /// Asks before a command that loses progress or an earlier save.
     Confirm(Order),
     /// What a load has changed, from this line on.
     Changes(usize),
@@ -41,7 +41,7 @@ enum Page {
 enum Choice {
     Open(Page),
     Give(Order),
-    /// A level, with what makes it lower and higher.
+    /// A level, with the options that result from lowering and from raising it.
     Adjust([Options; 2]),
     None,
 }
@@ -189,7 +189,8 @@ impl Menu {
             .collect()
     }
 
-    /// To the right of each row's words, where the cursor hides none of them.
+    /// Where the keyboard puts the pointer: to the right of each row's words, where the cursor
+    /// hides none of them.
     fn stops(&self, world: &World, options: Options) -> Vec<Point> {
         self.choices(world, options)
             .iter()
@@ -257,7 +258,7 @@ fn first_page(world: &World, options: Options) -> Vec<(String, Choice)> {
     rows.into_iter().chain(language_row(world, options)).chain(last).collect()
 }
 
-/// Only for a game that has translations.
+/// The row that chooses a language, if the game has translations.
 fn language_row(world: &World, options: Options) -> Option<(String, Choice)> {
     let codes = Some(world.game().language_codes()).filter(|it| it.len() > 1)?;
     let place = codes.iter().position(|&it| Some(it) == options.language).unwrap_or(0);
@@ -276,7 +277,7 @@ pub(super) fn draw(menu: Option<&Menu>, world: &World, options: Options, canvas:
         menu.rows(world, options)
     });
     let (panel, areas) = layout(world, rows.len());
-    // The menu needs the light on, which must not show what a fade is hiding.
+    // The menu is drawn at full brightness, which must not reveal a room that is faded out.
     if world.palette().fade != Fade::LIT {
         canvas.fill(Rect::SCREEN, 0, Marking::Art);
     }

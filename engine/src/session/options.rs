@@ -28,7 +28,7 @@ impl Default for Options {
     }
 }
 
-/// With the keys of a later rheum, which are kept as they are.
+/// The options, with any keys that a later rheum has added, which are kept as they are.
 #[derive(Default, Serialize, Deserialize)]
 struct OptionsFile {
     #[serde(flatten)]

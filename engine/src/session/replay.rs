@@ -7,12 +7,14 @@ use crate::world::{Input, Output, World};
 /// One thing that was done to a world.
 #[derive(Clone)]
 pub enum ReplayEvent {
+    /// A tick, with its inputs.
     Tick(Vec<Input>),
     /// The game was started or loaded.
     Become(Box<World>),
 }
 
 impl ReplayEvent {
+    /// Does the same to `world`.
     pub fn apply_to(&self, world: &mut World) {
         match self {
             Self::Tick(inputs) => _ = world.tick(inputs),
@@ -23,7 +25,7 @@ impl ReplayEvent {
 
 /// Writes down what is played in a session.
 pub trait Recorder {
-    /// Goes on with a game that has just been started or loaded.
+    /// Goes on recording in a game that has just been started or loaded.
     fn take_up(&mut self, world: &World) -> Result<()>;
 
     /// Gives `world` its tick. Of the `inputs`, only the last may do more than point.

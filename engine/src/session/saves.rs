@@ -41,7 +41,7 @@ fn file_of(slot: usize) -> String {
 }
 
 impl Saves {
-    /// Those that `store` keeps.
+    /// The saves and options that `store` keeps.
     pub fn new(store: impl SaveStore + 'static) -> Self {
         Self(Some(Box::new(store)))
     }

@@ -24,7 +24,7 @@ const OWN_NAMES: [(&str, &str); 12] = [
     ("sv", "Svenska"),
 ];
 
-/// Such as `de` or `pt_BR`. Case does not count, and a hyphen is an underscore.
+/// A language's code, such as `de` or `pt_BR`. Case does not count, and a hyphen is an underscore.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Code([u8; MAX_BYTES]);
@@ -32,12 +32,12 @@ pub struct Code([u8; MAX_BYTES]);
 impl Code {
     pub(crate) const ENGLISH: Self = Self(*b"en\0\0\0\0\0\0\0\0\0\0\0\0\0\0");
 
-    /// The one that a PO file is named after.
+    /// The code that a PO file is named after.
     pub fn of_file(path: &Path) -> Result<Self> {
         path.file_stem().unwrap_or_default().to_string_lossy().parse()
     }
 
-    /// What its speakers call it, as far as that is known.
+    /// What its speakers call the language, or the code itself if that is not known.
     pub(crate) fn own_name(self) -> String {
         let code = self.to_string();
         OWN_NAMES.iter().find(|it| it.0 == code).map_or(code, |it| it.1.into())

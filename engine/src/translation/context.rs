@@ -9,17 +9,28 @@ const BEFORE_ROOM: &str = ", in ";
 /// What a text is for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Role {
+    /// A line that this thing says.
     Line(Name),
+    /// A line that whoever is the player says.
     PlayersLine,
+    /// A line with no speaker.
     Narration,
+    /// A choice in a dialogue.
     Choice,
+    /// What this thing is called.
     Label(Name),
+    /// This verb's label.
     Verb(Name),
+    /// The word that joins this verb's two things.
     Link(Name),
+    /// A button's label.
     Button,
+    /// The order of words on the sentence line.
     Sentence,
+    /// A word of the menu.
     Menu,
-    /// Kept in a variable or handed to a script, so that the source does not tell.
+    /// A text that is kept in a variable or handed to a script, so that the source does not tell
+    /// its use.
     Unknown,
 }
 
@@ -41,14 +52,17 @@ impl fmt::Display for Role {
     }
 }
 
+/// What a `msgctxt` says of a text, so that the same words can be translated in several ways.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Context {
+    /// What the text is for.
     pub role: Role,
+    /// The room that the text is written in.
     pub room: Option<Name>,
 }
 
 impl Context {
-    /// One that rheum did not write fits anywhere.
+    /// Parses a `msgctxt`. One that rheum did not write fits anywhere.
     pub(super) fn read(text: &str) -> Self {
         use Role::{
             Button, Choice, Label, Line, Link, Menu, Narration, PlayersLine, Sentence, Verb,
@@ -73,13 +87,17 @@ impl fmt::Display for Context {
 /// The circumstances in which a text is being shown.
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
+    /// What the text is being shown as.
     pub role: &'a Role,
+    /// The room on show.
     pub room: Option<&'a Name>,
+    /// The actor whom the player controls.
     pub player: Option<&'a Name>,
 }
 
 impl Setting<'_> {
-    /// How far a context is from this, by its room and then by its role. `None` if it is another's.
+    /// How far a context is from this setting, by its room and then by its role. `None` if its role
+    /// does not fit.
     pub(super) fn distance_to(self, context: &Context) -> Option<(u8, u8)> {
         let by_role = match (self.role, &context.role) {
             (shown, written) if shown == written => 0,

@@ -21,7 +21,8 @@ struct Rendering {
     context: Context,
     original: Pattern,
     forms: Forms,
-    /// For a text with no number in it: 1 for a `msgid`, and 2 for a `msgid_plural`.
+    /// The count that chooses the plural form of a text with no number in it: 1 for a `msgid`, and
+    /// 2 for a `msgid_plural`.
     usual_count: u64,
     line: u32,
 }
@@ -43,21 +44,23 @@ impl Rendering {
     }
 }
 
+/// A translation of a game, indexed for lookup.
 pub struct Language {
+    /// What the menu calls the language.
     pub name: String,
-    /// Of its PO file.
+    /// The path of the PO file, within the game.
     pub path: String,
-    /// That of the game's own words.
+    /// The language that the game is written in.
     pub source: Code,
-    /// Takes the place of all the game's.
+    /// A font that replaces all the game's own.
     pub font: Option<Font>,
     plural_rule: PluralRule,
     plain: BTreeMap<String, Vec<Rendering>>,
     templates: Vec<Rendering>,
 }
 
-/// Each form of its translation, or `None` for one that cannot be shown. A fuzzy one may well be
-/// for other placeholders.
+/// Each form of an entry's translation, or `None` for one that cannot be shown. A fuzzy translation
+/// may well have other placeholders.
 fn forms_of(entry: &Entry) -> Result<Forms> {
     let originals: Vec<_> = entry.originals().map(|it| Pattern::read(it)).collect();
     let form = |text: &String| {
@@ -92,6 +95,7 @@ fn font_of(name: &str, shown: &str, file_at: FileAt) -> Result<Font> {
 }
 
 impl Language {
+    /// Indexes the catalogue that was read from `path`. `file_at` gives any font that it names.
     pub fn new(code: Code, path: &str, catalogue: &Catalogue, file_at: FileAt) -> Result<Self> {
         let source = catalogue.field("X-Source-Language").map(str::parse).transpose();
         let name = catalogue.field("X-Language-Name").map_or_else(|| code.own_name(), Into::into);
@@ -128,9 +132,9 @@ impl Language {
                 });
             }
         }
-        // An entry of a text's own comes before one that has it as its plural.
+        // An entry with a text as its `msgid` comes before one with it as its `msgid_plural`.
         language.plain.values_mut().for_each(|all| all.sort_by_key(|it| it.usual_count));
-        // Of two that fit a text, the one with more words of its own is the likelier.
+        // Of two templates that fit a text, the one with more words of its own is the likelier.
         language
             .templates
             .sort_by_key(|it| (std::cmp::Reverse(it.original.words().len()), it.usual_count));
@@ -147,19 +151,20 @@ impl Language {
         all.flat_map(|it| it.forms.iter().flatten().map(|form| (it.line, form.words())))
     }
 
-    /// What has no translation stays as it is.
+    /// Translates a text. One that has no translation stays as it is.
     pub(crate) fn translate(&self, text: &str, setting: Setting) -> String {
         self.look_up(text, setting, MAX_DEPTH).unwrap_or_else(|| text.into())
     }
 
-    /// One of [`super::SENTENCES`], with words that are translated already.
+    /// Fills in the translation of one of [`super::SENTENCES`] with words that are translated
+    /// already.
     pub fn sentence(&self, shape: &str, words: &[String]) -> Option<String> {
         let shape = Pattern::read(shape);
         let is_it = |it: &&Rendering| it.context.role == Role::Sentence && it.original == shape;
         self.templates.iter().find(is_it)?.translation(words, &self.plural_rule)
     }
 
-    /// `None` if the source has no such text.
+    /// A text's translation, or `None` if the source has no such text.
     fn look_up(&self, text: &str, setting: Setting, depth: u8) -> Option<String> {
         let rank = |it: &Rendering| {
             let distance = setting.distance_to(&it.context);
@@ -179,7 +184,8 @@ impl Language {
         Some(best.translation_or_original(&values, &self.plural_rule))
     }
 
-    /// The values that make `text` of a template, translated: of all readings, the best known.
+    /// The values that make `text` of a template, translated. If the text can be split in several
+    /// ways, the one with the fewest unknown values is taken.
     fn values_in(
         &self,
         text: &str,
@@ -208,7 +214,8 @@ impl Language {
     }
 }
 
-/// `values` are in the order that `original` has them. A placeholder that it lacks gets `other`.
+/// Fills in a translation's placeholders. `values` are in the order that `original` has them. A
+/// placeholder that it lacks gets `other`.
 fn fill(translation: &Pattern, original: &Pattern, values: &[String], other: &str) -> String {
     // Values within values, each repeated, would multiply without bound.
     let spare_bytes = Cell::new(MAX_STRING_BYTES);

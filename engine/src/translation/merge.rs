@@ -13,14 +13,17 @@ const MIN_LIKENESS: f64 = 0.66;
 
 /// A text in the source that a player may see.
 pub struct Phrase {
+    /// What the text is for, and in which room.
     pub context: Context,
+    /// The words, with their placeholders.
     pub pattern: Pattern,
-    /// Its file and line, if it is written anywhere.
+    /// The text's file and line, if it is written anywhere.
     pub place: Option<(String, u32)>,
+    /// A comment for the translator.
     pub note: Option<String>,
 }
 
-/// With no code, for a template.
+/// A catalogue with a header and no entries. If there is no `code`, it is a template.
 pub fn new_catalogue(title: &str, code: Option<Code>) -> Catalogue {
     let (name, code) = code.map(|it| (it.own_name(), it.to_string())).unwrap_or_default();
     let translation = format!(
@@ -38,7 +41,7 @@ fn key(entry: &Entry) -> Key {
     (entry.context.clone(), entry.original.clone())
 }
 
-/// One for each text in each context, with no translation.
+/// An entry for each text in each context, with no translation.
 fn blank_entries(phrases: &[Phrase]) -> Vec<Entry> {
     let (mut entries, mut places) = (Vec::new(), BTreeMap::new());
     for phrase in phrases {
@@ -112,7 +115,7 @@ fn carry_over(old: &Entry, was: &str, entry: &mut Entry) {
         previous.map(|(keyword, text)| format!("{keyword} {}", quoted(text))).collect();
 }
 
-/// Whether it holds anything that the source cannot give again.
+/// Whether an entry holds anything that the source cannot give again.
 fn is_worked_on(entry: &Entry) -> bool {
     let Entry { translation, plural, comments, flags, previous, .. } = entry;
     plural.is_some()
@@ -120,8 +123,9 @@ fn is_worked_on(entry: &Entry) -> bool {
         || [comments, flags, previous].iter().any(|it| !it.is_empty())
 }
 
-/// For each text, the place in `entries` of the one that has been worked on for it. A plural entry
-/// is for both of its texts. One in use is preferred to an obsolete one, and then the earlier.
+/// For each text, the index in `entries` of the entry that has been worked on for it. A plural
+/// entry is for both of its texts. An entry in use is preferred to an obsolete one, and then the
+/// earlier.
 fn places_by_key(entries: &[Entry]) -> BTreeMap<Key, usize> {
     let mut all = Vec::new();
     for (place, entry) in entries.iter().enumerate().filter(|(_, it)| is_worked_on(it)) {
@@ -137,6 +141,8 @@ fn places_by_key(entries: &[Entry]) -> BTreeMap<Key, usize> {
     places
 }
 
+/// A catalogue with an entry for each phrase, which keeps every translation in `old`. That of a
+/// reworded text is marked fuzzy, and that of a text which has gone is kept as obsolete.
 pub fn merge(old: &Catalogue, phrases: &[Phrase]) -> Catalogue {
     let blanks = blank_entries(phrases);
     let old_places = places_by_key(&old.entries);
@@ -173,7 +179,7 @@ pub fn merge(old: &Catalogue, phrases: &[Phrase]) -> Catalogue {
     Catalogue { header: old.header.clone(), entries, ending: old.ending.clone() }
 }
 
-/// Without the notes and places, which come from the source.
+/// An entry without the notes and places, which come from the source.
 fn bare(entry: &Entry, is_obsolete: bool) -> Entry {
     Entry { notes: Vec::new(), places: Vec::new(), is_obsolete, ..entry.clone() }
 }
@@ -188,6 +194,7 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// Counts a catalogue's entries by their state.
     pub fn of(catalogue: &Catalogue) -> Self {
         let mut tally = Self::default();
         for entry in catalogue.entries.iter().filter(|it| !it.is_header()) {
@@ -201,6 +208,7 @@ impl Tally {
         tally
     }
 
+    /// Whether no entry in use is fuzzy or untranslated.
     pub fn is_complete(self) -> bool {
         self.fuzzy + self.untranslated == 0
     }

@@ -2,24 +2,29 @@
 
 use std::fmt;
 
-/// So that a long text cannot be tried against a pattern of many values for ever.
+/// The most ways of splitting a text that are tried, since a pattern of many values has very many.
 const MAX_TRIES: u32 = 2000;
 
+/// A part of a [`Pattern`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Piece {
+    /// Literal text.
     Words(String),
+    /// A placeholder, by its name.
     Value(String),
 }
 
+/// A text that may have placeholders for values.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pattern(Vec<Piece>);
 
 impl Pattern {
+    /// A pattern with no placeholders, in which braces stand for themselves.
     pub fn plain(words: &str) -> Self {
         Self::of([Piece::Words(words.into())])
     }
 
-    /// A value with no simple name of its own is named by its place.
+    /// Joins pieces. A value with no simple name of its own is numbered by its position, from 1.
     pub fn of(pieces: impl IntoIterator<Item = Piece>) -> Self {
         let mut pattern = Self::default();
         for piece in pieces {
@@ -38,7 +43,7 @@ impl Pattern {
         pattern
     }
 
-    /// A brace that is never closed stands for itself.
+    /// Parses a text of a PO file. A brace that is never closed stands for itself.
     pub fn read(mut text: &str) -> Self {
         let mut pattern = Self::default();
         while let Some((before, after)) = text.split_once('{') {
@@ -62,6 +67,7 @@ impl Pattern {
         }
     }
 
+    /// The pattern's words and placeholders, in order.
     pub fn into_pieces(self) -> Vec<Piece> {
         self.0
     }
@@ -72,7 +78,7 @@ impl Pattern {
             .filter_map(|it| if let Piece::Value(name) = it { Some(&**name) } else { None })
     }
 
-    /// All but its values.
+    /// The pattern's words, without its placeholders.
     pub fn words(&self) -> String {
         self.fill(|_| String::new())
     }
@@ -85,7 +91,7 @@ impl Pattern {
         self.0.iter().map(text).collect()
     }
 
-    /// Each list of values that would make `text` of this.
+    /// Each list of values that would make `text` of this pattern.
     pub(super) fn readings<'a>(&self, text: &'a str) -> Vec<Vec<&'a str>> {
         readings(&self.0, text, &mut { MAX_TRIES })
     }

@@ -6,14 +6,16 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 
-/// Several times the longest rule of any language. It bounds the depth of recursion too.
+/// The limit is several times the longest rule of any language. It bounds the depth of recursion
+/// too.
 const MAX_RULE_BYTES: usize = 1000;
 const MAX_NESTING: usize = 32;
 
-/// `None` on dividing by zero.
+/// A binary operation, which gives `None` on dividing by zero.
 type Operation = fn(u64, u64) -> Option<u64>;
 
-/// From the loosest to the tightest. A sign comes before any that it begins with.
+/// The operators by precedence, from the loosest to the tightest. A sign comes before any that it
+/// begins with.
 const OPERATORS: [&[(&str, Operation)]; 4] = [
     &[("==", |a, b| Some((a == b).into())), ("!=", |a, b| Some((a != b).into()))],
     &[
@@ -60,7 +62,7 @@ impl Expression {
 
 pub(super) struct PluralRule(Expression);
 
-/// That of English, as in gettext.
+/// The default rule is that of English, as in gettext.
 impl Default for PluralRule {
     fn default() -> Self {
         let sides = [Expression::Count, Expression::Number(1)];

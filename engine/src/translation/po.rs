@@ -16,7 +16,7 @@ use anyhow::{Result, ensure};
 pub(super) use writer::quoted;
 
 const MAX_FILE_MEGABYTES: usize = 16;
-/// Four times what a text in a script may have.
+/// The limit is four times what a text in a script may have.
 pub(super) const MAX_STRING_BYTES: usize = 40_000;
 /// The domain of the entries before any `domain` line.
 const DEFAULT_DOMAIN: &str = "messages";
@@ -24,31 +24,31 @@ const DEFAULT_DOMAIN: &str = "messages";
 /// What an entry has if its translation depends on a number.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Plural {
-    /// Its `msgid_plural`.
+    /// The entry's `msgid_plural`.
     pub(crate) original: String,
-    /// From `msgstr[1]` on.
+    /// The translations from `msgstr[1]` on.
     pub(crate) later_forms: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Entry {
-    /// The translator's own, each with its `#`.
+    /// The translator's own comments, each with its `#`.
     pub comments: Vec<String>,
-    /// For the translator, from the source.
+    /// The comments for the translator, from the source.
     pub notes: Vec<String>,
     pub places: Vec<String>,
     pub flags: Vec<String>,
     /// The `#|` lines, which say what a fuzzy translation was made for.
     pub(crate) previous: Vec<String>,
-    /// `None` for the default. A game makes no difference between domains.
+    /// The gettext domain, or `None` for the default. A game makes no difference between domains.
     pub(crate) domain: Option<Arc<str>>,
     pub context: Option<String>,
     pub(crate) original: String,
-    /// Its `msgstr`, or its `msgstr[0]`.
+    /// The entry's `msgstr`, or its `msgstr[0]`.
     pub translation: String,
     pub(crate) plural: Option<Plural>,
     pub(crate) is_obsolete: bool,
-    /// That of its first `msgstr`.
+    /// The line of the entry's first `msgstr`.
     pub line: usize,
 }
 
@@ -63,28 +63,30 @@ impl Entry {
         self.original.is_empty() && self.context.is_none()
     }
 
-    /// Its translation, or each plural form of it.
+    /// The entry's translation, or each plural form of it.
     pub(super) fn forms(&self) -> impl Iterator<Item = &String> {
         [&self.translation].into_iter().chain(self.plural.iter().flat_map(|it| &it.later_forms))
     }
 
-    /// Its `msgid`, and any `msgid_plural`.
+    /// The entry's `msgid`, and any `msgid_plural`.
     pub(super) fn originals(&self) -> impl Iterator<Item = &String> {
         [&self.original].into_iter().chain(self.plural.as_ref().map(|it| &it.original))
     }
 }
 
+/// The contents of a PO file. Displaying it gives the file's text.
 #[derive(Clone, Debug, Default)]
 pub struct Catalogue {
     pub(super) header: Entry,
-    /// The headers of any further domains are among them.
+    /// The entries, including the headers of any further domains.
     pub(super) entries: Vec<Entry>,
     /// Holds only the comments that follow the last entry.
     pub(super) ending: Entry,
 }
 
 impl Catalogue {
-    /// Whatever character set the file is in, the catalogue is in UTF-8, and its header says so.
+    /// Parses a PO file. Whatever character set the file is in, the catalogue is in UTF-8, and its
+    /// header says so.
     pub fn read(bytes: &[u8]) -> Result<Self> {
         ensure!(
             bytes.len() <= MAX_FILE_MEGABYTES << 20,
@@ -93,6 +95,7 @@ impl Catalogue {
         parser::parse(bytes)
     }
 
+    /// The number of entries, counting obsolete ones but not the header.
     pub fn len(&self) -> usize {
         self.entries.len()
     }

@@ -31,8 +31,9 @@ pub(super) enum Occasion {
 }
 
 impl World {
-    /// Keeps the story and all that is under way, as far as `game` allows. Says what has become of
-    /// each task that could not go on as the author would expect.
+    /// Goes on in an edited build of the game. It keeps the story and all that is under way, as far
+    /// as `game` allows. Says what has become of each task that could not go on as the author would
+    /// expect.
     pub fn adopt(&mut self, game: &Arc<Game>) -> Vec<Change> {
         let old = self.excerpt();
         let old_game = std::mem::replace(&mut self.game, game.clone());
@@ -99,7 +100,8 @@ impl World {
         rewording.apply_to(&mut self.story)
     }
 
-    /// A sound whose file has changed is a new one to the host, which takes it up at its place.
+    /// Gives a new serial to each sound whose file has changed, so that the host restarts it as far
+    /// in as it has got.
     fn renew_sounds(&mut self, old: &Game) {
         let mut sounds = std::mem::take(&mut self.live.sounds);
         for playing in &mut sounds {

@@ -1,8 +1,8 @@
 //! Saves.
 //!
-//! A save is an [`Container`] whose parts are packed JSON: a [`Header`], the story with all that is
-//! under way, and an [`Excerpt`] of its build, by which it can be carried into an edited game. A game
-//! with Lua adds a [`Recovery`] and the runtime's snapshot.
+//! A save is a [`Container`] whose parts are packed JSON: a [`SaveHeader`], the story with all that
+//! is under way, and an [`Excerpt`] of its build, by which it can be carried into an edited game. A
+//! game with Lua adds a [`Recovery`] and the runtime's snapshot.
 
 mod checkpoint;
 mod load;
@@ -27,21 +27,22 @@ use crate::world::{Live, Story, World, vm::lua};
 
 const CONTAINER: Container = Container { kind: "save", version: 2 };
 const MAX_SNAPSHOT_MEGABYTES: u64 = 256;
-/// Of ticks, which is over 500 years, and of serials: far enough from the end that no sum overflows.
+/// The highest tick or serial that a save may have. It is over 500 years of ticks, and low enough
+/// that no sum overflows.
 pub(super) const MAX_COUNT: u64 = 1 << 40;
 
 /// What a list of saves shows, and which game and build a save is from.
 #[derive(Clone, Debug)]
 pub(crate) struct SaveHeader {
     title: String,
-    /// `None` if the game declared none.
+    /// The game's id, or `None` if it declared none.
     id: Option<String>,
     build: String,
     pub room: Option<Name>,
     pub ticks_played: u64,
 }
 
-/// A file whose header has been read.
+/// A save file whose header has been read.
 pub struct Save<'a> {
     pub(crate) header: SaveHeader,
     version: u32,
@@ -58,7 +59,7 @@ fn read_part<S: StoredForm<T> + DeserializeOwned, T>(part: Option<&&[u8]>) -> Re
 }
 
 impl Live {
-    /// Whether play could have led to it.
+    /// Whether play could have led to this state.
     fn is_valid(&self) -> bool {
         self.tick.max(self.last_serial.0) <= MAX_COUNT
             && (0..=i32::MAX / 2).contains(&self.answering_idle_ticks)
@@ -72,7 +73,8 @@ impl Live {
 }
 
 impl SaveHeader {
-    /// A game that had no id when it was saved may have been given one since.
+    /// Refuses a save of another game. A game that had no id when it was saved may have been given
+    /// one since.
     fn ensure_belongs_to(&self, program: &Program) -> Result<()> {
         let (title, id) = (&self.title, program.id_or_title());
         let is_title = |other: &str| {
@@ -92,10 +94,12 @@ impl SaveHeader {
 }
 
 impl<'a> Save<'a> {
+    /// Whether a file begins as a save does.
     pub fn recognises(file: &[u8]) -> bool {
         CONTAINER.is_on(file)
     }
 
+    /// Checks a save's file and reads its header. [`World::load`] reads the rest.
     pub fn read(file: &'a [u8]) -> Result<Self> {
         let Opened { version, parts } = CONTAINER.open(file)?;
         let header: SaveHeader = read_part::<stored::Header, _>(parts.first())?;
@@ -110,7 +114,8 @@ impl<'a> Save<'a> {
         Ok(state)
     }
 
-    /// Fails for a snapshot by another version of the runtime.
+    /// Restores Lua from the part at `index`. Fails for a snapshot by another version of the
+    /// runtime.
     fn snapshot(&self, index: usize) -> Result<lua::State> {
         let packed = self.parts.get(index).context("the save has no snapshot")?;
         lua::State::from_snapshot(UnpackBudget::of(MAX_SNAPSHOT_MEGABYTES).unpack(packed)?)
@@ -123,6 +128,7 @@ impl<'a> Save<'a> {
 }
 
 impl World {
+    /// The bytes of a save file that holds the whole world, tasks included.
     pub fn save(&self) -> Result<Vec<u8>> {
         let program = &self.game.program;
         let header = SaveHeader {

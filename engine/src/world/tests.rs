@@ -45,7 +45,7 @@ impl Player {
         Self { world: World::new(game), hands: Hands::Mouse, inputs: Vec::new(), notes: Vec::new() }
     }
 
-    /// After its first tick.
+    /// A player of a game that has had its first tick.
     fn of(source: &str) -> Self {
         let mut player = Self::new(game(source));
         player.wait(1);
@@ -72,7 +72,7 @@ impl Player {
         panic!("it never came about: {:?}", self.notes);
     }
 
-    /// Until there is something to do again.
+    /// Waits until there is something to do again.
     fn settle(&mut self) {
         self.wait_until(World::awaits_player);
     }

@@ -9,7 +9,7 @@ use super::Rgba;
 
 const FULL: i32 = 255;
 
-/// In the order of their numbers in a file.
+/// The blend modes, in the order of their numbers in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr)]
 #[repr(u16)]
 pub(super) enum BlendMode {
@@ -40,7 +40,7 @@ type Wide = [i32; 4];
 type Unit = [f64; 3];
 
 impl BlendMode {
-    /// The mode that Aseprite uses in its place in a greyscale sprite.
+    /// The mode that Aseprite uses instead of this one in a greyscale sprite.
     pub(super) fn for_greys(self) -> Self {
         match self {
             Self::Hue | Self::Saturation | Self::Colour | Self::Luminosity => Self::Normal,
@@ -61,7 +61,8 @@ impl BlendMode {
         front[3] = scale(front[3], opacity.into());
         let mut result = over(back, front);
         if self != Self::Normal && back[3] > 0 {
-            // A mode tells only as far as the backdrop is opaque. Aseprite moves towards it twice.
+            // A mode has effect only as far as the backdrop is opaque. Aseprite moves towards it
+            // twice.
             let [red, green, blue] = self.mixed(back, front);
             let in_mode = over(back, [red, green, blue, front[3]]);
             for share in [back[3], scale(back[3], front[3])] {
@@ -125,7 +126,7 @@ fn hard_light(back: i32, front: i32) -> i32 {
     if front <= FULL / 2 { scale(back, 2 * front) } else { screen(back, 2 * front - FULL) }
 }
 
-/// Nothing divided by nothing is nothing.
+/// `255 * dividend / divisor`, at most 255. Zero divided by zero is zero.
 fn divide(dividend: i32, divisor: i32) -> i32 {
     match dividend {
         0 => 0,

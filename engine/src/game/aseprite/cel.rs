@@ -53,9 +53,9 @@ impl<'a> Data<'a> {
 pub(super) struct Cel<'a> {
     pub position: Point,
     pub(crate) opacity: u8,
-    /// How many layers later it is drawn.
+    /// How many layers later than its own the cel is drawn.
     pub(crate) z_index: i16,
-    /// In pixels, or in tiles for a tilemap.
+    /// The cel's size in pixels, or in tiles for a tilemap.
     pub size: Point,
     /// `None` for an image.
     pub(crate) tile_format: Option<TileFormat>,

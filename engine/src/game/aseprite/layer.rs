@@ -7,7 +7,7 @@ use super::fields::Fields;
 
 const VISIBLE: u16 = 1;
 const BACKGROUND: u16 = 8;
-/// A picture to trace over, which is no part of the sprite.
+/// The flag of a reference layer: a picture to trace over, which is no part of the sprite.
 const REFERENCE: u16 = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,19 +17,19 @@ pub(super) enum LayerKind {
     Tilemap {
         tileset: u32,
     },
-    /// From a later Aseprite.
+    /// A kind of layer that a later Aseprite has added.
     Unknown,
 }
 
 pub(super) struct Layer {
     pub name: String,
     pub kind: LayerKind,
-    /// The number of groups around it.
+    /// The number of groups around the layer.
     pub level: u16,
-    /// By its own flags. A group around it may still hide it.
+    /// Whether the layer's own flags show it. A group around it may still hide it.
     pub is_shown: bool,
     pub(crate) is_background: bool,
-    /// `None` for one from a later Aseprite.
+    /// `None` for a mode from a later Aseprite.
     pub(crate) blend_mode: Option<BlendMode>,
     pub(crate) opacity: u8,
 }

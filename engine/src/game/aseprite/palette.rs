@@ -26,7 +26,7 @@ impl Depth {
         }
     }
 
-    /// `pixel` begins with the bytes of one.
+    /// The colour of the pixel whose bytes are at the start of `pixel`.
     pub(super) fn colour(self, pixel: &[u8], palette: &Palette) -> Rgba {
         match self {
             Self::Rgba => [pixel[0], pixel[1], pixel[2], pixel[3]],

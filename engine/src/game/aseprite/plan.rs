@@ -10,7 +10,7 @@ use super::palette::Depth;
 use super::sprite::{Frame, Sprite};
 use crate::game::{Point, Rect};
 
-/// Of groups that are composited, each within the last.
+/// How deeply composited groups may nest.
 const MAX_GROUP_DEPTH: usize = 64;
 
 pub(super) enum Source<'a> {
@@ -19,21 +19,21 @@ pub(super) enum Source<'a> {
         cel: &'a Cel<'a>,
         tileset: u32,
     },
-    /// Drawn by themselves first, from the back to the front.
+    /// The items of a group, from the back to the front, which are composited before the group is.
     Group(Vec<Item<'a>>),
 }
 
 pub(super) struct Item<'a> {
     pub layer: &'a Layer,
     pub source: Source<'a>,
-    /// The part of the frame that it covers. Never empty.
+    /// The part of the frame that the item covers. Never empty.
     pub bounds: Rect,
     pub(crate) blend_mode: BlendMode,
     pub(crate) opacity: u8,
 }
 
 impl Item<'_> {
-    /// The pixels and tiles that drawing it goes through.
+    /// The cost of drawing the item, as a number of pixels and tiles.
     pub(super) fn work(&self) -> usize {
         // Packed data can be padded without end. Real data never takes this much for a pixel.
         const MAX_BYTES_PER_PIXEL: usize = 8;
@@ -48,7 +48,7 @@ impl Item<'_> {
         }
     }
 
-    /// The most pixels that its groups hold at one time.
+    /// The most pixels that the item's nested groups hold at one time.
     pub(super) fn group_pixels(&self) -> usize {
         let Source::Group(items) = &self.source else { return 0 };
         area(self.bounds.size()) + items.iter().map(Self::group_pixels).max().unwrap_or(0)
@@ -87,7 +87,8 @@ impl<'a> Planner<'a> {
             let rank = (!layer.is_background, place as isize + z_index, z_index);
             ranked.extend(item.map(|item| (rank, item)));
             at += 1 + inner.len();
-            // Hidden layers have places too, and a composited group has one for all that it holds.
+            // Hidden layers count in the order too, and a composited group counts once for all that
+            // it holds.
             place = if self.sprite.composites_groups { place + 1 } else { at };
         }
         ranked.sort_by_key(|(rank, _)| *rank);
@@ -127,7 +128,7 @@ impl<'a> Planner<'a> {
         self.item(layer, source, Rect::sized(cel.position, size), cel.opacity)
     }
 
-    /// `None` if it lies outside the frame.
+    /// Makes an item, or gives `None` if it lies outside the frame.
     fn item(
         &self,
         layer: &'a Layer,

@@ -13,10 +13,11 @@ use super::tiles::Tiles;
 use super::{CLEAR, MAX_PIXELS, Rgba};
 use crate::game::{Point, Rect};
 
-/// In all cels and composited groups together, counting a linked cel each time that it is drawn.
+/// The most pixels in all cels and composited groups together, counting a linked cel each time that
+/// it is drawn.
 const MAX_DRAWN_PIXELS: usize = 4 * MAX_PIXELS;
 
-/// A part of a frame.
+/// The pixels of one rectangle of a frame.
 struct Canvas {
     bounds: Rect,
     pixels: Vec<Rgba>,
@@ -43,7 +44,7 @@ impl Canvas {
 
 pub(super) struct Renderer<'a> {
     sprite: &'a Sprite<'a>,
-    /// One for each frame.
+    /// What to draw in each frame.
     plans: Vec<Vec<Item<'a>>>,
     /// The tilesets that the plans use, by their ids.
     tilesets: BTreeMap<u32, Tiles>,

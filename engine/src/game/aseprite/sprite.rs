@@ -30,14 +30,14 @@ const TAGS: u16 = 0x2018;
 const PALETTE: u16 = 0x2019;
 const TILESET: u16 = 0x2023;
 
-/// Of chunks, and of frames times layers.
+/// The limit on the number of chunks, and on the number of frames times layers.
 const MAX_CELS: usize = 1_000_000;
 
 pub(super) struct Frame<'a> {
     pub(crate) milliseconds: u16,
     /// `None` until a frame has given one.
     pub palette: Option<Rc<Palette>>,
-    /// By the index of their layers.
+    /// The frame's cels, by the index of their layers.
     pub(crate) cels: BTreeMap<usize, Cel<'a>>,
 }
 
@@ -46,13 +46,13 @@ pub(super) struct Sprite<'a> {
     pub depth: Depth,
     /// Whether a group is drawn by itself, and then blended as one layer.
     pub(crate) composites_groups: bool,
-    /// From the bottom up, each group before what it holds.
+    /// The layers from the bottom up, each group before what it holds.
     pub(crate) layers: Vec<Layer>,
     pub frames: Vec<Frame<'a>>,
     pub tags: Vec<Tag>,
     pub(crate) tilesets: BTreeMap<u32, Tileset<'a>>,
     has_layer_opacity: bool,
-    /// The old palette chunks then only repeat it, for older programs.
+    /// Once a new palette chunk has been seen, the old ones only repeat it, for older programs.
     has_new_palette: bool,
     chunk_count: usize,
 }

@@ -12,12 +12,12 @@ use super::sprite::Sprite;
 use crate::game::costume::{Animation, STAND, Step};
 use crate::game::{Name, TICKS_PER_SECOND};
 
-/// In all tags together.
+/// The most frames in all tags together.
 const MAX_TAGGED_FRAMES: usize = 1_000_000;
 
 #[derive(Clone, PartialEq, Eq)]
 struct Playback {
-    /// Counted from 0.
+    /// The tag's frames, counted from 0.
     frames: RangeInclusive<usize>,
     is_reversed: bool,
     is_ping_pong: bool,
@@ -56,7 +56,8 @@ impl Tag {
     }
 }
 
-/// With its frames as the editor numbers them, since two tags may have the very same name.
+/// Names a tag with its frames as the editor numbers them, since two tags may have the very same
+/// name.
 impl fmt::Display for Tag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.playback.frames.start() + 1, self.playback.frames.end() + 1) {
@@ -94,7 +95,7 @@ impl Playback {
     }
 }
 
-/// One for each tag; or `stand`, of all the frames, if there are no tags.
+/// An animation for each tag; or `stand`, of all the frames, if there are no tags.
 pub(super) fn animations(sprite: &Sprite) -> Result<BTreeMap<Name, Animation>> {
     if sprite.tags.is_empty() {
         let frames = 0..=sprite.frames.len() - 1;

@@ -48,7 +48,7 @@ pub(super) struct Tileset<'a> {
 }
 
 impl<'a> Tileset<'a> {
-    /// `fields` begin after its id.
+    /// Reads a tileset chunk. `fields` begin after the tileset's id.
     pub(super) fn read(mut fields: Fields<'a>) -> Result<Self> {
         let (flags, count, tile_size) = (fields.u32()?, fields.u32()? as usize, fields.size()?);
         ensure!(area(tile_size) > 0, "a tileset's tiles have no pixels");
@@ -90,7 +90,7 @@ pub(super) struct Tiles {
 }
 
 impl Tiles {
-    /// The bytes of the pixel that shows `at` a place in one cell of a tilemap, if any does.
+    /// The bytes of the pixel that shows `at` a point in one cell of a tilemap, if any does.
     pub(super) fn pixel(&self, cell: &[u8], format: TileFormat, mut at: Point) -> Option<&[u8]> {
         let number = cell.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte));
         if number == self.empty {

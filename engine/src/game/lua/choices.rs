@@ -34,7 +34,7 @@ pub fn once_tables(code: &[Token]) -> Vec<(usize, Option<usize>)> {
     found
 }
 
-/// Those whose words begin with a string. `files` are by path.
+/// The `once` choices whose words begin with a string literal. `files` are by path.
 pub(crate) fn once_choices(files: &BTreeMap<String, String>) -> Vec<OnceChoice> {
     let mut choices = Vec::new();
     for (path, text) in files {

@@ -1,11 +1,11 @@
 //! A string as Lua source spells it. Source: the Lua 5.4 Reference Manual, section 3.1.
 
-/// With its quotes or long brackets.
+/// A string literal, with its quotes or long brackets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Literal<'a>(pub(super) &'a str);
 
 impl Literal<'_> {
-    /// The text that Lua makes of it, as the engine is given that.
+    /// The text that the literal stands for, as the engine would receive it from Lua.
     pub fn value(self) -> String {
         let is_long = self.0.starts_with('[');
         let quote = if is_long { self.0[1..].find('[').map_or(0, |level| level + 2) } else { 1 };

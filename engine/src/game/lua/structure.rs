@@ -4,7 +4,7 @@ use super::tokens::Token::{self, Number, Symbol, Text, Word};
 use super::tokens::is_keyword;
 
 impl Token<'_> {
-    /// 1 if it opens a block or a bracket, and -1 if it closes one.
+    /// 1 if the token opens a block or a bracket, and -1 if it closes one.
     pub fn nesting(self) -> i32 {
         match self {
             Word("function" | "do" | "if" | "repeat") | Symbol("(" | "{" | "[") => 1,
@@ -13,7 +13,7 @@ impl Token<'_> {
         }
     }
 
-    /// Whether a word after it would begin a new statement.
+    /// Whether a word after this token would begin a new statement.
     pub fn may_end_statement(self) -> bool {
         match self {
             Word(word) => {

@@ -2,11 +2,16 @@
 
 use super::literal::Literal;
 
+/// A token of Lua source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Token<'a> {
+    /// A name or a keyword.
     Word(&'a str),
+    /// A numeral.
     Number(&'a str),
+    /// A string literal.
     Text(Literal<'a>),
+    /// An operator or a punctuation mark.
     Symbol(&'a str),
 }
 
@@ -16,7 +21,7 @@ impl<'a> Token<'a> {
         if let Self::Text(literal) = self { Some(literal.value()) } else { None }
     }
 
-    /// As it stands in the source.
+    /// The token as it stands in the source.
     pub fn spelling(self) -> &'a str {
         let (Self::Word(it) | Self::Number(it) | Self::Text(Literal(it)) | Self::Symbol(it)) = self;
         it
@@ -65,7 +70,7 @@ fn first_of(text: &str) -> Option<(Option<Token<'_>>, usize)> {
     })
 }
 
-/// Each with its line.
+/// The tokens of a text, each with the number of the line on which it starts.
 pub fn tokens(mut text: &str) -> impl Iterator<Item = (u32, Token<'_>)> {
     let mut line = 1;
     let next = move || {
@@ -77,6 +82,7 @@ pub fn tokens(mut text: &str) -> impl Iterator<Item = (u32, Token<'_>)> {
     std::iter::from_fn(next).flatten()
 }
 
+/// Whether Lua reserves a word.
 pub fn is_keyword(word: &str) -> bool {
     const KEYWORDS: [&str; 22] = [
         "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "goto", "if",

@@ -13,7 +13,7 @@ const MARK: &str = "charset=";
 pub(super) enum Charset {
     Known(&'static Encoding),
     Dos(&'static TableType),
-    /// ASCII can still be read.
+    /// A set that rheum has no table of, by its name. Text that is all ASCII can still be read.
     Unknown(String),
 }
 

@@ -34,7 +34,7 @@ pub(super) struct Lexer<'a> {
     pub line: usize,
     /// Whether this line has had a `#~`.
     pub(crate) is_obsolete: bool,
-    /// That on which the last string ended.
+    /// The line on which the last string ended.
     pub(crate) last_string_line: usize,
 }
 
@@ -158,7 +158,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// What follows a backslash. Those with numbers stand for bytes, as in C.
+    /// Reads what follows a backslash. Escapes with numbers stand for bytes, as in C.
     fn escape(&mut self, text: &mut Text) -> Result<()> {
         let byte = if let Some(number) = self.number(8, 3) {
             number as u8

@@ -74,7 +74,7 @@ impl<'a> Parser<'a> {
         Self { lexer, charset, domain: None, next: Entry::default(), keyword: None }
     }
 
-    /// `None` at the end of the file.
+    /// The next entry, or `None` at the end of the file.
     fn entry(&mut self) -> Result<Option<Entry>> {
         let context = loop {
             match self.keyword.take().or_else(|| self.keyword_after_comments()).as_deref() {
@@ -118,7 +118,7 @@ impl<'a> Parser<'a> {
         Ok(Some(entry))
     }
 
-    /// What follows the first `msgstr`.
+    /// Reads what follows the first `msgstr`.
     fn translations(&mut self, entry: &mut Entry) -> Result<()> {
         let Some(plural) = &mut entry.plural else {
             ensure!(!self.lexer.mark(b'['), "this plural form has no msgid_plural");
@@ -144,7 +144,7 @@ impl<'a> Parser<'a> {
         lexer.strings()
     }
 
-    /// Stray words just after a string are most likely the rest of it.
+    /// Chooses an error message. Stray words just after a string are most likely the rest of it.
     fn fault(&self, otherwise: &'static str) -> &'static str {
         if self.lexer.line == self.lexer.last_string_line { QUOTING_HINT } else { otherwise }
     }

@@ -12,9 +12,10 @@ use crate::game::lua::choices::once_choices;
 use crate::game::{Game, Name, OnceChoice};
 use crate::world::Story;
 
-/// In thousandths: how alike two wordings of one choice must be if what it does has changed too;
+/// In thousandths: how alike two wordings of one choice must be if what it does has changed too.
 const MIN_LIKENESS_ALONE: u32 = 800;
-/// and if it does nothing but speak.
+/// In thousandths: how alike two wordings must be for a choice that has no code, and is only
+/// spoken.
 const MIN_LIKENESS_OF_TALK: u32 = 600;
 /// Of longer texts, only so many characters are compared.
 const MAX_COMPARED: usize = 200;
@@ -34,7 +35,7 @@ pub(super) fn choices_around(spent: &BTreeSet<Name>, game: &Game) -> Vec<OnceCho
         .collect()
 }
 
-/// How sure it is that two are one choice, if it is sure enough.
+/// A rank of how likely `new` is to be `old` reworded, or `None` if that is too unlikely.
 fn score(old: &OnceChoice, new: &OnceChoice) -> Option<(bool, bool, u32)> {
     let (is_same_owner, is_same_body) = (old.owner == new.owner, old.body == new.body);
     if !is_same_owner && old.words != new.words {
@@ -54,9 +55,9 @@ fn score(old: &OnceChoice, new: &OnceChoice) -> Option<(bool, bool, u32)> {
 /// The choices whose ids have gone, each with the one that it has become.
 pub(super) struct Rewording {
     pairs: Vec<(OnceChoice, OnceChoice)>,
-    /// Those that have become none, though their owner has new choices.
+    /// The choices that have no match, though their owner has new choices.
     unsure: Vec<OnceChoice>,
-    /// Of the old build.
+    /// The ids of the old build's choices.
     ids: BTreeSet<Name>,
 }
 

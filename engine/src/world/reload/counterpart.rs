@@ -11,7 +11,8 @@ pub(super) fn routines(program: &Program) -> impl Iterator<Item = (RoutineId, &R
     (0..=u16::MAX).map(RoutineId).zip(&program.routines)
 }
 
-/// Spaces are layout, and the number in a Lua listener's `on key (2)` only its place in a list.
+/// Compares titles, ignoring spaces and the number in a Lua listener's `on key (2)`, which is only
+/// its position in a list.
 pub(super) fn is_same_title(a: &Routine, b: &Routine) -> bool {
     let [a, b] = [a, b].map(|routine| {
         let numbered = routine.title.strip_suffix(')').and_then(|it| it.rsplit_once(" ("));
@@ -21,8 +22,8 @@ pub(super) fn is_same_title(a: &Routine, b: &Routine) -> bool {
     a.eq(b)
 }
 
-/// Whether two are scripts, or handlers of one thing, room, verb or costume, as their titles tell:
-/// `script pay price`, `dialogue haggle` and `door: verb open`.
+/// Whether two routines are both scripts, or handlers of one thing, room, verb or costume, as their
+/// titles tell: `script pay price`, `dialogue haggle` and `door: verb open`.
 pub(super) fn is_sibling(a: &Routine, b: &Routine) -> bool {
     let [a, b] = [a, b].map(|routine| {
         let is_script = ["script ", "dialogue "].iter().any(|it| routine.title.starts_with(it));
@@ -31,7 +32,8 @@ pub(super) fn is_sibling(a: &Routine, b: &Routine) -> bool {
     a.is_some() && a == b
 }
 
-/// `old` need only have the routines that an [`Excerpt`](super::Excerpt) keeps.
+/// The routine of `new` that a routine of `old` has become. `old` need only have the routines that
+/// an [`Excerpt`](super::Excerpt) keeps.
 pub(in crate::world) fn counterpart(
     old: &Program,
     id: RoutineId,

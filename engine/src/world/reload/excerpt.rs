@@ -12,8 +12,8 @@ use crate::world::vm::lua::LuaGame;
 
 #[derive(Default)]
 pub(in crate::world) struct Excerpt {
-    /// With their code, those that tasks are in and their namesakes. With their titles alone, those
-    /// that these call, or that could be taken for one of these renamed.
+    /// The routines that tasks are in, and any with the same titles, with their code. Routines that
+    /// these call, or that could be mistaken for one of them renamed, have only their titles.
     pub routines: BTreeMap<RoutineId, Routine>,
     pub symbols: BTreeMap<RoutineId, Symbols>,
     pub scripts: BTreeMap<Name, Script>,
@@ -21,7 +21,7 @@ pub(in crate::world) struct Excerpt {
     pub names: BTreeMap<u16, Name>,
     pub actors: BTreeMap<u8, Name>,
     pub texts: BTreeMap<u16, String>,
-    /// Of the rooms in which somebody is walking.
+    /// The walk boxes of the rooms in which somebody is walking.
     pub boxes: BTreeMap<Name, Vec<WalkBox>>,
     /// The film on show, and its length in ticks.
     pub film: Option<(FilmSource, u64)>,

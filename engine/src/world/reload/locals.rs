@@ -24,11 +24,12 @@ struct Local<'a> {
 
 #[derive(Clone, Copy)]
 struct Declaration<'a> {
-    /// Of its step.
+    /// The offset of the step that declares the local.
     offset: usize,
     /// In words, the code that works out its first value.
     value: &'a str,
-    /// Its index among the locals that the step declares, and their number. A counted loop has two.
+    /// The local's index among the locals that the step declares, and their number. A counted loop
+    /// has two.
     rank: (usize, usize),
 }
 
@@ -66,7 +67,7 @@ impl<'a> Site<'a> {
         self.names().iter().enumerate().map(local).collect()
     }
 
-    /// For each of its locals, the slot that has its value at `old`, unless it is new.
+    /// For each local at this site, the slot that has its value at `old`, unless it is new.
     pub(in crate::world) fn slots_at(self, old: Self) -> Vec<Option<usize>> {
         let (locals, old_locals) = (self.locals(), old.locals());
         let is_hidden = |local: &Local| local.name.as_str().is_empty();
@@ -94,8 +95,8 @@ impl<'a> Site<'a> {
         slots
     }
 
-    /// The steps before it that give the locals in `slots` their first values, each with the slots
-    /// that it sets.
+    /// The steps before this site that give the locals in `slots` their first values, each with the
+    /// slots that it sets.
     pub(in crate::world) fn steps_that_set(
         self,
         slots: &[usize],

@@ -1,7 +1,7 @@
 //! The screen that the engine draws on.
 //!
-//! The engine describes the whole picture afresh for each frame, as a list of marks. Pixels are
-//! painted only where that list differs from the one before.
+//! The engine describes the whole picture afresh for each frame, as a list of drawing operations.
+//! Pixels are painted only where that list differs from the one before.
 
 mod cutout;
 mod draw_op;
@@ -23,10 +23,11 @@ use self::raster::Raster;
 use crate::font::Font;
 use crate::game::{Film, Point, Rect, Scenery};
 
+/// A frame, and the drawing operations that are queued for the next one.
 pub struct Canvas {
-    /// For the frame to come, from the back to the front.
+    /// The operations of the frame to come, from the back to the front.
     marks: Vec<DrawOp>,
-    /// Those of the last frame, each with the area that it may have touched.
+    /// The operations of the last frame, each with the area that it may have touched.
     painted: Vec<(DrawOp, Rect)>,
     raster: Raster,
     cutouts: Cutouts,
@@ -35,6 +36,7 @@ pub struct Canvas {
 }
 
 impl Canvas {
+    /// A black canvas.
     pub fn new() -> Self {
         Self {
             marks: Vec::new(),
@@ -54,13 +56,14 @@ impl Canvas {
         canvas.frame
     }
 
-    /// As it was last committed. Its dirty strips are what that changed.
+    /// The frame as it was last committed. Its dirty strips are what that commit changed.
     pub fn frame(&self) -> &Frame {
         &self.frame
     }
 
-    /// Makes a frame of the marks since the last one, and says whether its light has changed.
-    /// `palette` is what they are drawn in, which over a film gives way to the film's.
+    /// Paints the queued operations into the frame, and says whether its palette or fade has
+    /// changed. Their entries are those of `palette`, which is merged into a film's if one is on
+    /// show.
     pub fn commit(&mut self, palette: Palette) -> bool {
         let light = |frame: &Frame| (frame.palette().cycled(), frame.palette().fade);
         let before = light(&self.frame);
@@ -89,7 +92,7 @@ impl Canvas {
         }
     }
 
-    /// Paints wherever a mark has come, gone or changed, and says where that is.
+    /// Paints wherever an operation has come, gone or changed, and says where that is.
     fn repaint(&mut self) -> Vec<Rect> {
         let mut stale = Vec::new();
         let kept = self.marks.len().min(self.painted.len());
@@ -129,6 +132,7 @@ impl Canvas {
         self.marks.push(DrawOp::Film { film: ByAddress(film.clone()), frame, lines });
     }
 
+    /// Fills a rectangle with one entry of the palette.
     pub fn fill(&mut self, area: Rect, entry: u8, marking: Marking) {
         self.marks.push(DrawOp::Fill { area, entry, marking });
     }
@@ -142,7 +146,7 @@ impl Canvas {
         self.marks.push(DrawOp::Background { scenery: ByAddress(scenery.clone()), corner, clip });
     }
 
-    /// In the entries of `scenery`, and behind those of its masks that the stamp names.
+    /// Draws a sprite in the palette of `scenery`, behind those of its masks that the sprite names.
     pub(in crate::world) fn stamp(&mut self, stamp: Sprite, scenery: &Arc<Scenery>) {
         self.marks.push(DrawOp::Sprite(stamp, ByAddress(scenery.clone())));
     }
@@ -153,8 +157,8 @@ impl Canvas {
         self.marks.push(DrawOp::Text { line, corner, clip });
     }
 
-    /// Writes a line in the middle of `area`, cut short if need be. What is lit is underlined too,
-    /// for the cards that have only one colour.
+    /// Writes a line in the middle of `area`, cut short if need be. A highlighted label is
+    /// underlined too, for the cards that have only one colour.
     pub fn label(&mut self, font: &Font, text: &str, area: Rect, ink: Ink, is_lit: bool) {
         let line = Line { font: font.clone(), text: text.into(), ink };
         self.marks.push(DrawOp::Label { line, area, is_underlined: is_lit });
@@ -165,7 +169,7 @@ impl Canvas {
     }
 }
 
-/// Adds to some areas that do not overlap, so that they still do not.
+/// Adds an area to a list of disjoint ones, merging it with any that it overlaps.
 fn include(areas: &mut Vec<Rect>, mut area: Rect) {
     if area.is_empty() {
         return;

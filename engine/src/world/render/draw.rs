@@ -59,11 +59,13 @@ impl World {
         self.draw_speeches(canvas);
     }
 
+    /// The entry of the room's palette that shows a colour best and does not cycle.
     pub fn entry(&self, colour: Colour) -> u8 {
         self.scenery().palette.entry(colour.into())
     }
 
-    /// Text has a black outline. What is too dark to show against that is black, with a white one.
+    /// The entries for text of a colour. Text has a black outline. What is too dark to show against
+    /// that is black, with a white one.
     pub fn ink(&self, colour: Colour) -> Ink {
         let [black, white] = [Rgb::BLACK, Rgb::WHITE].map(|it| self.entry(it.into()));
         let is_dark = colour.0.iter().all(|&level| level < DARKEST_TEXT_LEVEL)
@@ -240,7 +242,7 @@ impl World {
 }
 
 impl ThingNow<'_> {
-    /// The numbers of the masks that it is behind.
+    /// The numbers of the masks that the thing is behind.
     fn masks_over(self, scenery: &Scenery) -> Vec<u8> {
         if scenery.masks.is_empty() {
             return Vec::new();
@@ -252,7 +254,7 @@ impl ThingNow<'_> {
         scenery.masks.iter().filter(|mask| line < mask.baseline).map(|mask| mask.number).collect()
     }
 
-    /// Its costume, `offset` from its place in the room.
+    /// The sprite of the thing's costume, `offset` from its place in the room.
     pub(in crate::world) fn figure_stamp(self, offset: Point, clip: Rect) -> Option<Sprite> {
         let figure = self.figure()?;
         Some(Sprite {

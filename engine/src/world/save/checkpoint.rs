@@ -25,7 +25,7 @@ pub(in crate::world) struct Progress {
     pub(super) running: Vec<Origin>,
 }
 
-/// Fields are read out of a runtime only when a save is made.
+/// Where a checkpoint's Lua fields are. They are read out of a runtime only when a save is made.
 #[derive(Clone)]
 pub(super) enum FieldSource {
     Runtime(lua::State),
@@ -36,7 +36,7 @@ pub(super) enum FieldSource {
 #[derive(Default)]
 pub(super) struct Recovery {
     pub(super) fields: Option<lua::Fields>,
-    /// Only in the middle of a scene, other than the opening one.
+    /// The checkpoint, which is saved only in the middle of a scene, other than the opening one.
     pub(super) checkpoint: Option<Progress>,
     pub(super) checkpoint_fields: Option<lua::Fields>,
 }

@@ -1,4 +1,4 @@
-//! Takes up a save, in the build that made it or in an edited one.
+//! Loads a save, in the build that made it or in an edited one.
 
 use std::sync::Arc;
 
@@ -12,7 +12,9 @@ use crate::world::reload::{Excerpt, Occasion, Outline};
 use crate::world::vm::tasks::{Origin, Task};
 use crate::world::{Change, Live, Serial, Story, World, vm::lua};
 
+/// The result of loading a save.
 pub struct Loaded {
+    /// The world, ready for its next tick.
     pub world: World,
     /// What could not be kept as it was.
     pub changes: Vec<Change>,
@@ -24,7 +26,7 @@ pub(super) struct Contents {
     pub(super) live: Live,
     pub(super) excerpt: Excerpt,
     pub(super) is_same_build: bool,
-    /// `None` for a game that had no Lua.
+    /// Lua's state, or why it cannot be restored. `None` for a game that had no Lua.
     pub(super) snapshot: Option<Result<lua::State>>,
     pub(super) recovery: Recovery,
     /// The tasks whose place in their code is not known.
@@ -57,6 +59,8 @@ impl Save<'_> {
 }
 
 impl World {
+    /// Resumes a save. If it is from another build of the game, it is migrated to `game`, and
+    /// whatever could not be kept is reported. A save of another game is refused.
     pub fn load(game: Arc<Game>, save: &Save) -> Result<Loaded> {
         let Contents {
             story,
@@ -102,8 +106,8 @@ impl World {
         Ok(Loaded { world, changes })
     }
 
-    /// Loads a save of this very build by the way that one from before an edit takes, which must
-    /// change nothing.
+    /// A tool for tests, and no part of play: loads a save of this very build through the migration
+    /// that follows an edit, which must change nothing.
     pub fn load_as_if_edited(game: Arc<Game>, save: &Save) -> Result<Loaded> {
         let excerpt = save.contents(&game)?.excerpt;
         let Loaded { mut world, mut changes } = Self::load(game, save)?;
@@ -113,7 +117,8 @@ impl World {
         Ok(Loaded { world, changes })
     }
 
-    /// Gives the Lua variables that play had changed and that have gone.
+    /// Installs a saved Lua state, brought up to date with any edit. Gives the variables that play
+    /// had changed and that have gone.
     fn take_up_lua(&mut self, mut state: lua::State, old: &Excerpt) -> Result<Vec<String>> {
         let lost = state.follow_edit(old.lua.as_ref(), &self.game.program)?;
         self.lua = state;
@@ -162,7 +167,7 @@ impl World {
         Loaded { world, changes }
     }
 
-    /// Starts again from their tops those that can be, and says what has become of each.
+    /// Starts again from their tops the tasks that can be, and says what has become of each.
     fn restart(&mut self, origins: Vec<Origin>) -> Vec<Change> {
         let (game, mut changes) = (self.game.clone(), Vec::new());
         if origins.contains(&Origin::Entry) {

@@ -72,7 +72,7 @@ impl World {
         unplaced
     }
 
-    /// Those that a task with its origin could have been started with.
+    /// The routines that a task with its origin could have been started with.
     fn routines_for(&self, task: &Task) -> Vec<RoutineId> {
         let program = &self.game.program;
         match &task.origin {

@@ -17,7 +17,7 @@ pub(in crate::world) struct Motion {
 /// A frame of a costume, as it is to be drawn.
 pub(in crate::world) struct Figure<'a> {
     pub(in crate::world) cel: &'a Cel,
-    /// In the room.
+    /// Where the frame lies in the room.
     pub(in crate::world) area: Rect,
     pub(in crate::world) is_mirrored: bool,
 }
@@ -26,7 +26,8 @@ impl World {
     pub(in crate::world) fn strike_pose(&mut self, thing: &Name, pose: Pose) {
         self.live.walks.remove(thing);
         self.story.change(thing).pose = Some(pose);
-        // It starts afresh in either case, but an in-between depends on what went before.
+        // The animation starts afresh in either case, but an in-between needs the earlier motion
+        // kept.
         if self.thing(thing).in_between().is_none() {
             self.live.motions.remove(thing);
         }
@@ -95,12 +96,13 @@ impl Pose {
 }
 
 impl<'a> ThingNow<'a> {
-    /// Whether it is playing an animation that will end by itself.
+    /// Whether the thing is playing an animation that will end by itself.
     pub(in crate::world) fn is_gesturing(self) -> bool {
         self.changes.pose.as_ref().is_some_and(|pose| pose.manner == Manner::Once)
     }
 
-    /// Whether it is walking, talking, or part of the way through an animation that does not loop.
+    /// Whether the thing is walking, talking, or part of the way through an animation that does not
+    /// loop.
     pub(in crate::world) fn is_busy(self) -> bool {
         let is_settling = || {
             let is_holding =
@@ -130,7 +132,7 @@ impl<'a> ThingNow<'a> {
         }
     }
 
-    /// `None` if its action has only just changed.
+    /// The thing's motion, or `None` if its action has only just changed.
     fn motion(self) -> Option<&'a Motion> {
         self.world
             .live
@@ -139,7 +141,8 @@ impl<'a> ThingNow<'a> {
             .filter(|motion| motion.action.as_str() == self.action())
     }
 
-    /// The in-between that it is playing or is just about to, and how many ticks it is into it.
+    /// The in-between that the thing is playing or is just about to, and how many ticks it is into
+    /// it.
     pub(in crate::world) fn in_between(self) -> Option<(&'a Name, u64)> {
         let motion = self.world.live.motions.get(self.name)?;
         if let Some(through) = &motion.through {
@@ -148,7 +151,7 @@ impl<'a> ThingNow<'a> {
         Some((self.costume()?.transitions.between(motion.action.as_str(), self.action())?, 0))
     }
 
-    /// Its animation, whether that is mirrored, and how many ticks it is into it.
+    /// The thing's animation, whether that is mirrored, and how many ticks it is into it.
     pub(in crate::world) fn playing(self) -> Option<(&'a Animation, bool, u64)> {
         if let Some((through, tick)) = self.in_between() {
             let (animation, is_mirrored) =
@@ -163,7 +166,7 @@ impl<'a> ThingNow<'a> {
         Some((animation, is_mirrored, if loops { elapsed % animation.ticks() } else { elapsed }))
     }
 
-    /// The line of its head when it stands, which does not bob with its frames.
+    /// The line of the thing's head when it stands, which does not bob with its frames.
     pub(in crate::world) fn top(self) -> i32 {
         let standing =
             self.costume().map(|costume| costume.cel(costume.animation(STAND, self.facing()).0, 0));
@@ -190,7 +193,7 @@ impl<'a> Figure<'a> {
         if is_mirrored {
             (start.x, end.x) = (1 - end.x, 1 - start.x);
         }
-        // It grows from the bottom edge of its feet, and never shrinks to nothing.
+        // A figure is scaled from the bottom edge of its feet, and never shrinks to nothing.
         let sole = Point::new(0, 1);
         let scaled = |it: Point| {
             Point::new((it.x * percent + 50).div_euclid(100), (it.y * percent + 50).div_euclid(100))

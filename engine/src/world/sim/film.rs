@@ -17,7 +17,7 @@ const MIN_SUBTITLE_LINES: i32 = 40;
 pub(in crate::world) struct Screening {
     pub(in crate::world) film: Name,
     pub(in crate::world) course: Course,
-    /// New for each showing and each lap, but not for a branch.
+    /// A serial that is new for each showing and each lap, but not for a branch.
     pub(in crate::world) lap: Serial,
     /// At the world's tick `since_tick`, the film was at its own tick `from_tick`.
     pub(in crate::world) since_tick: u64,
@@ -35,15 +35,15 @@ impl Screening {
 pub(in crate::world) struct Course {
     pub(in crate::world) part: Option<Name>,
     pub(in crate::world) manner: Manner,
-    /// A film that would never end by itself ends with this, or the player could never go on.
+    /// A film that would never end by itself ends with this task, or the player could never go on.
     pub(in crate::world) task: Serial,
 }
 
-/// A screening at this tick.
+/// How far a film's playback has got at this tick.
 struct FilmNow<'a> {
     screening: &'a Screening,
     film: &'a Arc<Film>,
-    /// The film's own.
+    /// The tick within the film, counted from its first frame.
     tick: u64,
 }
 
@@ -56,7 +56,8 @@ impl FilmNow<'_> {
         self.film.frame_at(self.tick, self.part())
     }
 
-    /// However short its frames are, a part lasts for a tick.
+    /// The film's tick at which the part ends. However short its frames are, a part lasts for a
+    /// tick.
     fn end_tick(&self) -> u64 {
         let frames = self.film.frames_of(self.part());
         self.film.tick_of(frames.end).max(self.film.tick_of(frames.start) + 1)
@@ -95,7 +96,8 @@ impl World {
         self.film_now().map(|now| (now.film, now.frame()))
     }
 
-    /// That for which a card's dither and colours are chosen: the film on show, or else the room.
+    /// The colours for which a card chooses its palette and dither: those of the film on show, or
+    /// else of the room.
     pub fn scene(&self) -> &Scene {
         self.film_now().map_or(&self.scenery().palette.scene, |now| &now.film.scene)
     }
@@ -144,7 +146,8 @@ impl World {
         Ok(())
     }
 
-    /// A frame outside the part that is being played leads on to the end of the whole film.
+    /// Jumps to a frame. One outside the part that is being played leads on to the end of the whole
+    /// film.
     pub(in crate::world) fn go_to_frame(&mut self, number: i32) -> Result<()> {
         let now = self.film_now().context("no film is on show")?;
         let frames = now.film.frames_of(None);
@@ -166,7 +169,7 @@ impl World {
         self.cue_track();
     }
 
-    /// Starts the sound track afresh at the picture's place, for the rest of the part.
+    /// Starts the sound track afresh in step with the picture, for the rest of the part.
     fn cue_track(&mut self) {
         let Some(now) = self.film_now() else { return };
         let ticks = now.tick..now.end_tick();
@@ -183,7 +186,7 @@ impl World {
         }
     }
 
-    /// Waits for a frame; or with none, for the end of the part.
+    /// The wait for a frame, or if none is given, for the end of the part.
     pub(in crate::world) fn wait_for_frame(&self, frame: Option<usize>) -> Wait {
         match &self.live.screening {
             Some(screening) => Wait::Film { lap: screening.lap, frame },
@@ -200,7 +203,8 @@ impl World {
         })
     }
 
-    /// Runs before the tick's tasks, so that one can follow a film with another and no room between.
+    /// Stops or loops a film that has run out. This runs before the tick's tasks, so that one can
+    /// follow a film with another and no room between.
     pub(in crate::world) fn end_film(&mut self) {
         let Some(now) = self.film_now() else {
             self.live.screening = None;
@@ -218,7 +222,8 @@ impl World {
         }
     }
 
-    /// Holds the film back, if a leap of `ticks` would take it past a frame that is waited for.
+    /// For the solver's leaps, and no part of play: holds the film back if a leap of `ticks` would
+    /// take it past a frame that is waited for.
     pub(in crate::world) fn brake_film(&mut self, ticks: u64) {
         let Some(now) = self.film_now() else { return };
         let awaited = self.tasks().filter_map(|task| match task.wait {
@@ -239,7 +244,8 @@ impl World {
         Some((source.clone(), now.film.print.reel().length().first_tick()))
     }
 
-    /// A film that has been edited goes on at the same time. One that has gone ends.
+    /// Follows an edit: a film that has changed goes on from the same moment, and one that has gone
+    /// ends.
     pub(in crate::world) fn renew_film(&mut self, old: Option<&(FilmSource, u64)>) {
         if old != self.film_as_declared().as_ref() {
             old.and_then(|(film, _)| film.sound.as_ref()).inspect(|track| self.stop_sound(track));

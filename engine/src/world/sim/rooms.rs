@@ -14,7 +14,7 @@ use crate::world::sim::things::ThingNow;
 /// Where a follower arrives, counted from whoever came in before.
 const FOLLOWER_OFFSET: Point = Point::new(-18, 7);
 
-/// A change of light, in levels of darkness so that the default is lit.
+/// A fade in progress, in levels of darkness so that the default is lit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(in crate::world) struct Fading {
     pub(in crate::world) from: u8,
@@ -35,7 +35,8 @@ impl Fading {
             as u8
     }
 
-    /// Without what no longer shows at `tick`.
+    /// The fade with its starting level forgotten if it is over by `tick`, so that worlds can be
+    /// compared.
     pub(in crate::world) fn as_at(self, tick: u64) -> Self {
         if tick < self.until_tick { self } else { Self { from: self.to, ..self } }
     }
@@ -47,6 +48,7 @@ impl Fading {
 }
 
 impl World {
+    /// The background, palette, masks and floor of the room on show.
     pub fn scenery(&self) -> &Arc<Scenery> {
         self.game.scenery(self.story.room.as_ref())
     }
@@ -75,7 +77,8 @@ impl World {
         self.announce(Event::Enter, &[left.as_ref().into()]);
     }
 
-    /// For when the room that was on show has gone from the game.
+    /// Shows the player's room, or else the first, if an edit has removed the room that was on
+    /// show.
     pub(in crate::world) fn show_some_room(&mut self) {
         let room = self.player().and_then(ThingNow::room).or(self.game.program.first_room.as_ref());
         if let Some(room) = room.filter(|_| self.story.room.is_none()).cloned() {

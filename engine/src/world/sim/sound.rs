@@ -5,16 +5,21 @@ use std::ops::Range;
 use crate::game::{Audio, Name, TICKS_PER_SECOND};
 use crate::world::{Serial, World};
 
+/// One playing of a sound.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Playing {
+    /// Tells this playing from every other.
     pub serial: Serial,
+    /// The sound's name.
     pub sound: Name,
+    /// The world's tick at which it began.
     pub since_tick: u64,
-    /// `None` for the music, which loops.
+    /// The world's tick at which it ends. `None` for the music, which loops.
     pub(crate) until_tick: Option<u64>,
     /// How far into the sound it began.
     pub(crate) from_tick: Option<u64>,
-    /// Begun in a part that was skipped. Scripts that wait for it still wait.
+    /// Whether it is silent because it began in a part that was skipped. Scripts that wait for it
+    /// still wait.
     pub(in crate::world) is_hushed: bool,
 }
 
@@ -66,7 +71,7 @@ impl World {
         self.play(sound, None, Some(self.live.after(self.ticks_of(sound))));
     }
 
-    /// The same for whatever it has between two of its own ticks.
+    /// Starts the part of an effect between two of its own ticks, afresh if it is sounding.
     pub(in crate::world) fn start_excerpt(&mut self, sound: &Name, ticks: Range<u64>) {
         self.stop_sound(sound);
         let length = ticks.end.min(self.ticks_of(sound) as u64).saturating_sub(ticks.start);
@@ -75,7 +80,7 @@ impl World {
         }
     }
 
-    /// A line whose recording is stopped stays for its time.
+    /// Stops an effect or a recording. A line whose recording is stopped stays for its time.
     pub(in crate::world) fn stop_sound(&mut self, sound: &Name) {
         self.live.sounds.retain(|playing| playing.sound != *sound || playing.until_tick.is_none());
         for speech in &mut self.live.speeches {
@@ -83,7 +88,7 @@ impl World {
         }
     }
 
-    /// Music that is playing already goes on from where it is.
+    /// Changes the music. Music that is playing already goes on from where it is.
     pub(in crate::world) fn set_music(&mut self, music: Option<Name>) {
         self.live.sounds.retain(|playing| {
             playing.until_tick.is_some() || Some(&playing.sound) == music.as_ref()

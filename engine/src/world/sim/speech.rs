@@ -17,12 +17,13 @@ const WIDEST_LINE: i32 = 240;
 const MARGIN: i32 = 2;
 const GAP_ABOVE_HEAD: i32 = 4;
 
-/// From 1, the slowest, to 5.
+/// How quickly lines of speech go by, from 1, the slowest, to 5.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(from = "i32", into = "i32")]
 pub struct TextSpeed(u8);
 
 impl TextSpeed {
+    /// The highest level.
     pub const FASTEST: i32 = 5;
 
     fn percent_of_usual_time(self) -> i32 {
@@ -51,7 +52,7 @@ impl From<TextSpeed> for i32 {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(in crate::world) enum Voice {
     Thing(Name),
-    /// With the place on the screen above which the words go.
+    /// The narrator, with any point on the screen above which the words go, and their colour.
     Narrator(Option<Point>, Option<Colour>),
 }
 
@@ -69,13 +70,14 @@ pub(in crate::world) struct Speech {
 /// A line that has been begun, or a choice that has been made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Said {
+    /// The words, in the language that the game is written in.
     pub text: Arc<str>,
-    /// `None` for narration and for a choice.
+    /// Who says the line. `None` for narration and for a choice.
     pub speaker: Option<Name>,
     /// Whether the speaker is in another room, and the line is no part of a cut-scene, a dialogue
     /// or the answer to the player's sentence.
     pub is_elsewhere: bool,
-    /// `None` for a choice.
+    /// The serial of the line's speech, or `None` for a choice.
     speech: Option<Serial>,
 }
 
@@ -103,8 +105,8 @@ impl ThingNow<'_> {
 
 impl World {
     /// Starts a line, in place of any that the same voice is saying. It stays for as long as its
-    /// recording lasts, or without one for as long as it takes to read. `task` is the place of
-    /// the task that says it.
+    /// recording lasts, or without one for as long as it takes to read. `task` is the index of the
+    /// task that says it.
     pub(in crate::world) fn say(
         &mut self,
         task: usize,
@@ -157,6 +159,7 @@ impl World {
         self.live.speeches.iter().any(|speech| Some(speech.serial) == line.speech)
     }
 
+    /// Whether anybody's line is on the screen now.
     pub fn has_line_on_screen(&self) -> bool {
         !self.live.speeches.is_empty()
     }

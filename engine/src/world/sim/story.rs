@@ -6,26 +6,37 @@ use std::sync::Arc;
 use crate::game::{Colour, Facing, Name, Point, Program, Value};
 use crate::world::Change;
 
+/// The state that outlasts any scene. It refers to the game only by names, so it survives edits.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Story {
+    /// The value of each variable.
     pub variables: BTreeMap<Name, Value>,
-    /// Only those that have changed.
+    /// How play has changed each thing. Things that are as declared are left out.
     pub things: BTreeMap<Name, Changes>,
+    /// The room on show.
     pub room: Option<Name>,
+    /// The actor whom the player controls.
     pub player: Option<Name>,
+    /// Which part of the room is in view.
     pub camera: Camera,
-    /// By room, whether each that a script has switched is on.
+    /// By room, whether each walk box that a script has switched is on.
     pub boxes: BTreeMap<Name, BTreeMap<Name, bool>>,
+    /// By room, whether each colour cycle that a script has switched is running.
     pub cycles: BTreeMap<Name, BTreeMap<Name, bool>>,
     /// The ids of the once-only choices that have been made.
     pub(crate) spent_choices: BTreeSet<Name>,
     /// The id that a choice has now, by the one under which Lua from before an edit offers it.
     pub(crate) reworded_choices: BTreeMap<Name, Name>,
+    /// The music that is playing.
     pub music: Option<Name>,
+    /// The interface that shows in any room that has none of its own.
     pub interface: Option<Name>,
+    /// The cursor that a script has chosen, over those of verbs and interfaces.
     pub cursor: Option<Name>,
     pub(crate) pick_ups: u32,
+    /// The state of the random number generator.
     pub random: u64,
+    /// Whether the game has ended.
     pub is_over: bool,
 }
 
@@ -46,7 +57,7 @@ pub struct Changes {
     pub pixels_per_second: Option<i32>,
     pub scale_percent: Option<i32>,
     pub ignores_boxes: Option<bool>,
-    /// Whom it follows, and at what distance.
+    /// Whom the thing follows, and at what distance.
     pub(crate) leader: Option<(Name, i32)>,
 }
 
@@ -54,7 +65,7 @@ pub struct Changes {
 pub(crate) enum Whereabouts {
     Nowhere,
     Room(Name),
-    /// An inventory is in the order of `turn`.
+    /// In an actor's inventory, which is sorted by `turn`.
     Carried {
         by: Name,
         turn: u32,
@@ -80,12 +91,13 @@ pub(crate) enum Manner {
     Holding,
 }
 
+/// The view's position in the room, and what moves it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Camera {
     /// The pixel of the room at the top left of the view.
     pub corner: Point,
     pub follows: Option<Name>,
-    /// What it is bringing to the middle of the view.
+    /// The point that a pan is bringing to the middle of the view.
     pub(crate) heading_for: Option<Point>,
 }
 

@@ -166,7 +166,7 @@ impl<'a> ThingNow<'a> {
         self.look(|looks| looks.icon)
     }
 
-    /// The top left of its picture, before it is moved.
+    /// The top left of the thing's picture, before it is moved.
     fn home_corner(self) -> Point {
         let in_state =
             self.state().and_then(|state| self.declared.looks_by_state.get(state)?.corner);
@@ -188,7 +188,7 @@ impl<'a> ThingNow<'a> {
         }
     }
 
-    /// Where it stands: its feet, or the middle of its lowest line.
+    /// Where the thing stands: its feet, or the middle of its lowest line.
     pub(in crate::world) fn position(self) -> Point {
         self.changes.position.unwrap_or_else(|| self.home_position())
     }
@@ -201,20 +201,20 @@ impl<'a> ThingNow<'a> {
         Some(Rect::sized(self.home_corner() + self.displacement(), self.picture()?.size))
     }
 
-    /// Where it can be clicked, in the room.
+    /// Where the thing can be clicked, in the room.
     pub(in crate::world) fn area(self) -> Option<Rect> {
         let declared = self.declared.area.map(|area| area.moved(self.displacement()));
         declared.or_else(|| self.figure().map(|figure| figure.area)).or_else(|| self.picture_area())
     }
 
-    /// The line by which it is ordered in depth; `None` if it lies flat on the background.
+    /// The line by which the thing is ordered in depth; `None` if it lies flat on the background.
     pub(in crate::world) fn baseline(self) -> Option<i32> {
         let declared =
             self.declared.baseline.map(|line| line.saturating_add(self.displacement().y));
         declared.or_else(|| self.costume().map(|_| self.position().y))
     }
 
-    /// Where someone who comes from `from` stands to use it, and which way they face.
+    /// Where someone who comes from `from` stands to use the thing, and which way they face.
     pub(in crate::world) fn stand_point(self, from: Point) -> (Point, Option<Facing>) {
         let (position, facing) = (self.position(), self.declared.stand_facing);
         match self.declared.stand_at {
@@ -234,7 +234,7 @@ impl<'a> ThingNow<'a> {
         }
     }
 
-    /// What one looks at, to look at it.
+    /// The point that an actor turns to in order to face the thing.
     pub(in crate::world) fn focus(self) -> Point {
         self.area().filter(|_| !self.declared.is_actor).map_or(self.position(), Rect::centre)
     }

@@ -9,7 +9,8 @@ use crate::world::sim::story::Whereabouts;
 use crate::world::sim::things::ThingNow;
 
 const USUAL_PIXELS_PER_SECOND: i32 = 60;
-/// From a speck, to enough for a figure of seven pixels to fill the screen.
+/// The least and greatest scale: from a speck, to enough for a figure of seven pixels to fill the
+/// screen.
 const SCALES_PERCENT: (i32, i32) = (1, 3000);
 /// A follower looks for its leader this often.
 const FOLLOWING_TICKS: u64 = 10;
@@ -24,13 +25,13 @@ pub(in crate::world) struct Walk {
     pub(in crate::world) from: Point,
     /// The turns to come, the nearest last.
     pub(in crate::world) turns: Vec<Point>,
-    /// Along this leg, in 256ths of a pixel.
+    /// The distance walked along this leg, in 256ths of a pixel.
     pub(in crate::world) progress: i64,
     pub(in crate::world) end_facing: Option<Facing>,
 }
 
 impl Walk {
-    /// The nearest first.
+    /// The turns to come, the nearest first.
     pub(in crate::world) fn turns(&self) -> impl Iterator<Item = Point> {
         self.turns.iter().rev().copied()
     }
@@ -111,7 +112,8 @@ impl World {
         if self.live.tick.is_multiple_of(FOLLOWING_TICKS) {
             self.follow_leaders();
         }
-        // Nobody slides along while still getting up.
+        // An actor who is playing an in-between, such as getting up, does not move until it is
+        // over.
         let is_held = |actor: &&Name| self.thing(actor).in_between().is_some();
         let held: Vec<_> = self.live.walks.keys().filter(is_held).cloned().collect();
         let mut walks = std::mem::take(&mut self.live.walks);
@@ -210,21 +212,21 @@ impl World {
 }
 
 impl<'a> ThingNow<'a> {
-    /// The floor that it keeps to. In a room with no boxes, it goes where it likes.
+    /// The floor that the thing keeps to. In a room with no boxes, it goes where it likes.
     pub(in crate::world) fn floor(self) -> Option<&'a Floor> {
         let is_free = self.changes.ignores_boxes.unwrap_or(self.declared.ignores_boxes)
             || self.world.boxes_of(self.room()).is_empty();
         (!is_free).then(|| &self.world.game.scenery(self.room()).floor)
     }
 
-    /// Where it would come to stand for `point`, if every box were on.
+    /// Where the thing would come to stand for `point`, if every box were on.
     pub(in crate::world) fn on_floor(self, point: Point) -> Point {
         self.floor()
             .and_then(|floor| floor.nearest(point, BoxSet::ALL))
             .map_or(point, |(nearest, _)| nearest)
     }
 
-    /// The box that an actor is in, or nearest to, with its place in the room's list.
+    /// The box that an actor is in, or nearest to, with its index in the room's list.
     pub(in crate::world) fn walk_box(self) -> Option<(usize, &'a WalkBox)> {
         let floor = self.floor().filter(|_| self.declared.is_actor)?;
         let (_, place) = floor.nearest(self.position(), self.world.open_boxes(self.room()))?;

@@ -38,7 +38,7 @@ fn game_of(declarations: &str, film: Vec<u8>, script: &str) -> Arc<Game> {
     game_with_files(&source, &[("a.flc", film), ("a.mid", midi_note(60, 4))])
 }
 
-/// After its first tick.
+/// A game that has had its first tick.
 fn watching(film: Vec<u8>, script: &str) -> Player {
     let mut player = Player::new(game_of(DECLARATIONS, film, script));
     player.wait(1);

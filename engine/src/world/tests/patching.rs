@@ -31,7 +31,7 @@ impl Edited {
         Self { path, text: text.into(), player: Player::new(game_of(&[(path, text)])) }
     }
 
-    /// After so many ticks.
+    /// A game that has been played for so many ticks.
     fn of(text: &str, ticks: usize) -> Self {
         let mut game = Self::new("a.rheum", text);
         game.player.wait(ticks);

@@ -1,4 +1,4 @@
-//! What a player does, told by name, and the clicks that do it.
+//! Finds the clicks and keys with which a player would do an action.
 
 use crate::game::layout::ButtonAction;
 use crate::game::{Name, Point};
@@ -6,32 +6,39 @@ use crate::world::ui::panel::{Target, spot_on};
 use crate::world::ui::sentence::Sentence;
 use crate::world::{Input, World};
 
+/// Something that a player does, in the story's terms and not as clicks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum PlayerAction {
+    /// Uses a verb on one thing or two.
     Sentence(Sentence),
-    /// To a pixel of the room.
+    /// Walks to a pixel of the room.
     Stroll(Point),
-    /// By its place among those on offer.
+    /// Takes a choice, by its index among those on offer.
     Choose(usize),
-    /// The button that starts this script.
+    /// Presses the button that starts this script.
     Press(Name),
-    /// On a pixel of the screen, for a script that listens for it.
+    /// Clicks on a pixel of the screen, for a script that listens for it.
     Click {
+        /// The pixel of the screen.
         pixel: Point,
+        /// Whether it is the right button.
         is_right: bool,
     },
 }
 
-/// Why a action cannot be done at this tick.
+/// Why an action cannot be done at this tick.
 #[derive(Debug)]
 pub enum Blocked {
     /// The view must first come nearer to this pixel of the room.
     OutOfView(Point),
     /// Something lies over the whole of a thing.
     Covered {
+        /// The thing that was to be clicked.
         thing: Name,
+        /// The thing that lies over it.
         by: Name,
     },
+    /// No input would do an action, for this reason.
     Impossible(String),
 }
 
@@ -103,7 +110,7 @@ impl InputPlanner {
         spot.inspect(|&spot| self.send(Input::PointAt(spot))).is_some()
     }
 
-    /// Scrolls from the top, if need be, until it can be pointed at.
+    /// Scrolls from the top, if need be, until a target can be pointed at.
     fn scroll_to(&mut self, wanted: &Target) -> bool {
         if self.point_at(wanted) {
             return true;

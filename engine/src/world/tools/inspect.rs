@@ -10,57 +10,72 @@ use crate::world::sim::speech::Voice;
 use crate::world::vm::tasks::{Origin, Pause, Task, Wait};
 use crate::world::{Observer, Output, Sentence, Serial, Unobserved, World};
 
+/// A task, as a debugger lists it.
 pub struct TaskView {
+    /// The number by which the task is known.
     pub serial: Serial,
-    /// Such as `sleeps for 20 more ticks`.
+    /// What the task is doing, such as `sleeps for 20 more ticks`.
     pub state: String,
+    /// Whether the task is in a cut-scene or a dialogue.
     pub holds_control: bool,
-    /// The innermost first.
+    /// The call stack, the innermost first.
     pub calls: Vec<CallView>,
 }
 
+/// One frame of a task's call stack.
 pub struct CallView {
+    /// The title of the routine or the Lua function.
     pub title: String,
+    /// The source file that the call has got to.
     pub file: String,
+    /// The line that the call has got to.
     pub line: u32,
-    /// Those in scope, by slot. One that the compiler has made has an empty name.
+    /// The locals in scope, by slot. One that the compiler has made has an empty name.
     pub locals: Vec<(Name, Value)>,
+    /// Where the call's locals are kept.
     pub home: Home,
 }
 
 /// Where a call's locals are.
 #[derive(Clone, Copy)]
 pub enum Home {
-    /// By its place among its thread's calls.
+    /// On the thread's stack, in the call with this index.
     Bytecode(usize),
-    /// They are shown in words, since Lua has values that the engine lacks.
+    /// In a Lua coroutine. Such locals are shown in words, since Lua has values that the engine
+    /// lacks.
     Lua(LuaCall),
 }
 
+/// Identifies one frame of a Lua coroutine.
 #[derive(Clone, Copy)]
 pub struct LuaCall {
+    /// The task that runs the coroutine.
     pub task: Serial,
-    /// Of the thread's call that has the coroutine.
+    /// The depth of the thread's call that has the coroutine.
     pub depth: usize,
-    /// Within that, from the innermost.
+    /// The index of the frame within the coroutine, from the innermost.
     pub frame: usize,
 }
 
 /// One call of one task, counted from the innermost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Focus {
+    /// The task's serial.
     pub task: Serial,
+    /// The index of the call in [`TaskView::calls`].
     pub call: usize,
 }
 
 /// What has come of a line from the console.
 pub enum Answer {
+    /// The line ran to its end, and gave this value.
     Value(Value),
-    /// It goes on as a task.
+    /// The line is waiting or halted, and goes on as this task.
     UnderWay(Serial),
 }
 
 impl World {
+    /// Every task that has not ended, the oldest first.
     pub fn task_views(&self) -> Vec<TaskView> {
         let view = |task: &Task| TaskView {
             serial: task.serial,
@@ -71,11 +86,13 @@ impl World {
         self.tasks().map(view).collect()
     }
 
+    /// One call of one task, if it still exists.
     pub fn call_view(&self, Focus { task, call }: Focus) -> Option<CallView> {
         let task = self.tasks().find(|it| it.serial == task)?;
         task.thread.call_views(self, task.serial).into_iter().nth(call)
     }
 
+    /// Whether a task has yet to end.
     pub fn has_task(&self, serial: Serial) -> bool {
         self.tasks().any(|task| task.serial == serial)
     }
@@ -141,7 +158,7 @@ impl World {
         let serial = self
             .start_task(routine, values, Origin::Console, None)
             .context("there are too many tasks")?;
-        // One halt at a time.
+        // A tick that is halted already cannot be halted again.
         let observer = if self.is_halted() { &mut Unobserved } else { observer };
         let pause = self.run_task(place, observer);
 

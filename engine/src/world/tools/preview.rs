@@ -7,9 +7,10 @@ use crate::world::sim::animation::{Figure, Motion};
 use crate::world::sim::story::{Pose, Story, Whereabouts};
 use crate::world::{Canvas, Output, Unobserved, World};
 
-/// Wears a costume in a game that has no actor. No author can write this name.
+/// The actor who wears a costume in a game that has no actor. No author can write this name.
 const STAND_IN: &str = "stand in";
 
+/// A world in which a room or a costume is shown for its own sake, with no story running.
 #[derive(Clone)]
 pub struct PreviewWorld {
     world: World,
@@ -19,24 +20,33 @@ pub struct PreviewWorld {
 
 /// The frame that the wearer shows.
 pub struct Showing<'a> {
+    /// The name by which the animation was asked for.
     pub action: Name,
+    /// The animation that shows the action in the wearer's facing.
     pub animation: &'a Animation,
+    /// Whether the frames are flipped from left to right.
     pub is_mirrored: bool,
-    /// Its place in the animation.
+    /// The index of the step in the animation.
     pub step: usize,
+    /// Whether this is the step's first tick.
     pub has_just_begun: bool,
+    /// How far the action has got.
     pub phase: Phase,
 }
 
+/// How far a previewed action has got.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Phase {
+    /// A transition's in-between is playing first.
     InBetween,
+    /// The action's own animation is playing.
     UnderWay,
     /// The last tick of an animation that leads to no other.
     AtEnd,
 }
 
-/// All that some animations cover, counted from the feet. Each comes with whether it is mirrored.
+/// The rectangle that some animations cover, counted from the feet. Each comes with whether it is
+/// mirrored.
 pub fn reach_of<'a>(
     costume: &Costume,
     views: impl Iterator<Item = (&'a Animation, bool)>,
@@ -58,7 +68,8 @@ pub fn reach_of<'a>(
 }
 
 impl PreviewWorld {
-    /// A room with all that is in it when the game begins. With no room, the one that it begins in.
+    /// A room with all that is in it when the game begins. The default room is the one that the
+    /// game begins in.
     pub fn of_room(game: &Game, room: Option<&Name>) -> Self {
         let mut game = game.clone();
         let program = &mut game.program;
@@ -76,8 +87,8 @@ impl PreviewWorld {
         Self { world, wearer: STAND_IN.into() }
     }
 
-    /// A costume on its own wearer if it has one, so that its cues find what they expect.
-    /// With no room, that is where the wearer starts.
+    /// A costume on its own wearer if it has one, so that its cues find what they expect. The
+    /// default room is the one where the wearer starts.
     pub fn of_costume(game: &Game, costume: &Name, room: Option<&Name>) -> Self {
         let program = &game.program;
         let wears_it = |(_, thing): &(&Name, &Thing)| thing.costume.as_ref() == Some(costume);
@@ -105,6 +116,7 @@ impl PreviewWorld {
         Self { world, wearer }
     }
 
+    /// The world, for drawing it and playing its sounds.
     pub fn world(&self) -> &World {
         &self.world
     }
@@ -119,6 +131,7 @@ impl PreviewWorld {
         self.world.story.camera.corner = corner;
     }
 
+    /// Advances by one tick, with no input.
     pub fn tick(&mut self) -> Output {
         self.world.tick(&[])
     }
@@ -139,15 +152,17 @@ impl PreviewWorld {
         self.world.thing(&self.wearer).declared.room.as_ref()
     }
 
+    /// The way that the wearer faces.
     pub fn facing(&self) -> Facing {
         self.world.thing(&self.wearer).facing()
     }
 
+    /// The size at which the wearer is drawn.
     pub fn scale_percent(&self) -> i32 {
         self.world.thing(&self.wearer).scale_percent()
     }
 
-    /// With no scale, the room's boxes set it.
+    /// Turns and scales the wearer. If no scale is given, the room's boxes set it.
     pub fn arrange(&mut self, facing: Facing, scale_percent: Option<i32>) {
         let changes = self.world.story.change(&self.wearer);
         (changes.facing, changes.scale_percent) = (Some(facing), scale_percent);
@@ -186,7 +201,7 @@ impl PreviewWorld {
         self.world.start_sound(sound);
     }
 
-    /// `None` if a cue has taken the wearer's costume away.
+    /// What the wearer shows at this tick, or `None` if a cue has taken the wearer's costume away.
     pub fn showing(&self) -> Option<Showing<'_>> {
         let wearer = self.world.thing(&self.wearer);
         let (animation, is_mirrored, tick) = wearer.playing()?;

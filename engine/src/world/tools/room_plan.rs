@@ -3,27 +3,34 @@
 use crate::game::{Name, Point, Rect};
 use crate::world::World;
 
-/// All is in pixels of the room.
+/// What an editor draws over a room. Everything is in pixels of the room.
 pub struct Plan {
     /// What to add to get a pixel of the screen.
     pub offset: Point,
-    /// For each of the room's boxes.
+    /// Whether each of the room's boxes is switched on.
     pub is_open: Vec<bool>,
+    /// The things in the room, from the back to the front.
     pub things: Vec<ThingPlan>,
     /// The rest of each walk, from where the actor is.
     pub paths: Vec<Vec<Point>>,
 }
 
+/// One thing in a [`Plan`].
 pub struct ThingPlan {
+    /// The thing's name.
     pub name: Name,
+    /// The state that it is in.
     pub state: Option<Name>,
+    /// Where it can be clicked.
     pub area: Option<Rect>,
+    /// Whether the pointer notices it.
     pub is_touchable: bool,
-    /// For an actor.
+    /// The size at which an actor is drawn. `None` for an object.
     pub scale_percent: Option<i32>,
 }
 
 impl World {
+    /// The geometry of the room on show, at this tick.
     pub fn plan(&self) -> Plan {
         let (room, things) = (self.story.room.as_ref(), self.things_on_show());
         let path = |thing: &crate::world::sim::things::ThingNow| {

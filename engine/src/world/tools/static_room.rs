@@ -11,14 +11,18 @@ use crate::world::sim::story::Whereabouts;
 use crate::world::ui::sentence::NEAR_ENOUGH;
 use crate::world::{Story, World};
 
+/// A room in which things are put by hand. No script runs and no tick passes.
 #[derive(Clone)]
 pub struct StaticRoom(World);
 
 /// One of the ways that a thing can look. What is `None` is as it is declared.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Appearance {
+    /// The state that the thing is in.
     pub state: Option<Name>,
+    /// The costume that it wears.
     pub costume: Option<Name>,
+    /// Each colour of the costume that is shown as another.
     pub recolours: Vec<(Colour, Colour)>,
 }
 
@@ -31,14 +35,15 @@ impl StaticRoom {
         let story = Story {
             room: Some(room.clone()),
             interface: interface.cloned(),
-            // So that there is no panel, and nothing answers to the pointer.
+            // A game that is over has no panel, and nothing answers to the pointer.
             is_over: true,
             ..Story::new(&game.program)
         };
         Self(World::with_story(story, game.clone()))
     }
 
-    /// The same with a thing in the room: at a point, or else at the one that it is declared with.
+    /// The same room with a thing in the room: at a point, or else at the one that it is declared
+    /// with.
     pub fn with(mut self, thing: &Name, at: Option<Point>, guise: &Appearance) -> Self {
         let room = self.0.story.room.clone().map_or(Whereabouts::Nowhere, Whereabouts::Room);
         self.0.relocate(thing, room, at);
@@ -51,6 +56,7 @@ impl StaticRoom {
         self
     }
 
+    /// Where a thing stands, in the room.
     pub fn position_of(&self, thing: &Name) -> Point {
         self.0.thing(thing).position()
     }
@@ -71,6 +77,7 @@ impl StaticRoom {
         self.clone().turn_to(area).is_some()
     }
 
+    /// The things that are drawn after this one, whether they overlap it or not.
     pub fn things_in_front_of(&self, thing: &Name) -> Vec<Name> {
         let back_to_front = self.0.things_on_show().into_iter().map(|it| it.name.clone());
         back_to_front.skip_while(|it| it != thing).skip(1).collect()

@@ -7,7 +7,7 @@ use crate::world::ui::sentence::NEAR_ENOUGH;
 /// Scripts watch for a player who nears an exit, and take them away a few steps short of it.
 const EXIT_PIXELS: i32 = 40;
 
-/// One trip, to be shown the world after each tick.
+/// One walk of the player to a pixel, whose progress is followed tick by tick.
 #[derive(Clone, Debug)]
 pub struct Stroll {
     walker: Name,
@@ -21,15 +21,17 @@ pub struct Stroll {
 
 /// What lies at a pixel that the player is sent to.
 pub enum Destination {
-    /// The room's pixels are these.
+    /// The pixel is outside the room, whose bounds are these.
     OutsideRoom(Rect),
     /// A wall, say. The player goes as near as the floor allows, and there is nothing to reach.
     OffFloor,
+    /// Floor that the player can be expected to reach.
     Floor(Stroll),
 }
 
 impl World {
-    /// For a click that is about to be made. `None` if the player can be sent nowhere now.
+    /// What lies at a pixel of the room that is about to be clicked. `None` if the player can be
+    /// sent nowhere now.
     pub fn destination(&self, point: Point) -> Option<Destination> {
         let (name, room) = (self.walker()?, self.story.room.clone()?);
         // A room with no background fills the view.
@@ -64,6 +66,8 @@ impl World {
 }
 
 impl Stroll {
+    /// Whether the walker has come as near as counts, or has left the room from close by. Call it
+    /// after every tick, since it tracks their position.
     pub fn has_arrived(&mut self, world: &World) -> bool {
         let walker = world.thing(&self.walker);
         if walker.room() != Some(&self.room) || world.story.is_over {

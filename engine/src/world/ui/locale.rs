@@ -1,7 +1,7 @@
 //! The world as it is read in another language.
 //!
-//! A [`Reader`] is lent to the world only between ticks. Translated choices take other lines
-//! than the author's, so it turns what the player does with them into inputs that need no layout.
+//! A [`Locale`] is lent to the world only between ticks. Translated choices take other lines than
+//! the author's, so it turns what the player does with them into inputs that need no layout.
 
 use crate::font::Font;
 use crate::game::{Name, Point, Rect};
@@ -9,6 +9,7 @@ use crate::translation::{Code, Language, Role, Setting};
 use crate::world::ui::panel::{Target, target_at};
 use crate::world::{Input, World};
 
+/// The language that a player reads, and how far they have scrolled its choices.
 #[derive(Clone, Copy, Default)]
 pub struct Locale {
     language: Option<Code>,
@@ -17,6 +18,7 @@ pub struct Locale {
 }
 
 impl Locale {
+    /// A locale for a translation, or with `None` for the game's own words.
     pub fn of(language: Option<Code>) -> Self {
         Self { language, choice_row: 0 }
     }
@@ -67,6 +69,7 @@ impl World {
         self.language().map_or(self.live.controls.choice_row, |_| self.reader.choice_row)
     }
 
+    /// The translation that the world is being drawn in, within [`Self::read_as`].
     pub fn language(&self) -> Option<&Language> {
         self.game.languages.get(&self.reader.language?)
     }

@@ -16,11 +16,11 @@ const INDENT: i32 = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::world) enum Target {
-    /// By its place in the interface.
+    /// A button, by its index in the interface.
     Button(usize),
     Item(Name),
     Thing(Name),
-    /// By its place among those on offer.
+    /// A choice, by its index among those on offer.
     Choice(usize),
     /// Moves the choices on by so many lines.
     ChoiceScroll(i8),
@@ -79,7 +79,8 @@ impl World {
             .collect()
     }
 
-    /// In a game with no icons at all, its cells take a shape that suits words.
+    /// The inventory's grid. In a game with no icons at all, its cells take a shape that suits
+    /// words.
     fn inventory(&self) -> Option<Inventory> {
         let declared = self.interface().inventory?;
         let has_icon = |thing: &Thing| {
@@ -195,7 +196,8 @@ pub(in crate::world) fn spot_on(
     let hits = |point: &Point| target_at(targets, *point) == Some(target);
     let nearest_in =
         |it: Rect| it.points().filter(hits).min_by_key(|it| it.distance_squared(wanted));
-    // It is seldom far, and the floor has tens of thousands of pixels.
+    // The search starts nearby, since the answer is seldom far and the floor has tens of thousands
+    // of pixels.
     let within = |radius: i32| {
         let reach = Point::new(radius, radius);
         let nearest = nearest_in(Rect::spanning(wanted - reach, wanted + reach).within(area));

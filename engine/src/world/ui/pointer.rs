@@ -7,20 +7,25 @@ use crate::world::ui::panel::{Target, spot_on, target_at};
 use crate::world::ui::sentence::{Errand, Sentence};
 use crate::world::{PlayerAction, Said, TextSpeed, World};
 
+/// One thing that a player does with a mouse, a keyboard or a gamepad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
     /// Puts the pointer at a pixel of the screen.
     PointAt(Point),
     /// Moves the pointer by so much.
     Nudge(Point),
-    /// Moves the pointer to the nearest thing that way; the back is up.
+    /// Moves the pointer to the nearest thing in a direction. `Facing::Back` is up the screen.
     Step(Facing),
     /// Moves the pointer on by so many things, round all that can be clicked.
     Cycle(i8),
+    /// A left click at the pointer.
     Click,
+    /// A right click at the pointer.
     RightClick,
     /// Moves the choices or the inventory on by so many rows.
     Scroll(i8),
+    /// A key that types this character: a verb's, a button's or a choice's, or else one for
+    /// scripts.
     Key(char),
     /// Takes one of the choices on offer, wherever it is drawn.
     Choose(usize),
@@ -28,11 +33,12 @@ pub enum Input {
     SkipLine,
     /// Runs a cut-scene to its end.
     Skip,
+    /// Sets how long the lines that begin from now on stay.
     TextSpeed(TextSpeed),
 }
 
 impl Input {
-    /// Whether all that it can change is what is pointed at.
+    /// Whether all that the input can change is what is pointed at.
     pub fn only_points(self) -> bool {
         matches!(
             self,
@@ -109,6 +115,7 @@ pub(crate) fn step_among(
 }
 
 impl World {
+    /// The pixel of the screen that the pointer is at.
     pub fn pointer(&self) -> Point {
         self.live.controls.pointer
     }
@@ -151,7 +158,8 @@ impl World {
         is_at_edge
     }
 
-    /// A pixel of each thing that can be clicked, and some of the floor, to walk about by.
+    /// Where the keyboard can put the pointer: a pixel of each thing that can be clicked, and some
+    /// of the floor, to walk about by.
     pub(in crate::world) fn stops(&self) -> Vec<Point> {
         let (targets, view, offset) = (self.targets(), self.interface().view, self.room_offset());
         let hits = |point: Point, target: &Target| target_at(&targets, point) == Some(target);
@@ -210,6 +218,7 @@ impl World {
         (self.live.controls.verb, self.live.controls.first) = (Some(verb), None);
     }
 
+    /// Takes the choice at an index among those on offer, if there is one.
     pub fn choose(&mut self, place: usize) {
         let serial = self.choosing().map(|task| task.serial);
         let task = self

@@ -12,17 +12,23 @@ pub(in crate::world) const NEAR_ENOUGH: i32 = 2;
 /// An actor who keeps moving away is chased this many times, and then spoken to from there.
 const MAX_CHASES: u8 = 4;
 
+/// What the player asks for, such as "use key with door".
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Sentence {
+    /// The verb's name.
     pub verb: Name,
+    /// The thing that the verb is used on.
     pub first: Name,
+    /// The thing after the verb's link word, if there is one.
     pub second: Option<Name>,
 }
 
+/// What became of a sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
-    /// By a handler or a stock reply.
+    /// A handler or a stock reply answered it.
     Answered,
+    /// The player could not walk to the thing.
     Unreachable,
 }
 
@@ -65,6 +71,7 @@ impl World {
         self.player().filter(|player| player.is_on_show()).map(|player| player.name.clone())
     }
 
+    /// Sends the player walking to a pixel of the room, as a click on the floor does.
     pub fn stroll_to(&mut self, point: Point) {
         if let Some(player) = self.walker() {
             self.start_walk(&player, point, None);
@@ -218,7 +225,7 @@ impl World {
 }
 
 impl Sentence {
-    /// What a handler is given.
+    /// The arguments of a handler: the thing, the other thing and the verb.
     fn values(&self) -> Vec<Value> {
         [Some(&self.first), self.second.as_ref(), Some(&self.verb)].map(Value::from).into()
     }

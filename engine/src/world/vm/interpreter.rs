@@ -48,14 +48,14 @@ struct Run<'a> {
     spent: u32,
     is_observed: bool,
     news: Option<News>,
-    /// How long Lua has run.
+    /// How long Lua has run without waiting, in lines. A time slice counts as many lines.
     lua_lines: u32,
 }
 
 /// What an observer is to be told of the last instruction.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum News {
-    /// It may have changed the story.
+    /// The instruction may have changed the story.
     Action,
     /// Lua has stopped before a line.
     LuaLine,
@@ -72,7 +72,7 @@ impl Thread {
         thread
     }
 
-    /// Whether running could have led to it, as far as that can be told without its code.
+    /// Whether running could have led to this thread, as far as that can be told without its code.
     pub(in crate::world) fn is_valid(&self) -> bool {
         let bases = self.calls.iter().map(|call| call.base).chain([self.stack.len()]);
         self.calls.len() <= MAX_CALL_DEPTH
@@ -89,7 +89,7 @@ impl Thread {
         self.calls.push(Call { routine, offset: 0, base });
     }
 
-    /// The routine that it was started with.
+    /// The routine that the thread was started with.
     pub(in crate::world) fn routine(&self) -> Option<RoutineId> {
         self.calls.first().map(|call| call.routine)
     }
@@ -102,21 +102,21 @@ impl Thread {
         self.calls.first().is_some_and(|call| call.offset > 0)
     }
 
-    /// The routine that it is in, and the line of source that ran last.
+    /// The routine that the thread is in, and the line of source that ran last.
     pub(in crate::world) fn line(&self, program: &Program) -> Option<(RoutineId, u32)> {
         let Call { routine, offset, .. } = *self.calls.last()?;
         Some((routine, self.source_at(program, (routine, offset.saturating_sub(1)))?.1))
     }
 
-    /// How far it has got, and the names that it holds; if it is within one of `routines`, all
-    /// that it holds.
+    /// For the solver: the thread's calls, and the names on its stack. If it is within one of
+    /// `routines`, every value on the stack is included.
     pub(in crate::world) fn places(&self, routines: &BTreeSet<RoutineId>) -> impl std::hash::Hash {
         let is_within = self.calls.iter().any(|call| routines.contains(&call.routine));
         let held = self.stack.iter().filter(|value| is_within || value.as_name().is_some());
         (&self.calls, held.collect::<Vec<_>>())
     }
 
-    /// Runs as the task at place `task` in the world's list.
+    /// Runs as the task at index `task` in the world's list.
     pub(in crate::world) fn resume(
         &mut self,
         world: &mut World,
@@ -146,7 +146,7 @@ impl Thread {
         }
     }
 
-    /// What it returned, if it has run to its end.
+    /// What the thread returned, if it has run to its end.
     pub(in crate::world) fn result(&mut self) -> Value {
         self.stack.pop().filter(|_| self.calls.is_empty()).unwrap_or_default()
     }
@@ -218,7 +218,8 @@ impl<'a> Run<'a> {
         self.named_variable(self.name(name)?)
     }
 
-    /// Lua words this limit in its own way, and so must come to it first.
+    /// Whether the limit on instructions is close. Lua has its own wording of that error, so it
+    /// checks a little early.
     fn is_nearly_spent(&self) -> bool {
         self.spent + 2 * COMMAND_COST >= MAX_INSTRUCTIONS
     }

@@ -5,23 +5,27 @@ use crate::world::{Serial, World};
 /// Where a task has got to.
 #[derive(Clone, Copy, Debug)]
 pub struct Spot<'a> {
+    /// The task's serial.
     pub task: Serial,
+    /// The source file.
     pub file: &'a str,
+    /// The line, counted from 1.
     pub line: u32,
-    /// The number of calls that it is in.
+    /// The number of calls that the task is in.
     pub depth: usize,
 }
 
-/// A tick that is halted goes on with the next call to [`World::tick`], and comes out as it would
-/// have. Only skipping does not go on.
+/// A debugger's hooks into a tick. A tick that is halted goes on with the next call to
+/// [`World::tick`], and comes out as it would have. Only skipping does not go on.
 pub trait Observer {
-    /// If not, nothing else is asked.
+    /// Whether the observer wants to be called at all. If not, the other methods are never called.
     fn is_attentive(&self) -> bool;
 
-    /// A line is about to run.
+    /// Whether to halt before a line that is about to run.
     fn halts_before(&mut self, spot: Spot) -> bool;
 
-    /// Something may have changed: by a task, or else by the engine or the player.
+    /// Whether to halt now that something may have been changed: by a task, or else by the engine
+    /// or the player.
     fn halts_after_change(&mut self, world: &World, by: Option<Spot>) -> bool;
 }
 

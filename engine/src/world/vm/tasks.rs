@@ -10,17 +10,18 @@ use crate::game::{Name, RoutineId, Value};
 use crate::world::vm::interpreter::Thread;
 use crate::world::{Observer, ScriptMessage, Serial, World};
 
-/// Counting those that have ended within the tick, so that tasks cannot start each other for ever.
+/// The most tasks at once, counting those that have ended within the tick, so that tasks cannot
+/// start each other for ever.
 pub(in crate::world) const MAX_TASKS: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(in crate::world) struct Task {
     pub(in crate::world) serial: Serial,
     pub(in crate::world) origin: Origin,
-    /// The room with which it ends.
+    /// The room that the task belongs to. It ends when that room is left.
     pub(in crate::world) room: Option<Name>,
     pub(in crate::world) wait: Option<Wait>,
-    /// The number of cut-scenes and dialogues that it is inside.
+    /// The number of cut-scenes and dialogues that the task is inside.
     pub(in crate::world) holds: u32,
     pub(in crate::world) offers: Vec<Choice>,
     pub(in crate::world) chosen: Option<i32>,
@@ -50,10 +51,10 @@ pub(crate) enum Wait {
     AllSpeech,
     Camera,
     Choice,
-    /// For every thing, sound, film and script that has this name.
+    /// Until every thing, sound, film and script of this name is done.
     Named(Name),
     Task(Serial),
-    /// For a frame of one lap of a film; or with none, for its end.
+    /// Until a frame of one lap of a film, or if none is given, until its end.
     Film {
         lap: Serial,
         frame: Option<usize>,
@@ -64,21 +65,21 @@ pub(crate) enum Wait {
 pub(in crate::world) struct Choice {
     pub(in crate::world) number: i32,
     pub(in crate::world) text: Arc<str>,
-    /// The id under which it is remembered, if it can be made only once.
+    /// The id under which the choice is remembered, if it can be made only once.
     pub(in crate::world) once: Option<Name>,
 }
 
 /// Why a thread has stopped running.
 pub(in crate::world) enum Pause {
     Waiting(Wait),
-    /// By an observer.
+    /// An observer has halted the tick.
     Halted,
     Ended,
     Failed(ScriptMessage),
 }
 
 impl World {
-    /// The task first runs later in this tick, or in the next if this one's tasks have run.
+    /// Adds a task. It first runs later in this tick, or in the next if this one's tasks have run.
     /// `None` if there are too many.
     pub(in crate::world) fn start_task(
         &mut self,
@@ -107,7 +108,8 @@ impl World {
         Some(serial)
     }
 
-    /// A script that is running with the same arguments starts again from its top.
+    /// Starts a script as a task. One that is running with the same arguments starts again from its
+    /// top.
     pub(in crate::world) fn start_script(
         &mut self,
         name: &Name,
@@ -119,7 +121,7 @@ impl World {
         self.start_task(script.routine, arguments, origin, script.room)
     }
 
-    /// Starts all who listen for an event here.
+    /// Starts a task for each listener to an event, in the room on show or in every room.
     pub(in crate::world) fn announce(&mut self, event: Event, values: &[Value]) {
         let game = self.game.clone();
         for listener in game.program.listeners.iter().filter(|listener| listener.event == event) {
@@ -145,7 +147,7 @@ impl World {
         }
     }
 
-    /// One that is in a cut-scene plays it to its end first.
+    /// Ends the tasks that belong to a room. One that is in a cut-scene plays it to its end first.
     pub(in crate::world) fn end_room_tasks(&mut self) {
         self.end_tasks(|task| task.room.is_some() && task.holds == 0);
     }

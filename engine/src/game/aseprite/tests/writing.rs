@@ -128,7 +128,7 @@ impl Cel {
         self.chunk(2, &[words(&size), packed(pixels)])
     }
 
-    /// Of one row.
+    /// A cel of one row.
     pub(super) fn tilemap(self, cells: &[u32]) -> Vec<u8> {
         let masks = dwords(&[DIAGONAL_FLIP - 1, X_FLIP, Y_FLIP, DIAGONAL_FLIP]);
         self.chunk(
@@ -145,7 +145,7 @@ pub(super) fn palette(size: u32, first: u32, colours: &[Rgba]) -> Vec<u8> {
     chunk(0x2019, &data)
 }
 
-/// Its id is 0, and its first tile stands for none.
+/// A tileset whose id is 0, and its first tile stands for none.
 pub(super) fn tileset(flags: u32, count: u32, size: [u16; 2], pixels: &[Rgba]) -> Vec<u8> {
     let pixels = packed(pixels.as_flattened());
     let start = [dwords(&[0, flags | 4, count]), words(&size), vec![0; 16], string("t")].concat();

@@ -1,4 +1,4 @@
-//! Bitmaps that have been stretched and coloured, and are kept for the next time that they show.
+//! A cache of sprites that have been scaled and mapped to a room's palette.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -7,28 +7,29 @@ use by_address::ByAddress;
 
 use crate::game::{Bitmap, Colour, Point, Rect, Scenery};
 
-/// Sixteen screens, where a walking actor needs less than one.
+/// The cache is emptied beyond sixteen screens of pixels, where a walking actor needs less than
+/// one.
 const MAX_PIXELS_KEPT: usize = 1 << 20;
 const MAX_CUTOUTS_KEPT: usize = 4096;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Colouring {
-    /// As in every room, with some colours shown as others.
+    /// The colours that every room shares, with some colours shown as others.
     Shared(Vec<(Colour, Colour)>),
-    /// It cycles where the background does.
+    /// The room's own colours, which cycle where the background does.
     Scenery,
 }
 
-/// All that decides the pixels of a cutout.
+/// All that decides the pixels of a scaled sprite.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Pattern {
     pub bitmap: ByAddress<Arc<Bitmap>>,
     pub scenery: ByAddress<Arc<Scenery>>,
     pub(crate) colouring: Colouring,
     pub is_mirrored: bool,
-    /// What the bitmap is stretched to.
+    /// The size that the bitmap is stretched to.
     pub size: Point,
-    /// The part of that which is wanted.
+    /// The part of the stretched bitmap that is wanted.
     pub window: Rect,
 }
 

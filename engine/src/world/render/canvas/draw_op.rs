@@ -1,6 +1,6 @@
-//! The things that a picture is made of. Two marks that are equal paint the same pixels.
+//! The drawing operations that a frame is made of. Two that are equal paint the same pixels.
 //!
-//! What a mark shares with the game is compared by its address, for a game never changes.
+//! What an operation shares with the game is compared by its address, for a game never changes.
 
 use std::sync::Arc;
 
@@ -25,7 +25,7 @@ pub(super) enum DrawOp {
     Label { line: Line, area: Rect, is_underlined: bool },
 }
 
-/// The entries that text is written in.
+/// The palette entries that text is written in.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Ink {
     pub entry: u8,
@@ -43,22 +43,23 @@ pub(super) struct Line {
 #[derive(PartialEq)]
 pub(crate) struct Sprite {
     pub bitmap: ByAddress<Arc<Bitmap>>,
-    /// It is stretched to fill this.
+    /// The rectangle that the bitmap is stretched to fill.
     pub area: Rect,
     pub clip: Rect,
     pub is_mirrored: bool,
     pub(crate) marking: Marking,
     pub(crate) colouring: Colouring,
-    /// The numbers of the masks that hide it, and where on the screen those have their top left.
+    /// The numbers of the masks that hide the sprite, and where on the screen those have their top
+    /// left.
     pub behind: (Vec<u8>, Point),
 }
 
 impl DrawOp {
-    /// It changes nothing outside this.
+    /// The rectangle outside which the operation changes nothing.
     pub(super) fn bounds(&self) -> Rect {
         match self {
             Self::Fill { area, .. } | Self::Border { area, .. } | Self::Label { area, .. } => *area,
-            // Its colours reach whatever else is drawn.
+            // A film's palette affects whatever else is drawn.
             Self::Film { .. } => Rect::SCREEN,
             Self::Background { scenery, corner, clip } => {
                 Rect::sized(*corner, scenery.size).within(*clip)
@@ -71,7 +72,7 @@ impl DrawOp {
         }
     }
 
-    /// Paints a `part` of its bounds.
+    /// Paints a `part` of the operation's bounds.
     pub(super) fn paint(&self, raster: &mut Raster, cutouts: &mut Cutouts, part: Rect) {
         match self {
             &Self::Fill { entry, marking, .. } => raster.fill(part, entry, marking),
@@ -112,7 +113,7 @@ impl Line {
         self.font.ink(text).into_iter().map(move |(x, y)| corner + Point::new(x, y))
     }
 
-    /// `text` is its own, or what fits of that.
+    /// Paints `text`, which is the line's own or as much of it as fits.
     fn paint(&self, text: &str, corner: Point, raster: &mut Raster, part: Rect) {
         let halo = |point: Point| Rect::spanning(point - OUTLINE, point + OUTLINE).within(part);
         let near: Vec<_> = self.pixels(text, corner).filter(|&it| !halo(it).is_empty()).collect();
@@ -177,7 +178,8 @@ impl Sprite {
     }
 }
 
-/// Takes away those of a run of pixels that a stencil covers. The run begins at its `start`.
+/// Takes away those of a run of pixels that a stencil covers. The run begins at the stencil's pixel
+/// `start`.
 fn hide(is_shown: &mut [bool], stencil: &Bitmap, start: Point) {
     let line = usize::try_from(start.y).map_or(&[][..], |y| stencil.line(y));
     let covers = line.get(start.x.max(0) as usize..).unwrap_or_default();

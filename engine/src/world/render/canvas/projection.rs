@@ -10,9 +10,10 @@ use crate::game::Film;
 pub(super) struct Projection {
     film: Arc<Film>,
     projector: Projector,
-    /// As it was after last going back, so that the laps of a loop do not decode from the start.
+    /// A copy of the decoder from when it last sought backwards, so that the laps of a loop do not
+    /// decode from the start.
     bookmark: Option<Projector>,
-    /// The colours and the light of what it was last put behind.
+    /// The palette and the fade of the drawing that the film was last put behind.
     under: Option<([Rgb; 256], Fade)>,
 }
 

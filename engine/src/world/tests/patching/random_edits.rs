@@ -177,7 +177,7 @@ fn build(files: &[(&str, Vec<String>)]) -> Arc<Game> {
     )
 }
 
-/// Without what an edit adds or respells.
+/// The story without what an edit adds or respells.
 fn comparable(world: &World) -> (Story, usize) {
     let mut story = world.story.clone();
     story.variables.retain(|name, _| !name.as_str().starts_with("added"));

@@ -6,7 +6,7 @@ use crate::world::vm::lua::{Coroutine, Message, Reply};
 use crate::world::{CallView, Home, LuaCall, Serial, World};
 
 impl Thread {
-    /// Whether the call at a place has begun the instruction before its offset, or is about to
+    /// Whether the call at an index has begun the instruction before its offset, or is about to
     /// begin the one there.
     pub(super) fn has_begun(&self, place: usize) -> bool {
         self.calls[place].offset > 0 && !(self.is_before_line && place + 1 == self.calls.len())
@@ -63,7 +63,8 @@ impl Thread {
         (0..self.calls.len()).rev().flat_map(views).collect()
     }
 
-    /// Of the routine that it was started with, even once that has returned.
+    /// The first locals of the routine that the thread was started with, even once that has
+    /// returned.
     pub(in crate::world) fn first_locals(&self, count: usize) -> &[Value] {
         &self.stack[..count.min(self.stack.len())]
     }

@@ -10,9 +10,9 @@ use crate::world::{Change, World};
 /// How a thread goes on in edited code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::world) enum Carried {
-    /// After the statement at which it waits.
+    /// The thread goes on after the statement at which it waits.
     InPlace,
-    /// With what stands in place of that statement.
+    /// That statement has changed, so the thread runs whatever stands there now.
     Anew,
     Gone,
 }
@@ -22,14 +22,14 @@ fn title_of(program: &Program, routine: RoutineId) -> String {
 }
 
 impl Thread {
-    /// The cut-scenes and dialogues that it is inside, but for those of Lua.
+    /// The cut-scenes and dialogues that the thread is inside, but for those of Lua.
     pub(in crate::world) fn holds(&self, program: &Program) -> u32 {
         let holds = |call: &Call| Some(Outline::of(program, call.routine)?.holds_at(call.offset));
         self.calls.iter().filter_map(holds).sum()
     }
 
-    /// From `old` into the game of `world`, in which it is the thread of the task at index `task`.
-    /// A dialogue that `is_choosing` and has been edited makes its offers again.
+    /// Moves the thread from `old` into the game of `world`, in which it is the thread of the task
+    /// at index `task`. A dialogue that `is_choosing` and has been edited makes its offers again.
     pub(in crate::world) fn carry_over(
         &mut self,
         old: &Program,

@@ -9,15 +9,16 @@ use crate::world::vm::bytecode::Instruction;
 use crate::world::vm::lua::{Coroutine, Message, Place, Reply, Request, fit};
 use crate::world::vm::tasks::Pause;
 
-/// A task may take so many breaths, of 10,000 instructions each, without waiting.
+/// The time slices, of 10,000 instructions each, that a Lua task may use without waiting.
 const MAX_BREATHS: u32 = 200;
-/// Under a debugger it stops at each line instead, and this many count as a breath.
+/// Under a debugger Lua yields at each line instead, and this many lines count as a time slice.
 const LINES_PER_BREATH: u32 = 200;
 const TOO_LONG: &str =
     "this has run too long without waiting, as a loop does that lacks `break_here` or `sleep_for`";
 
 impl Thread {
-    /// The file, the line and the depth of calls, if the call at a place is of a Lua function.
+    /// The stack slots of the file, the line and the depth of calls, if the call at an index is of
+    /// a Lua function.
     fn lua_locals(&self, program: &Program, place: usize) -> Option<std::ops::Range<usize>> {
         let call = self.calls.get(place).filter(|call| program.is_lua(call.routine))?;
         let end = call.base.saturating_add(program.routine(call.routine)?.locals.into());
@@ -47,7 +48,7 @@ impl Thread {
             .or_else(|| program.routine(routine).map(|it| (it.file.as_str(), it.line_at(offset))))
     }
 
-    /// Counting Lua's own calls.
+    /// The depth of the call stack, counting Lua's own calls.
     pub(super) fn depth(&self, program: &Program) -> usize {
         let calls = |place| match self.lua_locals(program, place).map(|locals| &self.stack[locals])
         {
@@ -58,7 +59,7 @@ impl Thread {
     }
 }
 
-/// Lua knows nothing of the engine's limits.
+/// Checks a value from Lua against the engine's limits on texts and lists, which Lua does not know.
 fn within_limits(value: &Value) -> Result<Value> {
     match value {
         Value::Text(text) => Value::text(text),
@@ -81,7 +82,7 @@ impl Run<'_> {
         Ok(&mut self.thread.stack[locals.context("this is no Lua function")?])
     }
 
-    /// The function is given so many of the locals.
+    /// Makes the coroutine of a Lua function, with the first `count` locals as its arguments.
     pub(super) fn start_lua(&mut self, count: u8) -> Result<Value> {
         let routine = self.program.routine(self.at.0).context("unknown routine")?;
         let function =
@@ -140,7 +141,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// Leaves the answer on the stack, or enters a script that will.
+    /// Serves a request from Lua. It leaves the answer on the stack, or enters a script that will.
     fn grant(&mut self, request: Request) -> Result<Option<Pause>> {
         let answer = match request {
             Request::Command { name, arguments, is_meanwhile } => {

@@ -26,7 +26,7 @@ local function known(kind, name, among)
   fail("expected %s, but nothing is called `%s`", kind, name)
 end
 
--- One or a list, or "anything".
+-- Checks a name or a list of names, any of which may be "anything", and gives a list.
 local function all_known(kind, given, among)
   local list = {}
   for number, name in ipairs(type(given) == "table" and not names[given] and given or { given }) do

@@ -14,10 +14,10 @@ local set_hook = _G["rheum set hook"]
 local MAX_LOADING_BREATHS = 500
 local MAX_TRACED = 12
 
--- They add the rest: turning values, and loading a game.
+-- The other files add the rest to this table: converting values, and loading a game.
 local kernel = { functions = {} }
 
--- What a yield is for. The hook yields nothing at all.
+-- What a yield is for: a request, or an author's coroutine. A time slice ends with neither.
 local ASK, OWN = {}, {}
 
 local coroutines = {} -- by task, and then by depth
@@ -69,7 +69,7 @@ function coroutine.wrap(body)
   return function(...) return results(resume_own(co, ...)) end
 end
 
--- See the hook in machine.rs. It is no tail call, so that its frame stays.
+-- See the hook in machine.rs. This wrapper makes no tail call, so that its frame stays.
 local protected = load([[
   local native = ...
   local function all(...) return ... end
@@ -103,7 +103,7 @@ local function place_in(name, line)
   return chunk and { file = chunk.file, line = chunk.lines and chunk.lines[line] or line }
 end
 
--- Nil for a function that is not the game's own.
+-- Where a function is defined; nil for a function that is not the game's own.
 function kernel.place_of(body)
   local info = getinfo(body, "S")
   return place_in(sub(info.source, 2), info.linedefined)
@@ -282,7 +282,7 @@ kernel.functions["<console>"] = function(text, task, depth, call)
   if not code then code, problem = load(text, "=<console>", "t", scope) end
   if not code then error(problem, 0) end
   local results = pack(code())
-  -- A command gives nil, which is no news.
+  -- A command gives nil, which is not worth showing.
   if results.n == 1 and results[1] == nil and match(text, "[)\"'}]$") then return end
   for number = 1, results.n do results[number] = kernel.words(results[number]) end
   return results.n > 0 and kernel.name(concat(results, ", ")) or nil

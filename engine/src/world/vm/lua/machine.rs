@@ -8,13 +8,14 @@ use serde_json::Value as Json;
 use super::protocol::{Message, Reply};
 
 const MAX_MEGABYTES: u64 = 64;
-/// A coroutine is made to take a breath after this many instructions.
+/// A coroutine is made to yield after a time slice of this many instructions.
 const BREATH_INSTRUCTIONS: i32 = 10_000;
-/// For one message. Only code that cannot take a breath, such as a finalizer, gets near this.
+/// The work allowed for one message. Only code that cannot yield, such as a finalizer, gets near
+/// this.
 const MAX_FUEL: u64 = 8_000_000;
-/// A tool goes through all of a game's data several times.
+/// The work allowed for a tool, which goes through all of a game's data several times.
 const MAX_TOOL_FUEL: u64 = 400_000_000;
-/// Deeper than any value that the engine has.
+/// The limit on a reply's nesting, which is deeper than any value that the engine has.
 const MAX_DEPTH: usize = 40;
 
 const SOURCES: [&str; 5] = [
@@ -36,7 +37,8 @@ const HOOK: &str = "rheum hook";
 
 pub(super) struct Machine(Runtime);
 
-/// Nothing that reaches a file, the clock or a process. The kernel hides `debug`.
+/// The standard libraries, without any that reaches a file, the clock or a process. The kernel
+/// hides `debug`.
 fn libraries() -> Libraries {
     use Libraries as It;
     It::BASE | It::COROUTINE | It::MATH | It::TABLE | It::STRING | It::UTF8 | It::DEBUG
@@ -55,7 +57,8 @@ fn registry() -> HostRegistry {
     registry
 }
 
-/// A yield stops a runaway where an error would not, since `pcall` cannot catch it.
+/// Ends a time slice or a line by yielding. A yield stops a runaway where an error would not, since
+/// `pcall` cannot catch it.
 fn hook(context: &mut HookContext) -> moonseed::Result<HookAction> {
     let is_in_game = context.info(0)?.is_some_and(|it| it.source.starts_with(b"@"));
     if context.event() == HookEvent::Line && !is_in_game {
@@ -137,7 +140,8 @@ impl Machine {
         self.0.snapshot().map_err(|error| broken(format_args!("{error:?}")))
     }
 
-    /// Also gives the work that it took. After an error the machine is of no more use.
+    /// Gives the reply to a message, and the fuel that it took. After an error the machine is of no
+    /// more use.
     pub(super) fn send(&mut self, message: &Message) -> Result<(Reply, u64)> {
         let before = self.0.fuel_consumed();
         let (serve, fuel) = match message {
@@ -191,7 +195,7 @@ fn to_lua(runtime: &mut Runtime, json: &Json) -> moonseed::Result<Value> {
     }
 }
 
-/// A table with no key that is a string is a list.
+/// Converts a Lua value to JSON. A table with no key that is a string is a list.
 fn from_lua(runtime: &mut Runtime, value: &Value, depth: usize) -> Result<Json> {
     ensure!(depth < MAX_DEPTH, "this value nests too deep");
     let text = |runtime: &Runtime, it: &moonseed::LuaString| {

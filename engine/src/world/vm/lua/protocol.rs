@@ -14,8 +14,8 @@ use crate::game::{Name, Program, Value, bare_lua};
 use crate::world::Serial;
 use crate::world::vm::commands::{Command, Kind};
 
-/// By its task, and the number of calls that it is in. A task that goes from one language to the
-/// other and back has several.
+/// Identifies a coroutine by its task, and the number of calls that it is in. A task that goes from
+/// one language to the other and back has several.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(in crate::world) struct Coroutine {
     pub task: Serial,
@@ -30,7 +30,7 @@ pub(in crate::world) enum Message {
         manifest: Arc<Manifest>,
         moves: LineMoves,
     },
-    /// Coroutines of tasks that are not `alive` are forgotten.
+    /// Makes a coroutine. Those of tasks that are not `alive` are forgotten.
     Start {
         coroutine: Coroutine,
         function: String,
@@ -54,7 +54,7 @@ pub(in crate::world) enum Message {
         manifest: Arc<Manifest>,
         moves: LineMoves,
     },
-    /// For files in which only comments and layout have changed.
+    /// Takes new versions of files in which only comments and layout have changed.
     MoveLines {
         files: BTreeMap<String, String>,
         moves: LineMoves,
@@ -70,7 +70,8 @@ pub(super) type LineMoves = BTreeMap<String, Vec<u32>>;
 /// The fields that a game has set on its things and rooms.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(in crate::world) struct Fields {
-    /// Each as its keys and values. The first has, by name, a table for each thing or room.
+    /// The tables, each as its keys and values. The first has, by name, a table for each thing or
+    /// room.
     pub tables: Vec<Vec<(Datum, Datum)>>,
 }
 
@@ -80,7 +81,7 @@ pub(in crate::world) struct Fields {
 pub(in crate::world) enum Datum {
     Truth(bool),
     Integer(i64),
-    /// As Lua's `%q` writes it, which loses nothing.
+    /// A float as Lua's `%q` writes it, which loses nothing.
     Float(String),
     Text(String),
     /// A string that is not UTF-8.
@@ -88,7 +89,7 @@ pub(in crate::world) enum Datum {
     /// A thing or a room.
     Object(Name),
     Name(Name),
-    /// By its number in [`Fields::tables`], counted from 1.
+    /// A table, by its number in [`Fields::tables`], counted from 1.
     Table(u32),
     Point(u32),
 }
@@ -112,7 +113,8 @@ pub(in crate::world) enum Reply {
     Description {
         text: String,
     },
-    /// With the names of the variables that play had changed and that the new files lack.
+    /// A reload has succeeded. `lost` has the names of the variables that play had changed and that
+    /// the new files lack.
     Reloaded {
         lost: Vec<String>,
     },
@@ -130,7 +132,7 @@ pub(in crate::world) enum Request {
         #[serde(default)]
         is_meanwhile: bool,
     },
-    /// Of a script in rheum's own language.
+    /// Calls a script in rheum's own language.
     Call {
         script: Name,
         arguments: Vec<Value>,
@@ -142,26 +144,31 @@ pub(in crate::world) enum Request {
         variable: Name,
         value: Value,
     },
-    /// For the names of them all.
+    /// Asks for the names of all the story's variables.
     Variables,
-    /// It has run for a while.
+    /// The coroutine has used up a time slice. Saved kernels send this under its old name.
     Breath,
-    /// It is about to run a line, and is in so many functions.
+    /// The coroutine is about to run a line, and is in so many functions.
     Line {
         depth: usize,
     },
 }
 
+/// A line of a Lua file.
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct Place {
+    /// The file's path within the game.
     pub file: String,
+    /// The line, counted from 1.
     pub line: u32,
 }
 
+/// An error in a game's Lua.
 #[derive(Debug, Deserialize)]
 pub struct Failure {
+    /// Lua's message, without its file and line.
     pub text: String,
-    /// Where it went wrong, and then each caller.
+    /// Where the error arose, and then each caller.
     pub trace: Vec<Place>,
 }
 
@@ -169,47 +176,65 @@ pub struct Failure {
 pub(in crate::world) struct Frame {
     pub title: String,
     pub place: Place,
-    /// Each with its value in words.
+    /// The locals, each with its value in words.
     pub locals: Vec<(Name, String)>,
 }
 
 /// What a game's files have declared in running.
 #[derive(Debug, Deserialize)]
 pub struct Declared {
+    /// The scripts, handlers and listeners.
     pub functions: Vec<Function>,
+    /// The fields of `story`, with their first values.
     pub variables: Vec<(Name, Value)>,
 }
 
+/// A Lua function that the engine can call.
 #[derive(Debug, Deserialize)]
 pub struct Function {
-    /// No two have the same.
+    /// The function's title, which no other function has.
     pub title: String,
+    /// When the function is called.
     pub role: Role,
+    /// The line on which it begins.
     pub place: Place,
+    /// The line on which it ends.
     pub last_line: u32,
 }
 
+/// What a Lua function has been declared as.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Role {
+    /// A global function, which is a script to either language.
     Script {
+        /// The script's name, with hyphens for underscores.
         name: Name,
+        /// The number of arguments that it takes.
         parameters: u8,
     },
-    /// `anything` stands for any verb or other thing.
+    /// A thing's answer to some verbs. `anything` stands for any verb or other thing.
     Handler {
+        /// The actor or object that answers.
         thing: Name,
+        /// The verbs that it answers.
         verbs: Vec<Name>,
+        /// The second things that it answers for. Empty for a sentence with one thing.
         partners: Vec<Name>,
     },
+    /// A verb's answer for things that have no handler.
     Fallback {
+        /// The verb's name.
         verb: Name,
     },
+    /// A function that runs on an event.
     Listener {
+        /// The event that it listens for.
         event: Event,
+        /// The only room in which it listens.
         room: Option<Name>,
     },
-    /// It runs a function that has no name, by its number.
+    /// The function that runs another that has no name, by its number.
     Closure,
 }
 
@@ -221,12 +246,12 @@ pub(in crate::world) struct LuaGame {
     pub things: Vec<Name>,
     pub rooms: Vec<Name>,
     pub verbs: Vec<Name>,
-    /// Those in rheum's own language.
+    /// The scripts in rheum's own language.
     pub scripts: Vec<Name>,
 }
 
 impl LuaGame {
-    /// `None` for a game with no Lua.
+    /// A program's Lua and its names, or `None` for a game with no Lua.
     pub(in crate::world) fn of(program: &Program) -> Option<Self> {
         let lua = program.lua.as_ref()?;
         let scripts = program.scripts.iter().filter(|(_, it)| !program.is_lua(it.routine));
@@ -251,9 +276,9 @@ impl LuaGame {
 pub(in crate::world) struct Manifest {
     #[serde(flatten)]
     game: LuaGame,
-    /// Whether each can be a method, by its name in Lua.
+    /// Whether each command can be a method, by its name in Lua.
     commands: BTreeMap<String, bool>,
-    /// What a script cannot be called.
+    /// The names that a script may not have.
     is_reserved: BTreeMap<Name, bool>,
     events: &'static [&'static str],
 }
@@ -275,7 +300,7 @@ impl Manifest {
     }
 }
 
-/// On one line, as all notes are.
+/// Writes the error and its callers on one line, as all script messages are.
 impl std::fmt::Display for Failure {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.text)?;

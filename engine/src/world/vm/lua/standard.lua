@@ -46,7 +46,7 @@ function library.print(...)
   if not kernel.is_loading() then command("log", concat(parts, " ")) end
 end
 
--- The story's own series, which saves keep and `solve` can vary.
+-- Draws on the story's own generator, which saves keep and `solve` can vary.
 function math.random(low, high)
   if not low then return command("random", 0, 0x3FFFFFFF) / 0x40000000 end
   return command("random", high and low or 1, high or low)

@@ -13,14 +13,15 @@ use super::protocol::{Declared, Failure, Fields, LineMoves, LuaGame, Manifest, M
 use crate::game::Program;
 use crate::world::moved_lines;
 
-/// These bound the time that it takes to make a runtime again.
+/// A snapshot is taken after this many messages or this much fuel, which bounds the time that it
+/// takes to rebuild a runtime.
 const MAX_MESSAGES: usize = 500;
 const MAX_FUEL: u64 = 2_000_000;
 
 #[derive(Clone, Default)]
 pub(in crate::world) struct State {
     link: Arc<Link>,
-    /// Whether it is a copy that is only being tried out.
+    /// Whether this is a scratch copy that is only being tried out.
     is_aside: bool,
 }
 
@@ -42,7 +43,8 @@ enum Link {
 
 thread_local! {
     static LAST_USED: Kept = const { RefCell::new(None) };
-    /// For questions. Even they leave garbage, which would make the collector run at another time.
+    /// The runtime of scratch copies. Even a mere query leaves garbage, which in the main runtime
+    /// would make the collector run at another time.
     static ASIDE: Kept = const { RefCell::new(None) };
 }
 
@@ -75,7 +77,7 @@ impl From<Link> for State {
 }
 
 impl State {
-    /// Before the first tick of a game.
+    /// The state before the first tick of a game.
     pub(in crate::world) fn of(program: &Program) -> Self {
         LuaGame::of(program).map_or_else(Self::default, |game| {
             let message = first_message(game, program);
@@ -95,7 +97,7 @@ impl State {
         Ok(state)
     }
 
-    /// Fails for a snapshot by another version of the runtime.
+    /// Restores a state. Fails for a snapshot by another version of the runtime.
     pub(in crate::world) fn from_snapshot(bytes: Vec<u8>) -> Result<Self> {
         let state = Self::from(Link::Snapshot(bytes));
         state.keep(state.machine()?);
@@ -142,7 +144,8 @@ impl State {
         Ok(machine)
     }
 
-    /// If the runtime breaks down, as for want of memory, the state stays as it was.
+    /// Gives the reply to a message. If the runtime breaks down, as for want of memory, the state
+    /// stays as it was.
     pub(in crate::world) fn send(&mut self, message: Message) -> Result<Reply> {
         let mut machine = self.machine()?;
         let (reply, spent) = machine.send(&message)?;
@@ -181,7 +184,7 @@ impl State {
         Ok(fields)
     }
 
-    /// The game that it is a state of.
+    /// The game that this is a state of.
     pub(in crate::world) fn game(&self) -> Result<LuaGame> {
         let Reply::Game(game) = self.aside().require(Message::GetGame)? else {
             bail!("Lua has been tampered with");

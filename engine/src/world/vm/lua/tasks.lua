@@ -26,7 +26,7 @@ local function all_tasks()
   return tasks
 end
 
--- A handle, or every task that was started with a function or a script's name.
+-- The task of a handle, or every task that was started with a function or a script's name.
 local function tasks_of(which)
   if type(which) == "string" then which = rawget(_G, underscored(which)) or hyphenated(which) end
   local found, name = {}, script_names[which] or which

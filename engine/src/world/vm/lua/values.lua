@@ -42,7 +42,7 @@ local function whole(number)
   return rounded and rounded >= -0x80000000 and rounded <= 0x7FFFFFFF and rounded or nil
 end
 
--- Gives nil for what the engine has no kind of value for.
+-- Converts a value to the engine's form, or gives nil if the engine has no such kind of value.
 local function exported(value, depth)
   local kind, class = type(value), getmetatable(value)
   if kind == "nil" then return "nothing" end
@@ -69,7 +69,7 @@ function kernel.export(value, is_lenient)
     or fail("the engine has no value like %s", kernel.words(value))
 end
 
--- As a debugger shows it.
+-- A value in words, as a debugger shows it.
 function kernel.words(value, depth)
   local kind, class = type(value), getmetatable(value)
   if kind == "string" then return (gsub(format("%q", value), "\\\n", "\\n")) end

@@ -48,7 +48,7 @@ function tool.get_fields()
   return { kind = "fields", tables = tables }
 end
 
--- As %q writes a float.
+-- The floats that %q writes in a form that tonumber cannot be relied on to read.
 local SPECIAL_FLOATS = { ["1e9999"] = math.huge, ["-1e9999"] = -math.huge, ["(0/0)"] = 0 / 0 }
 
 function tool.set_fields(message)

@@ -13,7 +13,7 @@ local function is_table(value)
   return type(value) == "table" and not kernel.is_given[value] and not rawequal(value, _G)
 end
 
--- Whether it is one of the game's own.
+-- Whether a value is a function from the game's own files.
 local function is_function(value)
   return type(value) == "function" and sub(getinfo(value, "S").source, 1, 1) == "@"
 end
