@@ -17,7 +17,7 @@ use rheum_video::{Fade, Frame};
 pub use saves::{SaveStore, Saves};
 
 use self::history::History;
-use self::menu::{Menu, Order};
+use self::menu::{Menu, MenuCommand};
 use self::options::Options;
 use crate::game::{Game, Point};
 use crate::translation::Code;
@@ -42,7 +42,7 @@ pub struct Session {
     world: World,
     saves: Saves,
     options: Options,
-    reader: Locale,
+    locale: Locale,
     menu: Option<Menu>,
     is_paused: bool,
     /// The inputs that are queued for the world's next ticks.
@@ -56,14 +56,14 @@ pub struct Session {
     /// Goes up whenever the world is replaced by another.
     generation: u32,
     has_quit: bool,
-    notes: Vec<String>,
+    warnings: Vec<String>,
     canvas: Canvas,
 }
 
 impl Session {
     /// Starts a session in `world`, with the options that `saves` holds.
     pub fn new(world: World, saves: Saves) -> Self {
-        let (options, notes) = match saves.options() {
+        let (options, warnings) = match saves.options() {
             Ok(options) => (options, Vec::new()),
             Err(error) => (Options::default(), vec![format!("{error:#}")]),
         };
@@ -72,7 +72,7 @@ impl Session {
             saves,
             inputs: options.text_speed.map(Input::TextSpeed).into_iter().collect(),
             options,
-            reader: Locale::of(options.language),
+            locale: Locale::of(options.language),
             replay: VecDeque::new(),
             recorder: None,
             history: None,
@@ -81,7 +81,7 @@ impl Session {
             is_paused: false,
             generation: 0,
             has_quit: false,
-            notes,
+            warnings,
             canvas: Canvas::new(),
         }
     }
@@ -89,7 +89,7 @@ impl Session {
     /// Shows the game in a language. `None` keeps the language that the player last chose.
     pub fn in_language(mut self, language: Option<Code>) -> Self {
         self.options.language = language.or(self.options.language);
-        Self { reader: Locale::of(self.options.language), ..self }
+        Self { locale: Locale::of(self.options.language), ..self }
     }
 
     /// Has a recorder run every tick from now on.
@@ -98,8 +98,8 @@ impl Session {
     }
 
     /// Plays recorded events in place of the player's input, until they run out.
-    pub fn replay(&mut self, beats: impl IntoIterator<Item = ReplayEvent>) {
-        self.replay = beats.into_iter().collect();
+    pub fn replay(&mut self, events: impl IntoIterator<Item = ReplayEvent>) {
+        self.replay = events.into_iter().collect();
     }
 
     /// Whether any of a replay is left.
@@ -129,7 +129,8 @@ impl Session {
         earlier.map(|world| self.replace_world(world)).is_some()
     }
 
-    /// See [`World::drop_console_code`]. The world goes on alike, so the history is not disturbed.
+    /// Goes back to `plain`, the game without the console's lines, if none of those is still
+    /// running. The world goes on alike, so the history is not disturbed.
     pub fn drop_console_code(&mut self, plain: &Arc<Game>) {
         self.world.drop_console_code(plain);
     }
@@ -184,14 +185,14 @@ impl Session {
         match (request, &mut self.menu) {
             (Request::Input(input), Some(menu)) => {
                 let take = |world: &World| menu.take(input, world, self.options);
-                if let Some(order) = self.world.read_as(&mut self.reader, take) {
-                    self.obey(order);
+                if let Some(command) = self.world.read_as(&mut self.locale, take) {
+                    self.carry_out(command);
                 }
             }
             (Request::Escape, Some(menu)) if !menu.is_on_first_page() => {
-                self.world.read_as(&mut self.reader, |world| menu.go_back(world, self.options));
+                self.world.read_as(&mut self.locale, |world| menu.go_back(world, self.options));
             }
-            (Request::Escape | Request::Menu, Some(_)) => self.obey(Order::Resume),
+            (Request::Escape | Request::Menu, Some(_)) => self.carry_out(MenuCommand::Resume),
             (Request::Pause, None) => self.is_paused = !self.is_paused,
             (Request::Escape | Request::Input(Input::Click), None) if self.is_paused => {
                 self.is_paused = false;
@@ -210,32 +211,32 @@ impl Session {
     fn open_menu(&mut self) {
         self.is_paused = false;
         let open = |world: &World| Menu::new(world, self.options, self.saves.slots());
-        self.menu = Some(self.world.read_as(&mut self.reader, open));
+        self.menu = Some(self.world.read_as(&mut self.locale, open));
     }
 
-    fn obey(&mut self, order: Order) {
-        let outcome = match order {
-            Order::Resume => Ok(()),
-            Order::Save(slot) => self.saves.save(slot, &self.world),
-            Order::Load(slot) => match self.saves.load(slot, self.game()) {
-                Ok(loaded) => return self.take_up(loaded),
+    fn carry_out(&mut self, command: MenuCommand) {
+        let outcome = match command {
+            MenuCommand::Resume => Ok(()),
+            MenuCommand::Save(slot) => self.saves.save(slot, &self.world),
+            MenuCommand::Load(slot) => match self.saves.load(slot, self.game()) {
+                Ok(loaded) => return self.resume_loaded(loaded),
                 Err(error) => Err(error),
             },
-            Order::Restart => {
+            MenuCommand::Restart => {
                 self.replace_world(World::new(self.game()));
                 Ok(())
             }
-            Order::Quit => {
+            MenuCommand::Quit => {
                 self.has_quit = true;
                 Ok(())
             }
-            Order::Set(options) => {
+            MenuCommand::Set(options) => {
                 if options.language != self.options.language {
-                    self.reader = Locale::of(options.language);
+                    self.locale = Locale::of(options.language);
                 }
                 self.options = options;
                 self.inputs.extend(options.text_speed.map(Input::TextSpeed));
-                return self.notes.extend(
+                return self.warnings.extend(
                     self.saves.keep_options(options).err().map(|error| format!("{error:#}")),
                 );
             }
@@ -243,22 +244,22 @@ impl Session {
         match (outcome, &mut self.menu) {
             (Err(error), Some(menu)) => {
                 menu.report_failure();
-                self.notes.push(format!("{error:#}"));
+                self.warnings.push(format!("{error:#}"));
             }
             _ => self.menu = None,
         }
     }
 
     /// Goes on in a loaded world. The menu stays open to tell of whatever the load could not keep.
-    fn take_up(&mut self, Loaded { world, changes }: Loaded) {
+    fn resume_loaded(&mut self, Loaded { world, changes }: Loaded) {
         self.replace_world(world);
         let changes: Vec<_> = changes.iter().map(ToString::to_string).collect();
         self.menu.take_if(|_| changes.is_empty());
         if let Some(menu) = &mut self.menu {
             let tell = |world: &World| menu.tell_of_changes(&changes, world, self.options);
-            self.world.read_as(&mut self.reader, tell);
+            self.world.read_as(&mut self.locale, tell);
         }
-        self.notes.extend(changes);
+        self.warnings.extend(changes);
     }
 
     fn game(&self) -> Arc<Game> {
@@ -268,7 +269,7 @@ impl Session {
     /// Goes on in another world, and drops any replay and queued inputs.
     pub fn replace_world(&mut self, world: World) {
         let recorded = self.recorder.as_mut().map(|recorder| recorder.take_up(&world));
-        self.notes.extend(recorded.and_then(Result::err).map(|error| format!("{error:#}")));
+        self.warnings.extend(recorded.and_then(Result::err).map(|error| format!("{error:#}")));
         self.replay.clear();
         *self.world_mut() = world;
         self.generation += 1;
@@ -283,7 +284,7 @@ impl Session {
 
     /// Takes the warnings about saves and options that have built up.
     pub fn take_notes(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.notes)
+        std::mem::take(&mut self.warnings)
     }
 
     /// Like [`Self::tick`], but a debugger may halt the tick, and the world's whole output is
@@ -301,7 +302,7 @@ impl Session {
         else {
             return Output::default();
         };
-        self.history.iter_mut().for_each(|history| history.note(&self.world, &inputs));
+        self.history.iter_mut().for_each(|history| history.record(&self.world, &inputs));
         let output = match &mut self.recorder {
             Some(recorder) => recorder.tick(&mut self.world, &inputs),
             None => self.world.tick_observed(&inputs, observer),
@@ -316,11 +317,11 @@ impl Session {
     /// in a stall, so that each is one step of a recording.
     fn next_inputs(&mut self) -> Vec<Input> {
         let acting = self.inputs.iter().position(|input| !input.only_points());
-        let later = self.inputs.split_off(acting.map_or(self.inputs.len(), |place| place + 1));
+        let later = self.inputs.split_off(acting.map_or(self.inputs.len(), |index| index + 1));
         let mut inputs = std::mem::replace(&mut self.inputs, later);
         let mut pointer = self.world.pointer();
         for input in &mut inputs {
-            *input = self.world.interpret(&mut self.reader, *input, pointer);
+            *input = self.world.interpret(&mut self.locale, *input, pointer);
             if let Input::PointAt(point) = *input {
                 pointer = point;
             }
@@ -346,7 +347,7 @@ impl Session {
     pub fn draw(&mut self) -> bool {
         let mut moved = self.viewpoint.map(|corner| self.world.seen_from(corner));
         let (world, canvas) = (moved.as_mut().unwrap_or(&mut self.world), &mut self.canvas);
-        let palette = world.read_as(&mut self.reader, |world| {
+        let palette = world.read_as(&mut self.locale, |world| {
             let mut palette = world.palette();
             world.draw(canvas);
             if self.is_paused || self.menu.is_some() {

@@ -71,9 +71,9 @@ impl SoundTracker {
                 from: duration_of(playing.ticks_in_at(world.ticks_played())),
             })
         });
-        let cues = stops.chain(starts).collect();
+        let events = stops.chain(starts).collect();
         self.started = sounding;
-        cues
+        events
     }
 }
 
@@ -95,8 +95,8 @@ impl GameDriver {
     }
 
     /// Starts or stops a sound, at the driver's present time.
-    pub fn take(&mut self, cue: &SoundEvent) {
-        match cue {
+    pub fn take(&mut self, event: &SoundEvent) {
+        match event {
             SoundEvent::Start { serial, audio, role, from } => {
                 let mut playback = Playback::default();
                 match role {
@@ -124,21 +124,22 @@ impl GameDriver {
 pub struct SoundRecording {
     tracker: SoundTracker,
     /// The events, each with its tick.
-    cues: Vec<(u64, SoundEvent)>,
+    events: Vec<(u64, SoundEvent)>,
     ticks: u64,
 }
 
 impl SoundRecording {
     /// Adds one tick, with what is sounding in `world`.
     pub fn add_tick(&mut self, world: &World) {
-        self.cues.extend(self.tracker.follow(world).into_iter().map(|cue| (self.ticks, cue)));
+        self.events.extend(self.tracker.follow(world).into_iter().map(|event| (self.ticks, event)));
         self.ticks += 1;
     }
 
     /// Stops everything, for another world is to follow.
     pub fn cut(&mut self) {
         let started = std::mem::take(&mut self.tracker).started;
-        self.cues.extend(started.into_iter().map(|serial| (self.ticks, SoundEvent::Stop(serial))));
+        self.events
+            .extend(started.into_iter().map(|serial| (self.ticks, SoundEvent::Stop(serial))));
     }
 
     /// The length of the recording.
@@ -150,15 +151,16 @@ impl SoundRecording {
     pub fn perform(&self, device: &Device, setup: &SoundSetup) -> Box<dyn Performance> {
         let driver = GameDriver::new(device, setup);
         let cycle_at = |tick| driver.driver.hardware().cycle_at(duration_of(tick));
-        let cues = self.cues.iter().map(|(tick, cue)| (cycle_at(*tick), cue.clone())).collect();
-        Box::new(RecordedPerformance { end_cycle: cycle_at(self.ticks), driver, cues })
+        let events =
+            self.events.iter().map(|(tick, event)| (cycle_at(*tick), event.clone())).collect();
+        Box::new(RecordedPerformance { end_cycle: cycle_at(self.ticks), driver, events })
     }
 }
 
 struct RecordedPerformance {
     driver: GameDriver,
     /// The events to come, each with its clock cycle.
-    cues: VecDeque<(u64, SoundEvent)>,
+    events: VecDeque<(u64, SoundEvent)>,
     end_cycle: u64,
 }
 
@@ -169,10 +171,10 @@ impl Performance for RecordedPerformance {
 
     fn writes_before(&mut self, cycle: u64, writes: &mut Vec<PortWrite>) {
         let cycle = cycle.min(self.end_cycle);
-        while let Some((due, cue)) = self.cues.front().filter(|(due, _)| *due < cycle) {
+        while let Some((due, event)) = self.events.front().filter(|(due, _)| *due < cycle) {
             self.driver.driver.writes_before(*due, writes);
-            self.driver.take(cue);
-            self.cues.pop_front();
+            self.driver.take(event);
+            self.events.pop_front();
         }
         self.driver.driver.writes_before(cycle, writes);
     }
@@ -243,9 +245,10 @@ mod tests {
             (speaking(script), SoundTracker::default(), vec![]);
         for tick in 0..100 {
             let notes = world.tick(if tick == 10 { inputs } else { &[] }).notes;
-            let cues = tracker.follow(&world).into_iter();
-            let cues = cues.map(|cue| if let SoundEvent::Stop(_) = cue { "stop" } else { "start" });
-            let events = cues.chain(notes.iter().map(|note| &*note.text));
+            let events = tracker.follow(&world).into_iter();
+            let events =
+                events.map(|event| if let SoundEvent::Stop(_) = event { "stop" } else { "start" });
+            let events = events.chain(notes.iter().map(|note| &*note.text));
             story.extend(events.map(|event| format!("{tick} {event}")));
         }
         story.join(", ")
@@ -281,7 +284,7 @@ mod tests {
         (0..13).for_each(|_| drop(world.tick(&[])));
         let file = world.save().unwrap();
         let world = World::load(world.game().clone(), &Save::read(&file).unwrap()).unwrap().world;
-        let cues = SoundTracker::default().follow(&world);
-        assert!(matches!(cues[..], [SoundEvent::Start { from, .. }] if from == duration_of(12)));
+        let events = SoundTracker::default().follow(&world);
+        assert!(matches!(events[..], [SoundEvent::Start { from, .. }] if from == duration_of(12)));
     }
 }

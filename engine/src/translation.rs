@@ -16,7 +16,8 @@ mod plural;
 mod po;
 
 pub use code::Code;
-pub use context::{Context, Role, Setting};
+pub(crate) use context::Setting;
+pub use context::{Context, Role};
 pub use language::Language;
 pub use merge::{Phrase, Tally, merge, new_catalogue};
 pub use pattern::{Pattern, Piece};

@@ -7,7 +7,7 @@ mod reload;
 mod render;
 mod save;
 mod sim;
-mod tools;
+pub mod tools;
 mod ui;
 mod vm;
 
@@ -16,19 +16,18 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use reload::{Change, moved_lines};
-pub use render::canvas::Canvas;
+pub use render::canvas::{Canvas, Ink};
 pub(crate) use save::SaveHeader;
 pub use save::{Loaded, Save};
-pub(crate) use sim::sound::Playing;
+pub use sim::sound::ActiveSound;
 pub use sim::speech::{Said, TextSpeed};
-pub use sim::story::Story;
-pub use tools::facts::{Access, AccessLog, Aspect, Fact, FactHash, Sleeper};
-pub use tools::input_planner::{Blocked, PlayerAction};
-pub use tools::inspect::{Answer, CallView, Focus, Home, LuaCall, TaskView};
-pub use tools::preview::{Phase, PreviewWorld, Showing, reach_of};
-pub use tools::room_plan::Plan;
-pub use tools::static_room::{Appearance, StaticRoom};
-pub use tools::stroll::{Destination, Stroll};
+pub use sim::story::{Camera, Changes, Story};
+pub use tools::{
+    Access, AccessLog, Answer, Appearance, Aspect, Blocked, CallView, Destination, Fact, FactHash,
+    Focus, Home, LuaCall, Phase, Plan, PreviewWorld, Showing, Sleeper, StaticRoom, Stroll,
+    TaskView, reach_of,
+};
+pub use ui::action::PlayerAction;
 pub use ui::locale::Locale;
 pub use ui::pointer::Input;
 pub(crate) use ui::pointer::step_among;
@@ -52,7 +51,7 @@ pub const CONSOLE_FILE: &str = "<console>";
 pub struct World {
     game: Arc<Game>,
     story: Story,
-    live: Live,
+    live: Activity,
     lua: vm::lua::State,
     /// The last moment at which the player had control. `None` before that, and in a game with no
     /// Lua.
@@ -60,7 +59,7 @@ pub struct World {
     output: Output,
     access_log: Option<AccessLog>,
     /// The language to draw in. It is set only while drawing, so that no tick can depend on it.
-    reader: Locale,
+    locale: Locale,
     /// The index of the task with which a halted tick is to go on.
     halted_at: Option<usize>,
 }
@@ -68,7 +67,7 @@ pub struct World {
 /// Everything that is under way: tasks, walks, speech and sounds. Unlike the story, it has tasks at
 /// offsets in the code of one build.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-struct Live {
+struct Activity {
     tick: u64,
     last_serial: Serial,
     tasks: Vec<vm::tasks::Task>,
@@ -81,8 +80,8 @@ struct Live {
     touching: BTreeSet<(Name, Name)>,
     speeches: Vec<sim::speech::Speech>,
     text_speed: TextSpeed,
-    sounds: Vec<Playing>,
-    screening: Option<sim::film::Screening>,
+    sounds: Vec<ActiveSound>,
+    playback: Option<sim::film::FilmPlayback>,
     fading: sim::rooms::Fading,
     shakes_until_tick: u64,
     controls: ui::pointer::Controls,
@@ -92,7 +91,7 @@ struct Live {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub struct Serial(pub u64);
 
-impl Live {
+impl Activity {
     fn next_serial(&mut self) -> Serial {
         self.last_serial.0 += 1;
         self.last_serial
@@ -145,8 +144,7 @@ impl World {
         let mut world = Self::with_story(Story::new(&game.program), game);
         world.announce(Event::Start, &[]);
         world.live.answering = world.live.tasks.last().map(|task| task.serial);
-        let player_room = world.player().and_then(sim::things::ThingNow::room);
-        if let Some(room) = world.game.program.first_room.as_ref().or(player_room).cloned() {
+        if let Some(room) = world.game.program.starting_room().cloned() {
             world.show_room(room);
         }
         world
@@ -157,11 +155,11 @@ impl World {
             lua: vm::lua::State::of(&game.program),
             game,
             story,
-            live: Live::default(),
+            live: Activity::default(),
             checkpoint: None,
             output: Output::default(),
             access_log: None,
-            reader: Locale::default(),
+            locale: Locale::default(),
             halted_at: None,
         }
     }
@@ -212,7 +210,7 @@ impl World {
             }
             self.live.tick += 1;
             self.move_actors();
-            self.finish_errand();
+            self.finish_pending_action();
             self.notice_collisions();
             self.end_speeches();
             self.end_sounds();
@@ -234,43 +232,20 @@ impl World {
         let first_unheard = self.live.last_serial;
         for _ in 0..MAX_SKIPPED_TICKS {
             // Tasks that keep running away would make this take as long as watching.
-            let has_failed = self.output.notes.iter().any(|note| note.is_fault);
+            let has_failed = self.output.notes.iter().any(|message| message.is_fault);
             if !self.is_watching() || has_failed || self.is_halted() {
                 break;
             }
             self.step(observer);
         }
         self.live.fading.finish();
-        self.hush_sounds_after(first_unheard);
+        self.mute_sounds_after(first_unheard);
         self.catch_track_up();
     }
 
     /// Whether there is nothing for the player to do but watch or skip.
     pub fn is_watching(&self) -> bool {
         self.is_control_held() && self.choosing().is_none() && !self.story.is_over
-    }
-
-    /// Whether all that the player has begun is done, and it is their turn again.
-    pub fn awaits_player(&self) -> bool {
-        self.choosing().is_some() || self.is_settled() && self.live.controls.errand.is_none()
-    }
-
-    /// The words of the choices on offer.
-    pub fn choices(&self) -> Vec<&str> {
-        self.choosing().iter().flat_map(|task| &task.offers).map(|offer| &*offer.text).collect()
-    }
-
-    /// Whether two worlds will go on alike, wherever their pointers may be.
-    pub fn is_in_step_with(&self, other: &Self) -> bool {
-        let live = |world: &Self| Live {
-            controls: ui::pointer::Controls {
-                errand: world.live.controls.errand.clone(),
-                ..ui::pointer::Controls::default()
-            },
-            fading: world.live.fading.as_at(world.live.tick),
-            ..world.live.clone()
-        };
-        self.story == other.story && live(self) == live(other)
     }
 
     /// Whether the player can act: no cut-scene, dialogue or film is running, and the game is not

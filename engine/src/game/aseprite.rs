@@ -1,7 +1,7 @@
 //! Aseprite's files: each frame as the editor shows it, and an animation for each tag.
 //!
 //! ```text
-//! bytes ─▶ Sprite ─▶ a plan for each frame ─▶ Canvas ─▶ Bitmap
+//! bytes ─▶ Sprite ─▶ a plan for each frame ─▶ RgbaBuffer ─▶ Bitmap
 //!             └────▶ tags ─▶ animations
 //! ```
 //!

@@ -12,11 +12,11 @@ use super::{Point, Rect};
 #[derive(Clone, Debug, Default)]
 pub struct Bitmap {
     /// The width and the height, in pixels.
-    pub size: Point,
+    pub(crate) size: Point,
     /// The palette, in the artist's order, if the file has a palette.
-    pub colours: Vec<Rgb>,
+    pub(crate) colours: Vec<Rgb>,
     /// The ranges of `colours` that the file says are to cycle.
-    pub cycles: Vec<ColourCycle>,
+    pub(crate) cycles: Vec<ColourCycle>,
     /// For each pixel an index into `colours`, or `None` where it is clear.
     pixels: Vec<Option<u8>>,
 }
@@ -24,7 +24,7 @@ pub struct Bitmap {
 impl Bitmap {
     /// Converts a picture. A pixel is clear if it is more than half transparent, or is what `clear`
     /// names.
-    pub fn from_picture(picture: &Picture, clear: Option<Clear>) -> Self {
+    pub(crate) fn from_picture(picture: &Picture, clear: Option<Clear>) -> Self {
         let (colours, indices) = picture.to_indices();
         let pixel = |(at, index): (usize, u8)| {
             let is_named = clear == Some(Clear::Index(index))
@@ -65,17 +65,17 @@ impl Bitmap {
     }
 
     /// The rectangle of all its pixels, starting at 0,0.
-    pub fn bounds(&self) -> Rect {
+    pub(crate) fn bounds(&self) -> Rect {
         Rect::sized(Point::default(), self.size)
     }
 
     /// Each pixel's index in `colours`, row by row; `None` where it is clear.
-    pub fn pixels(&self) -> &[Option<u8>] {
+    pub(crate) fn pixels(&self) -> &[Option<u8>] {
         &self.pixels
     }
 
     /// One line of pixels, which is empty if `y` is below the bitmap.
-    pub fn line(&self, y: usize) -> &[Option<u8>] {
+    pub(crate) fn line(&self, y: usize) -> &[Option<u8>] {
         let width = self.size.x as usize;
         self.pixels.get(y * width..(y + 1) * width).unwrap_or_default()
     }
@@ -94,7 +94,7 @@ impl Bitmap {
     }
 
     /// A copy of a rectangle, which must lie within the bitmap.
-    pub fn part(&self, part: Rect) -> Result<Self> {
+    pub(crate) fn part(&self, part: Rect) -> Result<Self> {
         ensure!(
             part.within(self.bounds()) == part,
             "the picture is only {}x{}",
@@ -105,7 +105,7 @@ impl Bitmap {
     }
 
     /// A copy of a rectangle. Whatever lies outside the bitmap is clear.
-    pub fn cut(&self, part: Rect) -> Self {
+    pub(crate) fn cut(&self, part: Rect) -> Self {
         let pixels = part.points().map(|point| self.at(point)).collect();
         Self {
             size: part.size(),
@@ -116,7 +116,7 @@ impl Bitmap {
     }
 
     /// The whole cells of a sheet, from left to right and then downward.
-    pub fn cells(&self, cell: Point) -> Result<Vec<Self>> {
+    pub(crate) fn cells(&self, cell: Point) -> Result<Vec<Self>> {
         let fits = (1..=self.size.x).contains(&cell.x) && (1..=self.size.y).contains(&cell.y);
         ensure!(
             fits,

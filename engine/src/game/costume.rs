@@ -69,7 +69,7 @@ impl Animation {
 
     /// Whether any code runs when a step begins. Steps are counted from 0.
     pub fn has_cue_on(&self, step: usize) -> bool {
-        self.cues.iter().any(|&(place, _)| place == step)
+        self.cues.iter().any(|&(index, _)| index == step)
     }
 
     /// Whether a cue that is declared for `name` applies to this animation.
@@ -84,10 +84,10 @@ impl Animation {
         } else if self.length > self.steps.len() {
             return (self.last_step(), false);
         }
-        for (place, ticks) in self.step_ticks().enumerate() {
+        for (index, ticks) in self.step_ticks().enumerate() {
             match tick.checked_sub(ticks) {
                 Some(left) => tick = left,
-                None => return (place, tick == 0),
+                None => return (index, tick == 0),
             }
         }
         (self.last_step(), false)
@@ -111,9 +111,9 @@ impl Animation {
 /// One frame, trimmed to its ink.
 #[derive(Clone, Debug)]
 pub(crate) struct Cel {
-    pub bitmap: Arc<Bitmap>,
+    pub(crate) bitmap: Arc<Bitmap>,
     /// Where the bitmap lies, counted from the feet.
-    pub bounds: Rect,
+    pub(crate) bounds: Rect,
 }
 
 /// An animation in each way that it has been drawn; `None` is for any facing.
@@ -261,7 +261,7 @@ impl Costume {
     }
 
     /// Whether the costume has an animation of its own for an action.
-    pub fn has(&self, action: &Name) -> bool {
+    pub(crate) fn has(&self, action: &Name) -> bool {
         self.animations.contains_key(action)
     }
 

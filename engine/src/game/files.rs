@@ -107,7 +107,11 @@ impl Files {
     }
 
     /// Reads a file and makes something of it. An error names the file.
-    pub fn decode<T>(&mut self, path: &str, decode: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+    pub(crate) fn decode<T>(
+        &mut self,
+        path: &str,
+        decode: impl FnOnce(&[u8]) -> Result<T>,
+    ) -> Result<T> {
         decode(&self.bytes(path)?).with_context(|| path.to_owned())
     }
 

@@ -26,12 +26,12 @@ pub struct FilmSource {
 }
 
 /// A film that has been read through, and is ready to be decoded frame by frame.
-pub struct Film {
+pub(crate) struct Film {
     /// The frames, fitted to the screen.
-    pub print: Print,
+    pub(crate) print: Print,
     /// The colours from which a card chooses its own: the film's colours, and those of the
     /// lettering.
-    pub scene: Scene,
+    pub(crate) scene: Scene,
     parts: BTreeMap<Name, RangeInclusive<u16>>,
     /// Colours of lettering, in entries that the film never uses.
     reserved: BTreeMap<Rgb, u8>,
@@ -72,7 +72,7 @@ impl Film {
     }
 
     /// The frames of a part, or those of the whole film if there is no such part.
-    pub fn frames_of(&self, part: Option<&Name>) -> Range<usize> {
+    pub(crate) fn frames_of(&self, part: Option<&Name>) -> Range<usize> {
         match part.and_then(|part| self.parts.get(part)) {
             Some(frames) => usize::from(*frames.start())..usize::from(*frames.end()) + 1,
             None => 0..self.print.reel().frame_count(),
@@ -91,7 +91,7 @@ impl Film {
     }
 
     /// The colours of lettering, in entries that the film never uses.
-    pub fn reserved(&self) -> &BTreeMap<Rgb, u8> {
+    pub(crate) fn reserved(&self) -> &BTreeMap<Rgb, u8> {
         &self.reserved
     }
 }

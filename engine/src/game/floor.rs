@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use super::walk_box::{Shape, Share};
+use super::walk_box::{Fraction, Shape};
 use super::{Point, WalkBox};
 
 /// Some of a room's boxes, by their indices in its list.
@@ -20,8 +20,8 @@ impl BoxSet {
     pub const ALL: Self = Self(u64::MAX);
 
     /// Whether the box at an index is in the set.
-    pub fn has(self, place: usize) -> bool {
-        self.0 >> place & 1 == 1
+    pub fn has(self, index: usize) -> bool {
+        self.0 >> index & 1 == 1
     }
 
     fn meets(self, other: Self) -> bool {
@@ -30,12 +30,12 @@ impl BoxSet {
 }
 
 impl FromIterator<usize> for BoxSet {
-    fn from_iter<I: IntoIterator<Item = usize>>(places: I) -> Self {
+    fn from_iter<I: IntoIterator<Item = usize>>(indices: I) -> Self {
         Self(
-            places
+            indices
                 .into_iter()
-                .filter(|&place| place < Self::CAPACITY)
-                .fold(0, |set, place| set | 1 << place),
+                .filter(|&index| index < Self::CAPACITY)
+                .fold(0, |set, index| set | 1 << index),
         )
     }
 }
@@ -71,23 +71,23 @@ impl Floor {
     }
 
     fn shapes_in(&self, set: BoxSet) -> impl Iterator<Item = (usize, &Shape)> {
-        self.shapes.iter().enumerate().filter(move |(place, _)| set.has(*place))
+        self.shapes.iter().enumerate().filter(move |(index, _)| set.has(*index))
     }
 
     fn boxes_at(&self, point: Point, open: BoxSet) -> BoxSet {
         self.shapes_in(open)
             .filter(|(_, shape)| shape.contains(point))
-            .map(|(place, _)| place)
+            .map(|(index, _)| index)
             .collect()
     }
 
     /// The nearest pixel of floor and the index of its box. Of boxes that overlap, the first has
     /// the pixel.
     pub fn nearest(&self, point: Point, among: BoxSet) -> Option<(Point, usize)> {
-        if let Some((place, _)) = self.shapes_in(among).find(|(_, shape)| shape.contains(point)) {
-            return Some((point, place));
+        if let Some((index, _)) = self.shapes_in(among).find(|(_, shape)| shape.contains(point)) {
+            return Some((point, index));
         }
-        let candidates = self.shapes_in(among).map(|(place, shape)| (shape.nearest(point), place));
+        let candidates = self.shapes_in(among).map(|(index, shape)| (shape.nearest(point), index));
         candidates.min_by_key(|(it, _)| it.distance_squared(point))
     }
 
@@ -102,8 +102,8 @@ impl Floor {
     }
 
     /// Interpolates between `ends`, the values at a box's top and bottom, for the line `y`.
-    pub(crate) fn by_depth(&self, place: usize, ends: [i32; 2], y: i32) -> i32 {
-        self.shapes[place].by_depth(ends, y)
+    pub(crate) fn by_depth(&self, index: usize, ends: [i32; 2], y: i32) -> i32 {
+        self.shapes[index].by_depth(ends, y)
     }
 
     /// A pixel in the middle of each box.
@@ -123,7 +123,7 @@ impl Floor {
         loop {
             let more = self
                 .shapes_in(reached)
-                .fold(reached.0, |set, (place, _)| set | self.joins[place].0 & open.0);
+                .fold(reached.0, |set, (index, _)| set | self.joins[index].0 & open.0);
             if more == reached.0 {
                 return reached;
             }
@@ -138,18 +138,18 @@ impl Floor {
         }
         let parts: Vec<_> =
             self.shapes_in(open).filter_map(|(_, shape)| shape.clip(a, b)).collect();
-        let mut covered = Share::NONE;
+        let mut covered = Fraction::NONE;
         while let Some(&(_, end)) =
             parts.iter().find(|(start, end)| !start.exceeds(covered) && end.exceeds(covered))
         {
             covered = end;
         }
-        !Share::ALL.exceeds(covered)
+        !Fraction::ALL.exceeds(covered)
     }
 
     /// The turns of the shortest way from `from` to the nearest pixel to `to` that can be reached.
     /// It begins on the floor, at the nearest pixel to `from`, and is empty if no box is open.
-    pub fn path(&self, from: Point, to: Point, open: BoxSet) -> Vec<Point> {
+    pub(crate) fn path(&self, from: Point, to: Point, open: BoxSet) -> Vec<Point> {
         let Some((start, _)) = self.nearest(from, open) else { return Vec::new() };
         let open = self.reachable_from(start, open);
         let goal = self.nearest(to, open).map_or(start, |(goal, _)| goal);
@@ -280,18 +280,18 @@ mod tests {
         for _ in 0..600 {
             let boxes = [(); 2].map(|()| random_box(&mut random));
             let floor = Floor::new(&boxes);
-            let pixels = |place: usize| {
-                floor.shapes[place]
+            let pixels = |index: usize| {
+                floor.shapes[index]
                     .bounds
                     .points()
-                    .filter(|&it| floor.shapes[place].contains(it))
+                    .filter(|&it| floor.shapes[index].contains(it))
                     .collect::<Vec<_>>()
             };
             let touch =
                 pixels(0).iter().any(|&it| floor.shapes[1].nearest(it).distance_squared(it) <= 2);
             assert_eq!(floor.joins[0].has(1), touch, "{boxes:?}");
             if touch {
-                let [a, b] = [0, 1].map(|place| random.choice(pixels(place)).unwrap());
+                let [a, b] = [0, 1].map(|index| random.choice(pixels(index)).unwrap());
                 let (there, back) = (floor.path(a, b, BoxSet::ALL), floor.path(b, a, BoxSet::ALL));
                 assert_eq!(
                     [there[0], there[there.len() - 1], back[0], back[back.len() - 1]],

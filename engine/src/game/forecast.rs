@@ -105,9 +105,9 @@ impl Forecast {
     ) -> Result<Self, (Asset, Error)> {
         let mut count = Count { footprint: Footprint::default(), sizes_of, files: BTreeMap::new() };
         let (mut pixels, mut decoded) = (vec![0; program.pictures.len()], HashSet::new());
-        for (place, source) in program.pictures.iter().enumerate() {
+        for (index, source) in program.pictures.iter().enumerate() {
             let PictureSource::File { path, part, clear } = source else { continue };
-            let asset = Asset::Picture(PictureId(place as u16));
+            let asset = Asset::Picture(PictureId(index as u16));
             let whole = count.file(&asset, path)?.pixels.unwrap_or(0);
             let cut = part.map(|part| {
                 let [width, height] = [part.size().x, part.size().y].map(|it| it.max(0) as usize);
@@ -115,7 +115,7 @@ impl Forecast {
             });
             let first = if decoded.insert((path, clear)) { whole } else { 0 };
             count.add(&asset, Some(path), (first + cut.unwrap_or(0)) * PIXEL_BYTES)?;
-            pixels[place] = cut.unwrap_or(whole);
+            pixels[index] = cut.unwrap_or(whole);
         }
         for (name, costume) in &program.costumes {
             if let Some(FrameSource::Aseprite(path)) = &costume.frames {

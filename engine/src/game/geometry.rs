@@ -119,7 +119,7 @@ impl Rect {
     }
 
     /// The smallest rectangle that holds both.
-    pub fn joined(self, other: Self) -> Self {
+    pub(crate) fn joined(self, other: Self) -> Self {
         Self {
             start: Point::new(self.start.x.min(other.start.x), self.start.y.min(other.start.y)),
             end: Point::new(self.end.x.max(other.end.x), self.end.y.max(other.end.y)),
@@ -224,7 +224,7 @@ impl Facing {
     }
 
     /// The way to look along `step`. Depth is foreshortened, so sideways wins a tie.
-    pub fn along(step: Point) -> Option<Self> {
+    pub(crate) fn along(step: Point) -> Option<Self> {
         match (step.x.abs() >= step.y.abs(), step.x.signum(), step.y.signum()) {
             (_, 0, 0) => None,
             (true, 1, _) => Some(Self::Right),

@@ -7,6 +7,7 @@ pub mod tokens;
 
 use std::collections::BTreeMap;
 
+pub use self::literal::Literal;
 use self::tokens::{Token, tokens};
 use super::{Name, Program, RoutineId};
 

@@ -10,7 +10,7 @@ use rheum_video::{Picture, Rgb};
 
 use super::footprint::Footprint;
 use super::forecast::{Forecast, PIXEL_BYTES};
-use super::palette::{Shared, Tally};
+use super::palette::{ColourCounts, SharedColours};
 use super::program::{Clear, CostumeSource, FontSource, FrameSource, PictureSource, Room};
 use super::{
     Bitmap, Cel, Costume, Files, Film, Floor, Name, PictureId, Point, Program, RoomPalette,
@@ -45,7 +45,7 @@ pub struct Scenery {
     /// The background's size, or 0,0 if the room has none.
     pub size: Point,
     /// The background, in entries of `palette`.
-    pub entries: Vec<u8>,
+    pub(crate) entries: Vec<u8>,
     /// The room's 256 colours.
     pub palette: RoomPalette,
     /// The room's z-planes.
@@ -93,7 +93,7 @@ impl Audio {
     }
 
     /// How long the sound takes to play once.
-    pub fn duration(&self) -> Duration {
+    pub(crate) fn duration(&self) -> Duration {
         match self {
             Self::Score(score) => score.duration(),
             Self::Sample(sample) => sample.duration(),
@@ -133,7 +133,7 @@ pub struct Media {
     /// The music and effects that could be loaded, by name.
     pub sounds: BTreeMap<Name, Audio>,
     /// The films that could be loaded, by name.
-    pub films: BTreeMap<Name, Arc<Film>>,
+    pub(crate) films: BTreeMap<Name, Arc<Film>>,
     no_picture: Arc<Bitmap>,
 }
 
@@ -183,14 +183,14 @@ impl Media {
             }
         };
         let mut decoded = HashSet::new();
-        let load = |(place, source)| {
+        let load = |(index, source)| {
             // A whole file's picture is shared, and is counted as it is decoded.
             let is_whole = matches!(source, &PictureSource::File { part: None, .. });
             let bytes_held = |it: &Arc<Bitmap>| if is_whole { 0 } else { it.bytes_held() };
             let bitmap = counted(files, bytes_held, |files| {
                 load_picture(source, files, &mut decoded).map(Some)
             });
-            keep(Asset::Picture(PictureId(place as u16)), bitmap, faults)
+            keep(Asset::Picture(PictureId(index as u16)), bitmap, faults)
                 .flatten()
                 .unwrap_or_default()
         };
@@ -226,10 +226,10 @@ impl Media {
             .collect();
         let is_forecast = |asset: &Asset| matches!(asset, Asset::Sound(it) if samples.contains(it));
         let (mut unforeseen_bytes, mut is_measured) = (0, false);
-        for (place, asset) in assets.iter().enumerate() {
+        for (index, asset) in assets.iter().enumerate() {
             if unforeseen_bytes > MAX_UNMEASURED_BYTES && !is_measured {
                 expected.add(unforeseen_bytes).map_err(|error| (asset.clone(), error))?;
-                for later in assets[place..].iter().filter(|it| !is_forecast(it)) {
+                for later in assets[index..].iter().filter(|it| !is_forecast(it)) {
                     let bytes = self.measure(program, later, files);
                     bytes
                         .and_then(|it| expected.add(it))
@@ -345,7 +345,7 @@ impl Media {
                 by_room.entry(room).or_default().extend(pictures);
             }
         }
-        let shared = Shared::new(self.shared_colours(program));
+        let shared = SharedColours::new(self.shared_colours(program));
         let darkness = self.scenery_of(&Room::default(), &[], &shared);
         for (name, room) in &program.rooms {
             if !footprint.is_over_limit() {
@@ -373,7 +373,7 @@ impl Media {
     }
 
     /// The colours of all that belongs to no one room.
-    fn shared_colours(&self, program: &Program) -> Tally {
+    fn shared_colours(&self, program: &Program) -> ColourCounts {
         let mut pictures: BTreeSet<PictureId> =
             program.cursors.values().filter_map(|it| it.picture).collect();
         for interface in program.interfaces.values() {
@@ -393,7 +393,7 @@ impl Media {
             }
         }
         // A colour that the source names must not be lost among the many pixels of others.
-        let mut tally: Tally =
+        let mut tally: ColourCounts =
             program.colours.iter().map(|&colour| (Rgb::from(colour), 1000)).collect();
         let costumes = self.costumes.values().flat_map(Costume::bitmaps);
         pictures
@@ -404,7 +404,12 @@ impl Media {
         tally
     }
 
-    fn scenery_of(&self, room: &Room, props: &[PictureId], shared: &Shared) -> Result<Scenery> {
+    fn scenery_of(
+        &self,
+        room: &Room,
+        props: &[PictureId],
+        shared: &SharedColours,
+    ) -> Result<Scenery> {
         let background: &Bitmap = room.background.map_or(&self.no_picture, |id| self.picture(id));
         let pictures: Vec<_> =
             [background].into_iter().chain(props.iter().map(|&id| &**self.picture(id))).collect();

@@ -5,12 +5,12 @@ use super::Name;
 #[derive(Clone, Debug)]
 pub(crate) struct OnceChoice {
     /// The id under which the story remembers that the choice has been made.
-    pub id: Name,
+    pub(crate) id: Name,
     /// The declaration that holds the choice. In Lua, its dialogue's `id` or else its file.
-    pub owner: String,
-    pub words: String,
+    pub(crate) owner: String,
+    pub(crate) words: String,
     /// Whether Lua joins more to the words, and so to the id.
     pub(crate) is_joined: bool,
     /// A digest of the choice's code, unless it is only spoken.
-    pub body: Option<String>,
+    pub(crate) body: Option<String>,
 }

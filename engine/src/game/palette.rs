@@ -20,11 +20,11 @@ const MAX_SHARED: usize = 128;
 const SHARED_WEIGHT: u64 = 200;
 
 /// Colours, each with the number of its pixels.
-pub(super) type Tally = BTreeMap<Rgb, u64>;
+pub(super) type ColourCounts = BTreeMap<Rgb, u64>;
 
 /// The colours of `wanted` that `taken` lacks. If more than `free` are lacking, that many are
 /// chosen to stand for them.
-fn colours_for(wanted: &Tally, taken: &[Rgb], free: usize) -> Vec<Rgb> {
+fn colours_for(wanted: &ColourCounts, taken: &[Rgb], free: usize) -> Vec<Rgb> {
     let new = || {
         wanted.iter().map(|(&colour, &count)| (colour, count)).filter(|(it, _)| !taken.contains(it))
     };
@@ -36,13 +36,13 @@ fn colours_for(wanted: &Tally, taken: &[Rgb], free: usize) -> Vec<Rgb> {
 }
 
 /// The colours that every room has.
-pub(super) struct Shared {
+pub(super) struct SharedColours {
     colours: Vec<Rgb>,
-    wanted: Tally,
+    wanted: ColourCounts,
 }
 
-impl Shared {
-    pub(super) fn new(wanted: Tally) -> Self {
+impl SharedColours {
+    pub(super) fn new(wanted: ColourCounts) -> Self {
         let mut colours = Rgbi::palette().to_vec();
         colours.extend(colours_for(&wanted, &colours, MAX_SHARED - colours.len()));
         Self { colours, wanted }
@@ -67,7 +67,11 @@ pub struct RoomPalette {
 
 impl RoomPalette {
     /// `pictures` are the room's own, with its background first.
-    pub(super) fn new(shared: &Shared, pictures: &[&Bitmap], cycles: &[Cycle]) -> Result<Self> {
+    pub(super) fn new(
+        shared: &SharedColours,
+        pictures: &[&Bitmap],
+        cycles: &[Cycle],
+    ) -> Result<Self> {
         let mut colours = shared.colours.clone();
         let (mut cycling, mut placed, mut cycle_names) = (BTreeMap::new(), Vec::new(), Vec::new());
         for (name, cycle) in all_cycles(pictures.first().copied(), cycles) {
@@ -97,7 +101,7 @@ impl RoomPalette {
             cycle_names.push(name);
         }
 
-        let (mut wanted, mut counts) = (Tally::new(), [0; 256]);
+        let (mut wanted, mut counts) = (ColourCounts::new(), [0; 256]);
         for picture in pictures {
             for ((index, &colour), count) in
                 (0..=u8::MAX).zip(&picture.colours).zip(picture.pixel_counts())
@@ -120,10 +124,10 @@ impl RoomPalette {
         for (tally, among, most) in
             [(&shared.wanted, &shared.colours, SHARED_WEIGHT), (&wanted, &steady.1, u64::MAX)]
         {
-            for ((&colour, &count), place) in
+            for ((&colour, &count), nearest) in
                 tally.iter().zip(Palette::nearest(among, tally.keys().copied()))
             {
-                let entry = *entry_by_colour.entry(colour).or_insert(steady.0[place]);
+                let entry = *entry_by_colour.entry(colour).or_insert(steady.0[nearest]);
                 counts[usize::from(entry)] += count.min(most);
             }
         }
@@ -138,7 +142,7 @@ impl RoomPalette {
     }
 
     /// The entry that stands still and shows a colour best.
-    pub fn entry(&self, colour: Rgb) -> u8 {
+    pub(crate) fn entry(&self, colour: Rgb) -> u8 {
         let nearest = || self.steady.0[Palette::nearest(&self.steady.1, [colour])[0]];
         self.entry_by_colour.get(&colour).copied().unwrap_or_else(nearest)
     }

@@ -92,6 +92,12 @@ impl Program {
     /// An actor is one byte in the bytecode, and one value stands for none.
     pub const MAX_ACTORS: usize = 255;
 
+    /// The room on show when a new game begins: [`Self::first_room`], or else the player's.
+    pub fn starting_room(&self) -> Option<&Name> {
+        let of_player = || self.things.get(self.player.as_ref()?)?.room.as_ref();
+        self.first_room.as_ref().or_else(of_player)
+    }
+
     /// The words of a text; empty if there is no such text.
     pub fn text(&self, id: TextId) -> &str {
         self.texts.get(usize::from(id.0)).map_or("", |text| &text.text)

@@ -91,7 +91,7 @@ impl Transitions {
 
     /// What plays on the way from one animation to another. A transition that names an animation is
     /// preferred to one with `anything`.
-    pub fn between(&self, from: &str, to: &str) -> Option<&Name> {
+    pub(crate) fn between(&self, from: &str, to: &str) -> Option<&Name> {
         [(from, to), (from, ANYTHING), (ANYTHING, to), (ANYTHING, ANYTHING)]
             .into_iter()
             .find_map(|(from, to)| self.in_betweens.get(from)?.get(to))

@@ -79,9 +79,9 @@ impl HalfPlane {
 
 /// A fraction of the way along a line. The denominator is positive.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Share(i64, i64);
+pub(super) struct Fraction(i64, i64);
 
-impl Share {
+impl Fraction {
     pub(super) const NONE: Self = Self(0, 1);
     pub(super) const ALL: Self = Self(1, 1);
 
@@ -150,16 +150,16 @@ impl Shape {
     }
 
     /// The part of the line from `a` to `b` that lies inside.
-    pub(super) fn clip(&self, a: Point, b: Point) -> Option<(Share, Share)> {
-        let (mut enters, mut leaves) = (Share::NONE, Share::ALL);
+    pub(super) fn clip(&self, a: Point, b: Point) -> Option<(Fraction, Fraction)> {
+        let (mut enters, mut leaves) = (Fraction::NONE, Fraction::ALL);
         for side in &self.sides {
             match (side.at(a), side.at(b)) {
                 (..0, ..0) => return None,
-                (from @ ..0, to) if Share(-from, to - from).exceeds(enters) => {
-                    enters = Share(-from, to - from);
+                (from @ ..0, to) if Fraction(-from, to - from).exceeds(enters) => {
+                    enters = Fraction(-from, to - from);
                 }
-                (from, to @ ..0) if leaves.exceeds(Share(from, from - to)) => {
-                    leaves = Share(from, from - to);
+                (from, to @ ..0) if leaves.exceeds(Fraction(from, from - to)) => {
+                    leaves = Fraction(from, from - to);
                 }
                 _ => {}
             }

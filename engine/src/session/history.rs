@@ -19,7 +19,7 @@ pub(super) struct History {
 
 impl History {
     /// Records the inputs of the tick that `world` is about to take.
-    pub(super) fn note(&mut self, world: &World, inputs: &[Input]) {
+    pub(super) fn record(&mut self, world: &World, inputs: &[Input]) {
         let is_disturbed = std::mem::take(&mut self.is_disturbed);
         match self
             .stretches

@@ -17,7 +17,7 @@ const CHANGE_LINES: usize = 9;
 
 /// What the menu asks of the session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Order {
+pub(super) enum MenuCommand {
     Resume,
     Save(usize),
     Load(usize),
@@ -32,7 +32,7 @@ enum Page {
     Save,
     Load,
     /// Asks before a command that loses progress or an earlier save.
-    Confirm(Order),
+    Confirm(MenuCommand),
     /// What a load has changed, from this line on.
     Changes(usize),
 }
@@ -40,7 +40,7 @@ enum Page {
 #[derive(Clone, Copy)]
 enum Choice {
     Open(Page),
-    Give(Order),
+    Give(MenuCommand),
     /// A level, with the options that result from lowering and from raising it.
     Adjust([Options; 2]),
     None,
@@ -123,7 +123,7 @@ impl Menu {
                     .slots
                     .iter()
                     .enumerate()
-                    .map(|(place, slot)| self.slot_row(world, place, slot));
+                    .map(|(index, slot)| self.slot_row(world, index, slot));
                 (
                     Some(if self.page == Page::Save { MenuWord::Save } else { MenuWord::Load }),
                     slots.chain([back]).collect(),
@@ -135,17 +135,17 @@ impl Menu {
                 let onward = if next < self.changes.len() {
                     ("→".into(), Choice::Open(Page::Changes(next)))
                 } else {
-                    plain(MenuWord::Resume, Choice::Give(Order::Resume))
+                    plain(MenuWord::Resume, Choice::Give(MenuCommand::Resume))
                 };
                 (Some(MenuWord::Load), lines.chain([onward]).collect())
             }
-            Page::Confirm(order) => {
-                let verb = match order {
-                    Order::Save(_) => MenuWord::Save,
-                    Order::Restart => MenuWord::Restart,
+            Page::Confirm(command) => {
+                let verb = match command {
+                    MenuCommand::Save(_) => MenuWord::Save,
+                    MenuCommand::Restart => MenuWord::Restart,
                     _ => MenuWord::Quit,
                 };
-                (Some(MenuWord::AreYouSure), vec![plain(verb, Choice::Give(order)), back])
+                (Some(MenuWord::AreYouSure), vec![plain(verb, Choice::Give(command)), back])
             }
         };
         let failure =
@@ -157,7 +157,7 @@ impl Menu {
         [(heading, Choice::None)].into_iter().chain(rows).collect()
     }
 
-    fn slot_row(&self, world: &World, place: usize, slot: &Slot) -> (String, Choice) {
+    fn slot_row(&self, world: &World, index: usize, slot: &Slot) -> (String, Choice) {
         let text = match slot {
             Slot::Empty => word(world, MenuWord::Empty),
             Slot::Unreadable => word(world, MenuWord::Unreadable),
@@ -171,12 +171,12 @@ impl Menu {
             }
         };
         let choice = match (self.page, slot) {
-            (Page::Save, Slot::Empty) => Choice::Give(Order::Save(place)),
-            (Page::Save, _) => Choice::Open(Page::Confirm(Order::Save(place))),
+            (Page::Save, Slot::Empty) => Choice::Give(MenuCommand::Save(index)),
+            (Page::Save, _) => Choice::Open(Page::Confirm(MenuCommand::Save(index))),
             (_, Slot::Empty) => Choice::None,
-            _ => Choice::Give(Order::Load(place)),
+            _ => Choice::Give(MenuCommand::Load(index)),
         };
-        (format!("{}. {text}", place + 1), choice)
+        (format!("{}. {text}", index + 1), choice)
     }
 
     fn choices(&self, world: &World, options: Options) -> Vec<(Choice, Rect)> {
@@ -198,22 +198,27 @@ impl Menu {
             .collect()
     }
 
-    pub(super) fn take(&mut self, input: Input, world: &World, options: Options) -> Option<Order> {
+    pub(super) fn take(
+        &mut self,
+        input: Input,
+        world: &World,
+        options: Options,
+    ) -> Option<MenuCommand> {
         let hot =
             self.choices(world, options).into_iter().find(|(_, row)| row.contains(self.pointer));
         match (input, hot) {
             (Input::Click, Some((Choice::Open(page), _))) => self.open(page, world, options),
-            (Input::Click, Some((Choice::Give(order), _))) => return Some(order),
+            (Input::Click, Some((Choice::Give(command), _))) => return Some(command),
             (Input::Click, Some((Choice::Adjust(to), row))) => {
-                return Some(Order::Set(to[usize::from(self.pointer.x >= row.centre().x)]));
+                return Some(MenuCommand::Set(to[usize::from(self.pointer.x >= row.centre().x)]));
             }
             (Input::Step(Facing::Left), Some((Choice::Adjust([lower, _]), _))) => {
-                return Some(Order::Set(lower));
+                return Some(MenuCommand::Set(lower));
             }
             (Input::Step(Facing::Right), Some((Choice::Adjust([_, higher]), _))) => {
-                return Some(Order::Set(higher));
+                return Some(MenuCommand::Set(higher));
             }
-            (Input::RightClick, _) if self.is_on_first_page() => return Some(Order::Resume),
+            (Input::RightClick, _) if self.is_on_first_page() => return Some(MenuCommand::Resume),
             (Input::RightClick, _) => self.go_back(world, options),
             (Input::Step(Facing::Front), _) => {
                 self.pointer =
@@ -239,7 +244,7 @@ fn first_page(world: &World, options: Options) -> Vec<(String, Choice)> {
     };
     let speed = options.text_speed.unwrap_or_default().into();
     let rows = [
-        plain(MenuWord::Resume, Choice::Give(Order::Resume)),
+        plain(MenuWord::Resume, Choice::Give(MenuCommand::Resume)),
         plain(MenuWord::Save, Choice::Open(Page::Save)),
         plain(MenuWord::Load, Choice::Open(Page::Load)),
         level(MenuWord::TextSpeed, speed, TextSpeed::FASTEST, &|it| Options {
@@ -252,8 +257,8 @@ fn first_page(world: &World, options: Options) -> Vec<(String, Choice)> {
         }),
     ];
     let last = [
-        plain(MenuWord::Restart, Choice::Open(Page::Confirm(Order::Restart))),
-        plain(MenuWord::Quit, Choice::Open(Page::Confirm(Order::Quit))),
+        plain(MenuWord::Restart, Choice::Open(Page::Confirm(MenuCommand::Restart))),
+        plain(MenuWord::Quit, Choice::Open(Page::Confirm(MenuCommand::Quit))),
     ];
     rows.into_iter().chain(language_row(world, options)).chain(last).collect()
 }
@@ -261,9 +266,9 @@ fn first_page(world: &World, options: Options) -> Vec<(String, Choice)> {
 /// The row that chooses a language, if the game has translations.
 fn language_row(world: &World, options: Options) -> Option<(String, Choice)> {
     let codes = Some(world.game().language_codes()).filter(|it| it.len() > 1)?;
-    let place = codes.iter().position(|&it| Some(it) == options.language).unwrap_or(0);
-    let name = world.language().map_or_else(|| codes[place].own_name(), |it| it.name.clone());
-    let step = |by: usize| Options { language: Some(codes[(place + by) % codes.len()]), ..options };
+    let index = codes.iter().position(|&it| Some(it) == options.language).unwrap_or(0);
+    let name = world.language().map_or_else(|| codes[index].own_name(), |it| it.name.clone());
+    let step = |by: usize| Options { language: Some(codes[(index + by) % codes.len()]), ..options };
     Some((
         format!("←  {}: {name}  →", word(world, MenuWord::Language)),
         Choice::Adjust([codes.len() - 1, 1].map(step)),
@@ -283,10 +288,10 @@ pub(super) fn draw(menu: Option<&Menu>, world: &World, options: Options, canvas:
     }
     canvas.fill(panel, world.entry(style.colours.paper), Marking::Art);
     canvas.border(panel, world.entry(style.colours.text));
-    for (place, ((text, choice), area)) in rows.iter().zip(areas).enumerate() {
+    for (index, ((text, choice), area)) in rows.iter().zip(areas).enumerate() {
         let is_lit =
             !matches!(choice, Choice::None) && menu.is_some_and(|menu| area.contains(menu.pointer));
-        let colour = match place {
+        let colour = match index {
             0 => style.colours.sentence,
             _ if is_lit => style.colours.highlight,
             _ => style.colours.text,

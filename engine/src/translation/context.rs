@@ -86,13 +86,13 @@ impl fmt::Display for Context {
 
 /// The circumstances in which a text is being shown.
 #[derive(Clone, Copy)]
-pub struct Setting<'a> {
+pub(crate) struct Setting<'a> {
     /// What the text is being shown as.
-    pub role: &'a Role,
+    pub(crate) role: &'a Role,
     /// The room on show.
-    pub room: Option<&'a Name>,
+    pub(crate) room: Option<&'a Name>,
     /// The actor whom the player controls.
-    pub player: Option<&'a Name>,
+    pub(crate) player: Option<&'a Name>,
 }
 
 impl Setting<'_> {

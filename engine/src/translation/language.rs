@@ -17,7 +17,7 @@ const MAX_DEPTH: u8 = 3;
 /// One translation, or each plural form of one.
 type Forms = Arc<[Option<Pattern>]>;
 
-struct Rendering {
+struct TranslatedText {
     context: Context,
     original: Pattern,
     forms: Forms,
@@ -27,7 +27,7 @@ struct Rendering {
     line: u32,
 }
 
-impl Rendering {
+impl TranslatedText {
     /// `values` are those of the original, and the first that is a number chooses the plural form.
     /// `None` if that form has no translation.
     fn translation(&self, values: &[String], rule: &PluralRule) -> Option<String> {
@@ -47,16 +47,16 @@ impl Rendering {
 /// A translation of a game, indexed for lookup.
 pub struct Language {
     /// What the menu calls the language.
-    pub name: String,
+    pub(crate) name: String,
     /// The path of the PO file, within the game.
     pub path: String,
     /// The language that the game is written in.
-    pub source: Code,
+    pub(crate) source: Code,
     /// A font that replaces all the game's own.
     pub font: Option<Font>,
     plural_rule: PluralRule,
-    plain: BTreeMap<String, Vec<Rendering>>,
-    templates: Vec<Rendering>,
+    plain: BTreeMap<String, Vec<TranslatedText>>,
+    templates: Vec<TranslatedText>,
 }
 
 /// Each form of an entry's translation, or `None` for one that cannot be shown. A fuzzy translation
@@ -123,7 +123,7 @@ impl Language {
                     0 => language.plain.entry(original.words()).or_default(),
                     _ => &mut language.templates,
                 };
-                kind.push(Rendering {
+                kind.push(TranslatedText {
                     context: Context::read(entry.context.as_deref().unwrap_or_default()),
                     original,
                     forms: forms.clone(),
@@ -158,15 +158,16 @@ impl Language {
 
     /// Fills in the translation of one of [`super::SENTENCES`] with words that are translated
     /// already.
-    pub fn sentence(&self, shape: &str, words: &[String]) -> Option<String> {
+    pub(crate) fn sentence(&self, shape: &str, words: &[String]) -> Option<String> {
         let shape = Pattern::read(shape);
-        let is_it = |it: &&Rendering| it.context.role == Role::Sentence && it.original == shape;
+        let is_it =
+            |it: &&TranslatedText| it.context.role == Role::Sentence && it.original == shape;
         self.templates.iter().find(is_it)?.translation(words, &self.plural_rule)
     }
 
     /// A text's translation, or `None` if the source has no such text.
     fn look_up(&self, text: &str, setting: Setting, depth: u8) -> Option<String> {
-        let rank = |it: &Rendering| {
+        let rank = |it: &TranslatedText| {
             let distance = setting.distance_to(&it.context);
             (distance.is_none(), it.forms.iter().all(Option::is_none), distance)
         };
@@ -189,7 +190,7 @@ impl Language {
     fn values_in(
         &self,
         text: &str,
-        template: &Rendering,
+        template: &TranslatedText,
         setting: Setting,
         depth: u8,
     ) -> Option<Vec<String>> {

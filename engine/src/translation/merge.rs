@@ -27,7 +27,7 @@ pub struct Phrase {
 pub fn new_catalogue(title: &str, code: Option<Code>) -> Catalogue {
     let (name, code) = code.map(|it| (it.own_name(), it.to_string())).unwrap_or_default();
     let translation = format!(
-        "Project-Id-Version: {title}\nPO-SourceEdit-Date: \nLast-Translator: \nLanguage-Team: \n\
+        "Project-Id-Version: {title}\nPO-Revision-Date: \nLast-Translator: \nLanguage-Team: \n\
          Language: {code}\nMIME-Version: 1.0\nContent-Type: text/plain; charset=UTF-8\n\
          Content-Transfer-Encoding: 8bit\nX-Source-Language: en\nX-Language-Name: {name}\nX-Font: \n"
     );
@@ -43,15 +43,15 @@ fn key(entry: &Entry) -> Key {
 
 /// An entry for each text in each context, with no translation.
 fn blank_entries(phrases: &[Phrase]) -> Vec<Entry> {
-    let (mut entries, mut places) = (Vec::new(), BTreeMap::new());
+    let (mut entries, mut indices) = (Vec::new(), BTreeMap::new());
     for phrase in phrases {
         let (context, original) = (Some(phrase.context.to_string()), phrase.pattern.to_string());
         let blank = Entry { context, original, ..Entry::default() };
-        let place = *places.entry(key(&blank)).or_insert_with(|| {
+        let index = *indices.entry(key(&blank)).or_insert_with(|| {
             entries.push(blank);
             entries.len() - 1
         });
-        let entry = &mut entries[place];
+        let entry = &mut entries[index];
         let written_at = phrase.place.as_ref().map(|(file, line)| format!("{file}:{line}"));
         entry.places.extend(written_at.filter(|it| !entry.places.contains(it)));
         entry.notes.extend(phrase.note.clone().filter(|it| !entry.notes.contains(it)));
@@ -61,7 +61,7 @@ fn blank_entries(phrases: &[Phrase]) -> Vec<Entry> {
 
 /// The entry that `entry` most likely was, and which of its texts: one that has gone, or else the
 /// same words elsewhere.
-fn forerunner<'a>(
+fn predecessor<'a>(
     entry: &Entry,
     gone: &[&'a Entry],
     all: &'a [Entry],
@@ -126,47 +126,47 @@ fn is_worked_on(entry: &Entry) -> bool {
 /// For each text, the index in `entries` of the entry that has been worked on for it. A plural
 /// entry is for both of its texts. An entry in use is preferred to an obsolete one, and then the
 /// earlier.
-fn places_by_key(entries: &[Entry]) -> BTreeMap<Key, usize> {
+fn indices_by_key(entries: &[Entry]) -> BTreeMap<Key, usize> {
     let mut all = Vec::new();
-    for (place, entry) in entries.iter().enumerate().filter(|(_, it)| is_worked_on(it)) {
+    for (index, entry) in entries.iter().enumerate().filter(|(_, it)| is_worked_on(it)) {
         for (order, original) in entry.originals().enumerate() {
-            all.push((entry.is_obsolete, order, place, (entry.context.clone(), original.clone())));
+            all.push((entry.is_obsolete, order, index, (entry.context.clone(), original.clone())));
         }
     }
     all.sort();
-    let mut places = BTreeMap::new();
-    for (_, _, place, key) in all {
-        places.entry(key).or_insert(place);
+    let mut indices = BTreeMap::new();
+    for (_, _, index, key) in all {
+        indices.entry(key).or_insert(index);
     }
-    places
+    indices
 }
 
 /// A catalogue with an entry for each phrase, which keeps every translation in `old`. That of a
 /// reworded text is marked fuzzy, and that of a text which has gone is kept as obsolete.
 pub fn merge(old: &Catalogue, phrases: &[Phrase]) -> Catalogue {
     let blanks = blank_entries(phrases);
-    let old_places = places_by_key(&old.entries);
-    let kept: BTreeSet<_> = blanks.iter().filter_map(|it| old_places.get(&key(it))).collect();
-    let unused = old.entries.iter().enumerate().filter(|(place, _)| !kept.contains(place));
+    let old_indices = indices_by_key(&old.entries);
+    let kept: BTreeSet<_> = blanks.iter().filter_map(|it| old_indices.get(&key(it))).collect();
+    let unused = old.entries.iter().enumerate().filter(|(index, _)| !kept.contains(index));
     let (headers, mut gone): (Vec<_>, Vec<_>) =
         unused.map(|(_, it)| it).filter(|it| is_worked_on(it)).partition(|it| it.is_header());
     let known: BTreeSet<_> = old.entries.iter().map(key).collect();
 
-    let (mut entries, mut new_places) = (Vec::<Entry>::new(), BTreeMap::new());
+    let (mut entries, mut new_indices) = (Vec::<Entry>::new(), BTreeMap::new());
     let mut carried = BTreeSet::new();
     for mut entry in blanks {
-        if let Some(&old_place) = old_places.get(&key(&entry)) {
-            let place = *new_places.entry(old_place).or_insert_with(|| {
-                entries.push(bare(&old.entries[old_place], false));
+        if let Some(&old_index) = old_indices.get(&key(&entry)) {
+            let index = *new_indices.entry(old_index).or_insert_with(|| {
+                entries.push(bare(&old.entries[old_index], false));
                 entries.len() - 1
             });
-            entries[place].notes.extend(entry.notes);
-            entries[place].places.extend(entry.places);
+            entries[index].notes.extend(entry.notes);
+            entries[index].places.extend(entry.places);
             continue;
         }
         entry.domain.clone_from(&old.header.domain);
         if !known.contains(&key(&entry))
-            && let Some((old, was)) = forerunner(&entry, &gone, &old.entries)
+            && let Some((old, was)) = predecessor(&entry, &gone, &old.entries)
         {
             carry_over(old, was, &mut entry);
             carried.insert(ByAddress(old));

@@ -25,31 +25,31 @@ const DEFAULT_DOMAIN: &str = "messages";
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Plural {
     /// The entry's `msgid_plural`.
-    pub(crate) original: String,
+    pub(super) original: String,
     /// The translations from `msgstr[1]` on.
-    pub(crate) later_forms: Vec<String>,
+    pub(super) later_forms: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Entry {
     /// The translator's own comments, each with its `#`.
-    pub comments: Vec<String>,
+    pub(super) comments: Vec<String>,
     /// The comments for the translator, from the source.
-    pub notes: Vec<String>,
-    pub places: Vec<String>,
-    pub flags: Vec<String>,
+    pub(super) notes: Vec<String>,
+    pub(super) places: Vec<String>,
+    pub(super) flags: Vec<String>,
     /// The `#|` lines, which say what a fuzzy translation was made for.
-    pub(crate) previous: Vec<String>,
+    pub(super) previous: Vec<String>,
     /// The gettext domain, or `None` for the default. A game makes no difference between domains.
-    pub(crate) domain: Option<Arc<str>>,
-    pub context: Option<String>,
-    pub(crate) original: String,
+    pub(super) domain: Option<Arc<str>>,
+    pub(super) context: Option<String>,
+    pub(super) original: String,
     /// The entry's `msgstr`, or its `msgstr[0]`.
-    pub translation: String,
-    pub(crate) plural: Option<Plural>,
-    pub(crate) is_obsolete: bool,
+    pub(super) translation: String,
+    pub(super) plural: Option<Plural>,
+    pub(super) is_obsolete: bool,
     /// The line of the entry's first `msgstr`.
-    pub line: usize,
+    pub(super) line: usize,
 }
 
 impl Entry {

@@ -9,8 +9,6 @@ mod locals;
 mod outline;
 mod tasks;
 
-use std::sync::Arc;
-
 pub use self::change::Change;
 use self::choices::Rewording;
 pub(super) use self::counterpart::counterpart;
@@ -31,22 +29,6 @@ pub(super) enum Occasion {
 }
 
 impl World {
-    /// Goes on in an edited build of the game. It keeps the story and all that is under way, as far
-    /// as `game` allows. Says what has become of each task that could not go on as the author would
-    /// expect.
-    pub fn adopt(&mut self, game: &Arc<Game>) -> Vec<Change> {
-        let old = self.excerpt();
-        let old_game = std::mem::replace(&mut self.game, game.clone());
-        let failure = self.lua.follow_edit(old.lua.as_ref(), &game.program).err();
-        self.renew_sounds(&old_game);
-        let mut changes = self.migrate(&old, Occasion::LiveReload);
-        changes.retain(|change| {
-            matches!(change, Change::TaskGone(_) | Change::CallDropped(_) | Change::NewLocal { .. })
-        });
-        changes.extend(failure.map(|error| Change::LuaFailed(format!("{error:#}"))));
-        changes
-    }
-
     /// Makes all but Lua's own state fit this world's game, having come from the build of `old`.
     pub(super) fn migrate(&mut self, old: &Excerpt, occasion: Occasion) -> Vec<Change> {
         let game = self.game.clone();
@@ -73,10 +55,10 @@ impl World {
         }
         self.show_some_room();
         // A dialogue that has been edited makes its offers at once, even in a game that is paused.
-        for place in 0..self.live.tasks.len() {
-            let task = &self.live.tasks[place];
+        for index in 0..self.live.tasks.len() {
+            let task = &self.live.tasks[index];
             if choosers.contains(&task.serial) && task.wait.is_none() && !task.has_ended {
-                self.run_task(place, &mut crate::world::Unobserved);
+                self.run_task(index, &mut crate::world::Unobserved);
             }
         }
         changes
@@ -87,7 +69,7 @@ impl World {
         if self.tasks().flat_map(|task| task.thread.routines()).any(is_lua) {
             let offered = self.live.tasks.iter().flat_map(|it| &it.offers).flat_map(|it| &it.once);
             let seen = self.story.spent_choices.iter().chain(offered);
-            rewording.note_in(&mut self.story.reworded_choices, seen);
+            rewording.record_in(&mut self.story.reworded_choices, seen);
         } else {
             self.story.reworded_choices.clear();
         }
@@ -98,18 +80,6 @@ impl World {
             rewording.apply_to(&mut checkpoint.progress.story);
         }
         rewording.apply_to(&mut self.story)
-    }
-
-    /// Gives a new serial to each sound whose file has changed, so that the host restarts it as far
-    /// in as it has got.
-    fn renew_sounds(&mut self, old: &Game) {
-        let mut sounds = std::mem::take(&mut self.live.sounds);
-        for playing in &mut sounds {
-            if old.file_of_sound(&playing.sound) != self.game.file_of_sound(&playing.sound) {
-                playing.serial = self.live.next_serial();
-            }
-        }
-        self.live.sounds = sounds;
     }
 }
 

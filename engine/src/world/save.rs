@@ -20,10 +20,10 @@ use crate::container::{Container, Opened, UnpackBudget, pack, pack_quickly, to_j
 use crate::game::{Name, Program};
 use crate::stored::StoredForm;
 use crate::world::reload::Excerpt;
-use crate::world::sim::film::Screening;
+use crate::world::sim::film::FilmPlayback;
 use crate::world::sim::walking::Walk;
 use crate::world::vm::tasks::MAX_TASKS;
-use crate::world::{Live, Story, World, vm::lua};
+use crate::world::{Activity, Story, World, vm::lua};
 
 const CONTAINER: Container = Container { kind: "save", version: 2 };
 const MAX_SNAPSHOT_MEGABYTES: u64 = 256;
@@ -38,8 +38,8 @@ pub(crate) struct SaveHeader {
     /// The game's id, or `None` if it declared none.
     id: Option<String>,
     build: String,
-    pub room: Option<Name>,
-    pub ticks_played: u64,
+    pub(crate) room: Option<Name>,
+    pub(crate) ticks_played: u64,
 }
 
 /// A save file whose header has been read.
@@ -58,7 +58,7 @@ fn read_part<S: StoredForm<T> + DeserializeOwned, T>(part: Option<&&[u8]>) -> Re
     Ok(stored.context("this save cannot be read")?.restore())
 }
 
-impl Live {
+impl Activity {
     /// Whether play could have led to this state.
     fn is_valid(&self) -> bool {
         self.tick.max(self.last_serial.0) <= MAX_COUNT
@@ -68,7 +68,7 @@ impl Live {
             && self.walks.values().all(Walk::is_valid)
             && self.speeches.iter().all(|it| it.since_tick <= it.until_tick.min(self.tick))
             && self.sounds.iter().all(|it| it.ticks_in_at(self.tick) <= MAX_COUNT)
-            && self.screening.as_ref().is_none_or(Screening::is_valid)
+            && self.playback.as_ref().is_none_or(FilmPlayback::is_valid)
     }
 }
 
@@ -107,8 +107,8 @@ impl<'a> Save<'a> {
         Ok(Self { header, version, parts })
     }
 
-    fn state(&self, index: usize) -> Result<(Story, Live)> {
-        let state: (Story, Live) =
+    fn state(&self, index: usize) -> Result<(Story, Activity)> {
+        let state: (Story, Activity) =
             read_part::<(stored::Story, stored::Live), _>(self.parts.get(index))?;
         ensure!(state.1.is_valid(), "what is under way in this save is damaged");
         Ok(state)

@@ -171,8 +171,8 @@ impl Player {
 
     #[track_caller]
     fn choose(&mut self, start: &str) {
-        let place = self.choices().iter().position(|text| text.starts_with(start)).expect(start);
-        self.point_at(|target, _| *target == Target::Choice(place));
+        let index = self.choices().iter().position(|text| text.starts_with(start)).expect(start);
+        self.point_at(|target, _| *target == Target::Choice(index));
         self.send(&[Input::Click]);
         self.settle();
     }

@@ -1,10 +1,23 @@
-//! What the tests, the solver, the debugger and the previews ask of a world. Play uses none of it.
+//! What walks, the solver, `check`, the debugger and the previews ask of a world.
+//!
+//! The methods of [`World`](super::World) that only tools call are defined here, beside the types
+//! that they give. A game that is merely played needs none of them.
 
-pub(crate) mod facts;
-pub(crate) mod hurry;
-pub(crate) mod input_planner;
-pub(crate) mod inspect;
-pub(crate) mod preview;
-pub(crate) mod room_plan;
-pub(crate) mod static_room;
-pub(crate) mod stroll;
+pub(super) mod facts;
+mod input_planner;
+mod inspect;
+mod leap;
+mod live_reload;
+mod preview;
+mod queries;
+mod room_plan;
+mod static_room;
+mod stroll;
+
+pub use facts::{Access, AccessLog, Aspect, Fact, FactHash, Sleeper};
+pub use input_planner::Blocked;
+pub use inspect::{Answer, CallView, Focus, Home, LuaCall, TaskView};
+pub use preview::{Phase, PreviewWorld, Showing, reach_of};
+pub use room_plan::{Plan, ThingPlan};
+pub use static_room::{Appearance, StaticRoom};
+pub use stroll::{Destination, Stroll};

@@ -51,15 +51,15 @@ impl<'a> Data<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Cel<'a> {
-    pub position: Point,
-    pub(crate) opacity: u8,
+    pub(super) position: Point,
+    pub(super) opacity: u8,
     /// How many layers later than its own the cel is drawn.
-    pub(crate) z_index: i16,
+    pub(super) z_index: i16,
     /// The cel's size in pixels, or in tiles for a tilemap.
-    pub size: Point,
+    pub(super) size: Point,
     /// `None` for an image.
-    pub(crate) tile_format: Option<TileFormat>,
-    pub data: Data<'a>,
+    pub(super) tile_format: Option<TileFormat>,
+    pub(super) data: Data<'a>,
 }
 
 impl<'a> Cel<'a> {

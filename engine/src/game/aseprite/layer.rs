@@ -22,16 +22,16 @@ pub(super) enum LayerKind {
 }
 
 pub(super) struct Layer {
-    pub name: String,
-    pub kind: LayerKind,
+    pub(super) name: String,
+    pub(super) kind: LayerKind,
     /// The number of groups around the layer.
-    pub level: u16,
+    pub(super) level: u16,
     /// Whether the layer's own flags show it. A group around it may still hide it.
-    pub is_shown: bool,
-    pub(crate) is_background: bool,
+    pub(super) is_shown: bool,
+    pub(super) is_background: bool,
     /// `None` for a mode from a later Aseprite.
-    pub(crate) blend_mode: Option<BlendMode>,
-    pub(crate) opacity: u8,
+    pub(super) blend_mode: Option<BlendMode>,
+    pub(super) opacity: u8,
 }
 
 impl Layer {

@@ -24,12 +24,12 @@ pub(super) enum Source<'a> {
 }
 
 pub(super) struct Item<'a> {
-    pub layer: &'a Layer,
-    pub source: Source<'a>,
+    pub(super) layer: &'a Layer,
+    pub(super) source: Source<'a>,
     /// The part of the frame that the item covers. Never empty.
-    pub bounds: Rect,
-    pub(crate) blend_mode: BlendMode,
-    pub(crate) opacity: u8,
+    pub(super) bounds: Rect,
+    pub(super) blend_mode: BlendMode,
+    pub(super) opacity: u8,
 }
 
 impl Item<'_> {
@@ -69,7 +69,7 @@ impl<'a> Planner<'a> {
     /// `layers` are the whole sprite's or one composited group's, and begin at the index `first`.
     fn items(&self, first: usize, layers: &'a [Layer], depth: usize) -> Result<Vec<Item<'a>>> {
         ensure!(depth <= MAX_GROUP_DEPTH, "its groups may be {MAX_GROUP_DEPTH} deep");
-        let (mut ranked, mut at, mut place) = (Vec::new(), 0, 0);
+        let (mut ranked, mut at, mut order) = (Vec::new(), 0, 0);
         while let Some(layer) = layers.get(at) {
             let is_group = layer.kind == LayerKind::Group;
             let is_one_unit = is_group && (self.sprite.composites_groups || !layer.is_shown);
@@ -84,12 +84,12 @@ impl<'a> Planner<'a> {
             };
             // The order is that of NOTE.5 in the specification, but nothing goes behind the background.
             let z_index = cel.map_or(0, |it| isize::from(it.z_index));
-            let rank = (!layer.is_background, place as isize + z_index, z_index);
+            let rank = (!layer.is_background, order as isize + z_index, z_index);
             ranked.extend(item.map(|item| (rank, item)));
             at += 1 + inner.len();
             // Hidden layers count in the order too, and a composited group counts once for all that
             // it holds.
-            place = if self.sprite.composites_groups { place + 1 } else { at };
+            order = if self.sprite.composites_groups { order + 1 } else { at };
         }
         ranked.sort_by_key(|(rank, _)| *rank);
         Ok(ranked.into_iter().map(|(_, item)| item).collect())

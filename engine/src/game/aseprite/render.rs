@@ -18,12 +18,12 @@ use crate::game::{Point, Rect};
 const MAX_DRAWN_PIXELS: usize = 4 * MAX_PIXELS;
 
 /// The pixels of one rectangle of a frame.
-struct Canvas {
+struct RgbaBuffer {
     bounds: Rect,
     pixels: Vec<Rgba>,
 }
 
-impl Canvas {
+impl RgbaBuffer {
     fn filled(bounds: Rect, colour: Rgba) -> Self {
         Self { bounds, pixels: vec![colour; area(bounds.size())] }
     }
@@ -95,19 +95,19 @@ impl<'a> Renderer<'a> {
             }
             _ => (&none, CLEAR),
         };
-        let mut canvas = Canvas::filled(Rect::sized(Point::default(), *size), backdrop);
-        self.draw(&self.plans[frame], palette, &mut canvas)?;
-        Ok(canvas.pixels)
+        let mut buffer = RgbaBuffer::filled(Rect::sized(Point::default(), *size), backdrop);
+        self.draw(&self.plans[frame], palette, &mut buffer)?;
+        Ok(buffer.pixels)
     }
 
-    fn draw(&self, items: &[Item], palette: &Palette, canvas: &mut Canvas) -> Result<()> {
+    fn draw(&self, items: &[Item], palette: &Palette, buffer: &mut RgbaBuffer) -> Result<()> {
         for item in items {
             match &item.source {
-                Source::Image(cel) => self.draw_image(item, cel, palette, canvas),
+                Source::Image(cel) => self.draw_image(item, cel, palette, buffer),
                 Source::Tilemap { cel, tileset } => {
-                    self.draw_tilemap(item, cel, &self.tilesets[tileset], palette, canvas)
+                    self.draw_tilemap(item, cel, &self.tilesets[tileset], palette, buffer)
                 }
-                Source::Group(inner) => self.draw_group(item, inner, palette, canvas),
+                Source::Group(inner) => self.draw_group(item, inner, palette, buffer),
             }
             .with_context(|| format!("layer {:?}", item.layer.name))?;
         }
@@ -119,11 +119,11 @@ impl<'a> Renderer<'a> {
         item: &Item,
         cel: &Cel,
         palette: &Palette,
-        canvas: &mut Canvas,
+        buffer: &mut RgbaBuffer,
     ) -> Result<()> {
         let depth = self.sprite.depth;
         cel.data.for_each_row(cel.size, depth.bytes(), |y, row| {
-            canvas.blend_line(item, cel.position.y + y, |x| {
+            buffer.blend_line(item, cel.position.y + y, |x| {
                 depth.colour(&row[(x - cel.position.x) as usize * depth.bytes()..], palette)
             });
         })
@@ -135,14 +135,14 @@ impl<'a> Renderer<'a> {
         cel: &Cel,
         tiles: &Tiles,
         palette: &Palette,
-        canvas: &mut Canvas,
+        buffer: &mut RgbaBuffer,
     ) -> Result<()> {
         let format = cel.tile_format.context("a cel has no tiles")?;
         let shown = item.bounds.moved(Point::default() - cel.position);
         cel.data.for_each_row(cel.size, format.bytes, |row_number, row| {
             let top = row_number.saturating_mul(tiles.size.y);
             for y in top.max(shown.start.y)..top.saturating_add(tiles.size.y).min(shown.end.y) {
-                canvas.blend_line(item, cel.position.y + y, |frame_x| {
+                buffer.blend_line(item, cel.position.y + y, |frame_x| {
                     let x = frame_x - cel.position.x;
                     let cell = &row[(x / tiles.size.x) as usize * format.bytes..][..format.bytes];
                     let pixel = tiles.pixel(cell, format, Point::new(x % tiles.size.x, y - top));
@@ -157,12 +157,12 @@ impl<'a> Renderer<'a> {
         item: &Item,
         inner: &[Item],
         palette: &Palette,
-        canvas: &mut Canvas,
+        buffer: &mut RgbaBuffer,
     ) -> Result<()> {
-        let (mut group, start) = (Canvas::filled(item.bounds, CLEAR), item.bounds.start);
+        let (mut group, start) = (RgbaBuffer::filled(item.bounds, CLEAR), item.bounds.start);
         self.draw(inner, palette, &mut group)?;
         for (line, y) in group.pixels.chunks(item.bounds.size().x as usize).zip(start.y..) {
-            canvas.blend_line(item, y, |x| line[(x - start.x) as usize]);
+            buffer.blend_line(item, y, |x| line[(x - start.x) as usize]);
         }
         Ok(())
     }

@@ -34,23 +34,23 @@ const TILESET: u16 = 0x2023;
 const MAX_CELS: usize = 1_000_000;
 
 pub(super) struct Frame<'a> {
-    pub(crate) milliseconds: u16,
+    pub(super) milliseconds: u16,
     /// `None` until a frame has given one.
-    pub palette: Option<Rc<Palette>>,
+    pub(super) palette: Option<Rc<Palette>>,
     /// The frame's cels, by the index of their layers.
-    pub(crate) cels: BTreeMap<usize, Cel<'a>>,
+    pub(super) cels: BTreeMap<usize, Cel<'a>>,
 }
 
 pub(super) struct Sprite<'a> {
-    pub size: Point,
-    pub depth: Depth,
+    pub(super) size: Point,
+    pub(super) depth: Depth,
     /// Whether a group is drawn by itself, and then blended as one layer.
-    pub(crate) composites_groups: bool,
+    pub(super) composites_groups: bool,
     /// The layers from the bottom up, each group before what it holds.
-    pub(crate) layers: Vec<Layer>,
-    pub frames: Vec<Frame<'a>>,
-    pub tags: Vec<Tag>,
-    pub(crate) tilesets: BTreeMap<u32, Tileset<'a>>,
+    pub(super) layers: Vec<Layer>,
+    pub(super) frames: Vec<Frame<'a>>,
+    pub(super) tags: Vec<Tag>,
+    pub(super) tilesets: BTreeMap<u32, Tileset<'a>>,
     has_layer_opacity: bool,
     /// Once a new palette chunk has been seen, the old ones only repeat it, for older programs.
     has_new_palette: bool,

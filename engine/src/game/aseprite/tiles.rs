@@ -16,7 +16,7 @@ const ZERO_IS_EMPTY: u32 = 4;
 /// Where the parts of a tile lie in the number that a tilemap has for it.
 #[derive(Clone, Copy)]
 pub(super) struct TileFormat {
-    pub bytes: usize,
+    pub(super) bytes: usize,
     index_mask: u32,
     x_flip_mask: u32,
     y_flip_mask: u32,
@@ -39,7 +39,7 @@ impl TileFormat {
 }
 
 pub(super) struct Tileset<'a> {
-    pub(crate) tile_size: Point,
+    pub(super) tile_size: Point,
     count: usize,
     /// The number that a tilemap has where there is no tile.
     empty: u32,
@@ -83,7 +83,7 @@ impl<'a> Tileset<'a> {
 
 /// A tileset, unpacked.
 pub(super) struct Tiles {
-    pub size: Point,
+    pub(super) size: Point,
     empty: u32,
     pixel_bytes: usize,
     pixels: Vec<u8>,

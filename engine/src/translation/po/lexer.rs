@@ -31,11 +31,11 @@ struct Text {
 pub(super) struct Lexer<'a> {
     rest: &'a [u8],
     charset: &'a Charset,
-    pub line: usize,
+    pub(super) line: usize,
     /// Whether this line has had a `#~`.
-    pub(crate) is_obsolete: bool,
+    pub(super) is_obsolete: bool,
     /// The line on which the last string ended.
-    pub(crate) last_string_line: usize,
+    pub(super) last_string_line: usize,
 }
 
 impl<'a> Lexer<'a> {

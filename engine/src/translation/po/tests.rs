@@ -200,3 +200,11 @@ fn a_fault_is_told_with_its_line() {
         assert!(error.starts_with(message), "{error}");
     }
 }
+
+#[test]
+fn a_new_catalogue_has_the_header_fields_that_gettext_expects() {
+    let text = crate::translation::new_catalogue("Test", None).to_string();
+    for field in ["Project-Id-Version", "PO-Revision-Date", "Last-Translator", "Language-Team"] {
+        assert!(text.contains(&format!("\n\"{field}: ")), "{field} is not in {text}");
+    }
+}

@@ -134,7 +134,7 @@ impl Rewording {
 
     /// For a Lua dialogue that goes on in old code, notes what each id that it may offer has become.
     /// `seen` has the ids that Lua has made by joining.
-    pub(super) fn note_in<'a>(
+    pub(super) fn record_in<'a>(
         &'a self,
         reworded: &mut BTreeMap<Name, Name>,
         seen: impl Iterator<Item = &'a Name>,

@@ -14,20 +14,20 @@ use crate::world::vm::lua::LuaGame;
 pub(in crate::world) struct Excerpt {
     /// The routines that tasks are in, and any with the same titles, with their code. Routines that
     /// these call, or that could be mistaken for one of them renamed, have only their titles.
-    pub routines: BTreeMap<RoutineId, Routine>,
-    pub symbols: BTreeMap<RoutineId, Symbols>,
-    pub scripts: BTreeMap<Name, Script>,
+    pub(in crate::world) routines: BTreeMap<RoutineId, Routine>,
+    pub(in crate::world) symbols: BTreeMap<RoutineId, Symbols>,
+    pub(in crate::world) scripts: BTreeMap<Name, Script>,
     /// The entries of the program's tables that the code refers to.
-    pub names: BTreeMap<u16, Name>,
-    pub actors: BTreeMap<u8, Name>,
-    pub texts: BTreeMap<u16, String>,
+    pub(in crate::world) names: BTreeMap<u16, Name>,
+    pub(in crate::world) actors: BTreeMap<u8, Name>,
+    pub(in crate::world) texts: BTreeMap<u16, String>,
     /// The walk boxes of the rooms in which somebody is walking.
-    pub boxes: BTreeMap<Name, Vec<WalkBox>>,
+    pub(in crate::world) boxes: BTreeMap<Name, Vec<WalkBox>>,
     /// The film on show, and its length in ticks.
-    pub film: Option<(FilmSource, u64)>,
+    pub(in crate::world) film: Option<(FilmSource, u64)>,
     /// The choices in bytecode that have been spent, and those that could be taken for them.
-    pub choices: Vec<OnceChoice>,
-    pub lua: Option<LuaGame>,
+    pub(in crate::world) choices: Vec<OnceChoice>,
+    pub(in crate::world) lua: Option<LuaGame>,
 }
 
 impl World {

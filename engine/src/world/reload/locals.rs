@@ -9,10 +9,10 @@ use crate::world::vm::bytecode::Instruction;
 /// A place in a routine of one build.
 #[derive(Clone, Copy)]
 pub(in crate::world) struct Site<'a> {
-    pub program: &'a Program,
-    pub routine: RoutineId,
-    pub outline: &'a Outline,
-    pub offset: usize,
+    pub(in crate::world) program: &'a Program,
+    pub(in crate::world) routine: RoutineId,
+    pub(in crate::world) outline: &'a Outline,
+    pub(in crate::world) offset: usize,
 }
 
 struct Local<'a> {

@@ -3,35 +3,35 @@
 //! The engine describes the whole picture afresh for each frame, as a list of drawing operations.
 //! Pixels are painted only where that list differs from the one before.
 
-mod cutout;
 mod draw_op;
-mod projection;
+mod film_layer;
 mod raster;
+mod sprite_cache;
 
 use std::sync::Arc;
 
 use by_address::ByAddress;
-pub(in crate::world) use cutout::Colouring;
-pub(crate) use draw_op::Ink;
+pub use draw_op::Ink;
 pub(in crate::world) use draw_op::Sprite;
 use rheum_video::{Area, Frame, Marking, Palette};
+pub(in crate::world) use sprite_cache::Colouring;
 
-use self::cutout::Cutouts;
 use self::draw_op::{DrawOp, Line};
-use self::projection::Projection;
+use self::film_layer::FilmLayer;
 use self::raster::Raster;
+use self::sprite_cache::SpriteCache;
 use crate::font::Font;
 use crate::game::{Film, Point, Rect, Scenery};
 
 /// A frame, and the drawing operations that are queued for the next one.
 pub struct Canvas {
     /// The operations of the frame to come, from the back to the front.
-    marks: Vec<DrawOp>,
+    ops: Vec<DrawOp>,
     /// The operations of the last frame, each with the area that it may have touched.
     painted: Vec<(DrawOp, Rect)>,
     raster: Raster,
-    cutouts: Cutouts,
-    film: Option<Projection>,
+    sprites: SpriteCache,
+    film: Option<FilmLayer>,
     frame: Frame,
 }
 
@@ -39,10 +39,10 @@ impl Canvas {
     /// A black canvas.
     pub fn new() -> Self {
         Self {
-            marks: Vec::new(),
+            ops: Vec::new(),
             painted: Vec::new(),
             raster: Raster::new(),
-            cutouts: Cutouts::default(),
+            sprites: SpriteCache::default(),
             film: None,
             frame: Frame::new(Palette::new(&[])),
         }
@@ -95,17 +95,17 @@ impl Canvas {
     /// Paints wherever an operation has come, gone or changed, and says where that is.
     fn repaint(&mut self) -> Vec<Rect> {
         let mut stale = Vec::new();
-        let kept = self.marks.len().min(self.painted.len());
+        let kept = self.ops.len().min(self.painted.len());
         self.painted.drain(kept..).for_each(|(_, area)| include(&mut stale, area));
-        for (place, mark) in self.marks.drain(..).enumerate() {
-            if self.painted.get(place).is_some_and(|(earlier, _)| *earlier == mark) {
+        for (index, op) in self.ops.drain(..).enumerate() {
+            if self.painted.get(index).is_some_and(|(earlier, _)| *earlier == op) {
                 continue;
             }
-            let area = mark.bounds().within(Rect::SCREEN);
+            let area = op.bounds().within(Rect::SCREEN);
             include(&mut stale, area);
-            match self.painted.get_mut(place) {
-                Some(earlier) => include(&mut stale, std::mem::replace(earlier, (mark, area)).1),
-                None => self.painted.push((mark, area)),
+            match self.painted.get_mut(index) {
+                Some(earlier) => include(&mut stale, std::mem::replace(earlier, (op, area)).1),
+                None => self.painted.push((op, area)),
             }
         }
         if stale.is_empty() {
@@ -113,28 +113,28 @@ impl Canvas {
         }
         for &area in &stale {
             self.raster.fill(area, 0, Marking::Art);
-            for (mark, bounds) in self.painted.iter().filter(|(_, it)| it.meets(area)) {
-                mark.paint(&mut self.raster, &mut self.cutouts, bounds.within(area));
+            for (op, bounds) in self.painted.iter().filter(|(_, it)| it.meets(area)) {
+                op.paint(&mut self.raster, &mut self.sprites, bounds.within(area));
             }
         }
-        let film = self.painted.iter().find_map(|(mark, _)| match mark {
+        let film = self.painted.iter().find_map(|(op, _)| match op {
             DrawOp::Film { film, frame, .. } => Some((film, *frame)),
             _ => None,
         });
         let earlier = self.film.take();
-        self.film = film.and_then(|(film, frame)| Projection::of(film, frame, earlier));
+        self.film = film.and_then(|(film, frame)| FilmLayer::of(film, frame, earlier));
         stale
     }
 
     /// Puts a frame of a film behind the canvas. It shows on so many lines from the top, wherever
     /// nothing more is drawn.
     pub(in crate::world) fn show_film(&mut self, film: &Arc<Film>, frame: usize, lines: i32) {
-        self.marks.push(DrawOp::Film { film: ByAddress(film.clone()), frame, lines });
+        self.ops.push(DrawOp::Film { film: ByAddress(film.clone()), frame, lines });
     }
 
     /// Fills a rectangle with one entry of the palette.
     pub fn fill(&mut self, area: Rect, entry: u8, marking: Marking) {
-        self.marks.push(DrawOp::Fill { area, entry, marking });
+        self.ops.push(DrawOp::Fill { area, entry, marking });
     }
 
     pub(in crate::world) fn show_background(
@@ -143,29 +143,29 @@ impl Canvas {
         corner: Point,
         clip: Rect,
     ) {
-        self.marks.push(DrawOp::Background { scenery: ByAddress(scenery.clone()), corner, clip });
+        self.ops.push(DrawOp::Background { scenery: ByAddress(scenery.clone()), corner, clip });
     }
 
     /// Draws a sprite in the palette of `scenery`, behind those of its masks that the sprite names.
-    pub(in crate::world) fn stamp(&mut self, stamp: Sprite, scenery: &Arc<Scenery>) {
-        self.marks.push(DrawOp::Sprite(stamp, ByAddress(scenery.clone())));
+    pub(in crate::world) fn draw_sprite(&mut self, sprite: Sprite, scenery: &Arc<Scenery>) {
+        self.ops.push(DrawOp::Sprite(sprite, ByAddress(scenery.clone())));
     }
 
     /// Writes a line in solid colour with an outline, which keeps it legible on any card.
     pub fn write(&mut self, font: &Font, text: &str, corner: Point, ink: Ink, clip: Rect) {
         let line = Line { font: font.clone(), text: text.into(), ink };
-        self.marks.push(DrawOp::Text { line, corner, clip });
+        self.ops.push(DrawOp::Text { line, corner, clip });
     }
 
     /// Writes a line in the middle of `area`, cut short if need be. A highlighted label is
     /// underlined too, for the cards that have only one colour.
-    pub fn label(&mut self, font: &Font, text: &str, area: Rect, ink: Ink, is_lit: bool) {
+    pub(crate) fn label(&mut self, font: &Font, text: &str, area: Rect, ink: Ink, is_lit: bool) {
         let line = Line { font: font.clone(), text: text.into(), ink };
-        self.marks.push(DrawOp::Label { line, area, is_underlined: is_lit });
+        self.ops.push(DrawOp::Label { line, area, is_underlined: is_lit });
     }
 
     pub(crate) fn border(&mut self, area: Rect, entry: u8) {
-        self.marks.push(DrawOp::Border { area, entry });
+        self.ops.push(DrawOp::Border { area, entry });
     }
 }
 
@@ -174,8 +174,8 @@ fn include(areas: &mut Vec<Rect>, mut area: Rect) {
     if area.is_empty() {
         return;
     }
-    while let Some(place) = areas.iter().position(|other| other.meets(area)) {
-        area = area.joined(areas.swap_remove(place));
+    while let Some(index) = areas.iter().position(|other| other.meets(area)) {
+        area = area.joined(areas.swap_remove(index));
     }
     areas.push(area);
 }

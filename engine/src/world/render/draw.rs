@@ -11,7 +11,7 @@ use crate::world::World;
 use crate::world::render::canvas::{Canvas, Colouring, Ink, Sprite};
 use crate::world::sim::things::ThingNow;
 use crate::world::ui::panel::{Target, target_at};
-use crate::world::ui::sentence::{Errand, Sentence};
+use crate::world::ui::sentence::{PendingAction, Sentence};
 
 /// Where a carried thing hangs from the pointer while it is being used on another.
 const HELD_OFFSET: Point = Point::new(4, 4);
@@ -88,8 +88,11 @@ impl World {
             colouring: Colouring::Scenery,
             ..Sprite::new(picture, area.start + offset, view)
         });
-        for stamp in picture.into_iter().chain(thing.figure_stamp(offset, view)) {
-            canvas.stamp(Sprite { behind: (thing.masks_over(scenery), offset), ..stamp }, scenery);
+        for sprite in picture.into_iter().chain(thing.figure_sprite(offset, view)) {
+            canvas.draw_sprite(
+                Sprite { behind: (thing.masks_over(scenery), offset), ..sprite },
+                scenery,
+            );
         }
     }
 
@@ -127,7 +130,10 @@ impl World {
     fn draw_panel(&self, canvas: &mut Canvas, targets: &[(Target, Rect)], hot: Option<&Target>) {
         let (interface, program, media) = (self.interface(), &self.game.program, &self.game.media);
         if let Some((picture, corner)) = interface.backdrop {
-            canvas.stamp(Sprite::new(media.picture(picture), corner, Rect::SCREEN), self.scenery());
+            canvas.draw_sprite(
+                Sprite::new(media.picture(picture), corner, Rect::SCREEN),
+                self.scenery(),
+            );
         }
         let hot_thing = match hot {
             Some(Target::Thing(thing) | Target::Item(thing)) => Some(thing),
@@ -142,8 +148,8 @@ impl World {
             .or_else(|| self.verb_of(&interface.right_click, hot_thing?));
         for (target, area) in targets {
             let (picture, label, is_chosen) = match target {
-                Target::Button(place) => {
-                    let button = &interface.buttons[*place];
+                Target::Button(index) => {
+                    let button = &interface.buttons[*index];
                     let verb = if let ButtonAction::Verb(verb) = &button.action {
                         Some(verb)
                     } else {
@@ -165,7 +171,7 @@ impl World {
             };
             let is_lit = is_chosen || hot == Some(target);
             if let Some(picture) = picture {
-                canvas.stamp(Sprite::centred(picture, *area), self.scenery());
+                canvas.draw_sprite(Sprite::centred(picture, *area), self.scenery());
                 if is_lit {
                     canvas.border(*area, self.text_ink(true).entry);
                 }
@@ -173,7 +179,7 @@ impl World {
                 canvas.label(
                     self.font(),
                     &label.unwrap_or_default(),
-                    self.roomy(*area),
+                    self.fit_to_font(*area),
                     self.text_ink(is_lit),
                     is_lit,
                 );
@@ -183,7 +189,7 @@ impl World {
             canvas.label(
                 self.font(),
                 &self.sentence_line(hot_thing),
-                self.roomy(area),
+                self.fit_to_font(area),
                 self.ink(interface.colours.sentence),
                 false,
             );
@@ -197,7 +203,7 @@ impl World {
             (_, Some(first)) => {
                 self.sentence_in_words(verb, Some(first), true, hot.filter(|&it| it != first))
             }
-            (Some(Errand::Sentence { sentence, target, .. }), _)
+            (Some(PendingAction::Sentence { sentence, target, .. }), _)
                 if verb.is_none() && hot.is_none_or(|it| it == target) =>
             {
                 let Sentence { verb, first, second } = sentence;
@@ -214,7 +220,10 @@ impl World {
         if let Some(icon) =
             self.held().and_then(|first| self.thing(first).icon()).filter(|_| in_menu.is_none())
         {
-            canvas.stamp(Sprite::new(icon, pointer + HELD_OFFSET, Rect::SCREEN), self.scenery());
+            canvas.draw_sprite(
+                Sprite::new(icon, pointer + HELD_OFFSET, Rect::SCREEN),
+                self.scenery(),
+            );
         }
         let program = &self.game.program;
         let of_verb = self
@@ -229,7 +238,7 @@ impl World {
             cursor.and_then(|it| Some((self.game.media.picture(it.picture?), it.hot_spot)))
         {
             let corner = pointer - hot_spot.unwrap_or(picture.bounds().centre());
-            canvas.stamp(
+            canvas.draw_sprite(
                 Sprite { marking: Marking::Solid, ..Sprite::new(picture, corner, Rect::SCREEN) },
                 self.scenery(),
             );
@@ -255,7 +264,7 @@ impl ThingNow<'_> {
     }
 
     /// The sprite of the thing's costume, `offset` from its place in the room.
-    pub(in crate::world) fn figure_stamp(self, offset: Point, clip: Rect) -> Option<Sprite> {
+    pub(in crate::world) fn figure_sprite(self, offset: Point, clip: Rect) -> Option<Sprite> {
         let figure = self.figure()?;
         Some(Sprite {
             area: figure.area.moved(offset),

@@ -14,13 +14,13 @@ const MAX_IDLE_TICKS: i32 = 3 * TICKS_PER_SECOND;
 
 #[derive(Clone)]
 pub(in crate::world) struct Checkpoint {
-    pub progress: Progress,
+    pub(in crate::world) progress: Progress,
     pub(super) fields: FieldSource,
 }
 
 #[derive(Clone)]
 pub(in crate::world) struct Progress {
-    pub story: Story,
+    pub(in crate::world) story: Story,
     /// The tasks that can be started again from their tops.
     pub(super) running: Vec<Origin>,
 }

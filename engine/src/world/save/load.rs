@@ -10,7 +10,7 @@ use crate::game::program::Event;
 use crate::game::{Game, Name, Value};
 use crate::world::reload::{Excerpt, Occasion, Outline};
 use crate::world::vm::tasks::{Origin, Task};
-use crate::world::{Change, Live, Serial, Story, World, vm::lua};
+use crate::world::{Activity, Change, Serial, Story, World, vm::lua};
 
 /// The result of loading a save.
 pub struct Loaded {
@@ -23,7 +23,7 @@ pub struct Loaded {
 /// What a save of any version holds.
 pub(super) struct Contents {
     pub(super) story: Story,
-    pub(super) live: Live,
+    pub(super) live: Activity,
     pub(super) excerpt: Excerpt,
     pub(super) is_same_build: bool,
     /// Lua's state, or why it cannot be restored. `None` for a game that had no Lua.
@@ -75,7 +75,7 @@ impl World {
         let checkpoint = recovery.to_checkpoint().filter(|_| game.program.lua.is_some());
         let mut world = Self { live, checkpoint, ..Self::with_story(story, game) };
 
-        let outcome = snapshot.map(|snapshot| world.take_up_lua(snapshot?, &excerpt));
+        let outcome = snapshot.map(|snapshot| world.restore_lua(snapshot?, &excerpt));
         let is_lua_lost = matches!(outcome, Some(Err(_)));
         match outcome {
             Some(Ok(gone)) => changes.extend(gone.into_iter().map(Change::LuaVariableGone)),
@@ -119,7 +119,7 @@ impl World {
 
     /// Installs a saved Lua state, brought up to date with any edit. Gives the variables that play
     /// had changed and that have gone.
-    fn take_up_lua(&mut self, mut state: lua::State, old: &Excerpt) -> Result<Vec<String>> {
+    fn restore_lua(&mut self, mut state: lua::State, old: &Excerpt) -> Result<Vec<String>> {
         let lost = state.follow_edit(old.lua.as_ref(), &self.game.program)?;
         self.lua = state;
         Ok(lost)

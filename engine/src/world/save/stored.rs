@@ -84,7 +84,7 @@ stored_types! {
         "heading_for" => heading_for: Option<Point>,
     }
 
-    struct Live for world::Live {
+    struct Live for world::Activity {
         "tick" => tick: u64,
         "last_serial" => last_serial: u64,
         "tasks" => tasks: Vec<Task>,
@@ -96,7 +96,7 @@ stored_types! {
         "speeches" => speeches: Vec<Speech>,
         "text_speed" => text_speed: i32,
         "sounds" => sounds: Vec<Playing>,
-        "screening" => screening: Option<Screening>,
+        "screening" => playback: Option<Screening>,
         "fading" => fading: Fading,
         "shakes_until_tick" => shakes_until_tick: u64,
         "controls" => controls: Controls,
@@ -181,16 +181,16 @@ stored_types! {
         "Narrator" => Narrator(point: Option<Point>, colour: Option<Colour>),
     }
 
-    struct Playing for world::Playing {
+    struct Playing for world::ActiveSound {
         "serial" => serial: u64,
         "sound" => sound: Text,
         "since_tick" => since_tick: u64,
         "until_tick" => until_tick: Option<u64>,
         "from_tick" => from_tick: Option<u64>,
-        "is_hushed" => is_hushed: bool,
+        "is_hushed" => is_muted: bool,
     }
 
-    struct Screening for film::Screening {
+    struct Screening for film::FilmPlayback {
         "film" => film: Text,
         "course" => course: Course,
         "lap" => lap: u64,
@@ -220,7 +220,7 @@ stored_types! {
         "choice_row" => choice_row: usize,
     }
 
-    enum Errand for sentence::Errand {
+    enum Errand for sentence::PendingAction {
         "Stroll" => Stroll,
         "Sentence" => Sentence {
             "sentence" => sentence: Sentence,

@@ -14,7 +14,7 @@ use crate::world::{Serial, World};
 const MIN_SUBTITLE_LINES: i32 = 40;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(in crate::world) struct Screening {
+pub(in crate::world) struct FilmPlayback {
     pub(in crate::world) film: Name,
     pub(in crate::world) course: Course,
     /// A serial that is new for each showing and each lap, but not for a branch.
@@ -24,7 +24,7 @@ pub(in crate::world) struct Screening {
     pub(in crate::world) from_tick: u64,
 }
 
-impl Screening {
+impl FilmPlayback {
     pub(in crate::world) fn is_valid(&self) -> bool {
         self.from_tick <= crate::world::save::MAX_COUNT
     }
@@ -40,16 +40,16 @@ pub(in crate::world) struct Course {
 }
 
 /// How far a film's playback has got at this tick.
-struct FilmNow<'a> {
-    screening: &'a Screening,
+struct FilmPosition<'a> {
+    playback: &'a FilmPlayback,
     film: &'a Arc<Film>,
     /// The tick within the film, counted from its first frame.
     tick: u64,
 }
 
-impl FilmNow<'_> {
+impl FilmPosition<'_> {
     fn part(&self) -> Option<&Name> {
-        self.screening.course.part.as_ref()
+        self.playback.course.part.as_ref()
     }
 
     fn frame(&self) -> usize {
@@ -79,27 +79,27 @@ fn track_of<'a>(game: &'a Game, film: &Name) -> Option<&'a Name> {
 }
 
 impl World {
-    fn film_now(&self) -> Option<FilmNow<'_>> {
-        let screening = self.live.screening.as_ref()?;
-        let played = self.live.tick.saturating_sub(screening.since_tick);
-        let film = self.game.media.films.get(&screening.film)?;
-        Some(FilmNow { screening, film, tick: screening.from_tick.saturating_add(played) })
+    fn film_position(&self) -> Option<FilmPosition<'_>> {
+        let playback = self.live.playback.as_ref()?;
+        let played = self.live.tick.saturating_sub(playback.since_tick);
+        let film = self.game.media.films.get(&playback.film)?;
+        Some(FilmPosition { playback, film, tick: playback.from_tick.saturating_add(played) })
     }
 
     /// The name of the film on show.
     pub fn film(&self) -> Option<&Name> {
-        self.live.screening.as_ref().map(|screening| &screening.film)
+        self.live.playback.as_ref().map(|playback| &playback.film)
     }
 
     /// The film on show, and the number of its frame.
     pub(in crate::world) fn film_frame(&self) -> Option<(&Arc<Film>, usize)> {
-        self.film_now().map(|now| (now.film, now.frame()))
+        self.film_position().map(|now| (now.film, now.frame()))
     }
 
     /// The colours for which a card chooses its palette and dither: those of the film on show, or
     /// else of the room.
     pub fn scene(&self) -> &Scene {
-        self.film_now().map_or(&self.scenery().palette.scene, |now| &now.film.scene)
+        self.film_position().map_or(&self.scenery().palette.scene, |now| &now.film.scene)
     }
 
     /// A film has all the screen's lines, but for a panel of choices below the view.
@@ -126,9 +126,9 @@ impl World {
         }
         self.stop_film();
         let (lap, since_tick) = (self.live.next_serial(), self.live.tick);
-        self.live.screening =
-            Some(Screening { film: name.clone(), course, lap, since_tick, from_tick });
-        self.cue_track();
+        self.live.playback =
+            Some(FilmPlayback { film: name.clone(), course, lap, since_tick, from_tick });
+        self.restart_track();
         Ok(())
     }
 
@@ -136,12 +136,12 @@ impl World {
         if let Some(track) = self.film().and_then(|film| track_of(&self.game, film)).cloned() {
             self.stop_sound(&track);
         }
-        self.live.screening = None;
+        self.live.playback = None;
     }
 
     pub(in crate::world) fn go_to_part(&mut self, course: Course) -> Result<()> {
-        let now = self.film_now().context("no film is on show")?;
-        check_part(now.film, &now.screening.film, &course)?;
+        let now = self.film_position().context("no film is on show")?;
+        check_part(now.film, &now.playback.film, &course)?;
         self.branch(now.film.tick_of(now.film.frames_of(course.part.as_ref()).start), course);
         Ok(())
     }
@@ -149,14 +149,14 @@ impl World {
     /// Jumps to a frame. One outside the part that is being played leads on to the end of the whole
     /// film.
     pub(in crate::world) fn go_to_frame(&mut self, number: i32) -> Result<()> {
-        let now = self.film_now().context("no film is on show")?;
+        let now = self.film_position().context("no film is on show")?;
         let frames = now.film.frames_of(None);
         let frame = usize::try_from(number).ok().filter(|it| frames.contains(it));
         let frame = frame.with_context(|| {
-            let (name, last) = (&now.screening.film, frames.end - 1);
+            let (name, last) = (&now.playback.film, frames.end - 1);
             format!("{name} has no frame {number}; its frames are 0 to {last}")
         })?;
-        let mut course = now.screening.course.clone();
+        let mut course = now.playback.course.clone();
         course.part.take_if(|part| !now.film.frames_of(Some(part)).contains(&frame));
         self.branch(now.film.tick_of(frame), course);
         Ok(())
@@ -164,16 +164,16 @@ impl World {
 
     fn branch(&mut self, from_tick: u64, course: Course) {
         let since_tick = self.live.tick;
-        let branched = |it| Screening { course, since_tick, from_tick, ..it };
-        self.live.screening = self.live.screening.take().map(branched);
-        self.cue_track();
+        let branched = |it| FilmPlayback { course, since_tick, from_tick, ..it };
+        self.live.playback = self.live.playback.take().map(branched);
+        self.restart_track();
     }
 
     /// Starts the sound track afresh in step with the picture, for the rest of the part.
-    fn cue_track(&mut self) {
-        let Some(now) = self.film_now() else { return };
+    fn restart_track(&mut self) {
+        let Some(now) = self.film_position() else { return };
         let ticks = now.tick..now.end_tick();
-        if let Some(track) = track_of(&self.game, &now.screening.film).cloned() {
+        if let Some(track) = track_of(&self.game, &now.playback.film).cloned() {
             self.start_excerpt(&track, ticks);
         }
     }
@@ -182,22 +182,22 @@ impl World {
     pub(in crate::world) fn catch_track_up(&mut self) {
         let track = self.film().and_then(|film| track_of(&self.game, film));
         if track.is_some_and(|track| self.is_sounding(track)) {
-            self.cue_track();
+            self.restart_track();
         }
     }
 
     /// The wait for a frame, or if none is given, for the end of the part.
     pub(in crate::world) fn wait_for_frame(&self, frame: Option<usize>) -> Wait {
-        match &self.live.screening {
-            Some(screening) => Wait::Film { lap: screening.lap, frame },
+        match &self.live.playback {
+            Some(playback) => Wait::Film { lap: playback.lap, frame },
             None => Wait::Tick(self.live.tick),
         }
     }
 
     /// Whether a lap has come to a frame, or gone past it, or has ended.
     pub(in crate::world) fn has_film_reached(&self, lap: Serial, frame: Option<usize>) -> bool {
-        self.film_now().is_none_or(|now| {
-            now.screening.lap != lap
+        self.film_position().is_none_or(|now| {
+            now.playback.lap != lap
                 || now.has_run_out()
                 || frame.is_some_and(|frame| now.frame() >= frame)
         })
@@ -206,11 +206,11 @@ impl World {
     /// Stops or loops a film that has run out. This runs before the tick's tasks, so that one can
     /// follow a film with another and no room between.
     pub(in crate::world) fn end_film(&mut self) {
-        let Some(now) = self.film_now() else {
-            self.live.screening = None;
+        let Some(now) = self.film_position() else {
+            self.live.playback = None;
             return;
         };
-        let Screening { film, course, .. } = now.screening;
+        let FilmPlayback { film, course, .. } = now.playback;
         match course.manner {
             Manner::Looping | Manner::Holding if !self.has_task(course.task) => self.stop_film(),
             Manner::Once if now.has_run_out() => self.stop_film(),
@@ -224,23 +224,23 @@ impl World {
 
     /// For the solver's leaps, and no part of play: holds the film back if a leap of `ticks` would
     /// take it past a frame that is waited for.
-    pub(in crate::world) fn brake_film(&mut self, ticks: u64) {
-        let Some(now) = self.film_now() else { return };
+    pub(in crate::world) fn hold_film_back(&mut self, ticks: u64) {
+        let Some(now) = self.film_position() else { return };
         let awaited = self.tasks().filter_map(|task| match task.wait {
             Some(Wait::Film { frame, .. }) => Some(now.film.tick_of(frame?).max(now.tick)),
             _ => None,
         });
         if let Some(tick) = awaited.min().filter(|&tick| tick < now.tick + ticks) {
             let since_tick = self.live.tick + ticks;
-            let braked = |it| Screening { since_tick, from_tick: tick, ..it };
-            self.live.screening = self.live.screening.take().map(braked);
+            let braked = |it| FilmPlayback { since_tick, from_tick: tick, ..it };
+            self.live.playback = self.live.playback.take().map(braked);
         }
     }
 
     /// The film on show, and its length in ticks.
     pub(in crate::world) fn film_as_declared(&self) -> Option<(FilmSource, u64)> {
-        let now = self.film_now()?;
-        let source = self.game.program.films.get(&now.screening.film)?;
+        let now = self.film_position()?;
+        let source = self.game.program.films.get(&now.playback.film)?;
         Some((source.clone(), now.film.print.reel().length().first_tick()))
     }
 
@@ -249,12 +249,12 @@ impl World {
     pub(in crate::world) fn renew_film(&mut self, old: Option<&(FilmSource, u64)>) {
         if old != self.film_as_declared().as_ref() {
             old.and_then(|(film, _)| film.sound.as_ref()).inspect(|track| self.stop_sound(track));
-            if let Some(now) = self.film_now() {
-                let (tick, mut course) = (now.tick, now.screening.course.clone());
+            if let Some(now) = self.film_position() {
+                let (tick, mut course) = (now.tick, now.playback.course.clone());
                 course.part.take_if(|part| !now.film.has_part(part));
                 return self.branch(tick, course);
             }
-            self.live.screening = None;
+            self.live.playback = None;
         }
     }
 }

@@ -7,9 +7,9 @@ use crate::world::{Serial, World};
 
 /// One playing of a sound.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Playing {
+pub struct ActiveSound {
     /// Tells this playing from every other.
-    pub serial: Serial,
+    pub(crate) serial: Serial,
     /// The sound's name.
     pub sound: Name,
     /// The world's tick at which it began.
@@ -20,10 +20,10 @@ pub struct Playing {
     pub(crate) from_tick: Option<u64>,
     /// Whether it is silent because it began in a part that was skipped. Scripts that wait for it
     /// still wait.
-    pub(in crate::world) is_hushed: bool,
+    pub(in crate::world) is_muted: bool,
 }
 
-impl Playing {
+impl ActiveSound {
     /// How far into the sound it has got by the world's `tick`.
     pub(crate) fn ticks_in_at(&self, tick: u64) -> u64 {
         tick.saturating_sub(self.since_tick).saturating_add(self.from_tick.unwrap_or(0))
@@ -32,18 +32,18 @@ impl Playing {
 
 impl World {
     /// The music, the effects, and the recordings of the lines that are being said.
-    pub fn sounds(&self) -> impl Iterator<Item = Playing> {
+    pub fn sounds(&self) -> impl Iterator<Item = ActiveSound> {
         let spoken = self.live.speeches.iter().filter_map(|speech| {
-            Some(Playing {
+            Some(ActiveSound {
                 serial: speech.serial,
                 sound: speech.recording.clone()?,
                 since_tick: speech.since_tick,
                 until_tick: Some(speech.until_tick),
                 from_tick: None,
-                is_hushed: false,
+                is_muted: false,
             })
         });
-        self.live.sounds.iter().filter(|playing| !playing.is_hushed).cloned().chain(spoken)
+        self.live.sounds.iter().filter(|playing| !playing.is_muted).cloned().chain(spoken)
     }
 
     /// How long one playing lasts, which is at least a tick.
@@ -55,13 +55,13 @@ impl World {
 
     fn play(&mut self, sound: &Name, from_tick: Option<u64>, until_tick: Option<u64>) {
         let (serial, since_tick) = (self.live.next_serial(), self.live.tick);
-        self.live.sounds.push(Playing {
+        self.live.sounds.push(ActiveSound {
             serial,
             sound: sound.clone(),
             since_tick,
             until_tick,
             from_tick,
-            is_hushed: false,
+            is_muted: false,
         });
     }
 
@@ -112,9 +112,9 @@ impl World {
             .retain(|playing| playing.until_tick.is_none_or(|until| until > self.live.tick));
     }
 
-    pub(in crate::world) fn hush_sounds_after(&mut self, last_heard: Serial) {
+    pub(in crate::world) fn mute_sounds_after(&mut self, last_heard: Serial) {
         for playing in &mut self.live.sounds {
-            playing.is_hushed |= playing.serial > last_heard && playing.until_tick.is_some();
+            playing.is_muted |= playing.serial > last_heard && playing.until_tick.is_some();
         }
     }
 }

@@ -78,18 +78,12 @@ pub struct Said {
     /// or the answer to the player's sentence.
     pub is_elsewhere: bool,
     /// The serial of the line's speech, or `None` for a choice.
-    speech: Option<Serial>,
+    pub(in crate::world) speech: Option<Serial>,
 }
 
 impl Said {
     pub(in crate::world) fn choice(text: Arc<str>) -> Self {
         Self { text, speaker: None, is_elsewhere: false, speech: None }
-    }
-
-    /// Whether the two differ only in when they were said.
-    pub fn is_like(&self, other: &Self) -> bool {
-        (&self.text, &self.speaker, self.is_elsewhere)
-            == (&other.text, &other.speaker, other.is_elsewhere)
     }
 }
 
@@ -152,16 +146,6 @@ impl World {
         let thing = self.thing(name);
         let thing = thing.carrier().map_or(thing, |carrier| self.thing(carrier));
         thing.room().is_some() && !thing.is_on_show()
-    }
-
-    /// Whether the line is on the screen now.
-    pub fn is_showing(&self, line: &Said) -> bool {
-        self.live.speeches.iter().any(|speech| Some(speech.serial) == line.speech)
-    }
-
-    /// Whether anybody's line is on the screen now.
-    pub fn has_line_on_screen(&self) -> bool {
-        !self.live.speeches.is_empty()
     }
 
     pub(in crate::world) fn end_speeches(&mut self) {

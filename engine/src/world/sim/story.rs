@@ -20,22 +20,22 @@ pub struct Story {
     /// Which part of the room is in view.
     pub camera: Camera,
     /// By room, whether each walk box that a script has switched is on.
-    pub boxes: BTreeMap<Name, BTreeMap<Name, bool>>,
+    pub(crate) boxes: BTreeMap<Name, BTreeMap<Name, bool>>,
     /// By room, whether each colour cycle that a script has switched is running.
-    pub cycles: BTreeMap<Name, BTreeMap<Name, bool>>,
+    pub(crate) cycles: BTreeMap<Name, BTreeMap<Name, bool>>,
     /// The ids of the once-only choices that have been made.
     pub(crate) spent_choices: BTreeSet<Name>,
     /// The id that a choice has now, by the one under which Lua from before an edit offers it.
     pub(crate) reworded_choices: BTreeMap<Name, Name>,
     /// The music that is playing.
-    pub music: Option<Name>,
+    pub(crate) music: Option<Name>,
     /// The interface that shows in any room that has none of its own.
-    pub interface: Option<Name>,
+    pub(crate) interface: Option<Name>,
     /// The cursor that a script has chosen, over those of verbs and interfaces.
-    pub cursor: Option<Name>,
+    pub(crate) cursor: Option<Name>,
     pub(crate) pick_ups: u32,
     /// The state of the random number generator.
-    pub random: u64,
+    pub(crate) random: u64,
     /// Whether the game has ended.
     pub is_over: bool,
 }
@@ -44,19 +44,19 @@ pub struct Story {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Changes {
     pub(crate) whereabouts: Option<Whereabouts>,
-    pub position: Option<Point>,
-    pub facing: Option<Facing>,
-    pub state: Option<Name>,
-    pub label: Option<Arc<str>>,
-    pub is_touchable: Option<bool>,
-    pub costume: Option<Name>,
+    pub(crate) position: Option<Point>,
+    pub(crate) facing: Option<Facing>,
+    pub(crate) state: Option<Name>,
+    pub(crate) label: Option<Arc<str>>,
+    pub(crate) is_touchable: Option<bool>,
+    pub(crate) costume: Option<Name>,
     pub(crate) pose: Option<Pose>,
     /// Each colour of the costume that is shown as another.
-    pub recolours: Vec<(Colour, Colour)>,
-    pub talk_colour: Option<Colour>,
-    pub pixels_per_second: Option<i32>,
-    pub scale_percent: Option<i32>,
-    pub ignores_boxes: Option<bool>,
+    pub(crate) recolours: Vec<(Colour, Colour)>,
+    pub(crate) talk_colour: Option<Colour>,
+    pub(crate) pixels_per_second: Option<i32>,
+    pub(crate) scale_percent: Option<i32>,
+    pub(crate) ignores_boxes: Option<bool>,
     /// Whom the thing follows, and at what distance.
     pub(crate) leader: Option<(Name, i32)>,
 }
@@ -75,7 +75,7 @@ pub(crate) enum Whereabouts {
 /// An animation that a script has asked for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Pose {
-    pub animation: Name,
+    pub(crate) animation: Name,
     pub(crate) manner: Manner,
 }
 
@@ -96,7 +96,7 @@ pub(crate) enum Manner {
 pub struct Camera {
     /// The pixel of the room at the top left of the view.
     pub corner: Point,
-    pub follows: Option<Name>,
+    pub(crate) follows: Option<Name>,
     /// The point that a pan is bringing to the middle of the view.
     pub(crate) heading_for: Option<Point>,
 }

@@ -15,7 +15,7 @@ const SCALES_PERCENT: (i32, i32) = (1, 3000);
 /// A follower looks for its leader this often.
 const FOLLOWING_TICKS: u64 = 10;
 /// How near two actors' feet come, at full size, when they collide.
-const GIRTH: Point = Point::new(16, 6);
+const COLLISION_DISTANCE: Point = Point::new(16, 6);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(in crate::world) struct Walk {
@@ -34,11 +34,6 @@ impl Walk {
     /// The turns to come, the nearest first.
     pub(in crate::world) fn turns(&self) -> impl Iterator<Item = Point> {
         self.turns.iter().rev().copied()
-    }
-
-    /// Makes the next stride long enough to be the last.
-    pub(in crate::world) fn hurry(&mut self) {
-        self.progress = i64::MAX / 2;
     }
 
     pub(in crate::world) fn is_valid(&self) -> bool {
@@ -64,7 +59,7 @@ impl World {
             .iter()
             .enumerate()
             .filter(|(_, it)| is_on(it))
-            .map(|(place, _)| place)
+            .map(|(index, _)| index)
             .collect()
     }
 
@@ -195,10 +190,11 @@ impl World {
         let actors: Vec<_> =
             actors.map(|actor| (actor.name, actor.position(), actor.scale_percent())).collect();
         let mut touching = BTreeSet::new();
-        for (place, &(second, position, scale)) in actors.iter().enumerate() {
-            for &(first, other_position, other_scale) in &actors[..place] {
+        for (index, &(second, position, scale)) in actors.iter().enumerate() {
+            for &(first, other_position, other_scale) in &actors[..index] {
                 let (apart, scale) = (position - other_position, scale.midpoint(other_scale));
-                if 100 * apart.x.abs() <= GIRTH.x * scale && 100 * apart.y.abs() <= GIRTH.y * scale
+                if 100 * apart.x.abs() <= COLLISION_DISTANCE.x * scale
+                    && 100 * apart.y.abs() <= COLLISION_DISTANCE.y * scale
                 {
                     touching.insert((first.clone(), second.clone()));
                 }
@@ -229,14 +225,14 @@ impl<'a> ThingNow<'a> {
     /// The box that an actor is in, or nearest to, with its index in the room's list.
     pub(in crate::world) fn walk_box(self) -> Option<(usize, &'a WalkBox)> {
         let floor = self.floor().filter(|_| self.declared.is_actor)?;
-        let (_, place) = floor.nearest(self.position(), self.world.open_boxes(self.room()))?;
-        Some((place, self.world.boxes_of(self.room()).get(place)?))
+        let (_, index) = floor.nearest(self.position(), self.world.open_boxes(self.room()))?;
+        Some((index, self.world.boxes_of(self.room()).get(index)?))
     }
 
     pub(in crate::world) fn scale_percent(self) -> i32 {
         let by_depth = || {
-            let (place, walk_box) = self.walk_box()?;
-            Some(self.floor()?.by_depth(place, walk_box.scale_percent?, self.position().y))
+            let (index, walk_box) = self.walk_box()?;
+            Some(self.floor()?.by_depth(index, walk_box.scale_percent?, self.position().y))
         };
         self.changes
             .scale_percent

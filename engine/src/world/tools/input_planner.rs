@@ -4,27 +4,7 @@ use crate::game::layout::ButtonAction;
 use crate::game::{Name, Point};
 use crate::world::ui::panel::{Target, spot_on};
 use crate::world::ui::sentence::Sentence;
-use crate::world::{Input, World};
-
-/// Something that a player does, in the story's terms and not as clicks.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum PlayerAction {
-    /// Uses a verb on one thing or two.
-    Sentence(Sentence),
-    /// Walks to a pixel of the room.
-    Stroll(Point),
-    /// Takes a choice, by its index among those on offer.
-    Choose(usize),
-    /// Presses the button that starts this script.
-    Press(Name),
-    /// Clicks on a pixel of the screen, for a script that listens for it.
-    Click {
-        /// The pixel of the screen.
-        pixel: Point,
-        /// Whether it is the right button.
-        is_right: bool,
-    },
-}
+use crate::world::{Input, PlayerAction, World};
 
 /// Why an action cannot be done at this tick.
 #[derive(Debug)]
@@ -61,7 +41,7 @@ impl World {
     pub fn inputs_for(&self, action: &PlayerAction) -> Tried<Vec<Input>> {
         let mut planner = InputPlanner { world: self.clone(), inputs: Vec::new() };
         match action {
-            PlayerAction::Choose(place) => planner.choose(*place)?,
+            PlayerAction::Choose(index) => planner.choose(*index)?,
             _ if self.story.is_over => return impossible("the game is over"),
             _ if self.choosing().is_some() => {
                 return impossible("a dialogue is waiting for a choice");
@@ -128,8 +108,8 @@ impl InputPlanner {
         false
     }
 
-    fn choose(&mut self, place: usize) -> Tried {
-        if !self.scroll_to(&Target::Choice(place)) {
+    fn choose(&mut self, index: usize) -> Tried {
+        if !self.scroll_to(&Target::Choice(index)) {
             return impossible("there is no such choice on offer");
         }
         self.send(Input::Click);

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use rheum_video::Fade;
 
-use crate::game::{Game, Name, Rect, RoutineId, Value};
+use crate::game::{Game, Name, Program, Rect, RoutineId, Value};
 use crate::world::sim::speech::Voice;
+use crate::world::vm::interpreter::Thread;
 use crate::world::vm::tasks::{Origin, Pause, Task, Wait};
 use crate::world::{Observer, Output, Sentence, Serial, Unobserved, World};
 
@@ -92,9 +93,19 @@ impl World {
         task.thread.call_views(self, task.serial).into_iter().nth(call)
     }
 
-    /// Whether a task has yet to end.
-    pub fn has_task(&self, serial: Serial) -> bool {
-        self.tasks().any(|task| task.serial == serial)
+    /// The value of a routine of `program`, which is this game's with more in it. Whatever the
+    /// routine changes is forgotten.
+    pub fn evaluate(&self, program: &Program, routine: RoutineId) -> Result<Value> {
+        let (mut world, mut thread) = (self.clone(), Thread::new(program, routine, Vec::new()));
+        world.lua = self.lua.aside();
+        world
+            .start_task(routine, Vec::new(), Origin::Event, None)
+            .context("there are too many tasks")?;
+        match thread.run(&mut world, program, self.live.tasks.len(), &mut Unobserved) {
+            Pause::Ended => Ok(thread.result()),
+            Pause::Waiting(_) | Pause::Halted => bail!("a script that waits has no value at once"),
+            Pause::Failed(message) => bail!(message.text),
+        }
     }
 
     fn state_of(&self, task: &Task) -> String {
@@ -154,32 +165,32 @@ impl World {
         });
         let values: Vec<_> =
             lender.iter().flat_map(|(.., locals)| locals).map(|(_, it)| it.clone()).collect();
-        let (place, count) = (self.live.tasks.len(), values.len());
+        let (index, count) = (self.live.tasks.len(), values.len());
         let serial = self
             .start_task(routine, values, Origin::Console, None)
             .context("there are too many tasks")?;
         // A tick that is halted already cannot be halted again.
         let observer = if self.is_halted() { &mut Unobserved } else { observer };
-        let pause = self.run_task(place, observer);
+        let pause = self.run_task(index, observer);
 
-        let mut thread = self.live.tasks[place].thread.clone();
+        let mut thread = self.live.tasks[index].thread.clone();
         if let Some((task, call, _)) = lender
             && let Some(task) = self.live.tasks.iter_mut().find(|it| it.serial == task)
         {
             task.thread.set_locals(call, thread.first_locals(count));
         }
-        if self.live.tasks[place].has_ended {
-            self.live.tasks.remove(place);
+        if self.live.tasks[index].has_ended {
+            self.live.tasks.remove(index);
         }
         match pause {
             Pause::Waiting(_) | Pause::Halted => Ok(Answer::UnderWay(serial)),
             Pause::Ended => Ok(Answer::Value(thread.result())),
-            Pause::Failed(note) => {
+            Pause::Failed(message) => {
                 self.output.notes.pop();
-                bail!(if note.file == crate::world::CONSOLE_FILE {
-                    note.text
+                bail!(if message.file == crate::world::CONSOLE_FILE {
+                    message.text
                 } else {
-                    note.to_string()
+                    message.to_string()
                 })
             }
         }
@@ -193,7 +204,7 @@ impl World {
     }
 
     /// Goes back to the game without the console's lines, if none of those is still running.
-    pub fn drop_console_code(&mut self, plain: &Arc<Game>) {
+    pub(crate) fn drop_console_code(&mut self, plain: &Arc<Game>) {
         if !Arc::ptr_eq(&self.game, plain)
             && self.live.tasks.iter().all(|it| it.origin != Origin::Console)
         {

@@ -78,8 +78,7 @@ impl PreviewWorld {
             *interface = Interface { view, font, ..Interface::default() };
         }
         program.things.insert(STAND_IN.into(), Thing { is_actor: true, ..Thing::default() });
-        let of_player = || program.things.get(program.player.as_ref()?)?.room.as_ref();
-        let room = room.or(program.first_room.as_ref()).or_else(of_player);
+        let room = room.or(program.starting_room());
         let story = Story { room: Some(room.cloned().unwrap_or_default()), ..Story::new(program) };
         let mut world = World::with_story(story, game.into());
         world.reset_camera();
@@ -225,8 +224,8 @@ impl PreviewWorld {
     /// Draws the wearer and nothing else, with its feet at a pixel of the screen.
     pub fn draw_wearer(&self, canvas: &mut Canvas, feet: Point) {
         let wearer = self.world.thing(&self.wearer);
-        if let Some(stamp) = wearer.figure_stamp(feet - wearer.position(), Rect::SCREEN) {
-            canvas.stamp(stamp, self.world.scenery());
+        if let Some(sprite) = wearer.figure_sprite(feet - wearer.position(), Rect::SCREEN) {
+            canvas.draw_sprite(sprite, self.world.scenery());
         }
     }
 }

@@ -40,7 +40,7 @@ impl World {
         let open = self.open_boxes(room);
         Plan {
             offset: self.room_offset(),
-            is_open: (0..self.boxes_of(room).len()).map(|place| open.has(place)).collect(),
+            is_open: (0..self.boxes_of(room).len()).map(|index| open.has(index)).collect(),
             paths: things.iter().filter_map(path).collect(),
             things: things
                 .into_iter()

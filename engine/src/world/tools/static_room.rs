@@ -44,7 +44,7 @@ impl StaticRoom {
 
     /// The same room with a thing in the room: at a point, or else at the one that it is declared
     /// with.
-    pub fn with(mut self, thing: &Name, at: Option<Point>, guise: &Appearance) -> Self {
+    pub fn with(mut self, thing: &Name, at: Option<Point>, appearance: &Appearance) -> Self {
         let room = self.0.story.room.clone().map_or(Whereabouts::Nowhere, Whereabouts::Room);
         self.0.relocate(thing, room, at);
         let changes = self.0.story.change(thing);
@@ -52,7 +52,7 @@ impl StaticRoom {
             state: changes.state,
             costume: changes.costume,
             recolours: changes.recolours,
-        } = guise.clone();
+        } = appearance.clone();
         self
     }
 
@@ -127,7 +127,7 @@ impl StaticRoom {
             let backdrop = interface.backdrop.map(|(picture, corner)| {
                 Sprite::new(world.game.media.picture(picture), corner, Rect::SCREEN)
             });
-            let stamps = shown.iter().map(|&(picture, area)| Sprite::centred(picture, area));
+            let sprites = shown.iter().map(|&(picture, area)| Sprite::centred(picture, area));
             self.frame(|canvas| {
                 world.draw(canvas);
                 let paper = world.entry(interface.colours.paper);
@@ -136,8 +136,8 @@ impl StaticRoom {
                 {
                     canvas.fill(area, paper, Marking::Art);
                 }
-                for stamp in backdrop.into_iter().chain(stamps) {
-                    canvas.stamp(stamp, world.scenery());
+                for sprite in backdrop.into_iter().chain(sprites) {
+                    canvas.draw_sprite(sprite, world.scenery());
                 }
             })
         })

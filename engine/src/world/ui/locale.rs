@@ -26,37 +26,37 @@ impl Locale {
 
 impl World {
     /// Lets `look` draw the world in a language. It must not tick it.
-    pub fn read_as<T>(&mut self, reader: &mut Locale, look: impl FnOnce(&Self) -> T) -> T {
+    pub fn read_as<T>(&mut self, locale: &mut Locale, look: impl FnOnce(&Self) -> T) -> T {
         if self.choosing().is_none() {
-            reader.choice_row = 0;
+            locale.choice_row = 0;
         }
-        self.reader = *reader;
+        self.locale = *locale;
         let seen = look(self);
-        self.reader = Locale::default();
+        self.locale = Locale::default();
         seen
     }
 
     /// What the world is to be given for the input of a player who sees it in a language.
     /// `pointer` is where the inputs before this one leave the pointer.
-    pub(crate) fn interpret(&mut self, reader: &mut Locale, input: Input, pointer: Point) -> Input {
-        let is_translated = reader.language.is_some_and(|it| self.game.languages.contains_key(&it));
+    pub(crate) fn interpret(&mut self, locale: &mut Locale, input: Input, pointer: Point) -> Input {
+        let is_translated = locale.language.is_some_and(|it| self.game.languages.contains_key(&it));
         if !is_translated || self.choosing().is_none() {
             return input;
         }
         let controls = self.live.controls.clone();
-        (self.reader, self.live.controls.pointer) = (*reader, pointer);
-        self.live.controls.choice_row = reader.choice_row;
+        (self.locale, self.live.controls.pointer) = (*locale, pointer);
+        self.live.controls.choice_row = locale.choice_row;
         let is_click = matches!(input, Input::Click | Input::RightClick);
         let meant = match target_at(&self.targets(), pointer).filter(|_| is_click) {
-            Some(&Target::Choice(place)) => Input::Choose(place),
+            Some(&Target::Choice(index)) => Input::Choose(index),
             Some(&Target::ChoiceScroll(rows)) => self.point_by(Input::Scroll(rows)),
             _ if is_click => Input::SkipLine,
             _ if input.only_points() => self.point_by(input),
             _ => input,
         };
         let has_chosen = matches!(meant, Input::Choose(_) | Input::Key('1'..='9'));
-        reader.choice_row = if has_chosen { 0 } else { self.live.controls.choice_row };
-        (self.reader, self.live.controls) = (Locale::default(), controls);
+        locale.choice_row = if has_chosen { 0 } else { self.live.controls.choice_row };
+        (self.locale, self.live.controls) = (Locale::default(), controls);
         meant
     }
 
@@ -66,12 +66,12 @@ impl World {
     }
 
     pub(in crate::world) fn first_choice_row(&self) -> usize {
-        self.language().map_or(self.live.controls.choice_row, |_| self.reader.choice_row)
+        self.language().map_or(self.live.controls.choice_row, |_| self.locale.choice_row)
     }
 
     /// The translation that the world is being drawn in, within [`Self::read_as`].
-    pub fn language(&self) -> Option<&Language> {
-        self.game.languages.get(&self.reader.language?)
+    pub(crate) fn language(&self) -> Option<&Language> {
+        self.game.languages.get(&self.locale.language?)
     }
 
     /// A text of the game's, as the player is to read it.
@@ -91,7 +91,7 @@ impl World {
     }
 
     /// A label's area, made as tall as the language's font, which the author could not allow for.
-    pub(in crate::world) fn roomy(&self, mut area: Rect) -> Rect {
+    pub(in crate::world) fn fit_to_font(&self, mut area: Rect) -> Rect {
         if let Some(font) = self.language().and_then(|it| it.font.as_ref()) {
             let lack = (font.line_height() - area.size().y).max(0);
             area.start.y -= lack / 2;

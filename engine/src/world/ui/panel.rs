@@ -70,7 +70,7 @@ impl World {
             Some((Target::Thing(it.name.clone()), it.area()?.moved(offset).within(interface.view)))
         });
 
-        let buttons = buttons.map(|(place, button)| (Target::Button(place), button.area));
+        let buttons = buttons.map(|(index, button)| (Target::Button(index), button.area));
         buttons
             .chain(items)
             .chain(things)

@@ -4,7 +4,7 @@ use crate::game::layout::ButtonAction;
 use crate::game::program::Event;
 use crate::game::{Facing, Name, Point, Rect, Value};
 use crate::world::ui::panel::{Target, spot_on, target_at};
-use crate::world::ui::sentence::{Errand, Sentence};
+use crate::world::ui::sentence::{PendingAction, Sentence};
 use crate::world::{PlayerAction, Said, TextSpeed, World};
 
 /// One thing that a player does with a mouse, a keyboard or a gamepad.
@@ -53,7 +53,7 @@ pub(in crate::world) struct Controls {
     /// The sentence so far.
     pub(in crate::world) verb: Option<Name>,
     pub(in crate::world) first: Option<Name>,
-    pub(in crate::world) errand: Option<Errand>,
+    pub(in crate::world) errand: Option<PendingAction>,
     pub(in crate::world) inventory_row: usize,
     pub(in crate::world) choice_row: usize,
 }
@@ -102,12 +102,12 @@ pub(crate) fn step_among(
         Input::Cycle(by) => {
             let stops = stops();
             let nearest =
-                (0..stops.len()).min_by_key(|&place| stops[place].distance_squared(pointer));
-            let next = |place: usize| {
-                (place as isize + if stops[place] == pointer { by.into() } else { 0 })
+                (0..stops.len()).min_by_key(|&index| stops[index].distance_squared(pointer));
+            let next = |index: usize| {
+                (index as isize + if stops[index] == pointer { by.into() } else { 0 })
                     .rem_euclid(stops.len() as isize)
             };
-            nearest.map(|place| stops[next(place) as usize])
+            nearest.map(|index| stops[next(index) as usize])
         }
         _ => None,
     };
@@ -116,7 +116,7 @@ pub(crate) fn step_among(
 
 impl World {
     /// The pixel of the screen that the pointer is at.
-    pub fn pointer(&self) -> Point {
+    pub(crate) fn pointer(&self) -> Point {
         self.live.controls.pointer
     }
 
@@ -136,7 +136,7 @@ impl World {
             Input::Step(facing) if self.scrolls_choices(facing) => {}
             Input::Scroll(rows) => self.scroll(rows),
             Input::Key(key) => self.press(key),
-            Input::Choose(place) => self.choose(place),
+            Input::Choose(index) => self.choose(index),
             Input::SkipLine => self.live.speeches.clear(),
             Input::TextSpeed(speed) => self.live.text_speed = speed,
             _ => self.live.controls.pointer = step_among(input, self.pointer(), || self.stops()),
@@ -219,17 +219,17 @@ impl World {
     }
 
     /// Takes the choice at an index among those on offer, if there is one.
-    pub fn choose(&mut self, place: usize) {
+    pub fn choose(&mut self, index: usize) {
         let serial = self.choosing().map(|task| task.serial);
         let task = self
             .live
             .tasks
             .iter_mut()
-            .find(|task| Some(task.serial) == serial && place < task.offers.len());
+            .find(|task| Some(task.serial) == serial && index < task.offers.len());
         if let Some(task) = task {
-            let choice = std::mem::take(&mut task.offers).swap_remove(place);
+            let choice = std::mem::take(&mut task.offers).swap_remove(index);
             task.chosen = Some(choice.number);
-            self.output.action = Some(PlayerAction::Choose(place));
+            self.output.action = Some(PlayerAction::Choose(index));
             self.output.said.push(Said::choice(choice.text));
             self.story.spent_choices.extend(choice.once);
         }
@@ -237,9 +237,9 @@ impl World {
 
     fn click(&mut self, target: Target, is_right: bool) {
         match target {
-            Target::Choice(place) => self.choose(place),
+            Target::Choice(index) => self.choose(index),
             Target::ChoiceScroll(rows) => self.scroll(rows),
-            Target::Button(place) => match self.interface().buttons[place].action.clone() {
+            Target::Button(index) => match self.interface().buttons[index].action.clone() {
                 ButtonAction::Verb(verb) => self.choose_verb(verb),
                 ButtonAction::Script(script) => {
                     self.start_script(&script, Vec::new());

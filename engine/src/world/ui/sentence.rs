@@ -34,7 +34,7 @@ pub enum Outcome {
 
 /// What the player is walking somewhere for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(in crate::world) enum Errand {
+pub(in crate::world) enum PendingAction {
     Stroll,
     Sentence { sentence: Sentence, target: Name, goal: Point, chases: u8 },
 }
@@ -75,7 +75,7 @@ impl World {
     pub fn stroll_to(&mut self, point: Point) {
         if let Some(player) = self.walker() {
             self.start_walk(&player, point, None);
-            self.live.controls.errand = Some(Errand::Stroll);
+            self.live.controls.errand = Some(PendingAction::Stroll);
             self.output.action = Some(PlayerAction::Stroll(point));
         }
     }
@@ -111,16 +111,17 @@ impl World {
             return self.answer(&sentence);
         }
         let goal = self.start_walk_to(&player, &target);
-        self.live.controls.errand = Some(Errand::Sentence { sentence, target, goal, chases: 0 });
+        self.live.controls.errand =
+            Some(PendingAction::Sentence { sentence, target, goal, chases: 0 });
     }
 
     /// Acts on the sentence once the player has stopped walking for it.
-    pub(in crate::world) fn finish_errand(&mut self) {
+    pub(in crate::world) fn finish_pending_action(&mut self) {
         let Some(player) = self.story.player.clone().filter(|it| !self.live.walks.contains_key(it))
         else {
             return;
         };
-        let Some(Errand::Sentence { sentence, target, goal, chases }) =
+        let Some(PendingAction::Sentence { sentence, target, goal, chases }) =
             self.live.controls.errand.take()
         else {
             return;
@@ -140,7 +141,7 @@ impl World {
         } else if has_moved && chases < MAX_CHASES {
             let goal = self.start_walk_to(&player, &target);
             self.live.controls.errand =
-                Some(Errand::Sentence { sentence, target, goal, chases: chases + 1 });
+                Some(PendingAction::Sentence { sentence, target, goal, chases: chases + 1 });
         } else {
             self.answer(&sentence);
         }

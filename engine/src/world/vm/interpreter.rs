@@ -7,12 +7,12 @@ mod step;
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 pub(in crate::world) use self::carrying::Carried;
 use crate::game::{Name, Program, RoutineId, Value};
-use crate::world::vm::tasks::{Origin, Pause};
-use crate::world::{Observer, ScriptMessage, Spot, Unobserved, World};
+use crate::world::vm::tasks::Pause;
+use crate::world::{Observer, ScriptMessage, Spot, World};
 
 /// A task must wait for something before it has run this many instructions.
 const MAX_INSTRUCTIONS: u32 = 200_000;
@@ -47,14 +47,14 @@ struct Run<'a> {
     at: (RoutineId, usize),
     spent: u32,
     is_observed: bool,
-    news: Option<News>,
+    notification: Option<Notification>,
     /// How long Lua has run without waiting, in lines. A time slice counts as many lines.
     lua_lines: u32,
 }
 
 /// What an observer is to be told of the last instruction.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum News {
+enum Notification {
     /// The instruction may have changed the story.
     Action,
     /// Lua has stopped before a line.
@@ -127,7 +127,8 @@ impl Thread {
         self.run(world, &game.program, task, observer)
     }
 
-    fn run(
+    /// Like [`Self::resume`], but in `program`, which may have more routines than the world's game.
+    pub(in crate::world) fn run(
         &mut self,
         world: &mut World,
         program: &Program,
@@ -141,7 +142,7 @@ impl Thread {
             match if is_observed { run.step_observed(observer) } else { run.step() } {
                 Ok(None) => {}
                 Ok(Some(pause)) => return pause,
-                Err(error) => return Pause::Failed(run.note(format!("{error:#}"), true)),
+                Err(error) => return Pause::Failed(run.message(format!("{error:#}"), true)),
             }
         }
     }
@@ -149,23 +150,6 @@ impl Thread {
     /// What the thread returned, if it has run to its end.
     pub(in crate::world) fn result(&mut self) -> Value {
         self.stack.pop().filter(|_| self.calls.is_empty()).unwrap_or_default()
-    }
-}
-
-impl World {
-    /// The value of a routine of `program`, which is this game's with more in it. Whatever the
-    /// routine changes is forgotten.
-    pub fn evaluate(&self, program: &Program, routine: RoutineId) -> Result<Value> {
-        let (mut world, mut thread) = (self.clone(), Thread::new(program, routine, Vec::new()));
-        world.lua = self.lua.aside();
-        world
-            .start_task(routine, Vec::new(), Origin::Event, None)
-            .context("there are too many tasks")?;
-        match thread.run(&mut world, program, self.live.tasks.len(), &mut Unobserved) {
-            Pause::Ended => Ok(thread.result()),
-            Pause::Waiting(_) | Pause::Halted => bail!("a script that waits has no value at once"),
-            Pause::Failed(note) => bail!(note.text),
-        }
     }
 }
 
@@ -185,13 +169,13 @@ impl<'a> Run<'a> {
             is_meanwhile: false,
             at: (RoutineId::default(), 0),
             spent: 0,
-            news: None,
+            notification: None,
             is_observed,
             lua_lines: 0,
         }
     }
 
-    fn note(&self, text: String, is_fault: bool) -> ScriptMessage {
+    fn message(&self, text: String, is_fault: bool) -> ScriptMessage {
         let (file, line) = self.thread.source_at(self.program, self.at).unwrap_or_default();
         ScriptMessage { file: file.into(), line, is_fault, text }
     }
@@ -205,8 +189,8 @@ impl<'a> Run<'a> {
         Ok(self.thread.stack.split_off(start))
     }
 
-    fn name(&self, place: u16) -> Result<&'a Name> {
-        self.program.names.get(usize::from(place)).context("unknown name")
+    fn name(&self, index: u16) -> Result<&'a Name> {
+        self.program.names.get(usize::from(index)).context("unknown name")
     }
 
     fn local(&mut self, slot: u8) -> Result<&mut Value> {
@@ -268,14 +252,14 @@ impl<'a> Run<'a> {
         }
         let last_line = self.spot(next.unwrap_or_default());
         let pause = self.step()?;
-        let news = self.news.take();
-        if news == Some(News::LuaLine) {
+        let notification = self.notification.take();
+        if notification == Some(Notification::LuaLine) {
             // A watch may be on Lua's own data, which any line can change.
             let halts = observer.halts_after_change(self.world, last_line)
                 || self.spot(self.at).is_some_and(|spot| observer.halts_before(spot));
             return Ok(halts.then_some(Pause::Halted));
         }
-        if news.is_none() || !observer.halts_after_change(self.world, self.spot(self.at)) {
+        if notification.is_none() || !observer.halts_after_change(self.world, self.spot(self.at)) {
             return Ok(pause);
         }
         if let Some(Pause::Waiting(wait)) = pause {

@@ -14,6 +14,6 @@ mod state;
 pub(in crate::world) use calling::fit;
 pub use calling::lua_name;
 pub(in crate::world) use protocol::{Coroutine, Datum, Fields, LuaGame, Message, Reply, Request};
-pub use protocol::{Function, Place, Role};
+pub use protocol::{Declared, Failure, Function, Place, Role};
 pub(in crate::world) use state::State;
 pub use state::survey;

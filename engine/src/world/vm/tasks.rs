@@ -137,6 +137,11 @@ impl World {
         self.live.tasks.iter().filter(|task| !task.has_ended)
     }
 
+    /// Whether a task has yet to end.
+    pub fn has_task(&self, serial: Serial) -> bool {
+        self.tasks().any(|task| task.serial == serial)
+    }
+
     pub(in crate::world) fn is_running(&self, script: &Name) -> bool {
         self.tasks().any(|task| task.runs(script))
     }
@@ -180,15 +185,15 @@ impl World {
     }
 
     pub(in crate::world) fn run_tasks(&mut self, observer: &mut dyn Observer) {
-        let mut place = self.halted_at.take().unwrap_or(0);
-        while let Some(task) = self.live.tasks.get(place) {
+        let mut index = self.halted_at.take().unwrap_or(0);
+        while let Some(task) = self.live.tasks.get(index) {
             let is_due =
                 !task.has_ended && task.wait.as_ref().is_none_or(|wait| self.is_over(wait, task));
-            if is_due && matches!(self.run_task(place, observer), Pause::Halted) {
-                self.halted_at = Some(place);
+            if is_due && matches!(self.run_task(index, observer), Pause::Halted) {
+                self.halted_at = Some(index);
                 return;
             }
-            place += 1;
+            index += 1;
         }
         // A task that dies in a cut-scene gives the input back, and must not leave the player in the dark.
         let cut_short = self.live.tasks.iter().any(|task| task.has_ended && task.holds > 0);
@@ -200,21 +205,21 @@ impl World {
 
     pub(in crate::world) fn run_task(
         &mut self,
-        place: usize,
+        index: usize,
         observer: &mut dyn Observer,
     ) -> Pause {
-        self.live.tasks[place].wait = None;
-        let mut thread = std::mem::take(&mut self.live.tasks[place].thread);
-        let pause = thread.resume(self, place, observer);
-        let task = &mut self.live.tasks[place];
+        self.live.tasks[index].wait = None;
+        let mut thread = std::mem::take(&mut self.live.tasks[index].thread);
+        let pause = thread.resume(self, index, observer);
+        let task = &mut self.live.tasks[index];
         task.thread = thread;
         match &pause {
             Pause::Waiting(wait) => task.wait = Some(wait.clone()),
             Pause::Halted => {}
             Pause::Ended => task.has_ended = true,
-            Pause::Failed(note) => {
+            Pause::Failed(message) => {
                 task.has_ended = true;
-                self.output.notes.push(note.clone());
+                self.output.notes.push(message.clone());
             }
         }
         pause

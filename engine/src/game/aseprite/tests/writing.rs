@@ -40,10 +40,10 @@ pub(super) fn chunk(kind: u16, data: &[u8]) -> Vec<u8> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Header {
-    pub size: [u16; 2],
-    pub bits: u16,
-    pub flags: u16,
-    pub transparent: u16,
+    pub(super) size: [u16; 2],
+    pub(super) bits: u16,
+    pub(super) flags: u16,
+    pub(super) transparent: u16,
 }
 
 pub(super) const RGBA: Header = Header { size: [1, 1], bits: 32, flags: 1, transparent: 0 };
@@ -79,11 +79,11 @@ impl Header {
 
 #[derive(Clone, Copy)]
 pub(super) struct Layer {
-    pub flags: u16,
-    pub kind: u16,
-    pub level: u16,
-    pub blend_mode: u16,
-    pub opacity: u16,
+    pub(super) flags: u16,
+    pub(super) kind: u16,
+    pub(super) level: u16,
+    pub(super) blend_mode: u16,
+    pub(super) opacity: u16,
 }
 
 pub(super) const LAYER: Layer =
@@ -101,10 +101,10 @@ impl Layer {
 
 #[derive(Clone, Copy)]
 pub(super) struct Cel {
-    pub layer: u16,
-    pub position: [i16; 2],
-    pub opacity: u8,
-    pub z_index: i16,
+    pub(super) layer: u16,
+    pub(super) position: [i16; 2],
+    pub(super) opacity: u8,
+    pub(super) z_index: i16,
 }
 
 pub(super) const CEL: Cel = Cel { layer: 0, position: [0, 0], opacity: 255, z_index: 0 };
@@ -154,10 +154,10 @@ pub(super) fn tileset(flags: u32, count: u32, size: [u16; 2], pixels: &[Rgba]) -
 
 #[derive(Clone, Copy)]
 pub(super) struct Tag {
-    pub name: &'static str,
-    pub frames: [u16; 2],
-    pub direction: u8,
-    pub repeat: u16,
+    pub(super) name: &'static str,
+    pub(super) frames: [u16; 2],
+    pub(super) direction: u8,
+    pub(super) repeat: u16,
 }
 
 pub(super) const TAG: Tag = Tag { name: "Walk", frames: [0, 2], direction: 0, repeat: 0 };

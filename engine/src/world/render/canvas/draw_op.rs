@@ -7,8 +7,8 @@ use std::sync::Arc;
 use by_address::ByAddress;
 use rheum_video::Marking;
 
-use super::cutout::{Colouring, Cutouts, Pattern};
 use super::raster::Raster;
+use super::sprite_cache::{Colouring, SpriteCache, SpriteKey};
 use crate::font::Font;
 use crate::game::{Bitmap, Film, Point, Rect, Scenery};
 
@@ -28,8 +28,8 @@ pub(super) enum DrawOp {
 /// The palette entries that text is written in.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Ink {
-    pub entry: u8,
-    pub outline: u8,
+    pub(crate) entry: u8,
+    pub(crate) outline: u8,
 }
 
 #[derive(PartialEq)]
@@ -42,16 +42,16 @@ pub(super) struct Line {
 /// How a bitmap is put on the canvas.
 #[derive(PartialEq)]
 pub(crate) struct Sprite {
-    pub bitmap: ByAddress<Arc<Bitmap>>,
+    pub(crate) bitmap: ByAddress<Arc<Bitmap>>,
     /// The rectangle that the bitmap is stretched to fill.
-    pub area: Rect,
-    pub clip: Rect,
-    pub is_mirrored: bool,
+    pub(crate) area: Rect,
+    pub(crate) clip: Rect,
+    pub(crate) is_mirrored: bool,
     pub(crate) marking: Marking,
     pub(crate) colouring: Colouring,
     /// The numbers of the masks that hide the sprite, and where on the screen those have their top
     /// left.
-    pub behind: (Vec<u8>, Point),
+    pub(crate) behind: (Vec<u8>, Point),
 }
 
 impl DrawOp {
@@ -64,7 +64,7 @@ impl DrawOp {
             Self::Background { scenery, corner, clip } => {
                 Rect::sized(*corner, scenery.size).within(*clip)
             }
-            Self::Sprite(stamp, _) => stamp.area.within(stamp.clip),
+            Self::Sprite(sprite, _) => sprite.area.within(sprite.clip),
             Self::Text { line, corner, clip } => {
                 let Rect { start, end } = Rect::around(line.pixels(&line.text, *corner));
                 Rect { start: start - OUTLINE, end: end + OUTLINE }.within(*clip)
@@ -73,7 +73,7 @@ impl DrawOp {
     }
 
     /// Paints a `part` of the operation's bounds.
-    pub(super) fn paint(&self, raster: &mut Raster, cutouts: &mut Cutouts, part: Rect) {
+    pub(super) fn paint(&self, raster: &mut Raster, sprites: &mut SpriteCache, part: Rect) {
         match self {
             &Self::Fill { entry, marking, .. } => raster.fill(part, entry, marking),
             &Self::Border { area, entry } => {
@@ -90,7 +90,7 @@ impl DrawOp {
             Self::Background { scenery, corner, .. } => {
                 raster.copy(&scenery.entries, Rect::sized(*corner, scenery.size), part);
             }
-            Self::Sprite(stamp, scenery) => stamp.paint(scenery, raster, cutouts, part),
+            Self::Sprite(sprite, scenery) => sprite.paint(scenery, raster, sprites, part),
             Self::Text { line, corner, .. } => line.paint(&line.text, *corner, raster, part),
             Self::Label { line, area, is_underlined } => {
                 let text = line.font.shorten(&line.text, area.size().x - 2);
@@ -147,11 +147,11 @@ impl Sprite {
         &self,
         scenery: &ByAddress<Arc<Scenery>>,
         raster: &mut Raster,
-        cutouts: &mut Cutouts,
+        sprites: &mut SpriteCache,
         part: Rect,
     ) {
         let visible = self.area.within(self.clip).within(Rect::SCREEN);
-        let cutout = cutouts.get(Pattern {
+        let scaled = sprites.get(SpriteKey {
             bitmap: self.bitmap.clone(),
             scenery: scenery.clone(),
             colouring: self.colouring.clone(),
@@ -165,7 +165,7 @@ impl Sprite {
         let mut unhidden = Vec::new();
         for y in part.start.y..part.end.y {
             let start = Point { y, ..part.start };
-            let (entries, mut is_shown) = cutout.run(start - visible.start, part.size().x as usize);
+            let (entries, mut is_shown) = scaled.run(start - visible.start, part.size().x as usize);
             if !masks.is_empty() {
                 is_shown.clone_into(&mut unhidden);
                 for mask in &masks {

@@ -48,10 +48,10 @@ impl Raster {
         marking: Marking,
     ) {
         let at = offset_of(start);
-        let places = self.indices[at..].iter_mut().zip(&mut self.markings[at..]);
-        let places = places.zip(&mut self.is_clear[at..]);
+        let pixels = self.indices[at..].iter_mut().zip(&mut self.markings[at..]);
+        let pixels = pixels.zip(&mut self.is_clear[at..]);
         // Every pixel is written, so that this becomes vector code.
-        for (((index, own), is_clear), (&entry, &is_shown)) in places.zip(zip(entries, is_shown)) {
+        for (((index, own), is_clear), (&entry, &is_shown)) in pixels.zip(zip(entries, is_shown)) {
             *index = select_unpredictable(is_shown, entry, *index);
             *own = select_unpredictable(is_shown, marking, *own);
             *is_clear &= !is_shown;

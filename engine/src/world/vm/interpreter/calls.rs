@@ -8,33 +8,33 @@ use crate::world::{CallView, Home, LuaCall, Serial, World};
 impl Thread {
     /// Whether the call at an index has begun the instruction before its offset, or is about to
     /// begin the one there.
-    pub(super) fn has_begun(&self, place: usize) -> bool {
-        self.calls[place].offset > 0 && !(self.is_before_line && place + 1 == self.calls.len())
+    pub(super) fn has_begun(&self, index: usize) -> bool {
+        self.calls[index].offset > 0 && !(self.is_before_line && index + 1 == self.calls.len())
     }
 
     /// An offset within the instruction that a call is at.
-    pub(super) fn offset_of(&self, place: usize) -> usize {
-        self.calls[place].offset - usize::from(self.has_begun(place))
+    pub(super) fn offset_of(&self, index: usize) -> usize {
+        self.calls[index].offset - usize::from(self.has_begun(index))
     }
 
     /// The locals of a call, and what it has half worked out.
-    pub(super) fn values_of(&self, place: usize) -> &[Value] {
-        let end = self.calls.get(place + 1).map_or(self.stack.len(), |next| next.base);
-        self.stack.get(self.calls[place].base..end).unwrap_or_default()
+    pub(super) fn values_of(&self, index: usize) -> &[Value] {
+        let end = self.calls.get(index + 1).map_or(self.stack.len(), |next| next.base);
+        self.stack.get(self.calls[index].base..end).unwrap_or_default()
     }
 
     pub(in crate::world) fn call_views(&self, world: &World, task: Serial) -> Vec<CallView> {
         let program = &world.game.program;
-        let view = |place: usize| {
-            let (id, offset) = (self.calls[place].routine, self.offset_of(place));
+        let view = |index: usize| {
+            let (id, offset) = (self.calls[index].routine, self.offset_of(index));
             let (routine, names) = (program.routine(id)?, program.locals_at(id, offset));
             let (file, line) = self.source_at(program, (id, offset))?;
             Some(CallView {
                 title: routine.title.clone(),
                 file: file.into(),
                 line,
-                locals: names.iter().cloned().zip(self.values_of(place).iter().cloned()).collect(),
-                home: Home::Bytecode(place),
+                locals: names.iter().cloned().zip(self.values_of(index).iter().cloned()).collect(),
+                home: Home::Bytecode(index),
             })
         };
         let lua_views = |depth: usize| {
@@ -55,10 +55,10 @@ impl Thread {
             });
             views.collect()
         };
-        let views = |place: usize| {
-            let is_in_lua = program.is_lua(self.calls[place].routine) && self.has_begun(place);
-            let views = if is_in_lua { lua_views(place + 1) } else { Vec::new() };
-            if views.is_empty() { view(place).into_iter().collect() } else { views }
+        let views = |index: usize| {
+            let is_in_lua = program.is_lua(self.calls[index].routine) && self.has_begun(index);
+            let views = if is_in_lua { lua_views(index + 1) } else { Vec::new() };
+            if views.is_empty() { view(index).into_iter().collect() } else { views }
         };
         (0..self.calls.len()).rev().flat_map(views).collect()
     }
@@ -69,8 +69,8 @@ impl Thread {
         &self.stack[..count.min(self.stack.len())]
     }
 
-    pub(in crate::world) fn set_locals(&mut self, place: usize, values: &[Value]) {
-        let base = self.calls.get(place).map_or(usize::MAX, |call| call.base);
+    pub(in crate::world) fn set_locals(&mut self, index: usize, values: &[Value]) {
+        let base = self.calls.get(index).map_or(usize::MAX, |call| call.base);
         self.stack
             .iter_mut()
             .skip(base)

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{News, Run, Thread};
+use super::{Notification, Run, Thread};
 use crate::game::{LuaCode, Program, RoutineId, Value};
 use crate::world::CONSOLE_FILE;
 use crate::world::vm::bytecode::Instruction;
@@ -10,17 +10,17 @@ use crate::world::vm::lua::{Coroutine, Message, Place, Reply, Request, fit};
 use crate::world::vm::tasks::Pause;
 
 /// The time slices, of 10,000 instructions each, that a Lua task may use without waiting.
-const MAX_BREATHS: u32 = 200;
+const MAX_TIME_SLICES: u32 = 200;
 /// Under a debugger Lua yields at each line instead, and this many lines count as a time slice.
-const LINES_PER_BREATH: u32 = 200;
+const LINES_PER_TIME_SLICE: u32 = 200;
 const TOO_LONG: &str =
     "this has run too long without waiting, as a loop does that lacks `break_here` or `sleep_for`";
 
 impl Thread {
     /// The stack slots of the file, the line and the depth of calls, if the call at an index is of
     /// a Lua function.
-    fn lua_locals(&self, program: &Program, place: usize) -> Option<std::ops::Range<usize>> {
-        let call = self.calls.get(place).filter(|call| program.is_lua(call.routine))?;
+    fn lua_locals(&self, program: &Program, index: usize) -> Option<std::ops::Range<usize>> {
+        let call = self.calls.get(index).filter(|call| program.is_lua(call.routine))?;
         let end = call.base.saturating_add(program.routine(call.routine)?.locals.into());
         Some(end.checked_sub(LuaCode::OWN_LOCALS.into())?..end).filter(|_| end <= self.stack.len())
     }
@@ -32,13 +32,13 @@ impl Thread {
         (routine, offset): (RoutineId, usize),
     ) -> Option<(&'a str, u32)> {
         let in_lua = || {
-            let place = self
+            let index = self
                 .calls
                 .len()
                 .checked_sub(1)
-                .filter(|&place| self.calls[place].routine == routine)?;
+                .filter(|&index| self.calls[index].routine == routine)?;
             let [Value::Text(file), Value::Number(line), _] =
-                &self.stack[self.lua_locals(program, place)?]
+                &self.stack[self.lua_locals(program, index)?]
             else {
                 return None;
             };
@@ -50,7 +50,7 @@ impl Thread {
 
     /// The depth of the call stack, counting Lua's own calls.
     pub(super) fn depth(&self, program: &Program) -> usize {
-        let calls = |place| match self.lua_locals(program, place).map(|locals| &self.stack[locals])
+        let calls = |index| match self.lua_locals(program, index).map(|locals| &self.stack[locals])
         {
             Some([.., Value::Number(depth)]) => *depth as usize,
             _ => 1,
@@ -101,7 +101,7 @@ impl Run<'_> {
         self.jump(self.at.1 as u16);
         loop {
             ensure!(
-                self.lua_lines < MAX_BREATHS * LINES_PER_BREATH && !self.is_nearly_spent(),
+                self.lua_lines < MAX_TIME_SLICES * LINES_PER_TIME_SLICE && !self.is_nearly_spent(),
                 TOO_LONG
             );
             let message = Message::Resume {
@@ -116,24 +116,24 @@ impl Run<'_> {
                     return Ok(None);
                 }
                 Reply::Failed(failure) => {
-                    self.note_place(failure.trace.first())?;
+                    self.record_place(failure.trace.first())?;
                     bail!("{failure}");
                 }
                 Reply::Asks { place, request } => {
-                    self.note_place(place.as_ref())?;
+                    self.record_place(place.as_ref())?;
                     match self.grant(request) {
                         Ok(pause) => return Ok(pause),
                         // The author's code may catch it, as any other error.
                         Err(error) => answer = Err(format!("{error:#}")),
                     }
-                    self.lua_lines += LINES_PER_BREATH / 10;
+                    self.lua_lines += LINES_PER_TIME_SLICE / 10;
                 }
                 _ => bail!("Lua has been tampered with"),
             }
         }
     }
 
-    fn note_place(&mut self, place: Option<&Place>) -> Result<()> {
+    fn record_place(&mut self, place: Option<&Place>) -> Result<()> {
         let [file, line] = place
             .map(|it| [Value::Text(it.file.as_str().into()), Value::Number(it.line as i32)])
             .unwrap_or_default();
@@ -179,20 +179,21 @@ impl Run<'_> {
             },
             Request::Set { variable, value } => {
                 *self.story_variable(&variable)? = within_limits(&value)?;
-                self.news = Some(News::Action);
+                self.notification = Some(Notification::Action);
                 Value::Nothing
             }
             Request::Variables => {
                 let names = self.world.story.variables.keys();
                 Value::list(names.map(|name| Value::Text(name.as_str().into())))?
             }
-            Request::Breath => {
-                self.lua_lines += LINES_PER_BREATH;
+            Request::TimeSlice => {
+                self.lua_lines += LINES_PER_TIME_SLICE;
                 Value::Nothing
             }
             Request::Line { depth } => {
                 self.own_locals()?[2] = Value::Number(depth as i32);
-                (self.lua_lines, self.news) = (self.lua_lines + 1, Some(News::LuaLine));
+                (self.lua_lines, self.notification) =
+                    (self.lua_lines + 1, Some(Notification::LuaLine));
                 Value::Nothing
             }
         };

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{COMMAND_COST, MAX_CALL_DEPTH, MAX_INSTRUCTIONS, News, Run};
+use super::{COMMAND_COST, MAX_CALL_DEPTH, MAX_INSTRUCTIONS, Notification, Run};
 use crate::game::Value;
 use crate::world::vm::bytecode::{Instruction, Operand};
 use crate::world::vm::commands::{Command, Outcome};
@@ -38,8 +38,8 @@ impl Run<'_> {
                 if let Some(access_log) = &mut self.world.access_log {
                     access_log.note_names(&values);
                 }
-                Value::text(&fill_in(self.program.text(text), |place| {
-                    Some(self.world.in_words(values.get(place)?))
+                Value::text(&fill_in(self.program.text(text), |index| {
+                    Some(self.world.in_words(values.get(index)?))
                 }))?
             }
             Instruction::Colour(colour) => Value::Colour(colour),
@@ -82,7 +82,7 @@ impl Run<'_> {
             Instruction::SetLocal(slot) => *self.local(slot)? = self.pop()?,
             Instruction::SetVariable(name) => {
                 *self.variable(name)? = self.pop()?;
-                self.news = Some(News::Action);
+                self.notification = Some(Notification::Action);
             }
             Instruction::Pop => drop(self.pop()?),
             Instruction::Jump(to) => self.jump(to),
@@ -118,7 +118,7 @@ impl Run<'_> {
             None => self.pop_many(command.parameters().count())?,
         };
         self.spent += COMMAND_COST;
-        self.news = (!command.is_query()).then_some(News::Action);
+        self.notification = (!command.is_query()).then_some(Notification::Action);
         if let Some(access_log) = &mut self.world.access_log {
             access_log.see(command, &arguments, self.at.0);
         }
@@ -131,7 +131,7 @@ impl Run<'_> {
                 return Ok(Some(Pause::Waiting(wait)));
             }
             Outcome::Answer(value) => self.thread.stack.push(value),
-            Outcome::Log(text) => self.world.output.notes.push(self.note(text, false)),
+            Outcome::Log(text) => self.world.output.notes.push(self.message(text, false)),
             Outcome::Done | Outcome::Wait(_) => {}
         }
         Ok(None)
@@ -146,7 +146,7 @@ fn fill_in(template: &str, value: impl Fn(usize) -> Option<String>) -> String {
     {
         let filled = after
             .split_once('}')
-            .and_then(|(place, after)| Some((value(place.parse().ok()?)?, after)));
+            .and_then(|(index, after)| Some((value(index.parse().ok()?)?, after)));
         let (middle, after) =
             filled.unwrap_or(("{".into(), after.strip_prefix('{').unwrap_or(after)));
         text.extend([before, &middle]);

@@ -11,7 +11,7 @@ local concat, pack, unpack = table.concat, table.pack, table.unpack
 local format, match, sub = string.format, string.match, string.sub
 local set_hook = _G["rheum set hook"]
 
-local MAX_LOADING_BREATHS = 500
+local MAX_LOADING_BREATHS = 500 -- time slices, which the protocol calls breaths
 local MAX_TRACED = 12
 
 -- The other files add the rest to this table: converting values, and loading a game.

@@ -9,7 +9,7 @@ use super::protocol::{Message, Reply};
 
 const MAX_MEGABYTES: u64 = 64;
 /// A coroutine is made to yield after a time slice of this many instructions.
-const BREATH_INSTRUCTIONS: i32 = 10_000;
+const TIME_SLICE_INSTRUCTIONS: i32 = 10_000;
 /// The work allowed for one message. Only code that cannot yield, such as a finalizer, gets near
 /// this.
 const MAX_FUEL: u64 = 8_000_000;
@@ -49,8 +49,11 @@ fn registry() -> HostRegistry {
     registry.register_hook(HOOK, hook);
     registry.function(SET_HOOK, NativePolicy::VmLocal, |call| {
         let (coroutine, tells_lines): (Value, bool) = call.arguments()?;
-        let (mask, count) =
-            if tells_lines { (HookMask::LINE, 0) } else { (HookMask::NONE, BREATH_INSTRUCTIONS) };
+        let (mask, count) = if tells_lines {
+            (HookMask::LINE, 0)
+        } else {
+            (HookMask::NONE, TIME_SLICE_INSTRUCTIONS)
+        };
         call.set_hook(Some(&coroutine), HOOK, mask, count)?;
         call.return_values(())
     });
@@ -218,12 +221,12 @@ fn from_lua(runtime: &mut Runtime, value: &Value, depth: usize) -> Result<Json> 
             if !fields.is_empty() {
                 return Ok(Json::Object(fields));
             }
-            let places = 1..=table.raw_len(runtime).map_err(broken)?;
-            let item = |place| {
-                let item = table.raw_get(runtime, place).map_err(broken)?;
+            let indices = 1..=table.raw_len(runtime).map_err(broken)?;
+            let item = |index| {
+                let item = table.raw_get(runtime, index).map_err(broken)?;
                 from_lua(runtime, &item, depth + 1)
             };
-            Json::Array(places.map(item).collect::<Result<_>>()?)
+            Json::Array(indices.map(item).collect::<Result<_>>()?)
         }
         _ => Json::Null,
     })

@@ -18,8 +18,8 @@ use crate::world::vm::commands::{Command, Kind};
 /// one language to the other and back has several.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(in crate::world) struct Coroutine {
-    pub task: Serial,
-    pub depth: usize,
+    pub(in crate::world) task: Serial,
+    pub(in crate::world) depth: usize,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -72,7 +72,7 @@ pub(super) type LineMoves = BTreeMap<String, Vec<u32>>;
 pub(in crate::world) struct Fields {
     /// The tables, each as its keys and values. The first has, by name, a table for each thing or
     /// room.
-    pub tables: Vec<Vec<(Datum, Datum)>>,
+    pub(in crate::world) tables: Vec<Vec<(Datum, Datum)>>,
 }
 
 /// A key or a value in [`Fields`].
@@ -147,7 +147,8 @@ pub(in crate::world) enum Request {
     /// Asks for the names of all the story's variables.
     Variables,
     /// The coroutine has used up a time slice. Saved kernels send this under its old name.
-    Breath,
+    #[serde(rename = "breath")]
+    TimeSlice,
     /// The coroutine is about to run a line, and is in so many functions.
     Line {
         depth: usize,
@@ -174,10 +175,10 @@ pub struct Failure {
 
 #[derive(Debug, Deserialize)]
 pub(in crate::world) struct Frame {
-    pub title: String,
-    pub place: Place,
+    pub(in crate::world) title: String,
+    pub(in crate::world) place: Place,
     /// The locals, each with its value in words.
-    pub locals: Vec<(Name, String)>,
+    pub(in crate::world) locals: Vec<(Name, String)>,
 }
 
 /// What a game's files have declared in running.
@@ -241,13 +242,13 @@ pub enum Role {
 /// A game's Lua files, and the names that they can use.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(in crate::world) struct LuaGame {
-    pub files: BTreeMap<String, String>,
-    pub entries: Vec<String>,
-    pub things: Vec<Name>,
-    pub rooms: Vec<Name>,
-    pub verbs: Vec<Name>,
+    pub(in crate::world) files: BTreeMap<String, String>,
+    pub(in crate::world) entries: Vec<String>,
+    pub(in crate::world) things: Vec<Name>,
+    pub(in crate::world) rooms: Vec<Name>,
+    pub(in crate::world) verbs: Vec<Name>,
     /// The scripts in rheum's own language.
-    pub scripts: Vec<Name>,
+    pub(in crate::world) scripts: Vec<Name>,
 }
 
 impl LuaGame {

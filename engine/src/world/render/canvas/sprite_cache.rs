@@ -10,7 +10,7 @@ use crate::game::{Bitmap, Colour, Point, Rect, Scenery};
 /// The cache is emptied beyond sixteen screens of pixels, where a walking actor needs less than
 /// one.
 const MAX_PIXELS_KEPT: usize = 1 << 20;
-const MAX_CUTOUTS_KEPT: usize = 4096;
+const MAX_SPRITES_KEPT: usize = 4096;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Colouring {
@@ -22,43 +22,43 @@ pub(crate) enum Colouring {
 
 /// All that decides the pixels of a scaled sprite.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Pattern {
-    pub bitmap: ByAddress<Arc<Bitmap>>,
-    pub scenery: ByAddress<Arc<Scenery>>,
-    pub(crate) colouring: Colouring,
-    pub is_mirrored: bool,
+pub(super) struct SpriteKey {
+    pub(super) bitmap: ByAddress<Arc<Bitmap>>,
+    pub(super) scenery: ByAddress<Arc<Scenery>>,
+    pub(super) colouring: Colouring,
+    pub(super) is_mirrored: bool,
     /// The size that the bitmap is stretched to.
-    pub size: Point,
+    pub(super) size: Point,
     /// The part of the stretched bitmap that is wanted.
-    pub window: Rect,
+    pub(super) window: Rect,
 }
 
-pub(super) struct Cutout {
+pub(super) struct ScaledSprite {
     width: usize,
     entries: Vec<u8>,
     is_opaque: Vec<bool>,
 }
 
 #[derive(Default)]
-pub(super) struct Cutouts {
-    kept: HashMap<Pattern, Cutout>,
+pub(super) struct SpriteCache {
+    kept: HashMap<SpriteKey, ScaledSprite>,
     pixel_count: usize,
 }
 
-impl Cutouts {
-    pub(super) fn get(&mut self, pattern: Pattern) -> &Cutout {
-        if self.pixel_count > MAX_PIXELS_KEPT || self.kept.len() > MAX_CUTOUTS_KEPT {
+impl SpriteCache {
+    pub(super) fn get(&mut self, key: SpriteKey) -> &ScaledSprite {
+        if self.pixel_count > MAX_PIXELS_KEPT || self.kept.len() > MAX_SPRITES_KEPT {
             *self = Self::default();
         }
-        self.kept.entry(pattern).or_insert_with_key(|pattern| {
-            let cutout = pattern.cut();
-            self.pixel_count += cutout.entries.len();
-            cutout
+        self.kept.entry(key).or_insert_with_key(|key| {
+            let scaled = key.cut();
+            self.pixel_count += scaled.entries.len();
+            scaled
         })
     }
 }
 
-impl Cutout {
+impl ScaledSprite {
     /// The entries of some pixels of a line, and which of them show.
     pub(super) fn run(&self, start: Point, length: usize) -> (&[u8], &[bool]) {
         let at = start.y as usize * self.width + start.x as usize;
@@ -66,8 +66,8 @@ impl Cutout {
     }
 }
 
-impl Pattern {
-    fn cut(&self) -> Cutout {
+impl SpriteKey {
+    fn cut(&self) -> ScaledSprite {
         let Self { bitmap, size, window, .. } = self;
         // Each pixel takes the source's at its own middle.
         let source = |along: i32, length: i32, source_length: i32| {
@@ -85,7 +85,7 @@ impl Pattern {
             .flat_map(|line| columns.iter().map(|&column| line.get(column).copied().flatten()))
             .map(|index| (index.map_or(0, &mut entry_of), index.is_some()))
             .unzip();
-        Cutout { width: columns.len(), entries, is_opaque }
+        ScaledSprite { width: columns.len(), entries, is_opaque }
     }
 
     fn entry_of(&self, index: u8) -> u8 {

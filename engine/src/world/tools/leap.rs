@@ -9,12 +9,13 @@ impl World {
     /// Makes the next tick end every line and walk, and stand for half a second. Unlike skipping,
     /// this changes the order in which tasks that run side by side get things done.
     pub fn hurry(&mut self) {
-        self.brake_film(LEAP_TICKS as u64);
+        self.hold_film_back(LEAP_TICKS as u64);
         self.live.tick = self.live.after(LEAP_TICKS - 1);
         self.count_idle_ticks(LEAP_TICKS - 1);
         self.live.speeches.clear();
         self.follow_leaders();
-        self.live.walks.values_mut().for_each(crate::world::sim::walking::Walk::hurry);
+        // Each walk's next stride is made long enough to be its last.
+        self.live.walks.values_mut().for_each(|walk| walk.progress = i64::MAX / 2);
         if let Some(middle) = self.followed().or(self.story.camera.heading_for) {
             self.cut_camera_to(middle);
         }

@@ -7,7 +7,7 @@ use rheum_video::{Fade, Palette, Projector, Rgb};
 
 use crate::game::Film;
 
-pub(super) struct Projection {
+pub(super) struct FilmLayer {
     film: Arc<Film>,
     projector: Projector,
     /// A copy of the decoder from when it last sought backwards, so that the laps of a loop do not
@@ -17,7 +17,7 @@ pub(super) struct Projection {
     under: Option<([Rgb; 256], Fade)>,
 }
 
-impl Projection {
+impl FilmLayer {
     /// Shows a frame, going on from `earlier` if that is of the same film. `None` if the film is
     /// damaged, which loading it has ruled out.
     pub(super) fn of(film: &Arc<Film>, frame: usize, earlier: Option<Self>) -> Option<Self> {
@@ -90,8 +90,8 @@ fn lend(
         (0..=u8::MAX).filter(|entry| reserved.values().all(|it| it != entry)).collect();
     let mut borrow = |colour: Rgb| {
         let loss = |entry: u8| (own[usize::from(entry)] != colour, seen[usize::from(entry)]);
-        let place = (0..free.len()).min_by_key(|&place| loss(free[place]))?;
-        Some(free.remove(place))
+        let index = (0..free.len()).min_by_key(|&index| loss(free[index]))?;
+        Some(free.remove(index))
     };
     let entry =
         |&colour| Some((colour, reserved.get(&colour).copied().or_else(|| borrow(colour))?));
