@@ -108,7 +108,7 @@ impl Activity {
 pub struct Output {
     /// What scripts logged, and the faults that stopped tasks.
     pub notes: Vec<ScriptMessage>,
-    /// Whether the player or a script asked for the menu, which is the host's to open.
+    /// Whether the player asked for the menu, which is the host's to open.
     pub wants_menu: bool,
     /// What the player's input did, in the story's terms.
     pub action: Option<PlayerAction>,

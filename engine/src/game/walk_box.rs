@@ -19,7 +19,7 @@ pub struct WalkBox {
     pub scale_percent: Option<[i32; 2]>,
     /// The z-planes that hide an actor here, whatever their baselines.
     pub behind: Option<Vec<u8>>,
-    /// The sound of a step in this box.
+    /// The name that `footstep-of` gives for an actor in this box.
     pub footstep: Option<Name>,
     /// Whether the box is closed until a script opens it.
     pub starts_off: bool,

@@ -48,7 +48,7 @@ function tool.get_fields()
   return { kind = "fields", tables = tables }
 end
 
--- The floats that %q writes in a form that tonumber cannot be relied on to read.
+-- Infinity and NaN, by the texts that %q writes for them.
 local SPECIAL_FLOATS = { ["1e9999"] = math.huge, ["-1e9999"] = -math.huge, ["(0/0)"] = 0 / 0 }
 
 function tool.set_fields(message)
