@@ -12,33 +12,51 @@ use crate::world::{Serial, World};
 /// The user's choices about how music is played.
 #[derive(Clone, Debug, Default)]
 pub struct SoundSetup {
+    /// How the device is set up.
     pub options: DeviceOptions,
+    /// How the music is played. Effects take no notice of it.
     pub playback: Playback,
-    /// Named by the user, and so to be used in place of a log's own.
+    /// The variant of the Tandy's chip that the user has named, which is used in place of a log's
+    /// own.
     pub psg: Option<PsgVariant>,
 }
 
-/// What every device is told alike.
+/// A change in what is sounding. It is the same for every device.
 #[derive(Clone)]
 pub enum SoundEvent {
-    Start { serial: Serial, audio: Audio, role: Role, from: Duration },
+    /// A sound begins.
+    Start {
+        /// Identifies this playing of the sound, for [`Self::Stop`].
+        serial: Serial,
+        /// The notes or samples.
+        audio: Audio,
+        /// Whether it is music or an effect.
+        role: Role,
+        /// How far into the sound to begin.
+        from: Duration,
+    },
+    /// A sound that was started ends.
     Stop(Serial),
 }
 
+/// How a sound shares the device with others.
 #[derive(Clone, Copy)]
 pub enum Role {
+    /// Loops until it is stopped.
     Music,
+    /// Plays once, and claims voices with this priority.
     Effect(Priority),
 }
 
-/// Watches a world and gives cues.
+/// Compares what is sounding in a world from one tick to the next.
 #[derive(Default)]
 pub struct SoundTracker {
     started: BTreeSet<Serial>,
 }
 
 impl SoundTracker {
-    /// A sound that began earlier, as after loading or a change of device, comes in at its place.
+    /// The events since the last call. A sound that began earlier, as after loading or a change of
+    /// device, starts as far in as it has got.
     pub fn follow(&mut self, world: &World) -> Vec<SoundEvent> {
         let sounding: BTreeSet<_> = world.sounds().map(|playing| playing.serial).collect();
         let stops = self.started.difference(&sounding).map(|&serial| SoundEvent::Stop(serial));
@@ -53,14 +71,15 @@ impl SoundTracker {
                 from: duration_of(playing.ticks_in_at(world.ticks_played())),
             })
         });
-        let cues = stops.chain(starts).collect();
+        let events = stops.chain(starts).collect();
         self.started = sounding;
-        cues
+        events
     }
 }
 
-/// A driver that takes cues.
+/// A device's driver that plays [`SoundEvent`]s.
 pub struct GameDriver {
+    /// The device's driver, from which the port writes are taken.
     pub driver: Driver,
     /// The user's choices for the music.
     music: Playback,
@@ -68,14 +87,16 @@ pub struct GameDriver {
 }
 
 impl GameDriver {
+    /// A silent driver for a device.
     pub fn new(device: &Device, setup: &SoundSetup) -> Self {
         let mut music = setup.playback.clone();
         music.repeat = Repeat::Forever;
         Self { driver: device.driver(&setup.options), music, sources: BTreeMap::new() }
     }
 
-    pub fn take(&mut self, cue: &SoundEvent) {
-        match cue {
+    /// Starts or stops a sound, at the driver's present time.
+    pub fn take(&mut self, event: &SoundEvent) {
+        match event {
             SoundEvent::Start { serial, audio, role, from } => {
                 let mut playback = Playback::default();
                 match role {
@@ -98,44 +119,48 @@ impl GameDriver {
     }
 }
 
-/// The cues of a stretch of play, from which any device can perform it.
+/// The sound events of a stretch of play, from which any device can perform it.
 #[derive(Default)]
 pub struct SoundRecording {
     tracker: SoundTracker,
-    /// Each with its tick.
-    cues: Vec<(u64, SoundEvent)>,
+    /// The events, each with its tick.
+    events: Vec<(u64, SoundEvent)>,
     ticks: u64,
 }
 
 impl SoundRecording {
     /// Adds one tick, with what is sounding in `world`.
     pub fn add_tick(&mut self, world: &World) {
-        self.cues.extend(self.tracker.follow(world).into_iter().map(|cue| (self.ticks, cue)));
+        self.events.extend(self.tracker.follow(world).into_iter().map(|event| (self.ticks, event)));
         self.ticks += 1;
     }
 
     /// Stops everything, for another world is to follow.
     pub fn cut(&mut self) {
         let started = std::mem::take(&mut self.tracker).started;
-        self.cues.extend(started.into_iter().map(|serial| (self.ticks, SoundEvent::Stop(serial))));
+        self.events
+            .extend(started.into_iter().map(|serial| (self.ticks, SoundEvent::Stop(serial))));
     }
 
+    /// The length of the recording.
     pub fn duration(&self) -> Duration {
         duration_of(self.ticks)
     }
 
+    /// The port writes with which a device would play the recording.
     pub fn perform(&self, device: &Device, setup: &SoundSetup) -> Box<dyn Performance> {
         let driver = GameDriver::new(device, setup);
         let cycle_at = |tick| driver.driver.hardware().cycle_at(duration_of(tick));
-        let cues = self.cues.iter().map(|(tick, cue)| (cycle_at(*tick), cue.clone())).collect();
-        Box::new(RecordedPerformance { end_cycle: cycle_at(self.ticks), driver, cues })
+        let events =
+            self.events.iter().map(|(tick, event)| (cycle_at(*tick), event.clone())).collect();
+        Box::new(RecordedPerformance { end_cycle: cycle_at(self.ticks), driver, events })
     }
 }
 
 struct RecordedPerformance {
     driver: GameDriver,
-    /// Each with its cycle.
-    cues: VecDeque<(u64, SoundEvent)>,
+    /// The events to come, each with its clock cycle.
+    events: VecDeque<(u64, SoundEvent)>,
     end_cycle: u64,
 }
 
@@ -146,10 +171,10 @@ impl Performance for RecordedPerformance {
 
     fn writes_before(&mut self, cycle: u64, writes: &mut Vec<PortWrite>) {
         let cycle = cycle.min(self.end_cycle);
-        while let Some((due, cue)) = self.cues.front().filter(|(due, _)| *due < cycle) {
+        while let Some((due, event)) = self.events.front().filter(|(due, _)| *due < cycle) {
             self.driver.driver.writes_before(*due, writes);
-            self.driver.take(cue);
-            self.cues.pop_front();
+            self.driver.take(event);
+            self.events.pop_front();
         }
         self.driver.driver.writes_before(cycle, writes);
     }
@@ -220,9 +245,10 @@ mod tests {
             (speaking(script), SoundTracker::default(), vec![]);
         for tick in 0..100 {
             let notes = world.tick(if tick == 10 { inputs } else { &[] }).notes;
-            let cues = tracker.follow(&world).into_iter();
-            let cues = cues.map(|cue| if let SoundEvent::Stop(_) = cue { "stop" } else { "start" });
-            let events = cues.chain(notes.iter().map(|note| &*note.text));
+            let events = tracker.follow(&world).into_iter();
+            let events =
+                events.map(|event| if let SoundEvent::Stop(_) = event { "stop" } else { "start" });
+            let events = events.chain(notes.iter().map(|note| &*note.text));
             story.extend(events.map(|event| format!("{tick} {event}")));
         }
         story.join(", ")
@@ -258,7 +284,7 @@ mod tests {
         (0..13).for_each(|_| drop(world.tick(&[])));
         let file = world.save().unwrap();
         let world = World::load(world.game().clone(), &Save::read(&file).unwrap()).unwrap().world;
-        let cues = SoundTracker::default().follow(&world);
-        assert!(matches!(cues[..], [SoundEvent::Start { from, .. }] if from == duration_of(12)));
+        let events = SoundTracker::default().follow(&world);
+        assert!(matches!(events[..], [SoundEvent::Start { from, .. }] if from == duration_of(12)));
     }
 }

@@ -16,14 +16,16 @@ mod plural;
 mod po;
 
 pub use code::Code;
-pub use context::{Context, Role, Setting};
+pub(crate) use context::Setting;
+pub use context::{Context, Role};
 pub use language::Language;
 pub use merge::{Phrase, Tally, merge, new_catalogue};
 pub use pattern::{Pattern, Piece};
 pub use po::Catalogue;
 
-/// Within a game's folder.
+/// The folder of translations, within a game's folder.
 pub const FOLDER: &str = "languages";
+/// The extension of a translation's file.
 pub const EXTENSION: &str = "po";
 
 /// The shapes of the sentence line, whose words a language may put in another order.

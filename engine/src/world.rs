@@ -7,7 +7,7 @@ mod reload;
 mod render;
 mod save;
 mod sim;
-mod tools;
+pub mod tools;
 mod ui;
 mod vm;
 
@@ -16,19 +16,18 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use reload::{Change, moved_lines};
-pub use render::canvas::Canvas;
+pub use render::canvas::{Canvas, Ink};
 pub(crate) use save::SaveHeader;
 pub use save::{Loaded, Save};
-pub(crate) use sim::sound::Playing;
+pub use sim::sound::ActiveSound;
 pub use sim::speech::{Said, TextSpeed};
-pub use sim::story::Story;
-pub use tools::facts::{Access, AccessLog, Aspect, Fact, FactHash, Sleeper};
-pub use tools::input_planner::{Blocked, PlayerAction};
-pub use tools::inspect::{Answer, CallView, Focus, Home, LuaCall, TaskView};
-pub use tools::preview::{Phase, PreviewWorld, Showing, reach_of};
-pub use tools::room_plan::Plan;
-pub use tools::static_room::{Appearance, StaticRoom};
-pub use tools::stroll::{Destination, Stroll};
+pub use sim::story::{Camera, Changes, Story};
+pub use tools::{
+    Access, AccessLog, Answer, Appearance, Aspect, Blocked, CallView, Destination, Fact, FactHash,
+    Focus, Home, LuaCall, Phase, Plan, PreviewWorld, Showing, Sleeper, StaticRoom, Stroll,
+    TaskView, reach_of,
+};
+pub use ui::action::PlayerAction;
 pub use ui::locale::Locale;
 pub use ui::pointer::Input;
 pub(crate) use ui::pointer::step_among;
@@ -47,39 +46,42 @@ pub const MAX_SKIPPED_TICKS: i32 = 600 * TICKS_PER_SECOND;
 /// The file that a line from a console is said to be in.
 pub const CONSOLE_FILE: &str = "<console>";
 
+/// The whole state of a game in play. A clone is a snapshot, which goes on independently.
 #[derive(Clone)]
 pub struct World {
     game: Arc<Game>,
     story: Story,
-    live: Live,
+    live: Activity,
     lua: vm::lua::State,
-    /// `None` until there has been one, and in a game with no Lua.
+    /// The last moment at which the player had control. `None` before that, and in a game with no
+    /// Lua.
     checkpoint: Option<save::Checkpoint>,
     output: Output,
     access_log: Option<AccessLog>,
-    /// Blank during every tick.
-    reader: Locale,
-    /// The place of the task with which a tick that has been halted goes on.
+    /// The language to draw in. It is set only while drawing, so that no tick can depend on it.
+    locale: Locale,
+    /// The index of the task with which a halted tick is to go on.
     halted_at: Option<usize>,
 }
 
-/// What is under way. Its tasks are at offsets in the code of one build.
+/// Everything that is under way: tasks, walks, speech and sounds. Unlike the story, it has tasks at
+/// offsets in the code of one build.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-struct Live {
+struct Activity {
     tick: u64,
     last_serial: Serial,
     tasks: Vec<vm::tasks::Task>,
     /// The task that answers the player's latest sentence, or opens the game.
     answering: Option<Serial>,
-    /// How long that has slept while the player had control.
+    /// How long the answering task has slept while the player had control.
     answering_idle_ticks: i32,
     walks: BTreeMap<Name, sim::walking::Walk>,
     motions: BTreeMap<Name, sim::animation::Motion>,
     touching: BTreeSet<(Name, Name)>,
     speeches: Vec<sim::speech::Speech>,
     text_speed: TextSpeed,
-    sounds: Vec<Playing>,
-    screening: Option<sim::film::Screening>,
+    sounds: Vec<ActiveSound>,
+    playback: Option<sim::film::FilmPlayback>,
     fading: sim::rooms::Fading,
     shakes_until_tick: u64,
     controls: ui::pointer::Controls,
@@ -89,7 +91,7 @@ struct Live {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub struct Serial(pub u64);
 
-impl Live {
+impl Activity {
     fn next_serial(&mut self) -> Serial {
         self.last_serial.0 += 1;
         self.last_serial
@@ -104,22 +106,28 @@ impl Live {
 /// What a tick has for the world outside.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Output {
+    /// What scripts logged, and the faults that stopped tasks.
     pub notes: Vec<ScriptMessage>,
+    /// Whether the player asked for the menu, which is the host's to open.
     pub wants_menu: bool,
-    /// What the player's input came to.
+    /// What the player's input did, in the story's terms.
     pub action: Option<PlayerAction>,
-    /// What became of their latest sentence.
+    /// What became of the player's latest sentence.
     pub outcome: Option<Outcome>,
     /// The lines that were begun, and the choices made.
     pub said: Vec<Said>,
 }
 
-/// A word for the author: a task was stopped, or used `log`.
+/// A message for the author: a task was stopped, or used `log`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ScriptMessage {
+    /// The source file of the statement.
     pub file: String,
+    /// The statement's line, counted from 1.
     pub line: u32,
+    /// Whether this is an error that stopped the task, and not the output of `log`.
     pub is_fault: bool,
+    /// The words of the message.
     pub text: String,
 }
 
@@ -136,8 +144,7 @@ impl World {
         let mut world = Self::with_story(Story::new(&game.program), game);
         world.announce(Event::Start, &[]);
         world.live.answering = world.live.tasks.last().map(|task| task.serial);
-        let player_room = world.player().and_then(sim::things::ThingNow::room);
-        if let Some(room) = world.game.program.first_room.as_ref().or(player_room).cloned() {
+        if let Some(room) = world.game.program.starting_room().cloned() {
             world.show_room(room);
         }
         world
@@ -148,23 +155,26 @@ impl World {
             lua: vm::lua::State::of(&game.program),
             game,
             story,
-            live: Live::default(),
+            live: Activity::default(),
             checkpoint: None,
             output: Output::default(),
             access_log: None,
-            reader: Locale::default(),
+            locale: Locale::default(),
             halted_at: None,
         }
     }
 
+    /// The game that is being played.
     pub fn game(&self) -> &Arc<Game> {
         &self.game
     }
 
+    /// The variables, the room on show, and what has become of each thing.
     pub fn story(&self) -> &Story {
         &self.story
     }
 
+    /// The number of ticks since the game began, counting those that were skipped.
     pub fn ticks_played(&self) -> u64 {
         self.live.tick
     }
@@ -174,6 +184,7 @@ impl World {
         self.tick_observed(inputs, &mut Unobserved)
     }
 
+    /// Like [`Self::tick`], but the observer may halt the tick part of the way through.
     pub fn tick_observed(&mut self, inputs: &[Input], observer: &mut dyn Observer) -> Output {
         let skips = inputs.contains(&Input::Skip) && self.is_watching();
         for &input in inputs {
@@ -186,6 +197,7 @@ impl World {
         std::mem::take(&mut self.output)
     }
 
+    /// Whether an observer has halted a tick, which the next call to [`Self::tick`] finishes.
     pub fn is_halted(&self) -> bool {
         self.halted_at.is_some()
     }
@@ -198,7 +210,7 @@ impl World {
             }
             self.live.tick += 1;
             self.move_actors();
-            self.finish_errand();
+            self.finish_pending_action();
             self.notice_collisions();
             self.end_speeches();
             self.end_sounds();
@@ -220,14 +232,14 @@ impl World {
         let first_unheard = self.live.last_serial;
         for _ in 0..MAX_SKIPPED_TICKS {
             // Tasks that keep running away would make this take as long as watching.
-            let has_failed = self.output.notes.iter().any(|note| note.is_fault);
+            let has_failed = self.output.notes.iter().any(|message| message.is_fault);
             if !self.is_watching() || has_failed || self.is_halted() {
                 break;
             }
             self.step(observer);
         }
         self.live.fading.finish();
-        self.hush_sounds_after(first_unheard);
+        self.mute_sounds_after(first_unheard);
         self.catch_track_up();
     }
 
@@ -236,29 +248,8 @@ impl World {
         self.is_control_held() && self.choosing().is_none() && !self.story.is_over
     }
 
-    /// Whether all that the player has begun is done, and it is their turn again.
-    pub fn awaits_player(&self) -> bool {
-        self.choosing().is_some() || self.is_settled() && self.live.controls.errand.is_none()
-    }
-
-    /// The words of the choices on offer.
-    pub fn choices(&self) -> Vec<&str> {
-        self.choosing().iter().flat_map(|task| &task.offers).map(|offer| &*offer.text).collect()
-    }
-
-    /// Whether the two will go on alike, wherever their pointers may be.
-    pub fn is_in_step_with(&self, other: &Self) -> bool {
-        let live = |world: &Self| Live {
-            controls: ui::pointer::Controls {
-                errand: world.live.controls.errand.clone(),
-                ..ui::pointer::Controls::default()
-            },
-            fading: world.live.fading.as_at(world.live.tick),
-            ..world.live.clone()
-        };
-        self.story == other.story && live(self) == live(other)
-    }
-
+    /// Whether the player can act: no cut-scene, dialogue or film is running, and the game is not
+    /// over.
     pub fn has_control(&self) -> bool {
         !self.is_control_held() && !self.story.is_over
     }

@@ -10,10 +10,10 @@ use super::footprint::Footprint;
 use super::program::{FontSource, FrameSource, PictureSource};
 use super::{Asset, Name, PictureId, Program};
 
-/// What a bitmap takes for each pixel.
+/// The bytes that a bitmap takes for each pixel.
 pub(super) const PIXEL_BYTES: usize = size_of::<Option<u8>>();
 
-/// What the start of a file tells of it.
+/// A file's length, and the decoded size that its header announces.
 #[derive(Clone, Copy, Default)]
 pub struct Sizes {
     pub(super) file_bytes: usize,
@@ -22,6 +22,7 @@ pub struct Sizes {
 }
 
 impl Sizes {
+    /// Reads the sizes from the `start` of a file that is `file_bytes` long.
     pub fn of(start: &[u8], file_bytes: usize) -> Self {
         let sample_bytes = Sample::recognises(start).then(|| sample_bytes(start, file_bytes));
         Self {
@@ -32,7 +33,7 @@ impl Sizes {
     }
 }
 
-/// A WAV file's frames, at 16 bits in no more than two channels.
+/// The bytes that a WAV file's frames take once decoded, at 16 bits in no more than two channels.
 fn sample_bytes(start: &[u8], file_bytes: usize) -> Option<usize> {
     let (mut at, mut format) = (12, None);
     loop {
@@ -57,10 +58,11 @@ fn sample_bytes(start: &[u8], file_bytes: usize) -> Option<usize> {
     }
 }
 
-/// It leaves out what only decoding can tell: the size of costumes, fonts and tunes.
+/// A lower bound on a game's memory. It leaves out what only decoding can tell: the size of
+/// costumes, fonts and tunes.
 pub(super) struct Forecast {
     pub(super) footprint: Footprint,
-    /// The sounds that are counted in it.
+    /// The sounds that are counted in `footprint` already.
     pub(super) samples: BTreeSet<Name>,
 }
 
@@ -96,16 +98,16 @@ impl<'a, F: FnMut(&str) -> Option<Sizes>> Count<'a, F> {
 }
 
 impl Forecast {
-    /// Fails with the declaration that takes the game past its limit.
+    /// Estimates a game's memory, or fails with the declaration that takes the game past its limit.
     pub(super) fn of(
         program: &Program,
         sizes_of: impl FnMut(&str) -> Option<Sizes>,
     ) -> Result<Self, (Asset, Error)> {
         let mut count = Count { footprint: Footprint::default(), sizes_of, files: BTreeMap::new() };
         let (mut pixels, mut decoded) = (vec![0; program.pictures.len()], HashSet::new());
-        for (place, source) in program.pictures.iter().enumerate() {
+        for (index, source) in program.pictures.iter().enumerate() {
             let PictureSource::File { path, part, clear } = source else { continue };
-            let asset = Asset::Picture(PictureId(place as u16));
+            let asset = Asset::Picture(PictureId(index as u16));
             let whole = count.file(&asset, path)?.pixels.unwrap_or(0);
             let cut = part.map(|part| {
                 let [width, height] = [part.size().x, part.size().y].map(|it| it.max(0) as usize);
@@ -113,7 +115,7 @@ impl Forecast {
             });
             let first = if decoded.insert((path, clear)) { whole } else { 0 };
             count.add(&asset, Some(path), (first + cut.unwrap_or(0)) * PIXEL_BYTES)?;
-            pixels[place] = cut.unwrap_or(whole);
+            pixels[index] = cut.unwrap_or(whole);
         }
         for (name, costume) in &program.costumes {
             if let Some(FrameSource::Aseprite(path)) = &costume.frames {

@@ -16,7 +16,7 @@ const ZERO_IS_EMPTY: u32 = 4;
 /// Where the parts of a tile lie in the number that a tilemap has for it.
 #[derive(Clone, Copy)]
 pub(super) struct TileFormat {
-    pub bytes: usize,
+    pub(super) bytes: usize,
     index_mask: u32,
     x_flip_mask: u32,
     y_flip_mask: u32,
@@ -39,7 +39,7 @@ impl TileFormat {
 }
 
 pub(super) struct Tileset<'a> {
-    pub(crate) tile_size: Point,
+    pub(super) tile_size: Point,
     count: usize,
     /// The number that a tilemap has where there is no tile.
     empty: u32,
@@ -48,7 +48,7 @@ pub(super) struct Tileset<'a> {
 }
 
 impl<'a> Tileset<'a> {
-    /// `fields` begin after its id.
+    /// Reads a tileset chunk. `fields` begin after the tileset's id.
     pub(super) fn read(mut fields: Fields<'a>) -> Result<Self> {
         let (flags, count, tile_size) = (fields.u32()?, fields.u32()? as usize, fields.size()?);
         ensure!(area(tile_size) > 0, "a tileset's tiles have no pixels");
@@ -83,14 +83,14 @@ impl<'a> Tileset<'a> {
 
 /// A tileset, unpacked.
 pub(super) struct Tiles {
-    pub size: Point,
+    pub(super) size: Point,
     empty: u32,
     pixel_bytes: usize,
     pixels: Vec<u8>,
 }
 
 impl Tiles {
-    /// The bytes of the pixel that shows `at` a place in one cell of a tilemap, if any does.
+    /// The bytes of the pixel that shows `at` a point in one cell of a tilemap, if any does.
     pub(super) fn pixel(&self, cell: &[u8], format: TileFormat, mut at: Point) -> Option<&[u8]> {
         let number = cell.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte));
         if number == self.empty {

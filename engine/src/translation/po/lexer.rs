@@ -31,11 +31,11 @@ struct Text {
 pub(super) struct Lexer<'a> {
     rest: &'a [u8],
     charset: &'a Charset,
-    pub line: usize,
+    pub(super) line: usize,
     /// Whether this line has had a `#~`.
-    pub(crate) is_obsolete: bool,
-    /// That on which the last string ended.
-    pub(crate) last_string_line: usize,
+    pub(super) is_obsolete: bool,
+    /// The line on which the last string ended.
+    pub(super) last_string_line: usize,
 }
 
 impl<'a> Lexer<'a> {
@@ -158,7 +158,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// What follows a backslash. Those with numbers stand for bytes, as in C.
+    /// Reads what follows a backslash. Escapes with numbers stand for bytes, as in C.
     fn escape(&mut self, text: &mut Text) -> Result<()> {
         let byte = if let Some(number) = self.number(8, 3) {
             number as u8

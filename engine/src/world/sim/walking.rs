@@ -9,12 +9,13 @@ use crate::world::sim::story::Whereabouts;
 use crate::world::sim::things::ThingNow;
 
 const USUAL_PIXELS_PER_SECOND: i32 = 60;
-/// From a speck, to enough for a figure of seven pixels to fill the screen.
+/// The least and greatest scale: from a speck, to enough for a figure of seven pixels to fill the
+/// screen.
 const SCALES_PERCENT: (i32, i32) = (1, 3000);
 /// A follower looks for its leader this often.
 const FOLLOWING_TICKS: u64 = 10;
 /// How near two actors' feet come, at full size, when they collide.
-const GIRTH: Point = Point::new(16, 6);
+const COLLISION_DISTANCE: Point = Point::new(16, 6);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(in crate::world) struct Walk {
@@ -24,20 +25,15 @@ pub(in crate::world) struct Walk {
     pub(in crate::world) from: Point,
     /// The turns to come, the nearest last.
     pub(in crate::world) turns: Vec<Point>,
-    /// Along this leg, in 256ths of a pixel.
+    /// The distance walked along this leg, in 256ths of a pixel.
     pub(in crate::world) progress: i64,
     pub(in crate::world) end_facing: Option<Facing>,
 }
 
 impl Walk {
-    /// The nearest first.
+    /// The turns to come, the nearest first.
     pub(in crate::world) fn turns(&self) -> impl Iterator<Item = Point> {
         self.turns.iter().rev().copied()
-    }
-
-    /// Makes the next stride long enough to be the last.
-    pub(in crate::world) fn hurry(&mut self) {
-        self.progress = i64::MAX / 2;
     }
 
     pub(in crate::world) fn is_valid(&self) -> bool {
@@ -63,7 +59,7 @@ impl World {
             .iter()
             .enumerate()
             .filter(|(_, it)| is_on(it))
-            .map(|(place, _)| place)
+            .map(|(index, _)| index)
             .collect()
     }
 
@@ -111,7 +107,8 @@ impl World {
         if self.live.tick.is_multiple_of(FOLLOWING_TICKS) {
             self.follow_leaders();
         }
-        // Nobody slides along while still getting up.
+        // An actor who is playing an in-between, such as getting up, does not move until it is
+        // over.
         let is_held = |actor: &&Name| self.thing(actor).in_between().is_some();
         let held: Vec<_> = self.live.walks.keys().filter(is_held).cloned().collect();
         let mut walks = std::mem::take(&mut self.live.walks);
@@ -193,10 +190,11 @@ impl World {
         let actors: Vec<_> =
             actors.map(|actor| (actor.name, actor.position(), actor.scale_percent())).collect();
         let mut touching = BTreeSet::new();
-        for (place, &(second, position, scale)) in actors.iter().enumerate() {
-            for &(first, other_position, other_scale) in &actors[..place] {
+        for (index, &(second, position, scale)) in actors.iter().enumerate() {
+            for &(first, other_position, other_scale) in &actors[..index] {
                 let (apart, scale) = (position - other_position, scale.midpoint(other_scale));
-                if 100 * apart.x.abs() <= GIRTH.x * scale && 100 * apart.y.abs() <= GIRTH.y * scale
+                if 100 * apart.x.abs() <= COLLISION_DISTANCE.x * scale
+                    && 100 * apart.y.abs() <= COLLISION_DISTANCE.y * scale
                 {
                     touching.insert((first.clone(), second.clone()));
                 }
@@ -210,31 +208,31 @@ impl World {
 }
 
 impl<'a> ThingNow<'a> {
-    /// The floor that it keeps to. In a room with no boxes, it goes where it likes.
+    /// The floor that the thing keeps to. In a room with no boxes, it goes where it likes.
     pub(in crate::world) fn floor(self) -> Option<&'a Floor> {
         let is_free = self.changes.ignores_boxes.unwrap_or(self.declared.ignores_boxes)
             || self.world.boxes_of(self.room()).is_empty();
         (!is_free).then(|| &self.world.game.scenery(self.room()).floor)
     }
 
-    /// Where it would come to stand for `point`, if every box were on.
+    /// Where the thing would come to stand for `point`, if every box were on.
     pub(in crate::world) fn on_floor(self, point: Point) -> Point {
         self.floor()
             .and_then(|floor| floor.nearest(point, BoxSet::ALL))
             .map_or(point, |(nearest, _)| nearest)
     }
 
-    /// The box that an actor is in, or nearest to, with its place in the room's list.
+    /// The box that an actor is in, or nearest to, with its index in the room's list.
     pub(in crate::world) fn walk_box(self) -> Option<(usize, &'a WalkBox)> {
         let floor = self.floor().filter(|_| self.declared.is_actor)?;
-        let (_, place) = floor.nearest(self.position(), self.world.open_boxes(self.room()))?;
-        Some((place, self.world.boxes_of(self.room()).get(place)?))
+        let (_, index) = floor.nearest(self.position(), self.world.open_boxes(self.room()))?;
+        Some((index, self.world.boxes_of(self.room()).get(index)?))
     }
 
     pub(in crate::world) fn scale_percent(self) -> i32 {
         let by_depth = || {
-            let (place, walk_box) = self.walk_box()?;
-            Some(self.floor()?.by_depth(place, walk_box.scale_percent?, self.position().y))
+            let (index, walk_box) = self.walk_box()?;
+            Some(self.floor()?.by_depth(index, walk_box.scale_percent?, self.position().y))
         };
         self.changes
             .scale_percent

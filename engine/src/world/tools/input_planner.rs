@@ -1,37 +1,24 @@
-//! What a player does, told by name, and the clicks that do it.
+//! Finds the clicks and keys with which a player would do an action.
 
 use crate::game::layout::ButtonAction;
 use crate::game::{Name, Point};
 use crate::world::ui::panel::{Target, spot_on};
 use crate::world::ui::sentence::Sentence;
-use crate::world::{Input, World};
+use crate::world::{Input, PlayerAction, World};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum PlayerAction {
-    Sentence(Sentence),
-    /// To a pixel of the room.
-    Stroll(Point),
-    /// By its place among those on offer.
-    Choose(usize),
-    /// The button that starts this script.
-    Press(Name),
-    /// On a pixel of the screen, for a script that listens for it.
-    Click {
-        pixel: Point,
-        is_right: bool,
-    },
-}
-
-/// Why a action cannot be done at this tick.
+/// Why an action cannot be done at this tick.
 #[derive(Debug)]
 pub enum Blocked {
     /// The view must first come nearer to this pixel of the room.
     OutOfView(Point),
     /// Something lies over the whole of a thing.
     Covered {
+        /// The thing that was to be clicked.
         thing: Name,
+        /// The thing that lies over it.
         by: Name,
     },
+    /// No input would do an action, for this reason.
     Impossible(String),
 }
 
@@ -54,7 +41,7 @@ impl World {
     pub fn inputs_for(&self, action: &PlayerAction) -> Tried<Vec<Input>> {
         let mut planner = InputPlanner { world: self.clone(), inputs: Vec::new() };
         match action {
-            PlayerAction::Choose(place) => planner.choose(*place)?,
+            PlayerAction::Choose(index) => planner.choose(*index)?,
             _ if self.story.is_over => return impossible("the game is over"),
             _ if self.choosing().is_some() => {
                 return impossible("a dialogue is waiting for a choice");
@@ -103,7 +90,7 @@ impl InputPlanner {
         spot.inspect(|&spot| self.send(Input::PointAt(spot))).is_some()
     }
 
-    /// Scrolls from the top, if need be, until it can be pointed at.
+    /// Scrolls from the top, if need be, until a target can be pointed at.
     fn scroll_to(&mut self, wanted: &Target) -> bool {
         if self.point_at(wanted) {
             return true;
@@ -121,8 +108,8 @@ impl InputPlanner {
         false
     }
 
-    fn choose(&mut self, place: usize) -> Tried {
-        if !self.scroll_to(&Target::Choice(place)) {
+    fn choose(&mut self, index: usize) -> Tried {
+        if !self.scroll_to(&Target::Choice(index)) {
             return impossible("there is no such choice on offer");
         }
         self.send(Input::Click);

@@ -11,14 +11,18 @@ use crate::world::sim::story::Whereabouts;
 use crate::world::ui::sentence::NEAR_ENOUGH;
 use crate::world::{Story, World};
 
+/// A room in which things are put by hand. No script runs and no tick passes.
 #[derive(Clone)]
 pub struct StaticRoom(World);
 
 /// One of the ways that a thing can look. What is `None` is as it is declared.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Appearance {
+    /// The state that the thing is in.
     pub state: Option<Name>,
+    /// The costume that it wears.
     pub costume: Option<Name>,
+    /// Each colour of the costume that is shown as another.
     pub recolours: Vec<(Colour, Colour)>,
 }
 
@@ -31,15 +35,16 @@ impl StaticRoom {
         let story = Story {
             room: Some(room.clone()),
             interface: interface.cloned(),
-            // So that there is no panel, and nothing answers to the pointer.
+            // A game that is over has no panel, and nothing answers to the pointer.
             is_over: true,
             ..Story::new(&game.program)
         };
         Self(World::with_story(story, game.clone()))
     }
 
-    /// The same with a thing in the room: at a point, or else at the one that it is declared with.
-    pub fn with(mut self, thing: &Name, at: Option<Point>, guise: &Appearance) -> Self {
+    /// The same room with a thing in the room: at a point, or else at the one that it is declared
+    /// with.
+    pub fn with(mut self, thing: &Name, at: Option<Point>, appearance: &Appearance) -> Self {
         let room = self.0.story.room.clone().map_or(Whereabouts::Nowhere, Whereabouts::Room);
         self.0.relocate(thing, room, at);
         let changes = self.0.story.change(thing);
@@ -47,10 +52,11 @@ impl StaticRoom {
             state: changes.state,
             costume: changes.costume,
             recolours: changes.recolours,
-        } = guise.clone();
+        } = appearance.clone();
         self
     }
 
+    /// Where a thing stands, in the room.
     pub fn position_of(&self, thing: &Name) -> Point {
         self.0.thing(thing).position()
     }
@@ -71,6 +77,7 @@ impl StaticRoom {
         self.clone().turn_to(area).is_some()
     }
 
+    /// The things that are drawn after this one, whether they overlap it or not.
     pub fn things_in_front_of(&self, thing: &Name) -> Vec<Name> {
         let back_to_front = self.0.things_on_show().into_iter().map(|it| it.name.clone());
         back_to_front.skip_while(|it| it != thing).skip(1).collect()
@@ -120,7 +127,7 @@ impl StaticRoom {
             let backdrop = interface.backdrop.map(|(picture, corner)| {
                 Sprite::new(world.game.media.picture(picture), corner, Rect::SCREEN)
             });
-            let stamps = shown.iter().map(|&(picture, area)| Sprite::centred(picture, area));
+            let sprites = shown.iter().map(|&(picture, area)| Sprite::centred(picture, area));
             self.frame(|canvas| {
                 world.draw(canvas);
                 let paper = world.entry(interface.colours.paper);
@@ -129,8 +136,8 @@ impl StaticRoom {
                 {
                     canvas.fill(area, paper, Marking::Art);
                 }
-                for stamp in backdrop.into_iter().chain(stamps) {
-                    canvas.stamp(stamp, world.scenery());
+                for sprite in backdrop.into_iter().chain(sprites) {
+                    canvas.draw_sprite(sprite, world.scenery());
                 }
             })
         })

@@ -12,23 +12,29 @@ pub(in crate::world) const NEAR_ENOUGH: i32 = 2;
 /// An actor who keeps moving away is chased this many times, and then spoken to from there.
 const MAX_CHASES: u8 = 4;
 
+/// What the player asks for, such as "use key with door".
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Sentence {
+    /// The verb's name.
     pub verb: Name,
+    /// The thing that the verb is used on.
     pub first: Name,
+    /// The thing after the verb's link word, if there is one.
     pub second: Option<Name>,
 }
 
+/// What became of a sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
-    /// By a handler or a stock reply.
+    /// A handler or a stock reply answered it.
     Answered,
+    /// The player could not walk to the thing.
     Unreachable,
 }
 
 /// What the player is walking somewhere for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(in crate::world) enum Errand {
+pub(in crate::world) enum PendingAction {
     Stroll,
     Sentence { sentence: Sentence, target: Name, goal: Point, chases: u8 },
 }
@@ -65,10 +71,11 @@ impl World {
         self.player().filter(|player| player.is_on_show()).map(|player| player.name.clone())
     }
 
+    /// Sends the player walking to a pixel of the room, as a click on the floor does.
     pub fn stroll_to(&mut self, point: Point) {
         if let Some(player) = self.walker() {
             self.start_walk(&player, point, None);
-            self.live.controls.errand = Some(Errand::Stroll);
+            self.live.controls.errand = Some(PendingAction::Stroll);
             self.output.action = Some(PlayerAction::Stroll(point));
         }
     }
@@ -104,16 +111,17 @@ impl World {
             return self.answer(&sentence);
         }
         let goal = self.start_walk_to(&player, &target);
-        self.live.controls.errand = Some(Errand::Sentence { sentence, target, goal, chases: 0 });
+        self.live.controls.errand =
+            Some(PendingAction::Sentence { sentence, target, goal, chases: 0 });
     }
 
     /// Acts on the sentence once the player has stopped walking for it.
-    pub(in crate::world) fn finish_errand(&mut self) {
+    pub(in crate::world) fn finish_pending_action(&mut self) {
         let Some(player) = self.story.player.clone().filter(|it| !self.live.walks.contains_key(it))
         else {
             return;
         };
-        let Some(Errand::Sentence { sentence, target, goal, chases }) =
+        let Some(PendingAction::Sentence { sentence, target, goal, chases }) =
             self.live.controls.errand.take()
         else {
             return;
@@ -133,7 +141,7 @@ impl World {
         } else if has_moved && chases < MAX_CHASES {
             let goal = self.start_walk_to(&player, &target);
             self.live.controls.errand =
-                Some(Errand::Sentence { sentence, target, goal, chases: chases + 1 });
+                Some(PendingAction::Sentence { sentence, target, goal, chases: chases + 1 });
         } else {
             self.answer(&sentence);
         }
@@ -218,7 +226,7 @@ impl World {
 }
 
 impl Sentence {
-    /// What a handler is given.
+    /// The arguments of a handler: the thing, the other thing and the verb.
     fn values(&self) -> Vec<Value> {
         [Some(&self.first), self.second.as_ref(), Some(&self.verb)].map(Value::from).into()
     }

@@ -1,14 +1,14 @@
-//! The things that a picture is made of. Two marks that are equal paint the same pixels.
+//! The drawing operations that a frame is made of. Two that are equal paint the same pixels.
 //!
-//! What a mark shares with the game is compared by its address, for a game never changes.
+//! What an operation shares with the game is compared by its address, for a game never changes.
 
 use std::sync::Arc;
 
 use by_address::ByAddress;
 use rheum_video::Marking;
 
-use super::cutout::{Colouring, Cutouts, Pattern};
 use super::raster::Raster;
+use super::sprite_cache::{Colouring, SpriteCache, SpriteKey};
 use crate::font::Font;
 use crate::game::{Bitmap, Film, Point, Rect, Scenery};
 
@@ -25,11 +25,11 @@ pub(super) enum DrawOp {
     Label { line: Line, area: Rect, is_underlined: bool },
 }
 
-/// The entries that text is written in.
+/// The palette entries that text is written in.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Ink {
-    pub entry: u8,
-    pub outline: u8,
+    pub(crate) entry: u8,
+    pub(crate) outline: u8,
 }
 
 #[derive(PartialEq)]
@@ -42,28 +42,29 @@ pub(super) struct Line {
 /// How a bitmap is put on the canvas.
 #[derive(PartialEq)]
 pub(crate) struct Sprite {
-    pub bitmap: ByAddress<Arc<Bitmap>>,
-    /// It is stretched to fill this.
-    pub area: Rect,
-    pub clip: Rect,
-    pub is_mirrored: bool,
+    pub(crate) bitmap: ByAddress<Arc<Bitmap>>,
+    /// The rectangle that the bitmap is stretched to fill.
+    pub(crate) area: Rect,
+    pub(crate) clip: Rect,
+    pub(crate) is_mirrored: bool,
     pub(crate) marking: Marking,
     pub(crate) colouring: Colouring,
-    /// The numbers of the masks that hide it, and where on the screen those have their top left.
-    pub behind: (Vec<u8>, Point),
+    /// The numbers of the masks that hide the sprite, and where on the screen those have their top
+    /// left.
+    pub(crate) behind: (Vec<u8>, Point),
 }
 
 impl DrawOp {
-    /// It changes nothing outside this.
+    /// The rectangle outside which the operation changes nothing.
     pub(super) fn bounds(&self) -> Rect {
         match self {
             Self::Fill { area, .. } | Self::Border { area, .. } | Self::Label { area, .. } => *area,
-            // Its colours reach whatever else is drawn.
+            // A film's palette affects whatever else is drawn.
             Self::Film { .. } => Rect::SCREEN,
             Self::Background { scenery, corner, clip } => {
                 Rect::sized(*corner, scenery.size).within(*clip)
             }
-            Self::Sprite(stamp, _) => stamp.area.within(stamp.clip),
+            Self::Sprite(sprite, _) => sprite.area.within(sprite.clip),
             Self::Text { line, corner, clip } => {
                 let Rect { start, end } = Rect::around(line.pixels(&line.text, *corner));
                 Rect { start: start - OUTLINE, end: end + OUTLINE }.within(*clip)
@@ -71,8 +72,8 @@ impl DrawOp {
         }
     }
 
-    /// Paints a `part` of its bounds.
-    pub(super) fn paint(&self, raster: &mut Raster, cutouts: &mut Cutouts, part: Rect) {
+    /// Paints a `part` of the operation's bounds.
+    pub(super) fn paint(&self, raster: &mut Raster, sprites: &mut SpriteCache, part: Rect) {
         match self {
             &Self::Fill { entry, marking, .. } => raster.fill(part, entry, marking),
             &Self::Border { area, entry } => {
@@ -89,7 +90,7 @@ impl DrawOp {
             Self::Background { scenery, corner, .. } => {
                 raster.copy(&scenery.entries, Rect::sized(*corner, scenery.size), part);
             }
-            Self::Sprite(stamp, scenery) => stamp.paint(scenery, raster, cutouts, part),
+            Self::Sprite(sprite, scenery) => sprite.paint(scenery, raster, sprites, part),
             Self::Text { line, corner, .. } => line.paint(&line.text, *corner, raster, part),
             Self::Label { line, area, is_underlined } => {
                 let text = line.font.shorten(&line.text, area.size().x - 2);
@@ -112,7 +113,7 @@ impl Line {
         self.font.ink(text).into_iter().map(move |(x, y)| corner + Point::new(x, y))
     }
 
-    /// `text` is its own, or what fits of that.
+    /// Paints `text`, which is the line's own or as much of it as fits.
     fn paint(&self, text: &str, corner: Point, raster: &mut Raster, part: Rect) {
         let halo = |point: Point| Rect::spanning(point - OUTLINE, point + OUTLINE).within(part);
         let near: Vec<_> = self.pixels(text, corner).filter(|&it| !halo(it).is_empty()).collect();
@@ -146,11 +147,11 @@ impl Sprite {
         &self,
         scenery: &ByAddress<Arc<Scenery>>,
         raster: &mut Raster,
-        cutouts: &mut Cutouts,
+        sprites: &mut SpriteCache,
         part: Rect,
     ) {
         let visible = self.area.within(self.clip).within(Rect::SCREEN);
-        let cutout = cutouts.get(Pattern {
+        let scaled = sprites.get(SpriteKey {
             bitmap: self.bitmap.clone(),
             scenery: scenery.clone(),
             colouring: self.colouring.clone(),
@@ -164,7 +165,7 @@ impl Sprite {
         let mut unhidden = Vec::new();
         for y in part.start.y..part.end.y {
             let start = Point { y, ..part.start };
-            let (entries, mut is_shown) = cutout.run(start - visible.start, part.size().x as usize);
+            let (entries, mut is_shown) = scaled.run(start - visible.start, part.size().x as usize);
             if !masks.is_empty() {
                 is_shown.clone_into(&mut unhidden);
                 for mask in &masks {
@@ -177,7 +178,8 @@ impl Sprite {
     }
 }
 
-/// Takes away those of a run of pixels that a stencil covers. The run begins at its `start`.
+/// Takes away those of a run of pixels that a stencil covers. The run begins at the stencil's pixel
+/// `start`.
 fn hide(is_shown: &mut [bool], stencil: &Bitmap, start: Point) {
     let line = usize::try_from(start.y).map_or(&[][..], |y| stencil.line(y));
     let covers = line.get(start.x.max(0) as usize..).unwrap_or_default();
