@@ -13,7 +13,7 @@ pub(crate) use self::assets::assets_in;
 pub(crate) use self::sources::{read_sources, save_sources};
 use crate::files::{self, InFile};
 
-/// A folder is compiled, and a file is a built game, which has no sources.
+/// Compiles a folder, or opens a file as a built game, which has no sources.
 pub(crate) fn open(path: &Path) -> Result<(Game, Sources)> {
     if path.is_dir() {
         return compile_folder(path);
@@ -52,18 +52,18 @@ pub(crate) fn compile_folder(folder: &Path) -> Result<(Game, Sources)> {
 /// Compiles `sources`, with the other files of a folder.
 pub(crate) fn compile_in(
     folder: &Path,
-    mut sources: Sources,
+    sources: Sources,
     decodings: Decodings,
 ) -> Result<(Game, Sources)> {
     let mut files = assets_in(folder)?;
     files.decodings = decodings;
     let title = files::name_of(&folder.canonicalize()?);
-    Ok((compile(&mut sources, files, &title)?, sources))
+    Ok((compile(&sources, files, &title)?, sources))
 }
 
 /// Compiles a folder whose game is to be looked over and not played, so its boxes may be concave.
 pub(crate) fn compile_draft(folder: &Path) -> Result<(Game, Sources)> {
-    let mut sources = read_sources(folder)?.sources()?;
-    let game = rheum_script::compile_draft(&mut sources, assets_in(folder)?)?;
+    let sources = read_sources(folder)?.sources()?;
+    let game = rheum_script::compile_draft(&sources, assets_in(folder)?)?;
     Ok((game, sources))
 }

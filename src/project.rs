@@ -12,6 +12,9 @@ use crate::watch::Watch;
 use rheum_engine::game::{Decodings, Game};
 use rheum_script::{self as script, Declaration, Property, SourceEdit, SourceEditor, Sources};
 
+/// The source with the unsaved edits, and the index and error of each that no longer fits.
+type Edited = (SourceEditor, Vec<(usize, anyhow::Error)>);
+
 pub(crate) struct Project {
     source: GameSource,
     patches: Vec<PathBuf>,
@@ -20,9 +23,9 @@ pub(crate) struct Project {
     used: Option<Vec<PathBuf>>,
     decodings: Decodings,
     unsaved: Vec<SourceEdit>,
-    /// Saved or not, the latest last.
+    /// The edits that can be undone, saved or not, the latest last.
     undoable: Vec<SourceEdit>,
-    /// For the author: revisions that an edit elsewhere has overtaken.
+    /// Messages for the author about unsaved edits that a change elsewhere has overtaken.
     notes: Vec<String>,
 }
 
@@ -74,15 +77,18 @@ impl Project {
         changes.iter().any(matters)
     }
 
-    /// The source as it is on disk now, with the unsaved revisions that still fit it.
-    fn editor(&self) -> Result<(SourceEditor, Vec<(usize, anyhow::Error)>)> {
-        let mut editor = loader::read_sources(self.folder()?)?;
-        let misfit = |(place, revision)| Some((place, editor.revise(revision).err()?));
-        let misfits = self.unsaved.iter().enumerate().filter_map(misfit).collect();
-        Ok((editor, misfits))
+    /// Reads the source as it is on disk now, and makes the unsaved edits that still fit it.
+    fn editor(&self) -> Result<Edited> {
+        Ok(self.with_unsaved(loader::read_sources(self.folder()?)?))
     }
 
-    /// A patch in the game's folder would be read twice.
+    fn with_unsaved(&self, mut editor: SourceEditor) -> Edited {
+        let misfit = |(index, edit)| Some((index, editor.revise(edit).err()?));
+        let misfits = self.unsaved.iter().enumerate().filter_map(misfit).collect();
+        (editor, misfits)
+    }
+
+    /// Refuses a patch in the game's folder, which would be read twice.
     fn ensure_patches_are_apart(&self) -> Result<()> {
         let Ok(folder) = self.folder() else { return Ok(()) };
         for patch in self.patches.iter().filter(|it| files::extension_of(it) == script::EXTENSION) {
@@ -95,13 +101,13 @@ impl Project {
         Ok(())
     }
 
-    /// The game in the folder, with the unsaved revisions. Those that no longer fit are dropped.
-    fn compile(&mut self) -> Result<(Game, Sources)> {
-        let (editor, misfits) = self.editor()?;
+    /// Compiles the game in the folder, and drops the unsaved edits that no longer fit.
+    fn compile(&mut self, (editor, misfits): Edited) -> Result<(Game, Sources)> {
         let built = loader::compile_in(self.folder()?, editor.sources()?, self.decodings.clone())?;
-        // Only now: while the source is broken, a declaration may just seem to have gone.
-        for (place, error) in misfits.into_iter().rev() {
-            let revision = self.unsaved.remove(place);
+        // Edits are dropped only after a good build: in broken source a declaration may only seem
+        // to have gone.
+        for (index, error) in misfits.into_iter().rev() {
+            let revision = self.unsaved.remove(index);
             self.undoable.retain(|it| *it != revision);
             self.notes.push(format!("{revision} is dropped: {error}"));
         }
@@ -109,10 +115,18 @@ impl Project {
     }
 
     pub(crate) fn build(&mut self) -> Result<(Game, Sources)> {
+        self.build_from(None)
+    }
+
+    /// Builds the game, from `edited` if the caller has read the source already.
+    fn build_from(&mut self, edited: Option<Edited>) -> Result<(Game, Sources)> {
         self.used = None;
         self.ensure_patches_are_apart()?;
-        let (mut game, mut sources) =
-            if self.folder().is_ok() { self.compile()? } else { self.source.open()? };
+        let (mut game, mut sources) = match edited {
+            Some(edited) => self.compile(edited)?,
+            None if self.folder().is_ok() => self.compile(self.editor()?)?,
+            None => self.source.open()?,
+        };
         for path in &self.patches {
             let bytes = files::read_unnamed(path).in_file(path)?;
             game = script::patch(&game, &mut sources, &path.display().to_string(), &bytes)?;
@@ -127,7 +141,7 @@ impl Project {
         std::mem::take(&mut self.notes)
     }
 
-    /// As they are written, with what is unsaved.
+    /// A declaration's properties as they are written, with the unsaved edits.
     pub(crate) fn properties(&self, declaration: &Declaration) -> Result<Vec<Property>> {
         self.editor()?.0.properties(declaration)
     }
@@ -140,15 +154,20 @@ impl Project {
     }
 
     fn build_with(&mut self, revision: SourceEdit) -> Result<(Game, Sources)> {
-        self.editor()?.0.revise(&revision)?;
+        let on_disk = loader::read_sources(self.folder()?)?;
+        let mut edited = self.with_unsaved(on_disk.clone());
+        edited.0.revise(&revision)?;
         let (before, used) = (self.unsaved.clone(), self.used.clone());
-        if self.unsaved.pop_if(|last| last.clone().reversed() == revision).is_none() {
+        if self.unsaved.pop_if(|last| last.clone().reversed() == revision).is_some() {
+            // An edit and its reverse may leave other spacing than the file has.
+            edited = self.with_unsaved(on_disk);
+        } else {
             self.unsaved.push(revision);
         }
-        self.build().inspect_err(|_| (self.unsaved, self.used) = (before, used))
+        self.build_from(Some(edited)).inspect_err(|_| (self.unsaved, self.used) = (before, used))
     }
 
-    /// Takes back the latest change. If that has been saved, taking it back is yet to be.
+    /// Takes back the latest change. If that was saved, its reverse becomes an unsaved edit.
     pub(crate) fn undo(&mut self) -> Result<(Game, Sources)> {
         let latest = self.undoable.pop().context("there is nothing to undo")?;
         let built = self.build_with(latest.clone().reversed());
@@ -167,8 +186,8 @@ impl Project {
     pub(crate) fn save(&mut self) -> Result<String> {
         ensure!(!self.unsaved.is_empty(), "there is nothing to save");
         let (editor, misfits) = self.editor()?;
-        if let Some((place, error)) = misfits.first() {
-            anyhow::bail!("{} cannot be saved: {error}", self.unsaved[*place]);
+        if let Some((index, error)) = misfits.first() {
+            anyhow::bail!("{} cannot be saved: {error}", self.unsaved[*index]);
         }
         let saved = loader::save_sources(&editor, self.folder()?)?.join(", ");
         self.unsaved.clear();

@@ -23,6 +23,6 @@ pub(crate) fn game(source: &str) -> Arc<Game> {
     let mut sources = Sources::default();
     sources.add("test.rheum", source.as_bytes()).unwrap();
     let files = loader::assets_in(&project_path("testdata/game")).unwrap();
-    let game = rheum_script::compile(&mut sources, files, "Test");
+    let game = rheum_script::compile(&sources, files, "Test");
     game.unwrap_or_else(|error| panic!("{error}")).into()
 }

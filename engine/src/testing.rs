@@ -35,7 +35,7 @@ pub(crate) fn package_of(files: &[(&str, &[u8])]) -> Result<Vec<u8>> {
     let mut sources = rheum_script::Sources::default();
     code.into_iter().try_for_each(|(path, bytes)| sources.add(path, bytes))?;
     let assets = assets.into_iter().map(|(path, bytes)| (path, bytes.to_vec())).collect();
-    Ok(rheum_script::compile(&mut sources, assets, "Test")?.package(&[])?.bytes)
+    Ok(rheum_script::compile(&sources, assets, "Test")?.package(&[])?.bytes)
 }
 
 pub(crate) fn built(files: &[(&str, &[u8])]) -> Result<Arc<Game>> {

@@ -12,39 +12,26 @@ use strum::VariantArray;
 
 use self::assembler::{Assembler, Label};
 use self::possible::Me;
-use super::declare::{Code, Declared, MAX_PLACES, check_name};
+use super::declare::{Code, Declared, MAX_TABLE_LENGTH, check_name};
 use super::diagnostic::{Checked, Diagnostic};
 use super::source::{Sources, Span};
-use super::syntax::Word;
+use super::syntax::{UNREADABLE, Word, statement_words};
 use rheum_engine::game::layout::ButtonAction;
-use rheum_engine::game::{Name, Value};
+use rheum_engine::game::{Name, Program, RoutineId, Value};
 use rheum_engine::world::bytecode::Instruction;
 use rheum_engine::world::commands::{Command, Kind};
 
 /// How long a chain of constants may be in which each is declared before the one that it uses.
 const MAX_CONSTANT_DEPTH: usize = 20;
-/// No more are looked for: finding the name that was meant takes time.
+/// The search stops after this many errors, since finding the name that was meant takes time.
 const MAX_ERRORS: usize = 100;
 
-/// The words that a statement can start with, other than names.
-pub(super) fn statement_words() -> impl Iterator<Item = &'static str> {
-    let commands =
-        Command::all().filter(|it| !it.is_query() && !it.is_internal()).map(Command::name);
-    commands.chain([
-        "if",
-        "case",
-        "loop",
-        "while",
-        "repeat",
-        "for",
-        "leave",
-        "return",
-        "local",
-        "meanwhile",
-        "wait-until",
-        "cut-scene",
-        "dialogue",
-    ])
+/// A copy of a program with one more routine.
+pub struct Extension {
+    /// The whole program, which is to take the place of the one that was extended.
+    pub program: Program,
+    /// The routine that was added.
+    pub routine: RoutineId,
 }
 
 struct Compiler<'c, 'a> {
@@ -52,10 +39,13 @@ struct Compiler<'c, 'a> {
     sources: &'c Sources,
     errors: &'c mut Vec<Diagnostic>,
     names: BTreeMap<Kind, BTreeSet<Name>>,
-    /// False if a costume could not be loaded, so that any name might be an animation.
+    /// False while some costume is not loaded, so that any name might be one of its animations.
     knows_animations: bool,
-    name_places: BTreeMap<Name, u16>,
+    name_indices: BTreeMap<Name, u16>,
+    /// The value of each constant so far, and the first value of each variable.
     constants: BTreeMap<Name, Value>,
+    /// The constants and variables whose values are wrong, which has been reported.
+    failed: BTreeSet<Name>,
     /// The constants that are being worked out.
     pending: Vec<Name>,
     body: Body,
@@ -67,7 +57,7 @@ struct Body {
     owner: Name,
     me: Me,
     code: Assembler,
-    /// Those in scope, by slot. One that the compiler makes for itself has an empty name.
+    /// The locals in scope, by slot. One that the compiler makes for itself has an empty name.
     locals: Vec<Name>,
     most_locals: usize,
     /// The blocks that are open, the innermost last.
@@ -76,12 +66,13 @@ struct Body {
 
 #[derive(Clone, Copy)]
 enum Open {
-    /// With the place that `leave` goes to.
+    /// A loop, with the label that `leave` jumps to.
     Loop(Label),
     /// A cut-scene or a dialogue, which must give control back however it is left.
     Hold,
 }
 
+/// Checks the names in `declared`, and compiles its values and its code into its program.
 pub(super) fn compile(
     declared: &mut Declared,
     sources: &Sources,
@@ -93,18 +84,20 @@ pub(super) fn compile(
         .map(|&kind| (kind, kind.names(&declared.program).into_iter().collect()))
         .collect();
     let program = &declared.program;
-    let name_places = program.names.iter().cloned().zip(0..=u16::MAX).collect();
+    let knows_animations = knows_animations && !declared.has_doubtful_animations;
+    let name_indices = program.names.iter().cloned().zip(0..=u16::MAX).collect();
     let constants =
         program.variables.clone().into_iter().chain(program.constants.clone()).collect();
-    let (pending, body) = Default::default();
+    let (failed, pending, body) = Default::default();
     let mut compiler = Compiler {
         declared,
         sources,
         errors,
         names,
         knows_animations,
-        name_places,
+        name_indices,
         constants,
+        failed,
         pending,
         body,
     };
@@ -120,7 +113,11 @@ pub(super) fn compile(
 
 impl Compiler<'_, '_> {
     fn report(&mut self, outcome: Checked<()>) {
-        self.errors.extend(outcome.err());
+        let Err(error) = outcome else { return };
+        let word = self.sources.text(error.span);
+        if !error.is_consequence && !self.declared.doubtful_names.contains(word) {
+            self.errors.push(error);
+        }
     }
 
     fn has_given_up(&self) -> bool {
@@ -131,7 +128,7 @@ impl Compiler<'_, '_> {
         self.names[&kind].contains(name) || kind == Kind::Animation && !self.knows_animations
     }
 
-    /// What a name is, if it is anything but a variable or a constant.
+    /// The kind of a name, unless it is a variable, a constant or unknown.
     fn kind_of(&self, name: &Name) -> Option<Kind> {
         let kinds = [Kind::Actor, Kind::Thing].into_iter().chain(Kind::VARIANTS.iter().copied());
         kinds.into_iter().find(|kind| self.names[kind].contains(name))
@@ -139,6 +136,13 @@ impl Compiler<'_, '_> {
 
     /// The error for a name that is not of the kind wanted.
     fn not_a(&self, kind: Kind, name: &Name, span: Span) -> Diagnostic {
+        let may_be_animation = kind == Kind::Value && !self.knows_animations;
+        if name.as_str() == UNREADABLE
+            || self.declared.doubtful_names.contains(name)
+            || may_be_animation
+        {
+            return Diagnostic::new(span, format!("`{name}` is not known")).into_consequence();
+        }
         let message = match self.kind_of(name) {
             Some(Kind::Thing) => format!("expected {}, but `{name}` is an object", kind.in_words()),
             Some(found) => {
@@ -191,7 +195,7 @@ impl Compiler<'_, '_> {
                     "a button's script must take no values, and stand outside every room",
                 ));
             } else if !self.is_a(kind, &name) && !self.has_given_up() {
-                self.errors.push(self.not_a(kind, &name, span));
+                self.report(Err(self.not_a(kind, &name, span)));
             }
         }
     }
@@ -215,7 +219,7 @@ impl Compiler<'_, '_> {
                     drop(self.declared.program.constants.insert(word.name, value));
                 }
                 Ok(value) => drop(self.declared.program.variables.insert(word.name, value)),
-                Err(error) => self.errors.push(error),
+                Err(error) => self.report(Err(error)),
             }
         }
     }
@@ -225,7 +229,11 @@ impl Compiler<'_, '_> {
         if let Some(value) = self.constants.get(name) {
             return Ok(value.clone());
         }
-        let Some(expression) = self.declared.values[name].value else { return Ok(Value::Nothing) };
+        let named = &self.declared.values[name];
+        if self.failed.contains(name) || named.is_constant && named.value.is_none() {
+            return Err(Diagnostic::new(*span, format!("`{name}` has no value")).into_consequence());
+        }
+        let Some(expression) = named.value else { return Ok(Value::Nothing) };
         if self.pending.contains(name) || self.pending.len() >= MAX_CONSTANT_DEPTH {
             return Err(Diagnostic::new(
                 *span,
@@ -245,17 +253,20 @@ impl Compiler<'_, '_> {
                 Diagnostic::new(expression.span, "this must be known before the game starts")
             })
         });
-        // One that is wrong is reported once, and not again wherever it is used.
-        self.constants.insert(name.clone(), value.clone().unwrap_or(Value::Number(0)));
+        match &value {
+            Ok(value) => _ = self.constants.insert(name.clone(), value.clone()),
+            Err(_) => _ = self.failed.insert(name.clone()),
+        }
         value
     }
 
+    /// The index of a name in the program's table, to which it is added if it is new.
     fn name_place(&mut self, name: &Name, span: Span) -> Checked<u16> {
         let names = &mut self.declared.program.names;
-        if names.len() >= MAX_PLACES {
-            return Err(Diagnostic::new(span, format!("a game may use {MAX_PLACES} names")));
+        if names.len() >= MAX_TABLE_LENGTH {
+            return Err(Diagnostic::new(span, format!("a game may use {MAX_TABLE_LENGTH} names")));
         }
-        Ok(*self.name_places.entry(name.clone()).or_insert_with(|| {
+        Ok(*self.name_indices.entry(name.clone()).or_insert_with(|| {
             names.push(name.clone());
             names.len() as u16 - 1
         }))
@@ -276,7 +287,7 @@ impl Compiler<'_, '_> {
         })
     }
 
-    /// Forgets all but the first so many locals.
+    /// Forgets the locals that were declared after the first `locals` of them.
     fn close_scope(&mut self, locals: usize) {
         if locals < self.body.locals.len() {
             self.body.locals.truncate(locals);

@@ -16,17 +16,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use self::arguments::Arguments;
 pub(super) use self::declared::{Code, Declared, NamedValue};
 use self::given::Given;
+pub(super) use self::media::animation_names;
 pub(super) use self::patch::declare_patch;
 pub(super) use self::thing::ME;
-use super::diagnostic::{Checked, Diagnostic};
+use super::diagnostic::{Checked, Diagnostic, nearest};
+use super::lexer::Token;
 use super::source::{Library, Sources, Span};
 use super::syntax::{Entry, KEYWORDS, Tree, Word};
 use rheum_engine::game::program::Routine;
 use rheum_engine::game::{BoxSet, Floor, Name, Rect, RoutineId, TextId};
 use rheum_engine::world::commands::{Command, Kind};
 
-/// One value of each place in the bytecode stands for none.
-pub(super) const MAX_PLACES: usize = u16::MAX as usize;
+/// How many names, texts, pictures or routines a program may have. The bytecode gives each a 16-bit
+/// index, and one value stands for none.
+pub(super) const MAX_TABLE_LENGTH: usize = u16::MAX as usize;
 
 pub(super) const DECLARATIONS: [&str; 18] = [
     "game",
@@ -57,15 +60,17 @@ struct Declarer<'a, 'e> {
     owner: Name,
     /// Where each name of each kind was declared.
     taken: BTreeMap<(&'static str, Name), Span>,
-    /// For what the whole game has one of, wherever that is declared.
+    /// The properties that the whole game has one of, wherever those are declared.
     given: Given<'a>,
-    /// In the order of the source.
+    /// The rooms, in the order of the source.
     rooms: Vec<Name>,
     interfaces: Vec<Name>,
+    /// The span of the last name that was refused as taken. Its first declaration still stands.
+    duplicate: Option<Span>,
 }
 
-/// The libraries that a game includes. One with no verbs of its own and no `include` has nine.
-pub(super) fn libraries_for(trees: &[Tree], errors: &mut Vec<Diagnostic>) -> Vec<Library> {
+/// The libraries that a game includes. A game with no verbs and no `include` gets `nine-verbs`.
+pub(super) fn libraries_for(trees: &[&Tree], errors: &mut Vec<Diagnostic>) -> Vec<Library> {
     let entries = |keyword| {
         trees.iter().flat_map(|tree| &tree.entries).filter(move |it| it.keyword.as_str() == keyword)
     };
@@ -85,28 +90,27 @@ pub(super) fn libraries_for(trees: &[Tree], errors: &mut Vec<Diagnostic>) -> Vec
 }
 
 pub(super) fn declare<'a>(
-    own: &'a [Tree],
-    libraries: &'a [Tree],
+    own: &[&'a Tree],
+    libraries: &[&'a Tree],
     sources: &'a Sources,
-    title: &str,
     errors: &mut Vec<Diagnostic>,
 ) -> Declared<'a> {
     let mut declarer = Declarer::new(Declared::default(), sources, errors);
-    declarer.out.program.title = title.into();
+    declarer.out.doubtful_names.extend(own.iter().flat_map(|tree| &tree.skipped_words).cloned());
 
     // What the game declares replaces what a library has under the same keyword and name.
     let key = |entry: &Entry| {
         (entry.keyword.name.clone(), entry.arguments[0].as_word().map(|word| word.name))
     };
-    let own = own.iter().flat_map(|tree| &tree.entries);
+    let own = own.iter().flat_map(|&tree| &tree.entries);
     let mut seen: BTreeSet<_> = own.clone().map(key).collect();
     // An interface is read all the same, since the game's may be `like` it.
     let is_wanted =
         |entry: &&Entry| seen.insert(key(entry)) || entry.keyword.as_str() == "interface";
-    declarer.each(
-        libraries.iter().flat_map(|tree| &tree.entries).filter(is_wanted),
-        Declarer::declaration,
-    );
+    let included: Vec<_> =
+        libraries.iter().flat_map(|&tree| &tree.entries).filter(is_wanted).collect();
+    declarer.out.entries = own.clone().chain(included.iter().copied()).collect();
+    declarer.each(included, Declarer::declaration);
     declarer.taken.retain(|(kinds, _), _| *kinds != interface::KINDS);
     declarer.given = Given::new(sources);
     declarer.each(own, Declarer::declaration);
@@ -124,7 +128,7 @@ pub(super) fn declare<'a>(
                 player.at.or(floor.middles(BoxSet::ALL).next()).or(Some(Rect::SCREEN.centre()));
         }
     }
-    // The first of all is the bare one from the basics.
+    // The first interface is always the bare one from the basics, so the second is preferred.
     program.first_interface =
         program.first_interface.take().or(interfaces.into_iter().take(2).next_back());
     out
@@ -136,7 +140,7 @@ fn unknown_property(entry: &Entry, known: &[&str]) -> Diagnostic {
         .listing(word, known)
 }
 
-/// A copy of the one among `earlier` that comes next by name. `kind` is what they all are.
+/// Takes a name, and gives a copy of what it names among `earlier`. `kind` is for the message.
 fn like<T: Clone>(
     arguments: &mut Arguments,
     kind: &str,
@@ -178,8 +182,18 @@ pub(super) fn check_name(word: &Word) -> Checked<()> {
 
 impl<'a, 'e> Declarer<'a, 'e> {
     fn new(out: Declared<'a>, sources: &'a Sources, errors: &'e mut Vec<Diagnostic>) -> Self {
-        let (owner, taken, rooms, interfaces) = Default::default();
-        Self { out, sources, errors, owner, taken, given: Given::new(sources), rooms, interfaces }
+        let (owner, taken, rooms, interfaces, duplicate) = Default::default();
+        Self {
+            out,
+            sources,
+            errors,
+            owner,
+            taken,
+            given: Given::new(sources),
+            rooms,
+            interfaces,
+            duplicate,
+        }
     }
 
     /// Reads each entry with `read`, which must use up its arguments and its block.
@@ -192,13 +206,30 @@ impl<'a, 'e> Declarer<'a, 'e> {
             let (mut arguments, owner) = (Arguments::of(entry), self.owner.clone());
             if let Err(error) = read(self, entry, &mut arguments).and_then(|()| arguments.finish())
             {
-                self.errors.push(error);
+                let is_like_doubtful = entry.keyword.as_str() == "like"
+                    && self.out.doubtful_names.contains(self.sources.text(error.span));
+                self.errors.push(if is_like_doubtful { error.into_consequence() } else { error });
+                self.doubt(entry, arguments.has_taken_block());
             }
             self.owner = owner;
         }
     }
 
-    /// Takes the name of a new declaration. `kinds` are those among which it must be the only one.
+    /// Notes the names that a faulty entry may have been meant to declare, and those in its block
+    /// unless that has been read.
+    fn doubt(&mut self, entry: &Entry, is_block_read: bool) {
+        let words = entry.arguments.iter().filter_map(Token::as_word);
+        let words = words.filter(|word| Some(word.span) != self.duplicate);
+        self.out.doubtful_names.extend(words.flat_map(|word| animation_names(&word.name)));
+        // With its keyword left out, a declaration starts with its name.
+        self.out.doubtful_names.insert(entry.keyword.name.clone());
+        self.out.has_doubtful_animations |= nearest(entry.keyword.as_str(), ["costume"]).is_some();
+        if !is_block_read {
+            entry.properties().iter().for_each(|property| self.doubt(property, false));
+        }
+    }
+
+    /// Takes the name of a new declaration, which must be unique among `kinds`, such as "a room".
     fn new_name(&mut self, arguments: &mut Arguments, kinds: &'static str) -> Checked<Word> {
         let word = arguments.word("a name")?;
         self.claim(&word, kinds)?;
@@ -208,6 +239,7 @@ impl<'a, 'e> Declarer<'a, 'e> {
     fn claim(&mut self, word: &Word, kinds: &'static str) -> Checked<()> {
         check_name(word)?;
         if let Some(first) = self.taken.insert((kinds, word.name.clone()), word.span) {
+            self.duplicate = Some(word.span);
             let message = format!("there is already {kinds} called `{}`", word.name);
             return Err(self.given.clash(word.span, message, first));
         }
@@ -235,10 +267,10 @@ impl<'a, 'e> Declarer<'a, 'e> {
         parameters: Vec<Word>,
     ) -> Checked<RoutineId> {
         let (span, routines) = (arguments.whole_line(), &mut self.out.program.routines);
-        if routines.len() >= MAX_PLACES {
+        if routines.len() >= MAX_TABLE_LENGTH {
             return Err(Diagnostic::new(
                 span,
-                format!("a game may have {MAX_PLACES} scripts and handlers"),
+                format!("a game may have {MAX_TABLE_LENGTH} scripts and handlers"),
             ));
         }
         let (routine, block) = (RoutineId(routines.len() as u16), arguments.code()?);
@@ -282,7 +314,7 @@ impl<'a, 'e> Declarer<'a, 'e> {
         }
     }
 
-    /// Reads what may stand either in a room or outside all, if the entry is that.
+    /// Reads a declaration that may stand in a room or outside all. `None` for any other entry.
     fn anywhere(
         &mut self,
         entry: &'a Entry,
@@ -304,6 +336,7 @@ impl<'a, 'e> Declarer<'a, 'e> {
 
     fn game(&mut self, arguments: &mut Arguments<'a>) -> Checked<()> {
         self.out.program.title = arguments.text()?;
+        self.out.has_title = true;
         let mut given = Given::new(self.sources);
         self.each(arguments.entries(), |this, entry, arguments| {
             given.word(&entry.keyword)?;

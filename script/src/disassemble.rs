@@ -1,6 +1,6 @@
 //! Lists bytecode beside the source that it came from.
 
-use super::Sources;
+use super::source::Sources;
 use rheum_engine::game::Program;
 use rheum_engine::game::program::Routine;
 use rheum_engine::world::bytecode::Instruction;
@@ -8,7 +8,8 @@ use rheum_engine::world::bytecode::Instruction;
 /// The longest instruction: a command with three operands of two bytes.
 const MAX_BYTES: usize = 7;
 
-/// A built game has no sources, and then only the lines' numbers are shown.
+/// Lists every routine's bytecode beside its source. A built game has no sources, and then only the
+/// lines' numbers are shown.
 pub fn disassemble(program: &Program, sources: &Sources) -> String {
     let listings: Vec<_> = program
         .routines

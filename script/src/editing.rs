@@ -7,6 +7,7 @@ mod costume;
 mod property;
 mod splice;
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -14,17 +15,20 @@ use anyhow::{Context, Result};
 pub use property::Property;
 
 use self::splice::splice;
-use super::parser;
 use super::source::{FileId, Sources, Span};
 use super::syntax::{Body, Entry};
 use rheum_engine::game::Name;
 
 const INDENT: &str = "  ";
 
+/// Names a declaration whose properties can be edited.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Declaration {
+    /// A room.
     Room(Name),
+    /// An actor or an object, in a room or outside all.
     Thing(Name),
+    /// A costume, which a thing of the same name may have given as a file.
     Costume(Name),
 }
 
@@ -34,22 +38,27 @@ pub struct SourceEdit {
     declaration: Declaration,
     old: Option<Property>,
     new: Option<Property>,
-    /// The property that it comes after, so that one which is put back gets its old place.
+    /// The property before this one, so that undoing a removal puts it back where it was.
     follows: Option<Property>,
 }
 
+/// Makes [`SourceEdit`]s to source files in memory. Writing them is left to the caller.
+#[derive(Clone)]
 pub struct SourceEditor {
     folder: PathBuf,
     files: Vec<EditedFile>,
+    /// The revised files, decoded when first wanted. Their trees serve both edits and the build.
+    sources: OnceCell<Sources>,
 }
 
 /// One source file, before and after its edits.
+#[derive(Clone)]
 pub struct EditedFile {
-    /// Within the game.
+    /// The file's path within the game.
     pub path: String,
-    /// Its bytes as they were read.
+    /// The bytes as they were read.
     pub on_disk: Vec<u8>,
-    /// Its bytes as they are to be written.
+    /// The bytes as they are to be written.
     pub revised: Vec<u8>,
 }
 
@@ -66,7 +75,7 @@ impl Declaration {
             Self::Costume(_) => &["costume"],
         };
         let rooms = entries.iter().filter(|entry| entry.keyword.as_str() == "room");
-        let declared = entries.iter().chain(rooms.flat_map(properties_of)).find(|entry| {
+        let declared = entries.iter().chain(rooms.flat_map(Entry::properties)).find(|entry| {
             keywords.contains(&entry.keyword.as_str())
                 && entry.arguments[0].is(self.name().as_str())
         });
@@ -76,31 +85,30 @@ impl Declaration {
     /// A costume that a thing names by its file has the thing's name.
     fn find_in_wearer<'a>(&self, entries: &'a [Entry]) -> Option<&'a Entry> {
         let Self::Costume(name) = self else { return None };
-        properties_of(Self::Thing(name.clone()).find(entries)?).iter().find(|entry| {
+        Self::Thing(name.clone()).find(entries)?.properties().iter().find(|entry| {
             entry.keyword.as_str() == "costume" && entry.arguments[0].as_word().is_none()
         })
     }
 }
 
-fn properties_of(entry: &Entry) -> &[Entry] {
-    if let Body::Entries(entries) = &entry.body { entries } else { &[] }
-}
-
 impl SourceEdit {
+    /// An edit that adds a property.
     pub fn add(declaration: Declaration, new: Property) -> Self {
         Self { declaration, old: None, new: Some(new), follows: None }
     }
 
+    /// An edit that replaces the property which is written as `old`.
     pub fn change(declaration: Declaration, old: Property, new: Property) -> Self {
         Self { declaration, old: Some(old), new: Some(new), follows: None }
     }
 
-    /// `among` are all the declaration's properties.
+    /// An edit that removes a property. `among` are all the declaration's properties.
     pub fn remove(declaration: Declaration, old: Property, among: &[Property]) -> Self {
         let follows = among.iter().take_while(|it| **it != old).last().cloned();
         Self { declaration, old: Some(old), new: None, follows }
     }
 
+    /// The edit that undoes this one.
     pub fn reversed(self) -> Self {
         Self { old: self.new, new: self.old, ..self }
     }
@@ -118,53 +126,72 @@ impl std::fmt::Display for SourceEdit {
 }
 
 impl SourceEditor {
-    /// `files` are the path within the game, and the bytes, of each source file in `folder`.
+    /// An editor of `files`: the path within the game, and the bytes, of each source file in `folder`.
     pub fn new(folder: &Path, files: Vec<(String, Vec<u8>)>) -> Self {
         let unedited = |(path, bytes): (String, Vec<u8>)| EditedFile {
             path,
             on_disk: bytes.clone(),
             revised: bytes,
         };
-        Self { folder: folder.into(), files: files.into_iter().map(unedited).collect() }
+        Self {
+            folder: folder.into(),
+            files: files.into_iter().map(unedited).collect(),
+            sources: OnceCell::new(),
+        }
     }
 
+    /// The source with the edits so far, to be analysed or compiled.
     pub fn sources(&self) -> Result<Sources> {
-        Sources::of(&self.folder, self.files.iter().map(|it| (it.path.as_str(), &it.revised[..])))
+        self.decoded().cloned()
     }
 
-    /// Gives `read` a declaration and the text of its file, whose place among the files it adds.
+    fn decoded(&self) -> Result<&Sources> {
+        if let Some(sources) = self.sources.get() {
+            return Ok(sources);
+        }
+        let files = self.files.iter().map(|it| (it.path.as_str(), &it.revised[..]));
+        let sources = Sources::of(&self.folder, files)?;
+        Ok(self.sources.get_or_init(|| sources))
+    }
+
+    /// Gives `read` a declaration and the text of its file. Returns that file with the result.
     fn with<T>(
         &self,
         declaration: &Declaration,
         read: impl FnOnce(&Entry, &str) -> Result<T>,
-    ) -> Result<(usize, T)> {
-        let (sources, name) = (self.sources()?, declaration.name());
+    ) -> Result<(FileId, T)> {
+        let (sources, name) = (self.decoded()?, declaration.name());
         for file in sources.ids().filter(|&file| sources.file(file).text.contains(name.as_str())) {
-            let tree = parser::parse(&sources, file, &mut Vec::new());
-            if let Some(entry) = declaration.find(&tree.entries) {
-                let FileId(place) = file;
-                return Ok((place, read(entry, &sources.file(file).text)?));
+            let tree = sources.tree(file);
+            // Where braces do not match, an edit might land in the wrong block.
+            let is_sound = |entry: &&Entry| tree.first_repair.is_none_or(|at| entry.span.end <= at);
+            if let Some(entry) = declaration.find(&tree.entries).filter(is_sound) {
+                return Ok((file, read(entry, &sources.file(file).text)?));
             }
         }
         anyhow::bail!("the source has no declaration of {name} that can be read")
     }
 
-    /// As they are written, in their order.
+    /// A declaration's properties as they are written, in their order.
     pub fn properties(&self, declaration: &Declaration) -> Result<Vec<Property>> {
         let all = |entry: &Entry, text: &str| {
-            Ok(properties_of(entry).iter().map(|it| Property::at(it.span, text)).collect())
+            Ok(entry.properties().iter().map(|it| Property::at(it.span, text)).collect())
         };
         Ok(self.with(declaration, all)?.1)
     }
 
     /// Makes a change in memory.
     pub fn revise(&mut self, revision: &SourceEdit) -> Result<()> {
-        let (place, (range, new)) = self.with(&revision.declaration, |entry, text| {
+        let (file, (range, new)) = self.with(&revision.declaration, |entry, text| {
             edit_for(revision, entry, text).context("that part of the source has been edited since")
         })?;
-        let edited = &mut self.files[place];
-        edited.revised = splice(&edited.revised, range, &new)
+        let edited = &mut self.files[file.0];
+        let revised = splice(&edited.revised, range, &new)
             .with_context(|| self.folder.join(&edited.path).display().to_string())?;
+        if let Some(sources) = self.sources.get_mut() {
+            sources.replace(file, &revised)?;
+        }
+        edited.revised = revised;
         Ok(())
     }
 
@@ -180,15 +207,14 @@ fn edit_for(
     declaration: &Entry,
     text: &str,
 ) -> Option<(Range<usize>, String)> {
-    let properties =
-        || properties_of(declaration).iter().map(|it| (it, Property::at(it.span, text)));
+    let properties = || declaration.properties().iter().map(|it| (it, Property::at(it.span, text)));
     let find = |wanted: &Property| properties().find(|(_, it)| it == wanted).map(|(it, _)| it);
     match (&revision.old, &revision.new) {
         (Some(old), Some(new)) => Some((find(old)?.span.range(), new.to_string())),
         (Some(old), None) => Some((removal(find(old)?.span, text), String::new())),
         (None, new) => {
             let new = new.as_ref().filter(|new| properties().all(|(_, it)| !new.overrules(&it)))?;
-            let entries = properties_of(declaration);
+            let entries = declaration.properties();
             let alike = entries.iter().rfind(|it| it.keyword.as_str() == new.keyword());
             let plain = entries.iter().take_while(|it| matches!(it.body, Body::None)).last();
             let before =
@@ -204,7 +230,7 @@ fn around(span: Span, text: &str) -> (&str, &str) {
     (before, text[span.end..].split('\n').next().unwrap_or_default())
 }
 
-/// A property goes with its line or its semicolon. A comment stays.
+/// The text that goes with a removed property: its line or its semicolon, but no comment.
 fn removal(span: Span, text: &str) -> Range<usize> {
     let (before, after) = around(span, text);
     let spaces_in = |rest: &str| after.len() - rest.trim_start().len();
@@ -218,7 +244,7 @@ fn removal(span: Span, text: &str) -> Range<usize> {
     }
 }
 
-/// A property gets a line of its own, unless the declaration keeps its others on one.
+/// Where a new property goes and its text: on a line of its own, unless the others share one.
 fn insertion(
     new: &Property,
     before: Option<&Entry>,

@@ -20,7 +20,8 @@ const WORD_END: &str = r"(?!-?[\p{L}\p{N}_])";
 const LINE_START: &str = r"(?:^|(?<=[{;]))\s*";
 const NOT_ASSIGNED: &str = r"(?!\s+is\s|\s*[+-]=)";
 const OPERATORS: [&str; 6] = ["and", "or", "not", "is", "in", "mod"];
-/// The compiler takes any word in place of the first, and asks for the others by way of a closure.
+/// Linking words that [`asked_for`] misses: any word may stand for `with`, and a closure asks for the
+/// other two.
 const UNLISTED_LINKS: [&str; 3] = ["with", "columns", "rows"];
 const LITERALS: [&str; 4] = ["true", "false", "nothing", "anything"];
 

@@ -1,19 +1,20 @@
 //! Cuts source into tokens.
 
 use super::diagnostic::Diagnostic;
-use super::source::Span;
+use super::span::Span;
 use rheum_engine::game::Colour;
 
-/// The longer come first.
+/// The longer symbols come first, so that `+=` is not read as `+`.
 const SYMBOLS: [&str; 19] = [
     "+=", "-=", "<=", ">=", "{", "}", "(", ")", "[", "]", ",", "+", "-", "*", "/", "<", ">", "%",
     ";",
 ];
 
+/// A part of a quoted text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Piece {
     Words(String),
-    /// What stands between braces.
+    /// The code between a pair of braces.
     Code(Span),
 }
 
@@ -41,7 +42,7 @@ pub(super) struct Token {
 }
 
 struct Lexer<'a> {
-    /// Up to the end of what is being read.
+    /// The file's text, up to the end of what is being read.
     text: &'a str,
     /// The token so far.
     span: Span,
@@ -88,7 +89,7 @@ impl<'a> Lexer<'a> {
         is_there
     }
 
-    /// Takes `prefix` if what follows it passes.
+    /// Takes `prefix` if the character after it passes a test.
     fn take_before(&mut self, prefix: &str, passes: fn(char) -> bool) -> bool {
         self.rest().strip_prefix(prefix).is_some_and(|after| after.starts_with(passes))
             && self.take(prefix)
@@ -187,6 +188,17 @@ impl<'a> Lexer<'a> {
             if !self.take("}") {
                 return self.bad("a `{` in this text has no `}`; write `\\{` for the brace itself");
             }
+        }
+    }
+}
+
+impl Token {
+    /// Whether this token is the given word or symbol.
+    pub(super) fn is(&self, text: &str) -> bool {
+        match &self.kind {
+            TokenKind::Word(word) => word == text,
+            TokenKind::Symbol(symbol) => *symbol == text,
+            _ => false,
         }
     }
 }

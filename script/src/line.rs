@@ -2,29 +2,26 @@
 
 use anyhow::{Result, anyhow};
 
+use super::compile::Extension;
 use super::declare::{Code, Declared};
 use super::diagnostic::{Checked, Diagnostic};
 use super::lexer::{TokenKind, tokens};
 use super::source::{FileId, Sources, Span};
-use super::syntax::{Block, Expression, ExpressionKind, Statement, StatementKind, Word};
+use super::syntax::{
+    Block, Expression, ExpressionKind, Statement, StatementKind, Word, statement_words,
+};
 use super::{compile, parser, patch};
 use rheum_engine::game::program::Routine;
 use rheum_engine::game::{Game, Name, Program, RoutineId};
 use rheum_engine::world::CONSOLE_FILE;
 
-/// A copy of a program with one more routine.
-pub struct Extension {
-    pub program: Program,
-    pub routine: RoutineId,
-}
-
 /// What has been typed at a console.
 pub enum Entered {
-    /// The routine gives its value.
+    /// An expression, whose value the new routine returns.
     Expression(Extension),
-    /// The routine gives what the last returns, if that calls a script.
+    /// Statements. If the last calls a script, the new routine returns that script's result.
     Statements(Extension),
-    /// The game with these laid over it, as by a patch.
+    /// Declarations, and the game with them laid over it as by a patch.
     Declarations(Box<Game>),
 }
 
@@ -34,7 +31,7 @@ fn sources_of(text: &str) -> (Sources, FileId) {
     (sources, file)
 }
 
-/// The routine gives the expression's value.
+/// Compiles an expression into a routine that returns its value.
 pub fn compile_expression(program: &Program, text: &str) -> Result<Extension> {
     expression(program, text, &[]).map_err(|error| anyhow!("{error}"))
 }
@@ -50,16 +47,16 @@ pub fn is_unfinished(text: &str) -> bool {
         > 0
 }
 
-/// Code is given `locals` as its parameters. What can be read as a statement is one.
+/// Compiles what was typed at a console, with `locals` as the parameters of its routine. Text that
+/// can be read as a statement or as an expression is a statement.
 pub fn compile_line(game: &Game, text: &str, locals: &[Name]) -> Result<Entered> {
     let (program, (sources, file)) = (&game.program, sources_of(text));
     let tokens = tokens(text, Span { file, start: 0, end: text.len() });
-    let word = |place: usize| tokens.get(place).and_then(super::lexer::Token::as_word);
+    let word = |index: usize| tokens.get(index).and_then(super::lexer::Token::as_word);
     let is_assignment =
         tokens.get(1).is_some_and(|it| ["is", "+=", "-="].iter().any(|word| it.is(word)));
     let is_statement = |word: &Word| {
-        program.scripts.contains_key(&word.name)
-            || compile::statement_words().any(|it| it == word.as_str())
+        program.scripts.contains_key(&word.name) || statement_words().any(|it| it == word.as_str())
     };
     let declares = word(0).is_some_and(|word| {
         super::declare::DECLARATIONS.contains(&word.as_str())
@@ -71,7 +68,7 @@ pub fn compile_line(game: &Game, text: &str, locals: &[Name]) -> Result<Entered>
         ));
     }
 
-    let statements = parser::parse_statements(&sources, file).and_then(|mut block| {
+    let statements = parser::parse_statements(text, file).and_then(|mut block| {
         if let Some(Statement { span, kind }) = block.last_mut()
             && let StatementKind::Call(script, values) = kind
             && program.scripts.contains_key(&script.name)
@@ -107,7 +104,7 @@ fn is_query(word: &Word) -> bool {
 
 fn expression(program: &Program, text: &str, locals: &[Name]) -> Checked<Extension> {
     let (sources, file) = sources_of(text);
-    let expression = parser::parse_expression(&sources, file)?;
+    let expression = parser::parse_expression(text, file)?;
     let block =
         vec![Statement { span: expression.span, kind: StatementKind::Return(Some(expression)) }];
     extend(program, &sources, &block, locals)

@@ -6,10 +6,10 @@ mod definitions;
 use anyhow::Result;
 pub use definitions::definitions;
 
-use super::declare::{Declared, MAX_PLACES, NamedValue, check_name};
+use super::compile::Extension;
+use super::declare::{Declared, MAX_TABLE_LENGTH, NamedValue, check_name};
 use super::diagnostic::{Checked, Diagnostic};
-use super::line::Extension;
-use super::source::{FileId, Sources, Span};
+use super::source::{self, FileId, Sources, Span};
 use super::syntax::{KEYWORDS, Word};
 use rheum_engine::game::lua::tokens::{Token, tokens, with_calls_bracketed};
 use rheum_engine::game::program::{Handler, Listener, Partner, Routine, Script, Text};
@@ -19,11 +19,12 @@ use rheum_engine::world::commands::Command;
 use rheum_engine::world::lua::{self, Role};
 use rheum_engine::world::{CONSOLE_FILE, LuaCall};
 
-pub const EXTENSION: &str = "lua";
-/// The file that the engine runs. With none, a game has no Lua.
-pub const SYSTEM_FILE: &str = "_system.lua";
+/// The extension of a Lua file.
+pub const EXTENSION: &str = source::LUA_EXTENSION;
+/// The file that the engine runs. A game without this file has no Lua.
+pub const SYSTEM_FILE: &str = source::LUA_SYSTEM_FILE;
 const ANYTHING: &str = "anything";
-/// A thing, the other thing and the verb.
+/// How many values a handler is given: its thing, the other thing and the verb.
 const HANDLER_VALUES: u8 = 3;
 
 /// Adds the Lua files among `sources`, and has the engine run `entry` after any that it runs already.
@@ -36,7 +37,7 @@ pub(super) fn link(declared: &mut Declared, sources: &Sources, entry: FileId) ->
     code.reserved =
         KEYWORDS.into_iter().chain(commands).chain(["second"]).map(Name::from).collect();
 
-    // As in the other language, a colour that the source names has a place in every palette.
+    // As in the other language, a colour that the source names has an entry in every palette.
     let texts = code.files.values().flat_map(|text| tokens(text)).filter_map(|(_, it)| it.text());
     let colours: Vec<_> = texts
         .filter_map(|text| rheum_engine::game::Colour::from_digits(text.strip_prefix('#')?))
@@ -92,10 +93,10 @@ fn add_function(program: &mut Program, function: lua::Function, is_patch: bool) 
         "a patch must keep a script's parameters"
     );
     anyhow::ensure!(
-        program.routines.len() < MAX_PLACES,
-        "a game may have {MAX_PLACES} scripts and handlers"
+        program.routines.len() < MAX_TABLE_LENGTH,
+        "a game may have {MAX_TABLE_LENGTH} scripts and handlers"
     );
-    // One that replaces a script keeps its number, for those who call it.
+    // A function that replaces a script keeps that script's id, so that its callers call it.
     let id = replaced.map_or(RoutineId(program.routines.len() as u16), |script| script.routine);
     put_routine(
         program,
@@ -129,7 +130,7 @@ fn add_function(program: &mut Program, function: lua::Function, is_patch: bool) 
     Ok(())
 }
 
-/// A routine that runs a function with so many values, after `first` has set them.
+/// A routine that runs the instructions in `first`, and then a Lua function with `count` values.
 fn stub(title: String, file: String, line: u32, count: u8, first: &[Instruction]) -> Routine {
     let mut code = Vec::new();
     for instruction in first.iter().chain(&[
@@ -149,8 +150,8 @@ fn stub(title: String, file: String, line: u32, count: u8, first: &[Instruction]
 }
 
 fn put_routine(program: &mut Program, id: RoutineId, routine: Routine, lines: [u32; 2]) {
-    let place = usize::from(id.0).min(program.routines.len());
-    program.routines.splice(place..program.routines.len().min(place + 1), [routine]);
+    let index = usize::from(id.0).min(program.routines.len());
+    program.routines.splice(index..program.routines.len().min(index + 1), [routine]);
     program.symbols.remove(&id);
     program.lua.get_or_insert_default().functions.insert(id, lines);
 }
@@ -183,8 +184,8 @@ pub fn compile_lua_line(program: &Program, text: &str, call: Option<LuaCall>) ->
 pub fn idle_files(sources: &Sources) -> Vec<&str> {
     let mut idle: Vec<_> = sources.files.iter().filter(|file| file.is_lua()).collect();
     let mut named = vec![SYSTEM_FILE.to_owned()];
-    while let Some(place) = idle.iter().position(|file| named.contains(&file.path)) {
-        let text = with_calls_bracketed(&idle.remove(place).text);
+    while let Some(index) = idle.iter().position(|file| named.contains(&file.path)) {
+        let text = with_calls_bracketed(&idle.remove(index).text);
         let code: Vec<_> = tokens(&text).map(|(_, token)| token).collect();
         for at in 0..code.len() {
             let [Token::Word("require" | "dofile"), arguments @ ..] = &code[at..] else { continue };

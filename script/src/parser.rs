@@ -1,12 +1,20 @@
 //! Makes a tree of a file. This part reads declarations, which all have the same shape.
+//!
+//! Parsing never fails: a line that is wrong is reported and skipped, and the rest is still read.
 
 pub(super) mod expressions;
+mod repair;
 mod statements;
 
-use super::diagnostic::{Checked, Diagnostic};
+use rheum_engine::game::Name;
+
+use super::diagnostic::{Checked, Diagnostic, nearest};
 use super::lexer::{Token, TokenKind, tokens};
-use super::source::{FileId, Sources, Span};
-use super::syntax::{Block, Body, Entry, Expression, Statement, StatementKind, Tree, Word};
+use super::span::{FileId, Span};
+use super::syntax::{
+    Block, Body, Comment, Entry, Expression, ExpressionKind, Statement, StatementKind, Tree,
+    UNREADABLE, Word,
+};
 
 /// How deep blocks and expressions may nest, counting each operator of a chain.
 const MAX_DEPTH: usize = 100;
@@ -16,28 +24,47 @@ struct Parser<'a> {
     tokens: Vec<Token>,
     next: usize,
     depth: usize,
-    errors: &'a mut Vec<Diagnostic>,
-    has_lost_names: bool,
+    errors: Vec<Diagnostic>,
+    skipped_words: Vec<Name>,
+    has_nested_too_deep: bool,
 }
 
-pub(super) fn parse(sources: &Sources, file: FileId, errors: &mut Vec<Diagnostic>) -> Tree {
-    let mut parser = Parser::new(sources, file, errors);
-    let mut entries = Vec::new();
-    loop {
-        entries.extend(parser.lines(|parser| parser.entry(true)));
-        let span = parser.span();
-        if !parser.take("}") {
-            return Tree { entries, has_lost_names: parser.has_lost_names };
+pub(super) fn parse(text: &str, file: FileId) -> Tree {
+    let (tokens, comments) = code_and_comments(text, file);
+    let (tokens, repairs) = repair::balance_braces(text, repair::restore_breaks(text, tokens));
+    let mut parser = Parser::new(text, tokens);
+    let entries = parser.lines(|parser| parser.entry(true));
+    let Parser { mut errors, skipped_words, .. } = parser;
+    let first_repair = repairs.iter().map(|repair| repair.span.start).min();
+    errors.extend(repairs);
+    Tree { entries, comments, errors, skipped_words, first_repair }
+}
+
+fn code_and_comments(text: &str, file: FileId) -> (Vec<Token>, Vec<Comment>) {
+    let mut tokens = tokens(text, Span { file, start: 0, end: text.len() });
+    let (mut comments, mut waiting, mut last) = (Vec::new(), Vec::new(), None::<Span>);
+    for &Token { ref kind, span } in &tokens {
+        match kind {
+            TokenKind::Break => {}
+            TokenKind::Comment => {
+                match last.take().filter(|it| !text[it.end..span.start].contains('\n')) {
+                    Some(subject) => comments.push(Comment { span, subject }),
+                    None => waiting.push(span),
+                }
+            }
+            _ => {
+                comments.extend(waiting.drain(..).map(|it| Comment { span: it, subject: span }));
+                last = Some(span);
+            }
         }
-        parser.errors.push(Diagnostic::new(span, "this `}` closes nothing"));
-        parser.has_lost_names = true;
     }
+    tokens.retain(|token| token.kind != TokenKind::Comment);
+    (tokens, comments)
 }
 
-/// Reads a file that is one expression.
-pub(super) fn parse_expression(sources: &Sources, file: FileId) -> Checked<Expression> {
-    let errors = &mut Vec::new();
-    let mut parser = Parser::new(sources, file, errors);
+/// Reads a text that is one expression.
+pub(super) fn parse_expression(text: &str, file: FileId) -> Checked<Expression> {
+    let mut parser = Parser::new(text, code_and_comments(text, file).0);
     let expression = parser.expression()?;
     match parser.peek() {
         Token { kind: TokenKind::End, .. } => Ok(expression),
@@ -45,17 +72,16 @@ pub(super) fn parse_expression(sources: &Sources, file: FileId) -> Checked<Expre
     }
 }
 
-/// Reads a file that is statements, and gives its first error.
-pub(super) fn parse_statements(sources: &Sources, file: FileId) -> Checked<Block> {
-    let mut errors = Vec::new();
-    let mut parser = Parser::new(sources, file, &mut errors);
+/// Reads a text that is statements, and gives its first error.
+pub(super) fn parse_statements(text: &str, file: FileId) -> Checked<Block> {
+    let mut parser = Parser::new(text, code_and_comments(text, file).0);
     let block = parser.lines(Parser::statement);
     let rest =
         (parser.peek().kind != TokenKind::End).then(|| unexpected(parser.peek(), "a command"));
-    errors.into_iter().chain(rest).next().map_or(Ok(block), Err)
+    parser.errors.into_iter().chain(rest).next().map_or(Ok(block), Err)
 }
 
-/// What a message calls a token that is in the wrong place.
+/// The error for a token that stands where `wanted` should.
 pub(super) fn unexpected(token: &Token, wanted: &str) -> Diagnostic {
     let found = match &token.kind {
         TokenKind::Bad(error) => return (**error).clone(),
@@ -74,31 +100,10 @@ pub(super) fn unexpected(token: &Token, wanted: &str) -> Diagnostic {
     Diagnostic::new(span, format!("expected {wanted}, found {found}"))
 }
 
-impl Token {
-    /// Whether it is this word or symbol.
-    pub(super) fn is(&self, text: &str) -> bool {
-        match &self.kind {
-            TokenKind::Word(word) => word == text,
-            TokenKind::Symbol(symbol) => *symbol == text,
-            _ => false,
-        }
-    }
-
-    pub(super) fn as_word(&self) -> Option<Word> {
-        if let TokenKind::Word(word) = &self.kind {
-            Some(Word { name: word.as_str().into(), span: self.span })
-        } else {
-            None
-        }
-    }
-}
-
 impl<'a> Parser<'a> {
-    fn new(sources: &'a Sources, file: FileId, errors: &'a mut Vec<Diagnostic>) -> Self {
-        let text = &sources.file(file).text;
-        let mut tokens = tokens(text, Span { file, start: 0, end: text.len() });
-        tokens.retain(|token| token.kind != TokenKind::Comment);
-        Self { text, tokens, next: 0, depth: 0, errors, has_lost_names: false }
+    fn new(text: &'a str, tokens: Vec<Token>) -> Self {
+        let (errors, skipped_words) = Default::default();
+        Self { text, tokens, next: 0, depth: 0, errors, skipped_words, has_nested_too_deep: false }
     }
 
     fn ahead(&self, by: usize) -> &Token {
@@ -113,7 +118,7 @@ impl<'a> Parser<'a> {
         self.peek().span
     }
 
-    /// From `start` to the end of the last token taken.
+    /// The span from `start` to the end of the last token taken.
     fn since(&self, start: Span) -> Span {
         start.to(self.tokens[self.next.saturating_sub(1).min(self.tokens.len() - 1)].span)
     }
@@ -147,6 +152,7 @@ impl<'a> Parser<'a> {
     fn descend(&mut self) -> Checked<()> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
+            self.has_nested_too_deep = true;
             Err(Diagnostic::new(self.span(), format!("this nests more than {MAX_DEPTH} deep")))
         } else {
             Ok(())
@@ -162,6 +168,7 @@ impl<'a> Parser<'a> {
             if self.is_at_line_end() {
                 return items;
             }
+            let start = self.next;
             let outcome = item(self).and_then(|item| {
                 items.push(item);
                 if self.is_at_line_end() {
@@ -174,19 +181,49 @@ impl<'a> Parser<'a> {
             if let Err(error) = outcome {
                 self.errors.push(error);
                 self.skip_line();
+                self.note_lost_local(start);
             }
         }
     }
 
+    /// Skips the rest of a line, with its blocks and any `else` that goes on from them.
     fn skip_line(&mut self) {
         let mut open_blocks = 0;
-        while self.peek().kind != TokenKind::End && (open_blocks > 0 || !self.is_at_line_end()) {
+        while self.peek().kind != TokenKind::End
+            && (open_blocks > 0
+                || !self.is_at_line_end()
+                || self.is_at_block()
+                || self.take_after_block("else"))
+        {
             open_blocks += i32::from(self.peek().is("{")) - i32::from(self.peek().is("}"));
             self.next += 1;
         }
     }
 
-    /// Takes the `{` that opens a block, which may stand on the next line.
+    /// Notes the name after a misspelt `local`, on the skipped line that starts at this token.
+    fn note_lost_local(&mut self, start: usize) {
+        let word = |index: usize| self.tokens.get(index).and_then(Token::as_word);
+        if word(start).is_some_and(|first| nearest(first.as_str(), ["local"]).is_some()) {
+            self.skipped_words.extend(word(start + 1).map(|second| second.name));
+        }
+    }
+
+    /// Reads an expression that ends its line or comes before a block. If it is wrong, that is
+    /// reported and a stand-in is given, so that the name or the block beside it is not lost.
+    fn expression_or_stand_in(&mut self) -> Expression {
+        let (start, depth) = (self.span(), self.depth);
+        self.expression().unwrap_or_else(|error| {
+            self.errors.push(error);
+            self.depth = depth;
+            while !self.is_at_line_end() && !self.peek().is("{") {
+                self.next += 1;
+            }
+            let span = Span { end: start.start, ..start };
+            Expression { span, kind: ExpressionKind::Name(UNREADABLE.into()) }
+        })
+    }
+
+    /// Moves to the `{` that opens a block, which may stand on the next line, if there is one.
     fn is_at_block(&mut self) -> bool {
         let before = self.next;
         self.skip_breaks();
@@ -206,16 +243,31 @@ impl<'a> Parser<'a> {
         if self.take("}") {
             return Ok(items);
         }
-        self.has_lost_names = true;
+        // Only a line at the console gets here, since the braces of a file are balanced first.
         // What followed was read as part of this block, and will have made no sense there.
         self.errors.retain(|error| error.span < opening || error.span.file != opening.file);
-        Err(Diagnostic::new(opening, "this `{`, or one inside it, is never closed"))
+        Err(Diagnostic::new(opening, repair::NEVER_CLOSED))
     }
 
     fn entry(&mut self, is_outermost: bool) -> Checked<Entry> {
-        let entry = self.try_entry(is_outermost);
-        self.has_lost_names |= entry.is_err();
-        entry
+        let start = self.next;
+        self.try_entry(is_outermost).inspect_err(|_| {
+            self.skip_line();
+            let skipped = self.tokens[start..self.next].iter().filter_map(Token::as_word);
+            self.skipped_words.extend(skipped.map(|word| word.name));
+        })
+    }
+
+    fn properties(&mut self, keyword: &Word) -> Checked<Vec<Entry>> {
+        let known =
+            ["game", "room", "actor", "object", "verb", "costume", "film", "interface", "menu"];
+        let earlier = self.errors.len();
+        let entries = self.braced(|parser| parser.entry(false));
+        // Any other keyword will be reported, and its block may well be code.
+        if !known.contains(&keyword.as_str()) && !self.has_nested_too_deep {
+            self.errors.truncate(earlier);
+        }
+        entries
     }
 
     fn try_entry(&mut self, is_outermost: bool) -> Checked<Entry> {
@@ -227,15 +279,15 @@ impl<'a> Parser<'a> {
         }
         let arguments = self.tokens[start..=self.next].to_vec();
         let body = match keyword.as_str() {
-            _ if has_value && self.take("is") => Body::Value(self.expression()?),
+            _ if has_value && self.take("is") => Body::Value(self.expression_or_stand_in()),
             _ if !self.is_at_block() => Body::None,
             "script" | "on" | "enter" | "exit" | "cue" | "otherwise" => Body::Code(self.block()?),
             "verb" if !is_outermost => Body::Code(self.block()?),
-            "dialogue" => Body::Code(vec![Statement {
-                span: keyword.span,
-                kind: StatementKind::Dialogue(self.braced(Self::choice)?),
-            }]),
-            _ => Body::Entries(self.braced(|parser| parser.entry(false))?),
+            "dialogue" => {
+                let kind = StatementKind::Dialogue(self.braced(Self::choice)?);
+                Body::Code(vec![Statement { span: self.since(keyword.span), kind }])
+            }
+            _ => Body::Entries(self.properties(&keyword)?),
         };
         Ok(Entry { span: self.since(keyword.span), keyword, arguments, body })
     }

@@ -1,8 +1,8 @@
-//! The tree that the parser makes. Every part knows its place in the source.
+//! The tree that the parser makes. Each span covers the whole of its construct.
 
-use super::lexer::Token;
-use super::source::{Sources, Span};
-use rheum_engine::container::digest;
+use super::diagnostic::Diagnostic;
+use super::lexer::{Token, TokenKind};
+use super::span::Span;
 use rheum_engine::game::{Name, Operator, Value};
 use rheum_engine::world::commands::Command;
 
@@ -40,12 +40,57 @@ pub(super) const KEYWORDS: [&str; 30] = [
     "anything",
 ];
 
-/// One file.
-#[derive(Debug, Default)]
+/// The name that stands in for an expression which could not be parsed. No author can write it.
+pub(super) const UNREADABLE: &str = "?";
+
+/// The words that a statement can start with, other than names.
+pub(super) fn statement_words() -> impl Iterator<Item = &'static str> {
+    let commands =
+        Command::all().filter(|it| !it.is_query() && !it.is_internal()).map(Command::name);
+    commands.chain([
+        "if",
+        "case",
+        "loop",
+        "while",
+        "repeat",
+        "for",
+        "leave",
+        "return",
+        "local",
+        "meanwhile",
+        "wait-until",
+        "cut-scene",
+        "dialogue",
+    ])
+}
+
+/// All that could be parsed of one file.
+#[derive(Debug)]
 pub(super) struct Tree {
     pub(super) entries: Vec<Entry>,
-    /// Whether a declaration could not be read.
-    pub(super) has_lost_names: bool,
+    pub(super) comments: Vec<Comment>,
+    pub(super) errors: Vec<Diagnostic>,
+    /// The words on lines that were skipped, any of which the author may have meant to declare.
+    pub(super) skipped_words: Vec<Name>,
+    /// The offset of the first brace that does not match. From there on, blocks are a guess.
+    pub(super) first_repair: Option<usize>,
+}
+
+#[derive(Debug)]
+pub(super) struct Comment {
+    pub(super) span: Span,
+    /// The token before the comment on its line, or else the next token after it.
+    pub(super) subject: Span,
+}
+
+impl Token {
+    pub(super) fn as_word(&self) -> Option<Word> {
+        if let TokenKind::Word(word) = &self.kind {
+            Some(Word { name: word.as_str().into(), span: self.span })
+        } else {
+            None
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -63,12 +108,30 @@ impl Word {
 /// A declaration, or one of its properties: a keyword, the rest of its line, and perhaps a block.
 #[derive(Debug)]
 pub(super) struct Entry {
-    /// All of it, with its block.
+    /// The whole entry, with its block.
     pub(super) span: Span,
     pub(super) keyword: Word,
-    /// The last is whatever ends them.
+    /// The tokens after the keyword, and last the token that ends them, so this is never empty.
     pub(super) arguments: Vec<Token>,
     pub(super) body: Body,
+}
+
+impl Entry {
+    /// The word after the keyword, which in a declaration is its name.
+    pub(super) fn name(&self) -> Option<Word> {
+        self.arguments[0].as_word().filter(|_| self.arguments.len() > 1)
+    }
+
+    /// The entries in this one's block, if it has a block and that is not code.
+    pub(super) fn properties(&self) -> &[Self] {
+        if let Body::Entries(entries) = &self.body { entries } else { &[] }
+    }
+
+    /// Whether this is a declaration that may stand in a room as well as outside all.
+    pub(super) fn may_be_in_room(&self) -> bool {
+        let keywords = ["actor", "object", "script", "dialogue", "on", "variable", "constant"];
+        keywords.contains(&self.keyword.as_str())
+    }
 }
 
 #[derive(Debug)]
@@ -76,7 +139,7 @@ pub(super) enum Body {
     None,
     Entries(Vec<Entry>),
     Code(Block),
-    /// Of a variable or a constant.
+    /// The value of a variable or a constant.
     Value(Expression),
 }
 
@@ -95,14 +158,14 @@ pub(super) enum StatementKind {
         invocation: Invocation,
     },
     Call(Word, Vec<Expression>),
-    /// With the operator of `+=` or `-=`.
+    /// An assignment, with the operator if it is `+=` or `-=`.
     Assign(Word, Option<Operator>, Expression),
     Local(Word, Option<Expression>),
     If(Vec<(Expression, Block)>, Block),
     Case(Expression, Vec<(Vec<Expression>, Block)>, Block),
-    /// With no condition, for ever.
+    /// A `while`, or a `loop` if there is no condition.
     While(Option<Expression>, Block),
-    /// With no counter, this is `repeat`.
+    /// A `for` between two numbers, or a `repeat` if there is no counter.
     Count {
         counter: Option<Word>,
         from: Expression,
@@ -126,29 +189,12 @@ pub(super) struct Invocation {
 
 #[derive(Debug)]
 pub(super) struct Choice {
+    pub(super) span: Span,
     pub(super) text: Expression,
     pub(super) is_once: bool,
     pub(super) is_silent: bool,
     pub(super) condition: Option<Expression>,
     pub(super) body: Block,
-}
-
-impl Choice {
-    /// A once-only choice is remembered by its words, so that it stays spent when the source is
-    /// rearranged. `owner` is the declaration that holds it.
-    pub(super) fn once_id(&self, owner: &Name, sources: &Sources) -> Option<Name> {
-        let words = match &self.text.kind {
-            ExpressionKind::Literal(Value::Text(words)) => words.to_string(),
-            ExpressionKind::Template(words, _) => words.clone(),
-            _ => sources.text(self.text.span).split_whitespace().collect::<Vec<_>>().join(" "),
-        };
-        self.is_once.then(|| text_id(owner, &words).as_str().into())
-    }
-}
-
-/// The id of a text in a declaration.
-pub(super) fn text_id(owner: &Name, text: &str) -> String {
-    format!("{owner}/{}", &digest(text)[..8])
 }
 
 #[derive(Debug)]
@@ -166,7 +212,7 @@ pub(super) enum ExpressionKind {
     List(Vec<Expression>),
     Not(Box<Expression>),
     Binary(Operator, Box<[Expression; 2]>),
-    /// `or` if the truth that settles it is true, and `and` if it is false.
+    /// An `or` or an `and`, with the truth of the left side that settles it: true for `or`.
     Logic(bool, Box<[Expression; 2]>),
     Query(Invocation),
     Call(Word, Vec<Expression>),

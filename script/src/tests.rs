@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
+use anyhow::Result;
+
 use super::*;
-use rheum_engine::game::Value;
+use rheum_engine::game::{Files, Game, Value};
 use rheum_engine::world::commands::{Command, GROUPS};
 
 pub(crate) fn project_path(relative: &str) -> PathBuf {
@@ -40,10 +42,10 @@ fn compile_ferry() -> (Game, Sources) {
 fn try_compile(source: impl AsRef<[u8]>, files: Files) -> Result<Game> {
     let mut sources = Sources::default();
     sources.add("test.rheum", source.as_ref())?;
-    compile(&mut sources, files, "Test")
+    compile(&sources, files, "Test")
 }
 
-/// It can use the files of the game in `testdata`.
+/// Compiles a game, which can use the files of the game in `testdata`.
 pub(crate) fn game(source: &str) -> Arc<Game> {
     game_with_files(source, &[])
 }
@@ -81,6 +83,29 @@ script leave-now {
   walk dr-fred to laboratory-door
 }
 "#;
+
+#[test]
+fn each_module_imports_only_from_those_declared_before_it() {
+    let files = files_in("script/src");
+    let root = include_str!("lib.rs").lines().map(|line| line.trim_start_matches("pub "));
+    let order: Vec<_> = root.filter_map(|it| it.strip_prefix("mod ")?.strip_suffix(';')).collect();
+    let rank = |name: &str| order.iter().position(|&it| it == name);
+    let is_test = |path: &str| path.contains("tests") || path == "grammar.rs";
+    for (path, bytes) in files.iter().filter(|(path, _)| path != "lib.rs" && !is_test(path)) {
+        let own = rank(path.split(['/', '.']).next().unwrap()).expect(path);
+        let up = "super::".repeat(path.split('/').count());
+        let code = String::from_utf8_lossy(bytes).replace(&up, "crate::");
+        for rest in code.split("crate::").skip(1) {
+            let names = match rest.strip_prefix('{') {
+                Some(list) => list.split('}').next(),
+                None => rest.split([':', ';']).next(),
+            };
+            for name in names.unwrap().split(", ") {
+                assert!(rank(name).is_some_and(|it| it <= own), "{path} imports {name}");
+            }
+        }
+    }
+}
 
 #[test]
 fn walking_to_an_object_is_four_bytes() {

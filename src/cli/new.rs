@@ -70,6 +70,6 @@ fn definitions_of(game: &BTreeMap<&str, Vec<u8>>) -> Result<String> {
     for (path, bytes) in game.iter().filter(|(path, _)| script::is_source(path.as_ref())) {
         sources.add(path, bytes)?;
     }
-    let game = script::compile(&mut sources, game.clone().into_iter().collect(), "")?;
+    let game = script::compile(&sources, game.clone().into_iter().collect(), "")?;
     Ok(script::lua::definitions(&game.program) + "\n")
 }

@@ -12,7 +12,7 @@ use rheum_engine::game::{Facing, Files, Game, Point};
 use rheum_engine::sound::{SoundRecording, SoundSetup};
 use rheum_engine::translation::{Catalogue, merge};
 use rheum_engine::world::{Input, Locale, Save, World};
-use rheum_script::{self as script, Sources};
+use rheum_script::{self as script, Analysis, Node, Sources};
 
 pub(super) static FILES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
     let paths = files::all_within(&seed_folder().join("game")).unwrap();
@@ -22,7 +22,7 @@ pub(super) static FILES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
 
 pub(super) static GAME: LazyLock<Arc<Game>> = LazyLock::new(|| build(&[]).unwrap().0);
 
-/// One after every third tick. In the seed game they walk, talk, play a film and change the room.
+/// The inputs for every third tick. In the seed game they walk, talk, play a film and change the room.
 pub(super) const INPUTS: [&[Input]; 12] = [
     &[Input::PointAt(Point::new(174, 66)), Input::RightClick],
     &[Input::Key('1')],
@@ -47,7 +47,7 @@ pub(super) fn build(changed: &[(&str, &[u8])]) -> Result<(Arc<Game>, Sources)> {
     {
         sources.add(path, bytes)?;
     }
-    Ok((script::compile(&mut sources, files, "")?.into(), sources))
+    Ok((script::compile(&sources, files, "")?.into(), sources))
 }
 
 pub(super) fn advance(world: &mut World, inputs: &[Input]) {
@@ -72,7 +72,29 @@ pub(super) fn play(mut world: World, file: &[u8]) -> Result<()> {
     World::load(world.game().clone(), &Save::read(&world.save()?)?).map(drop)
 }
 
+/// Analyses a file, which must not fail, and holds every location to the file's length.
+fn analyse(file: &[u8]) -> Result<()> {
+    fn check(nodes: &[Node], length: usize) {
+        for Node { location, children, .. } in nodes {
+            assert!(location.bytes.start <= location.bytes.end && location.bytes.end <= length);
+            check(children, length);
+        }
+    }
+    let mut sources = Sources::default();
+    sources.add("game.rheum", file)?;
+    let analysis = Analysis::of(&sources);
+    let id = analysis.files()[0];
+    check(&analysis.tree(id), file.len());
+    for error in analysis.errors().iter().filter(|error| error.location.file == id) {
+        assert!(error.location.bytes.end <= file.len());
+        analysis.symbol_at(id, error.location.bytes.start);
+    }
+    analysis.symbols();
+    Ok(())
+}
+
 pub(super) fn script(file: &[u8]) -> Result<()> {
+    analyse(file)?;
     let (game, sources) = build(&[("game.rheum", file)])?;
     script::disassemble(&game.program, &sources);
     script::phrases(&game.program, &sources);

@@ -13,7 +13,7 @@ use rheum_engine::translation::{self, FOLDER};
 use crate::files::{self, Spellings};
 
 struct AssetFolder {
-    /// With no link in it.
+    /// The folder's canonical path, which has no symbolic link in it.
     folder: PathBuf,
     spellings: Mutex<Spellings>,
     opened: Mutex<BTreeSet<PathBuf>>,

@@ -47,7 +47,7 @@ pub(crate) fn save_sources<'a>(editor: &'a SourceEditor, folder: &Path) -> Resul
     let staged =
         editor.changed().map(|file| Staged::of(&folder.join(&file.path), &file.revised[..]));
     let staged = staged.collect::<Result<Vec<_>>>()?;
-    // As late as can be, since staging waits for the disk.
+    // Changes made elsewhere are looked for after staging, which waits for the disk.
     for file in editor.changed() {
         let path = folder.join(&file.path);
         let is_as_read = files::read_unnamed(&path).in_file(&path)? == file.on_disk;

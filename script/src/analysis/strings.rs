@@ -8,26 +8,24 @@ use std::collections::BTreeMap;
 use strum::VariantNames;
 
 pub use self::lua::phrases as lua_phrases;
+use super::Analysis;
 use crate::source::{Sources, Span};
-use crate::syntax::{Body, Entry};
-use crate::{declare, parser};
+use crate::syntax::Entry;
 use rheum_engine::game::layout::{ButtonAction, MenuWord};
 use rheum_engine::game::{Name, Program};
 use rheum_engine::translation::{Context, Pattern, Phrase, Role, SENTENCES};
 
-/// In the order of the source, and then those of the interface. `sources` must have compiled.
+/// Every text that a player may see: those of the source in its order, and then those of the
+/// interface. `program` must have been compiled from `sources`.
 pub fn phrases(program: &Program, sources: &Sources) -> Vec<Phrase> {
-    let errors = &mut Vec::new();
-    let (libraries, own): (Vec<_>, Vec<_>) =
-        sources.ids().partition(|&file| sources.file(file).is_library);
-    let [own, libraries] = [own, libraries].map(|files| {
-        files.into_iter().map(|file| parser::parse(sources, file, errors)).collect::<Vec<_>>()
-    });
-    let mut spans = BTreeMap::new();
-    libraries.iter().chain(&own).for_each(|tree| find_things(&tree.entries, &mut spans));
+    let declared = Analysis::of(sources).declared;
+    let entries =
+        declared.entries.iter().flat_map(|&entry| entry.properties().iter().chain([entry]));
+    let things = entries.filter(|entry| matches!(entry.keyword.as_str(), "actor" | "object"));
+    let spans: BTreeMap<_, _> =
+        things.filter_map(Entry::name).map(|it| (it.name, it.span)).collect();
 
-    let mut found =
-        code::phrases(&declare::declare(&own, &libraries, sources, "", errors), sources);
+    let mut found = code::phrases(&declared, sources);
     found.extend(lua_phrases(program));
     found.extend(program.things.iter().map(|(name, thing)| {
         let label = thing.label.map_or(in_words(name), |it| program.text(it).into());
@@ -54,22 +52,6 @@ fn unplaced(role: Role, text: &str) -> Phrase {
         pattern: Pattern::plain(text),
         place: None,
         note: None,
-    }
-}
-
-fn find_things(entries: &[Entry], spans: &mut BTreeMap<Name, Span>) {
-    for entry in entries {
-        if matches!(entry.keyword.as_str(), "actor" | "object") {
-            spans.extend(
-                entry
-                    .arguments
-                    .first()
-                    .and_then(crate::lexer::Token::as_word)
-                    .map(|it| (it.name, it.span)),
-            );
-        } else if let Body::Entries(inner) = &entry.body {
-            find_things(inner, spans);
-        }
     }
 }
 

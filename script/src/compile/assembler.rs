@@ -9,7 +9,7 @@ pub(super) struct Label(usize);
 
 enum Item {
     Instruction(Instruction),
-    /// Always, or if a value's truth is this.
+    /// A jump that is always taken, or only if the value on the stack has this truth.
     Jump(Option<bool>, Label),
     Label(Label),
     Line(u32),
@@ -26,7 +26,7 @@ pub(super) struct Assembler {
     labels: usize,
 }
 
-/// A place in the code that can be gone back to.
+/// A point in the code, after which all can be discarded.
 #[derive(Clone, Copy)]
 pub(super) struct Mark(usize);
 
@@ -35,7 +35,7 @@ impl Assembler {
         self.items.push(Item::Instruction(instruction));
     }
 
-    /// What follows comes from this line of source.
+    /// Notes that the next instructions come from this line of source.
     pub(super) fn line(&mut self, number: u32) {
         self.items.push(Item::Line(number));
     }
@@ -44,7 +44,7 @@ impl Assembler {
         self.items.extend([Item::Line(line), Item::Statement(line)]);
     }
 
-    /// What follows has these locals.
+    /// Notes that these locals are in scope for the next instructions.
     pub(super) fn scope(&mut self, locals: &[Name]) {
         self.items.push(Item::Scope(locals.into()));
     }
@@ -87,8 +87,8 @@ impl Assembler {
 
     /// Fills in a routine's code and lines. `None` if it is too long for a jump to cross.
     pub(super) fn finish(self, routine: &mut Routine) -> Option<Symbols> {
-        // Every jump has the same length, so the first pass finds the places that the second uses.
-        let (mut places, mut symbols) = (vec![0; self.labels], Symbols::default());
+        // Every jump has the same length, so the first pass finds the offsets that the second uses.
+        let (mut offsets, mut symbols) = (vec![0; self.labels], Symbols::default());
         for _ in 0..2 {
             (routine.code, routine.lines, symbols) = Default::default();
             let mut last_stop_line = None;
@@ -97,12 +97,12 @@ impl Assembler {
                 match *item {
                     Item::Instruction(ref instruction) => instruction.encode(&mut routine.code),
                     Item::Jump(None, Label(to)) => {
-                        Instruction::Jump(places[to]).encode(&mut routine.code);
+                        Instruction::Jump(offsets[to]).encode(&mut routine.code);
                     }
                     Item::Jump(Some(truth), Label(to)) => {
-                        Instruction::JumpIf(truth, places[to]).encode(&mut routine.code);
+                        Instruction::JumpIf(truth, offsets[to]).encode(&mut routine.code);
                     }
-                    Item::Label(Label(label)) => places[label] = offset,
+                    Item::Label(Label(label)) => offsets[label] = offset,
                     Item::Statement(line) if last_stop_line.replace(line) != Some(line) => {
                         symbols.stops.pop_if(|last| *last == offset);
                         symbols.stops.push(offset);

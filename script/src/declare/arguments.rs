@@ -16,7 +16,7 @@ use rheum_engine::game::{Colour, Point, Rect, TICKS_PER_SECOND};
 
 pub(super) struct Arguments<'a> {
     entry: &'a Entry,
-    /// Never empty: the last is whatever ends the line.
+    /// The tokens not yet taken. The last is whatever ends the line, so this is never empty.
     rest: &'a [Token],
     has_taken_block: bool,
 }
@@ -41,6 +41,10 @@ impl<'a> Arguments<'a> {
 
     pub(super) fn is_done(&self) -> bool {
         self.rest.len() == 1
+    }
+
+    pub(super) fn has_taken_block(&self) -> bool {
+        self.has_taken_block
     }
 
     pub(super) fn skip_rest(&mut self) {
@@ -109,7 +113,7 @@ impl<'a> Arguments<'a> {
         })
     }
 
-    /// Numbers, and ranges such as `3 to 6`.
+    /// Takes one or more numbers, and ranges such as `3 to 6`.
     pub(super) fn numbers(&mut self, range: &RangeInclusive<i32>) -> Checked<Vec<u16>> {
         let mut numbers = Vec::new();
         while numbers.is_empty() || self.is_at_number() {
@@ -132,7 +136,7 @@ impl<'a> Arguments<'a> {
         read().map_err(|error: Diagnostic| error.with_help("a point is written as 160,100"))
     }
 
-    /// Two opposite corners, both included.
+    /// Takes a rectangle as two opposite corners, both included.
     pub(super) fn rect(&mut self) -> Checked<Rect> {
         Ok(Rect::spanning(self.point()?, self.point()?))
     }
@@ -196,7 +200,7 @@ impl<'a> Arguments<'a> {
     /// The properties in the block, if there is one.
     pub(super) fn entries(&mut self) -> &'a [Entry] {
         self.has_taken_block = true;
-        if let Body::Entries(entries) = &self.entry.body { entries } else { &[] }
+        self.entry.properties()
     }
 
     pub(super) fn code(&mut self) -> Checked<&'a Block> {

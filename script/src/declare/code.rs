@@ -3,9 +3,8 @@
 use strum::VariantNames;
 
 use super::{Arguments, Declarer, NamedValue};
-use crate::compile::statement_words;
 use crate::diagnostic::{Checked, Diagnostic};
-use crate::syntax::{Body, Entry};
+use crate::syntax::{Body, Entry, statement_words};
 use rheum_engine::game::Name;
 use rheum_engine::game::program::{Event, Listener, Script};
 

@@ -1,33 +1,36 @@
-//! What the declarations come to.
+//! The result of reading the declarations: a program whose code is still to be compiled.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::MAX_PLACES;
+use super::MAX_TABLE_LENGTH;
 use crate::diagnostic::{Checked, Diagnostic};
-use crate::source::Span;
-use crate::syntax::{Block, Expression, Word, text_id};
+use crate::source::{Sources, Span};
+use crate::syntax::{Block, Choice, Entry, Expression, ExpressionKind, Word};
+use rheum_engine::container::digest;
 use rheum_engine::game::program::Text;
-use rheum_engine::game::{Asset, Name, Program, RoutineId, TextId};
+use rheum_engine::game::{Asset, Name, Program, RoutineId, TextId, Value};
 use rheum_engine::world::commands::Kind;
 
 /// A block that is to become a routine.
+#[derive(Clone)]
 pub(crate) struct Code<'a> {
     pub(crate) routine: RoutineId,
     pub(crate) span: Span,
     pub(crate) parameters: Vec<Word>,
     pub(crate) block: &'a Block,
-    /// The declaration that holds it. In a thing's handler, that is `me`.
+    /// The name of the declaration that holds the block. In a thing's handler, that thing is `me`.
     pub(crate) owner: Name,
 }
 
 /// A variable or a constant.
+#[derive(Clone)]
 pub(crate) struct NamedValue<'a> {
     pub(crate) word: Word,
     pub(crate) is_constant: bool,
     pub(crate) value: Option<&'a Expression>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Declared<'a> {
     pub(crate) program: Program,
     pub(crate) code: Vec<Code<'a>>,
@@ -35,11 +38,20 @@ pub(crate) struct Declared<'a> {
     /// Names in declarations, to be checked once all are known.
     pub(crate) references: Vec<(Kind, Word)>,
     pub(crate) asset_spans: BTreeMap<Asset, Span>,
-    text_places: BTreeMap<String, TextId>,
+    /// The outermost declarations, apart from those of a library that the game has replaced.
+    pub(crate) entries: Vec<&'a Entry>,
+    /// Whether a `game` declaration has given the title.
+    pub(crate) has_title: bool,
+    /// The names that a faulty declaration, or Lua that has not run, may be meant to declare. Errors
+    /// in their uses are not reported, since they may be false.
+    pub(crate) doubtful_names: BTreeSet<Name>,
+    /// Whether a costume's declaration is faulty, so that its file's animations are not known.
+    pub(crate) has_doubtful_animations: bool,
+    text_ids: BTreeMap<String, TextId>,
 }
 
 impl Declared<'_> {
-    /// For adding code to a program that is compiled already.
+    /// Starts from a program that is compiled already, so that code can be added to it.
     pub(crate) fn resuming(program: Program) -> Self {
         let named = |name: &Name, is_constant| {
             let word = Word { name: name.clone(), span: Span::default() };
@@ -53,12 +65,30 @@ impl Declared<'_> {
 
     pub(crate) fn text(&mut self, owner: &Name, text: &str, span: Span) -> Checked<TextId> {
         let (id, texts) = (text_id(owner, text), &mut self.program.texts);
-        if texts.len() >= MAX_PLACES {
-            return Err(Diagnostic::new(span, format!("a game may have {MAX_PLACES} texts")));
+        if texts.len() >= MAX_TABLE_LENGTH {
+            return Err(Diagnostic::new(span, format!("a game may have {MAX_TABLE_LENGTH} texts")));
         }
-        Ok(*self.text_places.entry(format!("{id} {text}")).or_insert_with(|| {
+        Ok(*self.text_ids.entry(format!("{id} {text}")).or_insert_with(|| {
             texts.push(Text { id, text: text.into() });
             TextId(texts.len() as u16 - 1)
         }))
     }
+}
+
+impl Choice {
+    /// A once-only choice is remembered by its words, so that it stays spent when the source is
+    /// rearranged. `owner` is the declaration that holds it.
+    pub(crate) fn once_id(&self, owner: &Name, sources: &Sources) -> Option<Name> {
+        let words = match &self.text.kind {
+            ExpressionKind::Literal(Value::Text(words)) => words.to_string(),
+            ExpressionKind::Template(words, _) => words.clone(),
+            _ => sources.text(self.text.span).split_whitespace().collect::<Vec<_>>().join(" "),
+        };
+        self.is_once.then(|| text_id(owner, &words).as_str().into())
+    }
+}
+
+/// The id of a text in a declaration.
+fn text_id(owner: &Name, text: &str) -> String {
+    format!("{owner}/{}", &digest(text)[..8])
 }

@@ -9,17 +9,18 @@ use crate::syntax::{Entry, Word};
 /// The properties that one declaration has given so far, and where.
 pub(super) struct Given<'a> {
     sources: &'a Sources,
-    places: BTreeMap<String, Span>,
+    spans: BTreeMap<String, Span>,
 }
 
 impl<'a> Given<'a> {
     pub(super) fn new(sources: &'a Sources) -> Self {
-        Self { sources, places: BTreeMap::new() }
+        Self { sources, spans: BTreeMap::new() }
     }
 
-    /// `property` is as the author would write it, such as `area` or `animation walk`.
+    /// Refuses a property that has been given already. `property` is as the author would write it,
+    /// such as `area` or `animation walk`.
     pub(super) fn once(&mut self, property: &str, span: Span) -> Checked<()> {
-        let first = *self.places.entry(property.into()).or_insert(span);
+        let first = *self.spans.entry(property.into()).or_insert(span);
         if first == span {
             return Ok(());
         }
@@ -30,7 +31,7 @@ impl<'a> Given<'a> {
         self.once(word.as_str(), word.span)
     }
 
-    /// For an entry whose keyword may be one of the `single` ones.
+    /// Refuses a repeated entry, if its keyword is one of the `single` ones.
     pub(super) fn among(&mut self, single: &[&str], entry: &Entry) -> Checked<()> {
         if single.contains(&entry.keyword.as_str()) { self.word(&entry.keyword) } else { Ok(()) }
     }
@@ -41,7 +42,7 @@ impl<'a> Given<'a> {
     }
 }
 
-/// Refuses a `like` that would undo a property above it. It leaves those in `kept` alone.
+/// Refuses a `like` that would undo a property above it. `like` does not touch the `kept` ones.
 pub(super) fn ensure_like_is_first(entries: &[Entry], kept: &[&str]) -> Checked<()> {
     let mut undone = entries.iter().map(|it| &it.keyword).filter(|it| !kept.contains(&it.as_str()));
     let first = undone.next().filter(|first| first.as_str() != "like");

@@ -119,7 +119,7 @@ impl<'a> Declarer<'a, '_> {
             if let Some(&(_, other)) = buttons.iter().find(|(area, _)| overlaps(*area)) {
                 return Err(given.clash(span, "this button overlaps another", other));
             }
-            // It takes the place of any under it that came with `like`.
+            // The button replaces any under it that came with `like`.
             interface.buttons.retain(|other| !overlaps(other.area));
             buttons.push((button.area, span));
             interface.buttons.push(button);

@@ -1,7 +1,7 @@
 //! Pictures, costumes, fonts and sounds.
 
 use super::given::ensure_like_is_first;
-use super::{Arguments, Declarer, Given, MAX_PLACES, ME, like, unknown_property};
+use super::{Arguments, Declarer, Given, MAX_TABLE_LENGTH, ME, like, unknown_property};
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::source::Span;
 use crate::syntax::Word;
@@ -16,14 +16,14 @@ const USUAL_TICKS_PER_FRAME: u16 = 6;
 const FRAME_NUMBERS: std::ops::RangeInclusive<i32> = 1..=9999;
 
 impl<'a> Declarer<'a, '_> {
-    /// A colour that is named here is given a place in every room's palette.
+    /// Takes a colour, which is then given an entry in every room's palette.
     pub(super) fn colour(&mut self, arguments: &mut Arguments) -> Checked<Colour> {
         let colour = arguments.colour()?;
         self.out.program.colours.insert(colour);
         Ok(colour)
     }
 
-    /// A backslash in a path is Windows' way to part folders, and no escape.
+    /// Takes a file's path. A backslash in it parts folders, as on Windows, and is no escape.
     pub(super) fn path(&self, arguments: &mut Arguments) -> Checked<String> {
         let span = arguments.span();
         arguments.text()?;
@@ -54,8 +54,11 @@ impl<'a> Declarer<'a, '_> {
             PictureSource::File { path, part, clear: clear.transpose()? }
         };
         let pictures = &mut self.out.program.pictures;
-        if pictures.len() >= MAX_PLACES {
-            return Err(Diagnostic::new(span, format!("a game may have {MAX_PLACES} pictures")));
+        if pictures.len() >= MAX_TABLE_LENGTH {
+            return Err(Diagnostic::new(
+                span,
+                format!("a game may have {MAX_TABLE_LENGTH} pictures"),
+            ));
         }
         let id = PictureId(pictures.len() as u16);
         pictures.push(source);
@@ -72,7 +75,7 @@ impl<'a> Declarer<'a, '_> {
         ))
     }
 
-    /// A file named in a thing is a costume with the thing's name.
+    /// Reads a costume that a thing gives as a file, and which has the thing's name.
     pub(super) fn own_costume(&mut self, arguments: &mut Arguments<'a>) -> Checked<Name> {
         let word = Word { name: self.owner.clone(), span: arguments.span() };
         self.claim(&word, "a costume")?;
@@ -182,6 +185,13 @@ impl<'a> Declarer<'a, '_> {
         self.out.program.sounds.insert(word.name, Sound { path, priority });
         Ok(())
     }
+}
+
+/// The names by which code may play an animation: its own, and its action's without the facing.
+pub(crate) fn animation_names(name: &Name) -> impl Iterator<Item = Name> + use<> {
+    let facings = ["-left", "-right", "-front", "-back", "-up", "-down"];
+    let action = facings.iter().find_map(|facing| name.as_str().strip_suffix(facing));
+    action.map(Name::from).into_iter().chain([name.clone()])
 }
 
 fn animation(arguments: &mut Arguments) -> Checked<Name> {

@@ -15,6 +15,7 @@ pub(crate) fn declare_patch<'a>(
     errors: &mut Vec<Diagnostic>,
 ) -> Declared<'a> {
     let mut declarer = Declarer::new(Declared::resuming(base.clone()), sources, errors);
+    declarer.out.doubtful_names.extend(tree.skipped_words.iter().cloned());
     declarer.each(&tree.entries, |this, entry, arguments| this.patch(entry, arguments, None, base));
 
     let listeners = &mut declarer.out.program.listeners;
@@ -74,7 +75,7 @@ impl<'a> Declarer<'a, '_> {
         }
     }
 
-    /// The routine keeps its number, so that those who call it call the new one.
+    /// Replaces a script's code. Its routine keeps its id, so that its callers call the new code.
     fn replace_script(&mut self, arguments: &mut Arguments<'a>, base: &Program) -> Checked<()> {
         let word = self.new_name(arguments, "a script")?;
         let (old, parameters) = (&base.scripts[&word.name], arguments.words());

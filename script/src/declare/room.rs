@@ -31,10 +31,18 @@ impl<'a> Declarer<'a, '_> {
         let word = self.new_name(arguments, "a room")?;
         let (mut room, mut planes_named) = (Room::default(), Vec::new());
         let mut given = Given::new(self.sources);
-        self.each(arguments.entries(), |this, entry, arguments| {
+        let entries = arguments.entries();
+        self.each(entries, |this, entry, arguments| {
             given.among(&["background", "interface"], entry)?;
             this.room_property(&word.name, &mut room, &mut planes_named, entry, arguments)
         });
+        // A faulty line may be the z-plane that a box names.
+        let keywords = || entries.iter().map(|entry| entry.keyword.as_str());
+        if keywords().filter(|&it| it == "z-plane").count() > room.z_planes.len()
+            || keywords().any(|it| !PROPERTIES.contains(&it))
+        {
+            planes_named.clear();
+        }
         for (number, span) in
             planes_named.into_iter().filter(|(number, _)| !room.z_planes.contains_key(number))
         {
@@ -82,7 +90,7 @@ impl<'a> Declarer<'a, '_> {
                     fault("this box is not convex; give its corners in order, or split it in two")
                         .map_err(Diagnostic::sparing_draft)
                 };
-                // The floor is laid even after an error, and its cost grows with the square of this.
+                // The floor is laid even after an error, and its cost grows with the square of the corners.
                 walk_box.corners.truncate(WalkBox::MAX_CORNERS);
                 room.boxes.push(walk_box);
                 return outcome;

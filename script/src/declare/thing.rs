@@ -30,7 +30,7 @@ const PROPERTIES: [&str; 20] = [
     "verb",
 ];
 
-/// Those that take one value, apart from `at` and `facing`, which other lines can give too.
+/// The properties that take one value, apart from `at` and `facing`, which other lines can give too.
 const SINGLE_PROPERTIES: [&str; 12] = [
     "in",
     "carried-by",
@@ -46,7 +46,7 @@ const SINGLE_PROPERTIES: [&str; 12] = [
     "default-verb",
 ];
 
-/// What a handler calls the values that it is given.
+/// A handler's name for the thing that it belongs to.
 pub(crate) const ME: &str = "me";
 const HANDLER_PARAMETERS: [&str; 3] = [ME, "other", "the-verb"];
 
@@ -61,12 +61,14 @@ impl<'a> Declarer<'a, '_> {
         let label = arguments.is_at_text().then(|| self.shown_text(arguments)).transpose()?;
         let order = self.out.program.things.len() as u32;
         let mut thing = Thing { is_actor, order, label, room: room.cloned(), ..Thing::default() };
-        let mut given = Given::new(self.sources);
+        let (mut given, earlier_errors) = (Given::new(self.sources), self.errors.len());
         self.each(arguments.entries(), |this, entry, arguments| {
             this.thing_property(&mut thing, &mut given, entry, arguments)
         });
 
-        let is_placed = thing.room.is_none()
+        // A faulty property may be the one that was to say where the thing is.
+        let is_placed = self.errors.len() > earlier_errors
+            || thing.room.is_none()
             || thing.at.is_some()
             || thing.area.is_some()
             || thing.looks_by_state.values().any(|looks| looks.corner.is_some())

@@ -8,15 +8,17 @@ use rheum_engine::game::Name;
 use rheum_engine::game::program::Transition;
 
 impl Property {
-    /// `frame` is counted from 1, and `code` is one line.
+    /// A cue that runs one line of `code` on a `frame`, which is counted from 1.
     pub fn of_cue(animation: &Name, frame: u16, code: &str) -> Self {
         Self::new(format!("cue {animation} frame {frame} {{ {code} }}"))
     }
 
+    /// The property that declares a transition.
     pub fn of_transition(transition: &Transition) -> Self {
         Self::new(format!("transition {transition}"))
     }
 
+    /// The transition that this property declares, if it is one.
     pub fn transition(&self) -> Option<Transition> {
         (self.keyword() == "transition").then(|| Transition {
             from: self.word(1).into(),
@@ -51,7 +53,7 @@ impl Property {
         Self(text)
     }
 
-    /// What is in its block, on one line.
+    /// The code in a cue's block, on one line.
     pub fn code(&self) -> String {
         let block = self.0[self.head().last().map_or(0, |token| token.span.end)..].trim();
         let inside = block.strip_prefix('{').and_then(|it| it.strip_suffix('}')).unwrap_or(block);

@@ -7,7 +7,7 @@ use crate::lexer::{Token, TokenKind, tokens};
 use crate::source::Span;
 use rheum_engine::game::Point;
 
-/// From its keyword to the end of its line, or of its block.
+/// The text of a property, from its keyword to the end of its line or of its block.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Property(pub(super) String);
 
@@ -15,6 +15,7 @@ pub struct Property(pub(super) String);
 type Written = (Point, [Range<usize>; 2]);
 
 impl Property {
+    /// A property as it would be written, such as `area 0,0 9,9`.
     pub fn new(text: impl Into<String>) -> Self {
         Self(text.into())
     }
@@ -23,21 +24,22 @@ impl Property {
         Self::new(&text[span.range()])
     }
 
-    /// Its tokens before any block.
+    /// The property's tokens before any block.
     pub(super) fn head(&self) -> Vec<Token> {
         let all = tokens(&self.0, Span { end: self.0.len(), ..Span::default() });
         all.into_iter().take_while(|token| !token.is("{") && token.kind != TokenKind::End).collect()
     }
 
-    pub(super) fn word(&self, place: usize) -> &str {
-        self.head().get(place).map_or("", |token| &self.0[token.span.range()])
+    pub(super) fn word(&self, index: usize) -> &str {
+        self.head().get(index).map_or("", |token| &self.0[token.span.range()])
     }
 
+    /// The property's first word.
     pub fn keyword(&self) -> &str {
         self.word(0)
     }
 
-    /// What follows the keyword, as for a box or an animation.
+    /// The word after the keyword, which names a box or an animation.
     pub fn name(&self) -> &str {
         self.word(1)
     }
@@ -76,11 +78,11 @@ impl Property {
         self.written_points().into_iter().map(|(point, _)| point).collect()
     }
 
-    /// The same with other points, of which there must be at least one. All else stays as written.
+    /// This property with other points, of which there must be at least one. All else stays as written.
     pub fn with_points(&self, points: &[Point]) -> Self {
         let (mut text, old) = (self.0.clone(), self.written_points());
         let same = old.iter().zip(points).take_while(|((old, _), new)| old == *new).count();
-        let end_of = |place: usize| old[place].1[1].end;
+        let end_of = |index: usize| old[index].1[1].end;
         if old.len() == points.len() {
             for ((old, [x, y]), new) in old.iter().zip(points).rev() {
                 for (range, old, new) in [(y, old.y, new.y), (x, old.x, new.x)] {

@@ -5,7 +5,7 @@ use super::statements::commands_named;
 use super::{Parser, unexpected};
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::lexer::{Piece, TokenKind, tokens};
-use crate::source::Span;
+use crate::span::Span;
 use crate::syntax::{Expression, ExpressionKind, KEYWORDS, Word};
 use rheum_engine::game::{Operator, TICKS_PER_SECOND, Value};
 
@@ -32,7 +32,9 @@ pub(crate) fn ticks_in(thousandths_of_seconds: i32) -> i32 {
     ((i64::from(thousandths_of_seconds) * i64::from(TICKS_PER_SECOND) + 500) / 1000) as i32
 }
 
-fn number(span: Span, number: i32) -> Expression {
+/// A number that is implied and not written, such as the 0 in `-x`, and so has an empty span.
+fn implied_number(near: Span, number: i32) -> Expression {
+    let span = Span { end: near.start, ..near };
     Expression { span, kind: ExpressionKind::Literal(Value::Number(number)) }
 }
 
@@ -41,12 +43,12 @@ impl Parser<'_> {
         self.binary(OR, true)
     }
 
-    /// What a command takes. It stops before `is` and `in`, which may be linking words.
+    /// Reads an argument of a command. This stops before `is` and `in`, which may be linking words.
     pub(super) fn argument(&mut self) -> Checked<Expression> {
         self.binary(POINT, true)
     }
 
-    /// One of several with commas between them, so a point here needs brackets.
+    /// Reads one of several values with commas between them, so a point here needs brackets.
     pub(super) fn item(&mut self) -> Checked<Expression> {
         self.binary(OR, false)
     }
@@ -82,14 +84,14 @@ impl Parser<'_> {
         Ok(left)
     }
 
-    /// What a query takes: one value, with its sign and its unit.
+    /// Reads an argument of a query: one value, with its sign and its unit.
     pub(super) fn operand(&mut self) -> Checked<Expression> {
         let (start, depth) = (self.span(), self.depth);
         self.descend()?;
         let kind = if self.take("-") {
             ExpressionKind::Binary(
                 Operator::Subtract,
-                Box::new([number(start, 0), self.operand()?]),
+                Box::new([implied_number(start, 0), self.operand()?]),
             )
         } else {
             let kind = self.primary()?;
@@ -97,7 +99,7 @@ impl Parser<'_> {
                 let seconds = Expression { span: self.since(start), kind };
                 ExpressionKind::Binary(
                     Operator::Multiply,
-                    Box::new([seconds, number(start, TICKS_PER_SECOND)]),
+                    Box::new([seconds, implied_number(start, TICKS_PER_SECOND)]),
                 )
             } else {
                 // `tick` may also be a name, as in `start-script chime 3 tick`; after 1 it is the unit.
@@ -203,14 +205,9 @@ impl Parser<'_> {
             match piece {
                 Piece::Words(words) => template.push(words.replace('{', "{{")),
                 &Piece::Code(span) => {
-                    let tokens = tokens(self.text, span);
                     let mut inner = Parser {
-                        text: self.text,
-                        tokens,
-                        next: 0,
                         depth: self.depth,
-                        errors: self.errors,
-                        has_lost_names: false,
+                        ..Parser::new(self.text, tokens(self.text, span))
                     };
                     template.push(format!("{{{}}}", values.len()));
                     values.push(inner.expression()?);

@@ -4,6 +4,7 @@ use super::{Parser, unexpected};
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::syntax::{
     Block, Choice, Expression, ExpressionKind, Invocation, Statement, StatementKind, Word,
+    statement_words,
 };
 use rheum_engine::game::{Operator, Value};
 use rheum_engine::world::commands::{Command, Kind, Parameter};
@@ -14,7 +15,7 @@ pub(super) fn commands_named(word: &str, is_query: bool) -> impl Iterator<Item =
         .filter(move |it| it.name() == word && it.is_query() == is_query && !it.is_internal())
 }
 
-/// Of two ways to read a line that both fail, the one that got further is the likelier.
+/// The likelier error of two ways to read a line, which is the one that got further.
 fn further(first: Diagnostic, second: Diagnostic) -> Diagnostic {
     if second.span.start >= first.span.start { second } else { first }
 }
@@ -30,7 +31,7 @@ impl Parser<'_> {
             "if" => self.conditional()?,
             "case" => self.case()?,
             "loop" => StatementKind::While(None, self.block()?),
-            "while" => StatementKind::While(Some(self.expression()?), self.block()?),
+            "while" => StatementKind::While(Some(self.expression_or_stand_in()), self.block()?),
             "repeat" => {
                 let from =
                     Expression { span: word.span, kind: ExpressionKind::Literal(Value::Number(1)) };
@@ -45,7 +46,7 @@ impl Parser<'_> {
             ),
             "local" => StatementKind::Local(
                 self.word("a name")?,
-                self.take("is").then(|| self.expression()).transpose()?,
+                self.take("is").then(|| self.expression_or_stand_in()),
             ),
             "wait-until" => StatementKind::WaitUntil(self.expression()?),
             "cut-scene" => StatementKind::CutScene(self.block()?),
@@ -69,7 +70,7 @@ impl Parser<'_> {
             }
             _ => self.command(&word, false)?,
         };
-        Ok(Statement { span: word.span, kind })
+        Ok(Statement { span: self.since(word.span), kind })
     }
 
     fn command(&mut self, word: &Word, is_meanwhile: bool) -> Checked<StatementKind> {
@@ -91,8 +92,7 @@ impl Parser<'_> {
         let arguments = self.values().map_err(|error| {
             let unknown =
                 Diagnostic::new(word.span, format!("there is no command `{}`", word.name));
-            let suggested =
-                unknown.clone().suggesting(word.as_str(), super::super::compile::statement_words());
+            let suggested = unknown.clone().suggesting(word.as_str(), statement_words());
             if suggested == unknown { error } else { suggested }
         });
         Ok(StatementKind::Call(word.clone(), arguments?))
@@ -167,6 +167,10 @@ impl Parser<'_> {
         parameter.word.map_or(Ok(()), |word| self.expect(word))?;
         let start = self.span();
         match parameter.kind {
+            Kind::Values if self.is_at_line_end() || self.peek().is(")") => {
+                let span = self.tokens[self.next - 1].span.after();
+                Ok(Expression { span, kind: ExpressionKind::List(Vec::new()) })
+            }
             Kind::Values => self.values().map(|values| Expression {
                 span: self.since(start),
                 kind: ExpressionKind::List(values),
@@ -179,7 +183,7 @@ impl Parser<'_> {
     }
 
     /// Takes a word that goes on from the last block, on its line or the next.
-    fn take_after_block(&mut self, word: &str) -> bool {
+    pub(super) fn take_after_block(&mut self, word: &str) -> bool {
         let before = self.next;
         self.skip_breaks();
         self.take(word) || {
@@ -189,18 +193,18 @@ impl Parser<'_> {
     }
 
     fn conditional(&mut self) -> Checked<StatementKind> {
-        let mut arms = vec![(self.expression()?, self.block()?)];
+        let mut arms = vec![(self.expression_or_stand_in(), self.block()?)];
         while self.take_after_block("else") {
             if !self.take("if") {
                 return Ok(StatementKind::If(arms, self.block()?));
             }
-            arms.push((self.expression()?, self.block()?));
+            arms.push((self.expression_or_stand_in(), self.block()?));
         }
         Ok(StatementKind::If(arms, Block::new()))
     }
 
     fn case(&mut self) -> Checked<StatementKind> {
-        let subject = self.expression()?;
+        let subject = self.expression_or_stand_in();
         let arms = self.braced(|parser| {
             if parser.take("otherwise") {
                 return Ok((Vec::new(), parser.block()?));
@@ -240,6 +244,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn choice(&mut self) -> Checked<Choice> {
+        let start = self.span();
         self.expect("choice")?;
         let text = self.operand()?;
         let (mut is_once, mut is_silent) = (false, false);
@@ -247,8 +252,8 @@ impl Parser<'_> {
             is_once |= self.take("once");
             is_silent |= self.take("silently");
         }
-        let condition = self.take("if").then(|| self.expression()).transpose()?;
+        let condition = self.take("if").then(|| self.expression_or_stand_in());
         let body = if self.is_at_block() { self.block()? } else { Block::new() };
-        Ok(Choice { text, is_once, is_silent, condition, body })
+        Ok(Choice { span: self.since(start), text, is_once, is_silent, condition, body })
     }
 }
