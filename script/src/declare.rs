@@ -208,8 +208,11 @@ impl<'a, 'e> Declarer<'a, 'e> {
             {
                 let is_like_doubtful = entry.keyword.as_str() == "like"
                     && self.out.doubtful_names.contains(self.sources.text(error.span));
+                // A draft is built in spite of such an error, which so must not excuse any other.
+                if !error.spares_draft {
+                    self.doubt(entry, arguments.has_taken_block());
+                }
                 self.errors.push(if is_like_doubtful { error.into_consequence() } else { error });
-                self.doubt(entry, arguments.has_taken_block());
             }
             self.owner = owner;
         }

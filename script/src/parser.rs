@@ -193,7 +193,7 @@ impl<'a> Parser<'a> {
             && (open_blocks > 0
                 || !self.is_at_line_end()
                 || self.is_at_block()
-                || self.take_after_block("else"))
+                || self.is_at_after_breaks("else"))
         {
             open_blocks += i32::from(self.peek().is("{")) - i32::from(self.peek().is("}"));
             self.next += 1;
@@ -225,9 +225,14 @@ impl<'a> Parser<'a> {
 
     /// Moves to the `{` that opens a block, which may stand on the next line, if there is one.
     fn is_at_block(&mut self) -> bool {
+        self.is_at_after_breaks("{")
+    }
+
+    /// Moves to a word or a symbol if it comes next, on this line or a later one.
+    fn is_at_after_breaks(&mut self, text: &str) -> bool {
         let before = self.next;
         self.skip_breaks();
-        self.peek().is("{") || {
+        self.peek().is(text) || {
             self.next = before;
             false
         }

@@ -203,7 +203,6 @@ fn each_mistake_is_told_in_its_own_words() {
         ("on start x { }", "comes with 0 values"),
         ("room a { object b }", "needs `at` or `area`"),
         ("room a { box b 0,0 behind 2 }", "no z-plane 2"),
-        ("room a { background \"../../Cargo.toml\" }", "not a file inside the game's folder"),
         ("room a { background \"game.rheum\" }", "game.rheum: "),
         (
             "room a { background \"icons.png\"; z-plane 1 \"fonts/capitals.png\" }",

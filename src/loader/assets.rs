@@ -64,3 +64,19 @@ impl AssetSource for AssetFolder {
         lock(&self.opened).iter().cloned().collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    #[test]
+    fn a_game_cannot_use_a_file_outside_its_folder() {
+        let outer = tempfile::tempdir().unwrap();
+        let folder = outer.path().join("game");
+        fs::create_dir(&folder).unwrap();
+        fs::write(outer.path().join("a.png"), "").unwrap();
+        fs::write(folder.join("a.rheum"), "room a { background \"../a.png\" }").unwrap();
+        let error = crate::loader::compile_folder(&folder).err().unwrap().to_string();
+        assert!(error.contains("not a file inside the game's folder"), "{error}");
+    }
+}

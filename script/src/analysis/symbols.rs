@@ -111,7 +111,7 @@ impl SymbolTable {
             let all = symbol.definitions.iter().map(|it| &it.name).chain(&symbol.references);
             occurrences.extend(all.map(|location| (location.clone(), index)));
         }
-        occurrences.sort_by_key(|(location, _)| start_of(location));
+        occurrences.sort_by_key(|(location, _)| (start_of(location), location.bytes.end));
         Self { symbols, occurrences }
     }
 

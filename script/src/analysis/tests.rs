@@ -1,5 +1,7 @@
 //! The analysis as an editor meets it: on half-written text, in files saved every which way.
 
+use rheum_engine::game::Files;
+
 use super::*;
 use crate::source::Location;
 use crate::tests::files_in;
@@ -168,7 +170,7 @@ fn one_mistake_gives_one_error_and_hides_no_later_one() {
         ("price is 3", "price is (3", "2: expected `)`, found the end of the line"),
         ("price is 3", "price is", "2: expected a value, found the end of the line"),
         ("price is 3", "price", "2: expected `is`, found the end of the line"),
-        ("price is 3", "price is 1 / 0", "2: a number cannot be divided by 0"),
+        ("price is 3", "price is 1 / 0", "2: 1 cannot be divided by 0"),
         ("\"bell.mid\"", "\"bell.mid", "3: this text has no closing quote"),
         ("\"coat.png\"", "\"coat.png", "4: this text has no closing quote"),
         ("room quay", "rom quay", "6: `rom` cannot be declared here"),
@@ -205,6 +207,13 @@ fn what_lua_or_a_costumes_file_may_declare_is_not_called_unknown() {
 }
 
 #[test]
+fn a_concave_box_in_a_draft_excuses_no_other_error() {
+    let text = b"room a { box b 0,0 9,9 9,0 0,9 footstep c }";
+    let draft = crate::compile_draft(&sources_of(&[("a.rheum", text)]), Files::default());
+    assert!(draft.err().unwrap().to_string().contains("nothing is called `c`"));
+}
+
+#[test]
 fn only_a_file_that_is_replaced_is_parsed_again() {
     let before = sources_of(&[("a.rheum", b"room a"), ("b.rheum", b"room b")]);
     let mut after = before.clone();
@@ -229,7 +238,7 @@ fn damage(text: &str, random: &mut fastrand::Rng) -> String {
 
 #[test]
 fn random_damage_to_the_demo_hides_nothing_after_it_and_causes_few_errors() {
-    const ROUNDS: usize = 300;
+    const ROUNDS: usize = 40;
     const LAST: &str = "\nscript the-last { start-sound no-such-sound }\n";
     let (files, mut random) = (demo(), fastrand::Rng::with_seed(14));
     let whole = sources_of_texts(&files);

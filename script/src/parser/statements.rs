@@ -182,19 +182,9 @@ impl Parser<'_> {
         }
     }
 
-    /// Takes a word that goes on from the last block, on its line or the next.
-    pub(super) fn take_after_block(&mut self, word: &str) -> bool {
-        let before = self.next;
-        self.skip_breaks();
-        self.take(word) || {
-            self.next = before;
-            false
-        }
-    }
-
     fn conditional(&mut self) -> Checked<StatementKind> {
         let mut arms = vec![(self.expression_or_stand_in(), self.block()?)];
-        while self.take_after_block("else") {
+        while self.is_at_after_breaks("else") && self.take("else") {
             if !self.take("if") {
                 return Ok(StatementKind::If(arms, self.block()?));
             }
