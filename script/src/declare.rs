@@ -20,7 +20,7 @@ pub(super) use self::media::animation_names;
 pub(super) use self::patch::declare_patch;
 pub(super) use self::thing::ME;
 use super::diagnostic::{Checked, Diagnostic, nearest};
-use super::lexer::Token;
+use super::lexer::{Token, TokenKind};
 use super::source::{Library, Sources, Span};
 use super::syntax::{Entry, KEYWORDS, Tree, Word};
 use rheum_engine::game::program::Routine;
@@ -224,6 +224,10 @@ impl<'a, 'e> Declarer<'a, 'e> {
         let words = entry.arguments.iter().filter_map(Token::as_word);
         let words = words.filter(|word| Some(word.span) != self.duplicate);
         self.out.doubtful_names.extend(words.flat_map(|word| animation_names(&word.name)));
+        // A stray quote swallows the names after it on its line.
+        let bad = entry.arguments.iter().filter(|token| matches!(token.kind, TokenKind::Bad(_)));
+        let swallowed = bad.flat_map(|token| self.sources.text(token.span).split([' ', '"', ',']));
+        self.out.doubtful_names.extend(swallowed.filter(|it| !it.is_empty()).map(Name::from));
         // With its keyword left out, a declaration starts with its name.
         self.out.doubtful_names.insert(entry.keyword.name.clone());
         self.out.has_doubtful_animations |= nearest(entry.keyword.as_str(), ["costume"]).is_some();

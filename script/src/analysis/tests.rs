@@ -173,6 +173,7 @@ fn one_mistake_gives_one_error_and_hides_no_later_one() {
         ("price is 3", "price is 1 / 0", "2: 1 cannot be divided by 0"),
         ("\"bell.mid\"", "\"bell.mid", "3: this text has no closing quote"),
         ("\"coat.png\"", "\"coat.png", "4: this text has no closing quote"),
+        ("variable coins", "variable \"coins", "1: this text has no closing quote"),
         ("room quay", "rom quay", "6: `rom` cannot be declared here"),
         ("script greet", "scirpt greet", "19: `scirpt` cannot be declared here"),
         ("area 1,1 2,2", "area 1,1", "9: expected a number, found the end of the line"),
