@@ -227,7 +227,8 @@ impl<'a, 'e> Declarer<'a, 'e> {
         // A stray quote swallows the names after it on its line.
         let bad = entry.arguments.iter().filter(|token| matches!(token.kind, TokenKind::Bad(_)));
         let swallowed = bad.flat_map(|token| self.sources.text(token.span).split([' ', '"', ',']));
-        self.out.doubtful_names.extend(swallowed.filter(|it| !it.is_empty()).map(Name::from));
+        let swallowed = swallowed.filter(|it| !it.is_empty());
+        self.out.doubtful_names.extend(swallowed.flat_map(|it| animation_names(&it.into())));
         // With its keyword left out, a declaration starts with its name.
         self.out.doubtful_names.insert(entry.keyword.name.clone());
         self.out.has_doubtful_animations |= nearest(entry.keyword.as_str(), ["costume"]).is_some();
