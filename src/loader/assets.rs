@@ -13,7 +13,7 @@ use rheum_engine::translation::{self, FOLDER};
 use crate::files::{self, Spellings};
 
 struct AssetFolder {
-    /// With no link in it.
+    /// The folder's canonical path, which has no symbolic link in it.
     folder: PathBuf,
     spellings: Mutex<Spellings>,
     opened: Mutex<BTreeSet<PathBuf>>,
@@ -62,5 +62,21 @@ impl AssetSource for AssetFolder {
 
     fn opened(&self) -> Vec<PathBuf> {
         lock(&self.opened).iter().cloned().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    #[test]
+    fn a_game_cannot_use_a_file_outside_its_folder() {
+        let outer = tempfile::tempdir().unwrap();
+        let folder = outer.path().join("game");
+        fs::create_dir(&folder).unwrap();
+        fs::write(outer.path().join("a.png"), "").unwrap();
+        fs::write(folder.join("a.rheum"), "room a { background \"../a.png\" }").unwrap();
+        let error = crate::loader::compile_folder(&folder).err().unwrap().to_string();
+        assert!(error.contains("not a file inside the game's folder"), "{error}");
     }
 }
