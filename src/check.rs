@@ -5,7 +5,7 @@
 //! ```
 //!
 //! The checks go by the compiled game, so a built one gets nearly all of them. The source adds
-//! places, and the comments that allow what is meant.
+//! the places of findings, and the comments with which an author allows one.
 
 mod finding;
 mod floor;

@@ -1,11 +1,12 @@
 //! The language as authors meet it, and ways for other tests to make games.
 
+mod commands;
+
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use super::*;
 use rheum_engine::game::Value;
-use rheum_engine::world::commands::{Command, GROUPS};
 
 pub(crate) fn project_path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(relative)
@@ -266,41 +267,6 @@ fn the_listing_has_each_line_of_source_beside_its_code() {
         "night-ferry-listing",
         &listing.split("\n\n").filter(|it| !it.contains("(<")).collect::<Vec<_>>().join("\n\n"),
     );
-}
-
-#[test]
-fn built_games_rely_on_each_command_keeping_its_number() {
-    let mut commands: Vec<_> =
-        Command::all().map(|it| format!("{:3} {}", it.code, it.syntax)).collect();
-    commands.sort();
-    assert_snapshot("command-numbers", &commands.join("\n"));
-}
-
-#[test]
-fn the_reference_page_is_the_table_of_commands() {
-    let row = |it: &Command| {
-        format!(
-            "| `{}` | {} | {} |\n",
-            it.syntax,
-            if it.is_query() {
-                "value"
-            } else if it.allows_meanwhile() {
-                "waits"
-            } else {
-                ""
-            },
-            it.summary
-        )
-    };
-    let page = std::fs::read_to_string(project_path("docs/script-commands.md")).unwrap();
-    let tables = GROUPS.iter().map(|(heading, commands)| {
-        format!(
-            "\n## {heading}\n\n| Command | | |\n|---|---|---|\n{}",
-            commands.iter().filter(|it| !it.is_internal()).map(row).collect::<String>()
-        )
-    });
-    let expected = format!("{}{}", page.split("\n## ").next().unwrap(), tables.collect::<String>());
-    assert!(page == expected, "docs/script-commands.md should be:\n{expected}");
 }
 
 #[test]

@@ -43,7 +43,7 @@ impl Fault {
         self != Self::ConcaveBox
     }
 
-    /// Those that a comment such as `allow unused, unreachable: it is for the sequel` names.
+    /// The faults that a comment such as `allow unused, unreachable: it is for the sequel` names.
     pub(super) fn allowed_by(comment: &str) -> impl Iterator<Item = Self> {
         let words = comment.strip_prefix("allow ").unwrap_or_default().split([' ', ',', ':', '.']);
         words.filter(|word| !word.is_empty()).map_while(|word| word.parse().ok())
@@ -57,11 +57,12 @@ pub(super) struct Finding {
     #[serde(skip)]
     pub subject: Subject,
     pub message: String,
-    /// What to do about it.
+    /// What the author can do about the fault.
     pub help: String,
-    /// The only ones in which it is so.
+    /// The video modes that have the fault, if it depends on the mode.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub modes: Vec<&'static str>,
+    /// The sound devices that have the fault, if it depends on the device.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub devices: Vec<&'static str>,
 }
@@ -74,14 +75,14 @@ impl Finding {
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(crate) struct Warning {
-    /// `None` for a declaration in a built game.
+    /// Where the fault is in the source. A declaration in a built game has no place.
     #[serde(flatten)]
     pub(super) place: Option<Place>,
     #[serde(flatten)]
     pub(super) finding: Finding,
 }
 
-/// On one line, in the form that editors follow to the place.
+/// A warning is one line, in the form that editors follow to the place.
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(Place { file, line, column, .. }) = &self.place {
@@ -92,7 +93,7 @@ impl fmt::Display for Warning {
     }
 }
 
-/// Such as `a`, `a and b` or `a, b and c`.
+/// Items as a list in prose: `a`, `a and b` or `a, b and c`.
 pub(super) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
     match items.split_last() {

@@ -17,16 +17,16 @@ pub(super) use self::placing::{Placing, Spot};
 pub(super) use self::values::{Datum, Values};
 use super::subject::Subject;
 use rheum_engine::game::{Name, Program, RoutineId};
-use rheum_engine::world::commands::{Command, Kind};
+use rheum_engine::world::commands::{Attribute, Command, Effect, Kind, Target, Text};
 
 pub(super) type Names = BTreeSet<Name>;
 
 /// The code that is followed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Scope {
-    /// What can run in a new game.
+    /// The code that can run in a new game.
     Playable,
-    /// Also what would run if every room were entered and every thing met.
+    /// The playable code, and what would run if every room were entered and every thing met.
     Written,
 }
 
@@ -34,11 +34,12 @@ pub(super) enum Scope {
 pub(super) struct Use {
     pub command: &'static Command,
     pub arguments: Vec<Values>,
-    /// Those that may be on show.
+    /// The rooms that may be on show when the command runs.
     pub rooms: Names,
     pub line: Subject,
 }
 
+/// All that may happen in a game, within a [`Scope`].
 pub(super) struct Flow<'a> {
     pub program: &'a Program,
     facts: Facts,
@@ -47,20 +48,39 @@ pub(super) struct Flow<'a> {
 }
 
 impl Use {
-    pub(super) fn argument(&self, place: usize) -> &Values {
-        self.arguments.get(place).unwrap_or(Values::NONE)
+    pub(super) fn argument(&self, index: usize) -> &Values {
+        self.arguments.get(index).unwrap_or(Values::NONE)
     }
 
-    /// Whether a switch among its arguments may be `on`.
-    pub(super) fn switches_on(&self, place: usize) -> bool {
-        self.argument(place).has(&"on".into())
+    /// The values of the first argument of a kind. They are none if the command has no such one.
+    pub(super) fn argument_of(&self, kind: Kind) -> &Values {
+        self.command.index_of(kind).map_or(Values::NONE, |index| self.argument(index))
+    }
+
+    /// The values of the argument that the player reads.
+    pub(super) fn text(&self) -> &Values {
+        self.command.text.argument().map_or(Values::NONE, |index| self.argument(index))
+    }
+
+    /// The values of the argument that names the thing whose attribute is written.
+    pub(super) fn target(&self, attribute: Attribute) -> &Values {
+        let index = self.command.attributes_written().find_map(|written| match written {
+            (Target::Argument(index), it) if it == attribute => Some(index),
+            _ => None,
+        });
+        index.map_or(Values::NONE, |index| self.argument(index))
+    }
+
+    /// Whether the command's switch may be `on`.
+    pub(super) fn switches_on(&self) -> bool {
+        self.argument_of(Kind::Switch).has(&"on".into())
     }
 }
 
 impl<'a> Flow<'a> {
     pub(super) fn of(program: &'a Program, scope: Scope) -> Self {
         let mut facts = Facts::at_start(program, scope);
-        // Facts are only ever added, and there are only so many.
+        // The loop ends because facts are only ever added, and their number is finite.
         loop {
             let (before, mut uses) = (facts.clone(), Vec::new());
             facts.open_ways_in(program, scope);
@@ -75,19 +95,24 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// The uses of the actions that begin with a word.
-    pub(super) fn uses(&self, word: &str) -> impl Iterator<Item = &Use> {
-        self.uses.iter().filter(move |it| it.command.name() == word)
+    /// Every use of an action.
+    pub(super) fn uses(&self) -> impl Iterator<Item = &Use> {
+        self.uses.iter()
     }
 
-    /// Those of them whose first argument may be `name`.
-    pub(super) fn uses_on(&self, word: &str, name: &Name) -> impl Iterator<Item = &Use> {
-        self.uses(word).filter(|it| it.argument(0).has(name))
+    /// The uses of the actions that have an effect.
+    pub(super) fn uses_with(&self, effect: Effect) -> impl Iterator<Item = &Use> {
+        self.uses().filter(move |it| it.command.effect() == effect)
+    }
+
+    /// The uses that may write an attribute of a thing that they are given.
+    pub(super) fn writes(&self, attribute: Attribute, thing: &Name) -> impl Iterator<Item = &Use> {
+        self.uses().filter(move |it| it.target(attribute).has(thing))
     }
 
     /// The names that are given to any action as something of this kind, but not just to stop it.
     pub(super) fn given_as(&self, kind: Kind) -> Names {
-        let uses = self.uses.iter().filter(|it| !it.command.name().starts_with("stop-"));
+        let uses = self.uses().filter(|it| it.command.effect() != Effect::Stop);
         let given = uses.flat_map(|it| it.command.parameters().zip(&it.arguments));
         let of_kind = given.filter(|(parameter, _)| parameter.kind == kind);
         of_kind.flat_map(|(_, values)| values.names()).cloned().collect()
@@ -123,7 +148,7 @@ impl<'a> Flow<'a> {
         self.facts.all_interfaces(self.program)
     }
 
-    /// Those that may be on the screen with a room. `None` is the bare one.
+    /// The interfaces that may be on the screen with a room. `None` is the bare screen.
     pub(super) fn interfaces_in(&self, room: &Name) -> Vec<Option<&Name>> {
         match self.program.rooms.get(room).and_then(|room| room.interface.as_ref()) {
             None if !self.facts.interfaces.is_empty() => {
@@ -135,14 +160,19 @@ impl<'a> Flow<'a> {
 
     /// The states that a thing is ever in.
     pub(super) fn states_of(&self, thing: &Name) -> Vec<&'a Name> {
-        let is_set = |state| self.uses_on("state-of", thing).any(|it| it.argument(1).has(state));
+        let is_set = |state| {
+            self.writes(Attribute::State, thing).any(|it| it.argument_of(Kind::State).has(state))
+        };
         let states = self.program.things.get(thing).into_iter().flat_map(|it| &it.states);
         states.enumerate().filter(|&(at, state)| at == 0 || is_set(state)).map(|it| it.1).collect()
     }
 
-    /// Who may speak the line of a `say`.
-    pub(super) fn speakers<'s>(&'s self, say: &'s Use) -> impl Iterator<Item = &'s Name> {
-        let players = self.players().iter().filter(|_| say.argument(0).may_be_absent());
-        say.argument(0).names().chain(players)
+    /// The things that may speak the line of a use. A command that has no speaker gives none.
+    pub(super) fn speakers<'s>(&'s self, used: &'s Use) -> impl Iterator<Item = &'s Name> {
+        let named = match used.command.text {
+            Text::Line { speaker, .. } => used.argument(speaker),
+            _ => Values::NONE,
+        };
+        named.names().chain(self.players().iter().filter(|_| named.may_be_absent()))
     }
 }

@@ -12,23 +12,25 @@ use rheum_engine::font::Coverage;
 use rheum_engine::game::layout::MenuWord;
 use rheum_engine::game::{Game, Name};
 use rheum_engine::translation::Language;
+use rheum_engine::world::commands::{Attribute, Text};
 use rheum_script as script;
 
 const MAX_NAMED: usize = 8;
-/// The libraries label their buttons with these, and few fonts have them.
+/// The libraries label their buttons with these arrows, which few fonts have, so they are not
+/// checked.
 const ARROWS: [char; 4] = ['←', '↑', '→', '↓'];
 
 /// The fonts that a text may be shown in. `None` is rheum's own.
 type Fonts<'a> = BTreeSet<Option<&'a Name>>;
 
-struct Proofreader<'a> {
+struct GlyphCheck<'a> {
     game: &'a Game,
     flow: &'a Flow<'a>,
     lacking: BTreeMap<(Subject, Coverage, Option<&'a Name>), BTreeSet<char>>,
 }
 
 pub(super) fn check(game: &Game, flow: &Flow) -> Vec<Finding> {
-    let mut reader = Proofreader { game, flow, lacking: BTreeMap::new() };
+    let mut reader = GlyphCheck { game, flow, lacking: BTreeMap::new() };
     reader.read_lines();
     reader.read_panels();
     reader.read_menu();
@@ -57,7 +59,8 @@ fn all_fonts(game: &Game) -> Fonts<'_> {
     game.program.fonts.keys().map(Some).chain([None]).collect()
 }
 
-/// One finding for all, at the first line, since a language with no font lacks nearly everything.
+/// Checks a whole translation. It gets one finding, at the first line at fault, since a language
+/// with no font lacks nearly everything.
 fn check_translation(game: &Game, language: &Language) -> Option<Finding> {
     let fonts: Vec<_> = match &language.font {
         Some(own) => vec![own],
@@ -96,8 +99,9 @@ fn character_in_words(character: char) -> String {
     }
 }
 
-impl<'a> Proofreader<'a> {
-    /// Where it is not known which font shows a text, any that has a character will do.
+impl<'a> GlyphCheck<'a> {
+    /// Notes the characters of a text that the fonts lack. Where it is not known which font shows
+    /// the text, any that has a character will do.
     fn read(&mut self, text: &str, subject: &Subject, fonts: &Fonts<'a>) {
         for character in text.chars().filter(|&it| it != '\n' && it != ' ') {
             let by_font = fonts.iter().map(|&it| (self.game.font(it).coverage_of(character), it));
@@ -116,15 +120,15 @@ impl<'a> Proofreader<'a> {
         let label = thing.and_then(|it| it.label).map(|label| program.text(label).to_owned());
         let subject = thing.map_or(shown_at.clone(), |_| Sort::Thing.named(name));
         self.read(&label.unwrap_or_else(|| name.as_str().replace('-', " ")), &subject, fonts);
-        for datum in flow.uses_on("set-label", name).flat_map(|it| it.argument(1).data()) {
+        for datum in flow.writes(Attribute::Label, name).flat_map(|it| it.text().data()) {
             if let Datum::Words(text, subject) = datum {
                 self.read(text, subject, fonts);
             }
         }
     }
 
-    fn read_argument(&mut self, used: &Use, place: usize, fonts: &Fonts<'a>) {
-        for datum in used.argument(place).data() {
+    fn read_text(&mut self, used: &Use, fonts: &Fonts<'a>) {
+        for datum in used.text().data() {
             match datum {
                 Datum::Words(text, subject) => self.read(text, subject, fonts),
                 Datum::Label(name) => self.read_label(name, fonts, &used.line),
@@ -144,19 +148,19 @@ impl<'a> Proofreader<'a> {
 
     fn read_lines(&mut self) {
         let (things, flow) = (&self.game.program.things, self.flow);
-        for say in flow.uses("say") {
-            let usual = self.interface_fonts(&say.rooms);
+        for used in flow.uses() {
+            match used.command.text {
+                // A label is read where it is shown.
+                Text::None | Text::ForAuthor | Text::Label { .. } => continue,
+                Text::Line { .. } | Text::Narration { .. } | Text::Choice { .. } => {}
+            }
+            let usual = self.interface_fonts(&used.rooms);
             let fonts_of = |speaker| match things.get(speaker).and_then(|it| it.font.as_ref()) {
                 None => usual.clone(),
                 own => [own].into(),
             };
-            let fonts: Fonts = flow.speakers(say).flat_map(fonts_of).collect();
-            self.read_argument(say, 1, if fonts.is_empty() { &usual } else { &fonts });
-        }
-        for (word, place) in [("narrate", 0), ("offer-choice", 1)] {
-            for used in flow.uses(word) {
-                self.read_argument(used, place, &self.interface_fonts(&used.rooms));
-            }
+            let fonts: Fonts = flow.speakers(used).flat_map(fonts_of).collect();
+            self.read_text(used, if fonts.is_empty() { &usual } else { &fonts });
         }
     }
 

@@ -69,19 +69,19 @@ impl Uses<'_> {
     }
 }
 
-/// Within a function, a change to a global or to a local of the file.
+/// A change, made within a function, to a global or to a local of the file.
 struct Write<'a> {
     index: usize,
     name: &'a str,
     is_local: bool,
-    /// The name of the innermost function round it, if that has one.
+    /// The name of the innermost function round the change, if that has one.
     function: Option<&'a str>,
 }
 
 /// A block, or a pair of brackets.
 #[derive(Default)]
 struct Block<'a> {
-    /// Each with whether it only stands for something that is saved.
+    /// The block's locals, each with whether it is only an alias of something that is saved.
     locals: BTreeMap<&'a str, bool>,
     is_brackets: bool,
     is_in_function: bool,
@@ -93,9 +93,9 @@ struct Scan<'a, 's> {
     /// The globals whose fields are saved by name.
     saved: &'s BTreeSet<String>,
     uses: &'s mut Uses<'a>,
-    /// The innermost last. The first is the file.
+    /// The blocks that are open, from the file itself to the innermost.
     blocks: Vec<Block<'a>>,
-    /// Of a `for` whose `do` is yet to come.
+    /// The variables of a `for` whose `do` is yet to come.
     loop_names: Vec<&'a str>,
 }
 
@@ -171,7 +171,7 @@ impl<'a> Scan<'a, '_> {
         }
     }
 
-    /// Passes the token at `index`.
+    /// Moves past the token at `index`, and gives the unsaved change that it makes, if any.
     fn step(&mut self, index: usize) -> Option<Write<'a>> {
         let (before, after) = (&self.code[..index], &self.code[index + 1..]);
         match self.code[index] {

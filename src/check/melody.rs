@@ -83,7 +83,7 @@ fn finding(name: &Name, score: &Score, device: &Device, report: &Report) -> Opti
     Some(Finding { devices: vec![device], ..finding })
 }
 
-/// For each passage that has a melody, the line that fares best of those that may be it.
+/// For each passage that has a melody, the best-heard of the lines that may be that melody.
 fn melody<'a>(score: &Score, report: &'a Report) -> Vec<(Channel, Line<'a>)> {
     let loudness = loudness(score);
     let mut passages: BTreeMap<u64, Vec<_>> = BTreeMap::new();
@@ -147,7 +147,8 @@ fn loudness(score: &Score) -> BTreeMap<Part, f32> {
 }
 
 impl Line<'_> {
-    /// From 0 to 1. A melody moves, comes a note at a time, and lies no lower than middle C.
+    /// How like a melody the line is, from 0 to 1. A melody moves, comes a note at a time, and lies
+    /// no lower than middle C.
     fn tunefulness(&self) -> f32 {
         let count = self.notes.len() as f32;
         let moves = self.notes.windows(2).filter(|pair| pair[0].key != pair[1].key).count();
@@ -157,7 +158,7 @@ impl Line<'_> {
         motion * height * f32::midpoint(1.0, count / (count + self.inner_notes as f32))
     }
 
-    /// A note that is cut counts as half.
+    /// The share of the line's notes that is not heard. A note that is cut short counts as half.
     fn lost_share(&self) -> f32 {
         let loss = |note: &&NoteFate| match note.fate {
             Fate::Played | Fate::Moved => 0.0,

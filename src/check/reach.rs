@@ -5,17 +5,18 @@ use std::sync::Arc;
 
 use super::finding::{Fault, Finding};
 use super::floor::Ground;
-use super::flow::{Datum, Flow, Placing, Spot};
+use super::flow::{Datum, Flow, Placing, Spot, Use};
 use super::subject::{Sort, thing_in_words};
 use rheum_engine::game::program::Thing;
 use rheum_engine::game::{BoxSet, Game, Name, Point, Rect};
+use rheum_engine::world::commands::{Attribute, Effect};
 use rheum_engine::world::{Appearance, StaticRoom};
 
 enum Obstacle {
     NothingToClick,
     OutOfView,
     CoveredBy(Name),
-    /// With the floor that it is used from.
+    /// The player cannot walk to this point of the floor, from which the thing is used.
     NoWay(Point),
 }
 
@@ -41,11 +42,11 @@ pub(super) fn check(game: &Arc<Game>, flow: &Flow) -> Vec<Finding> {
 impl Reach<'_> {
     fn finding(&self, name: &Name, thing: &Thing) -> Option<Finding> {
         let is_touchable = !thing.is_untouchable
-            || self.flow.uses_on("set-touchable", name).any(|it| it.switches_on(1));
+            || self.flow.writes(Attribute::Touchable, name).any(Use::switches_on);
         if !is_touchable || self.flow.wanders(name) || self.comes_to_hand(name, thing) {
             return None;
         }
-        // One place where it can be had is enough: it may be meant to tantalise until then.
+        // One placing within reach is enough: the thing may be meant to be out of reach until then.
         let obstacles =
             self.flow.placings_of(name).map(|it| Some((it, self.obstacle(name, thing, it)?)));
         let (Placing { room, .. }, obstacle) = obstacles.collect::<Option<Vec<_>>>()?.pop()?;
@@ -73,10 +74,10 @@ impl Reach<'_> {
         Some(Finding::new(Fault::Unreachable, Sort::Thing.property(name, keyword), message, help))
     }
 
-    /// Whether the player can come to carry it without going to it first.
+    /// Whether the player can come to carry a thing without going to it first.
     fn comes_to_hand(&self, name: &Name, thing: &Thing) -> bool {
         let unmet = Datum::Name(name.clone());
-        let mut handings = self.flow.uses("pick-up").chain(self.flow.uses("hand"));
+        let mut handings = self.flow.uses_with(Effect::Give);
         thing.carried_by.is_some()
             || handings.any(|it| it.argument(0).data().any(|it| *it == unmet))
     }
@@ -88,18 +89,17 @@ impl Reach<'_> {
         let room = StaticRoom::new(self.game, &placing.room, interface);
         let states = self.flow.states_of(name).into_iter().cloned().map(Some);
         let obstacles = states.chain([None]).map(|state| {
-            let mockup =
-                room.clone().with(name, at, &Appearance { state, ..Appearance::default() });
-            match mockup.area_of(name) {
-                // One that answers nothing is a marker for scripts, or a voice.
+            let scene = room.clone().with(name, at, &Appearance { state, ..Appearance::default() });
+            match scene.area_of(name) {
+                // A thing that has no handlers is a marker for scripts, or a voice.
                 None if thing.handlers.is_empty() => None,
-                None if self.flow.uses_on("set-costume", name).next().is_some() => None,
+                None if self.flow.writes(Attribute::Costume, name).next().is_some() => None,
                 None => Some(Obstacle::NothingToClick),
                 Some(area) => {
-                    let unclickable = self.obstacle_to_click(name, &mockup, area);
+                    let unclickable = self.obstacle_to_click(name, &scene, area);
                     let unclickable = unclickable.filter(|_| !thing.handlers.is_empty());
                     unclickable
-                        .or_else(|| self.obstacle_to_walk(name, thing, &mockup, &placing.room))
+                        .or_else(|| self.obstacle_to_walk(name, thing, &scene, &placing.room))
                 }
             }
         });
@@ -107,31 +107,30 @@ impl Reach<'_> {
         obstacles.into_iter().min_by_key(|it| matches!(it, Obstacle::NothingToClick))
     }
 
-    fn obstacle_to_click(&self, name: &Name, mockup: &StaticRoom, area: Rect) -> Option<Obstacle> {
-        if !mockup.can_show(area) {
+    fn obstacle_to_click(&self, name: &Name, scene: &StaticRoom, area: Rect) -> Option<Obstacle> {
+        if !scene.can_show(area) {
             return Some(Obstacle::OutOfView);
         }
         let covers = |other: &Name| {
-            mockup.area_of(other).is_some_and(|it| area.within(it) == area)
-                && self.is_fixture(other)
+            scene.area_of(other).is_some_and(|it| area.within(it) == area) && self.is_fixture(other)
         };
-        mockup.things_in_front_of(name).into_iter().find(covers).map(Obstacle::CoveredBy)
+        scene.things_in_front_of(name).into_iter().find(covers).map(Obstacle::CoveredBy)
     }
 
     /// Whether a thing takes the clicks on the same area all through the game.
     fn is_fixture(&self, name: &Name) -> bool {
-        let changes = ["remove", "pick-up", "hand", "set-touchable", "set-costume", "set-scale"];
+        let changes = [Attribute::Room, Attribute::Touchable, Attribute::Costume, Attribute::Scale];
         let keeps_area = |it: &Thing| it.area.is_some() || self.flow.states_of(name).len() < 2;
         self.game.program.things.get(name).is_some_and(|it| !it.is_untouchable && keeps_area(it))
             && self.flow.stays_put(name)
-            && changes.iter().all(|word| self.flow.uses_on(word, name).next().is_none())
+            && changes.iter().all(|&it| self.flow.writes(it, name).next().is_none())
     }
 
     fn obstacle_to_walk(
         &self,
         name: &Name,
         thing: &Thing,
-        mockup: &StaticRoom,
+        scene: &StaticRoom,
         room: &Name,
     ) -> Option<Obstacle> {
         let is_from_afar = |verb: &Option<Name>| {
@@ -146,7 +145,7 @@ impl Reach<'_> {
             let (nearest, _) = floor.nearest(goal, *trodden)?;
             (nearest.distance(wanted) > StaticRoom::NEAR_ENOUGH).then_some(wanted)
         };
-        let [left, right] = mockup.stand_points_of(name).map(out_of_reach);
+        let [left, right] = scene.stand_points_of(name).map(out_of_reach);
         right.and(left).map(Obstacle::NoWay)
     }
 }

@@ -11,7 +11,7 @@ pub(super) enum Subject {
     InFile(String, u32),
 }
 
-/// What is declared. Each shows as its keyword.
+/// The sorts of declaration. Each is displayed as its keyword.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub(super) enum Sort {
@@ -29,17 +29,17 @@ pub(super) enum Sort {
     Cursor,
     Interface,
     Verb,
-    /// It has no name.
+    /// The one declaration that has no name.
     Menu,
 }
 
-/// A part of a declaration. For one that is not written there, the whole stands.
+/// A part of a declaration. If the part is not written in the source, a finding goes to the whole.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Part {
     Whole,
-    /// By its keyword.
+    /// A property, by its keyword.
     Property(&'static str),
-    /// By its place in the room's list.
+    /// A walk box, by its index in the room's list.
     Box(usize),
     State(Name),
 }
@@ -89,7 +89,7 @@ impl Part {
         match self {
             Self::Whole => None,
             Self::Property(keyword) => item.properties(keyword).next_back().map(|it| &it.place),
-            Self::Box(place) => item.properties("box").nth(*place).map(|it| &it.place),
+            Self::Box(index) => item.properties("box").nth(*index).map(|it| &it.place),
             Self::State(state) => {
                 let lines = item.properties("state").chain(item.properties("states"));
                 lines.flat_map(|it| &it.words).find(|it| it.0 == *state).map(|(_, place)| place)
@@ -98,7 +98,7 @@ impl Part {
     }
 }
 
-/// Such as ``the actor `mara` ``.
+/// A thing as a warning names it, such as ``the actor `mara` ``.
 pub(super) fn thing_in_words(program: &Program, name: &Name) -> String {
     let is_actor = program.things.get(name).is_some_and(|thing| thing.is_actor);
     format!("the {} `{name}`", if is_actor { "actor" } else { "object" })

@@ -36,7 +36,8 @@ pub(super) fn check(playable: &Flow, outline: &Outline) -> Vec<Finding> {
     let fonts = outside(program.fonts.keys(), &fonts_in_use(flow));
     report(Sort::Font, fonts, "is never used", "give it to an actor, an interface or the menu");
 
-    // Only the source tells which of the rest are the libraries', or models for others.
+    // The checks below need the source, which tells the libraries' declarations from the game's,
+    // and which are copied with `like`. A built game has none.
     if outline.items.is_empty() {
         return findings;
     }
@@ -82,7 +83,7 @@ fn outside<'a>(names: impl Iterator<Item = &'a Name>, used: &Names) -> Vec<&'a N
 }
 
 fn things(flow: &Flow) -> Vec<Finding> {
-    let voices: Names = flow.uses("say").flat_map(|it| flow.speakers(it)).cloned().collect();
+    let voices: Names = flow.uses().flat_map(|it| flow.speakers(it)).cloned().collect();
     let mut findings = Vec::new();
     for (name, thing) in &flow.program.things {
         let in_words = thing_in_words(flow.program, name);
@@ -105,7 +106,7 @@ fn things(flow: &Flow) -> Vec<Finding> {
     findings
 }
 
-/// Those that others are `like`.
+/// The declarations of a sort that others copy with `like`.
 fn models(sort: Sort, outline: &Outline) -> Names {
     let items = outline.items.iter().filter(|item| sort.is_sort_of(item));
     items.flat_map(|item| item.properties("like")).filter_map(|it| it.name().cloned()).collect()

@@ -50,6 +50,20 @@ fn the_built_in_game_is_free_of_warnings() {
 }
 
 #[test]
+fn a_thing_that_is_put_away_in_a_room_never_seen_does_not_cover_another_for_ever() {
+    assert_source_marked(
+        "actor ann { in hall at 20,120 }
+        room attic { } #! unused never entered
+        room hall {
+          object key { area 50,50 60,60; verb use { put rug at 5,5 in attic } }
+          object rug { area 40,40 70,70; verb use { put rug at 5,5 in attic } }
+        }
+        include nine-verbs
+        game \"Test\" { player ann; room hall }",
+    );
+}
+
+#[test]
 fn a_new_game_is_free_of_warnings() {
     let folder = Folder::new();
     folder.run("rheum new tea");

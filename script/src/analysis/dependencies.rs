@@ -6,6 +6,7 @@
 //! doubt, there is a dependency.
 
 mod lua;
+mod state;
 mod survey;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,38 +31,49 @@ enum Node {
     Fact(Fact),
     /// An aspect of a thing that is not known until the game runs.
     OfSomething(Aspect),
+    /// Whether a thing, or some unknown one, is set down in a room. That changes its owner only if
+    /// it can have one.
+    SetDown(Option<Name>),
+    /// Which film is on show.
+    Film,
     Local(RoutineId, Name),
+    /// The value that a routine gives.
     Returned(RoutineId),
-    /// Whether a routine is run, and whether it then comes to its end.
+    /// Whether a routine is run.
     Runs(RoutineId),
+    /// Whether a routine comes to its end.
     Ends(RoutineId),
     /// Whether a loop goes round again, by its number.
     Loop(usize),
+    /// The random numbers that a routine draws, and whatever else it reads that no fact follows.
     Chance(RoutineId),
-    /// By its place among the lines.
+    /// Whether a line is said, by its index among the lines.
     Line(usize),
 }
 
 /// A text that the source has someone say.
 #[derive(Clone, Debug)]
 pub struct Line {
+    /// The routine in which the text is written.
     pub routine: RoutineId,
-    /// The line of source whose code uses it.
+    /// The line of source whose code uses the text.
     pub number: u32,
+    /// The text as it is written.
     pub text: Arc<str>,
     /// Whether values are put into the text.
     pub is_template: bool,
 }
 
+/// Which facts and routines bear on a game's puzzles, and which only on what is said.
 #[derive(Debug, Default)]
 pub struct Dependencies {
     /// The facts that a puzzle may read.
     pub puzzle_facts: BTreeSet<Fact>,
-    /// The others that some condition or line reads.
+    /// The other facts that some condition or line reads.
     pub talk_facts: BTreeSet<Fact>,
     /// The routines that may change a puzzle's facts.
     pub puzzle_routines: BTreeSet<RoutineId>,
-    /// Those whose random numbers may.
+    /// The routines whose random numbers may change a puzzle's facts.
     pub chancy_routines: BTreeSet<RoutineId>,
     /// Sets of facts that together decide whether a line is said, or a fact for talk is set.
     pub topics: BTreeSet<BTreeSet<Fact>>,
@@ -69,10 +81,11 @@ pub struct Dependencies {
     watches: BTreeSet<(RoutineId, u32)>,
     /// Whether the story can tell how long a walk, a line or an animation takes.
     pub depends_on_pace: bool,
-    /// Every line, but for those that hang on chance or on just where someone stands.
+    /// Every line, except those that depend on chance or on someone's exact position.
     pub lines: Vec<Line>,
     /// The characters that an `on key` handler may be looking for.
     pub keys: BTreeSet<char>,
+    /// The greatest number of choices that one dialogue has.
     pub most_choices: usize,
 }
 
@@ -85,7 +98,7 @@ impl Graph {
         self.0.entry(node).or_default().extend(on);
     }
 
-    /// All that `root` depends on, at any remove.
+    /// The nodes that `root` depends on, directly or not, and `root` itself.
     fn behind(&self, root: Node) -> BTreeSet<Node> {
         let (mut found, mut pending) = (BTreeSet::new(), vec![root]);
         while let Some(node) = pending.pop() {
@@ -113,7 +126,7 @@ impl Graph {
         facts
     }
 
-    /// All that depends on any of `roots`.
+    /// The nodes in `found`, and every node that depends on one of them.
     fn ahead_of(&self, mut found: BTreeSet<Node>) -> BTreeSet<Node> {
         loop {
             let is_new = |(node, on): &(&Node, &BTreeSet<Node>)| {
@@ -132,7 +145,7 @@ fn of(thing: &Name, aspect: Aspect) -> Node {
     Node::Fact(Fact::Of(thing.clone(), aspect))
 }
 
-/// What the engine itself reads of a thing when the player tries to use it.
+/// The aspects of a thing that the engine itself reads when the player tries to use it.
 fn aspects_that_count(thing: &Thing, can_be_touched: bool) -> Vec<Aspect> {
     let mut aspects = vec![Aspect::Owner, Aspect::Touchable];
     if can_be_touched {
@@ -155,6 +168,18 @@ fn add_engine_rules(graph: &mut Graph, program: &Program) {
             || program.player.as_ref() == Some(name);
         let aspects = aspects_that_count(thing, can_be_touched);
         graph.depend(Node::Puzzle, aspects.into_iter().map(|aspect| of(name, aspect)));
+        let can_be_carried = thing.carried_by.is_some()
+            || program.lua.is_some()
+            || [of(name, Aspect::Owner), Node::OfSomething(Aspect::Owner)]
+                .iter()
+                .any(|node| graph.0.contains_key(node));
+        if can_be_carried {
+            graph.depend(of(name, Aspect::Owner), [Some(name.clone()), None].map(Node::SetDown));
+        }
+        // An object with no area stands at the foot of its picture, which its state chooses.
+        if thing.area.is_none() && !thing.looks_by_state.is_empty() {
+            graph.depend(of(name, Aspect::Position), [of(name, Aspect::State)]);
+        }
         for &aspect in Aspect::VARIANTS {
             graph.depend(of(name, aspect), [Node::OfSomething(aspect)]);
         }
@@ -166,7 +191,7 @@ fn add_engine_rules(graph: &mut Graph, program: &Program) {
     }
 }
 
-/// What the engine reads whatever the scripts do.
+/// The facts that the engine reads whatever the scripts do.
 fn engine_facts(program: &Program) -> impl Iterator<Item = Fact> {
     let boxes = program.rooms.keys().cloned().map(Fact::Boxes);
     [Fact::Room, Fact::Player, Fact::Interface, Fact::IsOver].into_iter().chain(boxes)
@@ -182,8 +207,8 @@ fn is_position(fact: &Fact) -> bool {
 }
 
 impl Dependencies {
-    /// Whether a task may change a puzzle's facts because time passes, and not only because others
-    /// have changed.
+    /// Whether a task may change a puzzle's facts because time passes, and not only because other
+    /// facts have changed.
     pub fn is_timer(&self, task: &Sleeper) -> bool {
         let is_watching = task.ticks_left <= 1 && self.watches.contains(&task.line);
         self.puzzle_routines.contains(&task.routine) && !is_watching
@@ -201,7 +226,7 @@ impl Dependencies {
         let [puzzle, branch, speech] =
             [Node::Puzzle, Node::Branch, Node::Speech].map(|root| graph.behind(root));
 
-        let routines = || (0..program.routines.len()).map(|place| RoutineId(place as u16));
+        let routines = || (0..program.routines.len()).map(|index| RoutineId(index as u16));
         let those = |node: fn(RoutineId) -> Node| {
             routines().filter(|&it| puzzle.contains(&node(it))).collect::<BTreeSet<_>>()
         };
@@ -246,3 +271,6 @@ impl Dependencies {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

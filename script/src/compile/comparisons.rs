@@ -6,20 +6,22 @@ use crate::diagnostic::{Checked, Diagnostic};
 use crate::source::Span;
 use crate::syntax::{Expression, ExpressionKind, Invocation};
 use rheum_engine::game::{Name, Operator, Value};
-use rheum_engine::world::commands::Kind;
+use rheum_engine::world::commands::{Answer, Command, Kind};
 
-/// The query that gives a value of each kind about a thing, the likeliest first.
-const QUERIES: [(Kind, &str); 7] = [
-    (Kind::State, "state-of"),
-    (Kind::Room, "room-of"),
-    (Kind::Facing, "facing-of"),
-    (Kind::Actor, "owner-of"),
-    (Kind::Box, "box-of"),
-    (Kind::Text, "label-of"),
-    (Kind::Point, "position-of"),
-];
+/// The kinds of value that an author may have meant to ask of a thing, the likeliest first.
+const LIKELY_KINDS: [Kind; 7] =
+    [Kind::State, Kind::Room, Kind::Facing, Kind::Actor, Kind::Box, Kind::Text, Kind::Point];
 
-/// The values with which an author turns a constant of any kind off.
+/// The first query that takes one thing and gives a value of this kind.
+fn query_giving(kind: Kind) -> Option<&'static Command> {
+    Command::all().find(|it| {
+        let kinds: Vec<_> = it.parameters().map(|it| it.kind).collect();
+        it.answer().and_then(Answer::kind) == Some(kind)
+            && matches!(kinds[..], [Kind::Thing | Kind::Actor])
+    })
+}
+
+/// Whether a value is one with which an author turns a constant of any kind off.
 fn is_off(value: &Value) -> bool {
     matches!(value, Value::Nothing | Value::Truth(false))
         || value.as_name().is_some_and(|name| name.as_str() == "off")
@@ -88,7 +90,7 @@ impl Compiler<'_, '_> {
             Possible::Constant(Value::List(items)) => {
                 items.iter().cloned().map(Possible::Constant).collect()
             }
-            _ if query(list).is_some_and(|it| it.command.name() == "inventory-of") => {
+            _ if query(list).is_some_and(|it| it.command.answer() == Some(Answer::Inventory)) => {
                 vec![Possible::Any(Kind::Thing)]
             }
             _ => Vec::new(),
@@ -242,11 +244,11 @@ impl Compiler<'_, '_> {
             }
             _ => self.overlap(other, &Possible::Any(kind)),
         };
-        let (_, query) = QUERIES.iter().find(|(kind, _)| fits(*kind))?;
+        let query = query_giving(LIKELY_KINDS.into_iter().find(|&kind| fits(kind))?)?.name();
         Some(format!("did you mean `{query} {}`?", self.sources.text(thing.span)))
     }
 
-    /// If the text of `side` spells a value that `other` can be.
+    /// The advice to drop the quotes, if the text of `side` spells a value that `other` can be.
     fn unquoted(&self, side: &Expression, other: &Possible) -> Option<String> {
         let Possible::Written(Value::Text(text)) = self.possible(side) else { return None };
         let value = text.parse().map_or_else(|_| Value::Name((*text).into()), Value::Number);

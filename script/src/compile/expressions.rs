@@ -8,9 +8,9 @@ use crate::source::Span;
 use crate::syntax::{Expression, ExpressionKind, Invocation, Word};
 use rheum_engine::game::{Name, Operator, Value};
 use rheum_engine::world::bytecode::{Instruction, Operand};
-use rheum_engine::world::commands::Kind;
+use rheum_engine::world::commands::{Answer, Kind};
 
-/// The value, if it is known already.
+/// An expression's value, if the compiler can work it out.
 pub(super) type Known = Option<Value>;
 
 fn at(span: Span) -> impl Fn(anyhow::Error) -> Diagnostic {
@@ -111,7 +111,8 @@ impl Compiler<'_, '_> {
         Ok(())
     }
 
-    /// Emits the code for a name only if its value is not known.
+    /// Gives the value of a name if that is known now, and otherwise emits the code that fetches
+    /// it.
     fn name(&mut self, name: &Name, wanted: Kind, span: Span) -> Checked<Known> {
         let colour = name.as_str().parse::<Rgbi>().ok().map(|it| Value::Colour(it.rgb().into()));
         if let Some(slot) = self.local(name) {
@@ -124,8 +125,8 @@ impl Compiler<'_, '_> {
                 self.first_value(&Word { name: name.clone(), span }).map(Some)
             }
             Some(_) => {
-                let place = self.name_place(name, span)?;
-                self.emit(Instruction::Variable(place));
+                let index = self.name_place(name, span)?;
+                self.emit(Instruction::Variable(index));
                 Ok(None)
             }
             None if colour.is_some()
@@ -161,10 +162,10 @@ impl Compiler<'_, '_> {
             .map_err(at(span))
     }
 
-    /// A value that `subject` is compared with. After `state-of`, a name is taken for a state.
+    /// Emits a value that `subject` is compared with. After `state-of`, a name is taken for a
+    /// state.
     pub(super) fn comparand(&mut self, subject: &Expression, value: &Expression) -> Checked<Known> {
-        let is_state =
-            matches!(&subject.kind, ExpressionKind::Query(it) if it.command.name() == "state-of");
+        let is_state = matches!(&subject.kind, ExpressionKind::Query(it) if it.command.answer() == Some(Answer::StateOf));
         self.expression(value, if is_state { Kind::State } else { Kind::Value })
     }
 
@@ -190,7 +191,7 @@ impl Compiler<'_, '_> {
         }
     }
 
-    /// Runs a script within this task, and pushes its result.
+    /// Emits a call of a script within this task, which pushes its result.
     pub(super) fn call(&mut self, script: &Word, values: &[Expression]) -> Checked<()> {
         let Some(routine) = self.declared.program.scripts.get(&script.name).map(|it| it.routine)
         else {

@@ -9,7 +9,7 @@ use super::Compiler;
 use crate::declare::{Code, ME};
 use crate::syntax::{Block, Expression, ExpressionKind, Invocation, StatementKind};
 use rheum_engine::game::{Name, Operator, Value};
-use rheum_engine::world::commands::Kind;
+use rheum_engine::world::commands::{Answer, Kind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Possible {
@@ -28,12 +28,12 @@ pub(super) enum Possible {
 /// What the local `me` holds in the routine that is being compiled.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Me {
-    /// There is none, or it is an ordinary local, or the routine assigns to it.
+    /// The routine has no `me`, or has it as an ordinary local, or assigns to it.
     #[default]
     Anything,
-    /// In a verb's stock reply or a costume's cue.
+    /// `me` is some thing, as in a verb's stock reply or a costume's cue.
     AnyThing,
-    /// In a thing's own handler.
+    /// `me` is the thing whose handler this is.
     Owner,
 }
 
@@ -157,25 +157,16 @@ impl Compiler<'_, '_> {
     }
 
     fn possible_answer(&self, Invocation { command, arguments }: &Invocation) -> Possible {
-        match command.name() {
-            "state-of" => (arguments[0].as_ref())
-                .and_then(|thing| self.thing_meant(thing))
-                .map_or(Possible::AnyOrNothing(Kind::State), Possible::StateOf),
-            "carrying" | "is-walking" | "is-playing" | "is-running" => Possible::Truth,
-            "x-of" | "y-of" | "count-of" | "distance-from" | "random" => {
-                Possible::Any(Kind::Number)
+        let Some(answer) = command.answer() else { return Possible::Anything };
+        let thing = || self.thing_meant(arguments.first()?.as_ref()?);
+        match (answer, answer.kind()) {
+            (Answer::Truth, _) => Possible::Truth,
+            (Answer::StateOf, _) => {
+                thing().map_or(Possible::AnyOrNothing(Kind::State), Possible::StateOf)
             }
-            "label-of" => Possible::Any(Kind::Text),
-            "position-of" => Possible::Any(Kind::Point),
-            "inventory-of" => Possible::Any(Kind::List),
-            "facing-of" => Possible::Any(Kind::Facing),
-            "player" | "owner-of" => Possible::AnyOrNothing(Kind::Actor),
-            "current-room" | "room-of" => Possible::AnyOrNothing(Kind::Room),
-            "box-of" => Possible::AnyOrNothing(Kind::Box),
-            "footstep-of" => Possible::AnyOrNothing(Kind::Sound),
-            "current-film" => Possible::AnyOrNothing(Kind::Film),
-            "film-frame" => Possible::AnyOrNothing(Kind::Number),
-            _ => Possible::Anything,
+            (_, None | Some(Kind::Value)) => Possible::Anything,
+            (_, Some(kind)) if answer.may_be_nothing() => Possible::AnyOrNothing(kind),
+            (_, Some(kind)) => Possible::Any(kind),
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::source::Span;
 use crate::syntax::{Block, Choice, Expression, Statement, StatementKind, Word};
 use rheum_engine::game::{Name, Operator};
 use rheum_engine::world::bytecode::Instruction;
-use rheum_engine::world::commands::{Command, Kind};
+use rheum_engine::world::commands::{self, Command, Kind};
 
 impl Compiler<'_, '_> {
     pub(super) fn block(&mut self, block: &Block) {
@@ -27,14 +27,12 @@ impl Compiler<'_, '_> {
     }
 
     /// Emits a command whose arguments are on the stack.
-    fn engine(&mut self, name: &str) {
-        Command::all()
-            .filter(|it| it.name() == name)
-            .take(1)
-            .for_each(|it| self.emit(Instruction::Command(it, None)));
+    fn engine(&mut self, command: &'static Command) {
+        self.emit(Instruction::Command(command, None));
     }
 
-    /// Pushes a value. If it is wrong, the block that goes with it is still checked.
+    /// Emits code that pushes a value. An error in it is reported and not returned, so that the
+    /// block which goes with it is still checked.
     fn value(&mut self, expression: &Expression) {
         self.at_line_of(expression.span);
         let outcome = self.expression(expression, Kind::Value).map(drop);
@@ -112,7 +110,7 @@ impl Compiler<'_, '_> {
             StatementKind::WaitUntil(condition) => self.repeat(span, |this, end| {
                 this.value(condition);
                 this.body.code.jump_if(true, end);
-                this.engine("break-here");
+                this.engine(&commands::BREAK_HERE);
                 Ok(())
             })?,
             StatementKind::CutScene(body) => self.holding_control(span, |this| {
@@ -180,11 +178,11 @@ impl Compiler<'_, '_> {
         test: impl Fn(&mut Self, &T, Label),
     ) {
         let end = self.body.code.new_label();
-        for (place, (condition, body)) in arms.iter().enumerate() {
+        for (index, (condition, body)) in arms.iter().enumerate() {
             let next = self.body.code.new_label();
             test(self, condition, next);
             self.block(body);
-            if place + 1 < arms.len() || !otherwise.is_empty() {
+            if index + 1 < arms.len() || !otherwise.is_empty() {
                 self.body.code.jump(end);
             }
             self.body.code.place(next);
@@ -233,7 +231,8 @@ impl Compiler<'_, '_> {
         Ok(())
     }
 
-    /// Counts between the two numbers on the stack. `fetch` may make something else of each.
+    /// Emits a loop that counts between the two numbers on the stack. `fetch` emits code that turns
+    /// the count into the value of the local `word`.
     fn count(
         &mut self,
         word: Option<&Word>,
@@ -275,32 +274,33 @@ impl Compiler<'_, '_> {
         let list = self.keep(None, span)?;
         self.emit(Instruction::Number(1));
         self.emit(Instruction::Local(list));
-        self.engine("count-of");
+        self.engine(&commands::COUNT_OF);
         self.count(Some(word), body, span, |this| {
             this.emit(Instruction::Local(list));
-            this.engine("item");
+            this.engine(&commands::ITEM);
         })
     }
 
-    /// For each cut-scene and dialogue among the open blocks from `outermost` inward.
+    /// Emits a `give-control` for each cut-scene and dialogue among the open blocks from
+    /// `outermost` inward.
     fn give_back_control(&mut self, outermost: usize) {
         for _ in
             0..self.body.open[outermost..].iter().filter(|open| matches!(open, Open::Hold)).count()
         {
-            self.engine("give-control");
+            self.engine(&commands::GIVE_CONTROL);
         }
     }
 
     fn leave(&mut self, span: Span) -> Checked<()> {
-        let innermost = self.body.open.iter().enumerate().rev().find_map(|(place, open)| {
-            if let Open::Loop(end) = open { Some((place, *end)) } else { None }
+        let innermost = self.body.open.iter().enumerate().rev().find_map(|(index, open)| {
+            if let Open::Loop(end) = open { Some((index, *end)) } else { None }
         });
         let outside = || {
             Diagnostic::new(span, "`leave` must be in a loop or a dialogue")
                 .with_help("`return` ends a script")
         };
-        let (place, end) = innermost.ok_or_else(outside)?;
-        self.give_back_control(place);
+        let (index, end) = innermost.ok_or_else(outside)?;
+        self.give_back_control(index);
         self.body.code.jump(end);
         Ok(())
     }
@@ -310,24 +310,24 @@ impl Compiler<'_, '_> {
         span: Span,
         inside: impl FnOnce(&mut Self) -> Checked<()>,
     ) -> Checked<()> {
-        self.engine("take-control");
+        self.engine(&commands::TAKE_CONTROL);
         self.body.open.push(Open::Hold);
         inside(self)?;
         self.body.open.pop();
         self.at_line_of(span);
-        self.engine("give-control");
+        self.engine(&commands::GIVE_CONTROL);
         Ok(())
     }
 
-    /// One round of a dialogue, which jumps to `end` if there is nothing left to say.
+    /// Emits one round of a dialogue, which jumps to `end` if there is nothing left to say.
     fn choose(&mut self, choices: &[Choice], end: Label, span: Span) -> Checked<()> {
         for (choice, number) in choices.iter().zip(0..) {
             let outcome = self.offer(choice, number);
             self.report(outcome);
         }
         self.at_line_of(span);
-        self.engine("wait-for-choice");
-        self.engine("chosen");
+        self.engine(&commands::WAIT_FOR_CHOICE);
+        self.engine(&commands::CHOSEN);
         let (chosen, again) = (self.keep(None, span)?, self.body.code.new_label());
         for (choice, number) in choices.iter().zip(0..) {
             let next = self.body.code.new_label();
@@ -343,7 +343,7 @@ impl Compiler<'_, '_> {
             if !choice.is_silent {
                 self.emit(Instruction::Nothing);
                 self.value(&choice.text);
-                self.engine("say");
+                self.engine(&commands::SAY);
             }
             self.block(&choice.body);
             self.body.code.jump(again);
@@ -368,7 +368,7 @@ impl Compiler<'_, '_> {
         self.emit(Instruction::Number(number));
         self.value_of_kind(text, Kind::Text)?;
         self.push(&choice.once_id(&self.body.owner, self.sources).as_ref().into(), text.span)?;
-        self.engine("offer-choice");
+        self.engine(&commands::OFFER_CHOICE);
         self.body.code.place(next);
         Ok(())
     }

@@ -6,8 +6,11 @@ use rheum_engine::game::{Name, Program};
 use rheum_engine::world::commands::{Command, Kind, Parameter};
 use rheum_engine::world::lua::lua_name;
 
-/// Those that the library has in a form of its own.
-const OWN: [&str; 3] = ["start-script", "stop-script", "is-running"];
+/// Whether the Lua library has its own form of a command, which `library.d.lua` describes. It has
+/// one for each that takes a script, since in Lua that may be a function or a task.
+fn is_wrapped(command: &Command) -> bool {
+    command.index_of(Kind::Script).is_some()
+}
 
 fn type_of(kind: Kind) -> &'static str {
     match kind {
@@ -24,17 +27,13 @@ fn type_of(kind: Kind) -> &'static str {
     }
 }
 
-/// Each way to call it: with and without what is optional, and with two numbers for a point.
+/// The parameters of each way to call a command: with and without what is optional, and with
+/// two numbers for a point.
 fn forms(command: &Command) -> Vec<Vec<String>> {
     command.parameters().zip(1..).fold(
         vec![Vec::new()],
-        |forms, (Parameter { kind, is_optional, .. }, number)| {
-            let nothing = if command.syntax.ends_with('?') && number == command.parameters().count()
-            {
-                "?"
-            } else {
-                ""
-            };
+        |forms, (Parameter { kind, is_optional, may_be_nothing, .. }, number)| {
+            let nothing = if may_be_nothing { "?" } else { "" };
             let mut ways = vec![vec![format!(
                 "{}{number}{nothing}: {}",
                 format!("{kind:?}").to_lowercase(),
@@ -53,14 +52,17 @@ fn forms(command: &Command) -> Vec<Vec<String>> {
     )
 }
 
+/// The text of a `.d.lua` file that describes the library, the commands and a game's names.
 pub fn definitions(program: &Program) -> String {
     let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for command in Command::all().filter(|it| !it.is_internal() && !OWN.contains(&it.name())) {
+    for command in Command::all().filter(|it| !it.is_internal() && !is_wrapped(it)) {
         by_name.entry(lua_name(command.name())).or_default().push(command);
     }
     let mut lines = vec![include_str!("library.d.lua").to_owned()];
     for (name, commands) in &by_name {
-        lines.extend(commands.iter().map(|command| format!("---{}", command.summary)));
+        for Command { summary, example, .. } in commands {
+            lines.push(format!("---{summary} In rheum's own language: `{}`", example.source()));
+        }
         let signatures = commands.iter().flat_map(|command| {
             let result = if command.is_query() { ": any" } else { "" };
             forms(command).into_iter().map(move |form| format!("fun({}){result}", form.join(", ")))

@@ -1,4 +1,4 @@
-//! What is known so far to be possible, and what the engine does about it.
+//! What the analysis has found to be possible so far, and how commands and the engine add to that.
 
 use std::collections::BTreeMap;
 
@@ -7,6 +7,7 @@ use crate::check::subject::Sort;
 use rheum_engine::game::layout::ButtonAction;
 use rheum_engine::game::program::{Event, Partner};
 use rheum_engine::game::{Name, Program, RoutineId};
+use rheum_engine::world::commands::{Answer, Attribute, Effect, Kind, StatePart};
 
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct Facts {
@@ -17,21 +18,22 @@ pub(super) struct Facts {
     pub entered: Names,
     pub players: Names,
     pub carried: Names,
-    /// By thing.
+    /// The rooms that each thing may be in.
     pub rooms: BTreeMap<Name, Names>,
-    /// Those that the story chooses, and not a room.
+    /// The interfaces that the story chooses, without those that belong to a room.
     pub interfaces: Names,
 }
 
 /// All the runs of one routine together.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct Run {
+    /// The rooms that may be on show when the routine begins.
     pub begins_in: Names,
-    /// The rooms that it changes to.
+    /// The rooms that the routine may change to.
     pub goes_to: Names,
     pub locals: BTreeMap<u8, Values>,
     pub result: Values,
-    /// The things of the sentences that it is the handler of.
+    /// The things of the sentences that the routine answers, which the player has had to get to.
     pub met: Names,
 }
 
@@ -89,7 +91,8 @@ impl Facts {
         rooms.flat_map(|room| &room.interface).chain(&self.interfaces).cloned().collect()
     }
 
-    /// Begins all that the engine itself would: handlers, listeners, cues and buttons' scripts.
+    /// Begins every routine that the engine itself would: handlers, listeners, cues and buttons'
+    /// scripts.
     pub(super) fn open_ways_in(&mut self, program: &Program, scope: Scope) {
         let anywhere = self.entered.clone();
         let about: Vec<_> =
@@ -165,6 +168,7 @@ impl Facts {
         }
     }
 
+    /// Begins the cues of costumes, for the things that may wear them.
     fn wear<'a>(
         &mut self,
         program: &Program,
@@ -184,7 +188,7 @@ impl Facts {
         }
     }
 
-    /// The rooms that a `put` may put its thing in, by way of one of its places.
+    /// The rooms that a `put` may put its thing in, when its second argument is `place`.
     pub(super) fn destinations(&self, put: &Use, place: &Datum) -> Names {
         let unnamed = match place {
             _ if !put.argument(2).may_be_absent() => Names::new(),
@@ -194,60 +198,67 @@ impl Facts {
         put.argument(2).names().cloned().chain(unnamed).collect()
     }
 
-    /// Notes what an action does. If it changes the room on show, gives those that it may be.
+    /// Notes what an action does. If it changes the room on show, gives the rooms that it may show.
     pub(super) fn act(&mut self, program: &Program, action: &Use) -> Option<Names> {
         let (first, second) = (action.argument(0), action.argument(1));
-        match action.command.name() {
-            "change-room" => return Some(first.names().cloned().collect()),
-            "come-out" => {
+        self.wear(
+            program,
+            action.target(Attribute::Costume),
+            action.argument_of(Kind::Costume).names(),
+        );
+        if action.command.writes.contains(&StatePart::Interface) {
+            self.interfaces.extend(action.argument_of(Kind::Interface).names().cloned());
+        }
+        match action.command.effect() {
+            Effect::ShowRoom => return Some(first.names().cloned().collect()),
+            Effect::ComeOut => {
                 let rooms = self.rooms_of(first.names());
                 self.bring(&self.players.clone(), &rooms);
                 return Some(rooms);
             }
-            "switch-to" => {
+            Effect::SwitchTo => {
                 self.players.extend(first.names().cloned());
                 return Some(self.rooms_of(first.names()));
             }
-            "put" => {
+            Effect::Put => {
                 for place in second.data() {
                     self.bring(first.names(), &self.destinations(action, place));
                 }
             }
-            "follow" => self.bring(first.names(), &self.rooms_of(second.names())),
-            "pick-up" | "hand" => self.carried.extend(first.names().cloned()),
-            "set-costume" => self.wear(program, first, second.names()),
-            "set-interface" => self.interfaces.extend(first.names().cloned()),
-            "start-script" => {
+            Effect::Follow => self.bring(first.names(), &self.rooms_of(second.names())),
+            Effect::Give => self.carried.extend(first.names().cloned()),
+            Effect::StartScript => {
                 for script in first.names().filter_map(|name| program.scripts.get(name)) {
                     // The values come as one list, so any of them may be any parameter.
                     let values = vec![second.clone(); script.parameters.into()];
                     self.begin(script.routine, &action.rooms, &values);
                 }
             }
-            _ => {}
+            Effect::Plain | Effect::Stop | Effect::Poll | Effect::Walk | Effect::Remove => {}
         }
         None
     }
 
-    pub(super) fn answer(&self, program: &Program, query: &Use) -> Values {
+    /// The values that a query may give.
+    pub(super) fn answer(&self, program: &Program, query: &Use, answer: Answer) -> Values {
         let first = query.argument(0);
         let boxes = || program.rooms.values().flat_map(|room| &room.boxes);
         let things = first.names().filter_map(|name| program.things.get(name));
-        match query.command.name() {
-            "any-of" => first.clone(),
-            "item" => query.argument(1).clone(),
-            "player" => Values::of_names(&self.players, Datum::Name),
-            "owner-of" => Values::of_names(&program.actors, Datum::Name),
-            "inventory-of" => Values::of_names(&self.carried, Datum::Met),
-            "current-room" => Values::of_names(&self.entered, Datum::Name),
-            "room-of" => Values::of_names(&self.rooms_of(first.names()), Datum::Name),
-            "state-of" => Values::of_names(things.flat_map(|it| &it.states), Datum::Name),
-            "label-of" => Values::of_names(first.names(), Datum::Label),
-            "box-of" => Values::of_names(boxes().map(|it| &it.name), Datum::Name),
-            "footstep-of" => Values::of_names(boxes().flat_map(|it| &it.footstep), Datum::Name),
-            "position-of" => Datum::AnyPoint.into(),
-            "random" | "count-of" | "x-of" | "y-of" | "distance-from" => Datum::AnyNumber.into(),
-            _ => Values::default(),
+        match answer {
+            Answer::Truth => Values::default(),
+            Answer::ItemOf(list) => query.argument(list).clone(),
+            Answer::Player => Values::of_names(&self.players, Datum::Name),
+            Answer::Inventory => Values::of_names(&self.carried, Datum::Met),
+            Answer::CurrentRoom => Values::of_names(&self.entered, Datum::Name),
+            Answer::RoomOf => Values::of_names(&self.rooms_of(first.names()), Datum::Name),
+            Answer::StateOf => Values::of_names(things.flat_map(|it| &it.states), Datum::Name),
+            Answer::LabelOf => Values::of_names(first.names(), Datum::Label),
+            Answer::Footstep => Values::of_names(boxes().flat_map(|it| &it.footstep), Datum::Name),
+            Answer::Always(kind) | Answer::Maybe(kind) => match kind {
+                Kind::Number | Kind::Duration => Datum::AnyNumber.into(),
+                Kind::Point => Datum::AnyPoint.into(),
+                _ => Values::of_names(&kind.names(program), Datum::Name),
+            },
         }
     }
 }

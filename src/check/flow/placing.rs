@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::{Datum, Flow};
 use rheum_engine::game::{Game, Name, Point};
 use rheum_engine::world::StaticRoom;
+use rheum_engine::world::commands::Effect;
 
+/// One place where a thing may be set down.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::check) struct Placing {
     pub room: Name,
@@ -34,7 +36,7 @@ impl Flow<'_> {
         for (name, thing) in self.program.things.iter().filter(|it| it.1.carried_by.is_none()) {
             thing.room.iter().for_each(|room| add(name, room, &Spot::Declared, true));
         }
-        for put in self.uses("put") {
+        for put in self.uses_with(Effect::Put) {
             for place in put.argument(1).data() {
                 let spot = match place {
                     &Datum::Point(point) => Spot::At(point),
@@ -51,9 +53,9 @@ impl Flow<'_> {
                 }
             }
         }
-        let followers = self.uses("follow").flat_map(|it| it.argument(0).names());
+        let followers = self.uses_with(Effect::Follow).flat_map(|it| it.argument(0).names());
         let travellers: BTreeSet<_> = self.players().iter().chain(followers).collect();
-        for door in self.uses("come-out").flat_map(|it| it.argument(0).names()) {
+        for door in self.uses_with(Effect::ComeOut).flat_map(|it| it.argument(0).names()) {
             for room in &self.facts.rooms_of([door]) {
                 for &actor in &travellers {
                     add(actor, room, &Spot::By(door.clone()), self.players().contains(actor));
@@ -63,7 +65,7 @@ impl Flow<'_> {
         found
     }
 
-    /// Those in rooms that are entered.
+    /// A thing's placings in the rooms that are ever entered.
     pub(in crate::check) fn placings_of(&self, thing: &Name) -> impl Iterator<Item = &Placing> {
         self.placings
             .get(thing)
@@ -77,9 +79,10 @@ impl Flow<'_> {
         !self.wanders(thing) && self.placings_of(thing).all(|it| it.spot == Spot::Declared)
     }
 
+    /// Whether a thing may walk about.
     pub(in crate::check) fn wanders(&self, thing: &Name) -> bool {
-        let mut walks = self.uses_on("walk", thing).chain(self.uses_on("follow", thing));
-        self.players().contains(thing) || walks.next().is_some()
+        let mut walks = self.uses_with(Effect::Walk).chain(self.uses_with(Effect::Follow));
+        self.players().contains(thing) || walks.any(|it| it.argument(0).has(thing))
     }
 
     /// Where a placing stands its thing, if that can be known.
@@ -89,11 +92,11 @@ impl Flow<'_> {
         thing: &Name,
         placing: &Placing,
     ) -> Option<Point> {
-        let mockup = || StaticRoom::new(game, &placing.room, None);
+        let room = || StaticRoom::new(game, &placing.room, None);
         match &placing.spot {
-            Spot::Declared => Some(mockup().position_of(thing)),
+            Spot::Declared => Some(room().position_of(thing)),
             &Spot::At(point) => Some(point),
-            Spot::By(other) if self.stays_put(other) => Some(mockup().stand_points_of(other)[0]),
+            Spot::By(other) if self.stays_put(other) => Some(room().stand_points_of(other)[0]),
             Spot::By(_) | Spot::Unknown => None,
         }
     }

@@ -7,9 +7,9 @@ use super::{Datum, Names, Use, Values};
 use crate::check::subject::Subject;
 use rheum_engine::game::{Name, Program, RoutineId, Value};
 use rheum_engine::world::bytecode::{Instruction, Operand};
-use rheum_engine::world::commands::Command;
+use rheum_engine::world::commands::{Command, Effect};
 
-/// How things may stand at one place in the code.
+/// The values that may be on the stack, and the rooms that may be on show, at one offset.
 #[derive(Clone, Default)]
 struct State {
     stack: Vec<Values>,
@@ -82,8 +82,8 @@ impl Scan<'_> {
         self.facts.running.entry(self.routine).or_default()
     }
 
-    fn name(&self, place: u16) -> Name {
-        self.program.names.get(usize::from(place)).cloned().unwrap_or_default()
+    fn name(&self, index: u16) -> Name {
+        self.program.names.get(usize::from(index)).cloned().unwrap_or_default()
     }
 
     fn literal(&mut self, operand: Operand) -> Values {
@@ -93,12 +93,13 @@ impl Scan<'_> {
         }
     }
 
-    /// `visits += 1` is no use of `visits`.
+    /// Notes the variables that are read. One that only goes back into itself, as in `visits += 1`,
+    /// is not.
     fn note_reads(&mut self, instruction: &Instruction) {
         match *instruction {
-            Instruction::Variable(place) => self.fetched.push(self.name(place)),
-            Instruction::SetVariable(place) => {
-                let set = self.name(place);
+            Instruction::Variable(index) => self.fetched.push(self.name(index)),
+            Instruction::SetVariable(index) => {
+                let set = self.name(index);
                 self.facts.read.extend(self.fetched.drain(..).filter(|it| *it != set));
             }
             Instruction::Number(_)
@@ -117,7 +118,7 @@ impl Scan<'_> {
             Instruction::Truth(_) => Values::default(),
             Instruction::Number(number) => Datum::Number(number).into(),
             Instruction::Colour(colour) => Datum::Colour(colour).into(),
-            Instruction::Name(place) => self.literal(Operand::Name(place)),
+            Instruction::Name(index) => self.literal(Operand::Name(index)),
             Instruction::Text(text) => self.literal(Operand::Text(text)),
             Instruction::Format(text, count) => {
                 let words = without_gaps(self.program.text(text));
@@ -127,8 +128,8 @@ impl Scan<'_> {
             }
             Instruction::List(count) => Values::union(&self.state.take(count.into())),
             Instruction::Local(slot) => self.run().locals.get(&slot).cloned().unwrap_or_default(),
-            Instruction::Variable(place) => {
-                self.facts.variables.get(&self.name(place)).cloned().unwrap_or_default()
+            Instruction::Variable(index) => {
+                self.facts.variables.get(&self.name(index)).cloned().unwrap_or_default()
             }
             Instruction::Duplicate => self.state.stack.last().cloned().unwrap_or_default(),
             Instruction::Not => {
@@ -151,8 +152,8 @@ impl Scan<'_> {
                 let values = self.state.pop();
                 return self.run().locals.entry(slot).or_default().add(&values);
             }
-            Instruction::SetVariable(place) => {
-                let (name, values) = (self.name(place), self.state.pop());
+            Instruction::SetVariable(index) => {
+                let (name, values) = (self.name(index), self.state.pop());
                 return self.facts.variables.entry(name).or_default().add(&values);
             }
             Instruction::Return => {
@@ -175,15 +176,15 @@ impl Scan<'_> {
         };
         let used =
             Use { command, arguments, rooms: self.state.rooms.clone(), line: self.line.clone() };
-        if command.is_query() {
-            return self.state.stack.push(self.facts.answer(self.program, &used));
+        if let Some(answer) = command.answer() {
+            return self.state.stack.push(self.facts.answer(self.program, &used, answer));
         }
         if let Some(rooms) = self.facts.act(self.program, &used) {
             self.facts.entered.extend(rooms.iter().cloned());
             self.run().goes_to.extend(rooms.iter().cloned());
             self.state.rooms = rooms;
-        } else if command.name() == "break-here" && !self.ends_with_its_room() {
-            // This is how `wait-until` waits, and the player may go anywhere meanwhile.
+        } else if command.effect() == Effect::Poll && !self.ends_with_its_room() {
+            // `wait-until` waits by polling, and the player may go anywhere meanwhile.
             self.state.rooms.clone_from(&self.facts.entered);
         }
         self.uses.push(used);

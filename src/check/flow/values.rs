@@ -1,4 +1,4 @@
-//! All that one place in the code may hold.
+//! The sets of values that the analysis keeps in place of single ones.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::check::subject::Subject;
 use rheum_engine::game::{Colour, Name, Operator, Point, Value};
 
-/// Past this many, points that are made of known numbers are not kept apart.
+/// The most points that are made from known numbers and kept apart. More become `AnyPoint`.
 const MAX_POINTS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,7 +28,8 @@ pub(in crate::check) enum Datum {
     AnyPoint,
 }
 
-/// A list counts as its items, and a truth as nothing at all.
+/// The values that a stack slot, a local or a variable may hold. A list counts as its items, and a
+/// truth is left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(in crate::check) struct Values(BTreeSet<Datum>);
 
@@ -95,7 +96,7 @@ impl Values {
         self.names().any(|it| it == name)
     }
 
-    /// Whether it can only be one thing.
+    /// Whether there is only one possible value.
     pub(in crate::check) fn is_certain(&self) -> bool {
         self.0.len() == 1
     }
@@ -104,7 +105,7 @@ impl Values {
         self.0.contains(&Datum::Nothing)
     }
 
-    /// What these come to between the braces of a text.
+    /// What the values become when they are put between the braces of a text.
     pub(super) fn in_words(&self) -> Self {
         let shown = |datum: &Datum| match datum {
             Datum::Name(name) | Datum::Met(name) => Some(Datum::Label(name.clone())),

@@ -1,6 +1,6 @@
-//! Finds the place in an edited routine that answers to a place in the old one.
+//! Finds the offset in an edited routine that corresponds to an offset in the old one.
 //!
-//! Both are cut into steps wherever nothing is half worked out, so that a step is a statement or a
+//! Both are cut into steps wherever the value stack is empty, so that a step is a statement or a
 //! condition. The two lists of steps are then compared as the lines of two texts would be.
 
 use std::collections::BTreeMap;
@@ -10,8 +10,9 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use crate::game::{Program, RoutineId};
 use crate::world::vm::bytecode::Instruction;
+use crate::world::vm::commands::{GIVE_CONTROL, TAKE_CONTROL};
 
-/// In thousandths: two steps that are less alike than this are not one step, edited.
+/// The least likeness, in thousandths, at which a new step counts as an edit of an old one.
 const MIN_LIKENESS: u32 = 500;
 /// In a changed stretch, no more pairs of an old and a new step than this are compared.
 const MAX_PAIRS: usize = 40_000;
@@ -21,33 +22,35 @@ pub(in crate::world) struct Outline {
     pub(super) steps: Vec<Step>,
     /// Every instruction in words, with locals by slot and jumps by offset.
     listing: Vec<String>,
-    /// Before each instruction that can be reached.
+    /// The level before each instruction that can be reached, by its offset.
     levels: BTreeMap<usize, Level>,
-    /// Each from and to.
+    /// The offset of each jump, and the offset that it goes to.
     jumps: Vec<(usize, usize)>,
 }
 
 pub(super) struct Step {
     pub(super) offsets: Range<usize>,
-    /// Its instructions in words, with locals by name and jumps without their offsets.
+    /// The step's instructions in words, with locals by name and jumps without their offsets.
     pub(super) text: String,
-    /// Each with the offset at which it ends.
+    /// The step's instructions, each with the offset at which it ends.
     pub(super) instructions: Vec<(Instruction, usize)>,
 }
 
+/// What is open at one offset of a routine.
 #[derive(Clone, Copy, Default)]
 struct Level {
-    /// On the stack, above the locals.
+    /// The number of values on the stack, above the locals.
     values: usize,
-    /// Cut-scenes and dialogues that are open.
+    /// The number of cut-scenes and dialogues that are open.
     holds: u32,
 }
 
+/// Where a thread goes on in an edited routine.
 #[derive(Clone, Copy)]
 pub(in crate::world) enum Crossing {
-    /// The step is as it was, and this is the same place in it.
+    /// The step is unchanged, and this is the same offset within it.
     Same(usize),
-    /// The start of the step that has taken its place, or of the next.
+    /// The step has changed, and this is the start of its replacement, or of the next step.
     Changed(usize),
 }
 
@@ -83,10 +86,10 @@ impl Outline {
     fn follow(&mut self, instruction: &Instruction, offsets: Range<usize>, mut level: Level) {
         level.values = level.values.saturating_add_signed(instruction.stack_change());
         match instruction {
-            Instruction::Command(command, _) if command.name() == "take-control" => {
+            Instruction::Command(command, _) if **command == TAKE_CONTROL => {
                 level.holds += 1;
             }
-            Instruction::Command(command, _) if command.name() == "give-control" => {
+            Instruction::Command(command, _) if **command == GIVE_CONTROL => {
                 level.holds = level.holds.saturating_sub(1);
             }
             &Instruction::Jump(to) | &Instruction::JumpIf(_, to) => {
@@ -150,12 +153,12 @@ impl Outline {
         self.jumps.iter().find(|&&(from, to)| (to..=from).contains(&offset)).map(|&(_, to)| to)
     }
 
-    /// Whether a thread that has come to `place` may have jumped over the earlier `offset`.
-    pub(super) fn may_skip(&self, offset: usize, place: usize) -> bool {
-        self.jumps.iter().any(|&(from, to)| from < offset && offset < to && to <= place)
+    /// Whether a thread that has come to `reached` may have jumped over the earlier `offset`.
+    pub(super) fn may_skip(&self, offset: usize, reached: usize) -> bool {
+        self.jumps.iter().any(|&(from, to)| from < offset && offset < to && to <= reached)
     }
 
-    /// `None` if the offset is none of this routine's.
+    /// Where a thread at `offset` goes on in `new`, or `None` if the offset is not in this routine.
     pub(in crate::world) fn cross(&self, offset: usize, new: &Self) -> Option<Crossing> {
         let step = self.steps.iter().position(|step| step.offsets.contains(&offset))?;
         if self.is_like(new) {
@@ -175,8 +178,8 @@ impl Outline {
     }
 }
 
-/// The index among `new` steps at which to go on from `old[index]`: that of its edited self, or else
-/// the first after those that answer to steps which have been run.
+/// The index among the `new` steps at which to go on from `old[index]`. That is its edited version,
+/// or else the first step after those that correspond to steps which have been run.
 fn successor(old: &[&str], index: usize, new: &[&str]) -> usize {
     if old.len() * new.len() > MAX_PAIRS {
         return index.min(new.len());

@@ -6,51 +6,69 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use crate::game::{BoxSet, Name, Point, RoutineId, Value};
 use crate::world::World;
 use crate::world::sim::things::ThingNow;
-use crate::world::vm::commands::Command;
+use crate::world::vm::commands::{Command, StatePart, Target};
 use crate::world::vm::lua::{Message, Reply};
 use crate::world::vm::tasks::{Task, Wait};
 
+/// One separate part of the story, whose value a search compares from state to state.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fact {
+    /// Which room is on show.
     Room,
+    /// Which actor the player controls.
     Player,
+    /// The interface that the story has chosen.
     Interface,
+    /// Whether the story has ended.
     IsOver,
+    /// The tune that is looping.
     Music,
     /// The data that Lua has of its own, and every once-only choice.
     Lua,
-    /// Where the dialogue that is waiting for a choice has got to; within these routines, its
-    /// locals too.
+    /// Where the dialogue that is waiting for a choice has got to. If it is within one of these
+    /// routines, its locals count too.
     Dialogue(BTreeSet<RoutineId>),
-    /// What it has on offer.
+    /// The choices that the waiting dialogue has on offer.
     Offers,
     /// Where the other tasks that run these routines have got to, but not how long they have waited.
     Tasks(BTreeSet<RoutineId>),
     /// Which of a room's boxes are open.
     Boxes(Name),
+    /// A variable's value.
     Variable(Name),
     /// Whether a once-only choice has been made.
     Spent(Name),
+    /// One aspect of an actor or an object.
     Of(Name, Aspect),
 }
 
+/// What a search can tell apart about one actor or object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
 pub enum Aspect {
+    /// The room that the thing is in.
     Room,
+    /// The actor who carries the thing.
     Owner,
+    /// Which of its declared states the thing is in.
     State,
+    /// Whether the thing can be clicked.
     Touchable,
+    /// The actor whom this one follows.
     Leader,
     /// The connected part of the floor that an actor is on, or the box that an object was put in.
     Region,
+    /// The exact point at the thing's feet.
     Position,
+    /// The way that the thing faces.
     Facing,
+    /// The words by which the player knows the thing.
     Label,
+    /// The costume that a script has given the thing.
     Costume,
 }
 
 impl Fact {
-    /// The thing, room, variable or choice that it is about.
+    /// The thing, room, variable or choice that the fact is about.
     pub fn subject(&self) -> Option<&Name> {
         match self {
             Self::Boxes(name) | Self::Variable(name) | Self::Spent(name) | Self::Of(name, _) => {
@@ -64,18 +82,20 @@ impl Fact {
 /// Where a thing is, as far as using it goes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Access {
+    /// The thing is in the inventory of this actor.
     CarriedBy(Name),
+    /// The thing can be clicked in this room.
     TouchableIn(Name),
 }
 
 /// A task in the background.
 #[derive(Clone, Copy, Debug)]
 pub struct Sleeper {
-    /// The one that it was started with.
+    /// The routine that the task was started with.
     pub routine: RoutineId,
-    /// The line of source at which it waits.
+    /// The line of source at which the task waits.
     pub line: (RoutineId, u32),
-    /// Of its sleep. Any other wait has none.
+    /// The ticks until the task wakes from its sleep, or 0 if it waits for anything else.
     pub ticks_left: u64,
 }
 
@@ -84,7 +104,7 @@ pub struct Sleeper {
 pub struct FactHash(u64);
 
 impl FactHash {
-    /// Of a fact that is absent or false.
+    /// The hash of a fact that is absent or false.
     const NONE: Self = Self(0);
 
     fn of(value: Option<impl Hash>) -> Self {
@@ -100,7 +120,8 @@ impl FactHash {
     }
 }
 
-/// What scripts have done while it was listening.
+/// What scripts have touched since the log was begun. Only a search keeps a log, so play pays one
+/// test of an `Option` for it.
 #[derive(Clone, Debug, Default)]
 pub struct AccessLog {
     /// The variables that were read or set, and the names that commands and texts were given.
@@ -125,6 +146,7 @@ impl AccessLog {
         }
     }
 
+    /// Records a command that is about to run, going by what its entry declares.
     pub(in crate::world) fn see(
         &mut self,
         command: &Command,
@@ -132,27 +154,31 @@ impl AccessLog {
         routine: RoutineId,
     ) {
         self.note_names(arguments);
-        match command.name() {
-            "inventory-of" => self.saw_everything = true,
-            "come-out" | "switch-to" | "change-room" | "set-box" => self.saw_travel = true,
-            "random" | "any-of" => _ = self.draws.insert(routine),
-            _ => {}
+        let is_travel = |part| matches!(part, &StatePart::CurrentRoom | &StatePart::Boxes);
+        if command.writes.iter().any(is_travel) {
+            self.saw_travel = true;
+        } else if command.attributes_read().any(|(target, _)| target == Target::Every) {
+            self.saw_everything = true;
+        }
+        if command.is_random() {
+            self.draws.insert(routine);
         }
     }
 }
 
 impl World {
-    /// Begins a new record, and gives the last. A world that keeps one is not for saving.
+    /// Begins a new log, and gives the last one. A world that keeps a log must not be saved.
     pub fn replace_access_log(&mut self) -> AccessLog {
         self.checkpoint = None;
         self.access_log.replace(AccessLog::default()).unwrap_or_default()
     }
 
-    /// Makes chance fall out in another way.
+    /// Reseeds the random number generator.
     pub fn reseed(&mut self, seed: u64) {
         self.story.random = seed;
     }
 
+    /// The hash of the value that a fact has now.
     pub fn read(&self, fact: &Fact) -> FactHash {
         let (story, choosing) = (&self.story, self.choosing());
         match fact {
@@ -184,7 +210,8 @@ impl World {
         }
     }
 
-    /// In words, all that Lua's globals and handlers lead to, and the locals of a task.
+    /// A description of all the data that Lua's globals and handlers lead to, and of a task's
+    /// locals.
     fn lua_data(&self, task: Option<crate::world::Serial>) -> Option<String> {
         let reply = self
             .game
@@ -195,18 +222,19 @@ impl World {
         if let Ok(Reply::Description { text }) = reply? { Some(text) } else { None }
     }
 
-    /// A quick test that is false only if the fact reads the same in both.
+    /// A quick test that is false only if the fact has the same value in both worlds.
     pub fn may_differ_from(&self, other: &Self, fact: &Fact) -> bool {
         let (ours, theirs) = (&self.story, &other.story);
         let Fact::Of(name, _) = fact else { return true };
         ours.things.get(name) != theirs.things.get(name) || ours.boxes != theirs.boxes
     }
 
-    /// The place in its dialogue's source of each choice on offer.
+    /// The index, among its dialogue's choices, of each choice on offer.
     pub fn offers(&self) -> Vec<i32> {
         self.choosing().iter().flat_map(|task| &task.offers).map(|it| it.number).collect()
     }
 
+    /// Where the player could use a thing, or `None` if it is nowhere or cannot be clicked.
     pub fn access_to(&self, name: &Name) -> Option<Access> {
         let thing = self.thing(name);
         let room = thing.room().filter(|_| thing.is_touchable()).cloned();
@@ -265,7 +293,7 @@ impl ThingNow<'_> {
             Aspect::Region => {
                 let put = self.floor().zip(self.changes.position);
                 let nearest = put.and_then(|(floor, at)| floor.nearest(at, BoxSet::ALL));
-                FactHash::of(nearest.map(|(_, place)| place))
+                FactHash::of(nearest.map(|(_, index)| index))
             }
             Aspect::Position => FactHash::of(self.room().map(|_| self.position())),
             Aspect::Facing => FactHash::of(Some(self.facing())),

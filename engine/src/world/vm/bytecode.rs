@@ -2,14 +2,17 @@
 //!
 //! ```text
 //! 00        never an opcode
-//! 01-1F     the instructions below, which work on a stack
+//! 01-1A     the instructions below, which work on a stack
+//! 1B-1E     free
+//! 1F        the escape for commands from 112 up: 2 bytes hold n, plus 8000 if its arguments are
+//!           on the stack; if they are not, they follow as operands
 //! 20-8F     command n is 20 + n, and its arguments follow as operands
 //! 90-FF     command n is 90 + n, and its arguments are on the stack
 //! ```
 //!
-//! As an operand, an actor is 1 byte: a place in the program's actors. Any other name is 2: a place
-//! in its names. A text is 2 likewise, and a number is 2. All ones, or for a number -32768, is an
-//! argument left out. So `walk dr-fred to laboratory-door` is 4 bytes.
+//! As an operand, an actor is 1 byte: an index into the program's actors. Any other name is 2: an
+//! index into its names. A text is 2 likewise, and a number is 2. All ones, or for a number -32768,
+//! is an argument left out. So `walk dr-fred to laboratory-door` is 4 bytes.
 //!
 //! Built games hold these numbers, so none may ever change its meaning.
 
@@ -22,45 +25,69 @@ use crate::world::vm::commands::{Command, Kind};
 
 const FIRST_WITH_OPERANDS: u8 = 0x20;
 const FIRST_FROM_STACK: u8 = 0x90;
-pub(in crate::world) const MAX_COMMANDS: u8 = FIRST_FROM_STACK - FIRST_WITH_OPERANDS;
+/// The number of commands that have opcodes of their own.
+const SHORT_CODES: u16 = (FIRST_FROM_STACK - FIRST_WITH_OPERANDS) as u16;
+const ESCAPE: u8 = 0x1F;
+/// The bit of the word after the escape which says that the arguments are on the stack.
+const ESCAPED_FROM_STACK: u16 = 0x8000;
 
 /// An argument that is written into the code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand {
+    /// The argument was left out, or is `nothing`.
     Absent,
+    /// An index into the program's actors.
     Actor(u8),
+    /// An index into the program's names.
     Name(u16),
+    /// One of the program's texts.
     Text(TextId),
+    /// A number, or a duration in ticks.
     Number(i16),
 }
 
+/// One instruction of the stack machine, with its operands.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Instruction {
+    /// Pushes `nothing`.
     Nothing,
+    /// Pushes true or false.
     Truth(bool),
+    /// Pushes a number.
     Number(i32),
+    /// Pushes the name at this index in the program's names.
     Name(u16),
+    /// Pushes one of the program's texts.
     Text(TextId),
     /// Pops so many values, and pushes the text with them in it.
     Format(TextId, u8),
+    /// Pushes a colour.
     Colour(Colour),
     /// Pops so many values, and pushes their list.
     List(u16),
+    /// Pushes the local in this slot.
     Local(u8),
+    /// Pops a value into the local in this slot.
     SetLocal(u8),
-    /// A variable goes by its place in the program's names.
+    /// Pushes the variable whose name is at this index in the program's names.
     Variable(u16),
+    /// Pops a value into the variable whose name is at this index.
     SetVariable(u16),
+    /// Drops the top value.
     Pop,
+    /// Pushes a copy of the top value.
     Duplicate,
-    /// To an offset in the same routine.
+    /// Jumps to an offset in the same routine.
     Jump(u16),
     /// Pops a value, and jumps if its truth is this.
     JumpIf(bool, u16),
     /// Pops so many arguments. The routine's result is pushed when it returns.
     Call(RoutineId, u8),
+    /// Pops the routine's result, and goes back to its caller.
     Return,
+    /// Pops a value, and pushes the opposite of its truth.
     Not,
+    /// Pops two values, and pushes what the operator makes of them.
     Operator(Operator),
     /// The next command does not wait.
     Meanwhile,
@@ -69,11 +96,12 @@ pub enum Instruction {
     StartLua(u8),
     /// Pops an answer for the coroutine, and in the end pushes its result.
     ResumeLua,
-    /// With its arguments, unless they are on the stack. A query pushes its answer.
+    /// Runs a command. With no operands, its arguments are on the stack. A query pushes its answer.
     Command(&'static Command, Option<Vec<Operand>>),
 }
 
 impl Instruction {
+    /// Appends the instruction's bytes to `code`.
     pub fn encode(&self, code: &mut Vec<u8>) {
         let mut put = |opcode: u8, operands: &[&[u8]]| {
             code.extend([&[opcode], &operands.concat()[..]].concat());
@@ -103,18 +131,24 @@ impl Instruction {
             Self::Meanwhile => put(0x18, &[]),
             Self::StartLua(count) => put(0x19, &[&[count]]),
             Self::ResumeLua => put(0x1A, &[]),
-            Self::Command(command, None) => put(FIRST_FROM_STACK + command.code, &[]),
-            Self::Command(command, Some(ref operands)) => {
-                let bytes = command
-                    .parameters()
-                    .zip(operands)
-                    .flat_map(|(it, operand)| operand.to_bytes(it.kind));
-                put(FIRST_WITH_OPERANDS + command.code, &[&bytes.collect::<Vec<_>>()]);
+            Self::Command(command, ref operands) => {
+                let given = command.parameters().zip(operands.iter().flatten());
+                let bytes: Vec<_> =
+                    given.flat_map(|(it, operand)| operand.to_bytes(it.kind)).collect();
+                let (first, flag) = match operands {
+                    Some(_) => (FIRST_WITH_OPERANDS, 0),
+                    None => (FIRST_FROM_STACK, ESCAPED_FROM_STACK),
+                };
+                if command.code < SHORT_CODES {
+                    put(first + command.code as u8, &[&bytes]);
+                } else {
+                    put(ESCAPE, &[&(command.code | flag).to_le_bytes(), &bytes]);
+                }
             }
         }
     }
 
-    /// Reads the instruction at `offset`, and moves that past it.
+    /// Reads the instruction at `offset`, and moves the offset past it.
     pub fn decode(code: &[u8], offset: &mut usize) -> Result<Self> {
         let mut code = Reader { code, offset };
         let opcode = code.byte()?;
@@ -144,16 +178,23 @@ impl Instruction {
             0x18 => Self::Meanwhile,
             0x19 => Self::StartLua(code.byte()?),
             0x1A => Self::ResumeLua,
-            FIRST_WITH_OPERANDS..FIRST_FROM_STACK => {
-                let command =
-                    Command::with_code(opcode - FIRST_WITH_OPERANDS).with_context(unknown)?;
-                let operands = command.parameters().map(|parameter| code.operand(parameter.kind));
-                Self::Command(command, Some(operands.collect::<Result<_>>()?))
+            ESCAPE => {
+                let word = code.word()?;
+                let number = word & !ESCAPED_FROM_STACK;
+                let command = Command::with_code(number).filter(|_| number >= SHORT_CODES);
+                let command = command.with_context(|| format!("unknown command {number}"))?;
+                let has_operands = word & ESCAPED_FROM_STACK == 0;
+                Self::Command(command, has_operands.then(|| code.operands(command)).transpose()?)
             }
-            FIRST_FROM_STACK.. => Self::Command(
-                Command::with_code(opcode - FIRST_FROM_STACK).with_context(unknown)?,
-                None,
-            ),
+            FIRST_WITH_OPERANDS..FIRST_FROM_STACK => {
+                let number = (opcode - FIRST_WITH_OPERANDS).into();
+                let command = Command::with_code(number).with_context(unknown)?;
+                Self::Command(command, Some(code.operands(command)?))
+            }
+            FIRST_FROM_STACK.. => {
+                let number = (opcode - FIRST_FROM_STACK).into();
+                Self::Command(Command::with_code(number).with_context(unknown)?, None)
+            }
             _ => bail!(unknown()),
         })
     }
@@ -165,20 +206,21 @@ impl Operand {
             (Self::Absent, Kind::Actor) => vec![u8::MAX],
             (Self::Absent, Kind::Number | Kind::Duration) => i16::MIN.to_le_bytes().into(),
             (Self::Absent, _) => u16::MAX.to_le_bytes().into(),
-            (Self::Actor(place), _) => vec![place],
-            (Self::Name(place) | Self::Text(TextId(place)), _) => place.to_le_bytes().into(),
+            (Self::Actor(index), _) => vec![index],
+            (Self::Name(index) | Self::Text(TextId(index)), _) => index.to_le_bytes().into(),
             (Self::Number(number), _) => number.to_le_bytes().into(),
         }
     }
 
+    /// The value that the operand stands for in a program.
     pub fn value(self, program: &Program) -> Result<Value> {
-        let name = |names: &[_], place: usize| {
-            names.get(place).map(|name| Some(name).into()).context("unknown name")
+        let name = |names: &[_], index: usize| {
+            names.get(index).map(|name| Some(name).into()).context("unknown name")
         };
         match self {
             Self::Absent => Ok(Value::Nothing),
-            Self::Actor(place) => name(&program.actors, place.into()),
-            Self::Name(place) => name(&program.names, place.into()),
+            Self::Actor(index) => name(&program.actors, index.into()),
+            Self::Name(index) => name(&program.names, index.into()),
             Self::Text(text) => Value::text(program.text(text)),
             Self::Number(number) => Ok(Value::Number(number.into())),
         }
@@ -207,6 +249,10 @@ impl Reader<'_> {
 
     fn word(&mut self) -> Result<u16> {
         self.bytes().map(u16::from_le_bytes)
+    }
+
+    fn operands(&mut self, command: &Command) -> Result<Vec<Operand>> {
+        command.parameters().map(|parameter| self.operand(parameter.kind)).collect()
     }
 
     fn operand(&mut self, kind: Kind) -> Result<Operand> {

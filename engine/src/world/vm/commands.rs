@@ -1,9 +1,14 @@
-//! The one table of engine commands. The parser, the compiler, the interpreter and the reference
-//! page all read it, so a new command is one entry in one of the groups.
+//! The one table of engine commands.
+//!
+//! The parser, the compiler, the interpreter, Lua, the reference page and every analysis read it,
+//! and none of them knows a command by its name. So a new command is one entry in one of the
+//! groups, with a code that no other has had. The tests hold the entry to what it declares, and
+//! `INSTA_UPDATE=always cargo test` writes it into the reference page and the editor's grammar.
 
 #![expect(clippy::unnecessary_wraps, reason = "the table needs one signature for all")]
 
 mod actors;
+mod declaration;
 mod films;
 mod kind;
 mod rooms;
@@ -13,15 +18,21 @@ mod values;
 
 use std::sync::{Arc, LazyLock};
 
+pub use actors::SAY;
 use anyhow::{Result, bail};
+pub use declaration::{Answer, Attribute, Effect, Example, StatePart, Target, Text};
+use declaration::{FIRST, SECOND};
 pub use kind::Kind;
+pub(in crate::world) use kind::{OFF, ON};
+pub(in crate::world) use tasks::START_SCRIPT;
+pub use tasks::{BREAK_HERE, CHOSEN, GIVE_CONTROL, OFFER_CHOICE, TAKE_CONTROL, WAIT_FOR_CHOICE};
+pub use values::{COUNT_OF, ITEM};
 
 use crate::game::{Colour, Name, Point, Value};
 use crate::world::World;
-use crate::world::vm::bytecode::MAX_COMMANDS;
 use crate::world::vm::tasks::Wait;
 
-/// Each with its heading on the reference page.
+/// The groups of commands, each with its heading on the reference page.
 pub static GROUPS: &[(&str, &[Command])] = &[
     ("Actors", actors::COMMANDS),
     ("Things", things::COMMANDS),
@@ -31,27 +42,44 @@ pub static GROUPS: &[(&str, &[Command])] = &[
     ("Values", values::COMMANDS),
 ];
 
+/// An entry of the table. No field has a default, so that an entry cannot be silent by accident.
 pub struct Command {
-    /// Its number in the bytecode, which must never change.
-    pub code: u8,
-    /// Its words in small letters, and the [`Kind`] of each argument in capitals. A part in brackets
-    /// may be left out, and an argument with `?` may be `nothing`.
+    /// The command's number in the bytecode, which must never change. It is below 32768.
+    pub code: u16,
+    /// The command's words in small letters, and the [`Kind`] of each argument in capitals. A part
+    /// in brackets may be left out, and an argument with `?` may be `nothing`.
     pub syntax: &'static str,
-    /// Empty for a command that only a language's own constructs use.
+    /// What the command does, in full sentences, for the reference page and for editors.
     pub summary: &'static str,
+    /// A use of the command, which also says whether authors may write it.
+    pub example: Example,
+    /// The state on which the command's answer, its wait, its failing or its writes depend. A part
+    /// that it also writes need not be repeated here.
+    pub reads: &'static [StatePart],
+    /// The state that the command may change.
+    pub writes: &'static [StatePart],
+    /// Which argument is text for the player, and how that is shown.
+    pub text: Text,
     run: Run,
 }
 
+/// A command's code. Only the variants whose functions give a [`Wait`] can make a task wait.
 #[derive(Clone, Copy)]
 enum Run {
-    Action(fn(&mut World, &Arguments) -> Result<()>),
-    /// It starts something, and waits for it unless it is run `meanwhile`.
-    Lasting(fn(&mut World, &Arguments) -> Result<Wait>),
-    Waiting(fn(&mut World, &Arguments) -> Result<Wait>),
-    Query(fn(&mut World, &Arguments) -> Result<Value>),
+    /// The command is done at once.
+    Action(Effect, fn(&mut World, &Arguments) -> Result<()>),
+    /// The command starts something, and waits for its end unless it is run `meanwhile`.
+    Lasting(Effect, fn(&mut World, &Arguments) -> Result<Wait>),
+    /// The command is there to wait.
+    Waiting(Effect, fn(&mut World, &Arguments) -> Result<Wait>),
+    /// The command gives a value.
+    Query(Answer, fn(&mut World, &Arguments) -> Result<Value>),
+    /// The command prints its arguments. The interpreter does that, as it knows the line of source.
     Log,
 }
 
+/// What a command leaves for the interpreter to do.
+#[derive(Debug, PartialEq, Eq)]
 pub(in crate::world) enum Outcome {
     Done,
     Wait(Wait),
@@ -59,16 +87,21 @@ pub(in crate::world) enum Outcome {
     Log(String),
 }
 
-/// An argument, with the word that leads to it.
+/// One argument in a command's syntax.
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {
+    /// The word that comes before the argument, such as `to`.
     pub word: Option<&'static str>,
+    /// The values that the argument may have.
     pub kind: Kind,
+    /// Whether the argument, with its word, may be left out.
     pub is_optional: bool,
-    may_be_nothing: bool,
+    /// Whether `nothing` may be written for the argument.
+    pub may_be_nothing: bool,
 }
 
 impl Parameter {
+    /// Whether the argument may have this value in this game.
     pub fn admits(self, program: &crate::game::Program, value: &Value) -> bool {
         *value == Value::Nothing && (self.is_optional || self.may_be_nothing)
             || self.kind.admits(program, value)
@@ -77,12 +110,28 @@ impl Parameter {
 
 type Entry = (&'static Command, Vec<Parameter>);
 
-/// By code.
+/// The commands with their parameters, indexed by code.
 static TABLE: LazyLock<Vec<Option<Entry>>> = LazyLock::new(|| {
-    let entry =
-        |code| Command::all().find(|it| it.code == code).map(|it| (it, read_syntax(it.syntax)));
-    (0..MAX_COMMANDS).map(entry).collect()
+    let commands = Command::all();
+    #[cfg(test)]
+    let commands = commands.chain(tests::ESCAPED);
+    let mut table = Vec::new();
+    for command in commands {
+        let index = usize::from(command.code);
+        table.resize(table.len().max(index + 1), None);
+        table[index] = Some((command, read_syntax(command.syntax)));
+    }
+    table
 });
+
+/// Each attribute among `parts`, with the things that it is of.
+fn attributes(parts: &'static [StatePart]) -> impl Iterator<Item = (Target, Attribute)> {
+    let of_things = parts.iter().filter_map(|part| match *part {
+        StatePart::Of(target, attributes) => Some(attributes.iter().map(move |&it| (target, it))),
+        _ => None,
+    });
+    of_things.flatten()
+}
 
 fn read_syntax(syntax: &'static str) -> Vec<Parameter> {
     let (mut parameters, mut word) = (Vec::new(), None);
@@ -102,51 +151,85 @@ fn read_syntax(syntax: &'static str) -> Vec<Parameter> {
 }
 
 impl Command {
-    const fn new(code: u8, syntax: &'static str, summary: &'static str, run: Run) -> Self {
-        Self { code, syntax, summary, run }
-    }
-
+    /// Every command, in the order of the reference page.
     pub fn all() -> impl Iterator<Item = &'static Self> {
         GROUPS.iter().flat_map(|(_, commands)| *commands)
     }
 
-    pub(in crate::world) fn with_code(code: u8) -> Option<&'static Self> {
+    pub(in crate::world) fn with_code(code: u16) -> Option<&'static Self> {
         TABLE.get(usize::from(code))?.as_ref().map(|(command, _)| *command)
     }
 
-    /// Its first word.
+    /// The command's first word. Two forms of one command share it.
     pub fn name(&self) -> &'static str {
         self.syntax.split(' ').next().unwrap_or_default()
     }
 
+    /// The command's parameters, in order.
     pub fn parameters(&self) -> impl Iterator<Item = Parameter> + use<> {
         TABLE[usize::from(self.code)].iter().flat_map(|(_, parameters)| parameters).copied()
     }
 
-    /// Whether it gives a value, and so belongs in an expression.
+    /// The index of the first parameter of a kind.
+    pub fn index_of(&self, kind: Kind) -> Option<usize> {
+        self.parameters().position(|it| it.kind == kind)
+    }
+
+    /// The attributes of things that the command reads.
+    pub fn attributes_read(&self) -> impl Iterator<Item = (Target, Attribute)> + use<> {
+        attributes(self.reads)
+    }
+
+    /// The attributes of things that the command writes.
+    pub fn attributes_written(&self) -> impl Iterator<Item = (Target, Attribute)> + use<> {
+        attributes(self.writes)
+    }
+
+    /// What a query gives. An action has no answer.
+    pub fn answer(&self) -> Option<Answer> {
+        if let Run::Query(answer, _) = self.run { Some(answer) } else { None }
+    }
+
+    /// What an action does with its arguments. That of a query is [`Effect::Plain`].
+    pub fn effect(&self) -> Effect {
+        match self.run {
+            Run::Action(effect, _) | Run::Lasting(effect, _) | Run::Waiting(effect, _) => effect,
+            Run::Query(..) | Run::Log => Effect::Plain,
+        }
+    }
+
+    /// Whether the command gives a value, and so belongs in an expression.
     pub fn is_query(&self) -> bool {
-        matches!(self.run, Run::Query(_))
+        matches!(self.run, Run::Query(..))
     }
 
-    pub(in crate::world) fn may_wait(&self) -> bool {
-        matches!(self.run, Run::Lasting(_) | Run::Waiting(_))
+    /// Whether the command draws a random number.
+    pub fn is_random(&self) -> bool {
+        self.writes.contains(&StatePart::Random)
     }
 
+    /// Whether the command can make its task wait.
+    pub fn may_wait(&self) -> bool {
+        matches!(self.run, Run::Lasting(..) | Run::Waiting(..))
+    }
+
+    /// Whether the command starts something that can go on while its task does.
     pub fn allows_meanwhile(&self) -> bool {
-        matches!(self.run, Run::Lasting(_))
+        matches!(self.run, Run::Lasting(..))
     }
 
-    /// Whether Lua has it as a method of an actor, an object or a room.
+    /// Whether Lua has the command as a method of an actor, an object or a room.
     pub fn is_method(&self) -> bool {
         let kinds = [Kind::Thing, Kind::Actor, Kind::Room, Kind::Place, Kind::Subject];
         self.parameters().next().is_some_and(|first| kinds.contains(&first.kind))
     }
 
+    /// Whether only the languages' own constructs use the command, and authors cannot write it.
     pub fn is_internal(&self) -> bool {
-        self.summary.is_empty()
+        !matches!(self.example, Example::Direct(_))
     }
 
-    /// Runs it for the task at place `task` in the world's list.
+    /// Runs the command for the task at index `task` in the world's list.
     pub(in crate::world) fn run(
         &self,
         world: &mut World,
@@ -160,9 +243,9 @@ impl Command {
         }
         let arguments = Arguments { values, task };
         Ok(match self.run {
-            Run::Action(run) => run(world, &arguments).map(|()| Outcome::Done)?,
-            Run::Lasting(run) | Run::Waiting(run) => Outcome::Wait(run(world, &arguments)?),
-            Run::Query(run) => Outcome::Answer(run(world, &arguments)?),
+            Run::Action(_, run) => run(world, &arguments).map(|()| Outcome::Done)?,
+            Run::Lasting(_, run) | Run::Waiting(_, run) => Outcome::Wait(run(world, &arguments)?),
+            Run::Query(_, run) => Outcome::Answer(run(world, &arguments)?),
             Run::Log => Outcome::Log(values.iter().map(|value| world.in_words(value)).collect()),
         })
     }
@@ -182,91 +265,69 @@ impl std::fmt::Debug for Command {
     }
 }
 
-/// Values that are known to be of their parameters' kinds, by their places. One that was left out
-/// gives `None` where that can be had.
+/// A command's arguments by index, which are known to be of their parameters' kinds. The methods
+/// that give an `Option` give `None` for an argument that was left out.
 struct Arguments<'a> {
     values: &'a [Value],
-    /// The place of the calling task in the world's list.
+    /// The index of the calling task in the world's list.
     task: usize,
 }
 
 impl Arguments<'_> {
-    fn value(&self, place: usize) -> &Value {
-        self.values.get(place).unwrap_or(&Value::Nothing)
+    fn value(&self, index: usize) -> &Value {
+        self.values.get(index).unwrap_or(&Value::Nothing)
     }
 
-    fn any_name(&self, place: usize) -> Option<Name> {
-        self.value(place).as_name().cloned()
+    fn any_name(&self, index: usize) -> Option<Name> {
+        self.value(index).as_name().cloned()
     }
 
-    fn name(&self, place: usize) -> Name {
-        self.any_name(place).unwrap_or_default()
+    fn name(&self, index: usize) -> Name {
+        self.any_name(index).unwrap_or_default()
     }
 
-    /// A name from a fixed set.
-    fn word<T: std::str::FromStr + Default>(&self, place: usize) -> T {
-        self.name(place).as_str().parse().unwrap_or_default()
+    /// An argument that is one of the engine's own words, such as a facing.
+    fn word<T: std::str::FromStr + Default>(&self, index: usize) -> T {
+        self.name(index).as_str().parse().unwrap_or_default()
     }
 
-    fn is_on(&self, place: usize) -> bool {
-        self.name(place).as_str() == kind::ON
+    fn is_on(&self, index: usize) -> bool {
+        self.name(index).as_str() == ON
     }
 
-    fn any_number(&self, place: usize) -> Option<i32> {
-        if let Value::Number(number) = *self.value(place) { Some(number) } else { None }
+    fn any_number(&self, index: usize) -> Option<i32> {
+        if let Value::Number(number) = *self.value(index) { Some(number) } else { None }
     }
 
-    fn number(&self, place: usize) -> i32 {
-        self.any_number(place).unwrap_or_default()
+    fn number(&self, index: usize) -> i32 {
+        self.any_number(index).unwrap_or_default()
     }
 
-    fn point(&self, place: usize) -> Option<Point> {
-        if let Value::Point(point) = *self.value(place) { Some(point) } else { None }
+    fn point(&self, index: usize) -> Option<Point> {
+        if let Value::Point(point) = *self.value(index) { Some(point) } else { None }
     }
 
-    fn colour(&self, place: usize) -> Option<Colour> {
-        if let Value::Colour(colour) = *self.value(place) { Some(colour) } else { None }
+    fn colour(&self, index: usize) -> Option<Colour> {
+        if let Value::Colour(colour) = *self.value(index) { Some(colour) } else { None }
     }
 
-    fn any_text(&self, place: usize) -> Option<Arc<str>> {
-        if let Value::Text(text) = self.value(place) { Some(text.clone()) } else { None }
+    fn any_text(&self, index: usize) -> Option<Arc<str>> {
+        if let Value::Text(text) = self.value(index) { Some(text.clone()) } else { None }
     }
 
-    fn text(&self, place: usize) -> Arc<str> {
-        self.any_text(place).unwrap_or_default()
+    fn text(&self, index: usize) -> Arc<str> {
+        self.any_text(index).unwrap_or_default()
     }
 
-    fn list(&self, place: usize) -> &[Value] {
-        if let Value::List(items) = self.value(place) { items } else { &[] }
+    fn list(&self, index: usize) -> &[Value] {
+        if let Value::List(items) = self.value(index) { items } else { &[] }
     }
 
-    /// A point, or where a thing is.
-    fn position(&self, place: usize, world: &World) -> Point {
-        self.point(place).unwrap_or_else(|| world.thing(&self.name(place)).position())
+    /// An argument that is a point, or the position of the thing that it names.
+    fn position(&self, index: usize, world: &World) -> Point {
+        self.point(index).unwrap_or_else(|| world.thing(&self.name(index)).position())
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_command_has_its_own_code_and_a_syntax_that_can_be_read() {
-        for command in Command::all() {
-            assert!(
-                Command::with_code(command.code).is_some_and(|it| it.syntax == command.syntax),
-                "{command:?}"
-            );
-            let words =
-                command.parameters().map(|it| 1 + usize::from(it.word.is_some())).sum::<usize>();
-            assert_eq!(1 + words, command.syntax.split(' ').count(), "{command:?}");
-            assert!(
-                command
-                    .parameters()
-                    .filter_map(|it| it.word)
-                    .all(|word| word == word.to_lowercase()),
-                "{command:?}"
-            );
-        }
-    }
-}
+mod tests;

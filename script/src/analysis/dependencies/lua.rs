@@ -2,18 +2,22 @@
 //! The exception is a function that plainly only talks and counts, as for a running joke.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
+use super::state::{Followed, aspect_read, aspects_written};
 use super::{Graph, Node};
 use rheum_engine::game::lua::tokens::{Token, tokens};
 use rheum_engine::game::{Name, Program, RoutineId};
-use rheum_engine::world::commands::Command;
+use rheum_engine::world::commands::{Attribute, Command, Effect, StatePart};
 use rheum_engine::world::lua::lua_name;
 use rheum_engine::world::{Aspect, Fact};
 
-/// A Lua dialogue's choices are a table, which may be made as it runs.
+/// The number of choices that a Lua dialogue is taken to have. The true number is not known, as
+/// they are a table that may be made in play.
 pub(super) const MAX_CHOICES: usize = 32;
 
-const HARMLESS: [&str; 38] = [
+/// The words of Lua and its library that can change no puzzle.
+const HARMLESS: [&str; 29] = [
     "and",
     "break",
     "do",
@@ -40,26 +44,42 @@ const HARMLESS: [&str; 38] = [
     "format",
     "tostring",
     "ipairs",
-    "say",
-    "narrate",
     "meanwhile",
-    "sleep_for",
-    "break_here",
     "seconds",
-    "wait_for",
-    "start_sound",
-    "do_animation",
-    "stop_animation",
-    "log",
     "print",
 ];
 
-/// The words by which Lua reads what is not followed unless a puzzle needs it.
-const READERS: [(Aspect, &[&str]); 3] = [
-    (Aspect::Position, &["x", "y", "position", "box", "footstep", "distance_from"]),
-    (Aspect::Facing, &["facing"]),
-    (Aspect::Label, &["label"]),
-];
+/// The aspects of every thing that bear on the puzzle in any game with Lua. The engine's own rules
+/// add the owner and whether it is touchable.
+const ALWAYS_FOLLOWED: [Aspect; 4] = [Aspect::Room, Aspect::State, Aspect::Region, Aspect::Leader];
+
+/// The commands that authors can call, each with its name in Lua.
+static COMMANDS: LazyLock<Vec<(String, &Command)>> = LazyLock::new(|| {
+    Command::all().filter(|it| !it.is_internal()).map(|it| (lua_name(it.name()), it)).collect()
+});
+
+/// The commands that some code may call: by name, or for a query such as `x_of`, as a field `.x`.
+fn commands_in(code: &[Token]) -> impl Iterator<Item = &'static Command> {
+    let is_called = move |name: &str| {
+        let field = name.strip_suffix("_of");
+        code.windows(2).any(|it| match *it {
+            [before, Token::Word(word)] => {
+                word == name || before == Token::Symbol(".") && Some(word) == field
+            }
+            _ => false,
+        })
+    };
+    COMMANDS.iter().filter(move |(name, _)| is_called(name)).map(|(_, command)| *command)
+}
+
+/// Whether a command writes nothing that a search follows, except that it may cut a walk short.
+fn is_harmless(command: &Command) -> bool {
+    let is_unfollowed = |&part| matches!(Followed::of(part), Followed::ByAspect | Followed::No);
+    let is_cosmetic = |(_, it)| it == Attribute::Walk || aspects_written(it).is_empty();
+    command.effect() != Effect::Walk
+        && command.writes.iter().all(is_unfollowed)
+        && command.attributes_written().all(is_cosmetic)
+}
 
 fn variable(field: &str) -> Node {
     Node::Fact(Fact::Variable(field.replace('_', "-").as_str().into()))
@@ -79,14 +99,15 @@ fn mentions<'a>(code: &'a [Token]) -> impl Iterator<Item = (&'a str, Token<'a>)>
 fn only_talks(code: &[Token], program: &Program) -> bool {
     let (mut locals, mut is_declaring) = (BTreeSet::new(), false);
     let is_known = |word: &str| {
+        let mut forms = COMMANDS.iter().filter(|(name, _)| name == word).peekable();
         HARMLESS.contains(&word)
             || program.things.contains_key(word.replace('_', "-").as_str())
-            || Command::all().any(|it| it.is_query() && lua_name(it.name()) == word)
+            || forms.peek().is_some() && forms.all(|(_, command)| is_harmless(command))
     };
-    (0..code.len()).all(|place| {
-        let (before, after) = (&code[..place], code.get(place + 1).copied());
+    (0..code.len()).all(|index| {
+        let (before, after) = (&code[..index], code.get(index + 1).copied());
         let is_set = after == Some(Token::Symbol("="));
-        match code[place] {
+        match code[index] {
             Token::Word("local" | "for" | "function") => is_declaring = true,
             Token::Word("in") | Token::Symbol("=" | ")") => is_declaring = false,
             Token::Word("return") => {
@@ -112,7 +133,8 @@ fn only_talks(code: &[Token], program: &Program) -> bool {
     })
 }
 
-/// Gives the keys that a listener may be looking for.
+/// Adds what a game's Lua depends on to the graph, and gives the keys that a listener may be
+/// looking for.
 pub(super) fn add_rules(graph: &mut Graph, program: &Program) -> BTreeSet<char> {
     let Some(lua) = &program.lua else { return BTreeSet::new() };
     let (mut rest, mut talkers) = (Vec::new(), BTreeSet::<RoutineId>::new());
@@ -141,6 +163,11 @@ pub(super) fn add_rules(graph: &mut Graph, program: &Program) -> BTreeSet<char> 
                             .chain(read_aspects(&body, program)),
                     );
                 }
+                let written = commands_in(&body).flat_map(Command::attributes_written);
+                for &aspect in written.flat_map(|(_, attribute)| aspects_written(attribute)) {
+                    let causes = reads().chain([Node::Runs(id), Node::Chance(id)]);
+                    graph.depend(Node::OfSomething(aspect), causes);
+                }
                 graph.depend(Node::Branch, reads());
                 talkers.insert(id);
                 code.drain(start..end);
@@ -157,16 +184,21 @@ pub(super) fn add_rules(graph: &mut Graph, program: &Program) -> BTreeSet<char> 
     let variables =
         program.variables.keys().filter(is_read).map(|it| Node::Fact(Fact::Variable(it.clone())));
     let doers = lua.functions.keys().filter(|id| !talkers.contains(id));
-    let aspects = [Aspect::Room, Aspect::State, Aspect::Region, Aspect::Leader];
     let has = |word| rest.contains(&Token::Word(word));
-    let asks_after_tasks = ["is_running", "tasks", "wait_for_script"].into_iter().any(has);
+    let queries = commands_in(&rest).filter(|it| it.is_query());
+    let asked: BTreeSet<_> = queries.flat_map(|it| it.reads).copied().collect();
+    let asks_after_tasks = ["tasks", "wait_for_script"].into_iter().any(has)
+        || asked.iter().any(|it| matches!(it, StatePart::Script(_) | StatePart::Tasks));
     let scripts = program.scripts.values().flat_map(|script| {
         [Node::Returned(script.routine), Node::Ends(script.routine)]
             .into_iter()
             .chain(asks_after_tasks.then_some(Node::Runs(script.routine)))
     });
-    let facts =
-        [Fact::Lua].into_iter().chain(has("is_playing").then_some(Fact::Music)).map(Node::Fact);
+    let facts = asked.iter().filter_map(|&part| match Followed::of(part) {
+        Followed::As(node) => Some(node),
+        _ => None,
+    });
+    let facts = facts.chain([Node::Fact(Fact::Lua)]);
     graph.depend(
         Node::Puzzle,
         variables.chain(scripts).chain(facts).chain(read_aspects(&rest, program)),
@@ -174,7 +206,7 @@ pub(super) fn add_rules(graph: &mut Graph, program: &Program) -> BTreeSet<char> 
     graph.depend(Node::Puzzle, doers.flat_map(|&id| [Node::Runs(id), Node::Chance(id)]));
     graph.depend(
         Node::Puzzle,
-        program.things.keys().flat_map(|thing| aspects.map(|it| super::of(thing, it))),
+        program.things.keys().flat_map(|thing| ALWAYS_FOLLOWED.map(|it| super::of(thing, it))),
     );
     rest.iter().filter_map(|token| token.text()?.parse().ok()).collect()
 }
@@ -184,16 +216,13 @@ fn indexes_story(code: &[Token]) -> bool {
     code.windows(2).any(|it| it[0] == Token::Word("story") && it[1] != Token::Symbol("."))
 }
 
-fn read_aspects<'a>(code: &'a [Token], program: &'a Program) -> impl Iterator<Item = Node> {
-    let is_read = |stem: &&str| {
-        code.windows(2).any(|it| match *it {
-            [before, Token::Word(word)] => {
-                word.strip_suffix("_of") == Some(stem)
-                    || word == *stem && (before == Token::Symbol(".") || word.contains('_'))
-            }
-            _ => false,
-        })
-    };
-    let aspects = READERS.into_iter().filter(move |(_, stems)| stems.iter().any(is_read));
-    aspects.flat_map(|(aspect, _)| program.things.keys().map(move |thing| super::of(thing, aspect)))
+/// The aspects, of every thing, that some code asks about and that are not followed anyway.
+fn read_aspects(code: &[Token], program: &Program) -> Vec<Node> {
+    let read = commands_in(code).filter(|it| it.is_query()).flat_map(Command::attributes_read);
+    let aspects: BTreeSet<_> = read
+        .filter_map(|(_, attribute)| aspect_read(attribute))
+        .filter(|it| *it != Aspect::Owner && !ALWAYS_FOLLOWED.contains(it))
+        .collect();
+    let of_things = |aspect| program.things.keys().map(move |thing| super::of(thing, aspect));
+    aspects.into_iter().flat_map(of_things).collect()
 }

@@ -1,5 +1,6 @@
 //! Goes through the code, and notes what depends on what.
 
+mod commands;
 mod expressions;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,7 +15,8 @@ use rheum_engine::world::Fact;
 #[derive(Default)]
 pub(super) struct Findings {
     pub(super) graph: Graph,
-    /// Only what values are made from, and not what decides whether they are made.
+    /// The edges of `graph` that say what values are made from, without those that decide whether
+    /// they are made.
     pub(super) flow: Graph,
     pub(super) lines: Vec<Line>,
     pub(super) watches: BTreeSet<(RoutineId, u32)>,
@@ -28,7 +30,7 @@ impl Findings {
         self.graph.depend(node, reads);
     }
 
-    /// Any text of one character may find its way to where a key is tested.
+    /// Notes each text of one character, since any may find its way to where a key is tested.
     fn note_keys(&mut self, value: &Value) {
         match value {
             Value::Text(text) => self.keys.extend(text.parse::<char>()),
@@ -45,9 +47,10 @@ struct Survey<'a> {
     parameters: &'a BTreeMap<RoutineId, Vec<Name>>,
     code: &'a Code<'a>,
     locals: BTreeSet<Name>,
-    /// What the conditions round this place read.
+    /// The nodes that the conditions round the current statement read.
     guards: Vec<Node>,
-    /// What decides whether the routine has returned, or is stuck, before this place.
+    /// The nodes that decide whether the routine has returned, or is stuck, before the current
+    /// statement.
     barriers: Vec<Node>,
     /// Each loop that is open, and the number of guards outside it.
     loops: Vec<(Node, usize)>,
@@ -110,7 +113,7 @@ impl Survey<'_> {
         self.guard(reads);
     }
 
-    /// What follows depends on `node`, as does whoever waits for this routine.
+    /// Makes the rest of the routine depend on `node`, and so too whoever waits for the routine.
     fn bar(&mut self, node: Node) {
         self.findings.graph.depend(Node::Ends(self.code.routine), [node.clone()]);
         self.barriers.push(node);
@@ -128,6 +131,7 @@ impl Survey<'_> {
         node
     }
 
+    /// The node of the local or the variable that has this name.
     fn holder(&self, name: &Name) -> Node {
         if self.locals.contains(name) {
             Node::Local(self.code.routine, name.clone())

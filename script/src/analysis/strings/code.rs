@@ -6,6 +6,7 @@ use crate::source::Sources;
 use crate::syntax::{Block, Expression, ExpressionKind, Invocation, StatementKind, Word};
 use rheum_engine::game::{Name, Operator, Value};
 use rheum_engine::translation::{Context, Pattern, Phrase, Piece, Role};
+use rheum_engine::world::commands::Text;
 
 struct Finder<'a> {
     declared: &'a Declared<'a>,
@@ -96,8 +97,8 @@ impl Finder<'_> {
         let routine = self.declared.program.scripts.get(&script.name).map(|it| it.routine);
         let code = self.declared.code.iter().find(|it| Some(it.routine) == routine);
         let note = self.note.clone();
-        for (place, value) in values.iter().enumerate() {
-            let parameter = code.and_then(|it| it.parameters.get(place)).map_or("", Word::as_str);
+        for (index, value) in values.iter().enumerate() {
+            let parameter = code.and_then(|it| it.parameters.get(index)).map_or("", Word::as_str);
             self.note = format!("{note}: {} {parameter}", script.name).trim_end().into();
             self.expressions([value]);
         }
@@ -110,16 +111,19 @@ impl Finder<'_> {
         self.declared.program.things.contains_key(name).then(|| name.clone())
     }
 
-    /// `role` is that of what it gives.
+    /// Finds the texts in a command's arguments. `role` is the role of a query's answer.
     fn invocation(&mut self, Invocation { command, arguments }: &Invocation, role: &Role) {
-        let first = arguments.first().and_then(Option::as_ref);
-        let role = match (command.name(), first) {
-            ("log", _) => return,
-            ("say", None) => Role::PlayersLine,
-            ("say", Some(who)) => self.thing(who).map_or(Role::Unknown, Role::Line),
-            ("set-label", Some(what)) => self.thing(what).map_or(Role::Unknown, Role::Label),
-            ("narrate", _) => Role::Narration,
-            _ => role.clone(),
+        let given = |index: usize| arguments.get(index).and_then(Option::as_ref);
+        let role = match command.text {
+            Text::ForAuthor => return,
+            Text::Line { speaker, .. } => given(speaker)
+                .map_or(Role::PlayersLine, |who| self.thing(who).map_or(Role::Unknown, Role::Line)),
+            Text::Label { thing, .. } => {
+                given(thing).and_then(|it| self.thing(it)).map_or(Role::Unknown, Role::Label)
+            }
+            Text::Narration { .. } => Role::Narration,
+            Text::Choice { .. } => Role::Choice,
+            Text::None => role.clone(),
         };
         for argument in arguments.iter().flatten() {
             self.expression(argument, &role);

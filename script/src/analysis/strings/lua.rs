@@ -7,22 +7,34 @@ use rheum_engine::game::lua::tokens::Token::{self, Number, Symbol, Text, Word};
 use rheum_engine::game::lua::tokens::tokens;
 use rheum_engine::game::{Name, Program};
 use rheum_engine::translation::{Context, Pattern, Phrase, Piece, Role};
+use rheum_engine::world::commands::{self, Command};
 
-/// Functions whose texts no player sees.
-const UNSEEN: [&str; 9] =
-    ["require", "log", "print", "error", "assert", "find", "match", "gmatch", "gsub"];
+/// The functions of Lua's own library whose texts no player sees.
+const UNSEEN: [&str; 8] =
+    ["require", "print", "error", "assert", "find", "match", "gmatch", "gsub"];
+
+/// What the command that Lua calls `function` does with a text, if there is such a command.
+fn text_of(function: &str) -> Option<commands::Text> {
+    let name = function.replace('_', "-");
+    Command::all().find(|it| !it.is_internal() && it.name() == name).map(|it| it.text)
+}
+
+fn is_unseen(function: &str) -> bool {
+    UNSEEN.contains(&function) || text_of(function) == Some(commands::Text::ForAuthor)
+}
 
 struct File<'a> {
     program: &'a Program,
     tokens: Vec<Token<'a>>,
-    /// The places of the brackets that are open.
+    /// The indices of the tokens that are open brackets.
     open: Vec<usize>,
-    /// What the latest handler was declared on.
+    /// The thing or the room that the latest handler was declared on.
     subject: Option<Name>,
-    /// The places of texts that are part of a longer one.
+    /// The indices of the texts that have been taken as part of a longer one.
     joined: BTreeSet<usize>,
 }
 
+/// The texts in a game's Lua that a player may see.
 pub fn phrases(program: &Program) -> Vec<Phrase> {
     let mut found = Vec::new();
     for (path, text) in program.lua.iter().flat_map(|lua| &lua.files) {
@@ -43,7 +55,7 @@ pub fn phrases(program: &Program) -> Vec<Phrase> {
     found
 }
 
-/// Of what `string.format` is given.
+/// Splits a template of `string.format` into words and gaps for values.
 fn format_pieces(mut text: &str) -> Vec<Piece> {
     let mut pieces = Vec::new();
     while let Some((before, after)) = text.split_once('%') {
@@ -63,7 +75,7 @@ fn format_pieces(mut text: &str) -> Vec<Piece> {
 }
 
 impl<'a> File<'a> {
-    /// Up to four tokens, the nearest first.
+    /// Up to four tokens before `at`, the nearest first.
     fn before(&self, at: usize) -> Vec<Token<'a>> {
         self.tokens[..at].iter().rev().take(4).copied().collect()
     }
@@ -102,7 +114,7 @@ impl<'a> File<'a> {
         }
     }
 
-    /// What `..` joins from `at` on, or a text alone.
+    /// The pattern of the operands that `..` joins from `at` on, or of a text alone.
     fn pattern_at(&mut self, at: usize) -> Option<Pattern> {
         let (mut start, mut pieces) = (at, Vec::new());
         while let Some(end) = self.after_operand(start) {
@@ -146,12 +158,15 @@ impl<'a> File<'a> {
             }
             _ => return None,
         };
-        Some(match (function, target.map(|it| self.thing(it))) {
-            ("say", None) => Role::PlayersLine,
-            ("say", Some(who)) => who.map_or(Role::Unknown, Role::Line),
-            ("set_label", what) => what.flatten().map_or(Role::Unknown, Role::Label),
-            ("narrate", _) => Role::Narration,
-            _ => return None,
+        let thing = target.map(|it| self.thing(it));
+        Some(match text_of(function)? {
+            commands::Text::Line { .. } => {
+                thing.map_or(Role::PlayersLine, |who| who.map_or(Role::Unknown, Role::Line))
+            }
+            commands::Text::Label { .. } => thing.flatten().map_or(Role::Unknown, Role::Label),
+            commands::Text::Narration { .. } => Role::Narration,
+            commands::Text::Choice { .. } => Role::Choice,
+            commands::Text::None | commands::Text::ForAuthor => return None,
         })
     }
 
@@ -160,10 +175,10 @@ impl<'a> File<'a> {
         let (before, words) = (self.before(at), pattern.words());
         let caller = |start: usize| self.before(start).first().copied();
         let starts = || [at].into_iter().chain(self.open.iter().rev().copied());
-        let is_unseen = |start| matches!(caller(start), Some(Word(it)) if UNSEEN.contains(&it));
+        let is_hidden = |start| matches!(caller(start), Some(Word(it)) if is_unseen(it));
         let is_aside = |&start: &usize| self.tokens[start..at].contains(&Word("function"));
         let calls: Vec<_> = starts().take_while(|it| !is_aside(it)).collect();
-        if calls.iter().copied().any(is_unseen) || matches!(before[..], [Symbol("==" | "~="), ..]) {
+        if calls.iter().copied().any(is_hidden) || matches!(before[..], [Symbol("==" | "~="), ..]) {
             return None;
         }
         // Any other string in lower case and one word is the name of a state, a sound or the like.

@@ -8,6 +8,7 @@ use super::{Medium, Plate, Specimen, Studio, colour_in_words};
 use crate::check::subject::{Sort, Subject};
 use rheum_engine::game::layout::{Colours, Inventory};
 use rheum_engine::game::{Colour, Name, Point, Rect};
+use rheum_engine::world::commands::{Attribute, Text};
 
 /// The cells that the samples go in. They lie a multiple of 8 apart, so all meet a dither alike.
 const PAGE: Inventory =
@@ -41,21 +42,21 @@ impl Studio<'_> {
 
     fn inks(&self) -> BTreeSet<(Specimen, Colour)> {
         let (program, flow) = (&self.game.program, self.flow);
-        let here = |word| flow.uses(word).filter(|it| it.rooms.contains(self.room));
+        let here = || flow.uses().filter(|it| it.rooms.contains(self.room));
         let mut inks = BTreeSet::new();
-        for name in here("say").flat_map(|it| flow.speakers(it)).collect::<BTreeSet<_>>() {
+        for name in here().flat_map(|it| flow.speakers(it)).collect::<BTreeSet<_>>() {
             let whose = format!("the speech of `{name}`");
             let declared = program.things.get(name).and_then(|thing| thing.talk_colour);
             inks.extend(
                 declared.map(|it| ink(Sort::Thing.property(name, "talk-color"), &whose, it)),
             );
-            for change in flow.uses_on("set-actor-talk-color", name) {
+            for change in flow.writes(Attribute::TalkColour, name) {
                 inks.extend(
                     change.argument(1).colours().map(|it| ink(change.line.clone(), &whose, it)),
                 );
             }
         }
-        for line in here("narrate") {
+        for line in here().filter(|it| matches!(it.command.text, Text::Narration { .. })) {
             inks.extend(
                 line.argument(2).colours().map(|it| ink(line.line.clone(), "this line", it)),
             );

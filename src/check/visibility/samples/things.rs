@@ -6,6 +6,7 @@ use crate::check::subject::{Sort, Subject, thing_in_words};
 use rheum_engine::game::program::Thing;
 use rheum_engine::game::{BoxSet, Name, Point};
 use rheum_engine::world::Appearance;
+use rheum_engine::world::commands::Attribute;
 
 /// One who walks about is tried in at most this many places of a room.
 const MAX_SPOTS: usize = 5;
@@ -44,7 +45,9 @@ impl Studio<'_> {
             in_words: format!("{whose}{how}"),
             medium: Medium::Room,
         };
-        let certain = |word| self.flow.uses_on(word, name).filter(|it| it.argument(0).is_certain());
+        let certain = |attribute| {
+            self.flow.writes(attribute, name).filter(move |it| it.target(attribute).is_certain())
+        };
         let mut guises = Vec::new();
         if thing.costume.is_some() {
             guises.push((
@@ -52,7 +55,7 @@ impl Studio<'_> {
                 specimen(&Sort::Thing.property(name, "costume"), ""),
             ));
         }
-        for change in certain("set-costume") {
+        for change in certain(Attribute::Costume) {
             for costume in
                 change.argument(1).names().filter(|&it| Some(it) != thing.costume.as_ref())
             {
@@ -60,7 +63,7 @@ impl Studio<'_> {
                 guises.push((guise, specimen(&change.line, &format!(", as `{costume}`,"))));
             }
         }
-        for change in certain("set-actor-color") {
+        for change in certain(Attribute::Colours) {
             let pairs = change.argument(1).colours().zip(change.argument(2).colours());
             for (from, to) in pairs.filter(|(from, to)| from != to) {
                 let guise = Appearance { recolours: vec![(from, to)], ..Appearance::default() };

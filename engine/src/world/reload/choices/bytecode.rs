@@ -6,8 +6,9 @@
 use crate::container::digest;
 use crate::game::{Name, OnceChoice, Program, Value};
 use crate::world::vm::bytecode::{Instruction, Operand};
+use crate::world::vm::commands::{CHOSEN, OFFER_CHOICE};
 
-/// Each with its offset.
+/// Instructions, each with its offset.
 type Code = [(usize, Instruction)];
 
 pub(super) fn once_choices(program: &Program) -> Vec<OnceChoice> {
@@ -22,10 +23,10 @@ pub(super) fn once_choices(program: &Program) -> Vec<OnceChoice> {
                 Instruction::Text(text) | Instruction::Format(text, _) => {
                     words = program.text(*text);
                 }
-                Instruction::Command(command, _) if command.name() == "offer-choice" => {
+                Instruction::Command(command, _) if **command == OFFER_CHOICE => {
                     offers.push((once_id(&code[..index], program), std::mem::take(&mut words)));
                 }
-                Instruction::Command(command, _) if command.name() == "chosen" => {
+                Instruction::Command(command, _) if **command == CHOSEN => {
                     let with_bodies = offers.drain(..).zip(bodies(&code[index..]));
                     choices.extend(
                         with_bodies.filter_map(|((id, words), body)| {
@@ -40,12 +41,13 @@ pub(super) fn once_choices(program: &Program) -> Vec<OnceChoice> {
     choices
 }
 
-/// The last value that is pushed for an offer.
+/// The id of a `once` choice, which is the last value that is pushed before its offer.
 fn once_id(before: &Code, program: &Program) -> Option<Name> {
     let &(_, Instruction::Name(name)) = before.last()? else { return None };
     Operand::Name(name).value(program).ok().as_ref().and_then(Value::as_name).cloned()
 }
 
+/// The code of each choice, given the code from the `chosen` of its dialogue on.
 fn bodies(mut code: &Code) -> impl Iterator<Item = &Code> {
     std::iter::from_fn(move || {
         let (test, next) = code.iter().enumerate().find_map(|(index, (_, it))| match it {
@@ -62,7 +64,7 @@ fn bodies(mut code: &Code) -> impl Iterator<Item = &Code> {
 fn choice(id: Name, words: &str, body: &Code, program: &Program) -> OnceChoice {
     // The wording of lines is no part of what a choice does.
     let is_action = |instruction: &&Instruction| match instruction {
-        Instruction::Command(command, _) => !["say", "narrate"].contains(&command.name()),
+        Instruction::Command(command, _) => command.text.spoken().is_none(),
         Instruction::Number(_)
         | Instruction::Truth(_)
         | Instruction::Operator(_)

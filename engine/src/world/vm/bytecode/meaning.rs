@@ -1,9 +1,10 @@
-//! What an instruction does, for those who read code without running it.
+//! What an instruction does, for tools that read code without running it.
 
 use super::{Instruction, Operand};
 use crate::game::{Program, Value};
 
 impl Instruction {
+    /// The instruction as a listing shows it, with names and texts in place of their indices.
     pub fn in_words(&self, program: &Program) -> String {
         let shown =
             |operand: Operand| operand.value(program).map_or("?".into(), |value| value.to_string());
@@ -47,7 +48,7 @@ impl Instruction {
         }
     }
 
-    /// How many more values are on the stack after it.
+    /// How many more values are on the stack after the instruction than before it.
     pub(in crate::world) fn stack_change(&self) -> isize {
         match *self {
             Self::Nothing

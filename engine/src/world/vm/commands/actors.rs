@@ -3,7 +3,12 @@
 use anyhow::{Context, Result, ensure};
 
 use super::Run::{Action, Lasting, Query};
-use super::{Arguments, Command};
+use super::StatePart::{
+    Boxes, Camera, Clock, CurrentRoom, Interface, Of, Player, Scroll, Sentence, Speech, Tasks,
+};
+use super::{
+    Answer, Arguments, Attribute, Command, Effect, Example, FIRST, Kind, SECOND, Target, Text,
+};
 use crate::game::{Facing, Value};
 use crate::world::World;
 use crate::world::sim::speech::Voice;
@@ -13,127 +18,284 @@ use crate::world::vm::tasks::Wait;
 const USUAL_FOLLOWING_DISTANCE: i32 = 24;
 
 pub(super) const COMMANDS: &[Command] = &[
-    Command::new(
-        0,
-        "walk ACTOR to PLACE",
-        "Takes the shortest way to a point, or to where a thing is used from, or as near as the boxes allow.",
-        Lasting(walk),
-    ),
-    Command::new(1, "stop-walking ACTOR", "Stops where they are.", Action(stop_walking)),
-    Command::new(2, "face THING toward PLACE", "Turns to look at something.", Action(face_toward)),
-    Command::new(3, "face THING FACING", "Turns.", Action(face)),
-    Command::new(
-        4,
-        "say [THING] TEXT",
-        "Speaks a line. With no thing, the player speaks.",
-        Lasting(say),
-    ),
-    Command::new(
-        22,
-        "say [THING] TEXT with SOUND",
-        "The same with a recording, whose length times the line, and which stops if the line does.",
-        Lasting(say),
-    ),
-    Command::new(
-        5,
-        "narrate TEXT [at POINT] [in COLOUR]",
-        "Shows a line that nobody speaks, above a point of the screen.",
-        Lasting(narrate),
-    ),
-    Command::new(
-        23,
-        "narrate TEXT [at POINT] [in COLOUR] with SOUND",
-        "The same with a recording.",
-        Lasting(narrate),
-    ),
-    Command::new(
-        6,
-        "do-animation THING ANIMATION [MANNER]",
-        "Starts an animation: `once`, `looping`, or once and then `holding` its last frame. Walking ends it.",
-        Action(do_animation),
-    ),
-    Command::new(7, "stop-animation THING", "Goes back to standing.", Action(stop_animation)),
-    Command::new(8, "set-costume THING COSTUME", "Changes clothes.", Action(set_costume)),
-    Command::new(
-        9,
-        "set-actor-color THING COLOUR to COLOUR",
-        "Shows one colour of the costume as another. Giving the same twice undoes it.",
-        Action(set_colour),
-    ),
-    Command::new(
-        10,
-        "set-actor-talk-color THING COLOUR",
-        "Changes the colour of their speech.",
-        Action(set_talk_colour),
-    ),
-    Command::new(
-        11,
-        "set-speed ACTOR NUMBER",
-        "Sets the pixels walked in a second at full size.",
-        Action(set_speed),
-    ),
-    Command::new(
-        12,
-        "set-scale THING NUMBER?",
-        "Fixes their size at 1% to 3000%. With `nothing`, the boxes set it again.",
-        Action(set_scale),
-    ),
-    Command::new(
-        13,
-        "ignore-boxes ACTOR SWITCH",
-        "Lets them go anywhere in a straight line.",
-        Action(ignore_boxes),
-    ),
-    Command::new(
-        14,
-        "follow ACTOR behind ACTOR [by NUMBER]",
-        "Keeps the first within 24 pixels, or so many, of the second, from room to room too.",
-        Action(follow),
-    ),
-    Command::new(15, "stop-following ACTOR", "Ends that.", Action(stop_following)),
-    Command::new(
-        16,
-        "switch-to ACTOR",
-        "Makes them the player, and shows their room.",
-        Action(switch_to),
-    ),
-    Command::new(
-        17,
-        "player",
-        "The actor whom the player controls.",
-        Query(|world, _| Ok(world.story.player.as_ref().into())),
-    ),
-    Command::new(
-        18,
-        "facing-of THING",
-        "The way that they face.",
-        Query(|world, it| {
+    Command {
+        code: 0,
+        syntax: "walk ACTOR to PLACE",
+        summary: "The actor takes the shortest way to a point, or to where a thing is used from, or goes as near as the boxes allow. A thing must be in the same room as the actor.",
+        example: Example::Direct("walk otto to door"),
+        reads: &[
+            Of(FIRST, &[Attribute::Room, Attribute::Position, Attribute::IgnoresBoxes]),
+            Of(SECOND, &[Attribute::Room, Attribute::Position, Attribute::Geometry]),
+            Boxes,
+            Player,
+        ],
+        writes: &[Of(FIRST, &[Attribute::Walk, Attribute::Animation]), Sentence],
+        text: Text::None,
+        run: Lasting(Effect::Walk, walk),
+    },
+    Command {
+        code: 1,
+        syntax: "stop-walking ACTOR",
+        summary: "The actor stops walking, and stays where they are.",
+        example: Example::Direct(
+            "meanwhile walk otto to door; sleep-for 1 second; stop-walking otto",
+        ),
+        reads: &[],
+        writes: &[Of(FIRST, &[Attribute::Walk])],
+        text: Text::None,
+        run: Action(Effect::Stop, stop_walking),
+    },
+    Command {
+        code: 2,
+        syntax: "face THING toward PLACE",
+        summary: "The thing turns to look at a point, or at another thing.",
+        example: Example::Direct("face mara toward otto"),
+        reads: &[Of(FIRST, &[Attribute::Position]), Of(SECOND, &[Attribute::Geometry])],
+        writes: &[Of(FIRST, &[Attribute::Facing])],
+        text: Text::None,
+        run: Action(Effect::Plain, face_toward),
+    },
+    Command {
+        code: 3,
+        syntax: "face THING FACING",
+        summary: "The thing turns to face `front`, `back`, `left` or `right`.",
+        example: Example::Direct("face mara left"),
+        reads: &[],
+        writes: &[Of(FIRST, &[Attribute::Facing])],
+        text: Text::None,
+        run: Action(Effect::Plain, face),
+    },
+    SAY,
+    Command {
+        code: 22,
+        syntax: "say [THING] TEXT with SOUND",
+        summary: "The thing, or else the player, speaks a line with a recording. The line stays for as long as the recording lasts, and the recording stops if the line is cut short.",
+        example: Example::Direct(r#"say otto "Good evening." with greeting"#),
+        reads: &[Player, Clock],
+        writes: &[Speech],
+        text: Text::Line { speaker: 0, text: 1 },
+        run: Lasting(Effect::Plain, say),
+    },
+    Command {
+        code: 5,
+        syntax: "narrate TEXT [at POINT] [in COLOUR]",
+        summary: "Shows a line that nobody speaks. It goes above a point of the screen, or else at the top, and is white unless a colour is given.",
+        example: Example::Direct(r#"narrate "Meanwhile, on the quay..." at 160,40 in yellow"#),
+        reads: &[Clock],
+        writes: &[Speech],
+        text: Text::Narration { text: 0 },
+        run: Lasting(Effect::Plain, narrate),
+    },
+    Command {
+        code: 23,
+        syntax: "narrate TEXT [at POINT] [in COLOUR] with SOUND",
+        summary: "Shows a line that nobody speaks, for as long as its recording plays.",
+        example: Example::Direct(r#"narrate "Good evening." with greeting"#),
+        reads: &[Clock],
+        writes: &[Speech],
+        text: Text::Narration { text: 0 },
+        run: Lasting(Effect::Plain, narrate),
+    },
+    Command {
+        code: 6,
+        syntax: "do-animation THING ANIMATION [MANNER]",
+        summary: "The thing stops walking and starts an animation of its costume. That plays `once`, which is the default, or goes on `looping`, or plays once and is then `holding` its last frame. Walking ends it.",
+        example: Example::Direct("do-animation otto reach; wait-for otto"),
+        reads: &[Of(FIRST, &[Attribute::Costume])],
+        writes: &[Of(FIRST, &[Attribute::Animation, Attribute::Walk])],
+        text: Text::None,
+        run: Action(Effect::Plain, do_animation),
+    },
+    Command {
+        code: 7,
+        syntax: "stop-animation THING",
+        summary: "The thing ends the animation that `do-animation` began, and goes back to standing.",
+        example: Example::Direct(
+            "do-animation otto reach looping; sleep-for 2 seconds; stop-animation otto",
+        ),
+        reads: &[],
+        writes: &[Of(FIRST, &[Attribute::Animation])],
+        text: Text::None,
+        run: Action(Effect::Stop, stop_animation),
+    },
+    Command {
+        code: 8,
+        syntax: "set-costume THING COSTUME",
+        summary: "The thing wears another costume from now on.",
+        example: Example::Direct("set-costume mara sailor"),
+        reads: &[],
+        writes: &[Of(FIRST, &[Attribute::Costume])],
+        text: Text::None,
+        run: Action(Effect::Plain, set_costume),
+    },
+    Command {
+        code: 9,
+        syntax: "set-actor-color THING COLOUR to COLOUR",
+        summary: "Shows the first colour of the thing's costume as the second. Giving the same colour twice undoes that.",
+        example: Example::Direct("set-actor-color otto green to light-blue"),
+        reads: &[],
+        writes: &[Of(FIRST, &[Attribute::Colours])],
+        text: Text::None,
+        run: Action(Effect::Plain, set_colour),
+    },
+    Command {
+        code: 10,
+        syntax: "set-actor-talk-color THING COLOUR",
+        summary: "Changes the colour in which the thing's lines are shown.",
+        example: Example::Direct("set-actor-talk-color otto light-red"),
+        reads: &[],
+        writes: &[Of(FIRST, &[Attribute::TalkColour])],
+        text: Text::None,
+        run: Action(Effect::Plain, set_talk_colour),
+    },
+    Command {
+        code: 11,
+        syntax: "set-speed ACTOR NUMBER",
+        summary: "Sets how many pixels the actor walks in a second at full size. The number must be above 0.",
+        example: Example::Direct("set-speed otto 120"),
+        reads: &[],
+        writes: &[Of(FIRST, &[Attribute::Speed])],
+        text: Text::None,
+        run: Action(Effect::Plain, set_speed),
+    },
+    Command {
+        code: 12,
+        syntax: "set-scale THING NUMBER?",
+        summary: "Fixes the thing's size, from 1% to 3000%. With `nothing`, the boxes set its size again.",
+        example: Example::Direct("set-scale rex 50"),
+        reads: &[],
+        writes: &[Of(FIRST, &[Attribute::Scale])],
+        text: Text::None,
+        run: Action(Effect::Plain, set_scale),
+    },
+    Command {
+        code: 13,
+        syntax: "ignore-boxes ACTOR SWITCH",
+        summary: "With `on`, the actor can go anywhere, and walks in a straight line. With `off`, they keep to the boxes again.",
+        example: Example::Direct("ignore-boxes rex on; walk rex to 40,60"),
+        reads: &[],
+        writes: &[Of(FIRST, &[Attribute::IgnoresBoxes])],
+        text: Text::None,
+        run: Action(Effect::Plain, ignore_boxes),
+    },
+    Command {
+        code: 14,
+        syntax: "follow ACTOR behind ACTOR [by NUMBER]",
+        summary: "The first actor keeps within 24 pixels of the second, or within the number given. A follower of the player also comes along when `come-out` changes the room.",
+        example: Example::Direct("follow rex behind mara by 30"),
+        reads: &[],
+        writes: &[Of(FIRST, &[Attribute::Leader])],
+        text: Text::None,
+        run: Action(Effect::Follow, follow),
+    },
+    Command {
+        code: 15,
+        syntax: "stop-following ACTOR",
+        summary: "The actor stops following, and stays where they are.",
+        example: Example::Direct("stop-following rex"),
+        reads: &[],
+        writes: &[Of(FIRST, &[Attribute::Leader, Attribute::Walk])],
+        text: Text::None,
+        run: Action(Effect::Stop, stop_following),
+    },
+    Command {
+        code: 16,
+        syntax: "switch-to ACTOR",
+        summary: "The actor becomes the player. Their room is shown, and the camera follows them.",
+        example: Example::Direct("switch-to otto"),
+        reads: &[Of(FIRST, &[Attribute::Room, Attribute::Position]), Interface],
+        writes: &[
+            Player,
+            Of(Target::Player, &[Attribute::Walk]),
+            Scroll,
+            CurrentRoom,
+            Camera,
+            Speech,
+            Sentence,
+            Tasks,
+        ],
+        text: Text::None,
+        run: Action(Effect::SwitchTo, switch_to),
+    },
+    Command {
+        code: 17,
+        syntax: "player",
+        summary: "Gives the actor whom the player controls.",
+        example: Example::Direct(r#"if player is otto { say "I am not going down there." }"#),
+        reads: &[Player],
+        writes: &[],
+        text: Text::None,
+        run: Query(Answer::Player, |world, _| Ok(world.story.player.as_ref().into())),
+    },
+    Command {
+        code: 18,
+        syntax: "facing-of THING",
+        summary: "Gives the way that the thing faces: `front`, `back`, `left` or `right`.",
+        example: Example::Direct("if facing-of otto is left { face otto right }"),
+        reads: &[Of(FIRST, &[Attribute::Facing])],
+        writes: &[],
+        text: Text::None,
+        run: Query(Answer::Always(Kind::Facing), |world, it| {
             Ok(Value::Name(world.thing(&it.name(0)).facing().to_string().as_str().into()))
         }),
-    ),
-    Command::new(
-        19,
-        "is-walking ACTOR",
-        "Whether they are on their way somewhere.",
-        Query(|world, it| Ok(Value::Truth(world.live.walks.contains_key(&it.name(0))))),
-    ),
-    Command::new(
-        20,
-        "box-of ACTOR",
-        "The box that they are in, or nearest to.",
-        Query(|world, it| Ok(world.thing(&it.name(0)).walk_box().map(|(_, it)| &it.name).into())),
-    ),
-    Command::new(
-        21,
-        "footstep-of THING",
-        "That box's footstep, or `nothing`.",
-        Query(|world, it| {
+    },
+    Command {
+        code: 19,
+        syntax: "is-walking ACTOR",
+        summary: "Tells whether the actor is on their way somewhere.",
+        example: Example::Direct(r#"if is-walking otto { say "Wait for me!" }"#),
+        reads: &[Of(FIRST, &[Attribute::Walk])],
+        writes: &[],
+        text: Text::None,
+        run: Query(Answer::Truth, |world, it| {
+            Ok(Value::Truth(world.live.walks.contains_key(&it.name(0))))
+        }),
+    },
+    Command {
+        code: 20,
+        syntax: "box-of ACTOR",
+        summary: "Gives the open box that the actor is in or nearest to, or `nothing` if they keep to no boxes.",
+        example: Example::Direct(r#"if box-of mara is pier { say "These planks are rotten." }"#),
+        reads: &[
+            Of(FIRST, &[Attribute::Room, Attribute::Position, Attribute::IgnoresBoxes]),
+            Boxes,
+        ],
+        writes: &[],
+        text: Text::None,
+        run: Query(Answer::Maybe(Kind::Box), |world, it| {
+            Ok(world.thing(&it.name(0)).walk_box().map(|(_, it)| &it.name).into())
+        }),
+    },
+    Command {
+        code: 21,
+        syntax: "footstep-of THING",
+        summary: "Gives the `footstep` sound of the box that an actor is in or nearest to. It gives `nothing` if that box has none, and for an object.",
+        example: Example::Direct("start-sound footstep-of mara"),
+        reads: &[
+            Of(FIRST, &[Attribute::Room, Attribute::Position, Attribute::IgnoresBoxes]),
+            Boxes,
+        ],
+        writes: &[],
+        text: Text::None,
+        run: Query(Answer::Footstep, |world, it| {
             Ok(world.thing(&it.name(0)).walk_box().and_then(|(_, it)| it.footstep.as_ref()).into())
         }),
-    ),
+    },
 ];
 
-/// Changes the thing that is the first argument.
+/// `say`, with which the player speaks the choice that they have made in a dialogue.
+pub const SAY: Command = Command {
+    code: 4,
+    syntax: "say [THING] TEXT",
+    summary: "The thing speaks a line, which stays for as long as it takes to read. With no thing, the player speaks.",
+    example: Example::Direct(r#"say otto "We shall miss the ferry.""#),
+    reads: &[Player, Clock],
+    writes: &[Speech],
+    text: Text::Line { speaker: 0, text: 1 },
+    run: Lasting(Effect::Plain, say),
+};
+
+/// Applies `change` to the story's record of the thing that is the first argument.
 pub(super) fn change(
     world: &mut World,
     arguments: &Arguments,
@@ -206,7 +368,7 @@ fn set_costume(world: &mut World, arguments: &Arguments) -> Result<()> {
 }
 
 fn set_colour(world: &mut World, arguments: &Arguments) -> Result<()> {
-    let [from, to] = [1, 2].map(|place| arguments.colour(place).unwrap_or_default());
+    let [from, to] = [1, 2].map(|index| arguments.colour(index).unwrap_or_default());
     change(world, arguments, |it| {
         it.recolours.retain(|&(other, _)| other != from);
         it.recolours.extend((from != to).then_some((from, to)));

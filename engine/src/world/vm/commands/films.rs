@@ -3,52 +3,97 @@
 use anyhow::Result;
 
 use super::Run::{Action, Lasting, Query, Waiting};
-use super::{Arguments, Command};
+use super::StatePart::{
+    Clock, Effects, Film, IsOver, Of, OwnTask, Player, Sentence, Speech, Tasks,
+};
+use super::{Answer, Arguments, Attribute, Command, Effect, Example, Kind, Target, Text};
 use crate::game::Value;
 use crate::world::World;
 use crate::world::sim::film::Course;
 use crate::world::vm::tasks::Wait;
 
 pub(super) const COMMANDS: &[Command] = &[
-    Command::new(
-        66,
-        "play-film FILM [part PART] [MANNER]",
-        "Shows a film in place of the room, and waits for one pass. One that is `looping` or `holding` stays until it is stopped, or this task ends.",
-        Lasting(play_film),
-    ),
-    Command::new(
-        67,
-        "wait-for-frame NUMBER",
-        "Waits until the film is at that frame or past it, or at the end of its pass.",
-        Waiting(|world, it| Ok(world.wait_for_frame(Some(it.number(0).max(0) as usize)))),
-    ),
-    Command::new(
-        68,
-        "go-to-frame NUMBER",
-        "Takes the picture and its sound to a frame. The first is 0.",
-        Action(|world, it| world.go_to_frame(it.number(0))),
-    ),
-    Command::new(
-        69,
-        "go-to-part PART [MANNER]",
-        "Takes them to the start of a part, which is played in place of the last.",
-        Action(|world, it| world.go_to_part(course(world, it, 0))),
-    ),
-    Command::new(70, "stop-film", "Ends it, and shows the room again.", Action(stop_film)),
-    Command::new(
-        71,
-        "current-film",
-        "The film on show, or `nothing`.",
-        Query(|world, _| Ok(world.film().into())),
-    ),
-    Command::new(72, "film-frame", "The number of its frame, or `nothing`.", Query(film_frame)),
+    Command {
+        code: 66,
+        syntax: "play-film FILM [part PART] [MANNER]",
+        summary: "Shows a film, or one part of it, in place of the room, and waits for one pass. A film that is `looping` or `holding` stays until it is stopped, or this task ends.",
+        example: Example::Direct("play-film intro"),
+        reads: &[Clock, Player, Tasks, IsOver],
+        writes: &[Film, Effects, Speech, Sentence, Of(Target::Player, &[Attribute::Walk])],
+        text: Text::None,
+        run: Lasting(Effect::Plain, play_film),
+    },
+    Command {
+        code: 67,
+        syntax: "wait-for-frame NUMBER",
+        summary: "Waits until the film on show is at that frame or past it, or at the end of its pass.",
+        example: Example::Direct("meanwhile play-film intro; wait-for-frame 4; start-sound horn"),
+        reads: &[Film, Clock],
+        writes: &[],
+        text: Text::None,
+        run: Waiting(Effect::Plain, |world, it| {
+            Ok(world.wait_for_frame(Some(it.number(0).max(0) as usize)))
+        }),
+    },
+    Command {
+        code: 68,
+        syntax: "go-to-frame NUMBER",
+        summary: "Takes the film on show, and its sound, to a frame. The first frame is 0.",
+        example: Example::Direct("meanwhile play-film intro; go-to-frame 6"),
+        reads: &[Clock],
+        writes: &[Film, Effects, Speech],
+        text: Text::None,
+        run: Action(Effect::Plain, |world, it| world.go_to_frame(it.number(0))),
+    },
+    Command {
+        code: 69,
+        syntax: "go-to-part PART [MANNER]",
+        summary: "Takes the film on show, and its sound, to the start of a part, which is played in place of the last.",
+        example: Example::Direct("meanwhile play-film intro; go-to-part storm looping"),
+        reads: &[Clock, OwnTask],
+        writes: &[Film, Effects, Speech],
+        text: Text::None,
+        run: Action(Effect::Plain, |world, it| world.go_to_part(course(world, it, 0))),
+    },
+    Command {
+        code: 70,
+        syntax: "stop-film",
+        summary: "Ends the film on show, with its sound, and shows the room again.",
+        example: Example::Direct(
+            "meanwhile play-film intro looping; sleep-for 3 seconds; stop-film",
+        ),
+        reads: &[],
+        writes: &[Film, Effects, Speech],
+        text: Text::None,
+        run: Action(Effect::Stop, stop_film),
+    },
+    Command {
+        code: 71,
+        syntax: "current-film",
+        summary: "Gives the film that is on show, or `nothing` if there is none.",
+        example: Example::Direct("if current-film is intro { stop-film }"),
+        reads: &[Film],
+        writes: &[],
+        text: Text::None,
+        run: Query(Answer::Maybe(Kind::Film), |world, _| Ok(world.film().into())),
+    },
+    Command {
+        code: 72,
+        syntax: "film-frame",
+        summary: "Gives the number of the frame on show, counted from 0, or `nothing` if there is no film.",
+        example: Example::Direct("meanwhile play-film intro; wait-until film-frame > 2"),
+        reads: &[Film, Clock],
+        writes: &[],
+        text: Text::None,
+        run: Query(Answer::Maybe(Kind::Number), film_frame),
+    },
 ];
 
-/// From the part at `place`, and the manner after it.
-fn course(world: &World, arguments: &Arguments, place: usize) -> Course {
+/// The course that is given by the part at `index` in the arguments, and the manner after it.
+fn course(world: &World, arguments: &Arguments, index: usize) -> Course {
     Course {
-        part: arguments.any_name(place),
-        manner: arguments.word(place + 1),
+        part: arguments.any_name(index),
+        manner: arguments.word(index + 1),
         task: world.live.tasks[arguments.task].serial,
     }
 }

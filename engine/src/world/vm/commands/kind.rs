@@ -5,51 +5,80 @@ use strum::VariantNames;
 use crate::game::{Facing, Name, Program, Value};
 use crate::world::sim::story::Manner;
 
-pub(super) const ON: &str = "on";
+pub(in crate::world) const ON: &str = "on";
+pub(in crate::world) const OFF: &str = "off";
 pub(super) const MESSAGE: &str = "message";
 pub(super) const CAMERA: &str = "camera";
 pub(super) const FADE: &str = "fade";
 
+/// The values that an argument may have. A command's syntax spells each kind in capitals.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::EnumString, strum::VariantArray,
 )]
 #[strum(serialize_all = "UPPERCASE")]
 pub enum Kind {
+    /// Any value.
     Value,
-    /// All the rest of the line, as a list.
+    /// The values on the rest of the line, as one list.
     Values,
+    /// A whole number.
     Number,
+    /// A number of ticks.
     Duration,
+    /// A text in quotes, or one that is made in play.
     Text,
+    /// A colour, by its name or its digits.
     Colour,
+    /// A list of any values.
     List,
+    /// A pair of coordinates.
     Point,
-    /// A point, or a thing.
+    /// A point, or the name of a thing.
     Place,
+    /// The name of an actor or an object.
     Thing,
+    /// The name of an actor.
     Actor,
+    /// The name of a room.
     Room,
+    /// The name of a script.
     Script,
+    /// The name of a tune, an effect or a recording.
     Sound,
+    /// The name of a film.
     Film,
+    /// The name of a costume.
     Costume,
+    /// The name of a cursor.
     Cursor,
+    /// The name of an interface.
     Interface,
+    /// The name of a verb.
     Verb,
+    /// The name of a font.
     Font,
+    /// The name of one of a thing's states.
     State,
+    /// The name of one of a costume's animations.
     Animation,
+    /// The name of one of a room's walk boxes.
     Box,
+    /// The name of one of a room's colour cycles.
     Cycle,
+    /// The name of a part of a film.
     Part,
+    /// `front`, `back`, `left` or `right`.
     Facing,
+    /// `once`, `looping` or `holding`.
     Manner,
+    /// `on` or `off`.
     Switch,
-    /// What `wait-for` takes.
+    /// Something to wait for: a thing, a sound, a film, a script, `message`, `camera` or `fade`.
     Subject,
 }
 
 impl Kind {
+    /// The kind as an error message names it, such as "an actor".
     pub fn in_words(self) -> &'static str {
         match self {
             Self::Value | Self::Values => "a value",
@@ -88,7 +117,7 @@ impl Kind {
         match self {
             Self::Facing => Facing::VARIANTS,
             Self::Manner => Manner::VARIANTS,
-            Self::Switch => &[ON, "off"],
+            Self::Switch => &[ON, OFF],
             Self::Subject => &[MESSAGE, CAMERA, FADE],
             _ => &[],
         }
@@ -129,6 +158,7 @@ impl Kind {
         declared.into_iter().cloned().chain(self.words().iter().map(|&word| word.into())).collect()
     }
 
+    /// Whether a value is of this kind in this game.
     pub fn admits(self, program: &Program, value: &Value) -> bool {
         match (self, value) {
             (Self::Value, _)
@@ -160,7 +190,8 @@ impl Kind {
             Self::Subject => [Self::Thing, Self::Sound, Self::Film, Self::Script]
                 .iter()
                 .any(|it| it.is_declared(program, name)),
-            // Each belongs to some thing, room or film, in which the command will look for it.
+            // A name of these kinds belongs to a thing, a room or a film, where the command
+            // will look for it.
             Self::State | Self::Animation | Self::Box | Self::Cycle | Self::Part => true,
             _ => false,
         }

@@ -4,8 +4,9 @@ use anyhow::{Result, bail};
 use rheum_video::Rgbi;
 
 use crate::game::{Colour, Program, Value};
-use crate::world::vm::commands::{Command, Kind, Parameter};
+use crate::world::vm::commands::{Command, Kind, OFF, ON, Parameter, START_SCRIPT};
 
+/// A name as Lua spells it, with `_` for `-`.
 pub fn lua_name(name: &str) -> String {
     name.replace('-', "_")
 }
@@ -26,7 +27,9 @@ pub(in crate::world) fn fit(
     if let Some(found) = namesakes().find_map(fitted) {
         return Ok(found);
     }
-    if let ("start-script", Some(Value::Text(script))) = (name.as_str(), values.first()) {
+    if name == START_SCRIPT.name()
+        && let Some(Value::Text(script)) = values.first()
+    {
         bail!("there is no script {script}");
     }
     let forms: Vec<_> = namesakes().map(signature).collect();
@@ -44,7 +47,8 @@ fn signature(command: &Command) -> String {
     format!("({})", command.parameters().map(word).collect::<Vec<_>>().join("; "))
 }
 
-/// The last first. Two numbers can be a point, and what is optional can be left out anywhere.
+/// Matches Lua's values to the parameters, and gives a value for each in reverse order. Two numbers
+/// can be a point, and an optional argument can be left out anywhere.
 fn arguments(parameters: &[Parameter], values: &[Value], program: &Program) -> Option<Vec<Value>> {
     let Some((&parameter, later)) = parameters.split_first() else {
         return values.iter().all(|it| *it == Value::Nothing).then(Vec::new);
@@ -72,12 +76,11 @@ fn arguments(parameters: &[Parameter], values: &[Value], program: &Program) -> O
     )
 }
 
+/// Converts a value as Lua writes it, such as a string for a name, to the kind that is wanted.
 fn as_kind(value: &Value, kind: Kind) -> Value {
     match (value, kind) {
         (Value::Number(number), Kind::Text) => Value::Text(number.to_string().into()),
-        (Value::Truth(is_on), Kind::Switch) => {
-            Value::Name(if *is_on { "on" } else { "off" }.into())
-        }
+        (Value::Truth(is_on), Kind::Switch) => Value::Name(if *is_on { ON } else { OFF }.into()),
         (Value::Text(text), Kind::Colour) => {
             let mixed = text.strip_prefix('#').and_then(Colour::from_digits);
             let named = || Some(text.parse::<Rgbi>().ok()?.rgb().into());

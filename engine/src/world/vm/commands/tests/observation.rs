@@ -1,0 +1,210 @@
+//! A world's state, cut into the parts that commands declare.
+//!
+//! The structs are taken apart with no `..`, so a new field does not compile until it has a part.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{Debug, Write};
+
+use crate::game::{Name, Point, Value};
+use crate::world::sim::story::{Changes, Story, Whereabouts};
+use crate::world::sim::things::ThingNow;
+use crate::world::ui::pointer::Controls;
+use crate::world::vm::commands::{Attribute, StatePart, Target};
+use crate::world::vm::tasks::{Origin, Task};
+use crate::world::{Live, World};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Key {
+    Whole(StatePart),
+    Of(Name, Attribute),
+    /// What follows from a thing's other attributes. It can be read, but is not written.
+    Derived(Name, Attribute),
+    Script(Name),
+    /// The state that no command may touch.
+    Untouchable,
+}
+
+/// The value of each part, in words.
+pub(super) struct Observation(BTreeMap<Key, String>);
+
+impl Observation {
+    pub(super) fn of(world: &World) -> Self {
+        let mut seen = Self(BTreeMap::new());
+        seen.story(&world.story);
+        seen.live(&world.live);
+        world.things().for_each(|thing| seen.thing(thing));
+        for script in world.game.program.scripts.keys() {
+            let tasks: Vec<_> = world.live.tasks.iter().filter(|it| it.runs(script)).collect();
+            seen.note(Key::Script(script.clone()), &tasks);
+        }
+        seen
+    }
+
+    pub(super) fn differences(&self, other: &Self) -> BTreeSet<Key> {
+        let differing = self.0.iter().filter(|(key, value)| other.0.get(key) != Some(value));
+        differing.map(|(key, _)| key.clone()).collect()
+    }
+
+    fn note(&mut self, key: Key, value: &dyn Debug) {
+        write!(self.0.entry(key).or_default(), "{value:?}").unwrap();
+    }
+
+    fn story(&mut self, story: &Story) {
+        // The count of pick-ups only orders inventories, and the tests give it one value.
+        let Story {
+            variables,
+            things: _,
+            room,
+            player,
+            camera,
+            boxes,
+            cycles,
+            spent_choices,
+            reworded_choices,
+            music,
+            interface,
+            cursor,
+            pick_ups: _,
+            random,
+            is_over,
+        } = story;
+        self.note(Key::Untouchable, variables);
+        let parts: [(_, &dyn Debug); 11] = [
+            (StatePart::CurrentRoom, room),
+            (StatePart::Player, player),
+            (StatePart::Camera, camera),
+            (StatePart::Boxes, boxes),
+            (StatePart::Cycles, cycles),
+            (StatePart::SpentChoices, &(spent_choices, reworded_choices)),
+            (StatePart::Music, music),
+            (StatePart::Interface, interface),
+            (StatePart::Cursor, cursor),
+            (StatePart::Random, random),
+            (StatePart::IsOver, is_over),
+        ];
+        for (part, value) in parts {
+            self.note(Key::Whole(part), value);
+        }
+    }
+
+    fn live(&mut self, live: &Live) {
+        // Walks and motions are noted with their things. The last serial only makes ids, and the
+        // tests give it one value.
+        let Live {
+            tick,
+            last_serial: _,
+            tasks,
+            answering,
+            answering_idle_ticks,
+            walks: _,
+            motions: _,
+            touching,
+            speeches,
+            text_speed,
+            sounds,
+            screening,
+            fading,
+            shakes_until_tick,
+            controls,
+        } = live;
+        let Controls { pointer, verb, first, errand, inventory_row, choice_row } = controls;
+        self.note(Key::Untouchable, &(answering, answering_idle_ticks, touching, pointer));
+        let (music, effects): (Vec<_>, Vec<_>) =
+            sounds.iter().partition(|it| it.until_tick.is_none());
+        let is_script = |task: &&Task| matches!(task.origin, Origin::Script { .. });
+        let others: Vec<_> = tasks[1..].iter().filter(|it| !is_script(it)).collect();
+        let parts: [(_, &dyn Debug); 11] = [
+            (StatePart::Clock, tick),
+            (StatePart::OwnTask, &tasks[0]),
+            (StatePart::Tasks, &others),
+            (StatePart::Speech, &(speeches, text_speed)),
+            (StatePart::Music, &music),
+            (StatePart::Effects, &effects),
+            (StatePart::Film, screening),
+            (StatePart::Light, fading),
+            (StatePart::Shake, shakes_until_tick),
+            (StatePart::Sentence, &(verb, first, errand)),
+            (StatePart::Scroll, &(inventory_row, choice_row)),
+        ];
+        for (part, value) in parts {
+            self.note(Key::Whole(part), value);
+        }
+    }
+
+    fn thing(&mut self, thing: ThingNow) {
+        let Changes {
+            whereabouts,
+            position,
+            facing,
+            state,
+            label,
+            is_touchable,
+            costume,
+            pose,
+            recolours,
+            talk_colour,
+            pixels_per_second,
+            scale_percent,
+            ignores_boxes,
+            leader,
+        } = thing.changes;
+        let (name, live) = (thing.name, &thing.world.live);
+        let turn = match whereabouts {
+            Some(Whereabouts::Carried { turn, .. }) => Some(turn),
+            _ => None,
+        };
+        let attributes: [(_, &dyn Debug); 16] = [
+            (Attribute::Room, &thing.room()),
+            (Attribute::Owner, &(thing.carrier(), turn)),
+            (Attribute::Position, position),
+            (Attribute::Facing, facing),
+            (Attribute::State, state),
+            (Attribute::Label, label),
+            (Attribute::Touchable, is_touchable),
+            (Attribute::Costume, costume),
+            (Attribute::Animation, &(pose, live.motions.get(name))),
+            (Attribute::Colours, recolours),
+            (Attribute::TalkColour, talk_colour),
+            (Attribute::Speed, pixels_per_second),
+            (Attribute::Scale, scale_percent),
+            (Attribute::IgnoresBoxes, ignores_boxes),
+            (Attribute::Leader, leader),
+            (Attribute::Walk, &live.walks.get(name)),
+        ];
+        for (attribute, value) in attributes {
+            self.note(Key::Of(name.clone(), attribute), value);
+        }
+        let stand_points = [-9000, 9000].map(|x| thing.stand_point(Point::new(x, 0)));
+        self.note(Key::Derived(name.clone(), Attribute::Position), &thing.position());
+        self.note(Key::Derived(name.clone(), Attribute::Geometry), &(thing.focus(), stand_points));
+    }
+}
+
+fn mentions(value: &Value, name: &Name) -> bool {
+    match value {
+        Value::List(items) => items.iter().any(|it| mentions(it, name)),
+        _ => value.as_name() == Some(name),
+    }
+}
+
+impl Key {
+    /// Whether this is within a part that a command declares, when that is run with `arguments`.
+    pub(super) fn is_in(&self, part: StatePart, arguments: &[Value], world: &World) -> bool {
+        match (self, part) {
+            (Self::Of(name, it) | Self::Derived(name, it), StatePart::Of(target, attributes)) => {
+                let leader = world.thing(name).changes.leader.as_ref().map(|it| &it.0);
+                let is_target = match target {
+                    Target::Argument(index) => mentions(&arguments[index], name),
+                    Target::Player => world.story.player.as_ref() == Some(name),
+                    Target::Followers => leader == world.story.player.as_ref(),
+                    Target::InCamera => world.story.camera.follows.as_ref() == Some(name),
+                    Target::Every => true,
+                };
+                is_target && attributes.contains(it)
+            }
+            (Self::Script(name), StatePart::Script(index)) => mentions(&arguments[index], name),
+            (Self::Script(_) | Self::Whole(StatePart::OwnTask), StatePart::Tasks) => true,
+            _ => *self == Self::Whole(part),
+        }
+    }
+}
