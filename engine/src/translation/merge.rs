@@ -24,7 +24,7 @@ pub struct Phrase {
 pub fn new_catalogue(title: &str, code: Option<Code>) -> Catalogue {
     let (name, code) = code.map(|it| (it.own_name(), it.to_string())).unwrap_or_default();
     let translation = format!(
-        "Project-Id-Version: {title}\nPO-SourceEdit-Date: \nLast-Translator: \nLanguage-Team: \n\
+        "Project-Id-Version: {title}\nPO-Revision-Date: \nLast-Translator: \nLanguage-Team: \n\
          Language: {code}\nMIME-Version: 1.0\nContent-Type: text/plain; charset=UTF-8\n\
          Content-Transfer-Encoding: 8bit\nX-Source-Language: en\nX-Language-Name: {name}\nX-Font: \n"
     );
