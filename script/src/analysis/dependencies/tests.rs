@@ -19,12 +19,13 @@ const WORLD: &str = r#"
 "#;
 
 fn analyse(source: &str, lua: Option<&str>) -> (Dependencies, Program) {
-    let (source, files) = (format!("{WORLD}\n{source}"), files_in("testdata/game"));
-    let used = files.iter().filter(|(path, _)| source.contains(path));
-    let mut bundle: Vec<_> = used.map(|(path, bytes)| (&path[..], &bytes[..])).collect();
-    bundle.push(("test.rheum", source.as_bytes()));
-    bundle.extend(lua.map(|lua| (crate::lua::SYSTEM_FILE, lua.as_bytes())));
-    let (game, sources) = crate::compile_bundle(&bundle).unwrap_or_else(|it| panic!("{it}"));
+    let mut sources = Sources::default();
+    sources.add("test.rheum", format!("{WORLD}\n{source}").as_bytes()).unwrap();
+    if let Some(lua) = lua {
+        sources.add(crate::lua::SYSTEM_FILE, lua.as_bytes()).unwrap();
+    }
+    let files = files_in("testdata/game").into_iter().collect();
+    let game = crate::compile(&mut sources, files, "Test").unwrap_or_else(|it| panic!("{it}"));
     (crate::influence(&game, &sources).unwrap(), game.program)
 }
 

@@ -201,7 +201,7 @@ pub(super) const COMMANDS: &[Command] = &[
     Command {
         code: 16,
         syntax: "switch-to ACTOR",
-        summary: "The actor becomes the player. Their room is shown, and the camera follows them.",
+        summary: "The actor becomes the player, their room is shown, and the camera follows them.",
         example: Example::Direct("switch-to otto"),
         reads: &[Of(FIRST, &[Attribute::Room, Attribute::Position]), Interface],
         writes: &[

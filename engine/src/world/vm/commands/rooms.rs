@@ -211,7 +211,7 @@ pub(super) const COMMANDS: &[Command] = &[
     Command {
         code: 63,
         syntax: "set-cursor CURSOR?",
-        summary: "Changes the cursor. With `nothing`, the interface sets it again.",
+        summary: "Shows this cursor in place of the usual one. With `nothing`, the interface sets it again.",
         example: Example::Direct("set-cursor hourglass; sleep-for 1 second; set-cursor nothing"),
         reads: &[],
         writes: &[Cursor],

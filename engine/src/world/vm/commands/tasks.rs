@@ -71,7 +71,7 @@ pub(super) const COMMANDS: &[Command] = &[
     Command {
         code: 81,
         syntax: "end-game",
-        summary: "Ends the story. The next click opens the menu.",
+        summary: "Ends the story, after which a click opens the menu.",
         example: Example::Direct(r#"narrate "The End"; end-game"#),
         reads: &[Player],
         writes: &[IsOver, Sentence, Of(Target::Player, &[Attribute::Walk])],
@@ -107,7 +107,7 @@ pub(super) const COMMANDS: &[Command] = &[
         code: 89,
         syntax: "all-tasks",
         summary: "Gives a list with a pair for each task: its number, and the script that it was started with.",
-        example: Example::Lua("log(#tasks())"),
+        example: Example::Lua("for task in tasks() do log(task.number) end"),
         reads: &[Tasks],
         writes: &[],
         text: Text::None,
