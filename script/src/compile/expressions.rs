@@ -18,7 +18,8 @@ fn at(span: Span) -> impl Fn(anyhow::Error) -> Diagnostic {
 }
 
 impl Compiler<'_, '_> {
-    /// Emits code that pushes a value. `wanted` settles what a name means if it has several meanings.
+    /// Emits code that pushes a value. `wanted` settles what a name means if it has several
+    /// meanings.
     pub(super) fn expression(&mut self, expression: &Expression, wanted: Kind) -> Checked<Known> {
         let (span, start) = (expression.span, self.body.code.mark());
         let known = match &expression.kind {

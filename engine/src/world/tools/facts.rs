@@ -30,7 +30,8 @@ pub enum Fact {
     Dialogue(BTreeSet<RoutineId>),
     /// The choices that the waiting dialogue has on offer.
     Offers,
-    /// Where the other tasks that run these routines have got to, but not how long they have waited.
+    /// Where the other tasks that run these routines have got to, but not how long they have
+    /// waited.
     Tasks(BTreeSet<RoutineId>),
     /// Which of a room's boxes are open.
     Boxes(Name),

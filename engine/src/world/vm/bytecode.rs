@@ -3,9 +3,9 @@
 //! ```text
 //! 00        never an opcode
 //! 01-1A     the instructions below, which work on a stack
-//! 1B-1E     free
-//! 1F        the escape for commands from 112 up: 2 bytes hold n, plus 8000 if its arguments are
+//! 1B        the escape for commands from 112 up: 2 bytes hold n, plus 8000 if its arguments are
 //!           on the stack; if they are not, they follow as operands
+//! 1C-1F     free
 //! 20-8F     command n is 20 + n, and its arguments follow as operands
 //! 90-FF     command n is 90 + n, and its arguments are on the stack
 //! ```
@@ -27,7 +27,7 @@ const FIRST_WITH_OPERANDS: u8 = 0x20;
 const FIRST_FROM_STACK: u8 = 0x90;
 /// The number of commands that have opcodes of their own.
 const SHORT_CODES: u16 = (FIRST_FROM_STACK - FIRST_WITH_OPERANDS) as u16;
-const ESCAPE: u8 = 0x1F;
+const ESCAPE: u8 = 0x1B;
 /// The bit of the word after the escape which says that the arguments are on the stack.
 const ESCAPED_FROM_STACK: u16 = 0x8000;
 

@@ -1,4 +1,4 @@
-//! Commands for starting, stopping and waiting, and those that cut-scenes and dialogues are made of.
+//! Commands for starting, stopping and waiting, and the parts of cut-scenes and dialogues.
 
 use anyhow::{Context, Result, ensure};
 

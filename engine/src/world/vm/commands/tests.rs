@@ -171,7 +171,7 @@ fn a_code_past_the_opcodes_takes_the_escape_and_runs() {
         Instruction::Return,
     ];
     let code = encoded(&instructions);
-    assert_eq!(code, [0x1F, 112, 0, 5, 0, 0x1F, 0xFF, 0xFF, 0x15]);
+    assert_eq!(code, [0x1B, 112, 0, 5, 0, 0x1B, 0xFF, 0xFF, 0x15]);
     let mut offset = 0;
     for instruction in instructions {
         assert_eq!(Instruction::decode(&code, &mut offset).unwrap(), instruction);
@@ -188,10 +188,10 @@ fn a_low_code_keeps_its_one_byte_and_a_bad_escape_is_refused() {
     assert_eq!(encoded(&[Instruction::Command(&BREAK_HERE, Some(Vec::new()))]), [0x20 + 78]);
     assert_eq!(encoded(&[Instruction::Command(&ITEM, None)]), [0x90 + 99]);
     for (code, words) in [
-        (&[0x1F, 0x00, 0x90][..], "unknown command 4096"),
-        (&[0x1F, 78, 0], "unknown command 78"),
-        (&[0x1F, 112], "the code is cut short"),
-        (&[0x1F, 112, 0, 5], "the code is cut short"),
+        (&[0x1B, 0x00, 0x90][..], "unknown command 4096"),
+        (&[0x1B, 78, 0], "unknown command 78"),
+        (&[0x1B, 112], "the code is cut short"),
+        (&[0x1B, 112, 0, 5], "the code is cut short"),
     ] {
         assert_eq!(Instruction::decode(code, &mut 0).unwrap_err().to_string(), words);
     }
