@@ -17,7 +17,8 @@ use crate::project::Project;
 use crate::walk::is_players_turn;
 use rheum_engine::game::{Game, TICKS_PER_SECOND};
 use rheum_engine::session::Session;
-use rheum_engine::world::{Focus, Output, Serial};
+use rheum_engine::world::tools::Focus;
+use rheum_engine::world::{Output, Serial};
 use rheum_script::{self as script, Sources};
 
 /// The longest that one console command runs the game when there is no window.
@@ -174,7 +175,7 @@ impl Workshop {
         let generation = session.generation();
         self.focus = None;
         let output = session.tick_observed(&mut self.debugger);
-        self.messages.extend(session.take_notes().into_iter().map(Message::Fault));
+        self.messages.extend(session.take_warnings().into_iter().map(Message::Fault));
         if session.generation() != generation {
             self.adopt_latest_game(session);
         }
@@ -195,7 +196,8 @@ impl Workshop {
             self.messages.push(Message::Said(format!("{speaker}{text:?}")));
         }
         let kind = |is_fault| if is_fault { Message::Fault } else { Message::Answer };
-        self.messages.extend(output.notes.iter().map(|note| kind(note.is_fault)(note.to_string())));
+        self.messages
+            .extend(output.messages.iter().map(|note| kind(note.is_fault)(note.to_string())));
 
         let (notices, stop) = self.debugger.take_notices();
         self.messages.extend(notices.into_iter().map(Message::Answer));

@@ -268,7 +268,7 @@ impl Session {
 
     /// Goes on in another world, and drops any replay and queued inputs.
     pub fn replace_world(&mut self, world: World) {
-        let recorded = self.recorder.as_mut().map(|recorder| recorder.take_up(&world));
+        let recorded = self.recorder.as_mut().map(|recorder| recorder.restart_from(&world));
         self.warnings.extend(recorded.and_then(Result::err).map(|error| format!("{error:#}")));
         self.replay.clear();
         *self.world_mut() = world;
@@ -279,11 +279,14 @@ impl Session {
     /// Lets 1/60 s go by. Gives whatever there is to say on the terminal.
     pub fn tick(&mut self) -> Vec<String> {
         let output = self.tick_observed(&mut Unobserved);
-        self.take_notes().into_iter().chain(output.notes.iter().map(ToString::to_string)).collect()
+        self.take_warnings()
+            .into_iter()
+            .chain(output.messages.iter().map(ToString::to_string))
+            .collect()
     }
 
     /// Takes the warnings about saves and options that have built up.
-    pub fn take_notes(&mut self) -> Vec<String> {
+    pub fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.warnings)
     }
 
@@ -334,7 +337,7 @@ impl Session {
         loop {
             match self.replay.pop_front()? {
                 ReplayEvent::Tick(inputs) => return Some(inputs),
-                ReplayEvent::Become(world) => {
+                ReplayEvent::Replace(world) => {
                     *self.world_mut() = *world;
                     self.generation += 1;
                 }

@@ -244,7 +244,7 @@ mod tests {
         let (mut world, mut tracker, mut story) =
             (speaking(script), SoundTracker::default(), vec![]);
         for tick in 0..100 {
-            let notes = world.tick(if tick == 10 { inputs } else { &[] }).notes;
+            let notes = world.tick(if tick == 10 { inputs } else { &[] }).messages;
             let events = tracker.follow(&world).into_iter();
             let events =
                 events.map(|event| if let SoundEvent::Stop(_) = event { "stop" } else { "start" });

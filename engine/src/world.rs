@@ -22,21 +22,17 @@ pub use save::{Loaded, Save};
 pub use sim::sound::ActiveSound;
 pub use sim::speech::{Said, TextSpeed};
 pub use sim::story::{Camera, Changes, Story};
-pub use tools::{
-    Access, AccessLog, Answer, Appearance, Aspect, Blocked, CallView, Destination, Fact, FactHash,
-    Focus, Home, LuaCall, Phase, Plan, PreviewWorld, Showing, Sleeper, StaticRoom, Stroll,
-    TaskView, reach_of,
-};
 pub use ui::action::PlayerAction;
 pub use ui::locale::Locale;
 pub use ui::pointer::Input;
 pub(crate) use ui::pointer::step_among;
-pub use ui::sentence::{Outcome, Sentence};
+pub use ui::sentence::{Sentence, SentenceOutcome};
 pub(crate) use vm::observer::Unobserved;
 pub use vm::observer::{Observer, Spot};
 
 pub use vm::{bytecode, commands, lua};
 
+use self::tools::AccessLog;
 use crate::game::program::Event;
 use crate::game::{Game, Name, TICKS_PER_SECOND};
 
@@ -51,7 +47,7 @@ pub const CONSOLE_FILE: &str = "<console>";
 pub struct World {
     game: Arc<Game>,
     story: Story,
-    live: Activity,
+    activity: Activity,
     lua: vm::lua::State,
     /// The last moment at which the player had control. `None` before that, and in a game with no
     /// Lua.
@@ -107,13 +103,13 @@ impl Activity {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Output {
     /// What scripts logged, and the faults that stopped tasks.
-    pub notes: Vec<ScriptMessage>,
+    pub messages: Vec<ScriptMessage>,
     /// Whether the player asked for the menu, which is the host's to open.
     pub wants_menu: bool,
     /// What the player's input did, in the story's terms.
     pub action: Option<PlayerAction>,
     /// What became of the player's latest sentence.
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<SentenceOutcome>,
     /// The lines that were begun, and the choices made.
     pub said: Vec<Said>,
 }
@@ -143,7 +139,7 @@ impl World {
     pub fn new(game: Arc<Game>) -> Self {
         let mut world = Self::with_story(Story::new(&game.program), game);
         world.announce(Event::Start, &[]);
-        world.live.answering = world.live.tasks.last().map(|task| task.serial);
+        world.activity.answering = world.activity.tasks.last().map(|task| task.serial);
         if let Some(room) = world.game.program.starting_room().cloned() {
             world.show_room(room);
         }
@@ -155,7 +151,7 @@ impl World {
             lua: vm::lua::State::of(&game.program),
             game,
             story,
-            live: Activity::default(),
+            activity: Activity::default(),
             checkpoint: None,
             output: Output::default(),
             access_log: None,
@@ -176,7 +172,7 @@ impl World {
 
     /// The number of ticks since the game began, counting those that were skipped.
     pub fn ticks_played(&self) -> u64 {
-        self.live.tick
+        self.activity.tick
     }
 
     /// Advances by 1/60 s; or if the player skips a cut-scene, to its end.
@@ -208,14 +204,14 @@ impl World {
             if self.is_settled() {
                 self.take_checkpoint();
             }
-            self.live.tick += 1;
+            self.activity.tick += 1;
             self.move_actors();
             self.finish_pending_action();
             self.notice_collisions();
             self.end_speeches();
             self.end_sounds();
             self.end_film();
-            if observer.is_attentive() && observer.halts_after_change(self, None) {
+            if observer.is_active() && observer.halts_after_change(self, None) {
                 self.halted_at = Some(0);
                 return;
             }
@@ -229,16 +225,16 @@ impl World {
 
     /// Skipping runs the very ticks that watching would, so the story cannot come out differently.
     fn fast_forward(&mut self, observer: &mut dyn Observer) {
-        let first_unheard = self.live.last_serial;
+        let first_unheard = self.activity.last_serial;
         for _ in 0..MAX_SKIPPED_TICKS {
             // Tasks that keep running away would make this take as long as watching.
-            let has_failed = self.output.notes.iter().any(|message| message.is_fault);
+            let has_failed = self.output.messages.iter().any(|message| message.is_fault);
             if !self.is_watching() || has_failed || self.is_halted() {
                 break;
             }
             self.step(observer);
         }
-        self.live.fading.finish();
+        self.activity.fading.finish();
         self.mute_sounds_after(first_unheard);
         self.catch_track_up();
     }

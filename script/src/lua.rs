@@ -14,10 +14,11 @@ use super::syntax::{KEYWORDS, Word};
 use rheum_engine::game::lua::tokens::{Token, tokens, with_calls_bracketed};
 use rheum_engine::game::program::{Handler, Listener, Partner, Routine, Script, Text};
 use rheum_engine::game::{LuaCode, Name, Program, RoutineId, TextId};
+use rheum_engine::world::CONSOLE_FILE;
 use rheum_engine::world::bytecode::Instruction;
 use rheum_engine::world::commands::Command;
 use rheum_engine::world::lua::{self, Role};
-use rheum_engine::world::{CONSOLE_FILE, LuaCall};
+use rheum_engine::world::tools::LuaCall;
 
 /// The extension of a Lua file.
 pub const EXTENSION: &str = source::LUA_EXTENSION;

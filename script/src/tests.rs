@@ -302,7 +302,7 @@ fn the_examples_in_the_docs_compile_and_run_without_a_fault() {
         assert!(examples.len() > 4, "{name}");
         let mut world = rheum_engine::world::World::new(game(&examples.concat()));
         for _ in 0..1200 {
-            assert_eq!(world.tick(&[]).notes.iter().find(|note| note.is_fault), None, "{name}");
+            assert_eq!(world.tick(&[]).messages.iter().find(|note| note.is_fault), None, "{name}");
         }
     }
 }

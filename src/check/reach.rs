@@ -10,7 +10,7 @@ use super::subject::{Sort, thing_in_words};
 use rheum_engine::game::program::Thing;
 use rheum_engine::game::{BoxSet, Game, Name, Point, Rect};
 use rheum_engine::world::commands::{Attribute, Effect};
-use rheum_engine::world::{Appearance, StaticRoom};
+use rheum_engine::world::tools::{Appearance, StaticRoom};
 
 enum Obstacle {
     NothingToClick,

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::PreviewOptions;
 use rheum_engine::game::program::Transition;
 use rheum_engine::game::{Costume, Facing, Game, Name, Point, Rect};
-use rheum_engine::world::{Canvas, Output, Phase, PreviewWorld, ScriptMessage, Showing, reach_of};
+use rheum_engine::world::tools::{Phase, PreviewWorld, Showing, reach_of};
+use rheum_engine::world::{Canvas, Output, ScriptMessage};
 
 pub(crate) const FACINGS: [Facing; 4] = [Facing::Front, Facing::Right, Facing::Back, Facing::Left];
 
@@ -187,7 +188,7 @@ impl CostumePreview {
 
     fn record_effects(
         &mut self,
-        Output { notes: messages, said, .. }: Output,
+        Output { messages: messages, said, .. }: Output,
     ) -> Vec<ScriptMessage> {
         let world = self.preview_world.world();
         if let Some(FiredCue { effects, .. }) = &mut self.latest_cue {

@@ -7,7 +7,8 @@ use rheum_video::Rgb;
 use crate::terminal::counted;
 use rheum_engine::font::Font;
 use rheum_engine::game::{Game, Name, Point, Rect};
-use rheum_engine::world::{Canvas, PreviewWorld, World};
+use rheum_engine::world::tools::PreviewWorld;
+use rheum_engine::world::{Canvas, World};
 
 const DEFAULT_SAMPLE: &str = "The quick brown fox jumps over the lazy dog. 0123456789";
 /// The space round each glyph: one pixel for its outline, and one clear.

@@ -6,7 +6,7 @@ use super::CostumePreview;
 use crate::project::Project;
 use rheum_engine::game::program::Transition;
 use rheum_engine::game::{ANYTHING, AUTOMATIC, Name, STAND};
-use rheum_engine::world::Showing;
+use rheum_engine::world::tools::Showing;
 use rheum_script::{Declaration, Property, SourceEdit};
 
 pub(crate) struct Menu {

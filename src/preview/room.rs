@@ -3,7 +3,8 @@
 use rheum_video::ColourCycle;
 
 use rheum_engine::game::{Animation, Game, Name, Point, Rect, STAND};
-use rheum_engine::world::{PreviewWorld, ScriptMessage, World};
+use rheum_engine::world::tools::PreviewWorld;
+use rheum_engine::world::{ScriptMessage, World};
 
 pub(crate) struct RoomPreview {
     preview_world: PreviewWorld,
@@ -59,7 +60,7 @@ impl RoomPreview {
     }
 
     pub(super) fn tick(&mut self) -> Vec<ScriptMessage> {
-        self.preview_world.tick().notes
+        self.preview_world.tick().messages
     }
 
     /// How long each colour cycle and each standing costume takes to come round.

@@ -3,7 +3,7 @@
 
 use super::encoder::{Slot, StateEncoder, StateVector, ValueId};
 use super::moves::{Move, MoveTable, Thing};
-use rheum_engine::world::Access;
+use rheum_engine::world::tools::Access;
 
 /// A subset of a batch, with one bit for each of its states.
 pub(super) type StateMask = u128;

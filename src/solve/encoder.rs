@@ -7,7 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rheum_engine::game::{Name, Point};
-use rheum_engine::world::{Access, AccessLog, Aspect, Fact, FactHash, World};
+use rheum_engine::world::World;
+use rheum_engine::world::tools::{Access, AccessLog, Aspect, Fact, FactHash};
 use rheum_script::Dependencies;
 
 /// The most values that a slot of talk facts can have. Such a fact may be a counter with no bound,

@@ -6,7 +6,8 @@ use super::encoder::{StateEncoder, StateVector};
 use super::moves::{Move, MoveTable};
 use crate::walk::{Controller, MAX_WAITED_MINUTES, is_players_turn, quoted, words_for};
 use rheum_engine::game::{Name, TICKS_PER_SECOND};
-use rheum_engine::world::{AccessLog, Blocked, Input, Outcome, PlayerAction, ScriptMessage, World};
+use rheum_engine::world::tools::{AccessLog, Blocked};
+use rheum_engine::world::{Input, PlayerAction, ScriptMessage, SentenceOutcome, World};
 use rheum_script::Dependencies;
 
 const SECOND: u64 = TICKS_PER_SECOND as u64;
@@ -47,7 +48,7 @@ pub(super) struct MoveRun<'a> {
     pub access_log: AccessLog,
     pub said: Vec<Arc<str>>,
     pub faults: Vec<ScriptMessage>,
-    outcome: Option<Outcome>,
+    outcome: Option<SentenceOutcome>,
 }
 
 #[derive(Clone, Copy)]
@@ -167,11 +168,11 @@ impl MoveRun<'_> {
 
     fn tick(&mut self, inputs: &[Input]) {
         if self.may_hurry && inputs.is_empty() && self.timers().next().is_none() {
-            self.world.hurry();
+            self.world.leap();
         }
         let output = self.world.tick(inputs);
         self.said.extend(output.said.into_iter().map(|line| line.text));
-        self.faults.extend(output.notes.into_iter().filter(|note| note.is_fault));
+        self.faults.extend(output.messages.into_iter().filter(|note| note.is_fault));
         self.outcome = output.outcome.or(self.outcome);
     }
 
@@ -215,8 +216,8 @@ impl MoveRun<'_> {
         let inputs = self.approach(action)?;
         self.outcome = None;
         self.act(&inputs)?;
-        let is_dropped =
-            matches!(action, PlayerAction::Sentence(_)) && self.outcome != Some(Outcome::Answered);
+        let is_dropped = matches!(action, PlayerAction::Sentence(_))
+            && self.outcome != Some(SentenceOutcome::Answered);
         if is_dropped { Err(MoveEnd::Unanswered) } else { Ok(()) }
     }
 }

@@ -4,7 +4,8 @@
 //! replayed.
 
 use rheum_engine::game::{Name, Point, TICKS_PER_SECOND};
-use rheum_engine::world::{Blocked, Input, PlayerAction, World};
+use rheum_engine::world::tools::Blocked;
+use rheum_engine::world::{Input, PlayerAction, World};
 
 /// The most times that the player sets off toward a thing that is out of view.
 const MAX_APPROACHES: usize = 40;

@@ -15,9 +15,8 @@ use crate::media::input::load_save;
 use rheum_engine::game::{Point, TICKS_PER_SECOND, Value};
 use rheum_engine::session::ReplayEvent;
 use rheum_engine::sound::SoundRecording;
-use rheum_engine::world::{
-    Blocked, Destination, Input, Outcome, PlayerAction, Save, Stroll, World,
-};
+use rheum_engine::world::tools::{Blocked, Destination, Stroll};
+use rheum_engine::world::{Input, PlayerAction, Save, SentenceOutcome, World};
 use rheum_script::{Extension, compile_expression};
 
 /// A script that keeps control from the player for this long is taken to keep it for ever.
@@ -238,7 +237,7 @@ impl Player {
     fn replace_world(&mut self, world: World) {
         self.tape.push(TapeEntry {
             line: self.line,
-            event: ReplayEvent::Become(Box::new(world.clone())),
+            event: ReplayEvent::Replace(Box::new(world.clone())),
         });
         self.world = world;
     }
@@ -284,7 +283,7 @@ impl Player {
     }
 
     /// Ends the trip if it is complete, and fails if the player's turn has come again before that.
-    fn follow_trip(&mut self, outcome: Option<Outcome>) -> Result<()> {
+    fn follow_trip(&mut self, outcome: Option<SentenceOutcome>) -> Result<()> {
         let world = &self.world;
         self.trip.take_if(|trip| match &mut trip.stroll {
             Some(stroll) => stroll.has_arrived(world),
@@ -368,10 +367,11 @@ impl Controller for Player {
         if matches!(output.action, Some(PlayerAction::Sentence(_))) {
             self.sentence_may_fail = self.is_trying;
         }
-        if let Some(fault) = output.notes.iter().find(|note| note.is_fault) {
+        if let Some(fault) = output.messages.iter().find(|note| note.is_fault) {
             bail!("a script failed at {}:{}: {}", fault.file, fault.line, fault.text);
         }
-        let is_stuck = output.outcome == Some(Outcome::Unreachable) && !self.sentence_may_fail;
+        let is_stuck =
+            output.outcome == Some(SentenceOutcome::Unreachable) && !self.sentence_may_fail;
         ensure!(!is_stuck, "the player cannot reach it");
         self.follow_trip(output.outcome)
     }

@@ -13,7 +13,8 @@ use super::words::{MAX_TICKS, quoted};
 use crate::files::{self, InFile};
 use crate::terminal;
 use rheum_engine::session::Recorder;
-use rheum_engine::world::{Destination, Input, Outcome, Output, PlayerAction, World};
+use rheum_engine::world::tools::Destination;
+use rheum_engine::world::{Input, Output, PlayerAction, SentenceOutcome, World};
 
 pub(crate) struct WalkRecorder {
     path: PathBuf,
@@ -41,7 +42,7 @@ enum SentenceStatus {
 }
 
 impl Recorder for WalkRecorder {
-    fn take_up(&mut self, world: &World) -> Result<()> {
+    fn restart_from(&mut self, world: &World) -> Result<()> {
         let mut words = "start".to_owned();
         if world.ticks_played() > 0 {
             // The player may save over the slot, so the walk gets a copy of its own.
@@ -81,16 +82,16 @@ impl WalkRecorder {
         ensure!(!path.exists(), "{name}: this is there already; choose another name or remove it");
         let heading = format!("{RECORDING_HEADING}\n{}", heading(game, path).in_file(path)?);
         let mut recorder = Self { path: path.into(), heading, entries: Vec::new() };
-        recorder.take_up(world)?;
+        recorder.restart_from(world)?;
         Ok(recorder)
     }
 
     /// Updates the latest steps after a tick, and says whether the player's turn has just come.
-    fn update_last_step(&mut self, world: &World, outcome: Option<Outcome>) -> bool {
+    fn update_last_step(&mut self, world: &World, outcome: Option<SentenceOutcome>) -> bool {
         if let Some(outcome) = outcome
             && let Some(status) = self.entries.iter_mut().rev().find_map(|it| it.status.as_mut())
         {
-            *status = if outcome == Outcome::Answered {
+            *status = if outcome == SentenceOutcome::Answered {
                 SentenceStatus::Answered
             } else {
                 SentenceStatus::Unanswered
@@ -211,7 +212,7 @@ mod tests {
                 save = world.save().unwrap();
             } else if tick == 2500 {
                 world = World::load(game.clone(), &Save::read(&save).unwrap()).unwrap().world;
-                recorder.take_up(&world).unwrap();
+                recorder.restart_from(&world).unwrap();
             }
         }
         drop(recorder);

@@ -63,7 +63,7 @@ fn check_with(
 /// Replays the tape once, and returns where each chunk starts and where each cut-scene does.
 fn start_points(tape: &[TapeEntry]) -> (Vec<StartPoint<'_>>, Vec<StartPoint<'_>>) {
     let (mut chunks, mut cut_scenes) = (Vec::new(), Vec::new());
-    let Some(TapeEntry { event: ReplayEvent::Become(first), .. }) = tape.first() else {
+    let Some(TapeEntry { event: ReplayEvent::Replace(first), .. }) = tape.first() else {
         return (chunks, cut_scenes);
     };
     let (mut world, mut was_watching) = (World::clone(first), false);
@@ -154,7 +154,7 @@ fn lasting_difference(
 ) -> Option<String> {
     if watched.story() == skipped.story() {
         for TapeEntry { event, .. } in tape {
-            if watched.is_in_step_with(&skipped) || matches!(event, ReplayEvent::Become(_)) {
+            if watched.is_in_step_with(&skipped) || matches!(event, ReplayEvent::Replace(_)) {
                 break;
             }
             event.apply_to(&mut watched);

@@ -9,7 +9,8 @@ use super::command::ConsoleCommand;
 use super::{Goal, Workshop};
 use rheum_engine::game::{Game, Value};
 use rheum_engine::session::Session;
-use rheum_engine::world::{Answer, Home, LuaCall, World};
+use rheum_engine::world::World;
+use rheum_engine::world::tools::{Answer, Home, LuaCall};
 use rheum_script::{self as script, Entered, Extension, lua};
 
 impl Workshop {

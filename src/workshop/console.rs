@@ -8,7 +8,8 @@ use super::{Goal, MAX_MINUTES, Message, Workshop, reports};
 use crate::walk;
 use rheum_engine::game::{Name, TICKS_PER_SECOND, Value};
 use rheum_engine::session::Session;
-use rheum_engine::world::{CallView, Focus, Observer, Serial, World};
+use rheum_engine::world::tools::{CallView, Focus};
+use rheum_engine::world::{Observer, Serial, World};
 use rheum_script::{self as script, Extension};
 
 const MAX_ENTRY_BYTES: usize = 100_000;
@@ -98,8 +99,7 @@ impl Workshop {
                 self.step(session.world(), command)?
             }
             ConsoleCommand::Continue => {
-                let usual =
-                    if self.debugger.is_attentive() { Goal::Stop } else { Goal::PlayersTurn };
+                let usual = if self.debugger.is_active() { Goal::Stop } else { Goal::PlayersTurn };
                 self.run_towards(self.goal.filter(|&goal| goal != Goal::Stop).unwrap_or(usual));
             }
             ConsoleCommand::Pause => self.pause(),
@@ -198,11 +198,11 @@ impl Workshop {
             )
         })?;
         let (room, world) = (room.clone(), session.world_mut());
-        let notes =
-            [&[][..], &[rheum_engine::world::Input::Skip]].map(|inputs| world.tick(inputs).notes);
+        let notes = [&[][..], &[rheum_engine::world::Input::Skip]]
+            .map(|inputs| world.tick(inputs).messages);
         world.jump_to(&room);
         self.report_output(
-            &rheum_engine::world::Output { notes: notes.concat(), ..Default::default() },
+            &rheum_engine::world::Output { messages: notes.concat(), ..Default::default() },
             session,
         );
         self.reset_after_jump(session);

@@ -216,7 +216,7 @@ impl Debugger {
 }
 
 impl Observer for Debugger {
-    fn is_attentive(&self) -> bool {
+    fn is_active(&self) -> bool {
         !self.breakpoints.is_empty() || !self.watches.is_empty() || self.is_stepping()
     }
 

@@ -1,6 +1,7 @@
 //! What the console says of tasks and calls.
 
-use rheum_engine::world::{CONSOLE_FILE, CallView, Focus, TaskView, World};
+use rheum_engine::world::tools::{CallView, Focus, TaskView};
+use rheum_engine::world::{CONSOLE_FILE, World};
 use rheum_script::Sources;
 
 /// Describes where a call is, such as `script pay, a.rheum:12: coins -= 1`.

@@ -10,7 +10,7 @@ pub enum ReplayEvent {
     /// A tick, with its inputs.
     Tick(Vec<Input>),
     /// The game was started or loaded.
-    Become(Box<World>),
+    Replace(Box<World>),
 }
 
 impl ReplayEvent {
@@ -18,7 +18,7 @@ impl ReplayEvent {
     pub fn apply_to(&self, world: &mut World) {
         match self {
             Self::Tick(inputs) => _ = world.tick(inputs),
-            Self::Become(other) => world.clone_from(other),
+            Self::Replace(other) => world.clone_from(other),
         }
     }
 }
@@ -26,7 +26,7 @@ impl ReplayEvent {
 /// Writes down what is played in a session.
 pub trait Recorder {
     /// Goes on recording in a game that has just been started or loaded.
-    fn take_up(&mut self, world: &World) -> Result<()>;
+    fn restart_from(&mut self, world: &World) -> Result<()>;
 
     /// Gives `world` its tick. Of the `inputs`, only the last may do more than point.
     fn tick(&mut self, world: &mut World, inputs: &[Input]) -> Output;

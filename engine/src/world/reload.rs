@@ -41,22 +41,22 @@ impl World {
         changes.extend(self.follow_rewording(&Rewording::between(old, &game)));
 
         let is_actor = |name: &Name| program.things.get(name).is_some_and(|thing| thing.is_actor);
-        self.live.walks.retain(|actor, _| is_actor(actor));
-        self.live.controls.verb.take_if(|verb| !program.verbs.contains_key(verb));
+        self.activity.walks.retain(|actor, _| is_actor(actor));
+        self.activity.controls.verb.take_if(|verb| !program.verbs.contains_key(verb));
         for (name, room) in &program.rooms {
             if old.boxes.get(name) != Some(&room.boxes) {
                 self.reroute(name);
             }
         }
-        self.live.sounds.retain(|playing| program.sounds.contains_key(&playing.sound));
+        self.activity.sounds.retain(|playing| program.sounds.contains_key(&playing.sound));
         self.renew_film(old.film.as_ref());
         if self.story.room != shown {
             self.end_room_tasks();
         }
         self.show_some_room();
         // A dialogue that has been edited makes its offers at once, even in a game that is paused.
-        for index in 0..self.live.tasks.len() {
-            let task = &self.live.tasks[index];
+        for index in 0..self.activity.tasks.len() {
+            let task = &self.activity.tasks[index];
             if choosers.contains(&task.serial) && task.wait.is_none() && !task.has_ended {
                 self.run_task(index, &mut crate::world::Unobserved);
             }
@@ -67,13 +67,14 @@ impl World {
     fn follow_rewording(&mut self, rewording: &Rewording) -> Vec<Change> {
         let is_lua = |routine| self.game.program.is_lua(routine);
         if self.tasks().flat_map(|task| task.thread.routines()).any(is_lua) {
-            let offered = self.live.tasks.iter().flat_map(|it| &it.offers).flat_map(|it| &it.once);
+            let offered =
+                self.activity.tasks.iter().flat_map(|it| &it.offers).flat_map(|it| &it.once);
             let seen = self.story.spent_choices.iter().chain(offered);
             rewording.record_in(&mut self.story.reworded_choices, seen);
         } else {
             self.story.reworded_choices.clear();
         }
-        for offer in self.live.tasks.iter_mut().flat_map(|task| &mut task.offers) {
+        for offer in self.activity.tasks.iter_mut().flat_map(|task| &mut task.offers) {
             offer.once = offer.once.as_ref().map(|id| rewording.renew(id));
         }
         if let Some(checkpoint) = &mut self.checkpoint {

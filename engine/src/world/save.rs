@@ -136,9 +136,9 @@ impl World {
             id: program.id.clone(),
             build: self.game.build.clone(),
             room: self.story.room.clone(),
-            ticks_played: self.live.tick,
+            ticks_played: self.activity.tick,
         };
-        let state = (self.story.clone(), self.live.clone());
+        let state = (self.story.clone(), self.activity.clone());
         let mut parts = vec![
             write_part::<stored::Header, _>(&header)?,
             write_part::<(stored::Story, stored::Live), _>(&state)?,

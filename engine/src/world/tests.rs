@@ -53,7 +53,7 @@ impl Player {
     }
 
     fn send(&mut self, inputs: &[Input]) {
-        self.notes.extend(self.world.tick(inputs).notes);
+        self.notes.extend(self.world.tick(inputs).messages);
         self.inputs.push(inputs.into());
     }
 
@@ -82,7 +82,7 @@ impl Player {
     }
 
     fn said(&self) -> Vec<&str> {
-        self.world.live.speeches.iter().map(|speech| &*speech.text).collect()
+        self.world.activity.speeches.iter().map(|speech| &*speech.text).collect()
     }
 
     fn variable(&self, name: &str) -> String {

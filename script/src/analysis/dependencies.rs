@@ -18,7 +18,7 @@ use crate::declare::Declared;
 use crate::source::Sources;
 use rheum_engine::game::program::{Event, Thing};
 use rheum_engine::game::{Name, Program, RoutineId};
-use rheum_engine::world::{Aspect, Fact, Sleeper};
+use rheum_engine::world::tools::{Aspect, Fact, Sleeper};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Node {

@@ -53,7 +53,7 @@ impl Facts {
         facts.players.extend(program.player.clone());
         facts.interfaces.extend(program.first_interface.clone());
         facts.entered = match scope {
-            Scope::Playable => first_room(program).into_iter().cloned().collect(),
+            Scope::Playable => program.starting_room().into_iter().cloned().collect(),
             Scope::Written => program.rooms.keys().cloned().collect(),
         };
         facts
@@ -112,7 +112,7 @@ impl Facts {
                 Some(room) if !anywhere.contains(room) => continue,
                 Some(room) => [room.clone()].into(),
                 None if listener.event == Event::Start => {
-                    first_room(program).into_iter().cloned().collect()
+                    program.starting_room().into_iter().cloned().collect()
                 }
                 None => anywhere.clone(),
             };
@@ -261,9 +261,4 @@ impl Facts {
             },
         }
     }
-}
-
-fn first_room(program: &Program) -> Option<&Name> {
-    let players = || program.things.get(program.player.as_ref()?)?.room.as_ref();
-    program.first_room.as_ref().or_else(players)
 }

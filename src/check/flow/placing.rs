@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::{Datum, Flow};
 use rheum_engine::game::{Game, Name, Point};
-use rheum_engine::world::StaticRoom;
 use rheum_engine::world::commands::Effect;
+use rheum_engine::world::tools::StaticRoom;
 
 /// One place where a thing may be set down.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

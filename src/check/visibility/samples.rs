@@ -15,7 +15,7 @@ use crate::check::flow::Flow;
 use crate::check::subject::{Part, Sort, Subject, thing_in_words};
 use rheum_engine::game::program::{Looks, Thing};
 use rheum_engine::game::{Bitmap, Colour, Game, Name, PictureId, Rect};
-use rheum_engine::world::StaticRoom;
+use rheum_engine::world::tools::StaticRoom;
 
 /// Something that the player must be able to see.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

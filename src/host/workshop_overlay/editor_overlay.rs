@@ -12,7 +12,8 @@ use crate::terminal::counted;
 use crate::workshop::editor::{Editor, Part, Selection, Shape, corners_of};
 use rheum_engine::game::{Facing, Point, Rect, WalkBox};
 use rheum_engine::session::Session;
-use rheum_engine::world::{Plan, World};
+use rheum_engine::world::World;
+use rheum_engine::world::tools::Plan;
 
 const BOX: Rgb = Rgb::from_hex(0x55_FF55);
 const AREA: Rgb = Rgb::from_hex(0xFF_FF55);

@@ -107,7 +107,7 @@ fn rewinding_comes_to_the_very_world_that_was_and_keeps_the_new_code() {
 struct AtEveryChance;
 
 impl Observer for AtEveryChance {
-    fn is_attentive(&self) -> bool {
+    fn is_active(&self) -> bool {
         true
     }
 

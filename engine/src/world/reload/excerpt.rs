@@ -33,7 +33,7 @@ pub(in crate::world) struct Excerpt {
 impl World {
     pub(in crate::world) fn excerpt(&self) -> Excerpt {
         let program = &self.game.program;
-        let rooms = self.live.walks.keys().filter_map(|actor| self.thing(actor).room());
+        let rooms = self.activity.walks.keys().filter_map(|actor| self.thing(actor).room());
         let mut excerpt = Excerpt {
             boxes: rooms.map(|room| (room.clone(), self.boxes_of(Some(room)).to_vec())).collect(),
             film: self.film_as_declared(),

@@ -41,12 +41,13 @@ impl World {
     pub(super) fn carry_tasks(&mut self, old: &Excerpt, occasion: Occasion) -> Vec<Change> {
         let (old_code, game) = (old.program(), self.game.clone());
         let (mut changes, mut lua_edits) = (Vec::new(), BTreeMap::new());
-        for index in 0..self.live.tasks.len() {
-            if self.live.tasks[index].has_ended || !self.carry_task(index, &old_code, &mut changes)
+        for index in 0..self.activity.tasks.len() {
+            if self.activity.tasks[index].has_ended
+                || !self.carry_task(index, &old_code, &mut changes)
             {
                 continue;
             }
-            let task = &self.live.tasks[index];
+            let task = &self.activity.tasks[index];
             if let Some(routine) = task.thread.routine().filter(|_| task.thread.has_started())
                 && matches!(task.origin, Origin::Script { .. })
             {
@@ -61,14 +62,14 @@ impl World {
 
     /// Says whether the task goes on.
     fn carry_task(&mut self, index: usize, old: &Program, changes: &mut Vec<Change>) -> bool {
-        let (game, task) = (self.game.clone(), &self.live.tasks[index]);
+        let (game, task) = (self.game.clone(), &self.activity.tasks[index]);
         let is_choosing = task.wait == Some(Wait::Choice) && !task.offers.is_empty();
         let (mut thread, old_holds) = (task.thread.clone(), task.thread.holds(old));
         let carried = thread.carry_over(old, self, index, is_choosing, changes);
         if carried != Carried::InPlace {
             self.drop_wait(index);
         }
-        let task = &mut self.live.tasks[index];
+        let task = &mut self.activity.tasks[index];
         if carried == Carried::Gone {
             task.has_ended = true;
             return false;
@@ -80,10 +81,10 @@ impl World {
     }
 
     fn drop_wait(&mut self, index: usize) {
-        let task = &mut self.live.tasks[index];
+        let task = &mut self.activity.tasks[index];
         let wait = task.wait.take();
         task.offers.clear();
-        self.live.speeches.retain(|speech| wait != Some(Wait::Speech(speech.serial)));
+        self.activity.speeches.retain(|speech| wait != Some(Wait::Speech(speech.serial)));
     }
 
     /// A coroutine cannot be moved into new code, and a loop would never come to that by itself.
@@ -94,7 +95,7 @@ impl World {
         edit: LuaEdit,
         occasion: Occasion,
     ) -> Option<Change> {
-        let (game, task) = (self.game.clone(), &mut self.live.tasks[index]);
+        let (game, task) = (self.game.clone(), &mut self.activity.tasks[index]);
         let Origin::Script { arguments, .. } = &task.origin else { return None };
         let title =
             game.program.routine(routine).filter(|_| edit != LuaEdit::Unchanged)?.title.clone();

@@ -9,7 +9,7 @@ use crate::game::{Colour, Name, Point, Rect, Scenery};
 use crate::translation::Role;
 use crate::world::World;
 use crate::world::render::canvas::{Canvas, Colouring, Ink, Sprite};
-use crate::world::sim::things::ThingNow;
+use crate::world::sim::things::ThingView;
 use crate::world::ui::panel::{Target, target_at};
 use crate::world::ui::sentence::{PendingAction, Sentence};
 
@@ -79,7 +79,7 @@ impl World {
 
     fn draw_thing(
         canvas: &mut Canvas,
-        thing: ThingNow,
+        thing: ThingView,
         scenery: &Arc<Scenery>,
         offset: Point,
         view: Rect,
@@ -141,7 +141,7 @@ impl World {
         };
         // As in the games of the time, the verb that a right click would use is lit.
         let lit_verb = self
-            .live
+            .activity
             .controls
             .verb
             .clone()
@@ -198,8 +198,8 @@ impl World {
 
     /// What a click on `hot` would do; or with nothing there, what the player is on their way to do.
     pub(in crate::world) fn sentence_line(&self, hot: Option<&Name>) -> String {
-        let verb = self.live.controls.verb.as_ref();
-        match (&self.live.controls.errand, self.held()) {
+        let verb = self.activity.controls.verb.as_ref();
+        match (&self.activity.controls.pending_action, self.held()) {
             (_, Some(first)) => {
                 self.sentence_in_words(verb, Some(first), true, hot.filter(|&it| it != first))
             }
@@ -227,7 +227,7 @@ impl World {
         }
         let program = &self.game.program;
         let of_verb = self
-            .live
+            .activity
             .controls
             .verb
             .as_ref()
@@ -250,7 +250,7 @@ impl World {
     }
 }
 
-impl ThingNow<'_> {
+impl ThingView<'_> {
     /// The numbers of the masks that the thing is behind.
     fn masks_over(self, scenery: &Scenery) -> Vec<u8> {
         if scenery.masks.is_empty() {

@@ -51,21 +51,23 @@ impl Recovery {
 impl World {
     /// Whether the player has control, and their last sentence has been answered in full.
     pub(in crate::world) fn is_settled(&self) -> bool {
-        self.live.tick > 0
+        self.activity.tick > 0
             && !self.is_control_held()
-            && self.tasks().all(|task| Some(task.serial) != self.live.answering)
+            && self.tasks().all(|task| Some(task.serial) != self.activity.answering)
     }
 
     /// Counts time against a handler that sleeps while the player has control.
     pub(in crate::world) fn count_idle_ticks(&mut self, ticks: i32) {
-        let answer = self.tasks().find(|task| Some(task.serial) == self.live.answering);
+        let answer = self.tasks().find(|task| Some(task.serial) == self.activity.answering);
         if self.has_control()
             && answer.is_some_and(|it| {
                 matches!(it.wait, Some(Wait::Tick(_) | Wait::Named(_) | Wait::Task(_)))
             })
         {
-            self.live.answering_idle_ticks += ticks;
-            self.live.answering.take_if(|_| self.live.answering_idle_ticks > MAX_IDLE_TICKS);
+            self.activity.answering_idle_ticks += ticks;
+            self.activity
+                .answering
+                .take_if(|_| self.activity.answering_idle_ticks > MAX_IDLE_TICKS);
         }
     }
 

@@ -23,7 +23,7 @@ pub struct Loaded {
 /// What a save of any version holds.
 pub(super) struct Contents {
     pub(super) story: Story,
-    pub(super) live: Activity,
+    pub(super) activity: Activity,
     pub(super) excerpt: Excerpt,
     pub(super) is_same_build: bool,
     /// Lua's state, or why it cannot be restored. `None` for a game that had no Lua.
@@ -40,14 +40,14 @@ impl Save<'_> {
             return self.contents_of_version_1(game);
         }
         self.header.ensure_belongs_to(&game.program)?;
-        let (story, live) = self.state(1)?;
+        let (story, activity) = self.state(1)?;
         let excerpt: Excerpt = read_part::<stored::Excerpt, _>(self.parts.get(2))?;
         let has_lua = excerpt.lua.is_some();
         self.ensure_parts(if has_lua { 5 } else { 3 })?;
         let recovery = has_lua.then(|| read_part::<stored::Recovery, _>(self.parts.get(3)));
         Ok(Contents {
             story,
-            live,
+            activity,
             excerpt,
             is_same_build: self.header.build == game.build,
             snapshot: has_lua.then(|| self.snapshot(4)),
@@ -64,7 +64,7 @@ impl World {
     pub fn load(game: Arc<Game>, save: &Save) -> Result<Loaded> {
         let Contents {
             story,
-            live,
+            activity,
             excerpt,
             is_same_build,
             snapshot,
@@ -73,7 +73,7 @@ impl World {
             mut changes,
         } = save.contents(&game)?;
         let checkpoint = recovery.to_checkpoint().filter(|_| game.program.lua.is_some());
-        let mut world = Self { live, checkpoint, ..Self::with_story(story, game) };
+        let mut world = Self { activity, checkpoint, ..Self::with_story(story, game) };
 
         let outcome = snapshot.map(|snapshot| world.restore_lua(snapshot?, &excerpt));
         let is_lua_lost = matches!(outcome, Some(Err(_)));
@@ -99,7 +99,7 @@ impl World {
         }
         let lost: Vec<_> =
             world.tasks().filter(|it| is_unplaced(it)).map(|it| it.origin.clone()).collect();
-        world.live.tasks.retain(|task| !is_unplaced(task));
+        world.activity.tasks.retain(|task| !is_unplaced(task));
         changes.extend(world.migrate(&excerpt, Occasion::Load));
         changes.extend(world.restart(lost));
         world.announce(Event::Load, &[]);
@@ -140,7 +140,7 @@ impl World {
 
     /// Whether the player is waiting for a task to be done.
     fn is_in_scene(&self, task: &Task) -> bool {
-        task.holds > 0 || Some(task.serial) == self.live.answering
+        task.holds > 0 || Some(task.serial) == self.activity.answering
     }
 
     /// Leaves a scene that cannot be finished for the checkpoint before it.
@@ -152,7 +152,7 @@ impl World {
         changes.push(Change::WentBack);
         changes.extend(story.migrate(old, &self.game));
         let mut world = Self::with_story(story, self.game.clone());
-        world.live.tick = self.live.tick;
+        world.activity.tick = self.activity.tick;
         world.renew_lua(old, recovery.checkpoint_fields.as_ref());
         world.set_music(world.story.music.clone());
         let is_dropped = |task: &&Task| !task.origin.can_restart() && !self.is_in_scene(task);

@@ -45,7 +45,7 @@ stored_types! {
     }
 
     struct Changes for story::Changes {
-        "whereabouts" => whereabouts: Option<Whereabouts>,
+        "whereabouts" => location: Option<Whereabouts>,
         "position" => position: Option<Point>,
         "facing" => facing: Option<Facing>,
         "state" => state: Option<Text>,
@@ -61,7 +61,7 @@ stored_types! {
         "leader" => leader: Option<(Text, i32)>,
     }
 
-    enum Whereabouts for story::Whereabouts {
+    enum Whereabouts for story::Location {
         "nowhere" => Nowhere,
         "room" => Room(room: Text),
         "carried" => Carried { "by" => by: Text, "turn" => turn: u32 },
@@ -192,13 +192,13 @@ stored_types! {
 
     struct Screening for film::FilmPlayback {
         "film" => film: Text,
-        "course" => course: Course,
+        "course" => segment: Course,
         "lap" => lap: u64,
         "since_tick" => since_tick: u64,
         "from_tick" => from_tick: u64,
     }
 
-    struct Course for film::Course {
+    struct Course for film::FilmSegment {
         "part" => part: Option<Text>,
         "manner" => manner: Manner,
         "task" => task: u64,
@@ -215,7 +215,7 @@ stored_types! {
         "pointer" => pointer: Point,
         "verb" => verb: Option<Text>,
         "first" => first: Option<Text>,
-        "errand" => errand: Option<Errand>,
+        "errand" => pending_action: Option<Errand>,
         "inventory_row" => inventory_row: usize,
         "choice_row" => choice_row: usize,
     }

@@ -29,8 +29,8 @@ impl Save<'_> {
         }
         self.ensure_parts(4)?;
         let checkpoint = read_part::<Option<stored::Progress>, _>(self.parts.get(1))?;
-        let (story, live) = self.state(2)?;
-        let mut world = World { live, ..World::with_story(story, game.clone()) };
+        let (story, activity) = self.state(2)?;
+        let mut world = World { activity, ..World::with_story(story, game.clone()) };
 
         let is_same_build = header.build == game.version_1_build()?;
         let unplaced = if is_same_build { Vec::new() } else { world.place_tasks() };
@@ -42,7 +42,7 @@ impl Save<'_> {
         let excerpt = Excerpt { lua, ..world.excerpt() };
         Ok(Contents {
             story: world.story,
-            live: world.live,
+            activity: world.activity,
             excerpt,
             is_same_build,
             snapshot,
@@ -57,15 +57,15 @@ impl World {
     /// Gives each task the numbers that its routines have in this build, and lists those that fit none.
     fn place_tasks(&mut self) -> Vec<crate::world::Serial> {
         let mut unplaced = Vec::new();
-        for index in 0..self.live.tasks.len() {
-            let task = &self.live.tasks[index];
+        for index in 0..self.activity.tasks.len() {
+            let task = &self.activity.tasks[index];
             let placed = |routine| placed_in(&task.thread, routine, &self.game.program);
             let mut fits: Vec<_> = self.routines_for(task).into_iter().filter_map(placed).collect();
             if fits.len() > 1 {
                 fits.retain(|thread| thread.routine() == task.thread.routine());
             }
             match fits.pop() {
-                Some(thread) => self.live.tasks[index].thread = thread,
+                Some(thread) => self.activity.tasks[index].thread = thread,
                 None => unplaced.push(task.serial),
             }
         }

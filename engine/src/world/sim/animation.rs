@@ -3,7 +3,7 @@
 use crate::game::{Animation, Cel, Costume, Name, Point, Rect, STAND, TALK, Value, WALK};
 use crate::world::World;
 use crate::world::sim::story::{Manner, Pose};
-use crate::world::sim::things::ThingNow;
+use crate::world::sim::things::ThingView;
 use crate::world::vm::tasks::Origin;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -23,13 +23,13 @@ pub(in crate::world) struct Figure<'a> {
 }
 
 impl World {
-    pub(in crate::world) fn strike_pose(&mut self, thing: &Name, pose: Pose) {
-        self.live.walks.remove(thing);
+    pub(in crate::world) fn set_pose(&mut self, thing: &Name, pose: Pose) {
+        self.activity.walks.remove(thing);
         self.story.change(thing).pose = Some(pose);
         // The animation starts afresh in either case, but an in-between needs the earlier motion
         // kept.
         if self.thing(thing).in_between().is_none() {
-            self.live.motions.remove(thing);
+            self.activity.motions.remove(thing);
         }
     }
 
@@ -37,7 +37,7 @@ impl World {
         let wearers = self.things().filter(|it| it.is_on_show() || it.is_gesturing());
         let wearers: Vec<_> =
             wearers.filter(|it| it.costume().is_some()).map(|it| it.name.clone()).collect();
-        self.live.motions.retain(|name, _| wearers.binary_search(name).is_ok());
+        self.activity.motions.retain(|name, _| wearers.binary_search(name).is_ok());
         for name in wearers {
             self.end_what_has_played(&name);
             self.follow_action(&name);
@@ -59,8 +59,8 @@ impl World {
             return;
         }
         if thing.in_between().is_some() {
-            if let Some(motion) = self.live.motions.get_mut(name) {
-                (motion.through, motion.since_tick) = (None, self.live.tick);
+            if let Some(motion) = self.activity.motions.get_mut(name) {
+                (motion.through, motion.since_tick) = (None, self.activity.tick);
             }
         } else if thing.is_gesturing() {
             let sequel = thing.costume().zip(thing.changes.pose.as_ref()).and_then(|(it, pose)| {
@@ -74,12 +74,12 @@ impl World {
     /// Begins another motion if the action has changed. An in-between is first played to its end.
     fn follow_action(&mut self, name: &Name) {
         let thing = self.thing(name);
-        let is_under_way = self.live.motions.get(name).is_some_and(|it| it.through.is_some());
+        let is_under_way = self.activity.motions.get(name).is_some_and(|it| it.through.is_some());
         if !is_under_way && thing.motion().is_none() {
             let through = thing.in_between().map(|(through, _)| through.clone());
             let motion =
-                Motion { action: thing.action().into(), since_tick: self.live.tick, through };
-            self.live.motions.insert(name.clone(), motion);
+                Motion { action: thing.action().into(), since_tick: self.activity.tick, through };
+            self.activity.motions.insert(name.clone(), motion);
         }
     }
 }
@@ -95,7 +95,7 @@ impl Pose {
     }
 }
 
-impl<'a> ThingNow<'a> {
+impl<'a> ThingView<'a> {
     /// Whether the thing is playing an animation that will end by itself.
     pub(in crate::world) fn is_gesturing(self) -> bool {
         self.changes.pose.as_ref().is_some_and(|pose| pose.manner == Manner::Once)
@@ -111,7 +111,7 @@ impl<'a> ThingNow<'a> {
                 && self.is_on_show()
                 && self.playing().is_some_and(|(animation, _, tick)| tick < animation.ticks())
         };
-        self.world.live.walks.contains_key(self.name)
+        self.world.activity.walks.contains_key(self.name)
             || self.is_talking()
             || self.is_gesturing()
             || self.in_between().is_some()
@@ -120,7 +120,7 @@ impl<'a> ThingNow<'a> {
 
     pub(in crate::world) fn action(self) -> &'a str {
         // A walk to where one stands is no reason to get going and to halt again.
-        let is_walking = self.world.live.walks.get(self.name).is_some_and(|walk| {
+        let is_walking = self.world.activity.walks.get(self.name).is_some_and(|walk| {
             !(walk.goes_nowhere()
                 && self.costume().is_some_and(|it| it.transitions.has_in_betweens()))
         });
@@ -135,7 +135,7 @@ impl<'a> ThingNow<'a> {
     /// The thing's motion, or `None` if its action has only just changed.
     fn motion(self) -> Option<&'a Motion> {
         self.world
-            .live
+            .activity
             .motions
             .get(self.name)
             .filter(|motion| motion.action.as_str() == self.action())
@@ -144,9 +144,9 @@ impl<'a> ThingNow<'a> {
     /// The in-between that the thing is playing or is just about to, and how many ticks it is into
     /// it.
     pub(in crate::world) fn in_between(self) -> Option<(&'a Name, u64)> {
-        let motion = self.world.live.motions.get(self.name)?;
+        let motion = self.world.activity.motions.get(self.name)?;
         if let Some(through) = &motion.through {
-            return Some((through, self.world.live.tick.saturating_sub(motion.since_tick)));
+            return Some((through, self.world.activity.tick.saturating_sub(motion.since_tick)));
         }
         Some((self.costume()?.transitions.between(motion.action.as_str(), self.action())?, 0))
     }
@@ -161,7 +161,7 @@ impl<'a> ThingNow<'a> {
         let (animation, is_mirrored) = self.costume()?.animation(self.action(), self.facing());
         let elapsed = self
             .motion()
-            .map_or(0, |motion| self.world.live.tick.saturating_sub(motion.since_tick));
+            .map_or(0, |motion| self.world.activity.tick.saturating_sub(motion.since_tick));
         let loops = self.changes.pose.as_ref().is_none_or(|pose| pose.manner == Manner::Looping);
         Some((animation, is_mirrored, if loops { elapsed % animation.ticks() } else { elapsed }))
     }

@@ -69,8 +69,8 @@ impl World {
 
     /// What to add to a pixel of the room to get its place on the screen.
     pub(in crate::world) fn room_offset(&self) -> Point {
-        let is_shaking = self.live.tick < self.live.shakes_until_tick;
-        let jolt = if is_shaking { SHAKE_LINES[(self.live.tick / 3 % 4) as usize] } else { 0 };
+        let is_shaking = self.activity.tick < self.activity.shakes_until_tick;
+        let jolt = if is_shaking { SHAKE_LINES[(self.activity.tick / 3 % 4) as usize] } else { 0 };
         self.interface().view.start - self.story.camera.corner + Point::new(0, jolt)
     }
 }

@@ -16,7 +16,7 @@ const MIN_SUBTITLE_LINES: i32 = 40;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(in crate::world) struct FilmPlayback {
     pub(in crate::world) film: Name,
-    pub(in crate::world) course: Course,
+    pub(in crate::world) segment: FilmSegment,
     /// A serial that is new for each showing and each lap, but not for a branch.
     pub(in crate::world) lap: Serial,
     /// At the world's tick `since_tick`, the film was at its own tick `from_tick`.
@@ -32,7 +32,7 @@ impl FilmPlayback {
 
 /// What is to be played, and what happens at its end.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(in crate::world) struct Course {
+pub(in crate::world) struct FilmSegment {
     pub(in crate::world) part: Option<Name>,
     pub(in crate::world) manner: Manner,
     /// A film that would never end by itself ends with this task, or the player could never go on.
@@ -49,7 +49,7 @@ struct FilmPosition<'a> {
 
 impl FilmPosition<'_> {
     fn part(&self) -> Option<&Name> {
-        self.playback.course.part.as_ref()
+        self.playback.segment.part.as_ref()
     }
 
     fn frame(&self) -> usize {
@@ -68,8 +68,8 @@ impl FilmPosition<'_> {
     }
 }
 
-fn check_part(film: &Film, name: &Name, course: &Course) -> Result<()> {
-    let Some(part) = &course.part else { return Ok(()) };
+fn check_part(film: &Film, name: &Name, segment: &FilmSegment) -> Result<()> {
+    let Some(part) = &segment.part else { return Ok(()) };
     ensure!(film.has_part(part), "{name} has no part {part}");
     Ok(())
 }
@@ -80,15 +80,15 @@ fn track_of<'a>(game: &'a Game, film: &Name) -> Option<&'a Name> {
 
 impl World {
     fn film_position(&self) -> Option<FilmPosition<'_>> {
-        let playback = self.live.playback.as_ref()?;
-        let played = self.live.tick.saturating_sub(playback.since_tick);
+        let playback = self.activity.playback.as_ref()?;
+        let played = self.activity.tick.saturating_sub(playback.since_tick);
         let film = self.game.media.films.get(&playback.film)?;
         Some(FilmPosition { playback, film, tick: playback.from_tick.saturating_add(played) })
     }
 
     /// The name of the film on show.
     pub fn film(&self) -> Option<&Name> {
-        self.live.playback.as_ref().map(|playback| &playback.film)
+        self.activity.playback.as_ref().map(|playback| &playback.film)
     }
 
     /// The film on show, and the number of its frame.
@@ -117,17 +117,17 @@ impl World {
     }
 
     /// Starts a film in place of any other.
-    pub(in crate::world) fn play_film(&mut self, name: &Name, course: Course) -> Result<()> {
+    pub(in crate::world) fn play_film(&mut self, name: &Name, segment: FilmSegment) -> Result<()> {
         let film = self.game.media.films.get(name).context("unknown film")?;
-        check_part(film, name, &course)?;
-        let from_tick = film.tick_of(film.frames_of(course.part.as_ref()).start);
+        check_part(film, name, &segment)?;
+        let from_tick = film.tick_of(film.frames_of(segment.part.as_ref()).start);
         if self.has_control() {
-            self.drop_errand();
+            self.cancel_pending_action();
         }
         self.stop_film();
-        let (lap, since_tick) = (self.live.next_serial(), self.live.tick);
-        self.live.playback =
-            Some(FilmPlayback { film: name.clone(), course, lap, since_tick, from_tick });
+        let (lap, since_tick) = (self.activity.next_serial(), self.activity.tick);
+        self.activity.playback =
+            Some(FilmPlayback { film: name.clone(), segment, lap, since_tick, from_tick });
         self.restart_track();
         Ok(())
     }
@@ -136,13 +136,13 @@ impl World {
         if let Some(track) = self.film().and_then(|film| track_of(&self.game, film)).cloned() {
             self.stop_sound(&track);
         }
-        self.live.playback = None;
+        self.activity.playback = None;
     }
 
-    pub(in crate::world) fn go_to_part(&mut self, course: Course) -> Result<()> {
+    pub(in crate::world) fn go_to_part(&mut self, segment: FilmSegment) -> Result<()> {
         let now = self.film_position().context("no film is on show")?;
-        check_part(now.film, &now.playback.film, &course)?;
-        self.branch(now.film.tick_of(now.film.frames_of(course.part.as_ref()).start), course);
+        check_part(now.film, &now.playback.film, &segment)?;
+        self.branch(now.film.tick_of(now.film.frames_of(segment.part.as_ref()).start), segment);
         Ok(())
     }
 
@@ -156,16 +156,16 @@ impl World {
             let (name, last) = (&now.playback.film, frames.end - 1);
             format!("{name} has no frame {number}; its frames are 0 to {last}")
         })?;
-        let mut course = now.playback.course.clone();
-        course.part.take_if(|part| !now.film.frames_of(Some(part)).contains(&frame));
-        self.branch(now.film.tick_of(frame), course);
+        let mut segment = now.playback.segment.clone();
+        segment.part.take_if(|part| !now.film.frames_of(Some(part)).contains(&frame));
+        self.branch(now.film.tick_of(frame), segment);
         Ok(())
     }
 
-    fn branch(&mut self, from_tick: u64, course: Course) {
-        let since_tick = self.live.tick;
-        let branched = |it| FilmPlayback { course, since_tick, from_tick, ..it };
-        self.live.playback = self.live.playback.take().map(branched);
+    fn branch(&mut self, from_tick: u64, segment: FilmSegment) {
+        let since_tick = self.activity.tick;
+        let branched = |it| FilmPlayback { segment, since_tick, from_tick, ..it };
+        self.activity.playback = self.activity.playback.take().map(branched);
         self.restart_track();
     }
 
@@ -188,9 +188,9 @@ impl World {
 
     /// The wait for a frame, or if none is given, for the end of the part.
     pub(in crate::world) fn wait_for_frame(&self, frame: Option<usize>) -> Wait {
-        match &self.live.playback {
+        match &self.activity.playback {
             Some(playback) => Wait::Film { lap: playback.lap, frame },
-            None => Wait::Tick(self.live.tick),
+            None => Wait::Tick(self.activity.tick),
         }
     }
 
@@ -207,16 +207,16 @@ impl World {
     /// follow a film with another and no room between.
     pub(in crate::world) fn end_film(&mut self) {
         let Some(now) = self.film_position() else {
-            self.live.playback = None;
+            self.activity.playback = None;
             return;
         };
-        let FilmPlayback { film, course, .. } = now.playback;
-        match course.manner {
-            Manner::Looping | Manner::Holding if !self.has_task(course.task) => self.stop_film(),
+        let FilmPlayback { film, segment, .. } = now.playback;
+        match segment.manner {
+            Manner::Looping | Manner::Holding if !self.has_task(segment.task) => self.stop_film(),
             Manner::Once if now.has_run_out() => self.stop_film(),
             Manner::Looping if now.has_run_out() => {
-                let (film, course) = (film.clone(), course.clone());
-                self.play_film(&film, course).unwrap_or_else(|_| self.stop_film());
+                let (film, segment) = (film.clone(), segment.clone());
+                self.play_film(&film, segment).unwrap_or_else(|_| self.stop_film());
             }
             _ => {}
         }
@@ -231,9 +231,9 @@ impl World {
             _ => None,
         });
         if let Some(tick) = awaited.min().filter(|&tick| tick < now.tick + ticks) {
-            let since_tick = self.live.tick + ticks;
+            let since_tick = self.activity.tick + ticks;
             let braked = |it| FilmPlayback { since_tick, from_tick: tick, ..it };
-            self.live.playback = self.live.playback.take().map(braked);
+            self.activity.playback = self.activity.playback.take().map(braked);
         }
     }
 
@@ -250,11 +250,11 @@ impl World {
         if old != self.film_as_declared().as_ref() {
             old.and_then(|(film, _)| film.sound.as_ref()).inspect(|track| self.stop_sound(track));
             if let Some(now) = self.film_position() {
-                let (tick, mut course) = (now.tick, now.playback.course.clone());
-                course.part.take_if(|part| !now.film.has_part(part));
-                return self.branch(tick, course);
+                let (tick, mut segment) = (now.tick, now.playback.segment.clone());
+                segment.part.take_if(|part| !now.film.has_part(part));
+                return self.branch(tick, segment);
             }
-            self.live.playback = None;
+            self.activity.playback = None;
         }
     }
 }

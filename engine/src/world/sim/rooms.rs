@@ -8,8 +8,8 @@ use crate::game::layout::Interface;
 use crate::game::program::Event;
 use crate::game::{Facing, Name, Point, Scenery, Value};
 use crate::world::World;
-use crate::world::sim::story::Whereabouts;
-use crate::world::sim::things::ThingNow;
+use crate::world::sim::story::Location;
+use crate::world::sim::things::ThingView;
 
 /// Where a follower arrives, counted from whoever came in before.
 const FOLLOWER_OFFSET: Point = Point::new(-18, 7);
@@ -71,8 +71,8 @@ impl World {
             self.announce(Event::Exit, &[Value::Name(room.clone())]);
         }
         self.story.room = Some(room);
-        self.live.speeches.clear();
-        self.drop_errand();
+        self.activity.speeches.clear();
+        self.cancel_pending_action();
         self.reset_camera();
         self.announce(Event::Enter, &[left.as_ref().into()]);
     }
@@ -80,7 +80,8 @@ impl World {
     /// Shows the player's room, or else the first, if an edit has removed the room that was on
     /// show.
     pub(in crate::world) fn show_some_room(&mut self) {
-        let room = self.player().and_then(ThingNow::room).or(self.game.program.first_room.as_ref());
+        let room =
+            self.player().and_then(ThingView::room).or(self.game.program.first_room.as_ref());
         if let Some(room) = room.filter(|_| self.story.room.is_none()).cloned() {
             self.show_room(room);
         }
@@ -96,14 +97,14 @@ impl World {
     ) {
         let left = self.thing(actor).room();
         let follows =
-            |it: &ThingNow| it.changes.leader.as_ref().is_some_and(|(leader, _)| leader == actor);
+            |it: &ThingView| it.changes.leader.as_ref().is_some_and(|(leader, _)| leader == actor);
         let followers =
             self.things().filter(follows).filter(|it| it.room() == left).map(|it| it.name);
         for name in [actor].into_iter().chain(followers).cloned().collect::<Vec<_>>() {
             let on_floor =
                 self.game.scenery(Some(room)).floor.nearest(point, self.open_boxes(Some(room)));
             point = on_floor.map_or(point, |(nearest, _)| nearest);
-            self.relocate(&name, Whereabouts::Room(room.clone()), Some(point));
+            self.relocate(&name, Location::Room(room.clone()), Some(point));
             let changes = self.story.change(&name);
             changes.facing = facing.or(changes.facing);
             point = point + FOLLOWER_OFFSET;
@@ -111,19 +112,26 @@ impl World {
     }
 
     pub(in crate::world) fn start_fade(&mut self, to: Fade, ticks: i32) {
-        let from = self.live.fading.darkness_at(self.live.tick);
+        let from = self.activity.fading.darkness_at(self.activity.tick);
         let to = Fade::STEPS - to.level();
-        self.live.fading =
-            Fading { from, to, since_tick: self.live.tick, until_tick: self.live.after(ticks) };
+        self.activity.fading = Fading {
+            from,
+            to,
+            since_tick: self.activity.tick,
+            until_tick: self.activity.after(ticks),
+        };
     }
 
     fn fade(&self) -> Fade {
-        Fade::at_level(Fade::STEPS.saturating_sub(self.live.fading.darkness_at(self.live.tick)))
+        Fade::at_level(
+            Fade::STEPS.saturating_sub(self.activity.fading.darkness_at(self.activity.tick)),
+        )
     }
 
     /// Whether there are words to be read in the dark. They are then lit, and nothing else is drawn.
     pub(in crate::world) fn is_caption(&self) -> bool {
-        self.fade() == Fade::DARK && (!self.live.speeches.is_empty() || self.choosing().is_some())
+        self.fade() == Fade::DARK
+            && (!self.activity.speeches.is_empty() || self.choosing().is_some())
     }
 
     /// The frame's colours at this tick.
@@ -137,7 +145,7 @@ impl World {
         Palette {
             base: room_palette.palette.base,
             cycles: cycles.filter(|(_, name)| is_on(name)).map(|(&cycle, _)| cycle).collect(),
-            cycle_ticks: self.live.tick,
+            cycle_ticks: self.activity.tick,
             fade: if self.is_caption() { Fade::LIT } else { self.fade() },
         }
     }

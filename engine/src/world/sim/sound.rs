@@ -33,7 +33,7 @@ impl ActiveSound {
 impl World {
     /// The music, the effects, and the recordings of the lines that are being said.
     pub fn sounds(&self) -> impl Iterator<Item = ActiveSound> {
-        let spoken = self.live.speeches.iter().filter_map(|speech| {
+        let spoken = self.activity.speeches.iter().filter_map(|speech| {
             Some(ActiveSound {
                 serial: speech.serial,
                 sound: speech.recording.clone()?,
@@ -43,7 +43,7 @@ impl World {
                 is_muted: false,
             })
         });
-        self.live.sounds.iter().filter(|playing| !playing.is_muted).cloned().chain(spoken)
+        self.activity.sounds.iter().filter(|playing| !playing.is_muted).cloned().chain(spoken)
     }
 
     /// How long one playing lasts, which is at least a tick.
@@ -54,8 +54,8 @@ impl World {
     }
 
     fn play(&mut self, sound: &Name, from_tick: Option<u64>, until_tick: Option<u64>) {
-        let (serial, since_tick) = (self.live.next_serial(), self.live.tick);
-        self.live.sounds.push(ActiveSound {
+        let (serial, since_tick) = (self.activity.next_serial(), self.activity.tick);
+        self.activity.sounds.push(ActiveSound {
             serial,
             sound: sound.clone(),
             since_tick,
@@ -68,7 +68,7 @@ impl World {
     /// Starts an effect, afresh if it is sounding.
     pub(in crate::world) fn start_sound(&mut self, sound: &Name) {
         self.stop_sound(sound);
-        self.play(sound, None, Some(self.live.after(self.ticks_of(sound))));
+        self.play(sound, None, Some(self.activity.after(self.ticks_of(sound))));
     }
 
     /// Starts the part of an effect between two of its own ticks, afresh if it is sounding.
@@ -76,25 +76,27 @@ impl World {
         self.stop_sound(sound);
         let length = ticks.end.min(self.ticks_of(sound) as u64).saturating_sub(ticks.start);
         if length > 0 {
-            self.play(sound, Some(ticks.start), Some(self.live.tick + length));
+            self.play(sound, Some(ticks.start), Some(self.activity.tick + length));
         }
     }
 
     /// Stops an effect or a recording. A line whose recording is stopped stays for its time.
     pub(in crate::world) fn stop_sound(&mut self, sound: &Name) {
-        self.live.sounds.retain(|playing| playing.sound != *sound || playing.until_tick.is_none());
-        for speech in &mut self.live.speeches {
+        self.activity
+            .sounds
+            .retain(|playing| playing.sound != *sound || playing.until_tick.is_none());
+        for speech in &mut self.activity.speeches {
             speech.recording.take_if(|recording| recording == sound);
         }
     }
 
     /// Changes the music. Music that is playing already goes on from where it is.
     pub(in crate::world) fn set_music(&mut self, music: Option<Name>) {
-        self.live.sounds.retain(|playing| {
+        self.activity.sounds.retain(|playing| {
             playing.until_tick.is_some() || Some(&playing.sound) == music.as_ref()
         });
         if let Some(music) =
-            music.as_ref().filter(|_| self.live.sounds.iter().all(|it| it.until_tick.is_some()))
+            music.as_ref().filter(|_| self.activity.sounds.iter().all(|it| it.until_tick.is_some()))
         {
             self.play(music, None, None);
         }
@@ -102,18 +104,18 @@ impl World {
     }
 
     pub(in crate::world) fn is_sounding(&self, sound: &Name) -> bool {
-        self.live.sounds.iter().any(|playing| playing.sound == *sound)
-            || self.live.speeches.iter().any(|speech| speech.recording.as_ref() == Some(sound))
+        self.activity.sounds.iter().any(|playing| playing.sound == *sound)
+            || self.activity.speeches.iter().any(|speech| speech.recording.as_ref() == Some(sound))
     }
 
     pub(in crate::world) fn end_sounds(&mut self) {
-        self.live
+        self.activity
             .sounds
-            .retain(|playing| playing.until_tick.is_none_or(|until| until > self.live.tick));
+            .retain(|playing| playing.until_tick.is_none_or(|until| until > self.activity.tick));
     }
 
     pub(in crate::world) fn mute_sounds_after(&mut self, last_heard: Serial) {
-        for playing in &mut self.live.sounds {
+        for playing in &mut self.activity.sounds {
             playing.is_muted |= playing.serial > last_heard && playing.until_tick.is_some();
         }
     }

@@ -7,7 +7,7 @@ use rheum_video::Rgb;
 use crate::game::{Colour, Name, Point, Rect};
 use crate::translation::Role;
 use crate::world::render::canvas::Canvas;
-use crate::world::sim::things::ThingNow;
+use crate::world::sim::things::ThingView;
 use crate::world::{Serial, World};
 
 const MIN_TICKS: i32 = 50;
@@ -87,10 +87,10 @@ impl Said {
     }
 }
 
-impl ThingNow<'_> {
+impl ThingView<'_> {
     pub(in crate::world) fn is_talking(self) -> bool {
         self.world
-            .live
+            .activity
             .speeches
             .iter()
             .any(|speech| matches!(&speech.voice, Voice::Thing(name) if name == self.name))
@@ -109,11 +109,13 @@ impl World {
         recording: Option<Name>,
     ) -> Serial {
         let usual_ticks = MIN_TICKS + TICKS_PER_CHARACTER * text.chars().count() as i32;
-        let until_tick = self.live.after(match &recording {
+        let until_tick = self.activity.after(match &recording {
             Some(sound) => self.ticks_of(sound),
-            None => usual_ticks.saturating_mul(self.live.text_speed.percent_of_usual_time()) / 100,
+            None => {
+                usual_ticks.saturating_mul(self.activity.text_speed.percent_of_usual_time()) / 100
+            }
         });
-        let serial = self.live.next_serial();
+        let serial = self.activity.next_serial();
         let speaker = if let Voice::Thing(name) = &voice { Some(name.clone()) } else { None };
         let is_elsewhere = !self.has_players_attention(task)
             && speaker.as_ref().is_some_and(|name| self.is_in_another_room(name));
@@ -123,12 +125,12 @@ impl World {
             is_elsewhere,
             speech: Some(serial),
         });
-        self.live.speeches.retain(|speech| speech.voice != voice);
-        self.live.speeches.push(Speech {
+        self.activity.speeches.retain(|speech| speech.voice != voice);
+        self.activity.speeches.push(Speech {
             serial,
             voice,
             text,
-            since_tick: self.live.tick,
+            since_tick: self.activity.tick,
             until_tick,
             recording,
         });
@@ -136,8 +138,8 @@ impl World {
     }
 
     fn has_players_attention(&self, task: usize) -> bool {
-        let task = self.live.tasks.get(task);
-        task.is_some_and(|task| task.holds > 0 || self.live.answering == Some(task.serial))
+        let task = self.activity.tasks.get(task);
+        task.is_some_and(|task| task.holds > 0 || self.activity.answering == Some(task.serial))
     }
 
     /// A carried thing is where its carrier is. One that is nowhere is a voice-over, and belongs to
@@ -149,7 +151,7 @@ impl World {
     }
 
     pub(in crate::world) fn end_speeches(&mut self) {
-        self.live.speeches.retain(|speech| speech.until_tick > self.live.tick);
+        self.activity.speeches.retain(|speech| speech.until_tick > self.activity.tick);
     }
 
     pub(in crate::world) fn draw_speeches(&self, canvas: &mut Canvas) {
@@ -157,7 +159,7 @@ impl World {
         let (view, margin) =
             (subtitles.unwrap_or(self.interface().view), Point::new(MARGIN, MARGIN));
         let mut taken: Vec<Rect> = Vec::new();
-        for speech in &self.live.speeches {
+        for speech in &self.activity.speeches {
             let (font, colour, anchor) = match &speech.voice {
                 Voice::Narrator(at, colour) => (None, *colour, *at),
                 Voice::Thing(name) => {
@@ -190,7 +192,7 @@ impl World {
             let pages: Vec<_> =
                 lines.chunks((area.size().y / font.line_height()).max(1) as usize).collect();
             let (elapsed, whole) =
-                (self.live.tick - speech.since_tick, speech.until_tick - speech.since_tick);
+                (self.activity.tick - speech.since_tick, speech.until_tick - speech.since_tick);
             let page = pages
                 [((elapsed * pages.len() as u64 / whole.max(1)) as usize).min(pages.len() - 1)];
 

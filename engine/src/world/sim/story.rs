@@ -43,7 +43,7 @@ pub struct Story {
 /// How a thing differs from its declaration. What is `None` follows the source, edits included.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Changes {
-    pub(crate) whereabouts: Option<Whereabouts>,
+    pub(crate) location: Option<Location>,
     pub(crate) position: Option<Point>,
     pub(crate) facing: Option<Facing>,
     pub(crate) state: Option<Name>,
@@ -62,7 +62,7 @@ pub struct Changes {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Whereabouts {
+pub(crate) enum Location {
     Nowhere,
     Room(Name),
     /// In an actor's inventory, which is sorted by `turn`.
@@ -115,10 +115,10 @@ impl Story {
         if let Some((name, player)) =
             program.player.as_ref().and_then(|it| program.things.get_key_value(it))
         {
-            let whereabouts = player.room.clone().map(Whereabouts::Room);
+            let location = player.room.clone().map(Location::Room);
             story.things.insert(
                 name.clone(),
-                Changes { whereabouts, position: player.at, ..Changes::default() },
+                Changes { location, position: player.at, ..Changes::default() },
             );
         }
         story
@@ -155,13 +155,13 @@ impl Story {
                 return false;
             };
             let thing = || name.clone();
-            let gone_place = match &changes.whereabouts {
-                Some(Whereabouts::Room(room)) if !program.rooms.contains_key(room) => Some(room),
-                Some(Whereabouts::Carried { by, .. }) if !is_actor(by) => Some(by),
+            let gone_place = match &changes.location {
+                Some(Location::Room(room)) if !program.rooms.contains_key(room) => Some(room),
+                Some(Location::Carried { by, .. }) if !is_actor(by) => Some(by),
                 _ => None,
             };
             if let Some(place) = gone_place.cloned() {
-                (changes.whereabouts, changes.position) = (None, None);
+                (changes.location, changes.position) = (None, None);
                 lost.push(Change::PlaceGone { thing: thing(), place });
             }
             let state = changes.state.take_if(|state| !declared.states.contains(state));

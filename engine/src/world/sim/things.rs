@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use crate::game::program::{Looks, Thing};
 use crate::game::{Bitmap, Costume, Facing, Name, Point, Rect, Value};
 use crate::world::World;
-use crate::world::sim::story::{Changes, Whereabouts};
+use crate::world::sim::story::{Changes, Location};
 
 static UNCHANGED: LazyLock<Changes> = LazyLock::new(Changes::default);
 static UNDECLARED: LazyLock<Thing> = LazyLock::new(Thing::default);
@@ -14,7 +14,7 @@ static UNDECLARED: LazyLock<Thing> = LazyLock::new(Thing::default);
 const TALKING_DISTANCE: i32 = 30;
 
 #[derive(Clone, Copy)]
-pub(in crate::world) struct ThingNow<'a> {
+pub(in crate::world) struct ThingView<'a> {
     pub(in crate::world) world: &'a World,
     pub(in crate::world) name: &'a Name,
     pub(in crate::world) declared: &'a Thing,
@@ -22,13 +22,13 @@ pub(in crate::world) struct ThingNow<'a> {
 }
 
 impl World {
-    pub(in crate::world) fn thing<'a>(&'a self, name: &'a Name) -> ThingNow<'a> {
+    pub(in crate::world) fn thing<'a>(&'a self, name: &'a Name) -> ThingView<'a> {
         let declared = self.game.program.things.get(name).unwrap_or(&UNDECLARED);
         let changes = self.story.things.get(name).unwrap_or(&UNCHANGED);
-        ThingNow { world: self, name, declared, changes }
+        ThingView { world: self, name, declared, changes }
     }
 
-    pub(in crate::world) fn things(&self) -> impl Iterator<Item = ThingNow<'_>> {
+    pub(in crate::world) fn things(&self) -> impl Iterator<Item = ThingView<'_>> {
         // Both lists are in the order of names, which spares looking each one up.
         let mut in_story = self.story.things.iter().peekable();
         self.game.program.things.iter().map(move |(name, declared)| {
@@ -39,26 +39,26 @@ impl World {
                     break;
                 }
             }
-            ThingNow { world: self, name, declared, changes }
+            ThingView { world: self, name, declared, changes }
         })
     }
 
-    pub(in crate::world) fn player(&self) -> Option<ThingNow<'_>> {
+    pub(in crate::world) fn player(&self) -> Option<ThingView<'_>> {
         self.story.player.as_ref().map(|player| self.thing(player))
     }
 
     /// What is in the room on show, from the back to the front.
-    pub(in crate::world) fn things_on_show(&self) -> Vec<ThingNow<'_>> {
+    pub(in crate::world) fn things_on_show(&self) -> Vec<ThingView<'_>> {
         let mut things: Vec<_> = self.things().filter(|thing| thing.is_on_show()).collect();
         things.sort_by_cached_key(|thing| (thing.baseline(), thing.declared.order));
         things
     }
 
-    pub(in crate::world) fn inventory_of(&self, actor: &Name) -> Vec<ThingNow<'_>> {
+    pub(in crate::world) fn inventory_of(&self, actor: &Name) -> Vec<ThingView<'_>> {
         let mut things: Vec<_> =
             self.things().filter(|thing| thing.carrier() == Some(actor)).collect();
-        things.sort_by_key(|thing| match thing.changes.whereabouts {
-            Some(Whereabouts::Carried { turn, .. }) => (turn, 0),
+        things.sort_by_key(|thing| match thing.changes.location {
+            Some(Location::Carried { turn, .. }) => (turn, 0),
             _ => (0, thing.declared.order),
         });
         things
@@ -68,12 +68,12 @@ impl World {
     pub(in crate::world) fn relocate(
         &mut self,
         thing: &Name,
-        whereabouts: Whereabouts,
+        location: Location,
         position: Option<Point>,
     ) {
-        self.live.walks.remove(thing);
+        self.activity.walks.remove(thing);
         let changes = self.story.change(thing);
-        changes.whereabouts = Some(whereabouts);
+        changes.location = Some(location);
         changes.position = position.or(changes.position);
     }
 
@@ -82,7 +82,7 @@ impl World {
             self.story.pick_ups = self.story.pick_ups.saturating_add(1);
             self.relocate(
                 thing,
-                Whereabouts::Carried { by: to.clone(), turn: self.story.pick_ups },
+                Location::Carried { by: to.clone(), turn: self.story.pick_ups },
                 None,
             );
         }
@@ -101,18 +101,18 @@ impl World {
     }
 }
 
-impl<'a> ThingNow<'a> {
+impl<'a> ThingView<'a> {
     pub(in crate::world) fn room(self) -> Option<&'a Name> {
-        match &self.changes.whereabouts {
-            Some(Whereabouts::Room(room)) => Some(room),
+        match &self.changes.location {
+            Some(Location::Room(room)) => Some(room),
             Some(_) => None,
             None => self.declared.room.as_ref().filter(|_| self.declared.carried_by.is_none()),
         }
     }
 
     pub(in crate::world) fn carrier(self) -> Option<&'a Name> {
-        match &self.changes.whereabouts {
-            Some(Whereabouts::Carried { by, .. }) => Some(by),
+        match &self.changes.location {
+            Some(Location::Carried { by, .. }) => Some(by),
             Some(_) => None,
             None => self.declared.carried_by.as_ref(),
         }

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use crate::game::program::Event;
 use crate::game::{BoxSet, Facing, Floor, Name, Point, TICKS_PER_SECOND, Value, WalkBox};
 use crate::world::World;
-use crate::world::sim::story::Whereabouts;
-use crate::world::sim::things::ThingNow;
+use crate::world::sim::story::Location;
+use crate::world::sim::things::ThingView;
 
 const USUAL_PIXELS_PER_SECOND: i32 = 60;
 /// The least and greatest scale: from a speck, to enough for a figure of seven pixels to fill the
@@ -75,14 +75,14 @@ impl World {
             .floor()
             .map_or(vec![goal], |floor| floor.path(from, goal, self.open_boxes(walker.room())));
         turns.reverse();
-        let whereabouts = walker.room().cloned().map(Whereabouts::Room);
+        let location = walker.room().cloned().map(Location::Room);
         // A change of goal in mid-stride must not lose the part of a pixel that has been walked.
         let progress =
-            self.live.walks.get(actor).map_or(0, |walk| (walk.progress + 128) % 256 - 128);
-        self.live.walks.insert(actor.clone(), Walk { goal, from, turns, progress, end_facing });
+            self.activity.walks.get(actor).map_or(0, |walk| (walk.progress + 128) % 256 - 128);
+        self.activity.walks.insert(actor.clone(), Walk { goal, from, turns, progress, end_facing });
         let changes = self.story.change(actor);
         changes.pose = None;
-        changes.whereabouts = whereabouts.or(changes.whereabouts.take());
+        changes.location = location.or(changes.location.take());
     }
 
     /// Walks to where a thing is used from, and turns to it.
@@ -96,7 +96,7 @@ impl World {
 
     /// Finds new ways for all who are walking in a room whose boxes have changed.
     pub(in crate::world) fn reroute(&mut self, room: &Name) {
-        for (actor, walk) in self.live.walks.clone() {
+        for (actor, walk) in self.activity.walks.clone() {
             if self.thing(&actor).room() == Some(room) {
                 self.start_walk(&actor, walk.goal, walk.end_facing);
             }
@@ -104,16 +104,16 @@ impl World {
     }
 
     pub(in crate::world) fn move_actors(&mut self) {
-        if self.live.tick.is_multiple_of(FOLLOWING_TICKS) {
+        if self.activity.tick.is_multiple_of(FOLLOWING_TICKS) {
             self.follow_leaders();
         }
         // An actor who is playing an in-between, such as getting up, does not move until it is
         // over.
         let is_held = |actor: &&Name| self.thing(actor).in_between().is_some();
-        let held: Vec<_> = self.live.walks.keys().filter(is_held).cloned().collect();
-        let mut walks = std::mem::take(&mut self.live.walks);
+        let held: Vec<_> = self.activity.walks.keys().filter(is_held).cloned().collect();
+        let mut walks = std::mem::take(&mut self.activity.walks);
         walks.retain(|actor, walk| held.contains(actor) || self.stride(actor, walk));
-        self.live.walks = walks;
+        self.activity.walks = walks;
     }
 
     /// Walks for one tick, and says whether there is further to go.
@@ -170,9 +170,9 @@ impl World {
                 continue;
             }
             // Setting off only when well behind saves stopping and starting at every step.
-            let slack = if self.live.walks.contains_key(&name) { 0 } else { distance / 2 };
+            let slack = if self.activity.walks.contains_key(&name) { 0 } else { distance / 2 };
             if from.distance(to) <= distance.saturating_add(slack) {
-                self.live.walks.remove(&name);
+                self.activity.walks.remove(&name);
             } else if follower.floor().is_none_or(|floor| {
                 floor.path(from, to, self.open_boxes(follower.room())).last() != Some(&from)
             }) {
@@ -200,14 +200,14 @@ impl World {
                 }
             }
         }
-        let before = std::mem::replace(&mut self.live.touching, touching.clone());
+        let before = std::mem::replace(&mut self.activity.touching, touching.clone());
         for (first, second) in touching.difference(&before) {
             self.announce(Event::Collide, &[first, second].map(|name| Value::Name(name.clone())));
         }
     }
 }
 
-impl<'a> ThingNow<'a> {
+impl<'a> ThingView<'a> {
     /// The floor that the thing keeps to. In a room with no boxes, it goes where it likes.
     pub(in crate::world) fn floor(self) -> Option<&'a Floor> {
         let is_free = self.changes.ignores_boxes.unwrap_or(self.declared.ignores_boxes)

@@ -124,7 +124,7 @@ fn two_speakers_do_not_write_over_each_other_and_a_long_speech_has_pages() {
 
     let mut world = blocks("", &format!("meanwhile say a \"{}last\"", "word\\n".repeat(16)));
     let first_page = pixels_of(&world, Rgb::WHITE).len();
-    world.live.tick += 300;
+    world.activity.tick += 300;
     let ink_of = |text| crate::font::Font::builtin().ink(text).len();
     assert_eq!(
         [first_page, pixels_of(&world, Rgb::WHITE).len()],

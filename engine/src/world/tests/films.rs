@@ -60,7 +60,8 @@ fn frames_seen(script: &str) -> String {
         canvas.commit(world.palette());
         let colour = colour_at(canvas.frame(), Point::new(160, 60));
         assert_eq!((0..10).find(|&it| shade(it) == colour), number, "{script}: {tick}");
-        let heard = world.sounds().next().map(|it| it.ticks_in_at(world.live.tick) as usize / 6);
+        let heard =
+            world.sounds().next().map(|it| it.ticks_in_at(world.activity.tick) as usize / 6);
         let is_held = script.contains("holding") && heard.is_none();
         assert!(heard == number || is_held, "{script}: {tick}");
         if tick % 6 == 0 {
@@ -112,7 +113,7 @@ fn a_skip_that_ends_at_a_choice_takes_the_sound_along() {
     let before = player.world.sounds().next().unwrap();
     player.send(&[Input::Skip]);
     let after = player.world.sounds().next().unwrap();
-    assert!(after.serial != before.serial && after.ticks_in_at(player.world.live.tick) == 30);
+    assert!(after.serial != before.serial && after.ticks_in_at(player.world.activity.tick) == 30);
     player.send(&[Input::Key('1')]);
     player.wait(1);
     assert!(player.world.has_control());
@@ -124,7 +125,7 @@ fn a_search_in_a_hurry_misses_no_frame_that_is_waited_for() {
         wait-for-frame 9; log film-frame; go-to-part storm";
     let mut player = watching(blues(10), script);
     for _ in 0..4 {
-        player.world.hurry();
+        player.world.leap();
         player.wait(1);
     }
     assert_eq!((player.logged(), player.world.has_control()), (vec!["1", "9"], true));

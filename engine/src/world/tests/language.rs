@@ -122,8 +122,8 @@ fn any_bytes_as_code_give_a_fault_or_an_end() {
         Arc::get_mut(&mut game).unwrap().program.routines.last_mut().unwrap().code =
             (0..12).map(|_| byte(&mut random)).collect();
         let mut world = World::new(game.clone());
-        let faults = world.tick(&[]).notes.iter().filter(|note| note.is_fault).count();
-        assert!(faults + world.live.tasks.len() <= 1);
+        let faults = world.tick(&[]).messages.iter().filter(|note| note.is_fault).count();
+        assert!(faults + world.activity.tasks.len() <= 1);
         let (code, mut offset) = (&game.program.routines.last().unwrap().code, 0);
         while let Ok(instruction) = bytecode::Instruction::decode(code, &mut offset) {
             assert!(!instruction.in_words(&game.program).is_empty());

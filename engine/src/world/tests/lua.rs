@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::testing::built;
+use crate::world::tools::Fact;
 
 const PARTS: &str = "
 actor ann { in hall at 10,10 }; actor bob { in hall at 90,10; area 85,0 95,10 }; variable coins is 2; constant fare is 3

@@ -54,7 +54,7 @@ fn a_sentence_goes_to_its_most_exact_handler() {
     ] {
         let mut player = shed("nine-verbs");
         player.begin(sentence);
-        player.wait_until(|world| world.live.controls.errand.is_none());
+        player.wait_until(|world| world.activity.controls.pending_action.is_none());
         assert_eq!([player.logged(), player.said()].concat(), [answer], "{sentence}");
     }
 }

@@ -14,7 +14,7 @@ fn saving_and_reloading_on_every_tick_changes_no_frame() {
         saved = reloaded(&saved, night_ferry());
         assert_eq!(plain.tick(inputs), saved.tick(inputs));
         // A frame follows from these two alone, and drawing is slow.
-        assert!((&plain.story, &plain.live) == (&saved.story, &saved.live), "tick {tick}");
+        assert!((&plain.story, &plain.activity) == (&saved.story, &saved.activity), "tick {tick}");
         assert!(
             tick % 40 != 0
                 || plain.frame() == saved.frame() && plain.save().unwrap() == saved.save().unwrap(),
@@ -73,7 +73,7 @@ fn what_an_edit_has_removed_is_forgotten() {
             "actor heroine { in hall at 9,9 }; room hall { object chest { area 0,0 9,9; states whole } }",
         ),
     );
-    assert_eq!(world.tick(&[]).notes, []);
+    assert_eq!(world.tick(&[]).messages, []);
     assert_eq!(
         [&world.story.room, &world.story.player, &world.thing(&"chest".into()).state().cloned()]
             .map(|it| it.as_ref().unwrap().as_str()),

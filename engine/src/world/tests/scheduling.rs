@@ -111,7 +111,10 @@ fn a_cut_scene_skipped_at_any_tick_ends_as_one_that_was_watched() {
         world.tick(inputs);
         for mut skipped in scene.extract_if(.., |_| !world.is_watching()) {
             skipped.tick(&[Input::Skip]);
-            assert_eq!((&skipped.story, skipped.live.tick), (&world.story, world.live.tick));
+            assert_eq!(
+                (&skipped.story, skipped.activity.tick),
+                (&world.story, world.activity.tick)
+            );
             assert_eq!(skipped.palette().fade, Fade::LIT);
             skips += 1;
         }
@@ -190,7 +193,7 @@ fn random_input_breaks_nothing() {
                 5 => Input::PointAt(Point::new(random.i32(-9..330), random.i32(-9..210))),
                 _ => Input::Nudge(Point::default()),
             };
-            assert_eq!(world.tick(&[input]).notes, []);
+            assert_eq!(world.tick(&[input]).messages, []);
             if tick % 50 == 0 {
                 world.frame();
             }

@@ -23,7 +23,7 @@ fn stage(transitions: &str, code: &str) -> String {
 fn played(transitions: &str, code: &str) -> String {
     let (mut world, mut seen) = (World::new(game(&stage(transitions, code))), Vec::new());
     for tick in 1..=100 {
-        seen.extend(world.tick(&[]).notes.into_iter().map(|note| (note.text, tick)));
+        seen.extend(world.tick(&[]).messages.into_iter().map(|note| (note.text, tick)));
     }
     seen.dedup_by(|later, earlier| later.0 == earlier.0);
     seen.iter().map(|(text, tick)| format!("{text}@{tick}")).collect::<Vec<_>>().join(" ")
@@ -107,13 +107,13 @@ fn saving_on_every_tick_skipping_and_hurrying_all_come_to_the_same_end() {
             .world;
         watcher.wait(1);
         saver.wait(1);
-        assert_eq!(watcher.world.live, saver.world.live);
+        assert_eq!(watcher.world.activity, saver.world.activity);
     }
     assert!(watcher.logged().contains(&"rise") && watcher.logged().contains(&"end"));
     skipper.send(&[Input::Skip]);
     assert!(skipper.world.is_in_step_with(&watcher.world));
     for _ in 0..5 {
-        searcher.world.hurry();
+        searcher.world.leap();
         searcher.wait(1);
     }
     assert_eq!(searcher.position("rex"), watcher.position("rex"));

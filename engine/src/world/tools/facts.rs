@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::game::{BoxSet, Name, Point, RoutineId, Value};
 use crate::world::World;
-use crate::world::sim::things::ThingNow;
+use crate::world::sim::things::ThingView;
 use crate::world::vm::commands::{Command, StatePart, Target};
 use crate::world::vm::lua::{Message, Reply};
 use crate::world::vm::tasks::{Task, Wait};
@@ -219,7 +219,7 @@ impl World {
             .program
             .lua
             .as_ref()
-            .map(|_| self.lua.aside().send(Message::Describe { task }));
+            .map(|_| self.lua.scratch().send(Message::Describe { task }));
         if let Ok(Reply::Description { text }) = reply? { Some(text) } else { None }
     }
 
@@ -244,20 +244,22 @@ impl World {
 
     /// The tasks that the player is not waiting for.
     pub fn background(&self) -> impl Iterator<Item = Sleeper> {
-        let is_aside = |task: &&Task| task.holds == 0 && Some(task.serial) != self.live.answering;
-        self.tasks().filter(is_aside).filter_map(|task| {
-            let until = if let Some(Wait::Tick(tick)) = task.wait { tick } else { self.live.tick };
+        let is_scratch =
+            |task: &&Task| task.holds == 0 && Some(task.serial) != self.activity.answering;
+        self.tasks().filter(is_scratch).filter_map(|task| {
+            let until =
+                if let Some(Wait::Tick(tick)) = task.wait { tick } else { self.activity.tick };
             Some(Sleeper {
                 routine: task.thread.routine()?,
                 line: task.thread.line(&self.game.program)?,
-                ticks_left: until.saturating_sub(self.live.tick),
+                ticks_left: until.saturating_sub(self.activity.tick),
             })
         })
     }
 
     /// The line of source that the player is waiting for.
     pub fn holder(&self) -> Option<(RoutineId, u32)> {
-        let answer = || self.tasks().find(|task| Some(task.serial) == self.live.answering);
+        let answer = || self.tasks().find(|task| Some(task.serial) == self.activity.answering);
         self.tasks().find(|task| task.holds > 0).or_else(answer)?.thread.line(&self.game.program)
     }
 
@@ -265,7 +267,7 @@ impl World {
     pub fn things_about(&self, name: &Name) -> Vec<Name> {
         let thing = self.thing(name);
         let Some((room, area)) = thing.room().zip(thing.area()) else { return Vec::new() };
-        let is_about = |other: &ThingNow| {
+        let is_about = |other: &ThingView| {
             !other.declared.is_actor
                 && [other.room(), other.declared.room.as_ref()].contains(&Some(room))
                 && other.area().is_none_or(|other| !other.within(area).is_empty())
@@ -279,7 +281,7 @@ impl World {
     }
 }
 
-impl ThingNow<'_> {
+impl ThingView<'_> {
     fn read(self, aspect: Aspect) -> FactHash {
         match aspect {
             Aspect::Room => FactHash::of(self.room()),

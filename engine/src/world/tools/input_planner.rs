@@ -72,7 +72,7 @@ impl World {
     /// Pixels of the room that are far from the player, to get out of the way by.
     pub fn places_aside(&self) -> Vec<Point> {
         let here =
-            self.player().map(crate::world::sim::things::ThingNow::position).unwrap_or_default();
+            self.player().map(crate::world::sim::things::ThingView::position).unwrap_or_default();
         [(90, 0), (-90, 0), (0, 40), (0, -40)].map(|(x, y)| here + Point::new(x, y)).into()
     }
 }
@@ -177,7 +177,7 @@ impl InputPlanner {
         let by_key = || {
             let mut planner = self.clone();
             planner.send(Input::Key(key?));
-            (planner.world.live.controls.verb.as_ref() == Some(verb)).then_some(planner)
+            (planner.world.activity.controls.verb.as_ref() == Some(verb)).then_some(planner)
         };
         let chosen = by_button.or_else(by_key).map(|planner| (planner, Input::Click));
         let bare = [Input::Click, Input::RightClick].into_iter().map(|it| (self.clone(), it));
@@ -187,7 +187,7 @@ impl InputPlanner {
             planner.point_at_thing(first)?;
             planner.send(click);
             let (world, output) = (&planner.world, &planner.world.output);
-            let awaits_second = world.live.controls.verb.as_ref() == Some(verb)
+            let awaits_second = world.activity.controls.verb.as_ref() == Some(verb)
                 && world.held() == Some(first)
                 && output.action.is_none();
             match second {

@@ -8,7 +8,7 @@ use rheum_video::Fade;
 use crate::game::{Game, Name, Program, Rect, RoutineId, Value};
 use crate::world::sim::speech::Voice;
 use crate::world::vm::interpreter::Thread;
-use crate::world::vm::tasks::{Origin, Pause, Task, Wait};
+use crate::world::vm::tasks::{Origin, StopReason, Task, Wait};
 use crate::world::{Observer, Output, Sentence, Serial, Unobserved, World};
 
 /// A task, as a debugger lists it.
@@ -97,27 +97,31 @@ impl World {
     /// routine changes is forgotten.
     pub fn evaluate(&self, program: &Program, routine: RoutineId) -> Result<Value> {
         let (mut world, mut thread) = (self.clone(), Thread::new(program, routine, Vec::new()));
-        world.lua = self.lua.aside();
+        world.lua = self.lua.scratch();
         world
             .start_task(routine, Vec::new(), Origin::Event, None)
             .context("there are too many tasks")?;
-        match thread.run(&mut world, program, self.live.tasks.len(), &mut Unobserved) {
-            Pause::Ended => Ok(thread.result()),
-            Pause::Waiting(_) | Pause::Halted => bail!("a script that waits has no value at once"),
-            Pause::Failed(message) => bail!(message.text),
+        match thread.run(&mut world, program, self.activity.tasks.len(), &mut Unobserved) {
+            StopReason::Ended => Ok(thread.result()),
+            StopReason::Waiting(_) | StopReason::Halted => {
+                bail!("a script that waits has no value at once")
+            }
+            StopReason::Failed(message) => bail!(message.text),
         }
     }
 
     fn state_of(&self, task: &Task) -> String {
         match task.wait.as_ref().filter(|wait| !self.is_over(wait, task)) {
             None => "is ready to run".into(),
-            Some(Wait::Tick(tick)) if *tick == self.live.tick + 1 => {
+            Some(Wait::Tick(tick)) if *tick == self.activity.tick + 1 => {
                 "waits for the next tick".into()
             }
-            Some(Wait::Tick(tick)) => format!("sleeps for {} more ticks", tick - self.live.tick),
+            Some(Wait::Tick(tick)) => {
+                format!("sleeps for {} more ticks", tick - self.activity.tick)
+            }
             Some(Wait::Walk(actor)) => format!("waits for {actor} to stop walking"),
             Some(Wait::Speech(serial)) => {
-                let speech = self.live.speeches.iter().find(|speech| speech.serial == *serial);
+                let speech = self.activity.speeches.iter().find(|speech| speech.serial == *serial);
                 format!("waits for the line {:?}", speech.map_or("", |speech| &speech.text))
             }
             Some(Wait::AllSpeech) => "waits for all speech to end".into(),
@@ -132,7 +136,7 @@ impl World {
 
     /// Who is saying a line, unless it is the narrator.
     pub fn speaker_of(&self, text: &str) -> Option<&Name> {
-        let speech = self.live.speeches.iter().rfind(|speech| *speech.text == *text)?;
+        let speech = self.activity.speeches.iter().rfind(|speech| *speech.text == *text)?;
         if let Voice::Thing(name) = &speech.voice { Some(name) } else { None }
     }
 
@@ -165,28 +169,28 @@ impl World {
         });
         let values: Vec<_> =
             lender.iter().flat_map(|(.., locals)| locals).map(|(_, it)| it.clone()).collect();
-        let (index, count) = (self.live.tasks.len(), values.len());
+        let (index, count) = (self.activity.tasks.len(), values.len());
         let serial = self
             .start_task(routine, values, Origin::Console, None)
             .context("there are too many tasks")?;
         // A tick that is halted already cannot be halted again.
         let observer = if self.is_halted() { &mut Unobserved } else { observer };
-        let pause = self.run_task(index, observer);
+        let stop = self.run_task(index, observer);
 
-        let mut thread = self.live.tasks[index].thread.clone();
+        let mut thread = self.activity.tasks[index].thread.clone();
         if let Some((task, call, _)) = lender
-            && let Some(task) = self.live.tasks.iter_mut().find(|it| it.serial == task)
+            && let Some(task) = self.activity.tasks.iter_mut().find(|it| it.serial == task)
         {
             task.thread.set_locals(call, thread.first_locals(count));
         }
-        if self.live.tasks[index].has_ended {
-            self.live.tasks.remove(index);
+        if self.activity.tasks[index].has_ended {
+            self.activity.tasks.remove(index);
         }
-        match pause {
-            Pause::Waiting(_) | Pause::Halted => Ok(Answer::UnderWay(serial)),
-            Pause::Ended => Ok(Answer::Value(thread.result())),
-            Pause::Failed(message) => {
-                self.output.notes.pop();
+        match stop {
+            StopReason::Waiting(_) | StopReason::Halted => Ok(Answer::UnderWay(serial)),
+            StopReason::Ended => Ok(Answer::Value(thread.result())),
+            StopReason::Failed(message) => {
+                self.output.messages.pop();
                 bail!(if message.file == crate::world::CONSOLE_FILE {
                     message.text
                 } else {
@@ -206,7 +210,7 @@ impl World {
     /// Goes back to the game without the console's lines, if none of those is still running.
     pub(crate) fn drop_console_code(&mut self, plain: &Arc<Game>) {
         if !Arc::ptr_eq(&self.game, plain)
-            && self.live.tasks.iter().all(|it| it.origin != Origin::Console)
+            && self.activity.tasks.iter().all(|it| it.origin != Origin::Console)
         {
             self.game = plain.clone();
         }

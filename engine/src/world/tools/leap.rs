@@ -8,14 +8,14 @@ const LEAP_TICKS: i32 = TICKS_PER_SECOND / 2;
 impl World {
     /// Makes the next tick end every line and walk, and stand for half a second. Unlike skipping,
     /// this changes the order in which tasks that run side by side get things done.
-    pub fn hurry(&mut self) {
+    pub fn leap(&mut self) {
         self.hold_film_back(LEAP_TICKS as u64);
-        self.live.tick = self.live.after(LEAP_TICKS - 1);
+        self.activity.tick = self.activity.after(LEAP_TICKS - 1);
         self.count_idle_ticks(LEAP_TICKS - 1);
-        self.live.speeches.clear();
+        self.activity.speeches.clear();
         self.follow_leaders();
         // Each walk's next stride is made long enough to be its last.
-        self.live.walks.values_mut().for_each(|walk| walk.progress = i64::MAX / 2);
+        self.activity.walks.values_mut().for_each(|walk| walk.progress = i64::MAX / 2);
         if let Some(middle) = self.followed().or(self.story.camera.heading_for) {
             self.cut_camera_to(middle);
         }

@@ -26,12 +26,12 @@ impl World {
     /// Gives a new serial to each sound whose file has changed, so that the host restarts it as far
     /// in as it has got.
     fn renew_sounds(&mut self, old: &Game) {
-        let mut sounds = std::mem::take(&mut self.live.sounds);
+        let mut sounds = std::mem::take(&mut self.activity.sounds);
         for playing in &mut sounds {
             if old.file_of_sound(&playing.sound) != self.game.file_of_sound(&playing.sound) {
-                playing.serial = self.live.next_serial();
+                playing.serial = self.activity.next_serial();
             }
         }
-        self.live.sounds = sounds;
+        self.activity.sounds = sounds;
     }
 }

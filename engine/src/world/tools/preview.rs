@@ -4,7 +4,7 @@ use crate::game::layout::Interface;
 use crate::game::program::Thing;
 use crate::game::{Animation, Costume, Facing, Game, Name, Point, Rect};
 use crate::world::sim::animation::{Figure, Motion};
-use crate::world::sim::story::{Pose, Story, Whereabouts};
+use crate::world::sim::story::{Location, Pose, Story};
 use crate::world::{Canvas, Output, Unobserved, World};
 
 /// The actor who wears a costume in a game that has no actor. No author can write this name.
@@ -100,7 +100,7 @@ impl PreviewWorld {
         // The cues of others would be taken for its own.
         let others = world.things().filter(|it| it.costume().is_some() && *it.name != wearer);
         for other in others.map(|it| it.name.clone()).collect::<Vec<_>>() {
-            world.relocate(&other, Whereabouts::Nowhere, None);
+            world.relocate(&other, Location::Nowhere, None);
         }
         if !world.thing(&wearer).is_on_show() {
             let room = world.story.room.clone().unwrap_or_default();
@@ -108,7 +108,7 @@ impl PreviewWorld {
             let view = Rect::sized(world.story.camera.corner, world.interface().view.size());
             let low_in_view = view.centre().towards(view.foot(), 3, 4);
             let place = places.get(places.len() / 2).copied().unwrap_or(low_in_view);
-            world.relocate(&wearer, Whereabouts::Room(room), Some(place));
+            world.relocate(&wearer, Location::Room(room), Some(place));
         }
         world.story.change(&wearer).costume = Some(costume.clone());
         world.cut_camera_to(world.thing(&wearer).position());
@@ -138,8 +138,8 @@ impl PreviewWorld {
     /// A tick in which the wearer stays on its frame, while its cues and their sounds run on.
     pub fn tick_in_place(&mut self) -> Output {
         let world = &mut self.world;
-        world.live.tick += 1;
-        world.live.motions.values_mut().for_each(|motion| motion.since_tick += 1);
+        world.activity.tick += 1;
+        world.activity.motions.values_mut().for_each(|motion| motion.since_tick += 1);
         world.end_speeches();
         world.end_sounds();
         world.run_tasks(&mut Unobserved);
@@ -170,7 +170,7 @@ impl PreviewWorld {
     /// Starts an animation with the next tick, after any in-between that leads to it.
     pub fn play(&mut self, action: &Name) {
         if let Some(costume) = self.world.thing(&self.wearer).costume() {
-            self.world.strike_pose(&self.wearer, Pose::leading_on(action, costume));
+            self.world.set_pose(&self.wearer, Pose::leading_on(action, costume));
         }
     }
 
@@ -181,11 +181,11 @@ impl PreviewWorld {
             let (animation, _) = costume.animation(action.as_str(), self.facing());
             animation.start_of(step.min(animation.step_ticks().len() - 1))
         });
-        let live = &mut self.world.live;
-        live.tick = live.tick.max(start);
+        let activity = &mut self.world.activity;
+        activity.tick = activity.tick.max(start);
         let motion =
-            Motion { action: action.clone(), since_tick: live.tick + 1 - start, through: None };
-        live.motions.insert(self.wearer.clone(), motion);
+            Motion { action: action.clone(), since_tick: activity.tick + 1 - start, through: None };
+        activity.motions.insert(self.wearer.clone(), motion);
         self.tick()
     }
 
@@ -196,7 +196,7 @@ impl PreviewWorld {
 
     /// Plays a sound in place of all others.
     pub fn audition(&mut self, sound: &Name) {
-        self.world.live.sounds.clear();
+        self.world.activity.sounds.clear();
         self.world.start_sound(sound);
     }
 

@@ -6,7 +6,8 @@ use crate::world::{Activity, Said, World};
 impl World {
     /// Whether all that the player has begun is done, and it is their turn again.
     pub fn awaits_player(&self) -> bool {
-        self.choosing().is_some() || self.is_settled() && self.live.controls.errand.is_none()
+        self.choosing().is_some()
+            || self.is_settled() && self.activity.controls.pending_action.is_none()
     }
 
     /// The words of the choices on offer.
@@ -16,25 +17,25 @@ impl World {
 
     /// Whether two worlds will go on alike, wherever their pointers may be.
     pub fn is_in_step_with(&self, other: &Self) -> bool {
-        let live = |world: &Self| Activity {
+        let activity = |world: &Self| Activity {
             controls: Controls {
-                errand: world.live.controls.errand.clone(),
+                pending_action: world.activity.controls.pending_action.clone(),
                 ..Controls::default()
             },
-            fading: world.live.fading.as_at(world.live.tick),
-            ..world.live.clone()
+            fading: world.activity.fading.as_at(world.activity.tick),
+            ..world.activity.clone()
         };
-        self.story == other.story && live(self) == live(other)
+        self.story == other.story && activity(self) == activity(other)
     }
 
     /// Whether the line is on the screen now.
     pub fn is_showing(&self, line: &Said) -> bool {
-        self.live.speeches.iter().any(|speech| Some(speech.serial) == line.speech)
+        self.activity.speeches.iter().any(|speech| Some(speech.serial) == line.speech)
     }
 
     /// Whether anybody's line is on the screen now.
     pub fn has_line_on_screen(&self) -> bool {
-        !self.live.speeches.is_empty()
+        !self.activity.speeches.is_empty()
     }
 }
 

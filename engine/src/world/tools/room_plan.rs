@@ -33,8 +33,8 @@ impl World {
     /// The geometry of the room on show, at this tick.
     pub fn plan(&self) -> Plan {
         let (room, things) = (self.story.room.as_ref(), self.things_on_show());
-        let path = |thing: &crate::world::sim::things::ThingNow| {
-            let turns = self.live.walks.get(thing.name)?.turns();
+        let path = |thing: &crate::world::sim::things::ThingView| {
+            let turns = self.activity.walks.get(thing.name)?.turns();
             Some([thing.position()].into_iter().chain(turns).collect())
         };
         let open = self.open_boxes(room);

@@ -7,7 +7,7 @@ use rheum_video::{Frame, Marking};
 use crate::font::Font;
 use crate::game::{Bitmap, Colour, Game, Name, Point, Rect};
 use crate::world::render::canvas::{Canvas, Ink, Sprite};
-use crate::world::sim::story::Whereabouts;
+use crate::world::sim::story::Location;
 use crate::world::ui::sentence::NEAR_ENOUGH;
 use crate::world::{Story, World};
 
@@ -45,7 +45,7 @@ impl StaticRoom {
     /// The same room with a thing in the room: at a point, or else at the one that it is declared
     /// with.
     pub fn with(mut self, thing: &Name, at: Option<Point>, appearance: &Appearance) -> Self {
-        let room = self.0.story.room.clone().map_or(Whereabouts::Nowhere, Whereabouts::Room);
+        let room = self.0.story.room.clone().map_or(Location::Nowhere, Location::Room);
         self.0.relocate(thing, room, at);
         let changes = self.0.story.change(thing);
         Appearance {
@@ -88,7 +88,7 @@ impl StaticRoom {
         let area = self.drawn_area_of(thing)?;
         let area = self.look_at(thing, area)?;
         let with = self.frame(|canvas| self.0.draw(canvas));
-        self.0.relocate(thing, Whereabouts::Nowhere, None);
+        self.0.relocate(thing, Location::Nowhere, None);
         Some(([with, self.frame(|canvas| self.0.draw(canvas))], area))
     }
 
@@ -108,7 +108,7 @@ impl StaticRoom {
     fn look_at(&mut self, thing: &Name, area: Rect) -> Option<Rect> {
         let others = self.0.game.program.actors.iter().filter(|&actor| actor != thing).cloned();
         for other in others.chain(self.things_in_front_of(thing)).collect::<Vec<_>>() {
-            self.0.relocate(&other, Whereabouts::Nowhere, None);
+            self.0.relocate(&other, Location::Nowhere, None);
         }
         self.turn_to(area)
     }

@@ -43,9 +43,9 @@ impl World {
         if !is_translated || self.choosing().is_none() {
             return input;
         }
-        let controls = self.live.controls.clone();
-        (self.locale, self.live.controls.pointer) = (*locale, pointer);
-        self.live.controls.choice_row = locale.choice_row;
+        let controls = self.activity.controls.clone();
+        (self.locale, self.activity.controls.pointer) = (*locale, pointer);
+        self.activity.controls.choice_row = locale.choice_row;
         let is_click = matches!(input, Input::Click | Input::RightClick);
         let meant = match target_at(&self.targets(), pointer).filter(|_| is_click) {
             Some(&Target::Choice(index)) => Input::Choose(index),
@@ -55,8 +55,8 @@ impl World {
             _ => input,
         };
         let has_chosen = matches!(meant, Input::Choose(_) | Input::Key('1'..='9'));
-        locale.choice_row = if has_chosen { 0 } else { self.live.controls.choice_row };
-        (self.locale, self.live.controls) = (Locale::default(), controls);
+        locale.choice_row = if has_chosen { 0 } else { self.activity.controls.choice_row };
+        (self.locale, self.activity.controls) = (Locale::default(), controls);
         meant
     }
 
@@ -66,7 +66,7 @@ impl World {
     }
 
     pub(in crate::world) fn first_choice_row(&self) -> usize {
-        self.language().map_or(self.live.controls.choice_row, |_| self.locale.choice_row)
+        self.language().map_or(self.activity.controls.choice_row, |_| self.locale.choice_row)
     }
 
     /// The translation that the world is being drawn in, within [`Self::read_as`].

@@ -6,7 +6,7 @@ use crate::game::program::Thing;
 use crate::game::{Name, Point, Rect};
 use crate::translation::Role;
 use crate::world::World;
-use crate::world::sim::things::ThingNow;
+use crate::world::sim::things::ThingView;
 
 /// The width of the arrows beside choices that do not all fit.
 const ARROW_WIDTH: i32 = 12;
@@ -44,7 +44,7 @@ impl World {
         self.targets_among(&self.things_on_show())
     }
 
-    pub(in crate::world) fn targets_among(&self, on_show: &[ThingNow]) -> Vec<(Target, Rect)> {
+    pub(in crate::world) fn targets_among(&self, on_show: &[ThingView]) -> Vec<(Target, Rect)> {
         if self.choosing().is_some() {
             return self.choice_targets();
         }
@@ -99,7 +99,7 @@ impl World {
         })
     }
 
-    fn items(&self) -> Vec<ThingNow<'_>> {
+    fn items(&self) -> Vec<ThingView<'_>> {
         self.story.player.as_ref().map(|player| self.inventory_of(player)).unwrap_or_default()
     }
 
@@ -112,11 +112,11 @@ impl World {
         let Some(inventory) = inventory else { return 0 };
         let last =
             items.div_ceil(inventory.columns.max(1).into()).saturating_sub(inventory.rows.into());
-        self.live.controls.inventory_row.min(last).saturating_add_signed(rows).min(last)
+        self.activity.controls.inventory_row.min(last).saturating_add_signed(rows).min(last)
     }
 
     pub(in crate::world) fn scroll_to_newest_item(&mut self) {
-        self.live.controls.inventory_row = self.inventory_row_after(isize::MAX);
+        self.activity.controls.inventory_row = self.inventory_row_after(isize::MAX);
     }
 
     fn all_choice_lines(&self) -> Vec<ChoiceLine> {

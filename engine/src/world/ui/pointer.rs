@@ -53,7 +53,7 @@ pub(in crate::world) struct Controls {
     /// The sentence so far.
     pub(in crate::world) verb: Option<Name>,
     pub(in crate::world) first: Option<Name>,
-    pub(in crate::world) errand: Option<PendingAction>,
+    pub(in crate::world) pending_action: Option<PendingAction>,
     pub(in crate::world) inventory_row: usize,
     pub(in crate::world) choice_row: usize,
 }
@@ -64,7 +64,7 @@ impl Default for Controls {
             pointer: Rect::SCREEN.centre(),
             verb: None,
             first: None,
-            errand: None,
+            pending_action: None,
             inventory_row: 0,
             choice_row: 0,
         }
@@ -117,19 +117,19 @@ pub(crate) fn step_among(
 impl World {
     /// The pixel of the screen that the pointer is at.
     pub(crate) fn pointer(&self) -> Point {
-        self.live.controls.pointer
+        self.activity.controls.pointer
     }
 
     pub(in crate::world) fn take_input(&mut self, input: Input) {
         match input {
             Input::Click | Input::RightClick
-                if self.story.is_over && self.live.speeches.is_empty() =>
+                if self.story.is_over && self.activity.speeches.is_empty() =>
             {
                 self.output.wants_menu = true;
             }
             Input::Click | Input::RightClick => match target_at(&self.targets(), self.pointer()) {
                 Some(target) => self.click(target.clone(), input == Input::RightClick),
-                None if !self.has_control() => self.live.speeches.clear(),
+                None if !self.has_control() => self.activity.speeches.clear(),
                 // A mouse must be able to reach the menu in a layout that has no button for it.
                 None => self.output.wants_menu |= input == Input::RightClick,
             },
@@ -137,9 +137,11 @@ impl World {
             Input::Scroll(rows) => self.scroll(rows),
             Input::Key(key) => self.press(key),
             Input::Choose(index) => self.choose(index),
-            Input::SkipLine => self.live.speeches.clear(),
-            Input::TextSpeed(speed) => self.live.text_speed = speed,
-            _ => self.live.controls.pointer = step_among(input, self.pointer(), || self.stops()),
+            Input::SkipLine => self.activity.speeches.clear(),
+            Input::TextSpeed(speed) => self.activity.text_speed = speed,
+            _ => {
+                self.activity.controls.pointer = step_among(input, self.pointer(), || self.stops())
+            }
         }
     }
 
@@ -192,9 +194,9 @@ impl World {
 
     fn scroll(&mut self, rows: i8) {
         if self.choosing().is_some() {
-            self.live.controls.choice_row = self.choice_row_after(rows.into());
+            self.activity.controls.choice_row = self.choice_row_after(rows.into());
         } else {
-            self.live.controls.inventory_row = self.inventory_row_after(rows.into());
+            self.activity.controls.inventory_row = self.inventory_row_after(rows.into());
         }
     }
 
@@ -215,14 +217,14 @@ impl World {
     }
 
     fn choose_verb(&mut self, verb: Name) {
-        (self.live.controls.verb, self.live.controls.first) = (Some(verb), None);
+        (self.activity.controls.verb, self.activity.controls.first) = (Some(verb), None);
     }
 
     /// Takes the choice at an index among those on offer, if there is one.
     pub fn choose(&mut self, index: usize) {
         let serial = self.choosing().map(|task| task.serial);
         let task = self
-            .live
+            .activity
             .tasks
             .iter_mut()
             .find(|task| Some(task.serial) == serial && index < task.offers.len());
@@ -256,18 +258,18 @@ impl World {
     /// A click that begins no sentence, though it may be `over` a thing.
     fn click_room(&mut self, over: Option<&Name>, is_right: bool) {
         let point = self.pointer() - self.room_offset();
-        self.live.controls.forget_sentence();
+        self.activity.controls.forget_sentence();
         if !is_right {
             self.stroll_to(point);
         }
-        let tasks = self.live.tasks.len();
+        let tasks = self.activity.tasks.len();
         if self.interface().view.contains(self.pointer()) {
             self.announce(
                 Event::Click,
                 &[Value::Point(point), over.into(), Value::Truth(is_right)],
             );
         }
-        if self.live.tasks.len() > tasks {
+        if self.activity.tasks.len() > tasks {
             self.output.action = Some(PlayerAction::Click { pixel: self.pointer(), is_right });
         }
     }
@@ -275,7 +277,7 @@ impl World {
     /// The verb that a left click would use on a thing, or on the floor.
     pub(in crate::world) fn verb_for(&self, thing: Option<&Name>) -> Option<Name> {
         let interface = self.interface();
-        self.live.controls.verb.clone().or_else(|| match thing {
+        self.activity.controls.verb.clone().or_else(|| match thing {
             Some(item) if self.is_in_hand(item) => self.verb_of(&interface.item_click, item),
             Some(thing) => self.verb_of(&interface.click, thing),
             None => interface.click.verb.clone().filter(|_| !interface.click.prefers_default),
@@ -284,7 +286,7 @@ impl World {
 
     /// The first thing of the sentence so far, unless a script has taken it away.
     pub(in crate::world) fn held(&self) -> Option<&Name> {
-        self.live.controls.first.as_ref().filter(|first| self.is_in_hand(first))
+        self.activity.controls.first.as_ref().filter(|first| self.is_in_hand(first))
     }
 
     fn click_thing(&mut self, thing: Name, is_right: bool) {
@@ -295,10 +297,11 @@ impl World {
         };
         let Some(verb) = verb else { return self.click_room(Some(&thing), is_right) };
         match self.held().filter(|_| !is_right).cloned() {
-            Some(first) if first == thing => self.live.controls.forget_sentence(),
+            Some(first) if first == thing => self.activity.controls.forget_sentence(),
             Some(first) => self.begin_sentence(Sentence { verb, first, second: Some(thing) }),
             None if self.needs_second(&verb, &thing) => {
-                (self.live.controls.verb, self.live.controls.first) = (Some(verb), Some(thing));
+                (self.activity.controls.verb, self.activity.controls.first) =
+                    (Some(verb), Some(thing));
             }
             None => self.begin_sentence(Sentence { verb, first: thing, second: None }),
         }

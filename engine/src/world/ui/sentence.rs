@@ -25,7 +25,7 @@ pub struct Sentence {
 
 /// What became of a sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum SentenceOutcome {
     /// A handler or a stock reply answered it.
     Answered,
     /// The player could not walk to the thing.
@@ -75,22 +75,23 @@ impl World {
     pub fn stroll_to(&mut self, point: Point) {
         if let Some(player) = self.walker() {
             self.start_walk(&player, point, None);
-            self.live.controls.errand = Some(PendingAction::Stroll);
+            self.activity.controls.pending_action = Some(PendingAction::Stroll);
             self.output.action = Some(PlayerAction::Stroll(point));
         }
     }
 
     /// Forgets what the player was doing, and stops them if they were walking for it.
-    pub(in crate::world) fn drop_errand(&mut self) {
-        self.live.controls.forget_sentence();
-        if let Some((_, player)) = self.live.controls.errand.take().zip(self.story.player.as_ref())
+    pub(in crate::world) fn cancel_pending_action(&mut self) {
+        self.activity.controls.forget_sentence();
+        if let Some((_, player)) =
+            self.activity.controls.pending_action.take().zip(self.story.player.as_ref())
         {
-            self.live.walks.remove(player);
+            self.activity.walks.remove(player);
         }
     }
 
     pub(in crate::world) fn begin_sentence(&mut self, sentence: Sentence) {
-        self.drop_errand();
+        self.cancel_pending_action();
         self.output.action = Some(PlayerAction::Sentence(sentence.clone()));
         let target = [&sentence.first]
             .into_iter()
@@ -111,18 +112,19 @@ impl World {
             return self.answer(&sentence);
         }
         let goal = self.start_walk_to(&player, &target);
-        self.live.controls.errand =
+        self.activity.controls.pending_action =
             Some(PendingAction::Sentence { sentence, target, goal, chases: 0 });
     }
 
     /// Acts on the sentence once the player has stopped walking for it.
     pub(in crate::world) fn finish_pending_action(&mut self) {
-        let Some(player) = self.story.player.clone().filter(|it| !self.live.walks.contains_key(it))
+        let Some(player) =
+            self.story.player.clone().filter(|it| !self.activity.walks.contains_key(it))
         else {
             return;
         };
         let Some(PendingAction::Sentence { sentence, target, goal, chases }) =
-            self.live.controls.errand.take()
+            self.activity.controls.pending_action.take()
         else {
             return;
         };
@@ -136,11 +138,11 @@ impl World {
         let (walker, thing) = (self.thing(&player), self.thing(&target));
         let has_moved = thing.stand_point(goal).0.distance(goal) > 4 * NEAR_ENOUGH;
         if walker.position().distance(walker.on_floor(goal)) > NEAR_ENOUGH {
-            self.output.outcome = Some(Outcome::Unreachable);
+            self.output.outcome = Some(SentenceOutcome::Unreachable);
             self.announce(Event::Unreachable, &sentence.values());
         } else if has_moved && chases < MAX_CHASES {
             let goal = self.start_walk_to(&player, &target);
-            self.live.controls.errand =
+            self.activity.controls.pending_action =
                 Some(PendingAction::Sentence { sentence, target, goal, chases: chases + 1 });
         } else {
             self.answer(&sentence);
@@ -182,7 +184,7 @@ impl World {
     }
 
     fn answer(&mut self, sentence: &Sentence) {
-        self.output.outcome = Some(Outcome::Answered);
+        self.output.outcome = Some(SentenceOutcome::Answered);
         let Some((routine, sentence)) = self.find_answer(sentence) else {
             return self.announce(Event::Unanswered, &sentence.values());
         };
@@ -190,8 +192,8 @@ impl World {
         let origin = Origin::Sentence(sentence.values());
         if self.tasks().all(|task| task.origin != origin) {
             self.take_checkpoint();
-            self.live.answering_idle_ticks = 0;
-            self.live.answering = self.start_task(routine, sentence.values(), origin, None);
+            self.activity.answering_idle_ticks = 0;
+            self.activity.answering = self.start_task(routine, sentence.values(), origin, None);
         }
     }
 

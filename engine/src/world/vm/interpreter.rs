@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 
 pub(in crate::world) use self::carrying::Carried;
 use crate::game::{Name, Program, RoutineId, Value};
-use crate::world::vm::tasks::Pause;
+use crate::world::vm::tasks::StopReason;
 use crate::world::{Observer, ScriptMessage, Spot, World};
 
 /// A task must wait for something before it has run this many instructions.
@@ -122,7 +122,7 @@ impl Thread {
         world: &mut World,
         task: usize,
         observer: &mut dyn Observer,
-    ) -> Pause {
+    ) -> StopReason {
         let game = world.game.clone();
         self.run(world, &game.program, task, observer)
     }
@@ -134,15 +134,15 @@ impl Thread {
         program: &Program,
         task: usize,
         observer: &mut dyn Observer,
-    ) -> Pause {
-        let is_observed = observer.is_attentive();
+    ) -> StopReason {
+        let is_observed = observer.is_active();
         self.is_before_line &= is_observed;
         let mut run = Run::new(self, world, program, task, is_observed);
         loop {
             match if is_observed { run.step_observed(observer) } else { run.step() } {
                 Ok(None) => {}
-                Ok(Some(pause)) => return pause,
-                Err(error) => return Pause::Failed(run.message(format!("{error:#}"), true)),
+                Ok(Some(stop)) => return stop,
+                Err(error) => return StopReason::Failed(run.message(format!("{error:#}"), true)),
             }
         }
     }
@@ -228,14 +228,14 @@ impl<'a> Run<'a> {
     fn spot(&self, at: (RoutineId, usize)) -> Option<Spot<'a>> {
         let (file, line) = self.thread.source_at(self.program, at)?;
         Some(Spot {
-            task: self.world.live.tasks[self.task].serial,
+            task: self.world.activity.tasks[self.task].serial,
             file,
             line,
             depth: self.thread.depth(self.program),
         })
     }
 
-    fn step_observed(&mut self, observer: &mut dyn Observer) -> Result<Option<Pause>> {
+    fn step_observed(&mut self, observer: &mut dyn Observer) -> Result<Option<StopReason>> {
         let next = self.thread.calls.last().map(|call| (call.routine, call.offset));
         let is_stop = |&(routine, offset): &(RoutineId, usize)| {
             self.program.stops_in(routine).binary_search(&(offset as u16)).is_ok()
@@ -248,23 +248,23 @@ impl<'a> Run<'a> {
                 .is_some_and(|it| observer.halts_before(it))
         {
             self.thread.is_before_line = true;
-            return Ok(Some(Pause::Halted));
+            return Ok(Some(StopReason::Halted));
         }
         let last_line = self.spot(next.unwrap_or_default());
-        let pause = self.step()?;
+        let stop = self.step()?;
         let notification = self.notification.take();
         if notification == Some(Notification::LuaLine) {
             // A watch may be on Lua's own data, which any line can change.
             let halts = observer.halts_after_change(self.world, last_line)
                 || self.spot(self.at).is_some_and(|spot| observer.halts_before(spot));
-            return Ok(halts.then_some(Pause::Halted));
+            return Ok(halts.then_some(StopReason::Halted));
         }
         if notification.is_none() || !observer.halts_after_change(self.world, self.spot(self.at)) {
-            return Ok(pause);
+            return Ok(stop);
         }
-        if let Some(Pause::Waiting(wait)) = pause {
-            self.world.live.tasks[self.task].wait = Some(wait);
+        if let Some(StopReason::Waiting(wait)) = stop {
+            self.world.activity.tasks[self.task].wait = Some(wait);
         }
-        Ok(Some(Pause::Halted))
+        Ok(Some(StopReason::Halted))
     }
 }

@@ -19,7 +19,7 @@ pub struct Spot<'a> {
 /// [`World::tick`], and comes out as it would have. Only skipping does not go on.
 pub trait Observer {
     /// Whether the observer wants to be called at all. If not, the other methods are never called.
-    fn is_attentive(&self) -> bool;
+    fn is_active(&self) -> bool;
 
     /// Whether to halt before a line that is about to run.
     fn halts_before(&mut self, spot: Spot) -> bool;
@@ -32,7 +32,7 @@ pub trait Observer {
 pub(crate) struct Unobserved;
 
 impl Observer for Unobserved {
-    fn is_attentive(&self) -> bool {
+    fn is_active(&self) -> bool {
         false
     }
 

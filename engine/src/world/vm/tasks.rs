@@ -70,7 +70,7 @@ pub(in crate::world) struct Choice {
 }
 
 /// Why a thread has stopped running.
-pub(in crate::world) enum Pause {
+pub(in crate::world) enum StopReason {
     Waiting(Wait),
     /// An observer has halted the tick.
     Halted,
@@ -88,13 +88,13 @@ impl World {
         origin: Origin,
         room: Option<Name>,
     ) -> Option<Serial> {
-        if self.live.tasks.len() >= MAX_TASKS {
+        if self.activity.tasks.len() >= MAX_TASKS {
             return None;
         }
         let (serial, thread) =
-            (self.live.next_serial(), Thread::new(&self.game.program, routine, arguments));
+            (self.activity.next_serial(), Thread::new(&self.game.program, routine, arguments));
         let offers = Vec::new();
-        self.live.tasks.push(Task {
+        self.activity.tasks.push(Task {
             serial,
             origin,
             room,
@@ -134,7 +134,7 @@ impl World {
     }
 
     pub(in crate::world) fn tasks(&self) -> impl DoubleEndedIterator<Item = &Task> {
-        self.live.tasks.iter().filter(|task| !task.has_ended)
+        self.activity.tasks.iter().filter(|task| !task.has_ended)
     }
 
     /// Whether a task has yet to end.
@@ -147,7 +147,7 @@ impl World {
     }
 
     pub(in crate::world) fn end_tasks(&mut self, is_meant: impl Fn(&Task) -> bool) {
-        for task in &mut self.live.tasks {
+        for task in &mut self.activity.tasks {
             task.has_ended |= is_meant(task);
         }
     }
@@ -173,31 +173,31 @@ impl World {
 
     pub(in crate::world) fn take_control(&mut self, task: usize) {
         if self.has_control() {
-            self.drop_errand();
+            self.cancel_pending_action();
         }
-        self.live.tasks[task].holds += 1;
+        self.activity.tasks[task].holds += 1;
     }
 
     pub(in crate::world) fn give_control(&mut self, task: usize) {
-        let task = &mut self.live.tasks[task];
+        let task = &mut self.activity.tasks[task];
         task.holds = task.holds.saturating_sub(1);
         task.has_ended |= task.holds == 0 && task.room.is_some() && task.room != self.story.room;
     }
 
     pub(in crate::world) fn run_tasks(&mut self, observer: &mut dyn Observer) {
         let mut index = self.halted_at.take().unwrap_or(0);
-        while let Some(task) = self.live.tasks.get(index) {
+        while let Some(task) = self.activity.tasks.get(index) {
             let is_due =
                 !task.has_ended && task.wait.as_ref().is_none_or(|wait| self.is_over(wait, task));
-            if is_due && matches!(self.run_task(index, observer), Pause::Halted) {
+            if is_due && matches!(self.run_task(index, observer), StopReason::Halted) {
                 self.halted_at = Some(index);
                 return;
             }
             index += 1;
         }
         // A task that dies in a cut-scene gives the input back, and must not leave the player in the dark.
-        let cut_short = self.live.tasks.iter().any(|task| task.has_ended && task.holds > 0);
-        self.live.tasks.retain(|task| !task.has_ended);
+        let cut_short = self.activity.tasks.iter().any(|task| task.has_ended && task.holds > 0);
+        self.activity.tasks.retain(|task| !task.has_ended);
         if cut_short && !self.is_in_cut_scene() && !self.story.is_over {
             self.start_fade(Fade::LIT, 0);
         }
@@ -207,33 +207,33 @@ impl World {
         &mut self,
         index: usize,
         observer: &mut dyn Observer,
-    ) -> Pause {
-        self.live.tasks[index].wait = None;
-        let mut thread = std::mem::take(&mut self.live.tasks[index].thread);
-        let pause = thread.resume(self, index, observer);
-        let task = &mut self.live.tasks[index];
+    ) -> StopReason {
+        self.activity.tasks[index].wait = None;
+        let mut thread = std::mem::take(&mut self.activity.tasks[index].thread);
+        let stop = thread.resume(self, index, observer);
+        let task = &mut self.activity.tasks[index];
         task.thread = thread;
-        match &pause {
-            Pause::Waiting(wait) => task.wait = Some(wait.clone()),
-            Pause::Halted => {}
-            Pause::Ended => task.has_ended = true,
-            Pause::Failed(message) => {
+        match &stop {
+            StopReason::Waiting(wait) => task.wait = Some(wait.clone()),
+            StopReason::Halted => {}
+            StopReason::Ended => task.has_ended = true,
+            StopReason::Failed(message) => {
                 task.has_ended = true;
-                self.output.notes.push(message.clone());
+                self.output.messages.push(message.clone());
             }
         }
-        pause
+        stop
     }
 
     /// Whether `task` has waited long enough.
     pub(in crate::world) fn is_over(&self, wait: &Wait, task: &Task) -> bool {
         match wait {
-            Wait::Tick(tick) => self.live.tick >= *tick,
-            Wait::Walk(actor) => !self.live.walks.contains_key(actor),
+            Wait::Tick(tick) => self.activity.tick >= *tick,
+            Wait::Walk(actor) => !self.activity.walks.contains_key(actor),
             Wait::Speech(serial) => {
-                self.live.speeches.iter().all(|speech| speech.serial != *serial)
+                self.activity.speeches.iter().all(|speech| speech.serial != *serial)
             }
-            Wait::AllSpeech => self.live.speeches.is_empty(),
+            Wait::AllSpeech => self.activity.speeches.is_empty(),
             Wait::Camera => self.story.camera.heading_for.is_none(),
             Wait::Choice => task.offers.is_empty(),
             Wait::Task(serial) => *serial == task.serial || !self.has_task(*serial),

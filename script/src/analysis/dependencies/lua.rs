@@ -10,7 +10,7 @@ use rheum_engine::game::lua::tokens::{Token, tokens};
 use rheum_engine::game::{Name, Program, RoutineId};
 use rheum_engine::world::commands::{Attribute, Command, Effect, StatePart};
 use rheum_engine::world::lua::lua_name;
-use rheum_engine::world::{Aspect, Fact};
+use rheum_engine::world::tools::{Aspect, Fact};
 
 /// The number of choices that a Lua dialogue is taken to have. The true number is not known, as
 /// they are a table that may be made in play.

@@ -2,7 +2,7 @@
 
 use super::Node;
 use rheum_engine::world::commands::{Attribute, StatePart};
-use rheum_engine::world::{Aspect, Fact};
+use rheum_engine::world::tools::{Aspect, Fact};
 
 /// How the analysis follows a part of the state.
 #[derive(PartialEq, Eq)]

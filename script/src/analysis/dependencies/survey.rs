@@ -10,7 +10,7 @@ use crate::declare::{Code, Declared};
 use crate::source::{Sources, Span};
 use crate::syntax::{Block, Choice, Expression, Statement, StatementKind, Word};
 use rheum_engine::game::{Name, Program, RoutineId, Value};
-use rheum_engine::world::Fact;
+use rheum_engine::world::tools::Fact;
 
 #[derive(Default)]
 pub(super) struct Findings {

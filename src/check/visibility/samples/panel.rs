@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{FramePair, Medium, SampleBuilder, Target};
 use crate::check::subject::Sort;
 use rheum_engine::game::{Bitmap, Name, Rect};
-use rheum_engine::world::StaticRoom;
+use rheum_engine::world::tools::StaticRoom;
 
 impl SampleBuilder<'_> {
     pub(super) fn panel(&self, name: &Name) -> Vec<FramePair> {

@@ -5,8 +5,8 @@ use crate::check::flow::Spot;
 use crate::check::subject::{Sort, Subject, thing_in_words};
 use rheum_engine::game::program::Thing;
 use rheum_engine::game::{BoxSet, Name, Point};
-use rheum_engine::world::Appearance;
 use rheum_engine::world::commands::Attribute;
+use rheum_engine::world::tools::Appearance;
 
 /// An actor who walks about is tried in at most this many places of a room.
 const MAX_SPOTS: usize = 5;

@@ -194,7 +194,7 @@ fn play(seed: u64, has_lua: bool) -> usize {
     let mut patched = unbroken.clone();
     let patch_ticks: Vec<_> = (0..PATCHES).map(|_| writer.random.usize(..TICKS)).collect();
     let inputs: Vec<_> = (0..TICKS).map(|_| writer.inputs()).collect();
-    let logged = |output: Output| output.notes.into_iter().map(|it| it.text).collect::<Vec<_>>();
+    let logged = |output: Output| output.messages.into_iter().map(|it| it.text).collect::<Vec<_>>();
     // One after the other, since a thread keeps only one Lua runtime.
     let expected: Vec<_> =
         inputs.iter().map(|it| (logged(unbroken.tick(it)), comparable(&unbroken))).collect();

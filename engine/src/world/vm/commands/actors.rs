@@ -248,7 +248,7 @@ pub(super) const COMMANDS: &[Command] = &[
         writes: &[],
         text: Text::None,
         run: Query(Answer::Truth, |world, it| {
-            Ok(Value::Truth(world.live.walks.contains_key(&it.name(0))))
+            Ok(Value::Truth(world.activity.walks.contains_key(&it.name(0))))
         }),
     },
     Command {
@@ -319,13 +319,13 @@ fn walk(world: &mut World, arguments: &Arguments) -> Result<Wait> {
         world.start_walk_to(&actor, &thing);
     }
     if world.story.player.as_ref() == Some(&actor) {
-        world.live.controls.errand = None;
+        world.activity.controls.pending_action = None;
     }
     Ok(Wait::Walk(actor))
 }
 
 fn stop_walking(world: &mut World, arguments: &Arguments) -> Result<()> {
-    world.live.walks.remove(&arguments.name(0));
+    world.activity.walks.remove(&arguments.name(0));
     Ok(())
 }
 
@@ -355,7 +355,7 @@ fn do_animation(world: &mut World, arguments: &Arguments) -> Result<()> {
     let costume =
         world.thing(&thing).costume().with_context(|| format!("{thing} has no costume"))?;
     ensure!(costume.has(&animation), "the costume of {thing} has no animation {animation}");
-    world.strike_pose(&thing, Pose { animation, manner: arguments.word(2) });
+    world.set_pose(&thing, Pose { animation, manner: arguments.word(2) });
     Ok(())
 }
 
@@ -404,8 +404,8 @@ fn stop_following(world: &mut World, arguments: &Arguments) -> Result<()> {
 
 fn switch_to(world: &mut World, arguments: &Arguments) -> Result<()> {
     let actor = arguments.name(0);
-    world.drop_errand();
-    world.live.controls.inventory_row = 0;
+    world.cancel_pending_action();
+    world.activity.controls.inventory_row = 0;
     world.story.player = Some(actor.clone());
     world.story.camera.follows = Some(actor.clone());
     if let Some(room) = world.thing(&actor).room().cloned() {

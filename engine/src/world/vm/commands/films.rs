@@ -9,7 +9,7 @@ use super::StatePart::{
 use super::{Answer, Arguments, Attribute, Command, Effect, Example, Kind, Target, Text};
 use crate::game::Value;
 use crate::world::World;
-use crate::world::sim::film::Course;
+use crate::world::sim::film::FilmSegment;
 use crate::world::vm::tasks::Wait;
 
 pub(super) const COMMANDS: &[Command] = &[
@@ -53,7 +53,7 @@ pub(super) const COMMANDS: &[Command] = &[
         reads: &[Clock, OwnTask],
         writes: &[Film, Effects, Speech],
         text: Text::None,
-        run: Action(Effect::Plain, |world, it| world.go_to_part(course(world, it, 0))),
+        run: Action(Effect::Plain, |world, it| world.go_to_part(segment(world, it, 0))),
     },
     Command {
         code: 70,
@@ -90,16 +90,16 @@ pub(super) const COMMANDS: &[Command] = &[
 ];
 
 /// The course that is given by the part at `index` in the arguments, and the manner after it.
-fn course(world: &World, arguments: &Arguments, index: usize) -> Course {
-    Course {
+fn segment(world: &World, arguments: &Arguments, index: usize) -> FilmSegment {
+    FilmSegment {
         part: arguments.any_name(index),
         manner: arguments.word(index + 1),
-        task: world.live.tasks[arguments.task].serial,
+        task: world.activity.tasks[arguments.task].serial,
     }
 }
 
 fn play_film(world: &mut World, arguments: &Arguments) -> Result<Wait> {
-    world.play_film(&arguments.name(0), course(world, arguments, 1))?;
+    world.play_film(&arguments.name(0), segment(world, arguments, 1))?;
     Ok(world.wait_for_frame(None))
 }
 

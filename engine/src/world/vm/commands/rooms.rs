@@ -290,19 +290,19 @@ fn set_cycle(world: &mut World, arguments: &Arguments) -> Result<()> {
 
 fn fade(world: &mut World, to: Fade, arguments: &Arguments) -> Wait {
     world.start_fade(to, arguments.any_number(0).unwrap_or(USUAL_FADE_TICKS));
-    Wait::Tick(world.live.fading.until_tick)
+    Wait::Tick(world.activity.fading.until_tick)
 }
 
 fn shake(world: &mut World, arguments: &Arguments) -> Result<Wait> {
-    world.live.shakes_until_tick = world.live.after(arguments.number(0));
-    Ok(Wait::Tick(world.live.shakes_until_tick))
+    world.activity.shakes_until_tick = world.activity.after(arguments.number(0));
+    Ok(Wait::Tick(world.activity.shakes_until_tick))
 }
 
 fn camera_follow(world: &mut World, arguments: &Arguments) -> Result<()> {
     let actor = arguments.name(0);
     world.story.camera.heading_for = Some(world.thing(&actor))
         .filter(|it| it.is_on_show())
-        .map(crate::world::sim::things::ThingNow::position);
+        .map(crate::world::sim::things::ThingView::position);
     world.story.camera.follows = Some(actor);
     Ok(())
 }
@@ -338,7 +338,7 @@ fn stop_sound(world: &mut World, arguments: &Arguments) -> Result<()> {
 
 fn set_interface(world: &mut World, arguments: &Arguments) -> Result<()> {
     world.story.interface = arguments.any_name(0);
-    world.live.controls.forget_sentence();
+    world.activity.controls.forget_sentence();
     Ok(())
 }
 

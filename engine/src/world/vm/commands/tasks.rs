@@ -35,7 +35,7 @@ pub(super) const COMMANDS: &[Command] = &[
         writes: &[],
         text: Text::None,
         run: Waiting(Effect::Plain, |world, it| {
-            Ok(Wait::Tick(world.live.after(it.number(0).max(1))))
+            Ok(Wait::Tick(world.activity.after(it.number(0).max(1))))
         }),
     },
     Command {
@@ -122,7 +122,7 @@ pub(super) const COMMANDS: &[Command] = &[
         writes: &[],
         text: Text::None,
         run: Query(Answer::Always(Kind::Number), |world, it| {
-            Ok(Value::Number(world.live.tasks[it.task].serial.0 as i32))
+            Ok(Value::Number(world.activity.tasks[it.task].serial.0 as i32))
         }),
     },
     Command {
@@ -178,7 +178,7 @@ pub const BREAK_HERE: Command = Command {
     reads: &[Clock],
     writes: &[],
     text: Text::None,
-    run: Waiting(Effect::Poll, |world, _| Ok(Wait::Tick(world.live.after(1)))),
+    run: Waiting(Effect::Poll, |world, _| Ok(Wait::Tick(world.activity.after(1)))),
 };
 
 /// Opens a cut-scene or a dialogue.
@@ -239,7 +239,7 @@ pub const CHOSEN: Command = Command {
     writes: &[OwnTask],
     text: Text::None,
     run: Query(Answer::Maybe(Kind::Number), |world, it| {
-        Ok(world.live.tasks[it.task].chosen.take().map_or(Value::Nothing, Value::Number))
+        Ok(world.activity.tasks[it.task].chosen.take().map_or(Value::Nothing, Value::Number))
     }),
 };
 
@@ -275,7 +275,7 @@ fn stop_task(world: &mut World, arguments: &Arguments) -> Result<()> {
 fn stop(world: &mut World, is_meant: impl Fn(&Task) -> bool) {
     let waits: Vec<_> =
         world.tasks().filter(|it| is_meant(it)).filter_map(|it| it.wait.clone()).collect();
-    world.live.speeches.retain(|speech| !waits.contains(&Wait::Speech(speech.serial)));
+    world.activity.speeches.retain(|speech| !waits.contains(&Wait::Speech(speech.serial)));
     world.end_tasks(is_meant);
 }
 
@@ -302,13 +302,13 @@ fn wait_for(world: &mut World, arguments: &Arguments) -> Result<Wait> {
     Ok(match subject.as_str() {
         MESSAGE => Wait::AllSpeech,
         CAMERA => Wait::Camera,
-        FADE => Wait::Tick(world.live.fading.until_tick),
+        FADE => Wait::Tick(world.activity.fading.until_tick),
         _ => Wait::Named(subject),
     })
 }
 
 fn end_game(world: &mut World, _: &Arguments) -> Result<()> {
-    world.drop_errand();
+    world.cancel_pending_action();
     world.story.is_over = true;
     Ok(())
 }
@@ -331,12 +331,12 @@ fn offer_choice(world: &mut World, arguments: &Arguments) -> Result<()> {
         once: arguments.any_name(2).map(|id| reworded.get(&id).cloned().unwrap_or(id)),
     };
     if choice.once.as_ref().is_none_or(|id| !world.story.spent_choices.contains(id)) {
-        world.live.tasks[arguments.task].offers.push(choice);
+        world.activity.tasks[arguments.task].offers.push(choice);
     }
     Ok(())
 }
 
 fn wait_for_choice(world: &mut World, _: &Arguments) -> Result<Wait> {
-    world.live.controls.choice_row = 0;
+    world.activity.controls.choice_row = 0;
     Ok(Wait::Choice)
 }

@@ -41,7 +41,7 @@ fn run_to_end(game: &Arc<Game>, script: &Name, command: &Command) {
     let mut world = World::new(game.clone());
     world.start_script(script, Vec::new()).unwrap();
     for _ in 0..1200 {
-        assert_eq!(world.tick(&[]).notes.iter().find(|it| it.is_fault), None, "{command:?}");
+        assert_eq!(world.tick(&[]).messages.iter().find(|it| it.is_fault), None, "{command:?}");
         if !world.is_running(script) || !world.choices().is_empty() {
             return;
         }

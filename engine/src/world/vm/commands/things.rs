@@ -10,7 +10,7 @@ use super::{
 };
 use crate::game::Value;
 use crate::world::World;
-use crate::world::sim::story::Whereabouts;
+use crate::world::sim::story::Location;
 
 pub(super) const COMMANDS: &[Command] = &[
     Command {
@@ -191,7 +191,7 @@ fn put(world: &mut World, arguments: &Arguments) -> Result<()> {
         }
     };
     let room = arguments.any_name(2).or(room.cloned()).context("there is no room to put it in")?;
-    world.relocate(&thing, Whereabouts::Room(room), Some(position));
+    world.relocate(&thing, Location::Room(room), Some(position));
     if world.story.camera.follows.as_ref() == Some(&thing) && world.thing(&thing).is_on_show() {
         world.reset_camera();
     }
@@ -199,7 +199,7 @@ fn put(world: &mut World, arguments: &Arguments) -> Result<()> {
 }
 
 fn remove(world: &mut World, arguments: &Arguments) -> Result<()> {
-    world.relocate(&arguments.name(0), Whereabouts::Nowhere, None);
+    world.relocate(&arguments.name(0), Location::Nowhere, None);
     Ok(())
 }
 

@@ -2,8 +2,9 @@
 
 use super::Thread;
 use crate::game::Value;
+use crate::world::tools::{CallView, Home, LuaCall};
 use crate::world::vm::lua::{Coroutine, Message, Reply};
-use crate::world::{CallView, Home, LuaCall, Serial, World};
+use crate::world::{Serial, World};
 
 impl Thread {
     /// Whether the call at an index has begun the instruction before its offset, or is about to
@@ -39,7 +40,7 @@ impl Thread {
         };
         let lua_views = |depth: usize| {
             let question = Message::Inspect { coroutine: Coroutine { task, depth } };
-            let Ok(Reply::Frames { frames }) = world.lua.aside().send(question) else {
+            let Ok(Reply::Frames { frames }) = world.lua.scratch().send(question) else {
                 return Vec::new();
             };
             let views = frames.into_iter().enumerate().map(|(frame, it)| CallView {

@@ -161,7 +161,7 @@ impl World {
         let game = self.game.clone();
         let mut thread = Thread::new(&game.program, routine, locals.to_vec());
         thread.calls[0].offset = step.start;
-        self.lua = self.lua.aside();
+        self.lua = self.lua.scratch();
         let mut run = Run::new(&mut thread, &mut self, &game.program, task, false);
         while run.thread.calls.len() > 1 || run.thread.calls.first()?.offset < step.end {
             if run.step().ok()?.is_some() {

@@ -7,7 +7,7 @@ use crate::game::{LuaCode, Program, RoutineId, Value};
 use crate::world::CONSOLE_FILE;
 use crate::world::vm::bytecode::Instruction;
 use crate::world::vm::lua::{Coroutine, Message, Place, Reply, Request, fit};
-use crate::world::vm::tasks::Pause;
+use crate::world::vm::tasks::StopReason;
 
 /// The time slices, of 10,000 instructions each, that a Lua task may use without waiting.
 const MAX_TIME_SLICES: u32 = 200;
@@ -74,7 +74,10 @@ fn all_within_limits(values: &[Value]) -> Result<Vec<Value>> {
 
 impl Run<'_> {
     fn coroutine(&self) -> Coroutine {
-        Coroutine { task: self.world.live.tasks[self.task].serial, depth: self.thread.calls.len() }
+        Coroutine {
+            task: self.world.activity.tasks[self.task].serial,
+            depth: self.thread.calls.len(),
+        }
     }
 
     fn own_locals(&mut self) -> Result<&mut [Value]> {
@@ -95,7 +98,7 @@ impl Run<'_> {
 
     /// Gives the coroutine the answer on the stack. Until it returns, this instruction is to run
     /// again, with the answer to whatever it has asked next.
-    pub(super) fn resume_lua(&mut self) -> Result<Option<Pause>> {
+    pub(super) fn resume_lua(&mut self) -> Result<Option<StopReason>> {
         let (mut answer, end) =
             (Ok(self.pop()?), self.thread.calls.last().map_or(0, |it| it.offset));
         self.jump(self.at.1 as u16);
@@ -122,7 +125,7 @@ impl Run<'_> {
                 Reply::Asks { place, request } => {
                     self.record_place(place.as_ref())?;
                     match self.grant(request) {
-                        Ok(pause) => return Ok(pause),
+                        Ok(stop) => return Ok(stop),
                         // The author's code may catch it, as any other error.
                         Err(error) => answer = Err(format!("{error:#}")),
                     }
@@ -142,7 +145,7 @@ impl Run<'_> {
     }
 
     /// Serves a request from Lua. It leaves the answer on the stack, or enters a script that will.
-    fn grant(&mut self, request: Request) -> Result<Option<Pause>> {
+    fn grant(&mut self, request: Request) -> Result<Option<StopReason>> {
         let answer = match request {
             Request::Command { name, arguments, is_meanwhile } => {
                 let (command, arguments) =
@@ -153,9 +156,9 @@ impl Run<'_> {
                 );
                 self.thread.stack.extend(arguments);
                 self.is_meanwhile = is_meanwhile;
-                let pause = self.command(command, None)?;
+                let stop = self.command(command, None)?;
                 self.thread.stack.extend((!command.is_query()).then_some(Value::Nothing));
-                return Ok(pause);
+                return Ok(stop);
             }
             Request::Call { script: name, arguments } => {
                 let script = self

@@ -6,14 +6,14 @@ use super::{COMMAND_COST, MAX_CALL_DEPTH, MAX_INSTRUCTIONS, Notification, Run};
 use crate::game::Value;
 use crate::world::vm::bytecode::{Instruction, Operand};
 use crate::world::vm::commands::{Command, Outcome};
-use crate::world::vm::tasks::Pause;
+use crate::world::vm::tasks::StopReason;
 
 const MAX_STACK: usize = 50_000;
 
 impl Run<'_> {
     /// Runs one instruction, and says if the thread is to run no more for now.
-    pub(super) fn step(&mut self) -> Result<Option<Pause>> {
-        let Some(call) = self.thread.calls.last_mut() else { return Ok(Some(Pause::Ended)) };
+    pub(super) fn step(&mut self) -> Result<Option<StopReason>> {
+        let Some(call) = self.thread.calls.last_mut() else { return Ok(Some(StopReason::Ended)) };
         self.at = (call.routine, call.offset);
         let routine = self.program.routine(call.routine).context("unknown routine")?;
         let instruction = Instruction::decode(&routine.code, &mut call.offset)?;
@@ -110,7 +110,7 @@ impl Run<'_> {
         &mut self,
         command: &Command,
         operands: Option<Vec<Operand>>,
-    ) -> Result<Option<Pause>> {
+    ) -> Result<Option<StopReason>> {
         let arguments: Vec<_> = match operands {
             Some(operands) => {
                 operands.into_iter().map(|it| it.value(self.program)).collect::<Result<_>>()?
@@ -124,14 +124,14 @@ impl Run<'_> {
         }
         let is_meanwhile = std::mem::take(&mut self.is_meanwhile);
         let outcome = command.run(self.world, self.task, &arguments)?;
-        let task = &self.world.live.tasks[self.task];
+        let task = &self.world.activity.tasks[self.task];
         match outcome {
-            _ if task.has_ended => return Ok(Some(Pause::Ended)),
+            _ if task.has_ended => return Ok(Some(StopReason::Ended)),
             Outcome::Wait(wait) if !is_meanwhile && !self.world.is_over(&wait, task) => {
-                return Ok(Some(Pause::Waiting(wait)));
+                return Ok(Some(StopReason::Waiting(wait)));
             }
             Outcome::Answer(value) => self.thread.stack.push(value),
-            Outcome::Log(text) => self.world.output.notes.push(self.message(text, false)),
+            Outcome::Log(text) => self.world.output.messages.push(self.message(text, false)),
             Outcome::Done | Outcome::Wait(_) => {}
         }
         Ok(None)

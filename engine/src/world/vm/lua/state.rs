@@ -22,7 +22,7 @@ const MAX_FUEL: u64 = 2_000_000;
 pub(in crate::world) struct State {
     link: Arc<Link>,
     /// Whether this is a scratch copy that is only being tried out.
-    is_aside: bool,
+    is_scratch: bool,
 }
 
 type Kept = RefCell<Option<(State, Machine)>>;
@@ -45,7 +45,7 @@ thread_local! {
     static LAST_USED: Kept = const { RefCell::new(None) };
     /// The runtime of scratch copies. Even a mere query leaves garbage, which in the main runtime
     /// would make the collector run at another time.
-    static ASIDE: Kept = const { RefCell::new(None) };
+    static SCRATCH: Kept = const { RefCell::new(None) };
 }
 
 fn first_message(game: LuaGame, program: &Program) -> Message {
@@ -72,7 +72,7 @@ pub fn survey(program: &Program) -> Result<Result<Declared, Failure>> {
 
 impl From<Link> for State {
     fn from(link: Link) -> Self {
-        Self { link: link.into(), is_aside: false }
+        Self { link: link.into(), is_scratch: false }
     }
 }
 
@@ -115,12 +115,12 @@ impl State {
     }
 
     /// A copy whose messages have no effect on this one, and are not remembered.
-    pub(in crate::world) fn aside(&self) -> Self {
-        Self { is_aside: true, ..self.clone() }
+    pub(in crate::world) fn scratch(&self) -> Self {
+        Self { is_scratch: true, ..self.clone() }
     }
 
     fn kept(&self) -> &'static LocalKey<Kept> {
-        if self.is_aside { &ASIDE } else { &LAST_USED }
+        if self.is_scratch { &SCRATCH } else { &LAST_USED }
     }
 
     fn keep(&self, machine: Machine) {
@@ -149,7 +149,7 @@ impl State {
     pub(in crate::world) fn send(&mut self, message: Message) -> Result<Reply> {
         let mut machine = self.machine()?;
         let (reply, spent) = machine.send(&message)?;
-        if self.is_aside {
+        if self.is_scratch {
             self.keep(machine);
             return Ok(reply);
         }
@@ -178,7 +178,7 @@ impl State {
     }
 
     pub(in crate::world) fn fields(&self) -> Result<Fields> {
-        let Reply::Fields(fields) = self.aside().require(Message::GetFields)? else {
+        let Reply::Fields(fields) = self.scratch().require(Message::GetFields)? else {
             bail!("Lua has been tampered with");
         };
         Ok(fields)
@@ -186,7 +186,7 @@ impl State {
 
     /// The game that this is a state of.
     pub(in crate::world) fn game(&self) -> Result<LuaGame> {
-        let Reply::Game(game) = self.aside().require(Message::GetGame)? else {
+        let Reply::Game(game) = self.scratch().require(Message::GetGame)? else {
             bail!("Lua has been tampered with");
         };
         Ok(game)

@@ -7,7 +7,7 @@ use crate::declare::ME;
 use crate::syntax::{Expression, ExpressionKind, Invocation};
 use rheum_engine::game::{Name, RoutineId};
 use rheum_engine::world::commands::{Answer, Attribute, Effect, Kind, StatePart, Target};
-use rheum_engine::world::{Aspect, Fact};
+use rheum_engine::world::tools::{Aspect, Fact};
 
 fn argument(invocation: &Invocation, index: usize) -> Option<&Expression> {
     invocation.arguments.get(index)?.as_ref()

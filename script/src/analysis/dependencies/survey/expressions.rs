@@ -4,7 +4,7 @@ use super::Survey;
 use crate::analysis::dependencies::{Line, Node};
 use crate::syntax::{Expression, ExpressionKind};
 use rheum_engine::game::{Name, Operator, Value};
-use rheum_engine::world::{Aspect, Fact};
+use rheum_engine::world::tools::{Aspect, Fact};
 
 impl Survey<'_> {
     /// Notes that a value is put on the screen as a line or a choice.

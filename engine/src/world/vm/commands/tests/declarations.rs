@@ -51,9 +51,9 @@ static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
         for (twin, command) in twins[3..].iter_mut().zip(commands.iter().cycle()) {
             stir(twin, command, &mut rng);
         }
-        twins[0].live.tick += 20;
+        twins[0].activity.tick += 20;
         twins[1].story.spent_choices.extend(game.program.things.keys().cloned());
-        twins[2].live.controls.errand = None;
+        twins[2].activity.controls.pending_action = None;
         let seen = Observation::of(&world);
         let with_differences = |twin: World| {
             let differences = Observation::of(&twin).differences(&seen);
@@ -106,11 +106,11 @@ struct Trial {
 impl Trial {
     fn of(command: &Command, arguments: &[Value], world: &World) -> Self {
         let mut after = world.clone();
-        (after.live.last_serial, after.story.pick_ups) = (Serial(1000), 1000);
+        (after.activity.last_serial, after.story.pick_ups) = (Serial(1000), 1000);
         after.output.said.clear();
         let outcome = command.run(&mut after, 0, arguments).map_err(|it| it.to_string());
         let outcome = outcome.map(|outcome| {
-            let task = &after.live.tasks[0];
+            let task = &after.activity.tasks[0];
             let is_over = matches!(&outcome, Outcome::Wait(wait) if after.is_over(wait, task));
             (outcome, is_over)
         });

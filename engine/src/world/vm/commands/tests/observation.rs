@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Debug, Write};
 
 use crate::game::{Name, Point, Value};
-use crate::world::sim::story::{Changes, Story, Whereabouts};
-use crate::world::sim::things::ThingNow;
+use crate::world::sim::story::{Changes, Location, Story};
+use crate::world::sim::things::ThingView;
 use crate::world::ui::pointer::Controls;
 use crate::world::vm::commands::{Attribute, StatePart, Target};
 use crate::world::vm::tasks::{Origin, Task};
@@ -31,10 +31,10 @@ impl Observation {
     pub(super) fn of(world: &World) -> Self {
         let mut seen = Self(BTreeMap::new());
         seen.story(&world.story);
-        seen.live(&world.live);
+        seen.activity(&world.activity);
         world.things().for_each(|thing| seen.thing(thing));
         for script in world.game.program.scripts.keys() {
-            let tasks: Vec<_> = world.live.tasks.iter().filter(|it| it.runs(script)).collect();
+            let tasks: Vec<_> = world.activity.tasks.iter().filter(|it| it.runs(script)).collect();
             seen.note(Key::Script(script.clone()), &tasks);
         }
         seen
@@ -87,7 +87,7 @@ impl Observation {
         }
     }
 
-    fn live(&mut self, live: &Live) {
+    fn activity(&mut self, activity: &Live) {
         // Walks and motions are noted with their things. The last serial only makes ids, and the
         // tests give it one value.
         let Live {
@@ -106,8 +106,8 @@ impl Observation {
             fading,
             shakes_until_tick,
             controls,
-        } = live;
-        let Controls { pointer, verb, first, errand, inventory_row, choice_row } = controls;
+        } = activity;
+        let Controls { pointer, verb, first, pending_action, inventory_row, choice_row } = controls;
         self.note(Key::Untouchable, &(answering, answering_idle_ticks, touching, pointer));
         let (music, effects): (Vec<_>, Vec<_>) =
             sounds.iter().partition(|it| it.until_tick.is_none());
@@ -123,7 +123,7 @@ impl Observation {
             (StatePart::Film, screening),
             (StatePart::Light, fading),
             (StatePart::Shake, shakes_until_tick),
-            (StatePart::Sentence, &(verb, first, errand)),
+            (StatePart::Sentence, &(verb, first, pending_action)),
             (StatePart::Scroll, &(inventory_row, choice_row)),
         ];
         for (part, value) in parts {
@@ -131,9 +131,9 @@ impl Observation {
         }
     }
 
-    fn thing(&mut self, thing: ThingNow) {
+    fn thing(&mut self, thing: ThingView) {
         let Changes {
-            whereabouts,
+            location,
             position,
             facing,
             state,
@@ -148,9 +148,9 @@ impl Observation {
             ignores_boxes,
             leader,
         } = thing.changes;
-        let (name, live) = (thing.name, &thing.world.live);
-        let turn = match whereabouts {
-            Some(Whereabouts::Carried { turn, .. }) => Some(turn),
+        let (name, activity) = (thing.name, &thing.world.activity);
+        let turn = match location {
+            Some(Location::Carried { turn, .. }) => Some(turn),
             _ => None,
         };
         let attributes: [(_, &dyn Debug); 16] = [
@@ -162,14 +162,14 @@ impl Observation {
             (Attribute::Label, label),
             (Attribute::Touchable, is_touchable),
             (Attribute::Costume, costume),
-            (Attribute::Animation, &(pose, live.motions.get(name))),
+            (Attribute::Animation, &(pose, activity.motions.get(name))),
             (Attribute::Colours, recolours),
             (Attribute::TalkColour, talk_colour),
             (Attribute::Speed, pixels_per_second),
             (Attribute::Scale, scale_percent),
             (Attribute::IgnoresBoxes, ignores_boxes),
             (Attribute::Leader, leader),
-            (Attribute::Walk, &live.walks.get(name)),
+            (Attribute::Walk, &activity.walks.get(name)),
         ];
         for (attribute, value) in attributes {
             self.note(Key::Of(name.clone(), attribute), value);
