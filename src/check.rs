@@ -26,7 +26,7 @@ pub(crate) use finding::{Fault, Warning};
 use self::finding::Finding;
 use self::flow::{Flow, Scope};
 use crate::Plugs;
-use crate::golden::Equipment;
+use crate::golden::HardwareSelection;
 use rheum_engine::game::Game;
 use rheum_script::{Outline, Place, Sources};
 
@@ -34,7 +34,7 @@ use rheum_script::{Outline, Place, Sources};
 pub(crate) fn check(
     game: &Arc<Game>,
     sources: &Sources,
-    equipment: &Equipment,
+    hardware_selection: &HardwareSelection,
     plugs: &Plugs,
     allowed: &[Fault],
 ) -> Result<Vec<Warning>> {
@@ -42,7 +42,7 @@ pub(crate) fn check(
     let has_lua = game.program.lua.is_some();
     let scope = if has_lua { Scope::Written } else { Scope::Playable };
     let (outline, flow) = (Outline::of(sources), Flow::of(&game.program, scope));
-    let Equipment { video, sound } = equipment;
+    let HardwareSelection { video, sound } = hardware_selection;
     let (settings, setup) = (video.flags.look().settings, sound.flags.setup()?);
     let (seen, heard) = rayon::join(
         || visibility::check(game, &flow, &video.backends(plugs), settings),
@@ -61,7 +61,7 @@ pub(crate) fn check(
     let placed = |finding: Finding| {
         let place = finding.subject.place(&game.program, &outline);
         let is_meant = |place: &Place| {
-            let mut by_comment = outline.remarks_on(place).flat_map(Fault::allowed_by);
+            let mut by_comment = outline.comments_on(place).flat_map(Fault::allowed_by);
             place.is_in_library || by_comment.any(|fault| fault == finding.fault)
         };
         let is_allowed = allowed.contains(&finding.fault) || place.as_ref().is_some_and(is_meant);

@@ -13,7 +13,7 @@ mod stale;
 mod suite;
 mod trace;
 
-pub(crate) use case::Equipment;
+pub(crate) use case::HardwareSelection;
 pub(crate) use folder::Folder;
 pub(crate) use report::{html_report, junit_report};
 pub(crate) use review::Pending;

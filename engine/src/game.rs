@@ -110,6 +110,11 @@ impl Game {
         Self { program, build, once_choices: Arc::default(), ..self.clone() }
     }
 
+    /// The same build, with routines that only tasks which are already running can come to.
+    pub(crate) fn with_added_routines(&self, program: Program) -> Self {
+        Self { program, ..self.clone() }
+    }
+
     fn load(program: Program, mut files: Files) -> Result<Self> {
         let mut faults = Faults::new();
         let media = Media::load(&program, &mut files, &mut faults);

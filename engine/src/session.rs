@@ -1,9 +1,9 @@
 //! A session of play: the world, with the pause, the menu and the saves around it.
 
+mod display;
 mod history;
 mod menu;
 mod options;
-mod projector;
 mod replay;
 mod saves;
 
@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-pub use projector::Projector;
+pub use display::SessionDisplay;
 pub use replay::{Recorder, ReplayEvent};
 use rheum_video::{Fade, Frame};
 pub use saves::{SaveStore, Saves};

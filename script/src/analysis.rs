@@ -116,7 +116,7 @@ impl<'a> Analysis<'a> {
 
 /// What bears on the puzzles of a game that was compiled from `sources`. `None` if they have no
 /// file in rheum's own language, as a built game has not.
-pub fn influence(game: &Game, sources: &Sources) -> Option<Dependencies> {
+pub fn dependencies(game: &Game, sources: &Sources) -> Option<Dependencies> {
     sources.ids().next()?;
     let mut declared = Analysis::of(sources).declared;
     declared.program = game.program.clone();

@@ -261,7 +261,7 @@ impl Compiler<'_, '_> {
     }
 
     /// The index of a name in the program's table, to which it is added if it is new.
-    fn name_place(&mut self, name: &Name, span: Span) -> Checked<u16> {
+    fn name_index(&mut self, name: &Name, span: Span) -> Checked<u16> {
         let names = &mut self.declared.program.names;
         if names.len() >= MAX_TABLE_LENGTH {
             return Err(Diagnostic::new(span, format!("a game may use {MAX_TABLE_LENGTH} names")));

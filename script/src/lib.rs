@@ -5,7 +5,7 @@
 //!
 //! - [`Analysis`] gives syntax trees, symbols and errors. It never fails, and needs no media.
 //! - [`compile`] makes a game that the engine can play, and [`patch`] lays new code over one.
-//! - [`phrases`], [`influence`] and [`Outline`] serve translators, the solver and the checker.
+//! - [`phrases`], [`dependencies`] and [`Outline`] serve translators, the solver and the checker.
 //! - [`SourceEditor`] changes properties in the author's files, and leaves all else as written.
 //! - [`compile_line`] compiles what is typed at a console, and [`lua`] has the same for Lua.
 //!
@@ -62,7 +62,7 @@ mod line;
 
 pub use analysis::dependencies::{Dependencies, Line};
 pub use analysis::strings::{lua_phrases, phrases};
-pub use analysis::{Analysis, Definition, Node, NodeKind, Symbol, SymbolKind, influence};
+pub use analysis::{Analysis, Definition, Node, NodeKind, Symbol, SymbolKind, dependencies};
 pub use build::{compile, compile_bundle, compile_draft};
 pub use compile::Extension;
 pub use diagnostic::nearest;

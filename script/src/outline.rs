@@ -141,7 +141,7 @@ impl<'a> Outline<'a> {
     }
 
     /// The comments on or just above a place's line, or the first line of a declaration round it.
-    pub fn remarks_on(&self, place: &Place) -> impl Iterator<Item = &str> {
+    pub fn comments_on(&self, place: &Place) -> impl Iterator<Item = &str> {
         let applies = |it: &&Comment| it.file == place.file && it.lines.contains(&place.line);
         self.comments.iter().filter(applies).map(|comment| comment.text.as_str())
     }

@@ -19,6 +19,7 @@ pub(super) fn check(program: &Program) -> Vec<Finding> {
     let files: Vec<(_, (Vec<_>, Vec<_>))> = (program.lua.iter().flat_map(|lua| &lua.files))
         .map(|(path, text)| (path, tokens(text).unzip()))
         .collect();
+    let mutators = files.iter().flat_map(|(_, (_, code))| changed_arguments(code)).collect();
     for (path, (lines, code)) in &files {
         let place = |index: usize| Subject::InFile((*path).clone(), lines[index]);
         let computed =
@@ -31,6 +32,7 @@ pub(super) fn check(program: &Program) -> Vec<Finding> {
         let mut scan = Scan {
             code,
             saved: &saved,
+            mutators: &mutators,
             uses: &mut uses,
             blocks: vec![Block::default()],
             loop_names: Vec::new(),
@@ -92,6 +94,8 @@ struct Scan<'a, 's> {
     code: &'a [Token<'a>],
     /// The globals whose fields are saved by name.
     saved: &'s BTreeSet<String>,
+    /// The functions that change a table which they are given, each with that argument's index.
+    mutators: &'s BTreeSet<(&'a str, usize)>,
     uses: &'s mut Uses<'a>,
     /// The blocks that are open, from the file itself to the innermost.
     blocks: Vec<Block<'a>>,
@@ -132,6 +136,53 @@ fn is_assigned(mut code: &[Token]) -> bool {
             rest @ [Symbol("["), ..] => &code[group(rest).len()..],
             rest => return rest.first() == Some(&Symbol("=")),
         };
+    }
+}
+
+/// Whether the word after `before` is a table that the standard library is to change.
+fn is_given_to_table(before: &[Token]) -> bool {
+    matches!(
+        before,
+        [.., Word("table"), Symbol("."), Word("insert" | "remove" | "sort"), Symbol("(")]
+    )
+}
+
+/// Each named function that changes a table which it is given, with that argument's index. A
+/// method's `self` is the first.
+fn changed_arguments<'a>(code: &'a [Token<'a>]) -> Vec<(&'a str, usize)> {
+    let mut found = Vec::new();
+    for start in (0..code.len()).filter(|&index| code[index] == Word("function")) {
+        let function = group(&code[start..]);
+        let bracket = function.iter().position(|&it| it == Symbol("(")).unwrap_or(0);
+        let [_, path @ .., Word(name)] = &function[..bracket] else { continue };
+        let receiver = (path.last() == Some(&Symbol(":"))).then_some("self");
+        let parameters = receiver.into_iter().chain(names(&function[bracket + 1..]).0);
+        let is_changed = |parameter: &str| {
+            (bracket..function.len() - 1).filter(|&at| function[at] == Word(parameter)).any(|at| {
+                is_given_to_table(&function[..at])
+                    || matches!(function[at + 1], Symbol("." | "[")) && is_assigned(&function[at..])
+            })
+        };
+        found.extend(parameters.enumerate().filter(|it| is_changed(it.1)).map(|it| (*name, it.0)));
+    }
+    found
+}
+
+/// The function that a word is given to, if it is a receiver or follows only plain arguments, and
+/// its index among the arguments.
+fn call_around<'a>(mut before: &[Token<'a>], after: &[Token<'a>]) -> Option<(&'a str, usize)> {
+    if let [Symbol(":"), Word(method), ..] = after {
+        return Some((method, 0));
+    }
+    let mut index = 0;
+    while let [earlier @ .., _, Symbol(",")] = before {
+        (before, index) = (earlier, index + 1);
+    }
+    match (before, after) {
+        ([.., mark, Word(function), Symbol("(")], [Symbol("," | ")"), ..]) => {
+            Some((function, index + usize::from(*mark == Symbol(":"))))
+        }
+        _ => None,
     }
 }
 
@@ -208,11 +259,14 @@ impl<'a> Scan<'a, '_> {
     fn write(&self, name: &'a str, index: usize) -> Option<Write<'a>> {
         let (block, before) =
             (self.blocks.last().filter(|it| it.is_in_function)?, &self.code[..index]);
+        let call = call_around(before, &self.code[index + 1..]);
         let is_changed = match before {
-            [.., Word("table"), Symbol("."), Word("insert" | "remove" | "sort"), Symbol("(")] => {
+            [.., Symbol("." | ":") | Word("local" | "for")] => false,
+            _ if is_given_to_table(before)
+                || call.is_some_and(|it| self.mutators.contains(&it)) =>
+            {
                 true
             }
-            [.., Symbol("." | ":") | Word("local" | "for")] => false,
             _ => {
                 !block.is_brackets
                     && !self.loop_names.contains(&name)

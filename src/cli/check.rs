@@ -7,11 +7,11 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::Verdict;
-use super::equipment::EquipmentFlags;
+use super::hardware_selection::HardwareFlags;
 use crate::Plugs;
 use crate::check::{self, Fault, Warning};
 use crate::flags::{one_of, refuse_flags};
-use crate::golden::Equipment;
+use crate::golden::HardwareSelection;
 use crate::loader;
 use crate::terminal::{self, counted};
 use crate::walk::GameSource;
@@ -29,13 +29,13 @@ pub(super) struct Check {
     #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = one_of::<Fault>())]
     allow: Vec<Fault>,
     #[command(flatten)]
-    equipment: EquipmentFlags,
+    hardware_selection: HardwareFlags,
 }
 
 impl Check {
     pub(super) fn run(&self, plugs: &Plugs) -> Result<Verdict> {
-        let equipment = self.equipment(plugs)?;
-        let warnings = match self.warnings(&equipment, plugs) {
+        let hardware_selection = self.hardware_selection(plugs)?;
+        let warnings = match self.warnings(&hardware_selection, plugs) {
             Err(error) if self.json => {
                 let errors = match error.downcast_ref::<SourceErrors>() {
                     Some(errors) => json!(errors.each),
@@ -55,18 +55,22 @@ impl Check {
         Ok(if warnings.is_empty() { Verdict::Passed } else { Verdict::Failed })
     }
 
-    fn equipment(&self, plugs: &Plugs) -> Result<Equipment> {
+    fn hardware_selection(&self, plugs: &Plugs) -> Result<HardwareSelection> {
         for fault in &self.allow {
             ensure!(fault.can_be_allowed(), "--allow {fault}: a game that has one does not run");
         }
-        let EquipmentFlags { picture_flags, music_flags, .. } = &self.equipment;
+        let HardwareFlags { picture_flags, music_flags, .. } = &self.hardware_selection;
         refuse_flags("a check, which looks at the bare dots", &[("--crt", picture_flags.crt)])?;
         picture_flags.check_game()?;
         music_flags.check_game()?;
-        self.equipment.checked(plugs)
+        self.hardware_selection.checked(plugs)
     }
 
-    fn warnings(&self, equipment: &Equipment, plugs: &Plugs) -> Result<Vec<Warning>> {
+    fn warnings(
+        &self,
+        hardware_selection: &HardwareSelection,
+        plugs: &Plugs,
+    ) -> Result<Vec<Warning>> {
         let (game, sources) = match GameSource::named(&self.game) {
             GameSource::At(path) if path.is_dir() => {
                 let (game, sources) = loader::compile_draft(&path)?;
@@ -74,6 +78,6 @@ impl Check {
             }
             other => other.open()?,
         };
-        check::check(&Arc::new(game), &sources, equipment, plugs, &self.allow)
+        check::check(&Arc::new(game), &sources, hardware_selection, plugs, &self.allow)
     }
 }

@@ -18,7 +18,7 @@ use crate::flags::{SoundFlags, VideoFlags, ensure_playable, refuse_flags};
 use crate::media::export::{
     DisplayStyle, Page, PictureSection, Recording, TuneSection, contact_sheet,
 };
-use crate::media::input::{Art, Exhibit, Look, Motion, Music};
+use crate::media::input::{Art, ArtDisplay, Look, Motion, Music};
 use crate::walk::{self, Capture, CaptureKind, GameSource, Walk};
 use crate::{Plugs, terminal};
 use rheum_engine::game::Game;
@@ -203,18 +203,18 @@ impl Comparison {
             devices: plugs.devices().to_vec(),
             are_devices_named: false,
             look: picture.look(),
-            finish: picture.finish(),
+            finish: picture.display_style(),
             setup: music.setup()?,
             length: Duration::from_secs(USUAL_SECONDS),
         })
     }
 
-    fn exhibits(&self, art: &Art, bar: &ProgressBar) -> Result<Vec<Exhibit>> {
-        let exhibits = self
+    fn displays(&self, art: &Art, bar: &ProgressBar) -> Result<Vec<ArtDisplay>> {
+        let displays = self
             .backends
             .par_iter()
-            .map(|&backend| art.exhibit(backend, &self.look, Motion::Still));
-        exhibits.inspect(|_| bar.inc(1)).collect()
+            .map(|&backend| art.display(backend, &self.look, Motion::Still));
+        displays.inspect(|_| bar.inc(1)).collect()
     }
 
     fn devices_for(&self, tune: &Music) -> Vec<Device> {
@@ -227,7 +227,7 @@ impl Comparison {
 
     fn write_sheet(&self, output: Output) -> Result<()> {
         let bar = terminal::progress_bar(self.arts.len() * self.backends.len());
-        let pictures = self.arts.par_iter().map(|art| Ok((art.name(), self.exhibits(art, &bar)?)));
+        let pictures = self.arts.par_iter().map(|art| Ok((art.name(), self.displays(art, &bar)?)));
         let sheet = contact_sheet(&pictures.collect::<Result<Vec<_>>>()?, self.finish)?;
         output.write(&sheet.to_png())
     }
@@ -236,7 +236,7 @@ impl Comparison {
         let recordings: usize = self.tunes.iter().map(|tune| self.devices_for(tune).len()).sum();
         let bar = terminal::progress_bar(self.arts.len() * self.backends.len() + recordings);
         let picture = |art: &Arc<Art>| {
-            PictureSection::new(art.name(), &self.exhibits(art, &bar)?, self.finish)
+            PictureSection::new(art.name(), &self.displays(art, &bar)?, self.finish)
         };
         let tune = |tune: &Arc<Music>| {
             let record = |device| Recording::new(tune, device, &self.setup, self.length);

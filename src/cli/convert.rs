@@ -147,30 +147,30 @@ impl Convert {
         self.flags.check_art(&art)?;
         let look = self.flags.look();
         let motion = if format == Format::Gif { Motion::Cycling } else { Motion::Still };
-        let mut exhibit = art.exhibit(backend, &look, motion)?;
+        let mut display = art.display(backend, &look, motion)?;
 
-        let finish = if self.raw { DisplayStyle::Raw } else { self.flags.finish() };
+        let finish = if self.raw { DisplayStyle::Raw } else { self.flags.display_style() };
         match format {
             Format::Png => {
-                let shown = exhibit.show()?;
+                let shown = display.show()?;
                 target.write_png(&finish.apply(&shown, shown.even_size())?, finish)?;
             }
-            Format::Bin => target.write_dump(exhibit.screen())?,
+            Format::Bin => target.write_dump(display.screen())?,
             Format::Com => {
-                target.output(Kind::DosProgram)?.write(&exhibit.screen().to_dos_program())?;
+                target.output(Kind::DosProgram)?.write(&display.screen().to_dos_program())?;
             }
             Format::Gif => {
                 target
                     .output(Kind::Gif)?
-                    .write_with(|file| write_gif(&mut exhibit, finish, file))?;
+                    .write_with(|file| write_gif(&mut display, finish, file))?;
             }
         }
         let searched =
-            exhibit.cga_colours().filter(|_| look.settings.palette == Some(PaletteChoice::Auto));
+            display.cga_colours().filter(|_| look.settings.palette == Some(PaletteChoice::Auto));
         let notes = [
             searched
                 .map(|it| format!("chose --palette {} --background {}", it.palette, it.background)),
-            exhibit.reel().and_then(note_on_speed),
+            display.reel().and_then(note_on_speed),
         ];
         Ok(notes.into_iter().flatten().map(|note| format!("{}: {note}", art.name())).collect())
     }

@@ -94,7 +94,7 @@ impl Preview {
         let display_options = DisplayOptions {
             backend: chosen_backend(video.as_deref(), plugs)?,
             settings: picture_flags.look().settings,
-            style: if self.raw { DisplayStyle::Raw } else { picture_flags.finish() },
+            style: if self.raw { DisplayStyle::Raw } else { picture_flags.display_style() },
             backdrop: self.backdrop,
         };
         if let Some(output) = &self.output {

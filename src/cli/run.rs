@@ -21,7 +21,7 @@ use crate::walk::{GameSource, RunResult, Walk, WalkRecorder};
 use crate::workshop::Workshop;
 use crate::{Plugs, save_folder, terminal};
 use rheum_engine::game::Game;
-use rheum_engine::session::{Projector, Saves, Session};
+use rheum_engine::session::{Saves, Session, SessionDisplay};
 use rheum_engine::sound::SoundRecording;
 use rheum_engine::translation::Code;
 use rheum_engine::world::World;
@@ -194,10 +194,10 @@ impl Run {
         Ok((session, failure.map(terminal::note).map_or(Verdict::Passed, |()| Verdict::Failed)))
     }
 
-    fn new_display(&self, session: &mut Session, plugs: &Plugs) -> Result<Projector> {
+    fn new_display(&self, session: &mut Session, plugs: &Plugs) -> Result<SessionDisplay> {
         let backend = chosen_backend(self.flags.video.as_deref(), plugs)?;
         let mut display =
-            Projector::new(backend, self.flags.picture_flags.look().settings, session)?;
+            SessionDisplay::new(backend, self.flags.picture_flags.look().settings, session)?;
         display.update(session)?;
         Ok(display)
     }
@@ -212,7 +212,7 @@ impl Run {
         let WindowFlags { sound, fullscreen, picture_flags, music_flags, .. } = &self.flags;
         let (display, setup) = (self.new_display(&mut session, plugs)?, music_flags.setup()?);
         let speakers = Loudspeakers::new(plugs.devices(), device_named(sound.as_deref(), plugs)?);
-        let style = picture_flags.finish();
+        let style = picture_flags.display_style();
         let overlay = workshop.map(|it| Box::new(WorkshopOverlay::new(it)) as Box<dyn Overlay>);
         let backends = plugs.backends();
         let window = GameWindow::new(session, display, style, backends, setup, speakers, overlay);
@@ -259,7 +259,7 @@ impl Run {
         let WindowFlags { sound, picture_flags, music_flags, .. } = &self.flags;
         let mut display = self.new_display(&mut session, plugs)?;
         picture_flags.check_modes(&[display.backend], plugs)?;
-        let style = if self.raw { DisplayStyle::Raw } else { picture_flags.finish() };
+        let style = if self.raw { DisplayStyle::Raw } else { picture_flags.display_style() };
         let (device, setup) = (device_named(sound.as_deref(), plugs)?, music_flags.setup()?);
         let silence = "--sound none leaves nothing for --wav";
         let wav = outputs.wav.map(|file| device.map(|it| (file, it)).context(silence));
@@ -298,7 +298,7 @@ impl Run {
     fn play(
         &self,
         session: &mut Session,
-        display: &mut Projector,
+        display: &mut SessionDisplay,
         recording: &mut SoundRecording,
         stats: &mut Stats,
         mut recorder: Option<&mut GifRecorder<impl Write>>,

@@ -70,7 +70,7 @@ impl Solve {
     pub(super) fn run(&self) -> Result<Verdict> {
         let source = GameSource::named(&self.game);
         let (game, sources) = source.open()?;
-        let dependencies = script::influence(&game, &sources).with_context(|| {
+        let dependencies = script::dependencies(&game, &sources).with_context(|| {
             format!("{}: a search needs the source; name the game's folder", self.game.display())
         })?;
         let heading = self.output.as_ref().map(|path| heading(path, &source)).transpose()?;

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 
-use super::equipment::EquipmentFlags;
+use super::hardware_selection::HardwareFlags;
 use super::{Verdict, complain};
 use crate::Plugs;
 use crate::files::{self, InFile};
@@ -47,7 +47,7 @@ pub(super) struct Test {
     #[arg(long, value_name = "GAME")]
     game: Option<PathBuf>,
     #[command(flatten)]
-    equipment: EquipmentFlags,
+    hardware_selection: HardwareFlags,
 }
 
 #[derive(Clone, Copy)]
@@ -124,7 +124,7 @@ impl Test {
         let policy = if self.update { Policy::Update } else { Policy::Fail };
         Ok(Suite {
             plugs,
-            equipment: self.equipment.checked(plugs)?,
+            hardware_selection: self.hardware_selection.checked(plugs)?,
             policy,
             is_thorough: self.thorough,
         })

@@ -119,7 +119,7 @@ impl WindowFlags {
         let view = PictureView::new(
             art,
             picture_flags.look(),
-            picture_flags.finish(),
+            picture_flags.display_style(),
             backend,
             plugs.backends(),
         )?;

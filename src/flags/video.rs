@@ -109,7 +109,7 @@ impl VideoFlags {
         }
     }
 
-    pub(crate) fn finish(&self) -> DisplayStyle {
+    pub(crate) fn display_style(&self) -> DisplayStyle {
         if self.crt { DisplayStyle::Crt } else { DisplayStyle::Plain }
     }
 

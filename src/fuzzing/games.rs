@@ -98,7 +98,7 @@ pub(super) fn script(file: &[u8]) -> Result<()> {
     let (game, sources) = build(&[("game.rheum", file)])?;
     script::disassemble(&game.program, &sources);
     script::phrases(&game.program, &sources);
-    script::influence(&game, &sources);
+    script::dependencies(&game, &sources);
     play(World::new(game), file)
 }
 
@@ -106,7 +106,7 @@ pub(super) fn script(file: &[u8]) -> Result<()> {
 pub(super) fn lua(file: &[u8]) -> Result<()> {
     let (game, sources) = build(&[(script::lua::SYSTEM_FILE, file)])?;
     script::phrases(&game.program, &sources);
-    script::influence(&game, &sources);
+    script::dependencies(&game, &sources);
     play(World::new(game), file)
 }
 

@@ -15,7 +15,7 @@ use crate::{Plugs, files};
 /// The modes and devices to which the command line narrows a walk's own, and the options that
 /// override the walk's.
 #[derive(Default)]
-pub(crate) struct Equipment {
+pub(crate) struct HardwareSelection {
     pub video: Selection<VideoFlags>,
     pub sound: Selection<SoundFlags>,
 }
@@ -47,7 +47,7 @@ pub(super) enum Mismatch {
     Trace(trace::Difference),
 }
 
-impl Equipment {
+impl HardwareSelection {
     /// Selects every device by name, since a device with a DAC has goldens only if it is named.
     pub(super) fn with_all_devices(plugs: &Plugs) -> Self {
         let names = Some(plugs.devices().iter().map(|it| it.name().into()).collect());
@@ -114,11 +114,11 @@ impl GoldenCase<'_> {
     pub(super) fn render(&self) -> Result<Content> {
         match &self.renderer {
             Renderer::Card(shot, backend, flags) => {
-                let exhibit = shot.art.exhibit(*backend, &flags.look(), Motion::Still)?;
-                let picture = exhibit.show()?.picture;
+                let display = shot.art.display(*backend, &flags.look(), Motion::Still)?;
+                let picture = display.show()?.picture;
                 let ignored = shot.ignored.iter();
                 let ignored: Vec<_> =
-                    ignored.map(|area| exhibit.reach_of(*area, &picture)).collect();
+                    ignored.map(|area| display.reach_of(*area, &picture)).collect();
                 picture::ensure_can_differ(&picture, shot.tolerance, &ignored)?;
                 Ok(Content::Picture(picture, shot.tolerance, ignored))
             }

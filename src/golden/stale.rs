@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::case::Equipment;
+use super::case::HardwareSelection;
 use super::folder::GoldenName;
 use crate::Plugs;
 
 /// What a run's flags let it check.
 #[derive(Clone, Copy)]
 pub(super) struct Coverage<'a> {
-    pub equipment: &'a Equipment,
+    pub hardware_selection: &'a HardwareSelection,
     /// The text that the name of a shot or a listen must contain.
     pub filter: &'a str,
     pub plugs: &'a Plugs,
@@ -18,9 +18,9 @@ pub(super) struct Coverage<'a> {
 impl Coverage<'_> {
     pub(super) fn includes(self, golden: GoldenName) -> bool {
         let is_selected = if golden.is_picture {
-            self.equipment.video.has(golden.hardware)
+            self.hardware_selection.video.has(golden.hardware)
         } else {
-            self.equipment.sound.has(golden.hardware)
+            self.hardware_selection.sound.has(golden.hardware)
         };
         is_selected && golden.capture.contains(self.filter)
     }

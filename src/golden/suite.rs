@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use rheum_video::Picture;
 
-use super::case::{Content, Equipment, GoldenCase, Mismatch};
+use super::case::{Content, GoldenCase, HardwareSelection, Mismatch};
 use super::folder::{Folder, GoldenName, stem_of};
 use super::stale::Coverage;
 use super::trace;
@@ -28,7 +28,7 @@ pub(crate) enum Policy {
 
 pub(crate) struct Suite<'a> {
     pub plugs: &'a Plugs,
-    pub equipment: Equipment,
+    pub hardware_selection: HardwareSelection,
     pub policy: Policy,
     pub is_thorough: bool,
 }
@@ -121,24 +121,24 @@ impl Suite<'_> {
     }
 
     fn try_run(&self, walk: &Walk, game: Option<Arc<Game>>, filter: &str) -> Result<WalkResult> {
-        let run = walk.perform(game, &self.equipment.sound.flags, self.plugs)?;
+        let run = walk.perform(game, &self.hardware_selection.sound.flags, self.plugs)?;
         let (path, folder) = (walk.path(), Folder::beside(walk.path()));
         ensure!(
             walk.checks_something(),
             "{}: this walk checks nothing; give it a `shot`, a `listen` or a step in a game",
             path.display()
         );
-        let own = self.by_file_name(&Equipment::default(), &run.captures, path)?;
-        let mut cases = self.by_file_name(&self.equipment, &run.captures, path)?;
+        let own = self.by_file_name(&HardwareSelection::default(), &run.captures, path)?;
+        let mut cases = self.by_file_name(&self.hardware_selection, &run.captures, path)?;
         let names = |named: &[(String, GoldenCase)]| -> BTreeSet<_> {
             named.iter().map(|(name, _)| name.clone()).collect()
         };
         let (mut made, stem) = (names(&cases), stem_of(path));
         let has_flags = made != names(&own)
             || !filter.is_empty()
-            || self.equipment.video.names.is_some()
-            || self.equipment.sound.names.is_some();
-        let everything = Equipment::with_all_devices(self.plugs);
+            || self.hardware_selection.video.names.is_some()
+            || self.hardware_selection.sound.names.is_some();
+        let everything = HardwareSelection::with_all_devices(self.plugs);
         let on_everything = run.captures.iter().flat_map(|it| everything.cases(it, self.plugs));
         made.extend(on_everything.map(|case| case.file_name(&stem)));
 
@@ -152,9 +152,10 @@ impl Suite<'_> {
 
         result.goldens.extend(made.iter().map(|name| folder.golden(name)));
         let mut selected = run.captures.iter().filter(|capture| capture.name.contains(filter));
-        let unchecked = selected.find(|it| self.equipment.cases(it, self.plugs).is_empty());
+        let unchecked =
+            selected.find(|it| self.hardware_selection.cases(it, self.plugs).is_empty());
         result.unchecked =
-            unchecked.map(|it| format!("{}: {}", it.step, self.equipment.why_none(it)));
+            unchecked.map(|it| format!("{}: {}", it.step, self.hardware_selection.why_none(it)));
 
         if let Some(failure) = &run.failure {
             // The steps that were never reached may still want their goldens.
@@ -196,17 +197,17 @@ impl Suite<'_> {
     }
 
     fn coverage<'a>(&'a self, filter: &'a str) -> Coverage<'a> {
-        Coverage { equipment: &self.equipment, filter, plugs: self.plugs }
+        Coverage { hardware_selection: &self.hardware_selection, filter, plugs: self.plugs }
     }
 
     fn by_file_name<'a>(
         &self,
-        equipment: &Equipment,
+        hardware_selection: &HardwareSelection,
         captures: &'a [Capture],
         walk: &Path,
     ) -> Result<Vec<(String, GoldenCase<'a>)>> {
         let (mut named, mut steps) = (Vec::new(), BTreeMap::new());
-        for case in captures.iter().flat_map(|it| equipment.cases(it, self.plugs)) {
+        for case in captures.iter().flat_map(|it| hardware_selection.cases(it, self.plugs)) {
             let (name, step) = (case.file_name(&stem_of(walk)), &case.capture.step);
             // Some file systems take no notice of case.
             if let Some(earlier) = steps.insert(name.to_lowercase(), step) {

@@ -19,7 +19,7 @@ use super::{Loudspeakers, Overlay};
 use crate::media::export::DisplayStyle;
 use crate::media::input::describe_conversion;
 use crate::terminal;
-use rheum_engine::session::{Projector, Request, Session};
+use rheum_engine::session::{Request, Session, SessionDisplay};
 use rheum_engine::sound::SoundSetup;
 use rheum_engine::world::Input;
 
@@ -28,7 +28,7 @@ const MAX_CATCH_UP: Duration = Duration::from_millis(500);
 
 pub(crate) struct GameWindow {
     session: Session,
-    display: Projector,
+    display: SessionDisplay,
     style: DisplayStyle,
     /// The video modes that F2 cycles through.
     backends: Vec<&'static dyn Backend>,
@@ -45,7 +45,7 @@ pub(crate) struct GameWindow {
 impl GameWindow {
     pub(crate) fn new(
         session: Session,
-        display: Projector,
+        display: SessionDisplay,
         style: DisplayStyle,
         backends: &[&'static dyn Backend],
         setup: SoundSetup,
@@ -99,7 +99,7 @@ impl GameWindow {
             Command::Crt => self.style = self.style.toggled(),
             Command::Help => self.shows_help = !self.shows_help,
         }
-        self.display = Projector::new(backend, settings, &self.session)?;
+        self.display = SessionDisplay::new(backend, settings, &self.session)?;
         self.display.update(&mut self.session)?;
         Ok(Reply::Redraw)
     }

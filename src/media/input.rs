@@ -1,7 +1,7 @@
 //! The pictures, music and saves that users bring, and those that are built in.
 
 mod art;
-mod exhibit;
+mod display;
 mod film_file;
 mod music;
 mod save;
@@ -9,7 +9,7 @@ mod test_card;
 mod watched_files;
 
 pub(crate) use art::{Art, Look, Motion, palette_path};
-pub(crate) use exhibit::{Exhibit, describe_conversion};
+pub(crate) use display::{ArtDisplay, describe_conversion};
 pub(crate) use music::Music;
 pub(crate) use save::load_save;
 pub(crate) use watched_files::WatchedFiles;

@@ -188,7 +188,7 @@ impl CostumePreview {
 
     fn record_effects(
         &mut self,
-        Output { messages: messages, said, .. }: Output,
+        Output { messages, said, .. }: Output,
     ) -> Vec<ScriptMessage> {
         let world = self.preview_world.world();
         if let Some(FiredCue { effects, .. }) = &mut self.latest_cue {

@@ -87,7 +87,7 @@ impl MoveTable {
             verbs,
             buttons: scripts.collect::<BTreeSet<_>>().into_iter().collect(),
             keys,
-            max_choices: dependencies.most_choices,
+            max_choices: dependencies.max_choices,
         }
     }
 

@@ -158,7 +158,7 @@ impl MoveRun<'_> {
 
     /// Whether the move drew a random number that may change a puzzle fact.
     pub(super) fn is_random(&self) -> bool {
-        !self.access_log.draws.is_disjoint(&self.dependencies.chancy_routines)
+        !self.access_log.draws.is_disjoint(&self.dependencies.random_routines)
     }
 
     /// The ticks for which each timer has yet to sleep.

@@ -45,7 +45,7 @@ dialogue plead {
 #[test]
 fn cached_rules_and_hurrying_find_what_playing_every_move_does() {
     let (game, sources) = script::compile_bundle(&[("test.rheum", SOURCE.as_bytes())]).unwrap();
-    let (dependencies, game) = (script::influence(&game, &sources).unwrap(), Arc::new(game));
+    let (dependencies, game) = (script::dependencies(&game, &sources).unwrap(), Arc::new(game));
     let [by_rules, by_play] = [Method::Rules, Method::PlayEverything].map(|method| {
         let report = solve_by(method, &game, &dependencies, usize::MAX, &|_| ()).to_string();
         let (before, after) = report.split_once("states, with ").expect(&report);

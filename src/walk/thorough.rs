@@ -89,13 +89,18 @@ fn reload_throughout(
     reload: &dyn Fn(&World) -> Result<World>,
 ) -> Result<usize, Divergence> {
     let mut reloaded = reference.clone();
-    for TapeEntry { line, event } in chunk {
+    // The unbroken run goes first, since a thread keeps only one Lua runtime at hand.
+    let after = |entry: &TapeEntry| {
+        entry.event.apply_to(&mut reference);
+        reference.clone()
+    };
+    let references: Vec<_> = chunk.iter().map(after).collect();
+    for (TapeEntry { line, event }, reference) in chunk.iter().zip(references) {
         let fail = |cause| Divergence { line: *line, cause };
-        let tick = reference.ticks_played();
+        let tick = reloaded.ticks_played();
         reloaded = reload(&reloaded)
             .map_err(|error| fail(format!("a save at tick {tick} does not load: {error:#}")))?;
         event.apply_to(&mut reloaded);
-        event.apply_to(&mut reference);
         if !reloaded.is_in_step_with(&reference) {
             let what = difference(reference.story(), reloaded.story());
             return Err(fail(format!("saving and loading at tick {tick} changes {what}")));

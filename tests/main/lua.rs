@@ -115,7 +115,11 @@ door:verb('close', function(me)
   -- allow unsaved-state: it is only a cache
   cache = {}
   dialogue { { 'Hello.', once = true }, { greeting, once = true } }
+  fill(1, bag); troll:hit(); fill(PRICES, {})
 end)
+function fill(item, list) list[#list + 1] = item end
+troll = {}
+function troll:hit() self.hurt = true end
 ";
     folder.write("tea/_system.lua", code.to_owned() + &folder.text("tea/_system.lua"));
     let report = folder.failure("rheum check tea --video vga");
@@ -124,8 +128,10 @@ end)
         "9:3: warning: the global `seen` changes in play",
         "10:3: warning: the global `history` changes in play",
         "13:3: warning: this `once` choice is offered again",
+        "14:3: warning: the global `bag` changes in play",
+        "14:3: warning: the global `troll` changes in play",
     ];
-    assert!(report.ends_with("[unsaved-state]\n4 warnings\n"), "{report}");
+    assert!(report.ends_with("[unsaved-state]\n6 warnings\n"), "{report}");
     for (line, start) in report.lines().zip(starts) {
         assert!(line.starts_with(&format!("tea/_system.lua:{start}")), "{report}");
     }

@@ -69,9 +69,14 @@ fn a_handler_that_sleeps_in_a_save_of_version_1_outlives_a_comment_or_is_said_to
     let (status, output) = folder.outcome("rheum test g/b.walk");
     assert!(status == 0 && !output.contains("x.save"), "{output}");
 
-    folder.write("g/game.rheum", source.replace("remove me", "log 1; remove me"));
-    let output = folder.failure("rheum test g/b.walk");
-    assert!(output.contains("the answer to `use bomb` cannot be taken up again"), "{output}");
+    // The second edit leaves another wait at the very offset of the old one.
+    for (from, to) in
+        [("remove me", "log 1; remove me"), ("sleep-for 10", "sleep-for 1 second; sleep-for 10")]
+    {
+        folder.write("g/game.rheum", source.replace(from, to));
+        let output = folder.failure("rheum test g/b.walk");
+        assert!(output.contains("the answer to `use bomb` cannot be taken up again"), "{output}");
+    }
 }
 
 #[cfg(feature = "lua")]

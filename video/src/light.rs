@@ -113,6 +113,12 @@ impl Oklab {
     /// The lightness of white.
     pub const ONE: i32 = 1 << 12;
 
+    /// The colour of some light on a screen where one part in `parts` of what is seen is white
+    /// glare from the room.
+    pub fn under_glare(light: Linear, parts: i32) -> Self {
+        Cones(Cones::from(light).0.map(|cone| cone + (Linear::FULL - cone) / parts.max(1))).into()
+    }
+
     pub(crate) fn lightness(self) -> i32 {
         self.0[0]
     }

@@ -146,11 +146,11 @@ fn a_still_scene_converts_nothing_and_a_walker_little() {
         on key { walk a to 99,120 }"#;
     for &backend in BACKENDS {
         let mut session = Session::new(World::new(game(source)), Saves::default());
-        let mut projector = Projector::new(backend, Settings::default(), &session).unwrap();
+        let mut display = SessionDisplay::new(backend, Settings::default(), &session).unwrap();
         let mut bytes_after = |requests: &[Request]| {
             ask(&mut session, requests);
-            projector.update(&mut session).unwrap();
-            projector.bytes_written()
+            display.update(&mut session).unwrap();
+            display.bytes_written()
         };
         let whole = bytes_after(&[]);
         assert_eq!(bytes_after(&[]), 0);
@@ -169,11 +169,11 @@ fn text_of_any_colour_is_lit_on_the_cards_with_few() {
     let lit_dots = |mode: &str, colour: &str| {
         let source = format!("on start {{ cut-scene {{ narrate \"Legible\" in {colour} }} }}");
         let mut session = Session::new(World::new(game(&source)), Saves::default());
-        let mut projector =
-            Projector::new(backend(mode).unwrap(), Settings::default(), &session).unwrap();
+        let mut display =
+            SessionDisplay::new(backend(mode).unwrap(), Settings::default(), &session).unwrap();
         ask(&mut session, &[Request::Input(Input::PointAt(Point::default()))]);
-        projector.update(&mut session).unwrap();
-        projector
+        display.update(&mut session).unwrap();
+        display
             .screen()
             .show()
             .unwrap()
@@ -212,14 +212,14 @@ fn the_card_takes_a_films_colours_under_the_menu_too_and_then_the_rooms_again() 
         r#"room r { background "rooms/quay.png" }; film f "a.gif"; on key { play-film f }"#;
     let game = crate::testing::game_with_files(source, &[("a.gif", gif.finish().unwrap())]);
     let mut session = Session::new(World::new(game), Saves::default());
-    let mut projector =
-        Projector::new(backend("vga16").unwrap(), Settings::default(), &session).unwrap();
+    let mut display =
+        SessionDisplay::new(backend("vga16").unwrap(), Settings::default(), &session).unwrap();
     let mut after = |request, ticks| {
         session.request(request);
         (0..ticks).for_each(|_| drop(session.tick()));
-        projector.update(&mut session).unwrap();
-        let picture = projector.screen().show().unwrap().picture;
-        (picture.rgb_at(20, 20), projector.converter().inks().to_vec())
+        display.update(&mut session).unwrap();
+        let picture = display.screen().show().unwrap().picture;
+        (picture.rgb_at(20, 20), display.converter().inks().to_vec())
     };
     let room = after(Request::Input(Input::SkipLine), 1);
     let film = after(Request::Input(Input::Key('z')), 1);

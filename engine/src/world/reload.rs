@@ -6,7 +6,10 @@ mod choices;
 mod counterpart;
 mod excerpt;
 mod locals;
+mod lua_edits;
+mod old_code;
 mod outline;
+mod safety;
 mod tasks;
 
 pub use self::change::Change;
@@ -14,9 +17,10 @@ use self::choices::Rewording;
 pub(super) use self::counterpart::counterpart;
 pub(super) use self::excerpt::Excerpt;
 pub(super) use self::locals::Site;
+pub(super) use self::lua_edits::changed_function;
 pub(super) use self::outline::{Crossing, Outline};
 use crate::game::{Game, Name};
-use crate::world::vm::tasks::Wait;
+use crate::world::vm::tasks::{Task, Wait};
 use crate::world::{Story, World};
 
 /// Why a world comes into an edited game.
@@ -65,8 +69,12 @@ impl World {
     }
 
     fn follow_rewording(&mut self, rewording: &Rewording) -> Vec<Change> {
-        let is_lua = |routine| self.game.program.is_lua(routine);
-        if self.tasks().flat_map(|task| task.thread.routines()).any(is_lua) {
+        let program = &self.game.program;
+        let may_offer_old_ids = |task: &Task| {
+            task.thread.is_in_old_code(program)
+                || task.thread.routines().any(|it| program.is_lua(it))
+        };
+        if self.tasks().any(may_offer_old_ids) {
             let offered =
                 self.activity.tasks.iter().flat_map(|it| &it.offers).flat_map(|it| &it.once);
             let seen = self.story.spent_choices.iter().chain(offered);

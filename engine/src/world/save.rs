@@ -145,8 +145,9 @@ impl World {
             write_part::<stored::Excerpt, Excerpt>(&self.excerpt())?,
         ];
         if program.lua.is_some() {
-            parts.push(write_part::<stored::Recovery, Recovery>(&self.recovery())?);
-            parts.push(pack_quickly(&self.lua.snapshot()?)?);
+            // The snapshot comes first, while the runtime that plays is still at hand.
+            let snapshot = pack_quickly(&self.lua.snapshot()?)?;
+            parts.extend([write_part::<stored::Recovery, Recovery>(&self.recovery())?, snapshot]);
         }
         Ok(CONTAINER.write(&parts))
     }

@@ -74,7 +74,7 @@ pub struct Dependencies {
     /// The routines that may change a puzzle's facts.
     pub puzzle_routines: BTreeSet<RoutineId>,
     /// The routines whose random numbers may change a puzzle's facts.
-    pub chancy_routines: BTreeSet<RoutineId>,
+    pub random_routines: BTreeSet<RoutineId>,
     /// Sets of facts that together decide whether a line is said, or a fact for talk is set.
     pub topics: BTreeSet<BTreeSet<Fact>>,
     /// The lines at which a `wait-until` waits for nothing but facts.
@@ -86,7 +86,7 @@ pub struct Dependencies {
     /// The characters that an `on key` handler may be looking for.
     pub keys: BTreeSet<char>,
     /// The greatest number of choices that one dialogue has.
-    pub most_choices: usize,
+    pub max_choices: usize,
 }
 
 /// What each node depends on.
@@ -216,11 +216,11 @@ impl Dependencies {
 
     pub(crate) fn of(declared: &Declared, sources: &Sources) -> Self {
         let program = &declared.program;
-        let survey::Findings { mut graph, flow, lines, watches, mut keys, mut most_choices } =
+        let survey::Findings { mut graph, flow, lines, watches, mut keys, mut max_choices } =
             survey::survey(declared, sources);
         if program.lua.is_some() {
             keys.extend(lua::add_rules(&mut graph, program));
-            most_choices = most_choices.max(lua::MAX_CHOICES);
+            max_choices = max_choices.max(lua::MAX_CHOICES);
         }
         add_engine_rules(&mut graph, program);
         let [puzzle, branch, speech] =
@@ -259,7 +259,7 @@ impl Dependencies {
             |cue| puzzle_routines.contains(&cue) || lines.iter().any(|it| it.routine == cue);
         Self {
             depends_on_pace: puzzle_facts.iter().any(is_position) || cues.any(counts),
-            chancy_routines: those(Node::Chance),
+            random_routines: those(Node::Chance),
             puzzle_facts,
             talk_facts,
             puzzle_routines,
@@ -267,7 +267,7 @@ impl Dependencies {
             watches,
             lines,
             keys,
-            most_choices,
+            max_choices,
         }
     }
 }

@@ -93,7 +93,7 @@ impl Compiler<'_, '_> {
             Value::Text(text) => {
                 Instruction::Text(self.declared.text(&self.body.owner, text, span)?)
             }
-            Value::Name(name) => Instruction::Name(self.name_place(name, span)?),
+            Value::Name(name) => Instruction::Name(self.name_index(name, span)?),
             Value::Colour(colour) => {
                 self.declared.program.colours.insert(*colour);
                 Instruction::Colour(*colour)
@@ -126,7 +126,7 @@ impl Compiler<'_, '_> {
                 self.first_value(&Word { name: name.clone(), span }).map(Some)
             }
             Some(_) => {
-                let index = self.name_place(name, span)?;
+                let index = self.name_index(name, span)?;
                 self.emit(Instruction::Variable(index));
                 Ok(None)
             }
@@ -277,7 +277,7 @@ impl Compiler<'_, '_> {
                 .iter()
                 .position(|it| it == name)
                 .map(|it| Operand::Actor(it as u8)),
-            (Value::Name(name), _) => Some(Operand::Name(self.name_place(name, span)?)),
+            (Value::Name(name), _) => Some(Operand::Name(self.name_index(name, span)?)),
             (Value::Text(text), Kind::Text) => {
                 Some(Operand::Text(self.declared.text(&self.body.owner, text, span)?))
             }

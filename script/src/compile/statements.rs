@@ -140,7 +140,7 @@ impl Compiler<'_, '_> {
                 ));
             }
             (_, Some(_)) => self
-                .name_place(name, *span)
+                .name_index(name, *span)
                 .map(|it| (Instruction::Variable(it), Instruction::SetVariable(it)))?,
             (None, None) => {
                 let known = self.declared.values.keys().chain(&self.body.locals).map(Name::as_str);

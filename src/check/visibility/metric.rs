@@ -1,15 +1,13 @@
 //! How different two pictures look from a normal distance, at which a dither's dots run together.
 
-use std::sync::LazyLock;
-
-use rheum_video::{Frame, Rgb};
+use rheum_video::{Frame, Linear, Oklab, Rgb};
 
 use super::display::ShownFrame;
 use rheum_engine::game::{Point, Rect};
 
 /// The weights by which the light of neighbouring pixels mixes, across and down.
 /// They cancel every pattern that repeats in two pixels, and keep most of a shape that is wider.
-const BLUR: [f32; 3] = [0.25, 0.5, 0.25];
+const BLUR: [i32; 3] = [1, 2, 1];
 /// A target counts as visible if a quarter of its pixels are, or this many.
 const ENOUGH_PIXELS: usize = 150;
 const MAX_SAMPLES: usize = 400;
@@ -18,10 +16,9 @@ const MAX_SAMPLES: usize = 400;
 const GRAIN_STEP: Point = Point::new(2, 1);
 /// The share of white's light that a screen gives back from the room round it.
 const GLARE: f32 = 0.05;
-
-/// Red, green and blue in proportion to their light. White is 1.
-#[derive(Clone, Copy, Default)]
-struct Light([f32; 3]);
+/// Colours are judged under a quarter of that glare, which is one part in so many, so that nothing
+/// much is made of what is all but black.
+const GLARE_PARTS: i32 = 81;
 
 /// Where to look for the difference that a target makes to the screen.
 pub(super) struct Probe {
@@ -40,7 +37,7 @@ pub(super) struct Probe {
 struct Field<'a> {
     view: &'a ShownFrame,
     area: Rect,
-    lights: Vec<Option<Light>>,
+    lights: Vec<Option<Linear>>,
 }
 
 impl Probe {
@@ -90,7 +87,7 @@ impl Probe {
     pub(super) fn contrast(&self, views: &[ShownFrame; 2]) -> f32 {
         let [with, without] = views.each_ref().map(|view| {
             let dots = self.pixels.iter().flat_map(|&pixel| view.dots_at(pixel));
-            dots.map(|dot| Light::of(dot).luminance() + GLARE)
+            dots.map(|dot| Linear::from(dot).luminance() as f32 / Linear::FULL as f32 + GLARE)
         });
         let mut ratios: Vec<_> = with.zip(without).map(|(a, b)| a.max(b) / a.min(b)).collect();
         ratios.sort_by(f32::total_cmp);
@@ -106,67 +103,27 @@ impl<'a> Field<'a> {
     }
 
     /// The colour in Oklab of a pixel's light, mixed with that of its neighbours.
-    fn seen_at(&mut self, Point { x, y }: Point) -> [f32; 3] {
-        let (start, width, mut sum) = (self.area.start, self.area.size().x, Light::default());
+    fn seen_at(&mut self, Point { x, y }: Point) -> Oklab {
+        let (start, width, mut sum) = (self.area.start, self.area.size().x, Linear::default());
         for (y, down) in (y - 1..).zip(BLUR) {
             for (x, across) in (x - 1..).zip(BLUR) {
                 let known = &mut self.lights[((y - start.y) * width + x - start.x) as usize];
                 let light =
-                    known.get_or_insert_with(|| Light::mean(self.view.dots_at(Point { x, y })));
-                sum = sum.plus(*light, down * across);
+                    known.get_or_insert_with(|| mean_light(self.view.dots_at(Point { x, y })));
+                sum += *light * (down * across);
             }
         }
-        sum.oklab()
+        Oklab::under_glare(sum / BLUR.iter().sum::<i32>().pow(2), GLARE_PARTS)
     }
 }
 
-fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
-    (a[0] - b[0]).hypot(a[1] - b[1]).hypot(a[2] - b[2])
+/// Black to white is about 0.8.
+fn distance(a: Oklab, b: Oklab) -> f32 {
+    (a.distance_squared(b) as f32).sqrt() / Oklab::ONE as f32
 }
 
-impl Light {
-    fn of(colour: Rgb) -> Self {
-        static BY_LEVEL: LazyLock<[f32; 256]> = LazyLock::new(|| {
-            std::array::from_fn(|level| match level as f32 / 255.0 {
-                dark @ ..=0.04045 => dark / 12.92,
-                encoded => ((encoded + 0.055) / 1.055).powf(2.4),
-            })
-        });
-        let ([red, green, blue], light) = (colour.0, &*BY_LEVEL);
-        Self([light[usize::from(red)], light[usize::from(green)], light[usize::from(blue)]])
-    }
-
-    fn plus(self, Self([red, green, blue]): Self, weight: f32) -> Self {
-        Self([self.0[0] + weight * red, self.0[1] + weight * green, self.0[2] + weight * blue])
-    }
-
-    fn mean(dots: impl Iterator<Item = Rgb>) -> Self {
-        let add = |(sum, count): (Self, u32), dot| (sum.plus(Self::of(dot), 1.0), count + 1);
-        let (sum, count) = dots.fold((Self::default(), 0), add);
-        Self::default().plus(sum, 1.0 / count.max(1) as f32)
-    }
-
-    /// By the Rec. 709 weights.
-    fn luminance(self) -> f32 {
-        weighed(self.0, [0.2126, 0.7152, 0.0722])
-    }
-
-    /// Björn Ottosson's (2020). The glare keeps it from making much of what is all but black.
-    fn oklab(self) -> [f32; 3] {
-        let cone = |weights| (weighed(self.0, weights) + GLARE / 4.0).cbrt();
-        let cones = [
-            cone([0.4122, 0.5363, 0.0514]),
-            cone([0.2119, 0.6807, 0.1074]),
-            cone([0.0883, 0.2817, 0.6300]),
-        ];
-        [
-            weighed(cones, [0.2105, 0.7936, -0.0041]),
-            weighed(cones, [1.9780, -2.4286, 0.4506]),
-            weighed(cones, [0.0259, 0.7828, -0.8087]),
-        ]
-    }
-}
-
-fn weighed(values: [f32; 3], weights: [f32; 3]) -> f32 {
-    values[0] * weights[0] + values[1] * weights[1] + values[2] * weights[2]
+fn mean_light(dots: impl Iterator<Item = Rgb>) -> Linear {
+    let add = |(sum, count): (Linear, i32), dot: Rgb| (sum + dot.into(), count + 1);
+    let (sum, count) = dots.fold((Linear::default(), 0), add);
+    sum / count.max(1)
 }

@@ -11,7 +11,7 @@ use super::keys::{Change, HELP};
 use crate::host::decoration::{PANEL, framed, text_scale};
 use crate::host::direction::Direction;
 use crate::media::export::{DisplayStyle, RgbCanvas};
-use crate::media::input::{Art, Exhibit, Look, Motion};
+use crate::media::input::{Art, ArtDisplay, Look, Motion};
 
 /// The position of the split is counted in this many parts of the tube's width.
 const SPLIT_PARTS: usize = 640;
@@ -22,7 +22,7 @@ pub(crate) struct PictureView {
     style: DisplayStyle,
     backends: Vec<&'static dyn Backend>,
     /// The art in each mode visited so far, by index in `backends`, so that going back is instant.
-    exhibits: BTreeMap<usize, Exhibit>,
+    displays: BTreeMap<usize, ArtDisplay>,
     /// The index of the mode that the keys change. In a split it is on the right.
     current: usize,
     /// The index of the mode on the left of a split. With no split, it is the mode shown before
@@ -47,13 +47,13 @@ impl PictureView {
             backends.iter().position(|it| it.mode().name == first.mode().name).unwrap_or(0);
         let last = backends.len() - 1;
         let other = if current == last { last.min(1) } else { last };
-        let exhibits = BTreeMap::new();
+        let displays = BTreeMap::new();
         let mut view = Self {
             art,
             look,
             style,
             backends,
-            exhibits,
+            displays,
             current,
             other,
             split_at: None,
@@ -66,8 +66,8 @@ impl PictureView {
 
     /// Shows other art with the same settings. On an error, nothing changes.
     pub(super) fn replace_art(&mut self, art: Art) -> Result<()> {
-        let exhibit = art.exhibit(self.backends[self.current], &self.look, Motion::Cycling)?;
-        (self.art, self.exhibits) = (art, [(self.current, exhibit)].into());
+        let display = art.display(self.backends[self.current], &self.look, Motion::Cycling)?;
+        (self.art, self.displays) = (art, [(self.current, display)].into());
         self.advance_to(self.tick).map(drop)
     }
 
@@ -80,7 +80,7 @@ impl PictureView {
     pub(super) fn title(&self) -> String {
         let modes: Vec<_> =
             self.visible_modes().map(|mode| self.backends[mode].mode().name).collect();
-        let choices = self.exhibits[&self.current].choices();
+        let choices = self.displays[&self.current].choices();
         let choices = if choices.is_empty() { choices } else { format!(" ({choices})") };
         format!("{} - {}{choices}", self.art.name(), modes.join(" | "))
     }
@@ -94,12 +94,12 @@ impl PictureView {
     }
 
     pub(super) fn is_moving(&self) -> bool {
-        self.film_length().is_some() || !self.exhibits[&self.current].cycles().is_empty()
+        self.film_length().is_some() || !self.displays[&self.current].cycles().is_empty()
     }
 
     /// The length of one lap of the film, if a film is playing.
     pub(super) fn film_length(&self) -> Option<Duration> {
-        self.exhibits[&self.current].reel().map(|reel| reel.length().into())
+        self.displays[&self.current].reel().map(|reel| reel.length().into())
     }
 
     /// Brings the visible modes to `tick`, and returns whether they look different.
@@ -107,12 +107,12 @@ impl PictureView {
         self.tick = tick;
         let mut changed = false;
         for mode in self.visible_modes() {
-            let mut exhibit = match self.exhibits.remove(&mode) {
-                Some(exhibit) => exhibit,
-                None => self.art.exhibit(self.backends[mode], &self.look, Motion::Cycling)?,
+            let mut display = match self.displays.remove(&mode) {
+                Some(display) => display,
+                None => self.art.display(self.backends[mode], &self.look, Motion::Cycling)?,
             };
-            changed |= exhibit.advance_to(tick)?;
-            self.exhibits.insert(mode, exhibit);
+            changed |= display.advance_to(tick)?;
+            self.displays.insert(mode, display);
         }
         Ok(changed)
     }
@@ -127,7 +127,7 @@ impl PictureView {
             Change::Dither(direction) => direction.change_dither(&mut self.look.settings, &mode),
             Change::Variant(direction) => direction.change_variant(&mut self.look.settings, &mode),
             Change::Background(direction) => {
-                if let Some(colours) = self.exhibits[&self.current].cga_colours() {
+                if let Some(colours) = self.displays[&self.current].cga_colours() {
                     self.look.settings.background =
                         Some(direction.after(colours.background, Rgbi::VARIANTS));
                 }
@@ -149,7 +149,7 @@ impl PictureView {
             Change::Help => self.shows_help = !self.shows_help,
         }
         if self.look.settings != settings_before {
-            self.exhibits.clear();
+            self.displays.clear();
         }
         self.advance_to(self.tick).map(drop)
     }
@@ -176,11 +176,11 @@ impl PictureView {
 
     /// The tube alone, at the size that `convert` gives it.
     pub(super) fn screenshot(&self) -> Result<Picture> {
-        self.tube(self.exhibits[&self.current].show()?.even_size())
+        self.tube(self.displays[&self.current].show()?.even_size())
     }
 
     fn tube(&self, size: TubeSize) -> Result<Picture> {
-        let picture_of = |mode: usize| self.style.apply(&self.exhibits[&mode].show()?, size);
+        let picture_of = |mode: usize| self.style.apply(&self.displays[&mode].show()?, size);
         let Some(split) = self.split_at.map(|at| at * size.width() / SPLIT_PARTS) else {
             return picture_of(self.current);
         };

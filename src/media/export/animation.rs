@@ -6,7 +6,7 @@ use anyhow::Result;
 use rheum_video::{ColourCycle, GifFilmWriter, GifWriter, Reel, TubeSize};
 
 use super::DisplayStyle;
-use crate::media::input::Exhibit;
+use crate::media::input::ArtDisplay;
 
 /// The longest that a GIF runs to bring its cycles round together. Past 10 s, it loops where they
 /// come nearest.
@@ -14,26 +14,30 @@ const USUAL_TICKS: u64 = 10 * 60;
 /// The longest GIF of colour cycles. A cycle that takes over a minute is cut short.
 const MAX_TICKS: u64 = 60 * 60;
 
-pub(crate) fn write_gif(exhibit: &mut Exhibit, style: DisplayStyle, out: impl Write) -> Result<()> {
-    match exhibit.reel().cloned() {
-        Some(reel) => write_film(exhibit, &reel, style, out),
-        None => write_cycles(exhibit, style, out),
+pub(crate) fn write_gif(
+    display: &mut ArtDisplay,
+    style: DisplayStyle,
+    out: impl Write,
+) -> Result<()> {
+    match display.reel().cloned() {
+        Some(reel) => write_film(display, &reel, style, out),
+        None => write_cycles(display, style, out),
     }
 }
 
 fn write_film(
-    exhibit: &mut Exhibit,
+    display: &mut ArtDisplay,
     reel: &Reel,
     style: DisplayStyle,
     out: impl Write,
 ) -> Result<()> {
     // The picture is kept as small as a game's recording, since every pixel may change in every
     // frame.
-    let draw = |exhibit: &Exhibit| style.apply(&exhibit.show()?, TubeSize::within(640, 480));
-    let (mut gif, mut picture) = (GifFilmWriter::new(out), draw(exhibit)?);
+    let draw = |display: &ArtDisplay| style.apply(&display.show()?, TubeSize::within(640, 480));
+    let (mut gif, mut picture) = (GifFilmWriter::new(out), draw(display)?);
     for frame in 0..reel.frame_count() {
-        if exhibit.seek(frame)? {
-            picture = draw(exhibit)?;
+        if display.seek(frame)? {
+            picture = draw(display)?;
         }
         gif.push(&picture, reel.length_of(frame))?;
     }
@@ -41,15 +45,15 @@ fn write_film(
     Ok(())
 }
 
-fn write_cycles(exhibit: &mut Exhibit, style: DisplayStyle, out: impl Write) -> Result<()> {
-    let draw = |exhibit: &Exhibit| style.apply(&exhibit.show()?, TubeSize::within(1600, 1200));
-    let end = loop_ticks(exhibit.cycles());
+fn write_cycles(display: &mut ArtDisplay, style: DisplayStyle, out: impl Write) -> Result<()> {
+    let draw = |display: &ArtDisplay| style.apply(&display.show()?, TubeSize::within(1600, 1200));
+    let end = loop_ticks(display.cycles());
     let mut gif = GifWriter::new(out);
-    let (mut picture, mut since) = (draw(exhibit)?, 0);
+    let (mut picture, mut since) = (draw(display)?, 0);
     for tick in 1..end {
-        if exhibit.advance_to(tick)? {
+        if display.advance_to(tick)? {
             gif.push(&picture, (tick - since) as u32)?;
-            (picture, since) = (draw(exhibit)?, tick);
+            (picture, since) = (draw(display)?, tick);
         }
     }
     gif.push(&picture, (end - since) as u32)?;

@@ -6,7 +6,7 @@ use rheum_video::{Picture, Rgb, TubeSize};
 
 use super::DisplayStyle;
 use super::canvas::RgbCanvas;
-use crate::media::input::Exhibit;
+use crate::media::input::ArtDisplay;
 
 const COLUMNS: usize = 3;
 const GAP: usize = 20;
@@ -17,7 +17,7 @@ const FAINT_INK: Rgb = Rgb::from_hex(0xB0_B4BC);
 
 /// Lays out the sheet. Each of `pictures` is a name, with that art in each mode.
 pub(crate) fn contact_sheet(
-    pictures: &[(String, Vec<Exhibit>)],
+    pictures: &[(String, Vec<ArtDisplay>)],
     style: DisplayStyle,
 ) -> Result<Picture> {
     let tube = TubeSize::within(640, 480);
@@ -25,7 +25,7 @@ pub(crate) fn contact_sheet(
     let cell = (tube.width() + GAP, tube.height() + 2 * line_height + GAP / 4 + GAP);
     let heading_height = line_height + GAP / 2;
 
-    let modes = pictures.first().map_or(0, |(_, exhibits)| exhibits.len());
+    let modes = pictures.first().map_or(0, |(_, displays)| displays.len());
     let columns = if modes == 4 { 2 } else { modes.clamp(1, COLUMNS) };
     let block_height = heading_height + modes.div_ceil(columns) * cell.1;
     let max_pictures = (Picture::MAX_SIDE - GAP) / block_height;
@@ -36,20 +36,20 @@ pub(crate) fn contact_sheet(
 
     let mut canvas =
         RgbCanvas::new(GAP + columns * cell.0, GAP + pictures.len() * block_height, PAPER);
-    for (block, (name, exhibits)) in pictures.iter().enumerate() {
+    for (block, (name, displays)) in pictures.iter().enumerate() {
         let block_top = GAP + block * block_height;
         canvas.write(name, (GAP, block_top), TEXT_SCALE, INK);
         let tubes: Vec<_> =
-            exhibits.par_iter().map(|it| style.apply(&it.show()?, tube)).collect::<Result<_>>()?;
-        for (at, (exhibit, picture)) in exhibits.iter().zip(&tubes).enumerate() {
+            displays.par_iter().map(|it| style.apply(&it.show()?, tube)).collect::<Result<_>>()?;
+        for (at, (display, picture)) in displays.iter().zip(&tubes).enumerate() {
             let (left, top) =
                 (GAP + at % columns * cell.0, block_top + heading_height + at / columns * cell.1);
             canvas.paste(picture, 0..picture.width(), (left, top));
 
-            let (mode, label_top) = (exhibit.screen().mode(), top + tube.height() + GAP / 4);
+            let (mode, label_top) = (display.screen().mode(), top + tube.height() + GAP / 4);
             let after_name = left + RgbCanvas::measure(mode.name, TEXT_SCALE).0 + GAP;
             let facts =
-                format!("{}×{}, {}", mode.layout.width, mode.layout.height, exhibit.choices());
+                format!("{}×{}, {}", mode.layout.width, mode.layout.height, display.choices());
             canvas.write(mode.name, (left, label_top), TEXT_SCALE, INK);
             canvas.write(mode.title, (after_name, label_top), TEXT_SCALE, FAINT_INK);
             canvas.write(&facts, (left, label_top + line_height), TEXT_SCALE, FAINT_INK);

@@ -10,7 +10,7 @@ use rheum_video::{
 };
 
 use super::film_file::FilmFile;
-use super::{Exhibit, test_card};
+use super::{ArtDisplay, test_card};
 use crate::files::{self, InFile};
 use rheum_engine::world::World;
 
@@ -130,16 +130,16 @@ impl Art {
     }
 
     /// Puts the art on a card.
-    pub(crate) fn exhibit(
+    pub(crate) fn display(
         &self,
         backend: &'static dyn Backend,
         look: &Look,
         motion: Motion,
-    ) -> Result<Exhibit> {
+    ) -> Result<ArtDisplay> {
         let picture = match &self.content {
             Content::Picture(picture) => Cow::Borrowed(picture),
             Content::Film(film) if motion == Motion::Cycling && look.frame.is_none() => {
-                let of_film = |print| Exhibit::of_film(backend, &print, look.settings);
+                let of_film = |print| ArtDisplay::of_film(backend, &print, look.settings);
                 return film.print(look.fit).and_then(of_film).in_file(&self.path);
             }
             Content::Film(film) => {
@@ -147,7 +147,7 @@ impl Art {
             }
             Content::Frame(frame, scene) => {
                 let frame = Frame::clone(frame);
-                return Exhibit::of_frame(backend, frame, scene, look.settings, || Dither::None)
+                return ArtDisplay::of_frame(backend, frame, scene, look.settings, || Dither::None)
                     .in_file(&self.path);
             }
             Content::Dump { memory, dac } => {
@@ -168,7 +168,8 @@ impl Art {
             }
         };
         let scene = Scene::of(&frame);
-        Exhibit::of_frame(backend, frame, &scene, look.settings, frame_dither).in_file(&self.path)
+        ArtDisplay::of_frame(backend, frame, &scene, look.settings, frame_dither)
+            .in_file(&self.path)
     }
 
     fn load_dump(
@@ -177,7 +178,7 @@ impl Art {
         look: &Look,
         memory: &[u8],
         dac: Option<&[u8]>,
-    ) -> Result<Exhibit> {
+    ) -> Result<ArtDisplay> {
         let mut screen = Screen::new(backend, &look.settings)?;
         screen.load_dump(memory).in_file(&self.path)?;
         if let Some(levels) = dac {
@@ -185,6 +186,6 @@ impl Art {
         }
         let written = look.register_writes.iter().try_for_each(|&write| screen.write_port(write));
         written.and_then(|()| screen.show()).context("--reg").in_file(&self.path)?;
-        Ok(Exhibit::Dump(screen))
+        Ok(ArtDisplay::Dump(screen))
     }
 }

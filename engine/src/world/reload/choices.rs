@@ -24,13 +24,17 @@ fn in_bytecode(game: &Game) -> &[OnceChoice] {
     game.once_choices.get_or_init(|| bytecode::once_choices(&game.program))
 }
 
-/// The choices in bytecode that have the owner or the words of one that is spent.
+/// The choices in bytecode that have the owner, the words or the code of one that is spent.
 pub(super) fn choices_around(spent: &BTreeSet<Name>, game: &Game) -> Vec<OnceChoice> {
     let all = if spent.is_empty() { &[] } else { in_bytecode(game) };
+    let made = || all.iter().filter(|it| spent.contains(&it.id));
     let (owners, words): (BTreeSet<_>, BTreeSet<_>) =
-        all.iter().filter(|it| spent.contains(&it.id)).map(|it| (&it.owner, &it.words)).unzip();
+        made().map(|it| (&it.owner, &it.words)).unzip();
+    let bodies: BTreeSet<_> = made().flat_map(|it| &it.body).collect();
+    let has_a_body =
+        |choice: &OnceChoice| choice.body.as_ref().is_some_and(|it| bodies.contains(it));
     all.iter()
-        .filter(|it| owners.contains(&it.owner) || words.contains(&it.words))
+        .filter(|it| owners.contains(&it.owner) || words.contains(&it.words) || has_a_body(it))
         .cloned()
         .collect()
 }
@@ -38,16 +42,16 @@ pub(super) fn choices_around(spent: &BTreeSet<Name>, game: &Game) -> Vec<OnceCho
 /// A rank of how likely `new` is to be `old` reworded, or `None` if that is too unlikely.
 fn score(old: &OnceChoice, new: &OnceChoice) -> Option<(bool, bool, u32)> {
     let (is_same_owner, is_same_body) = (old.owner == new.owner, old.body == new.body);
-    if !is_same_owner && old.words != new.words {
+    if !(is_same_owner || old.words == new.words || is_same_body && old.body.is_some()) {
         return None;
     }
     let [before, after] =
         [old, new].map(|it| it.words.chars().take(MAX_COMPARED).collect::<String>());
     let likeness = (strsim::normalized_damerau_levenshtein(&before, &after) * 1000.0) as u32;
     let least = match (is_same_body, &old.body) {
-        (true, Some(_)) => 0,
+        (true, Some(_)) if is_same_owner => 0,
         (true, None) => MIN_LIKENESS_OF_TALK,
-        (false, _) => MIN_LIKENESS_ALONE,
+        _ => MIN_LIKENESS_ALONE,
     };
     (likeness >= least).then_some((is_same_body, is_same_owner, likeness))
 }

@@ -15,9 +15,10 @@ pub(super) fn routines(program: &Program) -> impl Iterator<Item = (RoutineId, &R
 /// its position in a list.
 pub(super) fn is_same_title(a: &Routine, b: &Routine) -> bool {
     let [a, b] = [a, b].map(|routine| {
-        let numbered = routine.title.strip_suffix(')').and_then(|it| it.rsplit_once(" ("));
+        let title = routine.unmarked_title();
+        let numbered = title.strip_suffix(')').and_then(|it| it.rsplit_once(" ("));
         let numbered = numbered.filter(|(_, number)| number.parse::<u32>().is_ok());
-        numbered.map_or(&routine.title[..], |(title, _)| title).bytes().filter(|&it| it != b' ')
+        numbered.map_or(title, |(title, _)| title).bytes().filter(|&it| it != b' ')
     });
     a.eq(b)
 }
@@ -51,7 +52,12 @@ pub(in crate::world) fn counterpart(
 fn namesake(old: &Program, id: RoutineId, ours: &Outline, new: &Program) -> Option<RoutineId> {
     let routine = old.routine(id)?;
     let [in_old, in_new] = [old, new].map(|program| -> Vec<_> {
-        let namesakes = routines(program).filter(|(_, it)| is_same_title(it, routine));
+        let namesakes = routines(program).filter(|&(other, it)| {
+            // Old code that a task is finishing is no build's own, and has no rivals.
+            let is_ours = std::ptr::eq(program, old) && other == id;
+            let is_rival = std::ptr::eq(program, new) || !routine.is_old_code();
+            is_ours || is_rival && !it.is_old_code() && is_same_title(it, routine)
+        });
         namesakes.filter_map(|(id, it)| Some((id, it, Outline::of(program, id)?))).collect()
     });
     let index = in_old.iter().position(|(other, ..)| *other == id)?;
@@ -83,5 +89,5 @@ fn renamed(old: &Program, routine: &Routine, ours: &Outline, new: &Program) -> O
         let (is_like, likeness) = (theirs.is_like(ours), ours.likeness_to(&theirs));
         (is_like || is_sibling && likeness >= MIN_SHARED_STEPS).then_some((is_like, likeness, id))
     };
-    routines(new).filter_map(rank).max().map(|(.., id)| id)
+    routines(new).filter(|(_, it)| !it.is_old_code()).filter_map(rank).max().map(|(.., id)| id)
 }

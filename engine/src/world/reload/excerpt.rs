@@ -12,8 +12,8 @@ use crate::world::vm::lua::LuaGame;
 
 #[derive(Default)]
 pub(in crate::world) struct Excerpt {
-    /// The routines that tasks are in, and any with the same titles, with their code. Routines that
-    /// these call, or that could be mistaken for one of them renamed, have only their titles.
+    /// The routines that tasks are in, any with the same titles, and all that these may call. A
+    /// routine that could be mistaken for one of them renamed has only its title.
     pub(in crate::world) routines: BTreeMap<RoutineId, Routine>,
     pub(in crate::world) symbols: BTreeMap<RoutineId, Symbols>,
     pub(in crate::world) scripts: BTreeMap<Name, Script>,
@@ -45,7 +45,7 @@ impl World {
         for (id, routine) in running.into_iter().filter_map(|id| Some((id, program.routine(id)?))) {
             for (other_id, other) in routines(program) {
                 if other_id == id || is_same_title(other, routine) {
-                    excerpt.add_code(other_id, other, program);
+                    excerpt.add_code(other_id, program);
                 } else if is_sibling(other, routine)
                     || other.code == routine.code && !program.is_lua(id)
                 {
@@ -69,14 +69,26 @@ impl Excerpt {
         self.routines.entry(id).or_insert_with(titled);
     }
 
-    fn add_code(&mut self, id: RoutineId, routine: &Routine, program: &Program) {
-        if self.has_code(id) {
-            return;
+    fn add_code(&mut self, id: RoutineId, program: &Program) {
+        let mut wanted = vec![id];
+        while let Some(id) = wanted.pop() {
+            if let Some(routine) = program.routine(id).filter(|_| !self.has_code(id)) {
+                wanted.extend(self.add_routine(id, routine, program));
+            }
         }
+    }
+
+    /// Gives the routines that this one calls.
+    fn add_routine(
+        &mut self,
+        id: RoutineId,
+        routine: &Routine,
+        program: &Program,
+    ) -> Vec<RoutineId> {
         self.routines.insert(id, Routine { lines: Vec::new(), ..routine.clone() });
         let symbols = program.symbols.get(&id);
         self.symbols.extend(symbols.map(|it| (id, Symbols { stops: Vec::new(), ..it.clone() })));
-        let mut offset = 0;
+        let (mut offset, mut callees) = (0, Vec::new());
         while let Ok(instruction) = Instruction::decode(&routine.code, &mut offset) {
             let operands = match instruction {
                 Instruction::Name(name)
@@ -85,7 +97,7 @@ impl Excerpt {
                 Instruction::Text(text) | Instruction::Format(text, _) => vec![Operand::Text(text)],
                 Instruction::Command(_, Some(operands)) => operands,
                 Instruction::Call(callee, _) => {
-                    program.routine(callee).inspect(|it| self.add_title(callee, it));
+                    callees.push(callee);
                     continue;
                 }
                 _ => continue,
@@ -94,6 +106,7 @@ impl Excerpt {
                 self.add_operand(operand, program);
             }
         }
+        callees
     }
 
     fn add_operand(&mut self, operand: Operand, program: &Program) {

@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use crate::game::{Program, RoutineId};
-use crate::world::vm::bytecode::Instruction;
+use crate::game::{Program, RoutineId, TextId};
+use crate::world::vm::bytecode::{Instruction, Operand};
 use crate::world::vm::commands::{GIVE_CONTROL, TAKE_CONTROL};
 
 /// The least likeness, in thousandths, at which a new step counts as an edit of an old one.
@@ -140,6 +140,27 @@ impl Outline {
     pub(in crate::world) fn instruction_before(&self, offset: usize) -> Option<&Instruction> {
         let instructions = &self.step_at(offset.checked_sub(1)?)?.instructions;
         instructions.iter().find(|(_, end)| *end == offset).map(|(instruction, _)| instruction)
+    }
+
+    /// The texts, other than those with values in them, of the step that ends at an offset.
+    pub(in crate::world) fn texts_before(&self, offset: usize) -> Vec<TextId> {
+        let step = offset.checked_sub(1).and_then(|offset| self.step_at(offset));
+        let mut texts = Vec::new();
+        for (instruction, _) in step.iter().flat_map(|step| &step.instructions) {
+            match instruction {
+                Instruction::Text(text) => texts.push(*text),
+                Instruction::Command(_, Some(operands)) => {
+                    texts.extend(operands.iter().filter_map(|it| {
+                        if let Operand::Text(text) = it { Some(text) } else { None }
+                    }))
+                }
+                Instruction::Format(..) | Instruction::Operator(_) | Instruction::Call(..) => {
+                    return Vec::new();
+                }
+                _ => {}
+            }
+        }
+        texts
     }
 
     /// The offset after a call of `callee`, in the step at an offset.

@@ -2,48 +2,35 @@
 
 use std::collections::BTreeMap;
 
+use super::lua_edits::{LuaEdit, lua_edit, renamed_script};
+use super::old_code::with_old_code;
+use super::safety::is_safe;
 use super::{Change, Excerpt, Occasion};
-use crate::game::lua::structure::starts_with_loop;
-use crate::game::lua::tokens::tokens;
 use crate::game::{Program, RoutineId};
 use crate::world::World;
 use crate::world::vm::interpreter::{Carried, Thread};
 use crate::world::vm::tasks::{Origin, Task, Wait};
 
-/// What an edit has done to the function of a Lua script.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum LuaEdit {
-    Unchanged,
-    /// It does nothing before its loop, so starting it again repeats no more than one round.
-    ChangedLoop,
-    Changed,
-}
-
-fn lua_edit(old: &Excerpt, new: &Program, routine: RoutineId) -> LuaEdit {
-    let Some((function, old)) = new.lua_function(routine).zip(old.lua.as_ref()) else {
-        return LuaEdit::Unchanged;
-    };
-    let is_in = |text: &String| {
-        let code: Vec<_> = tokens(text).map(|(_, token)| token).collect();
-        code.windows(function.len()).any(|stretch| stretch == function)
-    };
-    let its_own = new.routine(routine).and_then(|stub| old.files.get(&stub.file));
-    if its_own.into_iter().chain(old.files.values()).any(is_in) {
-        LuaEdit::Unchanged
-    } else if starts_with_loop(&function) {
-        LuaEdit::ChangedLoop
-    } else {
-        LuaEdit::Changed
+/// The excerpt's code, in which each Lua script that has been renamed has its new name.
+fn old_program(excerpt: &Excerpt, new: &Program) -> Program {
+    let mut old = excerpt.program();
+    let gone = excerpt.scripts.iter().filter(|(name, _)| !new.scripts.contains_key(*name));
+    for (name, script) in gone {
+        if let Some(renamed) = excerpt.lua.as_ref().and_then(|lua| renamed_script(name, lua, new)) {
+            old.scripts.remove(name);
+            old.scripts.insert(renamed.clone(), script.clone());
+        }
     }
+    old
 }
 
 impl World {
     pub(super) fn carry_tasks(&mut self, old: &Excerpt, occasion: Occasion) -> Vec<Change> {
-        let (old_code, game) = (old.program(), self.game.clone());
+        let (old_code, game) = (old_program(old, &self.game.program), self.game.clone());
         let (mut changes, mut lua_edits) = (Vec::new(), BTreeMap::new());
         for index in 0..self.activity.tasks.len() {
             if self.activity.tasks[index].has_ended
-                || !self.carry_task(index, &old_code, &mut changes)
+                || !self.carry_task(index, &old_code, occasion, &mut changes)
             {
                 continue;
             }
@@ -51,7 +38,7 @@ impl World {
             if let Some(routine) = task.thread.routine().filter(|_| task.thread.has_started())
                 && matches!(task.origin, Origin::Script { .. })
             {
-                let edit = || lua_edit(old, &game.program, routine);
+                let edit = || lua_edit(old.lua.as_ref(), &game.program, routine);
                 let edit = *lua_edits.entry(routine).or_insert_with(edit);
                 changes.extend(self.follow_lua_edit(index, routine, edit, occasion));
             }
@@ -61,11 +48,31 @@ impl World {
     }
 
     /// Says whether the task goes on.
-    fn carry_task(&mut self, index: usize, old: &Program, changes: &mut Vec<Change>) -> bool {
+    fn carry_task(
+        &mut self,
+        index: usize,
+        old: &Program,
+        occasion: Occasion,
+        changes: &mut Vec<Change>,
+    ) -> bool {
         let (game, task) = (self.game.clone(), &self.activity.tasks[index]);
         let is_choosing = task.wait == Some(Wait::Choice) && !task.offers.is_empty();
-        let (mut thread, old_holds) = (task.thread.clone(), task.thread.holds(old));
-        let carried = thread.carry_over(old, self, index, is_choosing, changes);
+        let (mut thread, old_holds, mut its_changes) =
+            (task.thread.clone(), task.thread.holds(old), Vec::new());
+        let carried = thread.carry_over(old, self, index, is_choosing, &mut its_changes);
+
+        let lacks_a_value = |it: &Change| matches!(it, Change::NewLocal { has_value: false, .. });
+        let is_doubtful = || match carried {
+            Carried::Gone => task.thread.is_in_old_code(old),
+            _ => {
+                its_changes.iter().any(lacks_a_value)
+                    || !is_safe(&task.thread, old, &thread, &game.program)
+            }
+        };
+        if occasion == Occasion::Load && is_doubtful() && self.keep_old_code(index, old, changes) {
+            return true;
+        }
+        changes.append(&mut its_changes);
         if carried != Carried::InPlace {
             self.drop_wait(index);
         }
@@ -77,6 +84,22 @@ impl World {
         task.holds = task.holds.saturating_sub(old_holds) + thread.holds(&game.program);
         task.thread = thread;
         task.follow_its_script(&game.program);
+        true
+    }
+
+    /// Lets a task finish in a copy of its old code, and says whether it can.
+    fn keep_old_code(&mut self, index: usize, old: &Program, changes: &mut Vec<Change>) -> bool {
+        let task = &mut self.activity.tasks[index];
+        let Some((program, thread)) = with_old_code(&task.thread, old, &self.game.program) else {
+            return false;
+        };
+        if !task.thread.is_in_old_code(old) {
+            let copy =
+                thread.routines().filter_map(|id| program.routine(id)).find(|it| it.is_old_code());
+            changes.extend(copy.map(|it| Change::OldCodeKept(it.unmarked_title().into())));
+        }
+        task.thread = thread;
+        self.game = self.game.with_added_routines(program).into();
         true
     }
 
@@ -100,7 +123,7 @@ impl World {
         let title =
             game.program.routine(routine).filter(|_| edit != LuaEdit::Unchanged)?.title.clone();
         if task.holds > 0 || occasion == Occasion::Load && edit == LuaEdit::Changed {
-            return Some(Change::OldCodeKept(title));
+            return None;
         }
         task.thread = Thread::new(&game.program, routine, arguments.clone());
         // For a player, the next round comes no sooner than it would have.

@@ -1,14 +1,15 @@
 //! Loads a save, in the build that made it or in an edited one.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::checkpoint::{Progress, Recovery};
 use super::{Save, read_part, stored};
-use crate::game::program::Event;
+use crate::game::program::{Event, Routine};
 use crate::game::{Game, Name, Value};
-use crate::world::reload::{Excerpt, Occasion, Outline};
+use crate::world::reload::{Excerpt, Occasion, Outline, changed_function};
 use crate::world::vm::tasks::{Origin, Task};
 use crate::world::{Activity, Change, Serial, Story, World, vm::lua};
 
@@ -77,8 +78,12 @@ impl World {
 
         let outcome = snapshot.map(|snapshot| world.restore_lua(snapshot?, &excerpt));
         let is_lua_lost = matches!(outcome, Some(Err(_)));
+        let mut lua_calls = Vec::new();
         match outcome {
-            Some(Ok(gone)) => changes.extend(gone.into_iter().map(Change::LuaVariableGone)),
+            Some(Ok(reloaded)) => {
+                changes.extend(reloaded.lost.into_iter().map(Change::LuaVariableGone));
+                lua_calls = reloaded.calls;
+            }
             Some(Err(error)) => {
                 changes.push(Change::LuaLost(format!("{error:#}")));
                 world.renew_lua(&excerpt, recovery.fields.as_ref());
@@ -90,6 +95,11 @@ impl World {
             None => {}
         }
         if is_same_build && !is_lua_lost {
+            // The old code that a task is finishing is in the save, and not in the game.
+            let is_old_code = |id| excerpt.routines.get(&id).is_some_and(Routine::is_old_code);
+            if world.tasks().flat_map(|task| task.thread.routines()).any(is_old_code) {
+                changes.extend(world.migrate(&excerpt, Occasion::Load));
+            }
             return Ok(Loaded { world, changes });
         }
 
@@ -101,6 +111,7 @@ impl World {
             world.tasks().filter(|it| is_unplaced(it)).map(|it| it.origin.clone()).collect();
         world.activity.tasks.retain(|task| !is_unplaced(task));
         changes.extend(world.migrate(&excerpt, Occasion::Load));
+        changes.extend(world.old_lua_code(&lua_calls, &excerpt));
         changes.extend(world.restart(lost));
         world.announce(Event::Load, &[]);
         Ok(Loaded { world, changes })
@@ -111,18 +122,29 @@ impl World {
     pub fn load_as_if_edited(game: Arc<Game>, save: &Save) -> Result<Loaded> {
         let excerpt = save.contents(&game)?.excerpt;
         let Loaded { mut world, mut changes } = Self::load(game, save)?;
-        let lost = world.lua.reload_unedited(&world.game.program)?;
+        let lost = world.lua.reload_unedited(&world.game.program)?.lost;
         changes.extend(lost.into_iter().map(Change::LuaVariableGone));
         changes.extend(world.migrate(&excerpt, Occasion::Load));
         Ok(Loaded { world, changes })
     }
 
-    /// Installs a saved Lua state, brought up to date with any edit. Gives the variables that play
-    /// had changed and that have gone.
-    fn restore_lua(&mut self, mut state: lua::State, old: &Excerpt) -> Result<Vec<String>> {
-        let lost = state.follow_edit(old.lua.as_ref(), &self.game.program)?;
+    /// Installs a saved Lua state, brought up to date with any edit.
+    fn restore_lua(&mut self, mut state: lua::State, old: &Excerpt) -> Result<lua::Reloaded> {
+        let reloaded = state.follow_edit(old.lua.as_ref(), &self.game.program)?;
         self.lua = state;
-        Ok(lost)
+        Ok(reloaded)
+    }
+
+    /// Tells of each edited Lua function that a task is still in.
+    fn old_lua_code(&self, calls: &[(u64, lua::Place)], old: &Excerpt) -> Vec<Change> {
+        let goes_on =
+            |serial| self.tasks().any(|it| it.serial.0 == serial && it.thread.has_started());
+        let mut places: Vec<_> = calls.iter().filter(|it| goes_on(it.0)).map(|it| &it.1).collect();
+        places.sort_by_key(|place| (&place.file, place.line));
+        places.dedup_by_key(|place| (&place.file, place.line));
+        let changed = |place| changed_function(place, old.lua.as_ref()?, &self.game.program);
+        let titles: BTreeSet<_> = places.into_iter().filter_map(changed).collect();
+        titles.into_iter().map(Change::OldCodeKept).collect()
     }
 
     /// Runs the game's Lua afresh, with saved fields. They go into the files that they were saved

@@ -13,9 +13,10 @@ use super::load::Contents;
 use super::{Save, read_part, stored};
 use crate::game::{Game, Program, RoutineId, Value};
 use crate::world::reload::{Excerpt, Outline};
-use crate::world::vm::bytecode::Instruction;
+use crate::world::vm::bytecode::{Instruction, Operand};
+use crate::world::vm::commands::Kind;
 use crate::world::vm::interpreter::Thread;
-use crate::world::vm::tasks::{Origin, Task};
+use crate::world::vm::tasks::{Origin, Task, Wait};
 use crate::world::{Change, Sentence, World, vm::lua};
 
 impl Save<'_> {
@@ -59,7 +60,10 @@ impl World {
         let mut unplaced = Vec::new();
         for index in 0..self.activity.tasks.len() {
             let task = &self.activity.tasks[index];
-            let placed = |routine| placed_in(&task.thread, routine, &self.game.program);
+            let placed = |routine| {
+                placed_in(&task.thread, routine, &self.game.program)
+                    .filter(|it| self.explains(it, task))
+            };
             let mut fits: Vec<_> = self.routines_for(task).into_iter().filter_map(placed).collect();
             if fits.len() > 1 {
                 fits.retain(|thread| thread.routine() == task.thread.routine());
@@ -70,6 +74,31 @@ impl World {
             }
         }
         unplaced
+    }
+
+    /// Whether the statement that a thread is at can have led to the task's wait.
+    fn explains(&self, thread: &Thread, task: &Task) -> bool {
+        let (program, Some(call)) = (&self.game.program, thread.calls.last()) else { return false };
+        let outline = Outline::of(program, call.routine);
+        let Some(Instruction::Command(command, operands)) =
+            outline.as_ref().and_then(|it| it.instruction_before(call.offset))
+        else {
+            return true;
+        };
+        let is_awaited = |serial| task.wait == Some(Wait::Speech(serial));
+        let line = self.activity.speeches.iter().find(|speech| is_awaited(speech.serial));
+        let texts = outline.iter().flat_map(|it| it.texts_before(call.offset));
+        let written: Vec<_> = texts.map(|text| program.text(text)).collect();
+        let is_speaking = command.index_of(Kind::Text).is_some();
+        let sleep = match (&task.wait, operands.as_deref()) {
+            (Some(Wait::Tick(until)), Some(&[Operand::Number(ticks)])) => {
+                Some((*until, ticks.max(1)))
+            }
+            _ => None,
+        };
+        is_speaking == matches!(task.wait, Some(Wait::Speech(_)))
+            && line.is_none_or(|line| written.len() != 1 || *written[0] == *line.text)
+            && sleep.is_none_or(|(until, ticks)| until <= self.activity.after(ticks.into()))
     }
 
     /// The routines that a task with its origin could have been started with.

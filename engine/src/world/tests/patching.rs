@@ -185,6 +185,7 @@ fn a_spent_choice_stays_spent_when_it_is_reworded_or_moved_and_a_new_one_is_offe
             &[],
         ),
         (&[("teh reward", "the reward"), ("+= 100", "+= 200")], &["What is teh time?", "Bye"], &[]),
+        (&[("clerk", "cashier"), ("teh reward", "the reward")], &["What is teh time?", "Bye"], &[]),
         (&[("clerk", "cashier")], &["What is teh time?", "Bye"], &[]),
         (
             &[(
@@ -234,4 +235,51 @@ fn a_save_belongs_to_the_game_with_its_id() {
         load(tea, r#"game "Coffee""#),
         Err(format!(r#"{another}; a game that has been renamed keeps its saves with `id "Tea"`"#))
     );
+}
+
+const SCENE: &str = r#"on start { coins += 1; say "One."; coins += 10; say "Two."; coins += 100 }"#;
+
+#[test]
+fn a_task_finishes_in_its_old_code_if_the_new_would_repeat_or_skip_something() {
+    let branch =
+        r#"on start { if coins < 5 { say "One."; coins += 111 } else { say "No."; coins -= 5 } }"#;
+    let swapped =
+        r#"on start { if coins > 4 { say "No."; coins -= 5 } else { say "One."; coins += 111 } }"#;
+    let called = r#"script pay { coins += 1; say "One."; coins += 110 }; on start { pay }"#;
+    for (before, after) in [
+        (SCENE, r#"on start { say "One."; say "Two."; coins += 1; coins += 10; coins += 100 }"#),
+        (SCENE, r#"on start { coins += 1; coins += 10; say "One."; say "Two."; coins += 100 }"#),
+        (SCENE, called),
+        (called, SCENE),
+        (called, r#"script pay n { coins += 1; say "One."; coins += n }; on start { pay 110 }"#),
+        (branch, swapped),
+    ] {
+        let mut game = Edited::of(before, 5);
+        let changes = game.patch(&[(before, &format!("{after}\non load {{ coins += 1000 }}"))]);
+        let is_told = |it: &String| it.ends_with("its task finishes in the old code");
+        assert!(
+            before == branch || matches!(&changes[..], [it] if is_told(it)),
+            "{after}: {changes:?}"
+        );
+        game.player.wait(2);
+        // A save in old code loads in the same build with no `on load`, and in a later one.
+        assert_eq!(game.patch(&[]), NOTHING, "{after}");
+        game.player.wait(2);
+        assert_eq!(game.patch(&[("+= 1000", "+= 2000")]), NOTHING, "{after}");
+        assert_eq!(game.coins(), "3111", "{after}");
+    }
+}
+
+#[test]
+fn a_choice_that_is_being_said_never_turns_into_another() {
+    let (pay, fine) =
+        ("choice \"Pay me\" { coins += 10 }\n", "choice \"Fine me\" { coins -= 3 }\n");
+    for (from, to) in
+        [(format!("{pay}{fine}"), format!("{fine}{pay}")), (pay.into(), String::new())]
+    {
+        let mut game = Edited::of(&format!("on start {{ dialogue {{\n{pay}{fine}}} }}"), 2);
+        game.player.send(&[Input::Choose(0)]);
+        game.patch(&[(&from, &to)]);
+        assert_eq!(game.coins(), "10", "{to}");
+    }
 }

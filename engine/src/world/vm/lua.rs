@@ -13,7 +13,9 @@ mod state;
 
 pub(in crate::world) use calling::fit;
 pub use calling::lua_name;
-pub(in crate::world) use protocol::{Coroutine, Datum, Fields, LuaGame, Message, Reply, Request};
+pub(in crate::world) use protocol::{
+    Coroutine, Datum, Fields, LuaGame, Message, Reloaded, Reply, Request,
+};
 pub use protocol::{Declared, Failure, Function, Place, Role};
 pub(in crate::world) use state::State;
 pub use state::survey;

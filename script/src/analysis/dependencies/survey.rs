@@ -21,7 +21,7 @@ pub(super) struct Findings {
     pub(super) lines: Vec<Line>,
     pub(super) watches: BTreeSet<(RoutineId, u32)>,
     pub(super) keys: BTreeSet<char>,
-    pub(super) most_choices: usize,
+    pub(super) max_choices: usize,
 }
 
 impl Findings {
@@ -226,7 +226,7 @@ impl Survey<'_> {
     }
 
     fn dialogue(&mut self, choices: &[Choice]) {
-        self.findings.most_choices = self.findings.most_choices.max(choices.len());
+        self.findings.max_choices = self.findings.max_choices.max(choices.len());
         let can_run_out = choices.iter().all(|it| it.is_once || it.condition.is_some());
         let node = self.repeat(Vec::new(), |this| {
             for choice in choices {

@@ -26,7 +26,7 @@ fn analyse(source: &str, lua: Option<&str>) -> (Dependencies, Program) {
     }
     let files = files_in("testdata/game").into_iter().collect();
     let game = crate::compile(&mut sources, files, "Test").unwrap_or_else(|it| panic!("{it}"));
-    (crate::influence(&game, &sources).unwrap(), game.program)
+    (crate::dependencies(&game, &sources).unwrap(), game.program)
 }
 
 fn bears_on_puzzle(statements: &str, thing: &str, aspect: Aspect) -> bool {
@@ -63,7 +63,7 @@ fn putting_a_thing_down_is_a_change_of_owner_if_it_can_be_carried() {
 #[test]
 fn the_frame_of_a_film_is_as_good_as_chance() {
     let (dependencies, program) = analyse("script test { gate is film-frame is 3 }", None);
-    assert!(dependencies.chancy_routines.contains(&program.scripts["test"].routine));
+    assert!(dependencies.random_routines.contains(&program.scripts["test"].routine));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::data_uri;
 use crate::media::export::DisplayStyle;
-use crate::media::input::Exhibit;
+use crate::media::input::ArtDisplay;
 
 #[derive(Serialize)]
 pub(crate) struct PictureSection {
@@ -19,16 +19,16 @@ pub(crate) struct PictureSection {
 }
 
 impl PictureSection {
-    pub(crate) fn new(name: String, exhibits: &[Exhibit], style: DisplayStyle) -> Result<Self> {
+    pub(crate) fn new(name: String, displays: &[ArtDisplay], style: DisplayStyle) -> Result<Self> {
         let modes =
-            exhibits.par_iter().map(|exhibit| mode_facts(exhibit, style)).collect::<Result<_>>()?;
-        Ok(Self { name, modes, first_left: if exhibits.len() > 2 { 2 } else { 1 } })
+            displays.par_iter().map(|display| mode_facts(display, style)).collect::<Result<_>>()?;
+        Ok(Self { name, modes, first_left: if displays.len() > 2 { 2 } else { 1 } })
     }
 }
 
-fn mode_facts(exhibit: &Exhibit, style: DisplayStyle) -> Result<Value> {
-    let (mode, shown) = (exhibit.screen().mode(), exhibit.show()?);
-    let mut palette = exhibit.inks().to_vec();
+fn mode_facts(display: &ArtDisplay, style: DisplayStyle) -> Result<Value> {
+    let (mode, shown) = (display.screen().mode(), display.show()?);
+    let mut palette = display.inks().to_vec();
     if mode.settings.contains(&Setting::Phosphor) {
         palette = vec![Rgb::BLACK, shown.picture.colours().max().unwrap_or_default()];
     }
@@ -41,7 +41,7 @@ fn mode_facts(exhibit: &Exhibit, style: DisplayStyle) -> Result<Value> {
         height => mode.layout.height,
         colours => mode.colours,
         memory_bytes => mode.layout.dump_bytes(),
-        choices => exhibit.choices(),
+        choices => display.choices(),
         palette => palette.iter().map(Rgb::to_string).collect::<Vec<_>>(),
         tube => data_uri("image/png", &tube.to_png()),
         dots => data_uri("image/png", &shown.picture.to_png()),

@@ -13,7 +13,7 @@ type Code = [(usize, Instruction)];
 
 pub(super) fn once_choices(program: &Program) -> Vec<OnceChoice> {
     let mut choices = Vec::new();
-    for routine in &program.routines {
+    for routine in program.routines.iter().filter(|routine| !routine.is_old_code()) {
         let mut offset = 0;
         let next = || Some((offset, Instruction::decode(&routine.code, &mut offset).ok()?));
         let code: Vec<_> = std::iter::from_fn(next).collect();

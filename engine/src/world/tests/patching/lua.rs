@@ -111,7 +111,7 @@ fn a_task_in_old_code_shares_locals_and_functions_with_the_new() {
 }
 
 #[test]
-fn a_changed_script_starts_again_only_if_it_is_nothing_but_a_loop() {
+fn a_changed_script_starts_again_only_if_it_is_an_endless_loop_that_assigns_nothing() {
     let mut game = lua_game(
         "function reward() story.coins = story.coins + 5; sleep_for(20); log 'paid' end
         function chatter() local n = 1; while true do log 'a'; sleep_for(20) end end
@@ -122,8 +122,8 @@ fn a_changed_script_starts_again_only_if_it_is_nothing_but_a_loop() {
     assert_eq!(
         game.patch(&[("'paid'", "'settled'"), ("'a'", "'b'"), ("(99)", "( 99 )")]),
         [
-            "`function reward` has changed, but its task finishes in the old code",
-            "`function chatter` starts again from its top"
+            "`function chatter` starts again from its top",
+            "`function reward` has changed, but its task finishes in the old code"
         ]
     );
     assert_eq!(game.logs(None, 10), NOTHING);
@@ -190,4 +190,72 @@ fn in_another_runtime_a_scene_goes_back_to_its_start_with_the_fields_of_that_tim
     );
     assert_eq!(game.player.variable("coins"), "1");
     assert_eq!(game.logs(Some('x'), 1), ["1"]);
+}
+
+#[test]
+fn an_edited_loop_that_pays_is_finished_and_said_to_be_and_a_renamed_script_goes_on() {
+    let mut game = lua_game(
+        "local function pay(sum) story.coins = story.coins + sum end
+        function wages() local n = 0
+          while n < 3 do n = n + 1; say 'Teh wage.'; pay(10) end
+        end
+        function bomb() sleep_for(200); pay(100) end
+        function BOOT()
+          start_script(wages); start_script(bomb)
+          while true do sleep_for(999) end
+        end",
+        5,
+    );
+    let edits = [
+        ("Teh", "The"),
+        ("bomb", "timer"),
+        ("pay(sum)", "pay(who, sum)"),
+        ("pay(10)", "pay(ann, 10)"),
+    ];
+    assert_eq!(
+        game.patch(&edits),
+        ["BOOT", "wages"].map(|it| format!(
+            "`function {it}` has changed, but its task finishes in the old code"
+        ))
+    );
+    game.player.wait(300);
+    assert_eq!(game.coins(), "130");
+}
+
+#[test]
+fn a_record_in_a_list_keeps_its_progress_when_a_patch_moves_it() {
+    let mut game = lua_game(
+        "door.quests = { { name = 'cat', done = false }, { name = 'dog', done = false } }
+        on('key', function(key)
+          door.quests[1].done = door.quests[1].done or key == 'x'
+          for _, it in ipairs(door.quests) do print(it.name, it.done) end
+        end)",
+        1,
+    );
+    game.logs(Some('x'), 1);
+    assert_eq!(game.patch(&[("{ { name", "{ { name = 'ant', done = false }, { name")]), NOTHING);
+    assert_eq!(game.logs(Some('!'), 1), ["ant false", "cat true", "dog false"]);
+}
+
+#[test]
+fn a_module_that_only_play_has_required_keeps_its_data_and_takes_the_patch() {
+    let build = |word: &str| {
+        let module = format!(
+            "local M = {{ n = 0 }}; function M.add() M.n = M.n + 1; log('{word}' .. M.n) end; return M"
+        );
+        game_of(&[
+            ("_system.lua", "on('key', function() require('q').add() end)"),
+            ("q.lua", &module),
+        ])
+    };
+    let mut player = Player::new(build("a"));
+    for word in ["b", "c"] {
+        player.send(&[Input::Key('x')]);
+        let file = player.world.save().unwrap();
+        let loaded = World::load(build(word), &Save::read(&file).unwrap()).unwrap();
+        assert_eq!(loaded.changes, []);
+        player.world = loaded.world;
+    }
+    player.send(&[Input::Key('x')]);
+    assert_eq!(player.logged(), ["a1", "b2", "c3"]);
 }

@@ -9,12 +9,12 @@ use crate::world::{Serial, World};
 impl Thread {
     /// Whether the call at an index has begun the instruction before its offset, or is about to
     /// begin the one there.
-    pub(super) fn has_begun(&self, index: usize) -> bool {
+    pub(in crate::world) fn has_begun(&self, index: usize) -> bool {
         self.calls[index].offset > 0 && !(self.is_before_line && index + 1 == self.calls.len())
     }
 
     /// An offset within the instruction that a call is at.
-    pub(super) fn offset_of(&self, index: usize) -> usize {
+    pub(in crate::world) fn offset_of(&self, index: usize) -> usize {
         self.calls[index].offset - usize::from(self.has_begun(index))
     }
 

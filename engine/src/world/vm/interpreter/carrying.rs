@@ -105,6 +105,10 @@ impl Thread {
             Crossing::Same(to) if is_offering && !before.is_like(after) => {
                 Crossing::Changed(after.round_at(to)?)
             }
+            // The number of the choice that was made may now be another's.
+            Crossing::Changed(to) if !before.is_same_choice(from, after, to) => {
+                Crossing::Changed(after.round_at(to).unwrap_or(to))
+            }
             // A script that is half done is not run again because its arguments have changed.
             Crossing::Changed(to) => {
                 let callee =

@@ -99,25 +99,12 @@ pub(in crate::world) enum Datum {
 pub(in crate::world) enum Reply {
     Loaded(Declared),
     Started,
-    Asks {
-        place: Option<Place>,
-        request: Request,
-    },
-    Returned {
-        value: Value,
-    },
+    Asks { place: Option<Place>, request: Request },
+    Returned { value: Value },
     Failed(Failure),
-    Frames {
-        frames: Vec<Frame>,
-    },
-    Description {
-        text: String,
-    },
-    /// A reload has succeeded. `lost` has the names of the variables that play had changed and that
-    /// the new files lack.
-    Reloaded {
-        lost: Vec<String>,
-    },
+    Frames { frames: Vec<Frame> },
+    Description { text: String },
+    Reloaded(Reloaded),
     Game(LuaGame),
     Fields(Fields),
     Done,
@@ -308,4 +295,13 @@ impl std::fmt::Display for Failure {
         let mut callers = self.trace.iter().skip(1);
         callers.try_for_each(|Place { file, line }| write!(f, ", called from {file}:{line}"))
     }
+}
+
+/// What came of running a game's edited files in a state that is in play.
+#[derive(Debug, Default, Deserialize)]
+pub(in crate::world) struct Reloaded {
+    /// The names of the variables that play had changed and that the new files lack.
+    pub lost: Vec<String>,
+    /// Each call that a task is in, by the task's serial and its line in the old files.
+    pub calls: Vec<(u64, Place)>,
 }

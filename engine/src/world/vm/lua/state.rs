@@ -9,7 +9,9 @@ use std::thread::LocalKey;
 use anyhow::{Context, Result, bail};
 
 use super::machine::Machine;
-use super::protocol::{Declared, Failure, Fields, LineMoves, LuaGame, Manifest, Message, Reply};
+use super::protocol::{
+    Declared, Failure, Fields, LineMoves, LuaGame, Manifest, Message, Reloaded, Reply,
+};
 use crate::game::Program;
 use crate::world::moved_lines;
 
@@ -177,8 +179,9 @@ impl State {
         Ok(reply)
     }
 
+    /// The runtime that is asked is thrown away, which costs less than making another for the question.
     pub(in crate::world) fn fields(&self) -> Result<Fields> {
-        let Reply::Fields(fields) = self.scratch().require(Message::GetFields)? else {
+        let (Reply::Fields(fields), _) = self.machine()?.send(&Message::GetFields)? else {
             bail!("Lua has been tampered with");
         };
         Ok(fields)
@@ -192,43 +195,38 @@ impl State {
         Ok(game)
     }
 
-    /// Brings a state of `old` into `program`. Data and coroutines stay. Gives the names of the
-    /// variables that play had changed and that have gone.
+    /// Brings a state of `old` into `program`. Data and coroutines stay.
     pub(in crate::world) fn follow_edit(
         &mut self,
         old: Option<&LuaGame>,
         program: &Program,
-    ) -> Result<Vec<String>> {
+    ) -> Result<Reloaded> {
         let Some((old, new)) = old.zip(LuaGame::of(program)) else {
             *self = Self::of(program);
-            return Ok(Vec::new());
+            return Ok(Reloaded::default());
         };
         if *old == new {
-            return Ok(Vec::new());
+            return Ok(Reloaded::default());
         }
         let moves = line_moves(old, &new);
         if old.without_layout() == new.without_layout() {
             self.require(Message::MoveLines { files: new.files, moves })?;
-            return Ok(Vec::new());
+            return Ok(Reloaded::default());
         }
         self.reload(new, program, moves)
     }
 
     /// Runs the game's files again as after an edit, though there has been none.
-    pub(in crate::world) fn reload_unedited(&mut self, program: &Program) -> Result<Vec<String>> {
-        LuaGame::of(program).map_or(Ok(Vec::new()), |it| self.reload(it, program, LineMoves::new()))
+    pub(in crate::world) fn reload_unedited(&mut self, program: &Program) -> Result<Reloaded> {
+        LuaGame::of(program)
+            .map_or(Ok(Reloaded::default()), |it| self.reload(it, program, LineMoves::new()))
     }
 
-    fn reload(
-        &mut self,
-        game: LuaGame,
-        program: &Program,
-        moves: LineMoves,
-    ) -> Result<Vec<String>> {
+    fn reload(&mut self, game: LuaGame, program: &Program, moves: LineMoves) -> Result<Reloaded> {
         let manifest = Manifest::new(game, program).into();
-        let Reply::Reloaded { lost } = self.require(Message::Reload { manifest, moves })? else {
+        let Reply::Reloaded(reloaded) = self.require(Message::Reload { manifest, moves })? else {
             bail!("Lua has been tampered with");
         };
-        Ok(lost)
+        Ok(reloaded)
     }
 }

@@ -11,7 +11,7 @@ use crate::world::sim::things::ThingView;
 use crate::world::ui::pointer::Controls;
 use crate::world::vm::commands::{Attribute, StatePart, Target};
 use crate::world::vm::tasks::{Origin, Task};
-use crate::world::{Live, World};
+use crate::world::{Activity, World};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Key {
@@ -87,10 +87,10 @@ impl Observation {
         }
     }
 
-    fn activity(&mut self, activity: &Live) {
+    fn activity(&mut self, activity: &Activity) {
         // Walks and motions are noted with their things. The last serial only makes ids, and the
         // tests give it one value.
-        let Live {
+        let Activity {
             tick,
             last_serial: _,
             tasks,

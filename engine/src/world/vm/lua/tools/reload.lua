@@ -127,6 +127,44 @@ local function is_alike(a, b)
   return true
 end
 
+-- The items of a list of tables may have been moved by the edit. Gives the index in `base` of each
+-- item of `theirs` that has one: the item with the most of the same texts and numbers.
+local function align(base, theirs)
+  local origins, is_taken = {}, {}
+  local function pair(from, to) origins[to], is_taken[from] = from, true end
+  for index = 1, rawlen(theirs) do
+    if not is_table(rawget(theirs, index)) then return nil end
+    if is_alike(rawget(base, index), rawget(theirs, index)) then pair(index, index) end
+  end
+
+  local holders = {} -- the items of `base` that are left, by key and then by value
+  for from = 1, rawlen(base) do
+    if not is_table(rawget(base, from)) then return nil end
+    for key, value in next, not is_taken[from] and rawget(base, from) or {} do
+      if (type(value) == "string" or type(value) == "number") and value == value then
+        holders[key] = holders[key] or {}
+        -- A value that several items have tells none of them apart.
+        holders[key][value] = holders[key][value] == nil and from
+      end
+    end
+  end
+  for to = 1, rawlen(theirs) do
+    local votes, best = {}, nil
+    for key, value in next, not origins[to] and rawget(theirs, to) or {} do
+      local from = holders[key] and value == value and holders[key][value]
+      if from and not is_taken[from] then
+        votes[from] = (votes[from] or 0) + (type(value) == "string" and 2 or 1)
+        if not best or votes[from] > votes[best] then best = from end
+      end
+    end
+    if best then pair(best, to) end
+  end
+  for index = 1, rawlen(theirs) do
+    if not origins[index] and not is_taken[index] and index <= rawlen(base) then pair(index, index) end
+  end
+  return origins
+end
+
 ---- Merging
 
 local function merge_states(our_state, base_state, their_state)
@@ -150,6 +188,13 @@ local function merge_states(our_state, base_state, their_state)
 
   local function merge_cell(ours, base, theirs)
     if joins[theirs.id] or is_paired[base.id] then return end
+    -- Old code would call a local function that has other parameters with the wrong values.
+    if is_function(base.value) and is_function(theirs.value) and is_function(ours.value)
+      and getinfo(base.value, "u").nparams ~= getinfo(theirs.value, "u").nparams
+      and is_same_code(ours.value, base.value) then
+      base_of[ours.value], is_paired[base.value], is_paired[base.id] = false, true, true
+      return
+    end
     joins[theirs.id], is_paired[base.id] = ours, true
     merge(setupvalue, ours.body, ours.slot, ours.value, base.value, theirs.value)
   end
@@ -159,7 +204,24 @@ local function merge_states(our_state, base_state, their_state)
   local function merge_table(ours, base, theirs)
     -- A list that play has grown or shrunk stays whole: its items are no longer where they were.
     local has_shifted = rawlen(ours) ~= rawlen(base)
+    local origins = not has_shifted and rawlen(base) > 0 and align(base, theirs)
+    if origins then
+      local items = {}
+      for index = 1, rawlen(ours) do items[index] = rawget(ours, index) end
+      for index = #items, 1, -1 do rawset(ours, index, nil) end
+      for index = 1, rawlen(theirs) do
+        local from, item = origins[index], rawget(theirs, index)
+        if from then
+          rawset(ours, index, items[from])
+          merge(rawset, ours, index, items[from], rawget(base, from), item)
+        else
+          rawset(ours, index, item)
+        end
+      end
+    end
     local function merge_key(key)
+      if origins and given.math.type(key) == "integer" and key >= 1
+        and key <= given.math.max(rawlen(base), rawlen(theirs)) then return end
       if has_shifted and type(key) == "number" or is_table(key) or is_function(key) then return end
       merge(rawset, ours, key, rawget(ours, key), rawget(base, key), rawget(theirs, key))
     end
@@ -294,18 +356,56 @@ function tool.move_lines(message)
   return { kind = "done" }
 end
 
-function tool.reload(message)
-  local old_files, ours = kernel.files, take_state()
-  local reply = serve.load { manifest = manifest(), moves = {} }
-  if reply.kind == "failed" then return reply end
-  local base = take_state()
-  reply = serve.load(message)
-  if reply.kind == "failed" then return reply end
-  local theirs = take_state()
+-- Each call that a task is in, with the task's number.
+local function calls()
+  local found, frames_of = {}, upvalue(serve.describe, "frames_of")
+  for task, by_depth in next, upvalue(serve.start, "coroutines") do
+    for _, co in next, by_depth do
+      for _, frame in next, frames_of(co, 200) do found[#found + 1] = { task, frame.place } end
+    end
+  end
+  return found
+end
 
-  -- A file that only play has required is run afresh when it is next required, if it was edited.
+-- Runs a game's files, and then requires the modules that play has required. Gives the state.
+local LATE_MODULES = "<late modules>"
+local function run_files(game, moves, modules)
+  local extended, source = { files = {}, entries = {} }, ""
+  for key, value in next, game do extended[key] = extended[key] or value end
+  for path, text in next, game.files do extended.files[path] = text end
+  for path in next, modules do
+    if game.files[path] then source = source .. format("require %q\n", path) end
+  end
+  extended.files[LATE_MODULES] = source
+  for _, path in next, game.entries do
+    if path ~= LATE_MODULES then extended.entries[#extended.entries + 1] = path end
+  end
+  extended.entries[#extended.entries + 1] = LATE_MODULES
+
+  local reply = serve.load { manifest = extended, moves = moves }
+  -- A module that uses a command as it runs can be run only in play.
+  if reply.kind == "failed" then
+    take_state()
+    extended.files[LATE_MODULES] = ""
+    reply = serve.load { manifest = extended, moves = {} }
+  end
+  return reply.kind ~= "failed" and take_state(), reply
+end
+
+function tool.reload(message)
+  local old_files, old_calls, ours = kernel.files, calls(), take_state()
+  local base, failure = run_files(manifest(), {}, ours.modules)
+  if not base then return failure end
+  local theirs, failure = run_files(message.manifest, message.moves, ours.modules)
+  if not theirs then return failure end
+
+  -- A module that could not be run here is run afresh when it is next required, if it was edited.
+  local dropped = {}
   for path in next, ours.modules do
-    if base.modules[path] == nil and old_files[path] ~= kernel.files[path] then ours.modules[path] = nil end
+    if theirs.modules[path] == nil and old_files[path] ~= kernel.files[path] then
+      dropped[#dropped + 1], ours.modules[path] = kernel.files[path] and path, nil
+    end
+    if theirs.modules[path] == nil then base.modules[path] = nil end
   end
   -- Old code may still call a function that has been removed.
   for name, value in next, base.globals do
@@ -315,5 +415,6 @@ function tool.reload(message)
   ours.functions = theirs.functions
   redirect(ours, replacements, joins)
   put_state(ours)
-  return { kind = "reloaded", lost = lost }
+  for _, path in next, dropped do lost[#lost + 1] = format("`require %q`", path) end
+  return { kind = "reloaded", lost = lost, calls = old_calls }
 end

@@ -4,11 +4,11 @@ use anyhow::Result;
 
 use crate::Plugs;
 use crate::flags::{SoundFlags, VideoFlags};
-use crate::golden::Equipment;
+use crate::golden::HardwareSelection;
 use crate::walk::Selection;
 
 #[derive(clap::Args)]
-pub(super) struct EquipmentFlags {
+pub(super) struct HardwareFlags {
     /// Only these video modes, with commas between them
     #[arg(long, value_name = "MODES", value_delimiter = ',')]
     video: Option<Vec<String>>,
@@ -21,12 +21,12 @@ pub(super) struct EquipmentFlags {
     pub(super) music_flags: SoundFlags,
 }
 
-impl EquipmentFlags {
-    pub(super) fn checked(&self, plugs: &Plugs) -> Result<Equipment> {
+impl HardwareFlags {
+    pub(super) fn checked(&self, plugs: &Plugs) -> Result<HardwareSelection> {
         let video = Selection { names: self.video.clone(), flags: self.picture_flags.clone() };
         let sound = Selection { names: self.sound.clone(), flags: self.music_flags.clone() };
         video.check(plugs)?;
         sound.check(plugs)?;
-        Ok(Equipment { video, sound })
+        Ok(HardwareSelection { video, sound })
     }
 }

@@ -24,7 +24,7 @@ impl SceneId {
 
 /// Keeps a card showing a session's frames. The card's colours and dither are chosen afresh for
 /// each room and each film, and when a reload brings new art.
-pub struct Projector {
+pub struct SessionDisplay {
     /// The video mode.
     pub backend: &'static dyn Backend,
     /// The user's choices of dither, palette and monitor.
@@ -38,7 +38,7 @@ pub struct Projector {
     bytes_written: usize,
 }
 
-impl Projector {
+impl SessionDisplay {
     /// Sets a card up for the session's present room or film. It is blank until [`Self::update`].
     pub fn new(
         backend: &'static dyn Backend,

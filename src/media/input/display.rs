@@ -10,7 +10,7 @@ use crate::media::dots::{Rounding, area_of, dots_of};
 use rheum_engine::game::Rect;
 
 /// A card and monitor that are showing some [`Art`](super::Art), with whatever keeps it moving.
-pub(crate) enum Exhibit {
+pub(crate) enum ArtDisplay {
     /// A frame whose colours may cycle, its converter, and the dither that is to be seen on the
     /// card.
     Still(Box<Frame>, Converter, Dither),
@@ -20,7 +20,7 @@ pub(crate) enum Exhibit {
     Dump(Screen),
 }
 
-impl Exhibit {
+impl ArtDisplay {
     pub(super) fn of_frame(
         backend: &'static dyn Backend,
         mut frame: Frame,
