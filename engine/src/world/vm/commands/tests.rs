@@ -158,7 +158,9 @@ fn the_lua_library_calls_only_commands_that_exist() {
 
 fn encoded(instructions: &[Instruction]) -> Vec<u8> {
     let mut code = Vec::new();
-    instructions.iter().for_each(|it| it.encode(&mut code));
+    for instruction in instructions {
+        instruction.encode(&mut code);
+    }
     code
 }
 

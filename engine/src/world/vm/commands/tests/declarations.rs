@@ -44,7 +44,7 @@ static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
             }
         }
         // These are the player's doing, which no command brings about.
-        if index % 2 == 0 {
+        if index.is_multiple_of(2) {
             world.stroll_to(Point::new(30, 120));
         }
         let mut twins = vec![world.clone(); 2 * commands.len() + 3];
