@@ -105,6 +105,7 @@ impl Game {
     }
 
     /// A game with the same pictures and sounds, with a program whose code alone is different.
+    #[must_use]
     pub fn with_code(&self, program: Program, source: &str) -> Self {
         let build = digest([&self.build, source].concat());
         Self { program, build, once_choices: Arc::default(), ..self.clone() }

@@ -25,7 +25,7 @@
 //! "#;
 //! # let mut sources = rheum_script::Sources::default();
 //! # sources.add("game.rheum", source.as_bytes())?;
-//! # let built = rheum_script::compile(&mut sources, Default::default(), "")?.package(&[])?.bytes;
+//! # let built = rheum_script::compile(&sources, Default::default(), "")?.package(&[])?.bytes;
 //! // `built` has the bytes that `rheum build` makes of that source.
 //! let game = Arc::new(Game::from_package(&built)?);
 //!
@@ -61,6 +61,11 @@
 //! # Features
 //!
 //! `lua`, which is on by default, runs games whose logic is written in Lua.
+
+#![cfg_attr(
+    test,
+    allow(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)
+)]
 
 pub mod container;
 pub mod font;

@@ -87,6 +87,7 @@ impl Session {
     }
 
     /// Shows the game in a language. `None` keeps the language that the player last chose.
+    #[must_use]
     pub fn in_language(mut self, language: Option<Code>) -> Self {
         self.options.language = language.or(self.options.language);
         Self { locale: Locale::of(self.options.language), ..self }

@@ -109,6 +109,7 @@ impl SourceEdit {
     }
 
     /// The edit that undoes this one.
+    #[must_use]
     pub fn reversed(self) -> Self {
         Self { old: self.new, new: self.old, ..self }
     }

@@ -130,7 +130,7 @@ impl Compare {
                     match capture.kind {
                         CaptureKind::Shot(shot) if !shot.art.is_dump() => arts.push(shot.art),
                         CaptureKind::Listen(sound) if format == Format::Html => {
-                            tunes.push(sound.music)
+                            tunes.push(sound.music);
                         }
                         _ => {}
                     }

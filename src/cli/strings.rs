@@ -18,7 +18,7 @@ const TEMPLATE: &str = "template.pot";
 fn is_blank_template(file: &[u8]) -> bool {
     // Merged with no texts, a catalogue keeps just the entries that have been worked on.
     String::from_utf8_lossy(file).contains("X-Source-Language:")
-        && Catalogue::read(file).is_ok_and(|it| translation::merge(&it, &[]).len() == 0)
+        && Catalogue::read(file).is_ok_and(|it| translation::merge(&it, &[]).is_empty())
 }
 
 #[derive(clap::Args)]

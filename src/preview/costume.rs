@@ -186,10 +186,7 @@ impl CostumePreview {
         }
     }
 
-    fn record_effects(
-        &mut self,
-        Output { messages, said, .. }: Output,
-    ) -> Vec<ScriptMessage> {
+    fn record_effects(&mut self, Output { messages, said, .. }: Output) -> Vec<ScriptMessage> {
         let world = self.preview_world.world();
         if let Some(FiredCue { effects, .. }) = &mut self.latest_cue {
             let begun = world.sounds().filter(|it| it.since_tick == world.ticks_played());

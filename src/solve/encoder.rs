@@ -167,11 +167,11 @@ impl<'a> StateEncoder<'a> {
         if let Some(&value) = values.get(&hashes) {
             return value;
         }
-        let (value, mut hasher) = (ValueId(self.infos.len() as u32), DefaultHasher::new());
-        (slot.0, &hashes).hash(&mut hasher);
+        let (value, mut fingerprint) = (ValueId(self.infos.len() as u32), DefaultHasher::new());
+        (slot.0, &hashes).hash(&mut fingerprint);
         self.infos.push(ValueInfo {
             slot,
-            fingerprint: hasher.finish(),
+            fingerprint: fingerprint.finish(),
             is_for_puzzles: *is_for_puzzles,
             access: facts[0].subject().and_then(|thing| world.access_to(thing)),
         });

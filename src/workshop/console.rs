@@ -96,7 +96,7 @@ impl Workshop {
             ConsoleCommand::Do => self.play_sentence(session, rest)?,
             ConsoleCommand::Choose => self.choose(session, rest)?,
             ConsoleCommand::Step | ConsoleCommand::Next | ConsoleCommand::Finish => {
-                self.step(session.world(), command)?
+                self.step(session.world(), command)?;
             }
             ConsoleCommand::Continue => {
                 let usual = if self.debugger.is_active() { Goal::Stop } else { Goal::PlayersTurn };

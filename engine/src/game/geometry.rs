@@ -39,6 +39,7 @@ impl Point {
     }
 
     /// The pixel `part` of the `whole` way to `to`.
+    #[must_use]
     pub fn towards(self, to: Self, part: i64, whole: i64) -> Self {
         let along = |by: i32| divide_rounding(i64::from(by) * part, whole.max(1)) as i32;
         self + Self::new(along(to.x - self.x), along(to.y - self.y))
@@ -162,11 +163,13 @@ impl Rect {
     }
 
     /// The rectangle shifted by an offset.
+    #[must_use]
     pub fn moved(self, by: Point) -> Self {
         Self { start: self.start + by, end: self.end + by }
     }
 
     /// The intersection of two rectangles, which may be empty.
+    #[must_use]
     pub fn within(self, other: Self) -> Self {
         let start = Point::new(self.start.x.max(other.start.x), self.start.y.max(other.start.y));
         Self { start, end: Point::new(self.end.x.min(other.end.x), self.end.y.min(other.end.y)) }

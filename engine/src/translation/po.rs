@@ -100,6 +100,11 @@ impl Catalogue {
         self.entries.len()
     }
 
+    /// Whether the file has no entry but its header, not even an obsolete one.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     /// A field of the header, unless it is blank.
     pub(super) fn field(&self, name: &str) -> Option<&str> {
         let mut fields = self.header.translation.lines().filter_map(|line| line.split_once(':'));

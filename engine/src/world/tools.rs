@@ -14,7 +14,7 @@ mod room_plan;
 mod static_room;
 mod stroll;
 
-pub use facts::{Access, AccessLog, Aspect, Fact, FactHash, Sleeper};
+pub use facts::{Access, AccessLog, Aspect, BackgroundTask, Fact, FactHash};
 pub use input_planner::Blocked;
 pub use inspect::{Answer, CallView, Focus, Home, LuaCall, TaskView};
 pub use preview::{Phase, PreviewWorld, Showing, reach_of};

@@ -18,7 +18,7 @@ use crate::declare::Declared;
 use crate::source::Sources;
 use rheum_engine::game::program::{Event, Thing};
 use rheum_engine::game::{Name, Program, RoutineId};
-use rheum_engine::world::tools::{Aspect, Fact, Sleeper};
+use rheum_engine::world::tools::{Aspect, BackgroundTask, Fact};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Node {
@@ -209,7 +209,7 @@ fn is_position(fact: &Fact) -> bool {
 impl Dependencies {
     /// Whether a task may change a puzzle's facts because time passes, and not only because other
     /// facts have changed.
-    pub fn is_timer(&self, task: &Sleeper) -> bool {
+    pub fn is_timer(&self, task: &BackgroundTask) -> bool {
         let is_watching = task.ticks_left <= 1 && self.watches.contains(&task.line);
         self.puzzle_routines.contains(&task.routine) && !is_watching
     }

@@ -204,7 +204,7 @@ fn what_lua_or_a_costumes_file_may_declare_is_not_called_unknown() {
     let sources = sources_of(&[("a.rheum", code)]);
     assert_eq!(errors_in(&sources), [""; 0]);
     let errors = Analysis::of(&sources).with_animations(["wave".into()].into()).errors();
-    assert_eq!(Vec::from_iter(errors.iter().map(|it| it.place.line)), [3]);
+    assert_eq!(errors.iter().map(|it| it.place.line).collect::<Vec<_>>(), [3]);
 }
 
 #[test]
@@ -265,9 +265,10 @@ fn random_damage_to_the_demo_hides_nothing_after_it_and_causes_few_errors() {
             assert!(inner.all(|it| outer.start <= it.start && it.end <= outer.end), "{node:?}");
         }
         // A name that is garbled where it is declared is rightly unknown wherever it is used.
-        let lost = &all - &defined(&analysis);
+        let garbled = &all - &defined(&analysis);
         let is_renamed = |message: &str| {
-            lost.len() <= 2 && lost.iter().any(|(_, name)| message.contains(&format!("`{name}`")))
+            garbled.len() <= 2
+                && garbled.iter().any(|(_, name)| message.contains(&format!("`{name}`")))
         };
         noticed += usize::from(!errors.is_empty());
         let errors: Vec<_> = errors.iter().filter(|it| !is_renamed(&it.message)).collect();

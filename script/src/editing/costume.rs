@@ -42,6 +42,7 @@ impl Property {
     }
 
     /// The same cue on other frames, of which there must be at least one. Its code stays as written.
+    #[must_use]
     pub fn with_frames(&self, frames: &BTreeSet<u16>) -> Self {
         let (head, mut text) = (self.head(), self.0.clone());
         if let Some((first, last)) = head.get(2).zip(head.last()) {

@@ -79,6 +79,7 @@ impl Property {
     }
 
     /// This property with other points, of which there must be at least one. All else stays as written.
+    #[must_use]
     pub fn with_points(&self, points: &[Point]) -> Self {
         let (mut text, old) = (self.0.clone(), self.written_points());
         let same = old.iter().zip(points).take_while(|((old, _), new)| old == *new).count();

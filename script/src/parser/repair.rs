@@ -146,10 +146,10 @@ pub(super) fn balance_braces(text: &str, tokens: Vec<Token>) -> (Vec<Token>, Vec
         .collect();
     let openers = lines.windows(2).filter(|it| it[0].tokens.last().is_some_and(|it| it.is("{")));
     let (indented, flat): (Vec<_>, Vec<_>) = openers.partition(|it| it[1].indent > it[0].indent);
-    let (open, balanced, repairs) = Default::default();
+    let (open, repaired, repairs) = Default::default();
     let is_indented = indented.len() >= flat.len();
     let mut balancer =
-        Balancer { lines: &lines, is_indented, excess, open, tokens: balanced, repairs };
+        Balancer { lines: &lines, is_indented, excess, open, tokens: repaired, repairs };
     (0..lines.len()).for_each(|index| balancer.line(index));
     while !balancer.open.is_empty() {
         balancer.close_block(lines.len());

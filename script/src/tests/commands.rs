@@ -74,8 +74,8 @@ fn no_code_outside_the_table_knows_a_command_by_its_name() {
             for line in code.lines().filter(|line| !line.trim_start().starts_with("//")) {
                 let is_comparison = line.contains(".name()");
                 let quoted = line.split('"').skip(1).filter(|it| names.contains(*it));
-                let named = quoted.filter(|it| is_comparison || !is_homonym(it));
-                found.extend(named.map(|name| format!("{path}: {name}")));
+                let commands = quoted.filter(|it| is_comparison || !is_homonym(it));
+                found.extend(commands.map(|name| format!("{path}: {name}")));
             }
             count += 1;
         }

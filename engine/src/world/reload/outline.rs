@@ -152,7 +152,7 @@ impl Outline {
                 Instruction::Command(_, Some(operands)) => {
                     texts.extend(operands.iter().filter_map(|it| {
                         if let Operand::Text(text) = it { Some(text) } else { None }
-                    }))
+                    }));
                 }
                 Instruction::Format(..) | Instruction::Operator(_) | Instruction::Call(..) => {
                     return Vec::new();

@@ -35,6 +35,12 @@ pub struct Canvas {
     frame: Frame,
 }
 
+impl Default for Canvas {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Canvas {
     /// A black canvas.
     pub fn new() -> Self {

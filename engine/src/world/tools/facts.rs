@@ -91,7 +91,7 @@ pub enum Access {
 
 /// A task in the background.
 #[derive(Clone, Copy, Debug)]
-pub struct Sleeper {
+pub struct BackgroundTask {
     /// The routine that the task was started with.
     pub routine: RoutineId,
     /// The line of source at which the task waits.
@@ -243,13 +243,13 @@ impl World {
     }
 
     /// The tasks that the player is not waiting for.
-    pub fn background(&self) -> impl Iterator<Item = Sleeper> {
+    pub fn background(&self) -> impl Iterator<Item = BackgroundTask> {
         let is_scratch =
             |task: &&Task| task.holds == 0 && Some(task.serial) != self.activity.answering;
         self.tasks().filter(is_scratch).filter_map(|task| {
             let until =
                 if let Some(Wait::Tick(tick)) = task.wait { tick } else { self.activity.tick };
-            Some(Sleeper {
+            Some(BackgroundTask {
                 routine: task.thread.routine()?,
                 line: task.thread.line(&self.game.program)?,
                 ticks_left: until.saturating_sub(self.activity.tick),

@@ -44,6 +44,7 @@ impl StaticRoom {
 
     /// The same room with a thing in the room: at a point, or else at the one that it is declared
     /// with.
+    #[must_use]
     pub fn with(mut self, thing: &Name, at: Option<Point>, appearance: &Appearance) -> Self {
         let room = self.0.story.room.clone().map_or(Location::Nowhere, Location::Room);
         self.0.relocate(thing, room, at);

@@ -140,7 +140,7 @@ impl World {
             Input::SkipLine => self.activity.speeches.clear(),
             Input::TextSpeed(speed) => self.activity.text_speed = speed,
             _ => {
-                self.activity.controls.pointer = step_among(input, self.pointer(), || self.stops())
+                self.activity.controls.pointer = step_among(input, self.pointer(), || self.stops());
             }
         }
     }

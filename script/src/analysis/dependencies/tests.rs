@@ -25,7 +25,7 @@ fn analyse(source: &str, lua: Option<&str>) -> (Dependencies, Program) {
         sources.add(crate::lua::SYSTEM_FILE, lua.as_bytes()).unwrap();
     }
     let files = files_in("testdata/game").into_iter().collect();
-    let game = crate::compile(&mut sources, files, "Test").unwrap_or_else(|it| panic!("{it}"));
+    let game = crate::compile(&sources, files, "Test").unwrap_or_else(|it| panic!("{it}"));
     (crate::dependencies(&game, &sources).unwrap(), game.program)
 }
 

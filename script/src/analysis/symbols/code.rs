@@ -85,7 +85,9 @@ impl Resolver<'_> {
             StatementKind::Case(subject, arms, otherwise) => {
                 self.values([subject]);
                 for (values, body) in arms {
-                    values.iter().for_each(|it| self.expression(it, compared_with(subject)));
+                    for value in values {
+                        self.expression(value, compared_with(subject));
+                    }
                     self.block(body);
                 }
                 self.block(otherwise);
@@ -146,7 +148,7 @@ impl Resolver<'_> {
                 }
             }
             ExpressionKind::Template(_, values) | ExpressionKind::List(values) => {
-                self.values(values)
+                self.values(values);
             }
             ExpressionKind::Not(inner) => self.values([&**inner]),
             ExpressionKind::Binary(Operator::Is, pair) => {
@@ -155,7 +157,7 @@ impl Resolver<'_> {
             }
             ExpressionKind::Binary(_, pair) => self.values(&**pair),
             ExpressionKind::Logic(_, pair) => {
-                pair.iter().for_each(|it| self.expression(it, wanted))
+                pair.iter().for_each(|it| self.expression(it, wanted));
             }
             ExpressionKind::Query(invocation) => self.invocation(invocation),
             ExpressionKind::Call(word, values)
