@@ -1,7 +1,7 @@
 //! Resolves the names in code. Unlike the compiler, this goes on past an error in a statement.
 
 use rheum_engine::game::{Name, Operator, Program};
-use rheum_engine::world::commands::Kind;
+use rheum_engine::world::commands::{Answer, Kind};
 use rheum_video::Rgbi;
 
 use super::{Resolver, SymbolKind, kinds_for};
@@ -16,7 +16,9 @@ const VALUES: &[SymbolKind] = &[SymbolKind::Variable, SymbolKind::Constant];
 /// What a value that is compared with `subject` is taken for: after `state-of`, a state.
 fn compared_with(subject: &Expression) -> Kind {
     match &subject.kind {
-        ExpressionKind::Query(query) if query.command.name() == "state-of" => Kind::State,
+        ExpressionKind::Query(query) if query.command.answer() == Some(Answer::StateOf) => {
+            Kind::State
+        }
         _ => Kind::Value,
     }
 }
