@@ -119,7 +119,7 @@ pub struct Output {
 pub struct ScriptMessage {
     /// The source file of the statement.
     pub file: String,
-    /// The statement's line, counted from 1.
+    /// The statement's line, counted from 1. It is 0 in old code from a save, which keeps no lines.
     pub line: u32,
     /// Whether this is an error that stopped the task, and not the output of `log`.
     pub is_fault: bool,
@@ -127,10 +127,20 @@ pub struct ScriptMessage {
     pub text: String,
 }
 
+impl ScriptMessage {
+    /// Where the statement is, as a user is told: `hall.rheum:12`.
+    pub fn place(&self) -> String {
+        match self.line {
+            0 => format!("{} (old code)", self.file),
+            line => format!("{}:{line}", self.file),
+        }
+    }
+}
+
 impl fmt::Display for ScriptMessage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { file, line, text, is_fault } = self;
-        write!(f, "{file}:{line}: {text}{}", if *is_fault { "; the task was stopped" } else { "" })
+        let end = if self.is_fault { "; the task was stopped" } else { "" };
+        write!(f, "{}: {}{end}", self.place(), self.text)
     }
 }
 

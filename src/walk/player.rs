@@ -368,7 +368,7 @@ impl Controller for Player {
             self.sentence_may_fail = self.is_trying;
         }
         if let Some(fault) = output.messages.iter().find(|note| note.is_fault) {
-            bail!("a script failed at {}:{}: {}", fault.file, fault.line, fault.text);
+            bail!("a script failed at {}: {}", fault.place(), fault.text);
         }
         let is_stuck =
             output.outcome == Some(SentenceOutcome::Unreachable) && !self.sentence_may_fail;

@@ -10,7 +10,7 @@ use crate::world::vm::commands::Command;
 use crate::world::vm::lua::{LuaGame, Place, lua_name};
 
 /// Lua's functions that change nothing which a story could depend on.
-const HARMLESS_FUNCTIONS: [&str; 4] = ["seconds", "random", "format", "print"];
+const HARMLESS_FUNCTIONS: [&str; 3] = ["seconds", "format", "print"];
 
 /// What an edit has done to the function of a Lua script.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,8 +1,8 @@
 //! Lua in a world.
 //!
 //! A Lua function is a routine whose bytecode only starts a coroutine and resumes it, so tasks,
-//! waits and handlers are the same in both languages. The engine sends the runtime a [`Message`],
-//! and the runtime works until it has a [`Reply`]. It never calls back, so between two messages its
+//! waits and handlers are the same in both languages. The engine sends the runtime a `Message`,
+//! and the runtime works until it has a `Reply`. It never calls back, so between two messages its
 //! state is whole. `kernel.lua` is the other end.
 
 mod calling;

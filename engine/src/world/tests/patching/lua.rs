@@ -146,7 +146,10 @@ fn a_mended_choice_is_spent_whether_it_was_made_before_the_patch_or_in_old_code_
     game.logs(Some('x'), 1);
     game.choose(0);
     game.choose(0);
-    assert_eq!(game.patch(&[("teh", "the")]), NOTHING);
+    assert_eq!(
+        game.patch(&[("teh", "the")]),
+        ["`function at _system.lua:3` has changed, but its task finishes in the old code"]
+    );
     assert_eq!(game.player.choices(), ["And teh change", "Bye"]);
     game.choose(0);
     assert_eq!(game.player.choices(), ["Bye"]);
