@@ -17,7 +17,7 @@ use self::choices::Rewording;
 pub(super) use self::counterpart::counterpart;
 pub(super) use self::excerpt::Excerpt;
 pub(super) use self::locals::Site;
-pub(super) use self::lua_edits::changed_function;
+pub(super) use self::lua_edits::{LuaCode, changed_function};
 pub(super) use self::outline::{Crossing, Outline};
 use crate::game::{Game, Name};
 use crate::world::vm::tasks::{Task, Wait};

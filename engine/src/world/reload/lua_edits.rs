@@ -1,5 +1,6 @@
 //! What an edit has done to the Lua functions that tasks are in, as far as their tokens tell.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use crate::game::lua::structure::{group, starts_with_loop};
@@ -22,11 +23,22 @@ pub(super) enum LuaEdit {
     Changed,
 }
 
-fn is_among(function: &[Token], files: &BTreeMap<String, String>) -> bool {
-    files.values().any(|text| {
-        let code: Vec<_> = tokens(text).map(|(_, token)| token).collect();
-        code.windows(function.len()).any(|stretch| stretch == function)
-    })
+/// The Lua files of one build. They are cut into tokens once, when they are first searched.
+pub(in crate::world) struct LuaCode<'a> {
+    files: &'a BTreeMap<String, String>,
+    tokens: OnceCell<Vec<Vec<Token<'a>>>>,
+}
+
+impl<'a> LuaCode<'a> {
+    pub(in crate::world) fn new(files: &'a BTreeMap<String, String>) -> Self {
+        Self { files, tokens: OnceCell::new() }
+    }
+
+    fn contains(&self, function: &[Token]) -> bool {
+        let cut = |text: &'a String| tokens(text).map(|(_, token)| token).collect();
+        let files = self.tokens.get_or_init(|| self.files.values().map(cut).collect());
+        files.iter().any(|code| code.windows(function.len()).any(|stretch| stretch == function))
+    }
 }
 
 fn is_ambient_loop(function: &[Token]) -> bool {
@@ -45,9 +57,9 @@ fn is_ambient_loop(function: &[Token]) -> bool {
         && function.windows(3).all(is_allowed)
 }
 
-pub(super) fn lua_edit(old: Option<&LuaGame>, new: &Program, routine: RoutineId) -> LuaEdit {
+pub(super) fn lua_edit(old: Option<&LuaCode>, new: &Program, routine: RoutineId) -> LuaEdit {
     match new.lua_function(routine).zip(old) {
-        Some((function, old)) if !is_among(&function, &old.files) => {
+        Some((function, old)) if !old.contains(&function) => {
             if is_ambient_loop(&function) {
                 LuaEdit::ChangedAmbientLoop
             } else {
@@ -59,13 +71,13 @@ pub(super) fn lua_edit(old: Option<&LuaGame>, new: &Program, routine: RoutineId)
 }
 
 /// The Lua script of `new` that is the old script `name` with nothing but its name changed.
-pub(super) fn renamed_script<'a>(name: &Name, old: &LuaGame, new: &'a Program) -> Option<&'a Name> {
+pub(super) fn renamed_script<'a>(name: &Name, old: &LuaCode, new: &'a Program) -> Option<&'a Name> {
     let old_name = lua_name(name.as_str());
     let was_it = |routine| {
         let mut function = new.lua_function(routine)?;
-        let is_new = !is_among(function.get(..2)?, &old.files);
+        let is_new = !old.contains(function.get(..2)?);
         function[1] = Word(&old_name);
-        Some(is_new && is_among(&function, &old.files))
+        Some(is_new && old.contains(&function))
     };
     new.scripts.iter().find(|(_, it)| was_it(it.routine) == Some(true)).map(|(name, _)| name)
 }
@@ -74,7 +86,7 @@ pub(super) fn renamed_script<'a>(name: &Name, old: &LuaGame, new: &'a Program) -
 pub(in crate::world) fn changed_function(
     place: &Place,
     old: &LuaGame,
-    new: &Program,
+    new: &LuaCode,
 ) -> Option<String> {
     let (lines, code): (Vec<_>, Vec<_>) = tokens(old.files.get(&place.file)?).unzip();
     let begun = lines.partition_point(|&line| line <= place.line);
@@ -85,5 +97,5 @@ pub(in crate::world) fn changed_function(
     let bracket = function.iter().position(|&token| token == Symbol("("))?;
     let name: String = function[1..bracket].iter().map(|token| token.spelling()).collect();
     let name = if name.is_empty() { format!("at {}:{}", place.file, lines[start]) } else { name };
-    (!is_among(&function[bracket..], &new.lua.as_ref()?.files)).then(|| format!("function {name}"))
+    (!new.contains(&function[bracket..])).then(|| format!("function {name}"))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::lua_edits::{LuaEdit, lua_edit, renamed_script};
+use super::lua_edits::{LuaCode, LuaEdit, lua_edit, renamed_script};
 use super::old_code::with_old_code;
 use super::safety::is_safe;
 use super::{Change, Excerpt, Occasion};
@@ -12,11 +12,11 @@ use crate::world::vm::interpreter::{Carried, Thread};
 use crate::world::vm::tasks::{Origin, Task, Wait};
 
 /// The excerpt's code, in which each Lua script that has been renamed has its new name.
-fn old_program(excerpt: &Excerpt, new: &Program) -> Program {
+fn old_program(excerpt: &Excerpt, lua: Option<&LuaCode>, new: &Program) -> Program {
     let mut old = excerpt.program();
     let gone = excerpt.scripts.iter().filter(|(name, _)| !new.scripts.contains_key(*name));
     for (name, script) in gone {
-        if let Some(renamed) = excerpt.lua.as_ref().and_then(|lua| renamed_script(name, lua, new)) {
+        if let Some(renamed) = lua.and_then(|lua| renamed_script(name, lua, new)) {
             old.scripts.remove(name);
             old.scripts.insert(renamed.clone(), script.clone());
         }
@@ -26,7 +26,9 @@ fn old_program(excerpt: &Excerpt, new: &Program) -> Program {
 
 impl World {
     pub(super) fn carry_tasks(&mut self, old: &Excerpt, occasion: Occasion) -> Vec<Change> {
-        let (old_code, game) = (old_program(old, &self.game.program), self.game.clone());
+        let old_lua = old.lua.as_ref().map(|lua| LuaCode::new(&lua.files));
+        let game = self.game.clone();
+        let old_code = old_program(old, old_lua.as_ref(), &game.program);
         let (mut changes, mut lua_edits) = (Vec::new(), BTreeMap::new());
         for index in 0..self.activity.tasks.len() {
             if self.activity.tasks[index].has_ended
@@ -38,7 +40,7 @@ impl World {
             if let Some(routine) = task.thread.routine().filter(|_| task.thread.has_started())
                 && matches!(task.origin, Origin::Script { .. })
             {
-                let edit = || lua_edit(old.lua.as_ref(), &game.program, routine);
+                let edit = || lua_edit(old_lua.as_ref(), &game.program, routine);
                 let edit = *lua_edits.entry(routine).or_insert_with(edit);
                 changes.extend(self.follow_lua_edit(index, routine, edit, occasion));
             }

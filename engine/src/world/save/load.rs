@@ -9,7 +9,7 @@ use super::checkpoint::{Progress, Recovery};
 use super::{Save, read_part, stored};
 use crate::game::program::{Event, Routine};
 use crate::game::{Game, Name, Value};
-use crate::world::reload::{Excerpt, Occasion, Outline, changed_function};
+use crate::world::reload::{Excerpt, LuaCode, Occasion, Outline, changed_function};
 use crate::world::vm::tasks::{Origin, Task};
 use crate::world::{Activity, Change, Serial, Story, World, vm::lua};
 
@@ -142,7 +142,8 @@ impl World {
         let mut places: Vec<_> = calls.iter().filter(|it| goes_on(it.0)).map(|it| &it.1).collect();
         places.sort_by_key(|place| (&place.file, place.line));
         places.dedup_by_key(|place| (&place.file, place.line));
-        let changed = |place| changed_function(place, old.lua.as_ref()?, &self.game.program);
+        let new = self.game.program.lua.as_ref().map(|lua| LuaCode::new(&lua.files));
+        let changed = |place| changed_function(place, old.lua.as_ref()?, new.as_ref()?);
         let titles: BTreeSet<_> = places.into_iter().filter_map(changed).collect();
         titles.into_iter().map(Change::OldCodeKept).collect()
     }
