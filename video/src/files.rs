@@ -16,6 +16,7 @@ mod iff;
 mod ilbm;
 mod jpeg;
 mod orientation;
+mod palette_file;
 mod pcx;
 mod png;
 mod png_writer;
@@ -26,6 +27,7 @@ pub use error::DecodeError;
 pub use format::PictureFormat;
 pub use gif_film_writer::GifFilmWriter;
 pub use gif_writer::GifWriter;
+pub use palette_file::{PaletteError, PaletteFile, PaletteFormat};
 
 use crate::Picture;
 

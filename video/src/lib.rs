@@ -80,6 +80,8 @@ pub use fade::Fade;
 #[cfg(feature = "files")]
 pub use files::{DecodeError, GifFilmWriter, GifWriter, PictureFormat};
 #[cfg(feature = "files")]
+pub use files::{PaletteError, PaletteFile, PaletteFormat};
+#[cfg(feature = "files")]
 pub use film::{FilmTime, Print, Projector, Reel, ReelReader};
 pub use fit::Fit;
 pub use frame::{DirtyStrips, Frame, FrameSizeError, Marking};
