@@ -2,6 +2,7 @@
 
 mod cga;
 mod cga_composite;
+mod cga_composite4;
 mod cga_mono;
 mod ega;
 mod ega640;
@@ -25,6 +26,7 @@ pub static BACKENDS: &[&dyn Backend] = &[
     &ega640::Ega640,
     &vga16::Vga16,
     &vga::Vga256,
+    &cga_composite4::CgaComposite4,
 ];
 
 /// The built-in video mode of this name.
@@ -69,11 +71,20 @@ pub trait Backend: Sync {
 
     /// The monitor that the card is plugged into.
     fn monitor(&self, settings: &Settings) -> Monitor {
-        Monitor { phosphor: settings.phosphor.unwrap_or_default(), composite: None }
+        Monitor {
+            phosphor: settings.phosphor.unwrap_or_default(),
+            composite: None,
+            rgbi: settings.monitor.unwrap_or_default(),
+        }
     }
 
     /// Chooses the card's colours for a scene.
     fn inks(&self, scene: &Scene, settings: &Settings) -> Inks;
+
+    /// The colour that the card shows when [`Self::colour_writes`] is given this one.
+    fn nearest_ink(&self, colour: Rgb) -> Rgb {
+        colour
+    }
 
     /// The writes that make dot value n show `inks[n]`, faded if the mode's
     /// [`ColourControl`](crate::ColourControl) allows.

@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use crate::card::{CgaColourSelect, CgaMode};
-use crate::{Rgb, Rgbi};
+use crate::{PaletteChoice, Rgb, Rgbi, Settings};
 
 /// The three fixed colours of the CGA's 320x200 modes.
 #[derive(
@@ -56,6 +56,21 @@ impl CgaColours {
         Rgbi::VARIANTS.iter().flat_map(|&background| {
             CgaPalette::VARIANTS.iter().map(move |&palette| Self { palette, background })
         })
+    }
+
+    /// Those that `settings` leave open, with the default first.
+    pub(crate) fn allowed(settings: &Settings) -> Vec<Self> {
+        let mut named = Self::default();
+        named.background = settings.background.unwrap_or(named.background);
+        if let Some(PaletteChoice::Fixed(palette)) = settings.palette {
+            named.palette = palette;
+        }
+        let is_open = |other: &Self| {
+            settings.palette == Some(PaletteChoice::Auto)
+                && settings.background.is_none_or(|given| given == other.background)
+                && *other != named
+        };
+        [named].into_iter().chain(Self::all().filter(is_open)).collect()
     }
 
     /// The choice whose four dot values show `inks`.

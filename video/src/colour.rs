@@ -23,7 +23,12 @@ impl Rgb {
     /// Whether two colours differ only as programs do in widening a card's levels to eight bits:
     /// the same EGA level is saved as `AA`, `A8` or `AB`, and full as `FF` or `FC`.
     pub(crate) fn matches(self, other: Self) -> bool {
-        self.0.iter().zip(other.0).all(|(ours, theirs)| ours.abs_diff(theirs) <= 3)
+        self.difference(other) <= 3
+    }
+
+    /// The most that two colours differ by in any one level.
+    pub(crate) fn difference(self, other: Self) -> u8 {
+        (0..3).map(|at| self.0[at].abs_diff(other.0[at])).fold(0, u8::max)
     }
 
     pub(crate) fn is_grey(self) -> bool {

@@ -1,15 +1,27 @@
 //! From frames to a card's memory and registers.
 
+use std::borrow::Cow;
+
 use crate::dissolve::Dissolver;
 use crate::dither::common_painter;
-use crate::{Area, Backend, ColourControl, Dither, Fade, Frame, Inks, Painter, Rgb, Scene};
-use crate::{DirtyStrips, SceneKind, Screen, ScreenError, Settings, Spread};
+use crate::dither::composite::Artefacts;
+use crate::tone::{Adjustment, Lift};
+use crate::{
+    Area, Backend, CgaColours, ColourControl, Dither, Fade, Frame, Inks, Painter, Palette,
+};
+use crate::{
+    DirtyStrips, Rgb, Scene, SceneKind, Screen, ScreenError, Setting, Settings, Spread, Tone,
+};
 
 /// Keeps a [`Screen`] showing the frames of one [`Scene`], rewriting only what has changed.
 pub struct Converter {
     screen: Screen,
     dither: Dither,
     inks: Inks,
+    /// The 16 colours that a composite monitor makes of the inks.
+    artefact_colours: Option<Vec<Rgb>>,
+    adjustment: Option<Adjustment>,
+    lift: Option<Lift>,
     painter: Box<dyn Painter>,
     /// The inks' colours and the fade that the card was last given.
     programmed: Option<(Vec<Rgb>, Fade)>,
@@ -27,13 +39,24 @@ impl Converter {
         settings: &Settings,
     ) -> Result<Self, ScreenError> {
         let mode = backend.mode();
-        let settings = &Settings {
-            dither: settings.dither.filter(|&dither| mode.has_dither(dither)),
-            ..*settings
+        // The period dithers and a mode's own painters are for the usual frame.
+        let is_usual = scene.frame_size() == Frame::SIZE;
+        let is_possible = |&it: &Dither| mode.has_dither(it) && (is_usual || !it.is_period());
+        let settings = &Settings { dither: settings.dither.filter(is_possible), ..*settings };
+        let adjustment = Adjustment::of(settings);
+        let adjusted = adjustment.as_ref().map(|it| scene.recoloured(|colour| it.apply(colour)));
+        let scene = adjusted.as_ref().unwrap_or(scene);
+
+        let artefacts_of = |inks: &Inks| match (backend.monitor(settings).composite, inks) {
+            (Some(card), Inks::Colours(colours)) => Artefacts::new(card, colours),
+            _ => None,
         };
-        let inks = backend.inks(scene, settings);
+        let mut inks = Inks::chosen(backend, scene, settings);
+        let artefact_colours = artefacts_of(&inks).map(|it| it.colours());
         let holds_every_colour = match &inks {
-            Inks::Colours(colours) => scene.is_held_by(colours),
+            Inks::Colours(colours) => {
+                scene.is_held_by(artefact_colours.as_ref().unwrap_or(colours))
+            }
             Inks::Entries(_) => true,
         };
         let ours =
@@ -42,15 +65,36 @@ impl Converter {
             Some(dither) if dither.is_period() => dither,
             _ if holds_every_colour => Dither::None,
             Some(dither) => dither,
-            None => backend.period_dither(scene, settings).unwrap_or(ours),
+            None => backend.period_dither(scene, settings).filter(is_possible).unwrap_or(ours),
         };
-        let painter = backend
-            .painter(dither, settings)
-            .unwrap_or_else(|| common_painter(dither, &inks, &mode.layout, scene.kind()));
+
+        let has_few_inks = mode.inks() <= Lift::FEW_INKS && artefact_colours.is_none();
+        let may_lift = settings.tone.unwrap_or(scene.tone()) == Tone::Auto
+            && has_few_inks
+            && !(holds_every_colour || dither.is_period());
+        let lift = may_lift.then(|| Lift::for_scene(scene)).flatten();
+        if let Some(lift) = &lift {
+            inks = Inks::chosen(backend, &scene.recoloured(|it| lift.apply(it)), settings);
+        }
+
+        let own_painter = backend.painter(dither, settings).filter(|_| is_usual);
+        let painter = own_painter.unwrap_or_else(|| {
+            common_painter(
+                scene,
+                mode.size(),
+                &inks,
+                artefacts_of(&inks),
+                (dither, settings.strength),
+            )
+        });
+        let screen = Screen::new(backend, settings)?;
         Ok(Self {
-            screen: Screen::new(backend, settings)?,
+            screen,
             dither,
             inks,
+            artefact_colours,
+            adjustment,
+            lift,
             painter,
             programmed: None,
         })
@@ -77,9 +121,32 @@ impl Converter {
         self.dither
     }
 
-    /// The colours that the card has for the frame last drawn, before any fade.
+    /// The colours that the card has for the frame last drawn, before any fade. On a composite
+    /// monitor they are the 16 that patterns of dots make.
     pub fn inks(&self) -> &[Rgb] {
+        self.artefact_colours.as_deref().unwrap_or(self.dot_colours())
+    }
+
+    /// The palette and background, in a mode that has a choice of them.
+    pub fn cga_colours(&self) -> Option<CgaColours> {
+        let has_palettes = self.screen.mode().settings.contains(&Setting::Palette);
+        CgaColours::showing(self.dot_colours()).filter(|_| has_palettes)
+    }
+
+    pub(crate) fn dot_colours(&self) -> &[Rgb] {
         self.programmed.as_ref().map_or(&[], |(colours, _)| colours)
+    }
+
+    /// A frame's palette after the tone controls.
+    fn toned<'a>(&self, palette: &'a Palette) -> Cow<'a, Palette> {
+        let mut palette = Cow::Borrowed(palette);
+        if let Some(adjustment) = &self.adjustment {
+            palette.to_mut().base = palette.base.map(|colour| adjustment.apply(colour));
+        }
+        if let (Some(lift), Inks::Colours(inks)) = (&self.lift, &self.inks) {
+            palette.to_mut().base = palette.base.map(|it| lift.apply_unless_held(it, inks));
+        }
+        palette
     }
 
     /// The dots that a change to `pixels` can affect.
@@ -90,7 +157,7 @@ impl Converter {
     /// Brings the card up to date with `frame`, whose dirty strips must cover every change since
     /// the last call. Returns the number of bytes written to video memory.
     pub fn draw(&mut self, frame: &Frame) -> Result<usize, ScreenError> {
-        let (mode, palette) = (self.screen.mode(), frame.palette());
+        let (mode, palette) = (self.screen.mode(), &*self.toned(frame.palette()));
         let colours = match &self.inks {
             Inks::Colours(colours) => colours.clone(),
             Inks::Entries(entries) => {
@@ -116,10 +183,13 @@ impl Converter {
             self.programmed = Some(wanted);
         }
 
-        let whole = Area { columns: 0..mode.layout.width, lines: 0..mode.layout.height };
+        let whole = mode.size().area();
         let areas = dirty.and_then(|dirty| self.dirty_dots(&dirty, &whole));
         let is_fading = fades_by_dots && palette.fade != Fade::LIT;
-        let dissolver = is_fading.then(|| Dissolver::new(palette.fade, self.inks(), &mode.layout));
+        let dots_per_ink = self.inks().len().max(2).ilog2() as usize / mode.layout.bits_per_dot();
+        let dissolver = is_fading.then(|| {
+            Dissolver::new(palette.fade, self.dot_colours(), dots_per_ink.next_power_of_two())
+        });
         Ok(self.draw_areas(frame, areas.unwrap_or_else(|| vec![whole]), dissolver.as_ref()))
     }
 

@@ -1,27 +1,25 @@
 //! The fade of a card that cannot change its colours: dots go dark one by one.
 
 use crate::light::Linear;
-use crate::{Fade, Layout, Rgb};
+use crate::{Fade, Rgb};
 
 /// Darkens a share of the dots, by a pattern fixed to the screen.
 pub(crate) struct Dissolver {
     lit_of_64: u16,
-    /// Where there are more inks than dot values, an ink is a pattern that must stay whole.
+    /// On a composite monitor an ink is a pattern of dots, which must stay whole.
     dots_per_ink: usize,
     darkest: u8,
 }
 
 impl Dissolver {
-    pub(crate) fn new(fade: Fade, inks: &[Rgb], layout: &Layout) -> Self {
+    pub(crate) fn new(fade: Fade, inks: &[Rgb], dots_per_ink: usize) -> Self {
         let darkest = (inks.iter().zip(0..=u8::MAX))
             .min_by_key(|(ink, _)| Linear::from(**ink).luminance())
             .map_or(0, |(_, value)| value);
         Self {
             // Light goes about as the square of a DAC's level, so this keeps pace with a VGA's fade.
             lit_of_64: u16::from(fade.level()).pow(2).div_ceil(64),
-            dots_per_ink: (inks.len().max(2).ilog2() as usize)
-                .div_ceil(layout.bits_per_dot())
-                .next_power_of_two(),
+            dots_per_ink,
             darkest,
         }
     }

@@ -11,28 +11,39 @@ pub(crate) mod lucas;
 mod mix;
 mod ordered;
 mod polish;
+pub(crate) mod still;
 mod tiles;
 
 pub(crate) use choose::{choose_inks, scene_error};
 pub(crate) use error_lines::ErrorLines;
 pub(crate) use ordered::threshold;
 
-use crate::{Dither, Inks, Layout, Painter, SceneKind};
+use crate::{Dither, Factor, Inks, Painter, Scene, SceneKind, Size};
 
-/// The painter of any mode that has none of its own.
+/// The painter of any mode that has none of its own, for a screen of so many `dots`.
 pub(crate) fn common_painter(
-    dither: Dither,
+    scene: &Scene,
+    dots: Size,
     inks: &Inks,
-    layout: &Layout,
-    kind: SceneKind,
+    artefacts: Option<composite::Artefacts>,
+    (dither, strength): (Dither, Option<Factor>),
 ) -> Box<dyn Painter> {
-    let grid = grid::Grid::stretched(layout.width, layout.height);
+    let frame = scene.frame_size();
+    if let Some(artefacts) = artefacts {
+        return Box::new(composite::CompositePainter::new(
+            artefacts, frame, dots, dither, strength,
+        ));
+    }
+    let grid = grid::Grid::stretched(frame, dots);
     let mixer = match inks {
         Inks::Entries(entries) => return Box::new(direct::Direct::new(grid, entries)),
-        Inks::Colours(colours) => mix::Mixer::new(colours),
+        Inks::Colours(colours) => mix::Mixer::new(colours).with_strength(strength),
     };
     match dither {
-        Dither::Diffusion => Box::new(diffusion::Diffusion::new(grid, mixer, kind)),
+        Dither::Diffusion => {
+            let eye = (scene.kind() == SceneKind::Still).then(|| polish::Eye::for_screen(dots));
+            Box::new(diffusion::Diffusion::new(grid, mixer, eye))
+        }
         Dither::Ordered => Box::new(tiles::Tiles::new(grid, ordered::Ordered(mixer))),
         _ => Box::new(tiles::Tiles::new(grid, ordered::Nearest(mixer))),
     }

@@ -28,6 +28,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! A picture that does not move needs no frame: [`Still`] converts it at the mode's own size, with
+//! defaults that suit the art. The `threads` feature shares that work among the cores.
+//!
 //! The `files` feature reads PNG, GIF, BMP, PCX, IFF and JPEG files, and writes PNG and GIF. It
 //! also plays FLI, FLC and GIF films: see `Reel` and `Projector`.
 
@@ -43,6 +46,7 @@ mod cycle;
 mod dissolve;
 mod dither;
 mod dos;
+mod factor;
 mod fade;
 #[cfg(feature = "files")]
 mod files;
@@ -58,6 +62,7 @@ mod monitor;
 mod nearest;
 mod painter;
 mod palette;
+mod parallel;
 mod picture;
 #[cfg(any(test, feature = "plain"))]
 #[doc(hidden)]
@@ -67,15 +72,20 @@ mod resample;
 mod scene;
 mod screen;
 mod settings;
+mod still;
+mod style;
+mod tally;
+mod tone;
 mod tube;
 
-pub use area::Area;
+pub use area::{Area, Size};
 pub use backend::{BACKENDS, Backend, DosEntry, ModeSet, backend};
 pub use card::Card;
 pub use cga_colours::{CgaColours, CgaPalette};
 pub use colour::{DacColour, Rgb, Rgbi};
 pub use converter::Converter;
 pub use cycle::{ColourCycle, CycleDirection};
+pub use factor::{Factor, FactorError};
 pub use fade::Fade;
 #[cfg(feature = "files")]
 pub use files::{DecodeError, GifFilmWriter, GifWriter, PictureFormat};
@@ -89,11 +99,13 @@ pub use inks::Inks;
 pub use layout::{Layout, Packing};
 pub use light::{Linear, Oklab};
 pub use mode::{ColourControl, Mode};
-pub use monitor::{CardRevision, Monitor, Phosphor, Shown};
+pub use monitor::{CardRevision, Monitor, Phosphor, RgbiMonitor, Shown};
 pub use painter::{Painter, Spread};
 pub use palette::Palette;
 pub use picture::{Picture, PictureError, Pixels};
 pub use scene::{Scene, SceneKind};
 pub use screen::{Screen, ScreenError};
 pub use settings::{Dither, PaletteChoice, Setting, Settings};
+pub use still::{Cells, CellsError, Choices, KeyColour, Still};
+pub use tone::Tone;
 pub use tube::TubeSize;

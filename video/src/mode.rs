@@ -1,6 +1,6 @@
 //! The plain facts of a video mode.
 
-use crate::{Dither, Layout, Setting};
+use crate::{Dither, Layout, Setting, Size};
 
 /// How much say a program has over a mode's colours, which decides the form that a fade takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,16 @@ pub struct Mode {
 }
 
 impl Mode {
+    /// The number of dots across and down.
+    pub fn size(&self) -> Size {
+        Size::new(self.layout.width, self.layout.height)
+    }
+
+    /// The number of values that a dot can have.
+    pub fn inks(&self) -> usize {
+        1 << self.layout.bits_per_dot()
+    }
+
     /// Whether the mode can be dithered in this way.
     pub fn has_dither(&self, dither: Dither) -> bool {
         !dither.is_period() || self.period_dithers.contains(&dither)

@@ -45,6 +45,47 @@ impl Phosphor {
     }
 }
 
+/// The colours that a monitor gives the 16 RGBI numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RgbiMonitor {
+    /// The colours that the EGA and VGA copy, with dark yellow turned to brown.
+    #[default]
+    Standard,
+    /// As measured on IBM's own monitor.
+    Ibm5153,
+    /// The standard colours, but with dark yellow left as it is, as on many clones.
+    NoBrown,
+    /// These, by number.
+    Own([Rgb; 16]),
+}
+
+impl RgbiMonitor {
+    /// Each built-in monitor, with the name by which users choose it.
+    pub const NAMED: [(&str, Self); 3] =
+        [("standard", Self::Standard), ("5153", Self::Ibm5153), ("no-brown", Self::NoBrown)];
+
+    /// All 16, by number.
+    pub fn colours(self) -> [Rgb; 16] {
+        /// Source: VileR, "The IBM 5153's True CGA Palette and Color Output", int10h.org, 2022.
+        #[rustfmt::skip]
+        const IBM_5153: [u32; 16] = [
+            0x00_0000, 0x00_00C4, 0x00_C400, 0x00_C4C4, 0xC4_0000, 0xC4_00C4, 0xC4_7E00, 0xC4_C4C4,
+            0x4E_4E4E, 0x4E_4EDC, 0x4E_DC4E, 0x4E_F3F3, 0xDC_4E4E, 0xF3_4EF3, 0xF3_F34E, 0xFF_FFFF,
+        ];
+        match self {
+            Self::Standard => Rgbi::palette(),
+            Self::Ibm5153 => IBM_5153.map(Rgb::from_hex),
+            Self::NoBrown => {
+                let mut colours = Rgbi::palette();
+                colours[usize::from(Rgbi::Brown.bits())] = Rgb::from_hex(0xAA_AA00);
+                colours
+            }
+            Self::Own(colours) => colours,
+        }
+    }
+}
+
 /// The monitor that suits a card's connector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -53,6 +94,8 @@ pub struct Monitor {
     pub phosphor: Phosphor,
     /// Where the signal is RGBI: take it from this card's composite output, not the digital one.
     pub composite: Option<CardRevision>,
+    /// The colours, where the signal is digital RGBI.
+    pub rgbi: RgbiMonitor,
 }
 
 /// What a monitor shows.
@@ -84,10 +127,13 @@ impl Monitor {
                 let border = decoder.decode_dot(&Decoder::ticks_of(&[border], 1, border), 0);
                 return Some(Shown { picture, border, double_scanned });
             }
-            (Wiring::Rgbi { .. }, None) => Rgbi::palette().to_vec(),
+            (Wiring::Rgbi { .. }, None) => self.rgbi.colours().to_vec(),
             (Wiring::Monochrome, _) => vec![Rgb::BLACK, self.phosphor.lit()],
             (Wiring::Ega { negative_sync: true }, _) => (0..64).map(ega_at_350_lines).collect(),
-            (Wiring::Ega { negative_sync: false }, _) => (0..64).map(ega_at_200_lines).collect(),
+            (Wiring::Ega { negative_sync: false }, _) => {
+                let colours = self.rgbi.colours();
+                (0..64).map(|lines| colours[usize::from(ega_at_200_lines(lines).bits())]).collect()
+            }
             (Wiring::Analogue(colours), _) => colours.iter().map(|colour| colour.rgb()).collect(),
         };
         let border = *colours.get(usize::from(border).checked_rem(colours.len())?)?;
@@ -106,8 +152,8 @@ fn ega_at_350_lines(lines: u8) -> Rgb {
 
 /// At 200 lines the monitor acts as a CGA's: it reads the `g` line as intensity and ignores `r`
 /// and `b`. That is why these modes have 16 colours and not 64.
-fn ega_at_200_lines(lines: u8) -> Rgb {
-    Rgbi::from_bits(lines & 7 | lines >> 1 & 8).rgb()
+fn ega_at_200_lines(lines: u8) -> Rgbi {
+    Rgbi::from_bits(lines & 7 | lines >> 1 & 8)
 }
 
 #[cfg(test)]
@@ -132,7 +178,7 @@ mod tests {
 
     #[test]
     fn a_lit_dot_has_the_colour_of_the_phosphor() {
-        let amber = Monitor { phosphor: Phosphor::Amber, composite: None };
+        let amber = Monitor { phosphor: Phosphor::Amber, ..Monitor::default() };
         assert_eq!(shown(amber, 1, Wiring::Monochrome), Rgb::from_hex(0xEF_7900));
         assert_eq!(shown(amber, 0, Wiring::Monochrome), Rgb::BLACK);
     }

@@ -1,6 +1,6 @@
 //! A picture of any size, as an artist or a camera made it.
 
-use crate::{ColourCycle, Rgb};
+use crate::{ColourCycle, Rgb, Size};
 
 /// The colours of a [`Picture`], row by row from the top left.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -112,6 +112,11 @@ impl Picture {
     /// The number of pixels down.
     pub fn height(&self) -> usize {
         self.height
+    }
+
+    /// The two together.
+    pub fn size(&self) -> Size {
+        Size::new(self.width, self.height)
     }
 
     /// All the pixels.

@@ -4,7 +4,7 @@ use crate::cluster::cluster;
 use crate::dither::{ErrorLines, threshold};
 use crate::light::Linear;
 use crate::nearest::NearestFinder;
-use crate::{Dither, Frame, Picture, Pixels, Rgb};
+use crate::{Dither, Factor, Picture, Pixels, Rgb, parallel};
 
 impl Picture {
     /// The picture's own palette and indices; or if it has none, at most 256 colours chosen for it,
@@ -12,15 +12,19 @@ impl Picture {
     pub fn to_indices(&self) -> (Vec<Rgb>, Vec<u8>) {
         match self.pixels() {
             Pixels::Indexed { indices, palette } => (palette.clone(), indices.clone()),
-            Pixels::TrueColour(colours) => reduce(colours, 256, Dither::None),
+            Pixels::TrueColour(colours) => reduce(colours, self.width(), 256, Dither::None),
         }
     }
 }
 
 /// A palette of at most `count` colours, and each pixel's place in it.
-/// Pixels that have no more colours than that keep them exactly. Any dither takes the pixels to
-/// be lines of a frame.
-pub(crate) fn reduce(pixels: &[Rgb], count: usize, dither: Dither) -> (Vec<Rgb>, Vec<u8>) {
+/// Pixels that have no more colours than that keep them exactly. They have `width` to a line.
+pub(crate) fn reduce(
+    pixels: &[Rgb],
+    width: usize,
+    count: usize,
+    dither: Dither,
+) -> (Vec<Rgb>, Vec<u8>) {
     let mut sorted = pixels.to_vec();
     sorted.sort_unstable();
     let runs = sorted.chunk_by(Rgb::eq);
@@ -34,16 +38,7 @@ pub(crate) fn reduce(pixels: &[Rgb], count: usize, dither: Dither) -> (Vec<Rgb>,
     }
 
     let palette = cluster(runs.map(|run| (run[0], run.len() as u64)), count);
-    let reducer = Reducer::new(&palette);
-    let indices = match dither {
-        Dither::Diffusion => reducer.diffuse(pixels),
-        Dither::Ordered => pixels
-            .iter()
-            .enumerate()
-            .map(|(at, &pixel)| reducer.blend(pixel.into()).entry_at(at))
-            .collect(),
-        _ => pixels.iter().map(|&pixel| reducer.nearest(pixel.into()).0).collect(),
-    };
+    let indices = Reducer::new(&palette).dither(pixels, width, dither);
     (palette, indices)
 }
 
@@ -61,8 +56,12 @@ impl Blend {
     }
 
     /// The entry for a frame's pixel number `at`.
+    #[cfg(feature = "files")]
     pub(crate) fn entry_at(self, at: usize) -> u8 {
-        let rank = threshold(at % Frame::WIDTH, at / Frame::WIDTH);
+        self.entry_ranked(threshold(at % crate::Frame::WIDTH, at / crate::Frame::WIDTH))
+    }
+
+    fn entry_ranked(self, rank: u8) -> u8 {
         if rank < self.far_64ths { self.far } else { self.near }
     }
 }
@@ -70,23 +69,45 @@ impl Blend {
 pub(crate) struct Reducer<'a> {
     palette: &'a [Rgb],
     finder: NearestFinder,
+    strength: Factor,
 }
 
 impl<'a> Reducer<'a> {
     pub(crate) fn new(palette: &'a [Rgb]) -> Self {
-        Self { palette, finder: NearestFinder::new(palette) }
+        Self { palette, finder: NearestFinder::new(palette), strength: Factor::ONE }
+    }
+
+    /// A reducer that makes up only this share of what the nearest entry falls short by.
+    pub(crate) fn with_strength(self, strength: Option<Factor>) -> Self {
+        Self { strength: strength.unwrap_or_default().min(Factor::ONE), ..self }
+    }
+
+    /// The entry for each of `pixels`, which have `width` to a line.
+    pub(crate) fn dither(&self, pixels: &[Rgb], width: usize, dither: Dither) -> Vec<u8> {
+        if dither == Dither::Diffusion {
+            return self.diffuse(pixels, width);
+        }
+        let entry = |pixel: Rgb, x, y| match dither {
+            Dither::Ordered => self.blend(pixel.into()).entry_ranked(threshold(x, y)),
+            _ => self.nearest(pixel.into()).0,
+        };
+        let line = |(y, line): (usize, &[Rgb])| -> Vec<u8> {
+            line.iter().enumerate().map(|(x, &pixel)| entry(pixel, x, y)).collect()
+        };
+        parallel::map(pixels.chunks(width).enumerate(), line).concat()
     }
 
     /// The nearest entry, and what it falls short by.
     fn nearest(&self, wanted: Linear) -> (u8, Linear) {
         let index = self.finder.nearest(wanted.into());
-        (index, wanted - self.palette[usize::from(index)].into())
+        let error = wanted - self.palette[usize::from(index)].into();
+        (index, Linear(error.0.map(|channel| self.strength.times(channel))))
     }
 
-    fn diffuse(&self, pixels: &[Rgb]) -> Vec<u8> {
+    fn diffuse(&self, pixels: &[Rgb], width: usize) -> Vec<u8> {
         let mut indices = vec![0; pixels.len()];
-        let mut errors = ErrorLines::new(Frame::WIDTH);
-        for (pixels, indices) in pixels.chunks(Frame::WIDTH).zip(indices.chunks_mut(Frame::WIDTH)) {
+        let mut errors = ErrorLines::new(width);
+        for (pixels, indices) in pixels.chunks(width).zip(indices.chunks_mut(width)) {
             for x in errors.next_line() {
                 // The palette is dense, so a large debt means a colour that it cannot reach.
                 // Paying little of it keeps dark areas and black bars clean.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::light::Linear;
-use crate::{Picture, Rgb};
+use crate::{Picture, Rgb, parallel};
 
 /// The weights of the pixels that make one new pixel add up to this.
 const WHOLE: i32 = 1 << 14;
@@ -28,9 +28,9 @@ impl Taps {
         Self((0..count).map(taps).collect())
     }
 
-    /// Each of `count` new pixels is the one of `source` under its centre.
-    pub(crate) fn sampling(source: &Range<usize>, count: usize) -> Self {
-        Self((0..count).map(|new| vec![(under_centre(source, count, new), WHOLE)]).collect())
+    /// Each new pixel is one of the old.
+    pub(crate) fn picking(old: &[usize]) -> Self {
+        Self(old.iter().map(|&old| vec![(old, WHOLE)]).collect())
     }
 }
 
@@ -41,36 +41,40 @@ pub(crate) fn under_centre(source: &Range<usize>, count: usize, new: usize) -> u
 
 /// The new pixels, top line first. Transparency is laid over black.
 pub(crate) fn resample(picture: &Picture, columns: &Taps, lines: &Taps) -> Vec<Rgb> {
-    let light_at = |x: usize, y: usize| {
-        let light = Linear::from(picture.rgb_at(x, y));
-        if picture.alpha().is_some() {
-            light * i32::from(picture.alpha_at(x, y)) / 255
-        } else {
-            light
-        }
-    };
-    let resample_line = |y: usize| -> Vec<Linear> {
-        let mean = |taps: &Vec<(usize, i32)>| {
-            taps.iter().map(|&(x, weight)| light_at(x, y) * weight).sum::<Linear>()
-        };
-        columns.0.iter().map(|taps| mean(taps) / WHOLE).collect()
-    };
-
+    /// The new lines that one core makes at a time.
+    const BAND: usize = 50;
     let width = columns.0.len();
-    let mut pixels = Vec::with_capacity(width * lines.0.len());
-    let mut latest: Option<(usize, Vec<Linear>)> = None;
-    for (new, taps) in lines.0.iter().enumerate() {
-        if new > 0 && *taps == lines.0[new - 1] {
-            pixels.extend_from_within(pixels.len() - width..);
-            continue;
+    let mut pixels = vec![Rgb::BLACK; width * lines.0.len()];
+    parallel::map(pixels.chunks_mut(BAND * width).zip(lines.0.chunks(BAND)), |(pixels, lines)| {
+        let mut latest: Option<(usize, Vec<Linear>)> = None;
+        for (new, taps) in lines.iter().enumerate() {
+            if new > 0 && *taps == lines[new - 1] {
+                pixels.copy_within((new - 1) * width..new * width, new * width);
+                continue;
+            }
+            let mut sums = vec![Linear::default(); width];
+            for &(y, weight) in taps {
+                latest.take_if(|(line, _)| *line != y);
+                let (_, line) =
+                    latest.get_or_insert_with(|| (y, resample_line(picture, y, columns)));
+                sums.iter_mut().zip(line).for_each(|(sum, light)| *sum += *light * weight);
+            }
+            let line = pixels[new * width..].iter_mut();
+            line.zip(sums).for_each(|(pixel, sum)| *pixel = (sum / WHOLE).to_rgb());
         }
-        let mut sums = vec![Linear::default(); width];
-        for &(y, weight) in taps {
-            latest.take_if(|(line, _)| *line != y);
-            let (_, line) = latest.get_or_insert_with(|| (y, resample_line(y)));
-            sums.iter_mut().zip(line).for_each(|(sum, light)| *sum += *light * weight);
-        }
-        pixels.extend(sums.into_iter().map(|sum| (sum / WHOLE).to_rgb()));
-    }
+    });
     pixels
+}
+
+fn resample_line(picture: &Picture, y: usize, columns: &Taps) -> Vec<Linear> {
+    let line = y * picture.width()..(y + 1) * picture.width();
+    let mut lights: Vec<Linear> = line.clone().map(|at| picture.rgb_at_offset(at).into()).collect();
+    let opacities = picture.alpha().map_or(&[][..], |alpha| &alpha[line]);
+    for (light, &opacity) in lights.iter_mut().zip(opacities) {
+        *light = *light * i32::from(opacity) / 255;
+    }
+    let sum = |taps: &Vec<(usize, i32)>| -> Linear {
+        taps.iter().map(|&(x, weight)| lights[x] * weight).sum()
+    };
+    columns.0.iter().map(|taps| sum(taps) / WHOLE).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Frame, Palette, Rgb, Rgbi};
+use crate::{Frame, Palette, Rgb, Rgbi, Size, Tone};
 
 /// What the frames of a scene are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,8 @@ pub enum SceneKind {
 #[derive(Clone, Debug)]
 pub struct Scene {
     kind: SceneKind,
+    frame_size: Size,
+    tone: Tone,
     pixels_by_colour: BTreeMap<Rgb, u64>,
     entry_used: [bool; 256],
 }
@@ -30,7 +32,20 @@ pub struct Scene {
 impl Scene {
     /// A scene with no colours yet.
     pub fn new(kind: SceneKind) -> Self {
-        Self { kind, pixels_by_colour: BTreeMap::new(), entry_used: [false; 256] }
+        Self {
+            kind,
+            frame_size: Frame::SIZE,
+            tone: Tone::Exact,
+            pixels_by_colour: BTreeMap::new(),
+            entry_used: [false; 256],
+        }
+    }
+
+    /// This scene with the tone that it takes unless [`Settings::tone`](crate::Settings::tone)
+    /// names one. A new scene's is exact, since its frames may be dark on purpose.
+    #[must_use]
+    pub fn with_tone(self, tone: Tone) -> Self {
+        Self { tone, ..self }
     }
 
     /// The scene of this frame alone: still, unless its colours cycle.
@@ -41,6 +56,11 @@ impl Scene {
         scene
     }
 
+    /// A scene of these colours, with their numbers of pixels, in no palette.
+    pub(crate) fn of_colours(kind: SceneKind, colours: &[(Rgb, u64)]) -> Self {
+        Self { pixels_by_colour: colours.iter().copied().collect(), ..Self::new(kind) }
+    }
+
     /// A scene of these colours, with their numbers of pixels, in these entries of its palettes.
     #[cfg(feature = "files")]
     pub(crate) fn of_counts(
@@ -48,11 +68,13 @@ impl Scene {
         colours: Vec<(Rgb, u64)>,
         entry_used: [bool; 256],
     ) -> Self {
-        Self { kind, pixels_by_colour: colours.into_iter().collect(), entry_used }
+        Self { pixels_by_colour: colours.into_iter().collect(), entry_used, ..Self::new(kind) }
     }
 
-    /// Counts in a frame's pixels, with every colour that cycling will give them.
+    /// Counts in a frame's pixels, with every colour that cycling will give them. All of a
+    /// scene's frames have one size.
     pub fn add(&mut self, frame: &Frame) {
+        self.frame_size = frame.size();
         let mut pixels = [0_u64; 256];
         for &index in frame.indices() {
             pixels[usize::from(index)] += 1;
@@ -76,6 +98,23 @@ impl Scene {
     /// What the frames are.
     pub fn kind(&self) -> SceneKind {
         self.kind
+    }
+
+    pub(crate) fn frame_size(&self) -> Size {
+        self.frame_size
+    }
+
+    pub(crate) fn tone(&self) -> Tone {
+        self.tone
+    }
+
+    /// The same scene with each colour changed.
+    pub(crate) fn recoloured(&self, change: impl Fn(Rgb) -> Rgb) -> Self {
+        let mut pixels_by_colour = BTreeMap::new();
+        for (colour, pixels) in self.colours() {
+            *pixels_by_colour.entry(change(colour)).or_default() += pixels;
+        }
+        Self { pixels_by_colour, ..*self }
     }
 
     /// Each colour once, with its number of pixels.

@@ -39,7 +39,8 @@ impl Screen {
         let monitor = backend.monitor(settings);
         let mut screen =
             Self { backend, card, monitor, colour_writes: Vec::new(), later_writes: Vec::new() };
-        if let Inks::Colours(inks) = backend.inks(&Scene::new(SceneKind::Still), settings) {
+        if let Inks::Colours(inks) = Inks::chosen(backend, &Scene::new(SceneKind::Still), settings)
+        {
             screen.set_colours(&inks, Fade::LIT)?;
         }
         Ok(screen)

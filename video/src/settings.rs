@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use crate::{CardRevision, CgaPalette, Phosphor, Rgbi};
+use crate::{CardRevision, CgaPalette, Factor, Phosphor, Rgb, Rgbi, RgbiMonitor, Tone};
 
 /// A way to show colours that a mode lacks.
 #[derive(
@@ -27,7 +27,7 @@ pub enum Dither {
     LucasV4,
     /// Ours: a pattern fixed to the screen, so that nothing crawls when the picture moves.
     Ordered,
-    /// Ours: error diffusion, the best for a still picture.
+    /// Ours: error diffusion, the best for a photo or a painting.
     Diffusion,
     /// The nearest colour.
     None,
@@ -62,6 +62,11 @@ pub enum Setting {
     Phosphor,
     /// [`Settings::card`].
     Card,
+    /// [`Settings::entries`].
+    #[strum(to_string = "palette FILE")]
+    Entries,
+    /// [`Settings::monitor`].
+    Monitor,
 }
 
 /// Choices for a conversion; `None` takes the default. A mode passes over those that are not its
@@ -79,6 +84,23 @@ pub struct Settings {
     pub phosphor: Option<Phosphor>,
     /// The CGA behind a composite monitor.
     pub card: Option<CardRevision>,
+    /// The colour of each dot value, where a mode would otherwise choose its own. A mode takes as
+    /// many as it has values.
+    pub entries: Option<&'static [Rgb]>,
+    /// The colours that an RGBI monitor shows.
+    pub monitor: Option<RgbiMonitor>,
+    /// Whether a dark picture is lightened on a card with few colours.
+    pub tone: Option<Tone>,
+    /// What every level of the source is multiplied by.
+    pub brightness: Option<Factor>,
+    /// What each level's distance from middle grey is multiplied by.
+    pub contrast: Option<Factor>,
+    /// Above 1 lightens the middle tones, and below 1 darkens them.
+    pub gamma: Option<Factor>,
+    /// What each colour's distance from its own grey is multiplied by.
+    pub saturation: Option<Factor>,
+    /// How much of a colour's distance from the nearest ink our dithers make up, from 0 to 1.
+    pub strength: Option<Factor>,
 }
 
 impl Settings {
@@ -95,6 +117,8 @@ impl Settings {
             Setting::Background => self.background.is_some(),
             Setting::Phosphor => self.phosphor.is_some(),
             Setting::Card => self.card.is_some(),
+            Setting::Entries => self.entries.is_some(),
+            Setting::Monitor => self.monitor.is_some(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use crate::card::{Cga, CgaColourSelect, CgaMode, PortWrite};
 use crate::dither::{lucas, scene_error};
 use crate::{Backend, Card, CgaColours, ColourControl, Dither, DosEntry, Fade, Inks, Layout, Mode};
-use crate::{ModeSet, Packing, Painter, PaletteChoice, Rgb, Scene, Setting, Settings};
+use crate::{ModeSet, Packing, Painter, Rgb, Scene, Setting, Settings, parallel};
 
 pub(super) struct CgaFourColour;
 
@@ -15,7 +15,7 @@ impl Backend for CgaFourColour {
             colours: "3 fixed colours and a background",
             layout: layout(320),
             colour_control: ColourControl::Fixed,
-            settings: &[Setting::Palette, Setting::Background],
+            settings: &[Setting::Palette, Setting::Background, Setting::Monitor],
             period_dithers: &[Dither::LucasV3, Dither::LucasV4],
         }
     }
@@ -30,32 +30,22 @@ impl Backend for CgaFourColour {
     }
 
     fn inks(&self, scene: &Scene, settings: &Settings) -> Inks {
-        let mut colours = CgaColours::default();
-        colours.background = settings.background.unwrap_or(colours.background);
-        match settings.palette {
-            Some(PaletteChoice::Fixed(palette)) => colours.palette = palette,
-            // The period tables were drawn for the default colours, so those are their best.
-            Some(PaletteChoice::Auto) if !settings.dither.is_some_and(Dither::is_period) => {
-                let others = CgaColours::all().filter(|other| {
-                    settings.background.is_none_or(|given| given == other.background)
-                });
-                let error =
-                    |choice: &CgaColours| scene_error(scene, &choice.inks(), settings.dither);
-                colours = [colours].into_iter().chain(others).min_by_key(error).unwrap_or(colours);
-            }
-            _ => {}
-        }
-        Inks::Colours(colours.inks().to_vec())
+        let allowed = CgaColours::allowed(settings).into_iter().map(CgaColours::inks);
+        // The period tables were drawn for the default colours, so those are their best.
+        let count = if settings.dither.is_some_and(Dither::is_period) { 1 } else { usize::MAX };
+        let choices: Vec<_> = allowed.take(count).collect();
+        Inks::Colours(best_of(&choices, scene, settings, <[Rgb]>::to_vec))
     }
 
     fn colour_writes(&self, inks: &[Rgb], _: Fade) -> Vec<PortWrite> {
-        let (mode, select) = CgaColours::showing(inks).unwrap_or_default().registers();
-        vec![Cga::COLOUR_SELECT.write(select.bits()), Cga::MODE.write(mode.bits())]
+        palette_writes(inks)
     }
 
+    /// In any but the colours that it was drawn for, the table would turn one colour that the
+    /// palette holds into another.
     fn period_dither(&self, scene: &Scene, settings: &Settings) -> Option<Dither> {
-        let searches = settings.palette == Some(PaletteChoice::Auto);
-        (scene.is_ega_art() && !searches).then_some(Dither::LucasV4)
+        let has_its_colours = CgaColours::allowed(settings) == [CgaColours::default()];
+        (scene.is_ega_art() && has_its_colours).then_some(Dither::LucasV4)
     }
 
     fn painter(&self, dither: Dither, _: &Settings) -> Option<Box<dyn Painter>> {
@@ -65,6 +55,28 @@ impl Backend for CgaFourColour {
             _ => None,
         }
     }
+}
+
+/// The first of `choices` that shows the scene best, where `seen` gives the colours that a monitor
+/// makes of each.
+pub(super) fn best_of(
+    choices: &[[Rgb; 4]],
+    scene: &Scene,
+    settings: &Settings,
+    seen: impl Fn(&[Rgb]) -> Vec<Rgb> + Sync,
+) -> Vec<Rgb> {
+    let is_settled = |inks: &&[Rgb; 4]| choices.len() == 1 || scene.is_held_by(&seen(*inks));
+    let least_error = || {
+        let errors = parallel::map(choices, |it| scene_error(scene, &seen(it), settings.dither));
+        choices.iter().zip(errors).min_by_key(|&(_, error)| error).map(|(inks, _)| inks)
+    };
+    choices.iter().find(is_settled).or_else(least_error).map_or(Vec::new(), |inks| inks.to_vec())
+}
+
+/// The writes that give modes 4 and 5 these four colours.
+pub(super) fn palette_writes(inks: &[Rgb]) -> Vec<PortWrite> {
+    let (mode, select) = CgaColours::showing(inks).unwrap_or_default().registers();
+    vec![Cga::COLOUR_SELECT.write(select.bits()), Cga::MODE.write(mode.bits())]
 }
 
 /// Every CGA graphics mode has 80 bytes a line in two banks.

@@ -2,8 +2,7 @@
 
 use super::cga;
 use crate::card::{Cga, CgaColourSelect, CgaMode, PortWrite};
-use crate::dither::composite::{CompositePainter, artefact_colours};
-use crate::{Backend, Card, ColourControl, Dither, Fade, Inks, Mode, ModeSet, Monitor, Painter};
+use crate::{Backend, Card, ColourControl, Fade, Inks, Mode, ModeSet, Monitor};
 use crate::{Rgb, Scene, Setting, Settings};
 
 const MODE: CgaMode = CgaMode::GRAPHICS.union(CgaMode::WIDE).union(CgaMode::PICTURE_ON);
@@ -36,17 +35,12 @@ impl Backend for CgaComposite {
         Monitor { composite: Some(settings.card.unwrap_or_default()), ..Monitor::default() }
     }
 
-    /// Here an ink is a pattern of four dots, not the value of one.
-    fn inks(&self, _: &Scene, settings: &Settings) -> Inks {
-        Inks::Colours(artefact_colours(settings.card.unwrap_or_default()))
+    fn inks(&self, _: &Scene, _: &Settings) -> Inks {
+        Inks::Colours(vec![Rgb::BLACK, Rgb::WHITE])
     }
 
     /// The BIOS leaves the burst off in mode 6.
     fn colour_writes(&self, _: &[Rgb], _: Fade) -> Vec<PortWrite> {
         vec![Cga::COLOUR_SELECT.write(WHITE.bits()), Cga::MODE.write(MODE.bits())]
-    }
-
-    fn painter(&self, dither: Dither, settings: &Settings) -> Option<Box<dyn Painter>> {
-        Some(Box::new(CompositePainter::new(settings.card.unwrap_or_default(), dither)))
     }
 }

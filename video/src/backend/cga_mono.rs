@@ -14,7 +14,7 @@ impl Backend for CgaMono {
             colours: "white or black",
             layout: cga::layout(640),
             colour_control: ColourControl::Fixed,
-            settings: &[],
+            settings: &[crate::Setting::Monitor],
             period_dithers: &[],
         }
     }

@@ -25,7 +25,7 @@ impl Backend for Ega320 {
             colours: "16 fixed colours",
             layout: planar_layout(320),
             colour_control: ColourControl::Registers,
-            settings: &[],
+            settings: &[crate::Setting::Monitor],
             period_dithers: &[],
         }
     }

@@ -27,7 +27,7 @@ impl Backend for Ega640 {
             colours: "16 fixed colours",
             layout: planar_layout(640),
             colour_control: ColourControl::Registers,
-            settings: &[],
+            settings: &[crate::Setting::Monitor],
             period_dithers: &[Dither::LucasV4],
         }
     }

@@ -21,7 +21,7 @@ impl Backend for Tandy16 {
             colours: "16 fixed colours",
             layout: Layout { width: 320, height: 200, segment: 0xB800, packing },
             colour_control: ColourControl::Registers,
-            settings: &[],
+            settings: &[crate::Setting::Monitor],
             period_dithers: &[],
         }
     }

@@ -26,7 +26,7 @@ impl Backend for Vga256 {
             colours: "any 256 of 262,144 colours",
             layout: Layout { width: 320, height: 200, segment: 0xA000, packing: Packing::Linear },
             colour_control: ColourControl::Dac,
-            settings: &[],
+            settings: &[crate::Setting::Entries],
             period_dithers: &[],
         }
     }

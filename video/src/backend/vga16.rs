@@ -28,7 +28,7 @@ impl Backend for Vga16 {
             colours: "any 16 of 262,144 colours",
             layout: planar_layout(320),
             colour_control: ColourControl::Dac,
-            settings: &[],
+            settings: &[crate::Setting::Entries],
             period_dithers: &[],
         }
     }

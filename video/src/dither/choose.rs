@@ -3,7 +3,7 @@
 use super::mix::{Mixer, Part, WHOLE};
 use crate::cluster::cluster;
 use crate::light::{Linear, Oklab};
-use crate::{DacColour, Dither, Rgb, Scene};
+use crate::{DacColour, Dither, Rgb, Scene, parallel};
 
 /// An ink swings the light by this fraction of its distance from the mean, whatever its share...
 const SWING_DIVISOR: i32 = 45;
@@ -29,7 +29,8 @@ pub(crate) fn scene_error(scene: &Scene, inks: &[Rgb], dither: Option<Dither>) -
         };
         from_colour(mix.light.into()) + mix.parts.iter().map(swing).sum::<i32>()
     };
-    scene.colours().map(|(colour, pixels)| pixels * error_squared(colour).isqrt() as u64).sum()
+    let error = |(colour, pixels): (Rgb, u64)| pixels * error_squared(colour).isqrt() as u64;
+    parallel::map(scene.colours(), error).into_iter().sum()
 }
 
 /// At most `count` DAC colours that show the scene well.
@@ -51,8 +52,8 @@ pub(crate) fn choose_inks(scene: &Scene, count: usize, dither: Option<Dither>) -
 fn widen(scene: &Scene, inks: &[Rgb]) -> Vec<Rgb> {
     let mixer = Mixer::new(inks);
     let mut pulls = vec![([0_i64; 3], 0_i64); inks.len()];
-    for (colour, pixels) in scene.colours() {
-        let mix = mixer.mix(colour);
+    let mixes = parallel::map(scene.colours(), |(colour, _)| mixer.mix(colour));
+    for ((colour, pixels), mix) in scene.colours().zip(mixes) {
         let shortfall = Linear::from(colour) - mix.light;
         for part in &mix.parts {
             let (pull, total_weight) = &mut pulls[usize::from(part.ink)];

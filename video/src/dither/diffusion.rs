@@ -8,69 +8,46 @@ use super::by_entry::ByEntry;
 use super::error_lines::ErrorLines;
 use super::grid::Grid;
 use super::mix::{Mix, Mixer};
-use super::polish::{Goal, polish};
+use super::polish::{Eye, polish};
 use crate::light::Linear;
-use crate::{Area, Frame, Painter, Palette, SceneKind, Spread};
+use crate::{Area, Frame, Painter, Palette, Spread};
 
+/// How one colour is made.
 #[derive(Clone)]
-struct Recipe {
-    mix: Mix,
-    goal: Goal,
+pub(super) struct Recipe {
+    pub mix: Mix,
+    /// The mixture's inks first, and then those that polishing may bring in.
+    pub inks: Vec<u8>,
 }
 
 impl Recipe {
-    fn new(mixer: &Mixer, mix: Mix, light: Linear) -> Self {
-        Self { goal: Goal { light, inks: mixer.companions(&mix) }, mix }
+    pub(super) fn new(mixer: &Mixer, mix: Mix) -> Self {
+        Self { inks: mixer.companions(&mix), mix }
     }
 }
 
-pub(super) struct Diffusion {
-    grid: Grid,
-    mixer: Mixer,
-    /// Only a still is worth the time that polishing takes.
-    polishes: bool,
-    /// One for each marking.
-    recipes: ByEntry<[Recipe; 2]>,
-    dots: Vec<u8>,
+/// The light that one dot should give, and the recipe whose inks it may have.
+#[derive(Clone, Copy)]
+pub(super) struct Goal<'a> {
+    pub light: Linear,
+    pub recipe: &'a Recipe,
 }
 
-impl Diffusion {
-    pub(super) fn new(grid: Grid, mixer: Mixer, kind: SceneKind) -> Self {
-        Self {
-            grid,
-            mixer,
-            polishes: kind == SceneKind::Still,
-            recipes: ByEntry::new(),
-            dots: Vec::new(),
+/// An ink for each of `goals`, which have `width` to a line.
+pub(super) fn diffuse(goals: &[Goal], width: usize, mixer: &Mixer) -> Vec<u8> {
+    let mut dots = vec![0; goals.len()];
+    let mut errors = ErrorLines::new(width);
+    for (line, goals) in dots.chunks_mut(width).zip(goals.chunks(width)) {
+        for x in errors.next_line() {
+            let Goal { light, recipe } = goals[x];
+            let wanted = light + errors.owed(x);
+            let error = |ink: u8| wanted - mixer.light_of(ink);
+            let inks = recipe.mix.parts.iter().map(|part| part.ink);
+            line[x] = inks.min_by_key(|&ink| visibility(error(ink))).unwrap_or(0);
+            errors.pass_on(x, error(line[x]).clamp(-Linear::FULL, Linear::FULL));
         }
     }
-
-    fn dither(&self, frame: &Frame) -> Vec<u8> {
-        let (width, height) = (self.grid.width(), self.grid.height());
-        let recipe_at = |x: usize, y: usize| {
-            let ((indices, markings), column) =
-                (frame.line(self.grid.line(y)), self.grid.column(x).unwrap_or(0));
-            &self.recipes.get(indices[column])[markings[column] as usize]
-        };
-        let mut dots = vec![0; width * height];
-        let mut errors = ErrorLines::new(width);
-        for (y, line) in dots.chunks_mut(width).enumerate() {
-            for x in errors.next_line() {
-                let mix = &recipe_at(x, y).mix;
-                let wanted = mix.light + errors.owed(x);
-                let error = |ink: u8| wanted - self.mixer.light_of(ink);
-                let inks = mix.parts.iter().map(|part| part.ink);
-                line[x] = inks.min_by_key(|&ink| visibility(error(ink))).unwrap_or(0);
-                errors.pass_on(x, error(line[x]).clamp(-Linear::FULL, Linear::FULL));
-            }
-        }
-        if self.polishes {
-            let goals: Vec<_> =
-                (0..dots.len()).map(|dot| recipe_at(dot % width, dot / width).goal).collect();
-            polish(&mut dots, width, &goals, &self.mixer);
-        }
-        dots
-    }
+    dots
 }
 
 /// How much a difference of light shows: its luminance counts for most.
@@ -80,15 +57,45 @@ fn visibility(difference: Linear) -> i64 {
     8 * i64::from(luminance).pow(2) + red.pow(2) + blue.pow(2) / 2
 }
 
+pub(super) struct Diffusion {
+    grid: Grid,
+    mixer: Mixer,
+    /// The eye to polish for. Only a still is worth the time that this takes.
+    eye: Option<Eye>,
+    /// One for each marking.
+    recipes: ByEntry<[Recipe; 2]>,
+    dots: Vec<u8>,
+}
+
+impl Diffusion {
+    pub(super) fn new(grid: Grid, mixer: Mixer, eye: Option<Eye>) -> Self {
+        Self { grid, mixer, eye, recipes: ByEntry::new(), dots: Vec::new() }
+    }
+
+    fn dither(&self, frame: &Frame) -> Vec<u8> {
+        let width = self.grid.width();
+        let mut goals = Vec::with_capacity(width * self.grid.height());
+        for y in 0..self.grid.height() {
+            let (indices, markings) = frame.line(self.grid.line(y));
+            goals.extend((0..width).map(|x| {
+                let column = self.grid.column(x).unwrap_or(0);
+                let recipe = &self.recipes.get(indices[column])[markings[column] as usize];
+                Goal { light: recipe.mix.light, recipe }
+            }));
+        }
+        let mut dots = diffuse(&goals, width, &self.mixer);
+        if let Some(eye) = self.eye {
+            polish(&mut dots, width, &goals, &self.mixer, eye);
+        }
+        dots
+    }
+}
+
 impl Painter for Diffusion {
     fn recolour(&mut self, palette: &Palette) -> bool {
         let mixer = &self.mixer;
         self.recipes.update(&palette.cycled(), |colour| {
-            let solid = mixer.pure(mixer.legible(colour));
-            [
-                Recipe::new(mixer, mixer.mix(colour), mixer.aim(colour)),
-                Recipe::new(mixer, solid.clone(), solid.light),
-            ]
+            [mixer.mix(colour), mixer.pure(mixer.legible(colour))].map(|it| Recipe::new(mixer, it))
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Area, Frame};
+use crate::{Area, Size};
 
 #[derive(Clone, Debug)]
 pub(super) struct Grid {
@@ -23,11 +23,11 @@ impl Grid {
     }
 
     /// The frame fills the screen, and each dot shows the pixel under its centre.
-    pub(super) fn stretched(width: usize, height: usize) -> Self {
+    pub(super) fn stretched(frame: Size, screen: Size) -> Self {
         let under = |dots: usize, pixels: usize| {
             (0..dots).map(|at| (2 * at + 1) * pixels / (2 * dots)).collect()
         };
-        Self::new(0, under(width, Frame::WIDTH), under(height, Frame::HEIGHT))
+        Self::new(0, under(screen.width, frame.width), under(screen.height, frame.height))
     }
 
     /// The number of dots in a line that show a pixel.

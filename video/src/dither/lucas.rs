@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use super::grid::Grid;
 use super::tiles::{Tile, TileRule, Tiles};
 use crate::light::Oklab;
-use crate::{Frame, Marking, Painter, Rgb, Rgbi};
+use crate::{Frame, Marking, Painter, Rgb, Rgbi, Size};
 
 /// One line of a CGA table. The two digits are the dot values for even x and odd x.
 type CgaLine = [u8; 16];
@@ -43,11 +43,11 @@ const HERCULES_TEXT_COLOURS: [usize; 16] =
     [0, 15, 2, 15, 15, 5, 15, 15, 2, 15, 15, 15, 15, 15, 15, 15];
 
 pub(crate) fn cga_v3() -> Box<dyn Painter> {
-    Box::new(Tiles::new(Grid::stretched(320, 200), CgaTable(&CGA_V3)))
+    Box::new(Tiles::new(Grid::stretched(Frame::SIZE, Frame::SIZE), CgaTable(&CGA_V3)))
 }
 
 pub(crate) fn cga_v4() -> Box<dyn Painter> {
-    Box::new(Tiles::new(Grid::stretched(320, 200), CgaTable(&CGA_V4)))
+    Box::new(Tiles::new(Grid::stretched(Frame::SIZE, Frame::SIZE), CgaTable(&CGA_V4)))
 }
 
 /// Pixels are two dots wide, which leaves 40 dark on each side, and four lines become seven.
@@ -60,7 +60,7 @@ pub(crate) fn hercules_v4() -> Box<dyn Painter> {
 }
 
 pub(crate) fn ega640() -> Box<dyn Painter> {
-    Box::new(Tiles::new(Grid::stretched(640, 200), EgaPairs))
+    Box::new(Tiles::new(Grid::stretched(Frame::SIZE, Size::new(640, 200)), EgaPairs))
 }
 
 fn ega_number(colour: Rgb, marking: Marking, text_colours: &[usize; 16]) -> usize {

@@ -6,8 +6,8 @@
 
 use std::array::from_fn;
 
-use crate::Rgb;
 use crate::light::{Linear, Oklab};
+use crate::{Factor, Rgb};
 
 /// The shares of a mixture add up to this.
 pub(super) const WHOLE: i32 = 1024;
@@ -26,6 +26,7 @@ const SPECK_LIGHTNESS: i32 = Oklab::ONE * 3 / 10;
 
 /// An ink this near to a colour can stand in for it here and there.
 const COMPANION_DISTANCE: i32 = Oklab::ONE * 45 / 100;
+const MAX_COMPANIONS: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Part {
@@ -53,50 +54,35 @@ impl Mix {
     }
 }
 
-/// Some of a mixer's inks.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct InkSet(u64);
-
-impl InkSet {
-    pub(super) fn contains(self, ink: u8) -> bool {
-        self.0 >> ink & 1 == 1
-    }
-
-    pub(super) fn iter(self) -> impl Iterator<Item = u8> {
-        let without_lowest = |set: &u64| Some(set & set.wrapping_sub(1));
-        let sets = std::iter::successors(Some(self.0), without_lowest).take_while(|&set| set != 0);
-        sets.map(|set| set.trailing_zeros() as u8)
-    }
-}
-
-impl FromIterator<u8> for InkSet {
-    fn from_iter<I: IntoIterator<Item = u8>>(inks: I) -> Self {
-        Self(inks.into_iter().fold(0, |set, ink| set | 1 << ink))
-    }
-}
-
-/// The inks to mix from: the first 64 that a mode offers.
+/// The inks to mix from.
 #[derive(Clone, Debug)]
 pub(super) struct Mixer {
     colours: Vec<Rgb>,
     lights: Vec<Linear>,
     looks: Vec<Oklab>,
     monochrome: bool,
+    strength: Factor,
 }
 
 impl Mixer {
     pub(super) fn new(inks: &[Rgb]) -> Self {
-        let inks = if inks.is_empty() { &[Rgb::BLACK] } else { &inks[..inks.len().min(64)] };
+        let inks = if inks.is_empty() { &[Rgb::BLACK] } else { &inks[..inks.len().min(256)] };
         Self {
             colours: inks.to_vec(),
             lights: inks.iter().map(|&ink| ink.into()).collect(),
             looks: inks.iter().map(|&ink| ink.into()).collect(),
             monochrome: inks.iter().all(|ink| ink.is_grey()),
+            strength: Factor::ONE,
         }
     }
 
+    /// A mixer that goes only this share of the way from the nearest ink to a colour.
+    pub(super) fn with_strength(self, strength: Option<Factor>) -> Self {
+        Self { strength: strength.unwrap_or_default().min(Factor::ONE), ..self }
+    }
+
     pub(super) fn inks(&self) -> impl Iterator<Item = u8> + use<> {
-        0..self.lights.len() as u8
+        0..=(self.lights.len() - 1) as u8
     }
 
     pub(super) fn light_of(&self, ink: u8) -> Linear {
@@ -107,20 +93,34 @@ impl Mixer {
         self.looks[usize::from(ink)]
     }
 
-    /// With only greys to hand, it is the luminance that has to be right.
+    /// The light that a mixture for `colour` should give.
     pub(super) fn aim(&self, colour: Rgb) -> Linear {
+        let light = self.light_to_match(colour);
+        if self.strength == Factor::ONE {
+            return light;
+        }
+        let nearest = self.light_of(self.nearest(colour));
+        nearest + Linear((light - nearest).0.map(|channel| self.strength.times(channel)))
+    }
+
+    /// With only greys to hand, it is the luminance that has to be right.
+    fn light_to_match(&self, colour: Rgb) -> Linear {
         let light = Linear::from(colour);
         if self.monochrome { light.to_grey() } else { light }
     }
 
-    /// The inks that may stand among a mixture's own: those that would not be seen as specks.
-    pub(super) fn companions(&self, mix: &Mix) -> InkSet {
-        let look = Oklab::from(mix.light);
-        let is_near = |&ink: &u8| {
-            mix.parts.len() > 1
-                && grain(look, self.look_of(ink)) < i64::from(COMPANION_DISTANCE).pow(2)
-        };
-        self.inks().filter(is_near).chain(mix.parts.iter().map(|part| part.ink)).collect()
+    /// A mixture's inks, and the few nearest others that would not be seen as specks among them.
+    pub(super) fn companions(&self, mix: &Mix) -> Vec<u8> {
+        let mut inks: Vec<u8> = mix.parts.iter().map(|part| part.ink).collect();
+        let grain_of = |&ink: &u8| grain(mix.light.into(), self.look_of(ink));
+        let is_near = |ink: &u8| grain_of(ink) < i64::from(COMPANION_DISTANCE).pow(2);
+        if inks.len() > 1 {
+            let mut others: Vec<u8> =
+                self.inks().filter(|ink| !inks.contains(ink)).filter(is_near).collect();
+            others.sort_by_key(grain_of);
+            inks.extend(others.into_iter().take(MAX_COMPANIONS));
+        }
+        inks
     }
 
     fn matching(&self, colour: Rgb) -> Option<u8> {
@@ -131,8 +131,9 @@ impl Mixer {
     }
 
     pub(super) fn nearest(&self, colour: Rgb) -> u8 {
-        self.matching(colour)
-            .unwrap_or_else(|| Oklab::from(self.aim(colour)).nearest_in(&self.looks) as u8)
+        self.matching(colour).unwrap_or_else(|| {
+            Oklab::from(self.light_to_match(colour)).nearest_in(&self.looks) as u8
+        })
     }
 
     /// The one ink for text: the nearest, except that only black takes the ink of black, which is

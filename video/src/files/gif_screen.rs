@@ -84,7 +84,7 @@ impl Screen {
             _ => {
                 self.approximate = true;
                 // A dither would crawl from frame to frame.
-                reduce(&news, 255, Dither::None)
+                reduce(&news, width, 255, Dither::None)
             }
         };
         let clear = palette.len() as u8;

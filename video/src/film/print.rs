@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::census::Census;
 use super::{FilmTime, Reel};
 use crate::fit::{Placement, is_enlarged_frame};
-use crate::{DecodeError, Fit, Frame, Picture, Pixels, Rgb, Scene, SceneKind};
+use crate::{DecodeError, Fit, Frame, Picture, Pixels, Rgb, Scene, SceneKind, Size};
 
 /// Averaging is slow, so of a film that shrinks, about this many frames show what it adds.
 const AVERAGED_FRAMES: usize = 32;
@@ -51,7 +51,8 @@ impl Print {
     /// Reads the film through, a frame at a time. Any damage shows here, and so not in mid-play.
     pub fn new(reel: &Reel, fit: Fit) -> Result<Self, DecodeError> {
         let is_enlarged = is_enlarged_throughout(reel)?;
-        let placement = Placement::of_size((reel.width(), reel.height()), is_enlarged, fit);
+        let placement =
+            Placement::in_frame(Size::new(reel.width(), reel.height()), is_enlarged, fit);
         let averages = placement.shrinks() && !is_enlarged;
         let mut survey = Survey::new(&placement);
         let mut next_averaged = 0;

@@ -2,56 +2,79 @@
 
 use std::ops::Range;
 
-use super::Frame;
-use crate::Area;
+use crate::{Area, Size};
 
 pub(super) const STRIP_WIDTH: usize = 8;
-const STRIPS: usize = Frame::WIDTH / STRIP_WIDTH;
 
 /// The lines from `top` up to `bottom`; none if `top` is not above it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Lines {
-    top: u8,
-    bottom: u8,
+    top: u32,
+    bottom: u32,
 }
 
-/// A top and a bottom dirty line for each of a frame's 40 strips of 8 pixels.
+impl Lines {
+    const NONE: Self = Self { top: u32::MAX, bottom: 0 };
+}
+
+/// A top and a bottom dirty line for each of a frame's strips of 8 pixels.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct DirtyStrips([Lines; STRIPS]);
+pub struct DirtyStrips {
+    size: Size,
+    strips: Vec<Lines>,
+}
 
 impl DirtyStrips {
-    pub(crate) const ALL: Self = Self([Lines { top: 0, bottom: Frame::HEIGHT as u8 }; STRIPS]);
-    pub(crate) const NONE: Self = Self([Lines { top: u8::MAX, bottom: 0 }; STRIPS]);
+    pub(super) fn all(size: Size) -> Self {
+        let lines = Lines { top: 0, bottom: size.height as u32 };
+        Self { size, strips: vec![lines; size.width.div_ceil(STRIP_WIDTH)] }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.strips.fill(Lines::NONE);
+    }
 
     pub(super) fn include(&mut self, x: usize, y: usize) {
-        let strip = &mut self.0[x / STRIP_WIDTH];
-        strip.top = strip.top.min(y as u8);
-        strip.bottom = strip.bottom.max(y as u8 + 1);
+        let strip = &mut self.strips[x / STRIP_WIDTH];
+        strip.top = strip.top.min(y as u32);
+        strip.bottom = strip.bottom.max(y as u32 + 1);
     }
 
     /// Whether nothing has changed.
     pub fn is_clean(&self) -> bool {
-        *self == Self::NONE
+        self.strips.iter().all(|&lines| lines == Lines::NONE)
+    }
+
+    fn columns_of(&self, strips: Range<usize>) -> Range<usize> {
+        strips.start * STRIP_WIDTH..self.size.width.min(strips.end * STRIP_WIDTH)
     }
 
     /// The same pixels as [`Self::areas`], cut across and not down, since work is done a line at a time.
     pub(crate) fn bands(&self) -> Vec<Area> {
-        // Bit n of a line's word says that strip n begins or ends there.
-        let mut edges = [0_u64; Frame::HEIGHT + 1];
-        for (strip, lines) in self.0.iter().enumerate().filter(|(_, it)| it.top < it.bottom) {
-            edges[usize::from(lines.top)] |= 1 << strip;
-            edges[usize::from(lines.bottom)] |= 1 << strip;
-        }
-        let (mut bands, mut top, mut dirty) = (Vec::new(), 0, 0_u64);
-        for (y, edges) in edges.iter().enumerate().filter(|(_, it)| **it != 0) {
-            let mut rest = dirty;
-            while rest != 0 {
-                let first = rest.trailing_zeros() as usize;
-                let end = first + (rest >> first).trailing_ones() as usize;
-                bands.push(Area { columns: first * STRIP_WIDTH..end * STRIP_WIDTH, lines: top..y });
-                rest = rest >> end << end;
+        /// The strips that one word has bits for, with one to spare for shifting them all out.
+        const GROUP: usize = 63;
+        let mut bands = Vec::new();
+        for (left, strips) in (0..).step_by(GROUP).zip(self.strips.chunks(GROUP)) {
+            // Bit n of a line's word says that strip n begins or ends there.
+            let mut edges = vec![0_u64; self.size.height + 1];
+            for (strip, lines) in strips.iter().enumerate().filter(|(_, it)| it.top < it.bottom) {
+                edges[lines.top as usize] |= 1 << strip;
+                edges[lines.bottom as usize] |= 1 << strip;
             }
-            (top, dirty) = (y, dirty ^ edges);
+            let (mut top, mut dirty) = (0, 0_u64);
+            for (y, edges) in edges.iter().enumerate().filter(|(_, it)| **it != 0) {
+                let mut rest = dirty;
+                while rest != 0 {
+                    let first = rest.trailing_zeros() as usize;
+                    let end = first + (rest >> first).trailing_ones() as usize;
+                    bands.push(Area {
+                        columns: self.columns_of(left + first..left + end),
+                        lines: top..y,
+                    });
+                    rest = rest >> end << end;
+                }
+                (top, dirty) = (y, dirty ^ edges);
+            }
         }
         bands
     }
@@ -60,10 +83,10 @@ impl DirtyStrips {
     /// Neighbouring strips with the same lines make one rectangle.
     pub fn areas(&self) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
         let mut right = 0;
-        self.0.chunk_by(Lines::eq).filter_map(move |run| {
+        self.strips.chunk_by(Lines::eq).filter_map(move |run| {
             let (left, Lines { top, bottom }) = (right, run[0]);
-            right += run.len() * STRIP_WIDTH;
-            (top < bottom).then_some((left..right, top.into()..bottom.into()))
+            right += run.len();
+            (top < bottom).then(|| (self.columns_of(left..right), top as usize..bottom as usize))
         })
     }
 }

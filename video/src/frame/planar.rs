@@ -6,7 +6,7 @@ use crate::Palette;
 const PLANE_BYTES: usize = Frame::PIXELS / 8;
 
 impl Frame {
-    /// The eight bit planes of 8,000 bytes each, lowest bit first.
+    /// The eight bit planes, of 8,000 bytes each at 320x200, lowest bit first.
     /// Of 16-colour art, the first four are what an EGA holds.
     pub fn to_planes(&self) -> [Vec<u8>; 8] {
         std::array::from_fn(|plane| {
@@ -22,7 +22,7 @@ impl Frame {
     ) -> Result<Self, FrameSizeError> {
         let lengths = || planes.iter().map(|plane| plane.as_ref().len());
         if planes.len() > 8 || lengths().any(|length| length != PLANE_BYTES) {
-            return Err(FrameSizeError { found: lengths().sum() });
+            return Err(FrameSizeError { size: Self::SIZE, found: lengths().sum() });
         }
         Ok(Self::from_fn(palette, |x, y| {
             let bit = |plane: &[u8]| plane[(y * Self::WIDTH + x) / 8] >> (7 - x % 8) & 1;

@@ -1,0 +1,89 @@
+//! Our dithers for a still, which keeps all its colours and has a pixel for each dot.
+
+use super::diffusion::{Goal, Recipe, diffuse};
+use super::mix::Mixer;
+use super::ordered::threshold;
+use super::polish::{Eye, polish};
+use crate::light::Linear;
+use crate::tally::Tally;
+use crate::{Dither, Factor, Rgb, Size, parallel};
+
+/// Diffusion works out a mixture for this many colours, and the rest borrow the nearest's inks.
+const RECIPES: usize = 128;
+
+/// The pixels to dither.
+pub(crate) struct Source<'a> {
+    pixels: &'a [Rgb],
+    pub(super) width: usize,
+    tally: Tally,
+}
+
+impl<'a> Source<'a> {
+    /// `tally` is of `pixels`, exact or coarse.
+    pub(crate) fn new(pixels: &'a [Rgb], width: usize, tally: Tally, dither: Dither) -> Self {
+        let is_long = dither == Dither::Diffusion && tally.colours.len() > 256;
+        Self { pixels, width, tally: if is_long { tally.clustered(RECIPES) } else { tally } }
+    }
+
+    /// The place among `inks` for each pixel. `screen` gives the shape of a dot.
+    pub(crate) fn dither(
+        &self,
+        inks: &[Rgb],
+        dither: Dither,
+        strength: Option<Factor>,
+        screen: Size,
+    ) -> Vec<u8> {
+        let mixer = Mixer::new(inks).with_strength(strength);
+        if dither != Dither::Diffusion {
+            return self.in_pattern(&mixer, dither, threshold);
+        }
+        let recipes = self.recipes(&mixer);
+        let goals = self.goals(&mixer, &recipes);
+        let mut dots = diffuse(&goals, self.width, &mixer);
+        polish(&mut dots, self.width, &goals, &mixer, Eye::for_screen(screen));
+        dots
+    }
+
+    /// The ink for each pixel, by its own colour and the `rank` of its place alone.
+    pub(super) fn in_pattern(
+        &self,
+        mixer: &Mixer,
+        dither: Dither,
+        rank: fn(usize, usize) -> u8,
+    ) -> Vec<u8> {
+        let inks_by_rank = |&colour: &Rgb| -> [u8; 64] {
+            let mix = if dither == Dither::Ordered {
+                mixer.mix(colour)
+            } else {
+                mixer.pure(mixer.nearest(colour))
+            };
+            std::array::from_fn(|rank| mix.ink_at(rank as u8))
+        };
+        let inks = parallel::map(&self.tally.colours, inks_by_rank);
+        let ink = |(at, inks): (usize, &[u8; 64])| {
+            inks[usize::from(rank(at % self.width, at / self.width))]
+        };
+        self.tally.for_pixels(&inks).enumerate().map(ink).collect()
+    }
+
+    /// For each colour of the tally, its recipe and the light that it was made for.
+    pub(super) fn recipes(&self, mixer: &Mixer) -> Vec<(Recipe, Linear)> {
+        parallel::map(&self.tally.colours, |&it| (Recipe::new(mixer, mixer.mix(it)), mixer.aim(it)))
+    }
+
+    /// A pixel aims at its recipe's light, and at what it differs by from the recipe's colour.
+    pub(super) fn goals<'r>(
+        &self,
+        mixer: &Mixer,
+        recipes: &'r [(Recipe, Linear)],
+    ) -> Vec<Goal<'r>> {
+        let goal = |((recipe, made_for), &pixel): (&'r (Recipe, Linear), &Rgb)| {
+            // With one ink there is no way to make a difference up, and it would only be passed on.
+            let is_mixed = recipe.mix.parts.len() > 1;
+            let difference =
+                if is_mixed { mixer.aim(pixel) - *made_for } else { Linear::default() };
+            Goal { light: recipe.mix.light + difference, recipe }
+        };
+        self.tally.for_pixels(recipes).zip(self.pixels).map(goal).collect()
+    }
+}

@@ -1,0 +1,186 @@
+//! Choosing the inks and the dither for a still whose colours the card cannot all show.
+
+use super::choices::Reason;
+use super::exact::NEAR_MISS;
+use super::raster::Raster;
+use super::target::{Dots, Target};
+use crate::cluster::cluster;
+use crate::dither::composite;
+use crate::dither::still::Source;
+use crate::reduce::Reducer;
+use crate::style::Style;
+use crate::tone::Lift;
+use crate::{Dither, Palette, Rgb, Rgbi, Scene, SceneKind, Setting, Settings, Tone};
+
+/// The search of the CGA's 96 palettes takes a picture as this many colours.
+const SEARCHED_COLOURS: usize = 40;
+
+impl Target {
+    pub(super) fn mixed(&self, raster: &mut Raster) -> Dots {
+        let is_ega_art = raster.ega_colours.is_some();
+        let (dither, reason) = match self.settings.dither {
+            Some(named) if !named.is_period() => (named, Reason::Named),
+            // Mixing would lay stripes over fills that were drawn solid.
+            _ if is_ega_art && self.is_composite() => (Dither::None, Reason::EgaArt),
+            _ if self.style == Style::Drawn => (Dither::Ordered, Reason::Drawn),
+            _ => (Dither::Diffusion, Reason::Shaded),
+        };
+        // EGA art has the CGA's usual colours, as it had in the games of the time.
+        let settings =
+            if is_ega_art && !self.is_composite() { self.settings } else { self.searching() };
+        let settings = settings.with_dither(dither);
+
+        let (mut dots, lift) =
+            if self.mode.inks() == 256 && self.has_free_colours() && self.given().is_none() {
+                (self.in_256_colours(raster, dither, reason), None)
+            } else {
+                let (inks, lift) = self.inks_and_lift(raster, &settings);
+                (self.in_inks(raster, inks, lift.as_ref(), dither, reason), lift)
+            };
+        dots.choices.dither = dither;
+        dots.choices.gain = lift.map(|lift| lift.gain());
+        dots
+    }
+
+    /// So many chosen colours lie close together, and the nearest two serve for any pixel.
+    fn in_256_colours(&self, raster: &Raster, dither: Dither, reason: Reason) -> Dots {
+        let shown = raster.pixels.iter().enumerate().filter(|&(at, _)| !raster.is_clear(at));
+        // Entry 0 is black, for the key or for bars. One colour in so many is not missed.
+        let mut colours = cluster(shown.map(|(_, &colour)| (colour, 1)), 255);
+        let key = raster.key.as_ref().map(|_| 0);
+        if key.is_some() || !colours.contains(&Rgb::BLACK) {
+            colours.insert(0, Rgb::BLACK);
+        }
+        let first = usize::from(key.is_some()).min(colours.len() - 1);
+        let reducer = Reducer::new(&colours[first..]).with_strength(self.settings.strength);
+        let mut values = reducer.dither(&raster.pixels, raster.size.width, dither);
+        values.iter_mut().for_each(|value| *value += first as u8);
+        self.dots(raster, values, colours, key, reason)
+    }
+
+    fn inks_and_lift(&self, raster: &Raster, settings: &Settings) -> (Vec<Rgb>, Option<Lift>) {
+        let is_searched = self.mode.settings.contains(&Setting::Palette);
+        let has_few_inks = self.mode.inks() <= Lift::FEW_INKS && !self.is_composite();
+        if !(is_searched || has_few_inks || self.has_free_colours()) && self.mode.inks() <= 16 {
+            let commonest = raster.colours().into_iter().take(256).collect::<Vec<_>>();
+            return (self.inks_for(&commonest, settings), None);
+        }
+        let mut colours = self.steady_colours(raster);
+        let may_lift = has_few_inks && settings.tone != Some(Tone::Exact);
+        let lift = may_lift
+            .then(|| Lift::for_scene(&Scene::of_colours(SceneKind::Still, &colours)))
+            .flatten();
+        if let Some(lift) = &lift {
+            colours.iter_mut().for_each(|(colour, _)| *colour = lift.apply(*colour));
+        }
+        let colours = summary(colours, if is_searched { SEARCHED_COLOURS } else { 256 });
+        (self.inks_for(&colours, settings), lift)
+    }
+
+    /// The colours to choose by. For drawn art the rare ones are left out and the counts are
+    /// rounded, so that an edit to a few pixels does not change the choice, and with it every dot.
+    fn steady_colours(&self, raster: &Raster) -> Vec<(Rgb, u64)> {
+        let mut colours = raster.colours();
+        if self.style == Style::Drawn {
+            let mut rare = 0;
+            let limit = raster.stray_limit();
+            while let Some(&(_, pixels)) =
+                colours.last().filter(|it| rare + it.1 <= limit && it.1 <= limit / 8)
+            {
+                rare += pixels;
+                colours.pop();
+            }
+            // The steps lie at powers of a third more, which a fill of round size is seldom near.
+            let steps = || std::iter::successors(Some(1_u64), |step| Some(step + step / 3 + 1));
+            for (_, pixels) in &mut colours {
+                *pixels = steps().find(|step| step >= pixels).unwrap_or(*pixels);
+            }
+            colours.sort_unstable();
+        }
+        colours
+    }
+
+    fn in_inks(
+        &self,
+        raster: &mut Raster,
+        mut colours: Vec<Rgb>,
+        lift: Option<&Lift>,
+        dither: Dither,
+        reason: Reason,
+    ) -> Dots {
+        let key = match (self.given(), &raster.key) {
+            (Some(given), _) => self.key_among(raster, given),
+            (None, Some(_)) if self.has_free_colours() => {
+                self.make_room_for_key(raster, &mut colours);
+                Some(0)
+            }
+            _ => None,
+        };
+        let artefacts = self.artefacts(&colours);
+        let mut inks =
+            artefacts.as_ref().map_or_else(|| colours.clone(), composite::Artefacts::colours);
+        key.inspect(|&key| {
+            inks.remove(key.into());
+        });
+
+        if artefacts.is_some() && raster.ega_colours.is_some() && dither == Dither::None {
+            let solids = composite::still::solids_for_rgbi(&inks);
+            raster
+                .recolour(|it| Rgbi::recognise(it).map_or(it, |it| solids[usize::from(it.bits())]));
+        } else if self.style == Style::Drawn {
+            // A near miss would otherwise be a fill with specks in it.
+            let tolerance = if inks.len() > 16 { NEAR_MISS / 4 } else { NEAR_MISS };
+            let meant = |colour: Rgb| {
+                let nearest = inks.iter().copied().min_by_key(|ink| ink.difference(colour));
+                nearest.filter(|ink| ink.difference(colour) <= tolerance)
+            };
+            raster.recolour(|colour| match (meant(colour), lift) {
+                (Some(ink), Some(_)) if ink != Rgb::BLACK => ink,
+                (_, Some(lift)) => meant(lift.apply(colour)).unwrap_or(lift.apply(colour)),
+                (ink, None) => ink.unwrap_or(colour),
+            });
+        } else if let Some(lift) = lift {
+            raster.recolour(|colour| lift.apply(colour));
+        }
+
+        let source = Source::new(&raster.pixels, raster.size.width, raster.tally.clone(), dither);
+        let mut values = match artefacts {
+            Some(artefacts) => {
+                composite::still::dither(&source, artefacts, dither, self.settings.strength)
+            }
+            None => source.dither(&inks, dither, self.settings.strength, self.mode.size()),
+        };
+        if let Some(key) = key {
+            values.iter_mut().for_each(|value| *value += u8::from(*value >= key));
+        }
+        self.dots(raster, values, colours, key, reason)
+    }
+
+    /// Makes entry 0 the key's. If all are taken, the ink that fewest pixels are near gives way.
+    fn make_room_for_key(&self, raster: &Raster, inks: &mut Vec<Rgb>) {
+        if inks.len() >= self.mode.inks() {
+            let (colours, mut pixels) = (raster.colours(), vec![0; inks.len()]);
+            for (ink, (_, count)) in
+                Palette::nearest(inks, colours.iter().map(|it| it.0)).into_iter().zip(&colours)
+            {
+                pixels[ink] += count;
+            }
+            inks.remove((0..inks.len()).min_by_key(|&ink| pixels[ink]).unwrap_or(0));
+        }
+        inks.insert(0, Rgb::BLACK);
+    }
+}
+
+/// At most `count` colours that stand for these, each with its number of pixels.
+fn summary(colours: Vec<(Rgb, u64)>, count: usize) -> Vec<(Rgb, u64)> {
+    if colours.len() <= count {
+        return colours;
+    }
+    let centres = cluster(colours.iter().copied(), count);
+    let finder = crate::nearest::NearestFinder::new(&centres);
+    let mut summary: Vec<_> = centres.into_iter().map(|centre| (centre, 0)).collect();
+    for (colour, pixels) in colours {
+        summary[usize::from(finder.nearest(colour.into()))].1 += pixels;
+    }
+    summary
+}
