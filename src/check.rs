@@ -43,7 +43,7 @@ pub(crate) fn check(
     let scope = if has_lua { Scope::Written } else { Scope::Playable };
     let (outline, flow) = (Outline::of(sources), Flow::of(&game.program, scope));
     let HardwareSelection { video, sound } = hardware_selection;
-    let (settings, setup) = (video.flags.look().settings, sound.flags.setup()?);
+    let (settings, setup) = (video.flags.look()?.settings, sound.flags.setup()?);
     let (seen, heard) = rayon::join(
         || visibility::check(game, &flow, &video.backends(plugs), settings),
         || melody::check(game, &flow, &sound.devices(plugs), &setup),

@@ -1,5 +1,6 @@
 //! The options for pictures and music, which the command line and walkthroughs share.
 
+mod colours;
 mod sound;
 mod video;
 

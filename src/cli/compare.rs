@@ -81,7 +81,10 @@ impl Compare {
         let Self { picture_flags, music_flags, .. } = self;
         let format = format_of(&self.output)?;
         let kind = if format == Format::Html { Kind::Page } else { Kind::Png };
-        let output = kind.at(&self.output, &Inputs::of(&self.sources).and(music_flags.files()))?;
+        let output = kind.at(
+            &self.output,
+            &Inputs::of(&self.sources).and(music_flags.files()).and(picture_flags.files()),
+        )?;
         let mut comparison = Comparison::of_test_card(plugs, picture_flags, music_flags)?;
         if !self.video.is_empty() {
             comparison.backends =
@@ -202,7 +205,7 @@ impl Comparison {
             backends: plugs.backends().to_vec(),
             devices: plugs.devices().to_vec(),
             are_devices_named: false,
-            look: picture.look(),
+            look: picture.look()?,
             finish: picture.display_style(),
             setup: music.setup()?,
             length: Duration::from_secs(USUAL_SECONDS),

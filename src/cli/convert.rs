@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf, is_separator};
 
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
-use rheum_video::{Backend, FilmTime, PaletteChoice, Reel};
+use rheum_video::{Backend, FilmTime, KeyColour, Reel};
 
 use self::targets::{Naming, Target};
 use super::format_of;
@@ -27,6 +27,13 @@ enum Format {
     Bin,
     Com,
     Gif,
+}
+
+impl Format {
+    /// Whether the file goes on to another program, and is not just to be looked at.
+    fn is_asset(self) -> bool {
+        !matches!(self, Self::Png | Self::Gif | Self::Com)
+    }
 }
 
 #[derive(clap::Args)]
@@ -84,7 +91,7 @@ impl Convert {
     /// The files that are read: the pictures, and the palette beside each one that is a dump.
     fn inputs(&self) -> Inputs {
         let dumps = self.pictures.iter().filter(|it| files::extension_of(it) == "bin");
-        Inputs::of(&self.pictures).and(dumps.map(|dump| palette_path(dump)))
+        Inputs::of(&self.pictures).and(dumps.map(|dump| palette_path(dump))).and(self.flags.files())
     }
 
     /// Converts every picture that it can, and then fails if any could not be converted.
@@ -145,7 +152,10 @@ impl Convert {
         target.inputs.ensure_apart_from(target.path)?;
         let art = Art::read(picture, self.video.as_ref().map(|_| backend))?;
         self.flags.check_art(&art)?;
-        let look = self.flags.look();
+        let mut look = self.flags.look()?;
+        if format.is_asset() {
+            look.key_colour = KeyColour::Kept;
+        }
         let motion = if format == Format::Gif { Motion::Cycling } else { Motion::Still };
         let mut display = art.display(backend, &look, motion)?;
 
@@ -165,13 +175,7 @@ impl Convert {
                     .write_with(|file| write_gif(&mut display, finish, file))?;
             }
         }
-        let searched =
-            display.cga_colours().filter(|_| look.settings.palette == Some(PaletteChoice::Auto));
-        let notes = [
-            searched
-                .map(|it| format!("chose --palette {} --background {}", it.palette, it.background)),
-            display.reel().and_then(note_on_speed),
-        ];
+        let notes = [display.explanation(), display.reel().and_then(note_on_speed)];
         Ok(notes.into_iter().flatten().map(|note| format!("{}: {note}", art.name())).collect())
     }
 }

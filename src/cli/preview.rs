@@ -93,7 +93,7 @@ impl Preview {
         options.check(&opened.game, &asset_id)?;
         let display_options = DisplayOptions {
             backend: chosen_backend(video.as_deref(), plugs)?,
-            settings: picture_flags.look().settings,
+            settings: picture_flags.look()?.settings,
             style: if self.raw { DisplayStyle::Raw } else { picture_flags.display_style() },
             backdrop: self.backdrop,
         };

@@ -197,7 +197,7 @@ impl Run {
     fn new_display(&self, session: &mut Session, plugs: &Plugs) -> Result<SessionDisplay> {
         let backend = chosen_backend(self.flags.video.as_deref(), plugs)?;
         let mut display =
-            SessionDisplay::new(backend, self.flags.picture_flags.look().settings, session)?;
+            SessionDisplay::new(backend, self.flags.picture_flags.look()?.settings, session)?;
         display.update(session)?;
         Ok(display)
     }

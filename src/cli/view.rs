@@ -118,7 +118,7 @@ impl WindowFlags {
         }
         let view = PictureView::new(
             art,
-            picture_flags.look(),
+            picture_flags.look()?,
             picture_flags.display_style(),
             backend,
             plugs.backends(),

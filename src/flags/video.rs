@@ -1,12 +1,16 @@
 //! The flags that say how a picture is shown.
 
-use anyhow::{Context, Result, anyhow, bail};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use rheum_video::card::{Port, PortWrite};
-use rheum_video::{Backend, CardRevision, CgaPalette, Dither, Fit, Mode, PaletteChoice, Phosphor};
-use rheum_video::{Rgbi, Setting, Settings};
+use rheum_video::{
+    Backend, CardRevision, Dither, Factor, Fit, KeyColour, Mode, PaletteChoice, Phosphor,
+};
+use rheum_video::{Rgb, Rgbi, RgbiMonitor, Setting, Settings, Tone};
 use strum::VariantArray;
 
+use super::colours::{ColourFile, NameOrFile, monitor_parser, palette_parser};
 use super::{one_of, refuse_flags};
 use crate::Plugs;
 use crate::media::export::DisplayStyle;
@@ -20,10 +24,11 @@ pub(crate) struct VideoFlags {
     /// How to show colours that the mode lacks [default: by picture and mode]
     #[arg(long, value_parser = one_of::<Dither>())]
     dither: Option<Dither>,
-    /// The CGA's palette [default: 1-high]
+    /// The CGA's palette; or a palette file or picture, whose entries a VGA or 350-line EGA mode
+    /// then has in that order [default: the best for the picture]
     #[arg(long, value_parser = palette_parser())]
-    palette: Option<PaletteChoice>,
-    /// The CGA's background: 0 to 15, or a name such as blue or light-grey [default: black]
+    palette: Option<NameOrFile<PaletteChoice>>,
+    /// The CGA's background: 0 to 15, or a name such as blue or light-grey [default: by palette]
     #[arg(long, value_name = "COLOUR", value_parser = parse_colour)]
     background: Option<Rgbi>,
     /// The colour of the Hercules monitor [default: green]
@@ -32,6 +37,28 @@ pub(crate) struct VideoFlags {
     /// The CGA behind the composite monitor [default: old]
     #[arg(long, value_parser = one_of::<CardRevision>())]
     card: Option<CardRevision>,
+    /// The colours of an RGBI monitor, or a palette file of 16 [default: standard]
+    #[arg(long, value_parser = monitor_parser())]
+    monitor: Option<NameOrFile<RgbiMonitor>>,
+    /// Whether a dark picture is lightened on a card with at most four colours [default: auto for
+    /// a still]
+    #[arg(long, value_parser = one_of::<Tone>())]
+    tone: Option<Tone>,
+    /// Multiply every level, as in 1.2 or 120%
+    #[arg(long, value_name = "FACTOR")]
+    brightness: Option<Factor>,
+    /// Multiply each level's distance from middle grey
+    #[arg(long, value_name = "FACTOR")]
+    contrast: Option<Factor>,
+    /// Lighten the middle tones with more than 1, or darken them with less
+    #[arg(long, value_name = "FACTOR", value_parser = parse_gamma)]
+    gamma: Option<Factor>,
+    /// Multiply each colour's distance from grey
+    #[arg(long, value_name = "FACTOR")]
+    saturation: Option<Factor>,
+    /// How much to dither, from 0 for the nearest colour to 1 [default: 1]
+    #[arg(long, value_name = "FACTOR", value_parser = parse_strength)]
+    strength: Option<Factor>,
     /// What to do with a picture that has not the screen's shape [default: contain]
     #[arg(long, value_parser = one_of::<Fit>())]
     fit: Option<Fit>,
@@ -53,14 +80,47 @@ pub(crate) fn chosen_backend(name: Option<&str>, plugs: &Plugs) -> Result<&'stat
 }
 
 impl VideoFlags {
+    /// Resolves the flags' paths from `folder`, for flags that were written in a file there.
+    pub(crate) fn find_files_in(&mut self, folder: &Path) -> Result<()> {
+        self.palette.iter_mut().try_for_each(|palette| palette.find_file_in(folder))?;
+        self.monitor.iter_mut().try_for_each(|monitor| monitor.find_file_in(folder))
+    }
+
+    /// The files that these flags name.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        let palette = self.palette.as_ref().and_then(NameOrFile::file);
+        let monitor = self.monitor.as_ref().and_then(NameOrFile::file);
+        palette.into_iter().chain(monitor).map(ColourFile::path)
+    }
+
+    /// The tone and dither controls, by the names of their flags.
+    fn controls(&self) -> [(&'static str, Option<String>); 6] {
+        let factor = |factor: Option<Factor>| factor.map(|it| it.percent().to_string());
+        [
+            ("--tone", self.tone.map(|it| it.to_string())),
+            ("--brightness", factor(self.brightness)),
+            ("--contrast", factor(self.contrast)),
+            ("--gamma", factor(self.gamma)),
+            ("--saturation", factor(self.saturation)),
+            ("--strength", factor(self.strength)),
+        ]
+    }
+
     /// These flags, with each that was not given taken from `others`.
     pub(crate) fn or(&self, others: &Self) -> Self {
         Self {
             dither: self.dither.or(others.dither),
-            palette: self.palette.or(others.palette),
+            palette: self.palette.clone().or_else(|| others.palette.clone()),
             background: self.background.or(others.background),
             phosphor: self.phosphor.or(others.phosphor),
             card: self.card.or(others.card),
+            monitor: self.monitor.clone().or_else(|| others.monitor.clone()),
+            tone: self.tone.or(others.tone),
+            brightness: self.brightness.or(others.brightness),
+            contrast: self.contrast.or(others.contrast),
+            gamma: self.gamma.or(others.gamma),
+            saturation: self.saturation.or(others.saturation),
+            strength: self.strength.or(others.strength),
             fit: self.fit.or(others.fit),
             frame: self.frame.or(others.frame),
             reg: [&others.reg[..], &self.reg].concat(),
@@ -70,43 +130,57 @@ impl VideoFlags {
 
     /// The flags that `mode` heeds when it shows `art`, as words for a golden's file name.
     pub(crate) fn labels_for(&self, mode: &Mode, art: &Art) -> Vec<String> {
-        let palette = self.palette.map(|choice| match choice {
-            PaletteChoice::Fixed(palette) => palette.to_string(),
-            PaletteChoice::Auto => "auto".into(),
-        });
+        let palette = self.palette.as_ref();
         let settings = [
-            (Setting::Palette, palette),
+            (Setting::Palette, palette.filter(|it| it.file().is_none()).map(NameOrFile::label)),
+            (Setting::Entries, palette.filter(|it| it.file().is_some()).map(NameOrFile::label)),
             (Setting::Background, self.background.map(|it| it.to_string())),
             (Setting::Phosphor, self.phosphor.map(|it| it.to_string())),
             (Setting::Card, self.card.map(|it| it.to_string())),
+            (Setting::Monitor, self.monitor.as_ref().map(NameOrFile::label)),
         ];
         let heeded = settings.into_iter().filter(|(setting, _)| mode.settings.contains(setting));
         let fit = self.fit.filter(|_| art.is_picture()).map(|fit| format!("fit-{fit}"));
         let frame = self.frame.filter(|_| art.is_film()).map(|frame| format!("frame-{frame}"));
         let writes = self.reg.iter().filter(|_| art.is_dump());
         let dither = self.dither.filter(|&it| mode.has_dither(it)).map(|it| format!("dither-{it}"));
+        let flag = |setting| if setting == Setting::Entries { Setting::Palette } else { setting };
+        let controls = self.controls().into_iter().filter(|_| !art.is_dump());
         heeded
-            .filter_map(|(setting, value)| Some(format!("{setting}-{}", value?)))
+            .filter_map(|(setting, value)| Some(format!("{}-{}", flag(setting), value?)))
             .chain(dither)
+            .chain(controls.filter_map(|(flag, value)| Some(format!("{}-{}", &flag[2..], value?))))
             .chain(fit)
             .chain(frame)
             .chain(writes.map(|write| format!("reg-{:x}-{:02x}", write.port.0, write.value)))
             .collect()
     }
 
-    pub(crate) fn look(&self) -> Look {
+    /// Reads any files that the flags name.
+    pub(crate) fn look(&self) -> Result<Look> {
+        let palette = self.palette.as_ref();
         let mut settings = Settings::default();
         settings.dither = self.dither;
-        settings.palette = self.palette;
+        settings.palette = palette.and_then(NameOrFile::named);
+        settings.entries =
+            palette.and_then(NameOrFile::file).map(ColourFile::colours).transpose()?;
         settings.background = self.background;
         settings.phosphor = self.phosphor;
         settings.card = self.card;
-        Look {
+        settings.monitor = self.monitor.as_ref().map(NameOrFile::monitor).transpose()?;
+        settings.tone = self.tone;
+        settings.brightness = self.brightness;
+        settings.contrast = self.contrast;
+        settings.gamma = self.gamma;
+        settings.saturation = self.saturation;
+        settings.strength = self.strength;
+        Ok(Look {
             settings,
             fit: self.fit.unwrap_or_default(),
             frame: self.frame,
             register_writes: self.reg.clone(),
-        }
+            key_colour: KeyColour::Black,
+        })
     }
 
     pub(crate) fn display_style(&self) -> DisplayStyle {
@@ -126,9 +200,27 @@ impl VideoFlags {
             }
             Ok(())
         };
-        let settings = self.look().settings;
+        let settings = self.look()?.settings;
         for setting in Setting::VARIANTS.iter().filter(|&&setting| settings.has(setting)) {
             check(format!("--{setting}"), &|mode| mode.settings.contains(setting))?;
+        }
+        if let Some((file, entries)) =
+            self.palette.as_ref().and_then(NameOrFile::file).zip(settings.entries)
+        {
+            let modes = chosen.iter().map(|backend| backend.mode());
+            let heeding = modes.filter(|mode| mode.settings.contains(&Setting::Entries));
+            let Some(largest) = heeding.max_by_key(Mode::inks) else { return Ok(()) };
+            // A palette of 16 is often stored in a file of 256, with one colour in all the rest.
+            let spare = entries.get(largest.inks()..).unwrap_or_default();
+            ensure!(
+                spare.iter().all(|it| *it == spare[0])
+                    && (spare.len() != 1 || spare[0] == Rgb::BLACK),
+                "{}: {} holds {} colours, and this palette has {}; `rheum palette` can make a shorter one",
+                file.path().display(),
+                largest.name,
+                largest.inks(),
+                entries.len()
+            );
         }
         self.dither.map_or(Ok(()), |dither| {
             check(format!("--dither {dither}"), &|mode| mode.has_dither(dither))
@@ -157,9 +249,16 @@ impl VideoFlags {
             let given = [
                 ("--dither", self.dither.is_some()),
                 ("--fit", self.fit.is_some()),
-                ("--palette auto", self.palette == Some(PaletteChoice::Auto)),
+                (
+                    "--palette auto",
+                    self.palette.as_ref().and_then(NameOrFile::named) == Some(PaletteChoice::Auto),
+                ),
             ];
-            refuse_flags(&format!("{name}, which is video memory already"), &given)
+            let controls = self.controls().map(|(flag, value)| (flag, value.is_some()));
+            refuse_flags(
+                &format!("{name}, which is video memory already"),
+                &[&given[..], &controls].concat(),
+            )
         } else {
             let given = [("--reg", !self.reg.is_empty())];
             refuse_flags(&format!("{name}, which is not a .bin of video memory"), &given)
@@ -167,10 +266,14 @@ impl VideoFlags {
     }
 }
 
-fn palette_parser() -> impl TypedValueParser<Value = PaletteChoice> {
-    let names = CgaPalette::VARIANTS.iter().map(<&str>::from).chain(["auto"]);
-    PossibleValuesParser::new(names)
-        .map(|name| name.parse().map_or(PaletteChoice::Auto, PaletteChoice::Fixed))
+fn parse_gamma(text: &str) -> Result<Factor> {
+    let gamma = text.parse().ok().filter(|it: &Factor| it.percent() >= 10);
+    gamma.context("use a factor from 0.1 to 10; 1 changes nothing")
+}
+
+fn parse_strength(text: &str) -> Result<Factor> {
+    let strength = text.parse().ok().filter(|&it| it <= Factor::ONE);
+    strength.context("use a share from 0 to 1, such as 0.5 or 50%")
 }
 
 fn parse_colour(text: &str) -> Result<Rgbi> {

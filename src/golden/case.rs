@@ -114,7 +114,7 @@ impl GoldenCase<'_> {
     pub(super) fn render(&self) -> Result<Content> {
         match &self.renderer {
             Renderer::Card(shot, backend, flags) => {
-                let display = shot.art.display(*backend, &flags.look(), Motion::Still)?;
+                let display = shot.art.display(*backend, &flags.look()?, Motion::Still)?;
                 let picture = display.show()?.picture;
                 let ignored = shot.ignored.iter();
                 let ignored: Vec<_> =

@@ -144,7 +144,7 @@ impl WindowApp for GameWindow {
             (&self.session.world().game().program.title, self.display.backend.mode().name);
         format!(
             "{game} - {mode} ({}) - sound {}{status}",
-            describe_conversion(self.display.converter(), self.display.converter().dither()),
+            describe_conversion(self.display.converter()),
             self.loudspeakers.device_name()
         )
     }

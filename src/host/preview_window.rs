@@ -234,7 +234,7 @@ impl WindowApp for PreviewWindow {
         format!(
             "{what} - {} ({}) - sound {}{}",
             self.state(),
-            describe_conversion(converter, converter.dither()),
+            describe_conversion(converter),
             self.loudspeakers.device_name(),
             doing.map(|it| format!(" - {it}")).unwrap_or_default()
         )

@@ -35,7 +35,7 @@ pub(crate) fn sheet_of(
         AssetPreview::Font(preview) => (preview.facts(), font_rows(&preview, &mut display)?),
         AssetPreview::Room(mut preview) => return whole_room(&mut preview, &mut display),
     };
-    let card = describe_conversion(display.converter(), display.converter().dither());
+    let card = describe_conversion(display.converter());
     let remark = format!("{facts}, {} ({card})", display_options.backend.mode().name);
     let title = Row { heading: asset_id.to_string(), remark, strips: Vec::new() };
     lay_out(&[title].into_iter().chain(rows).collect::<Vec<_>>())

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use rheum_video::card::PortWrite;
 use rheum_video::{
-    Backend, ColourControl, Dither, Fit, Frame, Picture, Reel, Scene, Screen, Settings,
+    Backend, ColourControl, Dither, Fit, Frame, KeyColour, Picture, Reel, Scene, Screen, Settings,
+    Still,
 };
 
 use super::film_file::FilmFile;
@@ -23,6 +24,7 @@ pub(crate) struct Look {
     pub frame: Option<usize>,
     /// Port writes to make after a dump is loaded, from `--reg`.
     pub register_writes: Vec<PortWrite>,
+    pub key_colour: KeyColour,
 }
 
 /// Whether a picture's colours are to cycle, and a film is to go round.
@@ -147,29 +149,25 @@ impl Art {
             }
             Content::Frame(frame, scene) => {
                 let frame = Frame::clone(frame);
-                return ArtDisplay::of_frame(backend, frame, scene, look.settings, || Dither::None)
+                return ArtDisplay::of_frame(backend, frame, scene, look.settings)
                     .in_file(&self.path);
             }
             Content::Dump { memory, dac } => {
                 return self.load_dump(backend, look, memory, dac.as_deref());
             }
         };
-        let frame = match motion {
-            Motion::Still => Frame::from_picture(&picture, look.fit, look.settings.dither),
-            Motion::Cycling => {
-                Frame::from_cycling_picture(&picture, look.fit, look.settings.dither)
-            }
+        let Look { settings, fit, key_colour, .. } = *look;
+        if motion == Motion::Still || !picture.has_cycling_pixels() {
+            let still = Still::new(&picture, backend, &settings, fit, key_colour);
+            return Ok(ArtDisplay::Still(Box::new(still.in_file(&self.path)?)));
+        }
+        let frame = if settings.dither.is_some_and(Dither::is_period) {
+            Frame::from_cycling_picture(&picture, fit, settings.dither)
+        } else {
+            Frame::from_cycling_picture_for(&picture, backend.mode().size(), fit)
         };
-        let frame_dither = || {
-            if picture.overflows_frame(look.fit) {
-                look.settings.dither.filter(|it| !it.is_period()).unwrap_or(Dither::Diffusion)
-            } else {
-                Dither::None
-            }
-        };
-        let scene = Scene::of(&frame);
-        ArtDisplay::of_frame(backend, frame, &scene, look.settings, frame_dither)
-            .in_file(&self.path)
+        let scene = Scene::of(&frame).with_tone(rheum_video::Tone::Auto);
+        ArtDisplay::of_frame(backend, frame, &scene, settings).in_file(&self.path)
     }
 
     fn load_dump(

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use rheum_video::{
     Area, Backend, CgaColours, ColourCycle, Converter, Dither, Frame, Picture, Print, Projector,
-    Reel, Rgb, Scene, Screen, Setting, Settings, Shown, Spread,
+    Reel, Rgb, Scene, Screen, Settings, Shown, Spread, Still,
 };
 
 use crate::media::dots::{Rounding, area_of, dots_of};
@@ -11,9 +11,10 @@ use rheum_engine::game::Rect;
 
 /// A card and monitor that are showing some [`Art`](super::Art), with whatever keeps it moving.
 pub(crate) enum ArtDisplay {
-    /// A frame whose colours may cycle, its converter, and the dither that is to be seen on the
-    /// card.
-    Still(Box<Frame>, Converter, Dither),
+    /// A picture, converted at the mode's own size.
+    Still(Box<Still>),
+    /// A frame whose colours may cycle, and its converter.
+    Frame(Box<Frame>, Converter),
     /// A film's decoder, and the converter that keeps the card showing its frames.
     Film(Box<Projector>, Converter),
     /// A dump, loaded straight into the card.
@@ -26,13 +27,11 @@ impl ArtDisplay {
         mut frame: Frame,
         scene: &Scene,
         settings: Settings,
-        frame_dither: impl FnOnce() -> Dither,
     ) -> Result<Self> {
         let mut converter = Converter::new(backend, scene, &settings)?;
         converter.draw(&frame)?;
         frame.mark_clean();
-        let dither = dither_seen(&converter, frame_dither);
-        Ok(Self::Still(Box::new(frame), converter, dither))
+        Ok(Self::Frame(Box::new(frame), converter))
     }
 
     pub(super) fn of_film(
@@ -49,15 +48,16 @@ impl ArtDisplay {
 
     pub(crate) fn screen(&self) -> &Screen {
         match self {
-            Self::Still(_, converter, _) | Self::Film(_, converter) => converter.screen(),
+            Self::Still(still) => still.screen(),
+            Self::Frame(_, converter) | Self::Film(_, converter) => converter.screen(),
             Self::Dump(screen) => screen,
         }
     }
 
     fn converter(&self) -> Option<&Converter> {
         match self {
-            Self::Still(_, converter, _) | Self::Film(_, converter) => Some(converter),
-            Self::Dump(_) => None,
+            Self::Frame(_, converter) | Self::Film(_, converter) => Some(converter),
+            Self::Still(_) | Self::Dump(_) => None,
         }
     }
 
@@ -69,37 +69,66 @@ impl ArtDisplay {
     /// change further than this, without limit.
     pub(crate) fn reach_of(&self, pixels: Rect, shown: &Picture) -> Area {
         let pixels = area_of(pixels);
-        match self.converter().map(|converter| converter.spread(&pixels)) {
-            Some(Spread::Lines(lines)) => Area { columns: 0..shown.width(), lines },
+        let spread = match self {
+            Self::Still(still) => Some(still.spread(&pixels)),
+            _ => self.converter().map(|converter| converter.spread(&pixels)),
+        };
+        match (spread, self) {
+            (Some(Spread::Lines(lines)), _) => Area { columns: 0..shown.width(), lines },
+            (Some(Spread::Area(dots)), Self::Still(_)) => dots,
             _ => dots_of(&pixels, self.converter(), shown, Rounding::Outward),
         }
     }
 
     /// The card's colours for this art.
     pub(crate) fn inks(&self) -> &[Rgb] {
-        self.converter().map_or(&[], Converter::inks)
+        match self {
+            Self::Still(still) => still.choices().inks(),
+            _ => self.converter().map_or(&[], Converter::inks),
+        }
     }
 
     pub(crate) fn cga_colours(&self) -> Option<CgaColours> {
-        cga_colours_of(self.converter()?)
+        match self {
+            Self::Still(still) => still.choices().cga_colours(),
+            _ => self.converter()?.cga_colours(),
+        }
     }
 
-    /// The colours and dither that were chosen, in words. A dump has none.
-    pub(crate) fn choices(&self) -> String {
+    /// The dither that shows on the card. A dump has none.
+    fn dither(&self) -> Option<Dither> {
         match self {
-            Self::Still(_, converter, dither) => describe_conversion(converter, *dither),
-            Self::Film(projector, converter) => {
-                describe_conversion(converter, dither_seen(converter, || projector.dither()))
+            Self::Still(still) => Some(still.choices().dither()),
+            // A film with too many colours is dithered before any card sees it.
+            Self::Film(projector, converter) if converter.dither() == Dither::None => {
+                Some(projector.dither())
             }
-            Self::Dump(_) => String::new(),
+            _ => self.converter().map(Converter::dither),
         }
+    }
+
+    /// The colours and dither that were chosen, in a few words. A dump has none.
+    pub(crate) fn choices(&self) -> String {
+        self.dither().map_or(String::new(), |dither| in_words(self.cga_colours(), dither))
+    }
+
+    /// The same as flags, with the reasons for them.
+    pub(crate) fn explanation(&self) -> Option<String> {
+        if let Self::Still(still) = self {
+            return Some(still.choices().to_string());
+        }
+        let colours = self.cga_colours();
+        let colours =
+            colours.map(|it| format!("--palette {} --background {} ", it.palette, it.background));
+        Some(format!(
+            "chose {}--dither {} for all its frames",
+            colours.unwrap_or_default(),
+            self.dither()?
+        ))
     }
 
     pub(crate) fn cycles(&self) -> &[ColourCycle] {
-        match self {
-            Self::Still(frame, ..) => &frame.palette().cycles,
-            Self::Film(..) | Self::Dump(_) => &[],
-        }
+        if let Self::Frame(frame, _) = self { &frame.palette().cycles } else { &[] }
     }
 
     /// The film that is playing, if one is.
@@ -123,7 +152,7 @@ impl ArtDisplay {
         if let Some(reel) = self.reel() {
             return self.seek(reel.frame_at_tick_looping(tick));
         }
-        let Self::Still(frame, converter, _) = self else { return Ok(false) };
+        let Self::Frame(frame, converter) = self else { return Ok(false) };
         let before = frame.palette().cycled();
         frame.palette_mut().cycle_ticks = tick;
         let moved = frame.palette().cycled() != before;
@@ -134,20 +163,12 @@ impl ArtDisplay {
     }
 }
 
-/// The dither that shows on the card: the converter's, or if it adds none, the one that
-/// `frame_dither` says the frame itself was made with.
-fn dither_seen(converter: &Converter, frame_dither: impl FnOnce() -> Dither) -> Dither {
-    Some(converter.dither()).filter(|&it| it != Dither::None).unwrap_or_else(frame_dither)
-}
-
-fn cga_colours_of(converter: &Converter) -> Option<CgaColours> {
-    let has_palettes = converter.screen().mode().settings.contains(&Setting::Palette);
-    CgaColours::showing(converter.inks()).filter(|_| has_palettes)
-}
-
 /// The colours and dither that were chosen for a scene, such as `1-high on black, dither lucas-v4`.
-pub(crate) fn describe_conversion(converter: &Converter, dither: Dither) -> String {
-    let colours =
-        cga_colours_of(converter).map(|it| format!("{} on {}, ", it.palette, it.background));
+pub(crate) fn describe_conversion(converter: &Converter) -> String {
+    in_words(converter.cga_colours(), converter.dither())
+}
+
+fn in_words(colours: Option<CgaColours>, dither: Dither) -> String {
+    let colours = colours.map(|it| format!("{} on {}, ", it.palette, it.background));
     format!("{}dither {dither}", colours.unwrap_or_default())
 }
