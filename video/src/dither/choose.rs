@@ -16,7 +16,7 @@ const WIDENING_ROUNDS: usize = 6;
 pub(crate) fn scene_error(scene: &Scene, inks: &[Rgb], dither: Option<Dither>) -> u64 {
     let mixer = Mixer::new(inks);
     let error_squared = |colour: Rgb| {
-        let from_colour = |look: Oklab| look.distance_squared(mixer.aim(colour).into());
+        let from_colour = |look: Oklab| look.distance_squared(colour.into());
         if dither == Some(Dither::None) {
             return from_colour(mixer.look_of(mixer.nearest(colour)));
         }
