@@ -6,11 +6,17 @@ use rheum_video::{BACKENDS, Backend};
 /// The value of `--sound` that asks for silence.
 pub(crate) const NO_SOUND: &str = "none";
 
+/// How many of the built-in modes, from the first, a walk checks if it names none. A new mode must
+/// not raise this, or every existing walk would fail for want of its goldens.
+const USUAL_MODES: usize = 9;
+
 /// The video modes and sound devices that the flags, the help, the window's keys and `compare`
 /// offer. The default is all that are built in.
 #[derive(Clone)]
 pub struct Plugs {
     backends: Vec<&'static dyn Backend>,
+    /// The modes that are checked only where they are named.
+    unusual_modes: Vec<&'static str>,
     devices: Vec<Device>,
 }
 
@@ -18,6 +24,7 @@ impl Default for Plugs {
     fn default() -> Self {
         Self {
             backends: BACKENDS.to_vec(),
+            unusual_modes: BACKENDS[USUAL_MODES..].iter().map(|it| it.mode().name).collect(),
             devices: [Device::all(), Device::all_with_dac()].concat(),
         }
     }
@@ -28,6 +35,7 @@ impl Plugs {
     #[must_use]
     pub fn with_backend(mut self, backend: &'static dyn Backend) -> Self {
         self.backends.retain(|other| other.mode().name != backend.mode().name);
+        self.unusual_modes.retain(|&name| name != backend.mode().name);
         self.backends.push(backend);
         self
     }
@@ -48,6 +56,11 @@ impl Plugs {
 
     pub(crate) fn backends(&self) -> &[&'static dyn Backend] {
         &self.backends
+    }
+
+    /// Whether a walk that names no modes checks this one.
+    pub(crate) fn is_usual(&self, backend: &dyn Backend) -> bool {
+        !self.unusual_modes.contains(&backend.mode().name)
     }
 
     pub(crate) fn devices(&self) -> &[Device] {

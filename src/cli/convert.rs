@@ -26,13 +26,14 @@ enum Format {
     Png,
     Bin,
     Com,
+    Exe,
     Gif,
 }
 
 impl Format {
     /// Whether the file goes on to another program, and is not just to be looked at.
     fn is_asset(self) -> bool {
-        !matches!(self, Self::Png | Self::Gif | Self::Com)
+        !matches!(self, Self::Png | Self::Gif | Self::Com | Self::Exe)
     }
 }
 
@@ -41,7 +42,7 @@ pub(super) struct Convert {
     /// PNG, GIF, BMP, PCX, IFF or JPEG pictures; FLI, FLC or GIF films; or .bin dumps of video memory
     #[arg(required = true, value_name = "PICTURE")]
     pictures: Vec<PathBuf>,
-    /// A .png, a .bin of video memory, a .com program for DOS or a .gif of a film or of colour
+    /// A .png, a .bin of video memory, a .com or .exe program for DOS or a .gif of a film or of colour
     /// cycles; or a folder, for several pictures
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -68,7 +69,7 @@ impl Convert {
             || self.output.to_string_lossy().ends_with(is_separator);
         let format =
             if to_folder { self.format.unwrap_or(Format::Png) } else { format_of(&self.output)? };
-        if matches!(format, Format::Bin | Format::Com) {
+        if matches!(format, Format::Bin | Format::Com | Format::Exe) {
             refuse_flags(
                 &format!("a .{} file", <&str>::from(format)),
                 &[("--crt", self.flags.crt)],
@@ -167,8 +168,10 @@ impl Convert {
             }
             Format::Bin => target.write_dump(display.screen())?,
             Format::Com => {
-                target.output(Kind::DosProgram)?.write(&display.screen().to_dos_program())?;
+                let program = display.screen().to_dos_com().in_file(target.path)?;
+                target.output(Kind::DosProgram)?.write(&program)?;
             }
+            Format::Exe => target.output(Kind::Exe)?.write(&display.screen().to_dos_exe())?,
             Format::Gif => {
                 target
                     .output(Kind::Gif)?

@@ -22,6 +22,7 @@ pub(super) enum Kind {
     /// A dump of video memory, with its length in the chosen mode, which may not be a built-in one.
     Dump(usize),
     DosProgram,
+    Exe,
     Wav,
     Trace,
     Vgm,
@@ -43,6 +44,7 @@ impl Kind {
             Self::Gif => "a GIF",
             Self::Dump(_) => "a dump of video memory",
             Self::DosProgram => "a .com program",
+            Self::Exe => "an .exe program for DOS",
             Self::Wav => "a WAV file",
             Self::Trace => "a trace",
             Self::Vgm => "a VGM log",
@@ -77,6 +79,8 @@ impl Kind {
                         .iter()
                         .any(|other| other.recognises(start))
             }
+            // A program for Windows has its relocations at 40h or later, to leave room for its own header.
+            Self::Exe => bytes.starts_with(b"MZ") && bytes.get(0x18).is_some_and(|&at| at < 0x40),
             Self::Wav => Sample::recognises(bytes),
             Self::Trace => Trace::is_trace(bytes),
             Self::Vgm => bytes.starts_with(b"Vgm ") || bytes.starts_with(GZIP_SIGNATURE),

@@ -48,10 +48,12 @@ pub(super) enum Mismatch {
 }
 
 impl HardwareSelection {
-    /// Selects every device by name, since a device with a DAC has goldens only if it is named.
-    pub(super) fn with_all_devices(plugs: &Plugs) -> Self {
-        let names = Some(plugs.devices().iter().map(|it| it.name().into()).collect());
-        Self { sound: Selection { names, ..Selection::default() }, ..Self::default() }
+    /// Selects every mode and device by name, since some have goldens only if they are named.
+    pub(super) fn naming_everything(plugs: &Plugs) -> Self {
+        let mut all = Self::default();
+        all.video.names = Some(plugs.backends().iter().map(|it| it.mode().name.into()).collect());
+        all.sound.names = Some(plugs.devices().iter().map(|it| it.name().into()).collect());
+        all
     }
 
     /// Explains why this selection leaves `capture` with no golden.
@@ -83,7 +85,10 @@ impl HardwareSelection {
                     let labels = flags.labels_for(&backend.mode(), &shot.art);
                     case(backend.mode().name, labels, Renderer::Card(shot, backend, flags.clone()))
                 };
-                let backends = shot.selection.backends(plugs).into_iter();
+                // Where the walk names no modes, the command line may name any.
+                let chooser =
+                    if shot.selection.names.is_some() { &shot.selection } else { &self.video };
+                let backends = chooser.backends(plugs).into_iter();
                 backends.filter(|it| self.video.has(it.mode().name)).map(on_card).collect()
             }
             CaptureKind::Listen(sound) => {

@@ -138,7 +138,7 @@ impl Suite<'_> {
             || !filter.is_empty()
             || self.hardware_selection.video.names.is_some()
             || self.hardware_selection.sound.names.is_some();
-        let everything = HardwareSelection::with_all_devices(self.plugs);
+        let everything = HardwareSelection::naming_everything(self.plugs);
         let on_everything = run.captures.iter().flat_map(|it| everything.cases(it, self.plugs));
         made.extend(on_everything.map(|case| case.file_name(&stem)));
 

@@ -347,5 +347,8 @@ fn selection<Flags: Args + FromArgMatches>(words: &mut Words) -> Result<Selectio
             let cause = message.trim_start_matches("error: ").split("\n\n").next();
             anyhow!(cause.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" "))
         })?;
-    Ok(Selection { names: Some(names).filter(|it| !it.is_empty() && *it != ["all"]), flags })
+    Ok(Selection {
+        names: Some(names).filter(|it| !it.is_empty() && *it != [super::step::ALL]),
+        flags,
+    })
 }

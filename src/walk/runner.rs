@@ -171,7 +171,8 @@ impl Runner<'_> {
 
     fn choose_video(&mut self, video: &Selection<VideoFlags>) -> Result<()> {
         let known: Vec<_> = self.plugs.backends().iter().map(|it| it.mode().name).collect();
-        ensure_known(video, "video mode", &known)?;
+        let names = video.names.iter().flatten().filter(|&name| name != super::step::ALL);
+        ensure_known(names, "video mode", &known)?;
         video.check(self.plugs)?;
         self.video = video.clone();
         Ok(())
@@ -179,7 +180,8 @@ impl Runner<'_> {
 
     fn choose_sound(&mut self, sound: &Selection<SoundFlags>) -> Result<()> {
         let names = self.plugs.devices().iter().map(rheum_audio::Device::name);
-        ensure_known(sound, "sound device", &names.chain([NO_SOUND]).collect::<Vec<_>>())?;
+        let known: Vec<_> = names.chain([NO_SOUND]).collect();
+        ensure_known(sound.names.iter().flatten(), "sound device", &known)?;
         sound.check(self.plugs)?;
         self.sound = sound.clone();
         Ok(())
@@ -218,8 +220,12 @@ impl Runner<'_> {
     }
 }
 
-fn ensure_known<Flags>(selection: &Selection<Flags>, kind: &str, known: &[&str]) -> Result<()> {
-    for name in selection.names.iter().flatten() {
+fn ensure_known<'a>(
+    names: impl Iterator<Item = &'a String>,
+    kind: &str,
+    known: &[&str],
+) -> Result<()> {
+    for name in names {
         let hint = phrase::suggestion(name, known);
         let hint = if hint.is_empty() { format!("; there are {}", known.join(", ")) } else { hint };
         ensure!(known.contains(&name.as_str()), anyhow!("there is no {kind} `{name}`{hint}"));

@@ -125,10 +125,13 @@ pub(super) struct Quotation {
     pub speaker: Option<Name>,
 }
 
+/// The name that stands for the usual modes. Other modes can be named beside it.
+pub(super) const ALL: &str = "all";
+
 /// Some modes or devices, with their options.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Selection<Flags> {
-    /// The names of the modes or devices. `None` selects them all.
+    /// The names of the modes or devices. `None` selects every device, or the usual modes.
     pub names: Option<Vec<String>>,
     pub flags: Flags,
 }
@@ -147,7 +150,12 @@ impl Selection<VideoFlags> {
     }
 
     pub(crate) fn backends(&self, plugs: &Plugs) -> Vec<&'static dyn Backend> {
-        plugs.backends().iter().copied().filter(|it| self.has(it.mode().name)).collect()
+        let takes_usual = self.has(ALL);
+        let is_selected = |&backend: &&dyn Backend| {
+            (takes_usual && plugs.is_usual(backend))
+                || (self.names.is_some() && self.has(backend.mode().name))
+        };
+        plugs.backends().iter().copied().filter(is_selected).collect()
     }
 }
 

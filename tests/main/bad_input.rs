@@ -49,7 +49,7 @@ fn a_bad_file_is_named_with_the_cause() {
 #[test]
 fn an_output_that_cannot_be_made_is_named() {
     assert_refused(&[
-        ("convert a.png -o o.jpg", &["o.jpg", ".png, .bin, .com, .gif"]),
+        ("convert a.png -o o.jpg", &["o.jpg", ".png, .bin, .com, .exe, .gif"]),
         ("convert a.png -o nowhere/o.png", &["nowhere/o.png"]),
         ("convert a.png -o a.png", &["a.png", "also an input"]),
         ("convert a.png cut.png -o o.png", &["o.png", "folder"]),

@@ -13,7 +13,10 @@ fn the_modes_are_listed_for_people_and_for_programs() {
     let (table, json) = (folder.run("rheum modes"), folder.run("rheum modes --json"));
     let json: Value = serde_json::from_str(&json).unwrap();
     for (kind, expected) in [
-        ("video", "hercules cga cga-mono cga-composite tandy ega ega640 vga16 vga"),
+        (
+            "video",
+            "hercules cga cga-mono cga-composite tandy ega ega640 vga16 vga cga160 cga-composite4 ega350 vga480 modex svga",
+        ),
         ("sound", "speaker cms adlib tandy speaker+dac cms+dac adlib+dac tandy+dac dac none"),
     ] {
         let names: Vec<_> =
@@ -35,8 +38,18 @@ fn a_dump_shows_the_picture_that_it_was_made_from() {
         let direct = folder.picture("direct.png");
         assert_eq!((direct.width(), direct.height()), (mode.layout.width, mode.layout.height));
         assert_eq!(difference(&direct, &folder.picture("loaded.png")), None, "{}", mode.name);
-        assert_eq!(folder.path("x.pal").exists(), mode.name.starts_with("vga"));
+        let has_palette = mode.name.contains("vga") || ["ega350", "modex"].contains(&mode.name);
+        assert_eq!(std::fs::remove_file(folder.path("x.pal")).is_ok(), has_palette);
     }
+}
+
+#[test]
+fn a_picture_too_large_for_a_com_file_is_refused_and_becomes_an_exe() {
+    let folder = Folder::new();
+    let refusal = folder.refusal(&format!("rheum convert {HARBOUR} --video modex -o a.com"));
+    assert!(refusal.starts_with("a.com: ") && refusal.ends_with("write an .exe"), "{refusal}");
+    folder.run(&format!("rheum convert {HARBOUR} --video modex --format exe -o out/"));
+    assert!(folder.read("out/harbour.exe").starts_with(b"MZ"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use rheum_video::{BACKENDS, Picture, Rgb, Rgbi};
+use rheum_video::{Picture, Rgb, Rgbi};
 
 use crate::sound::scale;
 use crate::support::{Folder, difference};
@@ -43,7 +43,7 @@ fn a_missing_golden_fails_and_only_update_writes_one() {
     assert_eq!(folder.names_in("snapshots"), ["pending"]);
 
     folder.run("rheum test --update");
-    assert_eq!(folder.names_in("snapshots").len(), BACKENDS.len() + 4);
+    assert_eq!(folder.names_in("snapshots").len(), 9 + 4);
     assert!(
         folder.run("rheum test art.walk").starts_with("ok     art.walk: 13 goldens\n1 walk passed")
     );
@@ -52,6 +52,25 @@ fn a_missing_golden_fails_and_only_update_writes_one() {
     let golden = folder.picture("snapshots/art.title.hercules.png");
     assert_eq!(difference(&golden, &folder.picture("converted.png")), None);
     assert!(folder.text("snapshots/art.theme.tandy.trace").contains("s  tone 2: E4"));
+}
+
+#[test]
+fn a_mode_beyond_the_nine_has_goldens_only_where_it_is_named() {
+    let folder = accepted(
+        "show title.png\nshot usual\nvideo cga\nshot narrow\nvideo all,cga160\nshot more\n",
+    );
+    let having = |word: &str| -> Vec<String> {
+        folder.names_in("snapshots").into_iter().filter(|name| name.contains(word)).collect()
+    };
+    assert_eq!([".usual.", ".narrow.", ".more."].map(|shot| having(shot).len()), [9, 1, 10]);
+    assert_eq!(having("cga160"), ["art.more.cga160.png"]);
+
+    assert!(folder.failure("rheum test --video modex").contains("art.usual.modex.png is missing"));
+    folder.run("rheum test --video modex --update");
+    assert_eq!(having("modex"), ["art.usual.modex.png"]);
+    folder.write("snapshots/art.narrow.modex.png", folder.read("snapshots/art.usual.modex.png"));
+    assert!(folder.run("rheum test --prune").contains("art.walk: 20 goldens"));
+    assert_eq!(having("modex"), ["art.usual.modex.png"]);
 }
 
 #[test]
@@ -65,7 +84,7 @@ fn one_changed_pixel_is_caught_and_shown() {
         "{output}"
     );
     assert!(output.contains("cga-mono: 2 pixels differ, from 20,120 to 21,120\n"), "{output}");
-    assert_eq!(output.matches("shot title").count(), BACKENDS.len());
+    assert_eq!(output.matches("shot title").count(), 9);
     assert!(folder.read("snapshots/art.title.ega.png") == golden);
     assert_eq!(folder.picture("snapshots/pending/art.title.ega.png").rgb_at(10, 120), Rgb::WHITE);
     let diff = folder.picture("snapshots/pending/art.title.ega.diff.png");

@@ -117,6 +117,7 @@ fn a_named_output_replaces_its_own_kind_and_no_other() {
         ("convert in.png --raw -o".into(), "a.gif"),
         ("convert in.png -o".into(), "a.bin"),
         ("convert in.png -o".into(), "a.com"),
+        ("convert in.png -o".into(), "a.exe"),
         (format!("play {tune} -o"), "a.wav"),
         (format!("play {tune} -o"), "a.trace"),
         (format!("play {tune} -o"), "a.vgm"),
@@ -131,7 +132,7 @@ fn a_named_output_replaces_its_own_kind_and_no_other() {
         (format!("{run} --wav"), "d.wav"),
         ("test tea/short.walk --junit".into(), "pom.xml"),
         ("test tea/short.walk --report".into(), "b.html"),
-    ] as [(String, _); 18]
+    ] as [(String, _); 19]
     {
         let line = format!("{command} {name}");
         for other in [b"<project>start</project>\n".to_vec(), folder.read(tune)] {

@@ -3,7 +3,7 @@
 //! Each test goes through a registry, so a new back-end or driver fails until it has its snapshots.
 
 use rheum_audio::Device;
-use rheum_video::{BACKENDS, Converter, Dither, Fit, Frame, Picture, Screen, Settings};
+use rheum_video::{BACKENDS, Backend, Converter, Dither, Fit, Frame, Picture, Screen, Settings};
 
 use crate::support::{Folder, difference, digest, gradient, project_path};
 
@@ -27,12 +27,18 @@ fn assert_picture(name: &str, picture: &Picture) {
 }
 
 /// Locks the card's memory and registers as text, and what the monitor shows as a picture.
-fn assert_screen(name: &str, screen: &Screen) {
+fn assert_screen(name: &str, screen: &Screen, has_picture: bool) {
     let registers = screen.card().registers().into_iter().map(|registers| format!("{registers}\n"));
     let state =
         format!("memory sha256 {}\n{}", digest(&screen.dump()), registers.collect::<String>());
-    assert_picture(name, &screen.show().unwrap().picture);
+    if has_picture {
+        assert_picture(name, &screen.show().unwrap().picture);
+    }
     in_snapshots(|| insta::assert_snapshot!(format!("{name}-card"), state));
+}
+
+fn is_large(backend: &dyn Backend) -> bool {
+    backend.mode().layout.height >= 350
 }
 
 fn assert_every_mode(scene: &str, picture: &Picture, dither: Option<Dither>) {
@@ -41,7 +47,9 @@ fn assert_every_mode(scene: &str, picture: &Picture, dither: Option<Dither>) {
     settings.dither = dither;
     for &backend in BACKENDS {
         let converter = Converter::showing(backend, &frame, &settings).unwrap();
-        assert_screen(&format!("{scene}-{}", backend.mode().name), converter.screen());
+        // The picture follows from the card's state, and at these sizes a dithered one is large.
+        let has_picture = scene == "harbour" || !is_large(backend);
+        assert_screen(&format!("{scene}-{}", backend.mode().name), converter.screen(), has_picture);
     }
 }
 
@@ -110,7 +118,8 @@ fn a_game_in_every_mode() {
         ("cellar", "cellar", 420),
     ] {
         folder.run(&format!("rheum run {game} --headless --ticks {ticks} --save a.save"));
-        for mode in BACKENDS.iter().map(|backend| backend.mode().name) {
+        let backends = BACKENDS.iter().filter(|&&it| scene == "mid-fade" || !is_large(it));
+        for mode in backends.map(|backend| backend.mode().name) {
             folder.run(&format!("rheum run {game} --load a.save --video {mode} --headless --ticks 1 --raw --screenshot a.png"));
             assert_picture(&format!("game-{scene}-{mode}"), &folder.picture("a.png"));
         }

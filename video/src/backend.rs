@@ -1,21 +1,27 @@
 //! The video modes, and the one list of them.
 
 mod cga;
+mod cga160;
 mod cga_composite;
 mod cga_composite4;
 mod cga_mono;
 mod ega;
+mod ega350;
 mod ega640;
 mod hercules;
+mod modex;
 mod planar_cards;
+mod svga;
 mod tandy;
 mod vga;
 mod vga16;
+mod vga480;
 
 use crate::card::PortWrite;
 use crate::{Card, Dither, Fade, Inks, Mode, Monitor, Painter, Rgb, Scene, Settings};
 
-/// Every built-in video mode, from the plainest card to the richest.
+/// Every built-in video mode: the nine common ones, from the plainest card to the richest, and then
+/// the others likewise.
 pub static BACKENDS: &[&dyn Backend] = &[
     &hercules::HerculesGraphics,
     &cga::CgaFourColour,
@@ -26,7 +32,12 @@ pub static BACKENDS: &[&dyn Backend] = &[
     &ega640::Ega640,
     &vga16::Vga16,
     &vga::Vga256,
+    &cga160::Cga160,
     &cga_composite4::CgaComposite4,
+    &ega350::Ega350,
+    &vga480::Vga480,
+    &modex::ModeX,
+    &svga::Svga,
 ];
 
 /// The built-in video mode of this name.
@@ -54,6 +65,18 @@ pub enum DosEntry {
         /// The writes that bring text back.
         to_text: Vec<PortWrite>,
     },
+    /// By a BIOS mode, and then by changing some of its registers.
+    BiosThenPorts {
+        /// The BIOS mode's number.
+        number: u8,
+        /// The writes that follow.
+        changes: Vec<PortWrite>,
+    },
+    /// By this VESA mode number. The memory is reached through a window that the BIOS moves.
+    Vesa(u16),
+    /// From 80-column text to 100 rows of it: by the writes themselves on a CGA, and in their own
+    /// ways on an EGA and a VGA.
+    HundredRowText,
 }
 
 /// A video mode: a card, the way to program it, and the colours that it offers a scene.

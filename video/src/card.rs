@@ -1,19 +1,23 @@
 //! The cards: memory, registers, and the signal that they make of the two.
 //!
-//! A card knows nothing of frames or dithers. Only graphics modes are emulated, a whole picture at
-//! a time, so a register that changes in mid-picture acts on all of it.
+//! A card knows nothing of frames or dithers. Graphics modes are emulated, and of text only the
+//! CGA's block characters. A whole picture is made at a time, so a register that changes in
+//! mid-picture acts on all of it.
 
 mod cga;
 mod crtc6845;
 mod dac;
 mod ega;
+mod ega_colour;
 mod hercules;
 mod tandy;
+pub(crate) mod text;
 
 use std::fmt;
 
 pub use cga::{Cga, CgaColourSelect, CgaMode};
 pub use ega::{AttributeMode, Ega, MiscOutput};
+pub(crate) use ega_colour::EgaColour;
 pub use hercules::{Hercules, HerculesConfig, HerculesMode};
 pub use tandy::{Tandy, TandyMode};
 
@@ -37,6 +41,15 @@ impl Port {
         let data = Self(self.0.wrapping_add(1));
         let pair = move |(&value, index)| [self.write(index), data.write(value)];
         values.iter().zip(first..=u8::MAX).flat_map(pair)
+    }
+
+    /// As [`Port::write_indexed`], for registers that are each given as an index and a value.
+    pub(crate) fn write_each(self, registers: &[(u8, u8)]) -> Vec<PortWrite> {
+        let data = Self(self.0.wrapping_add(1));
+        registers
+            .iter()
+            .flat_map(|&(index, value)| [self.write(index), data.write(value)])
+            .collect()
     }
 }
 
@@ -94,7 +107,7 @@ pub trait Card: Send + Sync {
     fn write_port(&mut self, write: PortWrite) -> Result<(), NoSuchPort>;
 
     /// The memory that the processor sees with plane `plane` selected.
-    /// A card without planes ignores the number.
+    /// A card without planes ignores the number. One with banks gives them all, in order.
     fn plane(&self, plane: usize) -> &[u8];
 
     /// The same memory, to write.
@@ -106,6 +119,11 @@ pub trait Card: Send + Sync {
     /// One picture as it leaves the connector, or `None` if the registers select no graphics mode
     /// that is emulated.
     fn scan_out(&self) -> Option<Signal>;
+
+    /// An EGA's or a VGA's 16 palette registers; `None` on any other card.
+    fn palette_registers(&self) -> Option<[u8; 16]> {
+        None
+    }
 }
 
 /// What the values of a [`Signal`] mean at the connector.
@@ -116,7 +134,7 @@ pub enum Wiring {
     Monochrome,
     /// An [`Rgbi`](crate::Rgbi) number.
     Rgbi {
-        /// Ticks of the 14.318 MHz clock that each dot lasts: 1 at 640 wide, 2 at 320.
+        /// Ticks of the 14.318 MHz clock that each dot lasts: 1 at 640 wide, 2 at 320, 4 at 160.
         clocks_per_dot: usize,
         /// Whether the composite output carries the colour burst.
         colour_burst: bool,

@@ -12,11 +12,13 @@ mod mix;
 mod ordered;
 mod polish;
 pub(crate) mod still;
+mod subset;
 mod tiles;
 
 pub(crate) use choose::{choose_inks, scene_error};
 pub(crate) use error_lines::ErrorLines;
 pub(crate) use ordered::threshold;
+pub(crate) use subset::choose_among;
 
 use crate::{Dither, Factor, Inks, Painter, Scene, SceneKind, Size};
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::card::text::{RIGHT_HALF, cell_colours};
 use crate::card::{BANK_BYTES, Card};
 
 /// How dots are spread over memory. In every byte the leftmost dot is in the highest bits.
@@ -17,8 +18,12 @@ pub enum Packing {
     },
     /// Four planes, each with one bit of every dot.
     Planar,
-    /// One byte a dot.
+    /// One byte a dot. Past 64 KB, the processor sees it a bank at a time.
     Linear,
+    /// One byte a dot, with the dots of a line dealt in turn to four planes.
+    Unchained,
+    /// Cells of text: the half-block character DE, and then an attribute that is two dots of 4 bits.
+    Text,
 }
 
 /// A video mode's dots and their place in memory.
@@ -39,21 +44,21 @@ impl Layout {
     pub fn bits_per_dot(&self) -> usize {
         match self.packing {
             Packing::Banked { bits_per_dot, .. } => bits_per_dot,
-            Packing::Planar => 4,
-            Packing::Linear => 8,
+            Packing::Planar | Packing::Text => 4,
+            Packing::Linear | Packing::Unchained => 8,
         }
     }
 
     /// The number of planes.
     pub fn planes(&self) -> usize {
-        if self.packing == Packing::Planar { 4 } else { 1 }
+        if matches!(self.packing, Packing::Planar | Packing::Unchained) { 4 } else { 1 }
     }
 
     /// The bytes of each plane that belong to the picture, gaps between banks included.
     pub fn plane_bytes(&self) -> usize {
         match self.packing {
             Packing::Banked { banks, .. } => banks * BANK_BYTES,
-            Packing::Planar | Packing::Linear => self.line_bytes() * self.height,
+            _ => self.line_bytes() * self.height,
         }
     }
 
@@ -72,13 +77,18 @@ impl Layout {
     }
 
     fn line_bytes(&self) -> usize {
-        self.width >> self.dots_per_byte_log2()
+        self.bytes_for(self.width)
+    }
+
+    /// The bytes that so many dots take in each plane.
+    fn bytes_for(&self, dots: usize) -> usize {
+        if self.packing == Packing::Text { dots } else { dots >> self.dots_per_byte_log2() }
     }
 
     pub(crate) fn line_offset(&self, y: usize) -> usize {
         match self.packing {
             Packing::Banked { banks, .. } => y % banks * BANK_BYTES + y / banks * self.line_bytes(),
-            Packing::Planar | Packing::Linear => y * self.line_bytes(),
+            _ => y * self.line_bytes(),
         }
     }
 
@@ -91,12 +101,20 @@ impl Layout {
     /// Packs `dots`, which start at `x` and fill whole bytes, into line `y` of the card's memory.
     /// Returns the number of bytes written.
     pub(crate) fn store(&self, card: &mut dyn Card, x: usize, y: usize, dots: &[u8]) -> usize {
-        let shift = self.dots_per_byte_log2();
-        let start = self.line_offset(y) + (x >> shift);
+        let start = self.line_offset(y) + self.bytes_for(x);
         for plane in 0..self.planes() {
             let bytes = &mut card.plane_mut(plane)[start..];
             // A product moves every dot of a word to its place in the word's top byte at once.
             match self.dots_per_byte() {
+                _ if self.packing == Packing::Text => {
+                    let cells = bytes.as_chunks_mut().0.iter_mut().zip(dots.as_chunks().0);
+                    cells.for_each(|(cell, [left, right])| {
+                        *cell = [RIGHT_HALF, left << 4 | right & 15]
+                    });
+                }
+                _ if self.packing == Packing::Unchained => {
+                    pack(dots, bytes, |dots: [u8; 4]| dots[plane])
+                }
                 8 => pack(dots, bytes, |dots| {
                     let bits = u64::from_le_bytes(dots) >> plane & 0x0101_0101_0101_0101;
                     (bits.wrapping_mul(0x8040_2010_0804_0201) >> 56) as u8
@@ -110,7 +128,26 @@ impl Layout {
                 _ => pack(dots, bytes, |[dot]| dot),
             }
         }
-        (dots.len() >> shift) * self.planes()
+        self.bytes_for(dots.len()) * self.planes()
+    }
+
+    /// The value of the dot at `x` in line `y`, from the memory of each plane.
+    pub(crate) fn fetch(&self, planes: &[&[u8]], x: usize, y: usize) -> u8 {
+        let place = x & (self.dots_per_byte() - 1);
+        let at = self.line_offset(y) + self.bytes_for(x - place);
+        match self.packing {
+            Packing::Banked { bits_per_dot, .. } => {
+                planes[0][at] << (place * bits_per_dot) >> (8 - bits_per_dot)
+            }
+            Packing::Planar => planes
+                .iter()
+                .rev()
+                .fold(0, |value, plane| value << 1 | plane[at] >> (7 - place) & 1),
+            Packing::Linear | Packing::Unchained => planes[place][at],
+            Packing::Text => {
+                cell_colours([planes[0][at], planes[0][at + 1]], 0).unwrap_or_default()[place]
+            }
+        }
     }
 }
 

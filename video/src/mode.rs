@@ -10,6 +10,9 @@ pub enum ColourControl {
     Fixed,
     /// Palette registers, which fade by stepping down through the RGBI colours.
     Registers,
+    /// Palette registers that each hold any of an EGA's 64 colours, and fade by stepping down
+    /// through those. A dump of such a mode needs its colours beside it.
+    SixBitRegisters,
     /// A DAC, which fades smoothly. A dump of such a mode needs its colours beside it.
     Dac,
 }
@@ -42,6 +45,11 @@ impl Mode {
     /// The number of values that a dot can have.
     pub fn inks(&self) -> usize {
         1 << self.layout.bits_per_dot()
+    }
+
+    /// Whether the colours are chosen for each picture, so that a dump needs them beside it.
+    pub fn has_own_palette(&self) -> bool {
+        matches!(self.colour_control, ColourControl::SixBitRegisters | ColourControl::Dac)
     }
 
     /// Whether the mode can be dithered in this way.

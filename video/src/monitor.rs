@@ -105,7 +105,7 @@ pub struct Shown {
     pub picture: Picture,
     /// The colour around it.
     pub border: Rgb,
-    /// Whether the beam draws each line twice, as a VGA's does.
+    /// Whether the beam draws each line twice, as a VGA's does at 200 lines.
     pub(crate) double_scanned: bool,
 }
 
@@ -114,7 +114,9 @@ impl Monitor {
     pub fn show(&self, signal: Signal) -> Option<Shown> {
         let Signal { width, dots, border, wiring } = signal;
         let height = dots.len().checked_div(width)?;
-        let double_scanned = matches!(wiring, Wiring::Analogue(_));
+        // A VGA's monitor draws up to 480 lines, and the others at least 200.
+        let double_scanned =
+            height <= if matches!(wiring, Wiring::Analogue(_)) { 240 } else { 100 };
         let colours = match (wiring, self.composite) {
             (Wiring::Rgbi { clocks_per_dot, colour_burst }, Some(card)) => {
                 let decoder = Decoder::new(card, colour_burst);

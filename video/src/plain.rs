@@ -17,9 +17,12 @@ pub struct PlainConverter {
 
 impl PlainConverter {
     /// Reads the tables off the flat colours that a [`Converter`] for `frame` draws.
-    /// `None` if its dither is no pattern.
+    /// `None` if its dither is no pattern, or its dots are not simple fields of bits.
     pub fn new(backend: &'static dyn Backend, frame: &Frame, settings: &Settings) -> Option<Self> {
         let layout = backend.mode().layout;
+        if matches!(layout.packing, crate::Packing::Unchained | crate::Packing::Text) {
+            return None;
+        }
         let mut converter = Converter::new(backend, &Scene::of(frame), settings).ok()?;
         let (mut columns, mut lines) = (vec![None; layout.width], vec![None; layout.height]);
         for at in 0..Frame::WIDTH {

@@ -1,8 +1,9 @@
 //! A card in one mode, plugged into its monitor.
 
-use crate::card::{NoSuchPort, PortWrite, Wiring};
+use crate::card::text::cell_colours;
+use crate::card::{EgaColour, NoSuchPort, PortWrite, Wiring};
 use crate::{Backend, Card, ColourControl, DacColour, Fade, Inks, Mode, Monitor, Rgb, Scene};
-use crate::{SceneKind, Settings, Shown};
+use crate::{Packing, SceneKind, Settings, Shown, dos};
 
 /// Why a screen cannot be loaded or shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -15,6 +16,16 @@ pub enum ScreenError {
     PaletteSize { mode: &'static str, expected: usize, found: usize },
     #[error("byte {offset} is {level}, but the DAC's levels run from 0 to 63")]
     PaletteLevel { offset: usize, level: u8 },
+    #[error("byte {offset} is {level}, but an EGA's levels are 0, 21, 42 and 63")]
+    EgaLevel { offset: usize, level: u8 },
+    #[error(
+        "byte {offset} is character {code:02X}, but only blanks and the blocks DB to DF are emulated"
+    )]
+    Character { offset: usize, code: u8 },
+    #[error(
+        "a program for {mode} is {bytes} bytes, which is too many for a .com file; write an .exe"
+    )]
+    TooLargeForCom { mode: &'static str, bytes: usize },
     #[error(transparent)]
     NoSuchPort(#[from] NoSuchPort),
     #[error("the card's registers select no graphics mode that is emulated")]
@@ -79,6 +90,14 @@ impl Screen {
         planes.collect::<Vec<_>>().concat()
     }
 
+    /// The value that the video memory holds for each dot, line by line from the top.
+    pub fn dots(&self) -> Vec<u8> {
+        let layout = self.mode().layout;
+        let planes: Vec<_> = (0..layout.planes()).map(|plane| self.card.plane(plane)).collect();
+        let places = (0..layout.height).flat_map(|y| (0..layout.width).map(move |x| (x, y)));
+        places.map(|(x, y)| layout.fetch(&planes, x, y)).collect()
+    }
+
     /// Fills the video memory from a [`Screen::dump`].
     pub fn load_dump(&mut self, dump: &[u8]) -> Result<(), ScreenError> {
         let Mode { name: mode, layout, .. } = self.mode();
@@ -89,19 +108,30 @@ impl Screen {
                 found: dump.len(),
             });
         }
+        if layout.packing == Packing::Text
+            && let Some(cell) =
+                dump.as_chunks().0.iter().position(|&it| cell_colours(it, 0).is_none())
+        {
+            return Err(ScreenError::Character { offset: 2 * cell, code: dump[2 * cell] });
+        }
         for (plane, bytes) in dump.chunks(layout.plane_bytes()).enumerate() {
             self.card.plane_mut(plane)[..bytes.len()].copy_from_slice(bytes);
         }
         Ok(())
     }
 
-    /// Red, green and blue, 0 to 63, for each dot value; `None` if the card has no DAC.
+    /// Red, green and blue, 0 to 63, for each dot value; `None` unless the mode
+    /// [has its own palette](Mode::has_own_palette). An EGA's registers are given as such levels too.
     pub fn dump_dac(&self) -> Option<Vec<u8>> {
+        if self.mode().colour_control == ColourControl::SixBitRegisters {
+            let levels = |bits| DacColour::showing(EgaColour::from_bits(bits).rgb()).levels();
+            return Some(self.card.palette_registers()?.into_iter().flat_map(levels).collect());
+        }
         let Wiring::Analogue(colours) = self.card.scan_out()?.wiring else { return None };
         Some(colours.iter().flat_map(|colour| colour.levels()).take(self.dac_bytes()).collect())
     }
 
-    /// Loads the DAC from a [`Screen::dump_dac`], or from the start of a dump of all 256 entries.
+    /// Loads the palette from a [`Screen::dump_dac`], or from the start of a dump of all 256 entries.
     pub fn load_dac(&mut self, levels: &[u8]) -> Result<(), ScreenError> {
         let (expected, found) = (self.dac_bytes(), levels.len());
         if found != expected && (found != 3 * 256 || expected == 0) {
@@ -109,6 +139,12 @@ impl Screen {
         }
         if let Some(offset) = levels.iter().position(|&level| level > DacColour::FULL) {
             return Err(ScreenError::PaletteLevel { offset, level: levels[offset] });
+        }
+        let is_between_steps = |level: &u8| !level.is_multiple_of(DacColour::FULL / 3);
+        if self.mode().colour_control == ColourControl::SixBitRegisters
+            && let Some(offset) = levels[..expected].iter().position(is_between_steps)
+        {
+            return Err(ScreenError::EgaLevel { offset, level: levels[offset] });
         }
         let (entries, _) = levels[..expected].as_chunks();
         let inks: Vec<_> =
@@ -118,7 +154,7 @@ impl Screen {
 
     fn dac_bytes(&self) -> usize {
         let mode = self.mode();
-        if mode.colour_control == ColourControl::Dac { 3 << mode.layout.bits_per_dot() } else { 0 }
+        if mode.has_own_palette() { 3 << mode.layout.bits_per_dot() } else { 0 }
     }
 
     pub(crate) fn set_colours(&mut self, inks: &[Rgb], fade: Fade) -> Result<(), NoSuchPort> {
@@ -130,10 +166,28 @@ impl Screen {
         &mut *self.card
     }
 
-    /// A DOS `.com` program for an 8088 that sets the mode, shows this screen, waits for a key and
-    /// goes back to text.
+    /// A DOS program for an 8088 that checks the machine, sets the mode, shows this screen, waits for
+    /// a key and goes back to text. It is a `.com` file if one can hold it, and otherwise an `.exe`.
     pub fn to_dos_program(&self) -> Vec<u8> {
+        self.to_dos_com().unwrap_or_else(|_| self.to_dos_exe())
+    }
+
+    /// [The program](Screen::to_dos_program) as a `.com` file, which holds less than 64 KB.
+    pub fn to_dos_com(&self) -> Result<Vec<u8>, ScreenError> {
+        let file = dos::com_file(&self.dos_program());
+        if file.len() > dos::MAX_COM_BYTES {
+            return Err(ScreenError::TooLargeForCom { mode: self.mode().name, bytes: file.len() });
+        }
+        Ok(file)
+    }
+
+    /// [The program](Screen::to_dos_program) as an `.exe` file.
+    pub fn to_dos_exe(&self) -> Vec<u8> {
+        dos::exe_file(&self.dos_program())
+    }
+
+    fn dos_program(&self) -> dos::Assembler {
         let writes = [&self.colour_writes[..], &self.later_writes].concat();
-        crate::dos::program(&self.backend.mode_set(), &writes, &self.mode().layout, &self.dump())
+        dos::program(&self.mode(), &self.backend.mode_set(), &writes, &self.dump())
     }
 }

@@ -5,8 +5,9 @@ use crate::{Picture, PictureError, Shown};
 
 /// The widest picture that is worth making for the sake of whole pixels.
 const WIDEST_EXACT: usize = 3200;
-/// The least width of a picture whose lines cannot be whole pixels.
-const MIN_BLENDED_WIDTH: usize = 1440;
+/// The least width. It leaves room to draw each of 480 scan lines, and hides the blending of lines
+/// that cannot be whole pixels.
+const MIN_WIDTH: usize = 1440;
 
 /// The size of a 4:3 picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,13 +33,17 @@ impl TubeSize {
 }
 
 impl Shown {
-    /// The least size at which every dot is the same block of whole pixels: 1600x1200 for 320x200
-    /// and 3200x2400 for 640x200. Hercules has no such size, and gets 1440x1080.
+    /// The least size, from 1440x1080 up, at which every dot is the same block of whole pixels:
+    /// 1600x1200 for 160x100, 320x200 and 320x240, 3200x2400 for 640x200, and 1920x1440 for 640x480.
+    /// Where there is no such size, only the columns are whole: Hercules gets 1440x1080, and 640x350
+    /// gets 1920x1440.
     pub fn even_size(&self) -> TubeSize {
         let (dots, lines) = (self.picture.width(), self.picture.height());
-        let exact =
-            (dots..=WIDEST_EXACT).step_by(dots).find(|width| (width * 3).is_multiple_of(lines * 4));
-        TubeSize { width: exact.unwrap_or(MIN_BLENDED_WIDTH.next_multiple_of(dots)) }
+        let least = MIN_WIDTH.next_multiple_of(dots);
+        let exact = (least..=WIDEST_EXACT)
+            .step_by(dots)
+            .find(|width| (width * 3).is_multiple_of(lines * 4));
+        TubeSize { width: exact.unwrap_or(least) }
     }
 
     /// The picture stretched over the tube. Every dot gets the same area: a pixel that two dots

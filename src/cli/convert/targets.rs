@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use rheum_video::{BACKENDS, ColourControl, Picture, Screen};
+use rheum_video::{BACKENDS, Picture, Screen};
 
 use crate::cli::outputs::Kind;
 use crate::files::{self, Inputs, Output, png_mark};
@@ -79,10 +79,8 @@ fn are_one_dump(dump: &Path, palette: &Path) -> bool {
         let (first, second) = (memory.modified().ok()?, colours.modified().ok()?);
         let apart = first.duration_since(second).unwrap_or_else(|it| it.duration());
         let mut modes = BACKENDS.iter().map(|backend| backend.mode());
-        let needs_palette = modes.any(|mode| {
-            mode.colour_control == ColourControl::Dac
-                && mode.layout.dump_bytes() as u64 == memory.len()
-        });
+        let needs_palette = modes
+            .any(|mode| mode.has_own_palette() && mode.layout.dump_bytes() as u64 == memory.len());
         let is_palette = |levels: Vec<u8>| {
             PALETTE_BYTES.contains(&levels.len()) && levels.iter().all(|&it| it <= MAX_DAC_LEVEL)
         };

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use rheum_video::card::PortWrite;
 use rheum_video::{
-    Backend, ColourControl, Dither, Fit, Frame, KeyColour, Picture, Reel, Scene, Screen, Settings,
-    Still,
+    Backend, Dither, Fit, Frame, KeyColour, Picture, Reel, Scene, Screen, Settings, Still,
 };
 
 use super::film_file::FilmFile;
@@ -96,7 +95,7 @@ impl Art {
                 path.display()
             ),
             Some(mode) => {
-                let needs_dac = has_dump_size && mode.colour_control == ColourControl::Dac;
+                let needs_dac = has_dump_size && mode.has_own_palette();
                 let dac = needs_dac.then(|| files::read(&palette_path(path))).transpose();
                 let why = || {
                     format!(

@@ -18,18 +18,18 @@ pub(super) struct BiosTable {
 pub(super) const EGA_MISC: MiscOutput =
     MiscOutput::COLOUR_PORTS.union(MiscOutput::MEMORY_ON).union(MiscOutput::HIGH_PAGE);
 pub(super) const VGA_MISC: MiscOutput = EGA_MISC.union(MiscOutput::NEGATIVE_HORIZONTAL_SYNC);
+/// Two negative syncs tell a VGA's monitor to expect 480 lines.
+pub(super) const VGA_480_MISC: MiscOutput = VGA_MISC.union(MiscOutput::NEGATIVE_VERTICAL_SYNC);
 
 impl BiosTable {
     pub(super) fn mode_set(&self) -> ModeSet {
-        const SEQUENCER_RESET: u8 = 0x01;
-        const SEQUENCER_RUNNING: u8 = 0x03;
-        let shift_mode =
-            if self.attribute_mode.contains(AttributeMode::EIGHT_BITS) { 0x40 } else { 0 };
+        let shift_mode = if self.attribute_mode.contains(AttributeMode::EIGHT_BITS) {
+            Ega::SHIFT_BYTES
+        } else {
+            0
+        };
 
-        let mut writes: Vec<_> = Ega::SEQUENCER.write_indexed(0, &[SEQUENCER_RESET]).collect();
-        writes.extend(Ega::SEQUENCER.write_indexed(1, &self.sequencer));
-        writes.push(Ega::MISC.write(self.misc.bits()));
-        writes.extend(Ega::SEQUENCER.write_indexed(0, &[SEQUENCER_RUNNING]));
+        let mut writes = Ega::retiming(self.misc, &self.sequencer);
         writes.extend(Ega::CRTC.write_indexed(0, &self.crtc));
         writes
             .extend(Ega::GRAPHICS.write_indexed(0, &[0, 0, 0, 0, 0, shift_mode, 0x05, 0x0F, 0xFF]));

@@ -26,7 +26,7 @@ bitflags! {
     /// The CGA's colour select register, port 3D9.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct CgaColourSelect: u8 {
-        /// An RGBI number: value 0 and the border at 320 wide, value 1 at 640.
+        /// An RGBI number: value 0 and the border at 320 wide, value 1 at 640, and the border in text.
         const COLOUR = 0x0F;
         /// Values 1 to 3 are bright.
         const INTENSE = 1 << 4;
@@ -75,6 +75,27 @@ impl Cga {
     /// What the BIOS puts in the 6845 for all three graphics modes.
     pub(crate) const GRAPHICS_TIMING: [u8; 12] =
         [0x38, 0x28, 0x2D, 0x0A, 0x7F, 0x06, 0x64, 0x70, 0x02, 0x01, 0x06, 0x07];
+
+    /// Text of 80 columns, with two dots to a cell. What blinks is caught while it is lit.
+    fn scan_out_text(&self) -> Option<Signal> {
+        /// The characters in a whole line at the fast clock. No monitor locks to another number.
+        const LINE_CHARACTERS: usize = 114;
+        const BLINK_BIT: u8 = 0x80;
+        if !self.mode.contains(CgaMode::FAST_CLOCK)
+            || self.crtc.total_characters() != LINE_CHARACTERS
+        {
+            return None;
+        }
+        let attribute_mask = if self.mode.contains(CgaMode::BLINK) { !BLINK_BIT } else { u8::MAX };
+        let colour_burst = !self.mode.contains(CgaMode::BURST_OFF);
+        Signal {
+            width: self.crtc.line_bytes(),
+            dots: self.crtc.scan_text(&self.memory, attribute_mask)?,
+            border: self.colour_select.colour(),
+            wiring: Wiring::Rgbi { clocks_per_dot: 4, colour_burst },
+        }
+        .gated(self.mode.contains(CgaMode::PICTURE_ON))
+    }
 }
 
 impl Default for Cga {
@@ -117,7 +138,7 @@ impl Card for Cga {
 
     fn scan_out(&self) -> Option<Signal> {
         if !self.mode.contains(CgaMode::GRAPHICS) {
-            return None;
+            return self.scan_out_text();
         }
         let bits_per_dot = if self.mode.contains(CgaMode::WIDE) { 1 } else { 2 };
         let colours = self.colour_select.dot_colours(self.mode);

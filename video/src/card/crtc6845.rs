@@ -2,14 +2,16 @@
 //!
 //! | Register | Meaning |
 //! |---|---|
-//! | 1 | characters shown in a row; in graphics a character is two bytes |
+//! | 0 | characters in a whole line, less one |
+//! | 1 | characters shown in a row; a character is two bytes |
 //! | 6 | rows shown |
-//! | 9 | lines in a row, less one; the line within its row picks the memory bank |
+//! | 9 | lines in a row, less one; in graphics the line within its row picks the memory bank |
 //! | 12, 13 | the first character's address, high and low |
 //!
-//! Source: 86Box's `vid_cga.c` and `vid_hercules.c`. The totals and sync positions are stored but
-//! not acted on: the monitor always locks.
+//! Source: 86Box's `vid_cga.c` and `vid_hercules.c`. The vertical total, the sync positions and
+//! the cursor are stored but not acted on.
 
+use super::text::{HALF_LINES, cell_colours};
 use super::{BANK_BYTES, RegisterFile, Registers};
 
 const CHARACTER_BYTES: usize = 2;
@@ -27,7 +29,11 @@ impl Crtc6845 {
         Registers::new("6845", &self.0.values)
     }
 
-    fn line_bytes(&self) -> usize {
+    pub(super) fn total_characters(&self) -> usize {
+        usize::from(self.0.values[0]) + 1
+    }
+
+    pub(super) fn line_bytes(&self) -> usize {
         usize::from(self.0.values[1]) * CHARACTER_BYTES
     }
 
@@ -64,5 +70,23 @@ impl Crtc6845 {
             }
         }
         dots
+    }
+
+    /// The colour of each half of every cell of text; `None` if some character is no block. Only
+    /// the bits of `attribute_mask` count as colour. A row that ends within the upper half of its
+    /// characters has lines that are all alike, and they count as one.
+    pub(super) fn scan_text(&self, memory: &[u8], attribute_mask: u8) -> Option<Vec<u8>> {
+        let lines = if self.lines_per_row() <= HALF_LINES { 1 } else { self.lines_per_row() };
+        let mut dots = Vec::new();
+        for row in 0..self.rows() {
+            let start = self.start_offset() + row * self.line_bytes();
+            for line in 0..lines {
+                for offset in (start..start + self.line_bytes()).step_by(CHARACTER_BYTES) {
+                    let at = offset % memory.len();
+                    dots.extend(cell_colours([memory[at], memory[at + 1] & attribute_mask], line)?);
+                }
+            }
+        }
+        Some(dots)
     }
 }

@@ -1,4 +1,5 @@
-//! IBM's EGA, and the VGA, which is an EGA with a DAC and a 256-colour mode.
+//! IBM's EGA, the VGA, which is an EGA with a DAC and 256-colour modes, and a Super VGA, which is a
+//! VGA with more memory, in banks, that can send a byte on every tick of its clock.
 //!
 //! | Register | Meaning |
 //! |---|---|
@@ -9,14 +10,16 @@
 //! | CRTC 11 | bit 7 (VGA): registers 00-07 are locked |
 //! | CRTC 12 | scan lines shown, less one |
 //! | CRTC 13 | half the characters from one line to the next |
+//! | CRTC 14 | bit 6 (VGA): the memory is read by double words, as chained memory must be |
+//! | graphics 05 | bit 6 (Super VGA): a dot is a byte, though it lasts only one tick |
 //! | attribute 00-0F | the output for each dot value |
 //! | attribute 10 | an [`AttributeMode`] |
 //! | attribute 11 | the output for the border |
 //! | attribute 12 | bits 3-0: the planes that are shown |
 //!
 //! Sources: 86Box's `vid_ega.c`, DOSBox's `vga_attr.cpp`. Not modelled: the path from processor to
-//! memory (latches, write modes), panning by less than a character, the split screen, and the
-//! unchained 256-colour modes. With 256 colours, plane 0 stands for the chained memory at A0000.
+//! memory (latches, write modes), panning by less than a character, and the split screen.
+//! Plane 0 stands for all of the chained memory, which on a Super VGA is every bank in turn.
 
 use bitflags::bitflags;
 
@@ -24,6 +27,7 @@ use super::dac::Dac;
 use super::{Card, NoSuchPort, Port, PortWrite, RegisterFile, Registers, Signal, Wiring};
 
 const PLANE_BYTES: usize = 64 * 1024;
+const SUPER_VGA_BYTES: usize = 512 * 1024;
 
 bitflags! {
     /// The EGA's and VGA's miscellaneous output register, port 3C2.
@@ -33,6 +37,8 @@ bitflags! {
         const COLOUR_PORTS = 1 << 0;
         /// The processor can reach the memory.
         const MEMORY_ON = 1 << 1;
+        /// The second dot clock: 16.257 MHz on an EGA, and 28.322 MHz on a VGA.
+        const SECOND_CLOCK = 1 << 2;
         /// The upper page in odd/even modes.
         const HIGH_PAGE = 1 << 5;
         /// The horizontal sync is negative.
@@ -51,7 +57,7 @@ bitflags! {
     }
 }
 
-/// An EGA or a VGA: four planes of 64 KB.
+/// An EGA or a VGA, with four planes of 64 KB, or a Super VGA with 512 KB.
 #[derive(Clone, Debug)]
 pub struct Ega {
     planes: [Vec<u8>; 4],
@@ -64,6 +70,8 @@ pub struct Ega {
     attribute_wants_data: bool,
     picture_on: bool,
     dac: Option<Dac>,
+    /// Only a Super VGA has this register.
+    bank: Option<u8>,
 }
 
 impl Ega {
@@ -79,6 +87,8 @@ impl Ega {
     pub const DAC_ENTRY: Port = Port(0x3C8);
     /// Takes the red, green and blue of one DAC entry after another (VGA).
     pub const DAC_LEVEL: Port = Port(0x3C9);
+    /// Picks the banks of 64 KB that the processor reads and writes, a nibble each (Super VGA).
+    pub const BANK: Port = Port(0x3CD);
     /// The graphics controller's index port; its data port is the next.
     pub const GRAPHICS: Port = Port(0x3CE);
     /// The CRTC's index port; its data port is the next.
@@ -89,10 +99,32 @@ impl Ega {
     pub(crate) const ATTRIBUTE_MODE: u8 = 0x10;
     const ATTRIBUTE_BORDER: u8 = 0x11;
     pub(crate) const ATTRIBUTE_PLANES: u8 = 0x12;
+    pub(crate) const GRAPHICS_MODE: u8 = 0x05;
+    /// The bit of the graphics mode register that makes each byte one dot.
+    pub(crate) const SHIFT_BYTES: u8 = 0x40;
 
     /// A VGA. [`Ega::default`] is the plain EGA.
     pub fn vga() -> Self {
         Self { dac: Some(Dac::new()), ..Self::default() }
+    }
+
+    /// A Super VGA, with the registers of the Tseng ET4000 as far as it goes beyond a VGA.
+    pub fn super_vga() -> Self {
+        let mut card = Self { bank: Some(0), ..Self::vga() };
+        card.planes[0].resize(SUPER_VGA_BYTES, 0);
+        card
+    }
+
+    /// The writes that load the miscellaneous register, and the sequencer's from 1 on. The sequencer
+    /// is held in reset meanwhile, since a change of clock can otherwise corrupt the memory.
+    pub(crate) fn retiming(misc: MiscOutput, sequencer: &[u8]) -> Vec<PortWrite> {
+        const RESET: u8 = 0x01;
+        const RUNNING: u8 = 0x03;
+        let mut writes = Self::SEQUENCER.write_each(&[(0, RESET)]);
+        writes.extend(Self::SEQUENCER.write_indexed(1, sequencer));
+        writes.push(Self::MISC.write(misc.bits()));
+        writes.extend(Self::SEQUENCER.write_indexed(0, &[RUNNING]));
+        writes
     }
 
     fn is_vga(&self) -> bool {
@@ -146,8 +178,19 @@ impl Ega {
         })
     }
 
-    fn chained_character(&self, address: usize) -> [u8; 4] {
-        std::array::from_fn(|dot| self.planes[0][(address * 4 + dot) % PLANE_BYTES])
+    /// The four dots at one address, where each is a byte.
+    fn byte_character(&self, address: usize) -> [u8; 4] {
+        if self.crtc.values[0x14] & 0x40 == 0 {
+            return self.planes.each_ref().map(|plane| plane[address % PLANE_BYTES]);
+        }
+        let chained = &self.planes[0];
+        let start = address * 4 % chained.len();
+        std::array::from_fn(|dot| chained[start + dot])
+    }
+
+    fn sends_a_byte_each_tick(&self) -> bool {
+        let graphics_mode = self.graphics.values[usize::from(Self::GRAPHICS_MODE)];
+        self.bank.is_some() && graphics_mode & Self::SHIFT_BYTES != 0
     }
 }
 
@@ -163,6 +206,7 @@ impl Default for Ega {
             attribute_wants_data: false,
             picture_on: false,
             dac: None,
+            bank: None,
         }
     }
 }
@@ -181,6 +225,7 @@ impl Card for Ega {
             (Self::DAC_MASK, Some(dac)) => dac.mask = value,
             (Self::DAC_ENTRY, Some(dac)) => dac.select(value),
             (Self::DAC_LEVEL, Some(dac)) => dac.write_level(value),
+            (Self::BANK, _) if self.bank.is_some() => self.bank = Some(value),
             _ => return Err(NoSuchPort(port)),
         }
         Ok(())
@@ -202,6 +247,7 @@ impl Card for Ega {
             Registers::new("graphics", &self.graphics.values),
             Registers::new("attribute", &self.attribute.values),
         ];
+        registers.extend(self.bank.map(|bank| Registers::new("bank", &[bank])));
         registers.extend(self.dac.iter().flat_map(Dac::registers));
         registers
     }
@@ -212,11 +258,17 @@ impl Card for Ega {
             return None;
         }
         let characters = self.characters_per_line();
-        let addresses = self.line_addresses().flat_map(|line| line..line + characters);
+        let addresses = |count| self.line_addresses().flat_map(move |line| line..line + count);
+        let bytes = |count| addresses(count).flat_map(|at| self.byte_character(at)).collect();
         let (width, dots) = if self.is_vga() && mode.contains(AttributeMode::EIGHT_BITS) {
-            (characters * 4, addresses.flat_map(|at| self.chained_character(at)).collect())
+            (characters * 4, bytes(characters))
+        } else if self.sends_a_byte_each_tick() {
+            (characters * 8, bytes(characters * 2))
         } else {
-            (characters * 8, addresses.flat_map(|at| self.planar_character(at)).collect())
+            (
+                characters * 8,
+                addresses(characters).flat_map(|at| self.planar_character(at)).collect(),
+            )
         };
         let wiring = match &self.dac {
             Some(dac) => Wiring::Analogue(dac.colours()),
@@ -226,5 +278,9 @@ impl Card for Ega {
         };
         Signal { width, dots, border: self.attribute_register(Self::ATTRIBUTE_BORDER), wiring }
             .gated(self.picture_on)
+    }
+
+    fn palette_registers(&self) -> Option<[u8; 16]> {
+        self.attribute.values.first_chunk().copied()
     }
 }

@@ -87,10 +87,17 @@ fn any_register_values_give_a_picture_or_an_error() {
 }
 
 #[test]
-fn a_dos_program_fits_in_its_segment() {
+fn a_dos_program_fits_in_its_segment_or_is_an_exe() {
     for &backend in BACKENDS {
         let converter =
             Converter::showing(backend, &test_frame("chart.png"), &Settings::default()).unwrap();
-        assert!(converter.screen().to_dos_program().len() <= 0xFF00 - 2, "{}", backend.mode().name);
+        let (screen, mode) = (converter.screen(), backend.mode());
+        if mode.layout.dump_bytes() <= 64_000 {
+            assert!(screen.to_dos_program() == screen.to_dos_com().unwrap(), "{}", mode.name);
+            assert!(screen.to_dos_program().len() <= 0xFF00 - 2, "{}", mode.name);
+        } else {
+            assert!(screen.to_dos_com().is_err(), "{}", mode.name);
+            assert!(screen.to_dos_program() == screen.to_dos_exe(), "{}", mode.name);
+        }
     }
 }

@@ -5,6 +5,7 @@ mod conversion;
 mod dithers;
 mod films;
 mod fitting;
+mod more_modes;
 mod picture_files;
 mod reference;
 mod support;

@@ -205,14 +205,21 @@ fn subtitles_stand_out_from_their_outline_in_every_mode_over_any_palette() {
                     let pixel = rheum_video::Area { columns: x..x + 1, lines: y..y + 1 };
                     let width = backend.mode().layout.width;
                     let (x, y) = match converter.spread(&pixel) {
+                        // At 160x100, three pixels in four have no dot.
+                        rheum_video::Spread::Area(dots)
+                            if dots.columns.is_empty() || dots.lines.is_empty() =>
+                        {
+                            return None;
+                        }
                         rheum_video::Spread::Area(dots) => {
                             (dots.columns.start * shown.width() / width, dots.lines.start)
                         }
                         _ => (x * shown.width() / 320, y * shown.height() / 200),
                     };
-                    usize::from(shown.rgb_at(x, y).0[1])
+                    Some(usize::from(shown.rgb_at(x, y).0[1]))
                 };
-                points.iter().map(level).sum::<usize>() / points.len()
+                let levels: Vec<_> = points.iter().filter_map(level).collect();
+                levels.iter().sum::<usize>() / levels.len()
             };
             let (ink, edge) = (brightness(&words), brightness(&outline));
             assert!(ink > edge + 100, "{}: {ink} on {edge}", backend.mode().name);
