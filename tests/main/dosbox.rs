@@ -58,9 +58,10 @@ fn every_dump_shows_our_picture() {
     let folder = folder_with_a_picture();
     for (mode, _) in MACHINES {
         let palette = if mode.starts_with("vga") { "--palette x.pal" } else { "" };
+        let cga_palette = if mode == "cga" { "--palette 1-high" } else { "" };
         assert_same(
             &folder,
-            &format!("--video {mode}"),
+            &format!("--video {mode} {cga_palette}"),
             "x.bin",
             &format!("--vram {mode} x.bin theirs.png {palette}"),
         );
