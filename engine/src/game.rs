@@ -31,6 +31,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
+pub use aseprite::{AsepriteFile, AsepriteTag};
 pub use bitmap::Bitmap;
 pub use costume::{AUTOMATIC, Animation, Costume, STAND};
 pub(crate) use costume::{Cel, TALK, WALK};

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use rheum_audio::{Bank, Device, DeviceOptions, Message, Performance, Playback};
 use rheum_audio::{RawRenderer, Repeat, Score};
-use rheum_video::{Fit, Frame, Picture, Print, Projector, Reel};
+use rheum_video::{Fit, Frame, PaletteFile, PaletteFormat, Picture, Print, Projector, Reel};
 
 use super::{crc, one_of};
 use crate::media::input::Music;
@@ -58,6 +58,12 @@ pub(super) fn picture(file: &[u8]) -> Result<()> {
             Projector::new(&Print::new(&reel, fit)?, None)?.seek(last)?;
         }
     }
+    Ok(())
+}
+
+pub(super) fn palette(file: &[u8]) -> Result<()> {
+    let palette = in_one_line(PaletteFile::decode(file))?;
+    assert_eq!(PaletteFile::decode(&palette.encode(PaletteFormat::Gimp))?, palette);
     Ok(())
 }
 

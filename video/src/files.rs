@@ -1,6 +1,7 @@
 //! Reading and writing picture files.
 
 mod bmp;
+mod bsave;
 mod contents;
 mod cursor;
 mod error;
@@ -21,7 +22,11 @@ mod pcx;
 mod png;
 mod png_writer;
 mod raster;
+mod tga;
+mod tiff;
+mod webp;
 
+pub use bsave::{Bsave, BsaveCutShort};
 pub(crate) use contents::{Contents, Stream};
 pub use error::DecodeError;
 pub use format::PictureFormat;
@@ -48,6 +53,9 @@ impl Picture {
             PictureFormat::Pcx => pcx::decode,
             PictureFormat::Iff => ilbm::decode,
             PictureFormat::Jpeg => jpeg::decode,
+            PictureFormat::Tga => tga::decode,
+            PictureFormat::WebP => webp::decode,
+            PictureFormat::Tiff => tiff::decode,
             PictureFormat::Fli | PictureFormat::Flc => {
                 let contents = Contents::of(file)?;
                 return Stream::new(&contents).read(&contents, file, 0);
@@ -66,6 +74,9 @@ impl Picture {
             PictureFormat::Pcx => pcx::size(start),
             PictureFormat::Iff => ilbm::size(start),
             PictureFormat::Jpeg => jpeg::size(start),
+            PictureFormat::Tga => tga::size(start),
+            PictureFormat::WebP => webp::size(start),
+            PictureFormat::Tiff => tiff::size(start),
             PictureFormat::Fli | PictureFormat::Flc => flic::size(start),
         }?;
         Self::check_size(width, height).ok().map(|()| width * height)

@@ -31,8 +31,9 @@
 //! A picture that does not move needs no frame: [`Still`] converts it at the mode's own size, with
 //! defaults that suit the art. The `threads` feature shares that work among the cores.
 //!
-//! The `files` feature reads PNG, GIF, BMP, PCX, IFF and JPEG files, and writes PNG and GIF. It
-//! also plays FLI, FLC and GIF films: see `Reel` and `Projector`.
+//! The `files` feature reads PNG, GIF, BMP, PCX, IFF, JPEG, TGA, WebP and TIFF pictures, and writes
+//! PNG, GIF and PCX. It reads and writes palette files and BSAVE files, and plays FLI, FLC and GIF
+//! films: see `Reel` and `Projector`.
 
 mod area;
 mod backend;
@@ -88,9 +89,9 @@ pub use cycle::{ColourCycle, CycleDirection};
 pub use factor::{Factor, FactorError};
 pub use fade::Fade;
 #[cfg(feature = "files")]
-pub use files::{DecodeError, GifFilmWriter, GifWriter, PictureFormat};
+pub use files::{Bsave, BsaveCutShort, PaletteError, PaletteFile, PaletteFormat};
 #[cfg(feature = "files")]
-pub use files::{PaletteError, PaletteFile, PaletteFormat};
+pub use files::{DecodeError, GifFilmWriter, GifWriter, PictureFormat};
 #[cfg(feature = "files")]
 pub use film::{FilmTime, Print, Projector, Reel, ReelReader};
 pub use fit::Fit;

@@ -13,6 +13,7 @@ mod cel;
 mod fields;
 mod layer;
 mod palette;
+mod pictures;
 mod plan;
 mod render;
 mod sprite;
@@ -24,10 +25,10 @@ mod tiles;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use rheum_video::{Picture, Rgb};
 
 use super::costume::Animation;
 use super::{Bitmap, Name};
+pub use pictures::{AsepriteFile, AsepriteTag};
 use render::Renderer;
 use sprite::Sprite;
 
@@ -46,10 +47,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Vec<Bitmap>, BTreeMap<Name, Animatio
     let renderer = Renderer::new(&sprite)?;
     let bitmap = |frame: usize| {
         let pixels = renderer.render(frame).with_context(|| format!("frame {}", frame + 1))?;
-        let (colours, alpha) = pixels.into_iter().map(|[r, g, b, a]| (Rgb([r, g, b]), a)).unzip();
-        let (width, height) = (sprite.size.x as usize, sprite.size.y as usize);
-        let picture = Picture::true_colour(width, height, colours)?.with_alpha(alpha)?;
-        Ok(Bitmap::from_picture(&picture, None))
+        Ok(Bitmap::from_picture(&pictures::true_colour(&sprite, &pixels)?, None))
     };
     Ok(((0..sprite.frames.len()).map(bitmap).collect::<Result<_>>()?, animations))
 }

@@ -11,7 +11,7 @@ pub enum DecodeError {
     #[error("the file is empty")]
     Empty,
     /// The bytes are in no picture format that we know.
-    #[error("not a PNG, GIF, BMP, PCX, IFF or JPEG picture")]
+    #[error("not a PNG, GIF, BMP, PCX, IFF, JPEG, TGA, WebP or TIFF picture")]
     UnknownFormat,
     /// The file is in the named format, which we know but do not read.
     #[error("{0} pictures are not supported; save it as PNG")]

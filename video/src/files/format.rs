@@ -1,6 +1,6 @@
 //! Telling formats apart by their first bytes.
 
-use super::{bmp, flic, pcx};
+use super::{bmp, flic, pcx, tga};
 
 /// A format that [`Picture::decode`](crate::Picture::decode) reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
@@ -23,6 +23,13 @@ pub enum PictureFormat {
     Fli,
     /// The first frame of an Animator Pro film.
     Flc,
+    /// Truevision's Targa.
+    Tga,
+    /// Lossy or lossless WebP, or the first frame of an animated one.
+    #[strum(serialize = "WebP")]
+    WebP,
+    /// The first picture of a TIFF or BigTIFF file.
+    Tiff,
 }
 
 impl PictureFormat {
@@ -32,10 +39,13 @@ impl PictureFormat {
             [b'G', b'I', b'F', b'8', ..] => Self::Gif,
             [0xff, 0xd8, 0xff, ..] => Self::Jpeg,
             _ if matches!(form_type(file, *b"FORM"), Some(b"ILBM" | b"PBM ")) => Self::Iff,
+            [b'I', b'I', b'*' | b'+', 0, ..] | [b'M', b'M', 0, b'*' | b'+', ..] => Self::Tiff,
+            _ if form_type(file, *b"RIFF") == Some(b"WEBP") => Self::WebP,
             // A film starts with its size, which may look like the next two's short signatures.
             _ if flic::format_of(file).is_some() => return flic::format_of(file),
             _ if bmp::recognises(file) => Self::Bmp,
             _ if pcx::recognises(file) => Self::Pcx,
+            _ if tga::size(file).is_some() => Self::Tga,
             _ => return None,
         })
     }
@@ -43,11 +53,7 @@ impl PictureFormat {
 
 /// The name of the picture format that `file` is in, if it is a common one that we do not read.
 pub(super) fn foreign_name(file: &[u8]) -> Option<&'static str> {
-    const SIGNATURES: [(&[u8], &str); 11] = [
-        (b"II*\0", "TIFF"),
-        (b"MM\0*", "TIFF"),
-        (b"II+\0", "TIFF"),
-        (b"MM\0+", "TIFF"),
+    const SIGNATURES: [(&[u8], &str); 7] = [
         (b"8BPS", "PSD"),
         (b"gimp xcf", "XCF"),
         (b"qoif", "QOI"),
@@ -59,13 +65,12 @@ pub(super) fn foreign_name(file: &[u8]) -> Option<&'static str> {
     if let Some((_, name)) = SIGNATURES.iter().find(|(signature, _)| file.starts_with(signature)) {
         return Some(name);
     }
-    match (form_type(file, *b"FORM"), form_type(file, *b"RIFF"), file.get(4..12)) {
-        (Some(b"ANIM"), ..) => Some("IFF ANIM"),
-        (Some(b"ACBM"), ..) => Some("IFF ACBM"),
-        (Some(b"DEEP"), ..) => Some("IFF DEEP"),
-        (_, Some(b"WEBP"), _) => Some("WebP"),
-        (.., Some(b"ftypavif" | b"ftypavis")) => Some("AVIF"),
-        (.., Some(b"ftypheic" | b"ftypheix" | b"ftypmif1" | b"ftypmsf1")) => Some("HEIC"),
+    match (form_type(file, *b"FORM"), file.get(4..12)) {
+        (Some(b"ANIM"), _) => Some("IFF ANIM"),
+        (Some(b"ACBM"), _) => Some("IFF ACBM"),
+        (Some(b"DEEP"), _) => Some("IFF DEEP"),
+        (_, Some(b"ftypavif" | b"ftypavis")) => Some("AVIF"),
+        (_, Some(b"ftypheic" | b"ftypheix" | b"ftypmif1" | b"ftypmsf1")) => Some("HEIC"),
         _ if matches!(file, [b'P', b'1'..=b'7', b'\n' | b'\r' | b' ', ..]) => Some("Netpbm"),
         _ => is_svg(file).then_some("SVG"),
     }

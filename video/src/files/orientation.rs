@@ -1,29 +1,15 @@
-//! Turning a photo upright, as its EXIF data asks.
+//! Turning a picture upright, as its header or EXIF data asks.
 
 use crate::{Picture, PictureError, Pixels};
 
 /// `picture` as it should be seen. EXIF data that is missing or unreadable leaves it as stored.
 pub(super) fn upright(picture: Picture, exif: Option<&[u8]>) -> Result<Picture, PictureError> {
-    let Some(turn) = exif.and_then(Turn::from_exif) else { return Ok(picture) };
-    let stored = (picture.width(), picture.height());
-    let (width, height) = turn.size(stored);
-    let turned = match picture.pixels() {
-        Pixels::Indexed { indices, palette } => {
-            Picture::indexed(width, height, turn.apply(indices, stored), palette.clone())
-        }
-        Pixels::TrueColour(pixels) => {
-            Picture::true_colour(width, height, turn.apply(pixels, stored))
-        }
-    }?;
-    match picture.alpha() {
-        Some(alpha) => turned.with_alpha(turn.apply(alpha, stored)),
-        None => Ok(turned),
-    }
+    exif.and_then(Turn::from_exif).unwrap_or_default().applied_to(picture)
 }
 
 /// How to read the stored pixels so that they come out upright.
-#[derive(Clone, Copy)]
-struct Turn {
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Turn {
     by_columns: bool,
     from_right: bool,
     from_bottom: bool,
@@ -38,13 +24,41 @@ impl Turn {
             .read_raw(tiff.to_vec())
             .or_else(|error| error.distill_partial_result(drop))
             .ok()?;
-        let code =
-            fields.get_field(exif::Tag::Orientation, exif::In::PRIMARY)?.value.get_uint(0)?;
+        let field = fields.get_field(exif::Tag::Orientation, exif::In::PRIMARY)?;
+        Self::of_code(field.value.get_uint(0)?)
+    }
+
+    /// From the value of TIFF's and EXIF's tag `Orientation`.
+    pub(super) fn of_code(code: u32) -> Option<Self> {
         (2..=8).contains(&code).then_some(Self {
             by_columns: code >= 5,
             from_right: matches!(code, 2 | 3 | 7 | 8),
             from_bottom: matches!(code, 3 | 4 | 6 | 7),
         })
+    }
+
+    pub(super) fn mirror(from_right: bool, from_bottom: bool) -> Self {
+        Self { by_columns: false, from_right, from_bottom }
+    }
+
+    pub(super) fn applied_to(self, picture: Picture) -> Result<Picture, PictureError> {
+        if self == Self::default() {
+            return Ok(picture);
+        }
+        let stored = (picture.width(), picture.height());
+        let (width, height) = self.size(stored);
+        let turned = match picture.pixels() {
+            Pixels::Indexed { indices, palette } => {
+                Picture::indexed(width, height, self.apply(indices, stored), palette.clone())
+            }
+            Pixels::TrueColour(pixels) => {
+                Picture::true_colour(width, height, self.apply(pixels, stored))
+            }
+        }?;
+        match picture.alpha() {
+            Some(alpha) => turned.with_alpha(self.apply(alpha, stored)),
+            None => Ok(turned),
+        }
     }
 
     fn size(self, (width, height): (usize, usize)) -> (usize, usize) {

@@ -102,6 +102,9 @@ impl PaletteFile {
         if let Some(colours) = binary::riff(file) {
             return Self::new(colours?);
         }
+        if let Some(colours) = binary::saved_by_basic(file, levels) {
+            return Self::new(colours);
+        }
         // A raw palette has no signature, and may begin with a picture's by chance.
         let raw = || binary::raw(file, levels);
         if Picture::recognises(file) {

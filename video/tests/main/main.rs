@@ -6,6 +6,7 @@ mod dithers;
 mod films;
 mod fitting;
 mod more_modes;
+mod palette_files;
 mod picture_files;
 mod reference;
 mod support;

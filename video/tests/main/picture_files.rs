@@ -9,6 +9,8 @@ mod jpeg;
 pub(crate) mod outside;
 mod pcx;
 mod png;
+mod tga;
+mod tiff_and_webp;
 
 use rheum_video::{Picture, Pixels, Rgb};
 
@@ -76,9 +78,7 @@ fn exif(orientation: u8) -> Vec<u8> {
 #[test]
 fn other_picture_formats_are_refused_by_name() {
     for (start, name) in [
-        (&b"RIFF\0\0\0\0WEBPVP8 "[..], "WebP"),
-        (b"II*\0\x08\0\0\0", "TIFF"),
-        (b"\0\0\0\x18ftypheic", "HEIC"),
+        (&b"\0\0\0\x18ftypheic"[..], "HEIC"),
         (b"\0\0\0\x1cftypavif", "AVIF"),
         (b"8BPS\0\x01", "PSD"),
         (b"FORM\0\0\0\0ANIMFORM", "IFF ANIM"),
@@ -96,6 +96,9 @@ fn what_is_no_picture_is_not_recognised() {
         [&b"MThd\0\0\0\x06"[..], b"RIFF\0\0\0\0RMID", b"\nA note\n", b"BMX bikes are quite small"]
     {
         assert!(!Picture::recognises(start));
-        assert_eq!(refusal(start), "not a PNG, GIF, BMP, PCX, IFF or JPEG picture");
+        assert_eq!(
+            refusal(start),
+            "not a PNG, GIF, BMP, PCX, IFF, JPEG, TGA, WebP or TIFF picture"
+        );
     }
 }

@@ -59,6 +59,16 @@ impl Palette {
         self.0[usize::from(index)]
     }
 
+    /// The entries up to the last that is not blank.
+    pub(super) fn listed(&self) -> &[Rgba] {
+        &self.0[..self.0.iter().rposition(|&entry| entry != CLEAR).map_or(0, |last| last + 1)]
+    }
+
+    /// This palette with each entry's own index for its red, green and blue.
+    pub(super) fn numbered(&self) -> Self {
+        Self(std::array::from_fn(|at| [at as u8, at as u8, at as u8, self.0[at][3]]))
+    }
+
     fn set(&mut self, index: usize, colour: Rgba) {
         if let Some(entry) = self.0.get_mut(index) {
             *entry = colour;

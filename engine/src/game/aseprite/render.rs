@@ -84,8 +84,12 @@ impl<'a> Renderer<'a> {
 
     /// The pixels of a frame, row by row.
     pub(super) fn render(&self, frame: usize) -> Result<Vec<Rgba>> {
-        let Sprite { size, depth, layers, frames, .. } = self.sprite;
-        let (given, none) = (frames[frame].palette.as_deref(), Palette::default());
+        self.render_in(frame, self.sprite.frames[frame].palette.as_deref())
+    }
+
+    /// The pixels of a frame, with `given` in place of its own palette.
+    pub(super) fn render_in(&self, frame: usize, given: Option<&Palette>) -> Result<Vec<Rgba>> {
+        let (Sprite { size, depth, layers, .. }, none) = (self.sprite, Palette::default());
         let (palette, backdrop) = match *depth {
             Depth::Indexed { transparent } => {
                 let palette = given.context("it has indexed colours, but no palette")?;

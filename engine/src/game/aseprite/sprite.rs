@@ -58,8 +58,12 @@ pub(super) struct Sprite<'a> {
 }
 
 impl<'a> Sprite<'a> {
+    pub(super) fn recognises(bytes: &[u8]) -> bool {
+        bytes.get(4..6) == Some(&FILE_MAGIC)
+    }
+
     pub(super) fn read(bytes: &'a [u8]) -> Result<Self> {
-        ensure!(bytes.get(4..6) == Some(&FILE_MAGIC), "this is not an Aseprite file");
+        ensure!(Self::recognises(bytes), "this is not an Aseprite file");
         let mut file = Fields(bytes);
         let mut header = Fields(file.bytes(HEADER_BYTES)?);
         header.skip(6)?;

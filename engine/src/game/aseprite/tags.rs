@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, ensure};
 
+use super::AsepriteTag;
 use super::fields::Fields;
 use super::sprite::Sprite;
 use crate::game::costume::{Animation, STAND, Step};
@@ -31,6 +32,13 @@ pub(super) struct Tag {
 }
 
 impl Tag {
+    pub(super) fn listed(&self, sprite: &Sprite) -> Result<AsepriteTag> {
+        let frames = self.playback.frames.clone();
+        let is_within = !frames.is_empty() && *frames.end() < sprite.frames.len();
+        ensure!(is_within, "tag {self}: it runs backwards, or past the last frame");
+        Ok(AsepriteTag { name: self.name.clone(), frames })
+    }
+
     pub(super) fn read_all(mut fields: Fields, tags: &mut Vec<Self>) -> Result<()> {
         let count = fields.u16()?;
         ensure!(

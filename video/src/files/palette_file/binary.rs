@@ -1,9 +1,9 @@
-//! Palettes that are bytes: RIFF, ACT and raw.
+//! Palettes that are bytes: RIFF, ACT, raw, and arrays that BASIC saved.
 
 use super::{MAX_COLOURS, PaletteError};
 use crate::files::cursor::Cursor;
 use crate::files::raster;
-use crate::{DacColour, Rgb};
+use crate::{Bsave, DacColour, Rgb};
 
 const FULL_TABLE_BYTES: usize = 3 * MAX_COLOURS;
 /// A full table, the number of entries in use, and the clear entry.
@@ -61,6 +61,19 @@ pub(super) fn raw(file: &[u8], levels: Levels) -> Option<Vec<Rgb>> {
     let is_six_bit = levels == Levels::Guessed && file.iter().all(|&it| it <= DacColour::FULL);
     let colour = |&entry| if is_six_bit { DacColour::from_levels(entry).rgb() } else { Rgb(entry) };
     (entries.len() <= MAX_COLOURS).then(|| entries.iter().map(colour).collect())
+}
+
+/// A BSAVE file of a raw palette, or of the long integers that QuickBASIC's `PALETTE USING` takes.
+pub(super) fn saved_by_basic(file: &[u8], levels: Levels) -> Option<Vec<Rgb>> {
+    let memory = Bsave::decode(file)?.ok()?.memory();
+    let longs = memory.as_chunks::<4>().0;
+    match memory.len() {
+        48 | FULL_TABLE_BYTES => raw(memory, levels),
+        64 | 1024 if longs.iter().all(|long| long[3] == 0) => {
+            raw(&longs.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect::<Vec<_>>(), levels)
+        }
+        _ => None,
+    }
 }
 
 pub(super) fn encode_riff(colours: &[Rgb]) -> Vec<u8> {

@@ -17,6 +17,12 @@ pub(crate) fn has_digest(bytes: &[u8], expected: &str) -> bool {
     Sha256::digest(bytes).into_iter().eq(expected)
 }
 
+/// Each row of an `expected.tsv`, by the names of its columns.
+pub(crate) fn rows_of(table: &str) -> impl Iterator<Item = BTreeMap<&str, &str>> {
+    let (columns, rows) = table.split_once('\n').unwrap();
+    rows.lines().map(move |line| columns.split('\t').zip(line.split('\t')).collect())
+}
+
 fn check_colours(picture: &Picture, row: &BTreeMap<&str, &str>) {
     let (name, rgb) = (row["file"], rgb_bytes(picture));
     assert!(row["compare"] != "exact" || has_digest(&rgb, row["rgb_sha256"]), "{name}");
@@ -67,10 +73,8 @@ fn check_cycles(picture: &Picture, row: &BTreeMap<&str, &str>) {
 #[ignore = "needs the shared corpus"]
 fn every_picture_reads_as_listed() {
     let table = std::fs::read_to_string(path("expected.tsv")).unwrap();
-    let (columns, rows) = table.split_once('\n').unwrap();
-    assert!(rows.lines().count() > 40);
-    for line in rows.lines() {
-        let row: BTreeMap<_, _> = columns.split('\t').zip(line.split('\t')).collect();
+    assert!(rows_of(&table).count() > 40);
+    for row in rows_of(&table) {
         let file = std::fs::read(path(row["file"])).unwrap();
         // Damaged copies of the large ones take long and show nothing more.
         let picture =
@@ -80,6 +84,24 @@ fn every_picture_reads_as_listed() {
         check_colours(&picture, &row);
         check_alpha(&picture, row["file"], row["alpha"]);
         check_cycles(&picture, &row);
+    }
+}
+
+/// The BSAVE files among them need a mode, and so are tested with the program.
+#[test]
+#[ignore = "needs the shared corpus"]
+fn every_screen_reads_as_listed() {
+    let table = std::fs::read_to_string(path("../screens/expected.tsv")).unwrap();
+    let rows: Vec<_> = rows_of(&table).filter(|row| row["kind"] != "bsave").collect();
+    assert!(rows.len() >= 8);
+    for row in rows {
+        let (name, digest) = (row["file"], row["index_sha256"]);
+        let picture =
+            Picture::decode(&std::fs::read(path("../screens").join(name)).unwrap()).unwrap();
+        let size = [picture.width(), picture.height()].map(|side| side.to_string());
+        assert_eq!(size, [row["width"], row["height"]], "{name}");
+        assert!(has_digest(&rgb_bytes(&picture), row["rgb_sha256"]), "{name}");
+        assert!(digest == "-" || has_digest(indices(&picture), digest), "{name}");
     }
 }
 
