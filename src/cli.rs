@@ -10,11 +10,13 @@ mod help;
 mod modes;
 mod new;
 mod outputs;
+mod palette;
 mod play;
 mod preview;
 mod review;
 mod run;
 mod solve;
+mod sprites;
 mod strings;
 mod test;
 mod view;
@@ -65,6 +67,10 @@ enum Command {
     View(view::View),
     /// Write a picture as a card would show it or hold it
     Convert(convert::Convert),
+    /// Cut a sheet or an Aseprite file into sprites for a DOS program
+    Sprites(sprites::Sprites),
+    /// Choose one palette for many pictures
+    Palette(palette::Palette),
     /// Play music to the loudspeakers, or to a file
     Play(play::Play),
     /// Put every mode and device side by side, on a sheet or a web page
@@ -120,6 +126,8 @@ fn obey(cli: Cli, plugs: &Plugs) -> Result<Verdict> {
         Some(Command::Modes(modes)) => modes.run(plugs)?,
         Some(Command::View(view)) => view.run(plugs)?,
         Some(Command::Convert(convert)) => convert.run(plugs)?,
+        Some(Command::Sprites(sprites)) => sprites.run(plugs)?,
+        Some(Command::Palette(palette)) => palette.run()?,
         Some(Command::Play(play)) => play.run(plugs)?,
         Some(Command::Compare(compare)) => compare.run(plugs)?,
         Some(Command::Run(run)) => return run.run(plugs),

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 pub(crate) use checksums::has_checksum;
 pub(crate) use new_folder::fill_folder;
-pub(crate) use output::{Inputs, Output, commit};
+pub(crate) use output::{Inputs, Output, Written, commit};
 pub(crate) use rheum_engine::text::{composed, extension_of, name_of, text_of};
 pub(crate) use spelling::{Spellings, as_stored, locate};
 pub(crate) use staged::{Staged, numbered_names, write, write_numbered, write_with_folders};

@@ -7,15 +7,15 @@ use std::path::{Path, PathBuf, is_separator};
 
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
-use rheum_video::{Backend, FilmTime, KeyColour, Reel};
+use rheum_video::{FilmTime, KeyColour, Reel};
 
 use self::targets::{Naming, Target};
 use super::format_of;
 use super::outputs::Kind;
-use crate::files::{self, InFile, Inputs};
+use crate::files::{InFile, Inputs};
 use crate::flags::{VideoFlags, chosen_backend, one_of, refuse_flags};
-use crate::media::export::{DisplayStyle, write_gif};
-use crate::media::input::{Art, Motion, palette_path};
+use crate::media::export::{DisplayStyle, Language, write_gif};
+use crate::media::input::{Art, Motion, files_beside};
 use crate::{Plugs, terminal};
 
 #[derive(
@@ -28,6 +28,10 @@ enum Format {
     Com,
     Exe,
     Gif,
+    Bsv,
+    Pcx,
+    H,
+    Inc,
 }
 
 impl Format {
@@ -39,11 +43,12 @@ impl Format {
 
 #[derive(clap::Args)]
 pub(super) struct Convert {
-    /// PNG, GIF, BMP, PCX, IFF or JPEG pictures; FLI, FLC or GIF films; or .bin dumps of video memory
+    /// PNG, GIF, BMP, PCX, IFF, JPEG, TGA, WebP or TIFF pictures; FLI, FLC or GIF films; Aseprite
+    /// or BSAVE files; or .bin dumps of video memory
     #[arg(required = true, value_name = "PICTURE")]
     pictures: Vec<PathBuf>,
-    /// A .png, a .bin of video memory, a .com or .exe program for DOS or a .gif of a film or of colour
-    /// cycles; or a folder, for several pictures
+    /// A .png or .pcx; video memory as .bin, .bsv (BSAVE), .h (C) or .inc (NASM); a .com or .exe
+    /// program for DOS; a .gif of a film or of colour cycles; or a folder, for several pictures
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The video mode [default: vga]
@@ -61,42 +66,40 @@ pub(super) struct Convert {
 
 impl Convert {
     pub(super) fn run(&self, plugs: &Plugs) -> Result<()> {
-        let backend = chosen_backend(self.video.as_deref(), plugs)?;
-        self.flags.check_modes(&[backend], plugs)?;
-
         let to_folder = self.pictures.len() > 1
             || self.output.is_dir()
             || self.output.to_string_lossy().ends_with(is_separator);
         let format =
             if to_folder { self.format.unwrap_or(Format::Png) } else { format_of(&self.output)? };
-        if matches!(format, Format::Bin | Format::Com | Format::Exe) {
+        if !matches!(format, Format::Png | Format::Gif) {
             refuse_flags(
                 &format!("a .{} file", <&str>::from(format)),
                 &[("--crt", self.flags.crt)],
             )?;
         }
         if to_folder {
-            return self.convert_to_folder(backend, format);
+            self.flags.check_modes(&[chosen_backend(self.video.as_deref(), plugs)?], plugs)?;
+            return self.convert_to_folder(format, plugs);
         }
         refuse_flags(
             "a single file, whose name gives its format",
             &[("--format", self.format.is_some())],
         )?;
         let target = Target { path: &self.output, naming: Naming::ByUser, inputs: &self.inputs() };
-        self.convert(&self.pictures[0], &target, backend, format)?
+        self.convert(&self.pictures[0], &target, format, plugs)?
             .into_iter()
             .for_each(terminal::note);
         Ok(())
     }
 
-    /// The files that are read: the pictures, and the palette beside each one that is a dump.
+    /// The files that are read: the pictures, and those that go with a dump or a BSAVE file.
     fn inputs(&self) -> Inputs {
-        let dumps = self.pictures.iter().filter(|it| files::extension_of(it) == "bin");
-        Inputs::of(&self.pictures).and(dumps.map(|dump| palette_path(dump))).and(self.flags.files())
+        let beside = self.pictures.iter().flat_map(|picture| files_beside(picture));
+        Inputs::of(&self.pictures).and(beside).and(self.flags.files())
     }
 
     /// Converts every picture that it can, and then fails if any could not be converted.
-    fn convert_to_folder(&self, backend: &'static dyn Backend, format: Format) -> Result<()> {
+    fn convert_to_folder(&self, format: Format, plugs: &Plugs) -> Result<()> {
         let folder = &self.output;
         let names_a_file = !folder.is_dir() && format_of::<Format>(folder).is_ok();
         ensure!(
@@ -125,12 +128,7 @@ impl Convert {
         let bar = terminal::progress_bar(jobs.len());
         let inputs = &self.inputs();
         let convert = |(path, picture): (&PathBuf, &&PathBuf)| {
-            self.convert(
-                picture,
-                &Target { path, naming: Naming::ByRheum, inputs },
-                backend,
-                format,
-            )
+            self.convert(picture, &Target { path, naming: Naming::ByRheum, inputs }, format, plugs)
         };
         let outcomes: Vec<_> = jobs.par_iter().map(convert).inspect(|_| bar.inc(1)).collect();
         bar.finish_and_clear();
@@ -147,11 +145,14 @@ impl Convert {
         &self,
         picture: &Path,
         target: &Target,
-        backend: &'static dyn Backend,
         format: Format,
+        plugs: &Plugs,
     ) -> Result<Vec<String>> {
         target.inputs.ensure_apart_from(target.path)?;
-        let art = Art::read(picture, self.video.as_ref().map(|_| backend))?;
+        let backend = chosen_backend(self.video.as_deref(), plugs)?;
+        let (art, mode) = Art::read_with_mode(picture, self.video.as_ref().map(|_| backend))?;
+        let backend = mode.unwrap_or(backend);
+        self.flags.check_modes(&[backend], plugs)?;
         self.flags.check_art(&art)?;
         let mut look = self.flags.look()?;
         if format.is_asset() {
@@ -167,6 +168,12 @@ impl Convert {
                 target.write_png(&finish.apply(&shown, shown.even_size())?, finish)?;
             }
             Format::Bin => target.write_dump(display.screen())?,
+            Format::Bsv => target.write_bsave(display.screen())?,
+            Format::Pcx => {
+                target.output(Kind::Pcx)?.write(&display.screen().to_indexed()?.to_pcx())?;
+            }
+            Format::H => target.write_listing(display.screen(), Language::C)?,
+            Format::Inc => target.write_listing(display.screen(), Language::Nasm)?,
             Format::Com => {
                 let program = display.screen().to_dos_com().in_file(target.path)?;
                 target.output(Kind::DosProgram)?.write(&program)?;
@@ -178,7 +185,8 @@ impl Convert {
                     .write_with(|file| write_gif(&mut display, finish, file))?;
             }
         }
-        let notes = [display.explanation(), display.reel().and_then(note_on_speed)];
+        let notes =
+            [art.note(&look), display.explanation(), display.reel().and_then(note_on_speed)];
         Ok(notes.into_iter().flatten().map(|note| format!("{}: {note}", art.name())).collect())
     }
 }

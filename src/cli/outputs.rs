@@ -4,15 +4,18 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use rheum_audio::{Sample, Score, Trace};
-use rheum_video::{BACKENDS, Picture};
+use rheum_video::{BACKENDS, Bsave, PaletteFile, Picture, Screen};
 
-use crate::files::{self, Inputs, Output, Start};
+use crate::files::{self, Inputs, Output, Start, Written};
+use crate::media::export::Listing;
+use crate::media::input::palette_path;
 use rheum_engine::game::Game;
 use rheum_engine::world::Save;
 use rheum_script as script;
 
 /// A .com program shares one segment with the 256 bytes that DOS puts before it.
 const MAX_DOS_PROGRAM_BYTES: u64 = 0x1_0000 - 0x100;
+const PCX_MARK: u8 = 10;
 const GZIP_SIGNATURE: &[u8] = b"\x1f\x8b";
 
 #[derive(Clone, Copy)]
@@ -21,6 +24,11 @@ pub(super) enum Kind {
     Gif,
     /// A dump of video memory, with its length in the chosen mode, which may not be a built-in one.
     Dump(usize),
+    Bsave,
+    Pcx,
+    /// Source code that rheum wrote.
+    Listing,
+    Palette,
     DosProgram,
     Exe,
     Wav,
@@ -43,6 +51,10 @@ impl Kind {
             Self::Png => "a PNG picture",
             Self::Gif => "a GIF",
             Self::Dump(_) => "a dump of video memory",
+            Self::Bsave => "a BSAVE file",
+            Self::Pcx => "a PCX picture",
+            Self::Listing => "source code that rheum wrote",
+            Self::Palette => "a palette file",
             Self::DosProgram => "a .com program",
             Self::Exe => "an .exe program for DOS",
             Self::Wav => "a WAV file",
@@ -68,6 +80,12 @@ impl Kind {
             Self::Dump(own) => (BACKENDS.iter().map(|it| it.mode().layout.dump_bytes()))
                 .chain([own])
                 .any(|length| length as u64 == *file_length),
+            Self::Bsave => Bsave::decode(bytes).is_some(),
+            Self::Pcx => bytes.starts_with(&[PCX_MARK]) && Picture::recognises(bytes),
+            Self::Listing => Listing::recognises(bytes),
+            Self::Palette => {
+                Picture::pixels_announced(bytes).is_none() && PaletteFile::decode(bytes).is_ok()
+            }
             // A DOS program has no signature either, so it is whatever is not plainly something
             // else.
             Self::DosProgram => {
@@ -90,6 +108,24 @@ impl Kind {
             Self::Save => Save::recognises(bytes),
         }
     }
+}
+
+/// Writes the palette of `screen` beside `output`, if its mode has one. `is_own` says that the file
+/// there is known to be rheum's without a checksum.
+pub(super) fn stage_palette(
+    screen: &Screen,
+    output: &Path,
+    inputs: &Inputs,
+    is_own: bool,
+) -> Result<Option<Written<'static>>> {
+    let Some(levels) = screen.dump_dac() else { return Ok(None) };
+    let path = palette_path(output);
+    // An input may serve as it is, as when `title.bin` becomes `title.bsv`.
+    if inputs.ensure_apart_from(&path).is_err() && files::read(&path)? == levels {
+        return Ok(None);
+    }
+    let palette = Output::checksummed(&path, inputs)?;
+    if is_own { palette.adopting()? } else { palette }.stage(&levels).map(Some)
 }
 
 /// Refuses an output that would replace any file of the game at `path`, or be taken for more of its

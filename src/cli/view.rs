@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use rheum_audio::Repeat;
+use rheum_video::Backend;
 
 use super::compare::Comparison;
 use crate::files::{self, Inputs, Output};
@@ -37,8 +38,8 @@ pub(super) struct WindowFlags {
 
 #[derive(clap::Args)]
 pub(super) struct View {
-    /// A PNG, GIF, BMP, PCX, IFF or JPEG picture; an FLI, FLC or GIF film; or a .bin dump of video
-    /// memory [default: the test card, with its tune]
+    /// A PNG, GIF, BMP, PCX, IFF, JPEG, TGA, WebP or TIFF picture; an FLI, FLC or GIF film; an
+    /// Aseprite or BSAVE file; or a .bin dump of video memory [default: the test card, with its tune]
     picture: Option<PathBuf>,
     /// Music to play meanwhile: anything that `rheum play` takes
     #[arg(long, value_name = "FILE")]
@@ -53,16 +54,19 @@ impl View {
         let backend = chosen_backend(flags.video.as_deref(), plugs)?;
         let read = |path| Music::read(path, flags.music_flags.tick_rate);
         let music = music.as_deref().map(read).transpose()?;
+        let mut dump_mode = flags.video.as_ref().map(|_| backend);
         let window = match (picture, music) {
             (Some(picture), music) => {
-                let art = Art::read(picture, flags.video.as_ref().map(|_| backend))?;
-                flags.prepare(art, music, Repeat::ONCE, plugs)?
+                let art;
+                (art, dump_mode) = Art::read_with_mode(picture, dump_mode)?;
+                flags.prepare(art, dump_mode.unwrap_or(backend), music, Repeat::ONCE, plugs)?
             }
             (None, Some(music)) => {
-                flags.prepare(Art::test_card(), Some(music), Repeat::ONCE, plugs)?
+                flags.prepare(Art::test_card(), backend, Some(music), Repeat::ONCE, plugs)?
             }
             (None, None) => flags.prepare(
                 Art::test_card(),
+                backend,
                 Some(Music::test_card()?),
                 Repeat::Forever,
                 plugs,
@@ -72,7 +76,6 @@ impl View {
             "there is no display to open a window on; write files with \
              `rheum convert PICTURE -o out.png` or `rheum compare PICTURE -o page.html`",
         )?;
-        let dump_mode = flags.video.as_ref().map(|_| backend);
         let watched_files = WatchedFiles::watch(
             picture.as_deref(),
             dump_mode,
@@ -106,12 +109,12 @@ impl WindowFlags {
     fn prepare(
         &self,
         art: Art,
+        backend: &'static dyn Backend,
         music: Option<Music>,
         usual_repeat: Repeat,
         plugs: &Plugs,
     ) -> Result<PictureWindow> {
         let Self { picture_flags, music_flags, .. } = self;
-        let backend = chosen_backend(self.video.as_deref(), plugs)?;
         picture_flags.check_art(&art)?;
         if art.is_dump() {
             picture_flags.check_modes(&[backend], plugs)?;

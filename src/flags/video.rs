@@ -231,6 +231,12 @@ impl VideoFlags {
         refuse_flags("goldens, which hold the bare dots", &[("--crt", self.crt)])
     }
 
+    pub(crate) fn check_sprites(&self) -> Result<()> {
+        let given =
+            [("--fit", self.fit.is_some()), ("--reg", !self.reg.is_empty()), ("--crt", self.crt)];
+        refuse_flags("sprites", &given)
+    }
+
     pub(crate) fn check_game(&self) -> Result<()> {
         let given = [
             ("--fit", self.fit.is_some()),

@@ -5,12 +5,14 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use rheum_audio::{Bank, Device, DeviceOptions, Message, Performance, Playback};
 use rheum_audio::{RawRenderer, Repeat, Score};
-use rheum_video::{Fit, Frame, PaletteFile, PaletteFormat, Picture, Print, Projector, Reel};
+use rheum_video::{
+    BACKENDS, Bsave, Fit, Frame, PaletteFile, PaletteFormat, Picture, Print, Projector, Reel,
+};
 
 use super::{crc, one_of};
-use crate::media::input::Music;
+use crate::media::input::{Art, Look, Motion, Music};
 use rheum_engine::font::Font;
-use rheum_engine::game::Sizes;
+use rheum_engine::game::{AsepriteFile, Sizes};
 use rheum_engine::sound::SoundSetup;
 
 /// The largest picture that is shown. A larger one only makes the fuzzer slow.
@@ -64,6 +66,34 @@ pub(super) fn picture(file: &[u8]) -> Result<()> {
 pub(super) fn palette(file: &[u8]) -> Result<()> {
     let palette = in_one_line(PaletteFile::decode(file))?;
     assert_eq!(PaletteFile::decode(&palette.encode(PaletteFormat::Gimp))?, palette);
+    Ok(())
+}
+
+/// Parts of a screen, which are short enough for the damage to find their headers.
+pub(super) fn bsaves() -> Vec<Vec<u8>> {
+    let saved = |segment| Bsave::new(segment, &[0xde, 0x1e].repeat(16)).unwrap().encode();
+    [0xA000, 0xB000, 0xB800, 0xBB00].map(saved).into()
+}
+
+/// Shows a BSAVE file in the first mode that takes it, from a place in their list that the file
+/// picks.
+pub(super) fn bsave(file: &[u8]) -> Result<()> {
+    let mut outcome = Ok(());
+    for &backend in BACKENDS.iter().cycle().skip(crc(file) as usize % 64).take(BACKENDS.len()) {
+        let art = Art::from_bytes("screen.bsv".as_ref(), file.to_vec(), Some(backend));
+        let shown = art.and_then(|art| art.display(backend, &Look::default(), Motion::Still));
+        outcome = in_one_line(shown).map(drop);
+        if outcome.is_ok() {
+            break;
+        }
+    }
+    outcome
+}
+
+/// Reads an Aseprite file as plain pictures.
+pub(super) fn frames(file: &[u8]) -> Result<()> {
+    let AsepriteFile { frames, tags } = in_one_line(AsepriteFile::read(file))?;
+    assert!(tags.iter().all(|tag| frames.get(tag.frames.clone()).is_some()));
     Ok(())
 }
 

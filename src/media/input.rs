@@ -2,16 +2,22 @@
 
 mod art;
 mod display;
+mod dump;
 mod film_file;
+mod key;
 mod music;
 mod palette;
 mod save;
+mod stills;
 mod test_card;
 mod watched_files;
 
-pub(crate) use art::{Art, Look, Motion, palette_path};
+pub(crate) use art::{Art, Look, Motion};
 pub(crate) use display::{ArtDisplay, describe_conversion};
+pub(crate) use dump::{files_beside, palette_path, path_beside, plane_paths};
+pub(crate) use key::Key;
 pub(crate) use music::Music;
 pub(crate) use palette::read_palette;
 pub(crate) use save::load_save;
+pub(crate) use stills::Stills;
 pub(crate) use watched_files::WatchedFiles;

@@ -6,6 +6,7 @@ mod checking;
 mod comparing;
 mod converting;
 mod desktop;
+mod dos_assets;
 mod dosbox;
 mod false_passes;
 mod file_names;
@@ -21,8 +22,10 @@ mod limits;
 mod loudspeakers;
 #[cfg(feature = "lua")]
 mod lua;
+mod memory_files;
 #[cfg(unix)]
 mod mishaps;
+mod palettes;
 mod playing;
 mod previewing;
 mod quality;
@@ -35,6 +38,7 @@ mod saves;
 mod snapshots;
 mod solving;
 mod sound;
+mod sprites;
 mod stored;
 mod support;
 mod translating;

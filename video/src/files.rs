@@ -19,6 +19,7 @@ mod jpeg;
 mod orientation;
 mod palette_file;
 mod pcx;
+mod pcx_writer;
 mod png;
 mod png_writer;
 mod raster;
@@ -90,6 +91,12 @@ impl Picture {
     /// This picture as a PNG file, indexed if it has at most 256 colours. Cycles are left out.
     pub fn to_png(&self) -> Vec<u8> {
         png_writer::encode(self)
+    }
+
+    /// This picture as a PCX file of 2, 16 or 256 colours, with its own indices if it has any.
+    /// Transparency and cycles are left out.
+    pub fn to_pcx(&self) -> Vec<u8> {
+        pcx_writer::encode(self)
     }
 
     /// `old` if that is a PNG file with the same pixels, and otherwise [`Self::to_png`].

@@ -37,7 +37,9 @@
 
 mod area;
 mod backend;
+mod bios_palette;
 pub mod card;
+mod cell_packing;
 mod cga_colours;
 mod cluster;
 mod colour;
@@ -73,6 +75,7 @@ mod resample;
 mod scene;
 mod screen;
 mod settings;
+mod shared_palette;
 mod still;
 mod style;
 mod tally;
@@ -107,6 +110,7 @@ pub use picture::{Picture, PictureError, Pixels};
 pub use scene::{Scene, SceneKind};
 pub use screen::{Screen, ScreenError};
 pub use settings::{Dither, PaletteChoice, Setting, Settings};
+pub use shared_palette::SharedPalette;
 pub use still::{Cells, CellsError, Choices, KeyColour, Still};
 pub use tone::Tone;
 pub use tube::TubeSize;

@@ -1,9 +1,9 @@
 //! A card in one mode, plugged into its monitor.
 
 use crate::card::text::cell_colours;
-use crate::card::{EgaColour, NoSuchPort, PortWrite, Wiring};
+use crate::card::{EgaColour, NoSuchPort, PortWrite, Signal, Wiring};
 use crate::{Backend, Card, ColourControl, DacColour, Fade, Inks, Mode, Monitor, Rgb, Scene};
-use crate::{Packing, SceneKind, Settings, Shown, dos};
+use crate::{Packing, Picture, SceneKind, Settings, Shown, dos};
 
 /// Why a screen cannot be loaded or shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -96,6 +96,41 @@ impl Screen {
         let planes: Vec<_> = (0..layout.planes()).map(|plane| self.card.plane(plane)).collect();
         let places = (0..layout.height).flat_map(|y| (0..layout.width).map(move |x| (x, y)));
         places.map(|(x, y)| layout.fetch(&planes, x, y)).collect()
+    }
+
+    /// What the monitor would show with these [dots](Self::dots) in place of the screen's own.
+    pub fn show_dots(&self, dots: &[u8]) -> Result<Shown, ScreenError> {
+        self.monitor.show(self.signal_of(dots)?).ok_or(ScreenError::NoPicture)
+    }
+
+    /// The colour of each dot value on a standard digital or VGA monitor, or in black and white.
+    pub fn dot_colours(&self) -> Result<Vec<Rgb>, ScreenError> {
+        let (inks, width) = (self.mode().inks(), self.mode().layout.width);
+        let signal = self.signal_of(&Vec::from_iter((0..width).map(|x| (x % inks) as u8)))?;
+        if signal.wiring == Wiring::Monochrome {
+            return Ok(vec![Rgb::BLACK, Rgb::WHITE]);
+        }
+        let picture = Monitor::default().show(signal).ok_or(ScreenError::NoPicture)?.picture;
+        Ok(picture.colours().step_by((picture.width() / width).max(1)).take(inks).collect())
+    }
+
+    /// The screen's [dots](Self::dots) as indices into [their colours](Self::dot_colours).
+    pub fn to_indexed(&self) -> Result<Picture, ScreenError> {
+        let layout = self.mode().layout;
+        Picture::indexed(layout.width, layout.height, self.dots(), self.dot_colours()?)
+            .map_err(|_| ScreenError::NoPicture)
+    }
+
+    /// The signal of another card that has these registers, and `dots` in its first lines.
+    fn signal_of(&self, dots: &[u8]) -> Result<Signal, ScreenError> {
+        let (mut card, layout) = (self.backend.card(), self.mode().layout);
+        let writes =
+            [&self.backend.mode_set().writes[..], &self.colour_writes, &self.later_writes].concat();
+        writes.into_iter().try_for_each(|write| card.write_port(write))?;
+        for (y, line) in dots.chunks_exact(layout.width).take(layout.height).enumerate() {
+            layout.store(&mut *card, 0, y, line);
+        }
+        card.scan_out().ok_or(ScreenError::NoPicture)
     }
 
     /// Fills the video memory from a [`Screen::dump`].

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Result;
-use rheum_video::{BACKENDS, Picture, Screen};
+use anyhow::{Context, Result};
+use rheum_video::{BACKENDS, Bsave, Picture, Screen};
 
-use crate::cli::outputs::Kind;
+use crate::cli::outputs::{Kind, stage_palette};
 use crate::files::{self, Inputs, Output, png_mark};
-use crate::media::export::DisplayStyle;
-use crate::media::input::palette_path;
+use crate::media::export::{DisplayStyle, Language, screen_listing};
+use crate::media::input::{palette_path, plane_paths};
 
 /// A dump and a palette whose times are closer than this were written together. FAT keeps times
 /// to 2 s.
@@ -59,14 +59,40 @@ impl Target<'_> {
     pub(super) fn write_dump(&self, screen: &Screen) -> Result<()> {
         let (memory, palette) = (screen.dump(), palette_path(self.path));
         let mut written = vec![self.output(Kind::Dump(memory.len()))?.stage(&memory)?];
-        if let Some(levels) = screen.dump_dac() {
-            let is_named_too = self.naming == Naming::ByUser
-                && !files::has_checksum(&palette)
-                && are_one_dump(self.path, &palette);
-            let output = Output::checksummed(&palette, self.inputs)?;
-            written.push(if is_named_too { output.adopting()? } else { output }.stage(&levels)?);
-        }
+        let is_named_too = self.naming == Naming::ByUser
+            && !files::has_checksum(&palette)
+            && are_one_dump(self.path, &palette);
+        written.extend(stage_palette(screen, self.path, self.inputs, is_named_too)?);
         files::commit(written)
+    }
+
+    /// Writes a BSAVE file for each plane, and the palette. None takes its name until all are
+    /// written.
+    pub(super) fn write_bsave(&self, screen: &Screen) -> Result<()> {
+        let (mode, memory, mut written) = (screen.mode(), screen.dump(), Vec::new());
+        for (path, plane) in
+            plane_paths(self.path).iter().zip(memory.chunks(mode.layout.plane_bytes()))
+        {
+            let saved = Bsave::new(mode.layout.segment, plane).with_context(|| {
+                format!(
+                    "{}: a BSAVE file holds at most 65,535 bytes, which is too few for {}; write a .bin or a .pcx",
+                    path.display(),
+                    mode.name
+                )
+            })?;
+            let output = if written.is_empty() {
+                self.output(Kind::Bsave)
+            } else {
+                Output::checksummed(path, self.inputs)
+            };
+            written.push(output?.stage(&saved.encode())?);
+        }
+        written.extend(stage_palette(screen, self.path, self.inputs, false)?);
+        files::commit(written)
+    }
+
+    pub(super) fn write_listing(&self, screen: &Screen, language: Language) -> Result<()> {
+        self.output(Kind::Listing)?.write(screen_listing(screen, language, self.path)?.as_bytes())
     }
 }
 

@@ -3,15 +3,17 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use rheum_video::card::PortWrite;
 use rheum_video::{
-    Backend, Dither, Fit, Frame, KeyColour, Picture, Reel, Scene, Screen, Settings, Still,
+    Backend, Bsave, Dither, Fit, Frame, KeyColour, Picture, Reel, Scene, Settings, Still,
 };
 
+use super::dump::{self, Dump, Memory};
 use super::film_file::FilmFile;
 use super::{ArtDisplay, test_card};
 use crate::files::{self, InFile};
+use rheum_engine::game::AsepriteFile;
 use rheum_engine::world::World;
 
 /// The user's choices about how art is shown.
@@ -39,22 +41,27 @@ enum Content {
     /// A finished frame, with the scene for which a card's colours are chosen. In a game, that is
     /// the room's or the film's.
     Frame(Box<Frame>, Scene),
-    Dump {
-        memory: Vec<u8>,
-        dac: Option<Vec<u8>>,
-    },
+    Dump(Dump),
+}
+
+impl Content {
+    fn decode(bytes: Vec<u8>) -> Result<Self> {
+        Ok(if AsepriteFile::recognises(&bytes) {
+            match <[_; 1]>::try_from(AsepriteFile::read(&bytes)?.frames) {
+                Ok([(picture, _)]) => Self::Picture(picture),
+                Err(frames) => Self::Film(FilmFile::of_frames(frames).into()),
+            }
+        } else if Reel::recognises(&bytes) {
+            Self::Film(FilmFile::new(bytes)?.into())
+        } else {
+            Self::Picture(Picture::decode(&bytes)?)
+        })
+    }
 }
 
 pub(crate) struct Art {
     path: PathBuf,
     content: Content,
-}
-
-/// The path of the file of DAC colours beside a dump. A DOS name is in capitals, so `.BIN` goes
-/// with `.PAL`.
-pub(crate) fn palette_path(dump: &Path) -> PathBuf {
-    let extension = if dump.extension().is_some_and(|it| it == "BIN") { "PAL" } else { "pal" };
-    files::as_stored(dump.with_extension(extension))
 }
 
 impl Art {
@@ -75,39 +82,38 @@ impl Art {
         Self::from_bytes(path, files::read(path)?, dump_mode)
     }
 
+    /// As [`Self::read`], with the mode to show the art in: the one that the user has `named`, or
+    /// else the one that a BSAVE file can only be for.
+    pub(crate) fn read_with_mode(
+        path: &Path,
+        named: Option<&'static dyn Backend>,
+    ) -> Result<(Self, Option<&'static dyn Backend>)> {
+        let bytes = files::read(path)?;
+        let mode = named.or_else(|| dump::implied_mode(path, &bytes));
+        Ok((Self::from_bytes(path, bytes, mode)?, mode))
+    }
+
     pub(crate) fn from_bytes(
         path: &Path,
         bytes: Vec<u8>,
         dump_mode: Option<&dyn Backend>,
     ) -> Result<Self> {
-        let mode = dump_mode.map(Backend::mode);
-        // A dump has no signature, and may begin with any format's by chance.
-        let has_dump_size = mode.is_some_and(|mode| mode.layout.dump_bytes() == bytes.len());
-        let is_dump =
-            files::extension_of(path) == "bin" && (has_dump_size || !Picture::recognises(&bytes));
-        let content = match mode {
-            _ if !is_dump && Reel::recognises(&bytes) => {
-                Content::Film(FilmFile::new(bytes).in_file(path)?.into())
-            }
-            _ if !is_dump => Content::Picture(Picture::decode(&bytes).in_file(path)?),
-            None => bail!(
-                "{}: a dump does not say which mode it is for; name one with --video",
-                path.display()
-            ),
-            Some(mode) => {
-                let needs_dac = has_dump_size && mode.has_own_palette();
-                let dac = needs_dac.then(|| files::read(&palette_path(path))).transpose();
-                let why = || {
-                    format!(
-                        "{}: a dump for {} needs its palette beside it",
-                        path.display(),
-                        mode.name
-                    )
-                };
-                Content::Dump { memory: bytes, dac: dac.with_context(why)? }
-            }
+        let content = match dump::read(path, &bytes, dump_mode)? {
+            Some(Memory::Dump(dump)) => Content::Dump(dump),
+            Some(Memory::Picture(picture)) => Content::Picture(picture),
+            None => Content::decode(bytes).in_file(path)?,
         };
         Ok(Self { path: path.to_owned(), content })
+    }
+
+    /// Whether `bytes` are art that needs no particular name to be read as such.
+    pub(crate) fn recognises(bytes: &[u8]) -> bool {
+        dump::has_signature(bytes) || Bsave::decode(bytes).is_some()
+    }
+
+    /// What the user should know about how the art is shown with `look`.
+    pub(crate) fn note(&self, look: &Look) -> Option<String> {
+        if let Content::Dump(dump) = &self.content { dump.note(&look.settings) } else { None }
     }
 
     pub(crate) fn name(&self) -> String {
@@ -127,7 +133,7 @@ impl Art {
     /// Whether the art is a dump of video memory, which belongs to one mode and is neither fitted
     /// nor dithered.
     pub(crate) fn is_dump(&self) -> bool {
-        matches!(self.content, Content::Dump { .. })
+        matches!(self.content, Content::Dump(_))
     }
 
     /// Puts the art on a card.
@@ -151,8 +157,10 @@ impl Art {
                 return ArtDisplay::of_frame(backend, frame, scene, look.settings)
                     .in_file(&self.path);
             }
-            Content::Dump { memory, dac } => {
-                return self.load_dump(backend, look, memory, dac.as_deref());
+            Content::Dump(dump) => {
+                return dump
+                    .load(backend, &look.settings, &look.register_writes)
+                    .map(ArtDisplay::Dump);
             }
         };
         let Look { settings, fit, key_colour, .. } = *look;
@@ -167,22 +175,5 @@ impl Art {
         };
         let scene = Scene::of(&frame).with_tone(rheum_video::Tone::Auto);
         ArtDisplay::of_frame(backend, frame, &scene, settings).in_file(&self.path)
-    }
-
-    fn load_dump(
-        &self,
-        backend: &'static dyn Backend,
-        look: &Look,
-        memory: &[u8],
-        dac: Option<&[u8]>,
-    ) -> Result<ArtDisplay> {
-        let mut screen = Screen::new(backend, &look.settings)?;
-        screen.load_dump(memory).in_file(&self.path)?;
-        if let Some(levels) = dac {
-            screen.load_dac(levels).in_file(&palette_path(&self.path))?;
-        }
-        let written = look.register_writes.iter().try_for_each(|&write| screen.write_port(write));
-        written.and_then(|()| screen.show()).context("--reg").in_file(&self.path)?;
-        Ok(ArtDisplay::Dump(screen))
     }
 }

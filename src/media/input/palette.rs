@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use rheum_engine::game::AsepriteFile;
 use rheum_video::{PaletteFile, Rgb};
 
 use crate::files::{self, InFile};
@@ -11,7 +12,9 @@ use crate::files::{self, InFile};
 /// has six bits a channel or eight, so the name `.act` settles that it has eight.
 pub(crate) fn read_palette(path: &Path) -> Result<Vec<Rgb>> {
     let bytes = files::read(path)?;
-    let palette = if files::extension_of(path) == "act" {
+    let palette = if AsepriteFile::recognises(&bytes) {
+        PaletteFile::of_picture(&AsepriteFile::read(&bytes).in_file(path)?.frames[0].0)
+    } else if files::extension_of(path) == "act" {
         PaletteFile::decode_8_bit(&bytes)
     } else {
         PaletteFile::decode(&bytes)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use rheum_video::Backend;
 
-use super::{Art, Music, palette_path};
+use super::{Art, Music, files_beside};
 use crate::watch::Watch;
 
 pub(crate) struct WatchedFiles {
@@ -24,12 +24,12 @@ impl WatchedFiles {
         tick_rate_hz: Option<NonZeroU32>,
     ) -> Result<Self> {
         // Only regular files are watched, since a pipe cannot be read twice.
-        let watched = |path: &Path, beside: Option<PathBuf>| {
+        let watched = |path: &Path, beside: Vec<PathBuf>| {
             let files = [path.to_owned()].into_iter().chain(beside).filter(|it| it.is_file());
             Watch::new(files).map(|watch| (path.to_owned(), watch))
         };
-        let picture = picture.map(|path| watched(path, dump_mode.map(|_| palette_path(path))));
-        let music = music.map(|path| watched(path, None));
+        let picture = picture.map(|path| watched(path, files_beside(path)));
+        let music = music.map(|path| watched(path, Vec::new()));
         Ok(Self {
             picture: picture.transpose()?,
             dump_mode,

@@ -2,9 +2,11 @@ mod writing;
 
 use writing::*;
 
+use rheum_video::{Pixels, Rgb};
+
 use super::render::Renderer;
 use super::sprite::Sprite;
-use super::{CLEAR, Rgba, read};
+use super::{AsepriteFile, CLEAR, Rgba, read};
 use crate::game::Facing;
 use crate::game::costume::Animation;
 use crate::testing::{errors_with_files, game_with_files, project_path};
@@ -177,6 +179,27 @@ fn the_transparent_index_is_a_colour_only_on_a_visible_background() {
     assert_eq!(shown(VISIBLE), [CLEAR, RED]);
     assert_eq!(shown(VISIBLE | BACKGROUND), [GREEN, RED]);
     assert_eq!(shown(BACKGROUND), [CLEAR, CLEAR]);
+}
+
+#[test]
+fn a_picture_keeps_its_indices_unless_blending_makes_a_new_colour() {
+    let picture = |opacity| {
+        let cels =
+            [CEL.image([3, 1], &[2, 0, 1]), Cel { layer: 1, opacity, ..CEL }.image([1, 1], &[3])];
+        let chunks =
+            [&[palette(4, 0, &[RED, BLUE, RED, GREEN]), LAYER.chunk(), LAYER.chunk()], &cels[..]];
+        let file = Header { size: [3, 1], transparent: 1, ..INDEXED }.file(&[&chunks.concat()]);
+        AsepriteFile::read(&file).unwrap().frames.remove(0).0
+    };
+    let palette: Vec<_> = [RED, BLUE, RED, GREEN].map(|[r, g, b, _]| Rgb([r, g, b])).into();
+    for (opacity, indices) in [(0, vec![2, 0, 1]), (255, vec![3, 0, 1])] {
+        assert_eq!(
+            *picture(opacity).pixels(),
+            Pixels::Indexed { indices, palette: palette.clone() }
+        );
+    }
+    assert_eq!(picture(128).rgb_at(0, 0), Rgb([127, 128, 0]));
+    assert_eq!(picture(255).alpha(), Some(&[255, 255, 0][..]));
 }
 
 #[test]

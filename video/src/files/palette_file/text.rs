@@ -14,7 +14,8 @@ type Line<'a> = (&'a str, usize);
 /// The colours of a text; `None` if `file` is no text, or is plainly not a palette.
 pub(super) fn decode(file: &[u8]) -> Option<Result<Vec<Rgb>, PaletteError>> {
     // Names and comments may be in any encoding, since nothing is kept of them.
-    let text = encoding_rs::UTF_8.decode(file).0.replace("\r\n", "\n");
+    let (text, _, has_errors) = encoding_rs::UTF_8.decode(file);
+    let text = text.replace("\r\n", "\n");
     let lines = text.trim_end_matches(END_OF_TEXT).split(['\n', '\r']).map(str::trim);
     let mut lines = lines.zip(1..).filter(|(line, _)| !line.is_empty()).peekable();
     let is_text = !text.contains(|it: char| it < ' ' && !it.is_whitespace() && it != END_OF_TEXT);
@@ -25,7 +26,7 @@ pub(super) fn decode(file: &[u8]) -> Option<Result<Vec<Rgb>, PaletteError>> {
             let lines = lines.filter(|(line, _)| !line.starts_with(';'));
             colours(lines, hexadecimal, "a colour, as RRGGBB or AARRGGBB")
         }
-        _ if is_text && text.is_ascii() && text.contains('\n') => Err(PaletteError::UnknownFormat),
+        _ if is_text && !has_errors && text.contains('\n') => Err(PaletteError::UnknownFormat),
         _ => return None,
     })
 }
