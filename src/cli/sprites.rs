@@ -7,7 +7,7 @@ mod preview;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use rheum_video::{Cells, Picture, Size};
+use rheum_video::{Cells, Size};
 
 use self::grid::{Grid, parse_size};
 use self::packed::Packed;
@@ -96,7 +96,7 @@ impl Sprites {
                 Kind::Png.at(&self.output, inputs)?.write(&picture.to_png())?;
             }
         }
-        notes.extend(grid.note());
+        notes.extend(grid.note().into_iter().chain(packed.note()));
         notes.push(format!("{}; {}", packed.summary(), cells.choices()));
         for note in notes {
             terminal::note(format!("{}: {note}", files::name_of(&self.sheet)));
@@ -120,7 +120,7 @@ impl Sprites {
         if let partly_clear @ 1.. = stills.round_opacity()? {
             notes.push(format!("{partly_clear} partly clear pixels were made clear or opaque"));
         }
-        if self.mask && stills.frames.iter().all(|frame| Picture::alpha(frame).is_none()) {
+        if self.mask && stills.frames.iter().all(|frame| frame.alpha().is_none()) {
             notes.push("no pixel is clear; --key names a colour that stands for clear".into());
         }
         Ok(notes)

@@ -121,6 +121,11 @@ fn a_reserved_key_is_never_taken_by_the_art() {
     folder.run("rheum palette in.png --reserve ff00ff -o game.gpl");
     folder.run("rheum sprites in.png --palette game.gpl -o a.bin");
     assert_eq!(folder.read("a.bin"), [0, 1, 2]);
+    let is_warned = |flags: &str| {
+        let (_, notes) = folder.outcome(&format!("rheum sprites in.png {flags} -o a.bin"));
+        notes.contains("clear dots are 0, and so is some of the art")
+    };
+    assert_eq!(["", "--video ega", "--video ega --mask"].map(is_warned), [false, true, false]);
 }
 
 #[test]

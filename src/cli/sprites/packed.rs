@@ -17,6 +17,8 @@ pub(super) struct Packed<'a> {
     masks: Option<Vec<u8>>,
     /// The value of the clear dots; `None` if there are none.
     key: Option<u8>,
+    /// Whether some opaque dot has that value too.
+    is_key_shared: bool,
 }
 
 impl<'a> Packed<'a> {
@@ -30,7 +32,7 @@ impl<'a> Packed<'a> {
         // A cell is combined with the masked screen by OR, so there its clear dots must be 0.
         let key = first_clear.map(|value| if has_masks { 0 } else { value });
         let padded_width = layout.padded_width(size.width);
-        let (mut cells, mut masks) = (Vec::new(), Vec::new());
+        let (mut cells, mut masks, mut is_key_shared) = (Vec::new(), Vec::new(), false);
         for (cell, picture) in pictures.iter().enumerate() {
             let dot = |at: usize| {
                 let (x, y) = (at % padded_width, at / padded_width);
@@ -42,12 +44,15 @@ impl<'a> Packed<'a> {
             };
             let (values, is_clear): (Vec<_>, Vec<_>) =
                 (0..padded_width * size.height).map(dot).unzip();
+            is_key_shared |=
+                values.iter().zip(&is_clear).any(|(&it, clear)| !clear && Some(it) == key);
             cells.extend(layout.pack_cell(&values));
             if has_masks {
                 masks.extend(layout.pack_mask(&is_clear));
             }
         }
-        Self { screen, count: pictures.len(), size, cells, masks: has_masks.then_some(masks), key }
+        let masks = has_masks.then_some(masks);
+        Self { screen, count: pictures.len(), size, cells, masks, key, is_key_shared }
     }
 
     pub(super) fn screen(&self) -> &Screen {
@@ -60,6 +65,12 @@ impl<'a> Packed<'a> {
 
     pub(super) fn masks(&self) -> Option<&[u8]> {
         self.masks.as_deref()
+    }
+
+    /// A warning if a program could not tell the clear dots from the others.
+    pub(super) fn note(&self) -> Option<String> {
+        let key = self.key.filter(|_| self.is_key_shared && self.masks.is_none())?;
+        Some(format!("clear dots are {key}, and so is some of the art; --mask tells them apart"))
     }
 
     /// What a program must know to find its way in the bytes.

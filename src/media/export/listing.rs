@@ -182,3 +182,18 @@ pub(crate) fn screen_listing(
     }
     Ok(listing.finish())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_become_words_that_differ() {
+        let mut listing = Listing::new(Language::C, "a.h".as_ref(), "a test");
+        let labels = ["Walk Left", "walk-left", "walk left 2", "*/\n#error x", "", "Éte\u{301}"];
+        assert_eq!(
+            labels.map(|label| listing.unique_word(label)),
+            ["walk_left", "walk_left_2", "walk_left_2_3", "error_x", "unnamed", "ete"]
+        );
+    }
+}

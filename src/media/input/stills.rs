@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use rheum_engine::game::{AsepriteFile, AsepriteTag};
-use rheum_video::{Picture, Reel};
+use rheum_video::{Bsave, Picture, Reel};
 
 use super::Key;
 use super::dump::{self, Memory};
@@ -22,9 +22,17 @@ pub(crate) struct Stills {
 impl Stills {
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let bytes = files::read(path)?;
-        if let Some(Memory::Picture(picture)) = dump::read(path, &bytes, None)? {
+        if dump::implied_mode(path, &bytes).is_some()
+            && let Some(Memory::Picture(picture)) = dump::read(path, &bytes, None)?
+        {
             return Ok(Self::of_picture(picture));
         }
+        let is_memory = files::extension_of(path) == "bin" || Bsave::decode(&bytes).is_some();
+        ensure!(
+            !is_memory || dump::has_signature(&bytes),
+            "{}: this is memory that does not name its mode; make a .pcx of it with `rheum convert`",
+            path.display()
+        );
         Self::decode(bytes).in_file(path)
     }
 

@@ -2,8 +2,8 @@
 
 use std::io::{Cursor, ErrorKind};
 
-use tiff::decoder::Decoder;
-use tiff::tags::{ExtraSamples, PhotometricInterpretation, Tag};
+use tiff::decoder::{Decoder, Limits};
+use tiff::tags::{ExtraSamples, PhotometricInterpretation, Tag, Type};
 use tiff::{ColorType, TiffError, TiffUnsupportedError};
 
 use super::error::Fault;
@@ -13,6 +13,8 @@ use crate::{Picture, Rgb};
 
 /// The value of `FillOrder` for bytes whose lowest bit comes first.
 const LOWEST_BIT_FIRST: u16 = 2;
+/// The version number of a file with offsets of 64 bits.
+const BIG_TIFF: u64 = 43;
 const UNSIGNED_SAMPLES: u16 = 1;
 
 type Reader<'a> = Decoder<Cursor<&'a [u8]>>;
@@ -24,14 +26,26 @@ enum Model {
     Cmyk,
 }
 
+fn open(file: &[u8]) -> Result<Reader<'_>, Fault> {
+    // Version 0.11.3 of the crate refuses such a field too, but also prints to standard error.
+    let is_too_long = |field: Field| {
+        field.kind == u64::from(Type::ASCII.to_u16())
+            && field.count > Limits::default().decoding_buffer_size as u64
+    };
+    if Field::all_in(file).is_some_and(|mut fields| fields.any(is_too_long)) {
+        return Err(Fault::damaged("a text in its directory is far too long"));
+    }
+    Ok(Decoder::new(Cursor::new(file))?)
+}
+
 /// The size is in a directory that may be anywhere, and is often at the end.
 pub(super) fn size(start: &[u8]) -> Option<(usize, usize)> {
-    let (width, height) = Decoder::new(Cursor::new(start)).ok()?.dimensions().ok()?;
+    let (width, height) = open(start).ok()?.dimensions().ok()?;
     Some((width as usize, height as usize))
 }
 
 pub(super) fn decode(file: &[u8]) -> Result<Picture, Fault> {
-    let mut reader = Decoder::new(Cursor::new(file))?;
+    let mut reader = open(file)?;
     let (width, height) = reader.dimensions()?;
     let (width, height) = (width as usize, height as usize);
     Picture::check_size(width, height)?;
@@ -45,9 +59,8 @@ pub(super) fn decode(file: &[u8]) -> Result<Picture, Fault> {
     let interpretation = first_value(&mut reader, Tag::PhotometricInterpretation);
     let picture = if interpretation == Some(PhotometricInterpretation::RGBPalette.to_u16()) {
         let palette = palette_of(&reader.get_tag_u16_vec(Tag::ColorMap)?);
-        let directory = reader.ifd_pointer().map_or(0, |it| it.0 as usize);
-        let grey = as_grey(file, directory).ok_or(Fault::Truncated)?;
-        indexed(&mut Decoder::new(Cursor::new(&grey[..]))?, width, height, palette)?
+        let grey = as_grey(file).ok_or(Fault::Truncated)?;
+        indexed(&mut open(&grey)?, width, height, palette)?
     } else {
         true_colour(&mut reader, width, height)?
     };
@@ -69,18 +82,41 @@ fn palette_of(map: &[u16]) -> Vec<Rgb> {
 }
 
 /// A copy of `file` that calls its indices greys, since the crate refuses a palette.
-fn as_grey(file: &[u8], directory: usize) -> Option<Vec<u8>> {
-    let is_big_tiff = file.get(2..4)?.contains(&b'+');
-    let (count_bytes, entry_bytes, value_at) = if is_big_tiff { (8, 20, 12) } else { (2, 12, 8) };
-    let tag = Tag::PhotometricInterpretation.to_u16();
-    let tag = if file.starts_with(b"II") { tag.to_le_bytes() } else { tag.to_be_bytes() };
+fn as_grey(file: &[u8]) -> Option<Vec<u8>> {
+    let tag = Tag::PhotometricInterpretation.to_u16().into();
+    let field = Field::all_in(file)?.find(|field| field.tag == tag)?;
     let mut copy = file.to_vec();
-    let mut entries = copy.get_mut(directory + count_bytes..)?.chunks_exact_mut(entry_bytes);
-    let value = &mut entries.find(|entry| entry.starts_with(&tag))?[value_at..];
     // Whatever the value's width and byte order, only this byte of it is not 0.
-    *value.iter_mut().find(|byte| **byte != 0)? =
+    *copy.get_mut(field.value_at..)?.iter_mut().find(|byte| **byte != 0)? =
         PhotometricInterpretation::BlackIsZero.to_u16() as u8;
     Some(copy)
+}
+
+/// An entry of the first picture's directory.
+struct Field {
+    tag: u64,
+    kind: u64,
+    count: u64,
+    /// Where in the file the value is, if it is short, or else its offset.
+    value_at: usize,
+}
+
+impl Field {
+    fn all_in(file: &[u8]) -> Option<impl Iterator<Item = Self>> {
+        let number = move |at: usize, length: usize| {
+            let bytes = file.get(at..)?.get(..length)?.iter();
+            let push = |number: u64, &byte: &u8| number << 8 | u64::from(byte);
+            Some(if file.starts_with(b"II") { bytes.rfold(0, push) } else { bytes.fold(0, push) })
+        };
+        let (long, count_bytes) = if number(2, 2)? == BIG_TIFF { (8, 8) } else { (4, 2) };
+        let start = usize::try_from(number(long, long)?).ok()?;
+        let count = usize::try_from(number(start, count_bytes)?).ok()?;
+        let places = (start + count_bytes..).step_by(4 + 2 * long).take(count);
+        Some(places.map_while(move |at| {
+            let (tag, kind, count) = (number(at, 2)?, number(at + 2, 2)?, number(at + 4, long)?);
+            Some(Self { tag, kind, count, value_at: at + 4 + long })
+        }))
+    }
 }
 
 fn indexed(

@@ -54,6 +54,10 @@ fn what_cannot_be_read_is_named() {
         let message = refusal(&tiff(&[(262, &[1]), field], &[0]));
         assert!(message.starts_with(cause), "{message}");
     }
+    let mut file = tiff(&[(262, &[1])], &[0]);
+    let last_field = file.len() - 16;
+    file[last_field + 2..][..6].copy_from_slice(&[2, 0, 0, 0, 0, 0x40]);
+    assert!(refusal(&file).ends_with("a text in its directory is far too long"));
 }
 
 #[test]
