@@ -85,7 +85,7 @@ fn source_code_compiles_to_the_palette_and_the_memory() {
         if mode.name == "ega350" {
             arrays.push("x_registers".into());
             // The bits are r, g, b, R, G, B, from bit 5 down. A capital is worth twice a small one.
-            let bits = |level: u8, at: u8| (level / 21 >> 1) << at | (level / 21 & 1) << (at + 3);
+            let bits = |level: u8, at: u8| (level / 42) << at | (level / 21 % 2) << (at + 3);
             let register = |it: &[u8]| bits(it[0], 2) | bits(it[1], 1) | bits(it[2], 0);
             expected.extend(folder.read("x.pal").chunks(3).map(register));
         }

@@ -71,7 +71,7 @@ fn a_dump_of_both_video_segments_is_read_from_the_modes_own() {
 fn a_part_of_a_screen_lies_at_its_address_and_an_excess_is_dropped() {
     let folder = Folder::new();
     folder.write("odd.pic", bsave(0xBA00, &[0xff; 80]));
-    folder.write("long.pic", bsave(0xB800, &[0xff; 16_512]));
+    folder.write("long.pic", bsave(0xB800, &vec![0xff; 16_512]));
     let lit = |name: &str| {
         folder.run(&format!("rheum convert {name} --video cga-mono --raw -o a.png"));
         let colours: Vec<_> = folder.picture("a.png").colours().collect();

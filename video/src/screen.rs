@@ -106,7 +106,7 @@ impl Screen {
     /// The colour of each dot value on a standard digital or VGA monitor, or in black and white.
     pub fn dot_colours(&self) -> Result<Vec<Rgb>, ScreenError> {
         let (inks, width) = (self.mode().inks(), self.mode().layout.width);
-        let signal = self.signal_of(&Vec::from_iter((0..width).map(|x| (x % inks) as u8)))?;
+        let signal = self.signal_of(&(0..width).map(|x| (x % inks) as u8).collect::<Vec<_>>())?;
         if signal.wiring == Wiring::Monochrome {
             return Ok(vec![Rgb::BLACK, Rgb::WHITE]);
         }

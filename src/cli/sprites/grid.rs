@@ -36,9 +36,10 @@ impl Axis {
 }
 
 pub(super) fn parse_size(text: &str) -> Result<Size> {
-    let side = |text: &str| text.parse().ok().filter(|side| (1..=Picture::MAX_SIDE).contains(side));
+    let length =
+        |text: &str| text.parse().ok().filter(|side| (1..=Picture::MAX_SIDE).contains(side));
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let size = side(width).zip(side(height)).map(|(width, height)| Size::new(width, height));
+    let size = length(width).zip(length(height)).map(|(width, height)| Size::new(width, height));
     size.context("use a width and a height in pixels, such as 16x24")
 }
 

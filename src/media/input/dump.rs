@@ -77,7 +77,7 @@ pub(crate) fn files_beside(path: &Path) -> Vec<PathBuf> {
     if path.is_file() && is_bsave().is_some() {
         plane_paths(path).into_iter().skip(1).chain([palette_path(path)]).collect()
     } else {
-        Vec::from_iter((files::extension_of(path) == "bin").then(|| palette_path(path)))
+        (files::extension_of(path) == "bin").then(|| palette_path(path)).into_iter().collect()
     }
 }
 
@@ -183,7 +183,7 @@ impl Dump {
             (None, Palette::Levels(levels)) => screen.load_dac(levels).in_file(&beside)?,
             (None, Palette::Colours(colours)) => load_colours(&mut screen, backend, colours)?,
             (None, Palette::Bios) => {
-                load_colours(&mut screen, backend, &DacColour::bios_palette())?
+                load_colours(&mut screen, backend, &DacColour::bios_palette())?;
             }
             (None, Palette::Lost) => bail!(
                 "{}: a dump for {} needs its palette beside it, as {}, or from --palette FILE",

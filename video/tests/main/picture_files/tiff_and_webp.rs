@@ -24,7 +24,7 @@ fn tiff(fields: &[(u16, &[u16])], strip: &[u8]) -> Vec<u8> {
 fn a_tiff_keeps_its_indices_and_its_palette_of_sixteen_or_eight_bits() {
     for scale in [257, 1] {
         let map = [9, 9, 1, 0, 9, 9, 2, 0, 9, 9, 3, 0].map(|level| level * scale);
-        let picture = read(&tiff(&[(258, &[2]), (262, &[3]), (320, &map)], &[0b10_01_0000]));
+        let picture = read(&tiff(&[(258, &[2]), (262, &[3]), (320, &map)], &[0b10_01_00_00]));
         let palette = [0x09_0909, 0x09_0909, 0x01_0203, 0].map(Rgb::from_hex).into();
         assert_eq!(*picture.pixels(), Pixels::Indexed { indices: vec![2, 1], palette });
     }
