@@ -11,7 +11,7 @@ use anyhow::{Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub(crate) use sound::{SoundFlags, chosen_device, device_named, ensure_playable};
 use strum::VariantArray;
-pub(crate) use video::{VideoFlags, chosen_backend};
+pub(crate) use video::{Variant, VideoFlagLists, VideoFlags, chosen_backend};
 
 /// Reads one of an enum's names, and lists them all in the help.
 pub(crate) fn one_of<T>() -> impl TypedValueParser<Value = T>

@@ -1,32 +1,34 @@
 //! `rheum compare`.
 
+mod subject;
+
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use indicatif::ProgressBar;
 use rayon::prelude::*;
 use rheum_audio::Device;
 use rheum_video::{Backend, Picture};
 
+use self::subject::Subject;
 use super::format_of;
 use super::outputs::{Kind, ensure_apart};
 use crate::files::{self, Inputs, Output};
-use crate::flags::{SoundFlags, VideoFlags, ensure_playable, refuse_flags};
+use crate::flags::{SoundFlags, VideoFlagLists, VideoFlags, ensure_playable, refuse_flags};
 use crate::media::export::{
     DisplayStyle, Page, PictureSection, Recording, TuneSection, contact_sheet,
 };
-use crate::media::input::{Art, ArtDisplay, Look, Motion, Music};
-use crate::walk::{self, Capture, CaptureKind, GameSource, Walk};
+use crate::media::input::{Art, Music};
+use crate::walk::{self, Capture, CaptureKind, GameSource, Shot, Walk};
 use crate::{Plugs, terminal};
 use rheum_engine::game::Game;
 use rheum_engine::sound::SoundSetup;
 
 const USUAL_SECONDS: u64 = 90;
 
-type Sources = (Vec<Arc<Art>>, Vec<Arc<Music>>);
+type Sources = (Vec<Subject>, Vec<Arc<Music>>);
 
 /// The games that have been opened, so that each is compiled once however many walks play it.
 #[derive(Default)]
@@ -55,7 +57,7 @@ enum Format {
 
 #[derive(clap::Args)]
 pub(super) struct Compare {
-    /// Pictures, tunes and WAV files, and games or .walk files for their shots [default: the test card and its tune]
+    /// Pictures, dumps, tunes and WAV files, and games or .walk files for their shots [default: the test card and its tune]
     #[arg(value_name = "SOURCE")]
     sources: Vec<PathBuf>,
     /// A .png contact sheet, or a .html page that holds all that it needs
@@ -71,7 +73,7 @@ pub(super) struct Compare {
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..=900))]
     seconds: Option<u64>,
     #[command(flatten)]
-    picture_flags: VideoFlags,
+    picture_flags: VideoFlagLists,
     #[command(flatten)]
     music_flags: SoundFlags,
 }
@@ -85,22 +87,24 @@ impl Compare {
             &self.output,
             &Inputs::of(&self.sources).and(music_flags.files()).and(picture_flags.files()),
         )?;
-        let mut comparison = Comparison::of_test_card(plugs, picture_flags, music_flags)?;
-        if !self.video.is_empty() {
-            comparison.backends =
-                self.video.iter().filter_map(|name| plugs.backend(name)).collect();
-        }
+        let backends = if self.video.is_empty() {
+            plugs.backends().to_vec()
+        } else {
+            self.video.iter().filter_map(|name| plugs.backend(name)).collect()
+        };
+        picture_flags.check_modes(&backends, plugs)?;
+        let mut comparison = Comparison::new(plugs, &backends, picture_flags.clone(), music_flags)?;
         if !self.sound.is_empty() {
             comparison.devices = self.sound.iter().filter_map(|name| plugs.device(name)).collect();
             comparison.are_devices_named = true;
         }
         comparison.length = self.seconds.map_or(comparison.length, Duration::from_secs);
         if !self.sources.is_empty() {
-            (comparison.arts, comparison.tunes) = self.read_sources(format, plugs)?;
+            (comparison.subjects, comparison.tunes) =
+                self.read_sources(format, &backends, plugs)?;
         }
 
-        picture_flags.check_modes(&comparison.backends, plugs)?;
-        comparison.arts.iter().try_for_each(|art| picture_flags.check_art(art))?;
+        picture_flags.check_arts(&Vec::from_iter(comparison.subjects.iter().map(Subject::art)))?;
         if comparison.devices.is_empty() {
             comparison.tunes.clear();
         } else {
@@ -122,24 +126,45 @@ impl Compare {
         }
     }
 
-    fn read_sources(&self, format: Format, plugs: &Plugs) -> Result<Sources> {
-        let (mut arts, mut tunes, mut games) = (Vec::new(), Vec::new(), Games::default());
+    fn read_sources(
+        &self,
+        format: Format,
+        backends: &[&'static dyn Backend],
+        plugs: &Plugs,
+    ) -> Result<Sources> {
+        let (mut subjects, mut tunes, mut games) = (Vec::new(), Vec::new(), Games::default());
         for path in &self.sources {
             let is_walked = path.is_dir() || files::extension_of(path) == walk::EXTENSION;
             let (bytes, name) =
                 (if is_walked { Vec::new() } else { files::read(path)? }, path.display());
-            if is_walked || Game::recognises(&bytes) {
+            let is_named_as_dump = files::extension_of(path) == "bin";
+            let has_dump_size =
+                backends.iter().any(|it| it.mode().layout.dump_bytes() == bytes.len());
+            let as_dump = || {
+                Subject::of_dump(
+                    path,
+                    &bytes,
+                    backends,
+                    !self.video.is_empty(),
+                    &self.picture_flags,
+                )
+            };
+            // A dump has no signature, and may begin with any format's by chance.
+            if is_named_as_dump && has_dump_size {
+                subjects.push(as_dump()?);
+            } else if is_walked || Game::recognises(&bytes) {
                 for capture in self.captures_at(path, &mut games, plugs)? {
                     match capture.kind {
-                        CaptureKind::Shot(shot) if !shot.art.is_dump() => arts.push(shot.art),
+                        CaptureKind::Shot(shot) => subjects.extend(of_shot(shot, backends)),
                         CaptureKind::Listen(sound) if format == Format::Html => {
                             tunes.push(sound.music);
                         }
-                        _ => {}
+                        CaptureKind::Listen(_) => {}
                     }
                 }
             } else if Picture::recognises(&bytes) {
-                arts.push(Art::from_bytes(path, bytes, None)?.into());
+                subjects
+                    .extend(Subject::new(&Art::from_bytes(path, bytes, None)?.into(), backends));
             } else if let Some(music) = Music::from_bytes(path, &bytes, self.music_flags.tick_rate)?
             {
                 ensure!(
@@ -147,11 +172,13 @@ impl Compare {
                     "{name}: a .png sheet cannot hold music; write a .html page"
                 );
                 tunes.push(music.into());
+            } else if is_named_as_dump {
+                subjects.push(as_dump()?);
             } else {
                 bail!("{name}: this is neither a picture nor music in a format that rheum reads");
             }
         }
-        Ok((arts, tunes))
+        Ok((subjects, tunes))
     }
 
     /// The captures of a walk, or of all the walks in a folder. A game with no shot gives its
@@ -179,14 +206,22 @@ impl Compare {
     }
 }
 
+/// A walk's dump is shown only in the mode that the walk read it for.
+fn of_shot(shot: Shot, backends: &[&'static dyn Backend]) -> Option<Subject> {
+    if !shot.art.is_dump() {
+        return Subject::new(&shot.art, backends);
+    }
+    let own = backends.iter().copied().filter(|it| shot.selection.has(it.mode().name));
+    Some(Subject::new(&shot.art, &Vec::from_iter(own))?.with_flags(shot.selection.flags))
+}
+
 /// Some sources, and the modes and devices to put them through.
 pub(super) struct Comparison {
-    arts: Vec<Arc<Art>>,
+    subjects: Vec<Subject>,
     tunes: Vec<Arc<Music>>,
-    backends: Vec<&'static dyn Backend>,
     devices: Vec<Device>,
     are_devices_named: bool,
-    look: Look,
+    picture_flags: VideoFlagLists,
     finish: DisplayStyle,
     setup: SoundSetup,
     /// The most of a tune that is recorded.
@@ -199,25 +234,30 @@ impl Comparison {
         picture: &VideoFlags,
         music: &SoundFlags,
     ) -> Result<Self> {
+        Self::new(plugs, plugs.backends(), VideoFlagLists::of(picture), music)
+    }
+
+    /// It holds the test card and its tune until it is given others.
+    fn new(
+        plugs: &Plugs,
+        backends: &[&'static dyn Backend],
+        picture_flags: VideoFlagLists,
+        music: &SoundFlags,
+    ) -> Result<Self> {
         Ok(Self {
-            arts: vec![Art::test_card().into()],
+            subjects: Vec::from_iter(Subject::new(&Art::test_card().into(), backends)),
             tunes: vec![Music::test_card()?.into()],
-            backends: plugs.backends().to_vec(),
             devices: plugs.devices().to_vec(),
             are_devices_named: false,
-            look: picture.look()?,
-            finish: picture.display_style(),
+            finish: picture_flags.common().display_style(),
+            picture_flags,
             setup: music.setup()?,
             length: Duration::from_secs(USUAL_SECONDS),
         })
     }
 
-    fn displays(&self, art: &Art, bar: &ProgressBar) -> Result<Vec<ArtDisplay>> {
-        let displays = self
-            .backends
-            .par_iter()
-            .map(|&backend| art.display(backend, &self.look, Motion::Still));
-        displays.inspect(|_| bar.inc(1)).collect()
+    fn picture_steps(&self) -> usize {
+        self.subjects.iter().map(|subject| subject.steps(&self.picture_flags)).sum()
     }
 
     fn devices_for(&self, tune: &Music) -> Vec<Device> {
@@ -229,17 +269,17 @@ impl Comparison {
     }
 
     fn write_sheet(&self, output: Output) -> Result<()> {
-        let bar = terminal::progress_bar(self.arts.len() * self.backends.len());
-        let pictures = self.arts.par_iter().map(|art| Ok((art.name(), self.displays(art, &bar)?)));
-        let sheet = contact_sheet(&pictures.collect::<Result<Vec<_>>>()?, self.finish)?;
+        let bar = terminal::progress_bar(self.picture_steps());
+        let lineups = self.subjects.par_iter().map(|it| it.lineup(&self.picture_flags, &bar));
+        let sheet = contact_sheet(&lineups.collect::<Result<Vec<_>>>()?, self.finish)?;
         output.write(&sheet.to_png())
     }
 
     pub(super) fn write_page(&self, output: Output) -> Result<()> {
         let recordings: usize = self.tunes.iter().map(|tune| self.devices_for(tune).len()).sum();
-        let bar = terminal::progress_bar(self.arts.len() * self.backends.len() + recordings);
-        let picture = |art: &Arc<Art>| {
-            PictureSection::new(art.name(), &self.displays(art, &bar)?, self.finish)
+        let bar = terminal::progress_bar(self.picture_steps() + recordings);
+        let picture = |subject: &Subject| {
+            PictureSection::new(&subject.lineup(&self.picture_flags, &bar)?, self.finish)
         };
         let tune = |tune: &Arc<Music>| {
             let record = |device| Recording::new(tune, device, &self.setup, self.length);
@@ -248,7 +288,7 @@ impl Comparison {
             TuneSection::new(tune, &recordings.collect::<Result<Vec<_>>>()?)
         };
         let page = Page {
-            pictures: self.arts.par_iter().map(picture).collect::<Result<_>>()?,
+            pictures: self.subjects.par_iter().map(picture).collect::<Result<_>>()?,
             tunes: self.tunes.par_iter().map(tune).collect::<Result<_>>()?,
         };
         output.write(page.to_html()?.as_bytes())

@@ -59,6 +59,11 @@ impl<T: Copy> NameOrFile<T> {
         }
     }
 
+    /// The name, or the file's name without its folders.
+    pub(super) fn as_typed(&self) -> String {
+        self.file().map_or_else(|| self.label(), |file| files::name_of(&file.path))
+    }
+
     /// Resolves the path from `folder`, for a flag that was written in a file there.
     pub(super) fn find_file_in(&mut self, folder: &Path) -> Result<()> {
         if let Self::File(file) = self {

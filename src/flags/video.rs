@@ -1,8 +1,11 @@
 //! The flags that say how a picture is shown.
 
+mod lists;
+
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+pub(crate) use lists::{Variant, VideoFlagLists};
 use rheum_video::card::{Port, PortWrite};
 use rheum_video::{
     Backend, CardRevision, Dither, Factor, Fit, KeyColour, Mode, PaletteChoice, Phosphor,

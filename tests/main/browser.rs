@@ -152,10 +152,11 @@ fn the_page_works_by_keyboard_and_users_text_stays_text() {
     );
     assert_eq!(browser.value("$$('img').every(it => it.naturalWidth >= 960)"), true);
 
+    assert_eq!(browser.value("$('.right img').src == $('.source .tube').src"), true);
     browser.tab_to(".left-mode");
     browser.press("ArrowDown");
     browser.wait_for(
-        "$('.left .tag').textContent == 'cga-mono' && $('.left img').src == $$('.tube')[2].src",
+        "$('.left .tag').textContent == 'cga-mono' && $('.left img').src == $$('.tube')[3].src",
     );
     browser.tab_to(".zoom");
     browser.press("ArrowDown");
@@ -201,7 +202,7 @@ fn the_page_fits_a_phone_and_works_by_touch() {
     );
     browser.tap(".stage", 0.25);
     browser.wait_for("$('.split').value == 25");
-    browser.tap("figure [data-side=right]", 0.5);
+    browser.tap(".source + figure [data-side=right]", 0.5);
     browser.wait_for("$('.right .tag').textContent == 'hercules'");
     browser.tap(".device:nth-child(3) .spectrogram", 0.5);
     browser.wait_for(

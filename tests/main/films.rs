@@ -110,7 +110,10 @@ fn comparisons_and_walks_take_the_first_frame_or_the_one_named() {
     folder.write("a.flc", flc([4, 3], 50, &slides()));
     for (flag, slide) in [("", SLIDES[0]), ("--frame 1", SLIDES[1])] {
         folder.run(&format!("rheum compare a.flc --video ega {flag} -o sheet.png"));
-        assert_eq!(middle(&folder.picture("sheet.png")), slide.rgb());
+        let sheet = folder.picture("sheet.png");
+        let source_and_card =
+            [1, 3].map(|it| sheet.rgb_at(sheet.width() * it / 4, sheet.height() / 2));
+        assert_eq!(source_and_card, [slide.rgb(); 2]);
     }
     folder.write("a.walk", "video ega\nshow a.flc\nshot start\nvideo ega --frame 3\nshot end\n");
     folder.run("rheum test a.walk --update");

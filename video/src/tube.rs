@@ -1,7 +1,8 @@
 //! The shape of the monitor's tube: 4:3, whatever the number of dots.
 
+use crate::fit::Placement;
 use crate::resample::{Taps, resample};
-use crate::{Picture, PictureError, Shown};
+use crate::{Fit, Picture, PictureError, Shown, Size};
 
 /// The widest picture that is worth making for the sake of whole pixels.
 const WIDEST_EXACT: usize = 3200;
@@ -29,6 +30,18 @@ impl TubeSize {
     /// Pixels down.
     pub fn height(self) -> usize {
         (self.width * 3).div_ceil(4)
+    }
+}
+
+impl Picture {
+    /// The picture in its own colours and shape on a tube, to set beside what a card makes of it.
+    /// [`Fit::None`] has no meaning without a card's dots, and shows all of it.
+    pub fn on_tube(&self, size: TubeSize, fit: Fit) -> Result<Self, PictureError> {
+        let (width, height) = (size.width(), size.height());
+        Self::check_size(width, height)?;
+        let fit = if fit == Fit::None { Fit::Contain } else { fit };
+        let placement = Placement::smooth(self, Size::new(width, height), fit);
+        Self::true_colour(width, height, placement.colours(self))
     }
 }
 

@@ -1,59 +1,98 @@
-//! The contact sheet: every mode at one size, with labels.
+//! The contact sheet: the source and every mode at one size, with labels.
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use rheum_video::{Picture, Rgb, TubeSize};
 
-use super::DisplayStyle;
 use super::canvas::RgbCanvas;
-use crate::media::input::ArtDisplay;
+use super::lineup::SOURCE;
+use super::{Cell, DisplayStyle, Lineup};
 
-const COLUMNS: usize = 3;
 const GAP: usize = 20;
 const TEXT_SCALE: usize = 2;
 const PAPER: Rgb = Rgb::from_hex(0x22_2428);
 const INK: Rgb = Rgb::WHITE;
 const FAINT_INK: Rgb = Rgb::from_hex(0xB0_B4BC);
 
-/// Lays out the sheet. Each of `pictures` is a name, with that art in each mode.
-pub(crate) fn contact_sheet(
-    pictures: &[(String, Vec<ArtDisplay>)],
-    style: DisplayStyle,
-) -> Result<Picture> {
+/// A picture on the sheet, with the words under it.
+struct Tile {
+    picture: Picture,
+    name: String,
+    /// This follows the name, if there is room.
+    title: &'static str,
+    facts: String,
+}
+
+pub(crate) fn contact_sheet(lineups: &[Lineup], style: DisplayStyle) -> Result<Picture> {
     let tube = TubeSize::within(640, 480);
     let (_, line_height) = RgbCanvas::measure("", TEXT_SCALE);
-    let cell = (tube.width() + GAP, tube.height() + 2 * line_height + GAP / 4 + GAP);
+    let step = (tube.width() + GAP, tube.height() + 2 * line_height + GAP / 4 + GAP);
     let heading_height = line_height + GAP / 2;
 
-    let modes = pictures.first().map_or(0, |(_, displays)| displays.len());
-    let columns = if modes == 4 { 2 } else { modes.clamp(1, COLUMNS) };
-    let block_height = heading_height + modes.div_ceil(columns) * cell.1;
-    let max_pictures = (Picture::MAX_SIDE - GAP) / block_height;
+    let count = |lineup: &Lineup| usize::from(lineup.source.is_some()) + lineup.cells.len();
+    let most = lineups.iter().map(count).max().unwrap_or(0).max(1);
+    let columns = if most <= 3 { most } else { (most - 1).isqrt() + 1 };
+    let height_of = |lineup| heading_height + count(lineup).div_ceil(columns) * step.1;
+    let (width, height) =
+        (GAP + columns * step.0, GAP + lineups.iter().map(height_of).sum::<usize>());
     ensure!(
-        pictures.len() <= max_pictures,
-        "a sheet of {modes} modes holds at most {max_pictures} pictures; a .html page holds more"
+        width.max(height) <= Picture::MAX_SIDE,
+        "{} pictures are too many for one sheet; a .html page holds more",
+        lineups.iter().map(count).sum::<usize>()
     );
 
-    let mut canvas =
-        RgbCanvas::new(GAP + columns * cell.0, GAP + pictures.len() * block_height, PAPER);
-    for (block, (name, displays)) in pictures.iter().enumerate() {
-        let block_top = GAP + block * block_height;
-        canvas.write(name, (GAP, block_top), TEXT_SCALE, INK);
-        let tubes: Vec<_> =
-            displays.par_iter().map(|it| style.apply(&it.show()?, tube)).collect::<Result<_>>()?;
-        for (at, (display, picture)) in displays.iter().zip(&tubes).enumerate() {
+    let (mut canvas, mut block_top) = (RgbCanvas::new(width, height, PAPER), GAP);
+    for lineup in lineups {
+        canvas.write(&lineup.name, (GAP, block_top), TEXT_SCALE, INK);
+        for (at, tile) in tiles(lineup, style, tube)?.iter().enumerate() {
             let (left, top) =
-                (GAP + at % columns * cell.0, block_top + heading_height + at / columns * cell.1);
-            canvas.paste(picture, 0..picture.width(), (left, top));
+                (GAP + at % columns * step.0, block_top + heading_height + at / columns * step.1);
+            canvas.paste(&tile.picture, 0..tube.width(), (left, top));
 
-            let (mode, label_top) = (display.screen().mode(), top + tube.height() + GAP / 4);
-            let after_name = left + RgbCanvas::measure(mode.name, TEXT_SCALE).0 + GAP;
-            let facts =
-                format!("{}×{}, {}", mode.layout.width, mode.layout.height, display.choices());
-            canvas.write(mode.name, (left, label_top), TEXT_SCALE, INK);
-            canvas.write(mode.title, (after_name, label_top), TEXT_SCALE, FAINT_INK);
+            let label_top = top + tube.height() + GAP / 4;
+            let [name, facts] = [&tile.name, &tile.facts].map(|it| cut_to(it, tube.width()));
+            canvas.write(&name, (left, label_top), TEXT_SCALE, INK);
             canvas.write(&facts, (left, label_top + line_height), TEXT_SCALE, FAINT_INK);
+            let after_name = width_of(&name) + GAP;
+            if after_name + width_of(tile.title) <= tube.width() {
+                canvas.write(tile.title, (left + after_name, label_top), TEXT_SCALE, FAINT_INK);
+            }
         }
+        block_top += height_of(lineup);
     }
     canvas.into_picture()
+}
+
+fn tiles(lineup: &Lineup, style: DisplayStyle, tube: TubeSize) -> Result<Vec<Tile>> {
+    let of_source = |source: &Picture| {
+        let facts = format!("{}×{}", source.width(), source.height());
+        Ok(Tile {
+            picture: source.on_tube(tube, lineup.fit)?,
+            name: SOURCE.into(),
+            title: "",
+            facts,
+        })
+    };
+    let of_cell = |cell: &Cell| {
+        let (mode, choices) = (cell.display.screen().mode(), cell.display.choices());
+        let comma = if choices.is_empty() { "" } else { ", " };
+        let facts = format!("{}×{}{comma}{choices}", mode.layout.width, mode.layout.height);
+        Ok(Tile {
+            picture: style.apply(&cell.shown, tube)?,
+            name: cell.name(),
+            title: mode.title,
+            facts,
+        })
+    };
+    lineup.source.par_iter().map(of_source).chain(lineup.cells.par_iter().map(of_cell)).collect()
+}
+
+fn width_of(text: &str) -> usize {
+    RgbCanvas::measure(text, TEXT_SCALE).0
+}
+
+/// As much of `text` as fits in `width`, with dots where it is cut.
+fn cut_to(text: &str, width: usize) -> String {
+    let shorter = text.char_indices().rev().map(|(end, _)| format!("{}...", &text[..end]));
+    std::iter::once(text.into()).chain(shorter).find(|it| width_of(it) <= width).unwrap_or_default()
 }

@@ -136,6 +136,20 @@ impl Art {
         matches!(self.content, Content::Dump(_))
     }
 
+    /// The art as it is before any card has it. A dump has no such picture.
+    pub(crate) fn source(&self, look: &Look) -> Result<Option<Picture>> {
+        Ok(Some(match &self.content {
+            Content::Picture(picture) => picture.clone(),
+            Content::Film(film) => film.still(look.frame.unwrap_or(0)).in_file(&self.path)?,
+            Content::Frame(frame, _) => {
+                let (size, palette) = (frame.size(), frame.palette());
+                let colours = palette.cycled().map(|colour| palette.fade.dim(colour));
+                Picture::indexed(size.width, size.height, frame.indices().into(), colours.into())?
+            }
+            Content::Dump { .. } => return Ok(None),
+        }))
+    }
+
     /// Puts the art on a card.
     pub(crate) fn display(
         &self,

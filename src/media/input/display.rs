@@ -96,7 +96,7 @@ impl ArtDisplay {
     }
 
     /// The dither that shows on the card. A dump has none.
-    fn dither(&self) -> Option<Dither> {
+    pub(crate) fn dither(&self) -> Option<Dither> {
         match self {
             Self::Still(still) => Some(still.choices().dither()),
             // A film with too many colours is dithered before any card sees it.

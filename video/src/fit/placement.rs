@@ -133,6 +133,18 @@ impl Placement {
         }
     }
 
+    /// Over a `screen` of square pixels, each of which is the mean of what it covers.
+    pub(crate) fn smooth(picture: &Picture, screen: Size, fit: Fit) -> Self {
+        let shape = if super::is_enlarged_frame(picture) { TUBE } else { shape_of(picture.size()) };
+        let (pixels, dots) = areas(picture.size(), shape, screen, fit);
+        Self {
+            picture_width: picture.width(),
+            screen,
+            columns: Axis::averaging(pixels.columns, &dots.columns),
+            lines: Axis::averaging(pixels.lines, &dots.lines),
+        }
+    }
+
     /// Every pixel of a picture of `size`, over the whole of a `screen` that is no smaller.
     pub(crate) fn stretched(size: Size, screen: Size) -> Self {
         Self {

@@ -16,7 +16,7 @@ function setUpPicture(section) {
     for (const side of ["left", "right"]) {
       const choice = find(`.${side}-mode`);
       const tube = figures[choice.selectedIndex].querySelector(".tube");
-      find(`.side.${side} img`).src = isZoomed() ? tube.dataset.dots : tube.src;
+      find(`.side.${side} img`).src = (isZoomed() && tube.dataset.dots) || tube.src;
       find(`.side.${side} .tag`).textContent = choice.value;
     }
   }

@@ -3,39 +3,67 @@
 use anyhow::Result;
 use minijinja::{Value, context};
 use rayon::prelude::*;
-use rheum_video::{Rgb, Setting, TubeSize};
+use rheum_video::{Fit, Frame, Picture, Rgb, Setting, TubeSize};
 use serde::Serialize;
 
 use super::data_uri;
-use crate::media::export::DisplayStyle;
-use crate::media::input::ArtDisplay;
+use crate::media::export::lineup::SOURCE;
+use crate::media::export::{Cell, DisplayStyle, Lineup};
 
 #[derive(Serialize)]
 pub(crate) struct PictureSection {
     pub(super) name: String,
-    modes: Vec<Value>,
-    /// The mode that the slider starts with on its left, counting from 1.
+    /// The source, if there is one, and then the cells.
+    figures: Vec<Value>,
+    /// The figures that the slider starts with, counting from 0.
     first_left: usize,
+    first_right: usize,
 }
 
 impl PictureSection {
-    pub(crate) fn new(name: String, displays: &[ArtDisplay], style: DisplayStyle) -> Result<Self> {
-        let modes =
-            displays.par_iter().map(|display| mode_facts(display, style)).collect::<Result<_>>()?;
-        Ok(Self { name, modes, first_left: if displays.len() > 2 { 2 } else { 1 } })
+    pub(crate) fn new(lineup: &Lineup, style: DisplayStyle) -> Result<Self> {
+        let source = lineup.source.par_iter().map(|source| source_facts(source, lineup.fit));
+        let cells = lineup.cells.par_iter().map(|cell| cell_facts(cell, style));
+        let figures: Vec<_> = source.chain(cells).collect::<Result<_>>()?;
+        let has_source = lineup.source.is_some();
+        Ok(Self {
+            name: lineup.name.clone(),
+            first_left: usize::from(has_source) + usize::from(lineup.cells.len() > 2),
+            first_right: if has_source { 0 } else { figures.len().saturating_sub(1) },
+            figures,
+        })
     }
 }
 
-fn mode_facts(display: &ArtDisplay, style: DisplayStyle) -> Result<Value> {
-    let (mode, shown) = (display.screen().mode(), display.show()?);
+/// A browser would shrink the dots without regard to light, so it gets the tube ready-made.
+fn tube_size() -> TubeSize {
+    TubeSize::within(960, 720)
+}
+
+fn source_facts(source: &Picture, fit: Fit) -> Result<Value> {
+    let on_tube = |size| anyhow::Ok(data_uri("image/png", &source.on_tube(size, fit)?.to_png()));
+    // At this size the pixels of 320x200 art are whole blocks, and stay sharp under the zoom.
+    let even_size = (source.width() <= Frame::WIDTH).then(|| TubeSize::within(1600, 1200));
+    Ok(context! {
+        is_source => true,
+        name => SOURCE,
+        width => source.width(),
+        height => source.height(),
+        tube => on_tube(tube_size())?,
+        dots => even_size.map(on_tube).transpose()?,
+    })
+}
+
+fn cell_facts(cell: &Cell, style: DisplayStyle) -> Result<Value> {
+    let Cell { display, shown, .. } = cell;
+    let mode = display.screen().mode();
     let mut palette = display.inks().to_vec();
     if mode.settings.contains(&Setting::Phosphor) {
         palette = vec![Rgb::BLACK, shown.picture.colours().max().unwrap_or_default()];
     }
-    // A browser would shrink the dots without regard to light, so it gets the tube ready-made.
-    let tube = style.apply(&shown, TubeSize::within(960, 720))?;
+    let tube = style.apply(shown, tube_size())?;
     Ok(context! {
-        name => mode.name,
+        name => cell.name(),
         title => mode.title,
         width => mode.layout.width,
         height => mode.layout.height,
