@@ -165,6 +165,8 @@ impl Compare {
             } else if Picture::recognises(&bytes) {
                 subjects
                     .extend(Subject::new(&Art::from_bytes(path, bytes, None)?.into(), backends));
+            } else if Art::recognises(&bytes) {
+                subjects.push(as_dump()?);
             } else if let Some(music) = Music::from_bytes(path, &bytes, self.music_flags.tick_rate)?
             {
                 ensure!(

@@ -103,6 +103,10 @@ fn a_dump_is_shown_in_the_modes_that_it_suits() {
     folder.write("a.walk", "video cga-mono --reg 3d9=02\nshow bars.bin\nshot bars\n");
     assert_eq!(headings(&folder, "a.walk"), ["cga-mono"]);
 
+    folder.run("rheum convert a.png --video tandy -o a.bsv");
+    assert_eq!(headings(&folder, "a.bsv --video tandy"), ["tandy"]);
+    assert_eq!(headings(&folder, "a.bsv --video tandy,vga"), ["source", "tandy", "vga"]);
+
     folder.write("odd.bin", [7; 100]);
     folder.write("bare.bin", vec![7; 76_800]);
     for (source, refusal) in [

@@ -1,12 +1,13 @@
 //! Something that is compared, and the ways in which it is shown.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
-use rheum_video::Backend;
+use rheum_video::{Backend, Mode};
 
 use crate::flags::{Variant, VideoFlagLists, VideoFlags};
 use crate::media::export::{Cell, Lineup};
@@ -40,40 +41,43 @@ impl Subject {
         are_named: bool,
         flags: &VideoFlagLists,
     ) -> Result<Self> {
-        let (mut arts, mut faults) = (Vec::new(), Vec::new());
+        let (mut arts, mut faults, mut notes) = (Vec::new(), Vec::new(), BTreeSet::new());
         for &backend in backends {
             let read = Art::from_bytes(path, bytes.to_vec(), Some(backend)).and_then(|art| {
+                // A dump's length and palette are checked as it is loaded.
                 for variant in
                     flags.variants(&backend.mode(), &art).iter().filter(|_| art.is_dump())
                 {
-                    art.display(backend, &variant.flags.look()?, Motion::Still)?;
+                    let look = variant.flags.look()?;
+                    art.display(backend, &look, Motion::Still)?;
+                    notes.extend(art.note(&look).map(|note| format!("{}: {note}", art.name())));
                 }
-                Ok(Arc::new(art))
+                Ok(art)
             });
             match read {
-                Ok(art) if art.is_dump() => arts.push((backend, art)),
-                Ok(art) => {
-                    arts = backends.iter().map(|&backend| (backend, art.clone())).collect();
-                    return Ok(Self { arts, own_flags: VideoFlags::default() });
-                }
+                Ok(art) => arts.push((backend, Arc::new(art))),
                 Err(fault) => faults.push((backend.mode(), fault)),
             }
         }
         if arts.is_empty() {
-            let has_size = |mode: &rheum_video::Mode| mode.layout.dump_bytes() == bytes.len();
-            let fault = faults.into_iter().find(|(mode, _)| backends.len() == 1 || has_size(mode));
+            let has_size = |mode: &Mode| mode.layout.dump_bytes() == bytes.len();
+            let tells_why =
+                |mode: &Mode| backends.len() == 1 || has_size(mode) || Art::recognises(bytes);
+            let fault = faults.into_iter().find(|(mode, _)| tells_why(mode));
             let (name, length) = (path.display(), bytes.len());
             let of_size = || anyhow!("{name}: none of these modes has a dump of {length} bytes");
             return Err(fault.map_or_else(of_size, |(_, fault)| fault));
         }
         for (mode, fault) in faults.iter().filter(|_| are_named) {
-            terminal::note(format!("{} is left out: {fault:#}", mode.name));
+            notes.insert(format!("{} is left out: {fault:#}", mode.name));
         }
+        notes.into_iter().for_each(terminal::note);
         Ok(Self { arts, own_flags: VideoFlags::default() })
     }
 
+    /// A BSAVE file is a dump in its own mode and a picture in the others. This is the picture.
     pub(super) fn art(&self) -> &Art {
-        &self.arts[0].1
+        &self.arts.iter().find(|(_, art)| !art.is_dump()).unwrap_or(&self.arts[0]).1
     }
 
     fn variants(&self, flags: &VideoFlagLists) -> Vec<(&'static dyn Backend, &Art, Variant)> {
@@ -94,7 +98,12 @@ impl Subject {
             let display = art.display(backend, &look, Motion::Still)?;
             let shown = display.show()?;
             bar.inc(1);
-            Ok(Cell { variant: variant.label(display.dither()), display, shown })
+            Ok(Cell {
+                variant: variant.label(display.dither()),
+                display,
+                shown,
+                monitor: look.settings.monitor.unwrap_or_default(),
+            })
         };
         let all: Vec<Cell> =
             self.variants(flags).into_par_iter().map(cell).collect::<Result<_>>()?;

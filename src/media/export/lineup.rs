@@ -1,6 +1,6 @@
 //! What a sheet or a page shows of one picture.
 
-use rheum_video::{Fit, Picture, Shown};
+use rheum_video::{Fit, Picture, RgbiMonitor, Shown};
 
 use crate::media::input::ArtDisplay;
 
@@ -19,6 +19,7 @@ pub(crate) struct Lineup {
 pub(crate) struct Cell {
     pub display: ArtDisplay,
     pub shown: Shown,
+    pub monitor: RgbiMonitor,
     /// What sets it apart from the mode's other cells. It is empty if no list was given.
     pub variant: String,
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use minijinja::{Value, context};
 use rayon::prelude::*;
-use rheum_video::{Fit, Frame, Picture, Rgb, Setting, TubeSize};
+use rheum_video::{Fit, Frame, Picture, Rgb, Rgbi, Setting, TubeSize};
 use serde::Serialize;
 
 use super::data_uri;
@@ -60,6 +60,10 @@ fn cell_facts(cell: &Cell, style: DisplayStyle) -> Result<Value> {
     let mut palette = display.inks().to_vec();
     if mode.settings.contains(&Setting::Phosphor) {
         palette = vec![Rgb::BLACK, shown.picture.colours().max().unwrap_or_default()];
+    }
+    if mode.settings.contains(&Setting::Monitor) {
+        let seen = |ink: Rgbi| cell.monitor.colours()[usize::from(ink.bits())];
+        palette = palette.into_iter().map(|ink| Rgbi::recognise(ink).map_or(ink, seen)).collect();
     }
     let tube = style.apply(shown, tube_size())?;
     Ok(context! {
