@@ -104,7 +104,8 @@ impl Compare {
                 self.read_sources(format, &backends, plugs)?;
         }
 
-        picture_flags.check_arts(&Vec::from_iter(comparison.subjects.iter().map(Subject::art)))?;
+        picture_flags
+            .check_arts(&comparison.subjects.iter().map(Subject::art).collect::<Vec<_>>())?;
         if comparison.devices.is_empty() {
             comparison.tunes.clear();
         } else {
@@ -214,7 +215,7 @@ fn of_shot(shot: Shot, backends: &[&'static dyn Backend]) -> Option<Subject> {
         return Subject::new(&shot.art, backends);
     }
     let own = backends.iter().copied().filter(|it| shot.selection.has(it.mode().name));
-    Some(Subject::new(&shot.art, &Vec::from_iter(own))?.with_flags(shot.selection.flags))
+    Some(Subject::new(&shot.art, &own.collect::<Vec<_>>())?.with_flags(shot.selection.flags))
 }
 
 /// Some sources, and the modes and devices to put them through.

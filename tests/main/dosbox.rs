@@ -98,10 +98,10 @@ fn noise(mode: &str) -> Screen {
     let mut screen = Screen::new(backend(mode).unwrap(), &Settings::default()).unwrap();
     let byte =
         |at| if mode == "cga160" && at % 2 == 0 { random.u8(0xDB..=0xDF) } else { random.u8(..) };
-    screen.load_dump(&Vec::from_iter((0..screen.dump().len()).map(byte))).unwrap();
+    screen.load_dump(&(0..screen.dump().len()).map(byte).collect::<Vec<_>>()).unwrap();
     if let Some(levels) = screen.dump_dac() {
         let level = |_| if mode == "ega350" { 21 * random.u8(..4) } else { random.u8(..64) };
-        screen.load_dac(&Vec::from_iter(levels.iter().map(level))).unwrap();
+        screen.load_dac(&levels.iter().map(level).collect::<Vec<_>>()).unwrap();
     }
     screen
 }

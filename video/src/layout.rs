@@ -109,11 +109,11 @@ impl Layout {
                 _ if self.packing == Packing::Text => {
                     let cells = bytes.as_chunks_mut().0.iter_mut().zip(dots.as_chunks().0);
                     cells.for_each(|(cell, [left, right])| {
-                        *cell = [RIGHT_HALF, left << 4 | right & 15]
+                        *cell = [RIGHT_HALF, left << 4 | right & 15];
                     });
                 }
                 _ if self.packing == Packing::Unchained => {
-                    pack(dots, bytes, |dots: [u8; 4]| dots[plane])
+                    pack(dots, bytes, |dots: [u8; 4]| dots[plane]);
                 }
                 8 => pack(dots, bytes, |dots| {
                     let bits = u64::from_le_bytes(dots) >> plane & 0x0101_0101_0101_0101;

@@ -94,8 +94,8 @@ impl Screen {
     pub fn dots(&self) -> Vec<u8> {
         let layout = self.mode().layout;
         let planes: Vec<_> = (0..layout.planes()).map(|plane| self.card.plane(plane)).collect();
-        let places = (0..layout.height).flat_map(|y| (0..layout.width).map(move |x| (x, y)));
-        places.map(|(x, y)| layout.fetch(&planes, x, y)).collect()
+        let points = (0..layout.height).flat_map(|y| (0..layout.width).map(move |x| (x, y)));
+        points.map(|(x, y)| layout.fetch(&planes, x, y)).collect()
     }
 
     /// What the monitor would show with these [dots](Self::dots) in place of the screen's own.

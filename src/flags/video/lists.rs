@@ -10,7 +10,7 @@ use rheum_video::{Backend, Dither, Mode, PaletteChoice, RgbiMonitor, Setting};
 
 use super::VideoFlags;
 use crate::Plugs;
-use crate::flags::colours::{NameOrFile, monitor_parser, palette_parser};
+use crate::flags::colours::{ColourFile, NameOrFile, monitor_parser, palette_parser};
 use crate::flags::one_of;
 use crate::media::input::Art;
 
@@ -65,7 +65,7 @@ impl VideoFlagLists {
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         let palettes = self.palettes.iter().flatten().filter_map(NameOrFile::file);
         let monitors = self.monitors.iter().flatten().filter_map(NameOrFile::file);
-        palettes.chain(monitors).map(|file| file.path()).chain(self.common.files())
+        palettes.chain(monitors).map(ColourFile::path).chain(self.common.files())
     }
 
     /// For each word of each list, the flags that it stands for.

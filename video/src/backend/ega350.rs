@@ -1,7 +1,5 @@
 //! EGA mode 10h: 640x350 in any 16 of 64 colours.
 
-use std::collections::BTreeMap;
-
 use super::planar_cards::{BiosTable, EGA_MISC, palette_register_writes, planar_layout};
 use crate::card::{AttributeMode, Ega, EgaColour, MiscOutput, PortWrite};
 use crate::dither::choose_among;
@@ -71,21 +69,15 @@ impl Backend for Ega350 {
     }
 }
 
-/// The scene's colours with their numbers of pixels. In art that was drawn in the 64 colours, or
-/// nearly, each near miss counts as the colour that was meant, so that it gets that ink to itself.
+/// The scene's colours with their numbers of pixels. In art of few colours, each near miss counts as
+/// the colour that was meant, so that it gets that ink to itself.
 fn intended_colours(scene: &Scene) -> Vec<(Rgb, u64)> {
-    let meant = |colour: Rgb, within: u8| {
+    let has_few_colours = scene.colours().count() <= EgaColour::all().count();
+    let meant = |colour: Rgb| {
         let ink = EgaColour::nearest(colour).rgb();
-        (ink.difference(colour) <= within || ink.matches(colour)).then_some(ink)
+        let is_meant =
+            ink.matches(colour) || has_few_colours && ink.difference(colour) <= NEAR_MISS;
+        if is_meant { ink } else { colour }
     };
-    let pixels = |(_, pixels): (Rgb, u64)| pixels;
-    let strays = scene.colours().filter(|&(colour, _)| meant(colour, NEAR_MISS).is_none());
-    let is_drawn = scene.colours().count() <= EgaColour::all().count()
-        && strays.map(pixels).sum::<u64>() <= scene.colours().map(pixels).sum::<u64>() / 10;
-    let within = if is_drawn { NEAR_MISS } else { 0 };
-    let mut intended = BTreeMap::<Rgb, u64>::new();
-    for (colour, pixels) in scene.colours() {
-        *intended.entry(meant(colour, within).unwrap_or(colour)).or_default() += pixels;
-    }
-    intended.into_iter().collect()
+    scene.recoloured(meant).colours().collect()
 }

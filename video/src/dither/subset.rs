@@ -22,7 +22,8 @@ struct Rendering {
 /// its number of pixels.
 ///
 /// This starts from every ink that would be used if all were allowed, and drops the one that is
-/// missed least until few enough are left.
+/// missed least until few enough are left. If there are no more colours than `count`, each keeps its
+/// nearest ink, since a fill that is mixed from far ones is full of specks.
 pub(crate) fn choose_among(
     offered: &[Rgb],
     colours: &[(Rgb, u64)],
@@ -31,10 +32,16 @@ pub(crate) fn choose_among(
 ) -> Vec<Rgb> {
     let samples = samples(colours);
     let mut renderings: Vec<_> = samples.iter().map(|&it| render(it, offered, dither)).collect();
-    let is_used = |ink: &&Rgb| renderings.iter().any(|it| it.inks.contains(ink));
+    let mixer = Mixer::new(offered);
+    let nearest = colours.iter().map(|it| offered[usize::from(mixer.nearest(it.0))]);
+    let fixed: Vec<Rgb> = if colours.len() <= count { nearest.collect() } else { Vec::new() };
+    let first_cost = |&ink: &Rgb| {
+        let is_used = renderings.iter().any(|it| it.inks.contains(&ink));
+        if fixed.contains(&ink) { Some((u64::MAX, ink)) } else { is_used.then_some((0, ink)) }
+    };
     // Each ink has its cost as last worked out. Costs mostly rise as other inks go, so only the
     // cheapest needs working out again.
-    let mut kept: Vec<(u64, Rgb)> = offered.iter().filter(is_used).map(|&ink| (0, ink)).collect();
+    let mut kept: Vec<(u64, Rgb)> = offered.iter().filter_map(first_cost).collect();
     while kept.len() > count.max(1) {
         kept.sort_unstable();
         let (_, cheapest) = kept.remove(0);

@@ -45,14 +45,14 @@ pub(super) fn set_graphics(asm: &mut Assembler, number: u8, all_writes: &[PortWr
 /// Sets 100 rows of text without blinking. `writes` do that on a CGA, whose picture is left off,
 /// since it would show snow while its memory is written.
 pub(super) fn set_hundred_rows(asm: &mut Assembler, writes: &[PortWrite]) {
-    let [on_vga, on_ega, done] = [(); 3].map(|()| asm.label());
+    let [on_vga, with_ega, done] = [(); 3].map(|()| asm.label());
     compare_display_code(asm, VGA_CODES);
     asm.jump_if(When::Below, on_vga);
     compare_display_code(asm, VGA_AND_MCGA_CODES);
     asm.refuse_unless(When::NotBelow, "a CGA, an EGA or a VGA");
     asm.video_bios(TEXT_MODE);
     ask_for_ega(asm);
-    asm.jump_if(When::NotEqual, on_ega);
+    asm.jump_if(When::NotEqual, with_ega);
     let dark = |&write: &PortWrite| match write.port {
         Cga::MODE => Cga::MODE.write(write.value & !CgaMode::PICTURE_ON.bits()),
         _ => write,
@@ -64,7 +64,7 @@ pub(super) fn set_hundred_rows(asm: &mut Assembler, writes: &[PortWrite]) {
     let no_blinking = [Ega::ATTRIBUTE_MODE, 0, Ega::ATTRIBUTE_PICTURE_ON | ATTRIBUTE_PANNING, 0];
     let no_blinking = no_blinking.map(|byte| Ega::ATTRIBUTE.write(byte));
 
-    asm.place(on_ega);
+    asm.place(with_ega);
     let palette = (0..16).flat_map(|colour| [colour, palette_value(colour)]);
     let mut writes = Ega::retiming(misc, &[EIGHT_DOTS]);
     writes.extend(Ega::CRTC.write_indexed(0, &EGA_CRTC));

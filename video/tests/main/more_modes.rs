@@ -124,6 +124,18 @@ fn ega350_gives_art_that_is_near_its_colours_the_ones_that_were_meant() {
 }
 
 #[test]
+fn ega350_keeps_the_nearest_ink_of_each_of_a_few_colours() {
+    let meant: Vec<_> = (0..16).map(|number| ega_colour(number * 4 + number % 3)).collect();
+    let off = |colour: &Rgb| Rgb([colour.0[0], colour.0[1].abs_diff(24), colour.0[2]]);
+    let colours: Vec<_> = meant.iter().map(off).collect();
+    let all: Vec<_> = (0..64).map(ega_colour).collect();
+    let converter = convert("ega350", &stripes(0, &colours), None);
+    for nearest in Palette::nearest(&all, colours) {
+        assert!(converter.inks().contains(&all[nearest]), "{}", all[nearest]);
+    }
+}
+
+#[test]
 fn ega350_gives_up_the_colours_that_are_missed_least() {
     let colours: Vec<_> = (0..20).map(|number| ega_colour(number * 3)).collect();
     let rare = |x: usize, y: usize| y == 0 && x < 4;
