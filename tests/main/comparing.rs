@@ -87,7 +87,7 @@ fn a_dump_is_shown_in_the_modes_that_it_suits() {
     folder.copy("testdata/video/harbour.png", "a.png");
     assert_eq!(
         headings(&folder, "bars.bin"),
-        ["cga", "cga-mono", "cga-composite", "cga-composite4"]
+        ["cga", "cga-mono", "cga-composite", "cga160", "cga-composite4"]
     );
     assert_eq!(
         headings(&folder, "bars.bin a.png --video cga,vga --palette 0-low,5-high --dither none"),
