@@ -51,7 +51,7 @@ impl Converter {
             (Some(card), Inks::Colours(colours)) => Artefacts::new(card, colours),
             _ => None,
         };
-        let mut inks = Inks::chosen(backend, scene, settings);
+        let inks = Inks::chosen(backend, scene, settings);
         let artefact_colours = artefacts_of(&inks).map(|it| it.colours());
         let holds_every_colour = match &inks {
             Inks::Colours(colours) => {
@@ -72,10 +72,10 @@ impl Converter {
         let may_lift = settings.tone.unwrap_or(scene.tone()) == Tone::Auto
             && has_few_inks
             && !(holds_every_colour || dither.is_period());
-        let lift = may_lift.then(|| Lift::for_scene(scene)).flatten();
-        if let Some(lift) = &lift {
-            inks = Inks::chosen(backend, &scene.recoloured(|it| lift.apply(it)), settings);
-        }
+        let lift = match &inks {
+            Inks::Colours(colours) if may_lift => Lift::for_scene(scene, colours),
+            _ => None,
+        };
 
         let own_painter = backend.painter(dither, settings).filter(|_| is_usual);
         let painter = own_painter.unwrap_or_else(|| {

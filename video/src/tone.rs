@@ -86,18 +86,18 @@ impl Lift {
     pub(crate) const FEW_INKS: usize = 4;
     /// The gains are few, so that a small edit seldom changes the one that a picture gets.
     const GAINS: [u8; 7] = [2, 3, 4, 6, 8, 12, 16];
-    /// The light, of [`Linear::FULL`], to which the middle of a picture's tones is brought at most.
-    const READABLE: i32 = Linear::FULL / 5;
-    /// A picture whose middle tone has more light than this is left alone.
-    const DARK: i32 = Linear::FULL / 16;
+    /// The middle of a picture's tones is brought to this many hundredths of the lightest ink, at most.
+    const READABLE_PERCENT: i32 = 30;
+    /// A picture whose middle tone has more hundredths than this is left alone.
+    const DARK_PERCENT: i32 = 13;
     /// Less light than this is taken for black, which no gain helps.
     const BLACK: i32 = Linear::FULL / 500;
 
-    /// The lift that a scene needs, if it is dark.
+    /// The lift that a scene needs in these inks, if it is dark.
     ///
     /// The commonest colour has no say, since it is the ground: white text on a dark ground is
     /// easier to read if the ground stays dark.
-    pub(crate) fn for_scene(scene: &Scene) -> Option<Self> {
+    pub(crate) fn for_scene(scene: &Scene, inks: &[Rgb]) -> Option<Self> {
         let ground = scene.colours().max_by_key(|&(_, pixels)| pixels)?;
         let mut tones: Vec<_> = (scene.colours().filter(|&it| it != ground))
             .map(|(colour, pixels)| (Linear::from(colour).luminance(), pixels))
@@ -109,8 +109,10 @@ impl Lift {
             to_middle -= pixels as i64;
             to_middle < 0
         })?;
-        let is_within_aim = |&gain: &u8| lifted(middle, gain) <= Self::READABLE;
-        let gain = Self::GAINS.into_iter().rfind(is_within_aim).filter(|_| middle < Self::DARK)?;
+        let percent = inks.iter().map(|&ink| Linear::from(ink).luminance()).max()? / 100;
+        let is_within_aim = |&gain: &u8| lifted(middle, gain) <= Self::READABLE_PERCENT * percent;
+        let is_dark = middle < Self::DARK_PERCENT * percent;
+        let gain = Self::GAINS.into_iter().rfind(is_within_aim).filter(|_| is_dark)?;
         let level = |level: usize| {
             let light = Linear::from(Rgb([level as u8; 3])).0;
             Linear(light.map(|channel| lifted(channel, gain))).to_rgb().0[0]

@@ -65,16 +65,14 @@ impl Target {
             let commonest = raster.colours().into_iter().take(256).collect::<Vec<_>>();
             return (self.inks_for(&commonest, settings), None);
         }
-        let mut colours = self.steady_colours(raster);
+        let colours = self.steady_colours(raster);
+        let scene = Scene::of_colours(SceneKind::Still, &colours);
+        // The inks are chosen before any lift, so that a dark picture keeps its black.
+        let count = if is_searched { SEARCHED_COLOURS } else { 256 };
+        let inks = self.inks_for(&summary(colours, count), settings);
         let may_lift = has_few_inks && settings.tone != Some(Tone::Exact);
-        let lift = may_lift
-            .then(|| Lift::for_scene(&Scene::of_colours(SceneKind::Still, &colours)))
-            .flatten();
-        if let Some(lift) = &lift {
-            colours.iter_mut().for_each(|(colour, _)| *colour = lift.apply(*colour));
-        }
-        let colours = summary(colours, if is_searched { SEARCHED_COLOURS } else { 256 });
-        (self.inks_for(&colours, settings), lift)
+        let lift = may_lift.then(|| Lift::for_scene(&scene, &inks)).flatten();
+        (inks, lift)
     }
 
     /// The colours to choose by. For drawn art the rare ones are left out and the counts are
