@@ -6,6 +6,7 @@ pub(crate) mod composite;
 mod diffusion;
 mod direct;
 mod error_lines;
+mod eye;
 mod grid;
 pub(crate) mod lucas;
 mod mix;
@@ -43,7 +44,7 @@ pub(crate) fn common_painter(
     };
     match dither {
         Dither::Diffusion => {
-            let eye = (scene.kind() == SceneKind::Still).then(|| polish::Eye::for_screen(dots));
+            let eye = (scene.kind() == SceneKind::Still).then(|| eye::Eye::for_screen(dots));
             Box::new(diffusion::Diffusion::new(grid, mixer, eye))
         }
         Dither::Ordered => Box::new(tiles::Tiles::new(grid, ordered::Ordered(mixer))),

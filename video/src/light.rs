@@ -50,30 +50,24 @@ impl From<Rgb> for Linear {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Cones(pub [i32; 3]);
 
-/// How fast [`Oklab`] moves with the light of each cone, near one colour, in 256ths.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Slope([i16; 3]);
-
-impl Slope {
-    /// The slope with 1/256 of white's light scattered over `cones`. With none, it would be
-    /// endless at black.
-    pub(crate) fn at(cones: Cones) -> Self {
-        /// The slope of a cube root is a third of the root over the light; by light in 4096ths.
-        static SLOPES: LazyLock<Vec<i16>> = LazyLock::new(|| {
-            let veiled = (0..=Linear::FULL).step_by(16).map(|it| it + ((Linear::FULL - it) >> 8));
-            veiled.map(|it| ((i32::from(CUBE_ROOT[it as usize]) << 9) / (3 * it)) as i16).collect()
-        });
-        let slopes = &*SLOPES;
-        Self(cones.0.map(|cone| slopes[cone.clamp(0, Linear::FULL) as usize >> 4]))
+impl Cones {
+    /// With 1/256 of white's light scattered over it.
+    pub(crate) fn veiled(self) -> Self {
+        Self(self.0.map(|cone| cone + ((Linear::FULL - cone) >> 8)))
     }
 
-    /// What a change of light does to the three axes, with a fourth that is 0.
+    /// The cube root of each, with 1 as 2^15. [`Oklab`] is a weighted sum of these.
     #[inline]
-    pub(crate) fn shift(self, change: Cones) -> [i32; 4] {
-        let roots = from_fn(|cone| (change.0[cone] * i32::from(self.0[cone])) >> 12);
-        let [lightness, a, b] = TO_LAB.map(|row| weigh(roots, row));
-        [lightness, a, b, 0]
+    pub(crate) fn roots(self) -> [i32; 3] {
+        self.0.map(|cone| i32::from(CUBE_ROOT[usize::from(cone as u16)]))
     }
+}
+
+/// The three axes of [`Oklab`] for some [`Cones::roots`] or a difference of them, on their scale.
+#[inline]
+pub(crate) fn oklab_axes(roots: [i32; 3]) -> [i32; 3] {
+    const TO_LAB: [[i32; 3]; 3] = [[862, 3251, -17], [8102, -9948, 1846], [106, 3206, -3312]];
+    TO_LAB.map(|row| weigh(roots, row))
 }
 
 impl From<Linear> for Cones {
@@ -153,13 +147,10 @@ impl Oklab {
     }
 }
 
-const TO_LAB: [[i32; 3]; 3] = [[862, 3251, -17], [8102, -9948, 1846], [106, 3206, -3312]];
-
 impl From<Cones> for Oklab {
     #[inline]
     fn from(cones: Cones) -> Self {
-        let roots = cones.0.map(|cone| i32::from(CUBE_ROOT[usize::from(cone as u16)]));
-        Self(TO_LAB.map(|row| (weigh(roots, row) + 4) >> 3))
+        Self(oklab_axes(cones.roots()).map(|axis| (axis + 4) >> 3))
     }
 }
 

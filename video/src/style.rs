@@ -40,6 +40,10 @@ impl Style {
             counts.stepped += usize::from(right > 0);
             counts.shaded += usize::from((1..=SHADE).contains(&right));
         }
+        let ground = counts.iter().map(|(&colour, counts)| (counts.all, colour)).max();
+        // Diffusion leaves no grain in black or white, which every card has.
+        let has_plain_ground =
+            ground.is_some_and(|(_, it)| it.matches(Rgb::BLACK) || it.matches(Rgb::WHITE));
         let mut colours: Vec<Counts> = counts.into_values().collect();
         colours.sort_unstable_by(|one, other| other.cmp(one));
         let (whole, figure) = (Counts::sum(&colours), Counts::sum(&colours[1..]));
@@ -47,8 +51,8 @@ impl Style {
             |count| 500 * Counts::sum(&colours[colours.len().min(count)..]).all <= whole.all;
 
         let is_flat = 5 * figure.flat >= 3 * figure.all;
-        let is_mostly_one_fill = 4 * whole.flat >= 3 * whole.all;
-        let has_hard_edges = 4 * whole.shaded <= whole.stepped && 16 * whole.shaded <= whole.all;
+        let is_mostly_one_fill = 4 * whole.flat >= 3 * whole.all && !has_plain_ground;
+        let has_hard_edges = 8 * whole.shaded <= whole.stepped && 16 * whole.shaded <= whole.all;
         if has_at_most(16)
             || is_flat
             || (has_at_most(256) && (is_mostly_one_fill || has_hard_edges))

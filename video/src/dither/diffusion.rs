@@ -6,29 +6,39 @@
 
 use super::by_entry::ByEntry;
 use super::error_lines::ErrorLines;
+use super::eye::Eye;
 use super::grid::Grid;
 use super::mix::{Mix, Mixer};
-use super::polish::{Eye, polish};
+use super::polish::polish;
 use crate::light::Linear;
-use crate::{Area, Frame, Painter, Palette, Spread};
+use crate::{Area, Frame, Painter, Palette, Rgb, Spread};
 
 /// How one colour is made.
 #[derive(Clone)]
 pub(super) struct Recipe {
+    pub source: Linear,
     pub mix: Mix,
     /// The mixture's inks first, and then those that polishing may bring in.
     pub inks: Vec<u8>,
 }
 
 impl Recipe {
-    pub(super) fn new(mixer: &Mixer, mix: Mix) -> Self {
-        Self { inks: mixer.companions(&mix), mix }
+    pub(super) fn new(mixer: &Mixer, colour: Rgb) -> Self {
+        let mix = mixer.mix(colour);
+        Self { source: mixer.aim(colour), inks: mixer.companions(&mix), mix }
+    }
+
+    fn solid(mixer: &Mixer, ink: u8) -> Self {
+        Self { source: mixer.light_of(ink), mix: mixer.pure(ink), inks: vec![ink] }
     }
 }
 
-/// The light that one dot should give, and the recipe whose inks it may have.
+/// What one dot should be.
 #[derive(Clone, Copy)]
 pub(super) struct Goal<'a> {
+    /// The light of its pixel.
+    pub source: Linear,
+    /// The nearest to that which its inks can give.
     pub light: Linear,
     pub recipe: &'a Recipe,
 }
@@ -39,7 +49,7 @@ pub(super) fn diffuse(goals: &[Goal], width: usize, mixer: &Mixer) -> Vec<u8> {
     let mut errors = ErrorLines::new(width);
     for (line, goals) in dots.chunks_mut(width).zip(goals.chunks(width)) {
         for x in errors.next_line() {
-            let Goal { light, recipe } = goals[x];
+            let Goal { light, recipe, .. } = goals[x];
             let wanted = light + errors.owed(x);
             let error = |ink: u8| wanted - mixer.light_of(ink);
             let inks = recipe.mix.parts.iter().map(|part| part.ink);
@@ -80,7 +90,7 @@ impl Diffusion {
             goals.extend((0..width).map(|x| {
                 let column = self.grid.column(x).unwrap_or(0);
                 let recipe = &self.recipes.get(indices[column])[markings[column] as usize];
-                Goal { light: recipe.mix.light, recipe }
+                Goal { source: recipe.source, light: recipe.mix.light, recipe }
             }));
         }
         let mut dots = diffuse(&goals, width, &self.mixer);
@@ -95,7 +105,7 @@ impl Painter for Diffusion {
     fn recolour(&mut self, palette: &Palette) -> bool {
         let mixer = &self.mixer;
         self.recipes.update(&palette.cycled(), |colour| {
-            [mixer.mix(colour), mixer.pure(mixer.legible(colour))].map(|it| Recipe::new(mixer, it))
+            [Recipe::new(mixer, colour), Recipe::solid(mixer, mixer.legible(colour))]
         })
     }
 

@@ -1,9 +1,10 @@
 //! Our dithers for a still, which keeps all its colours and has a pixel for each dot.
 
 use super::diffusion::{Goal, Recipe, diffuse};
+use super::eye::Eye;
 use super::mix::Mixer;
 use super::ordered::threshold;
-use super::polish::{Eye, polish};
+use super::polish::polish;
 use crate::light::Linear;
 use crate::tally::Tally;
 use crate::{Dither, Factor, Rgb, Size, parallel};
@@ -66,23 +67,19 @@ impl<'a> Source<'a> {
         self.tally.for_pixels(&inks).enumerate().map(ink).collect()
     }
 
-    /// For each colour of the tally, its recipe and the light that it was made for.
-    pub(super) fn recipes(&self, mixer: &Mixer) -> Vec<(Recipe, Linear)> {
-        parallel::map(&self.tally.colours, |&it| (Recipe::new(mixer, mixer.mix(it)), mixer.aim(it)))
+    /// The recipe for each colour of the tally.
+    pub(super) fn recipes(&self, mixer: &Mixer) -> Vec<Recipe> {
+        parallel::map(&self.tally.colours, |&colour| Recipe::new(mixer, colour))
     }
 
     /// A pixel aims at its recipe's light, and at what it differs by from the recipe's colour.
-    pub(super) fn goals<'r>(
-        &self,
-        mixer: &Mixer,
-        recipes: &'r [(Recipe, Linear)],
-    ) -> Vec<Goal<'r>> {
-        let goal = |((recipe, made_for), &pixel): (&'r (Recipe, Linear), &Rgb)| {
+    pub(super) fn goals<'r>(&self, mixer: &Mixer, recipes: &'r [Recipe]) -> Vec<Goal<'r>> {
+        let goal = |(recipe, &pixel): (&'r Recipe, &Rgb)| {
+            let source = mixer.aim(pixel);
             // With one ink there is no way to make a difference up, and it would only be passed on.
             let is_mixed = recipe.mix.parts.len() > 1;
-            let difference =
-                if is_mixed { mixer.aim(pixel) - *made_for } else { Linear::default() };
-            Goal { light: recipe.mix.light + difference, recipe }
+            let difference = if is_mixed { source - recipe.source } else { Linear::default() };
+            Goal { source, light: recipe.mix.light + difference, recipe }
         };
         self.tally.for_pixels(recipes).zip(self.pixels).map(goal).collect()
     }
