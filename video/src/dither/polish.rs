@@ -36,17 +36,69 @@ fn dot_product(one: Error, other: Error) -> i64 {
     (0..3).map(|axis| i64::from(one[axis]) * i64::from(other[axis])).sum()
 }
 
+/// What each ink does to the look of the place around a dot. That depends on the light which the
+/// other dots give there, but slowly, so places with about the same light share a row.
+struct Effects {
+    /// For each dot, where its row starts.
+    rows: Vec<u32>,
+    by_ink: Vec<Error>,
+}
+
+impl Effects {
+    fn new(width: usize, goals: &[Goal], inks: &[Cones], eye: Eye) -> Self {
+        /// The bits of each cone's cube root that tell one light from another.
+        const BITS: u32 = 5;
+        const STEP: i32 = 1 << (15 - BITS);
+        let mut rows = vec![0; goals.len()];
+        let key = |_, light: Cones| {
+            let steps = light.roots().map(|root| (root / STEP).min((1 << BITS) - 1) as u32);
+            steps.iter().fold(0, |key, step| key << BITS | step)
+        };
+        eye.see(&mut rows, width, |at| goals[at].light.into(), key);
+
+        let (mut by_ink, mut starts) = (Vec::new(), vec![None; 1 << (3 * BITS)]);
+        for row in &mut rows {
+            let key = *row;
+            *row = *starts[key as usize].get_or_insert_with(|| {
+                let around: [i32; 3] = from_fn(|cone| {
+                    let step = (key >> (BITS * (2 - cone as u32))) % (1 << BITS);
+                    let light = (i64::from(step as i32 * STEP + STEP / 2).pow(3) >> 29) as i32;
+                    light - (light >> SHARE_BITS)
+                });
+                by_ink.extend(inks.iter().map(|ink| {
+                    let light = Cones(from_fn(|cone| around[cone] + (ink.0[cone] >> SHARE_BITS)));
+                    // From the roots' scale to Oklab's, and from the dot's share to the whole of it.
+                    let [lightness, a, b] =
+                        oklab_axes(light.roots()).map(|it| it << (SHARE_BITS - 3));
+                    [lightness, a, b, 0]
+                }));
+                (by_ink.len() - inks.len()) as u32
+            });
+        }
+        Self { rows, by_ink }
+    }
+
+    /// What it does to change the dot whose number in the picture is `at` between two inks.
+    #[inline]
+    fn of_change(&self, at: usize, from: u8, to: u8) -> Error {
+        let [from, to] =
+            [from, to].map(|ink| self.by_ink[self.rows[at] as usize + usize::from(ink)]);
+        from_fn(|axis| to[axis] - from[axis])
+    }
+}
+
 /// What stays the same throughout a search.
 struct Search<'a> {
     width: usize,
     goals: &'a [Goal<'a>],
     eye: Eye,
     overlaps: Vec<Vec<i32>>,
+    own_overlap: i64,
+    trade_overlaps: [i64; 4],
     inks: Vec<Cones>,
     /// How each place should look.
     wanted: Vec<Oklab>,
-    /// The light that each place gets from the dots around it, if they do their best.
-    surroundings: Vec<Cones>,
+    effects: Effects,
 }
 
 /// Some whole lines of the picture, which one core may change.
@@ -97,11 +149,14 @@ impl<'a> Search<'a> {
     fn new(width: usize, goals: &'a [Goal], mixer: &Mixer, eye: Eye) -> Self {
         let mut wanted = vec![Oklab::default(); goals.len()];
         eye.see(&mut wanted, width, |at| goals[at].source.into(), |_, light| light.into());
-        let mut surroundings = vec![Cones::default(); goals.len()];
-        let others = |_, light: Cones| Cones(light.0.map(|cone| cone - (cone >> SHARE_BITS)));
-        eye.see(&mut surroundings, width, |at| goals[at].light.into(), others);
-        let inks = mixer.inks().map(|ink| mixer.light_of(ink).into()).collect();
-        Self { width, goals, eye, overlaps: eye.overlaps(), inks, wanted, surroundings }
+        let inks: Vec<_> = mixer.inks().map(|ink| mixer.light_of(ink).into()).collect();
+        let (effects, overlaps) = (Effects::new(width, goals, &inks, eye), eye.overlaps());
+        let overlap = |(across, down): (isize, usize)| {
+            let line: &[i32] = &overlaps[overlaps.len() / 2 + down];
+            i64::from(line[(line.len() / 2).wrapping_add_signed(across)])
+        };
+        let (own_overlap, trade_overlaps) = (overlap((0, 0)), TRADES.map(overlap));
+        Self { width, goals, eye, overlaps, own_overlap, trade_overlaps, inks, wanted, effects }
     }
 
     /// Works out the errors of `dots`.
@@ -119,18 +174,6 @@ impl<'a> Search<'a> {
         self.eye.blur(blurred_errors, self.width, |at| errors[at], |_, error| error);
     }
 
-    /// The roots of the light at dot number `at` of the picture, if that has `ink`.
-    #[inline]
-    fn roots_with(&self, at: usize, ink: u8) -> [i32; 3] {
-        let own = self.inks[usize::from(ink)].0.map(|cone| cone >> SHARE_BITS);
-        (self.surroundings[at] + Cones(own)).roots()
-    }
-
-    fn overlap(&self, across: isize, down: usize) -> i64 {
-        let line = &self.overlaps[self.overlaps.len() / 2 + down];
-        line[(line.len() / 2).wrapping_add_signed(across)].into()
-    }
-
     fn improve_all(&self, lines: &mut Lines, own: Range<usize>) {
         for line in own.step_by(self.width) {
             (0..self.width).for_each(|x| self.improve(lines, line + x, x));
@@ -141,52 +184,47 @@ impl<'a> Search<'a> {
     #[inline]
     fn improve(&self, lines: &mut Lines, at: usize, x: usize) {
         let (start, old) = (lines.start, lines.dots[at]);
-        let allowed = |at: usize| &self.goals[start + at].recipe.inks;
-        // From the roots' scale to Oklab's, and from the dot's share to the whole of it.
-        let shift = |from: [i32; 3], to: [i32; 3]| {
-            let [lightness, a, b] =
-                oklab_axes(from_fn(|it| (to[it] - from[it]) << (SHARE_BITS - 3)));
-            [lightness, a, b, 0]
-        };
-        let own_overlap = self.overlap(0, 0);
+        let recipe = |at: usize| self.goals[start + at].recipe;
         let loss = |at: usize, shift: Error| {
-            2 * dot_product(shift, lines.errors[at]) + own_overlap * dot_product(shift, shift)
+            let errors = lines.errors[at];
+            let axis = |it: usize| {
+                i64::from(shift[it])
+                    * (2 * i64::from(errors[it]) + self.own_overlap * i64::from(shift[it]))
+            };
+            axis(0) + axis(1) + axis(2)
         };
-        let before = self.roots_with(start + at, old);
-        let (mut least_loss, mut best) = (0, None);
-        for &ink in allowed(at).iter().filter(|&&ink| ink != old) {
-            let here = shift(before, self.roots_with(start + at, ink));
-            let alone = loss(at, here);
-            if alone < least_loss {
-                (least_loss, best) = (alone, Some((ink, here, None)));
-            }
-            for (across, down) in TRADES {
-                let partner = (at + down * self.width).wrapping_add_signed(across);
-                if lines.dots.get(partner) == Some(&ink)
-                    && x.wrapping_add_signed(across) < self.width
-                    && allowed(partner).contains(&old)
-                {
-                    let there = shift(
-                        self.roots_with(start + partner, ink),
-                        self.roots_with(start + partner, old),
-                    );
-                    let between = 2 * self.overlap(across, down) * dot_product(here, there);
-                    let together = alone + loss(partner, there) + between;
-                    if together < least_loss {
-                        (least_loss, best) = (together, Some((ink, here, Some((partner, there)))));
-                    }
-                }
+        let (mut least_loss, mut best) = (0, (old, None));
+        for &ink in &recipe(at).inks {
+            let alone = loss(at, self.effects.of_change(start + at, old, ink));
+            (least_loss, best) =
+                if alone < least_loss { (alone, (ink, None)) } else { (least_loss, best) };
+        }
+        for ((across, down), overlap) in TRADES.into_iter().zip(self.trade_overlaps) {
+            let partner = (at + down * self.width).wrapping_add_signed(across);
+            let is_inside = x.wrapping_add_signed(across) < self.width;
+            let Some(&ink) = lines.dots.get(partner).filter(|_| is_inside) else { continue };
+            // Trading like for like comes to nothing, which is cheaper to work out than to foresee.
+            let here = self.effects.of_change(start + at, old, ink);
+            let there = self.effects.of_change(start + partner, ink, old);
+            let together =
+                loss(at, here) + loss(partner, there) + 2 * overlap * dot_product(here, there);
+            if together < least_loss
+                && recipe(at).inks.contains(&ink)
+                && recipe(partner).inks.contains(&old)
+            {
+                (least_loss, best) = (together, (ink, Some(partner)));
             }
         }
-        let Some((ink, here, trade)) = best else { return };
-        self.change(lines, at, ink, here);
-        if let Some((partner, there)) = trade {
-            self.change(lines, partner, old, there);
+        let (ink, partner) = best;
+        if ink != old {
+            self.change(lines, at, ink);
+            partner.inspect(|&partner| self.change(lines, partner, old));
         }
     }
 
-    fn change(&self, lines: &mut Lines, at: usize, ink: u8, shift: Error) {
-        lines.dots[at] = ink;
+    fn change(&self, lines: &mut Lines, at: usize, ink: u8) {
+        let old = std::mem::replace(&mut lines.dots[at], ink);
+        let shift = self.effects.of_change(lines.start + at, old, ink);
         let (x, y) = (at % self.width, at / self.width);
         let (across, down) = (self.overlaps[0].len() / 2, self.overlaps.len() / 2);
         let rows = lines.errors.chunks_mut(self.width).skip(y.saturating_sub(down));
