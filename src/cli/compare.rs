@@ -23,7 +23,7 @@ use crate::media::export::{
 use crate::media::input::{Art, Music};
 use crate::walk::{self, Capture, CaptureKind, GameSource, Shot, Walk};
 use crate::{Plugs, terminal};
-use rheum_engine::game::Game;
+use rheum_engine::game::{AsepriteFile, Game};
 use rheum_engine::sound::SoundSetup;
 
 const USUAL_SECONDS: u64 = 90;
@@ -163,7 +163,7 @@ impl Compare {
                         CaptureKind::Listen(_) => {}
                     }
                 }
-            } else if Picture::recognises(&bytes) {
+            } else if Picture::recognises(&bytes) || AsepriteFile::recognises(&bytes) {
                 subjects
                     .extend(Subject::new(&Art::from_bytes(path, bytes, None)?.into(), backends));
             } else if Art::recognises(&bytes) {
