@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf, is_separator};
 
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
-use rheum_video::{FilmTime, KeyColour, Reel};
+use rheum_video::{FilmTime, KeyColour, PaletteChoice, Reel};
 
-use self::targets::{Naming, Target};
+use self::targets::{CgaChoice, Naming, Target};
 use super::format_of;
 use super::outputs::Kind;
 use crate::files::{InFile, Inputs};
@@ -167,7 +167,11 @@ impl Convert {
                 let shown = display.show()?;
                 target.write_png(&finish.apply(&shown, shown.even_size())?, finish)?;
             }
-            Format::Bin => target.write_dump(display.screen())?,
+            Format::Bin => {
+                let is_named = matches!(look.settings.palette, Some(PaletteChoice::Fixed(_)));
+                let cga = display.cga_colours().map(|colours| CgaChoice { colours, is_named });
+                target.write_dump(display.screen(), cga)?;
+            }
             Format::Bsv => target.write_bsave(display.screen())?,
             Format::Pcx => {
                 target.output(Kind::Pcx)?.write(&display.screen().to_indexed()?.to_pcx())?;

@@ -14,7 +14,9 @@ mod watched_files;
 
 pub(crate) use art::{Art, Look, Motion};
 pub(crate) use display::{ArtDisplay, describe_conversion};
-pub(crate) use dump::{files_beside, palette_path, path_beside, plane_paths};
+pub(crate) use dump::{
+    cga_colours_in, cga_levels, files_beside, palette_path, path_beside, plane_paths,
+};
 pub(crate) use key::Key;
 pub(crate) use music::Music;
 pub(crate) use palette::read_palette;

@@ -18,14 +18,16 @@ pub(crate) struct Walk {
 }
 
 impl Walk {
-    /// The picture and music files that the walk shows and plays.
-    pub(crate) fn media(&self) -> Vec<&PathBuf> {
+    /// The picture, palette and music files that the walk shows and plays.
+    pub(crate) fn media(&self) -> Vec<&Path> {
         let steps = self.lines.iter().map(|line| &line.step);
-        steps
-            .filter_map(|it| {
-                if let Step::Show(path) | Step::Play(path) = it { Some(path) } else { None }
-            })
-            .collect()
+        let files = steps.flat_map(|step| match step {
+            Step::Show(path) | Step::Play(path) => vec![path.as_path()],
+            Step::Video(video) => video.flags.files().collect(),
+            Step::Sound(sound) => sound.flags.files().collect(),
+            _ => Vec::new(),
+        });
+        files.collect()
     }
 
     /// The names of the walk's shots and listens.

@@ -77,7 +77,7 @@ struct Runner<'a> {
 
 enum StepResult {
     Nothing,
-    Captured(String, CaptureKind),
+    Captured(String, Box<CaptureKind>),
     Failed(anyhow::Error),
 }
 
@@ -108,7 +108,7 @@ impl Walk {
             match runner.run_step(line).with_context(|| self.location_of(line))? {
                 StepResult::Nothing => {}
                 StepResult::Captured(name, kind) => {
-                    captures.push(Capture { name, step: step(), kind });
+                    captures.push(Capture { name, step: step(), kind: *kind });
                 }
                 StepResult::Failed(cause) => {
                     failure = Some(cause.context(step()));
@@ -143,7 +143,9 @@ impl Runner<'_> {
                     Err(cause) => Ok(StepResult::Failed(cause)),
                 };
             }
-            Step::Shot(name) => return Ok(StepResult::Captured(name.clone(), self.shot(name)?)),
+            Step::Shot(name) => {
+                return Ok(StepResult::Captured(name.clone(), self.shot(name)?.into()));
+            }
             Step::Listen(name, ticks) => return self.listen(name, *ticks, line.number),
             Step::Show(path) => {
                 let only_mode = match self.video.backends(self.plugs)[..] {
@@ -216,7 +218,7 @@ impl Runner<'_> {
             crate::flags::ensure_playable(&music, &devices)?;
         }
         let sound = Listen { music, length: ticks.map(duration_of), selection: self.sound.clone() };
-        Ok(StepResult::Captured(name.into(), CaptureKind::Listen(sound)))
+        Ok(StepResult::Captured(name.into(), CaptureKind::Listen(sound).into()))
     }
 }
 

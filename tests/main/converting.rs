@@ -36,11 +36,32 @@ fn a_dump_shows_the_picture_that_it_was_made_from() {
         folder.run(&format!("rheum convert in.png {flags} --dither ordered --raw -o direct.png"));
         folder.run(&format!("rheum convert x.bin {flags} --raw -o loaded.png"));
         let direct = folder.picture("direct.png");
-        assert_eq!((direct.width(), direct.height()), (mode.layout.width, mode.layout.height));
+        let width = if mode.name == "cga-composite4" { 640 } else { mode.layout.width };
+        assert_eq!((direct.width(), direct.height()), (width, mode.layout.height));
         assert_eq!(difference(&direct, &folder.picture("loaded.png")), None, "{}", mode.name);
-        let has_palette = mode.name.contains("vga") || ["ega350", "modex"].contains(&mode.name);
+        let has_palette = mode.name.contains("vga")
+            || ["cga", "cga-composite4", "ega350", "modex"].contains(&mode.name);
         assert_eq!(std::fs::remove_file(folder.path("x.pal")).is_ok(), has_palette);
     }
+}
+
+#[test]
+fn the_record_of_a_chosen_cga_palette_never_goes_stale_or_replaces_a_users_file() {
+    let folder = Folder::new();
+    let chosen = "rheum convert @testdata/cases/pictures/cga-palette-0.png --video cga -o x.bin";
+    let last_colour = |flags: &str| {
+        folder.run(&format!("rheum convert x.bin --video cga {flags} --raw -o a.png"));
+        folder.picture("a.png").rgb_at(319, 0)
+    };
+    folder.run(chosen);
+    assert_eq!(last_colour(""), Rgb([255, 255, 85]));
+    assert_eq!(last_colour("--palette 1-high"), Rgb::WHITE);
+    folder.run("rheum convert @testdata/cases/pictures/near-cga.png --video cga -o x.bin");
+    assert_eq!(last_colour(""), Rgb::WHITE);
+
+    folder.write("x.pal", "mine");
+    folder.run(chosen);
+    assert_eq!(folder.text("x.pal"), "mine");
 }
 
 #[test]

@@ -39,6 +39,7 @@ mod snapshots;
 mod solving;
 mod sound;
 mod sprites;
+mod stills;
 mod stored;
 mod support;
 mod translating;

@@ -50,13 +50,19 @@ fn our_error_is_a_fraction_of_imagemagicks() {
         )
     };
     let ours = |flags| {
-        mean_error(&format!("rheum convert IN --video {flags} --fit stretch --raw -o out.png"), &[])
+        mean_error(
+            &format!(
+                "rheum convert IN --video {flags} --tone exact --fit stretch --raw -o out.png"
+            ),
+            &[],
+        )
     };
     let ega = theirs(<Rgbi as strum::VariantArray>::VARIANTS);
     let cga = theirs(&[Rgbi::Black, Rgbi::LightCyan, Rgbi::LightMagenta, Rgbi::White]);
     let [our_ega, vga16, vga] = ["ega", "vga16", "vga"].map(ours);
-    assert!(our_ega <= 0.5 * ega && vga16 < our_ega && vga < vga16);
-    assert!(ours("cga") <= 0.5 * cga);
-    assert!(ours("cga --palette auto") <= 0.25 * cga);
+    assert!(our_ega <= 0.34 * ega && vga16 < our_ega && vga < vga16);
+    assert!(ours("cga --palette 1-high") <= 0.5 * cga);
+    assert!(ours("cga") <= 0.25 * cga);
     assert!(ours("cga-composite") <= 0.25 * cga);
+    assert!(ours("cga-composite4") <= 0.3 * cga);
 }

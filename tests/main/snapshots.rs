@@ -3,7 +3,7 @@
 //! Each test goes through a registry, so a new back-end or driver fails until it has its snapshots.
 
 use rheum_audio::Device;
-use rheum_video::{BACKENDS, Backend, Converter, Dither, Fit, Frame, Picture, Screen, Settings};
+use rheum_video::{BACKENDS, Backend, Dither, Fit, KeyColour, Picture, Screen, Settings, Still};
 
 use crate::support::{Folder, difference, digest, gradient, project_path};
 
@@ -42,14 +42,14 @@ fn is_large(backend: &dyn Backend) -> bool {
 }
 
 fn assert_every_mode(scene: &str, picture: &Picture, dither: Option<Dither>) {
-    let frame = Frame::from_picture(picture, Fit::Stretch, dither);
     let mut settings = Settings::default();
     settings.dither = dither;
     for &backend in BACKENDS {
-        let converter = Converter::showing(backend, &frame, &settings).unwrap();
+        let still =
+            Still::new(picture, backend, &settings, Fit::Stretch, KeyColour::Black).unwrap();
         // The picture follows from the card's state, and at these sizes a dithered one is large.
         let has_picture = scene == "harbour" || !is_large(backend);
-        assert_screen(&format!("{scene}-{}", backend.mode().name), converter.screen(), has_picture);
+        assert_screen(&format!("{scene}-{}", backend.mode().name), still.screen(), has_picture);
     }
 }
 

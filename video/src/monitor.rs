@@ -67,7 +67,7 @@ impl RgbiMonitor {
 
     /// All 16, by number.
     pub fn colours(self) -> [Rgb; 16] {
-        /// Source: VileR, "The IBM 5153's True CGA Palette and Color Output", int10h.org, 2022.
+        /// Source: "The IBM 5153's True CGA Palette and Color Output", int10h.org, 2022.
         #[rustfmt::skip]
         const IBM_5153: [u32; 16] = [
             0x00_0000, 0x00_00C4, 0x00_C400, 0x00_C4C4, 0xC4_0000, 0xC4_00C4, 0xC4_7E00, 0xC4_C4C4,

@@ -18,6 +18,7 @@ use self::choices::Reason;
 use self::raster::Raster;
 use self::target::{Dots, Target, Use};
 use crate::fit::Placement;
+use crate::reduce::reduce;
 use crate::style::Style;
 use crate::{Area, Backend, Converter, Dither, Fit, Frame, Palette, Picture, Rgb};
 use crate::{Screen, ScreenError, Settings, Size, Spread, Tone};
@@ -36,7 +37,7 @@ pub enum KeyColour {
 enum Body {
     Direct(Screen),
     /// By way of the usual frame, as the period dithers and a mode's own painters need.
-    Framed(Converter),
+    Framed(Box<Converter>),
 }
 
 /// A card that shows one picture, a pixel for each of its dots.
@@ -76,7 +77,11 @@ impl Still {
         let framed = |frame: &Frame, settings: &Settings, mut choices: Choices| {
             let converter = Converter::showing(backend, frame, settings)?;
             choices.take_from(&converter);
-            Ok(Self { body: Body::Framed(converter), choices, is_composite: target.is_composite() })
+            Ok(Self {
+                body: Body::Framed(converter.into()),
+                choices,
+                is_composite: target.is_composite(),
+            })
         };
 
         if target.needs_frame() {
@@ -149,7 +154,7 @@ impl Still {
 /// The usual frame with these colours where `placement` puts the picture, and black bars.
 fn frame_of(placement: &Placement, within: &[Rgb]) -> Frame {
     let colours = placement.between_bars(within, Rgb::BLACK);
-    let (palette, indices) = crate::reduce::reduce(&colours, Frame::WIDTH, 256, Dither::None);
+    let (palette, indices) = reduce(&colours, Frame::WIDTH, 256, Dither::None);
     Frame::from_fn(Palette::new(&palette), |x, y| indices[y * Frame::WIDTH + x])
 }
 

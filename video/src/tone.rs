@@ -19,6 +19,7 @@ use crate::{Factor, Rgb, Scene, Settings};
     strum::EnumString,
     strum::IntoStaticStr,
     strum::VariantArray,
+    strum::VariantNames,
 )]
 #[strum(serialize_all = "kebab-case")]
 pub enum Tone {
@@ -44,7 +45,7 @@ impl Adjustment {
         let level = |level: usize| {
             // In halves of a level, so that middle grey is a whole number.
             let from_middle = 2 * brightness.times(level as i32).min(255) - 255;
-            with_gamma(((contrast.times(from_middle) + 256) / 2).clamp(0, 255) as u8, gamma)
+            with_gamma(contrast.times(from_middle).midpoint(256).clamp(0, 255) as u8, gamma)
         };
         (factors != [Factor::ONE; 4]).then(|| Self { levels: from_fn(level), saturation })
     }
@@ -89,7 +90,7 @@ impl Lift {
     /// The middle of a picture's tones is brought to this many hundredths of the lightest ink, at most.
     const READABLE_PERCENT: i32 = 30;
     /// A picture whose middle tone has more hundredths than this is left alone.
-    const DARK_PERCENT: i32 = 13;
+    const DARK_PERCENT: i32 = 17;
     /// Less light than this is taken for black, which no gain helps.
     const BLACK: i32 = Linear::FULL / 500;
 

@@ -413,7 +413,7 @@ impl Media {
         let background: &Bitmap = room.background.map_or(&self.no_picture, |id| self.picture(id));
         let pictures: Vec<_> =
             [background].into_iter().chain(props.iter().map(|&id| &**self.picture(id))).collect();
-        let palette = RoomPalette::new(shared, &pictures, &room.cycles)?;
+        let palette = RoomPalette::new(shared, &pictures, room)?;
         let entry_of: Vec<u8> = (0..=u8::MAX)
             .zip(&background.colours)
             .map(|(at, &it)| palette.scenery_entry(at, it))

@@ -10,9 +10,9 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
-use rheum_video::{ColourCycle, CycleDirection, Palette, Rgb, Rgbi, Scene, SceneKind};
+use rheum_video::{ColourCycle, CycleDirection, Palette, Rgb, Rgbi, Scene, SceneKind, Tone};
 
-use super::program::Cycle;
+use super::program::{Cycle, Room};
 use super::{Bitmap, Name};
 
 const MAX_SHARED: usize = 128;
@@ -67,14 +67,10 @@ pub struct RoomPalette {
 
 impl RoomPalette {
     /// `pictures` are the room's own, with its background first.
-    pub(super) fn new(
-        shared: &SharedColours,
-        pictures: &[&Bitmap],
-        cycles: &[Cycle],
-    ) -> Result<Self> {
+    pub(super) fn new(shared: &SharedColours, pictures: &[&Bitmap], room: &Room) -> Result<Self> {
         let mut colours = shared.colours.clone();
         let (mut cycling, mut placed, mut cycle_names) = (BTreeMap::new(), Vec::new(), Vec::new());
-        for (name, cycle) in all_cycles(pictures.first().copied(), cycles) {
+        for (name, cycle) in all_cycles(pictures.first().copied(), &room.cycles) {
             let (first, last) = cycle.indices().into_inner();
             let own = pictures
                 .first()
@@ -136,7 +132,8 @@ impl RoomPalette {
         counts[0] += 1;
 
         let palette = Palette { cycles: placed, ..Palette::new(&colours) };
-        let mut scene = Scene::new(SceneKind::Game);
+        let tone = if room.has_auto_tone { Tone::Auto } else { Tone::Exact };
+        let mut scene = Scene::new(SceneKind::Game).with_tone(tone);
         scene.add_counted(&palette, counts);
         Ok(Self { palette, cycle_names, scene, steady, entry_by_colour, cycling })
     }

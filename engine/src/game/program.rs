@@ -254,6 +254,8 @@ pub struct Room {
     pub cycles: Vec<Cycle>,
     /// The interface that this room always has, whatever scripts choose.
     pub interface: Option<Name>,
+    /// Whether the room is lightened on a card with few colours, if it is dark: `tone auto`.
+    pub has_auto_tone: bool,
 }
 
 /// A part of a background that actors can go behind.

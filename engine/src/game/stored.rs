@@ -1,4 +1,5 @@
-//! A program as a built game stores it, in versions 1 and 2. Version 2 adds the key `id`.
+//! A program as a built game stores it, in every version. Version 2 adds the key `id`, and
+//! version 3 `has_auto_tone`.
 //!
 //! A build's identity is a digest of this form, so a key that is added must be left out while it is
 //! unused, and the order of the keys must stay.
@@ -156,6 +157,8 @@ stored_types! {
         "boxes" => boxes: Vec<WalkBox>,
         "cycles" => cycles: Vec<Cycle>,
         "interface" => interface: Option<Text>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        "has_auto_tone" => has_auto_tone: bool,
     }
 
     struct ZPlane for program::ZPlane {

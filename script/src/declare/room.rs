@@ -7,14 +7,16 @@ use crate::syntax::Entry;
 use rheum_engine::game::program::{Cycle, Event, Room, ZPlane};
 use rheum_engine::game::{Asset, BoxSet, Name, WalkBox};
 use rheum_engine::world::commands::Kind;
+use rheum_video::Tone;
 
 const Z_PLANES: i32 = 3;
-const PROPERTIES: [&str; 14] = [
+const PROPERTIES: [&str; 15] = [
     "background",
     "z-plane",
     "box",
     "cycle",
     "interface",
+    "tone",
     "enter",
     "exit",
     "object",
@@ -33,7 +35,7 @@ impl<'a> Declarer<'a, '_> {
         let mut given = Given::new(self.sources);
         let entries = arguments.entries();
         self.each(entries, |this, entry, arguments| {
-            given.among(&["background", "interface"], entry)?;
+            given.among(&["background", "interface", "tone"], entry)?;
             this.room_property(&word.name, &mut room, &mut planes_named, entry, arguments)
         });
         // A faulty line may be the z-plane that a box names.
@@ -64,6 +66,7 @@ impl<'a> Declarer<'a, '_> {
     ) -> Checked<()> {
         match entry.keyword.as_str() {
             "background" => room.background = Some(self.picture(arguments)?),
+            "tone" => room.has_auto_tone = arguments.one_of::<Tone>()? == Tone::Auto,
             "z-plane" => {
                 let (number, mask) = (arguments.number(1..=Z_PLANES)?, self.picture(arguments)?);
                 let baseline =

@@ -4,12 +4,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use rheum_video::{BACKENDS, Bsave, Picture, Screen};
+use rheum_video::{BACKENDS, Bsave, CgaColours, Picture, Screen};
 
 use crate::cli::outputs::{Kind, stage_palette};
 use crate::files::{self, Inputs, Output, png_mark};
 use crate::media::export::{DisplayStyle, Language, screen_listing};
-use crate::media::input::{palette_path, plane_paths};
+use crate::media::input::{cga_colours_in, cga_levels, palette_path, plane_paths};
 
 /// A dump and a palette whose times are closer than this were written together. FAT keeps times
 /// to 2 s.
@@ -22,6 +22,13 @@ pub(super) enum Naming {
     ByUser,
     /// rheum names the output after the picture, in a folder that the user has named.
     ByRheum,
+}
+
+/// The colours of a dump for the CGA, which its memory does not tell.
+#[derive(Clone, Copy)]
+pub(super) struct CgaChoice {
+    pub(super) colours: CgaColours,
+    pub(super) is_named: bool,
 }
 
 pub(super) struct Target<'a> {
@@ -56,13 +63,23 @@ impl Target<'_> {
     }
 
     /// Writes a dump and its palette. Neither file takes its name until both are written.
-    pub(super) fn write_dump(&self, screen: &Screen) -> Result<()> {
+    pub(super) fn write_dump(&self, screen: &Screen, cga: Option<CgaChoice>) -> Result<()> {
         let (memory, palette) = (screen.dump(), palette_path(self.path));
         let mut written = vec![self.output(Kind::Dump(memory.len()))?.stage(&memory)?];
         let is_named_too = self.naming == Naming::ByUser
             && !files::has_checksum(&palette)
             && are_one_dump(self.path, &palette);
         written.extend(stage_palette(screen, self.path, self.inputs, is_named_too)?);
+        // A choice that nobody can guess is recorded, and an earlier record is kept true. The note
+        // names the colours too, so a file that is not rheum's is no reason to fail.
+        let is_due = |it: &CgaChoice| {
+            !it.is_named && it.colours != CgaColours::default()
+                || cga_colours_in(&palette).is_some()
+        };
+        if let Some(choice) = cga.filter(is_due) {
+            let output = Output::checksummed(&palette, self.inputs);
+            written.extend(output.and_then(|it| it.stage(&cga_levels(choice.colours))).ok());
+        }
         files::commit(written)
     }
 

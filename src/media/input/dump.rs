@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use rheum_engine::game::AsepriteFile;
 use rheum_video::card::PortWrite;
-use rheum_video::{Backend, Bsave, DacColour, Layout, Picture, Rgb, Screen, Settings};
+use rheum_video::{
+    Backend, Bsave, CgaColours, DacColour, Layout, PaletteChoice, Picture, Rgb, Screen, Settings,
+};
 
 pub(crate) use self::bsave::plane_paths;
 use super::read_palette;
@@ -24,6 +26,8 @@ const MAX_CARD_BYTES: usize = 8 << 20;
 enum Palette {
     /// The mode has none.
     Needless,
+    /// From the CGA's four colours beside a dump, which rheum writes when it has chosen them.
+    Cga(CgaColours),
     /// From the levels beside a dump.
     Levels(Vec<u8>),
     /// From a palette file of any format beside a BSAVE file.
@@ -116,13 +120,25 @@ pub(super) fn read(
     };
     let beside = palette_path(path);
     let palette = match (has_dump_size && mode.has_own_palette(), beside.exists()) {
-        (false, _) => Palette::Needless,
+        (false, true) => cga_colours_in(&beside).map_or(Palette::Needless, Palette::Cga),
+        (false, false) => Palette::Needless,
         (true, true) => Palette::Levels(files::read(&beside)?),
         (true, false) if is_own => Palette::Lost,
         (true, false) => Palette::Bios,
     };
     let memory = whole.unwrap_or_else(|| bytes.to_vec());
     Ok(Some(Memory::Dump(Dump { path: path.into(), memory, palette })))
+}
+
+/// The CGA's colours as a palette file has them: three levels from 0 to 63 for each dot value.
+pub(crate) fn cga_levels(colours: CgaColours) -> Vec<u8> {
+    colours.inks().into_iter().flat_map(|ink| DacColour::showing(ink).levels()).collect()
+}
+
+/// The CGA's colours, if that is what a file holds.
+pub(crate) fn cga_colours_in(path: &Path) -> Option<CgaColours> {
+    let levels = files::read(path).ok()?;
+    CgaColours::all().find(|&colours| cga_levels(colours) == levels)
 }
 
 /// A mode's own part of a longer dump, if that has a length which emulators' debuggers write.
@@ -174,11 +190,16 @@ impl Dump {
         settings: &Settings,
         register_writes: &[PortWrite],
     ) -> Result<Screen> {
-        let mut screen = Screen::new(backend, settings)?;
+        let mut settings = *settings;
+        if let (Palette::Cga(colours), None) = (&self.palette, settings.palette) {
+            settings.palette = Some(PaletteChoice::Fixed(colours.palette));
+            settings.background = settings.background.or(Some(colours.background));
+        }
+        let mut screen = Screen::new(backend, &settings)?;
         screen.load_dump(&self.memory).in_file(&self.path)?;
         let (mode, beside) = (screen.mode(), palette_path(&self.path));
         match (settings.entries, &self.palette) {
-            (_, Palette::Needless) => {}
+            (_, Palette::Needless | Palette::Cga(_)) => {}
             (Some(colours), _) => load_colours(&mut screen, backend, colours)?,
             (None, Palette::Levels(levels)) => screen.load_dac(levels).in_file(&beside)?,
             (None, Palette::Colours(colours)) => load_colours(&mut screen, backend, colours)?,

@@ -2,7 +2,7 @@
 
 use super::cga;
 use crate::card::{Cga, CgaColourSelect, CgaMode};
-use crate::{Backend, Card, ColourControl, Inks, Mode, ModeSet, Rgb, Scene, Settings};
+use crate::{Backend, Card, ColourControl, Inks, Mode, ModeSet, Rgb, Scene, Setting, Settings};
 
 pub(super) struct CgaMono;
 
@@ -14,7 +14,7 @@ impl Backend for CgaMono {
             colours: "white or black",
             layout: cga::layout(640),
             colour_control: ColourControl::Fixed,
-            settings: &[crate::Setting::Monitor],
+            settings: &[Setting::Monitor],
             period_dithers: &[],
         }
     }

@@ -2,7 +2,9 @@
 
 use super::planar_cards::{BiosTable, EGA_MISC, planar_layout, rgbi_writes};
 use crate::card::{AttributeMode, Ega, PortWrite};
-use crate::{Backend, Card, ColourControl, Fade, Inks, Mode, ModeSet, Rgb, Rgbi, Scene, Settings};
+use crate::{
+    Backend, Card, ColourControl, Fade, Inks, Mode, ModeSet, Rgb, Rgbi, Scene, Setting, Settings,
+};
 
 const BIOS_TABLE: BiosTable = BiosTable {
     number: 0x0D,
@@ -25,7 +27,7 @@ impl Backend for Ega320 {
             colours: "16 fixed colours",
             layout: planar_layout(320),
             colour_control: ColourControl::Registers,
-            settings: &[crate::Setting::Monitor],
+            settings: &[Setting::Monitor],
             period_dithers: &[],
         }
     }

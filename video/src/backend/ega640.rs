@@ -4,7 +4,7 @@ use super::planar_cards::{BiosTable, EGA_MISC, planar_layout, rgbi_writes};
 use crate::card::{AttributeMode, Ega, PortWrite};
 use crate::dither::lucas;
 use crate::{Backend, Card, ColourControl, Dither, Fade, Inks, Mode, ModeSet, Painter, Rgb, Rgbi};
-use crate::{Scene, SceneKind, Settings};
+use crate::{Scene, SceneKind, Setting, Settings};
 
 const BIOS_TABLE: BiosTable = BiosTable {
     number: 0x0E,
@@ -27,7 +27,7 @@ impl Backend for Ega640 {
             colours: "16 fixed colours",
             layout: planar_layout(640),
             colour_control: ColourControl::Registers,
-            settings: &[crate::Setting::Monitor],
+            settings: &[Setting::Monitor],
             period_dithers: &[Dither::LucasV4],
         }
     }

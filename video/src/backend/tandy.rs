@@ -3,7 +3,7 @@
 use crate::card::{Cga, CgaColourSelect, CgaMode, PortWrite, Tandy, TandyMode};
 use crate::fade::faded_rgbi;
 use crate::{Backend, Card, ColourControl, DosEntry, Fade, Inks, Layout, Mode, ModeSet, Packing};
-use crate::{Rgb, Rgbi, Scene, Settings};
+use crate::{Rgb, Rgbi, Scene, Setting, Settings};
 
 /// The 6845's registers 0 to 11. Source: DOSBox Staging's `int10_vptable.cpp`.
 const TIMING: [u8; 12] = [0x71, 0x50, 0x58, 0x10, 0x3F, 0x06, 0x32, 0x38, 0x02, 0x03, 0x06, 0x07];
@@ -21,7 +21,7 @@ impl Backend for Tandy16 {
             colours: "16 fixed colours",
             layout: Layout { width: 320, height: 200, segment: 0xB800, packing },
             colour_control: ColourControl::Registers,
-            settings: &[crate::Setting::Monitor],
+            settings: &[Setting::Monitor],
             period_dithers: &[],
         }
     }

@@ -3,7 +3,7 @@
 use super::planar_cards::{BiosTable, VGA_MISC, dac_writes};
 use crate::card::{AttributeMode, Ega, PortWrite};
 use crate::{Backend, Card, ColourControl, Fade, Inks, Layout, Mode, ModeSet, Packing, Rgb};
-use crate::{Scene, Settings};
+use crate::{Scene, Setting, Settings};
 
 const BIOS_TABLE: BiosTable = BiosTable {
     number: 0x13,
@@ -26,7 +26,7 @@ impl Backend for Vga256 {
             colours: "any 256 of 262,144 colours",
             layout: Layout { width: 320, height: 200, segment: 0xA000, packing: Packing::Linear },
             colour_control: ColourControl::Dac,
-            settings: &[crate::Setting::Entries],
+            settings: &[Setting::Entries],
             period_dithers: &[],
         }
     }

@@ -5,7 +5,9 @@ use super::planar_cards::{
 };
 use crate::card::{AttributeMode, Ega, PortWrite};
 use crate::dither::choose_inks;
-use crate::{Backend, Card, ColourControl, Fade, Inks, Mode, ModeSet, Rgb, Scene, Settings};
+use crate::{
+    Backend, Card, ColourControl, Fade, Inks, Mode, ModeSet, Rgb, Scene, Setting, Settings,
+};
 
 const BIOS_TABLE: BiosTable = BiosTable {
     number: 0x0D,
@@ -28,7 +30,7 @@ impl Backend for Vga16 {
             colours: "any 16 of 262,144 colours",
             layout: planar_layout(320),
             colour_control: ColourControl::Dac,
-            settings: &[crate::Setting::Entries],
+            settings: &[Setting::Entries],
             period_dithers: &[],
         }
     }

@@ -52,8 +52,8 @@ pub(crate) fn choose_inks(scene: &Scene, count: usize, dither: Option<Dither>) -
 fn widen(scene: &Scene, inks: &[Rgb]) -> Vec<Rgb> {
     let mixer = Mixer::new(inks);
     let mut pulls = vec![([0_i64; 3], 0_i64); inks.len()];
-    let mixes = parallel::map(scene.colours(), |(colour, _)| mixer.mix(colour));
-    for ((colour, pixels), mix) in scene.colours().zip(mixes) {
+    let mixtures = parallel::map(scene.colours(), |(colour, _)| mixer.mix(colour));
+    for ((colour, pixels), mix) in scene.colours().zip(mixtures) {
         let shortfall = Linear::from(colour) - mix.light;
         for part in &mix.parts {
             let (pull, total_weight) = &mut pulls[usize::from(part.ink)];

@@ -102,5 +102,7 @@ fn weigh(sums: &mut [[i32; 4]], values: &[[i32; 4]], step: usize, weights: &[i32
         let pairs = sums.iter_mut().zip(values[at * step..].as_flattened());
         pairs.for_each(|(sum, value)| *sum += value * weight);
     }
-    sums.iter_mut().for_each(|sum| *sum >>= WEIGHT_BITS);
+    for sum in sums {
+        *sum >>= WEIGHT_BITS;
+    }
 }

@@ -83,7 +83,7 @@ impl Axis {
     }
 
     pub(super) fn averaging(pixels: Range<usize>, dots: &Range<usize>) -> Self {
-        Self { averaged: Some(pixels.clone()), ..Self::picking(&Vec::from_iter(pixels), dots) }
+        Self { averaged: Some(pixels.clone()), ..Self::picking(&pixels.collect::<Vec<_>>(), dots) }
     }
 
     /// Pixels repeat to enlarge, and areas are averaged to shrink.
@@ -91,7 +91,7 @@ impl Axis {
         if pixels.len() > dots.len() {
             Self::averaging(pixels, dots)
         } else {
-            Self::picking(&Vec::from_iter(pixels), dots)
+            Self::picking(&pixels.collect::<Vec<_>>(), dots)
         }
     }
 

@@ -53,7 +53,7 @@ impl Repeats {
     /// Some pixels were repeated once more than others, as when 200 lines are made 240. Programs
     /// differ in which, so every phase is tried, the two usual ones first.
     fn undo_uneven(&self, count: usize) -> Option<Vec<usize>> {
-        let (length, edges) = (self.differences.len(), Vec::from_iter(self.edges()));
+        let (length, edges) = (self.differences.len(), self.edges().collect::<Vec<_>>());
         let origin = |at: usize, phase: usize| (2 * at * count + phase) / (2 * length);
         let explains =
             |&phase: &usize| edges.iter().all(|&at| origin(at, phase) != origin(at - 1, phase));

@@ -11,6 +11,8 @@ use crate::{CgaColours, Converter, Dither, Rgb};
 pub(super) enum Reason {
     #[strum(to_string = "the mode holds every colour")]
     Held,
+    #[strum(to_string = "it has the mode's size and number of colours, if not its levels")]
+    NearestLevels,
     #[strum(to_string = "it is the card's own dots")]
     Dots,
     #[strum(to_string = "it was asked for")]

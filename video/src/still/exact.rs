@@ -4,8 +4,11 @@ use super::choices::Reason;
 use super::raster::Raster;
 use super::target::{Dots, Target, Use};
 use crate::tone::Adjustment;
-use crate::{CgaColours, ColourControl, Inks, Palette, Phosphor, Rgb, Rgbi, RgbiMonitor, Scene};
-use crate::{SceneKind, Setting};
+use crate::{
+    CgaColours, ColourControl, DacColour, Dither, Inks, Palette, Phosphor, Rgb, Rgbi, RgbiMonitor,
+    Scene,
+};
+use crate::{PaletteChoice, SceneKind, Setting};
 
 /// A colour whose levels are all this near an ink's was meant to be that ink.
 pub(super) const NEAR_MISS: u8 = 16;
@@ -55,6 +58,19 @@ impl Target {
         held(raster)
             .or_else(|| self.read_ega_colours(raster).and_then(|()| held(raster)))
             .or_else(|| self.held_but_for_strays(raster))
+            .or_else(|| self.held_at_nearest_levels(raster))
+    }
+
+    /// Art that has the mode's own size and no more colours than it holds was made for the mode,
+    /// though the program that saved it may have had other ideas of the card's levels.
+    fn held_at_nearest_levels(&self, raster: &mut Raster) -> Option<Dots> {
+        let is_open = raster.is_native && self.has_free_colours() && self.given().is_none();
+        let is_undithered = self.settings.dither.is_none_or(|it| it == Dither::None);
+        (is_open && is_undithered && raster.colours().len() <= self.mode.inks()).then_some(())?;
+        raster.recolour(|colour| self.backend.nearest_ink(colour));
+        let mut dots = self.held(raster, &raster.colours())?;
+        dots.choices.reason = Reason::NearestLevels;
+        Some(dots)
     }
 
     /// Gives the raster the standard colours, if it has a monitor's or near misses of them.
@@ -187,9 +203,9 @@ impl Target {
         colours.sort_unstable();
         if colours.len() > self.mode.inks() {
             // Colours that differ only below the card's precision can share an entry.
-            colours.iter_mut().for_each(|it| {
-                *it = crate::DacColour::showing(self.backend.nearest_ink(*it)).rgb()
-            });
+            for colour in &mut colours {
+                *colour = DacColour::showing(self.backend.nearest_ink(*colour)).rgb();
+            }
             colours.sort_unstable();
             colours.dedup();
         }
@@ -263,7 +279,7 @@ impl Target {
         };
         // With the burst off the monitor shows only greys, which nobody means unless they say so.
         let has_colour = |inks: &Vec<Rgb>| {
-            self.settings.palette.is_some_and(|it| it != crate::PaletteChoice::Auto)
+            self.settings.palette.is_some_and(|it| it != PaletteChoice::Auto)
                 || self
                     .artefacts(inks)
                     .is_some_and(|it| it.colours().iter().any(|it| !it.is_grey()))

@@ -7,6 +7,7 @@ use super::target::{Dots, Target};
 use crate::cluster::cluster;
 use crate::dither::composite;
 use crate::dither::still::Source;
+use crate::nearest::NearestFinder;
 use crate::reduce::Reducer;
 use crate::style::Style;
 use crate::tone::Lift;
@@ -54,7 +55,9 @@ impl Target {
         let first = usize::from(key.is_some()).min(colours.len() - 1);
         let reducer = Reducer::new(&colours[first..]).with_strength(self.settings.strength);
         let mut values = reducer.dither(&raster.pixels, raster.size.width, dither);
-        values.iter_mut().for_each(|value| *value += first as u8);
+        for value in &mut values {
+            *value += first as u8;
+        }
         self.dots(raster, values, colours, key, reason)
     }
 
@@ -149,7 +152,9 @@ impl Target {
             None => source.dither(&inks, dither, self.settings.strength, self.mode.size()),
         };
         if let Some(key) = key {
-            values.iter_mut().for_each(|value| *value += u8::from(*value >= key));
+            for value in &mut values {
+                *value += u8::from(*value >= key);
+            }
         }
         self.dots(raster, values, colours, key, reason)
     }
@@ -175,7 +180,7 @@ fn summary(colours: Vec<(Rgb, u64)>, count: usize) -> Vec<(Rgb, u64)> {
         return colours;
     }
     let centres = cluster(colours.iter().copied(), count);
-    let finder = crate::nearest::NearestFinder::new(&centres);
+    let finder = NearestFinder::new(&centres);
     let mut summary: Vec<_> = centres.into_iter().map(|centre| (centre, 0)).collect();
     for (colour, pixels) in colours {
         summary[usize::from(finder.nearest(colour.into()))].1 += pixels;

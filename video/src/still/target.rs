@@ -99,7 +99,7 @@ impl Target {
 
     /// The mode's colours for at most 256 `colours`, each with its number of pixels.
     pub(super) fn inks_for(&self, colours: &[(Rgb, u64)], settings: &Settings) -> Vec<Rgb> {
-        let palette = Palette::new(&Vec::from_iter(colours.iter().map(|it| it.0)));
+        let palette = Palette::new(&colours.iter().map(|it| it.0).collect::<Vec<_>>());
         let mut scene = Scene::new(SceneKind::Still);
         scene.add_counted(&palette, std::array::from_fn(|at| colours.get(at).map_or(0, |it| it.1)));
         match Inks::chosen(self.backend, &scene, settings) {

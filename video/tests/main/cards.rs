@@ -32,7 +32,9 @@ fn a_dump_loaded_into_a_fresh_card_shows_the_same_picture() {
             screen.load_dac(&levels).unwrap();
         }
         let (picture, layout) = (screen.show().unwrap().picture, backend.mode().layout);
-        assert_eq!((picture.width(), picture.height()), (layout.width, layout.height));
+        // A composite monitor shows a colour for each tick of the card's clock.
+        let width = if backend.mode().name == "cga-composite4" { 640 } else { layout.width };
+        assert_eq!((picture.width(), picture.height()), (width, layout.height));
         assert!(picture == shown(&converter), "{}", backend.mode().name);
     }
 }

@@ -9,4 +9,5 @@ mod more_modes;
 mod palette_files;
 mod picture_files;
 mod reference;
+mod stills;
 mod support;

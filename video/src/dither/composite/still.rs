@@ -22,9 +22,9 @@ pub(crate) fn dither(
         for line in source.goals(&mixer, &source.recipes(&mixer)).chunks(source.width) {
             let wanted: Vec<_> =
                 line.iter().zip(owed).map(|(goal, owed)| goal.light + owed).collect();
-            let solved = solver.solve(&wanted, &[]);
-            owed = solver.shortfall(&wanted, &solved);
-            dots.extend(solved);
+            let found = solver.solve(&wanted, &[]);
+            owed = solver.shortfall(&wanted, &found);
+            dots.extend(found);
         }
         return dots;
     }
@@ -70,8 +70,8 @@ pub(crate) fn solids_for_rgbi(artefacts: &[Rgb]) -> [Rgb; 16] {
             next[at] = taken;
             next
         };
-        let moves = (0..16 * 16 * 16).map(|it| (it / 256, it / 16 % 16, it % 16));
-        match moves.map(moved).min_by_key(cost).filter(|next| cost(next) < cost(&choice)) {
+        let candidates = (0..16 * 16 * 16).map(|it| (it / 256, it / 16 % 16, it % 16));
+        match candidates.map(moved).min_by_key(cost).filter(|next| cost(next) < cost(&choice)) {
             Some(better) => choice = better,
             None => return choice.map(|artefact| artefacts[artefact]),
         }
