@@ -177,6 +177,62 @@ fn photo() {
     report_speed(work, "ImageMagick", times, Goal::AtLeast(3.0));
 }
 
+/// A folder with `count` photo-like pictures, each shaded and grainy in its own way.
+fn with_photos(count: usize) -> Folder {
+    let folder = Folder::new();
+    for number in 0..count {
+        let mut random = fastrand::Rng::with_seed(number as u64);
+        let colour = |at: usize| {
+            let (x, y) = (at % 768, at / 768);
+            let levels = [x / 4, y / 3, (x + y + 99 * number) / 8 % 230];
+            rheum_video::Rgb(levels.map(|level| level as u8 + random.u8(..24)))
+        };
+        let photo =
+            rheum_video::Picture::true_colour(768, 512, (0..768 * 512).map(colour).collect());
+        fs::write(folder.0.path().join(format!("{number}.png")), photo.unwrap().to_png()).unwrap();
+    }
+    folder
+}
+
+fn large_stills() {
+    for (large, small) in [("vga480", "vga16"), ("vga480", "ega"), ("svga", "vga")] {
+        let work = format!("convert to {large}, over {small}");
+        if is_wanted(&work) {
+            let folder = with_photos(1);
+            let convert =
+                |mode| folder.run(&format!("rheum convert 0.png --video {mode} --raw -o a.png"));
+            let (large, small) = race(|| convert(large), || convert(small));
+            let basis = format!("{large:.1?} beside {small:.1?}");
+            report(&work, large.div_duration_f64(small), Goal::AtMost(6.0), &basis);
+        }
+    }
+}
+
+fn batch() {
+    const PHOTOS: usize = 16;
+    let work = "convert a batch, on all cores";
+    if !is_wanted(work) {
+        return;
+    }
+    let (folder, cores) =
+        (with_photos(PHOTOS), std::thread::available_parallelism().unwrap().get());
+    let names: Vec<_> = (0..PHOTOS).map(|number| format!("{number}.png")).collect();
+    let convert = |threads: usize| {
+        let mut command =
+            folder.command(&format!("rheum convert {} --video ega --raw -o out", names.join(" ")));
+        assert!(
+            command
+                .env("RAYON_NUM_THREADS", threads.to_string())
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+    };
+    let goal = Goal::AtLeast(0.8 * cores.min(PHOTOS) as f64);
+    report_speed(work, "one core", race(|| convert(cores), || convert(1)), goal);
+}
+
 fn memory() {
     for line in [
         "convert @demo/rooms/harbour.png --video cga-composite -o a.png",
@@ -202,5 +258,7 @@ fn main() {
     games();
     growth();
     photo();
+    large_stills();
+    batch();
     memory();
 }

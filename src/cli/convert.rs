@@ -140,14 +140,14 @@ impl Convert {
         Ok(())
     }
 
-    /// Converts one picture, and returns notes for the user on what the output cannot hold.
+    /// Converts one picture, and returns a line for the user on what was chosen for it.
     fn convert(
         &self,
         picture: &Path,
         target: &Target,
         format: Format,
         plugs: &Plugs,
-    ) -> Result<Vec<String>> {
+    ) -> Result<Option<String>> {
         target.inputs.ensure_apart_from(target.path)?;
         let backend = chosen_backend(self.video.as_deref(), plugs)?;
         let (art, mode) = Art::read_with_mode(picture, self.video.as_ref().map(|_| backend))?;
@@ -161,18 +161,16 @@ impl Convert {
         let motion = if format == Format::Gif { Motion::Cycling } else { Motion::Still };
         let mut display = art.display(backend, &look, motion)?;
 
+        let is_named = matches!(look.settings.palette, Some(PaletteChoice::Fixed(_)));
+        let cga = display.cga_colours().map(|colours| CgaChoice { colours, is_named });
         let finish = if self.raw { DisplayStyle::Raw } else { self.flags.display_style() };
         match format {
             Format::Png => {
                 let shown = display.show()?;
                 target.write_png(&finish.apply(&shown, shown.even_size())?, finish)?;
             }
-            Format::Bin => {
-                let is_named = matches!(look.settings.palette, Some(PaletteChoice::Fixed(_)));
-                let cga = display.cga_colours().map(|colours| CgaChoice { colours, is_named });
-                target.write_dump(display.screen(), cga)?;
-            }
-            Format::Bsv => target.write_bsave(display.screen())?,
+            Format::Bin => target.write_dump(display.screen(), cga)?,
+            Format::Bsv => target.write_bsave(display.screen(), cga)?,
             Format::Pcx => {
                 target.output(Kind::Pcx)?.write(&display.screen().to_indexed()?.to_pcx())?;
             }
@@ -191,7 +189,8 @@ impl Convert {
         }
         let notes =
             [art.note(&look), display.explanation(), display.reel().and_then(note_on_speed)];
-        Ok(notes.into_iter().flatten().map(|note| format!("{}: {note}", art.name())).collect())
+        let notes: Vec<_> = notes.into_iter().flatten().collect();
+        Ok((!notes.is_empty()).then(|| format!("{}: {}", art.name(), notes.join("; "))))
     }
 }
 

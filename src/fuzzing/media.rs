@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use rheum_audio::{Bank, Device, DeviceOptions, Message, Performance, Playback};
 use rheum_audio::{RawRenderer, Repeat, Score};
 use rheum_video::{
-    BACKENDS, Bsave, Fit, Frame, PaletteFile, PaletteFormat, Picture, Print, Projector, Reel,
+    BACKENDS, Bsave, Fit, Frame, KeyColour, PaletteFile, PaletteFormat, Picture, Print, Projector,
+    Reel, Settings, Still,
 };
 
 use super::{crc, one_of};
@@ -48,9 +49,13 @@ pub(super) fn picture(file: &[u8]) -> Result<()> {
     assert_eq!(picture.colours().count(), pixels);
     // Fitting takes a hundred times as long as reading.
     let is_fitted = crc(file).is_multiple_of(32);
-    let fit = *one_of(&[Fit::Contain, Fit::Cover, Fit::Stretch], file);
+    let fit = *one_of(&[Fit::Contain, Fit::Cover, Fit::Stretch, Fit::None], file);
     if is_fitted {
         Frame::from_cycling_picture(&picture, fit, None);
+    }
+    if crc(file) % 128 == 1 {
+        let backend = rheum_video::backend(one_of(&["cga160", "vga"], file)).unwrap();
+        Still::new(&picture, backend, &Settings::default(), fit, KeyColour::Kept).unwrap();
     }
     if Reel::recognises(file) {
         let reel = in_one_line(Reel::new(file.to_vec()))?;

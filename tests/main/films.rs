@@ -54,8 +54,7 @@ fn a_gif_has_every_frame_at_its_time_in_every_mode() {
 fn a_gif_has_the_monitors_shape_and_frames_too_quick_for_browsers_get_a_note() {
     let folder = Folder::new();
     folder.write("a.flc", flc([4, 3], 10, &slides()));
-    let note =
-        "rheum: a.flc: frames shorter than 1/50 s are kept, but browsers will slow them down\n";
+    let note = "rheum: a.flc: chose --dither none, as it is a film; frames shorter than 1/50 s are kept, but browsers will slow them down\n";
     assert_eq!(folder.outcome("rheum convert a.flc -o a.gif"), (0, note.into()));
     let reel = Reel::new(folder.read("a.gif")).unwrap();
     assert_eq!((reel.width(), reel.height(), reel.frame_count()), (640, 480, 4));
@@ -69,8 +68,9 @@ fn a_still_is_the_first_frame_even_of_a_gif_that_is_cut_short() {
     folder.write("whole.gif", &gif);
     folder.write("cut.gif", &gif[..gif.len() - 3]);
     for name in ["first.png", "whole.gif", "cut.gif"] {
-        folder.run(&format!("rheum convert {name} --video cga -o {name}.bin"));
-        assert!(folder.read(&format!("{name}.bin")) == folder.read("first.png.bin"), "{name}");
+        folder.run(&format!("rheum convert {name} --fit stretch --raw -o {name}.png"));
+        let [shown, first] = [name, "first.png"].map(|it| folder.picture(&format!("{it}.png")));
+        assert_eq!(difference(&shown, &first), None, "{name}");
     }
     assert_eq!(
         folder.refusal("rheum convert cut.gif -o a.gif"),

@@ -85,7 +85,7 @@ fn bad_games_and_saves_are_refused_in_one_line() {
         ),
         (
             "a.game --video ega --palette auto",
-            "--palette does not apply to ega; it is for --video cga",
+            "--palette does not apply to ega; it is for --video cga, cga-composite4",
         ),
     ] {
         assert_eq!(

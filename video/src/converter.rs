@@ -73,7 +73,7 @@ impl Converter {
             && has_few_inks
             && !(holds_every_colour || dither.is_period());
         let lift = match &inks {
-            Inks::Colours(colours) if may_lift => Lift::for_scene(scene, colours),
+            Inks::Colours(colours) if may_lift => Lift::for_colours(&scene.backdrop(), colours),
             _ => None,
         };
 

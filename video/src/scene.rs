@@ -25,6 +25,7 @@ pub struct Scene {
     kind: SceneKind,
     frame_size: Size,
     tone: Tone,
+    backdrop: Vec<(Rgb, u64)>,
     pixels_by_colour: BTreeMap<Rgb, u64>,
     entry_used: [bool; 256],
 }
@@ -36,6 +37,7 @@ impl Scene {
             kind,
             frame_size: Frame::SIZE,
             tone: Tone::Exact,
+            backdrop: Vec::new(),
             pixels_by_colour: BTreeMap::new(),
             entry_used: [false; 256],
         }
@@ -46,6 +48,13 @@ impl Scene {
     #[must_use]
     pub fn with_tone(self, tone: Tone) -> Self {
         Self { tone, ..self }
+    }
+
+    /// This scene, to be judged dark or not by these colours and their numbers of pixels. That suits
+    /// a room, whose other pictures are seldom all on show.
+    #[must_use]
+    pub fn with_backdrop(self, colours: impl IntoIterator<Item = (Rgb, u64)>) -> Self {
+        Self { backdrop: colours.into_iter().collect(), ..self }
     }
 
     /// The scene of this frame alone: still, unless its colours cycle.
@@ -104,6 +113,11 @@ impl Scene {
         self.frame_size
     }
 
+    /// The colours by which the scene is judged dark or not.
+    pub(crate) fn backdrop(&self) -> Vec<(Rgb, u64)> {
+        if self.backdrop.is_empty() { self.colours().collect() } else { self.backdrop.clone() }
+    }
+
     pub(crate) fn tone(&self) -> Tone {
         self.tone
     }
@@ -114,7 +128,9 @@ impl Scene {
         for (colour, pixels) in self.colours() {
             *pixels_by_colour.entry(change(colour)).or_default() += pixels;
         }
-        Self { pixels_by_colour, ..*self }
+        let backdrop =
+            self.backdrop.iter().map(|&(colour, pixels)| (change(colour), pixels)).collect();
+        Self { pixels_by_colour, backdrop, ..*self }
     }
 
     /// Each colour once, with its number of pixels.

@@ -4,7 +4,7 @@
 use std::array::from_fn;
 
 use crate::light::Linear;
-use crate::{Factor, Rgb, Scene, Settings};
+use crate::{Factor, Rgb, Settings};
 
 /// What becomes of a dark picture on a card with at most four colours, where a faithful copy would
 /// be a few lone dots on black.
@@ -94,13 +94,14 @@ impl Lift {
     /// Less light than this is taken for black, which no gain helps.
     const BLACK: i32 = Linear::FULL / 500;
 
-    /// The lift that a scene needs in these inks, if it is dark.
+    /// The lift that a picture needs in these inks, if it is dark. Each of its `colours` comes with
+    /// its number of pixels.
     ///
     /// The commonest colour has no say, since it is the ground: white text on a dark ground is
     /// easier to read if the ground stays dark.
-    pub(crate) fn for_scene(scene: &Scene, inks: &[Rgb]) -> Option<Self> {
-        let ground = scene.colours().max_by_key(|&(_, pixels)| pixels)?;
-        let mut tones: Vec<_> = (scene.colours().filter(|&it| it != ground))
+    pub(crate) fn for_colours(colours: &[(Rgb, u64)], inks: &[Rgb]) -> Option<Self> {
+        let ground = colours.iter().copied().max_by_key(|&(_, pixels)| pixels)?;
+        let mut tones: Vec<_> = (colours.iter().copied().filter(|&it| it != ground))
             .map(|(colour, pixels)| (Linear::from(colour).luminance(), pixels))
             .filter(|&(light, _)| light > Self::BLACK)
             .collect();

@@ -133,7 +133,11 @@ impl RoomPalette {
 
         let palette = Palette { cycles: placed, ..Palette::new(&colours) };
         let tone = if room.has_auto_tone { Tone::Auto } else { Tone::Exact };
-        let mut scene = Scene::new(SceneKind::Game).with_tone(tone);
+        let backdrop = pictures
+            .iter()
+            .take(1)
+            .flat_map(|it| it.colours.iter().copied().zip(it.pixel_counts()));
+        let mut scene = Scene::new(SceneKind::Game).with_tone(tone).with_backdrop(backdrop);
         scene.add_counted(&palette, counts);
         Ok(Self { palette, cycle_names, scene, steady, entry_by_colour, cycling })
     }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use rheum_video::{BACKENDS, Bsave, CgaColours, Picture, Screen};
 
 use crate::cli::outputs::{Kind, stage_palette};
-use crate::files::{self, Inputs, Output, png_mark};
+use crate::files::{self, Inputs, Output, Written, png_mark};
 use crate::media::export::{DisplayStyle, Language, screen_listing};
 use crate::media::input::{cga_colours_in, cga_levels, palette_path, plane_paths};
 
@@ -70,22 +70,13 @@ impl Target<'_> {
             && !files::has_checksum(&palette)
             && are_one_dump(self.path, &palette);
         written.extend(stage_palette(screen, self.path, self.inputs, is_named_too)?);
-        // A choice that nobody can guess is recorded, and an earlier record is kept true. The note
-        // names the colours too, so a file that is not rheum's is no reason to fail.
-        let is_due = |it: &CgaChoice| {
-            !it.is_named && it.colours != CgaColours::default()
-                || cga_colours_in(&palette).is_some()
-        };
-        if let Some(choice) = cga.filter(is_due) {
-            let output = Output::checksummed(&palette, self.inputs);
-            written.extend(output.and_then(|it| it.stage(&cga_levels(choice.colours))).ok());
-        }
+        written.extend(self.stage_cga_colours(cga)?);
         files::commit(written)
     }
 
     /// Writes a BSAVE file for each plane, and the palette. None takes its name until all are
     /// written.
-    pub(super) fn write_bsave(&self, screen: &Screen) -> Result<()> {
+    pub(super) fn write_bsave(&self, screen: &Screen, cga: Option<CgaChoice>) -> Result<()> {
         let (mode, memory, mut written) = (screen.mode(), screen.dump(), Vec::new());
         for (path, plane) in
             plane_paths(self.path).iter().zip(memory.chunks(mode.layout.plane_bytes()))
@@ -105,7 +96,22 @@ impl Target<'_> {
             written.push(output?.stage(&saved.encode())?);
         }
         written.extend(stage_palette(screen, self.path, self.inputs, false)?);
+        written.extend(self.stage_cga_colours(cga)?);
         files::commit(written)
+    }
+
+    /// Records CGA colours that nobody could guess, and keeps an earlier record true. The note names
+    /// them too, so some other file of that name is no reason to fail.
+    fn stage_cga_colours(&self, cga: Option<CgaChoice>) -> Result<Option<Written<'static>>> {
+        let Some(CgaChoice { colours, is_named }) = cga else { return Ok(None) };
+        let path = palette_path(self.path);
+        let is_record = cga_colours_in(&path).is_some();
+        let is_new = !is_named && colours != CgaColours::default() && !path.exists();
+        if !(is_new || is_record) || self.inputs.ensure_apart_from(&path).is_err() {
+            return Ok(None);
+        }
+        let output = Output::checksummed(&path, self.inputs)?;
+        if is_record { output.adopting()? } else { output }.stage(&cga_levels(colours)).map(Some)
     }
 
     pub(super) fn write_listing(&self, screen: &Screen, language: Language) -> Result<()> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use rheum_video::card::PortWrite;
 use rheum_video::{
-    Backend, Bsave, Dither, Fit, Frame, KeyColour, Picture, Reel, Scene, Settings, Still,
+    Backend, Bsave, Dither, Fit, Frame, KeyColour, Picture, Reel, Scene, Settings, Still, Tone,
 };
 
 use super::dump::{self, Dump, Memory};
@@ -163,8 +163,15 @@ impl Art {
                 let of_film = |print| ArtDisplay::of_film(backend, &print, look.settings);
                 return film.print(look.fit).and_then(of_film).in_file(&self.path);
             }
-            Content::Film(film) => {
+            Content::Film(film) if film.is_drawing() => {
                 Cow::Owned(film.still(look.frame.unwrap_or(0)).in_file(&self.path)?)
+            }
+            Content::Film(film) => {
+                let picture = film.still(look.frame.unwrap_or(0)).in_file(&self.path)?;
+                let frame = Frame::from_picture(&picture, look.fit, look.settings.dither);
+                let scene = Scene::of(&frame);
+                return ArtDisplay::of_frame(backend, frame, &scene, look.settings)
+                    .in_file(&self.path);
             }
             Content::Frame(frame, scene) => {
                 let frame = Frame::clone(frame);
@@ -187,7 +194,7 @@ impl Art {
         } else {
             Frame::from_cycling_picture_for(&picture, backend.mode().size(), fit)
         };
-        let scene = Scene::of(&frame).with_tone(rheum_video::Tone::Auto);
+        let scene = Scene::of(&frame).with_tone(Tone::Auto);
         ArtDisplay::of_frame(backend, frame, &scene, settings).in_file(&self.path)
     }
 }

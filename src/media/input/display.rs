@@ -120,8 +120,9 @@ impl ArtDisplay {
         let colours = self.cga_colours();
         let colours =
             colours.map(|it| format!("--palette {} --background {} ", it.palette, it.background));
+        let reason = if self.cycles().is_empty() { "it is a film" } else { "its colours cycle" };
         Some(format!(
-            "chose {}--dither {} for all its frames",
+            "chose {}--dither {}, as {reason}",
             colours.unwrap_or_default(),
             self.dither()?
         ))

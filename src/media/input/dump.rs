@@ -168,7 +168,8 @@ impl Dump {
     fn of_bsave(path: &Path, memory: Vec<u8>, backend: &dyn Backend) -> Result<Self> {
         let beside = palette_path(path);
         let palette = match (backend.mode().has_own_palette(), beside.exists()) {
-            (false, _) => Palette::Needless,
+            (false, true) => cga_colours_in(&beside).map_or(Palette::Needless, Palette::Cga),
+            (false, false) => Palette::Needless,
             (true, true) => Palette::Colours(read_palette(&beside)?),
             (true, false) => Palette::Bios,
         };

@@ -40,6 +40,12 @@ impl FilmFile {
         }
     }
 
+    /// Whether the frames are an artist's own, each of which is a picture in its own right. Those of
+    /// any other film are shown as they are when it plays, in the usual frame.
+    pub(super) fn is_drawing(&self) -> bool {
+        matches!(self.frames, Frames::Drawn(..))
+    }
+
     pub(super) fn still(&self, frame: usize) -> Result<Picture> {
         Ok(match &self.frames {
             Frames::Coded(first, _) if frame == 0 => first.clone(),

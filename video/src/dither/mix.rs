@@ -176,7 +176,7 @@ impl Mixer {
 }
 
 /// How much dots that look like `ink` stand out from `colour`: a weighted distance, squared.
-fn grain(colour: Oklab, ink: Oklab) -> i64 {
+pub(super) fn grain(colour: Oklab, ink: Oklab) -> i64 {
     let [lightness, a, b] = from_fn(|axis| i64::from(ink.0[axis] - colour.0[axis]).pow(2));
     lightness + COLOURED_GRAIN_WEIGHT * (a + b)
 }

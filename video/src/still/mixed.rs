@@ -10,8 +10,9 @@ use crate::dither::still::Source;
 use crate::nearest::NearestFinder;
 use crate::reduce::Reducer;
 use crate::style::Style;
+use crate::tally::Tally;
 use crate::tone::Lift;
-use crate::{Dither, Palette, Rgb, Rgbi, Scene, SceneKind, Setting, Settings, Tone};
+use crate::{Dither, Palette, Rgb, Rgbi, Setting, Settings, Tone};
 
 /// The search of the CGA's 96 palettes takes a picture as this many colours.
 const SEARCHED_COLOURS: usize = 40;
@@ -46,8 +47,12 @@ impl Target {
     /// So many chosen colours lie close together, and the nearest two serve for any pixel.
     fn in_256_colours(&self, raster: &Raster, dither: Dither, reason: Reason) -> Dots {
         let shown = raster.pixels.iter().enumerate().filter(|&(at, _)| !raster.is_clear(at));
+        let shown = shown.map(|(_, &colour)| colour);
         // Entry 0 is black, for the key or for bars. One colour in so many is not missed.
-        let mut colours = cluster(shown.map(|(_, &colour)| (colour, 1)), 255);
+        let mut colours = match self.style {
+            Style::Drawn => fills_and_edges(shown.collect(), 255),
+            _ => cluster(shown.map(|colour| (colour, 1)), 255),
+        };
         let key = raster.key.as_ref().map(|_| 0);
         if key.is_some() || !colours.contains(&Rgb::BLACK) {
             colours.insert(0, Rgb::BLACK);
@@ -69,12 +74,11 @@ impl Target {
             return (self.inks_for(&commonest, settings), None);
         }
         let colours = self.steady_colours(raster);
-        let scene = Scene::of_colours(SceneKind::Still, &colours);
         // The inks are chosen before any lift, so that a dark picture keeps its black.
         let count = if is_searched { SEARCHED_COLOURS } else { 256 };
-        let inks = self.inks_for(&summary(colours, count), settings);
+        let inks = self.inks_for(&summary(&colours, count), settings);
         let may_lift = has_few_inks && settings.tone != Some(Tone::Exact);
-        let lift = may_lift.then(|| Lift::for_scene(&scene, &inks)).flatten();
+        let lift = may_lift.then(|| Lift::for_colours(&colours, &inks)).flatten();
         (inks, lift)
     }
 
@@ -91,11 +95,7 @@ impl Target {
                 rare += pixels;
                 colours.pop();
             }
-            // The steps lie at powers of a third more, which a fill of round size is seldom near.
-            let steps = || std::iter::successors(Some(1_u64), |step| Some(step + step / 3 + 1));
-            for (_, pixels) in &mut colours {
-                *pixels = steps().find(|step| step >= pixels).unwrap_or(*pixels);
-            }
+            colours.iter_mut().for_each(|(_, pixels)| *pixels = rounded(*pixels));
             colours.sort_unstable();
         }
         colours
@@ -146,9 +146,13 @@ impl Target {
 
         let source = Source::new(&raster.pixels, raster.size.width, raster.tally.clone(), dither);
         let mut values = match artefacts {
-            Some(artefacts) => {
-                composite::still::dither(&source, artefacts, dither, self.settings.strength)
-            }
+            Some(artefacts) => composite::still::dither(
+                &source,
+                artefacts,
+                dither,
+                self.settings.strength,
+                self.style,
+            ),
             None => source.dither(&inks, dither, self.settings.strength, self.mode.size()),
         };
         if let Some(key) = key {
@@ -174,15 +178,40 @@ impl Target {
     }
 }
 
+/// A count rounded up in steps of a third, which a fill of round size is seldom near.
+fn rounded(pixels: u64) -> u64 {
+    let mut steps = std::iter::successors(Some(1_u64), |step| Some(step + step / 3 + 1));
+    steps.find(|&step| step >= pixels).unwrap_or(pixels)
+}
+
+/// At most `count` colours for drawn art that has more: each fill's own, and some that stand for
+/// its soft edges and shading. Like [`Target::steady_colours`], they seldom change with a small edit.
+fn fills_and_edges(mut pixels: Vec<Rgb>, count: usize) -> Vec<Rgb> {
+    pixels.sort_unstable();
+    let mut fills: Vec<_> =
+        pixels.chunk_by(Rgb::eq).filter(|run| run.len() > pixels.len() / 2000).collect();
+    fills.sort_by_key(|run| std::cmp::Reverse(rounded(run.len() as u64)));
+    let mut colours: Vec<Rgb> = fills.iter().take(count / 2).map(|run| run[0]).collect();
+    colours.sort_unstable();
+    pixels.retain(|pixel| colours.binary_search(pixel).is_err());
+    let rest = Tally::coarse(&pixels);
+    let weighed = rest.colours.iter().zip(rest.counts()).filter(|it| it.1 > 1);
+    colours.extend(cluster(
+        weighed.map(|(&colour, pixels)| (colour, rounded(pixels))),
+        count - colours.len(),
+    ));
+    colours
+}
+
 /// At most `count` colours that stand for these, each with its number of pixels.
-fn summary(colours: Vec<(Rgb, u64)>, count: usize) -> Vec<(Rgb, u64)> {
+fn summary(colours: &[(Rgb, u64)], count: usize) -> Vec<(Rgb, u64)> {
     if colours.len() <= count {
-        return colours;
+        return colours.to_vec();
     }
     let centres = cluster(colours.iter().copied(), count);
     let finder = NearestFinder::new(&centres);
     let mut summary: Vec<_> = centres.into_iter().map(|centre| (centre, 0)).collect();
-    for (colour, pixels) in colours {
+    for &(colour, pixels) in colours {
         summary[usize::from(finder.nearest(colour.into()))].1 += pixels;
     }
     summary

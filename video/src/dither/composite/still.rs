@@ -2,10 +2,11 @@
 
 use super::Artefacts;
 use super::solver::{Sight, Solver};
-use crate::dither::mix::Mixer;
+use crate::dither::mix::{Mixer, grain};
 use crate::dither::still::Source;
 use crate::light::{Linear, Oklab};
 use crate::monitor::composite::REACH;
+use crate::style::Style;
 use crate::{Dither, Factor, Rgb, Rgbi, parallel};
 
 /// The dots for `source`, which has a pixel for each tick.
@@ -14,6 +15,7 @@ pub(crate) fn dither(
     artefacts: Artefacts,
     dither: Dither,
     strength: Option<Factor>,
+    style: Style,
 ) -> Vec<u8> {
     let mixer = Mixer::new(&artefacts.colours()).with_strength(strength);
     let solver = Solver::new(artefacts, Sight::FULL);
@@ -28,8 +30,9 @@ pub(crate) fn dither(
         }
         return dots;
     }
-    // Colours are mixed by whole lines, since each change along a line costs a fringe.
-    let patterns = source.in_pattern(&mixer, dither, |_, y| [8, 40, 24, 56][y % 4]);
+    // A fill is mixed by whole lines, since each change along a line costs a fringe.
+    let rank = if style == Style::Drawn { |_, y| [8, 40, 24, 56][y % 4] } else { super::line_rank };
+    let patterns = source.in_pattern(&mixer, dither, rank);
     let line = |patterns: &[u8]| {
         let wanted: Vec<_> = patterns.iter().map(|&pattern| mixer.light_of(pattern)).collect();
         solver.solve(&wanted, &pins(patterns))
@@ -50,14 +53,14 @@ fn pins(patterns: &[u8]) -> Vec<Option<u8>> {
 /// An artefact colour for each RGBI colour, by number: a near one, and where it can be, one that no
 /// other has, so that shapes which differed still do.
 pub(crate) fn solids_for_rgbi(artefacts: &[Rgb]) -> [Rgb; 16] {
-    /// Sharing a colour counts as much as being this far off.
-    const SHARING: i32 = Oklab::ONE / 5;
+    /// Sharing a colour counts as much as a lightness that is this far off.
+    const SHARING: i32 = Oklab::ONE * 3 / 10;
     let looks: Vec<Oklab> = artefacts.iter().map(|&it| it.into()).collect();
     let wanted = Rgbi::palette().map(Oklab::from);
     let cost = |choice: &[usize; 16]| -> i32 {
         let of = |at: usize| {
             let is_twin = |other: &&usize| artefacts[**other].matches(artefacts[choice[at]]);
-            wanted[at].distance_squared(looks[choice[at]])
+            (grain(wanted[at], looks[choice[at]]) as i32)
                 + SHARING.pow(2) * choice[..at].iter().filter(is_twin).count() as i32
         };
         (0..16).map(of).sum()
