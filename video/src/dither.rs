@@ -13,6 +13,7 @@ mod mix;
 mod ordered;
 mod polish;
 pub(crate) mod still;
+mod strokes;
 mod subset;
 mod tiles;
 

@@ -147,6 +147,21 @@ impl Mixer {
         others.min_by_key(|&ink| aim.distance_squared(self.look_of(ink))).unwrap_or(black)
     }
 
+    /// The one ink for a stroke of `colour`: the nearest of those that differ from its `ground` in
+    /// the way that it does.
+    pub(super) fn standing_out(&self, colour: Rgb, ground: Rgb) -> u8 {
+        let [look, ground] = [colour, ground].map(|it| Oklab::from(self.light_to_match(it)));
+        let is_on_its_side = |&ink: &u8| {
+            let along = |axis: usize| {
+                (self.look_of(ink).0[axis] - ground.0[axis]) * (look.0[axis] - ground.0[axis])
+            };
+            (0..3).map(along).sum::<i32>() > 0
+        };
+        let inks = self.inks().filter(is_on_its_side);
+        inks.min_by_key(|&ink| look.distance_squared(self.look_of(ink)))
+            .unwrap_or_else(|| self.nearest(colour))
+    }
+
     pub(super) fn pure(&self, ink: u8) -> Mix {
         Mix { parts: vec![Part { ink, share: WHOLE }], light: self.light_of(ink) }
     }
@@ -176,7 +191,7 @@ impl Mixer {
 }
 
 /// How much dots that look like `ink` stand out from `colour`: a weighted distance, squared.
-pub(super) fn grain(colour: Oklab, ink: Oklab) -> i64 {
+fn grain(colour: Oklab, ink: Oklab) -> i64 {
     let [lightness, a, b] = from_fn(|axis| i64::from(ink.0[axis] - colour.0[axis]).pow(2));
     lightness + COLOURED_GRAIN_WEIGHT * (a + b)
 }

@@ -5,7 +5,9 @@ use super::eye::Eye;
 use super::mix::Mixer;
 use super::ordered::threshold;
 use super::polish::polish;
+use super::strokes::Strokes;
 use crate::light::Linear;
+use crate::style::Style;
 use crate::tally::Tally;
 use crate::{Dither, Factor, Rgb, Size, parallel};
 
@@ -16,14 +18,21 @@ const RECIPES: usize = 128;
 pub(crate) struct Source<'a> {
     pixels: &'a [Rgb],
     pub(super) width: usize,
+    pub(super) style: Style,
     tally: Tally,
 }
 
 impl<'a> Source<'a> {
     /// `tally` is of `pixels`, exact or coarse.
-    pub(crate) fn new(pixels: &'a [Rgb], width: usize, tally: Tally, dither: Dither) -> Self {
+    pub(crate) fn new(
+        pixels: &'a [Rgb],
+        width: usize,
+        tally: Tally,
+        dither: Dither,
+        style: Style,
+    ) -> Self {
         let is_long = dither == Dither::Diffusion && tally.colours.len() > 256;
-        Self { pixels, width, tally: if is_long { tally.clustered(RECIPES) } else { tally } }
+        Self { pixels, width, style, tally: if is_long { tally.clustered(RECIPES) } else { tally } }
     }
 
     /// The place among `inks` for each pixel. `screen` gives the shape of a dot.
@@ -45,7 +54,8 @@ impl<'a> Source<'a> {
         dots
     }
 
-    /// The ink for each pixel, by its own colour and the `rank` of its place alone.
+    /// The ink for each pixel, by its own colour and the `rank` of its place. The thin strokes of
+    /// drawn art are solid instead.
     pub(super) fn in_pattern(
         &self,
         mixer: &Mixer,
@@ -64,7 +74,17 @@ impl<'a> Source<'a> {
         let ink = |(at, inks): (usize, &[u8; 64])| {
             inks[usize::from(rank(at % self.width, at / self.width))]
         };
-        self.tally.for_pixels(&inks).enumerate().map(ink).collect()
+        let mut dots: Vec<u8> = self.tally.for_pixels(&inks).enumerate().map(ink).collect();
+        if dither == Dither::Ordered && self.style == Style::Drawn {
+            let strokes = Strokes { pixels: self.pixels, width: self.width };
+            for (at, (dot, inks)) in dots.iter_mut().zip(self.tally.for_pixels(&inks)).enumerate() {
+                if let Some(ground) = (inks[0] != inks[63]).then(|| strokes.ground_of(at)).flatten()
+                {
+                    *dot = mixer.standing_out(self.pixels[at], ground);
+                }
+            }
+        }
+        dots
     }
 
     /// The recipe for each colour of the tally.

@@ -23,7 +23,7 @@ impl Target {
         let (dither, reason) = match self.settings.dither {
             Some(named) if !named.is_period() => (named, Reason::Named),
             // Mixing would lay stripes over fills that were drawn solid.
-            _ if is_ega_art && self.is_composite() => (Dither::None, Reason::EgaArt),
+            _ if self.has_solid_patterns(raster) => (Dither::None, Reason::EgaArt),
             _ if self.style == Style::Drawn => (Dither::Ordered, Reason::Drawn),
             _ => (Dither::Diffusion, Reason::Shaded),
         };
@@ -42,6 +42,12 @@ impl Target {
         dots.choices.dither = dither;
         dots.choices.gain = lift.map(|lift| lift.gain());
         dots
+    }
+
+    /// Whether the raster is EGA art in the composite mode that has a colour for each of the EGA's.
+    fn has_solid_patterns(&self, raster: &Raster) -> bool {
+        let is_white_on_black = || self.inks_for(&[], &self.settings) == [Rgb::BLACK, Rgb::WHITE];
+        raster.ega_colours.is_some() && self.is_composite() && is_white_on_black()
     }
 
     /// So many chosen colours lie close together, and the nearest two serve for any pixel.
@@ -124,8 +130,8 @@ impl Target {
             inks.remove(key.into());
         });
 
-        if artefacts.is_some() && raster.ega_colours.is_some() && dither == Dither::None {
-            let solids = composite::still::solids_for_rgbi(&inks);
+        if self.has_solid_patterns(raster) && dither == Dither::None {
+            let solids = composite::still::PATTERNS_FOR_RGBI.map(|pattern| inks[pattern]);
             raster
                 .recolour(|it| Rgbi::recognise(it).map_or(it, |it| solids[usize::from(it.bits())]));
         } else if self.style == Style::Drawn {
@@ -144,15 +150,17 @@ impl Target {
             raster.recolour(|colour| lift.apply(colour));
         }
 
-        let source = Source::new(&raster.pixels, raster.size.width, raster.tally.clone(), dither);
+        let source = Source::new(
+            &raster.pixels,
+            raster.size.width,
+            raster.tally.clone(),
+            dither,
+            self.style,
+        );
         let mut values = match artefacts {
-            Some(artefacts) => composite::still::dither(
-                &source,
-                artefacts,
-                dither,
-                self.settings.strength,
-                self.style,
-            ),
+            Some(artefacts) => {
+                composite::still::dither(&source, artefacts, dither, self.settings.strength)
+            }
             None => source.dither(&inks, dither, self.settings.strength, self.mode.size()),
         };
         if let Some(key) = key {

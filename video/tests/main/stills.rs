@@ -330,20 +330,40 @@ fn a_colour_that_a_named_palette_holds_stays_as_it_is() {
 }
 
 #[test]
-fn fills_on_a_composite_monitor_are_the_same_on_every_line_and_differ_from_each_other() {
-    for mode in ["cga-composite", "cga-composite4"] {
+fn fills_on_a_composite_monitor_are_even_along_each_line_and_differ_from_each_other() {
+    for (mode, period) in [("cga-composite", 1), ("cga-composite4", 4)] {
         let screen = shown(&still(&bars(&Rgbi::palette()), mode));
-        let middle =
-            |bar: usize| (0..200).flat_map(move |y| (12..28).map(move |x| (40 * bar + x, y)));
-        for bar in 0..16 {
-            let first = screen.rgb_at(40 * bar + 12, 0);
+        let lines_of =
+            |bar: usize| (0..period).map(|y| screen.rgb_at(40 * bar + 20, y)).collect::<Vec<_>>();
+        for (bar, y) in (0..16).flat_map(|bar| (0..200).map(move |y| (bar, y))) {
+            let expected = lines_of(bar)[y % period].0;
             let is_like =
-                |(x, y)| screen.rgb_at(x, y).0.iter().zip(first.0).all(|(a, b)| a.abs_diff(b) <= 4);
-            assert!(middle(bar).all(is_like), "{mode}, bar {bar}");
+                |x| screen.rgb_at(x, y).0.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 4);
+            assert!((40 * bar + 12..40 * bar + 28).all(is_like), "{mode}, bar {bar}, line {y}");
         }
-        let different: BTreeSet<_> = (0..16).map(|bar| screen.rgb_at(40 * bar + 20, 0)).collect();
-        assert!(different.len() >= 13, "{mode}: {}", different.len());
+        let different: BTreeSet<_> = (0..16).map(lines_of).collect();
+        assert!(different.len() >= 15, "{mode}: {}", different.len());
     }
+}
+
+#[test]
+fn a_thin_line_is_solid_and_an_artists_chequerboard_keeps_its_light() {
+    let (ink, paper) = (Rgb::from_hex(0x90_6070), Rgb::from_hex(0xFF_FFFF));
+    let source = picture(320, 200, |x, y| {
+        let is_inked = if x < 160 { y == 101 } else { (x + y) % 2 == 0 };
+        if is_inked { ink } else { paper }
+    });
+    for mode in ["cga-mono", "ega", "cga-composite"] {
+        let screen = shown(&still(&source, mode));
+        let line: BTreeSet<_> =
+            (20..140).map(|x| screen.rgb_at(x, 101).0.map(|it| it / 8)).collect();
+        assert!(line.len() == 1 && !line.contains(&[31; 3]), "{mode}: {line:?}");
+    }
+    let screen = shown(&still(&source, "cga-mono"));
+    let corner = |it: &Picture| {
+        mean_light(&picture(64, 64, |x, y| it.rgb_at(it.width() - 80 + x, 20 + y)))[1]
+    };
+    assert!(corner(&screen) > corner(&source) - 0.05, "{}", corner(&screen));
 }
 
 #[test]

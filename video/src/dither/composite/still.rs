@@ -2,12 +2,12 @@
 
 use super::Artefacts;
 use super::solver::{Sight, Solver};
-use crate::dither::mix::{Mixer, grain};
+use crate::dither::mix::Mixer;
 use crate::dither::still::Source;
-use crate::light::{Linear, Oklab};
+use crate::light::Linear;
 use crate::monitor::composite::REACH;
 use crate::style::Style;
-use crate::{Dither, Factor, Rgb, Rgbi, parallel};
+use crate::{Dither, Factor, parallel};
 
 /// The dots for `source`, which has a pixel for each tick.
 pub(crate) fn dither(
@@ -15,7 +15,6 @@ pub(crate) fn dither(
     artefacts: Artefacts,
     dither: Dither,
     strength: Option<Factor>,
-    style: Style,
 ) -> Vec<u8> {
     let mixer = Mixer::new(&artefacts.colours()).with_strength(strength);
     let solver = Solver::new(artefacts, Sight::FULL);
@@ -31,7 +30,8 @@ pub(crate) fn dither(
         return dots;
     }
     // A fill is mixed by whole lines, since each change along a line costs a fringe.
-    let rank = if style == Style::Drawn { |_, y| [8, 40, 24, 56][y % 4] } else { super::line_rank };
+    let rank =
+        if source.style == Style::Drawn { |_, y| [8, 40, 24, 56][y % 4] } else { super::line_rank };
     let patterns = source.in_pattern(&mixer, dither, rank);
     let line = |patterns: &[u8]| {
         let wanted: Vec<_> = patterns.iter().map(|&pattern| mixer.light_of(pattern)).collect();
@@ -50,33 +50,7 @@ fn pins(patterns: &[u8]) -> Vec<Option<u8>> {
     (0..patterns.len()).map(pin).collect()
 }
 
-/// An artefact colour for each RGBI colour, by number: a near one, and where it can be, one that no
-/// other has, so that shapes which differed still do.
-pub(crate) fn solids_for_rgbi(artefacts: &[Rgb]) -> [Rgb; 16] {
-    /// Sharing a colour counts as much as a lightness that is this far off.
-    const SHARING: i32 = Oklab::ONE * 3 / 10;
-    let looks: Vec<Oklab> = artefacts.iter().map(|&it| it.into()).collect();
-    let wanted = Rgbi::palette().map(Oklab::from);
-    let cost = |choice: &[usize; 16]| -> i32 {
-        let of = |at: usize| {
-            let is_twin = |other: &&usize| artefacts[**other].matches(artefacts[choice[at]]);
-            (grain(wanted[at], looks[choice[at]]) as i32)
-                + SHARING.pow(2) * choice[..at].iter().filter(is_twin).count() as i32
-        };
-        (0..16).map(of).sum()
-    };
-    let mut choice = wanted.map(|look| look.nearest_in(&looks));
-    loop {
-        // A colour takes another artefact, and whichever had that may take a third.
-        let moved = |(at, taken, third): (usize, usize, usize)| {
-            let mut next = choice.map(|it| if it == taken { third } else { it });
-            next[at] = taken;
-            next
-        };
-        let candidates = (0..16 * 16 * 16).map(|it| (it / 256, it / 16 % 16, it % 16));
-        match candidates.map(moved).min_by_key(cost).filter(|next| cost(next) < cost(&choice)) {
-            Some(better) => choice = better,
-            None => return choice.map(|artefact| artefacts[artefact]),
-        }
-    }
-}
+/// The pattern that stands for each RGBI colour in the 640-dot mode. Each has one of its own and of
+/// about its hue, so shapes that differed still do, except that the two greys look alike.
+pub(crate) const PATTERNS_FOR_RGBI: [usize; 16] =
+    [0, 2, 1, 3, 4, 6, 8, 5, 10, 7, 9, 11, 12, 14, 13, 15];
