@@ -54,7 +54,7 @@ pub(super) fn picture(file: &[u8]) -> Result<()> {
         Frame::from_cycling_picture(&picture, fit, None);
     }
     if crc(file) % 128 == 1 {
-        let backend = rheum_video::backend(one_of(&["cga160", "vga"], file)).unwrap();
+        let backend = rheum_video::backend(one_of::<&str>(&["cga160", "vga"], file)).unwrap();
         Still::new(&picture, backend, &Settings::default(), fit, KeyColour::Kept).unwrap();
     }
     if Reel::recognises(file) {

@@ -51,12 +51,6 @@ pub(crate) fn is_enlarged_frame(picture: &Picture) -> bool {
 }
 
 impl Picture {
-    /// Whether it has more colours than a frame holds, once it has been fitted to one.
-    pub fn overflows_frame(&self, fit: Fit) -> bool {
-        let colours: BTreeSet<_> = in_usual_frame(self, fit).colours(self).into_iter().collect();
-        colours.len() > 256
-    }
-
     /// Whether any pixel has a colour that cycles. Files often keep ranges that no pixel uses.
     pub fn has_cycling_pixels(&self) -> bool {
         let cycling = self.cycling_entries();

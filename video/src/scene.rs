@@ -130,7 +130,7 @@ impl Scene {
         }
         let backdrop =
             self.backdrop.iter().map(|&(colour, pixels)| (change(colour), pixels)).collect();
-        Self { pixels_by_colour, backdrop, ..*self }
+        Self { backdrop, pixels_by_colour, ..*self }
     }
 
     /// Each colour once, with its number of pixels.

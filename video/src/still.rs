@@ -6,9 +6,11 @@
 
 mod cells;
 mod choices;
+mod composite_dots;
 mod exact;
 mod mixed;
 mod raster;
+mod reading;
 mod target;
 
 pub use cells::{Cells, CellsError};

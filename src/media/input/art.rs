@@ -40,7 +40,7 @@ enum Content {
     Film(Box<FilmFile>),
     /// A finished frame, with the scene for which a card's colours are chosen. In a game, that is
     /// the room's or the film's.
-    Frame(Box<Frame>, Scene),
+    Frame(Box<Frame>, Box<Scene>),
     Dump(Dump),
 }
 
@@ -68,13 +68,13 @@ impl Art {
     pub(crate) fn test_card() -> Self {
         let frame = Box::new(test_card::draw());
         let scene = Scene::of(&frame);
-        Self { path: "test card".into(), content: Content::Frame(frame, scene) }
+        Self { path: "test card".into(), content: Content::Frame(frame, scene.into()) }
     }
 
     /// What a player sees at this tick.
     pub(crate) fn of_world(name: &str, world: &World) -> Self {
         let scene = world.scene().clone();
-        Self { path: name.into(), content: Content::Frame(Box::new(world.frame()), scene) }
+        Self { path: name.into(), content: Content::Frame(Box::new(world.frame()), scene.into()) }
     }
 
     /// Reads a picture or a film, or a dump for `dump_mode` if the user has named a mode.

@@ -7,7 +7,7 @@ use super::target::{Dots, Target, Use};
 use crate::fit::Placement;
 use crate::style::Style;
 use crate::{Backend, Dither, Frame, Inks, Palette, Picture, PictureError, Pixels, Rgb, Scene};
-use crate::{SceneKind, Screen, ScreenError, Settings, Size};
+use crate::{SceneKind, Screen, ScreenError, Settings, Size, Tone};
 
 /// Every cell starts at a multiple of this on the sheet, so all have a pattern in the same phase.
 const PATTERN: usize = 8;
@@ -44,7 +44,7 @@ impl Cells {
     ) -> Result<Self, CellsError> {
         let mut target = Target::new(backend, settings, Style::Drawn, Use::Cells);
         // Sprites are often darker than the scene that they stand in, and must not be lightened.
-        target.settings.tone = settings.tone.or(Some(crate::Tone::Exact));
+        target.settings.tone = settings.tone.or(Some(Tone::Exact));
         let grid = Grid::of(pictures);
         let sheet = grid.sheet(pictures)?;
         let size = Size::new(sheet.width() * target.pixels_per_dot(), sheet.height());

@@ -1,43 +1,12 @@
 //! Finding out whether a card can show a still as it is, or all but a few stray pixels of it.
 
+use std::collections::BTreeSet;
+
 use super::choices::Reason;
 use super::raster::Raster;
 use super::target::{Dots, Target, Use};
 use crate::tone::Adjustment;
-use crate::{
-    CgaColours, ColourControl, DacColour, Dither, Inks, Palette, Phosphor, Rgb, Rgbi, RgbiMonitor,
-    Scene,
-};
-use crate::{PaletteChoice, SceneKind, Setting};
-
-/// A colour whose levels are all this near an ink's was meant to be that ink.
-pub(super) const NEAR_MISS: u8 = 16;
-
-/// One way in which a picture may have the card's colours: each as it is seen, with the standard
-/// colour that it stands for.
-struct Reading {
-    pairs: Vec<(Rgb, Rgb)>,
-    tolerance: u8,
-}
-
-impl Reading {
-    fn of(&self, colour: Rgb) -> Option<Rgb> {
-        let nearest = self.pairs.iter().min_by_key(|(seen, _)| seen.difference(colour))?;
-        (nearest.0.difference(colour) <= self.tolerance).then_some(nearest.1)
-    }
-
-    fn misfits(&self, colours: &[(Rgb, u64)]) -> u64 {
-        colours.iter().filter(|it| self.of(it.0).is_none()).map(|it| it.1).sum()
-    }
-
-    /// The same, but a colour that fits none stands for the one that looks nearest.
-    fn of_any(&self, colour: Rgb) -> Rgb {
-        self.of(colour).unwrap_or_else(|| {
-            let seen: Vec<_> = self.pairs.iter().map(|pair| pair.0).collect();
-            self.pairs[Palette::nearest(&seen, [colour])[0]].1
-        })
-    }
-}
+use crate::{DacColour, Dither, Inks, Palette, Rgb, Scene, SceneKind};
 
 impl Target {
     /// Applies the user's tone controls and reads EGA art as such. Then gives the dots, if the mode
@@ -48,7 +17,9 @@ impl Target {
         }
         if self.is_composite() {
             let dots = self.undecoded(raster).or_else(|| self.as_bits(raster));
-            dots.is_none().then(|| self.read_ega_colours(raster));
+            if dots.is_none() {
+                self.read_ega_colours(raster);
+            }
             return dots;
         }
         if !raster.is_exact {
@@ -66,42 +37,14 @@ impl Target {
     fn held_at_nearest_levels(&self, raster: &mut Raster) -> Option<Dots> {
         let is_open = raster.is_native && self.has_free_colours() && self.given().is_none();
         let is_undithered = self.settings.dither.is_none_or(|it| it == Dither::None);
-        (is_open && is_undithered && raster.colours().len() <= self.mode.inks()).then_some(())?;
+        let colours = raster.colours();
+        let inks: BTreeSet<_> = colours.iter().map(|it| self.backend.nearest_ink(it.0)).collect();
+        let stay_apart = inks.len() == colours.len() && inks.len() <= self.mode.inks();
+        (is_open && is_undithered && stay_apart).then_some(())?;
         raster.recolour(|colour| self.backend.nearest_ink(colour));
         let mut dots = self.held(raster, &raster.colours())?;
         dots.choices.reason = Reason::NearestLevels;
         Some(dots)
-    }
-
-    /// Gives the raster the standard colours, if it has a monitor's or near misses of them.
-    fn read_ega_colours(&self, raster: &mut Raster) -> Option<()> {
-        if !raster.is_exact
-            || self.mode.colour_control == ColourControl::Dac
-            || self.given().is_some()
-        {
-            return None;
-        }
-        let through = |monitor: RgbiMonitor, tolerance| Reading {
-            pairs: monitor.colours().into_iter().zip(Rgbi::palette()).collect(),
-            tolerance,
-        };
-        let phosphors = <Phosphor as strum::VariantArray>::VARIANTS.iter().map(|it| Reading {
-            pairs: vec![(Rgb::BLACK, Rgb::BLACK), (it.lit(), Rgb::WHITE)],
-            tolerance: NEAR_MISS,
-        });
-        let has_phosphor = raster.is_native && self.mode.settings.contains(&Setting::Phosphor);
-        let monitors = RgbiMonitor::NAMED.into_iter().map(|it| it.1).chain(self.settings.monitor);
-        let readings = (phosphors.filter(|_| has_phosphor))
-            .chain(monitors.map(|monitor| through(monitor, 3)))
-            .chain([through(RgbiMonitor::Standard, NEAR_MISS)]);
-
-        let colours = raster.colours();
-        let reading = readings.min_by_key(|reading| reading.misfits(&colours))?;
-        (reading.misfits(&colours) <= raster.stray_limit()).then_some(())?;
-        raster.note_strays(|colour| reading.of(colour).is_some());
-        raster.ega_colours = Some(colours.iter().map(|it| (it.0, reading.of_any(it.0))).collect());
-        raster.recolour(|colour| reading.of_any(colour));
-        Some(())
     }
 
     /// Passes over the rarest colours, as few as will do.
@@ -184,17 +127,12 @@ impl Target {
             *count *= u64::from(kept.iter().any(|it| it.0 == *colour));
         }
         let (colours, values) = self.entries_for(Palette::new(&own.palette), counts, key)?;
-        let mut dots = nearest_values(raster, &colours, key.and_then(|it| values[usize::from(it)]));
+        let key = key.and_then(|entry| values[usize::from(entry)]);
+        let mut dots = nearest_values(raster, &colours, key);
         for (dot, &index) in dots.iter_mut().zip(&own.indices) {
             *dot = values[usize::from(index)].unwrap_or(*dot);
         }
-        Some(self.dots(
-            raster,
-            dots,
-            colours,
-            key.and_then(|it| values[usize::from(it)]),
-            Reason::Held,
-        ))
+        Some(self.dots(raster, dots, colours, key, Reason::Held))
     }
 
     /// The key is entry 0, and the colours follow in order.
@@ -245,52 +183,6 @@ impl Target {
         }
         Some((entries.iter().map(|&entry| palette.base[usize::from(entry)]).collect(), values))
     }
-
-    /// Each set of dot colours that a composite mode could have.
-    fn composite_choices(&self) -> Vec<Vec<Rgb>> {
-        if self.mode.settings.contains(&Setting::Palette) {
-            CgaColours::allowed(&self.searching()).iter().map(|it| it.inks().to_vec()).collect()
-        } else {
-            vec![self.inks_for(&[], &self.settings)]
-        }
-    }
-
-    /// The dots of which the raster is a composite monitor's picture.
-    fn undecoded(&self, raster: &Raster) -> Option<Dots> {
-        (raster.has_a_pixel_a_dot && raster.size.width == self.raster_size().width).then_some(())?;
-        self.composite_choices().into_iter().find_map(|colours| {
-            let values = self.artefacts(&colours)?.undo(&raster.pixels, raster.size.width)?;
-            Some(self.dots(raster, values, colours, None, Reason::Dots))
-        })
-    }
-
-    /// The raster as the card's dots, if it has their colours and their size. That is how art for a
-    /// composite monitor is drawn.
-    fn as_bits(&self, raster: &mut Raster) -> Option<Dots> {
-        let step = self.pixels_per_dot();
-        let is_whole_dots = raster.size.width.is_multiple_of(step)
-            && raster.pixels.chunks(step).all(|dot| dot[0] == dot[step - 1]);
-        (raster.is_exact && is_whole_dots && (step > 1 || raster.has_a_pixel_a_dot))
-            .then_some(())?;
-        let colours = raster.colours();
-        let reading = |inks: &Vec<Rgb>| Reading {
-            pairs: inks.iter().map(|&it| (it, it)).collect(),
-            tolerance: NEAR_MISS,
-        };
-        // With the burst off the monitor shows only greys, which nobody means unless they say so.
-        let has_colour = |inks: &Vec<Rgb>| {
-            self.settings.palette.is_some_and(|it| it != PaletteChoice::Auto)
-                || self
-                    .artefacts(inks)
-                    .is_some_and(|it| it.colours().iter().any(|it| !it.is_grey()))
-        };
-        let choices = self.composite_choices().into_iter().filter(has_colour);
-        let inks = choices.min_by_key(|inks| reading(inks).misfits(&colours))?;
-        (reading(&inks).misfits(&colours) <= raster.stray_limit()).then_some(())?;
-        raster.note_strays(|colour| reading(&inks).of(colour).is_some());
-        let values = nearest_values(raster, &inks, None).into_iter().step_by(step).collect();
-        Some(self.dots(raster, values, inks, None, Reason::Dots))
-    }
 }
 
 fn holds(inks: &[Rgb], colours: &[(Rgb, u64)]) -> bool {
@@ -298,7 +190,7 @@ fn holds(inks: &[Rgb], colours: &[(Rgb, u64)]) -> bool {
 }
 
 /// For each pixel, the ink that it is or else looks most like, other than the `key`.
-fn nearest_values(raster: &Raster, inks: &[Rgb], key: Option<u8>) -> Vec<u8> {
+pub(super) fn nearest_values(raster: &Raster, inks: &[Rgb], key: Option<u8>) -> Vec<u8> {
     let usable = || (0..=u8::MAX).zip(inks).filter(|&(value, _)| Some(value) != key);
     let (values, colours): (Vec<u8>, Vec<Rgb>) = usable().unzip();
     let nearest = Palette::nearest(&colours, raster.tally.colours.iter().copied());

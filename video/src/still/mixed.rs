@@ -1,8 +1,8 @@
 //! Choosing the inks and the dither for a still whose colours the card cannot all show.
 
 use super::choices::Reason;
-use super::exact::NEAR_MISS;
 use super::raster::Raster;
+use super::reading::NEAR_MISS;
 use super::target::{Dots, Target};
 use crate::cluster::cluster;
 use crate::dither::composite;
@@ -101,7 +101,9 @@ impl Target {
                 rare += pixels;
                 colours.pop();
             }
-            colours.iter_mut().for_each(|(_, pixels)| *pixels = rounded(*pixels));
+            for (_, pixels) in &mut colours {
+                *pixels = rounded(*pixels);
+            }
             colours.sort_unstable();
         }
         colours

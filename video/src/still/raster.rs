@@ -1,6 +1,6 @@
 //! A still's colours at the size of its dots, before any card has a say.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::choices::Strays;
 use crate::fit::Placement;
@@ -155,7 +155,7 @@ impl Raster {
             let (x, y) = (at % self.size.width, at / self.size.width);
             placement.sample(dots.columns.start + x, dots.lines.start + y).map(|(x, y)| (y, x))
         };
-        let pixels: std::collections::BTreeSet<_> = self.strays.iter().filter_map(pixel).collect();
+        let pixels: BTreeSet<_> = self.strays.iter().filter_map(pixel).collect();
         let &(y, x) = pixels.first()?;
         Some(Strays { count: pixels.len(), colour: picture.rgb_at(x, y), x, y })
     }
