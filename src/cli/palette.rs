@@ -66,9 +66,10 @@ impl Palette {
             terminal::note(format!("no pixel has the key, {key}"));
         }
         terminal::note(format!(
-            "{}: {} entries, {} of them reserved; {}",
+            "{}: {} {}, {} reserved; {}",
             files::name_of(&self.output),
             palette.colours().len(),
+            if palette.colours().len() == 1 { "entry" } else { "entries" },
             reserved.len(),
             if is_exact {
                 "every colour is kept"

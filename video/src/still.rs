@@ -87,15 +87,10 @@ impl Still {
         };
 
         if target.needs_frame() {
-            let (placement, sizing) = place(Frame::SIZE);
-            let frame = if style == Style::Drawn && !placement.shrinks() {
-                frame_of(&placement, &placement.colours_within(picture))
-            } else {
-                Frame::from_picture(picture, fit, target.settings.dither)
-            };
+            let frame = Frame::from_picture(picture, fit, target.settings.dither);
             let settings = Settings { tone: settings.tone.or(Some(Tone::Auto)), ..*settings };
             let reason = if settings.dither.is_some() { Reason::Named } else { Reason::of(style) };
-            return framed(&frame, &settings, Choices::new(reason).sized(sizing));
+            return framed(&frame, &settings, Choices::new(reason));
         }
 
         let (placement, sizing) = place(target.raster_size());
@@ -104,7 +99,8 @@ impl Still {
         let mut raster = Raster::placed(picture, &placement, target.keeps_clear());
         raster.is_native = sizing.own == placement.screen();
         let exact = target.exact(&mut raster);
-        let strays = raster.strays_in(picture, &placement);
+        // Averaging makes odd colours of its own, which the artist would look for in vain.
+        let strays = raster.strays_in(picture, &placement).filter(|_| !placement.shrinks());
         if let Some(dither) = target.period_default(&raster).filter(|_| exact.is_none())
             && let (placement, sizing) = place(Frame::SIZE)
             && !placement.shrinks()

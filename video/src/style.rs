@@ -37,6 +37,7 @@ impl Style {
             let counts = counts.entry(colour).or_default();
             counts.all += 1;
             counts.flat += usize::from(right == 0 && below == 0);
+            counts.ruled += usize::from(right == 0 || below == 0);
             counts.stepped += usize::from(right > 0);
             counts.shaded += usize::from((1..=SHADE).contains(&right));
         }
@@ -50,12 +51,15 @@ impl Style {
         let has_at_most =
             |count| 500 * Counts::sum(&colours[colours.len().min(count)..]).all <= whole.all;
 
-        let is_flat = 5 * figure.flat >= 3 * figure.all;
-        let is_mostly_one_fill = 4 * whole.flat >= 3 * whole.all && !has_plain_ground;
+        // A short palette makes runs of one colour even in smooth shading, so there they show less.
+        let is_flat = if has_at_most(256) {
+            5 * figure.flat >= 3 * figure.all
+        } else {
+            2 * figure.flat >= figure.all || 4 * figure.ruled >= 3 * figure.all
+        };
+        let is_mostly_one_fill = 2 * whole.flat >= whole.all && !has_plain_ground;
         let has_hard_edges = 8 * whole.shaded <= whole.stepped && 16 * whole.shaded <= whole.all;
-        if has_at_most(16)
-            || is_flat
-            || (has_at_most(256) && (is_mostly_one_fill || has_hard_edges))
+        if has_at_most(16) || is_flat || is_mostly_one_fill || (has_at_most(256) && has_hard_edges)
         {
             Self::Drawn
         } else if has_at_most(256) {
@@ -72,6 +76,8 @@ struct Counts {
     all: usize,
     /// Those that are like the pixels near them.
     flat: usize,
+    /// Those that are so in one direction at least, as in a gradient that a program drew.
+    ruled: usize,
     /// Those that differ from the pixel to their right.
     stepped: usize,
     /// Those that differ from it only by a shade.
@@ -83,6 +89,7 @@ impl Counts {
         counts.iter().fold(Self::default(), |sum, one| Self {
             all: sum.all + one.all,
             flat: sum.flat + one.flat,
+            ruled: sum.ruled + one.ruled,
             stepped: sum.stepped + one.stepped,
             shaded: sum.shaded + one.shaded,
         })

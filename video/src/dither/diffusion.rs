@@ -28,7 +28,7 @@ impl Recipe {
         Self { source: mixer.aim(colour), inks: mixer.companions(&mix), mix }
     }
 
-    fn solid(mixer: &Mixer, ink: u8) -> Self {
+    pub(super) fn solid(mixer: &Mixer, ink: u8) -> Self {
         Self { source: mixer.light_of(ink), mix: mixer.pure(ink), inks: vec![ink] }
     }
 }

@@ -123,7 +123,7 @@ impl Mixer {
         inks
     }
 
-    fn matching(&self, colour: Rgb) -> Option<u8> {
+    pub(super) fn matching(&self, colour: Rgb) -> Option<u8> {
         let exact = self.colours.iter().position(|&ink| ink == colour);
         exact
             .or_else(|| self.colours.iter().position(|ink| ink.matches(colour)))

@@ -87,14 +87,22 @@ impl<'a> Source<'a> {
         dots
     }
 
-    /// The recipe for each colour of the tally.
+    /// The recipe for each colour of the tally, and then for each ink by itself.
     pub(super) fn recipes(&self, mixer: &Mixer) -> Vec<Recipe> {
-        parallel::map(&self.tally.colours, |&colour| Recipe::new(mixer, colour))
+        let mut recipes = parallel::map(&self.tally.colours, |&colour| Recipe::new(mixer, colour));
+        recipes.extend(mixer.inks().map(|ink| Recipe::solid(mixer, ink)));
+        recipes
     }
 
     /// A pixel aims at its recipe's light, and at what it differs by from the recipe's colour.
     pub(super) fn goals<'r>(&self, mixer: &Mixer, recipes: &'r [Recipe]) -> Vec<Goal<'r>> {
+        let mut previous = None;
         let goal = |(recipe, &pixel): (&'r Recipe, &Rgb)| {
+            // A fill in one of the inks stays solid, whichever colour of the tally it is nearest to.
+            let ink =
+                previous.replace(pixel).filter(|&it| it == pixel).and_then(|it| mixer.matching(it));
+            let recipe =
+                ink.map_or(recipe, |ink| &recipes[self.tally.colours.len() + usize::from(ink)]);
             let source = mixer.aim(pixel);
             // With one ink there is no way to make a difference up, and it would only be passed on.
             let is_mixed = recipe.mix.parts.len() > 1;

@@ -5,7 +5,7 @@ use super::Fit;
 use super::placement::{Axis, Placement, SCREEN_SIZES, TUBE, areas, centred, shape_of};
 use super::repeats::Repeats;
 use crate::style::Style;
-use crate::{Area, Frame, Picture, Size};
+use crate::{Area, Frame, Picture, Rgb, Size};
 
 /// The sizes that a picture went through on its way to the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ impl OwnPixels {
 
     /// The picture is made no smaller than `screen` needs, since flat art looks like an enlargement
     /// of a very few pixels until one of them is edited.
-    fn find(picture: &Picture, screen: Size) -> Self {
+    fn find(picture: &Picture, screen: Size, fit: Fit) -> Self {
         let file = picture.size();
         // Screenshots of a Hercules card often have the 350 lines of its text mode.
         if file.width == screen.width && (screen.height..=screen.height + 2).contains(&file.height)
@@ -47,28 +47,83 @@ impl OwnPixels {
             return Self::all(file);
         }
 
-        let is_whole_screen = shape_of(file) == TUBE
-            || (file.width * TUBE.height).abs_diff(file.height * TUBE.width) <= 4;
-        let screens = [screen].into_iter().chain(SCREEN_SIZES).filter(|_| is_whole_screen);
+        let is_screen = shape_of(file) == TUBE || has_proportions(file, TUBE);
+        let screens = || [screen].into_iter().chain(SCREEN_SIZES).filter(|_| is_screen);
         let divided = |across: usize, down: usize| {
             (file.width.is_multiple_of(across) && file.height.is_multiple_of(down))
                 .then(|| Size::new(file.width / across, file.height / down))
         };
-        let frame = divided(Frame::WIDTH, Frame::HEIGHT).map(|_| Frame::SIZE);
+        let is_whole = |size: &Size| divided(size.width, size.height).is_some();
         // Pixels of 5 by 6 are those of a 320x200 screen, with their shape corrected.
-        let others = (1..=file.width.min(file.height))
-            .flat_map(|factor| [divided(factor, factor), divided(5 * factor, 6 * factor)]);
-        let sizes: Vec<_> =
-            screens.chain(frame).chain(others.flatten()).filter(|it| it.fits_in(screen)).collect();
+        let by_factor: Vec<_> = (1..=file.width.min(file.height))
+            .flat_map(|factor| [divided(factor, factor), divided(5 * factor, 6 * factor)])
+            .flatten()
+            .collect();
 
-        let [columns, lines] = Repeats::of(picture);
-        let undo = |size: &Size| {
-            Some(Self { columns: columns.undo(size.width)?, lines: lines.undo(size.height)? })
-        };
+        let repeats = Repeats::of(picture);
+        let is_busy =
+            |size: &Size| repeats[0].is_busy(size.width) && repeats[1].is_busy(size.height);
+        let is_frame =
+            |size: &Size| is_whole(size) || has_proportions(file, *size) && is_busy(size);
+        let sizes: Vec<_> = (screens().filter(is_whole))
+            .chain(by_factor.iter().copied().rev().filter(is_busy))
+            .chain(screens())
+            .chain(Some(Frame::SIZE).filter(is_frame))
+            .chain(by_factor.iter().copied())
+            .filter(|size| size.fits_in(screen))
+            .collect();
+        let undo = |&size: &Size| Self::undone(&repeats, size, size == screen);
         (sizes.iter().filter(|it| is_well_shaped(it)).find_map(undo))
             .or_else(|| sizes.iter().find_map(undo))
+            .or_else(|| {
+                (fit == Fit::Contain).then(|| Self::between_bars(picture, &repeats, screen))?
+            })
             .unwrap_or_else(|| Self::all(file))
     }
+
+    fn undone([columns, lines]: &[Repeats; 2], size: Size, is_expected: bool) -> Option<Self> {
+        Some(Self {
+            columns: columns.undo(size.width, is_expected)?,
+            lines: lines.undo(size.height, is_expected)?,
+        })
+    }
+
+    /// The pixels of an emulator's screen in the middle of a larger black one.
+    fn between_bars(
+        picture: &Picture,
+        [columns, lines]: &[Repeats; 2],
+        screen: Size,
+    ) -> Option<Self> {
+        let file = picture.size();
+        let largest = |unit: Size| {
+            let factor = (file.width / unit.width).min(file.height / unit.height);
+            Size::new(unit.width * factor, unit.height * factor)
+        };
+        let find = |(own, unit): (Size, Size)| {
+            let shown = Some(largest(unit))
+                .filter(|&it| own.fits_in(it) && own.fits_in(screen) && it != file)?;
+            let (across, down) =
+                (centred(file.width, shown.width), centred(file.height, shown.height));
+            let is_left_black =
+                across.start == 0 || (0..file.height).all(|y| picture.rgb_at(0, y) == Rgb::BLACK);
+            let is_top_black =
+                down.start == 0 || (0..file.width).all(|x| picture.rgb_at(x, 0) == Rgb::BLACK);
+            let repeats = [columns.within(&across)?, lines.within(&down)?];
+            (is_left_black && is_top_black && repeats[0].is_busy(own.width)).then_some(())?;
+            let mut pixels = Self::undone(&repeats, own, false)?;
+            pixels.columns.iter_mut().for_each(|x| *x += across.start);
+            pixels.lines.iter_mut().for_each(|y| *y += down.start);
+            Some(pixels)
+        };
+        // It was enlarged by a whole factor, or to 4:3, or to 4:3 by whole factors.
+        let units = |own: Size| [own, TUBE, Size::new(1600, 1200)].map(|unit| (own, unit));
+        [screen, Frame::SIZE].into_iter().flat_map(units).find_map(find)
+    }
+}
+
+/// Whether `size` has the proportions of `shape`, to within a pixel.
+fn has_proportions(size: Size, shape: Size) -> bool {
+    (size.width * shape.height).abs_diff(size.height * shape.width) <= shape.width
 }
 
 /// The largest whole factors at which art with square pixels fits and keeps its shape. Pixels may
@@ -109,8 +164,11 @@ impl Placement {
         style: Style,
     ) -> (Self, Sizing) {
         let file = picture.size();
-        let own =
-            if fit == Fit::None { OwnPixels::all(file) } else { OwnPixels::find(picture, screen) };
+        let own = if fit == Fit::None {
+            OwnPixels::all(file)
+        } else {
+            OwnPixels::find(picture, screen, fit)
+        };
         let shape = if own.size() == screen { TUBE } else { shape_of(own.size()) };
         let (pixels, mut dots) = areas(own.size(), shape, screen, fit);
         if fit == Fit::Contain && style != Style::Photo {

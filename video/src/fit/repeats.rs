@@ -1,5 +1,7 @@
 //! Finding the pixels that a picture had before it was enlarged.
 
+use std::ops::Range;
+
 use crate::{Picture, Pixels};
 
 /// This many differences between pixels that should be copies are put down to stray pixels.
@@ -28,17 +30,31 @@ impl Repeats {
         (0..self.differences.len()).filter(|&at| self.differences[at] > 0)
     }
 
+    /// Whether it has so many edges that it could not pass for an enlargement from `count` by chance.
+    pub(super) fn is_busy(&self, count: usize) -> bool {
+        self.edges().nth(count / 4).is_some()
+    }
+
+    /// Those of a part of the picture, if all that lies to either side of it is alike.
+    pub(super) fn within(&self, part: &Range<usize>) -> Option<Self> {
+        self.edges().all(|at| (part.start..=part.end).contains(&at)).then(|| {
+            let mut differences = self.differences[part.clone()].to_vec();
+            differences[0] = 0;
+            Self { differences }
+        })
+    }
+
     /// If the picture is an enlargement from `count` pixels, where a copy of each is to be found.
-    pub(super) fn undo(&self, count: usize) -> Option<Vec<usize>> {
+    /// `is_expected` says that there is some other reason to think so.
+    pub(super) fn undo(&self, count: usize, is_expected: bool) -> Option<Vec<usize>> {
         let length = self.differences.len();
         if count == 0 || count > length {
             None
         } else if length.is_multiple_of(count) {
             self.undo_whole(length / count)
-        } else if self.edges().nth(count - 1).is_some() {
-            self.undo_blended(count)
         } else {
-            self.undo_uneven(count).or_else(|| self.undo_blended(count))
+            let may_be_blended = length > 2 * count && (is_expected || self.is_busy(count));
+            self.undo_uneven(count).or_else(|| may_be_blended.then(|| self.undo_blended(count))?)
         }
     }
 
@@ -55,21 +71,22 @@ impl Repeats {
     fn undo_uneven(&self, count: usize) -> Option<Vec<usize>> {
         let (length, edges) = (self.differences.len(), self.edges().collect::<Vec<_>>());
         let origin = |at: usize, phase: usize| (2 * at * count + phase) / (2 * length);
-        let explains =
-            |&phase: &usize| edges.iter().all(|&at| origin(at, phase) != origin(at - 1, phase));
-        if let Some(phase) = [count].into_iter().chain(0..2 * count).find(explains) {
-            let is_first_copy = |&at: &usize| at == 0 || origin(at, phase) != origin(at - 1, phase);
-            return Some((0..length).filter(is_first_copy).collect());
-        }
-        // Rounding in floating point follows no one phase, but leaves runs of the right lengths.
-        let starts = [&[0], &edges[..], &[length]].concat();
-        let is_one_pixel = |run: &[usize]| (run[1] - run[0]).abs_diff(length / count) <= 1;
-        (edges.len() + 1 == count && starts.windows(2).all(is_one_pixel))
-            .then(|| starts[..count].to_vec())
+        // A copy that falls just between two pixels is of either, as floating point happens to round.
+        let is_tie =
+            |at: usize, phase: usize| at > 0 && (2 * at * count + phase).is_multiple_of(2 * length);
+        let explains = |&phase: &usize| {
+            edges.iter().all(|&at| {
+                origin(at, phase) != origin(at - 1, phase)
+                    || is_tie(at - 1, phase) && self.differences[at - 1] == 0
+            })
+        };
+        let phase = [count].into_iter().chain(0..2 * count).find(explains)?;
+        let mut copies: Vec<_> = (0..length).filter(|&at| !is_tie(at, phase)).collect();
+        copies.dedup_by_key(|at| origin(*at, phase));
+        Some(copies).filter(|it| it.len() == count)
     }
 
     /// A pixel that straddles two of the original's has a blend of them, and the rest are copies.
-    /// Sparse art could pass for that by chance, so it takes many edges to show it.
     fn undo_blended(&self, count: usize) -> Option<Vec<usize>> {
         let length = self.differences.len();
         let copy = |original: usize| {
@@ -77,8 +94,7 @@ impl Repeats {
             let (_, later) = self.differences.get(copies.clone())?.split_first()?;
             later.iter().all(|&differences| differences == 0).then_some(copies.start)
         };
-        let is_likely = length > 2 * count && self.edges().nth(count / 4).is_some();
-        is_likely.then(|| (0..count).map(copy).collect()).flatten()
+        (0..count).map(copy).collect()
     }
 }
 

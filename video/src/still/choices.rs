@@ -94,7 +94,9 @@ impl fmt::Display for Choices {
         }
         write!(f, "--dither {}, as {}", self.dither, self.reason)?;
         if let Some(Sizing { file, own, dots, is_averaged }) = self.sizing {
-            if own != file {
+            if own.width == file.width && (1..=2).contains(&(file.height - own.height)) {
+                write!(f, "; cut {file} to {own} at the bottom")?;
+            } else if own != file {
                 write!(f, "; took {file} back to its own {own} pixels")?;
             }
             match (is_averaged, dots == own) {

@@ -28,9 +28,12 @@ impl Target {
             _ => (Dither::Diffusion, Reason::Shaded),
         };
         // EGA art has the CGA's usual colours, as it had in the games of the time.
-        let settings =
-            if is_ega_art && !self.is_composite() { self.settings } else { self.searching() };
-        let settings = settings.with_dither(dither);
+        let settings = match (is_ega_art && !self.is_composite()).then(|| self.nearly_holds(raster))
+        {
+            Some(false) => self.settings.with_dither(dither),
+            Some(true) => self.searching().with_dither(Dither::None),
+            None => self.searching().with_dither(dither),
+        };
 
         let (mut dots, lift) =
             if self.mode.inks() == 256 && self.has_free_colours() && self.given().is_none() {
@@ -74,7 +77,10 @@ impl Target {
 
     fn inks_and_lift(&self, raster: &Raster, settings: &Settings) -> (Vec<Rgb>, Option<Lift>) {
         let is_searched = self.mode.settings.contains(&Setting::Palette);
-        let has_few_inks = self.mode.inks() <= Lift::FEW_INKS && !self.is_composite();
+        // A composite monitor has enough colours for shadows, except when they are mixed by lines.
+        let is_by_lines = self.style == Style::Drawn && settings.dither == Some(Dither::Ordered);
+        let has_few_inks =
+            self.mode.inks() <= Lift::FEW_INKS && (!self.is_composite() || is_by_lines);
         if !(is_searched || has_few_inks || self.has_free_colours()) && self.mode.inks() <= 16 {
             let commonest = raster.colours().into_iter().take(256).collect::<Vec<_>>();
             return (self.inks_for(&commonest, settings), None);
@@ -149,7 +155,12 @@ impl Target {
                 (ink, None) => ink.unwrap_or(colour),
             });
         } else if let Some(lift) = lift {
-            raster.recolour(|colour| lift.apply(colour));
+            let is_fill = |ink: &Rgb| {
+                1000 * raster.pixels.iter().filter(|it| it.matches(*ink)).count()
+                    > raster.pixels.len()
+            };
+            let fills: Vec<_> = inks.iter().copied().filter(is_fill).collect();
+            raster.recolour(|colour| lift.apply_unless_held(colour, &fills));
         }
 
         let source = Source::new(
@@ -188,9 +199,10 @@ impl Target {
     }
 }
 
-/// A count rounded up in steps of a third, which a fill of round size is seldom near.
+/// A count rounded up in wide steps, which a small edit seldom crosses and a fill of round size is
+/// seldom near.
 fn rounded(pixels: u64) -> u64 {
-    let mut steps = std::iter::successors(Some(1_u64), |step| Some(step + step / 3 + 1));
+    let mut steps = std::iter::successors(Some(1_u64), |step| Some(3 * step + 2));
     steps.find(|&step| step >= pixels).unwrap_or(pixels)
 }
 

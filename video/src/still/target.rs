@@ -110,12 +110,25 @@ impl Target {
         }
     }
 
+    /// Whether the mode can hold all but a twentieth of what is drawn on some EGA art's ground. Such
+    /// art was made for the mode, and a period table would change all of it for the sake of the rest.
+    pub(super) fn nearly_holds(&self, raster: &Raster) -> bool {
+        let colours = raster.colours();
+        let inks = self.inks_for(&colours, &self.searching().with_dither(Dither::None));
+        let lacking: u64 = colours.iter().filter(|it| !inks.contains(&it.0)).map(|it| it.1).sum();
+        20 * lacking <= colours.iter().skip(1).map(|it| it.1).sum()
+    }
+
     /// The period dither that the mode would give this raster, if the user has left it the choice.
     pub(super) fn period_default(&self, raster: &Raster) -> Option<Dither> {
         let is_open = self.settings.dither.is_none()
             && self.settings.strength.is_none()
             && Adjustment::of(&self.settings).is_none();
-        let colours = raster.ega_colours.as_ref().filter(|_| is_open).map(|_| raster.colours())?;
+        let colours = raster
+            .ega_colours
+            .as_ref()
+            .filter(|_| is_open && !self.nearly_holds(raster))
+            .map(|_| raster.colours())?;
         self.backend.period_dither(&Scene::of_colours(SceneKind::Still, &colours), &self.settings)
     }
 

@@ -129,7 +129,11 @@ fn art_in_a_composite_modes_own_dots_is_its_memory() {
 #[test]
 fn an_enlargement_is_undone_however_it_was_rounded() {
     type Origin = fn(usize, usize, usize) -> usize;
-    let roundings: [Origin; 3] = [
+    let roundings: [Origin; 4] = [
+        |at, from, to| {
+            (0..at).fold(0.5 * from as f64 / to as f64, |sum, _| sum + from as f64 / to as f64)
+                as usize
+        },
         |at, from, to| at * from / to,
         |at, from, to| (2 * at + 1) * from / (2 * to),
         |at, from, to| (at as f32 * (from as f32 / to as f32)) as usize,
@@ -141,7 +145,11 @@ fn an_enlargement_is_undone_however_it_was_rounded() {
             "vga",
             &[(320, 240), (640, 400), (640, 480), (800, 600), (960, 600)][..],
         ),
-        (harbour, "ega", &[(320, 240), (640, 480), (1280, 960), (1600, 1200)]),
+        (
+            harbour,
+            "ega",
+            &[(320, 240), (400, 300), (640, 480), (800, 600), (1440, 1080), (1728, 1080)],
+        ),
         (noise(640, 200, &Rgbi::palette()), "ega640", &[(640, 400), (640, 480), (1280, 400)]),
         (noise(640, 350, &Rgbi::palette()), "ega350", &[(640, 480), (1280, 700)]),
         (noise(160, 100, &Rgbi::palette()), "cga160", &[(640, 200), (640, 400), (320, 200)]),
@@ -149,13 +157,68 @@ fn an_enlargement_is_undone_however_it_was_rounded() {
         for (&(width, height), origin) in
             sizes.iter().flat_map(|it| roundings.map(|origin| (it, origin)))
         {
-            let large = picture(width, height, |x, y| {
-                own.rgb_at(origin(x, own.width(), width), origin(y, own.height(), height))
-            });
+            let [columns, lines] = [(own.width(), width), (own.height(), height)]
+                .map(|(from, to)| (0..to).map(|at| origin(at, from, to)).collect::<Vec<_>>());
+            let large = picture(width, height, |x, y| own.rgb_at(columns[x], lines[y]));
             let wrong = differing(shown(&still(&large, mode)).colours(), own.colours());
             assert_eq!(wrong, 0, "{mode} from {width}x{height}");
         }
     }
+}
+
+#[test]
+fn enlarged_art_comes_out_as_its_original_does_even_between_bars() {
+    let colours = Rgbi::palette();
+    for (own, factor, (width, height)) in [
+        (noise(160, 120, &colours), 4, (640, 480)),
+        (noise(64, 64, &colours), 8, (512, 512)),
+        (noise(320, 200, &colours), 5, (1920, 1080)),
+    ] {
+        let (left, top) =
+            ((width - own.width() * factor) / 2, (height - own.height() * factor) / 2);
+        let large = picture(width, height, |x, y| {
+            let (x, y) = (x.wrapping_sub(left) / factor, y.wrapping_sub(top) / factor);
+            if x < own.width() && y < own.height() { own.rgb_at(x, y) } else { Rgb::BLACK }
+        });
+        assert!(
+            still(&large, "ega").screen().dump() == still(&own, "ega").screen().dump(),
+            "{width}"
+        );
+    }
+}
+
+#[test]
+fn a_patch_of_one_more_ega_colour_leaves_the_rest_of_a_modes_own_art_alone() {
+    let palette_0_on_blue = CgaColours::all().nth(7).unwrap().inks();
+    for (mode, own) in [
+        ("cga", noise(320, 200, &palette_0_on_blue)),
+        ("hercules", noise(320, 200, &[Rgb::BLACK, Rgb::WHITE])),
+    ] {
+        let patched =
+            picture(
+                320,
+                200,
+                |x, y| if x < 20 && y < 10 { Rgbi::Cyan.rgb() } else { own.rgb_at(x, y) },
+            );
+        let [before, after] = [&own, &patched].map(|it| shown(&still(it, mode)));
+        let below = |it: &Picture| it.colours().skip(20 * it.width()).collect::<Vec<_>>();
+        assert_eq!(differing(below(&before), below(&after)), 0, "{mode}");
+    }
+}
+
+#[test]
+fn a_fill_in_an_ink_stays_solid_beside_a_dark_photo() {
+    let mut random = Rng::with_seed(2);
+    let grain: Vec<u8> = (0..64_000).map(|_| random.u8(..20)).collect();
+    let source = picture(320, 200, |x, y| match y {
+        180.. => Rgbi::Brown.rgb(),
+        _ => Rgb([x / 12, y / 8, 9].map(|it| it as u8 + grain[y * 320 + x])),
+    });
+    let mut settings = Settings::default();
+    settings.palette = "0-low".parse().ok().map(PaletteChoice::Fixed);
+    let still = with(&source, "cga", &settings);
+    assert!(still.choices().to_string().contains("times as light"));
+    assert!(shown(&still).colours().skip(181 * 320).all(|it| it == Rgbi::Brown.rgb()));
 }
 
 #[test]
