@@ -1,6 +1,6 @@
 //! The real window, with real keys.
 
-use rheum_video::{BACKENDS, Converter, Fit, Frame, Picture, Rgb, Settings, TubeSize, backend};
+use rheum_video::{BACKENDS, Fit, KeyColour, Picture, Rgb, Settings, Still, TubeSize, backend};
 
 use crate::converting::cycling_picture;
 use crate::desktop::{Desktop, eventually};
@@ -13,12 +13,11 @@ fn harbour(modes: [&str; 2], (width, height): (usize, usize)) -> Picture {
     let picture =
         Picture::decode(&std::fs::read(project_path("testdata/video/harbour.png")).unwrap())
             .unwrap();
-    let (frame, size) =
-        (Frame::from_picture(&picture, Fit::Contain, None), TubeSize::within(width, height));
+    let size = TubeSize::within(width, height);
     let tubes = modes.map(|mode| {
-        let converter =
-            Converter::showing(backend(mode).unwrap(), &frame, &Settings::default()).unwrap();
-        converter.screen().show().unwrap().at_size(size).unwrap()
+        let (backend, settings) = (backend(mode).unwrap(), Settings::default());
+        let still = Still::new(&picture, backend, &settings, Fit::Contain, KeyColour::Black);
+        still.unwrap().screen().show().unwrap().at_size(size).unwrap()
     });
     let (left, top) = ((width - size.width()) / 2, (height - size.height()) / 2);
     let colour = |at: usize| match ((at % width).wrapping_sub(left), (at / width).wrapping_sub(top))

@@ -91,6 +91,8 @@ impl Lift {
     const READABLE_PERCENT: i32 = 30;
     /// A picture whose middle tone has more hundredths than this is left alone.
     const DARK_PERCENT: i32 = 17;
+    /// A tone with fewer hundredths than this gets no dots at all.
+    const LOST_PERCENT: i32 = 3;
     /// Less light than this is taken for black, which no gain helps.
     const BLACK: i32 = Linear::FULL / 500;
 
@@ -106,15 +108,17 @@ impl Lift {
             .filter(|&(light, _)| light > Self::BLACK)
             .collect();
         tones.sort_unstable();
-        let mut to_middle = (tones.iter().map(|tone| tone.1).sum::<u64>() / 2) as i64;
-        let &(middle, _) = tones.iter().find(|&&(_, pixels)| {
-            to_middle -= pixels as i64;
-            to_middle < 0
-        })?;
         let percent = inks.iter().map(|&ink| Linear::from(ink).luminance()).max()? / 100;
-        let is_within_aim = |&gain: &u8| lifted(middle, gain) <= Self::READABLE_PERCENT * percent;
-        let is_dark = middle < Self::DARK_PERCENT * percent;
-        let gain = Self::GAINS.into_iter().rfind(is_within_aim).filter(|_| is_dark)?;
+        // A black scene is no easier to make out for having a light panel beside it.
+        let lost = &tones[..tones.partition_point(|tone| tone.0 < Self::LOST_PERCENT * percent)];
+        let pixels = |tones: &[(i32, u64)]| tones.iter().map(|tone| tone.1).sum::<u64>();
+        let has_lost_scene = Linear::from(ground.0).luminance() < Self::LOST_PERCENT * percent
+            && 5 * pixels(lost) >= pixels(&tones);
+        let (middle, aim) = match middle_of(&tones)? {
+            middle if middle < Self::DARK_PERCENT * percent => (middle, Self::READABLE_PERCENT),
+            _ => (middle_of(lost).filter(|_| has_lost_scene)?, Self::READABLE_PERCENT / 3),
+        };
+        let gain = Self::GAINS.into_iter().rfind(|&gain| lifted(middle, gain) <= aim * percent)?;
         let level = |level: usize| {
             let light = Linear::from(Rgb([level as u8; 3])).0;
             Linear(light.map(|channel| lifted(channel, gain))).to_rgb().0[0]
@@ -135,6 +139,16 @@ impl Lift {
     pub(crate) fn apply_unless_held(&self, colour: Rgb, inks: &[Rgb]) -> Rgb {
         if inks.iter().any(|ink| ink.matches(colour)) { colour } else { self.apply(colour) }
     }
+}
+
+/// The light of the middle pixel of `tones`, which are in order and each have their pixels.
+fn middle_of(tones: &[(i32, u64)]) -> Option<i32> {
+    let mut to_middle = (tones.iter().map(|tone| tone.1).sum::<u64>() / 2) as i64;
+    let is_past = |&&(_, pixels): &&(i32, u64)| {
+        to_middle -= pixels as i64;
+        to_middle < 0
+    };
+    tones.iter().find(is_past).map(|tone| tone.0)
 }
 
 /// Reinhard's curve, gx / (1 + (g - 1)x).

@@ -142,6 +142,10 @@ fn square_factors(size: Size, screen: Size) -> Option<Size> {
 /// The dots that show art of `own` size in whole blocks, where `ideal` would keep its shape
 /// exactly. `None` if blocks would make it much too small or misshapen.
 fn whole_blocks(own: Size, ideal: Size, screen: Size, style: Style) -> Option<Area> {
+    // A few pixels in the screen's own shape should fill it, and a dot more in so many is not seen.
+    if ideal == screen && 16 * own.height <= screen.height {
+        return None;
+    }
     let is_square = shape_of(own) == own;
     let square = square_factors(own, screen).filter(|_| is_square);
     let factors = square.unwrap_or(Size::new(ideal.width / own.width, ideal.height / own.height));

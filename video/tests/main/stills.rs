@@ -451,6 +451,8 @@ fn only_a_dark_picture_is_lightened_and_only_on_a_card_with_few_colours() {
         );
         assert!(!is_lifted(&greys(&[90, 140, 190, 230])) && !is_lifted(&text), "{mode}");
     }
+    let beside_a_panel = shown(&still(&greys(&[8, 8, 8, 8, 36, 200, 230, 255]), "cga-mono"));
+    assert!((0..64).any(|at| beside_a_panel.rgb_at(340 + at % 8, at / 8) == Rgb::WHITE));
     for mode in ["hercules", "cga"] {
         let screen = shown(&still(&greys(&[20, 28, 36, 44]), mode));
         let bar = |at: usize| picture(64, 64, |x, y| screen.rgb_at(at * screen.width() / 4 + x, y));
