@@ -4,6 +4,9 @@ use std::fmt;
 
 use strum::VariantArray;
 
+/// A colour whose levels are all this near an ink's was meant to be that ink.
+pub(crate) const NEAR_MISS: u8 = 16;
+
 /// An sRGB colour, eight bits a channel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Rgb(pub [u8; 3]);

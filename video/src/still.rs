@@ -101,7 +101,8 @@ impl Still {
         let exact = target.exact(&mut raster);
         // Averaging makes odd colours of its own, which the artist would look for in vain.
         let strays = raster.strays_in(picture, &placement).filter(|_| !placement.shrinks());
-        if let Some(dither) = target.period_default(&raster).filter(|_| exact.is_none())
+        if exact.is_none()
+            && let Some(dither) = target.period_default(&raster)
             && let (placement, sizing) = place(Frame::SIZE)
             && !placement.shrinks()
         {
@@ -167,7 +168,7 @@ fn show(
     let has_bars = placement.dots().size() != placement.screen();
     let bar = if has_bars { dots.value_for_bars(target) } else { 0 };
     let mut screen = target.screen(dots, key_colour)?;
-    let ticks = placement.screen().width / layout.width;
+    let ticks = target.pixels_per_dot();
     let columns = columns.start / ticks..columns.end.div_ceil(ticks);
     let mut within = dots.values.chunks(columns.len());
     for y in 0..layout.height {

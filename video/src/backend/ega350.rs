@@ -2,6 +2,7 @@
 
 use super::planar_cards::{BiosTable, EGA_MISC, palette_register_writes, planar_layout};
 use crate::card::{AttributeMode, Ega, EgaColour, MiscOutput, PortWrite};
+use crate::colour::NEAR_MISS;
 use crate::dither::choose_among;
 use crate::{Backend, Card, ColourControl, Fade, Inks, Layout, Mode, ModeSet, Rgb, Rgbi};
 use crate::{Scene, Setting, Settings};
@@ -18,8 +19,6 @@ const BIOS_TABLE: BiosTable = BiosTable {
 };
 
 const REGISTERS: usize = 16;
-/// A colour whose channels are all within this of one of the 64 may have been meant for it.
-const NEAR_MISS: u8 = 16;
 
 pub(super) struct Ega350;
 

@@ -2,9 +2,9 @@
 
 use super::choices::Reason;
 use super::raster::Raster;
-use super::reading::NEAR_MISS;
 use super::target::{Dots, Target};
 use crate::cluster::cluster;
+use crate::colour::NEAR_MISS;
 use crate::dither::composite;
 use crate::dither::still::Source;
 use crate::nearest::NearestFinder;

@@ -5,10 +5,8 @@ use strum::VariantArray;
 
 use super::raster::Raster;
 use super::target::Target;
+use crate::colour::NEAR_MISS;
 use crate::{ColourControl, Palette, Phosphor, Rgb, Rgbi, RgbiMonitor, Setting};
-
-/// A colour whose levels are all this near an ink's was meant to be that ink.
-pub(super) const NEAR_MISS: u8 = 16;
 
 /// One way in which a picture may have the card's colours: each as it is seen, with the standard
 /// colour that it stands for.

@@ -3,18 +3,9 @@
 use rheum_video::{ColourCycle, Converter, CycleDirection, Dither, Fit, Frame, Palette, Picture};
 use rheum_video::{Rgb, Rgbi, Settings, TubeSize, backend};
 
-use crate::support::{convert, light, mean_light, shown, test_frame};
+use crate::support::{convert, light, mean_light, picture, shown, test_frame};
 
 const RED: Rgb = Rgb([255, 0, 0]);
-
-fn picture(width: usize, height: usize, colour_at: impl Fn(usize, usize) -> Rgb) -> Picture {
-    Picture::true_colour(
-        width,
-        height,
-        (0..width * height).map(|at| colour_at(at % width, at / width)).collect(),
-    )
-    .unwrap()
-}
 
 fn colour_at(frame: &Frame, x: usize, y: usize) -> Rgb {
     frame.palette().base[usize::from(frame.indices()[y * Frame::WIDTH + x])]

@@ -41,3 +41,12 @@ pub(crate) fn mean_light(picture: &Picture) -> [f64; 3] {
     let mean = |channel: usize| picture.colours().map(|colour| light(colour)[channel]).sum::<f64>();
     [0, 1, 2].map(|channel| mean(channel) / picture.colours().len() as f64)
 }
+
+pub(crate) fn picture(
+    width: usize,
+    height: usize,
+    colour_at: impl Fn(usize, usize) -> Rgb,
+) -> Picture {
+    let colours = (0..width * height).map(|at| colour_at(at % width, at / width));
+    Picture::true_colour(width, height, colours.collect()).unwrap()
+}
