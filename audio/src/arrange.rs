@@ -25,7 +25,7 @@ pub(crate) use part::DRUM_STROKE;
 pub(crate) use player::Player;
 pub use report::{Fate, NoteFate, Report, Tally};
 pub(crate) use sound::divide_to_nearest;
-pub use sound::{Gain, NoteId, Pitch, Sound, Timbre};
+pub use sound::{Gain, NoteId, OptionsId, Pitch, Sound, Timbre};
 
 /// Microseconds on a driver's clock. What came before a start in mid-tune is negative.
 pub(crate) type Micros = i64;
@@ -63,12 +63,22 @@ pub struct Layout {
     /// The [level](crate::Playback::even_level) to which tunes are brought: the usual amplitude of
     /// all tuned voices together, as a percentage of one at full gain. 100 by default.
     pub level_percent: u32,
+    /// Whether a voice can be turned down, as by default. If not, a source that fades is heard for
+    /// as long as it is above half of its level.
+    pub has_volume: bool,
 }
 
 impl Layout {
     /// These voices, with the defaults for the rest.
     pub fn new(tuned: Range<usize>, drums: Range<usize>) -> Self {
-        Self { tuned, drums, unisons: false, take_turns: false, level_percent: 100 }
+        Self {
+            tuned,
+            drums,
+            unisons: false,
+            take_turns: false,
+            level_percent: 100,
+            has_volume: true,
+        }
     }
 
     /// How many voices there are in all.
@@ -96,10 +106,9 @@ impl Needs {
     }
 }
 
-/// Voices that samples have taken from the notes.
+/// How notes make way for samples that have taken some of their voices.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Loan {
-    pub(crate) voices: &'static [usize],
     /// The notes of sources up to this priority are played at `notes_gain`.
     pub(crate) priority: Priority,
     pub(crate) notes_gain: Gain,
@@ -109,6 +118,8 @@ pub(crate) struct Loan {
 pub(crate) struct Arranger {
     layout: Layout,
     pub(crate) loan: Option<Loan>,
+    /// The voices that no note may have: those of the loan, and those that logs are playing on.
+    pub(crate) withheld: Vec<usize>,
     players: Vec<Player>,
     sources_opened: u64,
     voices: Vec<Option<Sound>>,
@@ -122,6 +133,7 @@ impl Arranger {
         Self {
             layout,
             loan: None,
+            withheld: Vec::new(),
             players: Vec::new(),
             sources_opened: 0,
             voices,
@@ -139,8 +151,19 @@ impl Arranger {
     }
 
     pub(crate) fn open(&mut self, priority: Priority) -> &mut Player {
+        self.open_with(priority, OptionsId::default(), self.layout.clone())
+    }
+
+    /// Opens a source that has options of its own, and the voices that go with those.
+    pub(crate) fn open_with(
+        &mut self,
+        priority: Priority,
+        options: OptionsId,
+        layout: Layout,
+    ) -> &mut Player {
         let (place, source) = (self.players.len(), self.new_source());
-        self.players.push(Player::new(source, priority));
+        self.voices.resize(self.voices.len().max(layout.voices()), None);
+        self.players.push(Player::new(source, priority, options, layout));
         &mut self.players[place]
     }
 
@@ -167,7 +190,7 @@ impl Arranger {
     pub(crate) fn arrange(
         &mut self,
         now: Micros,
-        needs: impl Fn(Timbre) -> Option<Needs>,
+        needs: impl Fn(Timbre, OptionsId) -> Option<Needs>,
     ) -> &[Option<Sound>] {
         self.claims.clear();
         for player in &mut self.players {
@@ -175,11 +198,11 @@ impl Arranger {
         }
         self.players.retain(|player| !player.is_finished());
         self.claims.sort_by_key(Claim::precedence);
-        allocation::allocate(
-            &mut self.claims,
-            &self.layout,
-            self.loan.map_or(&[], |loan| loan.voices),
-        );
+        // The source with the best claim decides how the voices are used.
+        let best = self.claims.first().map(|claim| claim.sound.note.source);
+        let leader = self.players.iter().find(|player| Some(player.source) == best);
+        let layout = leader.map_or(&self.layout, |player| &player.layout);
+        allocation::allocate(&mut self.claims, layout, &self.withheld);
 
         self.voices.fill(None);
         for claim in &self.claims {

@@ -207,8 +207,8 @@ impl Device {
         ScorePerformance(driver)
     }
 
-    /// What becomes of each note in one whole pass of a score. Of `playback`, only the channel
-    /// priorities matter.
+    /// What becomes of each note in one whole pass of a score. The start and the repeats of
+    /// `playback` do not matter.
     pub fn report(&self, score: &Score, options: &DeviceOptions, playback: &Playback) -> Report {
         self.driver(options).report(score, playback)
     }

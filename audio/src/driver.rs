@@ -6,20 +6,23 @@
 
 mod bus;
 mod converter;
+mod request;
 mod sampler;
 mod sampling;
 mod schedule;
 mod sequencer;
 
+use std::time::Duration;
+
 pub use bus::Bus;
 pub use converter::{Conversion, Converter};
+pub use request::{OwnOptions, Playback, Repeat};
 use sampler::Sampler;
 use schedule::Schedule;
 use sequencer::Sequencer;
-pub use sequencer::{Playback, Repeat};
 
 use crate::arrange::{
-    Arranger, Hint, Layout, Micros, Needs, Priority, Report, Sound, Source, Timbre,
+    Arranger, Hint, Layout, Micros, Needs, OptionsId, Priority, Report, Sound, Source, Timbre,
 };
 use crate::chip::Dac;
 use crate::score::{Channel, Message, Score};
@@ -37,6 +40,18 @@ pub trait Synth: Send {
 
     /// What it needs to play a timbre, or `None` if it cannot.
     fn needs(&self, timbre: Timbre) -> Option<Needs>;
+
+    /// Takes note of the options that a score has for itself, and gives the voices that such a
+    /// score has. Its notes bear `id` as their [`options`](Sound::options). By default a synth has
+    /// no options.
+    fn add_options(&mut self, _id: OptionsId, _options: &OwnOptions) -> Layout {
+        self.layout()
+    }
+
+    /// The same as [`needs`](Self::needs), for a score that has options of its own.
+    fn needs_with(&self, timbre: Timbre, _options: OptionsId) -> Option<Needs> {
+        self.needs(timbre)
+    }
 
     /// Silences the chip and sets it up, before anything is played.
     fn reset(&mut self, bus: &mut Bus<'_>);
@@ -77,6 +92,8 @@ pub struct Driver {
     hardware: Hardware,
     synth: Box<dyn Synth>,
     arranger: Arranger,
+    /// The options that scores have had for themselves, by [`OptionsId`], with the voices for each.
+    own_options: Vec<(OwnOptions, Layout)>,
     sequencers: Vec<Sequencer>,
     now: Micros,
     /// When a step is due for any reason but a score's next message.
@@ -103,6 +120,7 @@ impl Driver {
         Self {
             hardware,
             arranger: Arranger::new(synth.layout()),
+            own_options: vec![(OwnOptions::default(), synth.layout())],
             synth,
             sequencers: Vec::new(),
             now: 0,
@@ -116,9 +134,9 @@ impl Driver {
 
     /// Starts a score. It ends by itself unless it repeats for ever.
     pub fn play(&mut self, score: &Score, playback: &Playback) -> Source {
-        let layout = self.arranger.layout().clone();
-        let player = self.arranger.open(playback.priority);
-        self.sequencers.push(Sequencer::start(score, playback, &layout, player, self.now));
+        let (options, layout) = self.options_id(&playback.own_options);
+        let player = self.arranger.open_with(playback.priority, options, layout);
+        self.sequencers.push(Sequencer::start(score, playback, player, self.now));
         let source = player.source;
         self.wake();
         source
@@ -169,8 +187,7 @@ impl Driver {
 
     /// Plays a score through once, unheard, to see what becomes of its notes.
     pub(crate) fn report(mut self, score: &Score, playback: &Playback) -> Report {
-        let once =
-            Playback { channel_priorities: playback.channel_priorities, ..Playback::default() };
+        let once = Playback { start: Duration::ZERO, repeat: Repeat::ONCE, ..playback.clone() };
         let source = self.play(score, &once);
         if let Some(player) = self.arranger.player(source) {
             player.fates = Some(Vec::new());
@@ -180,6 +197,16 @@ impl Driver {
             self.schedule.take_before(u64::MAX).for_each(drop);
         }
         Report::new(self.arranger.player(source).and_then(|it| it.fates.take()).unwrap_or_default())
+    }
+
+    /// Tells the synth of these options, unless it knows them already.
+    fn options_id(&mut self, options: &OwnOptions) -> (OptionsId, Layout) {
+        let known = self.own_options.iter().position(|(known, _)| known == options);
+        let id = OptionsId(known.unwrap_or(self.own_options.len()));
+        if known.is_none() {
+            self.own_options.push((options.clone(), self.synth.add_options(id, options)));
+        }
+        (id, self.own_options[id.0].1.clone())
     }
 
     fn wake(&mut self) {
@@ -197,7 +224,7 @@ impl Driver {
         });
         let borrows = self.settle_loan(now);
         let is_converting = self.is_converting();
-        let voices = self.arranger.arrange(now, |timbre| self.synth.needs(timbre));
+        let voices = self.arranger.arrange(now, |timbre, id| self.synth.needs_with(timbre, id));
         if is_converting {
             self.schedule.write_between_frames(now, |bus| self.synth.play(voices, bus));
         } else {

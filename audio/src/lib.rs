@@ -49,8 +49,8 @@ mod synths;
 mod trace;
 
 pub use arrange::{
-    Fate, Gain, Layout, Needs, NoteFate, NoteId, Pitch, Priority, Report, Sound, Source, Tally,
-    Timbre,
+    Fate, Gain, Layout, Needs, NoteFate, NoteId, OptionsId, Pitch, Priority, Report, Sound, Source,
+    Tally, Timbre,
 };
 pub use bank::{
     Bank, BankError, Connection, Instrument, Layer, LevelScaling, Operator, Patch, Waveform,
@@ -58,7 +58,9 @@ pub use bank::{
 pub use chip::Chip;
 pub use custom::CustomCard;
 pub use device::{Device, DeviceOption, DeviceOptions};
-pub use driver::{Bus, Conversion, Converter, Driver, Playback, Repeat, ScorePerformance, Synth};
+pub use driver::{
+    Bus, Conversion, Converter, Driver, OwnOptions, Playback, Repeat, ScorePerformance, Synth,
+};
 pub use explain::{Explainer, Meaning};
 pub use hardware::{Chips, Hardware, HardwareError, PsgVariant, SoundCard};
 pub use log::{Log, LogError, LogFormat, LogOptions, LogPerformance, WriteVgmError, write_vgm};

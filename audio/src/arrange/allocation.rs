@@ -7,7 +7,7 @@ use super::claim::{Claim, Rank};
 /// None may have a voice that is `lent`.
 pub(super) fn allocate(claims: &mut [Claim], layout: &Layout, lent: &[usize]) {
     for claim in claims.iter_mut() {
-        claim.voice.take_if(|voice| lent.contains(voice));
+        claim.voice.take_if(|voice| lent.contains(voice) || *voice >= layout.voices());
     }
     if layout.take_turns {
         keep_one_source(claims);

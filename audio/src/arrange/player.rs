@@ -3,8 +3,8 @@
 use super::claim::{self, Claim, Line, Rank};
 use super::part::{Note, Part};
 use super::report::NoteFate;
-use super::sound::{Gain, NoteId, Pitch, Sound, Timbre};
-use super::{Hint, Micros, Needs, Priority, Source};
+use super::sound::{Gain, NoteId, OptionsId, Pitch, Sound, Timbre};
+use super::{Hint, Layout, Micros, Needs, Priority, Source};
 use crate::score::{Channel, Message};
 
 /// A note does not come back for less than this, which would only be a blip.
@@ -15,6 +15,11 @@ const SHORTEST_RETURN: Micros = 24_000;
 pub(crate) struct Player {
     pub(crate) source: Source,
     pub(crate) channel_priorities: [Priority; Channel::COUNT],
+    /// By channel number, on every port. A silent channel makes no claims.
+    pub(crate) channel_volumes: [Gain; Channel::COUNT],
+    /// The voices that the device has for a source with these `options`.
+    pub(crate) layout: Layout,
+    options: OptionsId,
     /// Scales every note's gain.
     pub(crate) level_percent: u32,
     /// If kept, the fate of each finished note, with its place among all that were struck.
@@ -25,10 +30,18 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    pub(super) fn new(source: Source, priority: Priority) -> Self {
+    pub(super) fn new(
+        source: Source,
+        priority: Priority,
+        options: OptionsId,
+        layout: Layout,
+    ) -> Self {
         Self {
             source,
             channel_priorities: Default::default(),
+            channel_volumes: [Gain::FULL; Channel::COUNT],
+            layout,
+            options,
             level_percent: 100,
             fates: None,
             priority,
@@ -69,7 +82,7 @@ impl Player {
         &mut self,
         now: Micros,
         voices: &[Option<Sound>],
-        needs: impl Fn(Timbre) -> Option<Needs>,
+        needs: impl Fn(Timbre, OptionsId) -> Option<Needs>,
         claims: &mut Vec<Claim>,
     ) {
         let source = self.source;
@@ -82,7 +95,7 @@ impl Player {
                 note.progress.missed += (note.end.unwrap_or(now).min(now) - since).max(0);
             }
             if note.progress.needs.is_none() {
-                note.progress.needs = needs(note.timbre);
+                note.progress.needs = needs(note.timbre, self.options);
             }
             move_into_range(note);
             let lives = is_alive(note, voice_of(note, 0).is_some(), now);
@@ -95,11 +108,16 @@ impl Player {
         let first = claims.len();
         for (index, note) in self.part.notes.iter().enumerate() {
             let layers = note.progress.needs.as_ref().map_or(0, |needs| needs.layers);
-            for layer in (0..layers).filter(|_| note.gain > Gain::SILENT) {
+            let is_audible = note.gain > Gain::SILENT && self.volume_of(note) > Gain::SILENT;
+            for layer in (0..layers).filter(|_| is_audible) {
                 claims.extend(self.claim(index, layer, voice_of(note, layer), now));
             }
         }
         claim::rank(&mut claims[first..], &self.part.notes, now);
+    }
+
+    fn volume_of(&self, note: &Note) -> Gain {
+        self.channel_volumes[usize::from(note.channel.number() - 1)]
     }
 
     fn claim(&self, index: usize, layer: u8, voice: Option<usize>, now: Micros) -> Option<Claim> {
@@ -121,12 +139,13 @@ impl Player {
         };
         let since = |time: Micros| (now - time).clamp(0, u32::MAX.into()) as u32;
         let steady_pitch = note.pitch + note.progress.octaves * Pitch::OCTAVE_CENTS;
-        let gain = note.gain.times_percent(self.level_percent);
+        let gain = note.gain.times_percent(self.level_percent) * self.volume_of(note);
         Some(Claim {
             sound: Sound {
                 note: NoteId { source: self.source, serial: note.serial },
                 layer,
                 timbre: note.timbre,
+                options: self.options,
                 pitch: steady_pitch + vibrato_cents(note.modulation, since(note.start)),
                 gain,
                 stereo_gain: [127 - note.pan, note.pan].map(|share| gain * side_gain(share)),

@@ -134,6 +134,18 @@ pub struct NoteId {
     pub(super) serial: u64,
 }
 
+impl NoteId {
+    /// The tune, effect or live player that struck the note.
+    pub const fn source(self) -> super::Source {
+        self.source
+    }
+}
+
+/// Names the options that a score has [for itself](crate::OwnOptions), within one driver. The
+/// default stands for none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct OptionsId(pub(crate) usize);
+
 /// A note as it stands at this moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -144,6 +156,8 @@ pub struct Sound {
     pub layer: u8,
     /// Its instrument.
     pub timbre: Timbre,
+    /// The options of its score, which the synth [has been told of](crate::Synth::add_options).
+    pub options: OptionsId,
     /// With bend, tuning and vibrato, and moved by octaves into the voice's range.
     pub pitch: Pitch,
     /// From velocity, volume and expression. The envelope is the device's business.

@@ -39,12 +39,14 @@ impl Driver {
 
         if sampler.ends_run_unless(wanted.is_some()) {
             self.arranger.loan = None;
+            self.arranger.withheld.clear();
             if let Some(converter) = self.synth.converter().filter(|_| self.dac.is_none()) {
                 self.schedule.write(now, |bus| converter.give_voices_back(bus));
             }
         }
         let Some(priority) = wanted else { return false };
-        self.arranger.loan = Some(Loan { voices, priority, notes_gain });
+        self.arranger.loan = Some(Loan { priority, notes_gain });
+        self.arranger.withheld = voices.to_vec();
         sampler.next_frame_cycle().is_none()
     }
 

@@ -1,62 +1,11 @@
 //! Feeds a score to the arranger as its messages fall due.
 
-use std::time::Duration;
-
-use crate::arrange::{Analysis, Hint, Layout, Micros, Player, Priority, Source};
-use crate::score::{Channel, Command, Message, Score};
+use super::{Playback, Repeat};
+use crate::arrange::{Analysis, Hint, Micros, Player, Source};
+use crate::score::{Command, Message, Score};
 
 /// A score with next to no length must not repeat without end within one step.
 const SHORTEST_LOOP: Micros = 10_000;
-
-/// How many times a score or a sample is played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Repeat {
-    /// This many times in all.
-    Times(u32),
-    /// Until it is stopped.
-    Forever,
-}
-
-impl Repeat {
-    /// From start to end, and no more.
-    pub const ONCE: Self = Self::Times(1);
-}
-
-/// How to play a score or a sample. The default is once, from the start.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Playback {
-    /// Where to come in, counting through any repeats. Programs, controllers and held notes are as
-    /// they would be by then.
-    pub start: Duration,
-    /// How many times to play it.
-    pub repeat: Repeat,
-    /// Its claim on voices against other sources in the same driver.
-    pub priority: Priority,
-    /// Whether to bring a tune to the device's usual level, as is done by default. One factor
-    /// serves for the whole tune. Scores of under 48 notes, and samples, are played as they are.
-    pub even_level: bool,
-    pub(super) channel_priorities: [Priority; Channel::COUNT],
-}
-
-impl Default for Playback {
-    fn default() -> Self {
-        Self {
-            start: Duration::ZERO,
-            repeat: Repeat::ONCE,
-            priority: Priority::default(),
-            even_level: true,
-            channel_priorities: Default::default(),
-        }
-    }
-}
-
-impl Playback {
-    /// Sets a channel's priority. Every note of a higher channel comes before any of a lower one.
-    pub fn set_channel_priority(&mut self, channel: Channel, priority: Priority) {
-        self.channel_priorities[channel.index()] = priority;
-    }
-}
 
 #[derive(Debug)]
 pub(super) struct Sequencer {
@@ -77,14 +26,14 @@ impl Sequencer {
     pub(super) fn start(
         score: &Score,
         playback: &Playback,
-        layout: &Layout,
         player: &mut Player,
         now: Micros,
     ) -> Self {
         let analysis = Analysis::of(score);
         player.channel_priorities = playback.channel_priorities;
+        player.channel_volumes = playback.channel_volumes;
         if playback.even_level {
-            player.level_percent = analysis.levelling_percent(layout);
+            player.level_percent = analysis.levelling_percent(&player.layout);
         }
 
         let pass_length = (score.length_micros() as Micros).max(SHORTEST_LOOP);

@@ -3,9 +3,11 @@
 mod volumes;
 
 use self::volumes::Volumes;
-use crate::arrange::{Gain, Layout, Needs, NoteId, Pitch, Sound, Timbre, divide_to_nearest};
+use crate::arrange::{
+    Gain, Layout, Needs, NoteId, OptionsId, Pitch, Sound, Timbre, divide_to_nearest,
+};
 use crate::device::{Device, DeviceOption};
-use crate::driver::{Bus, Converter, Synth};
+use crate::driver::{Bus, Converter, OwnOptions, Synth};
 use crate::{Bank, Connection, Hardware, Instrument, Operator, Patch, Port};
 
 pub(super) const DEVICE: Device =
@@ -39,7 +41,7 @@ const LONGEST_TAIL_MICROS: u32 = 1_500_000;
 
 #[derive(Debug)]
 struct AdLib {
-    bank: Bank,
+    banks: Banks,
     states: [State; VOICES],
     chip: Registers,
     volumes: Volumes,
@@ -59,7 +61,16 @@ impl Synth for AdLib {
     }
 
     fn needs(&self, timbre: Timbre) -> Option<Needs> {
-        let instrument = instrument(&self.bank, timbre)?;
+        self.needs_with(timbre, OptionsId::default())
+    }
+
+    fn add_options(&mut self, id: OptionsId, options: &OwnOptions) -> Layout {
+        self.banks.own.extend(options.bank.clone().map(|bank| (id, bank)));
+        self.layout()
+    }
+
+    fn needs_with(&self, timbre: Timbre, options: OptionsId) -> Option<Needs> {
+        let instrument = self.banks.instrument(timbre, options)?;
         let Operator { decay, release, .. } = instrument.first.patch.carrier;
         let rate =
             if rings_out(timbre, &instrument.first.patch) { decay.min(release) } else { release };
@@ -101,7 +112,7 @@ impl Synth for AdLib {
 impl AdLib {
     fn new(bank: &Bank) -> Self {
         Self {
-            bank: bank.clone(),
+            banks: Banks { usual: bank.clone(), own: Vec::new() },
             states: [State::Silent; VOICES],
             chip: Registers([None; 256]),
             volumes: Volumes::default(),
@@ -145,7 +156,9 @@ impl AdLib {
         softened_steps: Option<u8>,
         bus: &mut Bus<'_>,
     ) -> State {
-        let Some(instrument) = instrument(&self.bank, sound.timbre) else { return State::Silent };
+        let Some(instrument) = self.banks.instrument(sound.timbre, sound.options) else {
+            return State::Silent;
+        };
         let layer = instrument.layers().nth(sound.layer.into()).unwrap_or(&instrument.first);
         let (patch, starts) = (&layer.patch, softened_steps.is_none());
         let softened_steps = softened_steps.unwrap_or_else(|| faded_steps(patch, sound.age_micros));
@@ -168,10 +181,21 @@ impl AdLib {
     }
 }
 
-fn instrument(bank: &Bank, timbre: Timbre) -> Option<&Instrument> {
-    match timbre {
-        Timbre::Program(program) => Some(bank.program(program)),
-        Timbre::Drum(key) => bank.drum(key),
+/// The device's bank, and those that scores have for themselves.
+#[derive(Debug)]
+struct Banks {
+    usual: Bank,
+    own: Vec<(OptionsId, Bank)>,
+}
+
+impl Banks {
+    fn instrument(&self, timbre: Timbre, options: OptionsId) -> Option<&Instrument> {
+        let own = self.own.iter().find(|(id, _)| *id == options);
+        let bank = own.map_or(&self.usual, |(_, bank)| bank);
+        match timbre {
+            Timbre::Program(program) => Some(bank.program(program)),
+            Timbre::Drum(key) => bank.drum(key),
+        }
     }
 }
 

@@ -4,9 +4,9 @@ mod pulses;
 
 use self::pulses::Pulses;
 use super::kit::{Body, Drum};
-use crate::arrange::{Layout, Needs, NoteId, Pitch, Sound, Timbre};
+use crate::arrange::{Layout, Needs, NoteId, OptionsId, Pitch, Sound, Timbre};
 use crate::device::{Device, DeviceOption};
-use crate::driver::{Bus, Converter, Synth};
+use crate::driver::{Bus, Converter, OwnOptions, Synth};
 use crate::{Hardware, Port};
 
 pub(super) const DEVICE: Device = Device::new(
@@ -30,6 +30,8 @@ const TURN_MICROS: u32 = 24_000;
 #[derive(Debug, Default)]
 struct Speaker {
     arpeggio: bool,
+    /// The options of the scores that ask for an arpeggio themselves.
+    own_arpeggios: Vec<OptionsId>,
     /// The count in the timer, while the gate is open.
     count: Option<u16>,
     last: Option<LastTone>,
@@ -46,13 +48,22 @@ struct LastTone {
 
 impl Synth for Speaker {
     fn layout(&self) -> Layout {
-        let voices = if self.arpeggio { ARPEGGIO_NOTES } else { 1 };
-        Layout { take_turns: self.arpeggio, ..Layout::new(0..voices, 0..1) }
+        layout(self.arpeggio)
     }
 
     fn needs(&self, timbre: Timbre) -> Option<Needs> {
+        self.needs_with(timbre, OptionsId::default())
+    }
+
+    fn add_options(&mut self, id: OptionsId, options: &OwnOptions) -> Layout {
+        self.own_arpeggios.extend(options.arpeggio.then_some(id));
+        layout(self.arpeggio || options.arpeggio)
+    }
+
+    fn needs_with(&self, timbre: Timbre, options: OptionsId) -> Option<Needs> {
         // The largest count gives 18.2 Hz. A turn of the arpeggio must hold three cycles.
-        let lowest = Pitch::of_key(if self.arpeggio { 48 } else { 14 });
+        let arpeggio = self.arpeggio || self.own_arpeggios.contains(&options);
+        let lowest = Pitch::of_key(if arpeggio { 48 } else { 14 });
         match timbre {
             Timbre::Drum(key) if Drum::on(key).is_none() => None,
             _ => Some(Needs::new(lowest..=Pitch::of_key(127), 0)),
@@ -110,6 +121,11 @@ impl Speaker {
             _ => {}
         }
     }
+}
+
+fn layout(arpeggio: bool) -> Layout {
+    let voices = if arpeggio { ARPEGGIO_NOTES } else { 1 };
+    Layout { take_turns: arpeggio, has_volume: false, ..Layout::new(0..voices, 0..1) }
 }
 
 /// The highest note has every other turn from its start on, and the rest share those between.

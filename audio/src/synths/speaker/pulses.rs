@@ -21,7 +21,8 @@ pub(super) struct Pulses {
 
 impl Converter for Speaker {
     fn conversion(&self) -> Conversion {
-        let voices: &[usize] = if self.arpeggio { &[0, 1, 2, 3] } else { &[0] };
+        // All the notes of an arpeggio, which any score may ask for.
+        let voices = &[0, 1, 2, 3];
         Conversion {
             rest: i16::MIN,
             gain_percent: 830,

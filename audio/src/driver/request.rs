@@ -1,0 +1,76 @@
+//! What a driver is told about a sound that it is to play.
+
+use std::time::Duration;
+
+use crate::arrange::{Gain, Priority};
+use crate::{Bank, Channel};
+
+/// How many times the loop of a score, a sample or a log is played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Repeat {
+    /// This many times in all. Whatever comes before the loop, or after it, is played once.
+    Times(u32),
+    /// Until it is stopped.
+    Forever,
+}
+
+impl Repeat {
+    /// From start to end, and no more.
+    pub const ONCE: Self = Self::Times(1);
+}
+
+/// How to play a score or a sample. The default is once, from the start.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Playback {
+    /// Where to come in, counting through any repeats. Programs, controllers and held notes are as
+    /// they would be by then.
+    pub start: Duration,
+    /// How many times to play it.
+    pub repeat: Repeat,
+    /// Its claim on voices against other sources in the same driver.
+    pub priority: Priority,
+    /// Whether to bring a tune to the device's usual level, as is done by default. One factor
+    /// serves for the whole tune. Scores of under 48 notes, and samples, are played as they are.
+    pub even_level: bool,
+    /// The options that this score has in place of the device's.
+    pub own_options: OwnOptions,
+    pub(super) channel_priorities: [Priority; Channel::COUNT],
+    pub(super) channel_volumes: [Gain; Channel::COUNT],
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        Self {
+            start: Duration::ZERO,
+            repeat: Repeat::ONCE,
+            priority: Priority::default(),
+            even_level: true,
+            own_options: OwnOptions::default(),
+            channel_priorities: Default::default(),
+            channel_volumes: [Gain::FULL; Channel::COUNT],
+        }
+    }
+}
+
+impl Playback {
+    /// Sets a channel's priority. Every note of a higher channel comes before any of a lower one.
+    pub fn set_channel_priority(&mut self, channel: Channel, priority: Priority) {
+        self.channel_priorities[usize::from(channel.number() - 1)] = priority;
+    }
+
+    /// Turns a channel down. A silent channel leaves its voices to the others.
+    pub fn set_channel_volume(&mut self, channel: Channel, volume: Gain) {
+        self.channel_volumes[usize::from(channel.number() - 1)] = volume;
+    }
+}
+
+/// The [options](crate::DeviceOptions) that one score has for itself. By default it has none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OwnOptions {
+    /// The FM instruments.
+    pub bank: Option<Bank>,
+    /// Whether a lone voice plays this score's chords in quick turns, even if not those of others.
+    pub arpeggio: bool,
+}
