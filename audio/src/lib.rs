@@ -71,7 +71,9 @@ pub use playback::{Player, PlayerError};
 pub use port::{Port, PortWrite};
 pub use raw::RawRenderer;
 pub use sample::{Sample, SampleError};
-pub use score::{Channel, Command, Division, Message, ParseChannelError, Score, ScoreError};
+pub use score::{
+    Channel, Command, Division, Message, ParseChannelError, Score, ScoreError, Standard,
+};
 pub use trace::{
     ParseTraceError, Trace, TraceError, TraceSyntaxError, WriteTraceError, write_explained_trace,
     write_trace,

@@ -11,7 +11,7 @@ mod track;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use message::{Channel, Command, Message, ParseChannelError};
+pub use message::{Channel, Command, Message, ParseChannelError, Standard};
 use tags::Tags;
 
 /// A tune from a Standard MIDI File, RMI or KAR, with its tracks merged and its tempo map applied.

@@ -127,7 +127,7 @@ fn loudness(score: &Score) -> BTreeMap<Part, f32> {
     let mut sums: BTreeMap<Part, (f32, f32)> = BTreeMap::new();
     for (at, message) in score.messages() {
         match message {
-            Message::Reset => levels.clear(),
+            Message::Reset | Message::SystemOn { .. } => levels.clear(),
             Message::Channel(channel, Command::Control { number, value }) => {
                 levels.insert((channel, number), value);
             }

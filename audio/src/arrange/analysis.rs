@@ -4,7 +4,7 @@ use super::hint::{Hint, Role};
 use super::part::{Note, Part};
 use super::sound::{Gain, Timbre};
 use super::{Layout, Micros};
-use crate::score::{Channel, Message, Score};
+use crate::score::{Channel, Command, Message, Score};
 
 /// The melody is looked for in stretches of this length, about a bar.
 const STRETCH: Micros = 2_000_000;
@@ -21,7 +21,9 @@ const UNTUNED_PROGRAMS: std::ops::RangeInclusive<u8> = 115..=127;
 #[derive(Debug)]
 pub(crate) struct Analysis {
     /// One for each note, in the order in which they are struck.
-    pub(crate) hints: Vec<Hint>,
+    hints: Vec<Hint>,
+    /// For each note, the index of the event that strikes it.
+    strikes: Vec<usize>,
     spans: Vec<Span>,
 }
 
@@ -55,7 +57,16 @@ impl Analysis {
             let stretch = (span.start / STRETCH) as usize;
             hint.role = role(span, melody[stretch], &stretches[stretch][melody[stretch].index()]);
         }
-        Self { hints, spans }
+        let is_strike = |&index: &usize| {
+            let message = score.events()[index].message;
+            matches!(message, Message::Channel(_, Command::NoteOn { velocity: 1.., .. }))
+        };
+        Self { hints, strikes: (0..score.events().len()).filter(is_strike).collect(), spans }
+    }
+
+    /// What is known of the note that the score's event of this index strikes, if it strikes one.
+    pub(crate) fn hint(&self, event: usize) -> Hint {
+        self.strikes.binary_search(&event).map_or_else(|_| Hint::default(), |it| self.hints[it])
     }
 
     /// By how much to scale every gain to bring the tune to a device's level.
@@ -177,7 +188,7 @@ type Stretch = [Activity; Channel::COUNT];
 
 fn stretches(spans: &[Span]) -> Vec<Stretch> {
     let count = spans.last().map_or(0, |last| last.start / STRETCH + 1);
-    let mut stretches = vec![Stretch::default(); count as usize];
+    let mut stretches = vec![[Activity::default(); Channel::COUNT]; count as usize];
     let mut last_keys = [None; Channel::COUNT];
     for span in spans.iter().filter(|span| span.is_tuned()) {
         let activity = &mut stretches[(span.start / STRETCH) as usize][span.channel.index()];
@@ -203,7 +214,7 @@ fn melody_channels(stretches: &[Stretch]) -> Vec<Channel> {
     let best = |totals: &Totals| {
         Channel::all().min_by_key(|channel| -totals[channel.index()]).unwrap_or(Channel::DRUMS)
     };
-    let mut totals = Totals::default();
+    let mut totals = [0; Channel::COUNT];
     let mut history = Vec::with_capacity(stretches.len());
     for stretch in stretches {
         let by_changing = totals[best(&totals).index()] - CHANGE_OF_CHANNEL;

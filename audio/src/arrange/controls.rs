@@ -1,7 +1,7 @@
 //! The program and controllers of one MIDI channel.
 
 use super::sound::{Gain, Pitch, Timbre};
-use crate::score::Channel;
+use crate::score::{Channel, Standard};
 
 /// The middle of a 14-bit value.
 const CENTRE: i32 = 8192;
@@ -9,8 +9,13 @@ const NO_PARAMETER: [u8; 2] = [127, 127];
 
 #[derive(Clone, Debug)]
 pub(super) struct Controls {
-    pub(super) program: u8,
+    program: u8,
     pub(super) drums: bool,
+    standard: Standard,
+    /// Whether the channel has drums when no bank says otherwise.
+    is_drum_part: bool,
+    /// Controller 0, if it has been sent. It takes effect at the next program change.
+    bank: Option<u8>,
     pub(super) bend: i16,
     pub(super) sustain: bool,
     pub(super) modulation: u8,
@@ -25,10 +30,13 @@ pub(super) struct Controls {
 }
 
 impl Controls {
-    pub(super) fn at_power_on(channel: Channel) -> Self {
+    pub(super) fn at_power_on(channel: Channel, standard: Standard) -> Self {
         Self {
             program: 0,
-            drums: channel == Channel::DRUMS,
+            drums: channel.is_tenth(),
+            standard,
+            is_drum_part: channel.is_tenth(),
+            bank: None,
             bend: 0,
             sustain: false,
             modulation: 0,
@@ -42,8 +50,32 @@ impl Controls {
         }
     }
 
+    pub(super) fn set_drums(&mut self, drums: bool) {
+        (self.drums, self.is_drum_part, self.bank) = (drums, drums, None);
+    }
+
+    /// Takes a program from the bank that was last selected. Files for General MIDI and GS select
+    /// bank 0 on channel 10 and still mean drums, and GS keeps the MT-32's instruments in bank 127.
+    pub(super) fn set_program(&mut self, program: u8) {
+        const XG_EFFECTS: u8 = 64;
+        const GM2_DRUMS: u8 = 120;
+        const GM2_TUNED: u8 = 121;
+        const XG_EFFECT_KITS: u8 = 126;
+        const XG_KITS: u8 = 127;
+        self.drums = match (self.bank, self.standard) {
+            (Some(GM2_DRUMS), _)
+            | (Some(XG_EFFECT_KITS | XG_KITS), Standard::General | Standard::Xg) => true,
+            (Some(GM2_TUNED), _) | (Some(_), Standard::Xg) => false,
+            _ => self.is_drum_part,
+        };
+        // XG's effects come in rows of sixteen, each akin to one of General MIDI's eight.
+        let is_effect = (self.bank, self.standard) == (Some(XG_EFFECTS), Standard::Xg);
+        self.program = if is_effect { 120 + program / 16 } else { program };
+    }
+
     pub(super) fn set(&mut self, number: u8, value: u8) {
         match number {
+            0 => self.bank = Some(value),
             1 => self.modulation = value,
             6 => self.enter_data(|data| *data = [value, 0]),
             7 => self.volume = value,

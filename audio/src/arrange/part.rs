@@ -4,7 +4,7 @@ use super::controls::Controls;
 use super::hint::Hint;
 use super::sound::{Gain, Pitch, Timbre};
 use super::{Micros, Needs};
-use crate::score::{Channel, Command, Message};
+use crate::score::{Channel, Command, Message, Standard};
 
 /// Past this many notes at once, the oldest is forgotten.
 const MAX_NOTES: usize = 128;
@@ -95,7 +95,8 @@ pub(super) struct Part {
 
 impl Part {
     pub(super) fn new() -> Self {
-        let channels = Channel::all().map(Controls::at_power_on).collect();
+        let channels =
+            Channel::all().map(|it| Controls::at_power_on(it, Standard::General)).collect();
         Self { notes: Vec::new(), channels, master_volume: 127, notes_struck: 0 }
     }
 
@@ -120,6 +121,15 @@ impl Part {
                     note.release(at);
                 }
                 *self = Self { notes, notes_struck: self.notes_struck, ..Self::new() };
+            }
+            Message::SystemOn { port, standard } => {
+                for note in self.notes.iter_mut().filter(|note| note.channel.port() == port) {
+                    note.release(at);
+                }
+                for channel in Channel::all().filter(|channel| channel.port() == port) {
+                    self.channels[channel.index()] = Controls::at_power_on(channel, standard);
+                }
+                self.master_volume = 127;
             }
         }
         None
@@ -170,8 +180,8 @@ impl Part {
     fn command(&mut self, channel: Channel, command: Command, at: Micros) {
         let controls = &mut self.channels[channel.index()];
         match command {
-            Command::Program(program) => controls.program = program.min(127),
-            Command::Drums(drums) => controls.drums = drums,
+            Command::Program(program) => controls.set_program(program.min(127)),
+            Command::Drums(drums) => controls.set_drums(drums),
             Command::Bend(bend) => controls.bend = bend.clamp(-8192, 8191),
             Command::Control { number, value } => controls.set(number, value.min(127)),
             Command::NoteOn { .. } | Command::NoteOff { .. } => {}

@@ -15,7 +15,7 @@ const SHORTEST_RETURN: Micros = 24_000;
 pub(crate) struct Player {
     pub(crate) source: Source,
     pub(crate) channel_priorities: [Priority; Channel::COUNT],
-    /// By channel number, on every port. A silent channel makes no claims.
+    /// A silent channel makes no claims.
     pub(crate) channel_volumes: [Gain; Channel::COUNT],
     /// The voices that the device has for a source with these `options`.
     pub(crate) layout: Layout,
@@ -38,7 +38,7 @@ impl Player {
     ) -> Self {
         Self {
             source,
-            channel_priorities: Default::default(),
+            channel_priorities: [Priority::default(); Channel::COUNT],
             channel_volumes: [Gain::FULL; Channel::COUNT],
             layout,
             options,

@@ -47,7 +47,7 @@ impl Default for Playback {
             priority: Priority::default(),
             even_level: true,
             own_options: OwnOptions::default(),
-            channel_priorities: Default::default(),
+            channel_priorities: [Priority::default(); Channel::COUNT],
             channel_volumes: [Gain::FULL; Channel::COUNT],
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Playback, Repeat};
 use crate::arrange::{Analysis, Hint, Micros, Player, Source};
-use crate::score::{Command, Message, Score};
+use crate::score::{Message, Score};
 
 /// A score with next to no length must not repeat without end within one step.
 const SHORTEST_LOOP: Micros = 10_000;
@@ -11,14 +11,13 @@ const SHORTEST_LOOP: Micros = 10_000;
 pub(super) struct Sequencer {
     pub(super) source: Source,
     score: Score,
-    hints: Vec<Hint>,
+    analysis: Analysis,
     pass_length: Micros,
     /// When the present pass began, on the driver's clock.
     pass_start: Micros,
     /// Counting the present one. `None` is for ever.
     passes_left: Option<u32>,
     next_event: usize,
-    next_hint: usize,
 }
 
 impl Sequencer {
@@ -41,7 +40,7 @@ impl Sequencer {
         let mut sequencer = Self {
             source: player.source,
             score: score.clone(),
-            hints: analysis.hints,
+            analysis,
             pass_length,
             pass_start: now - (playback.start.as_micros() % pass_length as u128) as Micros,
             passes_left: match playback.repeat {
@@ -51,7 +50,6 @@ impl Sequencer {
                 Repeat::Forever => None,
             },
             next_event: 0,
-            next_hint: 0,
         };
         while !sequencer.has_ended() && sequencer.next_due() < now {
             sequencer.advance(player);
@@ -85,15 +83,12 @@ impl Sequencer {
     fn advance(&mut self, player: &mut Player) {
         let (at, mut hint) = (self.next_due(), Hint::default());
         let message = if let Some(event) = self.score.events().get(self.next_event) {
-            if let Message::Channel(_, Command::NoteOn { velocity: 1.., .. }) = event.message {
-                hint = self.hints[self.next_hint];
-                self.next_hint += 1;
-            }
+            hint = self.analysis.hint(self.next_event);
             self.next_event += 1;
             event.message
         } else {
             self.passes_left = self.passes_left.map(|passes| passes - 1);
-            (self.pass_start, self.next_event, self.next_hint) = (at, 0, 0);
+            (self.pass_start, self.next_event) = (at, 0);
             Message::Reset
         };
         player.apply(message, hint, at);

@@ -3,19 +3,24 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// One of MIDI's sixteen channels. It is shown and parsed as musicians number it, 1 to 16.
+/// A MIDI channel. It is shown and parsed as musicians number it: 1 to 16 on the first port, 17 to
+/// 32 on the second, and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Channel(u8);
 
 impl Channel {
-    /// How many channels there are.
-    pub const COUNT: usize = 16;
+    /// How many MIDI ports a score may use.
+    pub const PORTS: u8 = 8;
+    /// How many channels each port has.
+    pub const PER_PORT: u8 = 16;
+    /// How many channels there are, on all ports together.
+    pub const COUNT: usize = Self::PORTS as usize * Self::PER_PORT as usize;
     /// Channel 10, where General MIDI keeps the drum kit.
     pub const DRUMS: Self = Self(9);
 
-    /// The channel numbered 1 to 16.
+    /// The channel of this number, from 1 to [`COUNT`](Self::COUNT).
     pub const fn new(number: u8) -> Option<Self> {
-        if matches!(number, 1..=16) { Some(Self(number - 1)) } else { None }
+        if number >= 1 && number as usize <= Self::COUNT { Some(Self(number - 1)) } else { None }
     }
 
     /// Every channel, in order.
@@ -23,9 +28,28 @@ impl Channel {
         (0..Self::COUNT as u8).map(Self)
     }
 
-    /// Its number, 1 to 16.
+    /// Its number, from 1.
     pub const fn number(self) -> u8 {
         self.0 + 1
+    }
+
+    /// Its MIDI port, counted from 0.
+    pub const fn port(self) -> u8 {
+        self.0 / Self::PER_PORT
+    }
+
+    /// The same one of sixteen channels on another port, if that is below [`PORTS`](Self::PORTS).
+    pub const fn on_port(self, port: u8) -> Option<Self> {
+        if port < Self::PORTS {
+            Some(Self(port * Self::PER_PORT + self.0 % Self::PER_PORT))
+        } else {
+            None
+        }
+    }
+
+    /// Whether it is the tenth channel of its port, which has the drums unless told otherwise.
+    pub(crate) const fn is_tenth(self) -> bool {
+        self.0 % Self::PER_PORT == Self::DRUMS.0
     }
 
     /// The channel in the low four bits of a status byte.
@@ -46,7 +70,7 @@ impl fmt::Display for Channel {
 
 /// Text that does not name a [`Channel`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a MIDI channel is a number from 1 to 16, not {0:?}")]
+#[error("a MIDI channel is a number from 1 to {most}, not {0:?}", most = Channel::COUNT)]
 pub struct ParseChannelError(String);
 
 impl FromStr for Channel {
@@ -67,6 +91,26 @@ pub enum Message {
     MasterVolume(u8),
     /// Ends every note and puts every channel as it is at power-on.
     Reset,
+    /// The same for the channels of one port, which from then on follow a standard.
+    SystemOn {
+        /// The MIDI port, counted from 0.
+        port: u8,
+        /// What its bank numbers mean.
+        standard: Standard,
+    },
+}
+
+/// A dialect of General MIDI. They differ in which banks hold drums.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Standard {
+    /// General MIDI, level 1 or 2.
+    #[default]
+    General,
+    /// Roland's GS.
+    Gs,
+    /// Yamaha's XG.
+    Xg,
 }
 
 /// A message for one channel. Values run from 0 to 127, and greater ones count as 127.
@@ -96,7 +140,7 @@ pub enum Command {
     },
     /// The pitch wheel, -8192 to 8191.
     Bend(i16),
-    /// Whether later notes are drums, as they are by default on channel 10 alone.
+    /// Whether later notes are drums, as they are by default on the tenth channel of a port.
     Drums(bool),
 }
 
@@ -117,13 +161,32 @@ impl Message {
         Some(Self::Channel(Channel::of_status(status), command))
     }
 
+    /// The same message sent to another port, if that is below [`Channel::PORTS`].
+    pub fn on_port(self, port: u8) -> Option<Self> {
+        match self {
+            _ if port >= Channel::PORTS => None,
+            Self::Channel(channel, command) => Some(Self::Channel(channel.on_port(port)?, command)),
+            Self::SystemOn { standard, .. } => Some(Self::SystemOn { port, standard }),
+            Self::MasterVolume(_) | Self::Reset => Some(self),
+        }
+    }
+
+    /// Whether it puts channels back as they are at power-on.
+    pub(crate) const fn is_reset(self) -> bool {
+        matches!(self, Self::Reset | Self::SystemOn { .. })
+    }
+
     /// Decodes the bytes that follow F0, for the few exclusive messages that matter to us.
     pub(super) fn from_exclusive(bytes: &[u8]) -> Option<Self> {
+        let system_on = |standard| Some(Self::SystemOn { port: 0, standard });
         match *bytes {
-            // General MIDI on (levels 1 and 2), GS reset, XG on.
-            [0x7E, _, 0x09, 0x01 | 0x03, ..]
-            | [0x41, _, 0x42, 0x12, 0x40, 0x00, 0x7F, 0x00, ..]
-            | [0x43, _, 0x4C, 0x00, 0x00, 0x7E, 0x00, ..] => Some(Self::Reset),
+            [0x7E, _, 0x09, 0x01 | 0x03, ..] => system_on(Standard::General),
+            [0x41, _, 0x42, 0x12, 0x40, 0x00, 0x7F, 0x00, ..] => system_on(Standard::Gs),
+            [0x43, _, 0x4C, 0x00, 0x00, 0x7E, 0x00, ..] => system_on(Standard::Xg),
+            // XG "part mode", where all but 0 are drums.
+            [0x43, _, 0x4C, 0x08, part @ 0..16, 0x07, mode, ..] => {
+                Some(Self::Channel(Channel(part), Command::Drums(mode != 0)))
+            }
             [0x7F, _, 0x04, 0x01, _, volume, ..] => Some(Self::MasterVolume(volume)),
             // GS "use for rhythm part". Its parts run 10, 1-9, 11-16.
             [0x41, _, 0x42, 0x12, 0x40, part @ 0x10..=0x1F, 0x15, map, ..] => {

@@ -43,7 +43,7 @@ fn notes(bytes: &[u8]) -> Vec<(u128, i16)> {
 #[test]
 fn a_reset_comes_first_among_the_messages_of_its_moment() {
     let bytes = file(1, &[track(&[NOTE]), track(&[&[0, 0xF0, 5, 0x7E, 0x7F, 9, 1, 0xF7]])]);
-    assert_eq!(Score::read(&bytes).unwrap().messages().next().unwrap().1, Message::Reset);
+    assert!(Score::read(&bytes).unwrap().messages().next().unwrap().1.is_reset());
 }
 
 #[test]
@@ -179,12 +179,14 @@ fn exclusive_messages_that_matter_are_kept() {
     let score = Score::read(&file(0, &[track(&[&events.concat()])])).unwrap();
     let drums = Message::Channel(Channel::new(11).unwrap(), Command::Drums(true));
     let messages: Vec<_> = score.messages().map(|(_, message)| message).collect();
-    assert_eq!(messages, [Message::Reset, Message::MasterVolume(90), drums]);
+    let reset = Message::SystemOn { port: 0, standard: Standard::General };
+    assert_eq!(messages, [reset, Message::MasterVolume(90), drums]);
 }
 
 #[test]
-fn channels_are_written_from_1_to_16() {
+fn channels_are_numbered_from_1_through_the_ports() {
     assert_eq!("10".parse(), Ok(Channel::DRUMS));
     assert_eq!(Channel::DRUMS.to_string(), "10");
-    assert!(["0", "17", "ten"].iter().all(|text| text.parse::<Channel>().is_err()));
+    assert_eq!("26".parse().ok(), Channel::DRUMS.on_port(1));
+    assert!(["0", "129", "ten"].iter().all(|text| text.parse::<Channel>().is_err()));
 }

@@ -57,8 +57,9 @@ impl Timeline {
         };
         let follows_tempo = matches!(self.division, Division::TicksPerQuarter(_));
         // A reset in a later track must not undo what earlier ones do at the same moment.
-        self.entries
-            .sort_by_key(|&(tick, entry)| (tick, !matches!(entry, Entry::Message(Message::Reset))));
+        self.entries.sort_by_key(|&(tick, entry)| {
+            (tick, !matches!(entry, Entry::Message(it) if it.is_reset()))
+        });
         let mut events = Vec::with_capacity(self.entries.len());
         let (mut last_tick, mut total, mut at_micros) = (0, 0, 0);
         for (tick, entry) in self.entries {
