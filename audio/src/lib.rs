@@ -72,7 +72,7 @@ pub use port::{Port, PortWrite};
 pub use raw::RawRenderer;
 pub use sample::{Sample, SampleError};
 pub use score::{
-    Channel, Command, Division, Message, ParseChannelError, Score, ScoreError, Standard,
+    Channel, Command, Division, Marker, Message, ParseChannelError, Score, ScoreError, Standard,
 };
 pub use trace::{
     ParseTraceError, Trace, TraceError, TraceSyntaxError, WriteTraceError, write_explained_trace,

@@ -1,12 +1,14 @@
 //! Sampled sound: a recording, held at its own rate.
 
+mod looping;
 mod resample;
 mod wav;
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 use std::time::Duration;
 
+use looping::Loop;
 pub(crate) use resample::{Position, Resampler};
 
 /// A recording in mono or stereo, for a [`Driver`](crate::Driver) to play. Clones share the sound.
@@ -34,6 +36,8 @@ pub struct Sample {
     levels: Arc<Levels>,
     /// The furthest that any level is from 0.
     peak: u16,
+    /// `None` if only silence would repeat.
+    looped: Option<Loop>,
 }
 
 /// Left before right, if there are both.
@@ -121,8 +125,16 @@ impl Sample {
             Levels::Fine(levels) => levels.iter().map(|it| it.unsigned_abs()).max(),
         };
         let (levels, peak) = (Arc::new(levels), peak.unwrap_or(0));
-        let sample = Self { rate_hz, is_stereo: channels > 1, levels, peak };
-        if sample.frames() == 0 { Err(SampleError::Empty) } else { Ok(sample) }
+        let sample = Self { rate_hz, is_stereo: channels > 1, levels, peak, looped: None };
+        match sample.frames() as u64 {
+            0 => Err(SampleError::Empty),
+            frames => Ok(sample.with_loop(Loop::forward(0..frames))),
+        }
+    }
+
+    fn with_loop(self, looped: Loop) -> Self {
+        let has_sound = looped.frames.clone().any(|frame| self.frame(frame as usize) != [0; 2]);
+        Self { looped: has_sound.then_some(looped), ..self }
     }
 
     /// Frames a second.
@@ -144,9 +156,37 @@ impl Sample {
         levels / usize::from(self.channels())
     }
 
-    /// How long it lasts.
+    /// How long it lasts when it is played once, with any counted loops written out.
     pub fn duration(&self) -> Duration {
-        Duration::from_secs(self.frames() as u64) / self.rate_hz
+        self.time_of(self.frames() as u64)
+    }
+
+    /// What repeats: the part that the file marks, or else all of it. It is `None` if that part is
+    /// silent.
+    ///
+    /// The times are those at which it is heard. So a loop that goes to and fro takes both ways,
+    /// and one that goes backward starts once the sound has been played forward to the loop's end.
+    pub fn loop_range(&self) -> Option<Range<Duration>> {
+        let looped = self.looped.as_ref()?;
+        let start = looped.periodic_from();
+        Some(self.time_of(start)..self.time_of(start + looped.period()))
+    }
+
+    /// The time for the intro, then the loop `times` times, and then whatever follows the loop.
+    /// A sample with no loop is played once, and 0 times is no time at all.
+    pub fn duration_of(&self, times: u32) -> Duration {
+        self.time_of(self.frames_heard(times.into()))
+    }
+
+    fn time_of(&self, frames: u64) -> Duration {
+        Duration::from_secs(frames) / self.rate_hz
+    }
+
+    /// The frames that are heard when the loop is played so many times.
+    fn frames_heard(&self, times: u64) -> u64 {
+        let Some(repeats) = times.checked_sub(1) else { return 0 };
+        let added = self.looped.as_ref().map_or(0, |it| it.period().saturating_mul(repeats));
+        added.saturating_add(self.frames() as u64)
     }
 
     pub(crate) fn peak(&self) -> u16 {

@@ -53,7 +53,7 @@ impl Position {
     }
 }
 
-/// A sample that is played so many times over, as heard by a device with a rate of its own.
+/// A sample that has its loop played so many times, as heard by a device with a rate of its own.
 #[derive(Clone, Debug)]
 pub(crate) struct Resampler {
     sample: Sample,
@@ -69,7 +69,7 @@ impl Resampler {
         let lower_rate_hz = device_rate_hz.clamp(1, sample.rate_hz);
         Self {
             sample: sample.clone(),
-            total_frames: times.saturating_mul(sample.frames() as u64),
+            total_frames: sample.frames_heard(times),
             stride: PHASES as u64 * WHOLE * u64::from(lower_rate_hz) / u64::from(sample.rate_hz),
         }
     }
@@ -81,7 +81,7 @@ impl Resampler {
     /// Left and right. They can overshoot 16 bits.
     pub(crate) fn at(&self, position: Position) -> [i32; 2] {
         let (before, fraction) = ((position.0 >> FRACTION_BITS) as u64, position.0 as u64 % WHOLE);
-        let frames = self.sample.frames() as u64;
+        let added = self.total_frames.saturating_sub(self.sample.frames() as u64);
         let (mut sums, mut area) = ([0_i64; 2], 0);
         for (nearest, gap, direction) in [(0, fraction, -1), (1, WHOLE - fraction, 1)] {
             let distances = (gap * self.stride / WHOLE..).step_by(self.stride as usize);
@@ -89,8 +89,9 @@ impl Resampler {
                 area += weight;
                 let frame = before.checked_add_signed(nearest + direction * count);
                 if let Some(frame) = frame.filter(|&frame| frame < self.total_frames) {
-                    let within = if frame < frames { frame } else { frame % frames };
-                    let levels = self.sample.frame(within as usize);
+                    let looped = self.sample.looped.as_ref();
+                    let stored = looped.map_or(frame, |it| it.stored_frame(frame, added));
+                    let levels = self.sample.frame(stored as usize);
                     sums = [0, 1].map(|side| sums[side] + weight * i64::from(levels[side]));
                 }
             }

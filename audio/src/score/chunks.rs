@@ -33,7 +33,23 @@ impl Wrapper {
     }
 }
 
-/// An opened file, which yields the data of each track.
+/// The data of one track.
+pub(super) struct Track<'a> {
+    /// Counted from 1.
+    pub(super) number: usize,
+    announced_tracks: usize,
+    pub(super) data: &'a [u8],
+    /// How much of its stated length lies past the end of the file.
+    pub(super) missing_bytes: usize,
+}
+
+impl Track<'_> {
+    pub(super) fn cut_short(&self) -> ScoreError {
+        ScoreError::Truncated { track: self.number, tracks: self.announced_tracks.max(self.number) }
+    }
+}
+
+/// An opened file, which yields each track.
 pub(super) struct File<'a> {
     pub(super) format: u16,
     pub(super) division: Division,
@@ -68,7 +84,8 @@ impl<'a> File<'a> {
         Ok(Self { format, division, announced_tracks: word(10).into(), tracks_found: 0, rest })
     }
 
-    fn take_track(&mut self) -> Option<&'a [u8]> {
+    /// The next track's data, and how many bytes it lacks.
+    fn take_track(&mut self) -> Option<(&'a [u8], usize)> {
         // Step over whole chunks of other kinds, which may hold anything; then search through
         // whatever else is in the way.
         while let Some((id, length, body)) = split_chunk(self.rest, u32::from_be_bytes)
@@ -80,14 +97,18 @@ impl<'a> File<'a> {
         }
         let chunk = &self.rest[find(self.rest, TRACK)?..];
         let (_, stated, body) = split_chunk(chunk, u32::from_be_bytes)?;
+        let (length, missing_bytes) = match track_length(body, stated) {
+            Some(length) => (length, 0),
+            None => (body.len(), stated - body.len()),
+        };
         let data;
-        (data, self.rest) = body.split_at(track_length(body, stated)?);
-        Some(data)
+        (data, self.rest) = body.split_at(length);
+        Some((data, missing_bytes))
     }
 }
 
 impl<'a> Iterator for File<'a> {
-    type Item = Result<&'a [u8], ScoreError>;
+    type Item = Result<Track<'a>, ScoreError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         // A track that the header forgot to count is still music; anything else is junk.
@@ -95,9 +116,12 @@ impl<'a> Iterator for File<'a> {
             return None;
         }
         self.tracks_found += 1;
-        let track = self.tracks_found;
-        let tracks = self.announced_tracks.max(track);
-        Some(self.take_track().ok_or(ScoreError::Truncated { track, tracks }))
+        let (number, announced_tracks) = (self.tracks_found, self.announced_tracks);
+        let track = Track { number, announced_tracks, data: &[], missing_bytes: 0 };
+        Some(match self.take_track() {
+            Some((data, missing_bytes)) => Ok(Track { data, missing_bytes, ..track }),
+            None => Err(track.cut_short()),
+        })
     }
 }
 
@@ -136,7 +160,10 @@ fn riff_chunks(mut bytes: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
 }
 
 /// A chunk's name, its stated length and all that follows them.
-fn split_chunk(bytes: &[u8], decode: fn([u8; 4]) -> u32) -> Option<(&[u8], usize, &[u8])> {
+pub(super) fn split_chunk(
+    bytes: &[u8],
+    decode: fn([u8; 4]) -> u32,
+) -> Option<(&[u8], usize, &[u8])> {
     let (id, rest) = bytes.split_at_checked(4)?;
     let (length, body) = rest.split_first_chunk()?;
     Some((id, decode(*length) as usize, body))

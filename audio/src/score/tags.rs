@@ -42,12 +42,23 @@ impl Tags {
     }
 }
 
-/// Sets an empty tag to the text as one line, with nothing in it that could steer a terminal.
 fn fill(tag: &mut Option<String>, text: &[u8]) {
     if tag.is_none() {
-        let text = String::from_utf8_lossy(&text[..text.len().min(MAX_TAG_BYTES)]);
-        let words = text.split(|c: char| c.is_control() || c.is_whitespace());
-        let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-        *tag = Some(line).filter(|line| !line.is_empty());
+        *tag = line(text, MAX_TAG_BYTES);
     }
+}
+
+/// The start of a text as one line, with nothing in it that could steer a terminal. MIDI names no
+/// encoding, and what is not UTF-8 is most often from Windows.
+pub(super) fn line(text: &[u8], max_bytes: usize) -> Option<String> {
+    let start = &text[..text.len().min(max_bytes)];
+    let text = match str::from_utf8(start) {
+        Err(error) if error.error_len().is_some() || start.len() == text.len() => {
+            encoding_rs::WINDOWS_1252.decode_without_bom_handling(start).0
+        }
+        _ => String::from_utf8_lossy(start),
+    };
+    let words = text.split(|c: char| c.is_control() || c.is_whitespace());
+    Some(words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "))
+        .filter(|it| !it.is_empty())
 }

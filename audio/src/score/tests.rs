@@ -109,9 +109,13 @@ fn untidy_files_read_as_clean_ones() {
 }
 
 #[test]
-fn a_file_cut_anywhere_is_refused() {
+fn a_cut_file_is_refused_unless_it_lacks_only_its_end_mark() {
     let bytes = file(1, &[track(&[&meta(0x03, b"name"), NOTE]), track(&[NOTE, NOTE])]);
-    for length in 0..bytes.len() {
+    let music_end = bytes.len() - END.len();
+    for length in music_end..bytes.len() {
+        assert_eq!(Score::read(&bytes[..length]), Score::read(&bytes), "{length}");
+    }
+    for length in 0..music_end {
         let error = Score::read(&bytes[..length]).unwrap_err();
         assert!(length < 4 || error.to_string().contains("cut short"), "{length}: {error}");
     }

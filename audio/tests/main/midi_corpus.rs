@@ -22,6 +22,7 @@ fn every_file_reads_with_its_expected_values() {
         let notes: Vec<Channel> = score.messages().filter_map(struck).collect();
         let division = match score.division() {
             Division::TicksPerQuarter(ticks) => ticks.to_string(),
+            Division::TicksPerSecond(ticks) => format!("{ticks} Hz"),
             Division::Smpte { frames_per_second, ticks_per_frame } => {
                 format!("{frames_per_second}fps x {ticks_per_frame}")
             }

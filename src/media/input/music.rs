@@ -86,13 +86,15 @@ impl Music {
 
     /// How long the music lasts when it is played so many times.
     pub(crate) fn duration(&self, times: u32) -> Duration {
-        let (first, later) = match &self.content {
-            Content::Score(score) => (score.duration(), score.duration()),
-            Content::Sample(sample) => (sample.duration(), sample.duration()),
-            Content::Log(log) => (log.duration(), log.loop_duration()),
-            Content::Game(recording) => (recording.duration(), Duration::ZERO),
-        };
-        first.saturating_add(later.saturating_mul(times.saturating_sub(1)))
+        match &self.content {
+            Content::Score(score) => score.duration_of(times),
+            Content::Sample(sample) => sample.duration_of(times),
+            Content::Log(log) => {
+                let repeats = log.loop_duration().saturating_mul(times.saturating_sub(1));
+                log.duration().saturating_add(repeats)
+            }
+            Content::Game(recording) => recording.duration(),
+        }
     }
 
     /// The name of the one device that a log is for.

@@ -37,10 +37,8 @@ impl Stream {
         start_cycle: u64,
     ) -> Self {
         let (times, length) = match playback.repeat {
-            Repeat::Times(times) => {
-                let frames = (sample.frames() as u64).saturating_mul(times.into());
-                (times.into(), Duration::from_secs(frames) / sample.rate_hz())
-            }
+            Repeat::Times(times) => (times.into(), sample.duration_of(times)),
+            Repeat::Forever if sample.loop_range().is_none() => (1, sample.duration()),
             Repeat::Forever => (u64::MAX, Duration::MAX),
         };
         let cycles = hardware.cycle_at(length.saturating_sub(playback.start));
