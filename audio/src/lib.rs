@@ -47,6 +47,7 @@ mod sample;
 mod score;
 mod synths;
 mod trace;
+mod volume_modifier;
 
 pub use arrange::{
     Fate, Gain, Layout, Needs, NoteFate, NoteId, OptionsId, Pitch, Priority, Report, Sound, Source,
@@ -78,3 +79,4 @@ pub use trace::{
     ParseTraceError, Trace, TraceError, TraceSyntaxError, WriteTraceError, write_explained_trace,
     write_trace,
 };
+pub use volume_modifier::VolumeModifier;

@@ -4,6 +4,7 @@ mod bytes;
 mod dro;
 mod error;
 mod imf;
+mod looping;
 mod opl;
 mod replay;
 mod timeline;
@@ -11,15 +12,16 @@ mod vgm;
 
 use std::io::Read;
 use std::num::NonZeroU32;
+use std::ops::Range;
 use std::time::Duration;
 
 use flate2::read::MultiGzDecoder;
 
 pub use self::error::LogError;
+use self::looping::Loop;
 pub use self::replay::LogPerformance;
-use self::timeline::Mark;
 pub use self::vgm::{WriteVgmError, write_vgm};
-use crate::{Hardware, Performance, PsgVariant, Repeat, Trace};
+use crate::{Hardware, Performance, PortWrite, PsgVariant, Repeat, Trace, VolumeModifier};
 
 const GZIP_SIGNATURE: &[u8] = b"\x1F\x8B";
 
@@ -85,8 +87,11 @@ pub struct Log {
     format: LogFormat,
     /// One pass.
     trace: Trace,
-    /// Where later passes start.
-    loop_start: Mark,
+    /// The file's loop, or else the whole; `None` if that is empty.
+    looped: Option<Loop>,
+    /// The least time from one write of YM3812 data to the next.
+    spacing_cycles: u64,
+    volume: VolumeModifier,
     tags: Tags,
 }
 
@@ -132,9 +137,32 @@ impl Log {
         self.trace.duration()
     }
 
-    /// The length of each later pass: the looping part, or else the whole.
+    /// The part that repeats: the file's loop, or else the whole log. `None` if that is empty.
+    pub fn loop_range(&self) -> Option<Range<Duration>> {
+        let Range { start, end } = self.looped.as_ref()?.cycles;
+        Some(self.hardware().time_at(start)..self.hardware().time_at(end))
+    }
+
+    /// The length of each later pass.
     pub fn loop_duration(&self) -> Duration {
-        self.duration().saturating_sub(self.hardware().time_at(self.loop_start.time))
+        self.hardware().time_at(self.looped.as_ref().map_or(0, Loop::length_cycles))
+    }
+
+    /// The length of the intro once and then the loop `times` times. A VGM header may ask for more
+    /// passes than that or fewer, unless `times` is 1.
+    pub fn duration_of(&self, times: u32) -> Duration {
+        let end_cycle = self.perform(Repeat::Times(times)).end_cycle();
+        self.hardware().time_at(end_cycle.unwrap_or_default())
+    }
+
+    /// The writes of the first pass, in order. [`perform`](Self::perform) gives later passes too.
+    pub fn writes(&self) -> &[PortWrite] {
+        self.trace.writes()
+    }
+
+    /// The gain that the file asks for.
+    pub fn volume(&self) -> VolumeModifier {
+        self.volume
     }
 
     /// The name of the tune, if the file gives one.
@@ -153,14 +181,21 @@ impl Log {
         Self { trace: self.trace.with_psg(variant), ..self }
     }
 
-    /// Plays it through, and then its looping part for each further time.
+    /// Plays the intro once, and then the loop as often as asked. An empty loop is not repeated.
     pub fn perform(&self, repeat: Repeat) -> LogPerformance {
-        LogPerformance::new(self.trace.clone(), self.loop_start, repeat)
+        LogPerformance::new(self, repeat)
     }
 }
 
 impl From<Trace> for Log {
     fn from(trace: Trace) -> Self {
-        Self { format: LogFormat::Trace, trace, loop_start: Mark::default(), tags: Tags::default() }
+        Self {
+            format: LogFormat::Trace,
+            looped: Loop::new(trace.hardware(), 0, 0..trace.end_cycle().unwrap_or_default(), 0),
+            trace,
+            spacing_cycles: 0,
+            volume: VolumeModifier::default(),
+            tags: Tags::default(),
+        }
     }
 }

@@ -14,7 +14,7 @@ use std::ops::RangeInclusive;
 pub use self::circuit::OutputCircuit;
 pub use self::filter::Filter;
 use self::path::Path;
-use crate::{Hardware, Performance, PortWrite};
+use crate::{Hardware, Performance, PortWrite, VolumeModifier};
 
 /// The chips are run in batches of 5 ms, however the caller asks for samples.
 const BATCHES_PER_SECOND: u32 = 200;
@@ -130,6 +130,11 @@ impl Renderer {
         self.batch.clear();
         for path in &mut self.paths {
             path.add_batch(&self.writes, &mut self.batch, self.hardware.channels().into());
+        }
+        let volume = self.performance.volume();
+        if volume != VolumeModifier::default() {
+            let factor = volume.factor();
+            self.batch.iter_mut().for_each(|sample| *sample *= factor);
         }
         self.given = 0;
         let first_frame = self.frames_made;

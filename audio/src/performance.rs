@@ -1,6 +1,6 @@
 //! A stream of timed port writes: what every kind of music becomes before it is heard.
 
-use crate::{Hardware, PortWrite};
+use crate::{Hardware, PortWrite, VolumeModifier};
 
 /// A source of timed port writes for some hardware, read once from start to end.
 ///
@@ -21,6 +21,11 @@ pub trait Performance: Send {
     /// `None` means endless, or not known yet. A source that finds its end only by getting there
     /// must report it as soon as [`writes_before`](Self::writes_before) has been asked to pass it.
     fn end_cycle(&self) -> Option<u64>;
+
+    /// The gain at which it asks to be heard. It never changes, and by default it is 1.
+    fn volume(&self) -> VolumeModifier {
+        VolumeModifier::default()
+    }
 }
 
 impl<P: Performance + ?Sized> Performance for Box<P> {
@@ -34,5 +39,9 @@ impl<P: Performance + ?Sized> Performance for Box<P> {
 
     fn end_cycle(&self) -> Option<u64> {
         (**self).end_cycle()
+    }
+
+    fn volume(&self) -> VolumeModifier {
+        (**self).volume()
     }
 }

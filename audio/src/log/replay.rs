@@ -1,36 +1,51 @@
 //! Plays a log, going back to its loop as often as asked.
 
-use std::time::Duration;
-
-use super::timeline::Mark;
-use crate::{Hardware, Performance, PortWrite, Repeat, Trace};
-
-/// A loop with next to no length must not repeat without end within one call.
-const SHORTEST_LOOP: Duration = Duration::from_millis(10);
+use super::Log;
+use super::looping::Loop;
+use crate::{Hardware, Performance, Port, PortWrite, Repeat, Trace, VolumeModifier};
 
 /// A log being played, from [`Log::perform`](crate::Log::perform).
 #[derive(Clone, Debug)]
 pub struct LogPerformance {
     trace: Trace,
-    loop_start: Mark,
-    loop_cycles: u64,
-    repeat: Repeat,
+    looped: Option<Loop>,
+    volume: VolumeModifier,
+    spacing_cycles: u64,
+    /// After the header's changes, and no more than once if there is no loop.
+    passes: Repeat,
     pass: u64,
     next_write: usize,
+    /// The writes at the end of one pass may hold up those at the start of the next until then.
+    free_cycle: u64,
 }
 
 impl LogPerformance {
-    pub(super) fn new(trace: Trace, loop_start: Mark, repeat: Repeat) -> Self {
-        let looped = trace.end_cycle().unwrap_or_default() - loop_start.time;
-        let loop_cycles = looped.max(trace.hardware().cycle_at(SHORTEST_LOOP));
-        Self { trace, loop_start, loop_cycles, repeat, pass: 0, next_write: 0 }
+    pub(super) fn new(log: &Log, repeat: Repeat) -> Self {
+        Self {
+            trace: log.trace.clone(),
+            looped: log.looped.clone(),
+            volume: log.volume,
+            spacing_cycles: log.spacing_cycles,
+            passes: match &log.looped {
+                Some(looped) => looped.count.passes(repeat),
+                None if repeat == Repeat::Times(0) => repeat,
+                None => Repeat::ONCE,
+            },
+            pass: 0,
+            next_write: 0,
+            free_cycle: 0,
+        }
     }
 
     fn has_pass(&self) -> bool {
-        match self.repeat {
+        match self.passes {
             Repeat::Times(times) => self.pass < times.into(),
             Repeat::Forever => true,
         }
+    }
+
+    fn delay_cycles(&self, pass: u64) -> u64 {
+        self.looped.as_ref().map_or(0, |looped| looped.length_cycles().saturating_mul(pass))
     }
 }
 
@@ -41,29 +56,35 @@ impl Performance for LogPerformance {
 
     fn writes_before(&mut self, cycle: u64, writes: &mut Vec<PortWrite>) {
         while self.has_pass() {
-            let (unplayed, delay) =
-                (&self.trace.writes()[self.next_write..], self.pass * self.loop_cycles);
-            let due = unplayed.partition_point(|write| write.cycle + delay < cycle);
-            writes.extend(
-                unplayed[..due].iter().map(|&it| PortWrite { cycle: it.cycle + delay, ..it }),
-            );
-            self.next_write += due;
-            if due < unplayed.len() || self.loop_start.time + self.loop_cycles + delay >= cycle {
-                return;
+            let delay = self.delay_cycles(self.pass);
+            for &write in &self.trace.writes()[self.next_write..] {
+                let due = write.cycle.saturating_add(delay).max(self.free_cycle);
+                if due >= cycle {
+                    return;
+                }
+                writes.push(PortWrite { cycle: due, ..write });
+                let is_spaced = Port::ADLIB_DATA.contains(&write.port);
+                self.free_cycle = due + if is_spaced { self.spacing_cycles } else { 0 };
+                self.next_write += 1;
             }
+            let has_writes = |looped: &&Loop| looped.first_write < self.trace.writes().len();
+            let Some(looped) = self.looped.as_ref().filter(has_writes) else { return };
+            self.next_write = looped.first_write;
             self.pass += 1;
-            self.next_write = self.loop_start.writes_before;
         }
     }
 
     fn end_cycle(&self) -> Option<u64> {
-        match self.repeat {
+        match self.passes {
             Repeat::Times(0) => Some(0),
             Repeat::Times(times) => {
-                let later_passes = self.loop_cycles.saturating_mul((times - 1).into());
-                Some(self.trace.end_cycle()?.saturating_add(later_passes))
+                Some(self.trace.end_cycle()?.saturating_add(self.delay_cycles((times - 1).into())))
             }
             Repeat::Forever => None,
         }
+    }
+
+    fn volume(&self) -> VolumeModifier {
+        self.volume
     }
 }

@@ -2,8 +2,9 @@
 
 use std::num::NonZeroU32;
 
+use super::looping::Loop;
 use super::{Log, LogError, LogFormat, Tags};
-use crate::{Chips, Hardware, Port, PortWrite, SoundCard, Trace};
+use crate::{Chips, Hardware, Port, PortWrite, SoundCard, Trace, VolumeModifier};
 
 /// One write to one of a log's two chips.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,10 +18,9 @@ pub(super) struct Event {
 
 /// A place between two writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Mark {
-    pub(super) writes_before: usize,
-    /// In ticks on a [`Timeline`], and in cycles on a [`Trace`].
-    pub(super) time: u64,
+struct Mark {
+    writes_before: usize,
+    tick: u64,
 }
 
 /// One pass of a log.
@@ -68,7 +68,7 @@ impl Timeline {
     }
 
     pub(super) fn start_loop(&mut self) {
-        self.loop_start = Mark { writes_before: self.events.len(), time: self.ticks };
+        self.loop_start = Mark { writes_before: self.events.len(), tick: self.ticks };
     }
 
     /// Drops the writes to a second chip if there is none.
@@ -94,19 +94,23 @@ impl Timeline {
         let spacing = if is_fm { hardware.cycles_per_sample().into() } else { 0 };
 
         let (mut writes, mut free_cycle) = (Vec::new(), 0);
-        let mut loop_start = Mark::default();
-        for (index, event) in self.events.iter().enumerate() {
+        for event in &self.events {
             let (chip, cycle) = (usize::from(event.to_second_chip), cycle_at(event.tick));
-            if index == self.loop_start.writes_before {
-                let time = cycle_at(self.loop_start.time);
-                loop_start = Mark { writes_before: writes.len(), time };
-            }
             let cycle = cycle.max(free_cycle);
             writes.extend(ports.address.map(|it| PortWrite::new(cycle, it[chip], event.register)));
             writes.push(PortWrite::new(cycle, ports.data[chip], event.value));
             free_cycle = cycle.saturating_add(spacing);
         }
         let trace = Trace::new(hardware, writes, cycle_at(self.ticks).max(free_cycle))?;
-        Ok(Log { format, trace, loop_start, tags })
+
+        let Mark { writes_before, tick } = self.loop_start;
+        let looped = Loop::new(
+            hardware,
+            writes_before * if ports.address.is_some() { 2 } else { 1 },
+            cycle_at(tick)..cycle_at(self.ticks),
+            (self.events.len() - writes_before) as u64 * spacing,
+        );
+        let volume = VolumeModifier::default();
+        Ok(Log { format, trace, looped, spacing_cycles: spacing, volume, tags })
     }
 }

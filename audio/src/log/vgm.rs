@@ -2,7 +2,7 @@
 //!
 //! Sources: the VGM specification 1.71, and libvgm.
 //!
-//! Not heeded: the header's volume and its loop counts, and the Game Gear's stereo register.
+//! Not heeded: the Game Gear's stereo register.
 
 mod chips;
 mod gd3;
@@ -17,9 +17,10 @@ use self::chips::Chip;
 use self::header::{Header, at};
 pub use self::write::{WriteVgmError, write_vgm};
 use super::bytes::Bytes;
+use super::looping::LoopCount;
 use super::timeline::Timeline;
 use super::{Log, LogError, LogFormat, Tags};
-use crate::{Chips, Hardware};
+use crate::{Chips, Hardware, VolumeModifier};
 
 pub(super) const SIGNATURE: &[u8] = b"Vgm ";
 const TICK_RATE_HZ: NonZeroU32 = NonZeroU32::new(44_100).unwrap();
@@ -49,7 +50,13 @@ pub(super) fn read(file: &[u8]) -> Result<Log, LogError> {
         Some(bytes) => gd3::read(Bytes::new(bytes, LogFormat::Vgm)).unwrap_or_default(),
         None => Tags::default(),
     };
-    timeline.into_log(LogFormat::Vgm, hardware, TICK_RATE_HZ, tags)
+    let mut log = timeline.into_log(LogFormat::Vgm, hardware, TICK_RATE_HZ, tags)?;
+    let [volume, _, base, modifier] = header.player_settings();
+    log.volume = VolumeModifier::from_field(volume);
+    if let Some(looped) = log.looped.as_mut().filter(|_| header.pointer(at::LOOP).is_some()) {
+        looped.count = LoopCount { base: base as i8, modifier };
+    }
+    Ok(log)
 }
 
 /// The writes, and the chips that they are for. As in other players, a chip to which the header

@@ -68,8 +68,13 @@ fn a_vgm_loops_from_its_mark_whether_or_not_it_is_gzipped() {
 }
 
 #[test]
-fn a_loop_of_no_length_still_lets_time_pass() {
-    let log = read(&vgm(&[(SN76489, 1_000_000)], &[0x50, 1, 0x66])).unwrap();
+fn an_empty_loop_is_not_repeated_and_a_very_short_one_lets_time_pass() {
+    let at_the_end = [(SN76489, 1_000_000), (0x1C, 0x103 - 0x1C)];
+    let log = read(&vgm(&at_the_end, &[0x50, 1, 0x62, 0x50, 2, 0x66])).unwrap();
+    assert_eq!((log.loop_range(), log.duration_of(9)), (None, log.duration()));
+    assert_eq!(writes(&log, Repeat::Forever).len(), 2);
+
+    let log = read(&vgm(&[(SN76489, 1_000_000)], &[0x50, 1, 0x70, 0x66])).unwrap();
     let mut played = Vec::new();
     log.perform(Repeat::Forever).writes_before(1_000_000, &mut played);
     assert_eq!(played.len(), 100);

@@ -110,6 +110,10 @@ impl Performance for ReportingPerformance {
     fn end_cycle(&self) -> Option<u64> {
         self.performance.end_cycle()
     }
+
+    fn volume(&self) -> rheum_audio::VolumeModifier {
+        self.performance.volume()
+    }
 }
 
 #[cfg(test)]

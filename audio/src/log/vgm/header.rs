@@ -14,6 +14,8 @@ pub(super) mod at {
     /// The noise taps in 16 bits, the noise register's width, and flags.
     pub(in super::super) const SN76489_VARIANT: usize = 0x28;
     pub(in super::super) const COMMANDS: usize = 0x34;
+    /// The volume, a spare byte, and the base and modifier of the number of loops.
+    pub(in super::super) const PLAYER_SETTINGS: usize = 0x7C;
     pub(in super::super) const EXTRA_HEADER: usize = 0xBC;
 }
 
@@ -79,6 +81,12 @@ impl<'a> Header<'a> {
 
     pub(super) fn field(&self, at: usize) -> u32 {
         u32_at(&self.file[..self.length], at)
+    }
+
+    /// The four bytes at [`at::PLAYER_SETTINGS`]. The header may end among them.
+    pub(super) fn player_settings(&self) -> [u8; 4] {
+        let header = &self.file[..self.length];
+        std::array::from_fn(|byte| header.get(at::PLAYER_SETTINGS + byte).copied().unwrap_or(0))
     }
 
     /// The place in the file that a field points to.
