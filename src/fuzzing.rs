@@ -49,7 +49,11 @@ pub static FORMATS: &[Format] = &[
     Format { name: "vgm", seeds: || seeds(&["vgm", "vgz"]), exercise: media::music },
     Format { name: "dro", seeds: || seeds(&["dro"]), exercise: media::music },
     Format { name: "imf", seeds: || seeds(&["imf"]), exercise: media::music },
-    Format { name: "bank", seeds: || seeds(&["bank", "ibk", "op2"]), exercise: media::bank },
+    Format {
+        name: "bank",
+        seeds: || seeds(&["bank", "ibk", "op2", "sbi", "wopl"]),
+        exercise: media::bank,
+    },
     Format { name: "font", seeds: || seeds(&["bdf", "psf"]), exercise: media::font },
     Format { name: "aseprite", seeds: || seeds(&["aseprite"]), exercise: games::costume },
     Format { name: "frames", seeds: || seeds(&["aseprite"]), exercise: media::frames },

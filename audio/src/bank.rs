@@ -1,9 +1,11 @@
 //! Instruments for the AdLib: the 128 General MIDI programs and a drum kit.
 
-mod ibk;
+mod creative;
 mod op2;
 mod patch;
+mod rhythm;
 mod text;
+mod wopl;
 
 use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
@@ -33,6 +35,10 @@ pub struct Instrument {
     pub second: Option<Layer>,
     /// The key that sounds whichever is played. Every drum has one.
     pub fixed_key: Option<u8>,
+    /// Added to each note's velocity, which stays within 1-127.
+    pub velocity_offset: i8,
+    /// The depths for which it was made, which are those of the file that it came from.
+    pub(crate) depths: Depths,
 }
 
 impl Instrument {
@@ -40,6 +46,15 @@ impl Instrument {
     pub fn layers(&self) -> impl Iterator<Item = &Layer> {
         std::iter::once(&self.first).chain(&self.second)
     }
+}
+
+/// How far the operators that have tremolo or vibrato swing. The chip has one setting for them all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Depths {
+    /// 4.9 dB, in place of 1.1.
+    pub(crate) deep_tremolo: bool,
+    /// 14 cents each way, in place of 7.
+    pub(crate) deep_vibrato: bool,
 }
 
 /// A whole set of AdLib instruments. Clones share their contents.
@@ -70,8 +85,9 @@ impl Bank {
         BUILTIN.clone()
     }
 
-    /// Reads a DMX `.op2`, a Creative `.ibk` or a text table, whichever the bytes are.
-    /// The instruments that the file lacks come from the built-in bank.
+    /// Reads a DMX `.op2`, a Creative `.ibk` or `.sbi`, a `.wopl` or a text table, whichever the
+    /// bytes are. The instruments that the file lacks come from the built-in bank. An SBI's one
+    /// instrument plays every program.
     ///
     /// ```
     /// use rheum_audio::Bank;
@@ -86,8 +102,12 @@ impl Bank {
             return Err(BankError::TooLarge);
         } else if bytes.starts_with(op2::SIGNATURE) {
             op2::read(bytes)?
-        } else if bytes.starts_with(ibk::SIGNATURE) {
-            ibk::read(bytes)?
+        } else if bytes.starts_with(creative::IBK_SIGNATURE) {
+            creative::read_ibk(bytes)?
+        } else if bytes.starts_with(creative::SBI_SIGNATURE) {
+            creative::read_sbi(bytes)?
+        } else if bytes.starts_with(wopl::SIGNATURE) {
+            wopl::read(bytes)?
         } else {
             let (text, ..) = encoding_rs::UTF_8.decode(bytes);
             if text.contains('\0') {
@@ -131,7 +151,7 @@ impl Default for Bank {
 #[non_exhaustive]
 pub enum BankError {
     /// The file is neither text nor has a known signature.
-    #[error("not an OP2, IBK or text bank")]
+    #[error("not an OP2, IBK, SBI, WOPL or text bank")]
     UnknownFormat,
     /// The file is larger than [`Bank::MAX_FILE_BYTES`].
     #[error("too large for a bank: the limit is {} MiB", Bank::MAX_FILE_BYTES >> 20)]
@@ -145,9 +165,12 @@ pub enum BankError {
         format: &'static str,
         /// Its size in bytes.
         found: usize,
-        /// The least size of that format.
+        /// The least size that would hold them.
         needed: usize,
     },
+    /// The file is a WOPL of a version that has no known layout.
+    #[error("the WOPL bank is of version {0}, and only versions 1 to 3 can be read")]
+    WoplVersion(u16),
     /// The file is well formed, but would change nothing.
     #[error("the bank holds no instruments")]
     Empty,

@@ -22,7 +22,7 @@ pub(crate) struct SoundFlags {
     /// The Tandy's sound chip [default: ncr8496, or a log's own]
     #[arg(long, value_parser = one_of::<PsgVariant>())]
     psg: Option<PsgVariant>,
-    /// AdLib instruments: an .op2, .ibk or text bank
+    /// AdLib instruments: an .op2, .ibk, .wopl or text bank, or one .sbi
     #[arg(long, value_name = "FILE")]
     bank: Option<PathBuf>,
     /// Let the speaker play the notes of a chord in quick turns

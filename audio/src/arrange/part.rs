@@ -34,7 +34,7 @@ pub(super) struct Note {
     pub(super) pan: u8,
     pub(super) modulation: u8,
     pub(super) progress: Progress,
-    velocity: u8,
+    pub(super) velocity: u8,
 }
 
 /// How a note has fared with the arranger.

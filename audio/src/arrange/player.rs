@@ -147,6 +147,7 @@ impl Player {
                 timbre: note.timbre,
                 options: self.options,
                 pitch: steady_pitch + vibrato_cents(note.modulation, since(note.start)),
+                velocity: note.velocity,
                 gain,
                 stereo_gain: [127 - note.pan, note.pan].map(|share| gain * side_gain(share)),
                 age_micros: since(note.start),

@@ -160,6 +160,8 @@ pub struct Sound {
     pub options: OptionsId,
     /// With bend, tuning and vibrato, and moved by octaves into the voice's range.
     pub pitch: Pitch,
+    /// How hard it was struck, 1 to 127. [`gain`](Self::gain) has this in it already.
+    pub velocity: u8,
     /// From velocity, volume and expression. The envelope is the device's business.
     pub gain: Gain,
     /// The same with pan: left, then right.

@@ -40,8 +40,7 @@ fn instrument(record: &[u8; RECORD_BYTES], slot: Slot, name: String) -> Instrume
     let [flags, _, fine_tuning, fixed_note, ref voices @ ..] = *record;
     let is_fixed = flags & FIXED_PITCH != 0;
     let (first, second) = voices.split_at(voices.len() / 2);
-    // DMX halves the byte and counts 32 steps to the semitone, with 128 for no change.
-    let detune_cents = (i16::from(fine_tuning / 2) - 64) * 100 / 32;
+    let detune_cents = detune_cents(fine_tuning);
     Instrument {
         name,
         first: layer(first, is_fixed),
@@ -52,7 +51,13 @@ fn instrument(record: &[u8; RECORD_BYTES], slot: Slot, name: String) -> Instrume
         } else {
             slot.is_drum().then_some(DEFAULT_DRUM_KEY)
         },
+        ..Instrument::default()
     }
+}
+
+/// DMX halves the byte and counts 32 steps to the semitone, with 128 for no change.
+pub(super) fn detune_cents(fine_tuning: u8) -> i16 {
+    (i16::from(fine_tuning / 2) - 64) * 100 / 32
 }
 
 fn layer(voice: &[u8], is_fixed: bool) -> Layer {

@@ -142,6 +142,12 @@ impl Patch {
         self.feedback.min(7) << 1 | self.connection as u8
     }
 
+    /// An operator with no attack never sounds, which is how editors leave unused instruments.
+    pub(super) fn sounds(&self) -> bool {
+        self.carrier.attack > 0
+            || self.connection == Connection::Additive && self.modulator.attack > 0
+    }
+
     /// The patch that these bytes set up: [`Operator::ROWS`] for each operator, and row C0.
     pub fn from_registers(modulator: [u8; 5], carrier: [u8; 5], channel: u8) -> Self {
         Self {

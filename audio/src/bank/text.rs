@@ -82,7 +82,8 @@ fn read_line(line: &str, entries: &mut Entries) -> Parsed<()> {
     }
     let (first, key) = Fields::new(settings).layer()?;
     let fixed_key = key.or(drum_key);
-    entries.push((slot, Instrument { name: name.into(), first, second: None, fixed_key }));
+    entries
+        .push((slot, Instrument { name: name.into(), first, fixed_key, ..Instrument::default() }));
     Ok(())
 }
 

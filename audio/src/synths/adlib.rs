@@ -1,33 +1,21 @@
 //! The AdLib: nine two-operator FM voices, which notes and drums share.
 
+mod registers;
 mod volumes;
 
+use self::registers::Registers;
 use self::volumes::Volumes;
-use crate::arrange::{
-    Gain, Layout, Needs, NoteId, OptionsId, Pitch, Sound, Timbre, divide_to_nearest,
-};
+use crate::arrange::{Gain, Layout, Needs, NoteId, OptionsId, Pitch, Sound, Timbre};
 use crate::device::{Device, DeviceOption};
 use crate::driver::{Bus, Converter, OwnOptions, Synth};
-use crate::{Bank, Connection, Hardware, Instrument, Operator, Patch, Port};
+use crate::{Bank, Connection, Hardware, Instrument, Layer, Operator, Patch};
 
 pub(super) const DEVICE: Device =
     Device::new("adlib", |_| Hardware::ADLIB, |options| Box::new(AdLib::new(&options.bank)))
         .described("AdLib: nine voices of two-operator FM", "YM3812", "9 FM voices")
         .with_options(&[DeviceOption::Bank]);
 
-/// The waits that the YM3812 needs after an address and after data.
-const ADDRESS_CYCLES: u32 = 12;
-const DATA_CYCLES: u32 = 84;
-const CYCLES_PER_SAMPLE: u64 = 72;
-
 const VOICES: usize = 9;
-const MODULATOR_OFFSETS: [u8; VOICES] = [0x00, 0x01, 0x02, 0x08, 0x09, 0x0A, 0x10, 0x11, 0x12];
-const LEVEL: u8 = 0x40;
-const SUSTAIN_RELEASE: u8 = 0x80;
-const FREQUENCY: u8 = 0xA0;
-const KEY_BLOCK: u8 = 0xB0;
-const FEEDBACK_CONNECTION: u8 = 0xC0;
-const KEY: u8 = 0x20;
 const LEVEL_STEP: Gain = Gain::ratio(9173, 10_000);
 
 /// A voice that is wanted for another note falls 30 dB or more in this time, at this rate.
@@ -50,9 +38,28 @@ struct AdLib {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum State {
     Silent,
-    Playing { note: NoteId, layer: u8, softened_steps: u8 },
+    Playing(Playing),
     Damping { until_micros: u64 },
     Fading { until_micros: u64 },
+}
+
+/// A voice's note, as the chip was last told of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Playing {
+    note: NoteId,
+    layer: u8,
+    pitch: Pitch,
+    gain: Gain,
+    /// Further attenuation, for a note that came in late.
+    softened_steps: u8,
+    released: bool,
+}
+
+impl Playing {
+    fn new(sound: &Sound, softened_steps: u8, released: bool) -> Self {
+        let Sound { note, layer, pitch, gain, .. } = *sound;
+        Self { note, layer, pitch, gain, softened_steps, released }
+    }
 }
 
 impl Synth for AdLib {
@@ -85,13 +92,7 @@ impl Synth for AdLib {
     }
 
     fn reset(&mut self, bus: &mut Bus<'_>) {
-        // Waveforms on; no speech mode; no rhythm mode, and the shallow tremolo and vibrato.
-        for (register, value) in [(0x01, 0x20), (0x08, 0x00), (0xBD, 0x00)] {
-            self.chip.set(register, value, bus);
-        }
-        for voice in 0..VOICES as u8 {
-            self.chip.set(KEY_BLOCK + voice, 0, bus);
-        }
+        self.chip.reset(bus);
     }
 
     fn play(&mut self, voices: &[Option<Sound>], bus: &mut Bus<'_>) {
@@ -114,7 +115,7 @@ impl AdLib {
         Self {
             banks: Banks { usual: bank.clone(), own: Vec::new() },
             states: [State::Silent; VOICES],
-            chip: Registers([None; 256]),
+            chip: Registers::unknown(),
             volumes: Volumes::default(),
         }
     }
@@ -130,17 +131,17 @@ impl AdLib {
             state => state,
         };
         match (state, sound) {
-            (State::Playing { note, layer, softened_steps }, Some(sound))
-                if (note, layer) == (sound.note, sound.layer) =>
+            (State::Playing(playing), Some(sound))
+                if (playing.note, playing.layer) == (sound.note, sound.layer) =>
             {
-                self.sound(voice, sound, Some(softened_steps), bus)
+                self.follow(voice, playing, sound, bus)
             }
-            (State::Silent, Some(sound)) => self.sound(voice, sound, None, bus),
-            (State::Playing { .. } | State::Fading { .. }, Some(_)) => {
+            (State::Silent, Some(sound)) => self.start(voice, sound, bus),
+            (State::Playing(_) | State::Fading { .. }, Some(_)) => {
                 self.chip.let_go(voice, [DAMP_RATE; 2], bus);
                 State::Damping { until_micros: now + DAMP_MICROS }
             }
-            (State::Playing { .. }, None) => {
+            (State::Playing(_), None) => {
                 self.chip.let_go(voice, [FADE_RATE; 2], bus);
                 State::Fading { until_micros: now + FADE_MICROS }
             }
@@ -148,36 +149,38 @@ impl AdLib {
         }
     }
 
-    /// Brings a voice up to date with its note. With no `softened_steps` yet, it starts the note.
-    fn sound(
-        &mut self,
-        voice: usize,
-        sound: &Sound,
-        softened_steps: Option<u8>,
-        bus: &mut Bus<'_>,
-    ) -> State {
-        let Some(instrument) = self.banks.instrument(sound.timbre, sound.options) else {
-            return State::Silent;
-        };
-        let layer = instrument.layers().nth(sound.layer.into()).unwrap_or(&instrument.first);
-        let (patch, starts) = (&layer.patch, softened_steps.is_none());
-        let softened_steps = softened_steps.unwrap_or_else(|| faded_steps(patch, sound.age_micros));
-        let quieter_by = sound.gain.attenuation_steps(LEVEL_STEP, Operator::MAX_ATTENUATION);
-        self.chip.set_patch(voice, patch, quieter_by + softened_steps, starts, bus);
+    fn start(&mut self, voice: usize, sound: &Sound, bus: &mut Bus<'_>) -> State {
+        let Some((instrument, layer)) = self.banks.layer(sound) else { return State::Silent };
+        let patch = &layer.patch;
+        let softened_steps = faded_steps(patch, sound.age_micros);
+        self.chip.set_patch(voice, patch, quieter_by(instrument, sound) + softened_steps, bus);
+        self.chip.set_depths(patch, instrument.depths, bus);
+        self.chip.key_on(voice, tuned(instrument, layer, sound), bus);
+        State::Playing(Playing::new(sound, softened_steps, false))
+    }
 
-        if starts || sound.released_micros.is_none() {
-            let tuned = instrument.fixed_key.map_or(sound.pitch, Pitch::of_key)
-                + 100 * i32::from(layer.transpose_semitones)
-                + i32::from(layer.detune_cents);
-            self.chip.key_on(voice, tuned, bus);
-        } else if !rings_out(sound.timbre, patch) {
+    /// Brings a voice up to date with its note. In most steps the note has not changed.
+    fn follow(&mut self, voice: usize, was: Playing, sound: &Sound, bus: &mut Bus<'_>) -> State {
+        let is = Playing::new(sound, was.softened_steps, sound.released_micros.is_some());
+        if is == was {
+            return State::Playing(is);
+        }
+        let Some((instrument, layer)) = self.banks.layer(sound) else { return State::Silent };
+        let patch = &layer.patch;
+        if is.gain != was.gain {
+            let steps = quieter_by(instrument, sound) + is.softened_steps;
+            self.chip.set_levels(voice, patch, steps, bus);
+        }
+        if !is.released && is.pitch != was.pitch {
+            self.chip.key_on(voice, tuned(instrument, layer, sound), bus);
+        } else if is.released && !was.released && !rings_out(sound.timbre, patch) {
             let modulator = match patch.connection {
                 Connection::Fm => patch.modulator.release,
                 Connection::Additive => gentle_release(&patch.modulator),
             };
             self.chip.let_go(voice, [modulator, gentle_release(&patch.carrier)], bus);
         }
-        State::Playing { note: sound.note, layer: sound.layer, softened_steps }
+        State::Playing(is)
     }
 }
 
@@ -197,6 +200,26 @@ impl Banks {
             Timbre::Drum(key) => bank.drum(key),
         }
     }
+
+    fn layer(&self, sound: &Sound) -> Option<(&Instrument, &Layer)> {
+        let instrument = self.instrument(sound.timbre, sound.options)?;
+        Some((instrument, instrument.layers().nth(sound.layer.into()).unwrap_or(&instrument.first)))
+    }
+}
+
+/// The steps by which a note is below its instrument's own level.
+fn quieter_by(instrument: &Instrument, sound: &Sound) -> u8 {
+    let struck = sound.velocity.max(1);
+    let played = struck.saturating_add_signed(instrument.velocity_offset).clamp(1, 127);
+    let gain = sound.gain.times_percent(100 * u32::from(played) / u32::from(struck));
+    gain.attenuation_steps(LEVEL_STEP, Operator::MAX_ATTENUATION)
+}
+
+/// The pitch to which a layer's channel is set.
+fn tuned(instrument: &Instrument, layer: &Layer, sound: &Sound) -> Pitch {
+    instrument.fixed_key.map_or(sound.pitch, Pitch::of_key)
+        + 100 * i32::from(layer.transpose_semitones)
+        + i32::from(layer.detune_cents)
 }
 
 fn dies_away(patch: &Patch) -> bool {
@@ -225,73 +248,4 @@ fn faded_steps(patch: &Patch, age_micros: u32) -> u8 {
     let decibels =
         age_micros.saturating_sub(ON_TIME_MICROS) / micros_per_decibel(patch.carrier.decay);
     if dies_away(patch) { (decibels.min(12) * 4 / 3) as u8 } else { 0 }
-}
-
-/// What the chip's registers hold, so that only changes are written.
-#[derive(Debug)]
-struct Registers([Option<u8>; 256]);
-
-impl Registers {
-    /// Sets the levels of a voice, and if `whole`, the rest of its patch.
-    fn set_patch(
-        &mut self,
-        voice: usize,
-        patch: &Patch,
-        quieter_by: u8,
-        whole: bool,
-        bus: &mut Bus<'_>,
-    ) {
-        // A modulator that is not heard sets the tone colour, which volume must leave alone.
-        let modulator_by = if patch.connection == Connection::Additive { quieter_by } else { 0 };
-        let operators = [(&patch.modulator, modulator_by), (&patch.carrier, quieter_by)];
-        for (offset, (operator, quieter_by)) in offsets(voice).into_iter().zip(operators) {
-            for (row, value) in Operator::ROWS.into_iter().zip(operator.registers()) {
-                if row == LEVEL {
-                    self.set(row + offset, operator.level_register(quieter_by), bus);
-                } else if whole {
-                    self.set(row + offset, value, bus);
-                }
-            }
-        }
-        self.set(FEEDBACK_CONNECTION + voice as u8, patch.channel_register(), bus);
-    }
-
-    /// The pitch is `number * 2^block * sample rate / 2^20`; the lowest block is the most exact.
-    fn key_on(&mut self, voice: usize, pitch: Pitch, bus: &mut Bus<'_>) {
-        let scaled = (pitch.millihertz() * CYCLES_PER_SAMPLE) << 20;
-        let clock_millihertz = u64::from(bus.clock_hz()) * 1000;
-        let number = |block: u8| divide_to_nearest(scaled, clock_millihertz << block);
-        let block = (0..7).find(|&block| number(block) < 1024).unwrap_or(7);
-        let [low, high] = (number(block).min(1023) as u16).to_le_bytes();
-        self.set(FREQUENCY + voice as u8, low, bus);
-        self.set(KEY_BLOCK + voice as u8, KEY | block << 2 | high, bus);
-    }
-
-    /// Lifts the key, with these release rates for the modulator and the carrier.
-    fn let_go(&mut self, voice: usize, rates: [u8; 2], bus: &mut Bus<'_>) {
-        for (offset, rate) in offsets(voice).into_iter().zip(rates) {
-            let register = SUSTAIN_RELEASE + offset;
-            self.set(register, self.get(register) & 0xF0 | rate.min(15), bus);
-        }
-        let register = KEY_BLOCK + voice as u8;
-        self.set(register, self.get(register) & !KEY, bus);
-    }
-
-    fn get(&self, register: u8) -> u8 {
-        self.0[usize::from(register)].unwrap_or(0)
-    }
-
-    fn set(&mut self, register: u8, value: u8, bus: &mut Bus<'_>) {
-        if self.0[usize::from(register)].replace(value) != Some(value) {
-            bus.write(Port::ADLIB_ADDRESS[0], register);
-            bus.wait_cycles(ADDRESS_CYCLES);
-            bus.write(Port::ADLIB_DATA[0], value);
-            bus.wait_cycles(DATA_CYCLES);
-        }
-    }
-}
-
-/// The register offsets of a voice's modulator and carrier.
-fn offsets(voice: usize) -> [u8; 2] {
-    [MODULATOR_OFFSETS[voice], MODULATOR_OFFSETS[voice] + 3]
 }

@@ -2,6 +2,7 @@
 
 mod any_writes;
 mod arranging;
+mod bank_files;
 mod bench;
 mod controllers;
 mod driving;

@@ -1,8 +1,9 @@
 //! Samples on the AdLib: a sine that is stopped at its peak is a steady level, which its attenuator
 //! sets. One voice's operators are stopped at opposite peaks, and so swing both ways from silence.
 
-use super::{AdLib, DAMP_MICROS, DAMP_RATE, FEEDBACK_CONNECTION, FREQUENCY, KEY, KEY_BLOCK, LEVEL};
-use super::{CYCLES_PER_SAMPLE, SUSTAIN_RELEASE, State, VOICES, offsets};
+use super::registers::{CYCLES_PER_SAMPLE, FEEDBACK_CONNECTION, FREQUENCY, KEY, KEY_BLOCK, LEVEL};
+use super::registers::{SUSTAIN_RELEASE, offsets};
+use super::{AdLib, DAMP_MICROS, DAMP_RATE, State, VOICES};
 use crate::driver::{Bus, Conversion, Converter};
 use crate::synths::quantise::{Carry, nearest_step};
 use crate::{Gain, Port, PortWrite};
