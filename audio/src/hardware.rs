@@ -1,9 +1,13 @@
 //! Which chips are fitted, how many, and at what clock.
 
+mod custom;
+mod fitting;
+
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use crate::{CustomCard, Port};
+pub use self::custom::CustomCard;
+use crate::{Port, PsgVariant};
 
 const NANOS_PER_SECOND: u128 = 1_000_000_000;
 
@@ -37,35 +41,6 @@ impl SoundCard {
             Self::Custom(card) => card.name,
         }
     }
-}
-
-/// A member of the SN76489 family of programmable sound generators. They differ mostly in noise.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    strum::Display,
-    strum::EnumString,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-    strum::VariantNames,
-)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-#[non_exhaustive]
-pub enum PsgVariant {
-    /// NCR's copy, in most Tandy 1000s.
-    #[default]
-    Ncr8496,
-    /// Texas Instruments' part, in the PCjr and the first Tandy 1000s.
-    Sn76496,
-    /// The original, in the BBC Micro.
-    Sn76489,
-    /// The copy inside the Master System's and Game Gear's video chip.
-    Sega,
 }
 
 /// How many chips a card holds, and where they are heard.

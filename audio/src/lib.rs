@@ -31,7 +31,8 @@
 mod arrange;
 mod bank;
 mod chip;
-mod custom;
+mod circuit;
+mod deck;
 mod device;
 mod driver;
 mod explain;
@@ -56,16 +57,16 @@ pub use arrange::{
 pub use bank::{
     Bank, BankError, Connection, Instrument, Layer, LevelScaling, Operator, Patch, Waveform,
 };
-pub use chip::Chip;
-pub use custom::CustomCard;
+pub use chip::{Chip, PsgVariant};
+pub use circuit::{Filter, OutputCircuit};
 pub use device::{Device, DeviceOption, DeviceOptions};
 pub use driver::{
     Bus, Conversion, Converter, Driver, OwnOptions, Playback, Repeat, ScorePerformance, Synth,
 };
 pub use explain::{Explainer, Meaning};
-pub use hardware::{Chips, Hardware, HardwareError, PsgVariant, SoundCard};
+pub use hardware::{Chips, CustomCard, Hardware, HardwareError, SoundCard};
 pub use log::{Log, LogError, LogFormat, LogOptions, LogPerformance, WriteVgmError, write_vgm};
-pub use output::{Filter, OutputCircuit, RateError, Renderer};
+pub use output::{RateError, Renderer};
 pub use performance::Performance;
 #[cfg(feature = "playback")]
 pub use playback::{Player, PlayerError};

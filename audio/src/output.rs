@@ -3,18 +3,15 @@
 //! It uses floating point and the platform's maths library, so it is tested by measurement and no
 //! golden may depend on it.
 
-mod circuit;
-mod filter;
+mod cards;
 mod path;
 mod resampler;
 mod step;
 
 use std::ops::RangeInclusive;
 
-pub use self::circuit::OutputCircuit;
-pub use self::filter::Filter;
 use self::path::Path;
-use crate::{Hardware, Performance, PortWrite, VolumeModifier};
+use crate::{Hardware, OutputCircuit, Performance, PortWrite, VolumeModifier};
 
 /// The chips are run in batches of 5 ms, however the caller asks for samples.
 const BATCHES_PER_SECOND: u32 = 200;
@@ -96,7 +93,7 @@ impl Renderer {
     /// Fills `samples` with whole interleaved frames, and says how many samples that made.
     /// It falls short only at the end of the sound; after that it gives 0.
     pub fn render(&mut self, samples: &mut [i16]) -> usize {
-        self.render_as(samples, |sample| (sample * 32767.0).round() as i16)
+        self.render_as(samples, to_16_bits)
     }
 
     /// Like [`render`](Self::render), with samples from -1 to 1.
@@ -111,7 +108,7 @@ impl Renderer {
             let count = (self.batch.len() - self.given).min(wanted - filled);
             for (to, &from) in samples[filled..][..count].iter_mut().zip(&self.batch[self.given..])
             {
-                *to = convert(limit(from));
+                *to = convert(from);
             }
             filled += count;
             self.given += count;
@@ -141,6 +138,10 @@ impl Renderer {
         self.frames_made += (self.batch.len() / usize::from(self.channels())) as u64;
         if let Some(end_frame) = self.end_frame().filter(|&end| end < self.frames_made) {
             self.ring_out(first_frame, end_frame);
+        }
+        // Most batches have nothing to limit, and a fold finds that out in vectors.
+        if self.batch.iter().fold(false, |is_loud, it| is_loud | (it.abs() > LIMITER_KNEE)) {
+            self.batch.iter_mut().for_each(|sample| *sample = limit(*sample));
         }
     }
 
@@ -182,4 +183,25 @@ fn limit(sample: f32) -> f32 {
         return sample;
     }
     (LIMITER_KNEE + HEADROOM * excess / (HEADROOM + excess)).copysign(sample)
+}
+
+/// Rounds as `f32::round` does, which is a call to the maths library on most x86 targets.
+fn to_16_bits(sample: f32) -> i16 {
+    const JUST_UNDER_HALF: f32 = 0.5_f32.next_down();
+    (sample * 32767.0 + JUST_UNDER_HALF.copysign(sample)) as i16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn samples_round_as_the_maths_library_rounds_them() {
+        for half_steps in -65_534..=65_534 {
+            let near = half_steps as f32 / 65_534.0;
+            for sample in [near.next_down(), near, near.next_up()] {
+                assert_eq!(to_16_bits(sample), (sample * 32767.0).round() as i16, "{sample}");
+            }
+        }
+    }
 }

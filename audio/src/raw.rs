@@ -1,6 +1,7 @@
 //! Plays a performance on its chips, at their own rate and with nothing added.
 
-use crate::{Chip, Hardware, Performance, PortWrite};
+use crate::deck::Deck;
+use crate::{Chip, Hardware, Performance};
 
 /// The most frames whose writes are fetched at once, which bounds the memory that they take.
 const BATCH_FRAMES: usize = 8192;
@@ -12,7 +13,7 @@ const BATCH_FRAMES: usize = 8192;
 pub struct RawRenderer {
     performance: Box<dyn Performance>,
     hardware: Hardware,
-    deck: Deck,
+    deck: Deck<dyn Chip>,
     fetched_to_cycle: u64,
 }
 
@@ -23,7 +24,7 @@ impl RawRenderer {
         Self {
             performance: Box::new(performance),
             hardware,
-            deck: Deck::new(hardware.new_chip(), hardware.channels(), hardware.cycles_per_sample()),
+            deck: Deck::new(hardware.new_chip(), hardware.cycles_per_sample()),
             fetched_to_cycle: 0,
         }
     }
@@ -47,7 +48,11 @@ impl RawRenderer {
             let wanted = batch.len() / channels;
             self.fetch(wanted);
             let frames = self.frames_left().min(wanted as u64) as usize;
-            self.deck.play(&mut batch[..frames * channels]);
+            self.deck.play(frames as u32, |chip, span| {
+                chip.render(
+                    &mut batch[span.start as usize * channels..span.end as usize * channels],
+                );
+            });
             filled += frames * channels;
             if frames < wanted {
                 break;
@@ -67,45 +72,5 @@ impl RawRenderer {
             self.fetched_to_cycle = cycle;
             self.performance.writes_before(cycle, &mut self.deck.writes);
         }
-    }
-}
-
-/// A chip, and the writes that are on their way to it.
-pub(crate) struct Deck {
-    chip: Box<dyn Chip>,
-    channels: usize,
-    cycles_per_frame: u64,
-    /// Fetched, and not yet due.
-    pub(crate) writes: Vec<PortWrite>,
-    next_frame: u64,
-}
-
-impl Deck {
-    pub(crate) fn new(chip: Box<dyn Chip>, channels: u16, cycles_per_frame: u32) -> Self {
-        let (channels, cycles_per_frame) = (channels.into(), cycles_per_frame.into());
-        Self { chip, channels, cycles_per_frame, writes: Vec::new(), next_frame: 0 }
-    }
-
-    /// Renders the span up to each fetched write that is due, and then makes the write.
-    pub(crate) fn play(&mut self, samples: &mut [i16]) {
-        let channels = self.channels;
-        let frames = (samples.len() / channels) as u64;
-        let (mut filled, mut made) = (0, 0);
-        for write in &self.writes {
-            let frame = write.cycle.div_ceil(self.cycles_per_frame).saturating_sub(self.next_frame);
-            if frame >= frames {
-                break;
-            }
-            let due_at = frame as usize * channels;
-            if due_at > filled {
-                self.chip.render(&mut samples[filled..due_at]);
-                filled = due_at;
-            }
-            self.chip.write(write.port, write.value);
-            made += 1;
-        }
-        self.chip.render(&mut samples[filled..]);
-        self.writes.drain(..made);
-        self.next_frame += frames;
     }
 }

@@ -13,6 +13,7 @@ const TUNE: &[u8] = include_bytes!("../../demo/music/ending.mid");
 /// The YM3812 plays so many chords, each for a quarter of a second.
 const CHORDS: u8 = 8;
 const CHORD_SAMPLES: usize = Hardware::ADLIB.native_rate_hz() as usize / 4;
+const CHORDS_LENGTH: Duration = Duration::from_millis(250 * CHORDS as u64);
 
 fn main() {
     nine_voices();
@@ -21,6 +22,8 @@ fn main() {
     for device in devices.filter(|device| device.plays_notes()) {
         beside_real_time(device, &tune);
     }
+    beside_the_bare_chip(&tune);
+    cms_beside_adlib(&tune);
     for device in Device::all() {
         ten_times_the_tune(device, &tune);
     }
@@ -99,8 +102,7 @@ fn nine_voices() {
     if !is_wanted(work) {
         return;
     }
-    let length = Duration::from_secs(CHORDS.into()) / 4;
-    report_speed(work, "real time", (fastest(our_chords), length), Goal::Stated);
+    report_speed(work, "real time", (fastest(our_chords), CHORDS_LENGTH), Goal::Stated);
     #[cfg(feature = "peers")]
     report_speed(work, "ymfm", race(our_chords, ymfm_chords), Goal::AtLeast(2.0));
     #[cfg(not(feature = "peers"))]
@@ -125,6 +127,34 @@ fn beside_real_time(device: &Device, tune: &Score) {
         let mut length = Duration::ZERO;
         let time = fastest(|| length = play(device, tune));
         report_speed(&work, "real time", (time, length), Goal::AtLeast(150.0));
+    }
+}
+
+fn device(name: &str) -> &'static Device {
+    Device::named(name).expect("the device is built in")
+}
+
+/// The chip plays its chords for as long as the tune lasts, so both are as likely to be interrupted.
+fn beside_the_bare_chip(tune: &Score) {
+    let work = "AdLib from MIDI, beside its chip";
+    if is_wanted(work) {
+        let length = play(device("adlib"), tune);
+        let rounds = length.div_duration_f64(CHORDS_LENGTH).ceil() as u32;
+        let (ours, chords) =
+            race(|| play(device("adlib"), tune), || (0..rounds).for_each(|_| our_chords()));
+        let chip = chords.mul_f64(length.div_duration_f64(CHORDS_LENGTH * rounds));
+        report_speed(work, "the bare YM3812", (ours, chip), Goal::AtLeast(0.7));
+    }
+}
+
+fn cms_beside_adlib(tune: &Score) {
+    let work = "CMS from MIDI, beside AdLib";
+    if is_wanted(work) {
+        let lengths = ["cms", "adlib"].map(|name| play(device(name), tune));
+        let (cms, adlib) = race(|| play(device("cms"), tune), || play(device("adlib"), tune));
+        // The AdLib's last notes ring on, and that time is not counted against it.
+        let adlib = adlib.mul_f64(lengths[0].div_duration_f64(lengths[1]));
+        report_speed(work, "AdLib", (cms, adlib), Goal::AtLeast(1.0));
     }
 }
 

@@ -119,12 +119,7 @@ fn no_module_of_the_program_imports_one_above_it() {
 
 #[test]
 fn no_siblings_import_each_other_in_a_circle() {
-    for source in ["src", "script/src"] {
+    for source in ["src", "script/src", "audio/src"] {
         assert_eq!(circles(source), [""; 0], "{source}");
     }
-    // A custom card is a kind of hardware that brings its own chip, so those do refer to each other.
-    let drivers = ["arrange", "device", "driver", "synths"];
-    let mut in_audio = circles("audio/src");
-    in_audio.retain(|circle| drivers.iter().any(|module| circle.starts_with(module)));
-    assert_eq!(in_audio, [""; 0]);
 }

@@ -12,6 +12,9 @@
 //! them: they fetched their bytes by DMA, which a list of port writes cannot show. The ports are
 //! those that IBM set aside for prototype cards.
 
+use std::ops::Range;
+
+use super::{Stair, StairChip};
 use crate::{Chip, Port};
 
 #[derive(Clone, Debug, Default)]
@@ -59,8 +62,14 @@ impl Chip for Dac {
     }
 }
 
+impl StairChip for Dac {
+    fn run(&mut self, frames: Range<u32>, stairs: &mut Vec<Stair>) {
+        stairs.extend(frames.take(1).map(|start| Stair { start, levels: self.levels }));
+    }
+}
+
 /// A card and a DAC as one stereo chip. Each fills 16 bits, so they are averaged.
-pub(super) struct WithDac {
+pub(crate) struct WithDac {
     card: Box<dyn Chip>,
     card_channels: usize,
     card_output: Vec<i16>,
@@ -68,7 +77,7 @@ pub(super) struct WithDac {
 }
 
 impl WithDac {
-    pub(super) fn new(card: Box<dyn Chip>, channels: u16) -> Self {
+    pub(crate) fn new(card: Box<dyn Chip>, channels: u16) -> Self {
         Self { card, card_channels: channels.into(), card_output: Vec::new(), dac: Dac::default() }
     }
 }

@@ -28,11 +28,13 @@ mod envelope;
 mod noise;
 mod tone;
 
+use std::ops::Range;
+
 use self::envelope::{Clock, Envelope};
 use self::noise::Noise;
 use self::tone::Tone;
-use super::bit;
 use super::stepped::Stepped;
+use super::{Stair, StairChip, bit};
 use crate::{Chip, Port};
 
 /// Brings the twelve channels of a CMS near to 16 bits.
@@ -72,7 +74,7 @@ impl Channel {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Saa1099 {
+pub(crate) struct Saa1099 {
     /// Which of a card's two places the chip is in.
     socket: usize,
     ticks_per_sample: u32,
@@ -86,9 +88,9 @@ pub(super) struct Saa1099 {
 }
 
 impl Saa1099 {
-    pub(super) const CYCLES_PER_TICK: u32 = 2;
+    pub(crate) const CYCLES_PER_TICK: u32 = 2;
 
-    pub(super) fn new(socket: usize, cycles_per_sample: u32) -> Self {
+    pub(crate) fn new(socket: usize, cycles_per_sample: u32) -> Self {
         Self {
             socket,
             ticks_per_sample: cycles_per_sample / Self::CYCLES_PER_TICK,
@@ -183,5 +185,11 @@ impl Chip for Saa1099 {
 
     fn render(&mut self, samples: &mut [i16]) {
         self.render_edge_to_edge(samples);
+    }
+}
+
+impl StairChip for Saa1099 {
+    fn run(&mut self, frames: Range<u32>, stairs: &mut Vec<Stair>) {
+        self.run_edge_to_edge(frames, stairs);
     }
 }

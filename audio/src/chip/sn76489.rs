@@ -15,8 +15,10 @@
 //! Sega chips, which cannot be heard; the Game Gear's stereo register. The chip starts silent here,
 //! though a real one may wake up sounding.
 
-use super::bit;
+use std::ops::Range;
+
 use super::stepped::Stepped;
+use super::{Stair, StairChip, bit};
 use crate::{Chip, Port, PsgVariant};
 
 /// A channel's output while high, by attenuation: `round(8191 * 10^(-a / 10))`, then off.
@@ -88,7 +90,7 @@ enum Register {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Sn76489 {
+pub(crate) struct Sn76489 {
     port: Port,
     variant: PsgVariant,
     wiring: NoiseWiring,
@@ -104,7 +106,7 @@ pub(super) struct Sn76489 {
 }
 
 impl Sn76489 {
-    pub(super) fn new(socket: usize, variant: PsgVariant) -> Self {
+    pub(crate) fn new(socket: usize, variant: PsgVariant) -> Self {
         let wiring = NoiseWiring::of(variant);
         Self {
             port: Port::TANDY[socket],
@@ -199,6 +201,12 @@ impl Chip for Sn76489 {
 
     fn render(&mut self, samples: &mut [i16]) {
         self.render_edge_to_edge(samples);
+    }
+}
+
+impl StairChip for Sn76489 {
+    fn run(&mut self, frames: Range<u32>, stairs: &mut Vec<Stair>) {
+        self.run_edge_to_edge(frames, stairs);
     }
 }
 

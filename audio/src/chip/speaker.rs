@@ -15,8 +15,10 @@
 //!
 //! Not modelled: reading the counter, and the timer's other two channels.
 
-use super::bit;
+use std::ops::Range;
+
 use super::stepped::Stepped;
+use super::{Stair, StairChip, bit};
 use crate::{Chip, Port};
 
 /// The output while the speaker is driven.
@@ -90,7 +92,7 @@ enum Counter {
 
 #[derive(Clone, Debug, Default)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a wire or a bit of a register")]
-pub(super) struct Speaker {
+pub(crate) struct Speaker {
     mode: Mode,
     decimal: bool,
     next_byte: NextByte,
@@ -223,6 +225,12 @@ impl Chip for Speaker {
 
     fn render(&mut self, samples: &mut [i16]) {
         self.render_edge_to_edge(samples);
+    }
+}
+
+impl StairChip for Speaker {
+    fn run(&mut self, frames: Range<u32>, stairs: &mut Vec<Stair>) {
+        self.run_edge_to_edge(frames, stairs);
     }
 }
 

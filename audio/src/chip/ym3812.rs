@@ -42,21 +42,23 @@ mod wave;
 use self::channel::Channel;
 use self::envelope::{EnvelopeClock, RateSet};
 use self::lfo::Lfo;
-use self::registers::{CHANNELS, Effects, Registers, Role};
+use self::registers::{ALL_CHANNELS, CHANNELS, ChannelSet, Effects, Registers, Role};
 use self::rhythm::Rhythm;
 use self::timers::Timers;
 use crate::{Chip, Port};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Ym3812 {
+pub(crate) struct Ym3812 {
     /// Which of a card's two places the chip is in.
     socket: usize,
     address: u8,
     registers: Registers,
     timers: Timers,
     channels: [Channel; CHANNELS],
-    /// The LFO that the channels are set up for, or `None` if they are behind the registers.
+    /// The LFO that the channels are set up for, once they have been.
     configured_for: Option<Lfo>,
+    /// The channels that are behind the registers or the LFO.
+    stale: ChannelSet,
     rhythm: Rhythm,
     envelope_clock: EnvelopeClock,
     /// The rates that any envelope waits for. In most samples none of them is due.
@@ -69,15 +71,17 @@ pub(super) struct Ym3812 {
 }
 
 impl Ym3812 {
-    pub(super) fn new(socket: usize) -> Self {
-        Self { socket, ..Self::default() }
+    pub(crate) fn new(socket: usize) -> Self {
+        Self { socket, stale: ALL_CHANNELS, ..Self::default() }
     }
 
-    /// Sets up the channels for the next sample.
+    /// Sets up the stale channels for the next sample.
     fn configure(&mut self, lfo: Lfo) {
-        let registers = &self.registers;
+        let registers = &mut self.registers;
         let keyed_by_timer = registers.composite_sine_mode && self.timers.is_pulsing();
-        for (index, channel) in self.channels.iter_mut().enumerate() {
+        let stale = std::mem::take(&mut self.stale);
+        let channels = self.channels.iter_mut().enumerate();
+        for (index, channel) in channels.filter(|(index, _)| stale >> index & 1 == 1) {
             channel.connect(registers.feedback(index), registers.is_additive(index));
             for (role, operator) in
                 [(Role::Modulator, &mut channel.modulator), (Role::Carrier, &mut channel.carrier)]
@@ -91,10 +95,10 @@ impl Ym3812 {
                     lfo,
                 );
             }
+            let changes_at_once = registers.circulate(index) || registers.composite_sine_mode;
+            self.stale |= ChannelSet::from(changes_at_once) << index;
         }
         self.awaited_rates = EnvelopeClock::ALWAYS;
-        let changes_at_once = self.registers.circulate() || self.registers.composite_sine_mode;
-        self.configured_for = (!changes_at_once).then_some(lfo);
     }
 
     fn next_sample(&mut self) -> i16 {
@@ -151,10 +155,9 @@ impl Chip for Ym3812 {
         if port == Port::ADLIB_ADDRESS[self.socket] {
             self.address = value;
         } else if port == Port::ADLIB_DATA[self.socket] {
-            self.configured_for = None;
             match self.address {
                 0x02..=0x04 => self.timers.write(self.address, value),
-                _ => self.registers.write(self.address, value),
+                _ => self.stale |= self.registers.write(self.address, value),
             }
         }
     }
@@ -167,13 +170,44 @@ impl Chip for Ym3812 {
         while !samples.is_empty() {
             let now = self.samples_since_reset;
             let lfo = Lfo::at(now, self.registers.effects);
-            if self.configured_for != Some(lfo) {
+            if self.configured_for.replace(lfo) != Some(lfo) {
+                self.stale |= self.registers.following_lfo();
+            }
+            if self.stale != 0 {
                 self.configure(lfo);
             }
-            let steady = if self.configured_for.is_some() { Lfo::steady_samples(now) } else { 1 };
+            let steady = if self.stale == 0 { Lfo::steady_samples(now) } else { 1 };
             let span;
             (span, samples) = samples.split_at_mut(steady.min(samples.len()));
             span.fill_with(|| self.next_sample());
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn setting_up_only_stale_channels_equals_setting_up_all_for_every_sample() {
+        let mut random = fastrand::Rng::with_seed(2);
+        let (mut chip, mut plain, mut loud) = (Ym3812::new(0), Ym3812::new(0), 0);
+        for _ in 0..20_000 {
+            let address = if random.u8(..20) == 0 { random.u8(..9) } else { random.u8(..) };
+            let value = random.u8(..);
+            for chip in [&mut chip, &mut plain] {
+                chip.write(Port::ADLIB_ADDRESS[0], address);
+                chip.write(Port::ADLIB_DATA[0], value);
+            }
+            let mut samples = vec![0; [0, 1, 2, 5, 70][random.usize(..5)]];
+            chip.render(&mut samples);
+            for sample in samples {
+                plain.stale = ALL_CHANNELS;
+                plain.configure(Lfo::at(plain.samples_since_reset, plain.registers.effects));
+                assert_eq!(sample, plain.next_sample());
+                loud += usize::from(sample.unsigned_abs() > 500);
+            }
+        }
+        assert!(loud > 50_000, "{loud}");
     }
 }

@@ -7,7 +7,7 @@
 
 use std::f64::consts::TAU;
 
-use super::filter::{Biquad, Filter};
+use crate::circuit::{Biquad, Filter};
 
 /// The width of the windowed sinc, in output frames.
 const SINC_FRAMES: usize = 48;
@@ -25,12 +25,16 @@ const PHASES: usize = 1 << PHASE_BITS;
 const AT_REST: f64 = 2e-5;
 const LONGEST_FRAMES: usize = 512;
 
-/// Rows are padded to a multiple of this, so that they are added in whole vectors.
+/// Steps are added in vectors of so many frames.
 const LANES: usize = 8;
 
 /// How much a unit step rises in each output frame, for each moment at which it may begin.
 pub(super) struct StepTable {
-    rows: Vec<Vec<[f32; LANES]>>,
+    /// A row for each phase and one for the next frame's first. Each has [`LANES`] zeros before
+    /// it, and the last has them after it too.
+    rows: Vec<f32>,
+    /// The length of a row with its zeros, a multiple of [`LANES`].
+    row_frames: usize,
 }
 
 impl StepTable {
@@ -51,32 +55,70 @@ impl StepTable {
             Some(index) if index > moving => last,
             Some(index) => step[index],
         };
+        let frames = (moving / PHASES + 3).next_multiple_of(LANES);
         let row = |phase| {
-            let rise = |frame| (level(frame + 1, phase) - level(frame, phase)) as f32;
-            let vectors = 0..(moving / PHASES + 3).div_ceil(LANES);
-            vectors.map(|vector| std::array::from_fn(|lane| rise(vector * LANES + lane))).collect()
+            let rise = move |frame| (level(frame + 1, phase) - level(frame, phase)) as f32;
+            [0.0; LANES].into_iter().chain((0..frames).map(rise))
         };
-        Self { rows: (0..=PHASES).map(row).collect() }
+        let rows = (0..=PHASES).flat_map(row).chain([0.0; LANES]).collect();
+        Self { rows, row_frames: LANES + frames }
     }
 
     /// The number of frames that one step touches.
     pub(super) fn width_frames(&self) -> usize {
-        self.rows[0].len() * LANES
+        self.row_frames
     }
 
-    /// Adds a step to `rises` at `moment`, which counts frames in 32.32 fixed point.
-    pub(super) fn add(&self, rises: &mut [f32], moment: u64, height: f32) {
-        let (frame, fraction) = ((moment >> 32) as usize, moment as u32);
-        let phase = (fraction >> (32 - PHASE_BITS)) as usize;
-        let late_share = height * ((fraction << PHASE_BITS) as f32 / u32::MAX as f32);
-        let early_share = height - late_share;
-        let rows = self.rows[phase].iter().zip(&self.rows[phase + 1]);
-        for (rises, (early, late)) in rises[frame..].as_chunks_mut::<LANES>().0.iter_mut().zip(rows)
-        {
-            *rises =
-                std::array::from_fn(|i| rises[i] + early_share * early[i] + late_share * late[i]);
+    /// Adds steps to `rises`. Each is a moment, which counts frames in 32.32 fixed point, and a
+    /// height.
+    #[cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "vector code"))]
+    pub(super) fn add_all(&self, rises: &mut [f32], steps: impl Iterator<Item = (u64, f32)>) {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            #[target_feature(enable = "avx2")]
+            fn with_avx2(
+                table: &StepTable,
+                rises: &mut [f32],
+                steps: impl Iterator<Item = (u64, f32)>,
+            ) {
+                table.add_in_vectors(rises, steps);
+            }
+            // SAFETY: the processor has just been found to have AVX2.
+            return unsafe { with_avx2(self, rises, steps) };
+        }
+        self.add_in_vectors(rises, steps);
+    }
+
+    /// The vectors of `rises` keep their places, and the rows slide past them. A load that straddles
+    /// two of the last step's stores would have to wait for both to reach the cache.
+    #[expect(clippy::inline_always, reason = "it is compiled anew for AVX2")]
+    #[inline(always)]
+    fn add_in_vectors(&self, rises: &mut [f32], steps: impl Iterator<Item = (u64, f32)>) {
+        let (vectors, _) = rises.as_chunks_mut::<LANES>();
+        let count = self.row_frames / LANES;
+        for (moment, height) in steps {
+            let (frame, phase, [early_share, late_share]) = locate(moment, height);
+            let start = phase * self.row_frames + LANES - frame % LANES;
+            let rows = self.rows[start..].as_chunks::<LANES>().0;
+            let (early, late) = rows[..2 * count].split_at(count);
+            let vectors = &mut vectors[frame / LANES..][..count];
+            for (rises, (early, late)) in vectors.iter_mut().zip(early.iter().zip(late)) {
+                let mut sums = *rises;
+                for lane in 0..LANES {
+                    sums[lane] = sums[lane] + early_share * early[lane] + late_share * late[lane];
+                }
+                *rises = sums;
+            }
         }
     }
+}
+
+/// A step's first frame, the row for the phase before it, and the shares of its height that go to
+/// that row and the next.
+fn locate(moment: u64, height: f32) -> (usize, usize, [f32; 2]) {
+    let (frame, fraction) = ((moment >> 32) as usize, moment as u32);
+    let late_share = height * ((fraction << PHASE_BITS) as f32 / u32::MAX as f32);
+    (frame, (fraction >> (32 - PHASE_BITS)) as usize, [height - late_share, late_share])
 }
 
 /// A unit step through the sinc and the filters, at `PHASES` points to a frame.
@@ -95,9 +137,41 @@ fn filtered_step(filters: &[Filter], rate_hz: u32) -> Vec<f64> {
     let mut level = 0.0;
     (0..LONGEST_FRAMES * PHASES)
         .map(|index| {
-            let filtered = Biquad::run(&mut filters, level);
+            let [filtered, _] = Biquad::run(&mut filters, [level; 2]);
             level += sinc.get(index).map_or(0.0, |rise| rise / area);
             filtered
         })
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn add_plainly(table: &StepTable, rises: &mut [f32], (moment, height): (u64, f32)) {
+        let (frame, phase, [early_share, late_share]) = locate(moment, height);
+        let row = |phase: usize| &table.rows[phase * table.row_frames + LANES..];
+        for index in 0..table.row_frames - LANES {
+            rises[frame + index] += early_share * row(phase)[index];
+            rises[frame + index] += late_share * row(phase + 1)[index];
+        }
+    }
+
+    #[test]
+    fn steps_in_vectors_equal_steps_a_frame_at_a_time() {
+        let mut random = fastrand::Rng::with_seed(8);
+        let ringing = [Filter::low_pass(15392.0).with_q(1.25), Filter::low_pass(1000.0)];
+        for (filters, frames) in (0..=2).flat_map(|n| [7, 8, 239].map(|it| (&ringing[..n], it))) {
+            let table = StepTable::new(filters, 48_000);
+            let step = |_| (random.u64(..(frames + 1) << 32), random.f32() - 0.5);
+            let steps: Vec<_> = (0..2000).map(step).collect();
+            let mut results = [0; 3].map(|_| vec![0.0; frames as usize + table.width_frames()]);
+            steps.iter().for_each(|&step| add_plainly(&table, &mut results[0], step));
+            table.add_in_vectors(&mut results[1], steps.iter().copied());
+            table.add_all(&mut results[2], steps.iter().copied());
+            let [plain, portable, fastest] =
+                results.map(|rises| rises.into_iter().map(f32::to_bits).collect::<Vec<_>>());
+            assert!(plain == portable && plain == fastest, "{filters:?}");
+        }
+    }
 }

@@ -7,6 +7,10 @@ use crate::chip::bit;
 
 pub(super) const CHANNELS: usize = 9;
 
+/// A set of channels, one bit for each.
+pub(super) type ChannelSet = u16;
+pub(super) const ALL_CHANNELS: ChannelSet = (1 << CHANNELS) - 1;
+
 /// The two operators of a channel, in the order that they are stored and run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
@@ -93,25 +97,28 @@ pub(super) struct Registers {
 }
 
 impl Registers {
-    pub(super) fn write(&mut self, address: u8, value: u8) {
+    /// Writes a register, and says which channels that may change.
+    pub(super) fn write(&mut self, address: u8, value: u8) -> ChannelSet {
         match address {
             0x01 => self.waveforms_writable = bit(value, 5),
             0x08 => (self.composite_sine_mode, self.note_select) = (bit(value, 7), bit(value, 6)),
             0xbd => self.effects = Effects::from_bits_retain(value),
-            0x20..=0x9f => self.write_operator(address, value),
-            0xa0..=0xcf => self.write_channel(address, value),
-            0xe0..=0xff if self.waveforms_writable => self.write_operator(address, value),
+            0x20..=0x9f => return self.write_operator(address, value),
+            0xa0..=0xcf => return self.write_channel(address, value),
+            0xe0..=0xff if self.waveforms_writable => return self.write_operator(address, value),
             _ => {}
         }
+        ALL_CHANNELS
     }
 
-    fn write_operator(&mut self, address: u8, value: u8) {
+    fn write_operator(&mut self, address: u8, value: u8) -> ChannelSet {
         // Offsets come in groups of eight: three modulators, their carriers, and two gaps.
         let (group, place) = (usize::from(address >> 3 & 3), usize::from(address & 7));
         if group == 3 || place >= 6 {
-            return;
+            return 0;
         }
-        let operator = &mut self.channels[3 * group + place % 3].operators[place / 3];
+        let channel = 3 * group + place % 3;
+        let operator = &mut self.channels[channel].operators[place / 3];
         let (high, low) = (value >> 4, value & 0x0f);
         match address & 0xe0 {
             0x20 => {
@@ -126,16 +133,17 @@ impl Registers {
             0x80 => (operator.sustain_level, operator.release_rate) = (high, low),
             _ => operator.waveform = Waveform::ALL[usize::from(value & 3)],
         }
+        1 << channel
     }
 
-    fn write_channel(&mut self, address: u8, value: u8) {
+    fn write_channel(&mut self, address: u8, value: u8) -> ChannelSet {
         let (row, digit) = (address & 0xf0, usize::from(address & 0x0f));
         // The address decoder is incomplete. Its first mirror also lands early in the store.
         let (index, arrives_at_once) = match digit {
             0x0..=0x8 => (digit, false),
             0x9..=0xb => (digit - 0x9, true),
             0xe..=0xf => (digit - 0xe, false),
-            _ => return,
+            _ => return 0,
         };
         let channel = &mut self.channels[index];
         if row == 0xc0 {
@@ -146,6 +154,7 @@ impl Registers {
                 channel.late_note.write(row, value);
             }
         }
+        1 << index
     }
 
     pub(super) fn operator(&self, channel: usize, role: Role) -> &OperatorRegisters {
@@ -177,14 +186,20 @@ impl Registers {
         self.channels[channel].additive
     }
 
-    /// Lets the late fields catch up, as they do during any sample. Says whether any was behind.
-    pub(super) fn circulate(&mut self) -> bool {
-        let mut was_behind = false;
-        for channel in &mut self.channels {
-            let current = (channel.note, channel.feedback);
-            was_behind |= (channel.late_note, channel.late_feedback) != current;
-            (channel.late_note, channel.late_feedback) = current;
-        }
+    /// The channels on which tremolo or vibrato acts.
+    pub(super) fn following_lfo(&self) -> ChannelSet {
+        self.channels.iter().rev().fold(0, |set, channel| {
+            set << 1 | u16::from(channel.operators.iter().any(|it| it.tremolo || it.vibrato))
+        })
+    }
+
+    /// Lets a channel's late fields catch up, as they do during any sample. Says whether any was
+    /// behind.
+    pub(super) fn circulate(&mut self, channel: usize) -> bool {
+        let channel = &mut self.channels[channel];
+        let current = (channel.note, channel.feedback);
+        let was_behind = (channel.late_note, channel.late_feedback) != current;
+        (channel.late_note, channel.late_feedback) = current;
         was_behind
     }
 }

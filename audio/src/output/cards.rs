@@ -1,9 +1,6 @@
 //! What lies between each card's chips and the listener.
 
-use std::time::Duration;
-
-use super::Filter;
-use crate::{Chips, Hardware, SoundCard};
+use crate::{Chips, Filter, Hardware, OutputCircuit, SoundCard};
 
 // The loudness of each card: what its native samples are multiplied by. They are chosen so that
 // ordinary tunes land near -21 dBFS RMS on all four.
@@ -29,32 +26,7 @@ const CMS: &[Filter] = &[Filter::low_pass(6000.0)];
 const ADLIB: &[Filter] =
     &[Filter::low_pass(15392.0).with_q(1.25), Filter::low_pass(15392.0).with_q(0.54)];
 
-/// A card's analogue side: its filters and its loudness.
-///
-/// Every circuit also removes DC, as the AdLib's coupling capacitor does, from 5 Hz down.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct OutputCircuit {
-    filters: &'static [Filter],
-    pub(super) gain: f32,
-    pub(super) ring_out: Duration,
-}
-
 impl OutputCircuit {
-    const COUPLING: Filter = Filter::high_pass(5.0);
-    const LONGEST_RING_OUT: Duration = Duration::from_millis(1900);
-
-    /// `filters` in series, and a `gain` that multiplies the chip's samples.
-    pub const fn new(filters: &'static [Filter], gain: f32) -> Self {
-        Self { filters, gain, ring_out: Duration::from_millis(30) }
-    }
-
-    /// The same, for a chip whose notes die away by themselves after a performance ends.
-    /// They are given 1.9 s to do so, where other chips are faded out in 30 ms.
-    #[must_use]
-    pub const fn ringing_out(self) -> Self {
-        Self { ring_out: Self::LONGEST_RING_OUT, ..self }
-    }
-
     pub(super) fn of(hardware: Hardware) -> Self {
         let circuit = match hardware.card() {
             SoundCard::Speaker => Self::new(SMALL_LOUDSPEAKER, SPEAKER_GAIN),
@@ -66,14 +38,8 @@ impl OutputCircuit {
         };
         // Two such chips are averaged to fit in 16 bits, yet each should be as loud as one alone.
         match (hardware.card(), hardware.chips()) {
-            (SoundCard::AdLib | SoundCard::Tandy(_), Chips::Two) => {
-                Self { gain: 2.0 * circuit.gain, ..circuit }
-            }
+            (SoundCard::AdLib | SoundCard::Tandy(_), Chips::Two) => circuit.amplified(2.0),
             _ => circuit,
         }
-    }
-
-    pub(super) fn filters(self) -> impl Iterator<Item = Filter> {
-        self.filters.iter().copied().chain([Self::COUPLING])
     }
 }

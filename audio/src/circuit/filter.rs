@@ -12,7 +12,7 @@ enum Pass {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Filter {
     pass: Pass,
-    pub(super) corner_hz: f64,
+    pub(crate) corner_hz: f64,
     q: Option<f64>,
 }
 
@@ -34,7 +34,7 @@ impl Filter {
     }
 
     /// The bilinear transform, which is faithful only well below half of `rate_hz`.
-    pub(super) fn at_rate(self, rate_hz: f64) -> Biquad {
+    pub(crate) fn at_rate(self, rate_hz: f64) -> Biquad {
         let k = (PI * (self.corner_hz / rate_hz).min(0.49)).tan();
         let square = k * k;
         let poles = match self.q {
@@ -50,34 +50,42 @@ impl Filter {
         Biquad {
             forward: zeros.map(|zero| zero / poles[0]),
             back: [poles[1] / poles[0], poles[2] / poles[0]],
-            state: [0.0; 2],
+            state: [[0.0; 2]; 2],
         }
     }
 }
 
-/// A running filter, in transposed direct form II.
+/// A running filter for two channels, in transposed direct form II. Each sample waits for the one
+/// before it, so a second channel costs no more time.
 #[derive(Clone, Debug)]
-pub(super) struct Biquad {
+pub(crate) struct Biquad {
     forward: [f64; 3],
     back: [f64; 2],
-    state: [f64; 2],
+    /// Two delays, each for both channels.
+    state: [[f64; 2]; 2],
 }
 
 impl Biquad {
-    /// Passes one sample through filters in series.
-    pub(super) fn run(series: &mut [Self], input: f64) -> f64 {
+    /// Passes one frame through filters in series.
+    #[inline]
+    pub(crate) fn run(series: &mut [Self], input: [f64; 2]) -> [f64; 2] {
         series.iter_mut().fold(input, |input, Self { forward, back, state }| {
-            let output = forward[0] * input + state[0];
-            state[0] = forward[1] * input + state[1] - back[0] * output;
-            state[1] = forward[2] * input - back[1] * output;
+            let output = [0, 1].map(|side| forward[0] * input[side] + state[0][side]);
+            *state = [
+                [0, 1]
+                    .map(|side| forward[1] * input[side] + state[1][side] - back[0] * output[side]),
+                [0, 1].map(|side| forward[2] * input[side] - back[1] * output[side]),
+            ];
             output
         })
     }
 
     /// Cuts short the endless decay of silence, before it reaches the slow subnormal numbers.
-    pub(super) fn settle(&mut self) {
-        if self.state.iter().all(|state| state.abs() < 1e-20) {
-            self.state = [0.0; 2];
+    pub(crate) fn settle(&mut self) {
+        for side in 0..2 {
+            if self.state.iter().all(|delay| delay[side].abs() < 1e-20) {
+                self.state.iter_mut().for_each(|delay| delay[side] = 0.0);
+            }
         }
     }
 }
