@@ -16,6 +16,7 @@
 
 mod decoration;
 mod direction;
+mod drift;
 mod game_sound;
 mod game_window;
 mod loudspeakers;

@@ -69,7 +69,7 @@ pub use log::{Log, LogError, LogFormat, LogOptions, LogPerformance, WriteVgmErro
 pub use output::{RateError, Renderer};
 pub use performance::Performance;
 #[cfg(feature = "playback")]
-pub use playback::{Player, PlayerError};
+pub use playback::{Latency, Player, PlayerError, Progress};
 pub use port::{Port, PortWrite};
 pub use raw::RawRenderer;
 pub use sample::{Sample, SampleError};

@@ -80,6 +80,17 @@ impl Renderer {
         if Self::RATE_LIMITS_HZ.contains(&rate_hz) { Ok(()) } else { Err(RateError(rate_hz)) }
     }
 
+    /// Goes on at another rate, which must be within the limits. The chips keep their state, and
+    /// what is left of the latest batch is dropped.
+    #[cfg(feature = "playback")]
+    pub(crate) fn set_rate(&mut self, rate_hz: u32) {
+        let rescaled = |frames| frames * u64::from(rate_hz) / u64::from(self.rate_hz);
+        (self.frames_made, self.ring_out_frames) =
+            (rescaled(self.frames_made), rescaled(self.ring_out_frames));
+        (self.rate_hz, self.given) = (rate_hz, self.batch.len());
+        self.paths.iter_mut().for_each(|path| path.set_rate(self.hardware.clock_hz(), rate_hz));
+    }
+
     /// Frames a second.
     pub fn rate_hz(&self) -> u32 {
         self.rate_hz

@@ -1,51 +1,39 @@
 //! Playing through the computer's own sound device.
 //!
-//! Three threads take part. The caller's sends commands and is free to stall. A worker runs the
-//! chips and keeps a queue of frames topped up. The device's callback only empties that queue.
+//! Four threads take part. The caller's sends commands and is free to stall. A worker runs the
+//! chips and keeps a queue of frames topped up. The device's callback only empties that queue. An
+//! opener opens and closes the device, which can take seconds.
 
+mod connection;
 mod feed;
+mod margin;
+mod music;
 mod queue;
+mod stream;
+#[cfg(test)]
+mod tests;
 
-use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
-use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, Thread};
+use std::time::{Duration, Instant};
 
-use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{BufferSize, FromSample, I24, SampleFormat, SizedSample, Stream, StreamConfig, U24};
+use self::connection::Connection;
+pub use self::connection::Latency;
+pub use self::feed::Progress;
+use self::feed::{Command, Feed, Status};
+use self::music::Change;
+pub use self::stream::PlayerError;
+use crate::Performance;
 
-use self::feed::{Command, Feed};
-use self::queue::{Drain, Gauge};
-use crate::{Performance, RateError, Renderer};
-
-/// The device is asked to take sound in pieces of this share of a second.
-const PERIODS_PER_SECOND: u32 = 50;
-
-/// Why there is no sound.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum PlayerError {
-    /// The system offers none, or none that will open.
-    #[error("there is no sound device")]
-    NoDevice,
-    /// The device failed, for the reason given.
-    #[error("the sound device failed: {0}")]
-    Failed(String),
-    /// The device takes no more sound, as when it is unplugged.
-    #[error("the sound device has stopped")]
-    Stopped,
-    /// The device's rate cannot be rendered.
-    #[error(transparent)]
-    Rate(#[from] RateError),
-}
-
-impl From<cpal::Error> for PlayerError {
-    fn from(error: cpal::Error) -> Self {
-        Self::Failed(error.to_string().trim_end_matches('.').into())
-    }
-}
+/// A sound server that hangs must not keep the program from ending.
+const LONGEST_CLOSING: Duration = Duration::from_secs(1);
 
 /// The default sound device, playing one performance at a time at its own rate and sample format.
+///
+/// If the device is lost, or the system asks for it, the default device is opened again. The music
+/// keeps time unheard meanwhile, except during [`wait`](Self::wait).
 ///
 /// ```no_run
 /// use rheum_audio::{Player, Trace};
@@ -57,57 +45,39 @@ impl From<cpal::Error> for PlayerError {
 /// ```
 pub struct Player {
     commands: Sender<Command>,
-    /// It ends early only if the device stops.
-    worker: JoinHandle<()>,
-    gauge: Arc<Gauge>,
-    _stream: Stream,
+    worker: Thread,
+    status: Arc<Mutex<Status>>,
+    /// The number of calls to [`play`](Self::play).
+    plays: AtomicU64,
+    /// Its other end is dropped when the device has been closed.
+    closed: Mutex<Receiver<()>>,
 }
 
 impl Player {
-    /// Opens the device, which is silent until there is something to play.
+    /// Opens the device with [`Latency::Relaxed`]. It is silent until there is something to play.
     pub fn open() -> Result<Self, PlayerError> {
-        // ALSA would print a line for each step of a search that fails.
-        #[cfg(target_os = "linux")]
-        alsa::Output::local_error_handler().ok();
+        Self::open_with(Latency::Relaxed)
+    }
 
-        let device = cpal::default_host().default_output_device().ok_or(PlayerError::NoDevice)?;
-        let config = device.default_output_config().map_err(|_| PlayerError::NoDevice)?;
-        let rate_hz = config.sample_rate();
-        Renderer::check_rate(rate_hz)?;
-        let build = match config.sample_format() {
-            SampleFormat::I8 => build_stream::<i8>,
-            SampleFormat::I16 => build_stream::<i16>,
-            SampleFormat::I24 => build_stream::<I24>,
-            SampleFormat::I32 => build_stream::<i32>,
-            SampleFormat::I64 => build_stream::<i64>,
-            SampleFormat::U8 => build_stream::<u8>,
-            SampleFormat::U16 => build_stream::<u16>,
-            SampleFormat::U24 => build_stream::<U24>,
-            SampleFormat::U32 => build_stream::<u32>,
-            SampleFormat::U64 => build_stream::<u64>,
-            SampleFormat::F32 => build_stream::<f32>,
-            SampleFormat::F64 => build_stream::<f64>,
-            other => return Err(PlayerError::Failed(format!("it takes {other} and not PCM"))),
-        };
-        let open_with = |buffer_size| {
-            let (fill, drain) = queue::new(rate_hz);
-            build(&device, StreamConfig { buffer_size, ..config.config() }, drain)
-                .map(|stream| (fill, stream))
-        };
-        // A device's own size may be long enough to make commands late, but some allow no other.
-        let (fill, stream) = open_with(BufferSize::Fixed(rate_hz / PERIODS_PER_SECOND))
-            .or_else(|_| open_with(BufferSize::Default))?;
-        let ((commands, commands_out), gauge) = (mpsc::channel(), fill.gauge.clone());
-        let worker = (thread::Builder::new().name("rheum sound".into()))
-            .spawn(move || Feed::new(fill, rate_hz).run(&commands_out))
-            .map_err(|error| PlayerError::Failed(error.to_string()))?;
-        stream.play()?;
-        Ok(Self { commands, worker, gauge, _stream: stream })
+    /// Opens the device, which is silent until there is something to play.
+    pub fn open_with(latency: Latency) -> Result<Self, PlayerError> {
+        let ((requests, requests_out), (answers_in, answers)) = (mpsc::channel(), mpsc::channel());
+        let (closed_in, closed) = mpsc::channel();
+        spawn("rheum opener", move || {
+            stream::open_on_request(&requests_out, &answers_in);
+            drop(closed_in);
+        })?;
+        let connection = Connection::open(latency, requests, answers, Instant::now())?;
+        let ((commands, commands_out), feed) = (mpsc::channel(), Feed::new(connection));
+        let status = feed.status.clone();
+        let worker = spawn("rheum sound", move || feed.run(&commands_out))?;
+        Ok(Self { commands, worker, status, plays: AtomicU64::new(0), closed: closed.into() })
     }
 
     /// Starts a performance, in place of any that is playing.
     pub fn play(&self, performance: impl Performance + 'static) {
-        self.send(Command::Play(Box::new(performance)));
+        self.plays.fetch_add(1, Ordering::Relaxed);
+        self.change(Change::Play(Box::new(performance)));
     }
 
     /// Hands over to another performance of the same music, with no gap and no jump. `resume` is
@@ -116,7 +86,7 @@ impl Player {
         &self,
         resume: impl FnOnce(Duration) -> P + Send + 'static,
     ) {
-        self.send(Command::HandOver(Box::new(|position| Box::new(resume(position)))));
+        self.change(Change::HandOver(Box::new(|position| Box::new(resume(position)))));
     }
 
     /// Starts what `again` gives each time the music has played for another `round`, until the next
@@ -126,53 +96,64 @@ impl Player {
         round: Duration,
         mut again: impl FnMut(Duration) -> P + Send + 'static,
     ) {
-        self.send(Command::Repeat(round, Box::new(move |position| Box::new(again(position)))));
+        self.change(Change::Repeat(round, Box::new(move |position| Box::new(again(position)))));
     }
 
-    /// How long after it is made sound is heard: the player's own queue, and what the device reports.
-    pub fn delay(&self) -> Duration {
-        self.gauge.delay()
+    /// How far the music has got since the last [`play`](Self::play), or `None` if it has yet to
+    /// start.
+    pub fn progress(&self) -> Option<Progress> {
+        let status = self.status();
+        status.progress.filter(|_| status.plays == self.plays.load(Ordering::Relaxed))
     }
 
     /// Stops the music where it is, or lets it go on.
     pub fn set_paused(&self, paused: bool) {
-        self.send(Command::Pause(paused));
+        self.change(Change::Pause(paused));
     }
 
     /// Multiplies the sound by 0 to 1. At 0 the music goes on unheard.
     pub fn set_volume(&self, gain: f32) {
-        self.send(Command::Volume(gain.clamp(0.0, 1.0)));
+        self.change(Change::Volume(gain.clamp(0.0, 1.0)));
     }
 
-    /// Fails if the device has stopped.
+    /// Fails for as long as the device is lost and none can be opened in its place.
     pub fn check(&self) -> Result<(), PlayerError> {
-        if self.worker.is_finished() { Err(PlayerError::Stopped) } else { Ok(()) }
+        if self.status().is_device_lost { Err(PlayerError::Stopped) } else { Ok(()) }
     }
 
-    /// Waits until the last of the music has been heard.
+    /// Waits until the last of the music has been heard. If the device is lost the music holds its
+    /// place, and this fails unless a device takes it up within six seconds.
     pub fn wait(&self) -> Result<(), PlayerError> {
         let (ended_in, ended) = mpsc::channel();
         self.send(Command::ReportEnd(ended_in));
         ended.recv().map_err(|_| PlayerError::Stopped)
     }
 
+    fn status(&self) -> Status {
+        *self.status.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn change(&self, change: Change) {
+        self.send(Command::Change(change));
+    }
+
     fn send(&self, command: Command) {
-        // A worker that has gone shows in `check`.
+        // Only a performance that panics ends the worker early, and that has been reported.
         self.commands.send(command).ok();
+        self.worker.unpark();
     }
 }
 
-fn build_stream<S: SizedSample + FromSample<f32>>(
-    device: &cpal::Device,
-    config: StreamConfig,
-    mut drain: Drain,
-) -> Result<Stream, cpal::Error> {
-    let channels = usize::from(config.channels);
-    let fill = move |samples: &mut [S], info: &cpal::OutputCallbackInfo| {
-        let times = info.timestamp();
-        drain.report_delay(times.playback.duration_since(times.callback));
-        drain.fill(samples, channels);
-    };
-    // Devices report errors from which they recover, so it is the worker that sees if one has stopped.
-    device.build_output_stream(config, fill, drop, None)
+impl Drop for Player {
+    fn drop(&mut self) {
+        self.send(Command::Close);
+        if let Ok(closed) = self.closed.get_mut() {
+            closed.recv_timeout(LONGEST_CLOSING).ok();
+        }
+    }
+}
+
+fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<Thread, PlayerError> {
+    let spawned = thread::Builder::new().name(name.into()).spawn(work);
+    spawned.map(|it| it.thread().clone()).map_err(|error| PlayerError::Failed(error.to_string()))
 }

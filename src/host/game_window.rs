@@ -1,6 +1,7 @@
 //! The window of `rheum run`: a session, shown on a card and heard on a chip as it is played.
 
 mod gamepads;
+mod held_pictures;
 mod keys;
 
 use std::time::{Duration, Instant};
@@ -10,11 +11,12 @@ use rheum_video::{Backend, Picture};
 use winit::event::{ElementState, MouseButton};
 
 use self::gamepads::Gamepads;
+use self::held_pictures::HeldPictures;
 use self::keys::{Command, HELP, command_of};
 use super::decoration::framed;
 use super::game_sound::GameSound;
 use super::ticker::Ticker;
-use super::window::{Event, Reply, WindowApp, pixel_at};
+use super::window::{DRAWING, Event, Reply, WindowApp, pixel_at};
 use super::{Loudspeakers, Overlay};
 use crate::media::export::DisplayStyle;
 use crate::media::input::describe_conversion;
@@ -29,6 +31,7 @@ const MAX_CATCH_UP: Duration = Duration::from_millis(500);
 pub(crate) struct GameWindow {
     session: Session,
     display: SessionDisplay,
+    held_pictures: HeldPictures<Picture>,
     style: DisplayStyle,
     /// The video modes that F2 cycles through.
     backends: Vec<&'static dyn Backend>,
@@ -56,9 +59,10 @@ impl GameWindow {
             sound_generation: session.generation(),
             session,
             display,
+            held_pictures: HeldPictures::new(),
             style,
             backends: backends.to_vec(),
-            loudspeakers,
+            loudspeakers: loudspeakers.with_low_latency(),
             sound: GameSound::new(setup),
             gamepads: Gamepads::open(),
             ticker: Ticker::new(MAX_CATCH_UP),
@@ -86,8 +90,14 @@ impl GameWindow {
         match command {
             Command::Game(Request::Escape) if self.shows_help => self.shows_help = false,
             Command::Game(request) => {
+                let only_points = matches!(request, Request::Input(Input::PointAt(_)));
                 self.session.request(request);
-                return Ok(Reply::None);
+                if only_points {
+                    return Ok(Reply::None);
+                }
+                // Whatever this sets off is heard without waiting for the next tick or picture.
+                self.ticker.hurry();
+                return Ok(self.advance()?.0);
             }
             Command::Mode(direction) => direction.change_backend(&mut backend, &self.backends),
             Command::Dither(direction) => direction.change_dither(&mut settings, &backend.mode()),
@@ -101,7 +111,25 @@ impl GameWindow {
         }
         self.display = SessionDisplay::new(backend, settings, &self.session)?;
         self.display.update(&mut self.session)?;
+        self.held_pictures = HeldPictures::new();
         Ok(Reply::Redraw)
+    }
+
+    /// Brings the card up to date after some ticks, and returns whether the window must be drawn.
+    fn update_display(&mut self) -> Result<bool> {
+        let player = self.loudspeakers.player().filter(|_| !is_at_rest(&self.session));
+        let Some(heard_at) = player.and_then(|player| self.sound.when_film_is_heard(player)) else {
+            let has_changed = self.display.update(&mut self.session)?;
+            return Ok(self.held_pictures.advance(Instant::now(), false) || has_changed);
+        };
+        if self.held_pictures.shown().is_none() {
+            self.held_pictures.begin_with(self.display.screen().show()?);
+        }
+        if self.display.update(&mut self.session)? {
+            let due = heard_at.checked_sub(DRAWING).unwrap_or(heard_at);
+            self.held_pictures.add(due, self.display.screen().show()?);
+        }
+        Ok(false)
     }
 
     /// Brings the volume, the pause and the sounds that are playing into line with the session.
@@ -124,6 +152,10 @@ impl GameWindow {
         }
         self.sound.update(player, device, self.session.world());
     }
+}
+
+fn is_at_rest(session: &Session) -> bool {
+    session.is_paused() || session.is_in_menu()
 }
 
 impl WindowApp for GameWindow {
@@ -151,7 +183,7 @@ impl WindowApp for GameWindow {
 
     fn begin(&mut self) {
         self.update_sound();
-        self.ticker.restart();
+        self.ticker.restart(Instant::now());
     }
 
     fn handle(&mut self, event: Event) -> Result<Reply> {
@@ -177,28 +209,33 @@ impl WindowApp for GameWindow {
     }
 
     fn advance(&mut self) -> Result<(Reply, Duration)> {
-        let (due, mut has_changed) = (self.ticker.take_due(Instant::now()), false);
-        if due.has_dropped_some && self.session.world().film().is_some() {
-            // The sound played on through the stall, and must come back to the film's picture.
-            self.sound.restart();
-        }
-        for _ in 0..due.count {
+        let (count, mut has_changed) = (self.ticker.take_due(Instant::now()), false);
+        for _ in 0..count {
             has_changed |= self.tick();
         }
-        if due.count > 0 {
-            has_changed |= self.display.update(&mut self.session)?;
+        if count > 0 {
+            if let Some(player) = self.loudspeakers.player() {
+                self.sound.keep_in_step(player, &mut self.ticker);
+            }
+            has_changed |= self.update_display()?;
         }
+        has_changed |= self.held_pictures.advance(Instant::now(), true);
         let reply = match self.session.take_quit() {
             true if self.may_close() => Reply::Quit,
             false if !has_changed => Reply::None,
             _ => Reply::Redraw,
         };
-        Ok((reply, self.ticker.time_to_next_tick()))
+        let next =
+            self.held_pictures.next_due().into_iter().fold(self.ticker.due_at(), Instant::min);
+        Ok((reply, next - Instant::now()))
     }
 
     fn render(&self, size: (usize, usize)) -> Result<Picture> {
         let window = framed(size, self.shows_help.then_some(HELP), |tube| {
-            self.style.apply(&self.display.screen().show()?, tube)
+            match self.held_pictures.shown() {
+                Some(picture) => self.style.apply(picture, tube),
+                None => self.style.apply(&self.display.screen().show()?, tube),
+            }
         })?;
         match &self.overlay {
             Some(overlay) => overlay.draw_over(&window, &self.session),

@@ -1,7 +1,7 @@
 //! The computer's own sound output, and which emulated device the user has chosen to hear on it.
 
 use anyhow::{Result, anyhow};
-use rheum_audio::{Device, Performance, Player, PlayerError};
+use rheum_audio::{Device, Latency, Performance, Player};
 
 use super::direction::Direction;
 use crate::plugs::NO_SOUND;
@@ -18,8 +18,12 @@ pub(crate) fn play_to_the_end(performance: Box<dyn Performance>) -> Result<()> {
 enum Output {
     /// Silence needs no sound output, so none is opened until there is something to hear.
     Unopened,
-    Open(Player),
-    /// The output would not open or has gone, and the user has been told so.
+    Open {
+        player: Player,
+        /// Whether the user was last told that the device has gone. The player keeps looking for it.
+        is_lost: bool,
+    },
+    /// The output would not open, and the user has been told so.
     Missing,
 }
 
@@ -28,6 +32,7 @@ pub(crate) struct Loudspeakers {
     choices: Vec<Option<Device>>,
     /// An index into `choices`.
     chosen: usize,
+    latency: Latency,
     output: Output,
 }
 
@@ -38,7 +43,12 @@ impl Loudspeakers {
             devices.iter().copied().chain(unlisted).map(Some).chain([None]).collect();
         let name = |choice: &Option<Device>| choice.map(|device| device.name());
         let chosen = choices.iter().position(|choice| name(choice) == name(&first)).unwrap_or(0);
-        Self { choices, chosen, output: Output::Unopened }
+        Self { choices, chosen, latency: Latency::Relaxed, output: Output::Unopened }
+    }
+
+    /// The same, for sounds that must follow the player's keys at once.
+    pub(super) fn with_low_latency(self) -> Self {
+        Self { latency: Latency::Low, ..self }
     }
 
     pub(super) fn device(&self) -> Option<Device> {
@@ -53,20 +63,19 @@ impl Loudspeakers {
         self.chosen = direction.index_after(self.chosen, self.choices.len());
     }
 
-    /// The player, which is opened when it is first needed. If the output fails, this warns once
-    /// and gives `None` from then on.
+    /// The player, which is opened when it is first needed. If it will not open, this warns once and
+    /// gives `None` from then on. It also tells the user when the device goes and comes back.
     pub(super) fn player(&mut self) -> Option<&Player> {
-        let outcome = match &self.output {
-            Output::Unopened if self.device().is_some() => {
-                Player::open().map(|player| self.output = Output::Open(player))
-            }
-            Output::Open(player) => player.check(),
-            _ => Ok::<_, PlayerError>(()),
-        };
-        if let Err(error) = outcome {
-            terminal::note(format_args!("{error}; going on without sound"));
-            self.output = Output::Missing;
+        let warn = |error| terminal::note(format_args!("{error}; going on without sound"));
+        if matches!(self.output, Output::Unopened) && self.device().is_some() {
+            self.output = (Player::open_with(self.latency).map_err(warn))
+                .map_or(Output::Missing, |player| Output::Open { player, is_lost: false });
         }
-        if let Output::Open(player) = &self.output { Some(player) } else { None }
+        let Output::Open { player, is_lost } = &mut self.output else { return None };
+        let outcome = player.check();
+        if std::mem::replace(is_lost, outcome.is_err()) != outcome.is_err() {
+            outcome.map_or_else(warn, |()| terminal::note("the sound device is back"));
+        }
+        Some(player)
     }
 }

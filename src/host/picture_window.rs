@@ -5,20 +5,20 @@ mod keys;
 mod view;
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rheum_audio::Repeat;
+use rheum_audio::{Player, Repeat};
 use rheum_video::Picture;
 use winit::event::MouseButton;
 
-use self::clock::{Clock, Progress};
+use self::clock::Clock;
 use self::keys::{Change, Command, command_of};
 pub(crate) use self::view::PictureView;
 use super::Loudspeakers;
 use super::decoration::with_fault;
 use super::ticker::TICK;
-use super::window::{Event, Reply, WindowApp};
+use super::window::{DRAWING, Event, Reply, WindowApp};
 use crate::media::input::{Art, Music, WatchedFiles};
 use crate::watch::Watch;
 use rheum_engine::sound::SoundSetup;
@@ -35,7 +35,6 @@ pub(crate) struct PictureWindow {
     loudspeakers: Loudspeakers,
     /// Whether the music has been started.
     has_played: bool,
-    progress: Progress,
     watched_files: Option<WatchedFiles>,
     /// The error that kept the files from being reloaded when they were last saved.
     fault: Option<String>,
@@ -58,7 +57,6 @@ impl PictureWindow {
             setup,
             loudspeakers,
             has_played: false,
-            progress: Progress::default(),
             watched_files: None,
             fault: None,
             clock: Clock::start(),
@@ -131,13 +129,12 @@ impl PictureWindow {
         };
         if !self.has_played && self.view.film_length().is_some() {
             self.clock.rewind();
-            self.progress = Progress::default();
         }
-        let (setup, progress) = (self.setup.clone(), self.progress.clone());
+        let setup = self.setup.clone();
         let from = move |position: Duration| {
             let mut setup = setup.clone();
             setup.playback.start += period.map_or(position, |period| within(position, period));
-            progress.report_on(music.perform(&device, &setup), position)
+            music.perform(&device, &setup)
         };
         if std::mem::replace(&mut self.has_played, true) {
             player.hand_over(from.clone());
@@ -152,8 +149,8 @@ impl PictureWindow {
     /// Corrects a film's clock by how far its music has been heard.
     fn sync_clock(&mut self) {
         let player = self.loudspeakers.player().filter(|_| self.view.film_length().is_some());
-        if let Some(heard) = player.and_then(|player| self.progress.take_heard(player.delay())) {
-            self.clock.follow(heard);
+        if let Some(progress) = player.and_then(Player::progress).filter(|_| self.has_played) {
+            self.clock.follow(progress.heard(Instant::now() + DRAWING));
         }
     }
 
@@ -167,8 +164,6 @@ impl PictureWindow {
             }
             Command::Pause => {
                 self.clock.toggle_pause();
-                // Discards the player's last report, which would count the pause as time played.
-                self.progress.take_heard(Duration::ZERO);
                 self.loudspeakers
                     .player()
                     .inspect(|player| player.set_paused(self.clock.is_paused()));

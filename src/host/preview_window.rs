@@ -93,7 +93,7 @@ impl PreviewWindow {
             options,
             preview,
             backends: backends.to_vec(),
-            loudspeakers,
+            loudspeakers: loudspeakers.with_low_latency(),
             sound: GameSound::new(setup),
             ticker: Ticker::new(MAX_CATCH_UP),
             is_paused: false,
@@ -242,7 +242,7 @@ impl WindowApp for PreviewWindow {
 
     fn begin(&mut self) {
         self.update_sound();
-        self.ticker.restart();
+        self.ticker.restart(Instant::now());
     }
 
     fn handle(&mut self, event: Event) -> Result<Reply> {
@@ -260,16 +260,16 @@ impl WindowApp for PreviewWindow {
         if has_changed {
             self.reload();
         }
-        let due = self.ticker.take_due(Instant::now());
-        if due.count > 0 {
+        let count = self.ticker.take_due(Instant::now());
+        if count > 0 {
             let panel = self.panel();
-            for _ in 0..due.count {
+            for _ in 0..count {
                 self.tick();
             }
             has_changed |= self.display.update(&self.preview)? || panel != self.panel();
         }
         let reply = if has_changed { Reply::Redraw } else { Reply::None };
-        Ok((reply, self.ticker.time_to_next_tick()))
+        Ok((reply, self.ticker.due_at() - Instant::now()))
     }
 
     fn render(&self, (width, height): (usize, usize)) -> Result<Picture> {

@@ -19,12 +19,12 @@ pub(super) struct SoundReceiver {
     events: Receiver<SoundEvent>,
 }
 
-pub(super) fn channel(driver: GameDriver) -> (SoundSender, SoundReceiver) {
-    let (sender, events) = mpsc::channel();
-    (
-        SoundSender { tracker: SoundTracker::default(), events: sender },
-        SoundReceiver { driver, events },
-    )
+/// A channel to a driver that has joined each of the world's sounds. Finding its place in a long tune
+/// takes time, which the sound thread does not have.
+pub(super) fn channel(mut driver: GameDriver, world: &World) -> (SoundSender, SoundReceiver) {
+    let ((sender, events), mut tracker) = (mpsc::channel(), SoundTracker::default());
+    tracker.follow(world).iter().for_each(|event| driver.take(event));
+    (SoundSender { tracker, events: sender }, SoundReceiver { driver, events })
 }
 
 impl SoundSender {

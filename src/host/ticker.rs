@@ -8,42 +8,57 @@ pub(super) struct Ticker {
     next_tick: Instant,
     /// The longest stall that is made up for. The ticks of a longer one are dropped.
     max_catch_up: Duration,
-}
-
-/// The ticks whose time has come.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct DueTicks {
-    pub(super) count: u32,
-    /// Whether a stall was too long to make up for, so that the game has lost time.
-    pub(super) has_dropped_some: bool,
+    /// Whether the next tick may run up to a tick before its time.
+    is_hurried: bool,
 }
 
 impl Ticker {
     pub(super) fn new(max_catch_up: Duration) -> Self {
-        Self { next_tick: Instant::now(), max_catch_up }
+        Self { next_tick: Instant::now(), max_catch_up, is_hurried: false }
     }
 
-    /// Makes the next tick due at once, and forgets any that were missed.
-    pub(super) fn restart(&mut self) {
-        self.next_tick = Instant::now();
+    /// Makes the next tick due at `now`, and forgets any that were missed.
+    pub(super) fn restart(&mut self, now: Instant) {
+        self.next_tick = now;
     }
 
-    /// The ticks that are due by `now`. The caller must run them, as they are not given again.
-    pub(super) fn take_due(&mut self, now: Instant) -> DueTicks {
-        let has_dropped_some = now.saturating_duration_since(self.next_tick) > self.max_catch_up;
-        if has_dropped_some {
+    /// Lets the next tick run early, so that input need not wait for it. Later ticks keep their
+    /// times, so no amount of hurrying makes a game faster.
+    pub(super) fn hurry(&mut self) {
+        self.is_hurried = true;
+    }
+
+    /// Makes every tick to come later by so many seconds, or earlier if that is negative.
+    pub(super) fn put_off(&mut self, seconds: f64) {
+        let time = Duration::from_secs_f64(seconds.abs());
+        self.next_tick = if seconds < 0.0 { self.earlier_by(time) } else { self.next_tick + time };
+    }
+
+    /// The number of ticks that are due by `now`. The caller must run them, as they are not given
+    /// again.
+    pub(super) fn take_due(&mut self, now: Instant) -> u32 {
+        if now - self.next_tick > self.max_catch_up {
             self.next_tick = now;
         }
         let mut count = 0;
-        while self.next_tick <= now {
+        while self.due_at() <= now {
+            (self.next_tick, self.is_hurried) = (self.next_tick + TICK, false);
             count += 1;
-            self.next_tick += TICK;
         }
-        DueTicks { count, has_dropped_some }
+        count
     }
 
-    pub(super) fn time_to_next_tick(&self) -> Duration {
-        self.next_tick.saturating_duration_since(Instant::now())
+    /// The proper time of the last tick that was taken, however early or late it ran.
+    pub(super) fn last_tick(&self) -> Instant {
+        self.earlier_by(TICK)
+    }
+
+    pub(super) fn due_at(&self) -> Instant {
+        if self.is_hurried { self.last_tick() } else { self.next_tick }
+    }
+
+    fn earlier_by(&self, time: Duration) -> Instant {
+        self.next_tick.checked_sub(time).unwrap_or(self.next_tick)
     }
 }
 
@@ -55,11 +70,25 @@ mod tests {
     fn a_short_stall_is_made_up_for_and_a_long_one_is_dropped() {
         let mut ticker = Ticker::new(Duration::from_millis(500));
         let start = ticker.next_tick;
-        let cases =
-            [(0, 1, false), (10, 0, false), (110, 6, false), (700, 1, true), (720, 1, false)];
-        for (millis, count, has_dropped_some) in cases {
-            let due = ticker.take_due(start + Duration::from_millis(millis));
-            assert_eq!(due, DueTicks { count, has_dropped_some }, "at {millis} ms");
+        for (millis, count) in [(0, 1), (10, 0), (110, 6), (700, 1), (720, 1)] {
+            assert_eq!(
+                ticker.take_due(start + Duration::from_millis(millis)),
+                count,
+                "{millis} ms"
+            );
         }
+    }
+
+    #[test]
+    fn input_gets_a_tick_at_once_and_never_speeds_the_game_up() {
+        let mut ticker = Ticker::new(Duration::from_millis(500));
+        let start = ticker.next_tick;
+        assert_eq!(ticker.take_due(start), 1);
+        let mut hurried = |millis| {
+            ticker.hurry();
+            ticker.take_due(start + Duration::from_millis(millis))
+        };
+        assert_eq!([1, 2].map(&mut hurried), [1, 0]);
+        assert_eq!((3..1000).map(hurried).sum::<u32>(), 59);
     }
 }

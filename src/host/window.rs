@@ -19,6 +19,8 @@ use rheum_engine::game::Point;
 
 /// A touchpad scrolls in pixels, and this many count as one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 40.0;
+/// About how long a picture takes to be drawn and to reach the screen.
+pub(super) const DRAWING: Duration = Duration::from_millis(12);
 
 /// What runs in a window: it takes events, keeps time and draws.
 pub(crate) trait WindowApp {

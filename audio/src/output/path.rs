@@ -3,10 +3,11 @@
 use super::resampler::Resampler;
 use crate::chip::{Stair, StairChip};
 use crate::deck::Deck;
-use crate::{Hardware, OutputCircuit, PortWrite};
+use crate::{Hardware, PortWrite};
 
 pub(super) struct Path {
-    channels: usize,
+    /// The card or the DAC.
+    part: Hardware,
     deck: Deck<dyn StairChip>,
     /// The chip's own frames in one batch.
     batch_frames: u32,
@@ -22,19 +23,21 @@ impl Path {
         let dac = hardware.has_dac().then(|| {
             (Hardware::DAC, (Hardware::DAC.new_finest_chip().0, hardware.cycles_per_sample()))
         });
-        let path = |(part, (chip, cycles_per_sample)): (Hardware, _)| {
-            let (circuit, channels, clock_hz) =
-                (OutputCircuit::of(part), part.channels(), hardware.clock_hz());
-            Self {
-                channels: channels.into(),
-                deck: Deck::new(chip, cycles_per_sample),
-                batch_frames: batch_cycles / cycles_per_sample,
-                resampler: Resampler::new(circuit, channels, clock_hz, cycles_per_sample, rate_hz),
-                stairs: Vec::new(),
-                output: Vec::new(),
-            }
+        let path = |(part, (chip, cycles_per_sample)): (Hardware, _)| Self {
+            part,
+            deck: Deck::new(chip, cycles_per_sample),
+            batch_frames: batch_cycles / cycles_per_sample,
+            resampler: Resampler::new(part, hardware.clock_hz(), cycles_per_sample, rate_hz),
+            stairs: Vec::new(),
+            output: Vec::new(),
         };
         card.into_iter().chain(dac).map(path).collect()
+    }
+
+    #[cfg(feature = "playback")]
+    pub(super) fn set_rate(&mut self, clock_hz: u32, rate_hz: u32) {
+        let cycles_per_sample = self.deck.cycles_per_frame as u32;
+        self.resampler = Resampler::new(self.part, clock_hz, cycles_per_sample, rate_hz);
     }
 
     /// Plays one batch, and adds it to `mix`, which has so many channels.
@@ -43,8 +46,9 @@ impl Path {
         self.stairs.clear();
         self.deck.play(self.batch_frames, |chip, frames| chip.run(frames, &mut self.stairs));
         self.resampler.run(&self.stairs, self.batch_frames, &mut self.output);
-        mix.resize(self.output.len() / self.channels * channels, 0.0);
-        if self.channels == channels {
+        let own_channels = usize::from(self.part.channels());
+        mix.resize(self.output.len() / own_channels * channels, 0.0);
+        if own_channels == channels {
             mix.iter_mut().zip(&self.output).for_each(|(mixed, own)| *mixed += own);
         } else {
             // A mono card beside a DAC is heard on both sides.

@@ -1,9 +1,9 @@
 //! Turns a chip's staircase into filtered samples at another rate.
 
 use super::step::{DELAY_FRAMES, StepTable};
-use crate::OutputCircuit;
 use crate::chip::Stair;
 use crate::circuit::Biquad;
+use crate::{Hardware, OutputCircuit};
 
 pub(super) struct Resampler {
     steps: StepTable,
@@ -27,18 +27,14 @@ pub(super) struct Resampler {
 }
 
 impl Resampler {
-    pub(super) fn new(
-        circuit: OutputCircuit,
-        channels: u16,
-        clock_hz: u32,
-        cycles_per_sample: u32,
-        rate_hz: u32,
-    ) -> Self {
+    /// For a card or a DAC, which runs from the clock of the hardware that it is a `part` of.
+    pub(super) fn new(part: Hardware, clock_hz: u32, cycles_per_sample: u32, rate_hz: u32) -> Self {
+        let circuit = OutputCircuit::of(part);
         let (treble, bass): (Vec<_>, Vec<_>) =
             circuit.filters().partition(|&filter| StepTable::can_hold(filter, rate_hz));
         Self {
             steps: StepTable::new(&treble, rate_hz),
-            is_stereo: channels == 2,
+            is_stereo: part.channels() == 2,
             rises: Default::default(),
             levels: [0.0; 2],
             bass_filters: bass.iter().map(|filter| filter.at_rate(rate_hz.into())).collect(),

@@ -1,254 +1,142 @@
-//! The worker: it runs the chips ahead of the device, and joins one state to the next without a click.
+//! The worker: it runs the chips just ahead of the device, or by the wall clock if there is none.
 
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
-use std::time::Duration;
+use std::sync::mpsc::{Receiver, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
-use super::queue::{Fill, Frame};
-use crate::output::fade;
-use crate::{Performance, Renderer};
+use super::connection::Connection;
+use super::music::{Change, Music};
+use super::queue::frames_in;
 
-/// Sound is made in blocks of this length, and every change is a fade across one of them.
+/// The worker wakes this often if neither the device nor a command wakes it.
+const LONGEST_SLEEP: Duration = Duration::from_millis(10);
+/// A longer wait than this counts as this long. The whole program must have been stopped, which is
+/// neither the device's fault nor time in which the music should have played.
+const LONGEST_STEP: Duration = Duration::from_millis(100);
+/// Frames are queued in blocks of at most this length, so that the device need not wait for all.
 const BLOCK: Duration = Duration::from_millis(10);
-/// A device that takes nothing for this many blocks has stopped. Some take seconds to wake.
-const MAX_IDLE_BLOCKS: u32 = 600;
+/// After so much silence, a short gap is unlikely to be heard.
+const LULL: Duration = Duration::from_millis(500);
 
-type Again = Box<dyn FnMut(Duration) -> Box<dyn Performance> + Send>;
-
-pub(super) enum Command {
-    Play(Box<dyn Performance>),
-    HandOver(Box<dyn FnOnce(Duration) -> Box<dyn Performance> + Send>),
-    /// After every round of this length.
-    Repeat(Duration, Again),
-    Pause(bool),
-    Volume(f32),
-    /// Answered when all has been heard.
-    ReportEnd(Sender<()>),
+/// How far a [`Player`](crate::Player) has got with its music.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    /// How much of the music has been made. Whatever changes now takes effect from there.
+    pub made: Duration,
+    /// When that place will be heard, by the player's own queue and what the device reports.
+    pub heard_at: Instant,
 }
 
-struct Rounds {
-    length: Duration,
-    next: Duration,
-    again: Again,
+impl Progress {
+    /// The place in the music that is heard at `now`.
+    pub fn heard(self, now: Instant) -> Duration {
+        (self.made + (now - self.heard_at)).saturating_sub(self.heard_at - now)
+    }
+
+    /// When a place in the music is heard.
+    pub fn when_heard(self, place: Duration) -> Instant {
+        let later = self.heard_at + place.saturating_sub(self.made);
+        later.checked_sub(self.made.saturating_sub(place)).unwrap_or(later)
+    }
+}
+
+pub(super) enum Command {
+    Change(Change),
+    /// Answered when all has been heard, and dropped if the device stops first.
+    ReportEnd(Sender<()>),
+    Close,
+}
+
+/// What the worker has to tell the caller's thread.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Status {
+    /// Which performance `progress` is of.
+    pub(super) plays: u64,
+    pub(super) progress: Option<Progress>,
+    pub(super) is_device_lost: bool,
 }
 
 pub(super) struct Feed {
-    queue: Fill,
-    rate_hz: u32,
-    playing: Option<Renderer>,
-    /// What was playing before, with one block left in which to fade.
-    leaving: Option<Renderer>,
-    rounds: Option<Rounds>,
-    is_paused: bool,
-    volume: f32,
-    /// At the end of the last block.
-    gain: f32,
-    idle_blocks: u32,
-    frames_played: u64,
-    frames_since_end: usize,
-    awaiting_end: Vec<Sender<()>>,
+    connection: Connection,
+    pub(super) music: Music,
+    pub(super) status: Arc<Mutex<Status>>,
+    pub(super) awaiting_end: Vec<Sender<()>>,
+    worked_at: Option<Instant>,
+    /// How much of the time since a device last took sound the music has gone through unheard.
+    skipped: Duration,
 }
 
 impl Feed {
-    pub(super) fn new(queue: Fill, rate_hz: u32) -> Self {
+    pub(super) fn new(connection: Connection) -> Self {
         Self {
-            queue,
-            rate_hz,
-            playing: None,
-            leaving: None,
-            rounds: None,
-            is_paused: false,
-            volume: 1.0,
-            gain: 1.0,
-            idle_blocks: 0,
-            frames_played: 0,
-            frames_since_end: 0,
+            music: Music::new(connection.rate_hz()),
+            connection,
+            status: Arc::default(),
             awaiting_end: Vec::new(),
+            worked_at: None,
+            skipped: Duration::ZERO,
         }
     }
 
-    /// Works until the other end of `commands` is dropped, or the device stops.
+    /// Works until it is told to close.
     pub(super) fn run(mut self, commands: &Receiver<Command>) {
-        while self.idle_blocks < MAX_IDLE_BLOCKS {
-            match commands.recv_timeout(BLOCK) {
-                Ok(command) => self.obey(command),
-                Err(RecvTimeoutError::Timeout) => self.idle_blocks += 1,
-                Err(RecvTimeoutError::Disconnected) => return,
+        loop {
+            for command in commands.try_iter() {
+                match command {
+                    Command::Change(change) => self.music.change(change),
+                    Command::ReportEnd(sender) => self.awaiting_end.push(sender),
+                    Command::Close => return,
+                }
             }
-            self.top_up();
+            self.work(Instant::now());
+            std::thread::park_timeout(LONGEST_SLEEP);
         }
     }
 
-    fn obey(&mut self, command: Command) {
-        match command {
-            Command::Play(performance) => {
-                (self.frames_played, self.rounds) = (0, None);
-                self.start(performance);
-            }
-            Command::HandOver(resume) => self.start(resume(self.position())),
-            Command::Repeat(length, again) => {
-                let length = length.max(BLOCK);
-                let next = length * (self.position().div_duration_f64(length) as u32 + 1);
-                self.rounds = Some(Rounds { length, next, again });
-            }
-            Command::Pause(paused) => self.is_paused = paused,
-            Command::Volume(volume) => self.volume = volume,
-            Command::ReportEnd(sender) => self.awaiting_end.push(sender),
+    pub(super) fn work(&mut self, now: Instant) {
+        let elapsed = (now - self.worked_at.replace(now).unwrap_or(now)).min(LONGEST_STEP);
+        let depth = self.connection.depth();
+        self.connection.tend(now, elapsed, self.music.silent_for > LULL + depth);
+        self.music.set_rate(self.connection.rate_hz());
+        self.keep_time();
+        let heard_at = self.top_up().filter(|_| self.connection.keeps_time()).unwrap_or(now);
+
+        // Silence must push the music through both buffers, even if the device reports no delay.
+        if self.music.ended_for > (3 * depth).max(heard_at - now) && self.connection.keeps_time() {
+            self.awaiting_end.drain(..).for_each(|waiter| _ = waiter.send(()));
+        } else if self.connection.has_stopped() {
+            self.awaiting_end.clear();
         }
-    }
-
-    fn position(&self) -> Duration {
-        Duration::from_secs(self.frames_played) / self.rate_hz
-    }
-
-    /// A change is at most a block late, and those delays do not add up.
-    fn begin_round(&mut self) {
-        let position = self.position();
-        if let Some(rounds) = self.rounds.as_mut().filter(|rounds| rounds.next <= position) {
-            let performance = (rounds.again)(rounds.next);
-            rounds.next += rounds.length;
-            self.start(performance);
-        }
-    }
-
-    fn start(&mut self, performance: Box<dyn Performance>) {
-        // The rate was checked when the device was opened.
-        let before =
-            std::mem::replace(&mut self.playing, Renderer::new(performance, self.rate_hz).ok());
-        self.leaving = self.leaving.take().or(before);
-        self.frames_since_end = 0;
-    }
-
-    fn top_up(&mut self) {
-        let frames = (BLOCK * self.rate_hz).as_secs() as usize;
-        while self.queue.wants(frames) {
-            let block = self.next_block(frames);
-            self.queue.push(&block);
-            self.idle_blocks = 0;
-        }
-        // The silence after the music must push it through our queue and then the device's.
-        if self.frames_since_end > 3 * self.queue.depth() {
-            for waiter in self.awaiting_end.drain(..) {
-                waiter.send(()).ok();
-            }
-        }
-    }
-
-    fn next_block(&mut self, frames: usize) -> Vec<Frame> {
-        let gain = if self.is_paused { 0.0 } else { self.volume };
-        let gain_before = std::mem::replace(&mut self.gain, gain);
-        if self.is_paused && gain_before == 0.0 {
-            return vec![Frame::default(); frames];
-        }
-        self.begin_round();
-        let mut block = render(&mut self.playing, frames);
-        self.frames_played += frames as u64;
-        if self.playing.is_none() {
-            self.frames_since_end += frames;
-        }
-        if self.leaving.is_some() {
-            block = cross_fade(&render(&mut self.leaving.take(), frames), &block);
-        }
-        let at =
-            |gain: f32| block.iter().map(|frame| frame.map(|side| side * gain)).collect::<Vec<_>>();
-        cross_fade(&at(gain_before), &at(gain))
-    }
-}
-
-/// The next frames, made up with silence. A renderer that has ended is dropped.
-fn render(renderer: &mut Option<Renderer>, frames: usize) -> Vec<Frame> {
-    let channels = renderer.as_ref().map_or(1, |it| it.channels().into());
-    let mut samples = vec![0.0; frames * channels];
-    renderer.take_if(|it| it.render_f32(&mut samples) < samples.len());
-    samples.chunks_exact(channels).map(|frame| [frame[0], frame[channels - 1]]).collect()
-}
-
-fn cross_fade(from: &[Frame], to: &[Frame]) -> Vec<Frame> {
-    let blend = |(index, (old, new)): (usize, (&Frame, &Frame))| {
-        let share = fade((index + 1) as f32 / from.len() as f32);
-        [0, 1].map(|side| old[side] + share * (new[side] - old[side]))
-    };
-    from.iter().zip(to).enumerate().map(blend).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::mpsc;
-
-    use super::super::queue::{self, Drain};
-    use super::*;
-    use crate::Trace;
-
-    const RATE_HZ: u32 = 8000;
-
-    fn tone() -> Box<dyn Performance> {
-        let text = "rheum-trace 1\ndevice tandy\n0 c0 8e\n0 c0 0f\n0 c0 90\nend 3579545\n";
-        Box::new(Trace::parse(text).unwrap())
-    }
-
-    fn playing_a_tone() -> (Feed, Drain) {
-        let (fill, drain) = queue::new(RATE_HZ);
-        let mut feed = Feed::new(fill, RATE_HZ);
-        feed.obey(Command::Play(tone()));
-        (feed, drain)
-    }
-
-    /// The peak of each of the next hundredths of a second.
-    fn listen((feed, drain): &mut (Feed, Drain), hundredths: usize) -> Vec<f32> {
-        let peak = |_| {
-            let mut samples = [0.0f32; 80];
-            feed.top_up();
-            drain.fill(&mut samples, 1);
-            samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak))
+        *self.status.lock().unwrap_or_else(PoisonError::into_inner) = Status {
+            plays: self.music.plays,
+            progress: Some(Progress { made: self.music.position(), heard_at }),
+            is_device_lost: self.connection.is_lost(),
         };
-        (0..hundredths).map(peak).collect()
     }
 
-    fn position(feed: &mut Feed) -> Duration {
-        let (position_in, position) = mpsc::channel();
-        feed.obey(Command::HandOver(Box::new(move |at| {
-            position_in.send(at).map(|()| tone()).unwrap()
-        })));
-        position.recv().unwrap()
-    }
-
-    #[test]
-    fn a_hand_over_takes_up_where_the_queue_ends_and_leaves_no_gap() {
-        let mut player = playing_a_tone();
-        listen(&mut player, 30);
-        assert_eq!(position(&mut player.0), Duration::from_millis(430));
-        assert!(listen(&mut player, 30).iter().all(|&peak| peak > 0.03));
-    }
-
-    #[test]
-    fn rounds_follow_with_no_gap_and_no_drift_until_something_else_is_played() {
-        let (mut player, (starts_in, starts)) = (playing_a_tone(), mpsc::channel());
-        let again = move |at: Duration| starts_in.send(at.as_millis()).map(|()| tone()).unwrap();
-        player.0.obey(Command::Repeat(Duration::from_millis(993), Box::new(again)));
-        assert!(listen(&mut player, 350).iter().all(|&peak| peak > 0.03));
-        player.0.obey(Command::Play(tone()));
-        listen(&mut player, 150);
-        assert_eq!(starts.try_iter().collect::<Vec<_>>(), [993, 1986, 2979]);
-    }
-
-    #[test]
-    fn a_pause_holds_the_place_and_muting_does_not() {
-        for (command, millis) in [(Command::Pause(true), 10), (Command::Volume(0.0), 430)] {
-            let mut player = playing_a_tone();
-            player.0.obey(command);
-            let peaks = listen(&mut player, 30);
-            assert!(peaks[0] > 0.0 && peaks[1..].iter().all(|&peak| peak == 0.0));
-            assert_eq!(position(&mut player.0), Duration::from_millis(millis));
+    /// Plays on unheard through the time in which no device has taken sound. A listener who only
+    /// waits for the end has nothing to keep in step, and would rather miss nothing.
+    fn keep_time(&mut self) {
+        let idle = self.connection.idle();
+        if idle.is_zero() {
+            // If the stream is lost now, its queue goes unheard with it.
+            self.skipped = self.connection.depth();
+        }
+        if !self.connection.keeps_time() && self.awaiting_end.is_empty() {
+            self.skipped += self.music.skip(idle.saturating_sub(self.skipped));
         }
     }
 
-    #[test]
-    fn the_end_is_reported_once_it_has_been_heard() {
-        let mut player = playing_a_tone();
-        let (ended_in, ended) = mpsc::channel();
-        player.0.obey(Command::ReportEnd(ended_in));
-        listen(&mut player, 110);
-        assert_eq!(ended.try_recv(), Err(mpsc::TryRecvError::Empty));
-        listen(&mut player, 30);
-        assert_eq!(ended.try_recv(), Ok(()));
+    /// Fills the queue if there is one, and says when the next frame after it will be heard.
+    fn top_up(&mut self) -> Option<Instant> {
+        let (queue, depth) = self.connection.queue()?;
+        // The shortfall is asked only once, or a device that is never full would hold the worker.
+        let mut frames = queue.shortfall(depth);
+        while frames > 0 {
+            let block = frames.min(frames_in(BLOCK, queue.rate_hz));
+            queue.push(&self.music.next_frames(block));
+            frames -= block;
+        }
+        Some(queue.heard_at())
     }
 }

@@ -1,13 +1,10 @@
 //! The picture window's clock, which follows the music while any is playing.
 
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use rheum_audio::{Hardware, Performance, PortWrite};
-
-/// The largest drift from the music that is left alone. Sound is made in bursts, so a smaller one
-/// is noise.
-const TOLERANCE: Duration = Duration::from_millis(40);
+/// The largest drift from the music that is left alone. A device reports its delay only roughly,
+/// so a smaller one is noise.
+const TOLERANCE: Duration = Duration::from_millis(6);
 
 /// A stopwatch that can be paused and corrected. A correction never makes it run backwards.
 pub(super) struct Clock {
@@ -65,57 +62,6 @@ impl Clock {
     }
 }
 
-/// The sound thread's latest report: how much of the music it has made, and at what instant.
-#[derive(Clone, Default)]
-pub(super) struct Progress(Arc<Mutex<Option<(Duration, Instant)>>>);
-
-impl Progress {
-    /// Wraps `performance` so that it reports here. `start` is the clock's time at which it begins.
-    pub(super) fn report_on(
-        &self,
-        performance: Box<dyn Performance>,
-        start: Duration,
-    ) -> ReportingPerformance {
-        ReportingPerformance { performance, start, progress: self.clone() }
-    }
-
-    /// The position in the music that is being heard now, if there has been a report since the last
-    /// call. Sound is heard `delay` after it is made.
-    pub(super) fn take_heard(&self, delay: Duration) -> Option<Duration> {
-        let (made, when) = self.0.lock().ok()?.take()?;
-        Some((made + when.elapsed()).saturating_sub(delay))
-    }
-}
-
-/// A performance that updates a [`Progress`] whenever the sound thread takes writes from it.
-pub(super) struct ReportingPerformance {
-    performance: Box<dyn Performance>,
-    start: Duration,
-    progress: Progress,
-}
-
-impl Performance for ReportingPerformance {
-    fn hardware(&self) -> Hardware {
-        self.performance.hardware()
-    }
-
-    fn writes_before(&mut self, cycle: u64, writes: &mut Vec<PortWrite>) {
-        self.performance.writes_before(cycle, writes);
-        let made = self.start + self.hardware().time_at(cycle);
-        if let Ok(mut latest) = self.progress.0.lock() {
-            *latest = Some((made, Instant::now()));
-        }
-    }
-
-    fn end_cycle(&self) -> Option<u64> {
-        self.performance.end_cycle()
-    }
-
-    fn volume(&self) -> rheum_audio::VolumeModifier {
-        self.performance.volume()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -125,7 +71,7 @@ mod tests {
         let mut clock = Clock::start();
         clock.toggle_pause();
         clock.rewind();
-        for (heard, shown) in [(30, 0), (5000, 5000), (4000, 5000), (4900, 5000), (5100, 5100)] {
+        for (heard, shown) in [(5, 0), (5000, 5000), (4000, 5000), (4900, 5000), (5100, 5100)] {
             clock.follow(Duration::from_millis(heard));
             assert_eq!(clock.elapsed(), Duration::from_millis(shown));
         }

@@ -91,6 +91,11 @@ impl World {
         self.activity.playback.as_ref().map(|playback| &playback.film)
     }
 
+    /// The tick at which the film on show last began or branched, and its sound track with it.
+    pub fn film_since_tick(&self) -> Option<u64> {
+        self.activity.playback.as_ref().map(|playback| playback.since_tick)
+    }
+
     /// The film on show, and the number of its frame.
     pub(in crate::world) fn film_frame(&self) -> Option<(&Arc<Film>, usize)> {
         self.film_position().map(|now| (now.film, now.frame()))
