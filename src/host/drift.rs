@@ -75,7 +75,7 @@ impl Drift {
 mod tests {
     use super::*;
 
-    /// A window, and a sound card that takes 8 ms at a time by its own crystal.
+    /// A window, and a sound card that takes 10 ms at a time by its own crystal.
     struct Simulation {
         ticker: Ticker,
         drift: Drift,
@@ -102,7 +102,7 @@ mod tests {
             let (mut standings, mut furthest) = (Vec::new(), 0);
             for _ in 0..seconds * 1000 {
                 self.stall(1);
-                let made = Duration::from_millis(8) * (self.card_seconds / 0.008) as u32;
+                let made = Duration::from_millis(10) * (self.card_seconds / 0.01) as u32;
                 if let count @ 1.. = self.ticker.take_due(self.now) {
                     (0..count).for_each(|_| self.drift.count_tick());
                     standings.push(self.drift.correct(&mut self.ticker, made, self.now));
@@ -119,7 +119,7 @@ mod tests {
     fn ticks_follow_a_fast_or_slow_card_for_an_hour() {
         for card_speed in [0.998, 1.002] {
             let (standings, furthest) = Simulation::new(card_speed).run(3600);
-            assert!(standings.is_empty() && furthest <= 8, "{standings:?}, {furthest} ms");
+            assert!(standings.is_empty() && furthest <= 10, "{standings:?}, {furthest} ms");
         }
     }
 
@@ -138,7 +138,7 @@ mod tests {
             simulation.card_seconds -= underrun;
             assert_eq!(simulation.run(4).0.first().copied(), expected);
             let (standings, furthest) = simulation.run(5);
-            assert!(standings.is_empty() && furthest <= 8, "{standings:?}, {furthest} ms");
+            assert!(standings.is_empty() && furthest <= 10, "{standings:?}, {furthest} ms");
         }
     }
 

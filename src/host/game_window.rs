@@ -7,7 +7,7 @@ mod keys;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rheum_video::{Backend, Picture};
+use rheum_video::{Backend, Picture, Shown};
 use winit::event::{ElementState, MouseButton};
 
 use self::gamepads::Gamepads;
@@ -31,7 +31,7 @@ const MAX_CATCH_UP: Duration = Duration::from_millis(500);
 pub(crate) struct GameWindow {
     session: Session,
     display: SessionDisplay,
-    held_pictures: HeldPictures<Picture>,
+    held_pictures: HeldPictures<Shown>,
     style: DisplayStyle,
     /// The video modes that F2 cycles through.
     backends: Vec<&'static dyn Backend>,

@@ -12,6 +12,8 @@ use super::stream::{Answer, PlayerError};
 const RETRY: Duration = Duration::from_millis(250);
 /// A device that takes nothing for this long has stopped. Some take seconds to wake.
 const LONGEST_IDLE: Duration = Duration::from_secs(6);
+/// The same, for one that has reported an error since it last took sound.
+const LONGEST_IDLE_AFTER_ERROR: Duration = Duration::from_millis(400);
 /// A new stream first fills its own buffer, which empties the queue and is no fault.
 const SETTLING: Duration = Duration::from_millis(500);
 /// The queue allows for the largest take of the last one or two spans of this length.
@@ -33,7 +35,7 @@ impl Latency {
     fn periods(self) -> RangeInclusive<Duration> {
         match self {
             Self::Relaxed => Duration::from_millis(20)..=Duration::from_millis(80),
-            Self::Low => Duration::from_millis(8)..=Duration::from_millis(64),
+            Self::Low => Duration::from_millis(10)..=Duration::from_millis(80),
         }
     }
 
@@ -41,7 +43,7 @@ impl Latency {
     fn spares(self) -> RangeInclusive<Duration> {
         match self {
             Self::Relaxed => Duration::from_millis(125)..=Duration::from_millis(500),
-            Self::Low => Duration::from_millis(8)..=Duration::from_millis(256),
+            Self::Low => Duration::from_millis(10)..=Duration::from_millis(320),
         }
     }
 
@@ -62,7 +64,9 @@ struct Link {
     /// In frames, for the present span of [`TAKE_MEMORY`] and the one before.
     largest_takes: [usize; 2],
     span_began: Instant,
+    /// How long it is since it took sound, and how long that may last.
     idle: Duration,
+    longest_idle: Duration,
 }
 
 impl Link {
@@ -75,6 +79,7 @@ impl Link {
             largest_takes,
             span_began: now,
             idle: Duration::ZERO,
+            longest_idle: LONGEST_IDLE,
         }
     }
 
@@ -84,7 +89,7 @@ impl Link {
         }
         self.largest_takes[0] = self.largest_takes[0].max(frames);
         self.first_take.get_or_insert(now);
-        self.idle = Duration::ZERO;
+        (self.idle, self.longest_idle) = (Duration::ZERO, LONGEST_IDLE);
     }
 }
 
@@ -143,11 +148,14 @@ impl Connection {
         match &mut self.state {
             State::Open(link) => {
                 link.idle += elapsed;
-                let Report { largest_take, queue_ran_dry, device_ran_dry, is_broken } =
+                let Report { largest_take, queue_ran_dry, device_ran_dry, has_erred, is_broken } =
                     link.queue.take_report();
                 if largest_take > 0 {
                     link.note_take(largest_take, now);
                     (self.idle, self.has_failed) = (Duration::ZERO, false);
+                }
+                if has_erred {
+                    link.longest_idle = LONGEST_IDLE_AFTER_ERROR;
                 }
                 let is_settled = link.first_take.is_some_and(|first| now - first > SETTLING);
                 if is_settled && device_ran_dry {
@@ -159,7 +167,10 @@ impl Connection {
                 if is_silent {
                     self.period.relax(now);
                 }
-                if is_broken || link.idle >= LONGEST_IDLE || link.period != self.period.length() {
+                if is_broken
+                    || link.idle >= link.longest_idle
+                    || link.period != self.period.length()
+                {
                     self.state = State::Closed;
                 }
             }

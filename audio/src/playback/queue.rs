@@ -40,6 +40,7 @@ struct Gauge {
     largest_take: AtomicUsize,
     queue_ran_dry: AtomicBool,
     device_ran_dry: AtomicBool,
+    has_erred: AtomicBool,
     is_broken: AtomicBool,
     /// Frame `n` is heard `n` frames after this time, in microseconds since the opening. It is one
     /// number, so that the worker never sees half of a change. It wraps if it is negative.
@@ -60,6 +61,8 @@ pub(super) struct Report {
     pub(super) queue_ran_dry: bool,
     /// The callback was late.
     pub(super) device_ran_dry: bool,
+    /// There was an error that may pass.
+    pub(super) has_erred: bool,
     /// The stream must be opened again.
     pub(super) is_broken: bool,
 }
@@ -82,6 +85,7 @@ impl Fill {
             largest_take: gauge.largest_take.swap(0, Relaxed),
             queue_ran_dry: gauge.queue_ran_dry.swap(false, Relaxed),
             device_ran_dry: gauge.device_ran_dry.swap(false, Relaxed),
+            has_erred: gauge.has_erred.swap(false, Relaxed),
             is_broken: gauge.is_broken.load(Relaxed),
         }
     }
@@ -154,7 +158,11 @@ impl Drain {
                 // By cpal's documentation the stream plays on, on the new default device if need be.
                 ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
                 ErrorKind::Xrun => gauge.device_ran_dry.store(true, Relaxed),
-                // Besides the kinds that ask for it, ALSA gives `BackendError` for a lost server.
+                // ALSA's way to PulseAudio gives `BackendError` while it starts, and also once the
+                // server has gone.
+                ErrorKind::BackendError | ErrorKind::DeviceBusy => {
+                    gauge.has_erred.store(true, Relaxed)
+                }
                 _ => gauge.is_broken.store(true, Relaxed),
             }
             gauge.wake_worker();

@@ -4,7 +4,9 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{BufferSize, FromSample, I24, SampleFormat, SizedSample, Stream, StreamConfig, U24};
+use cpal::{
+    BufferSize, ErrorKind, FromSample, I24, SampleFormat, SizedSample, Stream, StreamConfig, U24,
+};
 
 use super::queue::{self, Drain, Fill, frames_in};
 use crate::{RateError, Renderer};
@@ -107,6 +109,10 @@ fn build_stream<S: SizedSample + FromSample<f32>>(
         #[cfg(target_os = "linux")]
         alsa::Output::local_error_handler().ok();
         note_error(error.kind());
+        // cpal tries again at once, and would take a whole core for as long as the error lasts.
+        if error.kind() == ErrorKind::BackendError {
+            std::thread::sleep(Duration::from_millis(1));
+        }
     };
     device.build_output_stream(config, fill, on_error, None)
 }

@@ -126,7 +126,7 @@ impl Machine {
 
 #[test]
 fn a_change_is_heard_when_the_progress_says_and_soon_if_the_latency_is_low() {
-    for (latency, longest) in [(Latency::Low, 32), (Latency::Relaxed, 185)] {
+    for (latency, longest) in [(Latency::Low, 40), (Latency::Relaxed, 185)] {
         for wait in 700..720 {
             let mut machine = Machine::playing(latency, tone(0..0));
             machine.run(wait);
@@ -231,9 +231,9 @@ fn a_device_that_runs_dry_gets_a_longer_period_until_a_silence() {
         machine.report(ErrorKind::Xrun);
     }
     machine.run(100);
-    assert_eq!((machine.run(20_000), period(&machine)), (0, millis(32)));
+    assert_eq!((machine.run(20_000), period(&machine)), (0, millis(40)));
     machine.run(20_000);
-    assert_eq!(period(&machine), millis(8));
+    assert_eq!(period(&machine), millis(10));
 }
 
 #[test]
@@ -244,7 +244,7 @@ fn the_stream_is_opened_again_only_for_the_errors_that_need_it() {
         (ErrorKind::Xrun, 1),
         (ErrorKind::StreamInvalidated, 2),
         (ErrorKind::DeviceNotAvailable, 2),
-        (ErrorKind::BackendError, 2),
+        (ErrorKind::BackendError, 1),
     ] {
         let mut machine = Machine::playing(Latency::Low, tone(0..9000));
         machine.run(1000);
@@ -260,13 +260,15 @@ fn the_stream_is_opened_again_only_for_the_errors_that_need_it() {
 #[test]
 fn music_comes_back_at_the_right_place_on_a_device_with_another_rate() {
     for latency in [Latency::Low, Latency::Relaxed] {
-        for error in [Some(ErrorKind::DeviceNotAvailable), None] {
+        for error in [Some(ErrorKind::DeviceNotAvailable), Some(ErrorKind::BackendError), None] {
             let mut machine = Machine::playing(latency, tone(20_000..21_000));
             machine.run(1000);
             let foretold = machine.progress().when_heard(millis(20_000));
             machine.rate_hz = None;
             error.inspect(|&kind| machine.report(kind));
-            machine.run(9000);
+            machine.run(1000);
+            assert_eq!(machine.is_lost(), error.is_some());
+            machine.run(8000);
             assert!(machine.is_lost());
             machine.rate_hz = Some(11_000);
             let silent = machine.run(15_000);
