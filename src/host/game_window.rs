@@ -16,7 +16,7 @@ use self::keys::{Command, HELP, command_of};
 use super::decoration::framed;
 use super::game_sound::GameSound;
 use super::ticker::Ticker;
-use super::window::{DRAWING, Event, Reply, WindowApp, pixel_at};
+use super::window::{Event, Reply, WindowApp, pixel_at};
 use super::{Loudspeakers, Overlay};
 use crate::media::export::DisplayStyle;
 use crate::media::input::describe_conversion;
@@ -41,6 +41,7 @@ pub(crate) struct GameWindow {
     sound_generation: u32,
     gamepads: Gamepads,
     ticker: Ticker,
+    drawing_time: Duration,
     shows_help: bool,
     overlay: Option<Box<dyn Overlay>>,
 }
@@ -66,6 +67,7 @@ impl GameWindow {
             sound: GameSound::new(setup),
             gamepads: Gamepads::open(),
             ticker: Ticker::new(MAX_CATCH_UP),
+            drawing_time: Duration::ZERO,
             shows_help: false,
             overlay,
         }
@@ -126,7 +128,7 @@ impl GameWindow {
             self.held_pictures.begin_with(self.display.screen().show()?);
         }
         if self.display.update(&mut self.session)? {
-            let due = heard_at.checked_sub(DRAWING).unwrap_or(heard_at);
+            let due = heard_at.checked_sub(self.drawing_time).unwrap_or(heard_at);
             self.held_pictures.add(due, self.display.screen().show()?);
         }
         Ok(false)
@@ -241,6 +243,10 @@ impl WindowApp for GameWindow {
             Some(overlay) => overlay.draw_over(&window, &self.session),
             None => Ok(window),
         }
+    }
+
+    fn set_drawing_time(&mut self, time: Duration) {
+        self.drawing_time = time;
     }
 
     fn screenshot(&self) -> Result<(Picture, &'static str)> {

@@ -18,7 +18,7 @@ pub(crate) use self::view::PictureView;
 use super::Loudspeakers;
 use super::decoration::with_fault;
 use super::ticker::TICK;
-use super::window::{DRAWING, Event, Reply, WindowApp};
+use super::window::{Event, Reply, WindowApp};
 use crate::media::input::{Art, Music, WatchedFiles};
 use crate::watch::Watch;
 use rheum_engine::sound::SoundSetup;
@@ -39,6 +39,7 @@ pub(crate) struct PictureWindow {
     /// The error that kept the files from being reloaded when they were last saved.
     fault: Option<String>,
     clock: Clock,
+    drawing_time: Duration,
     /// The pointer's position across the tube, from 0 to 1.
     pointer_share: f64,
     is_dragging: bool,
@@ -60,6 +61,7 @@ impl PictureWindow {
             watched_files: None,
             fault: None,
             clock: Clock::start(),
+            drawing_time: Duration::ZERO,
             pointer_share: 0.0,
             is_dragging: false,
         }
@@ -150,7 +152,7 @@ impl PictureWindow {
     fn sync_clock(&mut self) {
         let player = self.loudspeakers.player().filter(|_| self.view.film_length().is_some());
         if let Some(progress) = player.and_then(Player::progress).filter(|_| self.has_played) {
-            self.clock.follow(progress.heard(Instant::now() + DRAWING));
+            self.clock.follow(progress.heard(Instant::now() + self.drawing_time));
         }
     }
 
@@ -234,6 +236,10 @@ impl WindowApp for PictureWindow {
 
     fn render(&self, size: (usize, usize)) -> Result<Picture> {
         with_fault(self.view.render(size)?, self.fault.as_deref())
+    }
+
+    fn set_drawing_time(&mut self, time: Duration) {
+        self.drawing_time = time;
     }
 
     fn screenshot(&self) -> Result<(Picture, &'static str)> {

@@ -1,7 +1,7 @@
 //! The desktop's window and its event loop, and the keys that every window has.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use rheum_video::{Frame, Picture, TubeSize};
@@ -19,8 +19,8 @@ use rheum_engine::game::Point;
 
 /// A touchpad scrolls in pixels, and this many count as one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 40.0;
-/// About how long a picture takes to be drawn and to reach the screen.
-pub(super) const DRAWING: Duration = Duration::from_millis(12);
+/// A picture that took longer than this to draw met with a stall, which says nothing of the next.
+const LONGEST_DRAWING: Duration = Duration::from_millis(150);
 
 /// What runs in a window: it takes events, keeps time and draws.
 pub(crate) trait WindowApp {
@@ -51,6 +51,10 @@ pub(crate) trait WindowApp {
     fn advance(&mut self) -> Result<(Reply, Duration)>;
 
     fn render(&self, window_size: (usize, usize)) -> Result<Picture>;
+
+    /// Tells the app how long its pictures have been taking to draw, so that it can begin a film's
+    /// that much before their sound is heard.
+    fn set_drawing_time(&mut self, _time: Duration) {}
 
     /// The monitor's picture with no bars or overlay, and the name of its video mode.
     fn screenshot(&self) -> Result<(Picture, &'static str)>;
@@ -106,6 +110,7 @@ impl Desktop {
             title,
             modifiers,
             notches,
+            drawing_time: Duration::ZERO,
             outcome: Ok(()),
         };
         self.0.run_app(&mut handler)?;
@@ -122,6 +127,8 @@ struct EventHandler<A> {
     modifiers: ModifiersState,
     /// Scrolling that has yet to make a whole notch.
     notches: f64,
+    /// A running mean.
+    drawing_time: Duration,
     outcome: Result<()>,
 }
 
@@ -153,7 +160,12 @@ impl<A: WindowApp> EventHandler<A> {
         match event {
             WindowEvent::CloseRequested if self.app.may_close() => return Ok(Reply::Quit),
             WindowEvent::CloseRequested | WindowEvent::Resized(_) => return Ok(Reply::Redraw),
-            WindowEvent::RedrawRequested => surface.present(&self.app.render(size_of(window))?)?,
+            WindowEvent::RedrawRequested => {
+                let start = Instant::now();
+                surface.present(&self.app.render(size_of(window))?)?;
+                self.drawing_time = (self.drawing_time + start.elapsed().min(LONGEST_DRAWING)) / 2;
+                self.app.set_drawing_time(self.drawing_time);
+            }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::CursorMoved { position, .. } => {
                 let size = size_of(window);

@@ -35,7 +35,7 @@ impl Latency {
     fn periods(self) -> RangeInclusive<Duration> {
         match self {
             Self::Relaxed => Duration::from_millis(20)..=Duration::from_millis(80),
-            Self::Low => Duration::from_millis(10)..=Duration::from_millis(80),
+            Self::Low => Duration::from_millis(8)..=Duration::from_millis(64),
         }
     }
 
@@ -43,7 +43,7 @@ impl Latency {
     fn spares(self) -> RangeInclusive<Duration> {
         match self {
             Self::Relaxed => Duration::from_millis(125)..=Duration::from_millis(500),
-            Self::Low => Duration::from_millis(10)..=Duration::from_millis(320),
+            Self::Low => Duration::from_millis(8)..=Duration::from_millis(256),
         }
     }
 

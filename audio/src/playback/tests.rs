@@ -126,7 +126,7 @@ impl Machine {
 
 #[test]
 fn a_change_is_heard_when_the_progress_says_and_soon_if_the_latency_is_low() {
-    for (latency, longest) in [(Latency::Low, 40), (Latency::Relaxed, 185)] {
+    for (latency, longest) in [(Latency::Low, 32), (Latency::Relaxed, 185)] {
         for wait in 700..720 {
             let mut machine = Machine::playing(latency, tone(0..0));
             machine.run(wait);
@@ -231,9 +231,9 @@ fn a_device_that_runs_dry_gets_a_longer_period_until_a_silence() {
         machine.report(ErrorKind::Xrun);
     }
     machine.run(100);
-    assert_eq!((machine.run(20_000), period(&machine)), (0, millis(40)));
+    assert_eq!((machine.run(20_000), period(&machine)), (0, millis(32)));
     machine.run(20_000);
-    assert_eq!(period(&machine), millis(10));
+    assert_eq!(period(&machine), millis(8));
 }
 
 #[test]
