@@ -3,7 +3,7 @@
 //! ```text
 //! Score, Sample ─▶ Device ─┐                 ┌─▶ RawRenderer: the chips' own samples, exact
 //! Log ─────────────────────┼─▶ Performance ──┼─▶ Renderer: filtered, at any rate ─▶ Player
-//! Trace ───────────────────┘  (port writes)  └─▶ write_trace, write_vgm
+//! Trace ───────────────────┘  (port writes)  └─▶ write_trace, LogExport
 //! ```
 //!
 //! All music becomes a [`Performance`]: timed writes to I/O ports. A [`Chip`] knows only those, and
@@ -65,7 +65,9 @@ pub use driver::{
 };
 pub use explain::{Explainer, Meaning};
 pub use hardware::{Chips, CustomCard, Hardware, HardwareError, SoundCard};
-pub use log::{Log, LogError, LogFormat, LogOptions, LogPerformance, WriteVgmError, write_vgm};
+pub use log::{
+    ExportError, Log, LogError, LogExport, LogFormat, LogOptions, LogPerformance, write_vgm,
+};
 pub use output::{RateError, Renderer};
 pub use performance::Performance;
 #[cfg(feature = "playback")]

@@ -3,9 +3,11 @@
 mod bytes;
 mod dro;
 mod error;
+mod export;
 mod imf;
 mod looping;
 mod opl;
+mod relatives;
 mod replay;
 mod timeline;
 mod vgm;
@@ -13,14 +15,16 @@ mod vgm;
 use std::io::Read;
 use std::num::NonZeroU32;
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
 use flate2::read::MultiGzDecoder;
 
-pub use self::error::LogError;
+pub use self::error::{ExportError, LogError};
+pub use self::export::{LogExport, write_vgm};
 use self::looping::Loop;
 pub use self::replay::LogPerformance;
-pub use self::vgm::{WriteVgmError, write_vgm};
+use self::timeline::Timeline;
 use crate::{Hardware, Performance, PortWrite, PsgVariant, Repeat, Trace, VolumeModifier};
 
 const GZIP_SIGNATURE: &[u8] = b"\x1F\x8B";
@@ -87,6 +91,8 @@ pub struct Log {
     format: LogFormat,
     /// One pass.
     trace: Trace,
+    /// The same in the file's own ticks, with their rate. A trace has none but its cycles.
+    source: Option<(Arc<Timeline>, NonZeroU32)>,
     /// The file's loop, or else the whole; `None` if that is empty.
     looped: Option<Loop>,
     /// The least time from one write of YM3812 data to the next.
@@ -143,6 +149,11 @@ impl Log {
         Some(self.hardware().time_at(start)..self.hardware().time_at(end))
     }
 
+    /// Whether the file names a loop point.
+    pub fn has_own_loop(&self) -> bool {
+        self.source.as_ref().is_some_and(|(timeline, _)| timeline.loop_start.is_some())
+    }
+
     /// The length of each later pass.
     pub fn loop_duration(&self) -> Duration {
         self.hardware().time_at(self.looped.as_ref().map_or(0, Loop::length_cycles))
@@ -193,6 +204,7 @@ impl From<Trace> for Log {
             format: LogFormat::Trace,
             looped: Loop::new(trace.hardware(), 0, 0..trace.end_cycle().unwrap_or_default(), 0),
             trace,
+            source: None,
             spacing_cycles: 0,
             volume: VolumeModifier::default(),
             tags: Tags::default(),

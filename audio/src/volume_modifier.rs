@@ -15,6 +15,10 @@ impl VolumeModifier {
         Self(field)
     }
 
+    pub(crate) fn field(self) -> u8 {
+        self.0
+    }
+
     /// The gain in 65,536ths, from a quarter to 64 times. It is the same on every machine.
     pub fn in_65536ths(self) -> u32 {
         /// `2^(1/32)`, with 30 bits after the point.

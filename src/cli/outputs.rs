@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use rheum_audio::{Sample, Score, Trace};
+use rheum_audio::{Log, LogError, LogFormat, LogOptions, Sample, Score, Trace};
 use rheum_video::{BACKENDS, Bsave, PaletteFile, Picture, Screen};
 
 use crate::files::{self, Inputs, Output, Start, Written};
@@ -34,6 +34,7 @@ pub(super) enum Kind {
     Wav,
     Trace,
     Vgm,
+    Imf,
     Page,
     Junit,
     Game,
@@ -60,6 +61,7 @@ impl Kind {
             Self::Wav => "a WAV file",
             Self::Trace => "a trace",
             Self::Vgm => "a VGM log",
+            Self::Imf => "an IMF log",
             Self::Page => "a web page",
             Self::Junit => "a JUnit report",
             Self::Game => "a built game",
@@ -102,6 +104,13 @@ impl Kind {
             Self::Wav => Sample::recognises(bytes),
             Self::Trace => Trace::is_trace(bytes),
             Self::Vgm => bytes.starts_with(b"Vgm ") || bytes.starts_with(GZIP_SIGNATURE),
+            Self::Imf => match Log::read(bytes, LogOptions::default()) {
+                Ok(log) => log.format() == LogFormat::Imf,
+                Err(LogError::Truncated(format)) => format == LogFormat::Imf,
+                // One with no note at its start is known by its length and its first, empty record.
+                Err(_) => matches!(bytes[..], [low, high, 0, 0, 0, 0, ..]
+                    if low % 4 == 0 && (4..*file_length).contains(&u16::from_le_bytes([low, high]).into())),
+            },
             Self::Page => has_tag(&["<!doctype html", "<html"]),
             Self::Junit => has_tag(&["<testsuite"]),
             Self::Game => Game::recognises(bytes),

@@ -1,10 +1,15 @@
 //! `rheum play`.
 
+mod register_files;
+
+use std::io::Write;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use rheum_audio::{Device, Repeat, Trace, write_trace, write_vgm};
+use rheum_audio::{Device, Repeat, Trace, write_trace};
 
+use self::register_files::{RegisterFile, Request};
 use super::format_of;
 use super::outputs::Kind;
 use crate::files::Inputs;
@@ -20,13 +25,19 @@ enum Format {
     Wav,
     Trace,
     Vgm,
+    Vgz,
+    Imf,
+    Wlf,
+    Com,
+    Exe,
 }
 
 #[derive(clap::Args)]
 pub(super) struct Play {
     /// A MIDI, RMI or KAR file; a WAV file; a VGM, VGZ, DRO, IMF or WLF log; or a .trace
     music: PathBuf,
-    /// Write a .wav, .trace or .vgm instead of playing
+    /// Instead of playing, write a .wav, a .trace, a .vgm, .vgz, .imf or .wlf log, or a .com or .exe
+    /// that plays it under DOS
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     /// The sound device [default: adlib, or a log's own]
@@ -35,6 +46,9 @@ pub(super) struct Play {
     /// A WAV at the chip's own rate, unfiltered
     #[arg(long, requires = "output")]
     raw: bool,
+    /// Put a VGM's writes on a clock of so many frames a second, or give an IMF this speed
+    #[arg(long, value_name = "HZ", requires = "output", value_parser = parse_frame_rate)]
+    frame_rate: Option<NonZeroU32>,
     /// Instead of playing, count the notes played, moved, cut and lost on each device, or on the one
     /// named
     #[arg(long)]
@@ -51,7 +65,9 @@ impl Play {
         let reports_on_all = self.report && self.sound.is_none();
         let devices =
             if reports_on_all { music.usual_among(plugs.devices()) } else { vec![device] };
-        self.flags.check_music(&music)?;
+        let mut for_the_input = self.flags.clone();
+        for_the_input.tick_rate.take_if(|_| self.tick_rate_is_the_outputs(&music));
+        for_the_input.check_music(&music)?;
         self.flags.check_devices(&devices, plugs)?;
         let setup = self.flags.setup()?;
 
@@ -64,6 +80,12 @@ impl Play {
         report.map_or(Ok(()), terminal::print)
     }
 
+    /// `--tick-rate` is the speed of the IMF file that is read, or else of the one that is written.
+    fn tick_rate_is_the_outputs(&self, music: &Music) -> bool {
+        let format = self.output.as_deref().and_then(|output| format_of(output).ok());
+        !music.has_tick_rate() && matches!(format, Some(Format::Imf | Format::Wlf))
+    }
+
     fn write(
         &self,
         output: &Path,
@@ -72,18 +94,32 @@ impl Play {
         setup: &SoundSetup,
     ) -> Result<()> {
         let format = format_of(output)?;
+        let extension = <&str>::from(format);
+        let has_clock = matches!(format, Format::Vgm | Format::Vgz | Format::Imf | Format::Wlf);
         refuse_flags(
-            &format!("a .{} file", <&str>::from(format)),
-            &[("--raw", self.raw && format != Format::Wav)],
+            &format!("a .{extension} file"),
+            &[
+                ("--raw", self.raw && format != Format::Wav),
+                ("--frame-rate", self.frame_rate.is_some() && !has_clock),
+            ],
         )?;
-        let kind = match format {
-            Format::Wav => Kind::Wav,
-            Format::Trace => Kind::Trace,
-            Format::Vgm => Kind::Vgm,
+        let tick_rate = self.flags.tick_rate.filter(|_| self.tick_rate_is_the_outputs(music));
+        let (kind, register_file) = match format {
+            Format::Wav => (Kind::Wav, None),
+            Format::Trace => (Kind::Trace, None),
+            Format::Vgm => (Kind::Vgm, Some(RegisterFile::Vgm(self.frame_rate))),
+            Format::Vgz => (Kind::Vgm, Some(RegisterFile::Vgz(self.frame_rate))),
+            Format::Imf | Format::Wlf => {
+                (Kind::Imf, Some(RegisterFile::imf(extension, self.frame_rate.or(tick_rate))))
+            }
+            Format::Com => (Kind::DosProgram, Some(RegisterFile::Com)),
+            Format::Exe => (Kind::Exe, Some(RegisterFile::Exe)),
         };
         let file = kind.at(output, &Inputs::of([&self.music]).and(self.flags.files()))?;
-        let Repeat::Times(times) = setup.playback.repeat else {
-            bail!("{}: a file cannot hold --loops forever", output.display());
+        let times = match setup.playback.repeat {
+            Repeat::Times(times) => times,
+            Repeat::Forever if register_file.is_some() => 1,
+            Repeat::Forever => bail!("{}: a file cannot hold --loops forever", output.display()),
         };
         let (duration, hours) = (music.duration(times), Trace::MAX_DURATION.as_secs() / 3600);
         ensure!(
@@ -92,14 +128,19 @@ impl Play {
             output.display()
         );
 
-        let performance = music.perform(device, setup);
-        file.write_with(|file| match format {
-            Format::Wav if self.raw => write_raw_wav(performance, duration, file),
-            Format::Wav => write_wav(performance, file),
-            Format::Trace => Ok(write_trace(performance, file)?),
-            Format::Vgm => Ok(write_vgm(performance, music.title(), music.author(), file)?),
+        let request = Request { music, device, setup, loops: self.flags.loops };
+        file.write_with(|file| match register_file {
+            Some(format) => Ok(file.write_all(&format.make(request, output)?)?),
+            None if format == Format::Trace => Ok(write_trace(music.perform(device, setup), file)?),
+            None if self.raw => write_raw_wav(music.perform(device, setup), duration, file),
+            None => write_wav(music.perform(device, setup), file),
         })
     }
+}
+
+fn parse_frame_rate(text: &str) -> Result<NonZeroU32> {
+    let rate = text.parse().ok().filter(|rate: &NonZeroU32| rate.get() <= 44_100);
+    rate.context("use a whole number from 1 to 44100, such as 60")
 }
 
 fn report(music: &Music, devices: &[Device], setup: &SoundSetup) -> Result<String> {

@@ -118,6 +118,14 @@ pub(super) fn music(file: &[u8]) -> Result<()> {
     let mut setup = SoundSetup::default();
     setup.playback.repeat = Repeat::Times(2);
     hear(|| music.perform(one_of(&devices, file), &setup));
+    if let Some(Ok(export)) = music.as_log().map(rheum_audio::LogExport::of_log) {
+        // Any of these may be refused, but none may panic.
+        drop([
+            export.to_vgm(None),
+            export.to_vgm(std::num::NonZeroU32::new(60)),
+            export.to_dos_exe(),
+        ]);
+    }
     Ok(())
 }
 

@@ -5,6 +5,7 @@
 use std::num::NonZeroU32;
 
 use super::bytes::Bytes;
+use super::relatives::{self, UpperBank};
 use super::timeline::{Event, Timeline};
 use super::{Log, LogError, LogFormat, Tags, opl};
 use crate::{Chips, Hardware};
@@ -33,15 +34,13 @@ pub(super) fn read(file: &[u8]) -> Result<Log, LogError> {
     };
 
     // The header names the card that was fitted, not what the game used of it.
-    if needs_opl3(&timeline.events) {
-        return Err(LogError::MissingChip("YMF262 (OPL3)".into()));
-    }
+    relatives::check_opl3(&timeline.events, UpperBank::OnlyInOwnMode)?;
     let is_dual = timeline.events.iter().any(|it| it.to_second_chip && starts_note(it));
     // The cards with two YM3812s had one on each side.
     let chips = if is_dual { Chips::TwoPanned } else { Chips::One };
     timeline.keep_chips(chips);
     if claims_opl3 {
-        keep_waveforms_on(&mut timeline.events);
+        relatives::adapt_opl3(&mut timeline);
     }
     timeline.into_log(LogFormat::Dro, Hardware::ADLIB.with_chips(chips)?, TICK_RATE_HZ, tags(bytes))
 }
@@ -181,30 +180,6 @@ impl<'a> Stream<'a> {
 
 fn starts_note(event: &Event) -> bool {
     opl::keys(event.register, event.value) != 0
-}
-
-/// Whether a note sounds, in the YMF262's own mode, with something that the YM3812 lacks: the upper
-/// nine channels, four operators, a pan to one side, or waveforms 4-7.
-fn needs_opl3(events: &[Event]) -> bool {
-    let mut banks = [[0u8; 256]; 2];
-    events.iter().any(|event| {
-        banks[usize::from(event.to_second_chip)][usize::from(event.register)] = event.value;
-        let [lower, upper] = &banks;
-        let (is_in_own_mode, has_four_operators) = (upper[0x05] & 1 != 0, upper[0x04] & 0x3F != 0);
-        is_in_own_mode
-            && starts_note(event)
-            && (event.to_second_chip
-                || has_four_operators
-                || lower[0xC0..=0xC8].iter().any(|sides| matches!(sides & 0x30, 0x10 | 0x20))
-                || lower[0xE0..=0xF5].iter().any(|waveform| waveform & 4 != 0))
-    })
-}
-
-/// A YMF262 has no waveform switch, so a game that ran on one may never have turned it on.
-fn keep_waveforms_on(events: &mut Vec<Event>) {
-    let (register, value) = (opl::WAVEFORM_SWITCH, opl::WAVEFORMS_ON);
-    events.retain(|event| event.register != register);
-    events.insert(0, Event { tick: 0, to_second_chip: false, register, value });
 }
 
 fn tags(mut bytes: Bytes) -> Tags {

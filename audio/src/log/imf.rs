@@ -5,7 +5,7 @@
 use std::num::NonZeroU32;
 
 use super::bytes::Bytes;
-use super::timeline::Timeline;
+use super::timeline::{Event, Timeline};
 use super::{Log, LogError, LogFormat, Tags, opl};
 use crate::Hardware;
 
@@ -14,6 +14,8 @@ pub(super) const WOLFENSTEIN_TICK_RATE_HZ: NonZeroU32 = NonZeroU32::new(700).unw
 
 /// Starts a rare wrapper, which adds two names and has a 32-bit length.
 const WRAPPER_SIGNATURE: &[u8] = b"ADLIB\x01";
+
+const TAGS_MARK: u8 = 0x1A;
 
 const RECORD_BYTES: usize = 4;
 /// The last record may lack its wait.
@@ -109,9 +111,45 @@ fn tags(footer: &[u8]) -> Tags {
     let mut bytes = Bytes::new(footer, LogFormat::Imf);
     if footer.len() == MUSE_BLOCK_BYTES && footer[17] == 0 && footer[81] == 0 {
         Tags { title: Bytes::new(&footer[2..], LogFormat::Imf).text(), ..Tags::default() }
-    } else if bytes.skip(&[0x1A]) {
+    } else if bytes.skip(&[TAGS_MARK]) {
         Tags { title: bytes.text(), author: bytes.text() }
     } else {
         Tags::default()
     }
+}
+
+/// A file of type 1 with tags, or of type 0 if the records are more than its length can count.
+pub(super) fn write(timeline: &Timeline, tags: &Tags) -> Vec<u8> {
+    /// The longest text of a tag.
+    const TAG_BYTES: usize = 255;
+    // A first record of zeros is how players tell the types apart.
+    let padding = Event { tick: 0, to_second_chip: false, register: 0, value: 0 };
+    let events = || [&padding].into_iter().chain(&timeline.events);
+    let ends = events().skip(1).map(|next| next.tick).chain([timeline.ticks]);
+    let mut records = Vec::new();
+    if timeline.events.first().is_none_or(|first| first.tick > 0) {
+        records.extend([0; RECORD_BYTES]);
+    }
+    for (event, end) in events().zip(ends) {
+        let (mut write, mut ticks) = ([event.register, event.value], end - event.tick);
+        loop {
+            let wait = u16::try_from(ticks).unwrap_or(u16::MAX);
+            records.extend(std::mem::take(&mut write).into_iter().chain(wait.to_le_bytes()));
+            ticks -= u64::from(wait);
+            if ticks == 0 {
+                break;
+            }
+        }
+    }
+    let Ok(length) = u16::try_from(records.len()) else { return records };
+
+    let mut file = [&length.to_le_bytes()[..], &records, &[TAGS_MARK]].concat();
+    for text in [&tags.title[..], &tags.author, ""] {
+        let text = text.replace('\0', "");
+        let end = (0..=TAG_BYTES).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0);
+        file.extend(text[..end].bytes().chain([0]));
+    }
+    // The name of the program that wrote it has nine bytes.
+    file.extend(b"rheum\0\0\0\0");
+    file
 }

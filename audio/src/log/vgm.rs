@@ -15,19 +15,22 @@ use std::num::NonZeroU32;
 
 use self::chips::Chip;
 use self::header::{Header, at};
-pub use self::write::{WriteVgmError, write_vgm};
+pub(super) use self::write::{Settings, write};
 use super::bytes::Bytes;
 use super::looping::LoopCount;
+use super::relatives::{self, UpperBank};
 use super::timeline::Timeline;
-use super::{Log, LogError, LogFormat, Tags};
+use super::{Log, LogError, LogFormat, Tags, opl};
 use crate::{Chips, Hardware, VolumeModifier};
 
 pub(super) const SIGNATURE: &[u8] = b"Vgm ";
-const TICK_RATE_HZ: NonZeroU32 = NonZeroU32::new(44_100).unwrap();
+pub(super) const TICK_RATE_HZ: NonZeroU32 = NonZeroU32::new(44_100).unwrap();
 
 const WAIT: u8 = 0x61;
 const WAIT_NTSC_FRAME: u8 = 0x62;
 const WAIT_PAL_FRAME: u8 = 0x63;
+const NTSC_FRAME_TICKS: u32 = 735;
+const PAL_FRAME_TICKS: u32 = 882;
 const END: u8 = 0x66;
 const DATA_BLOCK: u8 = 0x67;
 /// The first of sixteen commands that wait 1 to 16 ticks.
@@ -38,7 +41,14 @@ const SECOND_SAA1099: u8 = 0x80;
 pub(super) fn read(file: &[u8]) -> Result<Log, LogError> {
     let header = Header::read(file)?;
     let (mut timeline, written) = commands(file, &header)?;
-    let hardware = hardware(&header, only_chip(&header, &written)?)?;
+    let chip = only_chip(&header, &written)?;
+    let hardware = hardware(&header, chip)?;
+    if *chip == chips::YMF262 {
+        relatives::check_opl3(&timeline.events, UpperBank::Known)?;
+        relatives::adapt_opl3(&mut timeline);
+    } else if *chip == chips::YM3526 {
+        relatives::adapt_ym3526(&mut timeline);
+    }
     timeline.keep_chips(hardware.chips());
     // A rest at the very end may be in the header's total alone. A far longer one is a stale field.
     let unwaited = u64::from(header.field(at::TOTAL_TICKS)).saturating_sub(timeline.ticks);
@@ -76,8 +86,8 @@ fn commands(file: &[u8], header: &Header) -> Result<(Timeline, BTreeSet<&'static
         match bytes.u8()? {
             END => return Ok((timeline, written)),
             WAIT => timeline.wait(bytes.u16()?.into()),
-            WAIT_NTSC_FRAME => timeline.wait(735),
-            WAIT_PAL_FRAME => timeline.wait(882),
+            WAIT_NTSC_FRAME => timeline.wait(NTSC_FRAME_TICKS),
+            WAIT_PAL_FRAME => timeline.wait(PAL_FRAME_TICKS),
             command @ SHORT_WAIT..=0x7F => timeline.wait(u32::from(command - SHORT_WAIT) + 1),
             sample_and_wait @ 0x80..=0x8F => {
                 written.extend(fitted.get(&chips::YM2612.commands[0]));
@@ -105,6 +115,11 @@ fn commands(file: &[u8], header: &Header) -> Result<(Timeline, BTreeSet<&'static
                             value,
                         );
                     }
+                    [register, value] if chips::YMF262.commands[2..].contains(&command) => {
+                        if opl::keys(register, value) != 0 && header.clock(chip).is_dual {
+                            return Err(LogError::Unsupported("two YMF262s at once".into()));
+                        }
+                    }
                     [register, value] => timeline.write(to_second_chip, register, value),
                     _ => {}
                 }
@@ -124,8 +139,7 @@ fn only_chip(
         written.iter().copied().collect()
     };
     let names = |chips: &[&Chip]| chips.iter().map(|it| it.name).collect::<Vec<_>>().join(" and ");
-    let missing: Vec<_> =
-        used.iter().copied().filter(|&it| !chips::EMULATED.contains(it)).collect();
+    let missing: Vec<_> = used.iter().copied().filter(|&it| !chips::PLAYED.contains(it)).collect();
     match used[..] {
         _ if !missing.is_empty() => Err(LogError::MissingChip(names(&missing))),
         [chip] => Ok(chip),
@@ -146,6 +160,7 @@ fn hardware(header: &Header, chip: &Chip) -> Result<Hardware, LogError> {
             let wiring = psg::Wiring::from_field(header.field(at::SN76489_VARIANT));
             (Hardware::TANDY.with_psg(wiring.variant()), wiring.undivided_clock_hz(clock.hz), count)
         }
+        chips::YMF262 => (Hardware::ADLIB, clock.hz / relatives::OPL3_CLOCK_RATIO, Chips::One),
         chips::SAA1099 => (Hardware::CMS, clock.hz, count),
         _ if clock.is_dual && clock.is_special => (Hardware::ADLIB, clock.hz, Chips::TwoPanned),
         _ => (Hardware::ADLIB, clock.hz, count),

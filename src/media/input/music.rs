@@ -2,6 +2,7 @@
 //! which names its own.
 
 use std::num::NonZeroU32;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -89,12 +90,33 @@ impl Music {
         match &self.content {
             Content::Score(score) => score.duration_of(times),
             Content::Sample(sample) => sample.duration_of(times),
-            Content::Log(log) => {
-                let repeats = log.loop_duration().saturating_mul(times.saturating_sub(1));
-                log.duration().saturating_add(repeats)
-            }
+            Content::Log(log) => log.duration_of(times),
             Content::Game(recording) => recording.duration(),
         }
+    }
+
+    /// The part that repeats, unless that is empty.
+    pub(crate) fn loop_range(&self) -> Option<Range<Duration>> {
+        match &self.content {
+            Content::Score(score) => score.loop_range(),
+            Content::Sample(sample) => sample.loop_range(),
+            Content::Log(log) => log.loop_range(),
+            Content::Game(_) => None,
+        }
+    }
+
+    /// Whether it is a tune, or names a loop. Other samples and logs are mostly effects.
+    pub(crate) fn is_meant_to_loop(&self) -> bool {
+        match &self.content {
+            Content::Score(_) => true,
+            Content::Sample(it) => it.loop_range() != Some(Duration::ZERO..it.duration()),
+            Content::Log(log) => log.has_own_loop(),
+            Content::Game(_) => false,
+        }
+    }
+
+    pub(crate) fn as_log(&self) -> Option<&Log> {
+        if let Content::Log(log) = &self.content { Some(log) } else { None }
     }
 
     /// The name of the one device that a log is for.

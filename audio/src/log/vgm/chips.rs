@@ -19,9 +19,12 @@ pub(super) const YM2413: Chip = chip("YM2413", 0x10, &[0x51, 0xA1]);
 pub(super) const YM2612: Chip = chip("YM2612", 0x2C, &[0x52, 0x53, 0xA2, 0xA3]);
 pub(super) const YM2151: Chip = chip("YM2151", 0x30, &[0x54, 0xA4]);
 pub(super) const YM3812: Chip = chip("YM3812", 0x50, &[0x5A, 0xAA]);
+pub(super) const YM3526: Chip = chip("YM3526", 0x54, &[0x5B, 0xAB]);
+pub(super) const YMF262: Chip = chip("YMF262", 0x5C, &[0x5E, 0x5F, 0xAE, 0xAF]);
 pub(super) const SAA1099: Chip = chip("SAA1099", 0xC8, &[0xBD]);
 
-pub(super) const EMULATED: [Chip; 3] = [SN76489, YM3812, SAA1099];
+/// The chips that are emulated, and the two whose logs a YM3812 can stand in for.
+pub(super) const PLAYED: [Chip; 5] = [SN76489, YM3812, SAA1099, YM3526, YMF262];
 
 /// In the header's order, which is also how the format numbers them.
 pub(super) static ALL: [Chip; 42] = [
@@ -35,9 +38,9 @@ pub(super) static ALL: [Chip; 42] = [
     chip("YM2608", 0x48, &[0x56, 0x57, 0xA6, 0xA7]),
     chip("YM2610", 0x4C, &[0x58, 0x59, 0xA8, 0xA9]),
     YM3812,
-    chip("YM3526", 0x54, &[0x5B, 0xAB]),
+    YM3526,
     chip("Y8950", 0x58, &[0x5C, 0xAC]),
-    chip("YMF262", 0x5C, &[0x5E, 0x5F, 0xAE, 0xAF]),
+    YMF262,
     chip("YMF278B", 0x60, &[0xD0]),
     chip("YMF271", 0x64, &[0xD1]),
     chip("YMZ280B", 0x68, &[0x5D, 0xAD]),

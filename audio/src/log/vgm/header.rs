@@ -11,6 +11,8 @@ pub(super) mod at {
     pub(in super::super) const TAGS: usize = 0x14;
     pub(in super::super) const TOTAL_TICKS: usize = 0x18;
     pub(in super::super) const LOOP: usize = 0x1C;
+    pub(in super::super) const LOOP_TICKS: usize = 0x20;
+    pub(in super::super) const FRAME_RATE: usize = 0x24;
     /// The noise taps in 16 bits, the noise register's width, and flags.
     pub(in super::super) const SN76489_VARIANT: usize = 0x28;
     pub(in super::super) const COMMANDS: usize = 0x34;
