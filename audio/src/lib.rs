@@ -7,7 +7,7 @@
 //! ```
 //!
 //! All music becomes a [`Performance`]: timed writes to I/O ports. A [`Chip`] knows only those, and
-//! a [`Device`] makes them from MIDI or a WAV file. Everything up to the chips' own samples is
+//! a [`Device`] makes them from notes or a recording. Everything up to the chips' own samples is
 //! integer arithmetic, and gives the same bits on every machine.
 //!
 //! ```
@@ -74,7 +74,7 @@ pub use performance::Performance;
 pub use playback::{Latency, Player, PlayerError, Progress};
 pub use port::{Port, PortWrite};
 pub use raw::RawRenderer;
-pub use sample::{Sample, SampleError};
+pub use sample::{Sample, SampleError, SampleFormat};
 pub use score::{
     Channel, Command, Division, Marker, Message, ParseChannelError, Score, ScoreError, Standard,
 };

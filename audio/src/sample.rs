@@ -1,13 +1,21 @@
 //! Sampled sound: a recording, held at its own rate.
 
+mod adpcm;
+mod container;
+mod flac;
+mod loop_points;
 mod looping;
+mod ogg;
 mod resample;
+mod voc;
 mod wav;
 
+use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use container::SampleFormat;
 use looping::Loop;
 pub(crate) use resample::{Position, Resampler};
 
@@ -47,17 +55,53 @@ enum Levels {
     Fine(Vec<i16>),
 }
 
+impl Levels {
+    /// Holds interleaved levels that came with so many bits.
+    fn of(levels: Vec<i16>, channels: u16, bits: u32) -> Self {
+        match (channels, bits) {
+            (3.., _) => Self::Fine(fold_to_stereo(levels.into_iter(), channels, None)),
+            (_, ..=8) => Self::Coarse(levels.iter().map(|it| (it >> 8) as i8).collect()),
+            _ => Self::Fine(levels.into_boxed_slice().into()),
+        }
+    }
+}
+
 /// Why something is not a sample.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SampleError {
-    /// The file does not begin as a WAV file does.
-    #[error("this is not a WAV file")]
-    NotAWav,
-    /// The chunks that describe the sound are missing or make no sense.
-    #[error("this WAV file is damaged: {0}")]
-    Damaged(String),
-    /// The file is compressed, or has levels of an unusual size.
+    /// The file does not begin as any [`SampleFormat`] does.
+    #[error("this is not a WAV, VOC, FLAC or Ogg file")]
+    NotASample,
+    /// The sound, or what describes it, is missing or makes no sense.
+    #[error("this {format} file is damaged: {cause}")]
+    Damaged {
+        /// The format's name.
+        format: &'static str,
+        /// What is wrong.
+        cause: String,
+    },
+    /// A VOC, FLAC or Ogg file holds sound of a kind that is not read.
+    #[error("this {format} file holds {codec}; save it as 16-bit FLAC or WAV")]
+    Codec {
+        /// The format's name.
+        format: &'static str,
+        /// What it holds.
+        codec: String,
+    },
+    /// A VOC, FLAC or Ogg file ends before its sound does.
+    #[error("this {format} file is cut short")]
+    Unfinished {
+        /// The format's name.
+        format: &'static str,
+    },
+    /// The sound would pass [`Sample::MAX_DECODED_LEVELS`].
+    #[error(
+        "its sound is longer than the limit of {} million frames, or half as many in stereo",
+        Sample::MAX_DECODED_LEVELS / 1_000_000
+    )]
+    TooLong,
+    /// A WAV file has a compression that is not read, or levels of an unusual size.
     #[error("this WAV file is in format {code:#06x} with {bits} bits; save it as 16-bit PCM")]
     Encoding {
         /// The file's format code.
@@ -65,7 +109,7 @@ pub enum SampleError {
         /// Its bits to a level.
         bits: u16,
     },
-    /// The file ends before its sound does.
+    /// A WAV file ends before its sound does.
     #[error("this WAV file is cut short: it has {present} of its {promised} bytes of sound")]
     CutShort {
         /// The bytes that are there.
@@ -91,20 +135,32 @@ pub enum SampleError {
     Empty,
 }
 
+impl SampleError {
+    fn damaged(format: &'static str, cause: impl Display) -> Self {
+        Self::Damaged { format, cause: cause.to_string() }
+    }
+}
+
 impl Sample {
     /// The rates that a sample may have.
     pub const RATE_LIMITS_HZ: RangeInclusive<u32> = 1000..=384_000;
     /// The channels that a sample may come with. More than two are folded into two.
     pub const CHANNEL_LIMITS: RangeInclusive<u16> = 1..=32;
+    /// The most levels, over all its channels, that a compressed file or a counted loop may give.
+    pub const MAX_DECODED_LEVELS: u64 = 128_000_000;
 
     /// A sample of interleaved 16-bit levels. Channels are taken to be in a WAV file's usual order.
     pub fn new(rate_hz: u32, channels: u16, levels: Vec<i16>) -> Result<Self, SampleError> {
         Self::check_format(rate_hz, channels)?;
-        let levels = match channels {
-            1 | 2 => levels,
-            _ => fold_to_stereo(levels.into_iter(), channels, None),
-        };
-        Self::of(rate_hz, channels, Levels::Fine(levels))
+        Self::of(rate_hz, channels, Levels::of(levels, channels, 16))
+    }
+
+    fn check_decoded(levels: u64) -> Result<usize, SampleError> {
+        if levels > Self::MAX_DECODED_LEVELS {
+            Err(SampleError::TooLong)
+        } else {
+            Ok(levels as usize)
+        }
     }
 
     fn check_format(rate_hz: u32, channels: u16) -> Result<(), SampleError> {
@@ -203,13 +259,23 @@ impl Sample {
     }
 }
 
+/// Scaling by a power of two and rounding are exact, and so the same on every machine.
+fn level_of_float(level: f64) -> i16 {
+    (level * 32768.0).round() as i16
+}
+
 /// Mixes each loudspeaker into its own side, and those in the middle into both.
 /// `mask` has a bit for each loudspeaker that there is a channel for, as in a WAV file.
 fn fold_to_stereo(levels: impl Iterator<Item = i16>, channels: u16, mask: Option<u32>) -> Vec<i16> {
     const LEFT: u32 = 0b00_1001_0010_0101_0001;
     const RIGHT: u32 = 0b10_0100_0100_1010_0010;
-    const QUADRAPHONIC: u32 = 0b11_0011;
-    let usual = if channels == 4 { QUADRAPHONIC } else { u32::MAX };
+    // Where FLAC and Vorbis put the loudspeakers. Other counts take them in the order of the bits.
+    let usual = match channels {
+        4 => 0b11_0011,
+        5 => 0b11_0111,
+        7 => 0b111_0000_1111,
+        _ => u32::MAX,
+    };
     let mask = mask.filter(|mask| mask.count_ones() >= channels.into()).unwrap_or(usual);
     let places = (0..u32::BITS).map(|bit| 1 << bit).filter(|place| mask & place != 0);
     // The middle is 3 dB down on each side, so that it keeps its power.

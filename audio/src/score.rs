@@ -41,7 +41,7 @@ pub struct Score {
     tracks: usize,
     tunes: usize,
     division: Division,
-    tags: Tags,
+    tags: Arc<Tags>,
 }
 
 /// A message and when it is due.
@@ -179,7 +179,7 @@ impl Score {
             let sequence = sequences.get(tune.wrapping_sub(1));
             let timeline =
                 sequence.ok_or(ScoreError::NoSuchTune { tune, tunes })?.read(&mut tags)?;
-            return Ok(Self { tunes, tags, ..Self::of(timeline)? });
+            return Ok(Self { tunes, tags: tags.into(), ..Self::of(timeline)? });
         }
         let score = if bytes.starts_with(mus::MAGIC) {
             Self::of(mus::read(bytes)?)?
@@ -201,7 +201,7 @@ impl Score {
             tracks += 1;
             track::read(&track?, &mut timeline, &mut tags)?;
         }
-        Ok(Self { format, tracks, tags, ..Self::of(timeline)? })
+        Ok(Self { format, tracks, tags: tags.into(), ..Self::of(timeline)? })
     }
 
     /// A score made in code: `messages` at their times, in any order. It lasts for `duration`, or
@@ -235,7 +235,7 @@ impl Score {
             tracks: 1,
             tunes: 1,
             division,
-            tags: Tags::default(),
+            tags: Arc::default(),
         }
     }
 

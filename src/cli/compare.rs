@@ -168,7 +168,8 @@ impl Compare {
                     .extend(Subject::new(&Art::from_bytes(path, bytes, None)?.into(), backends));
             } else if Art::recognises(&bytes) {
                 subjects.push(as_dump()?);
-            } else if let Some(music) = Music::from_bytes(path, &bytes, self.music_flags.tick_rate)?
+            } else if let Some(music) =
+                Music::from_bytes(path, &bytes, self.music_flags.music_options())?
             {
                 ensure!(
                     format == Format::Html,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use rheum_audio::{Log, LogError, LogFormat, LogOptions, Sample, Score, Trace};
+use rheum_audio::{Log, LogError, LogFormat, LogOptions, Sample, SampleFormat, Score, Trace};
 use rheum_video::{BACKENDS, Bsave, PaletteFile, Picture, Screen};
 
 use crate::files::{self, Inputs, Output, Start, Written};
@@ -95,13 +95,14 @@ impl Kind {
                     && str::from_utf8(bytes).is_err()
                     && !Picture::recognises(bytes)
                     && !Score::recognises(bytes)
-                    && ![Self::Wav, Self::Vgm, Self::Game, Self::Save]
+                    && !Sample::recognises(bytes)
+                    && ![Self::Vgm, Self::Game, Self::Save]
                         .iter()
                         .any(|other| other.recognises(start))
             }
             // A program for Windows has its relocations at 40h or later, to leave room for its own header.
             Self::Exe => bytes.starts_with(b"MZ") && bytes.get(0x18).is_some_and(|&at| at < 0x40),
-            Self::Wav => Sample::recognises(bytes),
+            Self::Wav => SampleFormat::of(bytes) == Some(SampleFormat::Wav),
             Self::Trace => Trace::is_trace(bytes),
             Self::Vgm => bytes.starts_with(b"Vgm ") || bytes.starts_with(GZIP_SIGNATURE),
             Self::Imf => match Log::read(bytes, LogOptions::default()) {

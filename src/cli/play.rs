@@ -34,7 +34,7 @@ enum Format {
 
 #[derive(clap::Args)]
 pub(super) struct Play {
-    /// A MIDI, RMI or KAR file; a WAV file; a VGM, VGZ, DRO, IMF or WLF log; or a .trace
+    /// A MIDI, RMI, KAR, MUS or XMI file; a WAV, VOC, FLAC or Ogg file; a VGM, VGZ, DRO, IMF or WLF log; or a .trace
     music: PathBuf,
     /// Instead of playing, write a .wav, a .trace, a .vgm, .vgz, .imf or .wlf log, or a .com or .exe
     /// that plays it under DOS
@@ -59,7 +59,7 @@ pub(super) struct Play {
 
 impl Play {
     pub(super) fn run(&self, plugs: &Plugs) -> Result<()> {
-        let music = Music::read(&self.music, self.flags.tick_rate)?;
+        let music = Music::read(&self.music, self.flags.music_options())?;
         let device = chosen_device(self.sound.as_deref(), &music, plugs)?;
         let device = device.context("there is nothing to play on with --sound none")?;
         let reports_on_all = self.report && self.sound.is_none();

@@ -52,7 +52,7 @@ impl View {
     pub(super) fn run(&self, plugs: &Plugs) -> Result<()> {
         let Self { picture, music, flags } = self;
         let backend = chosen_backend(flags.video.as_deref(), plugs)?;
-        let read = |path| Music::read(path, flags.music_flags.tick_rate);
+        let read = |path| Music::read(path, flags.music_flags.music_options());
         let music = music.as_deref().map(read).transpose()?;
         let mut dump_mode = flags.video.as_ref().map(|_| backend);
         let window = match (picture, music) {
@@ -80,7 +80,7 @@ impl View {
             picture.as_deref(),
             dump_mode,
             self.music.as_deref(),
-            flags.music_flags.tick_rate,
+            flags.music_flags.music_options(),
         );
         let watched_files = watched_files
             .map_err(|error| terminal::note(error.context("changes will not show")))

@@ -1,6 +1,6 @@
 //! The flags that say how music is played.
 
-use std::num::NonZeroU32;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -9,8 +9,9 @@ use rheum_audio::{Bank, Channel, Device, DeviceOption, Priority, PsgVariant, Rep
 use super::{one_of, refuse_flags};
 use crate::Plugs;
 use crate::files::{self, InFile};
-use crate::media::input::Music;
+use crate::media::input::{Music, MusicOptions};
 use crate::plugs::NO_SOUND;
+use crate::terminal;
 use rheum_engine::game::Name;
 use rheum_engine::sound::SoundSetup;
 
@@ -38,6 +39,9 @@ pub(crate) struct SoundFlags {
     /// The speed of an IMF file [default: 560, or 700 for .wlf]
     #[arg(long, value_name = "HZ")]
     pub tick_rate: Option<NonZeroU32>,
+    /// Which tune of an XMI file that holds several [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse_tune)]
+    tune: Option<NonZeroUsize>,
 }
 
 /// The device to play `music` on: the one that `--sound` names, or a log's own, or the default.
@@ -97,6 +101,7 @@ impl SoundFlags {
             priority: [&others.priority[..], &self.priority].concat(),
             loops: self.loops.or(others.loops),
             tick_rate: self.tick_rate.or(others.tick_rate),
+            tune: self.tune.or(others.tune),
         }
     }
 
@@ -115,6 +120,7 @@ impl SoundFlags {
                 Repeat::Forever => "loops-forever".into(),
             }),
             self.tick_rate.map(|hz| format!("tick-rate-{hz}")),
+            self.tune.map(|tune| format!("tune-{tune}")),
         ];
         let priorities =
             self.priority.iter().map(|(channel, it)| format!("priority-{channel}-{}", it.0));
@@ -122,8 +128,16 @@ impl SoundFlags {
     }
 
     pub(crate) fn check_game(&self) -> Result<()> {
-        let given = [("--loops", self.loops.is_some()), ("--tick-rate", self.tick_rate.is_some())];
+        let given = [
+            ("--loops", self.loops.is_some()),
+            ("--tick-rate", self.tick_rate.is_some()),
+            ("--tune", self.tune.is_some()),
+        ];
         refuse_flags("a game", &given)
+    }
+
+    pub(crate) fn music_options(&self) -> MusicOptions {
+        MusicOptions { tick_rate_hz: self.tick_rate, tune: self.tune }
     }
 
     pub(crate) fn setup(&self) -> Result<SoundSetup> {
@@ -168,8 +182,14 @@ impl SoundFlags {
             &format!("{name}, which is not an IMF file"),
             &[("--tick-rate", has_stray_rate)],
         )?;
+        if let (None, tunes @ 2..) = (self.tune, music.tunes()) {
+            terminal::note(format!(
+                "{name} holds {tunes} tunes; this is the first, and --tune N picks another"
+            ));
+        }
         let Some(kind) = music.other_than_midi() else { return Ok(()) };
         let given = [
+            ("--tune", self.tune.is_some()),
             ("--bank", self.bank.is_some()),
             ("--arpeggio", self.arpeggio),
             ("--priority", !self.priority.is_empty()),
@@ -182,6 +202,10 @@ fn parse_priority(text: &str) -> Result<(Channel, Priority)> {
     let (channel, level) =
         text.split_once('=').context("use a channel and a level, such as 3=1")?;
     Ok((channel.parse()?, level.parse().context("a level runs from -128 to 127")?))
+}
+
+fn parse_tune(text: &str) -> Result<NonZeroUsize> {
+    text.parse().ok().context("use a number from 1 up")
 }
 
 fn parse_repeat(text: &str) -> Result<Repeat> {

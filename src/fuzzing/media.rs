@@ -1,5 +1,6 @@
 //! Pictures, films, music, banks and fonts: read, and then shown or played a little.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -11,7 +12,7 @@ use rheum_video::{
 };
 
 use super::{crc, one_of};
-use crate::media::input::{Art, Look, Motion, Music};
+use crate::media::input::{Art, Look, Motion, Music, MusicOptions};
 use rheum_engine::font::Font;
 use rheum_engine::game::{AsepriteFile, Sizes};
 use rheum_engine::sound::SoundSetup;
@@ -113,7 +114,8 @@ pub(super) fn hear(perform: impl Fn() -> Box<dyn Performance>) {
 
 pub(super) fn music(file: &[u8]) -> Result<()> {
     Sizes::of(file, file.len());
-    let music = in_one_line(Music::from_bytes("tune".as_ref(), file, None))?.context("no music")?;
+    let music = in_one_line(Music::from_bytes("tune".as_ref(), file, MusicOptions::default()))?
+        .context("no music")?;
     let devices = music.playable_on(&[Device::all(), Device::all_with_dac()].concat());
     let mut setup = SoundSetup::default();
     setup.playback.repeat = Repeat::Times(2);
@@ -127,6 +129,24 @@ pub(super) fn music(file: &[u8]) -> Result<()> {
         ]);
     }
     Ok(())
+}
+
+/// Gives each page its right checksum, which is a CRC of the page with that field at 0.
+pub(super) fn ogg(file: &[u8]) -> Result<()> {
+    const CHECKSUM: Range<usize> = 22..26;
+    let mut file = file.to_vec();
+    let mut rest = &mut file[..];
+    while let Some(&segments) = rest.get(26)
+        && let Some(lengths) = rest.get(27..27 + usize::from(segments))
+        && let length = 27 + lengths.iter().map(|&it| 1 + usize::from(it)).sum::<usize>()
+        && let Some(page) = rest.split_off_mut(..length)
+    {
+        page[CHECKSUM].fill(0);
+        let shift = |sum: u32, _| (sum << 1) ^ if sum >> 31 == 0 { 0 } else { 0x04C1_1DB7 };
+        let sum = page.iter().fold(0, |sum, &byte| (0..8).fold(sum ^ u32::from(byte) << 24, shift));
+        page[CHECKSUM].copy_from_slice(&sum.to_le_bytes());
+    }
+    music(&file)
 }
 
 pub(super) fn bank(file: &[u8]) -> Result<()> {

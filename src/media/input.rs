@@ -18,7 +18,7 @@ pub(crate) use dump::{
     cga_colours_in, cga_levels, files_beside, palette_path, path_beside, plane_paths,
 };
 pub(crate) use key::Key;
-pub(crate) use music::Music;
+pub(crate) use music::{Music, MusicOptions};
 pub(crate) use palette::read_palette;
 pub(crate) use save::load_save;
 pub(crate) use stills::Stills;

@@ -13,7 +13,7 @@ use super::step::{Selection, Step, Tolerance, WalkLine};
 use super::tape::Tape;
 use crate::Plugs;
 use crate::flags::{SoundFlags, VideoFlags};
-use crate::media::input::{Art, Music};
+use crate::media::input::{Art, Music, MusicOptions};
 use crate::plugs::NO_SOUND;
 use rheum_engine::game::{Game, Rect, duration_of};
 use rheum_engine::world::{Locale, World};
@@ -155,8 +155,7 @@ impl Runner<'_> {
                 self.art = Some(Arc::new(Art::read(path, only_mode)?));
             }
             Step::Play(path) => {
-                let tick_rate = self.sound_flags.tick_rate.or(self.sound.flags.tick_rate);
-                self.music = Some(Arc::new(Music::read(path, tick_rate)?));
+                self.music = Some(Arc::new(Music::read(path, self.music_options())?));
             }
             Step::Video(video) => self.choose_video(video)?,
             Step::Sound(sound) => self.choose_sound(sound)?,
@@ -204,9 +203,15 @@ impl Runner<'_> {
         }))
     }
 
+    fn music_options(&self) -> MusicOptions {
+        self.sound_flags.or(&self.sound.flags).music_options()
+    }
+
     fn listen(&mut self, name: &str, ticks: Option<u64>, line: usize) -> Result<StepResult> {
         let music = match (self.music.clone(), ticks) {
-            (Some(music), _) => music,
+            (Some(music), _) if music.options() == self.music_options() => music,
+            // A `sound` step has come since the file was read.
+            (Some(music), _) => Arc::new(Music::read(music.path(), self.music_options())?),
             (None, None) => bail!("a game has no end to listen for; add a time, such as 5 seconds"),
             (None, Some(ticks)) => match self.player()?.listen(ticks, line) {
                 Ok(recording) => Arc::new(Music::of_game(name, recording)),

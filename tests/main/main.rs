@@ -25,6 +25,7 @@ mod lua;
 mod memory_files;
 #[cfg(unix)]
 mod mishaps;
+mod music_files;
 mod palettes;
 mod playing;
 mod previewing;

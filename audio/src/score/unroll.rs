@@ -11,6 +11,8 @@ const MAX_TICK: u64 = 1 << 50;
 /// Tracks whose loops do not come round together within this many passes of the longest are taken
 /// to mean that one: they usually differ from it by a tick or two.
 const MAX_PASSES_IN_COMMON: u64 = 16;
+/// A loop may miss the common end by one part in so many.
+const SLACK_PARTS: u64 = 64;
 
 /// Entries in the order that they are played, and the ticks that then repeat without end.
 #[derive(Default)]
@@ -139,7 +141,9 @@ fn merge(tracks: Vec<Unrolled>) -> Result<Vec<Timed>, ScoreError> {
             [endless.start, endless.end].map(|tick| entries.partition_point(|it| it.tick < tick));
         merged.extend(&entries[..end]);
         let length = endless.end - endless.start;
-        let delays = (1..).map(|pass| pass * length).take_while(|it| endless.start + it < until);
+        // A pass that would hardly begin is a loop that is a few ticks short, and means the common one.
+        let begins = |delay: &u64| endless.start + delay + length / SLACK_PARTS < until;
+        let delays = (1..).map(|pass| pass * length).take_while(begins);
         for delay in delays {
             budget.spend(delay)?;
             for timed in entries[start..end].iter().take_while(|it| it.tick + delay < until) {

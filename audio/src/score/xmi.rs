@@ -75,7 +75,7 @@ impl Sequence<'_> {
                     tags.take_meta(1, kind, data);
                 }
                 (TrackEvent::Message(Some(message)), ticks) => {
-                    add(tick, message, ticks, &mut timeline)?
+                    add(tick, message, ticks, &mut timeline)?;
                 }
                 (TrackEvent::Message(None), _) => {}
             }

@@ -88,7 +88,11 @@ pub(crate) struct CorpusFile {
 
 impl CorpusFile {
     pub(crate) fn all() -> Vec<Self> {
-        let folder = workspace().join("../shared/corpus/midi");
+        Self::all_in("midi")
+    }
+
+    pub(crate) fn all_in(folder: &str) -> Vec<Self> {
+        let folder = workspace().join("../shared/corpus").join(folder);
         let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
         let mut lines = table.lines().map(|line| line.split('\t').map(str::to_owned));
         let columns = lines.next().unwrap();

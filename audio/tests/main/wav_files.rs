@@ -13,18 +13,18 @@ fn frames(sample: &Sample) -> Vec<[i16; 2]> {
     (0..sample.frames()).map(|it| sample.frame(it)).collect()
 }
 
-fn chunk(name: &str, body: &[u8]) -> Vec<u8> {
+pub(crate) fn chunk(name: &str, body: &[u8]) -> Vec<u8> {
     [name.as_bytes(), &(body.len() as u32).to_le_bytes(), body, &[0][..body.len() % 2]].concat()
 }
 
-fn format(code: u16, channels: u16, rate_hz: u32, bits: u16) -> Vec<u8> {
+pub(crate) fn format(code: u16, channels: u16, rate_hz: u32, bits: u16) -> Vec<u8> {
     let words = |[a, b]: [u16; 2]| [a.to_le_bytes(), b.to_le_bytes()].concat();
     // The bytes a second are left at 0, for careless programs get them wrong.
     let rate = [rate_hz.to_le_bytes(), [0; 4]].concat();
     chunk("fmt ", &[words([code, channels]), rate, words([channels * bits / 8, bits])].concat())
 }
 
-fn wav(chunks: &[Vec<u8>]) -> Vec<u8> {
+pub(crate) fn wav(chunks: &[Vec<u8>]) -> Vec<u8> {
     chunk("RIFF", &[b"WAVE".to_vec(), chunks.concat()].concat())
 }
 
@@ -100,8 +100,8 @@ fn surround_sound_is_folded_to_its_two_sides() {
 fn a_file_that_cannot_be_played_says_why() {
     let whole = wav(&[format(1, 1, 8000, 16), data()]);
     for (file, expected) in [
-        (b"RIFF\0\0\0\0RMID".to_vec(), SampleError::NotAWav),
-        (wav(&[format(0x11, 1, 8000, 4), data()]), SampleError::Encoding { code: 0x11, bits: 4 }),
+        (b"RIFF\0\0\0\0RMID".to_vec(), SampleError::NotASample),
+        (wav(&[format(0x55, 1, 8000, 4), data()]), SampleError::Encoding { code: 0x55, bits: 4 }),
         (wav(&[format(1, 1, 0, 16), data()]), SampleError::Rate(0)),
         (wav(&[format(1, 33, 8000, 16), data()]), SampleError::Channels(33)),
         (wav(&[format(1, 1, 8000, 16), chunk("data", &[])]), SampleError::Empty),
@@ -109,7 +109,7 @@ fn a_file_that_cannot_be_played_says_why() {
     ] {
         assert_eq!(Sample::read(&file), Err(expected));
     }
-    assert!(matches!(Sample::read(&wav(&[data()])), Err(SampleError::Damaged(_))));
+    assert!(matches!(Sample::read(&wav(&[data()])), Err(SampleError::Damaged { .. })));
 }
 
 #[test]

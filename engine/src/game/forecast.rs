@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::Error;
-use rheum_audio::Sample;
+use rheum_audio::SampleFormat;
 use rheum_video::Picture;
 
 use super::footprint::Footprint;
@@ -24,17 +24,18 @@ pub struct Sizes {
 impl Sizes {
     /// Reads the sizes from the `start` of a file that is `file_bytes` long.
     pub fn of(start: &[u8], file_bytes: usize) -> Self {
-        let sample_bytes = Sample::recognises(start).then(|| sample_bytes(start, file_bytes));
-        Self {
-            file_bytes,
-            pixels: Picture::pixels_announced(start),
-            sample_bytes: sample_bytes.flatten(),
-        }
+        let sample_bytes = match SampleFormat::of(start) {
+            Some(SampleFormat::Wav) => wav_bytes(start, file_bytes),
+            Some(SampleFormat::Flac) => flac_bytes(start),
+            _ => None,
+        };
+        Self { file_bytes, pixels: Picture::pixels_announced(start), sample_bytes }
     }
 }
 
 /// The bytes that a WAV file's frames take once decoded, at 16 bits in no more than two channels.
-fn sample_bytes(start: &[u8], file_bytes: usize) -> Option<usize> {
+/// Only decoding tells for ADPCM, which has under 8 bits to a level.
+fn wav_bytes(start: &[u8], file_bytes: usize) -> Option<usize> {
     let (mut at, mut format) = (12, None);
     loop {
         let (name, rest) = start.get(at..)?.split_first_chunk::<4>()?;
@@ -47,7 +48,7 @@ fn sample_bytes(start: &[u8], file_bytes: usize) -> Option<usize> {
             b"fmt " => format = Some((word(2)?, word(12)?, word(14)?)),
             // A length of 0 may stand for all the rest.
             b"data" if length > 0 => {
-                let (channels, block_bytes, bits) = format?;
+                let (channels, block_bytes, bits) = format.filter(|&(_, _, bits)| bits >= 8)?;
                 let frame_bytes = block_bytes.max(channels * bits / 8);
                 let frames = length.min(file_bytes.checked_sub(at)?).checked_div(frame_bytes)?;
                 return frames.checked_mul(channels.min(2) * size_of::<i16>());
@@ -58,8 +59,16 @@ fn sample_bytes(start: &[u8], file_bytes: usize) -> Option<usize> {
     }
 }
 
+/// The same for a FLAC file, if its first block gives its length.
+fn flac_bytes(start: &[u8]) -> Option<usize> {
+    let fields = u64::from_be_bytes(*start.strip_prefix(b"fLaC")?.get(14..)?.first_chunk()?);
+    let (channels, frames) = ((fields >> 41 & 7) + 1, fields & ((1 << 36) - 1));
+    let bytes = frames * channels.min(2) * size_of::<i16>() as u64;
+    (frames > 0).then(|| usize::try_from(bytes).unwrap_or(usize::MAX))
+}
+
 /// A lower bound on a game's memory. It leaves out what only decoding can tell: the size of
-/// costumes, fonts and tunes.
+/// costumes, fonts, tunes, and samples whose headers do not give it.
 pub(super) struct Forecast {
     pub(super) footprint: Footprint,
     /// The sounds that are counted in `footprint` already.
@@ -150,6 +159,8 @@ impl Forecast {
 
 #[cfg(test)]
 mod tests {
+    use rheum_audio::Sample;
+
     use super::*;
     use crate::testing::files_in;
     use crate::text::extension_of;
@@ -164,7 +175,8 @@ mod tests {
                 pictures.insert(extension_of(name.as_ref()));
             } else if let Ok(sample) = Sample::read(&file) {
                 let bytes = sample.frames() * usize::from(sample.channels()) * 2;
-                assert_eq!(sizes.sample_bytes, Some(bytes), "{name}");
+                let is_announced = !["adpcm", ".voc", ".ogg"].iter().any(|it| name.contains(it));
+                assert_eq!(sizes.sample_bytes, is_announced.then_some(bytes), "{name}");
                 samples += 1;
             }
         }

@@ -68,9 +68,9 @@ pub struct Mask {
 /// What a sound's file holds. Clones share it.
 #[derive(Clone)]
 pub enum Audio {
-    /// Notes, from a MIDI file.
+    /// Notes, from a MIDI, MUS or XMI file.
     Score(Score),
-    /// A recording, from a WAV file.
+    /// A recording, from a WAV, VOC, FLAC or Ogg file.
     Sample(Sample),
 }
 
@@ -79,7 +79,10 @@ impl Audio {
         if Sample::recognises(bytes) {
             return Ok(Self::Sample(Sample::read(bytes)?));
         }
-        ensure!(Score::recognises(bytes), "this is not a MIDI or WAV file");
+        ensure!(
+            Score::recognises(bytes),
+            "this is not a MIDI, MUS, XMI, WAV, VOC, FLAC or Ogg file"
+        );
         Ok(Self::Score(Score::read(bytes)?))
     }
 

@@ -1,7 +1,7 @@
-//! Something to hear: MIDI, a sample or a stretch of a game, which any device can play, or a log,
+//! Something to hear: a score, a sample or a stretch of a game, which any device can play, or a log,
 //! which names its own.
 
-use std::num::NonZeroU32;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -20,24 +20,43 @@ enum Content {
     Game(SoundRecording),
 }
 
+/// What the user says about how a file of music is to be read.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct MusicOptions {
+    /// The speed of an IMF file.
+    pub(crate) tick_rate_hz: Option<NonZeroU32>,
+    /// Which of a score file's tunes, counted from 1.
+    pub(crate) tune: Option<NonZeroUsize>,
+}
+
 pub(crate) struct Music {
     path: PathBuf,
+    options: MusicOptions,
     content: Content,
 }
 
 impl Music {
     pub(crate) fn test_card() -> Result<Self> {
         let score = Score::read(include_bytes!("../../../assets/test-card.mid"))?;
-        Ok(Self { path: "test card tune".into(), content: Content::Score(score) })
+        Ok(Self {
+            path: "test card tune".into(),
+            options: MusicOptions::default(),
+            content: Content::Score(score),
+        })
     }
 
     pub(crate) fn of_game(name: &str, recording: SoundRecording) -> Self {
-        Self { path: name.into(), content: Content::Game(recording) }
+        Self {
+            path: name.into(),
+            options: MusicOptions::default(),
+            content: Content::Game(recording),
+        }
     }
 
-    pub(crate) fn read(path: &Path, tick_rate_hz: Option<NonZeroU32>) -> Result<Self> {
-        let Some(music) = Self::from_bytes(path, &files::read(path)?, tick_rate_hz)? else {
-            bail!("{}: this is not a MIDI, WAV, VGM, DRO, IMF or trace file", path.display());
+    pub(crate) fn read(path: &Path, options: MusicOptions) -> Result<Self> {
+        let Some(music) = Self::from_bytes(path, &files::read(path)?, options)? else {
+            let formats = "MIDI, MUS, XMI, WAV, VOC, FLAC, Ogg, VGM, DRO, IMF or trace";
+            bail!("{}: this is not a {formats} file", path.display());
         };
         Ok(music)
     }
@@ -46,10 +65,13 @@ impl Music {
     pub(crate) fn from_bytes(
         path: &Path,
         bytes: &[u8],
-        tick_rate_hz: Option<NonZeroU32>,
+        options: MusicOptions,
     ) -> Result<Option<Self>> {
+        let MusicOptions { tick_rate_hz, tune } = options;
         let content = if Score::recognises(bytes) {
-            Content::Score(Score::read(bytes).in_file(path)?)
+            Content::Score(
+                Score::read_tune(bytes, tune.map_or(1, NonZeroUsize::get)).in_file(path)?,
+            )
         } else if Sample::recognises(bytes) {
             Content::Sample(Sample::read(bytes).in_file(path)?)
         } else if Trace::is_trace(bytes) {
@@ -62,11 +84,16 @@ impl Music {
                 log => Content::Log(log.in_file(path)?),
             }
         };
-        Ok(Some(Self { path: path.to_owned(), content }))
+        Ok(Some(Self { path: path.to_owned(), options, content }))
     }
 
     pub(crate) fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The options that it was read with.
+    pub(crate) fn options(&self) -> MusicOptions {
+        self.options
     }
 
     pub(crate) fn title(&self) -> Option<&str> {
@@ -138,6 +165,11 @@ impl Music {
 
     pub(crate) fn is_sample(&self) -> bool {
         matches!(self.content, Content::Sample(_))
+    }
+
+    /// How many tunes the file holds, of which this is one.
+    pub(crate) fn tunes(&self) -> usize {
+        if let Content::Score(score) = &self.content { score.tunes() } else { 1 }
     }
 
     /// Whether `--tick-rate` applies. An IMF file does not say how fast it is to be played.

@@ -1,19 +1,18 @@
 //! The files that a picture and its music came from, to be read again when they are saved.
 
-use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use rheum_video::Backend;
 
-use super::{Art, Music, files_beside};
+use super::{Art, Music, MusicOptions, files_beside};
 use crate::watch::Watch;
 
 pub(crate) struct WatchedFiles {
     picture: Option<(PathBuf, Watch)>,
     dump_mode: Option<&'static dyn Backend>,
     music: Option<(PathBuf, Watch)>,
-    tick_rate_hz: Option<NonZeroU32>,
+    music_options: MusicOptions,
 }
 
 impl WatchedFiles {
@@ -21,7 +20,7 @@ impl WatchedFiles {
         picture: Option<&Path>,
         dump_mode: Option<&'static dyn Backend>,
         music: Option<&Path>,
-        tick_rate_hz: Option<NonZeroU32>,
+        music_options: MusicOptions,
     ) -> Result<Self> {
         // Only regular files are watched, since a pipe cannot be read twice.
         let watched = |path: &Path, beside: Vec<PathBuf>| {
@@ -34,7 +33,7 @@ impl WatchedFiles {
             picture: picture.transpose()?,
             dump_mode,
             music: music.transpose()?,
-            tick_rate_hz,
+            music_options,
         })
     }
 
@@ -46,7 +45,7 @@ impl WatchedFiles {
         };
         (
             changed(&mut self.picture).map(|path| Art::read(&path, self.dump_mode)),
-            changed(&mut self.music).map(|path| Music::read(&path, self.tick_rate_hz)),
+            changed(&mut self.music).map(|path| Music::read(&path, self.music_options)),
         )
     }
 }
