@@ -19,6 +19,9 @@ use crate::media::input::Music;
 use crate::{Plugs, host, terminal};
 use rheum_engine::sound::SoundSetup;
 
+/// The rate of a VGM's own ticks.
+const MAX_FRAME_RATE_HZ: u32 = 44_100;
+
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
 enum Format {
@@ -104,6 +107,11 @@ impl Play {
             ],
         )?;
         let tick_rate = self.flags.tick_rate.filter(|_| self.tick_rate_is_the_outputs(music));
+        ensure!(
+            tick_rate.is_none_or(|rate| rate.get() <= MAX_FRAME_RATE_HZ),
+            "{}: an IMF file is written at no more than {MAX_FRAME_RATE_HZ} Hz",
+            output.display()
+        );
         let (kind, register_file) = match format {
             Format::Wav => (Kind::Wav, None),
             Format::Trace => (Kind::Trace, None),
@@ -139,8 +147,8 @@ impl Play {
 }
 
 fn parse_frame_rate(text: &str) -> Result<NonZeroU32> {
-    let rate = text.parse().ok().filter(|rate: &NonZeroU32| rate.get() <= 44_100);
-    rate.context("use a whole number from 1 to 44100, such as 60")
+    let rate = text.parse().ok().filter(|rate: &NonZeroU32| rate.get() <= MAX_FRAME_RATE_HZ);
+    rate.with_context(|| format!("use a whole number from 1 to {MAX_FRAME_RATE_HZ}, such as 60"))
 }
 
 fn report(music: &Music, devices: &[Device], setup: &SoundSetup) -> Result<String> {

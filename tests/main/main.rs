@@ -7,6 +7,7 @@ mod comparing;
 mod converting;
 mod desktop;
 mod dos_assets;
+mod dos_music;
 mod dosbox;
 mod false_passes;
 mod file_names;

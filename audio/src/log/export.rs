@@ -9,7 +9,7 @@ mod seam;
 mod voices;
 mod waits;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::num::NonZeroU32;
 use std::ops::Range;
 use std::time::Duration;
@@ -198,8 +198,9 @@ impl LogExport {
         self.check_stock_card(FORMAT)?;
         self.check_unsampled(FORMAT)?;
         let bursts = self.timeline.in_bursts(self.tick_rate_hz);
-        let timeline = bursts.retimed(|tick| dos::tick_at(tick, self.tick_rate_hz));
-        dos::image(self.card, &self.finished(&timeline, dos::TICK_RATE_HZ), &self.tags)
+        let timer = dos::Timer::fitted_to(&bursts, self.tick_rate_hz);
+        let timeline = bursts.retimed(|tick| timer.tick_at(tick, self.tick_rate_hz));
+        dos::image(self.card, timer, &self.finished(&timeline, timer.rate_hz()), &self.tags)
     }
 
     fn on_frames(
@@ -248,7 +249,7 @@ pub fn write_vgm(
     performance: impl Performance,
     title: Option<&str>,
     author: Option<&str>,
-    mut out: impl io::Write,
+    mut out: impl Write,
 ) -> Result<(), ExportError> {
     Ok(out.write_all(&LogExport::once(performance)?.with_tags(title, author).to_vgm(None)?)?)
 }

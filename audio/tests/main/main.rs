@@ -14,6 +14,7 @@ mod listening;
 mod log_conventions;
 mod log_export;
 mod log_frames;
+mod log_seams;
 mod logs;
 mod measure;
 mod midi_corpus;

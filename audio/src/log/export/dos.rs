@@ -2,14 +2,16 @@
 //!
 //! The `.bin` files are what NASM makes of the `.asm` files beside them. A test holds them to that.
 
+use std::ops::RangeInclusive;
+
 use super::registers::Card;
 use crate::Hardware;
 use crate::log::timeline::{Event, Timeline, rescale};
 use crate::log::{ExportError, Tags};
 
-/// This many clocks of the timer make 1,000.15 ticks a second, which leaves an 8088 mostly idle.
-const CLOCKS_PER_TICK: u16 = 1193;
-pub(super) const TICK_RATE_HZ: u32 = 1000;
+const TIMER_HZ: u32 = Hardware::SPEAKER.clock_hz();
+/// So many of the timer's clocks make about 1,000 ticks a second, which leaves an 8088 mostly idle.
+const CLOCKS_PER_TICK: RangeInclusive<u32> = 1150..=1250;
 
 /// Where the settings lie, after the first instruction.
 const SETTINGS_AT: usize = 2;
@@ -30,14 +32,41 @@ const MAX_COM_BYTES: usize = 0x1_0000 - PREFIX_BYTES - STACK_BYTES;
 /// About what DOS leaves free of 640 KB.
 const MAX_EXE_BYTES: usize = 576 << 10;
 
-/// The player's tick that is nearest to a tick of another clock.
-pub(super) fn tick_at(tick: u64, tick_rate_hz: u32) -> u64 {
-    let clocks = rescale(tick, tick_rate_hz, Hardware::SPEAKER.clock_hz());
-    rescale(clocks, CLOCKS_PER_TICK.into(), 1)
+/// The rate at which the player's timer runs.
+#[derive(Clone, Copy)]
+pub(super) struct Timer {
+    clocks_per_tick: u32,
+}
+
+impl Timer {
+    /// The rate at which a timeline's loop is most nearly a whole number of ticks, so that the tune
+    /// keeps its tempo from pass to pass.
+    pub(super) fn fitted_to(timeline: &Timeline, tick_rate_hz: u32) -> Self {
+        let looped = timeline.loop_start.map_or(0, |mark| timeline.ticks - mark.tick);
+        let clocks = rescale(looped, tick_rate_hz, TIMER_HZ);
+        let error = |&count: &u32| clocks.abs_diff(rescale(clocks, count, 1) * u64::from(count));
+        Self {
+            clocks_per_tick: CLOCKS_PER_TICK.min_by_key(error).unwrap_or(*CLOCKS_PER_TICK.end()),
+        }
+    }
+
+    pub(super) fn rate_hz(self) -> u32 {
+        TIMER_HZ.div_ceil(self.clocks_per_tick)
+    }
+
+    /// The tick that is nearest to a tick of another clock.
+    pub(super) fn tick_at(self, tick: u64, tick_rate_hz: u32) -> u64 {
+        rescale(rescale(tick, tick_rate_hz, TIMER_HZ), self.clocks_per_tick, 1)
+    }
 }
 
 /// The player, its text and the music, as they lie in memory after the prefix.
-pub(super) fn image(card: Card, timeline: &Timeline, tags: &Tags) -> Result<Vec<u8>, ExportError> {
+pub(super) fn image(
+    card: Card,
+    timer: Timer,
+    timeline: &Timeline,
+    tags: &Tags,
+) -> Result<Vec<u8>, ExportError> {
     let code: &[u8] = match card {
         Card::Speaker => include_bytes!("dos/speaker.bin"),
         Card::Cms => include_bytes!("dos/cms.bin"),
@@ -65,7 +94,7 @@ pub(super) fn image(card: Card, timeline: &Timeline, tags: &Tags) -> Result<Vec<
 
     let [music, looped] = [0, 1].map(|part| starts.get(part).copied().unwrap_or(0));
     let settings = [
-        CLOCKS_PER_TICK.into(),
+        timer.clocks_per_tick as usize,
         text.len(),
         music % PARAGRAPH,
         music / PARAGRAPH,

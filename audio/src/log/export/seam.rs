@@ -7,6 +7,8 @@
 mod follower;
 mod reassign;
 
+use std::ops::Range;
+
 use self::follower::{Follower, Pairing};
 use super::registers::{Address, Card, Registers, cms};
 use super::voices::{Kind, Voice};
@@ -14,8 +16,8 @@ use crate::log::timeline::{Event, Mark, Timeline};
 
 /// The passes are compared this often. It is a whole number of a VGM's ticks.
 const PROBES_PER_SECOND: u64 = 100;
-/// The notes of a very short loop may ring for many passes.
-const LEAST_SEARCH_SECONDS: u64 = 8;
+/// The search covers one pass, within these limits. The notes of a short loop may ring for many.
+const SEARCH_SECONDS: Range<u64> = 8..60;
 /// Passes that differ at more than one probe in so many do not play the same music.
 const PROBES_PER_DIFFERENCE: usize = 20;
 
@@ -45,7 +47,8 @@ impl Search {
     }
 
     fn span(self) -> u64 {
-        self.length.max(LEAST_SEARCH_SECONDS * u64::from(self.clock_hz))
+        let second = u64::from(self.clock_hz);
+        self.length.clamp(SEARCH_SECONDS.start * second, SEARCH_SECONDS.end * second)
     }
 
     pub(super) fn close_loop(self, card: Card, passes: &Timeline) -> Timeline {
