@@ -106,12 +106,17 @@ impl File {
             PAL_FRAME_TICKS => Some(WAIT_PAL_FRAME),
             _ => None,
         };
+        let is_whole_frames = |&ticks: &u32| {
+            (u64::from(ticks) * u64::from(self.rate_hz)).is_multiple_of(TICK_RATE_HZ.get().into())
+        };
+        let two_bytes = [NTSC_FRAME_TICKS, PAL_FRAME_TICKS, 16]
+            .into_iter()
+            .filter(is_whole_frames)
+            .find_map(|first| Some([one_byte(first)?, one_byte(ticks.checked_sub(first)?)?]));
         if let Some(command) = one_byte(ticks) {
             self.bytes.push(command);
-        } else if let (Some(first), Some(second)) =
-            (one_byte(ticks / 2), one_byte(ticks.div_ceil(2)))
-        {
-            self.bytes.extend([first, second]);
+        } else if let Some(commands) = two_bytes {
+            self.bytes.extend(commands);
         } else {
             self.bytes.push(WAIT);
             self.bytes.extend((ticks as u16).to_le_bytes());
