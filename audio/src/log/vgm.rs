@@ -105,6 +105,13 @@ fn commands(file: &[u8], header: &Header) -> Result<(Timeline, BTreeSet<&'static
                 })?)?;
                 let Some(&chip) = fitted.get(&command) else { continue };
                 written.insert(chip);
+                // A YMF262's first two commands are for its two banks, and the rest for a second chip.
+                if chips::YMF262.commands[2..].contains(&command) {
+                    if header.clock(chip).is_dual && opl::keys(operands[0], operands[1]) != 0 {
+                        return Err(LogError::Unsupported("two YMF262s at once".into()));
+                    }
+                    continue;
+                }
                 let to_second_chip = command != chip.commands[0];
                 match *operands {
                     [value] => timeline.write(to_second_chip, 0, value),
@@ -114,11 +121,6 @@ fn commands(file: &[u8], header: &Header) -> Result<(Timeline, BTreeSet<&'static
                             register & !SECOND_SAA1099,
                             value,
                         );
-                    }
-                    [register, value] if chips::YMF262.commands[2..].contains(&command) => {
-                        if opl::keys(register, value) != 0 && header.clock(chip).is_dual {
-                            return Err(LogError::Unsupported("two YMF262s at once".into()));
-                        }
                     }
                     [register, value] => timeline.write(to_second_chip, register, value),
                     _ => {}

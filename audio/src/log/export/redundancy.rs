@@ -73,7 +73,9 @@ fn has_effect_on_cms(
         cms::OCTAVES..cms::TONE_ENABLE => {
             let pair = &mut offsets[2 * usize::from(register - cms::OCTAVES)..][..2];
             let ends_a_wait = pair.iter().any(|it| it.waits && tick < it.settled_at);
-            pair.iter_mut().for_each(|offset| offset.waits = false);
+            for offset in pair {
+                offset.waits = false;
+            }
             changes || ends_a_wait
         }
         // A write starts an envelope again, and may be its clock.
