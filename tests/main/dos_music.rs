@@ -51,7 +51,7 @@ fn a_vgm_loops_as_its_source_does_unless_it_is_written_out() {
         let log = written(&folder, &arguments.replace('*', CASES), "a.vgz");
         log.loop_range()
             .filter(|_| log.has_own_loop())
-            .map(|it| (millis(it.start), millis(it.end - it.start)))
+            .map(|it| (millis(it.start), millis(log.loop_duration())))
     };
     for device in ["adlib", "cms", "tandy"] {
         for (name, intro) in [("bar", 0), ("short", 0), ("markers", 1000), ("cc111", 1000)] {

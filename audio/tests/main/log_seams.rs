@@ -175,8 +175,7 @@ fn real_tunes_keep_their_notes_across_the_seam() {
         let delays =
             logs.each_ref().map(|log| log.loop_range().unwrap().start.abs_diff(looped.start));
         let seam = logs[0].duration().as_secs_f64();
-        let (astray, all) =
-            keys_astray(&score, 0.0..seam + (looped.end - looped.start).as_secs_f64());
+        let (astray, all) = keys_astray(&score, 0.0..seam + logs[0].loop_duration().as_secs_f64());
         println!("{name}: {looped:.1?} {delays:.2?} {astray} of {all}");
         assert!(astray * 100 <= all, "{name}: {astray} of {all}");
     }
