@@ -21,7 +21,7 @@ use std::str::FromStr;
 pub(crate) use analysis::Analysis;
 use claim::Claim;
 pub(crate) use hint::Hint;
-pub(crate) use part::DRUM_STROKE;
+pub(crate) use part::{DRUM_STROKE, Settings};
 pub(crate) use player::Player;
 pub use report::{Fate, NoteFate, Report, Tally};
 pub(crate) use sound::divide_to_nearest;

@@ -1,4 +1,4 @@
-//! Turns scores, samples and live messages into timed port writes.
+//! Turns scores, samples, logs and live messages into timed port writes.
 //!
 //! A [`Driver`] keeps time and runs the arranger. All that is particular to a device is its
 //! [`Synth`], which is told what each voice should be playing and writes the ports to match. Samples
@@ -6,6 +6,11 @@
 
 mod bus;
 mod converter;
+mod ducking;
+mod logs;
+mod mix;
+mod mixing;
+mod replaying;
 mod request;
 mod sampler;
 mod sampling;
@@ -16,8 +21,13 @@ use std::time::Duration;
 
 pub use bus::Bus;
 pub use converter::{Conversion, Converter};
-pub use request::{OwnOptions, Playback, Repeat};
+use ducking::Ducking;
+use logs::LogMixer;
+pub use mix::{Control, Mix, Ramp};
+use mixing::Strip;
+pub use request::{OwnOptions, Playback, Repeat, Role};
 use sampler::Sampler;
+use sampling::DelayedSample;
 use schedule::Schedule;
 use sequencer::Sequencer;
 
@@ -53,6 +63,11 @@ pub trait Synth: Send {
         self.needs(timbre)
     }
 
+    /// The card's own number for a voice, counting through its chips. By default it is the same.
+    fn card_voice(&self, voice: usize) -> usize {
+        voice
+    }
+
     /// Silences the chip and sets it up, before anything is played.
     fn reset(&mut self, bus: &mut Bus<'_>);
 
@@ -69,7 +84,7 @@ pub trait Synth: Send {
     }
 }
 
-/// Plays any number of scores, samples and live sources at once on one device.
+/// Plays any number of scores, samples, logs and live sources at once on one device.
 ///
 /// It is an endless [`Performance`]. Its present moment is the cycle up to which writes have been
 /// taken, and whatever it is told takes effect then.
@@ -95,7 +110,13 @@ pub struct Driver {
     /// The options that scores have had for themselves, by [`OptionsId`], with the voices for each.
     own_options: Vec<(OwnOptions, Layout)>,
     sequencers: Vec<Sequencer>,
+    /// One for each score, sample and log.
+    strips: Vec<Strip>,
+    ducking: Ducking,
+    /// What each voice is playing, after the ducking.
+    voices: Vec<Option<Sound>>,
     now: Micros,
+    last_step: Micros,
     /// When a step is due for any reason but a score's next message.
     next_step: Option<Micros>,
     /// No step comes before this, so that the bus can never fall behind.
@@ -105,6 +126,11 @@ pub struct Driver {
     sampler: Option<Sampler>,
     /// What the DAC holds, if there is one.
     dac: Option<Dac>,
+    delayed_samples: Vec<DelayedSample>,
+    /// The voices that samples have borrowed.
+    lent: &'static [usize],
+    /// `None` if no log is for this card.
+    logs: Option<LogMixer>,
 }
 
 impl Driver {
@@ -117,19 +143,32 @@ impl Driver {
         } else {
             synth.converter().map(|converter| converter.conversion())
         };
+        let card_voices = (0..synth.layout().voices()).map(|voice| synth.card_voice(voice));
         Self {
             hardware,
+            logs: LogMixer::new(hardware, card_voices.collect()),
             arranger: Arranger::new(synth.layout()),
             own_options: vec![(OwnOptions::default(), synth.layout())],
             synth,
             sequencers: Vec::new(),
+            strips: Vec::new(),
+            ducking: Ducking::new(hardware),
+            voices: Vec::new(),
             now: 0,
+            last_step: 0,
             next_step: None,
             earliest_step: 0,
             schedule,
             sampler: conversion.map(|conversion| Sampler::new(hardware, conversion)),
             dac: hardware.has_dac().then(Dac::default),
+            delayed_samples: Vec::new(),
+            lent: &[],
         }
+    }
+
+    /// Its present moment, counted from when it began.
+    pub fn now(&self) -> Duration {
+        Duration::from_micros(self.now as u64)
     }
 
     /// Starts a score. It ends by itself unless it repeats for ever.
@@ -138,8 +177,13 @@ impl Driver {
         let player = self.arranger.open_with(playback.priority, options, layout);
         self.sequencers.push(Sequencer::start(score, playback, player, self.now));
         let source = player.source;
-        self.wake();
+        self.add_strip(source, playback);
         source
+    }
+
+    fn add_strip(&mut self, source: Source, playback: &Playback) {
+        self.strips.push(Strip::new(source, playback));
+        self.wake();
     }
 
     /// Opens a source with sixteen channels of its own, for [`send`](Self::send).
@@ -164,23 +208,36 @@ impl Driver {
 
     /// Ends a source. Its notes are let go, and die away as they do; a sample fades out.
     pub fn stop(&mut self, source: Source) {
+        self.stop_at(source, self.now);
+        if self.is_playing(source) {
+            self.wake();
+        }
+    }
+
+    fn stop_at(&mut self, source: Source, at: Micros) {
+        let cycle = bus::cycle_at(self.hardware, at);
+        self.delayed_samples.retain(|delayed| delayed.source != source);
         if let Some(sampler) = &mut self.sampler {
-            sampler.stop(source, bus::cycle_at(self.hardware, self.now));
+            sampler.stop(source, cycle);
+        }
+        if let Some(logs) = &mut self.logs {
+            logs.stop(source, cycle);
         }
         self.sequencers.retain(|sequencer| sequencer.source != source);
         if let Some(player) = self.arranger.player(source) {
-            player.close(self.now);
-            self.wake();
+            player.close(at);
         }
     }
 
     /// Whether a source has yet to end, or its last notes to die away.
     pub fn is_playing(&self, source: Source) -> bool {
         self.arranger.is_playing(source)
+            || self.delayed_samples.iter().any(|delayed| delayed.source == source)
             || self.sampler.as_ref().is_some_and(|sampler| sampler.is_playing(source))
+            || self.logs.as_ref().is_some_and(|logs| logs.is_playing(source))
     }
 
-    /// Whether no score or sample is running and every voice has been silenced.
+    /// Whether no score, sample or log is running and every voice has been silenced.
     pub fn is_idle(&self) -> bool {
         self.step_due().is_none() && self.schedule.is_empty()
     }
@@ -214,21 +271,37 @@ impl Driver {
     }
 
     fn step_due(&self) -> Option<Micros> {
-        let due = self.sequencers.iter().map(Sequencer::next_due).chain(self.next_step).min()?;
-        Some(due.max(self.earliest_step))
+        let of_logs = self.logs.as_ref().and_then(LogMixer::next_change_cycle);
+        let due = (self.sequencers.iter().map(Sequencer::next_due))
+            .chain(self.delayed_samples.iter().map(|delayed| delayed.due))
+            .chain(of_logs.map(|cycle| bus::micros_at(self.hardware, cycle)))
+            .chain(self.next_mix_change())
+            .chain(self.next_step);
+        Some(due.min()?.max(self.earliest_step))
     }
 
     fn step(&mut self, now: Micros) {
         self.sequencers.retain_mut(|sequencer| {
             self.arranger.player(sequencer.source).is_some_and(|player| sequencer.run(now, player))
         });
+        self.start_due_samples(now);
+        self.follow_mixes(now);
+        let (cycle, was_converting) = (bus::cycle_at(self.hardware, now), self.is_converting());
+        if let Some(logs) = &mut self.logs {
+            logs.follow_clock(cycle, was_converting);
+        }
         let borrows = self.settle_loan(now);
-        let is_converting = self.is_converting();
+        self.withhold_voices(now);
         let voices = self.arranger.arrange(now, |timbre, id| self.synth.needs_with(timbre, id));
-        if is_converting {
-            self.schedule.write_between_frames(now, |bus| self.synth.play(voices, bus));
+        voices.clone_into(&mut self.voices);
+        self.balance(now);
+        if let Some(logs) = &mut self.logs {
+            logs.share_voices(&self.voices, self.lent, cycle);
+        }
+        if self.is_converting() {
+            self.schedule.write_between_frames(now, |bus| self.synth.play(&self.voices, bus));
         } else {
-            self.schedule.write(now, |bus| self.synth.play(voices, bus));
+            self.schedule.write(now, |bus| self.synth.play(&self.voices, bus));
         }
         if borrows {
             self.begin_frames(now);
@@ -236,10 +309,21 @@ impl Driver {
 
         let is_sounding = self.arranger.has_notes()
             || !self.synth.is_silent()
-            || self.sampler.as_ref().is_some_and(|sampler| !sampler.is_idle());
+            || self.sampler.as_ref().is_some_and(|sampler| !sampler.is_idle())
+            || self.logs.as_ref().is_some_and(|logs| !logs.is_idle());
+        self.last_step = now;
         self.next_step = is_sounding.then_some(now + STEP);
         self.earliest_step = now + SHORTEST_STEP;
         self.wait_for_the_bus();
+    }
+
+    /// Gives up the writes that come before `cycle`, with those of any logs among them.
+    fn take_writes_before(&mut self, cycle: u64, writes: &mut Vec<PortWrite>) {
+        let made = self.schedule.take_before(cycle);
+        match &mut self.logs {
+            Some(logs) => logs.mix(made, cycle, writes),
+            None => writes.extend(made),
+        }
     }
 
     fn wait_for_the_bus(&mut self) {
@@ -265,9 +349,10 @@ impl Performance for Driver {
                 continue;
             }
             let Some(due) = step else { break };
+            self.take_writes_before(until, writes);
             self.step(due);
         }
-        writes.extend(self.schedule.take_before(cycle));
+        self.take_writes_before(cycle, writes);
         if self.dac.is_some() {
             writes[first..].sort_by_key(|write| write.cycle);
         }

@@ -61,7 +61,8 @@ pub use chip::{Chip, PsgVariant};
 pub use circuit::{Filter, OutputCircuit};
 pub use device::{Device, DeviceOption, DeviceOptions};
 pub use driver::{
-    Bus, Conversion, Converter, Driver, OwnOptions, Playback, Repeat, ScorePerformance, Synth,
+    Bus, Control, Conversion, Converter, Driver, Mix, OwnOptions, Playback, Ramp, Repeat, Role,
+    ScorePerformance, Synth,
 };
 pub use explain::{Explainer, Meaning};
 pub use hardware::{Chips, CustomCard, Hardware, HardwareError, SoundCard};

@@ -2,6 +2,7 @@
 //! Nothing here changes during play.
 
 mod aseprite;
+mod audio;
 mod bitmap;
 mod costume;
 mod files;
@@ -19,6 +20,8 @@ mod once_choice;
 mod package;
 mod palette;
 pub mod program;
+mod sound;
+pub mod sound_source;
 mod source_faults;
 pub(crate) mod stored;
 mod symbols;
@@ -32,6 +35,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 pub use aseprite::{AsepriteFile, AsepriteTag};
+pub use audio::Audio;
 pub use bitmap::Bitmap;
 pub use costume::{AUTOMATIC, Animation, Costume, STAND};
 pub(crate) use costume::{Cel, TALK, WALK};
@@ -44,11 +48,14 @@ pub use forecast::Sizes;
 pub use geometry::{Facing, Point, Rect};
 pub(crate) use identity::bare_lua;
 pub use lua::LuaCode;
-pub use media::{Asset, Audio, Faults, Mask, Media, Scenery};
+pub use media::{Asset, Faults, Mask, Media, Scenery};
 pub(crate) use once_choice::OnceChoice;
 pub use package::Package;
 pub use palette::RoomPalette;
 pub use program::{PictureId, Program, RoutineId, TICKS_PER_SECOND, TextId, duration_of};
+pub(crate) use sound::Boundary;
+pub use sound::Sound;
+pub use sound_source::SoundSource;
 pub use symbols::Symbols;
 pub use transitions::{ANYTHING, Transitions};
 pub use value::{Colour, Operator, Value};
@@ -129,8 +136,11 @@ impl Game {
         self.files.contents.keys().map(String::as_str)
     }
 
-    pub(crate) fn file_of_sound(&self, sound: &Name) -> Option<&Arc<[u8]>> {
-        self.files.contents.get(&self.program.sounds.get(sound)?.path)
+    /// Whether another build declares a sound alike, and has the same files for it.
+    pub(crate) fn has_same_sound(&self, other: &Self, sound: &Name) -> bool {
+        let [ours, theirs] = [self, other].map(|game| game.program.sounds.get(sound));
+        let is_same = |path| self.files.contents.get(path) == other.files.contents.get(path);
+        ours == theirs && ours.into_iter().flat_map(SoundSource::paths).all(is_same)
     }
 
     /// A room's background, palette, masks and floor. No room, or an unknown one, gives black.

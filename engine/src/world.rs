@@ -19,7 +19,9 @@ pub use reload::{Change, moved_lines};
 pub use render::canvas::{Canvas, Ink};
 pub(crate) use save::SaveHeader;
 pub use save::{Loaded, Save};
-pub use sim::sound::ActiveSound;
+pub(crate) use sim::mix::{FULL_PERCENT, Level};
+pub(crate) use sim::music::NOTICE;
+pub use sim::playing::ActiveSound;
 pub use sim::speech::{Said, TextSpeed};
 pub use sim::story::{Camera, Changes, Story};
 pub use ui::action::PlayerAction;
@@ -76,7 +78,11 @@ struct Activity {
     touching: BTreeSet<(Name, Name)>,
     speeches: Vec<sim::speech::Speech>,
     text_speed: TextSpeed,
+    /// The effects.
     sounds: Vec<ActiveSound>,
+    /// In the order of their starts: any that are fading out, the present, and any that are planned.
+    music: Vec<ActiveSound>,
+    mix: sim::mix::Mix,
     playback: Option<sim::film::FilmPlayback>,
     fading: sim::rooms::Fading,
     shakes_until_tick: u64,

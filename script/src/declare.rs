@@ -9,6 +9,7 @@ mod interface;
 mod media;
 mod patch;
 mod room;
+mod sound;
 mod thing;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -264,8 +264,18 @@ impl<'a> Parser<'a> {
     }
 
     fn properties(&mut self, keyword: &Word) -> Checked<Vec<Entry>> {
-        let known =
-            ["game", "room", "actor", "object", "verb", "costume", "film", "interface", "menu"];
+        let known = [
+            "game",
+            "room",
+            "actor",
+            "object",
+            "verb",
+            "costume",
+            "film",
+            "sound",
+            "interface",
+            "menu",
+        ];
         let earlier = self.errors.len();
         let entries = self.braced(|parser| parser.entry(false));
         // Any other keyword will be reported, and its block may well be code.

@@ -4,15 +4,16 @@
 //! line is the melody is a guess, so every line that comes near the likeliest counts as one.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rayon::prelude::*;
-use rheum_audio::{Channel, Command, Device, Fate, Message, NoteFate, Report, Score};
+use rheum_audio::{Channel, Command, Device, Fate, Message, NoteFate, Report, Role, Score};
 
 use super::finding::{Fault, Finding};
 use super::flow::Flow;
 use super::subject::Sort;
-use rheum_engine::game::{Audio, Game, Name};
+use rheum_engine::game::{Audio, Game, Name, Sound};
 use rheum_engine::sound::SoundSetup;
 use rheum_engine::world::commands::Kind;
 
@@ -43,22 +44,23 @@ pub(super) fn check(
     setup: &SoundSetup,
 ) -> Vec<Finding> {
     let played = flow.given_as(Kind::Sound);
-    let scores = game.media.sounds.par_iter().filter_map(|(name, audio)| match audio {
-        Audio::Score(score) if played.contains(name) => Some((name, score)),
-        _ => None,
-    });
+    let sounds = game.media.sounds.par_iter().filter(|(name, _)| played.contains(*name));
     // A card plays the same notes with a DAC beside it, and need not be heard twice.
     let is_double = |it: &Device| {
         devices.iter().any(|card| it.name().strip_suffix("+dac") == Some(card.name()))
     };
     let devices: Vec<_> = devices.iter().filter(|it| it.plays_notes() && !is_double(it)).collect();
-    let findings = |(name, score)| {
+    let findings = |(name, sound): (&Name, &Arc<Sound>)| {
+        let playback = setup.playback_of(sound, Role::Music);
         let on_device = |device: &&Device| {
-            finding(name, score, device, &device.report(score, &setup.options, &setup.playback))
+            let Audio::Score(score) = sound.audio_on(device.hardware(&setup.options))? else {
+                return None;
+            };
+            finding(name, score, device, &device.report(score, &setup.options, &playback))
         };
         devices.par_iter().filter_map(on_device).collect::<Vec<_>>()
     };
-    scores.flat_map(findings).collect()
+    sounds.flat_map(findings).collect()
 }
 
 fn finding(name: &Name, score: &Score, device: &Device, report: &Report) -> Option<Finding> {

@@ -30,6 +30,7 @@ pub(super) fn check(playable: &Flow, outline: &Outline) -> Vec<Finding> {
     let films = outside(program.films.keys(), &flow.given_as(Kind::Film));
     report(Sort::Film, films, "is never played", "play it with `play-film`");
     let mut heard = flow.given_as(Kind::Sound);
+    heard.extend(flow.given_as(Kind::Bridge));
     heard.extend(program.films.values().filter_map(|film| film.sound.clone()));
     let sounds = outside(program.sounds.keys(), &heard);
     report(Sort::Sound, sounds, "is never played", "play it with `start-sound` or `start-music`");

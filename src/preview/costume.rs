@@ -189,7 +189,8 @@ impl CostumePreview {
     fn record_effects(&mut self, Output { messages, said, .. }: Output) -> Vec<ScriptMessage> {
         let world = self.preview_world.world();
         if let Some(FiredCue { effects, .. }) = &mut self.latest_cue {
-            let begun = world.sounds().filter(|it| it.since_tick == world.ticks_played());
+            let begun =
+                world.sounds().map(|(_, it)| it).filter(|it| it.since_tick == world.ticks_played());
             effects.extend(begun.map(|it| format!("sound {}", it.sound)));
             effects.extend(said.iter().map(|line| format!("\"{}\"", line.text)));
             effects.extend(messages.iter().map(ScriptMessage::to_string));

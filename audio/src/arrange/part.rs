@@ -1,5 +1,7 @@
 //! The notes and controllers of one source: what a synthesiser with voices to spare would play.
 
+use std::ops::Range;
+
 use super::controls::Controls;
 use super::hint::Hint;
 use super::sound::{Gain, Pitch, Timbre};
@@ -93,6 +95,13 @@ pub(super) struct Part {
     notes_struck: u64,
 }
 
+/// A part's programs and controllers at one moment.
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    channels: Vec<Controls>,
+    master_volume: u8,
+}
+
 impl Part {
     pub(super) fn new() -> Self {
         let channels =
@@ -133,6 +142,24 @@ impl Part {
             }
         }
         None
+    }
+
+    pub(super) fn settings(&self) -> Settings {
+        Settings { channels: self.channels.clone(), master_volume: self.master_volume }
+    }
+
+    /// Starts another `pass` of a loop that was first entered at `entered`, with these settings.
+    /// A note runs on to its own end, though not beyond this pass. One from before the loop, which
+    /// no pass will strike again, stays held.
+    pub(super) fn jump(&mut self, settings: &Settings, entered: Micros, pass: Range<Micros>) {
+        for note in &mut self.notes {
+            let end = note.hint.length_micros.map(|length| note.start + Micros::from(length));
+            if note.start >= entered {
+                note.release(end.unwrap_or(pass.start).clamp(pass.start, pass.end));
+            }
+        }
+        self.channels.clone_from(&settings.channels);
+        self.master_volume = settings.master_volume;
     }
 
     fn strike(&mut self, channel: Channel, key: u8, velocity: u8, hint: Hint, at: Micros) {

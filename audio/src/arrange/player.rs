@@ -1,7 +1,9 @@
 //! One source's side of the arranging: its claims, and the record of how they fare.
 
+use std::ops::Range;
+
 use super::claim::{self, Claim, Line, Rank};
-use super::part::{Note, Part};
+use super::part::{Note, Part, Settings};
 use super::report::NoteFate;
 use super::sound::{Gain, NoteId, OptionsId, Pitch, Sound, Timbre};
 use super::{Hint, Layout, Micros, Needs, Priority, Source};
@@ -58,6 +60,15 @@ impl Player {
         }
     }
 
+    pub(crate) fn settings(&self) -> Settings {
+        self.part.settings()
+    }
+
+    /// See [`Part::jump`].
+    pub(crate) fn jump(&mut self, settings: &Settings, entered: Micros, pass: Range<Micros>) {
+        self.part.jump(settings, entered, pass);
+    }
+
     /// Forgets the notes that are over by `now`, tails and all.
     pub(crate) fn drop_ended_notes(&mut self, now: Micros) {
         self.part.notes.retain(|note| note.is_held(now));
@@ -65,6 +76,10 @@ impl Player {
 
     /// Lets go of every note and takes no more.
     pub(crate) fn close(&mut self, at: Micros) {
+        // A note that runs on from an earlier pass has its end already.
+        for note in self.part.notes.iter_mut().filter(|note| !note.is_drum()) {
+            note.end.take_if(|end| at < *end);
+        }
         self.apply(Message::Reset, Hint::default(), at);
         self.closed = true;
     }

@@ -1,5 +1,6 @@
 //! What a driver is told about a sound that it is to play.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use crate::arrange::{Gain, Priority};
@@ -19,15 +20,35 @@ impl Repeat {
     pub const ONCE: Self = Self::Times(1);
 }
 
-/// How to play a score or a sample. The default is once, from the start.
+/// What a sound is for, which decides how it is mixed with others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// It is played as it is.
+    #[default]
+    Effect,
+    /// It is lowered while there is speech.
+    Music,
+    /// A sample of it lowers the music, and on a card with no DAC is made as loud as it can be.
+    Speech,
+}
+
+/// How to play a score, a sample or a log. The default is once, from the start and at once.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Playback {
     /// Where to come in, counting through any repeats. Programs, controllers and held notes are as
     /// they would be by then.
     pub start: Duration,
+    /// How long after the driver's present moment it begins.
+    pub delay: Duration,
     /// How many times to play it.
     pub repeat: Repeat,
+    /// The part that repeats, in place of the file's own loop.
+    pub loop_range: Option<Range<Duration>>,
+    /// How it is mixed with other sources.
+    pub role: Role,
+    /// Its volume, which is 100 by default. No voice is made louder than it can go.
+    pub volume_percent: u16,
     /// Its claim on voices against other sources in the same driver.
     pub priority: Priority,
     /// Whether to bring a tune to the device's usual level, as is done by default. One factor
@@ -43,7 +64,11 @@ impl Default for Playback {
     fn default() -> Self {
         Self {
             start: Duration::ZERO,
+            delay: Duration::ZERO,
             repeat: Repeat::ONCE,
+            loop_range: None,
+            role: Role::default(),
+            volume_percent: 100,
             priority: Priority::default(),
             even_level: true,
             own_options: OwnOptions::default(),

@@ -1,18 +1,20 @@
 //! Turns the samples that are playing into one frame after another, for a converter or a DAC.
 //!
 //! ```text
-//! streams ─▶ gain ─▶ mix ─▶ limiter ─▶ glide from rest ─▶ frame
+//! streams ─▶ shaping of speech ─▶ gain ─▶ mix ─▶ limiter ─▶ glide from rest ─▶ frame
 //! ```
 
+mod input;
 mod limiter;
+mod speech;
 mod stream;
 
 use std::time::Duration;
 
+use self::input::Input;
 use self::limiter::Limiter;
-use self::stream::Stream;
 use super::{Conversion, Playback};
-use crate::arrange::{Priority, Source};
+use crate::arrange::{Gain, Priority, Source};
 use crate::{Hardware, Sample};
 
 /// A sample starts and stops this long after it is told to. That is time to borrow voices and
@@ -27,7 +29,7 @@ pub(super) struct Sampler {
     hardware: Hardware,
     conversion: Conversion,
     /// The highest priority first, and among equals the newest.
-    streams: Vec<Stream>,
+    inputs: Vec<Input>,
     /// While frames are being made.
     run: Option<Run>,
 }
@@ -47,7 +49,7 @@ struct Run {
 impl Sampler {
     pub(super) fn new(hardware: Hardware, mut conversion: Conversion) -> Self {
         conversion.cycles_per_frame = conversion.cycles_per_frame.max(1);
-        Self { hardware, conversion, streams: Vec::new(), run: None }
+        Self { hardware, conversion, inputs: Vec::new(), run: None }
     }
 
     pub(super) fn conversion(&self) -> &Conversion {
@@ -69,33 +71,48 @@ impl Sampler {
 
     pub(super) fn start(&mut self, source: Source, sample: &Sample, how: &Playback, cycle: u64) {
         let start_cycle = self.after_lead(cycle);
-        let place = self.streams.partition_point(|stream| stream.priority > how.priority);
-        let stream = Stream::new(source, sample, how, self.hardware, &self.conversion, start_cycle);
-        self.streams.insert(place, stream);
+        let place = self.inputs.partition_point(|input| input.stream.priority > how.priority);
+        let input = Input::new(source, sample, how, self.hardware, &self.conversion, start_cycle);
+        self.inputs.insert(place, input);
+    }
+
+    fn input(&mut self, source: Source) -> Option<&mut Input> {
+        self.inputs.iter_mut().find(|input| input.stream.source == source)
     }
 
     pub(super) fn stop(&mut self, source: Source, cycle: u64) {
         let cycle = self.after_lead(cycle);
-        if let Some(stream) = self.streams.iter_mut().find(|stream| stream.source == source) {
-            stream.stop(cycle);
+        if let Some(input) = self.input(source) {
+            input.stream.stop(cycle);
         }
     }
 
+    pub(super) fn set_gain(&mut self, source: Source, gain: Gain) {
+        if let Some(input) = self.input(source) {
+            input.set_gain(gain);
+        }
+    }
+
+    /// The root mean square of music or speech at full gain, on the DAC's scale.
+    pub(super) fn level(&self, source: Source) -> Option<u32> {
+        self.inputs.iter().find(|input| input.stream.source == source).map(|input| input.level)
+    }
+
     pub(super) fn forget_ended(&mut self, cycle: u64) {
-        self.streams.retain(|stream| !stream.has_ended(cycle));
+        self.inputs.retain(|input| !input.stream.has_ended(cycle));
     }
 
     pub(super) fn is_playing(&self, source: Source) -> bool {
-        self.streams.iter().any(|stream| stream.source == source)
+        self.level(source).is_some()
     }
 
     /// The highest of any sample that is playing.
     pub(super) fn priority(&self) -> Option<Priority> {
-        self.streams.first().map(|stream| stream.priority)
+        self.inputs.first().map(|input| input.stream.priority)
     }
 
     pub(super) fn is_idle(&self) -> bool {
-        self.streams.is_empty() && self.run.is_none()
+        self.inputs.is_empty() && self.run.is_none()
     }
 
     /// When a frame is next due, if they are being made.
@@ -127,14 +144,14 @@ impl Sampler {
     }
 
     pub(super) fn next_frame(&mut self) -> [i16; 2] {
-        let Self { conversion, streams, run, .. } = self;
+        let Self { conversion, inputs, run, .. } = self;
         let Some(run) = run else { return [conversion.rest; 2] };
         let cycles_per_frame = u64::from(conversion.cycles_per_frame);
         run.next_frame_cycle += cycles_per_frame;
         let frame = run.limiter.next_frame(|| {
             let cycle = run.next_mixed_cycle;
             run.next_mixed_cycle += cycles_per_frame;
-            mix(streams, conversion, cycle)
+            mix(inputs, conversion, cycle)
         });
 
         let whole = run.glide_frames;
@@ -147,8 +164,8 @@ impl Sampler {
     }
 }
 
-fn mix(streams: &[Stream], conversion: &Conversion, cycle: u64) -> [i64; 2] {
-    let heard = streams.iter().filter_map(|stream| stream.frame_at(cycle)).take(MAX_MIXED);
+fn mix(inputs: &mut [Input], conversion: &Conversion, cycle: u64) -> [i64; 2] {
+    let heard = inputs.iter_mut().filter_map(|input| input.frame_at(cycle)).take(MAX_MIXED);
     let [left, right] = heard.fold([0, 0], |sum, frame| [sum[0] + frame[0], sum[1] + frame[1]]);
     if conversion.is_stereo { [left, right] } else { [left.midpoint(right); 2] }
 }

@@ -1,8 +1,18 @@
 //! The driver's part in playing samples: lending them voices, and making their frames on time.
 
+use super::mix::micros_in;
 use super::{Driver, Playback, bus};
 use crate::arrange::{Loan, Micros, Source};
 use crate::{PortWrite, Sample};
+
+/// A sample whose delay is not yet over. It borrows no voices until then.
+#[derive(Debug)]
+pub(super) struct DelayedSample {
+    pub(super) source: Source,
+    pub(super) due: Micros,
+    sample: Sample,
+    playback: Playback,
+}
 
 impl Driver {
     /// Starts a sample, which is heard from 16 ms on. It ends by itself unless it repeats for ever.
@@ -14,11 +24,24 @@ impl Driver {
     /// On a device that [plays no samples](crate::Device::plays_samples), it ends at once.
     pub fn play_sample(&mut self, sample: &Sample, playback: &Playback) -> Source {
         let source = self.arranger.new_source();
-        if let Some(sampler) = &mut self.sampler {
-            sampler.start(source, sample, playback, bus::cycle_at(self.hardware, self.now));
-            self.wake();
+        if self.sampler.is_some() {
+            let due = self.now + micros_in(playback.delay);
+            let sample = (playback.loop_range.clone())
+                .map_or_else(|| sample.clone(), |range| sample.looping_over(range));
+            let delayed = DelayedSample { source, due, sample, playback: playback.clone() };
+            self.delayed_samples.push(delayed);
+            self.start_due_samples(self.now);
+            self.add_strip(source, playback);
         }
         source
+    }
+
+    pub(super) fn start_due_samples(&mut self, now: Micros) {
+        let Some(sampler) = &mut self.sampler else { return };
+        for it in self.delayed_samples.extract_if(.., |it| it.due <= now) {
+            let cycle = bus::cycle_at(self.hardware, it.due);
+            sampler.start(it.source, &it.sample, &it.playback, cycle);
+        }
     }
 
     /// Whether frames are going to the synth's converter, and so have first claim on the bus.
@@ -33,20 +56,20 @@ impl Driver {
         sampler.forget_ended(bus::cycle_at(self.hardware, now));
         let (voices, notes_gain) = (sampler.conversion().voices, sampler.conversion().notes_gain);
         let takes_all = !voices.is_empty() && voices.len() >= self.arranger.layout().voices();
-        let has_more = |source| self.sequencers.iter().any(|it| it.source == source);
+        let has_more = |source| self.sequencers.iter().any(|it| it.is_under_way(source, now));
         let is_outranked = |&priority: &_| takes_all && self.arranger.outranks(priority, has_more);
         let wanted = sampler.priority().filter(|priority| !is_outranked(priority));
 
         if sampler.ends_run_unless(wanted.is_some()) {
             self.arranger.loan = None;
-            self.arranger.withheld.clear();
+            self.lent = &[];
             if let Some(converter) = self.synth.converter().filter(|_| self.dac.is_none()) {
                 self.schedule.write(now, |bus| converter.give_voices_back(bus));
             }
         }
         let Some(priority) = wanted else { return false };
         self.arranger.loan = Some(Loan { priority, notes_gain });
-        self.arranger.withheld = voices.to_vec();
+        self.lent = voices;
         sampler.next_frame_cycle().is_none()
     }
 

@@ -60,6 +60,11 @@ impl Synth for Cms {
         Some(Needs::new(range, envelope::tail_micros(timbre)?))
     }
 
+    fn card_voice(&self, voice: usize) -> usize {
+        let (chip, channel) = VOICES[voice];
+        6 * chip + usize::from(channel)
+    }
+
     fn reset(&mut self, bus: &mut Bus<'_>) {
         for chip in 0..2 {
             self.write(chip, CONTROL, SYNC, bus);

@@ -2,10 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use rheum_audio::{Sample, Score};
 use rheum_video::{Picture, Rgb};
 
 use super::footprint::Footprint;
@@ -13,7 +11,7 @@ use super::forecast::{Forecast, PIXEL_BYTES};
 use super::palette::{ColourCounts, SharedColours};
 use super::program::{Clear, CostumeSource, FontSource, FrameSource, PictureSource, Room};
 use super::{
-    Bitmap, Cel, Costume, Files, Film, Floor, Name, PictureId, Point, Program, RoomPalette,
+    Bitmap, Cel, Costume, Files, Film, Floor, Name, PictureId, Point, Program, RoomPalette, Sound,
     aseprite,
 };
 use crate::font::Font;
@@ -65,50 +63,11 @@ pub struct Mask {
     pub baseline: i32,
 }
 
-/// What a sound's file holds. Clones share it.
-#[derive(Clone)]
-pub enum Audio {
-    /// Notes, from a MIDI, MUS or XMI file.
-    Score(Score),
-    /// A recording, from a WAV, VOC, FLAC or Ogg file.
-    Sample(Sample),
-}
-
-impl Audio {
-    fn read(bytes: &[u8]) -> Result<Self> {
-        if Sample::recognises(bytes) {
-            return Ok(Self::Sample(Sample::read(bytes)?));
-        }
-        ensure!(
-            Score::recognises(bytes),
-            "this is not a MIDI, MUS, XMI, WAV, VOC, FLAC or Ogg file"
-        );
-        Ok(Self::Score(Score::read(bytes)?))
-    }
-
-    fn bytes_held(&self) -> usize {
-        match self {
-            Self::Score(score) => score.messages().map(|it| size_of_val(&it)).sum(),
-            Self::Sample(sample) => {
-                sample.frames() * usize::from(sample.channels()) * size_of::<i16>()
-            }
-        }
-    }
-
-    /// How long the sound takes to play once.
-    pub(crate) fn duration(&self) -> Duration {
-        match self {
-            Self::Score(score) => score.duration(),
-            Self::Sample(sample) => sample.duration(),
-        }
-    }
-}
-
 /// An asset that may take far more memory than its file does, and has no header that says how much.
 enum Decoded {
     Costume(Name, Costume),
     Font(Name, Font),
-    Sound(Name, Audio),
+    Sound(Name, Arc<Sound>),
 }
 
 impl Decoded {
@@ -120,7 +79,7 @@ impl Decoded {
                 costume.bytes_held() + costume.bitmaps().count() * cel_bytes
             }
             Self::Font(_, font) => font.bytes_held(),
-            Self::Sound(_, audio) => audio.bytes_held(),
+            Self::Sound(_, sound) => sound.bytes_held(),
         }
     }
 }
@@ -134,7 +93,7 @@ pub struct Media {
     /// The fonts that could be loaded, by name.
     pub fonts: BTreeMap<Name, Font>,
     /// The music and effects that could be loaded, by name.
-    pub sounds: BTreeMap<Name, Audio>,
+    pub sounds: BTreeMap<Name, Arc<Sound>>,
     /// The films that could be loaded, by name.
     pub(crate) films: BTreeMap<Name, Arc<Film>>,
     no_picture: Arc<Bitmap>,
@@ -247,7 +206,7 @@ impl Media {
             match decoded {
                 Decoded::Costume(name, costume) => _ = self.costumes.insert(name, costume),
                 Decoded::Font(name, font) => _ = self.fonts.insert(name, font),
-                Decoded::Sound(name, audio) => _ = self.sounds.insert(name, audio),
+                Decoded::Sound(name, sound) => _ = self.sounds.insert(name, sound),
             }
         }
         Ok(())
@@ -274,8 +233,8 @@ impl Media {
             Asset::Font(name) => (self.load_font(&program.fonts[name], files)?)
                 .map(|font| Decoded::Font(name.clone(), font)),
             Asset::Sound(name) => {
-                let audio = files.decode(&program.sounds[name].path, Audio::read)?;
-                Some(Decoded::Sound(name.clone(), audio))
+                let sound = Sound::load(&program.sounds[name], files)?;
+                Some(Decoded::Sound(name.clone(), sound.into()))
             }
             Asset::Picture(_) | Asset::Film(_) | Asset::Room(_) => None,
         })

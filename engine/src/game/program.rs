@@ -60,7 +60,7 @@ pub struct Program {
     /// The cursors, by name.
     pub cursors: BTreeMap<Name, Cursor>,
     /// The declarations of music and effects, by name.
-    pub sounds: BTreeMap<Name, Sound>,
+    pub sounds: BTreeMap<Name, super::SoundSource>,
     /// The films' declarations, by name.
     pub films: BTreeMap<Name, super::FilmSource>,
     /// The layouts of the screen, by name.
@@ -463,13 +463,4 @@ pub enum FontSource {
         /// Whether each glyph is trimmed to its ink.
         is_proportional: bool,
     },
-}
-
-/// A declaration of music or of an effect.
-#[derive(Clone, Debug)]
-pub struct Sound {
-    /// The MIDI or WAV file, within the game.
-    pub path: String,
-    /// The sound's claim on voices when it is played as an effect. Music has 0.
-    pub priority: i8,
 }

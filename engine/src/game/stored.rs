@@ -1,5 +1,5 @@
-//! A program as a built game stores it, in every version. Version 2 adds the key `id`, and
-//! version 3 `has_auto_tone`.
+//! A program as a built game stores it, in every version. Version 2 adds the key `id`, version 3
+//! `has_auto_tone`, and version 4 all of a sound's keys but `path` and `priority`.
 //!
 //! A build's identity is a digest of this form, so a key that is added must be left out while it is
 //! unused, and the order of the keys must stay.
@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{layout, program};
+use super::{layout, program, sound_source};
 use crate::game;
 use crate::stored::{StoredForm, Text, stored_as, stored_types};
 
@@ -278,9 +278,58 @@ stored_types! {
         },
     }
 
-    struct Sound for program::Sound {
+    struct Sound for game::SoundSource {
         "path" => path: Text,
         "priority" => priority: i8,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "tune" => tune: Option<u16>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "volume_percent" => volume_percent: Option<u16>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "looping" => looping: Option<Looping>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "bank" => bank: Option<Text>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        "arpeggio" => arpeggio: bool,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "channel_priorities" => channel_priorities: BTreeMap<u8, i8>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "variants" => variants: BTreeMap<Text, Option<Text>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "tempo" => tempo: Option<Tempo>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "markers" => markers: BTreeMap<Text, Position>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "sections" => sections: BTreeMap<Text, Passage>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "layers" => layers: BTreeMap<Text, Layer>,
+    }
+
+    enum Looping for sound_source::Looping {
+        "off" => Off,
+        "on" => On,
+        "passage" => Passage(passage: Passage),
+    }
+
+    struct Tempo for sound_source::Tempo {
+        "millibeats_per_minute" => millibeats_per_minute: u32,
+        "beats_per_bar" => beats_per_bar: u8,
+    }
+
+    enum Position for sound_source::Position {
+        "marker" => Marker(text: Text),
+        "bar" => Bar(number: u16),
+        "micros" => Micros(micros: u64),
+    }
+
+    struct Passage for sound_source::Passage {
+        "start" => start: Position,
+        "end" => end: Option<Position>,
+    }
+
+    struct Layer for sound_source::Layer {
+        "channels" => channels: Vec<u8>,
+        "starts_off" => starts_off: bool,
     }
 
     struct Film for game::FilmSource {

@@ -52,7 +52,7 @@ impl World {
                 self.reroute(name);
             }
         }
-        self.activity.sounds.retain(|playing| program.sounds.contains_key(&playing.sound));
+        self.forget_missing_sounds();
         self.renew_film(old.film.as_ref());
         if self.story.room != shown {
             self.end_room_tasks();

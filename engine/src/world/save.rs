@@ -25,7 +25,7 @@ use crate::world::sim::walking::Walk;
 use crate::world::vm::tasks::MAX_TASKS;
 use crate::world::{Activity, Story, World, vm::lua};
 
-const CONTAINER: Container = Container { kind: "save", version: 2 };
+const CONTAINER: Container = Container { kind: "save", version: 3 };
 const MAX_SNAPSHOT_MEGABYTES: u64 = 256;
 /// The highest tick or serial that a save may have. It is over 500 years of ticks, and low enough
 /// that no sum overflows.
@@ -67,7 +67,7 @@ impl Activity {
             && self.tasks.iter().all(|task| task.holds <= u32::MAX / 2 && task.thread.is_valid())
             && self.walks.values().all(Walk::is_valid)
             && self.speeches.iter().all(|it| it.since_tick <= it.until_tick.min(self.tick))
-            && self.sounds.iter().all(|it| it.ticks_in_at(self.tick) <= MAX_COUNT)
+            && self.sounds.iter().chain(&self.music).all(|it| it.is_valid(2 * MAX_COUNT))
             && self.playback.as_ref().is_none_or(FilmPlayback::is_valid)
     }
 }
@@ -108,8 +108,16 @@ impl<'a> Save<'a> {
     }
 
     fn state(&self, index: usize) -> Result<(Story, Activity)> {
-        let state: (Story, Activity) =
+        let mut state: (Story, Activity) =
             read_part::<(stored::Story, stored::Live), _>(self.parts.get(index))?;
+        if self.version < 3 {
+            // These versions list the music among the effects, as the one that has no end.
+            let Activity { sounds, music, .. } = &mut state.1;
+            *music = sounds.extract_if(.., |playing| playing.until_tick.is_none()).collect();
+            for playing in music {
+                playing.course.repeats = true;
+            }
+        }
         ensure!(state.1.is_valid(), "what is under way in this save is damaged");
         Ok(state)
     }

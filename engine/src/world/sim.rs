@@ -3,6 +3,9 @@
 pub(crate) mod animation;
 pub(crate) mod camera;
 pub(crate) mod film;
+pub(crate) mod mix;
+pub(crate) mod music;
+pub(crate) mod playing;
 pub(crate) mod rooms;
 pub(crate) mod sound;
 pub(crate) mod speech;

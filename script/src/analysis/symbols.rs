@@ -55,11 +55,17 @@ pub enum SymbolKind {
     Cycle,
     /// A part of one or more films.
     Part,
+    /// A section of one or more tunes.
+    Section,
+    /// A layer of one or more tunes.
+    Layer,
+    /// A marker of one or more tunes.
+    Marker,
 }
 
 /// A name with one meaning.
 ///
-/// The engine knows a state, an animation, a box, a cycle or a part by its name alone, so all those
+/// The engine knows a state, an animation, a box and the like by its name alone, so all those
 /// of one name are one symbol with several definitions. Each local is a symbol of its own.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Symbol {
@@ -131,7 +137,11 @@ fn kinds_for(wanted: Kind) -> &'static [SymbolKind] {
         Kind::Actor => &[S::Actor],
         Kind::Room => &[S::Room],
         Kind::Script => &[S::Script],
-        Kind::Sound => &[S::Sound],
+        Kind::Sound | Kind::Volume => &[S::Sound],
+        Kind::Section => &[S::Section],
+        Kind::Layer => &[S::Layer],
+        Kind::Bridge => &[S::Section, S::Sound],
+        Kind::Boundary => &[S::Marker],
         Kind::Film => &[S::Film],
         Kind::Costume => &[S::Costume],
         Kind::Cursor => &[S::Cursor],
@@ -252,6 +262,9 @@ impl Resolver<'_> {
                 return;
             }
             (S::Film, "part") => (S::Part, 1),
+            (S::Sound, "section") => (S::Section, 1),
+            (S::Sound, "layer") => (S::Layer, 1),
+            (S::Sound, "marker") => (S::Marker, 1),
             (S::Costume | S::Interface, "like") => {
                 return words().take(1).for_each(|word| self.refer_ahead(parent, &word));
             }

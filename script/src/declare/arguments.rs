@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use std::time::Duration;
 
 use rheum_video::Rgbi;
 use strum::{VariantArray, VariantNames};
@@ -156,6 +157,26 @@ impl<'a> Arguments<'a> {
         within(ticks, &(1..=u16::MAX.into())).ok_or_else(|| {
             Diagnostic::new(span, format!("this must be from 1 to {} ticks", u16::MAX))
         })
+    }
+
+    /// Takes a number that may have up to three decimals, and gives it in thousandths.
+    pub(super) fn thousandths(&mut self, range: RangeInclusive<i32>) -> Checked<u32> {
+        let span = self.span();
+        let thousandths = self.next("a number", |token| match token.kind {
+            TokenKind::Number(number) => Some(number.saturating_mul(1000)),
+            TokenKind::Thousandths(thousandths) => Some(thousandths),
+            _ => None,
+        })?;
+        let (least, most) = range.into_inner();
+        within(thousandths, &(least * 1000..=most * 1000))
+            .ok_or_else(|| Diagnostic::new(span, format!("this must be from {least} to {most}")))
+    }
+
+    /// Takes a number of seconds, which is not rounded to ticks.
+    pub(super) fn exact_time(&mut self) -> Checked<Duration> {
+        let millis = self.thousandths(0..=86_400)?;
+        let time = self.unit(SECONDS).then(|| Duration::from_millis(millis.into()));
+        time.ok_or_else(|| unexpected(&self.rest[0], "`seconds`"))
     }
 
     fn unit(&mut self, spellings: [&str; 2]) -> bool {

@@ -1,4 +1,4 @@
-//! Pictures, costumes, fonts and sounds.
+//! Pictures, costumes and fonts.
 
 use super::given::ensure_like_is_first;
 use super::{Arguments, Declarer, Given, MAX_TABLE_LENGTH, ME, like, unknown_property};
@@ -6,8 +6,7 @@ use crate::diagnostic::{Checked, Diagnostic};
 use crate::source::Span;
 use crate::syntax::Word;
 use rheum_engine::game::program::{
-    AnimationSource, Clear, CostumeSource, Cue, FontSource, FrameSource, PictureSource, Sound,
-    Transition,
+    AnimationSource, Clear, CostumeSource, Cue, FontSource, FrameSource, PictureSource, Transition,
 };
 use rheum_engine::game::{Asset, Colour, Name, PictureId, Point};
 
@@ -174,15 +173,6 @@ impl<'a> Declarer<'a, '_> {
         };
         self.out.asset_spans.insert(Asset::Font(word.name.clone()), word.span);
         self.out.program.fonts.insert(word.name, source);
-        Ok(())
-    }
-
-    pub(super) fn sound(&mut self, arguments: &mut Arguments<'a>) -> Checked<()> {
-        let word = self.new_name(arguments, "a sound")?;
-        self.out.asset_spans.insert(Asset::Sound(word.name.clone()), arguments.span());
-        let path = self.path(arguments)?;
-        let priority = if arguments.take("priority") { arguments.number(-128..=127)? } else { 1 };
-        self.out.program.sounds.insert(word.name, Sound { path, priority });
         Ok(())
     }
 }

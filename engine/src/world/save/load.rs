@@ -177,7 +177,7 @@ impl World {
         let mut world = Self::with_story(story, self.game.clone());
         world.activity.tick = self.activity.tick;
         world.renew_lua(old, recovery.checkpoint_fields.as_ref());
-        world.set_music(world.story.music.clone());
+        world.resume_music();
         let is_dropped = |task: &&Task| !task.origin.can_restart() && !self.is_in_scene(task);
         let dropped = self.tasks().filter(is_dropped).map(|task| task.origin.clone());
         let is_room_kept = world.story.room.is_some();

@@ -1,4 +1,5 @@
-//! The parts of a save as they are stored. Versions 1 and 2 share the story and what is under way.
+//! The parts of a save as they are stored. Every version shares the story and what is under way, to
+//! which version 3 adds keys for music and mixing.
 
 use std::collections::BTreeMap;
 
@@ -6,8 +7,8 @@ use super::checkpoint;
 use crate::game::stored::{Colour, Facing, Film, Point, Routine, Script, Symbols, Value, WalkBox};
 use crate::stored::{Text, stored_as, stored_types};
 use crate::world::{
-    self, reload, sim::animation, sim::film, sim::rooms, sim::speech, sim::story, sim::walking,
-    ui::pointer, ui::sentence, vm::interpreter, vm::lua, vm::tasks,
+    self, reload, sim::animation, sim::film, sim::mix, sim::playing, sim::rooms, sim::speech,
+    sim::story, sim::walking, ui::pointer, ui::sentence, vm::interpreter, vm::lua, vm::tasks,
 };
 
 stored_as! {
@@ -37,6 +38,12 @@ stored_types! {
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
         "reworded_choices" => reworded_choices: BTreeMap<Text, Text>,
         "music" => music: Option<Text>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "music_section" => music_section: Option<Text>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "volumes" => volumes: BTreeMap<Text, u8>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "layers" => layers: BTreeMap<Text, bool>,
         "interface" => interface: Option<Text>,
         "cursor" => cursor: Option<Text>,
         "pick_ups" => pick_ups: u32,
@@ -96,6 +103,10 @@ stored_types! {
         "speeches" => speeches: Vec<Speech>,
         "text_speed" => text_speed: i32,
         "sounds" => sounds: Vec<Playing>,
+        #[serde(default)]
+        "music" => music: Vec<Playing>,
+        #[serde(default)]
+        "mix" => mix: Mix,
         "screening" => playback: Option<Screening>,
         "fading" => fading: Fading,
         "shakes_until_tick" => shakes_until_tick: u64,
@@ -188,6 +199,32 @@ stored_types! {
         "until_tick" => until_tick: Option<u64>,
         "from_tick" => from_tick: Option<u64>,
         "is_hushed" => is_muted: bool,
+        #[serde(default)]
+        "early_micros" => early_micros: [u16; 2],
+        #[serde(default)]
+        "fade_ticks" => fade_ticks: [u32; 2],
+        #[serde(default)]
+        "course" => course: SoundCourse,
+    }
+
+    #[derive(Default)]
+    struct SoundCourse for playing::Course {
+        "section" => section: Option<Text>,
+        "from_micros" => from_micros: u64,
+        "repeats" => repeats: bool,
+    }
+
+    #[derive(Default)]
+    struct Mix for mix::Mix {
+        "volumes" => volumes: BTreeMap<Text, Glide>,
+        "layers" => layers: BTreeMap<Text, Glide>,
+        "counts_beats" => counts_beats: bool,
+    }
+
+    struct Glide for mix::Glide {
+        "from_percent" => from_percent: u8,
+        "start_micros" => start_micros: u64,
+        "ticks" => ticks: u32,
     }
 
     struct Screening for film::FilmPlayback {

@@ -139,7 +139,7 @@ impl World {
 
     pub(in crate::world) fn stop_film(&mut self) {
         if let Some(track) = self.film().and_then(|film| track_of(&self.game, film)).cloned() {
-            self.stop_sound(&track);
+            self.stop_sound(&track, 0);
         }
         self.activity.playback = None;
     }
@@ -253,7 +253,8 @@ impl World {
     /// ends.
     pub(in crate::world) fn renew_film(&mut self, old: Option<&(FilmSource, u64)>) {
         if old != self.film_as_declared().as_ref() {
-            old.and_then(|(film, _)| film.sound.as_ref()).inspect(|track| self.stop_sound(track));
+            old.and_then(|(film, _)| film.sound.as_ref())
+                .inspect(|track| self.stop_sound(track, 0));
             if let Some(now) = self.film_position() {
                 let (tick, mut segment) = (now.tick, now.playback.segment.clone());
                 segment.part.take_if(|part| !now.film.has_part(part));

@@ -1,122 +1,111 @@
 //! What is sounding. That follows from ticks alone; the host makes the device agree.
 
 use std::ops::Range;
+use std::time::Duration;
 
-use crate::game::{Audio, Name, TICKS_PER_SECOND};
+use rheum_audio::Role;
+
+use super::music::Timing;
+use super::playing::{ActiveSound, Course, tick_from, time_at};
+use crate::game::sound_source::Looping;
+use crate::game::{Name, Sound};
 use crate::world::{Serial, World};
-
-/// One playing of a sound.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct ActiveSound {
-    /// Tells this playing from every other.
-    pub(crate) serial: Serial,
-    /// The sound's name.
-    pub sound: Name,
-    /// The world's tick at which it began.
-    pub since_tick: u64,
-    /// The world's tick at which it ends. `None` for the music, which loops.
-    pub(crate) until_tick: Option<u64>,
-    /// How far into the sound it began.
-    pub(crate) from_tick: Option<u64>,
-    /// Whether it is silent because it began in a part that was skipped. Scripts that wait for it
-    /// still wait.
-    pub(in crate::world) is_muted: bool,
-}
-
-impl ActiveSound {
-    /// How far into the sound it has got by the world's `tick`.
-    pub(crate) fn ticks_in_at(&self, tick: u64) -> u64 {
-        tick.saturating_sub(self.since_tick).saturating_add(self.from_tick.unwrap_or(0))
-    }
-}
 
 impl World {
     /// The music, the effects, and the recordings of the lines that are being said.
-    pub fn sounds(&self) -> impl Iterator<Item = ActiveSound> {
+    pub fn sounds(&self) -> impl Iterator<Item = (Role, ActiveSound)> {
         let spoken = self.activity.speeches.iter().filter_map(|speech| {
             Some(ActiveSound {
                 serial: speech.serial,
                 sound: speech.recording.clone()?,
                 since_tick: speech.since_tick,
                 until_tick: Some(speech.until_tick),
-                from_tick: None,
-                is_muted: false,
+                ..ActiveSound::default()
             })
         });
-        self.activity.sounds.iter().filter(|playing| !playing.is_muted).cloned().chain(spoken)
+        let effects = self.activity.sounds.iter().filter(|playing| !playing.is_muted);
+        (self.activity.music.iter().map(|playing| (Role::Music, playing.clone())))
+            .chain(effects.map(|playing| (Role::Effect, playing.clone())))
+            .chain(spoken.map(|playing| (Role::Speech, playing)))
     }
 
-    /// How long one playing lasts, which is at least a tick.
+    /// The time since the game began.
+    pub(crate) fn now(&self) -> Duration {
+        time_at(self.activity.tick)
+    }
+
+    fn ticks_by(&self, sound: &Name, length: fn(&Sound) -> Duration) -> u64 {
+        tick_from(self.game.media.sounds.get(sound).map(|it| length(it)).unwrap_or_default()).max(1)
+    }
+
+    /// How long an effect or a recording lasts, which is at least a tick.
     pub(in crate::world) fn ticks_of(&self, sound: &Name) -> i32 {
-        let length = self.game.media.sounds.get(sound).map(Audio::duration).unwrap_or_default();
-        let ticks = (length.as_micros() * TICKS_PER_SECOND as u128).div_ceil(1_000_000);
-        ticks.max(1) as i32
+        self.ticks_by(sound, Sound::effect_duration) as i32
     }
 
-    fn play(&mut self, sound: &Name, from_tick: Option<u64>, until_tick: Option<u64>) {
+    /// A playing of a sound that starts now, and has no end yet.
+    pub(super) fn new_playing(&mut self, sound: &Name, course: Course) -> ActiveSound {
         let (serial, since_tick) = (self.activity.next_serial(), self.activity.tick);
-        self.activity.sounds.push(ActiveSound {
-            serial,
-            sound: sound.clone(),
-            since_tick,
-            until_tick,
-            from_tick,
-            is_muted: false,
-        });
+        ActiveSound { serial, sound: sound.clone(), since_tick, course, ..ActiveSound::default() }
     }
 
-    /// Starts an effect, afresh if it is sounding.
-    pub(in crate::world) fn start_sound(&mut self, sound: &Name) {
-        self.stop_sound(sound);
-        self.play(sound, None, Some(self.activity.after(self.ticks_of(sound))));
+    /// Starts an effect, afresh if it is sounding. One that loops goes on from where it is.
+    pub(in crate::world) fn start_sound(&mut self, sound: &Name, timing: &Timing) {
+        let looping = self.game.program.sounds.get(sound).and_then(|it| it.looping.as_ref());
+        let repeats = looping.is_some_and(|looping| *looping != Looping::Off);
+        if self.activity.sounds.iter().any(|it| it.sound == *sound && it.until_tick.is_none()) {
+            return;
+        }
+        self.stop_sound(sound, 0);
+        let mut playing = self.new_playing(sound, Course { repeats, ..Course::default() });
+        playing.set_start(self.time_for(timing), timing.fade_ticks);
+        playing.until_tick = (!repeats).then(|| playing.since_tick + self.ticks_of(sound) as u64);
+        self.activity.sounds.push(playing);
     }
 
-    /// Starts the part of an effect between two of its own ticks, afresh if it is sounding.
+    /// Starts the part of a film's track between two of its own ticks, afresh if it is sounding.
     pub(in crate::world) fn start_excerpt(&mut self, sound: &Name, ticks: Range<u64>) {
-        self.stop_sound(sound);
-        let length = ticks.end.min(self.ticks_of(sound) as u64).saturating_sub(ticks.start);
+        self.stop_sound(sound, 0);
+        let length =
+            ticks.end.min(self.ticks_by(sound, Sound::duration)).saturating_sub(ticks.start);
         if length > 0 {
-            self.play(sound, Some(ticks.start), Some(self.activity.tick + length));
+            let (from_tick, until_tick) = (Some(ticks.start), Some(self.activity.tick + length));
+            let playing = self.new_playing(sound, Course::default());
+            self.activity.sounds.push(ActiveSound { until_tick, from_tick, ..playing });
         }
     }
 
     /// Stops an effect or a recording. A line whose recording is stopped stays for its time.
-    pub(in crate::world) fn stop_sound(&mut self, sound: &Name) {
-        self.activity
-            .sounds
-            .retain(|playing| playing.sound != *sound || playing.until_tick.is_none());
+    pub(in crate::world) fn stop_sound(&mut self, sound: &Name, fade_ticks: u32) {
+        let (now, tick) = (self.now(), self.activity.tick);
+        self.activity.sounds.retain_mut(|playing| {
+            let ends_later = playing.until_tick.is_none_or(|it| it > tick + u64::from(fade_ticks));
+            if playing.sound == *sound && ends_later && playing.fade_ticks[1] == 0 {
+                playing.set_exit(Some(now), fade_ticks);
+            }
+            playing.sound != *sound || fade_ticks > 0 && playing.since_tick <= tick
+        });
         for speech in &mut self.activity.speeches {
             speech.recording.take_if(|recording| recording == sound);
         }
     }
 
-    /// Changes the music. Music that is playing already goes on from where it is.
-    pub(in crate::world) fn set_music(&mut self, music: Option<Name>) {
-        self.activity.sounds.retain(|playing| {
-            playing.until_tick.is_some() || Some(&playing.sound) == music.as_ref()
-        });
-        if let Some(music) =
-            music.as_ref().filter(|_| self.activity.sounds.iter().all(|it| it.until_tick.is_some()))
-        {
-            self.play(music, None, None);
-        }
-        self.story.music = music;
-    }
-
     pub(in crate::world) fn is_sounding(&self, sound: &Name) -> bool {
-        self.activity.sounds.iter().any(|playing| playing.sound == *sound)
+        self.activity.music.iter().chain(&self.activity.sounds).any(|it| it.sound == *sound)
             || self.activity.speeches.iter().any(|speech| speech.recording.as_ref() == Some(sound))
     }
 
     pub(in crate::world) fn end_sounds(&mut self) {
-        self.activity
-            .sounds
-            .retain(|playing| playing.until_tick.is_none_or(|until| until > self.activity.tick));
+        let tick = self.activity.tick;
+        self.activity.sounds.retain(|playing| playing.until_tick.is_none_or(|until| until > tick));
+        self.end_music();
+        self.end_glides();
     }
 
     pub(in crate::world) fn mute_sounds_after(&mut self, last_heard: Serial) {
         for playing in &mut self.activity.sounds {
-            playing.is_muted |= playing.serial > last_heard && playing.until_tick.is_some();
+            let has_begun = playing.since_tick <= self.activity.tick;
+            playing.is_muted |= playing.serial > last_heard && has_begun && !playing.course.repeats;
         }
     }
 }

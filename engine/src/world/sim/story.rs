@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::mix::GROUPS;
 use crate::game::{Colour, Facing, Name, Point, Program, Value};
 use crate::world::Change;
 
@@ -27,8 +28,14 @@ pub struct Story {
     pub(crate) spent_choices: BTreeSet<Name>,
     /// The id that a choice has now, by the one under which Lua from before an edit offers it.
     pub(crate) reworded_choices: BTreeMap<Name, Name>,
-    /// The music that is playing.
+    /// The music that is playing, or is planned to.
     pub(crate) music: Option<Name>,
+    /// Its section, unless it is played whole.
+    pub(crate) music_section: Option<Name>,
+    /// As a percentage, each volume of a sound or a group that is not full.
+    pub(crate) volumes: BTreeMap<Name, u8>,
+    /// Whether each layer of music that a script has switched is on.
+    pub(crate) layers: BTreeMap<Name, bool>,
     /// The interface that shows in any room that has none of its own.
     pub(crate) interface: Option<Name>,
     /// The cursor that a script has chosen, over those of verbs and interfaces.
@@ -183,6 +190,12 @@ impl Story {
         }
         lost.extend(self.room.take_if(|it| !program.rooms.contains_key(it)).map(Change::RoomGone));
         self.music.take_if(|music| !program.sounds.contains_key(music));
+        let music = self.music.as_ref().and_then(|music| program.sounds.get(music));
+        self.music_section.take_if(|it| music.is_none_or(|music| !music.sections.contains_key(it)));
+        self.volumes
+            .retain(|it, _| program.sounds.contains_key(it) || GROUPS.contains(&it.as_str()));
+        self.layers
+            .retain(|it, _| program.sounds.values().any(|sound| sound.layers.contains_key(it)));
         self.cursor.take_if(|cursor| !program.cursors.contains_key(cursor));
         lost
     }

@@ -60,8 +60,10 @@ fn frames_seen(script: &str) -> String {
         canvas.commit(world.palette());
         let colour = colour_at(canvas.frame(), Point::new(160, 60));
         assert_eq!((0..10).find(|&it| shade(it) == colour), number, "{script}: {tick}");
-        let heard =
-            world.sounds().next().map(|it| it.ticks_in_at(world.activity.tick) as usize / 6);
+        let heard = world
+            .sounds()
+            .next()
+            .map(|(_, it)| (it.position_at(world.now()).as_micros() as usize + 1) / 100_000);
         let is_held = script.contains("holding") && heard.is_none();
         assert!(heard == number || is_held, "{script}: {tick}");
         if tick % 6 == 0 {
@@ -110,10 +112,12 @@ fn a_skip_that_ends_at_a_choice_takes_the_sound_along() {
     let script = r#"meanwhile play-film intro looping; wait-for-frame 5
         dialogue { choice "Stop" silently { leave } }"#;
     let mut player = watching(blues(10), script);
-    let before = player.world.sounds().next().unwrap();
+    let before = player.world.sounds().next().unwrap().1;
     player.send(&[Input::Skip]);
-    let after = player.world.sounds().next().unwrap();
-    assert!(after.serial != before.serial && after.ticks_in_at(player.world.activity.tick) == 30);
+    let after = player.world.sounds().next().unwrap().1;
+    assert!(
+        after.serial != before.serial && after.position_at(player.world.now()).as_millis() == 500
+    );
     player.send(&[Input::Key('1')]);
     player.wait(1);
     assert!(player.world.has_control());

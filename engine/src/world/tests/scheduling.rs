@@ -130,7 +130,7 @@ fn skipping_ends_a_fade_and_hushes_effects_and_gives_up_on_a_scene_without_end()
     );
     player.send(&[Input::Skip]);
     assert_eq!(player.world.palette().fade, Fade::LIT);
-    assert_eq!(player.world.sounds().map(|it| it.until_tick).collect::<Vec<_>>(), [None]);
+    assert_eq!(player.world.sounds().map(|(_, it)| it.until_tick).collect::<Vec<_>>(), [None]);
 
     let mut player = Player::of("on start { cut-scene { loop { break-here } } }");
     player.send(&[Input::Skip]);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::game::Game;
 use crate::world::reload::Occasion;
-use crate::world::{Change, World};
+use crate::world::{Activity, Change, World};
 
 impl World {
     /// Goes on in an edited build of the game. It keeps the story and all that is under way, as far
@@ -23,15 +23,14 @@ impl World {
         changes
     }
 
-    /// Gives a new serial to each sound whose file has changed, so that the host restarts it as far
-    /// in as it has got.
+    /// Gives a new serial to each sound whose files or declaration have changed, so that the host
+    /// restarts it as far in as it has got.
     fn renew_sounds(&mut self, old: &Game) {
-        let mut sounds = std::mem::take(&mut self.activity.sounds);
-        for playing in &mut sounds {
-            if old.file_of_sound(&playing.sound) != self.game.file_of_sound(&playing.sound) {
-                playing.serial = self.activity.next_serial();
-            }
+        let Activity { music, sounds, last_serial, .. } = &mut self.activity;
+        let playing = music.iter_mut().chain(sounds);
+        for playing in playing.filter(|it| !self.game.has_same_sound(old, &it.sound)) {
+            last_serial.0 += 1;
+            playing.serial = *last_serial;
         }
-        self.activity.sounds = sounds;
     }
 }

@@ -4,6 +4,7 @@ use crate::game::layout::Interface;
 use crate::game::program::Thing;
 use crate::game::{Animation, Costume, Facing, Game, Name, Point, Rect};
 use crate::world::sim::animation::{Figure, Motion};
+use crate::world::sim::music::Timing;
 use crate::world::sim::story::{Location, Pose, Story};
 use crate::world::{Canvas, Output, Unobserved, World};
 
@@ -197,7 +198,8 @@ impl PreviewWorld {
     /// Plays a sound in place of all others.
     pub fn audition(&mut self, sound: &Name) {
         self.world.activity.sounds.clear();
-        self.world.start_sound(sound);
+        self.world.activity.music.clear();
+        self.world.start_sound(sound, &Timing::default());
     }
 
     /// What the wearer shows at this tick, or `None` if a cue has taken the wearer's costume away.

@@ -12,6 +12,7 @@ mod declaration;
 mod films;
 mod kind;
 mod rooms;
+mod sounds;
 mod tasks;
 mod things;
 mod values;
@@ -36,7 +37,8 @@ use crate::world::vm::tasks::Wait;
 pub static GROUPS: &[(&str, &[Command])] = &[
     ("Actors", actors::COMMANDS),
     ("Things", things::COMMANDS),
-    ("Rooms, sound and the interface", rooms::COMMANDS),
+    ("Rooms and the interface", rooms::COMMANDS),
+    ("Music and sound", sounds::COMMANDS),
     ("Films", films::COMMANDS),
     ("Tasks", tasks::COMMANDS),
     ("Values", values::COMMANDS),

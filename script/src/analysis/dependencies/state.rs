@@ -36,6 +36,7 @@ impl Followed {
             | StatePart::Light
             | StatePart::Shake
             | StatePart::Effects
+            | StatePart::Mix
             | StatePart::Speech
             | StatePart::Cursor
             | StatePart::Sentence

@@ -30,10 +30,12 @@ pub enum StatePart {
     Light,
     /// How long the room is to shake.
     Shake,
-    /// The tune that is looping.
+    /// The music that is playing, and any that is planned.
     Music,
-    /// The sounds that are playing once.
+    /// The effects that are playing.
     Effects,
+    /// The volumes and the layers, and whether the music's time has been gone by.
+    Mix,
     /// The lines on the screen, their recordings, and the speed of text.
     Speech,
     /// The film on show, and when it began.
@@ -173,7 +175,7 @@ impl Text {
 pub enum Effect {
     /// Whatever is written takes the argument of its own kind: a costume, a state, a switch.
     Plain,
-    /// Ends something. To be named here is no use of a sound or a script.
+    /// Ends something, or turns it down. To be named here is no use of a sound or a script.
     Stop,
     /// Waits as one round of a loop that may go on for any time.
     Poll,

@@ -2,7 +2,8 @@
 
 use strum::VariantNames;
 
-use crate::game::{Facing, Name, Program, Value};
+use crate::game::{Boundary, Facing, Name, Program, Value};
+use crate::world::sim::mix::GROUPS;
 use crate::world::sim::story::Manner;
 
 pub(in crate::world) const ON: &str = "on";
@@ -67,6 +68,16 @@ pub enum Kind {
     Cycle,
     /// The name of a part of a film.
     Part,
+    /// The name of a section of a tune.
+    Section,
+    /// The name of a layer of a tune.
+    Layer,
+    /// A sound, or a section of one.
+    Bridge,
+    /// `beat`, `bar`, `marker`, `end`, or the name of a marker.
+    Boundary,
+    /// `music`, `effects`, `speech`, or the name of a sound.
+    Volume,
     /// `front`, `back`, `left` or `right`.
     Facing,
     /// `once`, `looping` or `holding`.
@@ -96,6 +107,11 @@ impl Kind {
             Self::Sound => "a sound",
             Self::Film => "a film",
             Self::Part => "a part of a film",
+            Self::Section => "a section",
+            Self::Layer => "a layer",
+            Self::Bridge => "a sound or a section",
+            Self::Boundary => "beat, bar, marker, end or a marker's name",
+            Self::Volume => "music, effects, speech or a sound",
             Self::Costume => "a costume",
             Self::Cursor => "a cursor",
             Self::Interface => "an interface",
@@ -118,6 +134,8 @@ impl Kind {
             Self::Facing => Facing::VARIANTS,
             Self::Manner => Manner::VARIANTS,
             Self::Switch => &[ON, OFF],
+            Self::Boundary => &Boundary::WORDS,
+            Self::Volume => &GROUPS,
             Self::Subject => &[MESSAGE, CAMERA, FADE],
             _ => &[],
         }
@@ -125,12 +143,19 @@ impl Kind {
 
     /// Every name of this kind.
     pub fn names(self, program: &Program) -> Vec<Name> {
+        let sounds = || program.sounds.values();
         let declared: Vec<&Name> = match self {
             Self::Place | Self::Thing => program.things.keys().collect(),
             Self::Actor => program.actors.iter().collect(),
             Self::Room => program.rooms.keys().collect(),
             Self::Script => program.scripts.keys().collect(),
-            Self::Sound => program.sounds.keys().collect(),
+            Self::Sound | Self::Volume => program.sounds.keys().collect(),
+            Self::Section => sounds().flat_map(|it| it.sections.keys()).collect(),
+            Self::Layer => sounds().flat_map(|it| it.layers.keys()).collect(),
+            Self::Boundary => sounds().flat_map(|it| it.markers.keys()).collect(),
+            Self::Bridge => {
+                program.sounds.keys().chain(sounds().flat_map(|it| it.sections.keys())).collect()
+            }
             Self::Film => program.films.keys().collect(),
             Self::Part => program.films.values().flat_map(|film| film.parts.keys()).collect(),
             Self::Costume => program.costumes.keys().collect(),
@@ -180,7 +205,13 @@ impl Kind {
             Self::Actor => program.things.get(name).is_some_and(|thing| thing.is_actor),
             Self::Room => program.rooms.contains_key(name),
             Self::Script => program.scripts.contains_key(name),
-            Self::Sound => program.sounds.contains_key(name),
+            Self::Sound | Self::Volume => program.sounds.contains_key(name),
+            Self::Section => program.sounds.values().any(|it| it.sections.contains_key(name)),
+            Self::Layer => program.sounds.values().any(|it| it.layers.contains_key(name)),
+            Self::Boundary => program.sounds.values().any(|it| it.markers.contains_key(name)),
+            Self::Bridge => {
+                [Self::Sound, Self::Section].iter().any(|it| it.is_declared(program, name))
+            }
             Self::Film => program.films.contains_key(name),
             Self::Costume => program.costumes.contains_key(name),
             Self::Cursor => program.cursors.contains_key(name),

@@ -1,15 +1,15 @@
-//! Commands for rooms, the camera, light, sound and the interface.
+//! Commands for rooms, the camera, light and the interface.
 
 use anyhow::{Context, Result, ensure};
 use rheum_video::Fade;
 
 use super::Run::{Action, Lasting, Query};
 use super::StatePart::{
-    Boxes, Camera, Clock, CurrentRoom, Cursor, Cycles, Effects, Interface, Light, Music, Of,
-    Player, Sentence, Shake, Speech, Tasks,
+    Boxes, Camera, Clock, CurrentRoom, Cursor, Cycles, Interface, Light, Of, Player, Sentence,
+    Shake, Speech, Tasks,
 };
 use super::{Answer, Arguments, Attribute, Command, Effect, Example, FIRST, Target, Text};
-use crate::game::{Facing, Name, TICKS_PER_SECOND, Value};
+use crate::game::{Facing, Name, TICKS_PER_SECOND};
 use crate::world::World;
 use crate::world::vm::tasks::Wait;
 
@@ -159,46 +159,6 @@ pub(super) const COMMANDS: &[Command] = &[
         run: Action(Effect::Plain, camera_cut),
     },
     Command {
-        code: 58,
-        syntax: "start-music SOUND",
-        summary: "Loops a tune in place of the last. If that tune is playing already, it goes on from where it is.",
-        example: Example::Direct("start-music theme"),
-        reads: &[Clock],
-        writes: &[Music],
-        text: Text::None,
-        run: Action(Effect::Plain, set_music),
-    },
-    Command {
-        code: 59,
-        syntax: "stop-music",
-        summary: "Stops the tune that `start-music` began. Effects go on.",
-        example: Example::Direct("stop-music"),
-        reads: &[],
-        writes: &[Music],
-        text: Text::None,
-        run: Action(Effect::Stop, set_music),
-    },
-    Command {
-        code: 60,
-        syntax: "start-sound SOUND?",
-        summary: "Plays an effect once, from its start. It borrows voices from sounds of a lower priority. With `nothing`, no sound is played.",
-        example: Example::Direct("start-sound horn"),
-        reads: &[Clock],
-        writes: &[Effects, Speech],
-        text: Text::None,
-        run: Action(Effect::Plain, start_sound),
-    },
-    Command {
-        code: 61,
-        syntax: "stop-sound SOUND",
-        summary: "Cuts short an effect, or the recording of a line. Only `stop-music` stops the music.",
-        example: Example::Direct("start-sound horn; sleep-for 10 ticks; stop-sound horn"),
-        reads: &[],
-        writes: &[Effects, Speech],
-        text: Text::None,
-        run: Action(Effect::Stop, stop_sound),
-    },
-    Command {
         code: 62,
         syntax: "set-interface INTERFACE",
         summary: "Changes the layout of the screen, in every room that has no interface of its own.",
@@ -227,16 +187,6 @@ pub(super) const COMMANDS: &[Command] = &[
         writes: &[],
         text: Text::None,
         run: Query(Answer::CurrentRoom, |world, _| Ok(world.story.room.as_ref().into())),
-    },
-    Command {
-        code: 65,
-        syntax: "is-playing SOUND",
-        summary: "Tells whether the sound is playing, as the music, as an effect or with a line.",
-        example: Example::Direct("if not is-playing horn { start-sound horn }"),
-        reads: &[Music, Effects, Speech],
-        writes: &[],
-        text: Text::None,
-        run: Query(Answer::Truth, |world, it| Ok(Value::Truth(world.is_sounding(&it.name(0))))),
     },
 ];
 
@@ -316,23 +266,6 @@ fn camera_pan(world: &mut World, arguments: &Arguments) -> Result<Wait> {
 fn camera_cut(world: &mut World, arguments: &Arguments) -> Result<()> {
     world.story.camera.follows = None;
     world.cut_camera_to(arguments.position(0, world));
-    Ok(())
-}
-
-fn set_music(world: &mut World, arguments: &Arguments) -> Result<()> {
-    world.set_music(arguments.any_name(0));
-    Ok(())
-}
-
-fn start_sound(world: &mut World, arguments: &Arguments) -> Result<()> {
-    if let Some(sound) = arguments.any_name(0) {
-        world.start_sound(&sound);
-    }
-    Ok(())
-}
-
-fn stop_sound(world: &mut World, arguments: &Arguments) -> Result<()> {
-    world.stop_sound(&arguments.name(0));
     Ok(())
 }
 

@@ -62,6 +62,9 @@ impl Observation {
             spent_choices,
             reworded_choices,
             music,
+            music_section,
+            volumes,
+            layers,
             interface,
             cursor,
             pick_ups: _,
@@ -69,14 +72,15 @@ impl Observation {
             is_over,
         } = story;
         self.note(Key::Untouchable, variables);
-        let parts: [(_, &dyn Debug); 11] = [
+        let parts: [(_, &dyn Debug); 12] = [
             (StatePart::CurrentRoom, room),
             (StatePart::Player, player),
             (StatePart::Camera, camera),
             (StatePart::Boxes, boxes),
             (StatePart::Cycles, cycles),
             (StatePart::SpentChoices, &(spent_choices, reworded_choices)),
-            (StatePart::Music, music),
+            (StatePart::Music, &(music, music_section)),
+            (StatePart::Mix, &(volumes, layers)),
             (StatePart::Interface, interface),
             (StatePart::Cursor, cursor),
             (StatePart::Random, random),
@@ -102,6 +106,8 @@ impl Observation {
             speeches,
             text_speed,
             sounds,
+            music,
+            mix,
             playback,
             fading,
             shakes_until_tick,
@@ -109,17 +115,16 @@ impl Observation {
         } = activity;
         let Controls { pointer, verb, first, pending_action, inventory_row, choice_row } = controls;
         self.note(Key::Untouchable, &(answering, answering_idle_ticks, touching, pointer));
-        let (music, effects): (Vec<_>, Vec<_>) =
-            sounds.iter().partition(|it| it.until_tick.is_none());
         let is_script = |task: &&Task| matches!(task.origin, Origin::Script { .. });
         let others: Vec<_> = tasks[1..].iter().filter(|it| !is_script(it)).collect();
-        let parts: [(_, &dyn Debug); 11] = [
+        let parts: [(_, &dyn Debug); 12] = [
             (StatePart::Clock, tick),
             (StatePart::OwnTask, &tasks[0]),
             (StatePart::Tasks, &others),
             (StatePart::Speech, &(speeches, text_speed)),
-            (StatePart::Music, &music),
-            (StatePart::Effects, &effects),
+            (StatePart::Music, music),
+            (StatePart::Effects, sounds),
+            (StatePart::Mix, mix),
             (StatePart::Film, playback),
             (StatePart::Light, fading),
             (StatePart::Shake, shakes_until_tick),
