@@ -12,8 +12,8 @@ use rheum_engine::container::{Container, UnpackBudget};
 use rheum_engine::game::Game;
 use rheum_engine::world::{Save, World};
 
-const BUILT: Container = Container { kind: "game", version: 3 };
-const SAVED: Container = Container { kind: "save", version: 2 };
+const BUILT: Container = Container { kind: "game", version: 4 };
+const SAVED: Container = Container { kind: "save", version: 3 };
 
 fn parts_of(container: &Container, file: &[u8]) -> Vec<Vec<u8>> {
     let parts = container.open(file).unwrap().parts;

@@ -150,8 +150,12 @@ impl LogMixer {
         for (voice, &card_voice) in self.card_voices.iter().enumerate() {
             let is_taken = notes.get(voice).is_some_and(Option::is_some) || lent.contains(&voice);
             let wants = |replay: &Replay| replay.has_started && replay.uses[card_voice] > 0;
-            let owner = self.replays.iter().position(wants).filter(|_| !is_taken);
-            self.owners[card_voice] = owner;
+            // Music has the idle voices too, so that what it sets for the whole chip takes effect.
+            let is_music =
+                |it: &Replay| it.role == Role::Music && it.is_running() && it.is_in_front;
+            let owner = self.replays.iter().position(wants);
+            let owner = owner.or_else(|| self.replays.iter().position(is_music));
+            self.owners[card_voice] = owner.filter(|_| !is_taken);
         }
         self.refresh(None, cycle);
     }

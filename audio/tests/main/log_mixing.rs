@@ -99,7 +99,8 @@ fn a_log_is_faded_and_leaves_silence_when_it_is_stopped() {
         driver.set_mix(source, Mix { end: Some(Duration::from_millis(1500)), ramps });
         let heard = listen(driver, 2500);
         let [before, after] = [700..1000, 1100..1400].map(|it| level_db(&heard[span(it)]));
-        assert!((before - after - 6.0).abs() < 1.0, "{card}: {before} {after}");
+        // The steps of a four-bit volume are that coarse.
+        assert!((before - after - 6.0).abs() < 1.5, "{card}: {before} {after}");
         assert!(peak(&heard[span(2000..2500)]) < 0.001, "{card}");
     }
 }

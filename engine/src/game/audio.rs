@@ -11,9 +11,9 @@ use crate::text::extension_of;
 /// Notes, a recording or a chip's registers. Clones share them.
 #[derive(Clone)]
 pub enum Audio {
-    /// Notes, as from a MIDI file.
+    /// Notes, from a MIDI, MUS or XMI file.
     Score(Score),
-    /// A recording, as from a WAV file.
+    /// A recording, from a WAV, VOC, FLAC or Ogg file.
     Sample(Sample),
     /// Writes to one card, as from a tracker's VGM file.
     Log(Log),
@@ -32,7 +32,7 @@ impl Audio {
                  devices, and this file after `on {card}`"
             );
         }
-        bail!("this is not a MIDI or WAV file, nor any other score or sample that rheum reads")
+        bail!("this is not a MIDI, MUS, XMI, WAV, VOC, FLAC or Ogg file")
     }
 
     fn read_portable(bytes: &[u8], tune: Option<u16>) -> Option<Result<Self>> {

@@ -139,7 +139,12 @@ impl Forecast {
         let mut samples = BTreeSet::new();
         for (name, sound) in &program.sounds {
             let asset = Asset::Sound(name.clone());
-            if let Some(bytes) = count.file(&asset, &sound.path)?.sample_bytes {
+            for path in sound.paths() {
+                count.file(&asset, path)?;
+            }
+            // A sound with files for other devices is measured whole, as it is decoded.
+            let bytes = count.file(&asset, &sound.path)?.sample_bytes;
+            if let Some(bytes) = bytes.filter(|_| sound.variants.is_empty()) {
                 count.add(&asset, Some(&sound.path), bytes)?;
                 samples.insert(name.clone());
             }

@@ -19,7 +19,7 @@ fn an_effect_takes_the_speaker_from_looping_music_and_gives_it_back() {
         on start { start-music tune; sleep-for 2.5 seconds; start-sound bell; wait-for bell; sleep-for 1 second; stop-music }"#;
     let mut world = World::new(game_with_files(
         source,
-        &[("tune.mid", midi_note(81, 2)), ("bell.mid", midi_note(57, 1))],
+        &[("tune.mid", midi_note(81, 4)), ("bell.mid", midi_note(57, 1))],
     ));
     let mut sheet = SoundRecording::default();
     for _ in 0..270 {

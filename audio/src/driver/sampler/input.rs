@@ -32,14 +32,18 @@ impl Input {
         start_cycle: u64,
     ) -> Self {
         let rate_hz = hardware.clock_hz() / conversion.cycles_per_frame;
-        let recorded = if playback.role == Role::Effect { 0 } else { speech::level_of(sample) };
+        let recorded = match playback.role {
+            Role::Effect => 0,
+            Role::Music => speech::level_of(sample, speech::MUSIC_CORNER_HZ),
+            Role::Speech => speech::level_of(sample, speech::SPEECH_CORNER_HZ),
+        };
         let compressor = (playback.role == Role::Speech && !hardware.has_dac())
             .then(|| Compressor::new(recorded, rate_hz, conversion.gain_percent));
         // The compressor sets the level of speech.
         let gain_percent = if compressor.is_some() { 100 } else { conversion.gain_percent };
         let scaled = Conversion { gain_percent, ..conversion.clone() };
         let level = compressor.map_or(recorded, |compressor| {
-            compressor.level_after(recorded) * 100 / conversion.gain_percent.max(1)
+            compressor.level() * 100 / conversion.gain_percent.max(1)
         });
         Self {
             stream: Stream::new(source, sample, playback, hardware, &scaled, start_cycle),

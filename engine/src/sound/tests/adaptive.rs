@@ -70,8 +70,8 @@ fn a_script_waits_for_the_music_and_never_for_ever() {
 }
 
 const BUSY: &str = "start-music calm; set-volume music 50% over 3 seconds; sleep-for 30 ticks
-    start-sound hit at beat; start-music storm at bar through link; wait-for-music end
-    start-music calm section other at bar; set-layer top off at end";
+    start-sound hit at beat; start-music storm at bar through link; wait-for-music end; wait-for-music end
+    start-music calm section other at bar; wait-for-music bar; set-layer top off at end";
 
 #[test]
 fn a_save_from_any_tick_goes_on_with_the_same_notes() {

@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use rheum_audio::{
-    Device, DeviceOptions, Performance, Playback, Port, PortWrite, Score, Trace, write_vgm,
-};
+use rheum_audio::{Device, DeviceOptions, Playback, Port, PortWrite, Score, Trace, write_vgm};
 
 use super::tunes::{Audience, game_of, keys_of, tune};
 use crate::sound::{SoundRecording, SoundSetup};
