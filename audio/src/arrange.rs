@@ -1,6 +1,6 @@
 //! Fits the notes of any number of sources onto the few voices of a device.
 //!
-//! Nothing is decided once and for all. At each step every note that is held makes a claim, the
+//! Nothing is decided once and for all. Whenever anything changes, every note that is held makes a claim, the
 //! claims are ranked, and the best get the voices. So a note that had to give way comes back by
 //! itself, whether to a higher note, to a sound effect or after a start in mid-tune.
 
@@ -11,7 +11,9 @@ mod controls;
 mod hint;
 mod part;
 mod player;
+mod range;
 mod report;
+mod rests;
 mod sound;
 
 use std::num::ParseIntError;
@@ -23,7 +25,7 @@ use claim::Claim;
 pub(crate) use hint::Hint;
 pub(crate) use part::{DRUM_STROKE, Settings};
 pub(crate) use player::Player;
-pub use report::{Fate, NoteFate, Report, Tally};
+pub use report::{Fate, NoteFate, Report, Tally, Turn};
 pub(crate) use sound::divide_to_nearest;
 pub use sound::{Gain, NoteId, OptionsId, Pitch, Sound, Timbre};
 
@@ -64,7 +66,8 @@ pub struct Layout {
     /// all tuned voices together, as a percentage of one at full gain. 100 by default.
     pub level_percent: u32,
     /// Whether a voice can be turned down, as by default. If not, a source that fades is heard for
-    /// as long as it is above half of its level.
+    /// as long as it is above half of its level, faint notes are left out, and a lone voice keeps
+    /// the melody's rests.
     pub has_volume: bool,
 }
 
@@ -91,23 +94,25 @@ impl Layout {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Needs {
-    /// A tuned note outside this range is moved into it by octaves.
+    /// A tuned note outside this range is moved into it by octaves, with the rest of its phrase.
     pub range: RangeInclusive<Pitch>,
     /// How long a note rings after it is let go, or a drum after its stroke of 60 ms.
     pub tail_micros: u32,
     /// How many voices it can use: 1 by default. Only the first is ever fought for.
     pub layers: u8,
+    /// Whether a program is played as noise, on the voices for drums. Not by default.
+    pub is_noise: bool,
 }
 
 impl Needs {
     /// One voice, within this range and with this tail.
     pub fn new(range: RangeInclusive<Pitch>, tail_micros: u32) -> Self {
-        Self { range, tail_micros, layers: 1 }
+        Self { range, tail_micros, layers: 1, is_noise: false }
     }
 }
 
 /// How notes make way for samples that have taken some of their voices.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Loan {
     /// The notes of sources up to this priority are played at `notes_gain`.
     pub(crate) priority: Priority,
@@ -123,8 +128,11 @@ pub(crate) struct Arranger {
     players: Vec<Player>,
     sources_opened: u64,
     voices: Vec<Option<Sound>>,
-    /// Kept only to reuse its memory.
+    /// The claims that were last ranked, and the loan and the withheld voices of that time.
     claims: Vec<Claim>,
+    ranked_with: (Option<Loan>, Vec<usize>),
+    /// The time of `voices`.
+    now: Micros,
 }
 
 impl Arranger {
@@ -138,6 +146,8 @@ impl Arranger {
             sources_opened: 0,
             voices,
             claims: Vec::new(),
+            ranked_with: (None, Vec::new()),
+            now: 0,
         }
     }
 
@@ -192,6 +202,32 @@ impl Arranger {
         now: Micros,
         needs: impl Fn(Timbre, OptionsId) -> Option<Needs>,
     ) -> &[Option<Sound>] {
+        let elapsed = now - std::mem::replace(&mut self.now, now);
+        let is_unchanged = self.loan == self.ranked_with.0
+            && self.withheld == self.ranked_with.1
+            && self.players.iter().all(|player| player.is_unchanged(now));
+        if is_unchanged {
+            self.age_by(u32::try_from(elapsed).unwrap_or(u32::MAX));
+        } else {
+            self.rearrange(now, needs);
+        }
+        &self.voices
+    }
+
+    /// In most steps no note starts, ends or changes, and each voice goes on with the one it has.
+    fn age_by(&mut self, micros: u32) {
+        for claim in &self.claims {
+            if let Some(sound) = claim.voice.and_then(|voice| self.voices[voice].as_mut()) {
+                sound.age_micros = sound.age_micros.saturating_add(micros);
+                sound.released_micros = sound.released_micros.map(|it| it.saturating_add(micros));
+                sound.pitch = claim.steady_pitch.with_vibrato(claim.modulation, sound.age_micros);
+            }
+        }
+    }
+
+    fn rearrange(&mut self, now: Micros, needs: impl Fn(Timbre, OptionsId) -> Option<Needs>) {
+        self.ranked_with.0 = self.loan;
+        self.ranked_with.1.clone_from(&self.withheld);
         self.claims.clear();
         for player in &mut self.players {
             player.make_claims(now, &self.voices, &needs, &mut self.claims);
@@ -216,7 +252,6 @@ impl Arranger {
         if let Some(loan) = self.loan {
             self.make_way_for(loan);
         }
-        &self.voices
     }
 
     fn make_way_for(&mut self, loan: Loan) {

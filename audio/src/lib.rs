@@ -52,7 +52,7 @@ mod volume_modifier;
 
 pub use arrange::{
     Fate, Gain, Layout, Needs, NoteFate, NoteId, OptionsId, Pitch, Priority, Report, Sound, Source,
-    Tally, Timbre,
+    Tally, Timbre, Turn,
 };
 pub use bank::{
     Bank, BankError, Connection, Instrument, Layer, LevelScaling, Operator, Patch, Waveform,

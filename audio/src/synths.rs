@@ -5,6 +5,7 @@ mod cms;
 mod dac;
 mod envelope;
 mod kit;
+mod noises;
 mod quantise;
 mod speaker;
 mod tandy;

@@ -66,7 +66,7 @@ fn choose_voice(claims: &[Claim], place: usize, layout: &Layout, lent: &[usize])
             Some(Taking::InUse(claims.len() - holder_place))
         }
     };
-    let voices = if claim.is_drum() { &layout.drums } else { &layout.tuned };
+    let voices = if claim.is_percussion { &layout.drums } else { &layout.tuned };
     let voices = voices.clone().filter(|voice| !lent.contains(voice));
     let (_, voice) = voices.filter_map(|voice| Some((taking(voice)?, voice))).min()?;
     Some(voice)
@@ -76,7 +76,7 @@ fn choose_voice(claims: &[Claim], place: usize, layout: &Layout, lent: &[usize])
 fn keep_one_source(claims: &mut [Claim]) {
     let Some((best, rest)) = claims.split_first_mut() else { return };
     for claim in rest {
-        if best.is_drum() || claim.is_drum() || claim.sound.note.source != best.sound.note.source {
+        if best.is_percussion || claim.is_percussion || claim.sound.note.source != best.sound.note.source {
             (claim.voice, claim.may_take_voice) = (None, false);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::hint::Role;
+use super::hint::Merit;
 use super::part::Note;
 use super::sound::{Gain, NoteId, Pitch, Sound, Timbre};
 use super::{Micros, Priority};
@@ -11,17 +11,17 @@ use super::{Micros, Priority};
 const UNISON_CENTS: u32 = 30;
 /// How many drums come before the harmony, and for how long after their strokes.
 const BEAT_DRUMS: usize = 2;
-const BEAT: Micros = 200_000;
+pub(super) const BEAT: Micros = 200_000;
 
 /// What a note does for the music, the most needed first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
-    /// The highest note that is not mere backing.
-    Top,
-    /// The melody, where something else is on top.
+    /// The note of the melody, or if none is sounding, the top one.
     Melody,
     /// The lowest note.
     Bass,
+    /// The highest note that is not mere backing, where that is not the melody.
+    Top,
     Beat,
     /// A pitch class that nothing above has.
     Harmony,
@@ -49,6 +49,9 @@ pub(super) struct Claim {
     pub(super) weight: u32,
     /// The pitch without vibrato.
     pub(super) steady_pitch: Pitch,
+    pub(super) modulation: u8,
+    /// Whether it wants one of the voices for drums.
+    pub(super) is_percussion: bool,
     pub(super) voice: Option<usize>,
     /// If not, it can only keep the voice that it has.
     pub(super) may_take_voice: bool,
@@ -58,30 +61,42 @@ pub(super) struct Claim {
     pub(super) line: Line,
 }
 
+/// Where a note stands among the lines of its source.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Line {
-    highest_key: u8,
-    lowest_key: u8,
-    role: Role,
+    pub(super) highest_key: u8,
+    pub(super) lowest_key: u8,
+    /// Set if it could be the melody now.
+    pub(super) merit: Option<Merit>,
+    /// Whether it is faint beside the melody.
+    pub(super) is_faint: bool,
+    /// Whether a line of higher standing is resting.
+    pub(super) is_in_rest: bool,
     /// Only the pedal holds it, and its line has gone on to another note.
-    overtaken: bool,
+    pub(super) overtaken: bool,
 }
 
 impl Line {
+    /// The line of a note of which nothing is known beforehand.
     pub(super) fn of(note: &Note, later_notes: &[Note]) -> Self {
         let follows =
             |later: &Note| later.channel == note.channel && later.key.abs_diff(note.key) <= 12;
-        let overtaken = note.pedalled && later_notes.iter().any(follows);
-        Self { highest_key: note.key, lowest_key: note.key, role: note.hint.role, overtaken }
+        Self {
+            highest_key: note.key,
+            lowest_key: note.key,
+            merit: None,
+            is_faint: false,
+            is_in_rest: false,
+            overtaken: note.pedalled && later_notes.iter().any(follows),
+        }
     }
 
     fn join(&mut self, other: Self) {
         self.highest_key = self.highest_key.max(other.highest_key);
         self.lowest_key = self.lowest_key.min(other.lowest_key);
+        self.merit = self.merit.max(other.merit);
+        self.is_faint &= other.is_faint;
         self.overtaken &= other.overtaken;
-        if self.role == Role::Backing || other.role == Role::Melody {
-            self.role = other.role;
-        }
     }
 }
 
@@ -102,7 +117,9 @@ pub(super) fn weight(note: &Note, has_voice: bool, now: Micros) -> u32 {
 
 /// Ranks the claims of one source. They arrive as `Harmony`, `Percussion`, `Unison` or `Tail`.
 pub(super) fn rank(claims: &mut [Claim], notes: &[Note], now: Micros) {
-    claims.sort_by_key(|claim| (Reverse(claim.channel_priority), Reverse(claim.weight)));
+    // The melody comes first, so that it carries its unisons and keeps its own strokes and timbre.
+    let is_melody = |claim: &Claim| notes[claim.index].hint.is_melody;
+    claims.sort_by_key(|claim| Reverse((claim.channel_priority, is_melody(claim), claim.weight)));
     join_unisons(claims);
     for tier in claims.chunk_by_mut(|a, b| a.channel_priority == b.channel_priority) {
         find_lines(tier);
@@ -123,12 +140,8 @@ impl Claim {
         self.rank >= Rank::Unison
     }
 
-    pub(super) fn is_drum(&self) -> bool {
-        matches!(self.sound.timbre, Timbre::Drum(_))
-    }
-
     pub(super) fn is_in_unison_with(&self, other: &Self) -> bool {
-        self.is_drum() == other.is_drum()
+        self.is_percussion == other.is_percussion
             && self.steady_pitch.cents().abs_diff(other.steady_pitch.cents()) <= UNISON_CENTS
     }
 }
@@ -151,32 +164,32 @@ fn join_unisons(claims: &mut [Claim]) {
     }
 }
 
+/// Ranks the melody, the bass and the top note. One note may be all three.
 fn find_lines(tier: &mut [Claim]) {
-    /// Gives a rank to the harmony note that scores lowest, of those that score.
-    fn promote<K: Ord>(tier: &mut [Claim], rank: Rank, score: impl Fn(&Claim) -> Option<K>) {
-        let open = tier.iter_mut().filter(|it| it.rank == Rank::Harmony && score(it).is_some());
-        if let Some(claim) = open.min_by_key(|claim| score(claim)) {
-            claim.rank = rank;
-        }
+    fn best<K: Ord>(tier: &[Claim], score: impl Fn(&Claim) -> Option<K>) -> Option<usize> {
+        let open = tier.iter().enumerate().filter(|(_, claim)| claim.rank == Rank::Harmony);
+        let scored = open.filter_map(|(place, claim)| Some((score(claim)?, Reverse(place))));
+        scored.max().map(|(_, Reverse(place))| place)
     }
 
-    let is_melody = |claim: &Claim| claim.line.role == Role::Melody && !claim.line.overtaken;
-    let has_melody = tier.iter().any(|claim| claim.rank == Rank::Harmony && is_melody(claim));
-    promote(tier, Rank::Top, |Claim { line, sound, .. }| {
-        let stands_back = line.overtaken || (has_melody && line.role == Role::Backing);
-        Some((stands_back, Reverse(line.highest_key), sound.released_micros))
+    let melody = best(tier, |Claim { line, .. }| Some((line.merit?, line.highest_key)));
+    let top = best(tier, |Claim { line, sound, .. }| {
+        let stands_back = line.overtaken || line.is_faint;
+        Some((!stands_back, line.highest_key, Reverse(sound.released_micros)))
     });
-    if !tier.iter().any(|claim| claim.rank == Rank::Top && is_melody(claim)) {
-        promote(tier, Rank::Melody, |claim| is_melody(claim).then_some(claim.sound.age_micros));
+    let bass =
+        best(tier, |Claim { line, sound, .. }| Some(Reverse((line.lowest_key, sound.released_micros))));
+    for (place, rank) in [(top, Rank::Top), (bass, Rank::Bass), (melody.or(top), Rank::Melody)] {
+        if let Some(place) = place {
+            tier[place].rank = rank;
+            tier[place].sound.is_melody = rank == Rank::Melody;
+        }
     }
-    promote(tier, Rank::Bass, |Claim { line, sound, .. }| {
-        Some((line.lowest_key, sound.released_micros))
-    });
 }
 
 fn find_beat(tier: &mut [Claim], notes: &[Note], now: Micros) {
-    let recent = |note: &Note| note.is_drum() && now - note.start < BEAT;
-    let drums = tier.iter_mut().filter(|it| it.sound.layer == 0 && recent(&notes[it.index]));
+    let is_recent = |claim: &Claim| now - notes[claim.index].start < BEAT;
+    let drums = tier.iter_mut().filter(|it| it.sound.layer == 0 && it.is_percussion && is_recent(it));
     for claim in drums.take(BEAT_DRUMS) {
         claim.rank = Rank::Beat;
     }
@@ -184,7 +197,7 @@ fn find_beat(tier: &mut [Claim], notes: &[Note], now: Micros) {
 
 fn thin_harmony(tier: &mut [Claim], notes: &[Note]) {
     let class_bit = |claim: &Claim| 1_u16 << (notes[claim.index].key % 12);
-    let lines = tier.iter().filter(|claim| claim.rank <= Rank::Bass);
+    let lines = tier.iter().filter(|claim| claim.rank <= Rank::Top);
     let mut classes = lines.fold(0, |classes, claim| classes | class_bit(claim));
     for claim in tier.iter_mut().filter(|claim| claim.rank == Rank::Harmony) {
         if claim.sound.released_micros.is_some() {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::controls::Controls;
 use super::hint::Hint;
+use super::range::Compass;
 use super::sound::{Gain, Pitch, Timbre};
 use super::{Micros, Needs};
 use crate::score::{Channel, Command, Message, Standard};
@@ -24,6 +25,7 @@ pub(super) struct Note {
     pub(super) timbre: Timbre,
     pub(super) hint: Hint,
     pub(super) start: Micros,
+    pub(super) key_up: Option<Micros>,
     /// When its release begins, once that is known.
     pub(super) end: Option<Micros>,
     /// Whether the note's key is up, and only the sustain pedal holds it.
@@ -31,6 +33,8 @@ pub(super) struct Note {
     /// Whether the note must stop with no release.
     pub(super) silenced: bool,
     pub(super) pitch: Pitch,
+    /// Every pitch that it has had.
+    pub(super) compass: Compass,
     pub(super) gain: Gain,
     pub(super) peak_gain: Gain,
     pub(super) pan: u8,
@@ -44,9 +48,12 @@ pub(super) struct Note {
 pub(super) struct Progress {
     /// What the device needs for the note's timbre, asked once.
     pub(super) needs: Option<Needs>,
-    /// Octaves by which it is moved now.
+    /// Octaves by which it is moved.
     pub(super) octaves: i32,
-    pub(super) ever_moved: bool,
+    /// The voice of its first layer.
+    pub(super) voice: Option<usize>,
+    /// Each voice that it has had, with the time for which it had it. Kept only for a report.
+    pub(super) turns: Vec<(usize, Range<Micros>)>,
     /// Whether the note has competed for a voice before.
     pub(super) considered: bool,
     pub(super) ever_heard: bool,
@@ -55,7 +62,39 @@ pub(super) struct Progress {
     pub(super) missed: Micros,
 }
 
+impl Progress {
+    pub(super) fn move_to(&mut self, voice: Option<usize>, now: Micros) {
+        if std::mem::replace(&mut self.voice, voice) != voice
+            && let Some((_, time)) = self.turns.last_mut()
+        {
+            time.end = time.end.min(now);
+        }
+    }
+
+    /// Starts the record of a turn on a voice, unless one is going on.
+    pub(super) fn begin_turn(&mut self, voice: usize, now: Micros) {
+        if self.turns.last().is_none_or(|(_, time)| time.end <= now) {
+            self.turns.push((voice, now..Micros::MAX));
+        }
+    }
+}
+
 impl Note {
+    /// Notes that from `now` on it has this voice, or is carried by another note's, or is unheard.
+    pub(super) fn take_note_of(&mut self, voice: Option<usize>, is_carried: bool, now: Micros) {
+        let had_voice = self.progress.voice.is_some();
+        let is_new = !std::mem::replace(&mut self.progress.considered, true);
+        self.progress.move_to(voice, now);
+        if voice.is_some() || is_carried {
+            self.progress.ever_heard = true;
+        } else if !self.is_drum() {
+            self.progress.waiting_since = Some(now);
+        } else if had_voice || is_new {
+            // A drum that is turned out makes no more claims, so the rest of its stroke is missed.
+            self.progress.missed += (self.end.unwrap_or(now) - now).max(0);
+        }
+    }
+
     pub(super) fn is_held(&self, now: Micros) -> bool {
         self.end.is_none_or(|end| now < end)
     }
@@ -65,6 +104,7 @@ impl Note {
     }
 
     fn release(&mut self, at: Micros) {
+        self.key_up.get_or_insert(at);
         self.end.get_or_insert(at.max(self.start + SHORTEST_NOTE));
     }
 
@@ -77,6 +117,9 @@ impl Note {
         let gain = controls.gain(self.velocity, master_volume);
         if self.is_held(at) {
             (self.pitch, self.gain) = (controls.pitch(self.key), gain);
+            // A bend that comes with the note replaces the pitch that it was struck at.
+            let bent = Compass::of(self.pitch);
+            self.compass = if at == self.start { bent } else { self.compass.with(bent) };
             (self.pan, self.modulation) = (controls.pan, controls.modulation);
             self.peak_gain = self.peak_gain.max(gain);
         } else {
@@ -180,10 +223,12 @@ impl Part {
             timbre: controls.timbre(key),
             hint,
             start: at,
+            key_up: None,
             end: controls.drums.then_some(at + DRUM_STROKE),
             pedalled: false,
             silenced: false,
             pitch: controls.pitch(key),
+            compass: Compass::of(controls.pitch(key)),
             gain,
             peak_gain: gain,
             pan: controls.pan,
@@ -222,6 +267,9 @@ impl Part {
                 Command::Control { number: 120, .. } => note.silence(at),
                 Command::Control { number: 123..=127, .. } => note.pedalled = true,
                 _ => note.follow(controls, self.master_volume, at),
+            }
+            if note.pedalled {
+                note.key_up.get_or_insert(at);
             }
             if note.pedalled && !controls.sustain {
                 note.pedalled = false;

@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use super::claim::{self, Claim, Line, Rank};
 use super::part::{Note, Part, Settings};
-use super::report::NoteFate;
+use super::hint::Merit;
+use super::report::Outcome;
+use super::rests::Rests;
 use super::sound::{Gain, NoteId, OptionsId, Pitch, Sound, Timbre};
-use super::{Hint, Layout, Micros, Needs, Priority, Source};
+use super::{Hint, Layout, Micros, Needs, Priority, Source, range};
 use crate::score::{Channel, Message};
 
 /// A note does not come back for less than this, which would only be a blip.
@@ -24,11 +26,23 @@ pub(crate) struct Player {
     options: OptionsId,
     /// Scales every note's gain.
     pub(crate) level_percent: u32,
-    /// If kept, the fate of each finished note, with its place among all that were struck.
-    pub(crate) fates: Option<Vec<(u64, NoteFate)>>,
+    /// If kept, what became of each finished note.
+    pub(crate) fates: Option<Vec<Outcome>>,
     pub(super) priority: Priority,
     part: Part,
+    rests: Rests,
     closed: bool,
+    basis: Basis,
+}
+
+/// What a player's last claims were made from. Any setting that bears on claims belongs here.
+#[derive(Debug, Default)]
+struct Basis {
+    /// The next moment at which the mere passing of time changes a claim.
+    holds_until: Micros,
+    level_percent: u32,
+    /// The priority and volume of each channel, as far as the last that has had a note.
+    channels: Vec<(Priority, Gain)>,
 }
 
 impl Player {
@@ -48,15 +62,18 @@ impl Player {
             fates: None,
             priority,
             part: Part::new(),
+            rests: Rests::default(),
             closed: false,
+            basis: Basis::default(),
         }
     }
 
     pub(crate) fn apply(&mut self, message: Message, hint: Hint, at: Micros) {
-        if !self.closed
-            && let Some(evicted) = self.part.apply(message, hint, at)
-        {
-            record(&mut self.fates, &evicted);
+        if !self.closed {
+            self.basis.holds_until = Micros::MIN;
+            if let Some(evicted) = self.part.apply(message, hint, at) {
+                record(&mut self.fates, &evicted, &self.channel_volumes);
+            }
         }
     }
 
@@ -71,6 +88,8 @@ impl Player {
 
     /// Forgets the notes that are over by `now`, tails and all.
     pub(crate) fn drop_ended_notes(&mut self, now: Micros) {
+        self.basis.holds_until = Micros::MIN;
+        self.rests.update(&self.part.notes, now);
         self.part.notes.retain(|note| note.is_held(now));
     }
 
@@ -92,6 +111,14 @@ impl Player {
         self.closed && !self.has_notes() && self.fates.is_none()
     }
 
+    /// Whether the claims that it made last would be made again `now`.
+    pub(super) fn is_unchanged(&self, now: Micros) -> bool {
+        let channels = self.channel_priorities.iter().zip(&self.channel_volumes);
+        now < self.basis.holds_until
+            && self.level_percent == self.basis.level_percent
+            && channels.zip(&self.basis.channels).all(|((&a, &b), &old)| (a, b) == old)
+    }
+
     /// Retires the notes that are over, and adds ranked claims for the rest.
     pub(super) fn make_claims(
         &mut self,
@@ -101,42 +128,104 @@ impl Player {
         claims: &mut Vec<Claim>,
     ) {
         let source = self.source;
-        let voice_of = |note: &Note, layer| {
-            let id = NoteId { source, serial: note.serial };
-            voices.iter().position(|it| it.is_some_and(|it| (it.note, it.layer) == (id, layer)))
+        let voice_of = |serial, layer| {
+            let id = NoteId { source, serial };
+            voices.iter().position(|it| matches!(it, Some(it) if it.note == id && it.layer == layer))
         };
+        self.rests.update(&self.part.notes, now);
         self.part.notes.retain_mut(|note| {
             if let Some(since) = note.progress.waiting_since.take() {
                 note.progress.missed += (note.end.unwrap_or(now).min(now) - since).max(0);
             }
             if note.progress.needs.is_none() {
                 note.progress.needs = needs(note.timbre, self.options);
+                choose_octave(note);
             }
-            move_into_range(note);
-            let lives = is_alive(note, voice_of(note, 0).is_some(), now);
+            let lives = is_alive(note, now);
             if !lives {
-                record(&mut self.fates, note);
+                record(&mut self.fates, note, &self.channel_volumes);
             }
             lives
         });
 
-        let first = claims.len();
-        for (index, note) in self.part.notes.iter().enumerate() {
+        let (first, best_rest) = (claims.len(), self.best_rest());
+        for index in 0..self.part.notes.len() {
+            let note = &self.part.notes[index];
+            let (serial, voice) = (note.serial, note.progress.voice);
             let layers = note.progress.needs.as_ref().map_or(0, |needs| needs.layers);
-            let is_audible = note.gain > Gain::SILENT && self.volume_of(note) > Gain::SILENT;
-            for layer in (0..layers).filter(|_| is_audible) {
-                claims.extend(self.claim(index, layer, voice_of(note, layer), now));
+            let line = self.line(index, best_rest, now);
+            if note.gain == Gain::SILENT || self.volume_of(note.channel) == Gain::SILENT {
+                self.part.notes[index].progress.move_to(None, now);
+            } else if self.would_fill_a_rest(note, line) {
+                self.part.notes[index].take_note_of(None, false, now);
+            } else {
+                for layer in 0..layers {
+                    let voice = if layer == 0 { voice } else { voice_of(serial, layer) };
+                    claims.extend(self.claim(index, layer, voice, line, now));
+                }
             }
         }
         claim::rank(&mut claims[first..], &self.part.notes, now);
+        self.keep_basis(now);
     }
 
-    fn volume_of(&self, note: &Note) -> Gain {
-        self.channel_volumes[usize::from(note.channel.number() - 1)]
+    fn volume_of(&self, channel: Channel) -> Gain {
+        self.channel_volumes[channel.index()]
     }
 
-    fn claim(&self, index: usize, layer: u8, voice: Option<usize>, now: Micros) -> Option<Claim> {
+    /// The standing of the best line that is resting, of those that are heard.
+    fn best_rest(&self) -> Option<(Priority, Option<Merit>)> {
+        let heard = self.rests.iter().filter(|it| self.volume_of(it.channel) > Gain::SILENT);
+        let standings = heard.map(|rest| {
+            let merit = rest.merit.at(self.volume_of(rest.channel));
+            (self.channel_priorities[rest.channel.index()], Some(merit))
+        });
+        standings.max()
+    }
+
+    /// Where a note stands to the melody `now`.
+    fn line(&self, index: usize, best_rest: Option<(Priority, Option<Merit>)>, now: Micros) -> Line {
         let note = &self.part.notes[index];
+        let (volume, priority) =
+            (self.volume_of(note.channel), self.channel_priorities[note.channel.index()]);
+        let top = note.hint.top.filter(|top| now < note.start + Micros::from(top.turn_micros));
+        let merit = top.map(|top| top.merit.at(volume));
+        // A note of the melody yields only to what a higher priority or its own volume has raised.
+        let standing = if note.hint.is_melody && volume == Gain::FULL {
+            (priority, Some(Merit(i32::MAX)))
+        } else {
+            (priority, merit)
+        };
+        let is_faint = note.hint.faint_beside.is_some_and(|melody| {
+            self.channel_priorities[melody.index()] >= priority
+                && self.volume_of(melody).times_percent(200) >= volume
+        });
+        let is_in_rest = best_rest > Some(standing);
+        Line {
+            merit: merit.filter(|_| !is_faint && !is_in_rest),
+            is_faint,
+            is_in_rest,
+            ..Line::of(note, &self.part.notes[index + 1..])
+        }
+    }
+
+    /// A voice with no volume would play a faint note at full level. And if it is the only one,
+    /// whatever it played in a rest of the melody would be taken for more of the melody.
+    fn would_fill_a_rest(&self, note: &Note, line: Line) -> bool {
+        let is_alone = self.layout.tuned.len() == 1;
+        !self.layout.has_volume && (line.is_faint || is_alone && line.is_in_rest && !note.is_drum())
+    }
+
+    fn claim(
+        &self,
+        index: usize,
+        layer: u8,
+        voice: Option<usize>,
+        line: Line,
+        now: Micros,
+    ) -> Option<Claim> {
+        let note = &self.part.notes[index];
+        let needs = note.progress.needs.as_ref()?;
         let is_new = !note.progress.considered;
         let is_nearly_over = note
             .hint
@@ -146,25 +235,32 @@ impl Player {
         if voice.is_none() && !is_new && !may_return {
             return None;
         }
+        let is_percussion = note.is_drum() || needs.is_noise;
         let rank = match layer {
             _ if !note.is_held(now - Micros::from(note.hint.breath_micros)) => Rank::Tail,
             1.. => Rank::Unison,
-            0 if note.is_drum() => Rank::Percussion,
+            0 if is_percussion => Rank::Percussion,
             0 => Rank::Harmony,
         };
         let since = |time: Micros| (now - time).clamp(0, u32::MAX.into()) as u32;
-        let steady_pitch = note.pitch + note.progress.octaves * Pitch::OCTAVE_CENTS;
-        let gain = note.gain.times_percent(self.level_percent) * self.volume_of(note);
+        let mut steady_pitch = note.pitch + note.progress.octaves * Pitch::OCTAVE_CENTS;
+        if !note.is_drum() {
+            // A bend that was not foreseen stops at the edge of the range.
+            steady_pitch = steady_pitch.min(*needs.range.end()).max(*needs.range.start());
+        }
+        let gain = note.gain.times_percent(self.level_percent) * self.volume_of(note.channel);
         Some(Claim {
             sound: Sound {
                 note: NoteId { source: self.source, serial: note.serial },
                 layer,
+                channel: note.channel,
+                is_melody: false,
                 timbre: note.timbre,
                 options: self.options,
-                pitch: steady_pitch + vibrato_cents(note.modulation, since(note.start)),
+                pitch: steady_pitch.with_vibrato(note.modulation, since(note.start)),
                 velocity: note.velocity,
                 gain,
-                stereo_gain: [127 - note.pan, note.pan].map(|share| gain * side_gain(share)),
+                stereo_gain: gain.panned(note.pan),
                 age_micros: since(note.start),
                 released_micros: note.end.filter(|&end| end <= now).map(since),
             },
@@ -174,69 +270,74 @@ impl Player {
             rank,
             weight: claim::weight(note, voice.is_some(), now),
             steady_pitch,
+            modulation: note.modulation,
+            is_percussion,
             voice,
             may_take_voice: is_new || may_return,
             carried_by: None,
-            line: Line::of(note, &self.part.notes[index + 1..]),
+            line,
         })
+    }
+
+    fn keep_basis(&mut self, now: Micros) {
+        let mut holds_until = self.rests.iter().map(|rest| rest.end).min().unwrap_or(Micros::MAX);
+        let mut channels = self.basis.channels.len();
+        for note in &self.part.notes {
+            let mut expect = |moment: Micros| {
+                holds_until = holds_until.min(if moment > now { moment } else { Micros::MAX });
+            };
+            if let Some(end) = note.end {
+                expect(end);
+                expect(end + Micros::from(note.hint.breath_micros));
+                expect(end + Micros::from(tail_micros(note)));
+            }
+            if note.progress.needs.as_ref().is_some_and(|it| it.is_noise) || note.is_drum() {
+                expect(note.start + claim::BEAT);
+            }
+            let melody = note.hint.faint_beside.unwrap_or(note.channel);
+            channels = channels.max(note.channel.max(melody).index() + 1);
+        }
+        let settings = self.channel_priorities.iter().zip(&self.channel_volumes).take(channels);
+        self.basis.channels.clear();
+        self.basis.channels.extend(settings.map(|(&priority, &volume)| (priority, volume)));
+        (self.basis.holds_until, self.basis.level_percent) = (holds_until, self.level_percent);
     }
 
     /// Notes which of its claims are heard, through their own voices or their carriers'.
     pub(super) fn take_note_of(&mut self, claims: &[Claim], voices: &[Option<Sound>], now: Micros) {
         let sounds = |id| voices.iter().flatten().any(|sound| sound.note == id);
-        let own = claims.iter().filter(|it| it.sound.note.source == self.source);
-        for claim in own.filter(|claim| claim.sound.layer == 0) {
-            let progress = &mut self.part.notes[claim.index].progress;
-            progress.considered = true;
-            if claim.voice.is_some() || claim.carried_by.is_some_and(sounds) {
-                progress.ever_heard = true;
-                progress.ever_moved |= progress.octaves != 0;
-            } else {
-                progress.waiting_since = Some(now);
-            }
-        }
-        // A drum that is turned out makes no more claims, so the rest of its stroke is missed now.
-        for drum in self.part.notes.iter_mut().filter(|note| note.is_drum()) {
-            if let (Some(since), Some(end)) = (drum.progress.waiting_since.take(), drum.end) {
-                drum.progress.missed += (end - since).max(0);
+        for claim in claims.iter().filter(|it| it.sound.note.source == self.source) {
+            if claim.sound.layer == 0 {
+                let note = &mut self.part.notes[claim.index];
+                note.take_note_of(claim.voice, claim.carried_by.is_some_and(sounds), now);
+                if let Some(voice) = claim.voice.filter(|_| self.fates.is_some()) {
+                    note.progress.begin_turn(voice, now);
+                }
             }
         }
     }
 }
 
-fn record(fates: &mut Option<Vec<(u64, NoteFate)>>, note: &Note) {
-    if let Some(fates) = fates {
-        fates.push((note.serial, NoteFate::of(note)));
+/// The notes of a muted channel are left out: they were never asked for.
+fn record(fates: &mut Option<Vec<Outcome>>, note: &Note, volumes: &[Gain]) {
+    if let Some(fates) = fates.as_mut().filter(|_| volumes[note.channel.index()] > Gain::SILENT) {
+        fates.push(Outcome::of(note));
     }
 }
 
-fn is_alive(note: &Note, has_voice: bool, now: Micros) -> bool {
-    let tail = note.progress.needs.as_ref().map_or(0, |needs| needs.tail_micros);
-    let lingers = if has_voice { tail.max(note.hint.breath_micros.into()) } else { 0 };
+fn tail_micros(note: &Note) -> u32 {
+    note.progress.needs.as_ref().map_or(0, |needs| needs.tail_micros)
+}
+
+fn is_alive(note: &Note, now: Micros) -> bool {
+    let has_voice = note.progress.voice.is_some();
+    let lingers = if has_voice { tail_micros(note).max(note.hint.breath_micros.into()) } else { 0 };
     !note.silenced && note.is_held(now - Micros::from(lingers))
 }
 
-/// A note stays in the octave to which it was moved, so that a bend at the edge jumps only once.
-fn move_into_range(note: &mut Note) {
-    let Some(needs) = note.progress.needs.as_ref().filter(|_| !note.is_drum()) else { return };
-    let octaves_up_to = |from: Pitch, to: Pitch| {
-        to.cents().saturating_sub(from.cents()).div_euclid(Pitch::OCTAVE_CENTS)
-    };
-    let fewest = -octaves_up_to(*needs.range.start(), note.pitch);
-    let most = octaves_up_to(note.pitch, *needs.range.end());
-    note.progress.octaves = note.progress.octaves.max(fewest).min(most);
-}
-
-/// A triangle of 5.5 Hz that reaches 50 cents each way with the wheel fully up.
-fn vibrato_cents(modulation: u8, age_micros: u32) -> i32 {
-    const QUARTER_MICROS: i32 = 45_000;
-    let phase = (age_micros % (4 * QUARTER_MICROS) as u32) as i32;
-    let swing = ((phase + 3 * QUARTER_MICROS) % (4 * QUARTER_MICROS) - 2 * QUARTER_MICROS).abs();
-    (swing - QUARTER_MICROS) * 50 * i32::from(modulation) / (127 * QUARTER_MICROS)
-}
-
-/// A side is at full level from the middle of the pan range on, and loses power evenly below it.
-fn side_gain(share: u8) -> Gain {
-    // Pan 0 and 1 both mean hard left.
-    Gain::ratio((u64::from(share.saturating_sub(1)) * 1_000_000 / 62).isqrt(), 1000)
+/// A note keeps one octave from start to end, so that a bend never jumps.
+fn choose_octave(note: &mut Note) {
+    if let Some(needs) = note.progress.needs.as_ref().filter(|_| !note.is_drum()) {
+        note.progress.octaves = range::octaves_into(&needs.range, note.pitch, note.hint.reach);
+    }
 }

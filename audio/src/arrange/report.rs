@@ -40,29 +40,71 @@ pub struct NoteFate {
     pub key: u8,
     /// Whether the key names a drum and not a pitch.
     pub is_drum: bool,
+    /// Whether it is a note of the tune's melody, as the arranger finds that.
+    pub is_melody: bool,
     /// What became of it.
     pub fate: Fate,
 }
 
-impl NoteFate {
+/// A time for which one voice of the device plays one note, without the note's tail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Turn {
+    /// The voice, as the device's [`Layout`](super::Layout) numbers them.
+    pub voice: usize,
+    /// When the note gets the voice.
+    pub start: Duration,
+    /// How long it keeps it.
+    pub length: Duration,
+    /// The key that sounds, after any move by octaves.
+    pub key: u8,
+    /// The note's place in [`Report::notes`].
+    pub note: usize,
+}
+
+/// All that a report says of one note.
+#[derive(Debug)]
+pub(crate) struct Outcome {
+    serial: u64,
+    note: NoteFate,
+    turns: Vec<Turn>,
+}
+
+impl Outcome {
     pub(super) fn of(note: &Note) -> Self {
+        let key = (i32::from(note.key) + 12 * note.progress.octaves).clamp(0, 127) as u8;
+        let turns = note.progress.turns.iter().filter_map(|(voice, time)| {
+            let length = time.end.min(note.end?) - time.start;
+            let (start, length) = (duration(time.start), duration(length));
+            (!length.is_zero()).then_some(Turn { voice: *voice, start, length, key, note: 0 })
+        });
+        Self { serial: note.serial, note: NoteFate::of(note), turns: turns.collect() }
+    }
+}
+
+fn duration(micros: Micros) -> Duration {
+    Duration::from_micros(micros.max(0) as u64)
+}
+
+impl NoteFate {
+    fn of(note: &Note) -> Self {
         let progress = &note.progress;
         let fate = if !progress.ever_heard && note.peak_gain > Gain::SILENT {
             Fate::Lost
         } else if progress.ever_heard && progress.missed > UNNOTICED {
             Fate::Cut
-        } else if progress.ever_moved {
+        } else if progress.ever_heard && progress.octaves != 0 {
             Fate::Moved
         } else {
             Fate::Played
         };
-        let duration = |micros: Micros| Duration::from_micros(micros.max(0) as u64);
         Self {
             start: duration(note.start),
             length: duration(note.end.map_or(0, |end| end - note.start)),
             channel: note.channel,
             key: note.key,
             is_drum: note.is_drum(),
+            is_melody: note.hint.is_melody,
             fate,
         }
     }
@@ -106,15 +148,26 @@ impl Tally {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
     notes: Vec<NoteFate>,
+    turns: Vec<Turn>,
 }
 
 impl Report {
-    pub(crate) fn new(mut fates: Vec<(u64, NoteFate)>) -> Self {
-        fates.sort_by_key(|&(serial, _)| serial);
-        Self { notes: fates.into_iter().map(|(_, note)| note).collect() }
+    pub(crate) fn new(mut outcomes: Vec<Outcome>) -> Self {
+        outcomes.sort_by_key(|outcome| outcome.serial);
+        let mut turns = Vec::new();
+        for (note, outcome) in outcomes.iter().enumerate() {
+            turns.extend(outcome.turns.iter().map(|&turn| Turn { note, ..turn }));
+        }
+        turns.sort_by_key(|turn| turn.start);
+        Self { notes: outcomes.iter().map(|outcome| outcome.note).collect(), turns }
     }
 
-    /// Every note, in the order in which they are struck.
+    /// What each voice plays, in order of time.
+    pub fn turns(&self) -> &[Turn] {
+        &self.turns
+    }
+
+    /// Every note but those of muted channels, in the order in which they are struck.
     pub fn notes(&self) -> &[NoteFate] {
         &self.notes
     }

@@ -2,6 +2,8 @@
 
 use std::ops::{Add, Mul};
 
+use crate::score::Channel;
+
 /// A pitch in cents above MIDI key 0, in equal temperament with key 69 at 440 Hz.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pitch(i32);
@@ -37,6 +39,17 @@ impl Pitch {
     /// The whole number by which to divide `hz` to come nearest to this pitch.
     pub fn divider_of(self, hz: u64) -> u64 {
         divide_to_nearest(hz * 1000, self.millihertz())
+    }
+
+    /// A triangle of 5.6 Hz that reaches 50 cents each way with the wheel fully up.
+    pub(super) fn with_vibrato(self, modulation: u8, age_micros: u32) -> Self {
+        const QUARTER: i32 = 45_000;
+        if modulation == 0 {
+            return self;
+        }
+        let phase = (age_micros % (4 * QUARTER) as u32) as i32;
+        let swing = ((phase + 3 * QUARTER) % (4 * QUARTER) - 2 * QUARTER).abs();
+        self + (swing - QUARTER) * 50 * i32::from(modulation) / (127 * QUARTER)
     }
 }
 
@@ -88,6 +101,29 @@ impl Gain {
             steps += 1;
         }
         steps
+    }
+
+    /// How many times the full level has to be halved to give it, in thousandths.
+    pub(super) fn thousandths_of_halvings(self) -> i32 {
+        let doublings = self.0.max(1).ilog2();
+        let part = ((self.0.max(1) * 1000) >> doublings) as i32 - 1000;
+        // Between two powers of two, this parabola is within 0.01 of the logarithm.
+        1000 * (16 - doublings as i32) - part - 346 * part * (1000 - part) / 1_000_000
+    }
+
+    /// Left and right. A side is at full level from the middle of the pan range on, and loses power
+    /// evenly below it.
+    pub(super) fn panned(self, pan: u8) -> [Self; 2] {
+        const SIDES: [Gain; 128] = {
+            let (mut sides, mut share) = ([Gain::SILENT; 128], 1);
+            while share < sides.len() {
+                // Pan 0 and 1 both mean hard left.
+                sides[share] = Gain::ratio(((share as u64 - 1) * 1_000_000 / 62).isqrt(), 1000);
+                share += 1;
+            }
+            sides
+        };
+        [127 - pan, pan].map(|share| self * SIDES[usize::from(share)])
     }
 
     /// This gain after `micros` of a decay that halves it every `half_life_micros`.
@@ -154,6 +190,10 @@ pub struct Sound {
     pub note: NoteId,
     /// Which of the note's [`layers`](super::Needs::layers) this is, from 0.
     pub layer: u8,
+    /// The channel that struck it.
+    pub channel: Channel,
+    /// Whether it is the note that most needs to be heard: the melody's, or failing that the top.
+    pub is_melody: bool,
     /// Its instrument.
     pub timbre: Timbre,
     /// The options of its score, which the synth [has been told of](crate::Synth::add_options).

@@ -4,6 +4,7 @@ mod envelopes;
 
 use super::envelope::{self, Fader};
 use super::kit::{Body, Drum};
+use super::noises;
 use super::quantise::Carry;
 use crate::arrange::{Layout, Needs, Pitch, Sound, Timbre, divide_to_nearest};
 use crate::device::Device;
@@ -40,10 +41,31 @@ const SYNC: u8 = 0b10;
 struct Cms {
     /// Left and right for each voice.
     faders: [[Fader; 2]; VOICES.len()],
+    waveforms: [Option<Waveform>; VOICES.len()],
     /// What each chip holds.
     registers: [[u8; 32]; 2],
     /// Left and right, while voices are lent to samples.
     carries: Option<[Carry; 2]>,
+}
+
+/// What a channel is set to sound: its pitch, and whether that only clocks the noise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Waveform {
+    pitch: Pitch,
+    is_noise: bool,
+}
+
+impl Waveform {
+    fn of(sound: &Sound) -> Self {
+        // The noise shifts at both edges of its tone.
+        let noise = |rate: Pitch| Self { pitch: rate + -Pitch::OCTAVE_CENTS, is_noise: true };
+        let tone = |pitch| Self { pitch, is_noise: false };
+        match Drum::of(sound) {
+            None => noises::rate(sound).map_or(tone(sound.pitch), noise),
+            Some(drum) if drum.body == Body::Noise => noise(drum.noise_rate(sound.age_micros)),
+            Some(drum) => tone(drum.pitch(sound.age_micros)),
+        }
+    }
 }
 
 impl Synth for Cms {
@@ -57,7 +79,8 @@ impl Synth for Cms {
     fn needs(&self, timbre: Timbre) -> Option<Needs> {
         // 27.4 Hz to 6991 Hz.
         let range = Pitch::of_key(21) + -8..=Pitch::of_key(117) + -12;
-        Some(Needs::new(range, envelope::tail_micros(timbre)?))
+        let tail = envelope::tail_micros(timbre)?;
+        Some(if noises::is_noise(timbre) { noises::needs(tail) } else { Needs::new(range, tail) })
     }
 
     fn card_voice(&self, voice: usize) -> usize {
@@ -85,17 +108,7 @@ impl Synth for Cms {
     fn play(&mut self, voices: &[Option<Sound>], bus: &mut Bus<'_>) {
         for (voice, (sound, (chip, channel))) in voices.iter().zip(VOICES).enumerate() {
             if let Some(sound) = sound {
-                let (pitch, is_noise) = match Drum::of(sound) {
-                    None => (sound.pitch, false),
-                    // The noise shifts at both edges of its tone.
-                    Some(drum) if drum.body == Body::Noise => {
-                        (drum.noise_rate(sound.age_micros) + -Pitch::OCTAVE_CENTS, true)
-                    }
-                    Some(drum) => (drum.pitch(sound.age_micros), false),
-                };
-                self.set_pitch(chip, channel, pitch, bus);
-                self.set_bits(chip, TONE_ENABLE, 1 << channel, u8::from(!is_noise) << channel, bus);
-                self.set_bits(chip, NOISE_ENABLE, 1 << channel, u8::from(is_noise) << channel, bus);
+                self.set_waveform(voice, Waveform::of(sound), bus);
             }
             let [left, right] = [0, 1].map(|side| {
                 let sound = sound.as_ref().map(|sound| (sound, sound.stereo_gain[side]));
@@ -117,6 +130,15 @@ impl Synth for Cms {
 }
 
 impl Cms {
+    fn set_waveform(&mut self, voice: usize, waveform: Waveform, bus: &mut Bus<'_>) {
+        if self.waveforms[voice].replace(waveform) != Some(waveform) {
+            let ((chip, channel), Waveform { pitch, is_noise }) = (VOICES[voice], waveform);
+            self.set_pitch(chip, channel, pitch, bus);
+            self.set_bits(chip, TONE_ENABLE, 1 << channel, u8::from(!is_noise) << channel, bus);
+            self.set_bits(chip, NOISE_ENABLE, 1 << channel, u8::from(is_noise) << channel, bus);
+        }
+    }
+
     /// The pitch is `clock * 2^octave / (512 * (511 - offset))`.
     fn set_pitch(&mut self, chip: usize, channel: u8, pitch: Pitch, bus: &mut Bus<'_>) {
         let (clock_millihertz, millihertz) = (u64::from(bus.clock_hz()) * 1000, pitch.millihertz());

@@ -34,8 +34,9 @@ impl Envelope {
             64..=79 | 109 | 111 => (16, 200, 75, 50),
             80..=87 => (0, 150, 70, 40),
             88..=103 => (60, 600, 60, 200),
-            // A reversed cymbal, breath, surf, a helicopter, applause; then drums and short noises.
+            // A reversed cymbal, breath, surf, a helicopter, applause; a gunshot; drums and short noises.
             119 | 121 | 122 | 125 | 126 => (300, 300, 30, 120),
+            127 => (0, 110, 2, 300),
             _ => (0, 70, 10, 60),
         };
         Self { attack_millis, half_life_millis, sustain_percent, release_millis }
@@ -67,6 +68,12 @@ pub(super) fn tail_micros(timbre: Timbre) -> Option<u32> {
     }
 }
 
+/// Whether a program has fallen so far from its peak that a voice with no volume should stop.
+pub(super) fn has_died_down(sound: &Sound) -> bool {
+    let Timbre::Program(program) = sound.timbre else { return false };
+    Envelope::of(program).while_held(sound.age_micros) < Gain::ratio(1, 4)
+}
+
 /// Follows the level of one voice, and lets it fall no faster than the ear takes without a click.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Fader {
@@ -81,6 +88,9 @@ impl Fader {
 
     /// Moves to where the envelope of `sound` has got to, for a note of the given gain.
     pub(super) fn follow(&mut self, sound: Option<(&Sound, Gain)>, now_micros: u64) -> Gain {
+        if sound.is_none() && self.is_silent() {
+            return Gain::SILENT;
+        }
         let target = sound.map_or(Gain::SILENT, |(sound, gain)| Self::target(sound, gain));
         let elapsed = u32::try_from(now_micros - self.at_micros).unwrap_or(u32::MAX);
         let level = target.max(self.level.decayed(elapsed, Self::HALF_LIFE_MICROS));

@@ -4,6 +4,7 @@ mod pulses;
 
 use self::pulses::Pulses;
 use super::kit::{Body, Drum};
+use super::{envelope, noises};
 use crate::arrange::{Layout, Needs, NoteId, OptionsId, Pitch, Sound, Timbre};
 use crate::device::{Device, DeviceOption};
 use crate::driver::{Bus, Converter, OwnOptions, Synth};
@@ -66,6 +67,7 @@ impl Synth for Speaker {
         let lowest = Pitch::of_key(if arpeggio { 48 } else { 14 });
         match timbre {
             Timbre::Drum(key) if Drum::on(key).is_none() => None,
+            _ if noises::is_noise(timbre) => Some(noises::needs(0)),
             _ => Some(Needs::new(lowest..=Pitch::of_key(127), 0)),
         }
     }
@@ -128,26 +130,30 @@ fn layout(arpeggio: bool) -> Layout {
     Layout { take_turns: arpeggio, has_volume: false, ..Layout::new(0..voices, 0..1) }
 }
 
-/// The highest note has every other turn from its start on, and the rest share those between.
+/// The melody has every other turn from its start on, and the rest share those between.
 fn whose_turn(voices: &[Option<Sound>]) -> Option<Sound> {
     // A note that is let go is only here to span a breath in its line. It plays on, because a
     // change of count is smooth, while closing and opening the gate thumps.
     let held = || voices.iter().flatten();
-    let top = held().max_by_key(|sound| sound.pitch)?;
+    let top = held().max_by_key(|sound| (sound.is_melody, sound.pitch))?;
     let others = || held().filter(|sound| sound.note != top.note);
     let turn = (top.age_micros / TURN_MICROS) as usize;
     let other = others().nth(turn / 2 % others().count().max(1));
     Some(*other.filter(|_| turn % 2 == 1).unwrap_or(top))
 }
 
-/// The pitch to play, or `None` once a drum's blip is over.
+/// The pitch to play, or `None` once a drum's blip or a burst of noise is over.
 fn pitch(sound: &Sound) -> Option<Pitch> {
     /// Leaps too quick to follow are the nearest that a timer comes to noise.
     const SCATTER_CENTS: [i32; 8] = [0, 740, -420, 1130, 260, -810, 930, -170];
+    let scatter = SCATTER_CENTS[(sound.age_micros / 4000) as usize % SCATTER_CENTS.len()];
+    if let Some(rate) = noises::rate(sound) {
+        let pitch = rate + -4 * Pitch::OCTAVE_CENTS + scatter;
+        return (!envelope::has_died_down(sound)).then_some(pitch);
+    }
     let Some(drum) = Drum::of(sound) else { return Some(sound.pitch) };
     // Every blip is at full level, so a light drum can only be a short one.
     let blip_micros = drum.gain(0).of(drum.half_life_millis.min(36) * 1000);
-    let scatter = SCATTER_CENTS[(sound.age_micros / 4000) as usize % SCATTER_CENTS.len()];
     let cents = if drum.body == Body::Noise { scatter } else { 0 };
     (sound.age_micros < blip_micros).then(|| drum.pitch(sound.age_micros) + cents)
 }

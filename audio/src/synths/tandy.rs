@@ -5,6 +5,7 @@ mod volumes;
 use self::volumes::Volumes;
 use super::envelope::{self, Fader};
 use super::kit::{Body, Drum};
+use super::noises;
 use crate::arrange::{Gain, Layout, Needs, Pitch, Sound, Timbre};
 use crate::device::{Device, DeviceOption};
 use crate::driver::{Bus, Converter, Synth};
@@ -31,14 +32,15 @@ const OFF: u8 = 15;
 /// The tone whose period can drive the noise.
 const THIRD_TONE: usize = 2;
 const NOISE: usize = 3;
+const PERIODIC: u8 = 0;
 const WHITE: u8 = 0b100;
 const RATE_OF_THIRD_TONE: u8 = 0b11;
 
 #[derive(Debug, Default)]
 struct Tandy {
     faders: [Fader; 4],
-    /// The last drum and its age, which the noise keeps while it fades.
-    drum: Option<(Drum, u32)>,
+    /// The last sound of the noise, which that keeps while it fades.
+    noise: Option<Sound>,
     /// What the chip holds: for each voice its period or noise control, then its attenuation.
     registers: [Option<u16>; 8],
     /// While voices are lent to samples.
@@ -53,7 +55,8 @@ impl Synth for Tandy {
     fn needs(&self, timbre: Timbre) -> Option<Needs> {
         // The longest period gives 109.3 Hz. Above key 114 there is not a period for each semitone.
         let range = Pitch::of_key(45) + -10..=Pitch::of_key(114) + 50;
-        Some(Needs::new(range, envelope::tail_micros(timbre)?))
+        let tail = envelope::tail_micros(timbre)?;
+        Some(if noises::is_noise(timbre) { noises::needs(tail) } else { Needs::new(range, tail) })
     }
 
     fn reset(&mut self, bus: &mut Bus<'_>) {
@@ -67,13 +70,11 @@ impl Synth for Tandy {
             let sound = voices[voice].as_ref().map(|sound| (sound, sound.gain));
             self.faders[voice].follow(sound, bus.now_micros())
         });
-        if let Some(sound) = &voices[NOISE] {
-            self.drum = Drum::of(sound).map(|drum| (drum, sound.age_micros));
-        }
+        self.noise = voices[NOISE].or(self.noise);
         // The noise goes first, to be off the third tone before a note retunes that.
-        if let Some((drum, age_micros)) = self.drum.filter(|_| levels[NOISE] > Gain::SILENT) {
+        if let Some(sound) = self.noise.filter(|_| levels[NOISE] > Gain::SILENT) {
             let may_borrow = voices[THIRD_TONE].is_none() && levels[THIRD_TONE] == Gain::SILENT;
-            self.set_noise(drum, age_micros, may_borrow, bus);
+            self.set_noise(&sound, may_borrow, bus);
         }
         for (voice, sound) in voices.iter().enumerate() {
             if self.volumes.is_some() && volumes::VOICES.contains(&voice) {
@@ -96,31 +97,35 @@ impl Synth for Tandy {
 }
 
 impl Tandy {
-    /// A drum with a pitch needs the third tone as its clock. While a note has that, the drum gives
-    /// way and makes do with the nearest of the three fixed rates.
-    fn set_noise(&mut self, drum: Drum, age_micros: u32, may_borrow: bool, bus: &mut Bus<'_>) {
+    /// A drum with a pitch, or a noisy program, needs the third tone as its clock. While a note has
+    /// that, it gives way and makes do with the nearest of the three fixed rates.
+    fn set_noise(&mut self, sound: &Sound, may_borrow: bool, bus: &mut Bus<'_>) {
         /// Periodic noise is one pulse in every 15 shifts.
         const FIFTEEN_TIMES_CENTS: i32 = 4688;
-        let rate = drum.noise_rate(age_micros);
-        let control = match drum.body {
-            Body::Skin if may_borrow => {
-                self.set_level(THIRD_TONE, Gain::SILENT, bus);
-                self.set_pitch(THIRD_TONE, rate, bus);
-                WHITE | RATE_OF_THIRD_TONE
-            }
-            Body::Ring if may_borrow => {
-                self.set_level(THIRD_TONE, Gain::SILENT, bus);
-                self.set_pitch(THIRD_TONE, drum.pitch(age_micros) + FIFTEEN_TIMES_CENTS, bus);
-                RATE_OF_THIRD_TONE
-            }
-            Body::Skin => WHITE | 2,
-            // The fixed rates are 6991, 3496 and 1748 Hz.
-            Body::Noise | Body::Ring => match rate.millihertz() / 1000 {
-                5000.. => WHITE,
-                2500.. => WHITE | 1,
-                _ => WHITE | 2,
-            },
+        // The fixed rates are 6991, 3496 and 1748 Hz.
+        let fixed = |rate: Pitch| match rate.millihertz() / 1000 {
+            5000.. => WHITE,
+            2500.. => WHITE | 1,
+            _ => WHITE | 2,
         };
+        let (borrowed, otherwise) = match (Drum::of(sound), noises::rate(sound)) {
+            (Some(drum), _) => {
+                let rate = drum.noise_rate(sound.age_micros);
+                let periodic_rate = drum.pitch(sound.age_micros) + FIFTEEN_TIMES_CENTS;
+                match drum.body {
+                    Body::Skin => (Some((WHITE, rate)), WHITE | 2),
+                    Body::Ring => (Some((PERIODIC, periodic_rate)), fixed(rate)),
+                    Body::Noise => (None, fixed(rate)),
+                }
+            }
+            (None, Some(rate)) => (Some((WHITE, rate)), fixed(rate)),
+            (None, None) => return,
+        };
+        let control = borrowed.filter(|_| may_borrow).map_or(otherwise, |(kind, rate)| {
+            self.set_level(THIRD_TONE, Gain::SILENT, bus);
+            self.set_pitch(THIRD_TONE, rate, bus);
+            kind | RATE_OF_THIRD_TONE
+        });
         self.set(2 * NOISE, control.into(), bus);
     }
 

@@ -58,6 +58,9 @@ impl Converter for Cms {
 
     fn give_voices_back(&mut self, bus: &mut Bus<'_>) {
         self.carries = None;
+        for voice in LENT_VOICES {
+            self.waveforms[voice] = None;
+        }
         for (chip, channel) in LENT_VOICES.map(|voice| VOICES[voice]) {
             self.set_bits(chip, AMPLITUDE + channel, 0xFF, 0, bus);
             self.write(chip, ENVELOPES[usize::from(channel / 3)], 0, bus);
