@@ -178,6 +178,10 @@ impl Device {
         self.has_dac() || (self.synth)(&DeviceOptions::default()).converter().is_some()
     }
 
+    pub(crate) fn synth(&self, options: &DeviceOptions) -> Box<dyn Synth> {
+        (self.synth)(options)
+    }
+
     /// A silent driver, ready for scores and live messages.
     pub fn driver(&self, options: &DeviceOptions) -> Driver {
         Driver::new(self.hardware(options), (self.synth)(options))

@@ -51,8 +51,8 @@ mod trace;
 mod volume_modifier;
 
 pub use arrange::{
-    Fate, Gain, Layout, Needs, NoteFate, NoteId, OptionsId, Pitch, Priority, Report, Sound, Source,
-    Tally, Timbre, Turn,
+    Fate, Gain, Layout, MelodyLoss, Needs, NoteFate, NoteId, OptionsId, Pitch, Priority, Report,
+    Sound, Source, Tally, Timbre, Turn,
 };
 pub use bank::{
     Bank, BankError, Connection, Instrument, Layer, LevelScaling, Operator, Patch, Waveform,

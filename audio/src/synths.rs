@@ -8,6 +8,7 @@ mod kit;
 mod noises;
 mod quantise;
 mod speaker;
+mod stem;
 mod tandy;
 
 use crate::Device;

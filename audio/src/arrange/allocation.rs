@@ -76,7 +76,10 @@ fn choose_voice(claims: &[Claim], place: usize, layout: &Layout, lent: &[usize])
 fn keep_one_source(claims: &mut [Claim]) {
     let Some((best, rest)) = claims.split_first_mut() else { return };
     for claim in rest {
-        if best.is_percussion || claim.is_percussion || claim.sound.note.source != best.sound.note.source {
+        if best.is_percussion
+            || claim.is_percussion
+            || claim.sound.note.source != best.sound.note.source
+        {
             (claim.voice, claim.may_take_voice) = (None, false);
         }
     }

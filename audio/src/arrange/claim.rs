@@ -126,6 +126,9 @@ pub(super) fn rank(claims: &mut [Claim], notes: &[Note], now: Micros) {
         find_beat(tier, notes, now);
         thin_harmony(tier, notes);
     }
+    if let Some(first) = claims.iter_mut().find(|claim| claim.rank == Rank::Melody) {
+        first.sound.is_melody = true;
+    }
 }
 
 impl Claim {
@@ -177,19 +180,20 @@ fn find_lines(tier: &mut [Claim]) {
         let stands_back = line.overtaken || line.is_faint;
         Some((!stands_back, line.highest_key, Reverse(sound.released_micros)))
     });
-    let bass =
-        best(tier, |Claim { line, sound, .. }| Some(Reverse((line.lowest_key, sound.released_micros))));
+    let bass = best(tier, |Claim { line, sound, .. }| {
+        Some(Reverse((line.lowest_key, sound.released_micros)))
+    });
     for (place, rank) in [(top, Rank::Top), (bass, Rank::Bass), (melody.or(top), Rank::Melody)] {
         if let Some(place) = place {
             tier[place].rank = rank;
-            tier[place].sound.is_melody = rank == Rank::Melody;
         }
     }
 }
 
 fn find_beat(tier: &mut [Claim], notes: &[Note], now: Micros) {
     let is_recent = |claim: &Claim| now - notes[claim.index].start < BEAT;
-    let drums = tier.iter_mut().filter(|it| it.sound.layer == 0 && it.is_percussion && is_recent(it));
+    let drums =
+        tier.iter_mut().filter(|it| it.sound.layer == 0 && it.is_percussion && is_recent(it));
     for claim in drums.take(BEAT_DRUMS) {
         claim.rank = Rank::Beat;
     }

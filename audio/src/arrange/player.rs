@@ -130,7 +130,9 @@ impl Player {
         let source = self.source;
         let voice_of = |serial, layer| {
             let id = NoteId { source, serial };
-            voices.iter().position(|it| matches!(it, Some(it) if it.note == id && it.layer == layer))
+            voices
+                .iter()
+                .position(|it| matches!(it, Some(it) if it.note == id && it.layer == layer))
         };
         self.rests.update(&self.part.notes, now);
         self.part.notes.retain_mut(|note| {
@@ -184,7 +186,12 @@ impl Player {
     }
 
     /// Where a note stands to the melody `now`.
-    fn line(&self, index: usize, best_rest: Option<(Priority, Option<Merit>)>, now: Micros) -> Line {
+    fn line(
+        &self,
+        index: usize,
+        best_rest: Option<(Priority, Option<Merit>)>,
+        now: Micros,
+    ) -> Line {
         let note = &self.part.notes[index];
         let (volume, priority) =
             (self.volume_of(note.channel), self.channel_priorities[note.channel.index()]);

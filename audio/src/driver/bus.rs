@@ -49,6 +49,18 @@ impl<'a> Bus<'a> {
         self.hardware.clock_hz()
     }
 
+    /// Takes the writes that `write` makes off the bus again. Their time stays spent.
+    pub(crate) fn intercept(&mut self, write: impl FnOnce(&mut Self)) -> VecDeque<PortWrite> {
+        let first = self.writes.len();
+        write(self);
+        self.writes.split_off(first)
+    }
+
+    /// Puts writes on the bus in place of those that were intercepted.
+    pub(crate) fn pass_on(&mut self, writes: Vec<PortWrite>) {
+        self.writes.extend(writes);
+    }
+
     pub(crate) fn free_cycle(&self) -> u64 {
         self.free_cycle
     }

@@ -1,6 +1,6 @@
 //! The AdLib: nine two-operator FM voices, which notes and drums share.
 
-mod registers;
+pub(super) mod registers;
 mod volumes;
 
 use self::registers::Registers;
@@ -21,7 +21,7 @@ const LEVEL_STEP: Gain = Gain::ratio(9173, 10_000);
 /// A voice that is wanted for another note falls 30 dB or more in this time, at this rate.
 /// Changing its patch and restarting its phase while it still sounded would click.
 const DAMP_MICROS: u64 = 3000;
-const DAMP_RATE: u8 = 13;
+pub(super) const DAMP_RATE: u8 = 13;
 /// A voice that nothing wants fades at leisure.
 const FADE_MICROS: u64 = 160_000;
 const FADE_RATE: u8 = 9;

@@ -131,7 +131,7 @@ fn layout(arpeggio: bool) -> Layout {
 }
 
 /// The melody has every other turn from its start on, and the rest share those between.
-fn whose_turn(voices: &[Option<Sound>]) -> Option<Sound> {
+pub(super) fn whose_turn(voices: &[Option<Sound>]) -> Option<Sound> {
     // A note that is let go is only here to span a breath in its line. It plays on, because a
     // change of count is smooth, while closing and opening the gate thumps.
     let held = || voices.iter().flatten();

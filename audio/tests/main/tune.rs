@@ -65,6 +65,17 @@ pub(crate) fn message(channel: u8, command: Command) -> Message {
     Message::Channel(Channel::new(channel).unwrap(), command)
 }
 
+/// One of the small files in `testdata/cases/sound`.
+pub(crate) fn case(name: &str) -> Score {
+    let path = workspace().join("testdata/cases/sound").join(name);
+    Score::read(&std::fs::read(path).unwrap()).unwrap()
+}
+
+/// A score played once on a device, with no options.
+pub(crate) fn perform(score: &Score, name: &str) -> impl Performance + use<> {
+    device(name).perform(score, &DeviceOptions::default(), &Playback::default())
+}
+
 pub(crate) fn device(name: &str) -> &'static Device {
     Device::named(name).unwrap()
 }

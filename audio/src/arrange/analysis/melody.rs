@@ -73,7 +73,8 @@ pub(super) fn mark(spans: &mut [Span]) {
     for_each_with_rivals(&mut tops, |note, previous, rivals| {
         let standing = |it: &Span| it.hint.top.map(|top| (top.merit, it.key));
         let leader = rivals.iter().filter(|it| turn_end(it) > settled(note));
-        let leader = leader.max_by_key(|it| standing(it)).filter(|it| standing(it) > standing(note));
+        let leader =
+            leader.max_by_key(|it| standing(it)).filter(|it| standing(it) > standing(note));
         note.hint.is_melody = leader.is_none_or(|leader| answers(note, previous, leader));
     });
     mark_faint_notes(spans);

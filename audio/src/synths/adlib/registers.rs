@@ -13,13 +13,13 @@ pub(super) const CYCLES_PER_SAMPLE: u64 = 72;
 
 const MODULATOR_OFFSETS: [u8; VOICES] = [0x00, 0x01, 0x02, 0x08, 0x09, 0x0A, 0x10, 0x11, 0x12];
 pub(super) const LEVEL: u8 = 0x40;
-pub(super) const SUSTAIN_RELEASE: u8 = 0x80;
+pub(crate) const SUSTAIN_RELEASE: u8 = 0x80;
 pub(super) const FREQUENCY: u8 = 0xA0;
-pub(super) const KEY_BLOCK: u8 = 0xB0;
+pub(crate) const KEY_BLOCK: u8 = 0xB0;
 const DEPTHS_RHYTHM: u8 = 0xBD;
 pub(super) const FEEDBACK_CONNECTION: u8 = 0xC0;
 
-pub(super) const KEY: u8 = 0x20;
+pub(crate) const KEY: u8 = 0x20;
 const DEEP_TREMOLO: u8 = 0x80;
 const DEEP_VIBRATO: u8 = 0x40;
 
@@ -125,7 +125,7 @@ impl Registers {
 }
 
 /// The register offsets of a voice's modulator and carrier.
-pub(super) fn offsets(voice: usize) -> [u8; 2] {
+pub(crate) fn offsets(voice: usize) -> [u8; 2] {
     [MODULATOR_OFFSETS[voice], MODULATOR_OFFSETS[voice] + 3]
 }
 
