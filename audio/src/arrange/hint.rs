@@ -38,7 +38,7 @@ pub(super) struct Merit(pub(super) i32);
 impl Merit {
     /// The merit of the same passage when its amplitude is multiplied by `gain`.
     pub(super) fn at(self, gain: Gain) -> Self {
-        const FOR_EACH_HALVING: i32 = 310;
+        const FOR_EACH_HALVING: i32 = 295;
         Self(self.0 - FOR_EACH_HALVING * gain.thousandths_of_halvings() / 100)
     }
 }

@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use rheum_audio::{Command, Device, Message, Score};
+use rheum_audio::{Channel, Command, Message, Score};
 
 use crate::listener::Listener;
-use crate::tune::{perform, workspace};
+use crate::tune::{device, perform, workspace};
 
 /// A track with fewer notes than this is a lick and not a tune's melody.
 const FEWEST_NOTES: usize = 50;
@@ -51,8 +51,17 @@ fn is_named_as_melody(track: &[u8]) -> bool {
     has_any(&["melody", "lead"]) && !has_any(&["doubled", "support", "semi"])
 }
 
-/// The start, key and end of each note outside the drums' channel, in milliseconds.
-fn notes(score: &Score) -> BTreeSet<(u64, u8, u64)> {
+/// Times are in milliseconds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Note {
+    start: u64,
+    key: u8,
+    end: u64,
+    channel: Channel,
+}
+
+/// Every note outside the drums' channel.
+fn notes(score: &Score) -> BTreeSet<Note> {
     let (mut held, mut notes) = (BTreeMap::new(), BTreeSet::new());
     for (at, message) in score.messages() {
         let at = at.as_millis() as u64;
@@ -60,7 +69,8 @@ fn notes(score: &Score) -> BTreeSet<(u64, u8, u64)> {
             && let Command::NoteOn { key, .. } | Command::NoteOff { key } = command
             && channel.number() % 16 != 10
         {
-            notes.extend(held.remove(&(channel, key)).map(|start| (start, key, at)));
+            let start = held.remove(&(channel, key));
+            notes.extend(start.map(|start| Note { start, key, end: at, channel }));
             if let Command::NoteOn { .. } = command {
                 held.insert((channel, key), at);
             }
@@ -69,9 +79,30 @@ fn notes(score: &Score) -> BTreeSet<(u64, u8, u64)> {
     notes
 }
 
+/// By how many semitones each channel is bent, from each time on.
+fn bends(score: &Score) -> BTreeMap<(Channel, u64), f64> {
+    let (mut controls, mut ranges, mut bends) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+    for (at, message) in score.messages() {
+        let Message::Channel(channel, command) = message else { continue };
+        let sets_range = [100, 101].iter().all(|&it| controls.get(&(channel, it)) == Some(&0));
+        match command {
+            Command::Control { number: 6, value } if sets_range => {
+                _ = ranges.insert(channel, value)
+            }
+            Command::Control { number, value } => _ = controls.insert((channel, number), value),
+            Command::Bend(bend) => {
+                let range = f64::from(*ranges.get(&channel).unwrap_or(&2));
+                bends.insert((channel, at.as_millis() as u64), range * f64::from(bend) / 8192.0);
+            }
+            _ => {}
+        }
+    }
+    bends
+}
+
 /// The notes of the tracks that are named as the melody. The first track is read too, for its
 /// tempo.
-fn named_notes(file: &[u8]) -> Vec<(u64, u8, u64)> {
+fn named_notes(file: &[u8]) -> Vec<Note> {
     let (mut tracks, mut rest) = (Vec::new(), &file[14..]);
     while let [b'M', b'T', b'r', b'k', a, b, c, d, ..] = *rest {
         let length = 8 + u32::from_be_bytes([a, b, c, d]) as usize;
@@ -88,30 +119,34 @@ fn named_notes(file: &[u8]) -> Vec<(u64, u8, u64)> {
 }
 
 /// The highest of the notes at each moment, each for as long as it leads.
-fn top_line(notes: &[(u64, u8, u64)]) -> Vec<(u64, u8, u64)> {
-    let mut line: Vec<(u64, u8, u64)> = Vec::new();
-    for &(start, key, end) in notes {
-        match line.last_mut() {
-            Some(last)
-                if last.1 >= key && (start <= last.0 + 35 || start.midpoint(end) < last.2) => {}
-            Some(last) if start <= last.0 + 35 => *last = (start, key, end),
-            Some(last) => {
-                last.2 = last.2.min(start);
-                line.push((start, key, end));
+fn top_line(notes: &[Note]) -> Vec<Note> {
+    let mut line: Vec<Note> = Vec::new();
+    for &note in notes {
+        if let Some(last) = line.last_mut() {
+            let is_chord = note.start <= last.start + 35;
+            if last.key >= note.key && (is_chord || note.start.midpoint(note.end) < last.end) {
+                continue;
             }
-            None => line.push((start, key, end)),
+            last.end = last.end.min(note.start);
+            line.truncate(line.len() - usize::from(is_chord));
         }
+        line.push(note);
     }
     line
 }
 
 /// The percentage of the notes that the speaker sounds, in any octave, at three or more of five
 /// moments through each.
-fn percent_heard(score: &Score, melody: &[(u64, u8, u64)]) -> f64 {
-    let mut listener = Listener::new(perform(score, "speaker"));
-    let is_heard = |&&(start, key, end): &&(u64, u8, u64)| {
+fn percent_heard(score: &Score, melody: &[Note]) -> f64 {
+    let (mut listener, bends) = (Listener::new(perform(score, "speaker")), bends(score));
+    let is_heard = |&&Note { start, key, end, channel }: &&Note| {
         let moments = [1, 3, 5, 7, 9].map(|tenths| start + 1 + (end - start) * tenths / 10);
-        let sounds = moments.map(|at| listener.keys_at(at).iter().any(|it| it % 12 == key % 12));
+        let sounds = moments.map(|at| {
+            let bend = bends.range((channel, 0)..(channel, at)).next_back().map_or(0.0, |it| *it.1);
+            let is_right =
+                |pitch: &f64| (pitch - f64::from(key) - bend + 0.5).rem_euclid(12.0) < 1.0;
+            listener.pitches_at(at).iter().any(is_right)
+        });
         sounds.into_iter().filter(|&sounds| sounds).count() >= 3
     };
     100.0 * melody.iter().filter(is_heard).count() as f64 / melody.len() as f64
@@ -126,8 +161,8 @@ fn the_speaker_plays_nine_in_ten_of_the_notes_that_composers_call_the_melody() {
     for (place, (name, named, file)) in tunes.filter(|it| it.1.len() >= FEWEST_NOTES).enumerate() {
         let (score, (options, playback)) = (Score::read(&file).unwrap(), Default::default());
         let percent = percent_heard(&score, &top_line(&named));
-        let warns = |device: &Device| device.report(&score, &options, &playback).melody_loss();
-        let is_warned_of = Device::all().iter().find_map(warns).is_some();
+        let warns = |name| device(name).report(&score, &options, &playback).melody_loss();
+        let is_warned_of = ["speaker", "tandy"].into_iter().find_map(warns).is_some();
         println!("{:8} {percent:5.1}% {name}", ["fitted", "held out"][place % 2]);
         halves[place % 2].0.push(percent);
         halves[place % 2].1 += usize::from(is_warned_of);

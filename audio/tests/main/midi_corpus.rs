@@ -100,14 +100,15 @@ fn outer_lines_kept(held: &[Vec<u8>], mut sounding: impl FnMut(usize) -> Vec<u8>
 
 #[test]
 #[ignore = "needs ../shared"]
-fn the_top_line_survives_on_every_device() {
+fn the_top_line_survives_on_every_device_of_several_voices() {
     let mut worst = f64::INFINITY;
-    println!("| Tune | last note wins | speaker | cms | adlib | tandy | tandy, lowest line |");
+    println!("| Tune | last note wins | cms | adlib | tandy | tandy, lowest line |");
     for (name, score) in CorpusFile::tunes() {
         let held = held_keys(&score);
         let [baseline, _] = outer_lines_kept(&held, |at| vec![*held[at].last().unwrap()]);
         print!("| {name} | {baseline:.1} |");
-        for device in Device::all() {
+        // The speaker's one voice goes to the melody, which `melodies` measures.
+        for device in Device::all().iter().filter(|device| device.name() != "speaker") {
             let performance =
                 device.perform(&score, &DeviceOptions::default(), &Playback::default());
             let mut listener = Listener::new(performance);

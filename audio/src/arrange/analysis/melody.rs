@@ -11,6 +11,8 @@ use crate::arrange::sound::Timbre;
 use crate::score::Channel;
 
 const LONGEST_PASSAGE: Micros = 12_000_000;
+/// Fewer notes than this are not yet a line, and the gaps between them are not its rests.
+const FEWEST_NOTES: usize = 4;
 /// A note is faint if the melody, within this time on each side of it, has three times its amplitude.
 const EARSHOT: Micros = 4_000_000;
 /// The programs from here on are drums played from a keyboard, and sound effects.
@@ -47,7 +49,7 @@ fn covers(upper: &Span, note: &Span) -> bool {
 /// often is. It then lies far below the notes on both sides, among others that are covered.
 fn shows_in_a_rest(notes: &[&mut Span], place: usize) -> bool {
     let (note, [before, after]) = (&notes[place], span::neighbours(notes, place));
-    let is_above = |other: &&&mut Span| other.is_top && other.key >= note.key + 7;
+    let is_above = |other: &&&mut Span| other.is_top && other.key >= note.key + 10;
     let Some(last) = before.iter().rfind(is_above) else { return false };
     let Some(next) = after.iter().find(is_above) else { return false };
     let is_like = |other: &&mut Span| !other.is_top && other.key.abs_diff(note.key) <= 4;
@@ -118,12 +120,13 @@ fn for_each_with_rivals(
 /// Whether a note takes over the melody in a rest of the `leader`'s: it is single, about as loud
 /// and as high, and its channel kept quiet until then.
 fn answers(note: &Span, previous: Option<&Span>, leader: &Span) -> bool {
-    leader.end <= settled(note)
-        && note.middle() < turn_end(leader)
-        && note.chord_notes == 0
+    let is_in_rest = |it: &Span| leader.end <= settled(it) && it.middle() < turn_end(leader);
+    let goes_on = previous.is_some_and(|it| it.hint.is_melody && is_in_rest(it));
+    let begins = note.chord_notes == 0
         && note.gain >= leader.gain.times_percent(75)
         && note.key.abs_diff(leader.key) < 12
-        && previous.is_none_or(|it| it.hint.is_melody || it.end <= leader.middle())
+        && previous.is_none_or(|it| it.hint.is_melody || it.end <= leader.middle());
+    is_in_rest(note) && (begins || goes_on)
 }
 
 /// A passage counts for half of its notes' merit, and its channel as a whole for the other half,
@@ -132,7 +135,9 @@ fn mark_merits(line: &mut [&mut Span]) {
     let mut passages = Vec::new();
     for run in line.chunk_by_mut(|note, next| next.start - note.end <= LONGEST_REST) {
         for place in 0..run.len() {
-            let turn_end = run.get(place + 1).map_or(run[place].end, |next| next.start);
+            let longest_rest = if run.len() < FEWEST_NOTES { TOGETHER } else { LONGEST_REST };
+            let next = run.get(place + 1).filter(|it| it.start - run[place].end <= longest_rest);
+            let turn_end = next.map_or(run[place].end, |next| next.start);
             let turn_micros = u32::try_from(turn_end - run[place].start).unwrap_or(u32::MAX);
             run[place].hint.top = Some(TopNote { merit: Merit(0), turn_micros });
         }

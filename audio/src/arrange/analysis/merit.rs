@@ -1,7 +1,7 @@
 //! How like a melody a passage is.
 //!
-//! The weights were fitted to tunes whose tracks are named. `docs/music.md` has the method, and the
-//! test `melodies` has the tunes.
+//! The weights were fitted to tunes whose melody is known. `docs/music.md` has the method, and the
+//! test `melodies` measures the result.
 
 use super::span::Span;
 use crate::arrange::hint::Merit;
@@ -29,20 +29,20 @@ pub(super) fn of(notes: &[&mut Span]) -> Merit {
     let is_bass = matches!(first.timbre, Timbre::Program(32..=39));
 
     let weighted_traits = [
-        (190, share(changes_of_pace.count() as i64, count - 2)),
-        (175, share(sum(|note| note.is_highest.into()), count)),
-        (155, share(steps.count() as i64, count - 1)),
-        (75, share(is_soloist.into(), 1)),
-        (70, share(sum(|note| note.end - note.start), duration)),
-        (50, share(keys.into(), 7)),
+        (260, share(steps.count() as i64, count - 1)),
+        (195, share(sum(|note| note.end - note.start), duration)),
+        (175, share(is_soloist.into(), 1)),
+        (165, share(sum(|note| note.is_highest.into()), count)),
+        (75, share(changes_of_pace.count() as i64, count - 2)),
+        (70, share(keys.into(), 7)),
         (45, share(cents_over_d4, 1800)),
-        (-485, share(-cents_over_d4, 2400)),
-        (-230, share(sum(|note| note.chord_notes.min(2).into()), 2 * count)),
-        (-230, share(micros_per_note - 750_000, 1_500_000)),
-        (-110, share(first.pan.abs_diff(64).into(), 64)),
-        (-100, share(250_000 - micros_per_note, 125_000)),
-        (-100, share(8 - count, 8)),
+        (-550, share(-cents_over_d4, 2400)),
+        (-370, share(sum(|note| note.chord_notes.min(2).into()), 2 * count)),
+        (-335, share(micros_per_note - 750_000, 1_500_000)),
+        (-100, share(first.pan.abs_diff(64).into(), 64)),
         (-100, share(is_bass.into(), 1)),
+        (-70, share(8 - count, 8)),
+        (-25, share(250_000 - micros_per_note, 125_000)),
     ];
     let total: i64 = weighted_traits.iter().map(|(weight, value)| weight * value).sum();
     let gain = Gain::ratio(sum(|note| note.gain.of(10_000).into()) as u64, 10_000 * count as u64);
