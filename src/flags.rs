@@ -1,5 +1,6 @@
 //! The options for pictures and music, which the command line and walkthroughs share.
 
+mod channels;
 mod colours;
 mod sound;
 mod video;
@@ -8,6 +9,7 @@ use std::fmt::Debug;
 use std::str::FromStr;
 
 use anyhow::{Result, anyhow};
+pub(crate) use channels::Channels;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub(crate) use sound::{SoundFlags, chosen_device, device_named, ensure_playable};
 use strum::VariantArray;

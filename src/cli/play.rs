@@ -1,6 +1,7 @@
 //! `rheum play`.
 
 mod register_files;
+mod stems;
 
 use std::io::Write;
 use std::num::NonZeroU32;
@@ -36,6 +37,7 @@ enum Format {
 }
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("files").args(["output", "stems"]).multiple(true))]
 pub(super) struct Play {
     /// A MIDI, RMI, KAR, MUS or XMI file; a WAV, VOC, FLAC or Ogg file; a VGM, VGZ, DRO, IMF or WLF log; or a .trace
     music: PathBuf,
@@ -47,7 +49,7 @@ pub(super) struct Play {
     #[arg(long, value_name = "DEVICE")]
     sound: Option<String>,
     /// A WAV at the chip's own rate, unfiltered
-    #[arg(long, requires = "output")]
+    #[arg(long, requires = "files")]
     raw: bool,
     /// Put a VGM's writes on a clock of so many frames a second, or give an IMF this speed
     #[arg(long, value_name = "HZ", requires = "output", value_parser = parse_frame_rate)]
@@ -56,6 +58,9 @@ pub(super) struct Play {
     /// named
     #[arg(long)]
     report: bool,
+    /// Instead of playing, write a .wav of each MIDI channel into this folder; they add up to the mix
+    #[arg(long, value_name = "FOLDER")]
+    stems: Option<PathBuf>,
     #[command(flatten)]
     flags: SoundFlags,
 }
@@ -77,8 +82,11 @@ impl Play {
         let report = self.report.then(|| report(&music, &devices, &setup)).transpose()?;
         match &self.output {
             Some(output) => self.write(output, &music, &device, &setup)?,
-            None if self.report => {}
+            None if self.report || self.stems.is_some() => {}
             None => host::play_to_the_end(music.perform(&device, &setup))?,
+        }
+        if let Some(folder) = &self.stems {
+            stems::write(folder, &music, &device, &self.flags, self.raw)?;
         }
         report.map_or(Ok(()), terminal::print)
     }

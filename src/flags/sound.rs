@@ -4,8 +4,9 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use rheum_audio::{Bank, Channel, Device, DeviceOption, Priority, PsgVariant, Repeat};
+use rheum_audio::{Bank, Channel, Device, DeviceOption, Gain, Priority, PsgVariant, Repeat};
 
+use super::channels::Channels;
 use super::{one_of, refuse_flags};
 use crate::Plugs;
 use crate::files::{self, InFile};
@@ -29,10 +30,16 @@ pub(crate) struct SoundFlags {
     /// Let the speaker play the notes of a chord in quick turns
     #[arg(long)]
     arpeggio: bool,
-    /// Give MIDI channel 1-16 the first claim on voices with a level above 0, or the last with one
+    /// Give a MIDI channel the first claim on voices with a level above 0, or the last with one
     /// below; repeatable
     #[arg(long, value_name = "CHANNEL=LEVEL", value_parser = parse_priority)]
     priority: Vec<(Channel, Priority)>,
+    /// Leave out these MIDI channels, such as 10 or 2,5-7
+    #[arg(long, value_name = "CHANNELS")]
+    mute: Vec<Channels>,
+    /// Play only these MIDI channels
+    #[arg(long, value_name = "CHANNELS")]
+    solo: Vec<Channels>,
     /// How many times to play it in all, or "forever" [default: 1]
     #[arg(long, value_name = "N", value_parser = parse_repeat)]
     pub loops: Option<Repeat>,
@@ -99,6 +106,8 @@ impl SoundFlags {
             bank: self.bank.clone().or_else(|| others.bank.clone()),
             arpeggio: self.arpeggio || others.arpeggio,
             priority: [&others.priority[..], &self.priority].concat(),
+            mute: if self.mute.is_empty() { &others.mute } else { &self.mute }.clone(),
+            solo: if self.solo.is_empty() { &others.solo } else { &self.solo }.clone(),
             loops: self.loops.or(others.loops),
             tick_rate: self.tick_rate.or(others.tick_rate),
             tune: self.tune.or(others.tune),
@@ -124,7 +133,19 @@ impl SoundFlags {
         ];
         let priorities =
             self.priority.iter().map(|(channel, it)| format!("priority-{channel}-{}", it.0));
-        labels.into_iter().flatten().chain(priorities).collect()
+        let muted = self.mute.iter().map(|it| format!("mute-{}", it.label()));
+        let soloed = self.solo.iter().map(|it| format!("solo-{}", it.label()));
+        labels.into_iter().flatten().chain(priorities).chain(muted).chain(soloed).collect()
+    }
+
+    /// Whether `--mute` and `--solo` leave a channel in.
+    pub(crate) fn plays(&self, channel: Channel) -> bool {
+        let is_among = |lists: &[Channels]| lists.iter().any(|list| list.contains(channel));
+        !is_among(&self.mute) && (self.solo.is_empty() || is_among(&self.solo))
+    }
+
+    fn given_for_channels(&self) -> [(&'static str, bool); 2] {
+        [("--mute", !self.mute.is_empty()), ("--solo", !self.solo.is_empty())]
     }
 
     pub(crate) fn check_game(&self) -> Result<()> {
@@ -133,7 +154,7 @@ impl SoundFlags {
             ("--tick-rate", self.tick_rate.is_some()),
             ("--tune", self.tune.is_some()),
         ];
-        refuse_flags("a game", &given)
+        refuse_flags("a game", &[&given[..], &self.given_for_channels()].concat())
     }
 
     pub(crate) fn music_options(&self) -> MusicOptions {
@@ -150,6 +171,9 @@ impl SoundFlags {
         setup.playback.repeat = self.loops.unwrap_or(Repeat::ONCE);
         for &(channel, priority) in &self.priority {
             setup.playback.set_channel_priority(channel, priority);
+        }
+        for channel in Channel::all().filter(|&channel| !self.plays(channel)) {
+            setup.playback.set_channel_volume(channel, Gain::SILENT);
         }
         Ok(setup)
     }
@@ -187,6 +211,10 @@ impl SoundFlags {
                 "{name} holds {tunes} tunes; this is the first, and --tune N picks another"
             ));
         }
+        let channels = music.score().map(Channels::with_notes).unwrap_or_default();
+        if !channels.is_empty() && !channels.iter().any(|channel| self.plays(channel)) {
+            bail!("{name}: --mute and --solo leave nothing to play; the notes are on {channels}");
+        }
         let Some(kind) = music.other_than_midi() else { return Ok(()) };
         let given = [
             ("--tune", self.tune.is_some()),
@@ -194,6 +222,7 @@ impl SoundFlags {
             ("--arpeggio", self.arpeggio),
             ("--priority", !self.priority.is_empty()),
         ];
+        let given = [&given[..], &self.given_for_channels()].concat();
         refuse_flags(&format!("{name}, which is {kind} and not MIDI"), &given)
     }
 }

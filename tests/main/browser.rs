@@ -208,6 +208,11 @@ fn the_page_fits_a_phone_and_works_by_touch() {
     browser.wait_for(
         "$('.tune :checked').value == 'adlib' && Math.abs($$('audio')[2].currentTime - 8) < 0.5",
     );
+    browser.wait_for("$$('.scroll').every(it => it.scrollLeft > 200)");
+    browser.tap(".device:nth-child(4) .voices button", 0.5);
+    browser.wait_for(
+        "$$('.device:nth-child(4) .voice').map(it => +it.matches('.dim')).join() == '0,1,1,1'",
+    );
     browser.finish("page-phone.png");
 }
 

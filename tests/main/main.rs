@@ -41,6 +41,7 @@ mod snapshots;
 mod solving;
 mod sound;
 mod sprites;
+mod stems;
 mod stills;
 mod stored;
 mod support;

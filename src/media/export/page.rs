@@ -1,6 +1,7 @@
 //! The comparison page: one HTML file that holds its pictures, sound, style and script.
 
 mod picture;
+mod roll;
 mod tune;
 
 use anyhow::Result;

@@ -163,6 +163,10 @@ impl Music {
         }
     }
 
+    pub(crate) fn score(&self) -> Option<&Score> {
+        if let Content::Score(score) = &self.content { Some(score) } else { None }
+    }
+
     pub(crate) fn is_sample(&self) -> bool {
         matches!(self.content, Content::Sample(_))
     }

@@ -128,10 +128,10 @@ fn duet(parts: [(u8, u8); 2]) -> Vec<u8> {
 }
 
 #[test]
-fn a_melody_under_a_descant_is_lost_on_one_voice() {
+fn a_melody_is_lost_on_one_voice_only_if_a_priority_hides_it() {
     let folder = game(
         r#"sound descant "descant.mid" #! lost-melody on speaker for 100% of the time, first on channel 1 at 0:00
-        sound whisper "whisper.mid"
+        sound whisper "whisper.mid" #! lost-melody
         sound equals "equals.mid"
         sound bass "bass.mid"
         on start { start-music any-of [descant, whisper, equals, bass] }"#,
@@ -140,9 +140,21 @@ fn a_melody_under_a_descant_is_lost_on_one_voice() {
     folder.write("whisper.mid", duet([(64, 120), (79, 30)]));
     folder.write("equals.mid", duet([(64, 100), (79, 95)]));
     folder.write("bass.mid", duet([(36, 127), (72, 70)]));
-    assert_marked(&folder, "");
-    assert_eq!(report(&folder, "").1["warnings"][0]["devices"], json!(["speaker"]));
-    for arguments in ["--sound tandy,adlib", "--sound none", "--priority 1=1 --sound cms"] {
+    assert_marked(&folder, "--priority 2=1");
+    assert_eq!(report(&folder, "--priority 2=1").1["warnings"][0]["devices"], json!(["speaker"]));
+    for arguments in ["", "--priority 2=1 --sound tandy,adlib,cms", "--sound none"] {
         assert_eq!(folder.run(&format!("rheum check {arguments}")), "0 warnings\n");
     }
+}
+
+#[test]
+fn a_melody_over_a_louder_figure_or_under_a_softer_one_is_not_lost() {
+    let folder = game(
+        r#"sound over "over.mid"
+        sound under "under.mid"
+        on start { start-music any-of [over, under] }"#,
+    );
+    folder.copy("testdata/cases/sound/melody-on-top.mid", "over.mid");
+    folder.copy("testdata/cases/sound/under-ostinato.mid", "under.mid");
+    assert_eq!(folder.run("rheum check"), "0 warnings\n");
 }

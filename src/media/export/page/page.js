@@ -69,6 +69,20 @@ function setUpPicture(section) {
   showZoom();
 }
 
+/** Lets each voice's button dim the notes of the others, until it is pressed again. */
+function setUpVoices(device) {
+  const [buttons, voices] = [".voices button", ".voice"].map((it) => [...device.querySelectorAll(it)]);
+  for (const button of buttons) {
+    button.addEventListener("click", () => {
+      const chosen = button.ariaPressed === "true" ? null : button;
+      buttons.forEach((other, place) => {
+        other.ariaPressed = other === chosen;
+        voices[place].classList.toggle("dim", chosen !== null && other !== chosen);
+      });
+    });
+  }
+}
+
 function setUpTune(section) {
   const [play, seek, time] = [".play", ".seek", ".time"].map((it) => section.querySelector(it));
   const seconds = Number(section.dataset.seconds);
@@ -80,6 +94,10 @@ function setUpTune(section) {
     time.value = `${Math.floor(now / 60)}:${String(Math.floor(now % 60)).padStart(2, "0")}`;
     seek.setAttribute("aria-valuetext", time.value);
     section.style.setProperty("--played", `${Math.min(100, (100 * now) / seconds)}%`);
+    for (const scroll of section.querySelectorAll(".scroll")) {
+      const x = (scroll.scrollWidth * now) / seconds - scroll.scrollLeft;
+      if (x < 0 || x > scroll.clientWidth) scroll.scrollLeft += x - scroll.clientWidth / 10;
+    }
     play.textContent = audio.paused ? "Play" : "Pause";
   }
 
@@ -105,14 +123,25 @@ function setUpTune(section) {
   }
 
   for (const device of section.querySelectorAll(".device")) {
-    const [choice, own, spectrogram] = ["input", "audio", ".spectrogram"].map((it) => device.querySelector(it));
+    const [choice, own] = ["input", "audio"].map((it) => device.querySelector(it));
     choice.addEventListener("change", () => switchTo(own));
-    spectrogram.addEventListener("click", (event) => {
-      choice.checked = true;
-      switchTo(own);
-      moveTo(seconds * fractionAcross(spectrogram, event));
-    });
+    for (const timeLine of device.querySelectorAll(".spectrogram, .notes")) {
+      timeLine.addEventListener("click", (event) => {
+        choice.checked = true;
+        switchTo(own);
+        moveTo(seconds * fractionAcross(timeLine, event));
+      });
+    }
+    setUpVoices(device);
     for (const kind of ["timeupdate", "play", "pause"]) own.addEventListener(kind, showPosition);
+  }
+  // The devices' notes scroll together, so that the same moment lies above itself.
+  const scrolls = [...section.querySelectorAll(".scroll")];
+  for (const scroll of scrolls) {
+    scroll.addEventListener("scroll", () => {
+      if (!scroll.matches(":hover, :focus")) return;
+      for (const other of scrolls) if (other !== scroll) other.scrollLeft = scroll.scrollLeft;
+    });
   }
   play.addEventListener("click", () => (audio.paused ? start() : audio.pause()));
   seek.addEventListener("input", () => moveTo(Number(seek.value)));

@@ -9,6 +9,7 @@ use rheum_audio::{Device, Fate, NoteFate, Renderer, Report, Tally};
 use serde::Serialize;
 
 use super::data_uri;
+use super::roll::Roll;
 use crate::files;
 use crate::media::export::flac::flac;
 use crate::media::export::spectrogram::{KEYS, spectrogram};
@@ -49,7 +50,7 @@ impl Recording {
         self.samples.len() / self.channels
     }
 
-    fn facts(&self, frames: usize) -> Result<Value> {
+    fn facts(&self, frames: usize, roll: &Roll) -> Result<Value> {
         let to_mono = |frame: &[i16]| {
             frame.iter().copied().map(f32::from).sum::<f32>() / (32768.0 * frame.len() as f32)
         };
@@ -63,6 +64,7 @@ impl Recording {
             spectrogram => data_uri("image/png", &spectrogram(&mono, frames, RATE_HZ)?.to_png()),
             cut_notes => note_marks(notes, Fate::Cut, seconds),
             lost_notes => note_marks(notes, Fate::Lost, seconds),
+            roll => self.report.as_ref().map(|report| roll.of(report)),
             tallies => self.report.as_ref().map(tally_rows),
         })
     }
@@ -108,14 +110,16 @@ impl TuneSection {
     pub(crate) fn new(music: &Music, recordings: &[Recording]) -> Result<Self> {
         // The recordings are padded to the longest, so that the page's players share one time line.
         let frames = recordings.iter().map(Recording::frames).fold(RATE_HZ as usize, usize::max);
+        let seconds = frames as f64 / f64::from(RATE_HZ);
+        let roll = Roll::new(recordings.iter().filter_map(|it| it.report.as_ref()), seconds);
         Ok(Self {
             name: files::name_of(music.path()),
             tags: [music.title(), music.author()].into_iter().flatten().map(String::from).collect(),
-            seconds: frames as f64 / f64::from(RATE_HZ),
+            seconds,
             is_cut: recordings.iter().any(|recording| recording.is_cut),
             recordings: recordings
                 .par_iter()
-                .map(|recording| recording.facts(frames))
+                .map(|recording| recording.facts(frames, &roll))
                 .collect::<Result<_>>()?,
         })
     }
