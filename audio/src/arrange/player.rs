@@ -12,7 +12,7 @@ use super::{Hint, Layout, Micros, Needs, Priority, Source, range};
 use crate::score::{Channel, Message};
 
 /// A note does not come back for less than this, which would only be a blip.
-const SHORTEST_RETURN: Micros = 24_000;
+const SHORTEST_RETURN: Micros = 40_000;
 
 /// A source with its notes and settings.
 #[derive(Debug)]

@@ -131,7 +131,7 @@ fn duet(parts: [(u8, u8); 2]) -> Vec<u8> {
 fn a_melody_is_lost_on_one_voice_only_if_a_priority_hides_it() {
     let folder = game(
         r#"sound descant "descant.mid" #! lost-melody on speaker for 100% of the time, first on channel 1 at 0:00
-        sound whisper "whisper.mid" #! lost-melody
+        sound whisper "whisper.mid" #! lost-melody on speaker
         sound equals "equals.mid"
         sound bass "bass.mid"
         on start { start-music any-of [descant, whisper, equals, bass] }"#,
