@@ -83,6 +83,7 @@ impl Player {
 
     /// See [`Part::jump`].
     pub(crate) fn jump(&mut self, settings: &Settings, entered: Micros, pass: Range<Micros>) {
+        self.basis.holds_until = Micros::MIN;
         self.part.jump(settings, entered, pass);
     }
 
@@ -95,6 +96,9 @@ impl Player {
 
     /// Lets go of every note and takes no more.
     pub(crate) fn close(&mut self, at: Micros) {
+        if self.closed {
+            return;
+        }
         // A note that runs on from an earlier pass has its end already.
         for note in self.part.notes.iter_mut().filter(|note| !note.is_drum()) {
             note.end.take_if(|end| at < *end);
