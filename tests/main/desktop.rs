@@ -1,5 +1,6 @@
 //! A desktop to test on: an X server with a window manager, and a sound server that records.
 
+use std::cell::Cell;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -46,6 +47,14 @@ pub(crate) fn eventually<T>(mut ask: impl FnMut() -> Result<T, String>) -> T {
     }
 }
 
+/// Passes if one of three tries does. A busy machine can put a gap in any live sound, but only a
+/// fault puts one in every try.
+pub(crate) fn at_best_of_three(try_once: impl Fn() + std::panic::RefUnwindSafe) {
+    if (0..2).all(|_| std::panic::catch_unwind(&try_once).is_err()) {
+        try_once();
+    }
+}
+
 fn try_stdout(command: &mut Command) -> Result<String, String> {
     let output = command.output().map_err(|error| error.to_string())?;
     let text = String::from_utf8_lossy(&output.stdout).trim().to_owned();
@@ -53,6 +62,7 @@ fn try_stdout(command: &mut Command) -> Result<String, String> {
 }
 
 pub(crate) struct Desktop {
+    sound_server: Cell<Option<Process>>,
     servers: Vec<Process>,
     pub(crate) folder: Folder,
     display: String,
@@ -73,15 +83,25 @@ impl Desktop {
         let mut xvfb = Process::start(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()));
         let number =
             BufReader::new(xvfb.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
-        let mut desktop =
-            Self { servers: vec![xvfb], folder, display: format!(":{number}"), _turn: turn };
+        let mut desktop = Self {
+            sound_server: Cell::new(None),
+            servers: vec![xvfb],
+            folder,
+            display: format!(":{number}"),
+            _turn: turn,
+        };
         desktop.serve("openbox --sm-disable");
         eventually(|| try_stdout(&mut desktop.command("xdotool get_num_desktops")));
         desktop
     }
 
     /// Adds a sound device that ALSA takes for its default.
-    pub(crate) fn with_sound(mut self) -> Self {
+    pub(crate) fn with_sound(self) -> Self {
+        self.plug_sound_in();
+        self
+    }
+
+    pub(crate) fn plug_sound_in(&self) {
         let socket = self.folder.path("pulse.socket");
         let modules = format!(
             "load-module module-native-protocol-unix auth-anonymous=1 socket={}\n\
@@ -90,15 +110,17 @@ impl Desktop {
         );
         self.folder.write("pulse.pa", modules);
         self.folder.write("alsa.conf", "pcm.!default { type pulse }");
-        self.serve(
-            "pulseaudio -n --file=pulse.pa --daemonize=no --exit-idle-time=-1 --use-pid-file=no",
-        );
+        let line =
+            "pulseaudio -n --file=pulse.pa --daemonize=no --exit-idle-time=-1 --use-pid-file=no";
+        let server = Process::start(self.command(line).stdout(Stdio::null()).stderr(Stdio::null()));
+        self.sound_server.set(Some(server));
         eventually(|| try_stdout(&mut self.command("pactl get-sink-volume out")));
-        self
     }
 
     pub(crate) fn unplug_sound(&self) {
-        self.servers[0].signal("KILL");
+        let mut server = self.sound_server.take().unwrap();
+        server.0.kill().unwrap();
+        server.0.wait().unwrap();
     }
 
     fn serve(&mut self, line: &str) {

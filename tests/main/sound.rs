@@ -5,9 +5,21 @@ use std::ops::Range;
 
 /// A MIDI file in which each key is held for half a second, on an even tone.
 pub(crate) fn scale(title: &str, keys: &[u8]) -> Vec<u8> {
-    let notes = keys.iter().flat_map(|&key| [0, 0x90, key, 110, 96, 0x80, key, 0]);
-    let start = [&[0, 0xFF, 3, title.len() as u8], title.as_bytes(), &[0, 0xC0, 80]].concat();
-    let track: Vec<u8> = start.into_iter().chain(notes).chain([0, 0xFF, 0x2F, 0]).collect();
+    midi_file(title, &notes(keys))
+}
+
+/// Two scales, of which the second is marked as the loop by controller 111.
+pub(crate) fn intro_and_loop(intro: &[u8], looped: &[u8]) -> Vec<u8> {
+    midi_file("", &[notes(intro), vec![0, 0xB0, 111, 0], notes(looped)].concat())
+}
+
+fn notes(keys: &[u8]) -> Vec<u8> {
+    keys.iter().flat_map(|&key| [0, 0x90, key, 110, 96, 0x80, key, 0]).collect()
+}
+
+fn midi_file(title: &str, events: &[u8]) -> Vec<u8> {
+    let name = [&[0, 0xFF, 3, title.len() as u8], title.as_bytes()].concat();
+    let track = [&name[..], &[0, 0xC0, 80], events, &[0, 0xFF, 0x2F, 0]].concat();
     [b"MThd\0\0\0\x06\0\0\0\x01\0\x60MTrk", &(track.len() as u32).to_be_bytes()[..], &track]
         .concat()
 }
