@@ -18,7 +18,8 @@ pub struct OutputCircuit {
 }
 
 impl OutputCircuit {
-    const COUPLING: Filter = Filter::high_pass(5.0);
+    /// The corner of the first-order high-pass that removes DC.
+    pub(crate) const COUPLING_HZ: f64 = 5.0;
     const LONGEST_RING_OUT: Duration = Duration::from_millis(1900);
 
     /// `filters` in series, and a `gain` that multiplies the chip's samples.
@@ -38,6 +39,6 @@ impl OutputCircuit {
     }
 
     pub(crate) fn filters(self) -> impl Iterator<Item = Filter> {
-        self.filters.iter().copied().chain([Self::COUPLING])
+        self.filters.iter().copied()
     }
 }

@@ -40,7 +40,7 @@ mod timers;
 mod wave;
 
 use self::channel::Channel;
-use self::envelope::{EnvelopeClock, RateSet};
+use self::envelope::{EnvelopeClock, Waiting};
 use self::lfo::Lfo;
 use self::registers::{ALL_CHANNELS, CHANNELS, ChannelSet, Effects, Registers, Role};
 use self::rhythm::Rhythm;
@@ -61,8 +61,8 @@ pub(crate) struct Ym3812 {
     stale: ChannelSet,
     rhythm: Rhythm,
     envelope_clock: EnvelopeClock,
-    /// The rates that any envelope waits for. In most samples none of them is due.
-    awaited_rates: RateSet,
+    /// Operator `2 * channel` is a modulator, and the next is its carrier.
+    waiting: Waiting,
     samples_since_reset: u64,
     /// The last three slots, the carriers of channels 6-8, finish after the sum has gone to the
     /// DAC, and join the next one. Channel 6's is weighted as it is made; the others as they join.
@@ -97,8 +97,8 @@ impl Ym3812 {
             }
             let changes_at_once = registers.circulate(index) || registers.composite_sine_mode;
             self.stale |= ChannelSet::from(changes_at_once) << index;
+            self.waiting.add(0b11 << (2 * index), EnvelopeClock::ALWAYS);
         }
-        self.awaited_rates = EnvelopeClock::ALWAYS;
     }
 
     fn next_sample(&mut self) -> i16 {
@@ -130,13 +130,13 @@ impl Ym3812 {
     }
 
     fn step_envelopes(&mut self) {
-        let clock = &self.envelope_clock;
-        if clock.is_due(self.awaited_rates) {
-            self.awaited_rates = self.channels.iter_mut().fold(0, |rates, channel| {
-                rates
-                    | channel.modulator.step_envelope(clock)
-                    | channel.carrier.step_envelope(clock)
-            });
+        let mut due = self.waiting.take_due(&self.envelope_clock);
+        while due != 0 {
+            let index = due.trailing_zeros() as usize;
+            let Channel { modulator, carrier, .. } = &mut self.channels[index / 2];
+            let operator = if index.is_multiple_of(2) { modulator } else { carrier };
+            self.waiting.add(1 << index, operator.step_envelope(&self.envelope_clock));
+            due &= due - 1;
         }
         self.envelope_clock.advance();
     }

@@ -1,5 +1,7 @@
 //! Turns a chip's staircase into filtered samples at another rate.
 
+use std::f64::consts::PI;
+
 use super::step::{DELAY_FRAMES, StepTable};
 use crate::chip::Stair;
 use crate::circuit::Biquad;
@@ -11,6 +13,9 @@ pub(super) struct Resampler {
     /// For each side, how much the level rises in each output frame not yet given.
     rises: [Vec<f32>; 2],
     levels: [f64; 2],
+    /// The share of a level that outlasts a frame. A sum of rises that leaks is the circuit's
+    /// coupling capacitor, at the cost of one multiplication.
+    kept: f64,
     bass_filters: Vec<Biquad>,
     /// From a native sample's units to full scale at 1.
     scale: f32,
@@ -32,13 +37,16 @@ impl Resampler {
         let circuit = OutputCircuit::of(part);
         let (treble, bass): (Vec<_>, Vec<_>) =
             circuit.filters().partition(|&filter| StepTable::can_hold(filter, rate_hz));
+        // By the bilinear transform, as for the other filters.
+        let corner = (PI * OutputCircuit::COUPLING_HZ / f64::from(rate_hz)).tan();
         Self {
             steps: StepTable::new(&treble, rate_hz),
             is_stereo: part.channels() == 2,
             rises: Default::default(),
             levels: [0.0; 2],
+            kept: (1.0 - corner) / (1.0 + corner),
             bass_filters: bass.iter().map(|filter| filter.at_rate(rate_hz.into())).collect(),
-            scale: circuit.gain / 32768.0,
+            scale: circuit.gain / 32768.0 / (1.0 + corner) as f32,
             numerator: u64::from(cycles_per_sample) * u64::from(rate_hz),
             denominator: clock_hz.into(),
             remainder: 0,
@@ -93,22 +101,13 @@ impl Resampler {
     /// Adds up the first rises into levels, and filters those.
     fn sum_rises<const CHANNELS: usize>(&mut self, output: &mut [[f32; CHANNELS]]) {
         let [left, right] = &self.rises;
-        let mut levels = self.levels;
-        let frames =
-            output.iter_mut().zip(left.iter().zip(right)).map(|(frame, (&left, &right))| {
-                levels = [levels[0] + f64::from(left), levels[1] + f64::from(right)];
-                (frame, levels)
-            });
-        let narrowed = |sides: [f64; 2]| std::array::from_fn(|side| sides[side] as f32);
-        if let [filter] = &mut self.bass_filters[..] {
-            // A copy of a lone filter stays in the processor's registers.
-            let mut copy = [filter.clone()];
-            frames.for_each(|(frame, levels)| *frame = narrowed(Biquad::run(&mut copy, levels)));
-            [*filter] = copy;
-        } else {
-            let filters = &mut self.bass_filters;
-            frames.for_each(|(frame, levels)| *frame = narrowed(Biquad::run(filters, levels)));
+        let (mut levels, kept) = (self.levels, self.kept);
+        for (frame, (&left, &right)) in output.iter_mut().zip(left.iter().zip(right)) {
+            levels = [kept * levels[0] + f64::from(left), kept * levels[1] + f64::from(right)];
+            let sides = Biquad::run(&mut self.bass_filters, levels);
+            *frame = std::array::from_fn(|side| sides[side] as f32);
         }
-        self.levels = levels;
+        // Silence would otherwise decay into the slow subnormal numbers.
+        self.levels = levels.map(|level| if level.abs() < 1e-20 { 0.0 } else { level });
     }
 }

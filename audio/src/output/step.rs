@@ -5,6 +5,9 @@
 //! treble filters are folded into the step's shape, which makes them free and keeps their analogue
 //! response right up to the top of the band.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+
 use std::f64::consts::TAU;
 
 use crate::circuit::{Biquad, Filter};
@@ -27,6 +30,7 @@ const LONGEST_FRAMES: usize = 512;
 
 /// Steps are added in vectors of so many frames.
 const LANES: usize = 8;
+type Vector = [f32; LANES];
 
 /// How much a unit step rises in each output frame, for each moment at which it may begin.
 pub(super) struct StepTable {
@@ -71,54 +75,47 @@ impl StepTable {
 
     /// Adds steps to `rises`. Each is a moment, which counts frames in 32.32 fixed point, and a
     /// height.
-    #[cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "vector code"))]
     pub(super) fn add_all(&self, rises: &mut [f32], steps: impl Iterator<Item = (u64, f32)>) {
+        let steps = steps.map(|(moment, height)| self.locate(moment, height));
+        let (vectors, _) = rises.as_chunks_mut();
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            #[target_feature(enable = "avx2")]
-            fn with_avx2(
-                table: &StepTable,
-                rises: &mut [f32],
-                steps: impl Iterator<Item = (u64, f32)>,
-            ) {
-                table.add_in_vectors(rises, steps);
-            }
-            // SAFETY: the processor has just been found to have AVX2.
-            return unsafe { with_avx2(self, rises, steps) };
+        if let Some(add) = avx2::Adder::for_width(self.row_frames / LANES) {
+            return add.add_all(vectors, steps);
         }
-        self.add_in_vectors(rises, steps);
+        add_portably(vectors, steps);
     }
 
-    /// The vectors of `rises` keep their places, and the rows slide past them. A load that straddles
-    /// two of the last step's stores would have to wait for both to reach the cache.
-    #[expect(clippy::inline_always, reason = "it is compiled anew for AVX2")]
-    #[inline(always)]
-    fn add_in_vectors(&self, rises: &mut [f32], steps: impl Iterator<Item = (u64, f32)>) {
-        let (vectors, _) = rises.as_chunks_mut::<LANES>();
-        let count = self.row_frames / LANES;
-        for (moment, height) in steps {
-            let (frame, phase, [early_share, late_share]) = locate(moment, height);
-            let start = phase * self.row_frames + LANES - frame % LANES;
-            let rows = self.rows[start..].as_chunks::<LANES>().0;
-            let (early, late) = rows[..2 * count].split_at(count);
-            let vectors = &mut vectors[frame / LANES..][..count];
-            for (rises, (early, late)) in vectors.iter_mut().zip(early.iter().zip(late)) {
-                let mut sums = *rises;
-                for lane in 0..LANES {
-                    sums[lane] = sums[lane] + early_share * early[lane] + late_share * late[lane];
-                }
-                *rises = sums;
-            }
+    fn locate(&self, moment: u64, height: f32) -> Step<'_> {
+        let (frame, fraction) = ((moment >> 32) as usize, moment as u32);
+        let start =
+            (fraction >> (32 - PHASE_BITS)) as usize * self.row_frames + LANES - frame % LANES;
+        let late_share = height * ((fraction << PHASE_BITS) as f32 / u32::MAX as f32);
+        Step {
+            first_vector: frame / LANES,
+            rows: self.rows[start..][..2 * self.row_frames].as_chunks().0,
+            shares: [height - late_share, late_share],
         }
     }
 }
 
-/// A step's first frame, the row for the phase before it, and the shares of its height that go to
-/// that row and the next.
-fn locate(moment: u64, height: f32) -> (usize, usize, [f32; 2]) {
-    let (frame, fraction) = ((moment >> 32) as usize, moment as u32);
-    let late_share = height * ((fraction << PHASE_BITS) as f32 / u32::MAX as f32);
-    (frame, (fraction >> (32 - PHASE_BITS)) as usize, [height - late_share, late_share])
+/// A step that is ready to add. The vectors of the output keep their places, and the rows slide
+/// past them: a load that straddled two of the last step's stores would have to wait for both.
+struct Step<'a> {
+    first_vector: usize,
+    /// The rows for the phases before and after its moment.
+    rows: &'a [Vector],
+    /// How much of its height goes to each.
+    shares: [f32; 2],
+}
+
+fn add_portably<'a>(vectors: &mut [Vector], steps: impl Iterator<Item = Step<'a>>) {
+    for Step { first_vector, rows, shares } in steps {
+        let (early, late) = rows.split_at(rows.len() / 2);
+        for (sums, (early, late)) in vectors[first_vector..].iter_mut().zip(early.iter().zip(late))
+        {
+            *sums = std::array::from_fn(|i| sums[i] + shares[0] * early[i] + shares[1] * late[i]);
+        }
+    }
 }
 
 /// A unit step through the sinc and the filters, at `PHASES` points to a frame.
@@ -149,7 +146,9 @@ mod tests {
     use super::*;
 
     fn add_plainly(table: &StepTable, rises: &mut [f32], (moment, height): (u64, f32)) {
-        let (frame, phase, [early_share, late_share]) = locate(moment, height);
+        let (frame, phase) =
+            ((moment >> 32) as usize, (moment as u32 >> (32 - PHASE_BITS)) as usize);
+        let [early_share, late_share] = table.locate(moment, height).shares;
         let row = |phase: usize| &table.rows[phase * table.row_frames + LANES..];
         for index in 0..table.row_frames - LANES {
             rises[frame + index] += early_share * row(phase)[index];
@@ -160,14 +159,15 @@ mod tests {
     #[test]
     fn steps_in_vectors_equal_steps_a_frame_at_a_time() {
         let mut random = fastrand::Rng::with_seed(8);
-        let ringing = [Filter::low_pass(15392.0).with_q(1.25), Filter::low_pass(1000.0)];
-        for (filters, frames) in (0..=2).flat_map(|n| [7, 8, 239].map(|it| (&ringing[..n], it))) {
+        let ringing = [15392.0, 6000.0, 4000.0, 3000.0, 1000.0].map(Filter::low_pass);
+        for (filters, frames) in (0..=5).flat_map(|n| [7, 8, 239].map(|it| (&ringing[..n], it))) {
             let table = StepTable::new(filters, 48_000);
             let step = |_| (random.u64(..(frames + 1) << 32), random.f32() - 0.5);
             let steps: Vec<_> = (0..2000).map(step).collect();
             let mut results = [0; 3].map(|_| vec![0.0; frames as usize + table.width_frames()]);
             steps.iter().for_each(|&step| add_plainly(&table, &mut results[0], step));
-            table.add_in_vectors(&mut results[1], steps.iter().copied());
+            let located = steps.iter().map(|&(moment, height)| table.locate(moment, height));
+            add_portably(results[1].as_chunks_mut().0, located);
             table.add_all(&mut results[2], steps.iter().copied());
             let [plain, portable, fastest] =
                 results.map(|rises| rises.into_iter().map(f32::to_bits).collect::<Vec<_>>());

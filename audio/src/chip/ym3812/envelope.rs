@@ -63,7 +63,11 @@ impl EnvelopeClock {
 
     /// Whether any of `rates` may move in this sample.
     pub(super) fn is_due(&self, rates: RateSet) -> bool {
-        (self.slow_due | Self::FAST_RATES | Self::ALWAYS) & rates != 0
+        self.due() & rates != 0
+    }
+
+    fn due(&self) -> RateSet {
+        self.slow_due | Self::FAST_RATES | Self::ALWAYS
     }
 
     /// How hard `rate` moves in this sample, from 0 (not at all) to 3.
@@ -75,6 +79,43 @@ impl EnvelopeClock {
         };
         let boost = BOOSTS[usize::from(excess % 4)] >> (self.counter % 4) & 1;
         (excess / 4 + boost).clamp(u8::from(self.odd_sample), 3)
+    }
+}
+
+/// A set of operators, one bit for each.
+pub(super) type OperatorSet = u32;
+
+/// Which operators' envelopes are waiting for each rate. In most samples none of those is due.
+#[derive(Clone, Debug)]
+pub(super) struct Waiting {
+    rates: RateSet,
+    by_rate: [OperatorSet; RateSet::BITS as usize],
+}
+
+impl Default for Waiting {
+    fn default() -> Self {
+        Self { rates: 0, by_rate: [0; RateSet::BITS as usize] }
+    }
+}
+
+impl Waiting {
+    /// `rate` has one member, or none.
+    pub(super) fn add(&mut self, operators: OperatorSet, rate: RateSet) {
+        if rate != 0 {
+            self.rates |= rate;
+            self.by_rate[rate.trailing_zeros() as usize] |= operators;
+        }
+    }
+
+    /// Removes and gives the operators whose rates are due.
+    pub(super) fn take_due(&mut self, clock: &EnvelopeClock) -> OperatorSet {
+        let (mut due, mut operators) = (clock.due() & self.rates, 0);
+        while due != 0 {
+            operators |= std::mem::take(&mut self.by_rate[due.trailing_zeros() as usize]);
+            self.rates &= !(1 << due.trailing_zeros());
+            due &= due - 1;
+        }
+        operators
     }
 }
 
