@@ -196,10 +196,12 @@ fn limit(sample: f32) -> f32 {
     (LIMITER_KNEE + HEADROOM * excess / (HEADROOM + excess)).copysign(sample)
 }
 
-/// Rounds as `f32::round` does, which is a call to the maths library on most x86 targets.
+/// Rounds a sample from -1 to 1. Unlike `f32::round` and a cast, this is done in vectors on every
+/// target.
 fn to_16_bits(sample: f32) -> i16 {
-    const JUST_UNDER_HALF: f32 = 0.5_f32.next_down();
-    (sample * 32767.0 + JUST_UNDER_HALF.copysign(sample)) as i16
+    /// Floats this large have no fraction, so adding it leaves a whole number in the low bits.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    (sample * 32767.0 + ROUNDER).to_bits() as i16
 }
 
 #[cfg(test)]
@@ -211,7 +213,11 @@ mod tests {
         for half_steps in -65_534..=65_534 {
             let near = half_steps as f32 / 65_534.0;
             for sample in [near.next_down(), near, near.next_up()] {
-                assert_eq!(to_16_bits(sample), (sample * 32767.0).round() as i16, "{sample}");
+                assert_eq!(
+                    to_16_bits(sample),
+                    (sample * 32767.0).round_ties_even() as i16,
+                    "{sample}"
+                );
             }
         }
     }

@@ -22,7 +22,8 @@
 //! ```
 //!
 //! A sample has two halves: every operator's phase and wave, and then the few envelopes that are
-//! due to move. All that follows from the registers is worked out only when they or the LFO change.
+//! due to move. All that follows from the registers is worked out only when they or the LFO change,
+//! and a channel that has died away is run through many samples at once.
 //!
 //! Sources: YM3812-LLE, a model traced from a photograph of the die, whose output this equals on
 //! every reference trace; and Nuked-OPL2-Lite.
@@ -39,7 +40,7 @@ mod rhythm;
 mod timers;
 mod wave;
 
-use self::channel::Channel;
+use self::channel::{Channel, Heard};
 use self::envelope::{EnvelopeClock, Waiting};
 use self::lfo::Lfo;
 use self::registers::{ALL_CHANNELS, CHANNELS, ChannelSet, Effects, Registers, Role};
@@ -101,21 +102,35 @@ impl Ym3812 {
         }
     }
 
-    fn next_sample(&mut self) -> i16 {
+    /// Runs the channels that are at rest through so many samples, and says which they were. In
+    /// rhythm mode the last two lend their phases to each other's drums, and never rest.
+    fn skip_resting(&mut self, samples: u32) -> ChannelSet {
+        let count = if self.registers.effects.contains(Effects::RHYTHM) { 7 } else { CHANNELS };
+        self.channels[..count].iter_mut().rev().fold(0, |skipped, channel| {
+            skipped << 1 | ChannelSet::from(channel.skip_if_at_rest(samples))
+        })
+    }
+
+    #[expect(clippy::inline_always, reason = "a chip with no channel at rest then asks after none")]
+    #[inline(always)]
+    fn next_sample(&mut self, skipped: ChannelSet) -> i16 {
+        let step = |index: usize, channel: &mut Channel| {
+            if skipped >> index & 1 == 1 { Heard::default() } else { channel.step() }
+        };
         let [melodic @ .., sixth, seventh, eighth] = &mut self.channels;
         let mut sum = 0;
-        for channel in melodic {
-            let heard = channel.step();
+        for (index, channel) in melodic.iter_mut().enumerate() {
+            let heard = step(index, channel);
             sum += heard.modulator + heard.carrier;
         }
 
         // Drums are twice as loud, and the bass drum's modulator is never heard.
-        let sixth = sixth.step();
+        let sixth = step(6, sixth);
         let (weight, [seventh, eighth]) = if self.registers.effects.contains(Effects::RHYTHM) {
             (2, self.rhythm.step([seventh, eighth]))
         } else {
             sum += sixth.modulator;
-            (1, [seventh.step(), eighth.step()])
+            (1, [step(7, seventh), step(8, eighth)])
         };
         sum += self.late_weighted;
         sum += weight * (seventh.modulator + eighth.modulator + self.late_unweighted);
@@ -123,7 +138,10 @@ impl Ym3812 {
         self.late_unweighted = seventh.carrier + eighth.carrier;
 
         self.rhythm.advance_noise();
-        self.step_envelopes();
+        if self.waiting.is_due(&self.envelope_clock) {
+            self.step_envelopes();
+        }
+        self.envelope_clock.advance();
         self.timers.step(self.samples_since_reset);
         self.samples_since_reset += 1;
         through_dac(sum)
@@ -138,7 +156,6 @@ impl Ym3812 {
             self.waiting.add(1 << index, operator.step_envelope(&self.envelope_clock));
             due &= due - 1;
         }
-        self.envelope_clock.advance();
     }
 }
 
@@ -179,7 +196,10 @@ impl Chip for Ym3812 {
             let steady = if self.stale == 0 { Lfo::steady_samples(now) } else { 1 };
             let span;
             (span, samples) = samples.split_at_mut(steady.min(samples.len()));
-            span.fill_with(|| self.next_sample());
+            match self.skip_resting(span.len() as u32) {
+                0 => span.fill_with(|| self.next_sample(0)),
+                skipped => span.fill_with(|| self.next_sample(skipped)),
+            }
         }
     }
 }
@@ -188,26 +208,37 @@ impl Chip for Ym3812 {
 mod tests {
     use super::*;
 
+    /// A sample for which every channel is set up and run, and every envelope is woken.
+    fn plain_sample(chip: &mut Ym3812) -> i16 {
+        chip.stale = ALL_CHANNELS;
+        chip.configure(Lfo::at(chip.samples_since_reset, chip.registers.effects));
+        chip.next_sample(0)
+    }
+
     #[test]
-    fn setting_up_only_stale_channels_equals_setting_up_all_for_every_sample() {
+    fn the_short_cuts_change_no_sample_and_no_feedback() {
         let mut random = fastrand::Rng::with_seed(2);
-        let (mut chip, mut plain, mut loud) = (Ym3812::new(0), Ym3812::new(0), 0);
-        for _ in 0..20_000 {
+        let (mut chip, mut plain) = (Ym3812::new(0), Ym3812::new(0));
+        let (mut loud, mut resting) = (0, 0);
+        for round in 0..30_000 {
             let address = if random.u8(..20) == 0 { random.u8(..9) } else { random.u8(..) };
-            let value = random.u8(..);
+            // Half of the time notes die quickly, so that channels come to rest.
+            let is_release = (0x80..0xa0).contains(&address) && round / 3000 % 2 == 0;
+            let value = random.u8(..) | if is_release { 0x0e } else { 0 };
             for chip in [&mut chip, &mut plain] {
                 chip.write(Port::ADLIB_ADDRESS[0], address);
                 chip.write(Port::ADLIB_DATA[0], value);
             }
-            let mut samples = vec![0; [0, 1, 2, 5, 70][random.usize(..5)]];
+            let mut samples = vec![0; [0, 1, 2, 4, 5, 70][random.usize(..6)]];
             chip.render(&mut samples);
             for sample in samples {
-                plain.stale = ALL_CHANNELS;
-                plain.configure(Lfo::at(plain.samples_since_reset, plain.registers.effects));
-                assert_eq!(sample, plain.next_sample());
+                assert_eq!(sample, plain_sample(&mut plain));
                 loud += usize::from(sample.unsigned_abs() > 500);
             }
+            let histories = |chip: &Ym3812| chip.channels.each_ref().map(|it| it.history);
+            assert_eq!(histories(&chip), histories(&plain));
+            resting += chip.clone().skip_resting(4).count_ones();
         }
-        assert!(loud > 50_000, "{loud}");
+        assert!(loud > 50_000 && resting > 20_000, "{loud}, {resting}");
     }
 }

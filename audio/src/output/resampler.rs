@@ -8,7 +8,7 @@ use crate::circuit::Biquad;
 use crate::{Hardware, OutputCircuit};
 
 pub(super) struct Resampler {
-    steps: StepTable,
+    table: StepTable,
     is_stereo: bool,
     /// For each side, how much the level rises in each output frame not yet given.
     rises: [Vec<f32>; 2],
@@ -40,7 +40,7 @@ impl Resampler {
         // By the bilinear transform, as for the other filters.
         let corner = (PI * OutputCircuit::COUPLING_HZ / f64::from(rate_hz)).tan();
         Self {
-            steps: StepTable::new(&treble, rate_hz),
+            table: StepTable::new(&treble, rate_hz),
             is_stereo: part.channels() == 2,
             rises: Default::default(),
             levels: [0.0; 2],
@@ -61,7 +61,7 @@ impl Resampler {
         let elapsed = self.remainder + u64::from(native_frames) * self.numerator;
         let frames = (elapsed / self.denominator) as usize;
         for rises in &mut self.rises {
-            rises.resize(frames + self.steps.width_frames(), 0.0);
+            rises.resize(frames + self.table.width_frames(), 0.0);
         }
         self.draw_steps(stairs);
         self.remainder = elapsed % self.denominator;
@@ -86,26 +86,38 @@ impl Resampler {
         let (start, stride) = (fixed_point(self.remainder), fixed_point(self.numerator));
         let (held, scale) = (self.held.unwrap_or(stairs[0].levels), self.scale);
         for side in 0..=usize::from(self.is_stereo) {
-            let mut held = i32::from(held[side]);
+            let (mut held, step) = (i32::from(held[side]), self.table.step_maker());
             let steps = stairs.iter().filter_map(move |stair| {
                 let level = i32::from(stair.levels[side]);
                 let height = level - std::mem::replace(&mut held, level);
-                (height != 0)
-                    .then(|| (start + u64::from(stair.start) * stride, height as f32 * scale))
+                let moment = start + u64::from(stair.start) * stride;
+                (height != 0).then(|| step(moment, height as f32 * scale))
             });
-            self.steps.add_all(&mut self.rises[side], steps);
+            self.table.add_all(&mut self.rises[side], steps);
         }
         self.held = stairs.last().map(|stair| stair.levels);
     }
 
     /// Adds up the first rises into levels, and filters those.
     fn sum_rises<const CHANNELS: usize>(&mut self, output: &mut [[f32; CHANNELS]]) {
-        let [left, right] = &self.rises;
-        let (mut levels, kept) = (self.levels, self.kept);
-        for (frame, (&left, &right)) in output.iter_mut().zip(left.iter().zip(right)) {
-            levels = [kept * levels[0] + f64::from(left), kept * levels[1] + f64::from(right)];
+        let (mut levels, kept, kept_twice) = (self.levels, self.kept, self.kept * self.kept);
+        let mut put = |frame: &mut [f32; CHANNELS], levels| {
             let sides = Biquad::run(&mut self.bass_filters, levels);
             *frame = std::array::from_fn(|side| sides[side] as f32);
+        };
+        let [left, right] = self.rises.each_ref().map(|rises| rises.as_chunks::<2>().0);
+        // Each level waits for the one before it, so they are worked out two frames at a stride.
+        for (frames, (left, right)) in output.chunks_mut(2).zip(left.iter().zip(right)) {
+            let rises = [0, 1].map(|frame| [left[frame], right[frame]].map(f64::from));
+            let first = [0, 1].map(|side| kept * levels[side] + rises[0][side]);
+            put(&mut frames[0], first);
+            if let Some(frame) = frames.get_mut(1) {
+                let both = [0, 1].map(|side| kept * rises[0][side] + rises[1][side]);
+                levels = [0, 1].map(|side| kept_twice * levels[side] + both[side]);
+                put(frame, levels);
+            } else {
+                levels = first;
+            }
         }
         // Silence would otherwise decay into the slow subnormal numbers.
         self.levels = levels.map(|level| if level.abs() < 1e-20 { 0.0 } else { level });

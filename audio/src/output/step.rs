@@ -73,49 +73,52 @@ impl StepTable {
         self.row_frames
     }
 
-    /// Adds steps to `rises`. Each is a moment, which counts frames in 32.32 fixed point, and a
-    /// height.
-    pub(super) fn add_all(&self, rises: &mut [f32], steps: impl Iterator<Item = (u64, f32)>) {
-        let steps = steps.map(|(moment, height)| self.locate(moment, height));
-        let (vectors, _) = rises.as_chunks_mut();
-        #[cfg(target_arch = "x86_64")]
-        if let Some(add) = avx2::Adder::for_width(self.row_frames / LANES) {
-            return add.add_all(vectors, steps);
+    /// Makes steps from a moment, which counts frames in 32.32 fixed point, and a height.
+    pub(super) fn step_maker(&self) -> impl Fn(u64, f32) -> Step + Copy + use<> {
+        let row_frames = self.row_frames;
+        move |moment, height| {
+            let (frame, fraction) = ((moment >> 32) as usize, moment as u32);
+            let row = (fraction >> (32 - PHASE_BITS)) as usize * row_frames;
+            let late_share = height * ((fraction << PHASE_BITS) as f32 / u32::MAX as f32);
+            Step {
+                first_vector: frame / LANES,
+                start: row + LANES - frame % LANES,
+                shares: [height - late_share, late_share],
+            }
         }
-        add_portably(vectors, steps);
     }
 
-    fn locate(&self, moment: u64, height: f32) -> Step<'_> {
-        let (frame, fraction) = ((moment >> 32) as usize, moment as u32);
-        let start =
-            (fraction >> (32 - PHASE_BITS)) as usize * self.row_frames + LANES - frame % LANES;
-        let late_share = height * ((fraction << PHASE_BITS) as f32 / u32::MAX as f32);
-        Step {
-            first_vector: frame / LANES,
-            rows: self.rows[start..][..2 * self.row_frames].as_chunks().0,
-            shares: [height - late_share, late_share],
+    pub(super) fn add_all(&self, rises: &mut [f32], steps: impl Iterator<Item = Step>) {
+        let (vectors, _) = rises.as_chunks_mut();
+        #[cfg(target_arch = "x86_64")]
+        if let Some(adder) = avx2::Adder::for_width(self.row_frames / LANES) {
+            return adder.add_all(&self.rows, vectors, steps);
+        }
+        self.add_portably(vectors, steps);
+    }
+
+    fn add_portably(&self, vectors: &mut [Vector], steps: impl Iterator<Item = Step>) {
+        for Step { first_vector, start, shares } in steps {
+            let (rows, _) = self.rows[start..][..2 * self.row_frames].as_chunks::<LANES>();
+            let (early, late) = rows.split_at(rows.len() / 2);
+            let vectors = &mut vectors[first_vector..];
+            for (sums, (early, late)) in vectors.iter_mut().zip(early.iter().zip(late)) {
+                *sums =
+                    std::array::from_fn(|i| sums[i] + shares[0] * early[i] + shares[1] * late[i]);
+            }
         }
     }
 }
 
 /// A step that is ready to add. The vectors of the output keep their places, and the rows slide
 /// past them: a load that straddled two of the last step's stores would have to wait for both.
-struct Step<'a> {
+#[derive(Clone, Copy)]
+pub(super) struct Step {
     first_vector: usize,
-    /// The rows for the phases before and after its moment.
-    rows: &'a [Vector],
-    /// How much of its height goes to each.
+    /// Where in the table to read the row for the phase before its moment. The next row follows.
+    start: usize,
+    /// How much of its height goes to each of those rows.
     shares: [f32; 2],
-}
-
-fn add_portably<'a>(vectors: &mut [Vector], steps: impl Iterator<Item = Step<'a>>) {
-    for Step { first_vector, rows, shares } in steps {
-        let (early, late) = rows.split_at(rows.len() / 2);
-        for (sums, (early, late)) in vectors[first_vector..].iter_mut().zip(early.iter().zip(late))
-        {
-            *sums = std::array::from_fn(|i| sums[i] + shares[0] * early[i] + shares[1] * late[i]);
-        }
-    }
 }
 
 /// A unit step through the sinc and the filters, at `PHASES` points to a frame.
@@ -148,7 +151,7 @@ mod tests {
     fn add_plainly(table: &StepTable, rises: &mut [f32], (moment, height): (u64, f32)) {
         let (frame, phase) =
             ((moment >> 32) as usize, (moment as u32 >> (32 - PHASE_BITS)) as usize);
-        let [early_share, late_share] = table.locate(moment, height).shares;
+        let [early_share, late_share] = table.step_maker()(moment, height).shares;
         let row = |phase: usize| &table.rows[phase * table.row_frames + LANES..];
         for index in 0..table.row_frames - LANES {
             rises[frame + index] += early_share * row(phase)[index];
@@ -166,8 +169,9 @@ mod tests {
             let steps: Vec<_> = (0..2000).map(step).collect();
             let mut results = [0; 3].map(|_| vec![0.0; frames as usize + table.width_frames()]);
             steps.iter().for_each(|&step| add_plainly(&table, &mut results[0], step));
-            let located = steps.iter().map(|&(moment, height)| table.locate(moment, height));
-            add_portably(results[1].as_chunks_mut().0, located);
+            let steps: Vec<_> =
+                steps.iter().map(|&(at, height)| table.step_maker()(at, height)).collect();
+            table.add_portably(results[1].as_chunks_mut().0, steps.iter().copied());
             table.add_all(&mut results[2], steps.iter().copied());
             let [plain, portable, fastest] =
                 results.map(|rises| rises.into_iter().map(f32::to_bits).collect::<Vec<_>>());

@@ -107,6 +107,10 @@ impl Waiting {
         }
     }
 
+    pub(super) fn is_due(&self, clock: &EnvelopeClock) -> bool {
+        clock.is_due(self.rates)
+    }
+
     /// Removes and gives the operators whose rates are due.
     pub(super) fn take_due(&mut self, clock: &EnvelopeClock) -> OperatorSet {
         let (mut due, mut operators) = (clock.due() & self.rates, 0);

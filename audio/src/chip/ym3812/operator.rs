@@ -48,9 +48,23 @@ impl Operator {
 
     /// Runs the phase counter for one sample, and gives the phase from before: 1024 to a cycle.
     pub(super) fn step_phase(&mut self) -> i32 {
-        let phase = (self.phase >> 9 & 0x3ff) as i32;
-        self.phase = self.phase.wrapping_add(self.phase_step);
+        let phase = self.phase_after(0);
+        self.skip_phase(1);
         phase
+    }
+
+    /// Whether it is silent and out of the mix. Only a write can change that.
+    pub(super) fn is_at_rest(&self) -> bool {
+        self.mix_mask == 0 && self.envelope.level() == SILENCE
+    }
+
+    /// The phase that [`step_phase`](Self::step_phase) will give after so many more samples.
+    pub(super) fn phase_after(&self, samples: u32) -> i32 {
+        (self.phase.wrapping_add(self.phase_step.wrapping_mul(samples)) >> 9 & 0x3ff) as i32
+    }
+
+    pub(super) fn skip_phase(&mut self, samples: u32) {
+        self.phase = self.phase.wrapping_add(self.phase_step.wrapping_mul(samples));
     }
 
     /// The operator's output, were it at `phase`.
