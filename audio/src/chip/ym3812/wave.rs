@@ -105,7 +105,9 @@ pub(super) struct Wave {
 impl Wave {
     /// `attenuation` is in the envelope's units, from 0 to 511.
     pub(super) fn new(waveform: Waveform, attenuation: u16) -> Self {
-        Self { cycle: &CYCLES[waveform as usize], attenuation: 8 * u32::from(attenuation) }
+        // Twelve halvings leave only the sign, and stopping there keeps less of the table in cache.
+        let attenuation = (8 * u32::from(attenuation)).min(12 * 256);
+        Self { cycle: &CYCLES[waveform as usize], attenuation }
     }
 
     /// The value at `phase`, of which there are 1024 to a cycle: -4085 to 4084.
