@@ -177,12 +177,12 @@ impl Driver {
         let player = self.arranger.open_with(playback.priority, options, layout);
         self.sequencers.push(Sequencer::start(score, playback, player, self.now));
         let source = player.source;
-        self.add_strip(source, playback);
+        self.add_strip(Strip::new(source, playback, Duration::ZERO));
         source
     }
 
-    fn add_strip(&mut self, source: Source, playback: &Playback) {
-        self.strips.push(Strip::new(source, playback));
+    fn add_strip(&mut self, strip: Strip) {
+        self.strips.push(strip);
         self.wake();
     }
 

@@ -228,15 +228,20 @@ impl Sample {
         Some(self.time_of(start)..self.time_of(start + looped.period()))
     }
 
-    /// The same sound with another loop, to the nearest frames. A range that holds none of the sound
-    /// changes nothing.
+    /// The same sound with another loop, to the nearest frames. Its ends were not chosen to match, so
+    /// its seam is blended. A range that holds none of the sound changes nothing.
     pub(crate) fn looping_over(&self, range: Range<Duration>) -> Self {
         let frame_at = |time: Duration| {
             let frame = (time.as_nanos() * u128::from(self.rate_hz) + 500_000_000) / 1_000_000_000;
             frame.min(self.frames() as u128) as u64
         };
         let frames = Some(frame_at(range.start)..frame_at(range.end)).filter(|it| !it.is_empty());
-        Self { looped: frames.map(Loop::forward).or(self.looped.clone()), ..self.clone() }
+        Self {
+            looped: frames
+                .map(|it| Loop::blended(it, (self.rate_hz / 250).into()))
+                .or(self.looped.clone()),
+            ..self.clone()
+        }
     }
 
     /// The time for the intro, then the loop `times` times, and then whatever follows the loop.

@@ -19,7 +19,6 @@ pub use reload::{Change, moved_lines};
 pub use render::canvas::{Canvas, Ink};
 pub(crate) use save::SaveHeader;
 pub use save::{Loaded, Save};
-pub(crate) use sim::mix::{FULL_PERCENT, Level};
 pub(crate) use sim::music::NOTICE;
 pub use sim::playing::ActiveSound;
 pub use sim::speech::{Said, TextSpeed};

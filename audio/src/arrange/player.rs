@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::claim::{self, Claim, Line, Rank};
-use super::part::{Note, Part, Settings};
 use super::hint::Merit;
+use super::part::{Note, Part, Settings};
 use super::report::Outcome;
 use super::rests::Rests;
 use super::sound::{Gain, NoteId, OptionsId, Pitch, Sound, Timbre};

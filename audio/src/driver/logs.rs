@@ -91,6 +91,12 @@ impl LogMixer {
         }
     }
 
+    pub(super) fn set_muted(&mut self, source: Source, is_muted: bool) {
+        if let Some(replay) = self.replays.iter_mut().find(|it| it.source == source) {
+            replay.is_muted = is_muted;
+        }
+    }
+
     /// How loud each voice of a log is, before any gain from the mix.
     pub(super) fn voice_gains(&self, source: Source) -> impl Iterator<Item = Gain> {
         self.replays.iter().filter(move |it| it.source == source).flat_map(|replay| {
@@ -149,6 +155,7 @@ impl LogMixer {
         self.replays.sort_by_key(|it| std::cmp::Reverse(it.claim()));
         for (voice, &card_voice) in self.card_voices.iter().enumerate() {
             let is_taken = notes.get(voice).is_some_and(Option::is_some) || lent.contains(&voice);
+            // A muted log keeps only the voices that would be idle, to let its notes go.
             let wants = |replay: &Replay| replay.has_started && replay.uses[card_voice] > 0;
             // Music has the idle voices too, so that what it sets for the whole chip takes effect.
             let is_music =

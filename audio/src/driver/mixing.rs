@@ -17,6 +17,10 @@ pub(super) struct Strip {
     priority: Priority,
     /// From the [`Playback`], before the mix.
     channel_volumes: [Gain; Channel::COUNT],
+    /// Whether its own volume is 0.
+    is_off: bool,
+    /// How long before its end it must be stopped.
+    lead: Duration,
     mix: Mix,
     /// When the mix was set.
     since: Micros,
@@ -25,25 +29,28 @@ pub(super) struct Strip {
 }
 
 impl Strip {
-    pub(super) fn new(source: Source, playback: &Playback) -> Self {
+    pub(super) fn new(source: Source, playback: &Playback, lead: Duration) -> Self {
         Self {
             source,
             role: playback.role,
             priority: playback.priority,
             channel_volumes: playback.channel_volumes,
+            is_off: playback.volume_percent == 0,
+            lead,
             mix: Mix::default(),
             since: 0,
-            is_settled: true,
+            is_settled: playback.volume_percent > 0,
         }
     }
 
     pub(super) fn end(&self) -> Option<Micros> {
-        self.mix.end.map(|end| self.since + micros_in(end))
+        self.mix.end.map(|end| self.since + micros_in(end.saturating_sub(self.lead)))
     }
 
     fn gains(&self, now: Micros) -> impl Iterator<Item = (Control, Gain)> {
         let time = Duration::from_micros((now - self.since).max(0) as u64);
-        self.mix.ramps.iter().map(move |(control, ramp)| (*control, ramp.at(time)))
+        let ramps = self.mix.ramps.iter().map(move |(control, ramp)| (*control, ramp.at(time)));
+        ramps.chain(self.is_off.then_some((Control::Volume, Gain::SILENT)))
     }
 
     fn gain_of(&self, wanted: Control, now: Micros) -> Gain {
@@ -62,7 +69,10 @@ impl Strip {
 
     fn channel_volumes(&self, has_volume: bool, now: Micros) -> [Gain; Channel::COUNT] {
         let mut volumes = self.channel_volumes;
-        for (control, gain) in self.gains(now) {
+        let of_channels =
+            self.gains(now).filter(|(control, _)| matches!(control, Control::Channel(_)));
+        let whole = [Control::Volume, Control::Fade].map(|it| (it, self.gain_of(it, now)));
+        for (control, gain) in of_channels.chain(whole) {
             let is_heard = gain > if control == Control::Volume { Gain::SILENT } else { HALF };
             let gain = match (has_volume, is_heard) {
                 (true, _) => gain,
@@ -105,6 +115,13 @@ impl Driver {
                 if let Some(player) = self.arranger.player(strip.source) {
                     player.channel_volumes = strip.channel_volumes(player.layout.has_volume, now);
                 }
+            }
+            let is_muted = strip.gain_of(Control::Volume, now) == Gain::SILENT;
+            if let Some(sampler) = &mut self.sampler {
+                sampler.set_muted(strip.source, is_muted);
+            }
+            if let Some(logs) = &mut self.logs {
+                logs.set_muted(strip.source, is_muted);
             }
             self.is_playing(strip.source)
         });

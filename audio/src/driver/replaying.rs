@@ -1,7 +1,9 @@
 //! The driver's part in playing logs: starting them, and keeping their voices from the notes.
 
+use std::time::Duration;
+
 use super::mix::micros_in;
-use super::{Driver, Playback, bus, logs};
+use super::{Driver, Playback, Strip, bus, logs};
 use crate::arrange::{Micros, Source};
 use crate::{Hardware, Log};
 
@@ -25,7 +27,7 @@ impl Driver {
         if let Some(logs) = self.logs.as_mut().filter(|_| log.suits(self.hardware)) {
             let cycle = bus::cycle_at(self.hardware, self.now + micros_in(playback.delay));
             logs.start(source, log, playback, cycle);
-            self.add_strip(source, playback);
+            self.add_strip(Strip::new(source, playback, Duration::ZERO));
         }
         source
     }

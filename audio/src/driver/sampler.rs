@@ -19,7 +19,7 @@ use crate::{Hardware, Sample};
 
 /// A sample starts and stops this long after it is told to. That is time to borrow voices and
 /// glide from rest, and it lets the limiter see what is coming.
-const LEAD: Duration = Duration::from_millis(16);
+pub(super) const LEAD: Duration = Duration::from_millis(16);
 const GLIDE: Duration = Duration::from_millis(10);
 /// Any more keep their time unheard.
 const MAX_MIXED: usize = 8;
@@ -93,6 +93,12 @@ impl Sampler {
         }
     }
 
+    pub(super) fn set_muted(&mut self, source: Source, is_muted: bool) {
+        if let Some(input) = self.input(source) {
+            input.is_muted = is_muted;
+        }
+    }
+
     /// The root mean square of music or speech at full gain, on the DAC's scale.
     pub(super) fn level(&self, source: Source) -> Option<u32> {
         self.inputs.iter().find(|input| input.stream.source == source).map(|input| input.level)
@@ -106,9 +112,9 @@ impl Sampler {
         self.level(source).is_some()
     }
 
-    /// The highest of any sample that is playing.
+    /// The highest of any sample that is playing and is not muted.
     pub(super) fn priority(&self) -> Option<Priority> {
-        self.inputs.first().map(|input| input.stream.priority)
+        self.inputs.iter().find(|input| !input.is_muted).map(|input| input.stream.priority)
     }
 
     pub(super) fn is_idle(&self) -> bool {

@@ -1,7 +1,9 @@
 //! The driver's part in playing samples: lending them voices, and making their frames on time.
 
+use std::time::Duration;
+
 use super::mix::micros_in;
-use super::{Driver, Playback, bus};
+use super::{Driver, Playback, Strip, bus, sampler};
 use crate::arrange::{Loan, Micros, Source};
 use crate::{PortWrite, Sample};
 
@@ -15,6 +17,10 @@ pub(super) struct DelayedSample {
 }
 
 impl Driver {
+    /// The least time from telling a sample to start or stop until that is heard. A longer
+    /// [`delay`](Playback::delay), or a later [end](super::Mix::end), is met exactly.
+    pub const SAMPLE_LEAD: Duration = sampler::LEAD;
+
     /// Starts a sample, which is heard from 16 ms on. It ends by itself unless it repeats for ever.
     ///
     /// Samples that overlap are mixed, up to the eight of highest priority. Without a DAC they take
@@ -25,13 +31,13 @@ impl Driver {
     pub fn play_sample(&mut self, sample: &Sample, playback: &Playback) -> Source {
         let source = self.arranger.new_source();
         if self.sampler.is_some() {
-            let due = self.now + micros_in(playback.delay);
+            let due = self.now + micros_in(playback.delay.saturating_sub(Self::SAMPLE_LEAD));
             let sample = (playback.loop_range.clone())
                 .map_or_else(|| sample.clone(), |range| sample.looping_over(range));
             let delayed = DelayedSample { source, due, sample, playback: playback.clone() };
             self.delayed_samples.push(delayed);
             self.start_due_samples(self.now);
-            self.add_strip(source, playback);
+            self.add_strip(Strip::new(source, playback, Self::SAMPLE_LEAD));
         }
         source
     }

@@ -16,7 +16,8 @@ pub(super) fn from_sampler_chunk(chunk: &[u8]) -> Vec<StatedLoop> {
             _ => Direction::Forward,
         };
         // The last frame is played.
-        let looped = Loop { frames: first.into()..u64::from(last) + 1, direction };
+        let looped =
+            Loop { frames: first.into()..u64::from(last) + 1, direction, blended_frames: 0 };
         StatedLoop { looped, passes: Some(passes).filter(|&it| it > 0) }
     };
     records.as_chunks().0.iter().take(count as usize).map(stated).collect()

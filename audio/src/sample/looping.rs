@@ -21,11 +21,28 @@ pub(super) enum Direction {
 pub(super) struct Loop {
     pub(super) frames: Range<u64>,
     pub(super) direction: Direction,
+    /// After each jump back, what follows the loop fades out over this many frames as the loop's start
+    /// fades in.
+    pub(super) blended_frames: u64,
 }
 
 impl Loop {
     pub(super) fn forward(frames: Range<u64>) -> Self {
-        Self { frames, direction: Direction::Forward }
+        Self::blended(frames, 0)
+    }
+
+    pub(super) fn blended(frames: Range<u64>, blended_frames: u64) -> Self {
+        Self { frames, direction: Direction::Forward, blended_frames }
+    }
+
+    /// The stored frame that is blended into the one heard `heard` frames in, and its share in 256.
+    pub(super) fn blend(&self, heard: u64, added: u64) -> Option<(u64, i32)> {
+        let beyond = heard
+            .checked_sub(self.frames.end)
+            .filter(|&it| it < added && self.blended_frames > 0)?;
+        let within = beyond % self.period();
+        let left = self.blended_frames.checked_sub(within)?;
+        Some((self.frames.end + within, (256 * left / self.blended_frames) as i32))
     }
 
     /// The frames in one repeat.
@@ -92,9 +109,10 @@ impl Sample {
         }
         let mut added = 0;
         for stated in loops {
-            let Loop { frames: Range { start, end }, direction } = stated.looped;
+            let Range { start, end } = stated.looped.frames;
             if stated.passes.is_none() {
-                return self.with_loop(Loop { frames: start + added..end + added, direction });
+                return self
+                    .with_loop(Loop { frames: start + added..end + added, ..stated.looped });
             }
             added += stated.added_frames();
         }

@@ -91,7 +91,14 @@ impl Resampler {
                 if let Some(frame) = frame.filter(|&frame| frame < self.total_frames) {
                     let looped = self.sample.looped.as_ref();
                     let stored = looped.map_or(frame, |it| it.stored_frame(frame, added));
-                    let levels = self.sample.frame(stored as usize);
+                    let mut levels = self.sample.frame(stored as usize);
+                    if let Some((other, share)) = looped.and_then(|it| it.blend(frame, added)) {
+                        let last = self.sample.frames() - 1;
+                        let others = self.sample.frame((other as usize).min(last));
+                        let step = |side: usize| i32::from(others[side]) - i32::from(levels[side]);
+                        levels = [0, 1]
+                            .map(|it| (i32::from(levels[it]) + step(it) * share / 256) as i16);
+                    }
                     sums = [0, 1].map(|side| sums[side] + weight * i64::from(levels[side]));
                 }
             }

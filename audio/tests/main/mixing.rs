@@ -116,8 +116,53 @@ fn one_sample_takes_over_from_another_with_no_dip() {
     next.delay = millis(500);
     driver.play_sample(&hum, &next);
     let heard = listen(driver, 600);
-    let usual = level_db(&heard[span(400..500)]);
-    assert!((500..540).all(|at| (level_db(&heard[span(at..at + 1)]) - usual).abs() < 0.5));
+    let usual = level_db(&heard[span(380..480)]);
+    assert!((480..540).all(|at| (level_db(&heard[span(at..at + 1)]) - usual).abs() < 0.5));
+}
+
+#[test]
+fn a_sample_is_on_time_if_it_has_notice() {
+    let (mut driver, mut playback) = (driver("dac"), Playback::default());
+    playback.delay = millis(100);
+    let source = driver.play_sample(&tone(1000.0, 1000, -6.0), &playback);
+    driver.set_mix(source, Mix { end: Some(millis(200)), ramps: Vec::new() });
+    let heard = listen(driver, 300);
+    let is_heard = |at: usize| level_db(&heard[span(at..at + 1)]) > -20.0;
+    assert_eq!([99, 102, 199, 204].map(is_heard), [false, true, true, false]);
+}
+
+#[test]
+fn a_given_loop_in_a_sample_has_no_step_at_its_seam() {
+    let (mut driver, mut playback) = (driver("dac"), Playback::default());
+    // From a crest of the wave to a trough.
+    playback.loop_range = Some(Duration::from_micros(102_500)..Duration::from_micros(207_500));
+    playback.repeat = Repeat::Forever;
+    driver.play_sample(&tone(100.0, 500, -6.0), &playback);
+    let heard = listen(driver, 600);
+    let steepest =
+        |at| heard[span(at)].windows(2).map(|it| (it[1] - it[0]).abs()).fold(0.0, f32::max);
+    assert!(steepest(200..600) < 2.0 * steepest(50..200));
+}
+
+#[test]
+fn a_muted_sound_leaves_the_music_alone() {
+    let (chord, hum) = (Tune::new().chord(0..1000, 1, &[60, 64, 67]), tone(440.0, 500, -6.0));
+    for device in Device::all() {
+        let log =
+            Trace::record(Tune::new().chord(0..500, 1, &[70, 74, 77]).on(device)).unwrap().into();
+        let heard = |has_effects: bool| {
+            let (mut driver, mut muted) = (driver(device.name()), Playback::default());
+            driver.play(&chord.score(), &Playback::default());
+            (muted.priority, muted.volume_percent, muted.delay) = (Priority(1), 0, millis(200));
+            if has_effects {
+                driver.play(&Tune::new().note(0..500, 1, 90).score(), &muted);
+                driver.play_sample(&hum, &muted);
+                driver.play_log(&log, &muted);
+            }
+            level_db(&listen(driver, 600)[span(200..600)])
+        };
+        assert!((heard(true) - heard(false)).abs() < 0.3, "{}", device.name());
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -225,10 +270,7 @@ fn the_speaker_is_not_faint_and_leaves_speech_on_a_dac_alone() {
     let gates: Vec<_> =
         gates.map(|it| (hardware.time_at(it.cycle).as_millis() as usize, it.value)).collect();
     let [_, (0, 3), (closed, 0), (opened, 3)] = gates[..] else { panic!("{gates:?}") };
-    assert!(
-        (1000..1020).contains(&closed) && (end + 300..end + 900).contains(&opened),
-        "{gates:?}"
-    );
+    assert!((980..1005).contains(&closed) && (end + 280..end + 900).contains(&opened), "{gates:?}");
 }
 
 #[test]

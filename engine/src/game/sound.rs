@@ -96,6 +96,15 @@ impl Sound {
             let range = self.range_of(passage).with_context(|| format!("the section `{name}`"))?;
             self.sections.insert(name.clone(), range);
         }
+        let passages = self.sections.values().chain(&self.declared_loop);
+        let last_start = passages.map(|range| range.start).max().unwrap_or_default();
+        for (device, audio) in &self.variants {
+            ensure!(
+                audio.as_ref().is_none_or(|it| last_start.is_zero() || last_start < it.duration()),
+                "the file for {device} is over before {:.3} seconds, where a section or the loop starts",
+                last_start.as_secs_f64()
+            );
+        }
         for (name, position) in &source.markers {
             let time = self.time_of(position).with_context(|| format!("the marker `{name}`"))?;
             self.named_markers.insert(name.clone(), time);

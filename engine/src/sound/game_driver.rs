@@ -60,7 +60,8 @@ struct Playing {
     start: Start,
     /// `None` for a sound that is silent on this device.
     source: Option<Source>,
-    /// In the driver's time.
+    /// When it begins and is planned to end, in the driver's time.
+    begins: Duration,
     end: Option<Duration>,
 }
 
@@ -97,15 +98,15 @@ impl GameDriver {
             SoundEvent::Start(start) => {
                 let is_prompt = start.role == Role::Music && start.time <= start.plan.time;
                 if is_prompt || !self.has_music() {
-                    self.align(start.plan.time);
+                    self.align(self.arrival_time(start));
                 }
                 let is_on_beat = start.role == Role::Music || start.time > start.plan.time;
-                self.start((**start).clone(), self.world_time(&start.plan, is_on_beat));
+                self.start((**start).clone(), self.world_time(start, is_on_beat));
             }
             SoundEvent::Change(serial, plan) => {
                 let Some(mut playing) = self.playings.remove(serial) else { return };
                 playing.start.plan = plan.clone();
-                let now = self.world_time(plan, playing.start.role == Role::Music);
+                let now = self.world_time(&playing.start, playing.start.role == Role::Music);
                 self.follow_plan(playing, now);
             }
             SoundEvent::Stop(serial) => {
@@ -135,12 +136,27 @@ impl GameDriver {
         self.music.world + self.driver.now().saturating_sub(self.music.driver)
     }
 
-    /// The world's time that the driver's present moment stands for.
-    fn world_time(&self, plan: &Plan, is_on_beat: bool) -> Duration {
-        if is_on_beat && self.ticks_adrift.is_some() { self.music_time() } else { plan.time }
+    /// How much later than it is told to a sound can be heard.
+    fn lead_of(&self, start: &Start) -> Duration {
+        let is_sample =
+            matches!(start.sound.audio_on(self.driver.hardware()), Some(Audio::Sample(_)));
+        if is_sample { Driver::SAMPLE_LEAD } else { Duration::ZERO }
     }
 
-    /// Starts the music again at the world's time, if it has run on through a skip or a pause.
+    /// The world's time that the driver's present moment stands for, if a sound's latest plan is to
+    /// take effect as soon as it can.
+    fn arrival_time(&self, start: &Start) -> Duration {
+        start.plan.time.saturating_sub(self.lead_of(start))
+    }
+
+    /// The same, unless the sound `is_on_beat` in a game that goes by the music's time.
+    fn world_time(&self, start: &Start, is_on_beat: bool) -> Duration {
+        let goes_by_music = is_on_beat && self.ticks_adrift.is_some();
+        if goes_by_music { self.music_time() } else { self.arrival_time(start) }
+    }
+
+    /// Starts the music again at the world's time, with what is planned by it, if it has run on through
+    /// a skip or a pause.
     fn keep_time(&mut self, time: Duration) {
         let drift = self.music_time().abs_diff(time);
         let ticks = if drift > NOTICE { self.ticks_adrift.unwrap_or(TICKS_ADRIFT) + 1 } else { 0 };
@@ -151,8 +167,10 @@ impl GameDriver {
         self.align(time);
         self.ticks_adrift = Some(0);
         for (serial, playing) in std::mem::take(&mut self.playings) {
-            if playing.start.role == Role::Music {
-                playing.source.into_iter().for_each(|source| self.driver.stop(source));
+            if playing.start.role == Role::Music || playing.begins > self.driver.now() {
+                if let Some(source) = playing.source {
+                    self.driver.stop(source);
+                }
                 self.start(playing.start, time);
             } else {
                 self.playings.insert(serial, playing);
@@ -161,11 +179,13 @@ impl GameDriver {
     }
 
     fn start(&mut self, start: Start, now: Duration) {
+        let heard_from = start.time.max(now + self.lead_of(&start));
+        let delay = heard_from.saturating_sub(now);
         let source = start.sound.audio_on(self.driver.hardware()).map(|audio| {
             let mut playback = self.setup.playback_of(&start.sound, start.role);
             let offset = start.offset.unwrap_or_else(|| audio.lead_in());
-            playback.start = offset + now.saturating_sub(start.time);
-            playback.delay = start.time.saturating_sub(now);
+            playback.start = offset + heard_from.saturating_sub(start.time);
+            playback.delay = delay;
             playback.repeat = start.repeat;
             playback.loop_range.clone_from(&start.loop_range);
             match audio {
@@ -174,7 +194,8 @@ impl GameDriver {
                 Audio::Log(log) => self.driver.play_log(log, &playback),
             }
         });
-        self.follow_plan(Playing { start, source, end: None }, now);
+        let begins = self.driver.now() + delay;
+        self.follow_plan(Playing { start, source, begins, end: None }, now);
     }
 
     fn follow_plan(&mut self, mut playing: Playing, now: Duration) {

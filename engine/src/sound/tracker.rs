@@ -7,7 +7,7 @@ use rheum_audio::{Channel, Control, Gain, Mix, Ramp, Repeat, Role};
 
 use super::{Plan, SoundEvent, Start};
 use crate::game::Sound;
-use crate::world::{ActiveSound, FULL_PERCENT, Level, Serial, World};
+use crate::world::{ActiveSound, NOTICE, Serial, World};
 
 /// Turns the ticks of a world into [`SoundEvent`]s.
 #[derive(Default)]
@@ -21,13 +21,16 @@ impl SoundTracker {
     /// device, starts as far in as it has got.
     pub fn follow(&mut self, world: &World) -> Vec<SoundEvent> {
         let time = world.now();
+        // After a skip, the device has yet to learn how far each fade has got.
+        let has_leapt = time.abs_diff(self.time) > NOTICE;
+        let is_moving = |mix: &Mix| mix.ramps.iter().any(|(_, ramp)| ramp.from != ramp.to);
         let (mut before, mut changes) = (std::mem::take(&mut self.started), Vec::new());
         for (role, playing) in world.sounds() {
             let Some(sound) = world.game().media.sounds.get(&playing.sound) else { continue };
             let mix = mix_of(world, role, &playing, sound);
             let plan = || Plan { time, mix: mix.clone() };
             match before.remove(&playing.serial) {
-                Some(known) if known == mix => {}
+                Some(known) if known == mix && !(has_leapt && is_moving(&mix)) => {}
                 Some(_) => changes.push(SoundEvent::Change(playing.serial, plan())),
                 None => changes.push(SoundEvent::Start(Box::new(Start {
                     serial: playing.serial,
@@ -54,32 +57,22 @@ impl SoundTracker {
     }
 }
 
-/// `None` for a level that is full and steady.
-fn ramp_of(Level { percent, glide }: Level) -> Option<Ramp> {
-    let gain = |percent: u8| Gain::ratio(percent.into(), FULL_PERCENT.into());
-    let Some(glide) = glide else {
-        return (percent != FULL_PERCENT).then(|| Ramp::steady(gain(percent)));
-    };
-    let (delay, length) = (glide.start(), glide.end().saturating_sub(glide.start()));
-    Some(Ramp { from: gain(glide.from_percent), to: gain(percent), delay, length })
-}
-
 fn mix_of(world: &World, role: Role, playing: &ActiveSound, sound: &Sound) -> Mix {
-    let volumes = world.volumes_of(role, &playing.sound).filter_map(ramp_of);
+    let volumes = world.volumes_of(role, &playing.sound);
     let mut ramps: Vec<_> = volumes.map(|ramp| (Control::Volume, ramp)).collect();
     for (name, layer) in &sound.source.layers {
         let channels = layer.channels.iter().filter_map(|&number| Channel::new(number));
-        if let Some(ramp) = ramp_of(world.layer(name, layer.starts_off)) {
-            ramps.extend(channels.map(|channel| (Control::Channel(channel), ramp)));
-        }
+        let ramp = world.layer(name, layer.starts_off);
+        ramps.extend(channels.map(|channel| (Control::Channel(channel), ramp)));
     }
+    ramps.retain(|(_, ramp)| *ramp != Ramp::steady(Gain::FULL));
     let mut fade = |from, to, start: Duration, end: Duration| {
         let ramp = Ramp { from, to, delay: start, length: end.saturating_sub(start) };
         let is_wanted = start < end && world.now() < end;
         ramps.extend(is_wanted.then_some((Control::Fade, ramp)));
         is_wanted
     };
-    fade(Gain::SILENT, Gain::FULL, playing.start(), playing.full_from());
+    fade(Gain::SILENT, Gain::FULL, playing.rise().start, playing.rise().end);
     let exit = playing.exit().zip(playing.end());
     let fades_out = exit.is_some_and(|(exit, end)| fade(Gain::FULL, Gain::SILENT, exit, end));
     // An effect that is played out ends by itself.

@@ -52,7 +52,7 @@ impl World {
                 self.reroute(name);
             }
         }
-        self.forget_missing_sounds();
+        self.adapt_sounds();
         self.renew_film(old.film.as_ref());
         if self.story.room != shown {
             self.end_room_tasks();

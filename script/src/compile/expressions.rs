@@ -179,6 +179,16 @@ impl Compiler<'_, '_> {
         }
     }
 
+    fn check_section(&self, sound: &Name, section: &Name, span: Span) -> Checked<()> {
+        match self.declared.program.sounds.get(sound).map(|it| &it.sections) {
+            Some(sections) if !sections.contains_key(section) => {
+                Err(Diagnostic::new(span, format!("`{sound}` has no section `{section}`"))
+                    .suggesting(section.as_str(), sections.keys().map(Name::as_str)))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn check_count(&self, script: &Name, count: usize, span: Span) -> Checked<()> {
         match self.declared.program.scripts.get(script).map(|it| usize::from(it.parameters)) {
             Some(wanted) if wanted != count => Err(Diagnostic::new(
@@ -241,6 +251,11 @@ impl Compiler<'_, '_> {
                 }
                 (Some(Value::Name(name)), ..) if kind != Kind::Value && !self.is_a(kind, name) => {
                     return Err(self.not_a(kind, name, span));
+                }
+                (Some(Value::Name(section)), _, Some(Value::Name(sound)))
+                    if kind == Kind::Section =>
+                {
+                    self.check_section(sound, section, span)?;
                 }
                 (Some(value), ..) if !parameter.admits(&self.declared.program, value) => {
                     return Err(Diagnostic::new(

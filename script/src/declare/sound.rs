@@ -63,7 +63,11 @@ impl<'a> Declarer<'a, '_> {
             "bank" => source.bank = Some(self.path(arguments)?),
             "arpeggio" => source.arpeggio = true,
             "tune" => source.tune = Some(arguments.number(1..=u16::MAX.into())?),
-            "tempo" => source.tempo = Some(tempo(arguments)?),
+            "tempo" => {
+                // A faulty tempo must not make each bar a fault too.
+                source.tempo = Some(Tempo { millibeats_per_minute: 1_000_000, beats_per_bar: 1 });
+                source.tempo = Some(tempo(arguments)?);
+            }
             "channel" => {
                 let channels = channels(arguments)?;
                 let priority =
@@ -113,6 +117,13 @@ fn device(arguments: &mut Arguments) -> Checked<&'static str> {
     let dac = Device::all_with_dac().iter().filter(|device| !device.plays_notes());
     let names: Vec<_> = Device::all().iter().chain(dac).map(Device::name).collect();
     let word = arguments.word(&format!("one of {}", names.join(", ")))?;
+    if arguments.take("+") {
+        return Err(Diagnostic::new(word.span, "a file is for one card, or for the DAC")
+            .with_help(format!(
+                "a card with a DAC plays the file `on dac`, or else that `on {}`",
+                word.name
+            )));
+    }
     names.iter().copied().find(|&name| name == word.as_str()).ok_or_else(|| {
         Diagnostic::new(word.span, format!("there is no sound device `{}`", word.name))
             .listing(word.as_str(), &names)

@@ -33,6 +33,7 @@ pub(super) struct Replay {
     /// For each of the card's voices, how many writes leave it sounding.
     pub(super) uses: Vec<u32>,
     pub(super) is_in_front: bool,
+    pub(super) is_muted: bool,
     pub(super) has_started: bool,
     performance: LogPerformance,
     own_loop: Option<OwnLoop>,
@@ -133,6 +134,7 @@ impl Replay {
             },
             uses: survey(log, map),
             is_in_front: true,
+            is_muted: false,
             has_started: false,
             performance,
             own_loop,
@@ -177,8 +179,9 @@ impl Replay {
         (!self.adjustment.is_released).then_some(next.min(self.end_cycle))
     }
 
+    /// Whether it is to be heard.
     pub(super) fn is_running(&self) -> bool {
-        self.has_started && !self.adjustment.is_released
+        self.has_started && !self.is_muted && !self.adjustment.is_released
     }
 
     pub(super) fn has_died_away(&self, cycle: u64) -> bool {

@@ -14,6 +14,8 @@ pub(super) struct Input {
     pub(super) stream: Stream,
     /// As it is heard at full gain, on the DAC's scale. Only music and speech are measured.
     pub(super) level: u32,
+    /// A muted sample borrows no voices.
+    pub(super) is_muted: bool,
     compressor: Option<Compressor>,
     volume_percent: i64,
     /// In 65,536ths. It is `None` until the first frame, which starts at the target.
@@ -48,6 +50,7 @@ impl Input {
         Self {
             stream: Stream::new(source, sample, playback, hardware, &scaled, start_cycle),
             level: level * u32::from(playback.volume_percent) / 100,
+            is_muted: false,
             compressor,
             volume_percent: playback.volume_percent.into(),
             gain: None,

@@ -49,10 +49,61 @@ fn a_later_change_takes_the_place_of_one_that_is_still_to_come() {
         keys_of("", &after("start-music calm at bar")),
         [60, 61, 62, 63, 64, 65, 66, 67, 60, 61, 62, 63]
     );
-    assert_eq!(keys_of("", &after("start-music storm"))[3..9], [63, 80, 81, 82, 83, 70]);
+    assert_eq!(keys_of("", &after("start-music storm at end"))[3..9], [63, 80, 81, 82, 83, 70]);
     assert_eq!(keys_of("", &after("start-music link at end"))[6..], [66, 67, 80, 81, 82, 83]);
     let in_the_bridge = after("sleep-for 1 second; start-music calm at beat");
     assert_eq!(keys_of("", &in_the_bridge)[3..8], [63, 80, 60, 61, 62]);
+}
+
+#[test]
+fn asking_again_counts_only_if_it_is_sooner() {
+    let always = |statement: &str| soon(&format!("loop {{ {statement}; break-here }}"));
+    for (script, keys) in [
+        (
+            always("start-music storm at bar through link"),
+            &[60, 61, 62, 63, 80, 81, 82, 83, 70, 71, 72, 73][..],
+        ),
+        (
+            always("start-music storm at beat through link"),
+            &[60, 61, 80, 81, 82, 83, 70, 71, 72, 73, 74, 75],
+        ),
+        (always("stop-music at bar through link"), &[60, 61, 62, 63, 80, 81, 82, 83]),
+        (always("start-sound hit at beat"), &[60, 61, 90, 90, 90, 90, 90, 90, 90, 90, 90, 90]),
+        (always("set-layer top off at bar"), &[60, 61, 62, 63, 40, 41, 42, 43, 36, 37, 38, 39]),
+        (always("set-volume music 0 over 1 second"), &[60, 61, 62, 63]),
+        (
+            soon("start-music link at end; start-music link at beat"),
+            &[60, 61, 80, 81, 82, 83, 80, 81, 82, 83, 80, 81],
+        ),
+        (
+            soon("set-layer top off at end; set-layer top off at beat"),
+            &[60, 61, 38, 39, 40, 41, 42, 43, 36, 37, 38, 39],
+        ),
+        (soon("stop-music over 20 seconds; stop-music over 2 seconds"), &[60, 61, 62, 63]),
+        (
+            soon("start-sound hit at end; start-music link at bar"),
+            &[60, 61, 62, 63, 90, 81, 82, 83, 80, 81, 82, 83],
+        ),
+    ] {
+        assert_eq!(keys_of("", &script), keys, "{script}");
+    }
+}
+
+#[test]
+fn a_tune_that_is_fading_out_comes_back_where_it_is() {
+    for away in ["start-music link over 3 seconds", "stop-music over 3 seconds"] {
+        let script = soon(&format!("{away}; sleep-for 20 ticks; start-music calm over 3 seconds"));
+        assert_eq!(keys_of("", &script), keys_of("", "start-music calm"), "{away}");
+    }
+}
+
+#[test]
+fn a_sting_that_was_planned_before_a_skip_falls_on_its_beat() {
+    let script = "start-music calm; start-sound hit at end; cut-scene { sleep-for 2 seconds }";
+    let mut audience = Audience::new(World::new(game_of("", script))).play(20);
+    audience.tick(&[Input::Skip]);
+    let sixth_beat = 5000 * BEAT_MILLIS - 100 * 1_000_000 / 60;
+    assert_eq!(audience.play(120).keys_from(sixth_beat), [65, 66, 67, 90, 61]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use rheum_audio::{Device, DeviceOptions, Playback, Port, PortWrite, Score, Trace
 use super::tunes::{Audience, game_of, keys_of, tune};
 use crate::sound::{SoundRecording, SoundSetup};
 use crate::testing::{errors_with_files, game_with_files, project_path};
-use crate::world::World;
+use crate::world::{Save, World};
 
 #[test]
 fn a_sound_has_its_own_loop_and_settings() {
@@ -15,6 +15,7 @@ fn a_sound_has_its_own_loop_and_settings() {
         ("", &[60, 61, 62, 63, 64, 65, 66, 67, 60, 61, 62, 63][..]),
         (r#"loop "turn" to bar 2"#, &[60, 61, 62, 63, 62, 63, 62, 63, 62, 63, 62, 63]),
         ("loop 2.622 seconds", &[60, 61, 62, 63, 64, 65, 66, 67, 66, 67, 66, 67]),
+        ("volume 0%", &[]),
         ("loop off", &[60, 61, 62, 63, 64, 65, 66, 67]),
         ("channel 2 priority 1", &[36, 37, 38, 39, 40, 41, 42, 43, 36, 37, 38, 39]),
         (r#"on speaker "link.mid""#, &[80, 81, 82, 83, 80, 81, 82, 83, 80, 81, 82, 83]),
@@ -33,6 +34,21 @@ fn a_sound_has_its_own_loop_and_settings() {
 fn a_declared_tempo_gives_the_bars() {
     let script = "start-music calm; sleep-for 10 ticks; start-music link at bar";
     assert_eq!(keys_of("tempo 137.3 beats 3", script)[..5], [60, 61, 62, 80, 81]);
+}
+
+#[test]
+fn music_from_a_save_follows_an_edit_to_its_section_or_its_loop() {
+    let script = "start-music calm section mine";
+    let saved = Audience::new(World::new(game_of("section mine bar 1 to bar 2", script))).play(10);
+    let file = saved.world.save().unwrap();
+    for (edited, keys) in [
+        ("section mine bar 2", &[65, 66, 67, 64, 65][..]),
+        ("section mine bar 2; loop off", &[65, 66, 67]),
+    ] {
+        let world =
+            World::load(game_of(edited, script), &Save::read(&file).unwrap()).unwrap().world;
+        assert_eq!(Audience::new(world).play(150).keys_from(437_000 - 16_667), keys, "{edited}");
+    }
 }
 
 #[test]
@@ -120,6 +136,11 @@ fn a_faulty_declaration_says_what_is_wrong() {
         (r#""a.mid" { loop 3 }"#, "a place in a sound is written as"),
         (r#""a.mid" { volume 50%; volume 60% }"#, "`volume` is given twice"),
         (r#""a.mid" priority 2 { priority 3 }"#, "`priority` is given twice"),
+        (r#""a.mid" { on adlib+dac "a.mid" }"#, "a file is for one card, or for the DAC"),
+        (
+            r#""a.mid" { section b bar 1 }; sound c "a.mid"; on start { start-music c section b }"#,
+            "`c` has no section `b`",
+        ),
         (r#""a.mid" { tune 2 }"#, "a.mid: "),
         (r#""a.mid" { bank "a.mid" }"#, "a.mid: "),
         (r#""a.mid"; on start { start-music a at verse }"#, "expected beat, bar, marker, end or"),

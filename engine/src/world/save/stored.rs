@@ -204,6 +204,8 @@ stored_types! {
         #[serde(default)]
         "fade_ticks" => fade_ticks: [u32; 2],
         #[serde(default)]
+        "full_micros" => full_micros: u64,
+        #[serde(default)]
         "course" => course: SoundCourse,
     }
 
@@ -222,7 +224,7 @@ stored_types! {
     }
 
     struct Glide for mix::Glide {
-        "from_percent" => from_percent: u8,
+        "from_level" => from: Option<u16>,
         "start_micros" => start_micros: u64,
         "ticks" => ticks: u32,
     }

@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use rheum_audio::Role;
+use rheum_audio::{Gain, Ramp, Role};
 
 use super::music::Timing;
 use super::playing::time_at;
 use crate::game::Name;
 use crate::world::World;
 
-pub(crate) const FULL_PERCENT: u8 = 100;
+pub(in crate::world) const FULL_PERCENT: u8 = 100;
+/// The steps from silence to the full level, in which a move remembers where it began.
+const STEPS: u16 = 50_000;
 /// What scripts call the volumes of all music, all effects and all speech.
 pub(in crate::world) const GROUPS: [&str; 3] = ["music", "effects", "speech"];
 
@@ -24,52 +26,64 @@ pub(in crate::world) struct Mix {
     pub(in crate::world) counts_beats: bool,
 }
 
-/// A move from one level, in the world's time.
+/// A move to the level that the story has, in the world's time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Glide {
-    pub(crate) from_percent: u8,
-    pub(crate) start_micros: u64,
-    pub(crate) ticks: u32,
-}
-
-/// A level, and the move to it if that is not over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Level {
-    pub(crate) percent: u8,
-    pub(crate) glide: Option<Glide>,
+pub(in crate::world) struct Glide {
+    /// In [`STEPS`]. `None` is from the level at which each sound declares a layer.
+    pub(in crate::world) from: Option<u16>,
+    pub(in crate::world) start_micros: u64,
+    pub(in crate::world) ticks: u32,
 }
 
 impl Glide {
-    pub(crate) fn start(self) -> Duration {
+    fn start(self) -> Duration {
         Duration::from_micros(self.start_micros)
     }
 
-    pub(crate) fn end(self) -> Duration {
+    fn end(self) -> Duration {
         self.start() + time_at(self.ticks.into())
     }
 }
 
-impl Level {
-    fn percent_at(self, time: Duration) -> u8 {
-        let Some(glide) = self.glide.filter(|glide| time < glide.end()) else {
-            return self.percent;
-        };
-        let [done, left] = [time.saturating_sub(glide.start()), glide.end().saturating_sub(time)];
-        let [done, left] = [done, left].map(|part| part.as_micros());
-        let sum = u128::from(glide.from_percent) * left + u128::from(self.percent) * done;
-        ((sum + u128::midpoint(done, left)) / (done + left)) as u8
+/// The course of a level that has been set to `to`, and is `unset` until a script says otherwise.
+fn ramp(glide: Option<&Glide>, unset: Gain, to: Gain) -> Ramp {
+    glide.map_or(Ramp::steady(to), |glide| Ramp {
+        from: glide.from.map_or(unset, |from| Gain::ratio(from.into(), STEPS.into())),
+        to,
+        delay: glide.start(),
+        length: time_at(glide.ticks.into()),
+    })
+}
+
+fn gain_of_switch(is_on: bool) -> Gain {
+    if is_on { Gain::FULL } else { Gain::SILENT }
+}
+
+/// Starts a move to a level. To ask again for the same level counts only if that is sooner.
+fn move_level(
+    glides: &mut BTreeMap<Name, Glide>,
+    name: &Name,
+    glide: Glide,
+    is_same: bool,
+    now: Duration,
+) {
+    if is_same && glides.get(name).is_none_or(|earlier| earlier.end() <= glide.end()) {
+        return;
     }
+    glides.remove(name);
+    glides.extend((glide.end() > now).then(|| (name.clone(), glide)));
 }
 
 impl World {
     /// The volume of a sound, or of one of the [`GROUPS`].
-    fn volume(&self, name: &Name) -> Level {
+    fn volume(&self, name: &Name) -> Ramp {
         let percent = self.story.volumes.get(name).copied().unwrap_or(FULL_PERCENT);
-        Level { percent, glide: self.activity.mix.volumes.get(name).copied() }
+        let to = Gain::ratio(percent.into(), FULL_PERCENT.into());
+        ramp(self.activity.mix.volumes.get(name), Gain::FULL, to)
     }
 
-    /// The volumes by which a sound is multiplied: its group's and its own.
-    pub(crate) fn volumes_of(&self, role: Role, sound: &Name) -> impl Iterator<Item = Level> {
+    /// The volumes by which a sound is multiplied, in the world's time: its group's and its own.
+    pub(crate) fn volumes_of(&self, role: Role, sound: &Name) -> impl Iterator<Item = Ramp> {
         let [music, effects, speech] = GROUPS;
         let group = Name::from(match role {
             Role::Music => music,
@@ -81,49 +95,51 @@ impl World {
     }
 
     /// The level of a layer in a sound that declares whether it `starts_off`.
-    pub(crate) fn layer(&self, name: &Name, starts_off: bool) -> Level {
+    pub(crate) fn layer(&self, name: &Name, starts_off: bool) -> Ramp {
         let is_on = self.story.layers.get(name).copied().unwrap_or(!starts_off);
-        let percent = if is_on { FULL_PERCENT } else { 0 };
-        Level { percent, glide: self.activity.mix.layers.get(name).copied() }
+        ramp(self.activity.mix.layers.get(name), gain_of_switch(!starts_off), gain_of_switch(is_on))
     }
 
     pub(crate) fn counts_beats(&self) -> bool {
         self.activity.mix.counts_beats
     }
 
-    /// The move from where a level has got to, or `None` if the change is made at once.
-    fn glide_from(&mut self, level: Level, timing: &Timing) -> Option<Glide> {
-        let glide = Glide {
-            from_percent: level.percent_at(self.now()),
+    fn glide_from(&mut self, from: Option<Ramp>, timing: &Timing) -> Glide {
+        Glide {
+            from: from.map(|ramp| ramp.at(self.now()).of(STEPS.into()) as u16),
             start_micros: self.time_for(timing).as_micros() as u64,
             ticks: timing.fade_ticks,
-        };
-        (glide.end() > self.now()).then_some(glide)
-    }
-
-    pub(in crate::world) fn set_volume(&mut self, name: Name, percent: u8, timing: &Timing) {
-        match self.glide_from(self.volume(&name), timing) {
-            Some(glide) => self.activity.mix.volumes.insert(name.clone(), glide),
-            None => self.activity.mix.volumes.remove(&name),
-        };
-        self.story.volumes.insert(name, percent);
-        self.story.volumes.retain(|_, percent| *percent != FULL_PERCENT);
-    }
-
-    pub(in crate::world) fn set_layer(&mut self, name: Name, is_on: bool, timing: &Timing) {
-        let sounds = &self.game.program.sounds;
-        let playing = self.story.music.iter().filter_map(|music| sounds.get(music));
-        let declared = playing.chain(sounds.values()).find_map(|sound| sound.layers.get(&name));
-        let level = self.layer(&name, declared.is_some_and(|layer| layer.starts_off));
-        let is_sudden = timing.boundary.is_none() && timing.fade_ticks == 0;
-        if is_sudden {
-            self.activity.mix.layers.remove(&name);
-        } else if (level.percent > 0) != is_on {
-            let glide = self.glide_from(level, timing);
-            self.activity.mix.layers.remove(&name);
-            self.activity.mix.layers.extend(glide.map(|glide| (name.clone(), glide)));
         }
-        self.story.layers.insert(name, is_on);
+    }
+
+    pub(in crate::world) fn set_volume(&mut self, name: &Name, percent: u8, timing: &Timing) {
+        let (glide, now) = (self.glide_from(Some(self.volume(name)), timing), self.now());
+        let before = self.story.volumes.insert(name.clone(), percent).unwrap_or(FULL_PERCENT);
+        self.story.volumes.retain(|_, percent| *percent != FULL_PERCENT);
+        move_level(&mut self.activity.mix.volumes, name, glide, before == percent, now);
+    }
+
+    pub(in crate::world) fn set_layer(&mut self, name: &Name, is_on: bool, timing: &Timing) {
+        // Until a layer has been set, or while its first move is to come, each sound has its own level.
+        let [if_on, if_off] = [false, true].map(|starts_off| self.layer(name, starts_off));
+        let now = self.now();
+        let is_own = self.activity.mix.layers.get(name).is_none_or(|it| now <= it.start())
+            && if_on.at(now) != if_off.at(now);
+        let mut present =
+            self.activity.music.iter().filter_map(|it| self.game.program.sounds.get(&it.sound));
+        let starts_off =
+            present.find_map(|sound| sound.layers.get(name)).is_some_and(|it| it.starts_off);
+        let glide =
+            self.glide_from((!is_own).then_some(if starts_off { if_off } else { if_on }), timing);
+        let is_same = self.story.layers.insert(name.clone(), is_on) == Some(is_on);
+        move_level(&mut self.activity.mix.layers, name, glide, is_same, now);
+    }
+
+    /// Makes the layers that were to move later than `time` move then.
+    pub(super) fn bring_glides_forward(&mut self, time: Duration) {
+        for glide in self.activity.mix.layers.values_mut() {
+            glide.start_micros = glide.start_micros.min(time.as_micros() as u64);
+        }
     }
 
     /// A glide is kept a little past its end, as the host may be that far behind.

@@ -33,10 +33,6 @@ impl ActiveSound {
     fn is_of(&self, piece: &Piece) -> bool {
         self.sound == piece.sound && self.course.section == piece.section
     }
-
-    fn has_left_by(&self, time: Duration) -> bool {
-        self.exit().is_some_and(|exit| exit <= time)
-    }
 }
 
 impl World {
@@ -83,41 +79,65 @@ impl World {
         bridge: Option<&Piece>,
         timing: &Timing,
     ) {
-        let is_planned = |piece| self.activity.music.last().is_some_and(|it| it.is_of(piece));
-        if next == self.music() && next.as_ref().is_some_and(is_planned) {
+        let (now, is_timed) = (self.now(), timing.boundary.is_some());
+        let settled = if is_timed { now + NOTICE } else { now };
+        if next == self.music() && self.is_on_the_way(next.as_ref(), bridge, timing, settled) {
             return;
         }
         self.story.music = next.as_ref().map(|piece| piece.sound.clone());
         self.story.music_section = next.as_ref().and_then(|piece| piece.section.clone());
 
-        let (now, is_timed) = (self.now(), timing.boundary.is_some());
-        let settled = if is_timed { now + NOTICE } else { now };
         self.cancel_plans_after(settled);
+        let is_next = |it: &ActiveSound| {
+            it.course.repeats && next.as_ref().is_some_and(|next| it.is_of(next))
+        };
         let present = self.activity.music.last().filter(|it| !it.has_left_by(settled));
-        if present.zip(next.as_ref()).is_some_and(|(it, next)| it.is_of(next) && it.course.repeats)
-        {
+        if present.is_some_and(is_next) {
             return;
         }
-        let bridge = bridge.filter(|_| present.is_some());
+        let (has_present, bridge) = (present.is_some(), bridge.filter(|_| present.is_some()));
         let (mut time, mut fade_ticks) = (self.time_for(timing), timing.fade_ticks);
+        self.bring_effects_forward(time);
+        self.bring_glides_forward(time);
+        // A tune that is still fading out comes back, and is not started over itself.
+        let fading = self
+            .activity
+            .music
+            .iter()
+            .position(is_next)
+            .filter(|_| time == now && bridge.is_none());
+        let fading = fading.map(|index| self.activity.music.remove(index));
         self.leave_music_at(time, fade_ticks);
+        if let Some(mut playing) = fading {
+            playing.revive(now, fade_ticks);
+            return self.activity.music.push(playing);
+        }
 
         // What follows other music in time must not wait through silent bars.
-        let is_joined = is_timed && time > now || bridge.is_some();
+        let is_joined = has_present && (is_timed || fade_ticks > 0 || bridge.is_some());
         if let Some(bridge) = bridge {
             time = self.add_music(bridge, false, is_joined, time, fade_ticks).unwrap_or(time);
             (fade_ticks, self.activity.mix.counts_beats) = (0, true);
         }
         if let Some(next) = next {
-            let looping = self.game.program.sounds.get(&next.sound).map(|it| &it.looping);
-            self.add_music(
-                &next,
-                looping != Some(&Some(Looping::Off)),
-                is_joined,
-                time,
-                fade_ticks,
-            );
+            self.add_music(&next, self.loops_as_music(&next.sound), is_joined, time, fade_ticks);
         }
+    }
+
+    /// Whether a change to the music that was last asked for would bring it no sooner, so that a script
+    /// may ask as often as it likes.
+    fn is_on_the_way(
+        &mut self,
+        next: Option<&Piece>,
+        bridge: Option<&Piece>,
+        timing: &Timing,
+        settled: Duration,
+    ) -> bool {
+        let (time, music) = (self.time_for(timing), &self.activity.music);
+        let Some(present) = music.iter().find(|it| !it.has_left_by(settled)) else { return false };
+        let is_present = |piece: Option<&Piece>| piece.is_some_and(|piece| present.is_of(piece));
+        let has_bridge = bridge.is_none_or(|bridge| music.iter().any(|it| it.is_of(bridge)));
+        is_present(next) || is_present(bridge) || has_bridge && present.has_left_by(time)
     }
 
     /// Drops what was to start after `time`, and lets what was to give way to it go on.
@@ -133,8 +153,8 @@ impl World {
     fn leave_music_at(&mut self, time: Duration, fade_ticks: u32) {
         let now = self.now();
         let music = &mut self.activity.music;
-        for playing in music.iter_mut().filter(|playing| !playing.has_left_by(time)) {
-            playing.set_exit(Some(time), fade_ticks);
+        for playing in music.iter_mut() {
+            playing.leave(now, time, fade_ticks);
         }
         // A change that is made at once cuts short whatever is fading out.
         let kept = if time == now && fade_ticks == 0 { 0 } else { MAX_FADING };
@@ -177,19 +197,33 @@ impl World {
         self.change_music(self.music(), None, &Timing::default());
     }
 
-    /// Stops whatever plays a sound or a section that an edit has taken away.
-    pub(in crate::world) fn forget_missing_sounds(&mut self) {
-        let sounds = &self.game.program.sounds;
-        let exists = |playing: &ActiveSound| {
-            let section = playing.course.section.as_ref();
-            let sound = sounds.get(&playing.sound);
-            sound.is_some_and(|it| section.is_none_or(|name| it.sections.contains_key(name)))
+    /// Makes what is sounding agree with an edited game. Music whose course has changed, or that is to
+    /// follow such music, starts again.
+    pub(in crate::world) fn adapt_sounds(&mut self) {
+        let holds = |playing: &ActiveSound| {
+            let Some(sound) = self.game.media.sounds.get(&playing.sound) else { return false };
+            let section = playing.course.section.as_ref().map(|name| sound.section(name));
+            section.is_none_or(|it| it.is_some_and(|it| it.start == playing.offset()))
         };
-        let is_music_lost = !self.activity.music.iter().all(exists);
-        self.activity.sounds.retain(exists);
-        if is_music_lost {
+        let loops_as_before = |playing: &ActiveSound| {
+            self.music().is_none_or(|it| !playing.is_of(&it))
+                || playing.course.repeats == self.loops_as_music(&playing.sound)
+        };
+        let music = &self.activity.music;
+        let is_kept = music.iter().all(holds) && music.last().is_none_or(loops_as_before);
+        let effects = self
+            .activity
+            .sounds
+            .iter()
+            .filter(|it| holds(it) && (!it.course.repeats || self.loops_as_effect(&it.sound)));
+        self.activity.sounds = effects.cloned().collect();
+        if !is_kept {
             self.activity.music.clear();
             self.resume_music();
         }
+    }
+
+    fn loops_as_music(&self, sound: &Name) -> bool {
+        self.game.program.sounds.get(sound).is_none_or(|it| it.looping != Some(Looping::Off))
     }
 }

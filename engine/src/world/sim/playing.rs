@@ -45,8 +45,10 @@ pub struct ActiveSound {
     pub(in crate::world) is_muted: bool,
     /// How long before `since_tick` it begins, and before `until_tick` it ends.
     pub(in crate::world) early_micros: [u16; 2],
-    /// How long it takes to fade in at its start, and to fade out before its end.
+    /// How long it takes to fade in from silence, and to fade out before its end.
     pub(in crate::world) fade_ticks: [u32; 2],
+    /// When it has faded in, which for one that was fading out is long after its start.
+    pub(in crate::world) full_micros: u64,
     pub(crate) course: Course,
 }
 
@@ -73,6 +75,7 @@ impl ActiveSound {
     pub(in crate::world) fn set_start(&mut self, time: Duration, fade_ticks: u32) {
         (self.since_tick, self.early_micros[0]) = split(time);
         self.fade_ticks[0] = fade_ticks;
+        self.full_micros = (time + time_at(fade_ticks.into())).as_micros() as u64;
     }
 
     /// Makes it start to fade out at `time`, or if there is none, go on until it is stopped.
@@ -87,9 +90,42 @@ impl ActiveSound {
         Some(self.end()?.saturating_sub(time_at(self.fade_ticks[1].into())))
     }
 
-    /// When it has faded in.
-    pub(crate) fn full_from(&self) -> Duration {
-        self.start() + time_at(self.fade_ticks[0].into())
+    pub(in crate::world) fn has_left_by(&self, time: Duration) -> bool {
+        self.exit().is_some_and(|exit| exit <= time)
+    }
+
+    /// When it fades in.
+    pub(crate) fn rise(&self) -> Range<Duration> {
+        let full = Duration::from_micros(self.full_micros);
+        full.saturating_sub(time_at(self.fade_ticks[0].into()))..full
+    }
+
+    /// Makes it fade out from `time`, unless it is to leave sooner. One that is fading out already
+    /// goes on from the level that it has got to, and is hurried if it would end later.
+    pub(in crate::world) fn leave(&mut self, now: Duration, time: Duration, fade_ticks: u32) {
+        let end = time + time_at(fade_ticks.into());
+        if !self.has_left_by(time) {
+            self.set_exit(Some(time), fade_ticks);
+        } else if let Some(old_end) = self.end().filter(|&old| self.has_left_by(now) && end < old) {
+            let [left, was_left] = [end, old_end].map(|it| it.saturating_sub(now).as_micros());
+            let ticks = (u128::from(self.fade_ticks[1]) * left).div_ceil(was_left) as u32;
+            self.set_exit(Some(end), 0);
+            self.fade_ticks[1] = ticks;
+        }
+    }
+
+    /// Makes one that is fading out come back, from the level that it has got to.
+    pub(in crate::world) fn revive(&mut self, now: Duration, fade_ticks: u32) {
+        let share = |span: Range<Duration>| {
+            let [done, left] = [now.saturating_sub(span.start), span.end.saturating_sub(now)];
+            (1000 * left.as_micros() / (done + left).as_micros().max(1)) as u32
+        };
+        let falling = self.exit().zip(self.end()).map_or(1000, |(exit, end)| share(exit..end));
+        let level = (1000 - share(self.rise())) * falling / 1000;
+        self.set_exit(None, 0);
+        self.fade_ticks[0] = fade_ticks;
+        self.full_micros =
+            (now + time_at(fade_ticks.into()) * (1000 - level) / 1000).as_micros() as u64;
     }
 
     /// How far into the sound it begins.
@@ -141,6 +177,7 @@ impl ActiveSound {
     pub(in crate::world) fn is_valid(&self, most_ticks: u64) -> bool {
         let ticks = [Some(self.since_tick), self.until_tick, self.from_tick];
         ticks.into_iter().flatten().all(|tick| tick <= most_ticks)
-            && Duration::from_micros(self.course.from_micros) <= time_at(most_ticks)
+            && Duration::from_micros(self.course.from_micros.max(self.full_micros))
+                <= time_at(most_ticks)
     }
 }

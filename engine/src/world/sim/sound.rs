@@ -49,18 +49,49 @@ impl World {
         ActiveSound { serial, sound: sound.clone(), since_tick, course, ..ActiveSound::default() }
     }
 
-    /// Starts an effect, afresh if it is sounding. One that loops goes on from where it is.
+    /// Starts an effect. If it is sounding then, it starts afresh, but one that loops goes on from
+    /// where it is.
     pub(in crate::world) fn start_sound(&mut self, sound: &Name, timing: &Timing) {
-        let looping = self.game.program.sounds.get(sound).and_then(|it| it.looping.as_ref());
-        let repeats = looping.is_some_and(|looping| *looping != Looping::Off);
-        if self.activity.sounds.iter().any(|it| it.sound == *sound && it.until_tick.is_none()) {
+        let (now, time, repeats) = (self.now(), self.time_for(timing), self.loops_as_effect(sound));
+        let mut own = self.activity.sounds.iter_mut().filter(|it| it.sound == *sound);
+        if let Some(playing) = own
+            .find(|it| it.course.repeats && it.start() <= time || time > now && it.start() == time)
+        {
+            if playing.course.repeats && playing.until_tick.is_some() {
+                playing.revive(now, timing.fade_ticks);
+            }
             return;
         }
-        self.stop_sound(sound, 0);
+        if time == now {
+            self.stop_sound(sound, 0);
+        }
+        self.activity.sounds.retain(|it| it.sound != *sound || it.start() < time);
+        for earlier in self.activity.sounds.iter_mut().filter(|it| it.sound == *sound) {
+            earlier.leave(now, time, 0);
+        }
+        self.add_effect(sound, repeats, time, timing.fade_ticks);
+    }
+
+    pub(super) fn loops_as_effect(&self, sound: &Name) -> bool {
+        let looping = self.game.program.sounds.get(sound).and_then(|it| it.looping.as_ref());
+        looping.is_some_and(|looping| *looping != Looping::Off)
+    }
+
+    fn add_effect(&mut self, sound: &Name, repeats: bool, start: Duration, fade_ticks: u32) {
         let mut playing = self.new_playing(sound, Course { repeats, ..Course::default() });
-        playing.set_start(self.time_for(timing), timing.fade_ticks);
+        playing.set_start(start, fade_ticks);
         playing.until_tick = (!repeats).then(|| playing.since_tick + self.ticks_of(sound) as u64);
         self.activity.sounds.push(playing);
+    }
+
+    /// Makes the effects that were planned for later than `time` start then, each only once.
+    pub(super) fn bring_effects_forward(&mut self, time: Duration) {
+        let later: Vec<_> = self.activity.sounds.extract_if(.., |it| it.start() > time).collect();
+        for ActiveSound { sound, course, fade_ticks, .. } in later {
+            if !self.activity.sounds.iter().any(|it| it.sound == sound && it.start() == time) {
+                self.add_effect(&sound, course.repeats, time, fade_ticks[0]);
+            }
+        }
     }
 
     /// Starts the part of a film's track between two of its own ticks, afresh if it is sounding.
@@ -77,13 +108,13 @@ impl World {
 
     /// Stops an effect or a recording. A line whose recording is stopped stays for its time.
     pub(in crate::world) fn stop_sound(&mut self, sound: &Name, fade_ticks: u32) {
-        let (now, tick) = (self.now(), self.activity.tick);
+        let now = self.now();
         self.activity.sounds.retain_mut(|playing| {
-            let ends_later = playing.until_tick.is_none_or(|it| it > tick + u64::from(fade_ticks));
-            if playing.sound == *sound && ends_later && playing.fade_ticks[1] == 0 {
-                playing.set_exit(Some(now), fade_ticks);
+            let end = now + time_at(fade_ticks.into());
+            if playing.sound == *sound && playing.end().is_none_or(|own| own > end) {
+                playing.leave(now, now, fade_ticks);
             }
-            playing.sound != *sound || fade_ticks > 0 && playing.since_tick <= tick
+            playing.sound != *sound || fade_ticks > 0 && playing.start() <= now
         });
         for speech in &mut self.activity.speeches {
             speech.recording.take_if(|recording| recording == sound);

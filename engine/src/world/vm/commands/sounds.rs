@@ -6,9 +6,10 @@ use super::Run::{Action, Query, Waiting};
 use super::StatePart::{Clock, Effects, Mix, Music, Speech};
 use super::{Answer, Arguments, Command, Effect, Example, Text};
 use crate::game::{Boundary, Name, Value};
+use crate::world::World;
+use crate::world::sim::mix::FULL_PERCENT;
 use crate::world::sim::music::{Piece, Timing};
 use crate::world::vm::tasks::Wait;
-use crate::world::{FULL_PERCENT, World};
 
 pub(super) const COMMANDS: &[Command] = &[
     Command {
@@ -17,7 +18,7 @@ pub(super) const COMMANDS: &[Command] = &[
         summary: "Loops a tune in place of the last. If that tune is playing already, it goes on from where it is.",
         example: Example::Direct("start-music theme"),
         reads: &[Clock],
-        writes: &[Music],
+        writes: &[Music, Effects, Mix],
         text: Text::None,
         run: Action(Effect::Plain, start_music),
     },
@@ -27,7 +28,7 @@ pub(super) const COMMANDS: &[Command] = &[
         summary: "Changes to a tune, or to one section of it, when the music next reaches a beat, a bar, a marker or its end. A bridge is a sound or a section that is played once in between. With `over`, the old music fades out as the new fades in.",
         example: Example::Direct("start-music theme section chase at bar through stone"),
         reads: &[Clock],
-        writes: &[Music, Mix],
+        writes: &[Music, Effects, Mix],
         text: Text::None,
         run: Action(Effect::Plain, start_music),
     },
@@ -37,7 +38,7 @@ pub(super) const COMMANDS: &[Command] = &[
         summary: "Stops the tune that `start-music` began. Effects go on.",
         example: Example::Direct("stop-music"),
         reads: &[Clock],
-        writes: &[Music],
+        writes: &[Music, Effects, Mix],
         text: Text::None,
         run: Action(Effect::Stop, stop_music),
     },
@@ -47,7 +48,7 @@ pub(super) const COMMANDS: &[Command] = &[
         summary: "Stops the music when it next reaches a beat, a bar, a marker or its end. A bridge is then played once as its ending. With `over`, the music fades out.",
         example: Example::Direct("start-music theme; stop-music at bar over 2 seconds"),
         reads: &[Clock],
-        writes: &[Music, Mix],
+        writes: &[Music, Effects, Mix],
         text: Text::None,
         run: Action(Effect::Plain, stop_music),
     },
@@ -177,7 +178,7 @@ fn stop_music(world: &mut World, arguments: &Arguments) -> Result<()> {
 }
 
 fn set_layer(world: &mut World, arguments: &Arguments) -> Result<()> {
-    world.set_layer(arguments.name(0), arguments.is_on(1), &timing(arguments, [2, 3]));
+    world.set_layer(&arguments.name(0), arguments.is_on(1), &timing(arguments, [2, 3]));
     Ok(())
 }
 
@@ -200,6 +201,6 @@ fn stop_sound(world: &mut World, arguments: &Arguments) -> Result<()> {
 fn set_volume(world: &mut World, arguments: &Arguments) -> Result<()> {
     let percent = arguments.number(1).clamp(0, FULL_PERCENT.into()) as u8;
     let timing = Timing { boundary: None, fade_ticks: fade_ticks(arguments, 2) };
-    world.set_volume(arguments.name(0), percent, &timing);
+    world.set_volume(&arguments.name(0), percent, &timing);
     Ok(())
 }
