@@ -8,7 +8,7 @@ use rheum_audio::{
     Role, Source,
 };
 
-use super::{Plan, SoundEvent, Start};
+use super::{SoundEvent, Start};
 use crate::game::{Audio, Sound};
 use crate::world::{NOTICE, Serial};
 
