@@ -1,6 +1,7 @@
 //! The program as its users meet it, with one module for each behaviour.
 
 mod bad_input;
+mod bank_likeness;
 mod browser;
 mod checking;
 mod comparing;

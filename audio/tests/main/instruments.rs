@@ -82,6 +82,32 @@ fn every_instrument_is_as_loud_as_the_others_and_holds_or_dies_as_its_kind_does(
     assert_eq!(faults, []);
 }
 
+/// Too much feedback hisses on low keys, where level scaling leaves the modulator at its loudest.
+/// Too much modulation aliases on high keys, which puts partials between the harmonics.
+#[test]
+fn no_instrument_hisses_on_a_low_key_or_aliases_on_a_high_one() {
+    /// Tubular bells, timpani and the lead in fifths.
+    const INHARMONIC: [u8; 3] = [15, 48, 87];
+    const KEY_88_HZ: f64 = 1318.5;
+    let mut faults = Vec::new();
+    for program in 1..=112 {
+        let [low, high] = [36, 88].map(|key| {
+            let sound = note(&Bank::builtin(), program, key, 400);
+            Spectrum::of(&sound[..RATE_HZ as usize * 2 / 5], RATE_HZ)
+        });
+        let below_peak_db = |spectrum: &Spectrum, band| {
+            spectrum.strongest(30.0..20_000.0).db - spectrum.strongest(band).db
+        };
+        let hiss = below_peak_db(&low, 8000.0..20_000.0);
+        let gaps = (0..9).map(f64::from).map(|it| (it + 0.2) * KEY_88_HZ..(it + 0.8) * KEY_88_HZ);
+        let aliases = gaps.map(|gap| below_peak_db(&high, gap)).fold(f64::MAX, f64::min);
+        if hiss < 35.0 || aliases < 30.0 && !INHARMONIC.contains(&program) {
+            faults.push((program, hiss, aliases));
+        }
+    }
+    assert_eq!(faults, []);
+}
+
 #[test]
 fn every_drum_is_heard_and_dies_away() {
     for key in Bank::DRUM_KEYS {
