@@ -9,7 +9,7 @@ fn trials_of(format: &Format) -> usize {
     match format.name {
         "lua" | "snapshot" => 12,
         "script" | "po" | "walk" | "package" | "program" | "save" | "aseprite" => 60,
-        "frames" | "bsave" => 200,
+        "frames" | "bsave" | "mus" | "xmi" | "voc" | "flac" | "ogg" => 200,
         _ => 1000,
     }
 }

@@ -45,6 +45,14 @@ fn each_compression_gives_back_the_sines_that_went_in() {
     }
 }
 
+/// The file has a click every 0.13 s, and its first page ends on a long block before a short one.
+#[test]
+fn vorbis_keeps_its_place_to_the_frame_wherever_its_pages_end() {
+    let levels = interleaved(&Sample::read(&seed("clicks.ogg")).unwrap());
+    let second_click = (3000..levels.len()).find(|&it| levels[it].unsigned_abs() > 12_000);
+    assert_eq!((levels.len(), second_click), (22_050, Some(5733)));
+}
+
 #[test]
 fn tags_around_a_file_change_nothing_and_joined_ogg_files_play_in_turn() {
     for name in ["looped.flac", "vorbis.ogg"] {

@@ -65,7 +65,10 @@ impl Audio {
 
     pub(super) fn bytes_held(&self) -> usize {
         match self {
-            Self::Score(score) => score.messages().map(|it| size_of_val(&it)).sum(),
+            Self::Score(score) => {
+                let markers = score.markers().iter().map(|it| size_of_val(it) + it.name.len());
+                score.messages().map(|it| size_of_val(&it)).chain(markers).sum()
+            }
             Self::Sample(sample) => {
                 sample.frames() * usize::from(sample.channels()) * size_of::<i16>()
             }
