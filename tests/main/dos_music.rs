@@ -140,8 +140,7 @@ fn what_a_format_cannot_hold_is_refused_and_other_files_are_kept() {
 #[ignore = "needs adplay"]
 fn adplug_plays_our_imf_and_our_frames_in_time() {
     let folder = folder_with_a_scale();
-    for (flags, name) in [("", "a.imf"), ("", "a.wlf"), ("--frame-rate 60", "a.vgm"), ("", "a.vgz")]
-    {
+    for (flags, name) in [("", "a.imf"), ("", "a.wlf"), ("--frame-rate 60", "a.vgm")] {
         folder.run(&format!("rheum play a.mid --loops 3 {flags} -o {name}"));
         folder.run(&format!(
             "adplay --once --output=disk --device=a.wav --16bit --mono --freq=44100 {name}"

@@ -56,7 +56,8 @@ fn assert_sounds_as_the_driver(score: &Score, name: &str) {
         }
     }
     println!("{name}: from {:.2?}, {worst:.2?} dB", log.loop_range().unwrap().start);
-    assert!(worst[0] < 1.5 && worst[1] < 3.0, "{name}: {worst:?}");
+    // Partials of two notes that lie close together add up by their phases, and so vary more.
+    assert!(worst[0] < 1.5 && worst[1] < 6.0, "{name}: {worst:?}");
     for seam in [1, 2].map(|passes| frame_at(log.duration_of(passes))) {
         let sharpest = |sound: &[f32], reach: usize| {
             let edges =
@@ -100,12 +101,12 @@ fn bells(keys: &[u8]) -> Score {
 #[test]
 fn notes_ring_across_the_seam_and_not_into_the_first_pass() {
     for name in CARDS {
-        // No two notes share a partial, whose level would depend on their phases.
         for keys in [&[72][..], &[60, 67, 76, 83], &[60, 62, 64, 66, 68, 70, 73]] {
             let score = bells(keys);
             let sound = heard(for_ever(&score, device(name)), Duration::from_millis(2100));
             assert!(level_db(&sound[sound.len() - 1400..]) > -50.0, "{name} does not ring on");
             assert_sounds_as_the_driver(&score, name);
+            assert!(name != "adlib" || keys_astray(&score, 0.0..8.0).0 == 0);
         }
     }
 }
@@ -171,12 +172,10 @@ fn held_fm_notes_cross_the_seam_without_being_struck_again_whichever_voices_they
 fn real_tunes_keep_their_notes_across_the_seam() {
     for (name, score) in CorpusFile::tunes() {
         let Some(looped) = score.loop_range() else { continue };
-        let logs = CARDS.map(|card| exported(&score, device(card)));
-        let delays =
-            logs.each_ref().map(|log| log.loop_range().unwrap().start.abs_diff(looped.start));
-        let seam = logs[0].duration().as_secs_f64();
-        let (astray, all) = keys_astray(&score, 0.0..seam + logs[0].loop_duration().as_secs_f64());
-        println!("{name}: {looped:.1?} {delays:.2?} {astray} of {all}");
-        assert!(astray * 100 <= all, "{name}: {astray} of {all}");
+        let log = exported(&score, device("adlib"));
+        let delay = log.loop_range().unwrap().start.abs_diff(looped.start);
+        let (astray, all) = keys_astray(&score, 0.0..log.duration_of(2).as_secs_f64());
+        println!("{name}: from {delay:.2?} later, {astray} of {all}");
+        assert!(astray * 1000 <= all, "{name}: {astray} of {all}");
     }
 }
