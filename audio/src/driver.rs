@@ -25,7 +25,7 @@ use ducking::Ducking;
 use logs::LogMixer;
 pub use mix::{Control, Mix, Ramp};
 use mixing::Strip;
-pub use request::{OwnOptions, Playback, Repeat, Role};
+pub use request::{OwnOptions, Playback, Role};
 use sampler::Sampler;
 use sampling::DelayedSample;
 use schedule::Schedule;
@@ -36,7 +36,7 @@ use crate::arrange::{
 };
 use crate::chip::Dac;
 use crate::score::{Channel, Message, Score};
-use crate::{Hardware, Performance, PortWrite};
+use crate::{Hardware, Performance, PortWrite, Repeat};
 
 /// While anything sounds, envelopes and vibrato move this often.
 const STEP: Micros = 4000;

@@ -61,7 +61,7 @@ pub use chip::{Chip, PsgVariant};
 pub use circuit::{Filter, OutputCircuit};
 pub use device::{Device, DeviceOption, DeviceOptions};
 pub use driver::{
-    Bus, Control, Conversion, Converter, Driver, Mix, OwnOptions, Playback, Ramp, Repeat, Role,
+    Bus, Control, Conversion, Converter, Driver, Mix, OwnOptions, Playback, Ramp, Role,
     ScorePerformance, Synth,
 };
 pub use explain::{Explainer, Meaning};
@@ -70,7 +70,7 @@ pub use log::{
     ExportError, Log, LogError, LogExport, LogFormat, LogOptions, LogPerformance, write_vgm,
 };
 pub use output::{RateError, Renderer};
-pub use performance::Performance;
+pub use performance::{Performance, Repeat};
 #[cfg(feature = "playback")]
 pub use playback::{Latency, Player, PlayerError, Progress};
 pub use port::{Port, PortWrite};

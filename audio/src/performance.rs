@@ -2,6 +2,20 @@
 
 use crate::{Hardware, PortWrite, VolumeModifier};
 
+/// How many times the loop of a score, a sample or a log is played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Repeat {
+    /// This many times in all. Whatever comes before the loop, or after it, is played once.
+    Times(u32),
+    /// Until it is stopped.
+    Forever,
+}
+
+impl Repeat {
+    /// From start to end, and no more.
+    pub const ONCE: Self = Self::Times(1);
+}
+
 /// A source of timed port writes for some hardware, read once from start to end.
 ///
 /// The reader asks for a little at a time, so a source that makes its writes on demand plays for

@@ -4,21 +4,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use crate::arrange::{Gain, Priority};
-use crate::{Bank, Channel};
-
-/// How many times the loop of a score, a sample or a log is played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Repeat {
-    /// This many times in all. Whatever comes before the loop, or after it, is played once.
-    Times(u32),
-    /// Until it is stopped.
-    Forever,
-}
-
-impl Repeat {
-    /// From start to end, and no more.
-    pub const ONCE: Self = Self::Times(1);
-}
+use crate::{Bank, Channel, Repeat};
 
 /// What a sound is for, which decides how it is mixed with others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,7 +1,8 @@
 //! Feeds a score to the arranger as its messages fall due, going round its loop as often as asked.
 
+use super::Playback;
 use super::mix::micros_in;
-use super::{Playback, Repeat};
+use crate::Repeat;
 use crate::arrange::{Analysis, Hint, Micros, Player, Settings, Source};
 use crate::score::{Event, Message, Score};
 
