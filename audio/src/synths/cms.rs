@@ -40,7 +40,7 @@ const SYNC: u8 = 0b10;
 #[derive(Debug, Default)]
 struct Cms {
     /// Left and right for each voice.
-    faders: [[Fader; 2]; VOICES.len()],
+    faders: [Fader<2>; VOICES.len()],
     waveforms: [Option<Waveform>; VOICES.len()],
     /// What each chip holds.
     registers: [[u8; 32]; 2],
@@ -110,10 +110,9 @@ impl Synth for Cms {
             if let Some(sound) = sound {
                 self.set_waveform(voice, Waveform::of(sound), bus);
             }
-            let [left, right] = [0, 1].map(|side| {
-                let sound = sound.as_ref().map(|sound| (sound, sound.stereo_gain[side]));
-                self.faders[voice][side].follow(sound, bus.now_micros()).of(15) as u8
-            });
+            let sound = sound.as_ref().map(|sound| (sound, sound.stereo_gain));
+            let [left, right] = self.faders[voice].follow(sound, bus.now_micros());
+            let (left, right) = (left.of(15) as u8, right.of(15) as u8);
             if self.carries.is_none() || !envelopes::LENT_VOICES.contains(&voice) {
                 self.set_bits(chip, AMPLITUDE + channel, 0xFF, right << 4 | left, bus);
             }
@@ -121,7 +120,7 @@ impl Synth for Cms {
     }
 
     fn is_silent(&self) -> bool {
-        self.faders.as_flattened().iter().all(Fader::is_silent)
+        self.faders.iter().all(Fader::is_silent)
     }
 
     fn converter(&mut self) -> Option<&mut dyn Converter> {

@@ -74,43 +74,62 @@ pub(super) fn has_died_down(sound: &Sound) -> bool {
     Envelope::of(program).while_held(sound.age_micros) < Gain::ratio(1, 4)
 }
 
-/// Follows the level of one voice, and lets it fall no faster than the ear takes without a click.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Fader {
-    level: Gain,
+/// Follows the level of one voice on each of its sides, and lets it fall no faster than the ear
+/// takes without a click.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fader<const SIDES: usize> {
+    levels: [Gain; SIDES],
     at_micros: u64,
 }
 
-impl Fader {
+impl<const SIDES: usize> Default for Fader<SIDES> {
+    fn default() -> Self {
+        Self { levels: [Gain::SILENT; SIDES], at_micros: 0 }
+    }
+}
+
+impl<const SIDES: usize> Fader<SIDES> {
     /// About the lowest step of either chip. Anything less is silence.
     const FAINTEST: Gain = Gain::ratio(1, 28);
     const HALF_LIFE_MICROS: u32 = 4000;
 
-    /// Moves to where the envelope of `sound` has got to, for a note of the given gain.
-    pub(super) fn follow(&mut self, sound: Option<(&Sound, Gain)>, now_micros: u64) -> Gain {
+    /// Moves to where the envelope of `sound` has got to, for a note of the given gains.
+    pub(super) fn follow(
+        &mut self,
+        sound: Option<(&Sound, [Gain; SIDES])>,
+        now_micros: u64,
+    ) -> [Gain; SIDES] {
         if sound.is_none() && self.is_silent() {
-            return Gain::SILENT;
+            return self.levels;
         }
-        let target = sound.map_or(Gain::SILENT, |(sound, gain)| Self::target(sound, gain));
         let elapsed = u32::try_from(now_micros - self.at_micros).unwrap_or(u32::MAX);
-        let level = target.max(self.level.decayed(elapsed, Self::HALF_LIFE_MICROS));
-        self.level = if level < Self::FAINTEST { Gain::SILENT } else { level };
+        let (shape, gains) =
+            sound.map_or((Gain::SILENT, self.levels), |(it, gains)| (shape(it), gains));
+        let is_held = sound.is_some_and(|(sound, _)| sound.released_micros.is_none());
+        for (level, gain) in self.levels.iter_mut().zip(gains) {
+            let least = if is_held && gain > Gain::SILENT { Self::FAINTEST } else { Gain::SILENT };
+            let target =
+                (gain * shape).max(least).max(level.decayed(elapsed, Self::HALF_LIFE_MICROS));
+            *level = if target < Self::FAINTEST { Gain::SILENT } else { target };
+        }
         self.at_micros = now_micros;
-        self.level
+        self.levels
     }
 
     pub(super) fn is_silent(&self) -> bool {
-        self.level == Gain::SILENT
+        self.levels == [Gain::SILENT; SIDES]
     }
+}
 
-    fn target(sound: &Sound, gain: Gain) -> Gain {
-        let shape = match sound.timbre {
-            Timbre::Program(program) => {
-                Envelope::of(program).at(sound.age_micros, sound.released_micros.unwrap_or(0))
-            }
-            Timbre::Drum(key) => Drum::on(key).map_or(Gain::SILENT, |it| it.gain(sound.age_micros)),
-        };
-        let must_be_heard = sound.released_micros.is_none() && gain > Gain::SILENT;
-        (gain * shape).max(if must_be_heard { Self::FAINTEST } else { Gain::SILENT })
+/// Where the envelope of a sound has got to.
+fn shape(sound: &Sound) -> Gain {
+    match (sound.timbre, sound.released_micros) {
+        (Timbre::Program(program), None) => Envelope::of(program).while_held(sound.age_micros),
+        (Timbre::Program(program), Some(since)) => {
+            Envelope::of(program).at(sound.age_micros, since)
+        }
+        (Timbre::Drum(key), _) => {
+            Drum::on(key).map_or(Gain::SILENT, |it| it.gain(sound.age_micros))
+        }
     }
 }

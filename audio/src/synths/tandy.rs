@@ -38,7 +38,11 @@ const RATE_OF_THIRD_TONE: u8 = 0b11;
 
 #[derive(Debug, Default)]
 struct Tandy {
-    faders: [Fader; 4],
+    faders: [Fader<1>; 4],
+    /// The last pitch of each tone and the last level of each voice, with their register values.
+    /// Most steps change neither.
+    periods: [Option<(Pitch, u16)>; 3],
+    attenuations: [Option<(Gain, u8)>; 4],
     /// The last sound of the noise, which that keeps while it fades.
     noise: Option<Sound>,
     /// What the chip holds: for each voice its period or noise control, then its attenuation.
@@ -67,8 +71,8 @@ impl Synth for Tandy {
 
     fn play(&mut self, voices: &[Option<Sound>], bus: &mut Bus<'_>) {
         let levels: [Gain; 4] = std::array::from_fn(|voice| {
-            let sound = voices[voice].as_ref().map(|sound| (sound, sound.gain));
-            self.faders[voice].follow(sound, bus.now_micros())
+            let sound = voices[voice].as_ref().map(|sound| (sound, [sound.gain]));
+            self.faders[voice].follow(sound, bus.now_micros())[0]
         });
         self.noise = voices[NOISE].or(self.noise);
         // The noise goes first, to be off the third tone before a note retunes that.
@@ -130,12 +134,16 @@ impl Tandy {
     }
 
     fn set_pitch(&mut self, voice: usize, pitch: Pitch, bus: &mut Bus<'_>) {
-        let period = pitch.divider_of((bus.clock_hz() / CYCLES_PER_PERIOD_STEP).into());
-        self.set(2 * voice, period.clamp(1, 1023) as u16, bus);
+        let period = remembered(&mut self.periods[voice], pitch, || {
+            pitch.divider_of((bus.clock_hz() / CYCLES_PER_PERIOD_STEP).into()).clamp(1, 1023) as u16
+        });
+        self.set(2 * voice, period, bus);
     }
 
     fn set_level(&mut self, voice: usize, level: Gain, bus: &mut Bus<'_>) {
-        self.set(2 * voice + 1, level.attenuation_steps(TWO_DECIBELS, OFF).into(), bus);
+        let work_out = || level.attenuation_steps(TWO_DECIBELS, OFF);
+        let steps = remembered(&mut self.attenuations[voice], level, work_out);
+        self.set(2 * voice + 1, steps.into(), bus);
     }
 
     fn set(&mut self, register: usize, value: u16, bus: &mut Bus<'_>) {
@@ -151,4 +159,14 @@ impl Tandy {
             }
         }
     }
+}
+
+/// The value for `key`, which is worked out only if `last` is for another key.
+fn remembered<K: Copy + Eq, V: Copy>(
+    last: &mut Option<(K, V)>,
+    key: K,
+    work_out: impl FnOnce() -> V,
+) -> V {
+    last.take_if(|(old, _)| *old != key);
+    last.get_or_insert_with(|| (key, work_out())).1
 }

@@ -87,7 +87,7 @@ fn bends(score: &Score) -> BTreeMap<(Channel, u64), f64> {
         let sets_range = [100, 101].iter().all(|&it| controls.get(&(channel, it)) == Some(&0));
         match command {
             Command::Control { number: 6, value } if sets_range => {
-                _ = ranges.insert(channel, value)
+                ranges.insert(channel, value);
             }
             Command::Control { number, value } => _ = controls.insert((channel, number), value),
             Command::Bend(bend) => {
