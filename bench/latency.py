@@ -100,9 +100,9 @@ class Desktop:
         return pressed_at
 
     def is_white(self):
-        """Whether the middle of the screen is."""
+        """Whether the picture is, at a place that the pointer does not cover."""
         root, planes = ctypes.c_ulong(self.x11.XDefaultRootWindow(self.display)), ctypes.c_ulong(-1)
-        image = ctypes.c_void_p(self.x11.XGetImage(self.display, root, 512, 384, 1, 1, planes, 2))
+        image = ctypes.c_void_p(self.x11.XGetImage(self.display, root, 400, 300, 1, 1, planes, 2))
         blue = self.x11.XGetPixel(image, 0, 0) & 0xFF
         self.x11.XDestroyImage(image)
         return blue > 127

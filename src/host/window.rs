@@ -19,8 +19,6 @@ use rheum_engine::game::Point;
 
 /// A touchpad scrolls in pixels, and this many count as one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 40.0;
-/// A picture that took longer than this to draw met with a stall, which says nothing of the next.
-const LONGEST_DRAWING: Duration = Duration::from_millis(150);
 
 /// What runs in a window: it takes events, keeps time and draws.
 pub(crate) trait WindowApp {
@@ -110,7 +108,7 @@ impl Desktop {
             title,
             modifiers,
             notches,
-            drawing_time: Duration::ZERO,
+            drawing_times: [Duration::ZERO; 4],
             outcome: Ok(()),
         };
         self.0.run_app(&mut handler)?;
@@ -127,8 +125,8 @@ struct EventHandler<A> {
     modifiers: ModifiersState,
     /// Scrolling that has yet to make a whole notch.
     notches: f64,
-    /// A running mean.
-    drawing_time: Duration,
+    /// Of the last few pictures. The least counts, since a stall says nothing of the next.
+    drawing_times: [Duration; 4],
     outcome: Result<()>,
 }
 
@@ -163,8 +161,9 @@ impl<A: WindowApp> EventHandler<A> {
             WindowEvent::RedrawRequested => {
                 let start = Instant::now();
                 surface.present(&self.app.render(size_of(window))?)?;
-                self.drawing_time = (self.drawing_time + start.elapsed().min(LONGEST_DRAWING)) / 2;
-                self.app.set_drawing_time(self.drawing_time);
+                self.drawing_times.rotate_left(1);
+                self.drawing_times[0] = start.elapsed();
+                self.app.set_drawing_time(self.drawing_times.into_iter().min().unwrap_or_default());
             }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::CursorMoved { position, .. } => {
