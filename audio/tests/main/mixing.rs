@@ -235,7 +235,7 @@ fn speech_is_ten_decibels_over_the_music() {
 }
 
 #[test]
-#[ignore = "needs the shared corpus"]
+#[ignore = "needs ../shared"]
 fn speech_is_ten_decibels_over_other_peoples_tunes() {
     let line = Sample::read(&case("speech.wav")).unwrap();
     let mut least = f64::MAX;
