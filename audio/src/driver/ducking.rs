@@ -3,11 +3,14 @@
 //! The driver never hears its chips, so it reckons the music's level from the gains of its voices.
 //! A level is the root of the mean square, in the DAC's 16-bit steps, and a power is its square.
 
-use crate::arrange::{Gain, Micros};
+use super::mixing::HALF;
+use crate::arrange::{Gain, Micros, Pitch, Sound, Timbre};
 use crate::{Hardware, SoundCard};
 
-/// The music is aimed 13 dB under the voice, so that it is 10 dB under whatever its instruments.
-const UNDER_SPEECH: Gain = Gain::ratio(224, 1000);
+/// The music is aimed 12 dB under the voice, so that it is 10 dB under whatever its instruments.
+const UNDER_SPEECH: Gain = Gain::ratio(1, 4);
+/// About 300 Hz, where the band of the words begins.
+const LOWEST_IN_BAND: Pitch = Pitch::of_key(62);
 /// No line, however faint, takes the music down by more than 30 dB.
 const LOWEST: Gain = Gain::ratio(1, 32);
 /// The music's power is averaged over about this long.
@@ -33,11 +36,11 @@ pub(super) struct Ducking {
 
 impl Ducking {
     pub(super) fn new(hardware: Hardware) -> Self {
-        // Measured on held notes at the output, from 300 to 4000 Hz.
+        // Measured on a held chord at the output, from 300 to 4000 Hz.
         let voice_level = match hardware.card() {
-            SoundCard::AdLib => 3600,
-            SoundCard::Cms => 3400,
-            SoundCard::Tandy(_) => 3400,
+            SoundCard::AdLib => 3100,
+            SoundCard::Cms => 2450,
+            SoundCard::Tandy(_) => 3200,
             SoundCard::Speaker | SoundCard::Dac | SoundCard::Custom(_) => 4000,
         };
         let (gain, target) = (Gain::FULL, Gain::FULL);
@@ -47,6 +50,16 @@ impl Ducking {
     /// The power of voices that sound together at these gains.
     pub(super) fn power_of(&self, gains: impl Iterator<Item = Gain>) -> u64 {
         gains.map(|gain| u64::from(gain.of(self.voice_level)).pow(2)).sum()
+    }
+
+    /// The power that notes have in the band of the words. A bass note has only its overtones
+    /// there, and a drum or a note that has been let go is dying away, so those count a quarter.
+    pub(super) fn power_of_notes<'a>(&self, notes: impl Iterator<Item = &'a Sound>) -> u64 {
+        self.power_of(notes.map(|note| {
+            let is_held =
+                matches!(note.timbre, Timbre::Program(_)) && note.released_micros.is_none();
+            if is_held && note.pitch >= LOWEST_IN_BAND { note.gain } else { note.gain * HALF }
+        }))
     }
 
     /// The music's gain from `now` on. `speech_level` is 0 while no one speaks.

@@ -142,15 +142,18 @@ impl Driver {
             && self.logs.as_ref().is_none_or(LogMixer::is_idle)
     }
 
+    /// How far the notes of a source are lowered for a sample that has some of their voices.
+    fn loan_gain(&self, strip: &Strip) -> Gain {
+        let loan = self.arranger.loan.filter(|loan| strip.priority <= loan.priority);
+        loan.map_or(Gain::FULL, |loan| loan.notes_gain)
+    }
+
     /// Works out how far the music must make way for speech, and gives the samples and the logs
     /// their gains. Notes are lowered in `self.voices`.
     pub(super) fn balance(&mut self, now: Micros) {
         if self.strips.iter().all(|it| it.role == Role::Effect) && self.has_only_notes() {
             return;
         }
-        let is_music = |source| {
-            self.strips.iter().any(|strip| strip.source == source && strip.role == Role::Music)
-        };
         let (mut music_power, mut speech_level) = (0, 0);
         for strip in self.strips.iter().filter(|strip| strip.role != Role::Effect) {
             let gain = strip.gain(now);
@@ -163,29 +166,35 @@ impl Driver {
             music_power += u64::from(level).pow(2);
             let logs = self.logs.iter().flat_map(|logs| logs.voice_gains(strip.source));
             music_power += self.ducking.power_of(logs.map(|voice| voice * gain));
+            // The notes are reckoned as they would be with no sample playing.
+            let notes = self.voices.iter().flatten().filter(|it| it.note.source() == strip.source);
+            let lowered = u64::from(self.loan_gain(strip).of(1000).max(1));
+            music_power += self.ducking.power_of_notes(notes) * 1_000_000 / lowered.pow(2);
         }
-        let notes = self.voices.iter().flatten().filter(|sound| is_music(sound.note.source()));
-        music_power += self.ducking.power_of(notes.map(|sound| sound.gain));
         let ducked = self.ducking.follow(music_power, speech_level, now);
 
-        if ducked < Gain::FULL {
-            let has_volume = self.arranger.layout().has_volume;
+        let has_volume = self.arranger.layout().has_volume;
+        for strip in self.strips.iter().filter(|it| it.role == Role::Music && ducked < Gain::FULL) {
+            // What the notes have already given up for a sample counts towards the ducking.
+            let [wanted, given] = [ducked, self.loan_gain(strip)].map(|it| it.of(1 << 16).into());
+            let further = Gain::ratio(wanted, u64::max(given, 1));
+            let is_its_own = |sound: &&mut Sound| sound.note.source() == strip.source;
             for voice in &mut self.voices {
-                voice.take_if(|it| !has_volume && ducked <= HALF && is_music(it.note.source()));
-                if let Some(sound) = voice.as_mut().filter(|it| is_music(it.note.source())) {
-                    lower(sound, ducked);
+                voice.take_if(|it| !has_volume && ducked <= HALF && is_its_own(&it));
+                if let Some(sound) = voice.as_mut().filter(is_its_own) {
+                    lower(sound, further);
                 }
             }
         }
         for strip in &self.strips {
             let gain =
                 strip.gain(now) * if strip.role == Role::Music { ducked } else { Gain::FULL };
+            let loan_gain = self.loan_gain(strip);
             if let Some(sampler) = &mut self.sampler {
                 sampler.set_gain(strip.source, gain);
             }
             if let Some(logs) = &mut self.logs {
-                let loan = self.arranger.loan.filter(|loan| strip.priority <= loan.priority);
-                let gain = loan.map_or(gain, |loan| gain.min(strip.gain(now) * loan.notes_gain));
+                let gain = gain.min(strip.gain(now) * loan_gain);
                 logs.set_gain(strip.source, gain, strip.gain_of(Control::Fade, now) > HALF);
             }
         }

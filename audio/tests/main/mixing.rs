@@ -214,17 +214,20 @@ fn speech_is_ten_decibels_over_the_music() {
     let (tune, line) =
         (Score::read(&case("tune.mid")).unwrap(), Sample::read(&case("speech.wav")).unwrap());
     let (hiss, faint) = (noise(-3.0), speech(-20.0));
+    // No music has more of its power in the band than held notes have.
+    let chord = Tune::new().chord(0..20_000, 1, &[64, 67, 72]).score();
     let mut faults = Vec::new();
     let mut judge = |device: &Device, kind: &str, music, line| {
         let [speech, music] = balance(device, music, line);
         println!("{:12} {kind:6} speech {speech:.1} music {music:.1}", device.name());
         faults.extend(
-            (!(10.0..22.0).contains(&(speech - music)))
+            (!(10.0..18.0).contains(&(speech - music)))
                 .then(|| format!("{} {kind}", device.name())),
         );
     };
     for device in every_device().filter(has_both) {
         judge(device, "score", Music::Score(&tune), &line);
+        judge(device, "chord", Music::Score(&chord), &line);
     }
     for device in Device::all().iter().filter(has_both) {
         judge(device, "log", Music::Log(&tune), &line);
@@ -246,7 +249,7 @@ fn speech_is_ten_decibels_over_other_peoples_tunes() {
         });
         let mut margins: Vec<_> = margins.collect();
         margins.sort_by(f64::total_cmp);
-        println!("{:12} {margins:.0?}", device.name());
+        println!("{:12} {margins:.1?}", device.name());
         least = least.min(margins[0]);
     }
     assert!(least >= 10.0, "{least}");

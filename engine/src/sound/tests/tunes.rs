@@ -36,6 +36,7 @@ pub(super) fn game_of(declarations: &str, script: &str) -> Arc<Game> {
         ("calm.mid", tune(60..68, &[(2, "Turn"), (4, "B"), (7, "last")])),
         ("storm.mid", tune([0; 4].into_iter().chain(70..78), &[(4, "loopStart")])),
         ("link.mid", tune(80..84, &[])),
+        ("twin.mid", tune(80..86, &[])),
         ("hit.mid", tune([0, 90], &[])),
     ];
     let source = format!(

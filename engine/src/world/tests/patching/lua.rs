@@ -13,7 +13,7 @@ fn lua_game(lua: &str, ticks: usize) -> Edited {
 
 /// The save as a rheum with another runtime would find it.
 fn with_foreign_snapshot(save: &[u8]) -> Vec<u8> {
-    let container = Container { kind: "save", version: 2 };
+    let container = Container { kind: "save", version: 3 };
     let (mut parts, foreign) = (container.open(save).unwrap().parts, pack(b"foreign").unwrap());
     parts[4] = &foreign;
     container.write(&parts)
