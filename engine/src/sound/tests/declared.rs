@@ -18,7 +18,7 @@ fn a_sound_has_its_own_loop_and_settings() {
         ("volume 0%", &[]),
         ("loop off", &[60, 61, 62, 63, 64, 65, 66, 67]),
         ("channel 2 priority 1", &[36, 37, 38, 39, 40, 41, 42, 43, 36, 37, 38, 39]),
-        (r#"on speaker "twin.mid""#, &[80, 81, 82, 83, 84, 85, 80, 81, 82, 83]),
+        (r#"on speaker "twin.mid""#, &[80, 81, 82, 83, 84, 85, 0, 0, 80, 81, 82, 83]),
         (r#"on tandy "twin.mid"; on speaker nothing"#, &[]),
     ] {
         assert_eq!(keys_of(declarations, "start-music calm"), keys, "{declarations}");
