@@ -168,7 +168,9 @@ mod tests {
             let step = |_| (random.u64(..(frames + 1) << 32), random.f32() - 0.5);
             let steps: Vec<_> = (0..2000).map(step).collect();
             let mut results = [0; 3].map(|_| vec![0.0; frames as usize + table.width_frames()]);
-            steps.iter().for_each(|&step| add_plainly(&table, &mut results[0], step));
+            for &step in &steps {
+                add_plainly(&table, &mut results[0], step);
+            }
             let steps: Vec<_> =
                 steps.iter().map(|&(at, height)| table.step_maker()(at, height)).collect();
             table.add_portably(results[1].as_chunks_mut().0, steps.iter().copied());

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use super::margin::Margin;
-use super::queue::{Fill, Report, frames_in, time_of};
+use super::queue::{Failure, Fill, Report, frames_in, time_of};
 use super::stream::{Answer, PlayerError};
 
 /// The least time from one try at opening a device to the next.
@@ -148,13 +148,13 @@ impl Connection {
         match &mut self.state {
             State::Open(link) => {
                 link.idle += elapsed;
-                let Report { largest_take, queue_ran_dry, device_ran_dry, has_erred, is_broken } =
+                let Report { largest_take, queue_ran_dry, device_ran_dry, failure } =
                     link.queue.take_report();
                 if largest_take > 0 {
                     link.note_take(largest_take, now);
                     (self.idle, self.has_failed) = (Duration::ZERO, false);
                 }
-                if has_erred {
+                if failure == Some(Failure::Passing) {
                     link.longest_idle = LONGEST_IDLE_AFTER_ERROR;
                 }
                 let is_settled = link.first_take.is_some_and(|first| now - first > SETTLING);
@@ -167,7 +167,7 @@ impl Connection {
                 if is_silent {
                     self.period.relax(now);
                 }
-                if is_broken
+                if failure == Some(Failure::Lasting)
                     || link.idle >= link.longest_idle
                     || link.period != self.period.length()
                 {

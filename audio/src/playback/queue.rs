@@ -61,10 +61,16 @@ pub(super) struct Report {
     pub(super) queue_ran_dry: bool,
     /// The callback was late.
     pub(super) device_ran_dry: bool,
-    /// There was an error that may pass.
-    pub(super) has_erred: bool,
+    pub(super) failure: Option<Failure>,
+}
+
+/// The worst error that a stream has reported.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Failure {
+    /// The stream may play on.
+    Passing,
     /// The stream must be opened again.
-    pub(super) is_broken: bool,
+    Lasting,
 }
 
 /// The worker's end.
@@ -85,8 +91,8 @@ impl Fill {
             largest_take: gauge.largest_take.swap(0, Relaxed),
             queue_ran_dry: gauge.queue_ran_dry.swap(false, Relaxed),
             device_ran_dry: gauge.device_ran_dry.swap(false, Relaxed),
-            has_erred: gauge.has_erred.swap(false, Relaxed),
-            is_broken: gauge.is_broken.load(Relaxed),
+            failure: (gauge.is_broken.load(Relaxed).then_some(Failure::Lasting))
+                .or(gauge.has_erred.swap(false, Relaxed).then_some(Failure::Passing)),
         }
     }
 
@@ -161,7 +167,7 @@ impl Drain {
                 // ALSA's way to PulseAudio gives `BackendError` while it starts, and also once the
                 // server has gone.
                 ErrorKind::BackendError | ErrorKind::DeviceBusy => {
-                    gauge.has_erred.store(true, Relaxed)
+                    gauge.has_erred.store(true, Relaxed);
                 }
                 _ => gauge.is_broken.store(true, Relaxed),
             }

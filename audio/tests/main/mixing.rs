@@ -41,7 +41,7 @@ pub(crate) fn listen(performance: impl Performance + 'static, millis: usize) -> 
 fn voice_band_db(samples: &[f32]) -> f64 {
     let fft = RealFftPlanner::new().plan_fft_forward(samples.len());
     let (mut input, mut bins) =
-        (Vec::from_iter(samples.iter().map(|&it| f64::from(it))), fft.make_output_vec());
+        (samples.iter().map(|&it| f64::from(it)).collect::<Vec<_>>(), fft.make_output_vec());
     fft.process(&mut input, &mut bins).unwrap();
     let [low, high] = [300, 4000].map(|hz| hz * samples.len() / RATE_HZ as usize);
     let power: f64 = bins[low..high].iter().map(realfft::num_complex::Complex::norm_sqr).sum();
@@ -201,7 +201,7 @@ fn balance(device: &Device, music: Music, line: &Sample) -> [f64; 2] {
     [alone, rest].map(|heard| voice_band_db(&heard[span(1050..end)]))
 }
 
-fn has_both(device: &&Device) -> bool {
+fn has_both(device: &Device) -> bool {
     !matches!(device.name(), "speaker" | "dac" | "speaker+dac")
 }
 
@@ -225,11 +225,11 @@ fn speech_is_ten_decibels_over_the_music() {
                 .then(|| format!("{} {kind}", device.name())),
         );
     };
-    for device in every_device().filter(has_both) {
+    for device in every_device().filter(|it| has_both(it)) {
         judge(device, "score", Music::Score(&tune), &line);
         judge(device, "chord", Music::Score(&chord), &line);
     }
-    for device in Device::all().iter().filter(has_both) {
+    for device in Device::all().iter().filter(|it| has_both(it)) {
         judge(device, "log", Music::Log(&tune), &line);
     }
     judge(device("dac"), "sample", Music::Sample(&hiss), &line);
@@ -242,7 +242,7 @@ fn speech_is_ten_decibels_over_the_music() {
 fn speech_is_ten_decibels_over_other_peoples_tunes() {
     let line = Sample::read(&case("speech.wav")).unwrap();
     let mut least = f64::MAX;
-    for device in every_device().filter(has_both) {
+    for device in every_device().filter(|it| has_both(it)) {
         let margins = CorpusFile::tunes().into_iter().map(|(_, tune)| {
             let [speech, music] = balance(device, Music::Score(&tune), &line);
             speech - music

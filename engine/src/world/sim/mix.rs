@@ -121,16 +121,19 @@ impl World {
 
     pub(in crate::world) fn set_layer(&mut self, name: &Name, is_on: bool, timing: &Timing) {
         // Until a layer has been set, or while its first move is to come, each sound has its own level.
-        let [if_on, if_off] = [false, true].map(|starts_off| self.layer(name, starts_off));
+        let [from_full, from_silence] =
+            [false, true].map(|starts_off| self.layer(name, starts_off));
         let now = self.now();
         let is_own = self.activity.mix.layers.get(name).is_none_or(|it| now <= it.start())
-            && if_on.at(now) != if_off.at(now);
+            && from_full.at(now) != from_silence.at(now);
         let mut present =
             self.activity.music.iter().filter_map(|it| self.game.program.sounds.get(&it.sound));
         let starts_off =
             present.find_map(|sound| sound.layers.get(name)).is_some_and(|it| it.starts_off);
-        let glide =
-            self.glide_from((!is_own).then_some(if starts_off { if_off } else { if_on }), timing);
+        let glide = self.glide_from(
+            (!is_own).then_some(if starts_off { from_silence } else { from_full }),
+            timing,
+        );
         let is_same = self.story.layers.insert(name.clone(), is_on) == Some(is_on);
         move_level(&mut self.activity.mix.layers, name, glide, is_same, now);
     }
