@@ -57,7 +57,7 @@ enum Format {
 
 #[derive(clap::Args)]
 pub(super) struct Compare {
-    /// Pictures, dumps, tunes and WAV files, and games or .walk files for their shots [default: the test card and its tune]
+    /// Pictures, dumps, tunes and samples, and games or .walk files for their shots [default: the test card and its tune]
     #[arg(value_name = "SOURCE")]
     sources: Vec<PathBuf>,
     /// A .png contact sheet, or a .html page that holds all that it needs
@@ -66,7 +66,7 @@ pub(super) struct Compare {
     /// The video modes, with commas between them [default: all]
     #[arg(long, value_name = "MODES", value_delimiter = ',')]
     video: Vec<String>,
-    /// The sound devices, with commas between them [default: all without a DAC, and dac for a WAV]
+    /// The sound devices, with commas between them [default: all without a DAC, and dac for a sample]
     #[arg(long, value_name = "DEVICES", value_delimiter = ',')]
     sound: Vec<String>,
     /// How much of each tune the page's players hold [default: 90]
@@ -107,6 +107,10 @@ impl Compare {
         picture_flags
             .check_arts(&comparison.subjects.iter().map(Subject::art).collect::<Vec<_>>())?;
         if comparison.devices.is_empty() {
+            ensure!(
+                !comparison.subjects.is_empty(),
+                "there is nothing to compare with --sound none"
+            );
             comparison.tunes.clear();
         } else {
             music_flags.check_devices(&comparison.devices, plugs)?;

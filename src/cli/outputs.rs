@@ -1,8 +1,10 @@
 //! The kinds of file that a user can name as an output, and how each is told from the others.
 
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use flate2::read::GzDecoder;
 use rheum_audio::{Log, LogError, LogFormat, LogOptions, Sample, SampleFormat, Score, Trace};
 use rheum_video::{BACKENDS, Bsave, PaletteFile, Picture, Screen};
 
@@ -17,6 +19,7 @@ use rheum_script as script;
 const MAX_DOS_PROGRAM_BYTES: u64 = 0x1_0000 - 0x100;
 const PCX_MARK: u8 = 10;
 const GZIP_SIGNATURE: &[u8] = b"\x1f\x8b";
+const VGM_SIGNATURE: [u8; 4] = *b"Vgm ";
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
@@ -93,6 +96,7 @@ impl Kind {
             Self::DosProgram => {
                 *file_length <= MAX_DOS_PROGRAM_BYTES
                     && str::from_utf8(bytes).is_err()
+                    && !bytes.starts_with(GZIP_SIGNATURE)
                     && !Picture::recognises(bytes)
                     && !Score::recognises(bytes)
                     && !Sample::recognises(bytes)
@@ -104,7 +108,12 @@ impl Kind {
             Self::Exe => bytes.starts_with(b"MZ") && bytes.get(0x18).is_some_and(|&at| at < 0x40),
             Self::Wav => SampleFormat::of(bytes) == Some(SampleFormat::Wav),
             Self::Trace => Trace::is_trace(bytes),
-            Self::Vgm => bytes.starts_with(b"Vgm ") || bytes.starts_with(GZIP_SIGNATURE),
+            Self::Vgm => {
+                let mut unzipped = [0; VGM_SIGNATURE.len()];
+                bytes.starts_with(&VGM_SIGNATURE)
+                    || GzDecoder::new(&bytes[..]).read_exact(&mut unzipped).is_ok()
+                        && unzipped == VGM_SIGNATURE
+            }
             Self::Imf => match Log::read(bytes, LogOptions::default()) {
                 Ok(log) => log.format() == LogFormat::Imf,
                 Err(LogError::Truncated(format)) => format == LogFormat::Imf,

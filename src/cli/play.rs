@@ -13,7 +13,7 @@ use rheum_audio::{Device, Repeat, Trace, write_trace};
 use self::register_files::{RegisterFile, Request};
 use super::format_of;
 use super::outputs::Kind;
-use crate::files::Inputs;
+use crate::files::{self, Inputs, Written};
 use crate::flags::{SoundFlags, chosen_device, refuse_flags};
 use crate::media::export::{write_raw_wav, write_wav};
 use crate::media::input::Music;
@@ -80,15 +80,30 @@ impl Play {
         let setup = self.flags.setup()?;
 
         let report = self.report.then(|| report(&music, &devices, &setup)).transpose()?;
-        match &self.output {
-            Some(output) => self.write(output, &music, &device, &setup)?,
-            None if self.report || self.stems.is_some() => {}
-            None => host::play_to_the_end(music.perform(&device, &setup))?,
-        }
-        if let Some(folder) = &self.stems {
-            stems::write(folder, &music, &device, &self.flags, self.raw)?;
+        if self.output.is_some() || self.stems.is_some() {
+            let folders = self.stems.iter().flat_map(|folder| folder.ancestors());
+            let new_folders: Vec<_> = folders.filter(|it| !it.exists()).collect();
+            self.write_all(&music, &device, &setup).inspect_err(|_| {
+                for folder in new_folders {
+                    _ = std::fs::remove_dir(folder);
+                }
+            })?;
+        } else if !self.report {
+            host::play_to_the_end(music.perform(&device, &setup))?;
         }
         report.map_or(Ok(()), terminal::print)
+    }
+
+    /// Writes every file or none. The stems come first, since the mix may be meant for their folder.
+    fn write_all(&self, music: &Music, device: &Device, setup: &SoundSetup) -> Result<()> {
+        let (mix, mut written) = (self.output.as_deref(), Vec::new());
+        if let Some(folder) = &self.stems {
+            written = stems::stage(folder, mix, music, device, &self.flags, self.raw)?;
+        }
+        if let Some(output) = mix {
+            written.push(self.stage(output, music, device, setup)?);
+        }
+        files::commit(written)
     }
 
     /// `--tick-rate` is the speed of the IMF file that is read, or else of the one that is written.
@@ -97,13 +112,13 @@ impl Play {
         !music.has_tick_rate() && matches!(format, Some(Format::Imf | Format::Wlf))
     }
 
-    fn write(
+    fn stage(
         &self,
         output: &Path,
         music: &Music,
         device: &Device,
         setup: &SoundSetup,
-    ) -> Result<()> {
+    ) -> Result<Written<'static>> {
         let format = format_of(output)?;
         let extension = <&str>::from(format);
         let has_clock = matches!(format, Format::Vgm | Format::Vgz | Format::Imf | Format::Wlf);
@@ -118,6 +133,11 @@ impl Play {
         ensure!(
             tick_rate.is_none_or(|rate| rate.get() <= MAX_FRAME_RATE_HZ),
             "{}: an IMF file is written at no more than {MAX_FRAME_RATE_HZ} Hz",
+            output.display()
+        );
+        ensure!(
+            tick_rate.is_none() || self.frame_rate.is_none(),
+            "{}: --tick-rate and --frame-rate both give the speed; use one",
             output.display()
         );
         let (kind, register_file) = match format {
@@ -145,7 +165,7 @@ impl Play {
         );
 
         let request = Request { music, device, setup, loops: self.flags.loops };
-        file.write_with(|file| match register_file {
+        file.stage_with(|file| match register_file {
             Some(format) => Ok(file.write_all(&format.make(request, output)?)?),
             None if format == Format::Trace => Ok(write_trace(music.perform(device, setup), file)?),
             None if self.raw => write_raw_wav(music.perform(device, setup), duration, file),

@@ -40,7 +40,7 @@ pub(crate) struct SoundFlags {
     /// Play only these MIDI channels
     #[arg(long, value_name = "CHANNELS")]
     solo: Vec<Channels>,
-    /// How many times to play it in all, or "forever" [default: 1]
+    /// How many times to play its loop, after any intro, or "forever" [default: 1]
     #[arg(long, value_name = "N", value_parser = parse_repeat)]
     pub loops: Option<Repeat>,
     /// The speed of an IMF file [default: 560, or 700 for .wlf]

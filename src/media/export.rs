@@ -20,4 +20,4 @@ pub(crate) use lineup::{Cell, Lineup};
 pub(crate) use listing::{Language, Listing, screen_listing};
 pub(crate) use page::{PAGE_STYLE, Page, PictureSection, Recording, TuneSection, data_uri};
 pub(crate) use sheet::contact_sheet;
-pub(crate) use wav::{write_raw_wav, write_wav};
+pub(crate) use wav::{WavLength, write_raw_wav, write_wav};

@@ -115,6 +115,10 @@ fn what_a_format_cannot_hold_is_refused_and_other_files_are_kept() {
     folder.write("a.wav", sampled_scale(&KEYS));
     folder.write("notes.imf", "Some notes on IMF.\n");
     folder.write("tune.com", folder.read("a.mid"));
+    let mut archive = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut archive, b"Some notes.").unwrap();
+    folder.write("notes.vgz", archive.finish().unwrap());
+    folder.copy("testdata/seeds/bank.wopl", "a.wopl");
     for (arguments, cause) in [
         ("a.wav -o a.com", "a.com: a DOS player is too slow for sampled sound"),
         ("a.wav -o a.imf", "a.imf: an IMF file is too slow for sampled sound"),
@@ -126,6 +130,9 @@ fn what_a_format_cannot_hold_is_refused_and_other_files_are_kept() {
         ("a.mid --loops forever -o b.wav", "cannot hold --loops forever"),
         ("a.mid --sound speaker --loops 5000 -o a.com", "use .exe"),
         ("a.mid -o notes.imf", "not an IMF log"),
+        ("a.mid -o notes.vgz", "not a VGM log"),
+        ("a.mid --tick-rate 280 --frame-rate 560 -o a.imf", "both give the speed"),
+        ("a.wopl -o a.vgm", "a.wopl: this is an AdLib bank"),
         ("a.mid -o tune.com", "not a .com program"),
     ] {
         let refusal = folder.refusal(&format!("rheum play {arguments}"));

@@ -42,7 +42,7 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
     folder.write("cut.wav", &folder.read("a.wav")[..1044]);
     for (line, cause) in [
         ("a.mid --sound dac -o b.wav", "a.mid: dac cannot play MIDI; use --sound adlib+dac"),
-        ("a.wav --sound adlib+dac -o b.vgm", "b.vgm: VGM has no commands for the dac"),
+        ("a.wav --sound adlib+dac -o b.vgm", "b.vgm: no format of log has the dac"),
         ("a.wav --report", "a.wav, which is sampled sound and not MIDI"),
         ("a.wav --sound speaker --arpeggio -o b.wav", "a.wav, which is sampled sound and not MIDI"),
         ("cut.wav -o b.wav", "cut.wav: this WAV file is cut short: it has 1000 of its 16000 bytes"),

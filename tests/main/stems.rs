@@ -38,6 +38,21 @@ fn stems_add_up_to_the_mix() {
 }
 
 #[test]
+fn a_channel_that_ends_early_has_a_stem_as_long_as_the_mix() {
+    let folder = Folder::new();
+    let mut track = vec![0, 0x90, 60, 100, 0, 0x91, 72, 100, 10, 0x81, 72, 0, 86, 0x80, 60, 0];
+    track.extend([0, 0xFF, 0x2F, 0]);
+    folder.write("a.mid", [&b"MThd\0\0\0\x06\0\0\0\x01\0\x60MTrk\0\0\0\x14"[..], &track].concat());
+    folder.run("rheum play a.mid --sound cms --stems new -o new/mix.wav");
+    let lengths =
+        ["mix", "a-01", "a-02"].map(|it| samples(&folder, &format!("new/{it}.wav")).len());
+    assert_eq!(lengths, [lengths[0]; 3]);
+
+    let refusal = folder.refusal("rheum play a.mid --stems other -o ./other/a-02.wav");
+    assert!(refusal.contains("this is the name of a stem"), "{refusal}");
+}
+
+#[test]
 fn stems_replace_only_their_own_kind() {
     let folder = with_tune();
     folder.run("rheum play tune.mid --sound speaker --solo 2 --stems stems");
@@ -45,8 +60,8 @@ fn stems_replace_only_their_own_kind() {
     folder.run("rheum play tune.mid --sound tandy --stems stems");
     let second = folder.read("stems/tune-02.wav");
     folder.write("stems/tune-01.wav", "my own take");
-    let refusal = folder.refusal("rheum play tune.mid --sound speaker --stems stems");
-    assert!(refusal.contains("tune-01.wav"), "{refusal}");
+    let refusal = folder.refusal("rheum play tune.mid --sound speaker --stems stems -o mix.wav");
+    assert!(refusal.contains("tune-01.wav") && !folder.path("mix.wav").exists(), "{refusal}");
     assert_eq!(folder.text("stems/tune-01.wav"), "my own take");
     assert!(folder.read("stems/tune-02.wav") == second);
 }

@@ -44,7 +44,7 @@ pub enum LogError {
 #[non_exhaustive]
 pub enum ExportError {
     /// The music is for rheum's own DAC.
-    #[error("VGM has no commands for the dac, and no DOS machine has it; use a card alone")]
+    #[error("no format of log has the dac, and no DOS machine has it; use a card alone")]
     Dac,
     /// The music is for the named card, which is from outside this crate.
     #[error("no format of log has commands for the {0}")]
@@ -56,7 +56,9 @@ pub enum ExportError {
     #[error("an IMF file holds only music for adlib, and this is for {0}")]
     NotAdLib(&'static str),
     /// The music plays samples, for which the described format's clock is too slow.
-    #[error("{0} is too slow for sampled sound; a plain .vgm, a .trace or a .wav can hold it")]
+    #[error(
+        "{0} is too slow for sampled sound; a .trace or a .wav can hold it, or a plain .vgm on adlib, cms or tandy"
+    )]
     Samples(&'static str),
     /// The music would be out of tune on the card as it was sold.
     #[error("this is for a clock of {clock_hz} Hz, and {format} has the {device}'s {own_hz} Hz")]

@@ -9,6 +9,7 @@ mod seam;
 mod voices;
 mod waits;
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::num::NonZeroU32;
 use std::ops::Range;
@@ -19,8 +20,8 @@ use flate2::write::GzEncoder;
 
 use self::registers::Card;
 use super::looping::LoopCount;
-use super::timeline::{Timeline, rescale};
-use super::{ExportError, Log, Tags, imf, vgm};
+use super::timeline::{Event, Timeline, rescale};
+use super::{ExportError, Log, Tags, imf, opl, vgm};
 use crate::{Hardware, Performance, SoundCard, VolumeModifier};
 
 /// The register writes of some music, with its loop, ready to be written in any of several formats.
@@ -114,15 +115,23 @@ impl LogExport {
     }
 
     /// The same music with no loop, ending at `end`. A player that starts the file again when it
-    /// ends then keeps the beat. Keys that are lifted at that very moment are still lifted.
+    /// ends then keeps the beat. Any FM keys that are down at that moment are lifted.
     #[must_use]
     pub fn ending_at(self, end: Duration) -> Self {
         let mut cut = self.without_loop();
         let rate_hz = cut.tick_rate_hz;
         let ticks = (end.saturating_mul(rate_hz) + Duration::from_millis(500)).as_secs();
-        let last = ticks + u64::from(rate_hz / Timeline::LONGEST_BURSTS_PER_SECOND);
-        cut.timeline.events.retain(|event| event.tick <= last);
-        cut.timeline.events.iter_mut().for_each(|event| event.tick = event.tick.min(ticks));
+        let events = &mut cut.timeline.events;
+        events.retain(|event| event.tick < ticks);
+        if cut.card == Card::AdLib {
+            let keys = events.iter().filter(|it| opl::keys(it.register, u8::MAX) != 0);
+            let last: BTreeMap<_, _> =
+                keys.map(|it| ((it.to_second_chip, it.register), *it)).collect();
+            events.extend(last.into_values().filter_map(|it| {
+                let down = opl::keys(it.register, it.value);
+                (down != 0).then_some(Event { tick: ticks, value: it.value & !down, ..it })
+            }));
+        }
         cut.timeline.ticks = ticks;
         cut
     }

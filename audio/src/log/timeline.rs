@@ -64,7 +64,7 @@ impl Timeline {
     /// Writes that are no more than a 4,000th of a second apart are one burst: one step of a driver.
     pub(super) const BURST_GAPS_PER_SECOND: u32 = 4000;
     /// A burst lasts no more than a 250th of a second.
-    pub(super) const LONGEST_BURSTS_PER_SECOND: u32 = 250;
+    const LONGEST_BURSTS_PER_SECOND: u32 = 250;
 
     pub(super) fn write(&mut self, to_second_chip: bool, register: u8, value: u8) {
         self.events.push(Event { tick: self.ticks, to_second_chip, register, value });

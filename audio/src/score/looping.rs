@@ -1,5 +1,6 @@
 //! Chooses the part of a tune that repeats.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::entry::starts_note;
@@ -9,6 +10,8 @@ use super::{Command, Event, Marker, Message};
 
 /// A loop of next to no length would only spin.
 const SHORTEST_LOOP_MICROS: u64 = 10_000;
+/// A shorter loop under a held note is only the end of a jingle's last chord.
+const SHORTEST_DRONE_MICROS: u64 = 1_000_000;
 
 /// A tune's loop. Times are in microseconds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,10 +26,13 @@ impl Loop {
     pub(super) fn of(tune: &Timings) -> Option<Self> {
         let range = marked(tune).or(tune.stated_loop.clone());
         let range = range.unwrap_or_else(|| 0..end_of_last_bar(tune));
-        let mut starts = note_starts(&tune.events).skip_while(|&at| at < range.start);
-        starts
-            .next()
-            .filter(|&at| at < range.end && range.end - range.start >= SHORTEST_LOOP_MICROS)?;
+        let mut starts = note_starts(&tune.events).skip_while(|&at| at < range.start).peekable();
+        let length = range.end - range.start;
+        let has_notes = starts.peek().is_some_and(|&at| at < range.end)
+            || length >= SHORTEST_DRONE_MICROS && holds_note_through(&tune.events, &range);
+        if !has_notes || length < SHORTEST_LOOP_MICROS {
+            return None;
+        }
 
         let is_note_end =
             |it: &&Event| matches!(it.message, Message::Channel(_, Command::NoteOff { .. }));
@@ -41,6 +47,21 @@ impl Loop {
 
 pub(super) fn note_starts(events: &[Event]) -> impl DoubleEndedIterator<Item = u64> {
     events.iter().filter(|it| starts_note(it.message)).map(|it| it.at_micros)
+}
+
+/// Whether a note that starts before the end of `range` is let go at that end or later.
+fn holds_note_through(events: &[Event], range: &Range<u64>) -> bool {
+    let mut held = HashSet::new();
+    events.iter().any(|event| match event.message {
+        Message::Channel(channel, Command::NoteOn { key, .. }) if event.at_micros < range.end => {
+            held.insert((channel, key));
+            false
+        }
+        Message::Channel(channel, Command::NoteOff { key, .. }) => {
+            held.remove(&(channel, key)) && event.at_micros >= range.end
+        }
+        _ => false,
+    })
 }
 
 /// From `loopStart` to `loopEnd`, as in Final Fantasy VII. Either may be left out.

@@ -192,7 +192,8 @@ pub(crate) fn strikes(log: &Log) -> Vec<f64> {
 
 #[test]
 fn an_imf_that_is_cut_to_its_bar_lifts_its_last_key() {
-    let bar = LogExport::once(Tune::new().note(0..2000, 1, 60).on(device("adlib"))).unwrap();
+    let with_ending = Tune::new().note(0..2500, 1, 60).note(2000..3000, 1, 72);
+    let bar = LogExport::once(with_ending.on(device("adlib"))).unwrap();
     let log = read(&bar.ending_at(Duration::from_secs(2)).to_imf(hz(560)).unwrap()).unwrap();
     assert_eq!(log.loop_range(), Some(Duration::ZERO..Duration::from_secs(2)));
     let last = register_writes(&Trace::record(log.perform(Repeat::ONCE)).unwrap()).pop().unwrap();

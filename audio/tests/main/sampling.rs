@@ -246,7 +246,7 @@ fn a_trace_holds_a_dac_and_a_vgm_file_does_not() {
         assert!(text.contains("dac left: 1000\n") && text.contains("dac right: -2000\n"));
         assert!(Trace::parse(&text).unwrap() == Trace::record(once(device, &sample)).unwrap());
         let refusal = write_vgm(once(device, &sample), None, None, Vec::new()).unwrap_err();
-        assert!(refusal.to_string().starts_with("VGM has no commands for the dac"));
+        assert!(refusal.to_string().starts_with("no format of log has the dac"));
     }
     assert!(!Hardware::ADLIB.has_port(rheum_audio::Port::DAC_BOTH_SIDES));
 }

@@ -30,6 +30,17 @@ fn the_cases_have_their_loops() {
 }
 
 #[test]
+fn a_note_that_is_held_through_a_loop_keeps_it_going() {
+    let under = |note, start| {
+        let marked = track().marker(start, "loopStart").marker(4000, "loopEnd");
+        loop_millis(&midi(&[marked.note(note, 60)]))
+    };
+    assert_eq!(under(0..4000, 2000), Some(2000..4000));
+    assert_eq!(under(0..3000, 2000), None);
+    assert_eq!(under(0..4000, 3900), None);
+}
+
+#[test]
 fn the_last_bar_is_filled_out_but_a_small_overhang_is_not_a_bar() {
     let end = |track: Track| loop_millis(&midi(&[track])).unwrap().end;
     assert_eq!(end(scale()), 4000);

@@ -48,7 +48,7 @@ impl RegisterFile {
         let looped = music.loop_range().filter(|_| repeats);
         let export = match (self, looped.clone()) {
             (Self::Imf(_), Some(looped)) if music.as_log().is_none() => {
-                request.played(Repeat::ONCE)?.ending_at(music.duration(1).max(looped.end))
+                request.played(Repeat::ONCE)?.ending_at(looped.end)
             }
             (_, Some(looped)) => match request.own_writes()? {
                 Some(export) => export,

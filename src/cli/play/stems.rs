@@ -6,21 +6,22 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use rheum_audio::{Device, Repeat, Trace};
 
-use crate::files::{self, InFile, Inputs, Output};
+use crate::files::{InFile, Inputs, Output, Written};
 use crate::flags::{Channels, SoundFlags};
-use crate::media::export::{write_raw_wav, write_wav};
+use crate::media::export::{WavLength, write_raw_wav};
 use crate::media::input::Music;
 use crate::terminal;
 
-/// Writes `NAME-01.wav` and so on into `folder`, for each channel that has notes and is not muted.
-/// Either all of them are written or none.
-pub(super) fn write(
+/// Makes `NAME-01.wav` and so on for `folder`, for each channel that has notes and is not muted.
+/// None may have the path of the `mix`.
+pub(super) fn stage(
     folder: &Path,
+    mix: Option<&Path>,
     music: &Music,
     device: &Device,
     flags: &SoundFlags,
     is_raw: bool,
-) -> Result<()> {
+) -> Result<Vec<Written<'static>>> {
     let (name, setup) = (music.path().display(), flags.setup()?);
     let Some(score) = music.score() else {
         let kind = music.other_than_midi().unwrap_or("a game");
@@ -43,15 +44,28 @@ pub(super) fn write(
     fs::create_dir_all(folder).in_file(folder)?;
     let inputs = Inputs::of([music.path()]).and(flags.files());
     let bar = terminal::progress_bar(channels.len());
+    // The filters ring for longer after some channels than after others.
+    let length = (!is_raw).then(|| WavLength::of(music.perform(device, &setup))).transpose()?;
+    let real = |path: &Path| {
+        let folder = Path::new(".").join(path.parent()?).canonicalize().ok()?;
+        Some(folder.join(path.file_name()?))
+    };
     let mut written = Vec::new();
     for channel in channels {
         let mut file = music.path().file_stem().unwrap_or_default().to_owned();
         file.push(format!("-{channel:02}.wav"));
+        let path = folder.join(file);
+        ensure!(
+            mix.is_none_or(|mix| real(mix) != real(&path)),
+            "{}: this is the name of a stem; give the mix another",
+            path.display()
+        );
         let stem = Box::new(device.perform_stem(score, &setup.options, &setup.playback, channel));
-        written.push(Output::checksummed(&folder.join(file), &inputs)?.stage_with(|out| {
-            if is_raw { write_raw_wav(stem, duration, out) } else { write_wav(stem, out) }
+        written.push(Output::checksummed(&path, &inputs)?.stage_with(|out| match length {
+            Some(length) => length.write_wav(stem, out),
+            None => write_raw_wav(stem, duration, out),
         })?);
         bar.inc(1);
     }
-    files::commit(written)
+    Ok(written)
 }

@@ -8,6 +8,7 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 use rheum_audio::{Performance, RawRenderer, Renderer};
 
 const RATE_HZ: u32 = 48_000;
+const BATCH: usize = 1 << 15;
 /// The most bytes of samples. A WAV file counts its bytes in 32 bits, and this leaves room for the
 /// notes to ring out.
 const MAX_BYTES: u64 = 4_000_000_000;
@@ -16,6 +17,36 @@ const MAX_BYTES: u64 = 4_000_000_000;
 pub(crate) fn write_wav(performance: Box<dyn Performance>, out: impl Write + Seek) -> Result<()> {
     let mut renderer = Renderer::new(performance, RATE_HZ)?;
     write_samples(RATE_HZ, renderer.channels(), |samples| renderer.render(samples), out)
+}
+
+/// How many samples [`write_wav`] makes of a performance.
+#[derive(Clone, Copy)]
+pub(crate) struct WavLength(usize);
+
+impl WavLength {
+    pub(crate) fn of(performance: Box<dyn Performance>) -> Result<Self> {
+        let (mut renderer, mut samples) = (Renderer::new(performance, RATE_HZ)?, vec![0; BATCH]);
+        let batches = std::iter::repeat_with(|| renderer.render(&mut samples));
+        Ok(Self(batches.take_while(|&filled| filled > 0).sum()))
+    }
+
+    /// As [`write_wav`], cut to this length or filled out with silence.
+    pub(crate) fn write_wav(
+        self,
+        performance: Box<dyn Performance>,
+        out: impl Write + Seek,
+    ) -> Result<()> {
+        let (mut renderer, mut left) = (Renderer::new(performance, RATE_HZ)?, self.0);
+        let channels = renderer.channels();
+        let render = |samples: &mut [i16]| {
+            let wanted = left.min(samples.len());
+            let filled = renderer.render(&mut samples[..wanted]);
+            samples[filled..wanted].fill(0);
+            left -= wanted;
+            wanted
+        };
+        write_samples(RATE_HZ, channels, render, out)
+    }
 }
 
 /// Writes the chip's own samples at its own rate. `duration` is about how long they last, so that
@@ -49,7 +80,7 @@ fn write_samples(
         sample_format: SampleFormat::Int,
     };
     let mut wav = WavWriter::new(out, spec)?;
-    let mut samples = vec![0; 1 << 15];
+    let mut samples = vec![0; BATCH];
     while let filled @ 1.. = render(&mut samples) {
         let mut batch = wav.get_i16_writer(filled as u32);
         samples[..filled].iter().for_each(|&sample| batch.write_sample(sample));

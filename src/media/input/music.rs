@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use rheum_audio::{Device, Log, LogError, LogFormat, LogOptions, Performance};
+use rheum_audio::{Bank, Device, Log, LogError, LogFormat, LogOptions, Performance};
 use rheum_audio::{Report, Sample, Score, Trace};
 
 use crate::files::{self, InFile};
@@ -54,7 +54,14 @@ impl Music {
     }
 
     pub(crate) fn read(path: &Path, options: MusicOptions) -> Result<Self> {
-        let Some(music) = Self::from_bytes(path, &files::read(path)?, options)? else {
+        let bytes = files::read(path)?;
+        let Some(music) = Self::from_bytes(path, &bytes, options)? else {
+            if Bank::read(&bytes).is_ok() {
+                bail!(
+                    "{}: this is an AdLib bank; give it as --bank, beside a tune",
+                    path.display()
+                );
+            }
             let formats = "MIDI, MUS, XMI, WAV, VOC, FLAC, Ogg, VGM, DRO, IMF or trace";
             bail!("{}: this is not a {formats} file", path.display());
         };
