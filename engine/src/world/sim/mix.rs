@@ -124,14 +124,14 @@ impl World {
         let [from_full, from_silence] =
             [false, true].map(|starts_off| self.layer(name, starts_off));
         let now = self.now();
-        let is_own = self.activity.mix.layers.get(name).is_none_or(|it| now <= it.start())
+        let has_own_levels = self.activity.mix.layers.get(name).is_none_or(|it| now <= it.start())
             && from_full.at(now) != from_silence.at(now);
         let mut present =
             self.activity.music.iter().filter_map(|it| self.game.program.sounds.get(&it.sound));
         let starts_off =
             present.find_map(|sound| sound.layers.get(name)).is_some_and(|it| it.starts_off);
         let glide = self.glide_from(
-            (!is_own).then_some(if starts_off { from_silence } else { from_full }),
+            (!has_own_levels).then_some(if starts_off { from_silence } else { from_full }),
             timing,
         );
         let is_same = self.story.layers.insert(name.clone(), is_on) == Some(is_on);
