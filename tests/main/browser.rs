@@ -208,10 +208,12 @@ fn the_page_fits_a_phone_and_works_by_touch() {
     browser.wait_for(
         "$('.tune :checked').value == 'adlib' && Math.abs($$('audio')[2].currentTime - 8) < 0.5",
     );
-    browser.wait_for("$$('.scroll').every(it => it.scrollLeft > 200)");
+    browser.wait_for(
+        "[...$('.tune').querySelectorAll('.scroll')].filter(it => it.scrollLeft > 200).length == 4",
+    );
     browser.tap(".device:nth-child(4) .voices button", 0.5);
     browser.wait_for(
-        "$$('.device:nth-child(4) .voice').map(it => +it.matches('.dim')).join() == '0,1,1,1'",
+        "[...$('.device:nth-child(4)').querySelectorAll('.voice')].map(it => +it.matches('.dim')).join() == '0,1,1,1'",
     );
     browser.finish("page-phone.png");
 }

@@ -64,7 +64,7 @@ impl Playing {
 
 impl Synth for AdLib {
     fn layout(&self) -> Layout {
-        Layout { unisons: true, level_percent: 125, ..Layout::new(0..VOICES, 0..VOICES) }
+        Layout { unisons: true, level_percent: 115, ..Layout::new(0..VOICES, 0..VOICES) }
     }
 
     fn needs(&self, timbre: Timbre) -> Option<Needs> {

@@ -71,7 +71,7 @@ impl Waveform {
 impl Synth for Cms {
     fn layout(&self) -> Layout {
         Layout {
-            level_percent: 125,
+            level_percent: 115,
             ..Layout::new(0..VOICES.len(), FIRST_DRUM_VOICE..VOICES.len())
         }
     }

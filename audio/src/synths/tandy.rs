@@ -53,7 +53,7 @@ struct Tandy {
 
 impl Synth for Tandy {
     fn layout(&self) -> Layout {
-        Layout { level_percent: 125, ..Layout::new(0..NOISE, NOISE..NOISE + 1) }
+        Layout { level_percent: 115, ..Layout::new(0..NOISE, NOISE..NOISE + 1) }
     }
 
     fn needs(&self, timbre: Timbre) -> Option<Needs> {
