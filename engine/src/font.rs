@@ -1,7 +1,7 @@
 //! Bitmap fonts: rheum's own, and those that games bring.
 
 mod bdf;
-mod breaks;
+pub(crate) mod breaks;
 mod charset;
 mod psf;
 mod repertoire;
@@ -205,6 +205,25 @@ impl Font {
             lines.push(rest);
         }
         lines
+    }
+
+    /// Breaks each paragraph into as many lines as [`wrap`](Self::wrap) does, and makes them about
+    /// equally long.
+    pub fn wrap_evenly<'a>(&self, text: &'a str, width: i32) -> Vec<&'a str> {
+        /// About the width of a letter.
+        const STEP: usize = 6;
+        let evenly = |paragraph: &'a str| {
+            let full = self.wrap(paragraph, width);
+            if full.len() < 2 {
+                return full;
+            }
+            let mean = full.iter().map(|line| self.width_of(line)).sum::<i32>() / full.len() as i32;
+            let longest_word = breaks::words(paragraph).map(|word| self.width_of(word)).max();
+            let narrower = (mean.max(longest_word.unwrap_or(0))..width).step_by(STEP);
+            let mut tries = narrower.map(|width| self.wrap(paragraph, width));
+            tries.find(|lines| lines.len() <= full.len()).unwrap_or(full)
+        };
+        text.split('\n').flat_map(evenly).collect()
     }
 }
 

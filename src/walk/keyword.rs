@@ -26,6 +26,7 @@ pub(super) enum Keyword {
     Press,
     Skip,
     SkipLine,
+    NextPage,
     Click,
     RightClick,
     Point,

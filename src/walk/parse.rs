@@ -197,6 +197,7 @@ fn action(words: &mut Words, folder: &Path) -> Result<Action> {
         Keyword::Press => Action::Press(words.text("the button's script")?.as_str().into()),
         Keyword::Skip => Action::Skip,
         Keyword::SkipLine => raw(Input::SkipLine),
+        Keyword::NextPage => raw(Input::NextPage),
         Keyword::Point => raw(pointing(words)?),
         Keyword::Click | Keyword::RightClick => {
             let click = if keyword == Keyword::Click { Input::Click } else { Input::RightClick };

@@ -35,7 +35,7 @@ fn some_inputs(random: &mut fastrand::Rng) -> Vec<Input> {
         4..7 => vec![Input::Cycle(random.i8(..)), Input::Click],
         7..9 => vec![Input::Cycle(random.i8(..)), Input::RightClick],
         9 => vec![Input::Key(random.choice(*b"gouptlx123").unwrap().into())],
-        10 => vec![Input::SkipLine, Input::Scroll(random.i8(-1..=1)), Input::Step(Facing::Left)],
+        10 => vec![Input::NextPage, Input::Scroll(random.i8(-1..=1)), Input::Step(Facing::Left)],
         11 if random.u8(..8) == 0 => vec![Input::Skip],
         _ => Vec::new(),
     }

@@ -145,6 +145,8 @@ impl RecordedStep {
             };
             return Some(Self { unreached, ..Self::new(words_for(action, &before), status) });
         }
+        let mut skipped = before.clone();
+        skipped.tick(&[Input::SkipLine]);
         before.tick(&[]);
         let words = match input {
             _ if before.is_in_step_with(after) => return None,
@@ -152,8 +154,9 @@ impl RecordedStep {
             Input::Key(key) if key.is_alphanumeric() => format!("key {key}"),
             Input::Key(key) => format!("key {}", quoted(&key.to_string())),
             Input::TextSpeed(speed) => format!("text-speed {}", i32::from(speed)),
-            // Skipping a line is all that a click can do without being an action.
-            _ => "skip-line".into(),
+            // Hurrying a line is all that a click can do without being an action.
+            _ if skipped.is_in_step_with(after) => "skip-line".into(),
+            _ => "next-page".into(),
         };
         Some(Self::new(words, None))
     }

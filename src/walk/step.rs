@@ -96,7 +96,7 @@ impl Action {
     /// pointer do not.
     pub(super) fn begins_something(&self) -> bool {
         let is_idle =
-            |it: &Input| it.only_points() || matches!(it, Input::SkipLine | Input::TextSpeed(_));
+            |it: &Input| it.only_points() || matches!(it, Input::SkipLine | Input::NextPage | Input::TextSpeed(_));
         match self {
             Self::Raw(inputs) => !inputs.iter().all(is_idle),
             _ => !matches!(self, Self::Skip),

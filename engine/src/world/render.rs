@@ -2,3 +2,4 @@
 
 pub(crate) mod canvas;
 pub(crate) mod draw;
+mod speech;

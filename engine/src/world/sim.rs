@@ -3,6 +3,7 @@
 pub(crate) mod animation;
 pub(crate) mod camera;
 pub(crate) mod film;
+mod following;
 pub(crate) mod mix;
 pub(crate) mod music;
 pub(crate) mod playing;

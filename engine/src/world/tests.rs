@@ -1,5 +1,6 @@
 //! The world as players and authors meet it.
 
+mod company;
 mod drawing;
 mod films;
 mod language;

@@ -1,6 +1,7 @@
 //! The player's side: what can be clicked, the input, the sentence, and the language shown.
 
 pub(crate) mod action;
+pub(crate) mod choices;
 pub(crate) mod locale;
 pub(crate) mod panel;
 pub(crate) mod pointer;

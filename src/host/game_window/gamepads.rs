@@ -19,7 +19,7 @@ fn request_of(button: Button) -> Option<Request> {
         Button::RightTrigger2 => Input::Scroll(1),
         Button::South => Input::Click,
         Button::East => Input::RightClick,
-        Button::West => Input::SkipLine,
+        Button::West => Input::NextPage,
         Button::North => Input::Skip,
         Button::Start => return Some(Request::Menu),
         Button::Select => return Some(Request::Pause),

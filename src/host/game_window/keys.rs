@@ -64,7 +64,7 @@ pub(super) fn command_of(key: &Key, modifiers: ModifiersState, is_repeat: bool) 
         _ if is_repeat => return None,
         Key::Named(NamedKey::Enter) => Input::Click,
         Key::Named(NamedKey::Backspace) => Input::RightClick,
-        Key::Character(text) if text == "." => Input::SkipLine,
+        Key::Character(text) if text == "." => Input::NextPage,
         Key::Character(text) => Input::Key(text.to_lowercase().chars().next()?),
         Key::Named(NamedKey::Escape) => return Some(Command::Game(Request::Escape)),
         Key::Named(NamedKey::Space) => return Some(Command::Game(Request::Pause)),

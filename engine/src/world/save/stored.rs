@@ -184,6 +184,8 @@ stored_types! {
         "text" => text: Text,
         "since_tick" => since_tick: u64,
         "until_tick" => until_tick: u64,
+        #[serde(default)]
+        "skipped_ticks" => skipped_ticks: u64,
         "recording" => recording: Option<Text>,
     }
 

@@ -1,21 +1,16 @@
-//! Lines of speech: how long they stay, and where on the screen they go.
+//! Lines of speech: how long they stay, and when their pages turn.
 
 use std::sync::Arc;
 
-use rheum_video::Rgb;
-
-use crate::game::{Colour, Name, Point, Rect};
-use crate::translation::Role;
-use crate::world::render::canvas::Canvas;
+use crate::font::breaks::page_starts;
+use crate::game::{Colour, Name, Point};
 use crate::world::sim::things::ThingView;
 use crate::world::{Serial, World};
 
 const MIN_TICKS: i32 = 50;
 const TICKS_PER_CHARACTER: i32 = 4;
-const WIDEST_LINE: i32 = 240;
-/// Room for the outline, and one more: Hercules shows no line 199.
-const MARGIN: i32 = 2;
-const GAP_ABOVE_HEAD: i32 = 4;
+pub(in crate::world) const WIDEST_LINE: i32 = 240;
+const LINES_PER_PAGE: usize = 4;
 
 /// How quickly lines of speech go by, from 1, the slowest, to 5.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -60,11 +55,21 @@ pub(in crate::world) enum Voice {
 pub(in crate::world) struct Speech {
     pub(in crate::world) serial: Serial,
     pub(in crate::world) voice: Voice,
+    /// Empty for talk in another room, which takes its time unseen.
     pub(in crate::world) text: Arc<str>,
     pub(in crate::world) since_tick: u64,
     pub(in crate::world) until_tick: u64,
+    /// The time that the player has saved by turning pages.
+    pub(in crate::world) skipped_ticks: u64,
     /// The sound that is heard for as long as the line stays.
     pub(in crate::world) recording: Option<Name>,
+}
+
+impl Speech {
+    /// How far through its own time the line is.
+    pub(in crate::world) fn elapsed_at(&self, tick: u64) -> u64 {
+        tick - self.since_tick + self.skipped_ticks
+    }
 }
 
 /// A line that has been begun, or a choice that has been made.
@@ -119,6 +124,9 @@ impl World {
         let speaker = if let Voice::Thing(name) = &voice { Some(name.clone()) } else { None };
         let is_elsewhere = !self.has_players_attention(task)
             && speaker.as_ref().is_some_and(|name| self.is_in_another_room(name));
+        // A room's own script may mean a voice to come from next door.
+        let is_left_behind =
+            is_elsewhere && self.activity.tasks.get(task).is_none_or(|it| it.room.is_none());
         self.output.said.push(Said {
             text: text.clone(),
             speaker,
@@ -129,10 +137,11 @@ impl World {
         self.activity.speeches.push(Speech {
             serial,
             voice,
-            text,
+            text: if is_left_behind { Arc::default() } else { text },
             since_tick: self.activity.tick,
             until_tick,
-            recording,
+            skipped_ticks: 0,
+            recording: recording.filter(|_| !is_left_behind),
         });
         serial
     }
@@ -154,76 +163,39 @@ impl World {
         self.activity.speeches.retain(|speech| speech.until_tick > self.activity.tick);
     }
 
-    pub(in crate::world) fn draw_speeches(&self, canvas: &mut Canvas) {
-        let subtitles = self.subtitle_area();
-        let (view, margin) =
-            (subtitles.unwrap_or(self.interface().view), Point::new(MARGIN, MARGIN));
-        let mut taken: Vec<Rect> = Vec::new();
-        for speech in &self.activity.speeches {
-            let (font, colour, anchor) = match &speech.voice {
-                Voice::Narrator(at, colour) => (None, *colour, *at),
-                Voice::Thing(name) => {
-                    let thing = self.thing(name);
-                    let head = Point::new(thing.position().x, thing.top() - GAP_ABOVE_HEAD);
-                    let colour = thing.changes.talk_colour.or(thing.declared.talk_colour);
-                    (
-                        thing.declared.font.as_ref(),
-                        colour,
-                        (thing.is_on_show() && subtitles.is_none())
-                            .then(|| head + self.room_offset()),
-                    )
-                }
-            };
-            let font = self.font_for(font.or(self.interface().font.as_ref()));
-            let area = if matches!(speech.voice, Voice::Narrator(Some(_), _)) {
-                Rect::SCREEN
-            } else {
-                view
-            };
-            let area = Rect { start: area.start + margin, end: area.end - margin };
-
-            // What is too tall for the view is shown a page at a time.
-            let role = match &speech.voice {
-                Voice::Thing(name) => Role::Line(name.clone()),
-                Voice::Narrator(..) => Role::Narration,
-            };
-            let text = self.translate(&speech.text, &role);
-            let lines = font.wrap(&text, WIDEST_LINE.min(area.size().x));
-            let pages: Vec<_> =
-                lines.chunks((area.size().y / font.line_height()).max(1) as usize).collect();
-            let (elapsed, whole) =
-                (self.activity.tick - speech.since_tick, speech.until_tick - speech.since_tick);
-            let page = pages
-                [((elapsed * pages.len() as u64 / whole.max(1)) as usize).min(pages.len() - 1)];
-
-            let width = page.iter().map(|line| font.width_of(line)).max().unwrap_or(0);
-            let size = Point::new(width, page.len() as i32 * font.line_height());
-            let anchor =
-                anchor.unwrap_or(Point::new(area.centre().x, subtitles.map_or(0, |it| it.end.y)));
-            let block = place(size, anchor, area, &taken);
-            taken.push(block);
-            let ink = self.ink(colour.unwrap_or(Rgb::WHITE.into()));
-            for (line, row) in page.iter().zip(0..) {
-                let corner = block.start
-                    + Point::new((width - font.width_of(line)) / 2, row * font.line_height());
-                canvas.write(font, line, corner, ink, Rect::SCREEN);
-            }
-        }
+    /// The font that a voice is written in, if that is not rheum's own.
+    pub(in crate::world) fn font_name_of<'a>(&'a self, voice: &'a Voice) -> Option<&'a Name> {
+        let own = match voice {
+            Voice::Thing(name) => self.thing(name).declared.font.as_ref(),
+            Voice::Narrator(..) => None,
+        };
+        own.or(self.interface().font.as_ref())
     }
-}
 
-/// A block of `size` just above `anchor`, moved as little as keeps it in `area` and off `taken`.
-fn place(size: Point, anchor: Point, area: Rect, taken: &[Rect]) -> Rect {
-    let corners = Rect { end: area.end - size + Point::new(1, 1), ..area };
-    let wanted = corners.nearest(anchor - Point::new(size.x / 2, size.y));
-    let beside = taken.iter().flat_map(|other| [other.start.y - size.y, other.end.y]);
-    let tries = [wanted.y].into_iter().chain(beside).map(|y| Point::new(wanted.x, y));
-    let is_free = |&corner: &Point| {
-        corners.contains(corner)
-            && taken.iter().all(|it| it.within(Rect::sized(corner, size)).is_empty())
-    };
-    Rect::sized(
-        tries.filter(is_free).min_by_key(|corner| corner.y.abs_diff(wanted.y)).unwrap_or(wanted),
-        size,
-    )
+    /// How long after its start each page of a line comes up, and last the line's whole length.
+    /// This goes by the author's words and font, so that it is the same in every language. A text
+    /// whose lines the author has broken stays on one page.
+    pub(in crate::world) fn page_ticks(&self, speech: &Speech) -> Vec<u64> {
+        let Speech { text, voice, .. } = speech;
+        let lines = self.game.font(self.font_name_of(voice)).wrap(text, WIDEST_LINE).len();
+        let count = if text.contains('\n') { 1 } else { lines.div_ceil(LINES_PER_PAGE) };
+        let whole = speech.until_tick - speech.since_tick + speech.skipped_ticks;
+        let tick_at = |offset: usize| whole * offset as u64 / text.len().max(1) as u64;
+        page_starts(text, count).into_iter().map(tick_at).chain([whole]).collect()
+    }
+
+    /// Takes each line to its next page. One that is on its last ends, and so does one with a
+    /// recording, which cannot be hurried.
+    pub(in crate::world) fn turn_pages(&mut self) {
+        let (mut speeches, now) = (std::mem::take(&mut self.activity.speeches), self.activity.tick);
+        speeches.retain_mut(|speech| {
+            let elapsed = speech.elapsed_at(now);
+            let next = self.page_ticks(speech).into_iter().find(|&tick| tick > elapsed);
+            let skipped = next.map_or(0, |next| next - elapsed);
+            speech.skipped_ticks += skipped;
+            speech.until_tick -= skipped;
+            speech.recording.is_none() && speech.until_tick > now
+        });
+        self.activity.speeches = speeches;
+    }
 }

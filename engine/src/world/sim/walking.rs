@@ -1,4 +1,4 @@
-//! Actors on the floor: walking, following, growing with depth, and bumping into each other.
+//! Actors on the floor: walking, growing with depth, and bumping into each other.
 
 use std::collections::BTreeSet;
 
@@ -155,30 +155,6 @@ impl World {
         changes.position = Some(position);
         changes.facing = facing.or(changes.facing);
         !walk.turns.is_empty()
-    }
-
-    pub(in crate::world) fn follow_leaders(&mut self) {
-        let leader = |(name, changes): (&Name, &crate::world::sim::story::Changes)| {
-            Some((name.clone(), changes.leader.clone()?))
-        };
-        for (name, (leader, distance)) in
-            self.story.things.iter().filter_map(leader).collect::<Vec<_>>()
-        {
-            let (follower, leader) = (self.thing(&name), self.thing(&leader));
-            let (from, to) = (follower.position(), leader.position());
-            if follower.room().is_none() || follower.room() != leader.room() {
-                continue;
-            }
-            // Setting off only when well behind saves stopping and starting at every step.
-            let slack = if self.activity.walks.contains_key(&name) { 0 } else { distance / 2 };
-            if from.distance(to) <= distance.saturating_add(slack) {
-                self.activity.walks.remove(&name);
-            } else if follower.floor().is_none_or(|floor| {
-                floor.path(from, to, self.open_boxes(follower.room())).last() != Some(&from)
-            }) {
-                self.start_walk(&name, to, None);
-            }
-        }
     }
 
     /// Announces each pair of actors on show that has just come together.

@@ -50,7 +50,7 @@ impl World {
         let meant = match target_at(&self.targets(), pointer).filter(|_| is_click) {
             Some(&Target::Choice(index)) => Input::Choose(index),
             Some(&Target::ChoiceScroll(rows)) => self.point_by(Input::Scroll(rows)),
-            _ if is_click => Input::SkipLine,
+            _ if is_click => Input::NextPage,
             _ if input.only_points() => self.point_by(input),
             _ => input,
         };

@@ -4,15 +4,10 @@ use crate::font::Font;
 use crate::game::layout::{ButtonAction, Inventory};
 use crate::game::program::Thing;
 use crate::game::{Name, Point, Rect};
-use crate::translation::Role;
 use crate::world::World;
 use crate::world::sim::things::ThingView;
 
-/// The width of the arrows beside choices that do not all fit.
-const ARROW_WIDTH: i32 = 12;
 const LABEL_WIDTH: i32 = 80;
-/// How far the later lines of a long choice are set in.
-const INDENT: i32 = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::world) enum Target {
@@ -22,16 +17,9 @@ pub(in crate::world) enum Target {
     Thing(Name),
     /// A choice, by its index among those on offer.
     Choice(usize),
-    /// Moves the choices on by so many lines.
+    /// Moves the choices on by so many.
     ChoiceScroll(i8),
     Floor,
-}
-
-/// One line of a choice.
-pub(in crate::world) struct ChoiceLine {
-    pub(in crate::world) choice: usize,
-    pub(in crate::world) text: String,
-    pub(in crate::world) indent: i32,
 }
 
 impl World {
@@ -46,7 +34,7 @@ impl World {
 
     pub(in crate::world) fn targets_among(&self, on_show: &[ThingView]) -> Vec<(Target, Rect)> {
         if self.choosing().is_some() {
-            return self.choice_targets();
+            return self.choice_list().targets();
         }
         if !self.has_control() {
             return Vec::new();
@@ -64,9 +52,20 @@ impl World {
         let items =
             items.iter().skip(first_item).map(|it| Target::Item(it.name.clone())).zip(cells);
         let things = on_show.iter().rev();
-        let things = things
-            .filter(|thing| thing.is_touchable() && Some(thing.name) != self.story.player.as_ref());
-        let things = things.filter_map(|it| {
+        let mut things: Vec<_> = things
+            .filter(|thing| thing.is_touchable() && Some(thing.name) != self.story.player.as_ref())
+            .collect();
+        // A follower gives way to whatever it stands over, unless that is a backdrop.
+        while let Some(above) = things.iter().enumerate().rev().find_map(|(index, thing)| {
+            let area = thing.changes.leader.as_ref().and_then(|_| thing.area())?;
+            let is_covered = |it: &&ThingView| {
+                it.changes.leader.is_none() && !it.is_backdrop() && it.area().is_some_and(|it| it.meets(area))
+            };
+            Some(index..=index + things[index..].iter().rposition(is_covered)?)
+        }) {
+            things[above].rotate_left(1);
+        }
+        let things = things.into_iter().filter_map(|it| {
             Some((Target::Thing(it.name.clone()), it.area()?.moved(offset).within(interface.view)))
         });
 
@@ -117,68 +116,6 @@ impl World {
 
     pub(in crate::world) fn scroll_to_newest_item(&mut self) {
         self.activity.controls.inventory_row = self.inventory_row_after(isize::MAX);
-    }
-
-    fn all_choice_lines(&self) -> Vec<ChoiceLine> {
-        let width = self.interface().choices.size().x - ARROW_WIDTH - INDENT - 2;
-        let offers = self.choosing().into_iter().flat_map(|task| &task.offers).enumerate();
-        let lines = offers.flat_map(|(choice, offer)| {
-            let lines = self
-                .font()
-                .wrap(&self.translate(&offer.text, &Role::Choice), width)
-                .into_iter()
-                .map(String::from)
-                .collect::<Vec<_>>();
-            lines.into_iter().enumerate().map(move |(line, text)| ChoiceLine {
-                choice,
-                text,
-                indent: if line == 0 { 0 } else { INDENT },
-            })
-        });
-        lines.collect()
-    }
-
-    fn choice_rows(&self) -> usize {
-        (self.interface().choices.size().y / self.font().line_height()).max(1) as usize
-    }
-
-    /// The first line on show after scrolling by `rows`.
-    pub(in crate::world) fn choice_row_after(&self, rows: isize) -> usize {
-        let last = self.all_choice_lines().len().saturating_sub(self.choice_rows());
-        self.first_choice_row().saturating_add_signed(rows).min(last)
-    }
-
-    /// The lines of choices that are on show.
-    pub(in crate::world) fn choice_lines(&self) -> impl Iterator<Item = (ChoiceLine, Rect)> {
-        let (area, height) = (self.interface().choices, self.font().line_height());
-        let row = move |row: i32| {
-            Rect::sized(
-                area.start + Point::new(0, row * height),
-                Point::new(area.size().x - ARROW_WIDTH, height),
-            )
-        };
-        self.all_choice_lines()
-            .into_iter()
-            .skip(self.choice_row_after(0))
-            .take(self.choice_rows())
-            .zip((0..).map(row))
-    }
-
-    fn choice_targets(&self) -> Vec<(Target, Rect)> {
-        let area = self.interface().choices;
-        let size = Point::new(ARROW_WIDTH, area.size().y / 2);
-        let arrows =
-            [(-1, Point::new(area.end.x - ARROW_WIDTH, area.start.y)), (1, area.end - size)]
-                .into_iter();
-        let arrows = arrows
-            .filter(|&(rows, _)| self.choice_row_after(rows.into()) != self.choice_row_after(0));
-        let lines = self.choice_lines().map(|(line, area)| (Target::Choice(line.choice), area));
-        lines
-            .chain(
-                arrows
-                    .map(|(rows, corner)| (Target::ChoiceScroll(rows), Rect::sized(corner, size))),
-            )
-            .collect()
     }
 }
 

@@ -31,6 +31,8 @@ pub enum Input {
     Choose(usize),
     /// Ends the lines that are being said.
     SkipLine,
+    /// Takes the lines that are being said to their next pages, and ends those that have none.
+    NextPage,
     /// Runs a cut-scene to its end.
     Skip,
     /// Sets how long the lines that begin from now on stay.
@@ -129,7 +131,7 @@ impl World {
             }
             Input::Click | Input::RightClick => match target_at(&self.targets(), self.pointer()) {
                 Some(target) => self.click(target.clone(), input == Input::RightClick),
-                None if !self.has_control() => self.activity.speeches.clear(),
+                None if !self.has_control() => self.turn_pages(),
                 // A mouse must be able to reach the menu in a layout that has no button for it.
                 None => self.output.wants_menu |= input == Input::RightClick,
             },
@@ -138,6 +140,7 @@ impl World {
             Input::Key(key) => self.press(key),
             Input::Choose(index) => self.choose(index),
             Input::SkipLine => self.activity.speeches.clear(),
+            Input::NextPage => self.turn_pages(),
             Input::TextSpeed(speed) => self.activity.text_speed = speed,
             _ => {
                 self.activity.controls.pointer = step_among(input, self.pointer(), || self.stops());
@@ -147,7 +150,7 @@ impl World {
 
     /// Stepping past the last choice on show brings on the next.
     fn scrolls_choices(&mut self, facing: Facing) -> bool {
-        let lines: Vec<_> = self.choice_lines().map(|(_, area)| area).collect();
+        let lines: Vec<_> = self.choice_list().lines_on_show().map(|(_, area)| area).collect();
         let (edge, rows) = match facing {
             Facing::Back => (lines.first(), -1),
             Facing::Front => (lines.last(), 1),
@@ -194,7 +197,7 @@ impl World {
 
     fn scroll(&mut self, rows: i8) {
         if self.choosing().is_some() {
-            self.activity.controls.choice_row = self.choice_row_after(rows.into());
+            self.activity.controls.choice_row = self.choice_list().row_after(rows);
         } else {
             self.activity.controls.inventory_row = self.inventory_row_after(rows.into());
         }
