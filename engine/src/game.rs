@@ -4,6 +4,7 @@
 mod aseprite;
 mod audio;
 mod bitmap;
+mod collection;
 mod costume;
 mod files;
 mod film;
@@ -58,7 +59,7 @@ pub use sound::Sound;
 pub use sound_source::SoundSource;
 pub use symbols::Symbols;
 pub use transitions::{ANYTHING, Transitions};
-pub use value::{Colour, Operator, Value};
+pub use value::{Colour, Key, Operator, Value};
 pub use walk_box::WalkBox;
 
 use crate::container::digest;

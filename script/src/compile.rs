@@ -2,6 +2,7 @@
 
 mod assembler;
 mod comparisons;
+mod dialogues;
 mod expressions;
 mod possible;
 mod statements;
@@ -11,8 +12,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use strum::VariantArray;
 
 use self::assembler::{Assembler, Label};
+pub(super) use self::dialogues::offer_numbers;
 use self::possible::Me;
-use super::declare::{Code, Declared, MAX_TABLE_LENGTH, check_name};
+use super::declare::{Code, Declared, MAX_TABLE_LENGTH, check_name, once_ids};
 use super::diagnostic::{Checked, Diagnostic};
 use super::source::{Sources, Span};
 use super::syntax::{UNREADABLE, Word, statement_words};
@@ -79,6 +81,7 @@ pub(super) fn compile(
     knows_animations: bool,
     errors: &mut Vec<Diagnostic>,
 ) {
+    declared.once_ids = once_ids(declared, sources);
     let names = Kind::VARIANTS
         .iter()
         .map(|&kind| (kind, kind.names(&declared.program).into_iter().collect()))

@@ -1,12 +1,14 @@
 //! Reads the declarations into a program, and lists the code that is still to be compiled.
 
 mod arguments;
+mod class;
 mod code;
 mod declared;
 mod film;
 mod given;
 mod interface;
 mod media;
+mod once;
 mod patch;
 mod room;
 mod sound;
@@ -18,6 +20,7 @@ use self::arguments::Arguments;
 pub(super) use self::declared::{Code, Declared, NamedValue};
 use self::given::Given;
 pub(super) use self::media::animation_names;
+pub(super) use self::once::once_ids;
 pub(super) use self::patch::declare_patch;
 pub(super) use self::thing::ME;
 use super::diagnostic::{Checked, Diagnostic, nearest};
@@ -66,6 +69,8 @@ struct Declarer<'a, 'e> {
     /// The rooms, in the order of the source.
     rooms: Vec<Name>,
     interfaces: Vec<Name>,
+    /// Each class as it was first named, with its things in the order of the source.
+    classes: BTreeMap<Name, (Word, Vec<Name>)>,
     /// The span of the last name that was refused as taken. Its first declaration still stands.
     duplicate: Option<Span>,
 }
@@ -115,6 +120,7 @@ pub(super) fn declare<'a>(
     declarer.taken.retain(|(kinds, _), _| *kinds != interface::KINDS);
     declarer.given = Given::new(sources);
     declarer.each(own, Declarer::declaration);
+    declarer.finish_classes();
 
     let Declarer { mut out, rooms, interfaces, .. } = declarer;
     let program = &mut out.program;

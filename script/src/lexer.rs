@@ -5,9 +5,9 @@ use super::span::Span;
 use rheum_engine::game::Colour;
 
 /// The longer symbols come first, so that `+=` is not read as `+`.
-const SYMBOLS: [&str; 19] = [
+const SYMBOLS: [&str; 20] = [
     "+=", "-=", "<=", ">=", "{", "}", "(", ")", "[", "]", ",", "+", "-", "*", "/", "<", ">", "%",
-    ";",
+    ";", ":",
 ];
 
 /// A part of a quoted text.

@@ -299,7 +299,7 @@ impl<'a> Parser<'a> {
             "script" | "on" | "enter" | "exit" | "cue" | "otherwise" => Body::Code(self.block()?),
             "verb" if !is_outermost => Body::Code(self.block()?),
             "dialogue" => {
-                let kind = StatementKind::Dialogue(self.braced(Self::choice)?);
+                let kind = StatementKind::Dialogue(self.braced(Self::choice_group)?);
                 Body::Code(vec![Statement { span: self.since(keyword.span), kind }])
             }
             _ => Body::Entries(self.properties(&keyword)?),

@@ -159,7 +159,7 @@ pub(super) enum StatementKind {
     },
     Call(Word, Vec<Expression>),
     /// An assignment, with the operator if it is `+=` or `-=`.
-    Assign(Word, Option<Operator>, Expression),
+    Assign(Target, Option<Operator>, Expression),
     Local(Word, Option<Expression>),
     If(Vec<(Expression, Block)>, Block),
     Case(Expression, Vec<(Vec<Expression>, Block)>, Block),
@@ -177,7 +177,46 @@ pub(super) enum StatementKind {
     Return(Option<Expression>),
     WaitUntil(Expression),
     CutScene(Block),
-    Dialogue(Vec<Choice>),
+    Dialogue(Vec<ChoiceGroup>),
+}
+
+impl StatementKind {
+    /// The blocks that are directly within the statement.
+    pub(super) fn blocks(&self) -> Vec<&Block> {
+        match self {
+            Self::If(arms, otherwise) => arms.iter().map(|it| &it.1).chain([otherwise]).collect(),
+            Self::Case(_, arms, otherwise) => arms.iter().map(|it| &it.1).chain([otherwise]).collect(),
+            Self::While(_, body) | Self::Count { body, .. } | Self::Each(_, _, body) | Self::CutScene(body) => vec![body],
+            Self::Dialogue(groups) => choices_in(groups).map(|choice| &choice.body).collect(),
+            Self::Command { .. }
+            | Self::Call(..)
+            | Self::Assign(..)
+            | Self::Local(..)
+            | Self::Leave
+            | Self::Return(_)
+            | Self::WaitUntil(_) => Vec::new(),
+        }
+    }
+}
+
+/// What is assigned: a variable or a local, or an item within it.
+#[derive(Debug)]
+pub(super) struct Target {
+    pub(super) word: Word,
+    /// The keys that lead to the item, the outermost first.
+    pub(super) keys: Vec<Expression>,
+}
+
+/// One choice of a dialogue, or a `for` with the choices that it offers for each item.
+#[derive(Debug)]
+pub(super) struct ChoiceGroup {
+    pub(super) span: Span,
+    pub(super) each: Option<(Word, Expression)>,
+    pub(super) choices: Vec<Choice>,
+}
+
+pub(super) fn choices_in(groups: &[ChoiceGroup]) -> impl Iterator<Item = &Choice> {
+    groups.iter().flat_map(|group| &group.choices)
 }
 
 /// A command or a query, with an argument or a gap for each of its parameters.
@@ -210,6 +249,8 @@ pub(super) enum ExpressionKind {
     Template(String, Vec<Expression>),
     Name(Name),
     List(Vec<Expression>),
+    /// Keys and values in turn.
+    Map(Vec<Expression>),
     Not(Box<Expression>),
     Binary(Operator, Box<[Expression; 2]>),
     /// An `or` or an `and`, with the truth of the left side that settles it: true for `or`.

@@ -1,5 +1,5 @@
 //! A program as a built game stores it, in every version. Version 2 adds the key `id`, version 3
-//! `has_auto_tone`, and version 4 all of a sound's keys but `path` and `priority`.
+//! `has_auto_tone`, and version 4 maps and all of a sound's keys but `path` and `priority`.
 //!
 //! A build's identity is a digest of this form, so a key that is added must be left out while it is
 //! unused, and the order of the keys must stay.
@@ -16,8 +16,12 @@ pub(crate) type Point = [i32; 2];
 pub(crate) type Colour = [u8; 3];
 /// Each item becomes a [`Value`] only as it is written, since many values may share one long list.
 type Values = Arc<[game::Value]>;
+type Entries = Vec<(Key, game::Value)>;
 
 stored_as! {
+    Arc<BTreeMap<game::Key, game::Value>> as Entries:
+        |it| it.iter().map(|(key, value)| (Key::store(key), value.clone())).collect(),
+        |it| Arc::new(it.into_iter().map(|(key, value)| (key.restore(), value)).collect());
     Values as Values: Arc::clone, |it| it;
     game::Point as Point: |&it| it.into(), game::Point::from;
     game::Colour as Colour: |it| it.0, game::Colour;
@@ -73,6 +77,12 @@ stored_types! {
         "point" => Point(point: Point),
         "colour" => Colour(colour: Colour),
         "list" => List(items: Values),
+        "map" => Map(entries: Entries),
+    }
+
+    enum Key for game::Key {
+        "name" => Name(name: Text),
+        "text" => Text(text: Text),
     }
 
     enum Facing for game::Facing {

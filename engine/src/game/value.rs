@@ -1,5 +1,6 @@
 //! What a variable can hold, and the operators on it.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -53,6 +54,37 @@ pub enum Value {
     Colour(Colour),
     /// Values in order. A list is never changed, so copies share it.
     List(Arc<[Value]>),
+    /// Values by their keys. There is at least one, since the empty list serves as the empty map.
+    Map(Arc<BTreeMap<Key, Value>>),
+}
+
+/// What a map holds a value under.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Key {
+    /// The name of anything that the game declares.
+    Name(Name),
+    /// A string.
+    Text(Arc<str>),
+}
+
+impl Key {
+    /// The key that a value is, if it is a name or a text.
+    pub fn of(value: &Value) -> Option<Self> {
+        match value {
+            Value::Name(name) => Some(Self::Name(name.clone())),
+            Value::Text(text) => Some(Self::Text(text.clone())),
+            _ => None,
+        }
+    }
+}
+
+impl From<&Key> for Value {
+    fn from(key: &Key) -> Self {
+        match key {
+            Key::Name(name) => Self::Name(name.clone()),
+            Key::Text(text) => Self::Text(text.clone()),
+        }
+    }
 }
 
 impl Value {
@@ -73,20 +105,53 @@ impl Value {
 
     /// A list value, unless it has too many items or nests too deep.
     pub fn list(items: impl IntoIterator<Item = Self>) -> Result<Self> {
-        let list = Self::List(items.into_iter().collect());
-        let (items, depth) = list.extent();
-        ensure!(items <= Self::MAX_LIST_ITEMS, "a list may have {} items", Self::MAX_LIST_ITEMS);
-        ensure!(depth <= Self::MAX_LIST_DEPTH, "lists may nest {} deep", Self::MAX_LIST_DEPTH);
-        Ok(list)
+        Self::List(items.into_iter().collect()).within_limits()
+    }
+
+    /// A map of keys and values, with the limits of a list. Of two values for a key the later counts,
+    /// and a key whose value is `nothing` is left out.
+    pub fn map(entries: impl IntoIterator<Item = (Self, Self)>) -> Result<Self> {
+        let keyed = |(key, value): (Self, Self)| {
+            let why = || format!("a map's key is a name or a text, and {key} is not");
+            Ok((Key::of(&key).with_context(why)?, value))
+        };
+        Self::of_entries(entries.into_iter().map(keyed).collect::<Result<_>>()?).within_limits()
+    }
+
+    pub(super) fn of_entries(mut entries: BTreeMap<Key, Self>) -> Self {
+        entries.retain(|_, value| *value != Self::Nothing);
+        if entries.is_empty() { Self::List([].into()) } else { Self::Map(entries.into()) }
+    }
+
+    pub(super) fn within_limits(self) -> Result<Self> {
+        let kind = if matches!(self, Self::Map(_)) { "map" } else { "list" };
+        let (items, depth) = self.extent();
+        ensure!(items <= Self::MAX_LIST_ITEMS, "a {kind} may have {} items", Self::MAX_LIST_ITEMS);
+        ensure!(depth <= Self::MAX_LIST_DEPTH, "{kind}s may nest {} deep", Self::MAX_LIST_DEPTH);
+        Ok(self)
     }
 
     /// The number of items within a value, and the depth to which they nest.
     fn extent(&self) -> (usize, usize) {
-        let Self::List(items) = self else { return (0, 0) };
         let add = |(count, depth), (inner, inner_depth): (usize, usize)| {
             (count + inner + 1, (inner_depth + 1).max(depth))
         };
-        items.iter().map(Self::extent).fold((0, 1), add)
+        match self {
+            Self::List(items) => items.iter().map(Self::extent).fold((0, 1), add),
+            Self::Map(entries) => entries.values().map(Self::extent).fold((0, 1), add),
+            _ => (0, 0),
+        }
+    }
+
+    /// The values that are directly within this one: a list's items, or a map's keys and values.
+    pub fn parts(&self) -> Vec<Self> {
+        match self {
+            Self::List(items) => items.to_vec(),
+            Self::Map(entries) => {
+                entries.iter().flat_map(|(key, value)| [key.into(), value.clone()]).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// Whether a condition holds. Nothing, false, 0, and an empty text or list do not.
@@ -125,6 +190,10 @@ impl fmt::Display for Value {
             Self::List(items) => {
                 write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
             }
+            Self::Map(entries) => {
+                let entry = |(key, value)| format!("{}: {value}", Self::from(key));
+                write!(f, "[{}]", entries.iter().map(entry).collect::<Vec<_>>().join(", "))
+            }
         }
     }
 }
@@ -133,10 +202,10 @@ impl fmt::Display for Value {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::FromRepr)]
 #[repr(u8)]
 pub enum Operator {
-    /// Adds numbers or points, joins texts or lists, or appends to a list.
+    /// Adds numbers or points, joins texts, lists or maps, or appends to a list.
     #[strum(to_string = "+")]
     Add = 0,
-    /// Subtracts numbers or points, or removes items from a list.
+    /// Subtracts numbers or points, or removes items from a list or keys from a map.
     #[strum(to_string = "-")]
     Subtract = 1,
     /// Multiplies numbers.
@@ -163,7 +232,7 @@ pub enum Operator {
     /// Whether the left number is no less than the right.
     #[strum(to_string = ">=")]
     AtLeast = 9,
-    /// Whether a value is an item of a list.
+    /// Whether a value is an item of a list, a key of a map or a part of a text.
     #[strum(to_string = "in")]
     In = 10,
     /// Makes a point of two numbers.
@@ -175,10 +244,27 @@ impl Operator {
     /// Works out `left OPERATOR right`. Fails on values of the wrong kind, overflow or division by
     /// 0.
     pub fn apply(self, left: &Value, right: &Value) -> Result<Value> {
-        use Value::{List, Number, Text, Truth};
+        use Value::{List, Map, Number, Text, Truth};
         Ok(match (self, left, right) {
             (Self::Is, ..) => Truth(left == right),
             (Self::In, _, List(items)) => Truth(items.contains(left)),
+            (Self::In, _, Map(entries)) => {
+                Truth(Key::of(left).is_some_and(|key| entries.contains_key(&key)))
+            }
+            (Self::In, Text(part), Text(text)) => Truth(text.contains(&**part)),
+            (Self::Add, Map(entries), Map(more)) => {
+                let all = entries.iter().chain(more.iter());
+                Value::map(all.map(|(key, value)| (key.into(), value.clone())))?
+            }
+            (Self::Add, Map(_), List(none)) if none.is_empty() => left.clone(),
+            (Self::Subtract, Map(entries), _) => {
+                let keys = if let List(keys) = right { keys } else { std::slice::from_ref(right) };
+                let mut entries = BTreeMap::clone(entries);
+                for key in keys.iter().filter_map(Key::of) {
+                    entries.remove(&key);
+                }
+                Value::of_entries(entries)
+            }
             (Self::Add, List(items), List(more)) => {
                 Value::list(items.iter().chain(more.iter()).cloned())?
             }

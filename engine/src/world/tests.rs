@@ -1,6 +1,7 @@
 //! The world as players and authors meet it.
 
 mod company;
+mod data;
 mod drawing;
 mod films;
 mod language;

@@ -4,7 +4,7 @@ use rheum_engine::game::Name;
 
 use crate::source::{Location, Sources, Span};
 use crate::syntax::{
-    Block, Body, Entry, Expression, ExpressionKind, Invocation, Statement, StatementKind, Tree,
+    Block, Body, Entry, Expression, ExpressionKind, Invocation, Statement, StatementKind, Tree, choices_in,
 };
 
 /// The construct that a [`Node`] is.
@@ -80,9 +80,8 @@ impl Builder<'_> {
         let children = match &statement.kind {
             StatementKind::Command { invocation, .. } => self.arguments(invocation),
             StatementKind::Call(_, values) => self.expressions(values),
-            StatementKind::Assign(.., value) | StatementKind::WaitUntil(value) => {
-                self.expressions([value])
-            }
+            StatementKind::Assign(target, _, value) => self.expressions(target.keys.iter().chain([value])),
+            StatementKind::WaitUntil(value) => self.expressions([value]),
             StatementKind::Local(_, value) | StatementKind::Return(value) => {
                 self.expressions(value)
             }
@@ -102,12 +101,13 @@ impl Builder<'_> {
             StatementKind::Count { from, to, body, .. } => self.with_block([from, to], body),
             StatementKind::Leave => Vec::new(),
             StatementKind::CutScene(body) => self.block(body),
-            StatementKind::Dialogue(choices) => {
-                let nodes = choices.iter().map(|choice| {
+            StatementKind::Dialogue(groups) => {
+                let lists = self.expressions(groups.iter().flat_map(|it| &it.each).map(|it| &it.1));
+                let nodes = choices_in(groups).map(|choice| {
                     let head = choice.condition.iter().chain([&choice.text]);
                     self.node(NodeKind::Choice, choice.span, self.with_block(head, &choice.body))
                 });
-                nodes.collect()
+                nodes.chain(lists).collect()
             }
         };
         self.node(NodeKind::Statement, statement.span, children)
@@ -128,6 +128,7 @@ impl Builder<'_> {
             ExpressionKind::Literal(_) | ExpressionKind::Name(_) => Vec::new(),
             ExpressionKind::Template(_, values)
             | ExpressionKind::List(values)
+            | ExpressionKind::Map(values)
             | ExpressionKind::Call(_, values) => self.expressions(values),
             ExpressionKind::Not(inner) => self.expressions([&**inner]),
             ExpressionKind::Binary(_, pair) | ExpressionKind::Logic(_, pair) => {

@@ -160,6 +160,8 @@ fn kinds_for(wanted: Kind) -> &'static [SymbolKind] {
         | Kind::Text
         | Kind::Colour
         | Kind::List
+        | Kind::Collection
+        | Kind::Map
         | Kind::Point
         | Kind::Facing
         | Kind::Manner

@@ -77,8 +77,12 @@ impl Compiler<'_, '_> {
     }
 
     fn check_membership(&self, item: &Expression, list: &Expression) -> Checked<()> {
+        let (sought, searched) = (self.possible(item), self.possible(list));
+        let may_be = |possible, kind| self.overlap(possible, &Possible::Any(kind));
+        if may_be(&searched, Kind::Map) || may_be(&searched, Kind::Text) && may_be(&sought, Kind::Text) {
+            return Ok(());
+        }
         self.require(list, Kind::List, "`in` looks in a list")?;
-        let sought = self.possible(item);
         if let ExpressionKind::List(items) = &list.kind {
             let mut checks = items.iter().map(|it| self.check_equality(item, it));
             // A fixed value may be looked up in a list of all sorts. For anything else, each item
@@ -86,7 +90,7 @@ impl Compiler<'_, '_> {
             let is_found = sought.value().is_some() && checks.clone().any(|it| it.is_ok());
             return if is_found { Ok(()) } else { checks.try_for_each(|check| check) };
         }
-        let items = match self.possible(list) {
+        let items = match searched {
             Possible::Constant(Value::List(items)) => {
                 items.iter().cloned().map(Possible::Constant).collect()
             }

@@ -1,14 +1,16 @@
 //! Code for values. Whatever is known before the game starts is worked out and checked here.
 
+use std::collections::BTreeSet;
+
 use rheum_video::Rgbi;
 
 use super::Compiler;
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::source::Span;
 use crate::syntax::{Expression, ExpressionKind, Invocation, Word};
-use rheum_engine::game::{Name, Operator, Value};
+use rheum_engine::game::{Key, Name, Operator, Value};
 use rheum_engine::world::bytecode::{Instruction, Operand};
-use rheum_engine::world::commands::{Answer, Kind};
+use rheum_engine::world::commands::{Answer, Kind, MAP_OF};
 
 /// An expression's value, if the compiler can work it out.
 pub(super) type Known = Option<Value>;
@@ -41,6 +43,7 @@ impl Compiler<'_, '_> {
                 self.emit(Instruction::List(items.len() as u16));
                 known.map(Value::list).transpose().map_err(at(span))?
             }
+            ExpressionKind::Map(parts) => self.map(parts, span)?,
             ExpressionKind::Not(inner) => {
                 let known = self.expression(inner, Kind::Value)?;
                 self.emit(Instruction::Not);
@@ -85,6 +88,24 @@ impl Compiler<'_, '_> {
         Ok(known.into_iter().collect())
     }
 
+    fn map(&mut self, parts: &[Expression], span: Span) -> Checked<Known> {
+        let known = parts.iter().map(|it| self.expression(it, Kind::Value));
+        let known = known.collect::<Checked<Vec<_>>>()?;
+        let mut keys = BTreeSet::new();
+        for (key, part) in known.iter().zip(parts).step_by(2) {
+            let Some(key) = key else { continue };
+            Value::map([(key.clone(), Value::Nothing)]).map_err(at(part.span))?;
+            if !keys.insert(Key::of(key)) {
+                return Err(Diagnostic::new(part.span, format!("this map has the key {key} twice")));
+            }
+        }
+        Value::list(parts.iter().map(|_| Value::Nothing)).map_err(at(span))?;
+        self.emit(Instruction::List(parts.len() as u16));
+        self.emit(Instruction::Command(&MAP_OF, None));
+        let entries = known.chunks_exact(2).map(|pair| pair[0].clone().zip(pair[1].clone()));
+        entries.collect::<Option<Vec<_>>>().map(Value::map).transpose().map_err(at(span))
+    }
+
     pub(super) fn push(&mut self, value: &Value, span: Span) -> Checked<()> {
         let instruction = match value {
             Value::Nothing => Instruction::Nothing,
@@ -106,6 +127,10 @@ impl Compiler<'_, '_> {
             Value::List(items) => {
                 items.iter().try_for_each(|item| self.push(item, span))?;
                 Instruction::List(items.len() as u16)
+            }
+            Value::Map(_) => {
+                self.push(&Value::List(value.parts().into()), span)?;
+                Instruction::Command(&MAP_OF, None)
             }
         };
         self.emit(instruction);

@@ -39,24 +39,8 @@ pub(super) enum Me {
 
 fn assigns_to_me(block: &Block) -> bool {
     block.iter().any(|statement| match &statement.kind {
-        StatementKind::Assign(target, ..) => target.as_str() == ME,
-        StatementKind::If(arms, otherwise) => {
-            arms.iter().map(|(_, body)| body).chain([otherwise]).any(assigns_to_me)
-        }
-        StatementKind::Case(_, arms, otherwise) => {
-            arms.iter().map(|(_, body)| body).chain([otherwise]).any(assigns_to_me)
-        }
-        StatementKind::While(_, body)
-        | StatementKind::Count { body, .. }
-        | StatementKind::Each(_, _, body)
-        | StatementKind::CutScene(body) => assigns_to_me(body),
-        StatementKind::Dialogue(choices) => choices.iter().any(|it| assigns_to_me(&it.body)),
-        StatementKind::Command { .. }
-        | StatementKind::Call(..)
-        | StatementKind::Local(..)
-        | StatementKind::Leave
-        | StatementKind::Return(_)
-        | StatementKind::WaitUntil(_) => false,
+        StatementKind::Assign(target, ..) => target.word.as_str() == ME,
+        other => other.blocks().into_iter().any(assigns_to_me),
     })
 }
 
@@ -68,6 +52,7 @@ pub(super) fn kind_of_value(value: &Value) -> Option<Kind> {
         Value::Point(_) => Some(Kind::Point),
         Value::Colour(_) => Some(Kind::Colour),
         Value::List(_) => Some(Kind::List),
+        Value::Map(_) => Some(Kind::Map),
         Value::Nothing | Value::Truth(_) | Value::Name(_) => None,
     }
 }
@@ -111,6 +96,8 @@ impl Compiler<'_, '_> {
             ExpressionKind::Literal(value) => Possible::Written(value.clone()),
             ExpressionKind::Template(..) => Possible::Any(Kind::Text),
             ExpressionKind::List(_) => Possible::Any(Kind::List),
+            // A map is the empty list if all its values are `nothing`.
+            ExpressionKind::Map(_) => Possible::Anything,
             ExpressionKind::Not(_) => Possible::Truth,
             ExpressionKind::Name(name) => self.possible_for_name(name),
             ExpressionKind::Call(word, _) if !self.is_a(Kind::Script, &word.name) => {
@@ -148,6 +135,7 @@ impl Compiler<'_, '_> {
             Multiply | Divide | Modulo => Possible::Any(Kind::Number),
             Point => Possible::Any(Kind::Point),
             Add | Subtract => match self.possible(left) {
+                Possible::Constant(Value::Map(_)) => Possible::Anything,
                 Possible::Any(kind) => Possible::Any(kind),
                 left => {
                     left.value().and_then(kind_of_value).map_or(Possible::Anything, Possible::Any)

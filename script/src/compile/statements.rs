@@ -4,7 +4,7 @@ use super::assembler::Label;
 use super::{Compiler, Open};
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::source::Span;
-use crate::syntax::{Block, Choice, Expression, Statement, StatementKind, Word};
+use crate::syntax::{Block, Expression, Statement, StatementKind, Target, Word};
 use rheum_engine::game::{Name, Operator};
 use rheum_engine::world::bytecode::Instruction;
 use rheum_engine::world::commands::{self, Command, Kind};
@@ -22,24 +22,24 @@ impl Compiler<'_, '_> {
         self.close_scope(locals);
     }
 
-    fn at_line_of(&mut self, span: Span) {
+    pub(super) fn at_line_of(&mut self, span: Span) {
         self.body.code.line(self.sources.line_of(span));
     }
 
     /// Emits a command whose arguments are on the stack.
-    fn engine(&mut self, command: &'static Command) {
+    pub(super) fn engine(&mut self, command: &'static Command) {
         self.emit(Instruction::Command(command, None));
     }
 
     /// Emits code that pushes a value. An error in it is reported and not returned, so that the
     /// block which goes with it is still checked.
-    fn value(&mut self, expression: &Expression) {
+    pub(super) fn value(&mut self, expression: &Expression) {
         self.at_line_of(expression.span);
         let outcome = self.expression(expression, Kind::Value).map(drop);
         self.report(outcome);
     }
 
-    fn value_of_kind(&mut self, expression: &Expression, kind: Kind) -> Checked<()> {
+    pub(super) fn value_of_kind(&mut self, expression: &Expression, kind: Kind) -> Checked<()> {
         match self.expression(expression, kind)? {
             Some(value) if !kind.admits(&self.declared.program, &value) => Err(Diagnostic::new(
                 expression.span,
@@ -50,7 +50,7 @@ impl Compiler<'_, '_> {
     }
 
     /// Pops a value into a new local.
-    fn keep(&mut self, word: Option<&Word>, span: Span) -> Checked<u8> {
+    pub(super) fn keep(&mut self, word: Option<&Word>, span: Span) -> Checked<u8> {
         let slot = self.new_local(word, span)?;
         self.emit(Instruction::SetLocal(slot));
         Ok(slot)
@@ -95,9 +95,13 @@ impl Compiler<'_, '_> {
             StatementKind::Count { counter, from, to, body } => {
                 self.value_of_kind(from, Kind::Number)?;
                 self.value_of_kind(to, Kind::Number)?;
-                self.count(counter.as_ref(), body, span, |_| {})?;
+                self.count(counter.as_ref(), span, |_| {}, |this, _| this.block(body))?;
             }
-            StatementKind::Each(word, list, body) => self.each(word, list, body, span)?,
+            StatementKind::Each(word, list, body) => {
+                self.value_of_kind(list, Kind::Collection)?;
+                let list = self.keep(None, span)?;
+                self.each(word, list, span, |this, _| this.block(body))?;
+            }
             StatementKind::Leave => self.leave(span)?,
             StatementKind::Return(value) => {
                 value.as_ref().map_or(Ok(None), |it| self.expression(it, Kind::Value))?;
@@ -117,8 +121,8 @@ impl Compiler<'_, '_> {
                 this.block(body);
                 Ok(())
             })?,
-            StatementKind::Dialogue(choices) => self.holding_control(span, |this| {
-                this.repeat(span, |this, end| this.choose(choices, end, span))
+            StatementKind::Dialogue(groups) => self.holding_control(span, |this| {
+                this.repeat(span, |this, end| this.choose(groups, end, span))
             })?,
         }
         self.close_scope(locals);
@@ -127,7 +131,7 @@ impl Compiler<'_, '_> {
 
     fn assign(
         &mut self,
-        Word { name, span }: &Word,
+        Target { word: Word { name, span }, keys }: &Target,
         operator: Option<Operator>,
         value: &Expression,
     ) -> Checked<()> {
@@ -159,12 +163,28 @@ impl Compiler<'_, '_> {
                 }));
             }
         };
+        // Each key is worked out once, though `+=` uses it twice.
+        let mut slots = Vec::new();
+        for key in keys {
+            self.expression(key, Kind::Value)?;
+            slots.push(self.keep(None, key.span)?);
+        }
+        if !slots.is_empty() {
+            slots.iter().for_each(|&slot| self.emit(Instruction::Local(slot)));
+            self.emit(Instruction::List(slots.len() as u16));
+        }
         if let Some(operator) = operator {
-            self.emit(get);
+            slots.iter().rev().for_each(|&slot| self.emit(Instruction::Local(slot)));
+            self.emit(get.clone());
+            slots.iter().for_each(|_| self.engine(&commands::ITEM));
             self.expression(value, Kind::Value)?;
             self.emit(Instruction::Operator(operator));
         } else {
             self.expression(value, Kind::Value)?;
+        }
+        if !slots.is_empty() {
+            self.emit(get);
+            self.engine(&commands::WITH_ITEM);
         }
         self.emit(set);
         Ok(())
@@ -232,13 +252,13 @@ impl Compiler<'_, '_> {
     }
 
     /// Emits a loop that counts between the two numbers on the stack. `fetch` emits code that turns
-    /// the count into the value of the local `word`.
+    /// the count into the value of the local `word`. `body` is given the slot of the next count.
     fn count(
         &mut self,
         word: Option<&Word>,
-        body: &Block,
         span: Span,
         fetch: impl FnOnce(&mut Self),
+        body: impl FnOnce(&mut Self, u8),
     ) -> Checked<()> {
         let (last, next) = (self.keep(None, span)?, self.keep(None, span)?);
         self.repeat(span, |this, end| {
@@ -264,21 +284,21 @@ impl Compiler<'_, '_> {
                 this.emit(instruction);
             }
             this.body.code.round();
-            this.block(body);
+            body(this, next);
             Ok(())
         })
     }
 
-    fn each(&mut self, word: &Word, list: &Expression, body: &Block, span: Span) -> Checked<()> {
-        self.value_of_kind(list, Kind::List)?;
-        let list = self.keep(None, span)?;
+    /// Emits a loop through the collection in the slot `list`, as [`Self::count`] does.
+    pub(super) fn each(&mut self, word: &Word, list: u8, span: Span, body: impl FnOnce(&mut Self, u8)) -> Checked<()> {
         self.emit(Instruction::Number(1));
         self.emit(Instruction::Local(list));
         self.engine(&commands::COUNT_OF);
-        self.count(Some(word), body, span, |this| {
+        let fetch = |this: &mut Self| {
             this.emit(Instruction::Local(list));
             this.engine(&commands::ITEM);
-        })
+        };
+        self.count(Some(word), span, fetch, body)
     }
 
     /// Emits a `give-control` for each cut-scene and dialogue among the open blocks from
@@ -316,60 +336,6 @@ impl Compiler<'_, '_> {
         self.body.open.pop();
         self.at_line_of(span);
         self.engine(&commands::GIVE_CONTROL);
-        Ok(())
-    }
-
-    /// Emits one round of a dialogue, which jumps to `end` if there is nothing left to say.
-    fn choose(&mut self, choices: &[Choice], end: Label, span: Span) -> Checked<()> {
-        for (choice, number) in choices.iter().zip(0..) {
-            let outcome = self.offer(choice, number);
-            self.report(outcome);
-        }
-        self.at_line_of(span);
-        self.engine(&commands::WAIT_FOR_CHOICE);
-        self.engine(&commands::CHOSEN);
-        let (chosen, again) = (self.keep(None, span)?, self.body.code.new_label());
-        for (choice, number) in choices.iter().zip(0..) {
-            let next = self.body.code.new_label();
-            self.at_line_of(choice.text.span);
-            for instruction in [
-                Instruction::Local(chosen),
-                Instruction::Number(number),
-                Instruction::Operator(Operator::Is),
-            ] {
-                self.emit(instruction);
-            }
-            self.body.code.jump_if(false, next);
-            if !choice.is_silent {
-                self.emit(Instruction::Nothing);
-                self.value(&choice.text);
-                self.engine(&commands::SAY);
-            }
-            self.block(&choice.body);
-            self.body.code.jump(again);
-            self.body.code.place(next);
-        }
-        self.body.code.jump(end);
-        self.body.code.place(again);
-        Ok(())
-    }
-
-    fn offer(
-        &mut self,
-        choice @ Choice { text, condition, .. }: &Choice,
-        number: i32,
-    ) -> Checked<()> {
-        let next = self.body.code.new_label();
-        self.at_line_of(text.span);
-        if let Some(condition) = condition {
-            self.value(condition);
-            self.body.code.jump_if(false, next);
-        }
-        self.emit(Instruction::Number(number));
-        self.value_of_kind(text, Kind::Text)?;
-        self.push(&choice.once_id(&self.body.owner, self.sources).as_ref().into(), text.span)?;
-        self.engine(&commands::OFFER_CHOICE);
-        self.body.code.place(next);
         Ok(())
     }
 }

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::MAX_TABLE_LENGTH;
 use crate::diagnostic::{Checked, Diagnostic};
-use crate::source::{Sources, Span};
-use crate::syntax::{Block, Choice, Entry, Expression, ExpressionKind, Word};
+use crate::source::Span;
+use crate::syntax::{Block, Entry, Expression, Word};
 use rheum_engine::container::digest;
 use rheum_engine::game::program::Text;
-use rheum_engine::game::{Asset, Name, Program, RoutineId, TextId, Value};
+use rheum_engine::game::{Asset, Name, Program, RoutineId, TextId};
 use rheum_engine::world::commands::Kind;
 
 /// A block that is to become a routine.
@@ -47,6 +47,8 @@ pub(crate) struct Declared<'a> {
     pub(crate) doubtful_names: BTreeSet<Name>,
     /// Whether a costume's declaration is faulty, so that its file's animations are not known.
     pub(crate) has_doubtful_animations: bool,
+    /// The id of each `once` choice, by its span. The compiler fills this in.
+    pub(crate) once_ids: BTreeMap<Span, Name>,
     text_ids: BTreeMap<String, TextId>,
 }
 
@@ -75,20 +77,7 @@ impl Declared<'_> {
     }
 }
 
-impl Choice {
-    /// A once-only choice is remembered by its words, so that it stays spent when the source is
-    /// rearranged. `owner` is the declaration that holds it.
-    pub(crate) fn once_id(&self, owner: &Name, sources: &Sources) -> Option<Name> {
-        let words = match &self.text.kind {
-            ExpressionKind::Literal(Value::Text(words)) => words.to_string(),
-            ExpressionKind::Template(words, _) => words.clone(),
-            _ => sources.text(self.text.span).split_whitespace().collect::<Vec<_>>().join(" "),
-        };
-        self.is_once.then(|| text_id(owner, &words).as_str().into())
-    }
-}
-
 /// The id of a text in a declaration.
-fn text_id(owner: &Name, text: &str) -> String {
+pub(super) fn text_id(owner: &Name, text: &str) -> String {
     format!("{owner}/{}", &digest(text)[..8])
 }

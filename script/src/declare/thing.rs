@@ -7,7 +7,7 @@ use rheum_engine::game::program::{Handler, Looks, Partner, Thing};
 use rheum_engine::game::{Name, Program, RoutineId};
 use rheum_engine::world::commands::Kind;
 
-const PROPERTIES: [&str; 20] = [
+const PROPERTIES: [&str; 21] = [
     "in",
     "at",
     "facing",
@@ -17,6 +17,7 @@ const PROPERTIES: [&str; 20] = [
     "from-afar",
     "untouchable",
     "baseline",
+    "class",
     "states",
     "state",
     "picture",
@@ -126,6 +127,7 @@ impl<'a> Declarer<'a, '_> {
             "untouchable" => thing.is_untouchable = true,
             "ignore-boxes" => thing.ignores_boxes = true,
             "baseline" => thing.baseline = Some(arguments.coordinate()?),
+            "class" => self.join_classes(arguments)?,
             "states" => {
                 while thing.states.is_empty() || !arguments.is_done() {
                     state(&mut thing.states, arguments)?;

@@ -17,6 +17,7 @@ fn type_of(kind: Kind) -> &'static str {
         Kind::Value | Kind::Values => "any",
         Kind::Number | Kind::Duration => "number",
         Kind::List => "any[]",
+        Kind::Collection => "table|string",
         Kind::Point => "Point",
         Kind::Place => "Point|Thing|string",
         Kind::Thing | Kind::Actor | Kind::Room | Kind::Subject => "Thing|string",

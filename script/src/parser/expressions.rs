@@ -184,14 +184,20 @@ impl Parser<'_> {
     }
 
     fn list(&mut self, opening: Span) -> Checked<ExpressionKind> {
-        let mut items = Vec::new();
+        let (mut items, mut is_map) = (Vec::new(), false);
         while !self.peek().is("]") {
             items.push(self.item()?);
+            is_map |= items.len() == 1 && self.peek().is(":");
+            if is_map {
+                self.expect(":")?;
+                items.push(self.item()?);
+            }
             if !self.take(",") {
                 break;
             }
         }
-        self.close("]", opening).map(|()| ExpressionKind::List(items))
+        self.close("]", opening)?;
+        Ok(if is_map { ExpressionKind::Map(items) } else { ExpressionKind::List(items) })
     }
 
     fn text(&mut self, pieces: &[Piece], span: Span) -> Checked<ExpressionKind> {

@@ -3,11 +3,14 @@
 use super::{Parser, unexpected};
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::syntax::{
-    Block, Choice, Expression, ExpressionKind, Invocation, Statement, StatementKind, Word,
+    Block, Choice, ChoiceGroup, Target, Expression, ExpressionKind, Invocation, Statement, StatementKind, Word,
     statement_words,
 };
 use rheum_engine::game::{Operator, Value};
-use rheum_engine::world::commands::{Command, Kind, Parameter};
+use rheum_engine::world::commands::{self, Command, Kind, Parameter};
+
+const ASSIGNMENTS: [(&str, Option<Operator>); 3] =
+    [("is", None), ("+=", Some(Operator::Add)), ("-=", Some(Operator::Subtract))];
 
 /// The commands, or the queries, that start with a word.
 pub(super) fn commands_named(word: &str, is_query: bool) -> impl Iterator<Item = &'static Command> {
@@ -50,7 +53,7 @@ impl Parser<'_> {
             ),
             "wait-until" => StatementKind::WaitUntil(self.expression()?),
             "cut-scene" => StatementKind::CutScene(self.block()?),
-            "dialogue" => StatementKind::Dialogue(self.braced(Self::choice)?),
+            "dialogue" => StatementKind::Dialogue(self.braced(Self::choice_group)?),
             "meanwhile" => {
                 let word = self.word("a command")?;
                 self.command(&word, true)?
@@ -61,16 +64,36 @@ impl Parser<'_> {
                     format!("this `{}` belongs to no `if`, `case` or `dialogue`", word.name),
                 ));
             }
-            _ if self.take("is") => StatementKind::Assign(word.clone(), None, self.expression()?),
-            _ if self.take("+=") => {
-                StatementKind::Assign(word.clone(), Some(Operator::Add), self.expression()?)
-            }
-            _ if self.take("-=") => {
-                StatementKind::Assign(word.clone(), Some(Operator::Subtract), self.expression()?)
+            _ if self.is_at_assignment() => self.assignment(Target { word: word.clone(), keys: Vec::new() })?,
+            name if name == commands::ITEM.name() => {
+                let target = self.item_target()?;
+                self.assignment(target)?
             }
             _ => self.command(&word, false)?,
         };
         Ok(Statement { span: self.since(word.span), kind })
+    }
+
+    fn is_at_assignment(&self) -> bool {
+        ASSIGNMENTS.iter().any(|(sign, _)| self.peek().is(sign))
+    }
+
+    fn assignment(&mut self, target: Target) -> Checked<StatementKind> {
+        match ASSIGNMENTS.into_iter().find(|(sign, _)| self.take(sign)) {
+            Some((_, operator)) => Ok(StatementKind::Assign(target, operator, self.expression()?)),
+            None => Err(unexpected(self.peek(), "`is`, `+=` or `-=`")),
+        }
+    }
+
+    /// What follows the `item` of `item 2 of dials is 9`, up to the `is`.
+    fn item_target(&mut self) -> Checked<Target> {
+        let mut keys = Vec::new();
+        while keys.is_empty() || self.take(commands::ITEM.name()) {
+            keys.push(self.operand()?);
+            self.expect("of")?;
+        }
+        keys.reverse();
+        Ok(Target { word: self.word("a variable")?, keys })
     }
 
     fn command(&mut self, word: &Word, is_meanwhile: bool) -> Checked<StatementKind> {
@@ -233,7 +256,19 @@ impl Parser<'_> {
         })
     }
 
-    pub(super) fn choice(&mut self) -> Checked<Choice> {
+    pub(super) fn choice_group(&mut self) -> Checked<ChoiceGroup> {
+        let start = self.span();
+        let (each, choices) = if self.take("for") {
+            let name = self.word("a name")?;
+            self.expect("in")?;
+            (Some((name, self.expression()?)), self.braced(Self::choice)?)
+        } else {
+            (None, vec![self.choice()?])
+        };
+        Ok(ChoiceGroup { span: self.since(start), each, choices })
+    }
+
+    fn choice(&mut self) -> Checked<Choice> {
         let start = self.span();
         self.expect("choice")?;
         let text = self.operand()?;

@@ -247,6 +247,7 @@ impl Facts {
         match answer {
             Answer::Truth => Values::default(),
             Answer::ItemOf(list) => query.argument(list).clone(),
+            Answer::MadeOfArguments => Values::union(&query.arguments),
             Answer::Player => Values::of_names(&self.players, Datum::Name),
             Answer::Inventory => Values::of_names(&self.carried, Datum::Met),
             Answer::CurrentRoom => Values::of_names(&self.entered, Datum::Name),

@@ -27,7 +27,7 @@ fn in_bytecode(game: &Game) -> &[OnceChoice] {
 /// The choices in bytecode that have the owner, the words or the code of one that is spent.
 pub(super) fn choices_around(spent: &BTreeSet<Name>, game: &Game) -> Vec<OnceChoice> {
     let all = if spent.is_empty() { &[] } else { in_bytecode(game) };
-    let made = || all.iter().filter(|it| spent.contains(&it.id));
+    let made = || all.iter().filter(|it| it.is_among(spent));
     let (owners, words): (BTreeSet<_>, BTreeSet<_>) =
         made().map(|it| (&it.owner, &it.words)).unzip();
     let bodies: BTreeSet<_> = made().flat_map(|it| &it.body).collect();
@@ -115,6 +115,10 @@ impl Rewording {
         if let Some((_, new)) = self.pairs.iter().find(|(old, _)| old.id == *id) {
             return Some(new.id.clone());
         }
+        let mut of_loops = self.pairs.iter().filter(|_| !self.ids.contains(id));
+        if let Some((old, new)) = of_loops.find(|(old, _)| OnceChoice::is_id_of(id, &old.id)) {
+            return Some(id.as_str().replacen(old.id.as_str(), new.id.as_str(), 1).as_str().into());
+        }
         // Lua may have joined more to the words, or have offered them from another file.
         let respelt = |(old, new): &(OnceChoice, OnceChoice)| {
             let (owner, rest) = id.as_str().split_once(&format!("/{}", old.words))?;
@@ -130,7 +134,7 @@ impl Rewording {
     }
 
     pub(super) fn apply_to(&self, story: &mut Story) -> Vec<Change> {
-        let lost = self.unsure.iter().filter(|it| story.spent_choices.contains(&it.id));
+        let lost = self.unsure.iter().filter(|it| it.is_among(&story.spent_choices));
         let changes = lost.map(|it| Change::ChoiceGone(it.words.clone())).collect();
         story.spent_choices = story.spent_choices.iter().map(|id| self.renew(id)).collect();
         changes

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use crate::game::program::{Looks, Thing};
-use crate::game::{Bitmap, Costume, Facing, Name, Point, Rect, Value};
+use crate::game::{Bitmap, Costume, Facing, Key, Name, Point, Rect, Value};
 use crate::world::World;
 use crate::world::sim::story::{Changes, Location};
 
@@ -95,6 +95,10 @@ impl World {
             Value::Name(name) => self.thing(name).label().to_string(),
             Value::List(items) => {
                 items.iter().map(|item| self.in_words(item)).collect::<Vec<_>>().join(", ")
+            }
+            Value::Map(entries) => {
+                let entry = |(key, value): (&Key, _)| format!("{}: {}", self.in_words(&key.into()), self.in_words(value));
+                entries.iter().map(entry).collect::<Vec<_>>().join(", ")
             }
             other => other.to_string(),
         }

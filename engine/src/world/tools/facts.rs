@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::game::{BoxSet, Name, Point, RoutineId, Value};
+use crate::game::{OnceChoice, BoxSet, Name, Point, RoutineId, Value};
 use crate::world::World;
 use crate::world::sim::things::ThingView;
 use crate::world::vm::commands::{Command, StatePart, Target};
@@ -142,6 +142,7 @@ impl AccessLog {
         for value in values {
             match value {
                 Value::List(items) => self.note_names(items),
+                Value::Map(_) => self.note_names(&value.parts()),
                 _ => self.names.extend(value.as_name().cloned()),
             }
         }
@@ -206,7 +207,11 @@ impl World {
             }
             Fact::Boxes(room) => FactHash::of(Some(self.open_boxes(Some(room)))),
             Fact::Variable(name) => FactHash::of(story.variables.get(name)),
-            Fact::Spent(choice) => FactHash::if_so(story.spent_choices.contains(choice)),
+            Fact::Spent(choice) => {
+                let from = story.spent_choices.range(choice.clone()..);
+                let spent: Vec<_> = from.take_while(|it| OnceChoice::is_id_of(it, choice)).collect();
+                FactHash::of(Some(spent).filter(|spent| !spent.is_empty()))
+            }
             Fact::Of(name, aspect) => self.thing(name).read(*aspect),
         }
     }

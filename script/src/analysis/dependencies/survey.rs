@@ -6,9 +6,10 @@ mod expressions;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Graph, Line, Node, is_position};
-use crate::declare::{Code, Declared};
+use crate::compile::offer_numbers;
+use crate::declare::{Code, Declared, once_ids};
 use crate::source::{Sources, Span};
-use crate::syntax::{Block, Choice, Expression, Statement, StatementKind, Word};
+use crate::syntax::{Block, Choice, ChoiceGroup, Expression, Statement, StatementKind, Word};
 use rheum_engine::game::{Name, Program, RoutineId, Value};
 use rheum_engine::world::tools::Fact;
 
@@ -34,8 +35,7 @@ impl Findings {
     fn note_keys(&mut self, value: &Value) {
         match value {
             Value::Text(text) => self.keys.extend(text.parse::<char>()),
-            Value::List(values) => values.iter().for_each(|value| self.note_keys(value)),
-            _ => {}
+            _ => value.parts().iter().for_each(|value| self.note_keys(value)),
         }
     }
 }
@@ -45,6 +45,7 @@ struct Survey<'a> {
     program: &'a Program,
     sources: &'a Sources,
     parameters: &'a BTreeMap<RoutineId, Vec<Name>>,
+    once_ids: &'a BTreeMap<Span, Name>,
     code: &'a Code<'a>,
     locals: BTreeSet<Name>,
     /// The nodes that the conditions round the current statement read.
@@ -61,6 +62,7 @@ struct Survey<'a> {
 pub(super) fn survey(declared: &Declared, sources: &Sources) -> Findings {
     let names = |code: &Code| code.parameters.iter().map(|word| word.name.clone()).collect();
     let parameters = declared.code.iter().map(|code| (code.routine, names(code))).collect();
+    let once_ids = once_ids(declared, sources);
     let (mut findings, mut loop_count) = (Findings::default(), 0);
     for code in &declared.code {
         let mut survey = Survey {
@@ -68,6 +70,7 @@ pub(super) fn survey(declared: &Declared, sources: &Sources) -> Findings {
             program: &declared.program,
             sources,
             parameters: &parameters,
+            once_ids: &once_ids,
             code,
             locals: parameters[&code.routine].iter().cloned().collect(),
             guards: Vec::new(),
@@ -152,7 +155,15 @@ impl Survey<'_> {
             StatementKind::Command { invocation, .. } => self.command(invocation),
             StatementKind::Call(script, values) => drop(self.call(&script.name, values)),
             StatementKind::Assign(target, _, value) => {
-                let reads = self.value(value);
+                let mut reads = self.value(value);
+                let (keys, target) = (&target.keys, &target.word);
+                if !keys.is_empty() {
+                    let path: Vec<_> = keys.iter().flat_map(|key| self.reads(key)).collect();
+                    // The item may be missing, which stops the task.
+                    let causes = path.iter().cloned().chain([self.holder(&target.name)]);
+                    self.findings.graph.depend(Node::Branch, causes.collect::<Vec<_>>());
+                    reads.extend(path);
+                }
                 // A local's scope may have ended, and then the name is a variable's again.
                 self.set(Node::Fact(Fact::Variable(target.name.clone())), reads.clone());
                 self.set(self.holder(&target.name), reads);
@@ -213,7 +224,7 @@ impl Survey<'_> {
                 self.barriers.extend(self.guards.clone());
             }
             StatementKind::CutScene(body) => self.block(body),
-            StatementKind::Dialogue(choices) => self.dialogue(choices),
+            StatementKind::Dialogue(groups) => self.dialogue(groups),
         }
         self.guards.truncate(guards);
     }
@@ -225,26 +236,39 @@ impl Survey<'_> {
         }
     }
 
-    fn dialogue(&mut self, choices: &[Choice]) {
-        self.findings.max_choices = self.findings.max_choices.max(choices.len());
-        let can_run_out = choices.iter().all(|it| it.is_once || it.condition.is_some());
+    fn dialogue(&mut self, groups: &[ChoiceGroup]) {
+        let numbers = offer_numbers(groups).pop().unwrap_or(0) as usize;
+        self.findings.max_choices = self.findings.max_choices.max(numbers);
+        let can_run_out = groups.iter().all(|group| {
+            group.each.is_some() || group.choices.iter().all(|it| it.is_once || it.condition.is_some())
+        });
         let node = self.repeat(Vec::new(), |this| {
-            for choice in choices {
+            for group in groups {
                 let guards = this.guards.len();
-                choice.condition.iter().for_each(|condition| this.guard_by(condition));
-                let spent = choice.once_id(&this.code.owner, this.sources);
-                let spent = spent.map(|id| Node::Fact(Fact::Spent(id)));
-                this.guard(spent.into_iter().collect());
-                if can_run_out {
-                    this.leave(this.loops.len() - 1);
+                if let Some((word, list)) = &group.each {
+                    let reads = this.reads(list);
+                    this.declare(word, reads.clone());
+                    this.guard(reads);
                 }
-                this.at(choice.text.span);
-                this.speak(&choice.text);
-                this.block(&choice.body);
+                group.choices.iter().for_each(|choice| this.choice(choice, can_run_out));
                 this.guards.truncate(guards);
             }
         });
         // A dialogue that cannot be left is a dead end.
         self.findings.graph.depend(Node::Puzzle, [node]);
+    }
+
+    fn choice(&mut self, choice: &Choice, can_run_out: bool) {
+        let guards = self.guards.len();
+        choice.condition.iter().for_each(|condition| self.guard_by(condition));
+        let spent = self.once_ids.get(&choice.span).cloned();
+        self.guard(spent.map(|id| Node::Fact(Fact::Spent(id))).into_iter().collect());
+        if can_run_out {
+            self.leave(self.loops.len() - 1);
+        }
+        self.at(choice.text.span);
+        self.speak(&choice.text);
+        self.block(&choice.body);
+        self.guards.truncate(guards);
     }
 }

@@ -3,10 +3,10 @@
 use super::place_of;
 use crate::declare::{Code, Declared, ME};
 use crate::source::Sources;
-use crate::syntax::{Block, Expression, ExpressionKind, Invocation, StatementKind, Word};
+use crate::syntax::{Block, Expression, ExpressionKind, Invocation, StatementKind, Word, choices_in};
 use rheum_engine::game::{Name, Operator, Value};
 use rheum_engine::translation::{Context, Pattern, Phrase, Piece, Role};
-use rheum_engine::world::commands::Text;
+use rheum_engine::world::commands::{Answer, Kind, Text};
 
 struct Finder<'a> {
     declared: &'a Declared<'a>,
@@ -83,8 +83,9 @@ impl Finder<'_> {
             | StatementKind::CutScene(body) => {
                 self.block(body);
             }
-            StatementKind::Dialogue(choices) => {
-                for choice in choices {
+            StatementKind::Dialogue(groups) => {
+                self.expressions(groups.iter().flat_map(|it| &it.each).map(|it| &it.1));
+                for choice in choices_in(groups) {
                     self.expression(&choice.text, &Role::Choice);
                     self.block(&choice.body);
                 }
@@ -125,8 +126,16 @@ impl Finder<'_> {
             Text::Choice { .. } => Role::Choice,
             Text::None => role.clone(),
         };
-        for argument in arguments.iter().flatten() {
-            self.expression(argument, &role);
+        for (index, argument) in arguments.iter().enumerate() {
+            // A key, and a text that is only counted or searched, are never shown.
+            let is_unseen = match command.answer() {
+                Some(Answer::ItemOf(collection)) => index != collection,
+                answer => answer.and_then(Answer::kind) == Some(Kind::Number),
+            };
+            let is_text = |it: &&Expression| matches!(it.kind, ExpressionKind::Literal(_) | ExpressionKind::Template(..));
+            if let Some(argument) = argument.as_ref().filter(|it| !(is_unseen && is_text(it))) {
+                self.expression(argument, &role);
+            }
         }
     }
 
@@ -151,6 +160,9 @@ impl Finder<'_> {
                 });
             }
             ExpressionKind::List(items) => items.iter().for_each(|it| self.expression(it, role)),
+            ExpressionKind::Map(parts) => {
+                parts.iter().skip(1).step_by(2).for_each(|value| self.expression(value, role));
+            }
             ExpressionKind::Logic(_, pair) => pair.iter().for_each(|it| self.expression(it, role)),
             ExpressionKind::Not(inner) => self.expressions([&**inner]),
             ExpressionKind::Query(invocation) => self.invocation(invocation, role),

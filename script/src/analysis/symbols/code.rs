@@ -8,7 +8,7 @@ use super::{Resolver, SymbolKind, kinds_for};
 use crate::declare::Code;
 use crate::source::Span;
 use crate::syntax::{
-    Block, Expression, ExpressionKind, Invocation, Statement, StatementKind, Word,
+    Block, ChoiceGroup, Expression, ExpressionKind, Invocation, Statement, StatementKind, Word,
 };
 
 const VALUES: &[SymbolKind] = &[SymbolKind::Variable, SymbolKind::Constant];
@@ -70,8 +70,8 @@ impl Resolver<'_> {
             StatementKind::Command { invocation, .. } => self.invocation(invocation),
             StatementKind::Call(script, values) => self.call(script, values),
             StatementKind::Assign(target, _, value) => {
-                self.name(&target.name, target.span, Kind::Value);
-                self.values([value]);
+                self.name(&target.word.name, target.word.span, Kind::Value);
+                self.values(target.keys.iter().chain([value]));
             }
             StatementKind::Local(word, value) => {
                 self.values(value);
@@ -110,13 +110,21 @@ impl Resolver<'_> {
             StatementKind::Return(value) => self.values(value),
             StatementKind::WaitUntil(condition) => self.values([condition]),
             StatementKind::CutScene(body) => self.block(body),
-            StatementKind::Dialogue(choices) => {
-                for choice in choices {
-                    self.values(choice.condition.iter().chain([&choice.text]));
-                    self.block(&choice.body);
-                }
-            }
+            StatementKind::Dialogue(groups) => groups.iter().for_each(|it| self.choices(it)),
         }
+    }
+
+    fn choices(&mut self, group: &ChoiceGroup) {
+        let outer = self.locals.len();
+        if let Some((word, list)) = &group.each {
+            self.values([list]);
+            self.define_local(word, group.span);
+        }
+        for choice in &group.choices {
+            self.values(choice.condition.iter().chain([&choice.text]));
+            self.block(&choice.body);
+        }
+        self.locals.truncate(outer);
     }
 
     fn invocation(&mut self, invocation: &Invocation) {
@@ -149,7 +157,7 @@ impl Resolver<'_> {
                     self.name(name, span, wanted);
                 }
             }
-            ExpressionKind::Template(_, values) | ExpressionKind::List(values) => {
+            ExpressionKind::Template(_, values) | ExpressionKind::List(values) | ExpressionKind::Map(values) => {
                 self.values(values);
             }
             ExpressionKind::Not(inner) => self.values([&**inner]),

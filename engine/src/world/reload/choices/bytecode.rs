@@ -41,9 +41,13 @@ pub(super) fn once_choices(program: &Program) -> Vec<OnceChoice> {
     choices
 }
 
-/// The id of a `once` choice, which is the last value that is pushed before its offer.
+/// The id of a `once` choice, which is pushed last before its offer, or in a loop with the item.
 fn once_id(before: &Code, program: &Program) -> Option<Name> {
-    let &(_, Instruction::Name(name)) = before.last()? else { return None };
+    let ([.., (_, Instruction::Name(name))]
+    | [.., (_, Instruction::Name(name)), (_, Instruction::Local(_)), (_, Instruction::List(2))]) = *before
+    else {
+        return None;
+    };
     Operand::Name(name).value(program).ok().as_ref().and_then(Value::as_name).cloned()
 }
 
@@ -51,7 +55,7 @@ fn once_id(before: &Code, program: &Program) -> Option<Name> {
 fn bodies(mut code: &Code) -> impl Iterator<Item = &Code> {
     std::iter::from_fn(move || {
         let (test, next) = code.iter().enumerate().find_map(|(index, (_, it))| match it {
-            Instruction::JumpIf(_, to) => Some((index, usize::from(*to))),
+            Instruction::JumpIf(false, to) => Some((index, usize::from(*to))),
             _ => None,
         })?;
         let rest = &code[test + 1..];

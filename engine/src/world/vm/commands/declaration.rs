@@ -209,8 +209,10 @@ pub enum Answer {
     Always(Kind),
     /// Any value of a kind, or `nothing`.
     Maybe(Kind),
-    /// An item of the list that is an argument. The query fails if the list lacks the item.
+    /// An item or a slice of the collection that is an argument. The query may fail for lack of it.
     ItemOf(usize),
+    /// A collection that is made of the arguments. The query may fail.
+    MadeOfArguments,
     /// The actor whom the player controls.
     Player,
     /// The room on show.
@@ -231,7 +233,7 @@ impl Answer {
     /// The kind of the answer, when that is not `nothing`. A truth and an item have no kind.
     pub fn kind(self) -> Option<Kind> {
         match self {
-            Self::Truth | Self::ItemOf(_) => None,
+            Self::Truth | Self::ItemOf(_) | Self::MadeOfArguments => None,
             Self::Always(kind) | Self::Maybe(kind) => Some(kind),
             Self::Player => Some(Kind::Actor),
             Self::CurrentRoom | Self::RoomOf => Some(Kind::Room),
@@ -245,7 +247,7 @@ impl Answer {
     /// Whether the answer can be `nothing`.
     pub fn may_be_nothing(self) -> bool {
         match self {
-            Self::Truth | Self::Always(_) | Self::LabelOf | Self::Inventory => false,
+            Self::Truth | Self::Always(_) | Self::MadeOfArguments | Self::LabelOf | Self::Inventory => false,
             Self::Maybe(_)
             | Self::ItemOf(_)
             | Self::Player

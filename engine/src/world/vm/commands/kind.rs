@@ -32,6 +32,10 @@ pub enum Kind {
     Colour,
     /// A list of any values.
     List,
+    /// A list, a map or a text.
+    Collection,
+    /// Values by their keys.
+    Map,
     /// A pair of coordinates.
     Point,
     /// A point, or the name of a thing.
@@ -98,6 +102,8 @@ impl Kind {
             Self::Text => "a text",
             Self::Colour => "a colour",
             Self::List => "a list",
+            Self::Collection => "a list, a map or a text",
+            Self::Map => "a map",
             Self::Point => "a point",
             Self::Place => "a point, an actor or an object",
             Self::Thing => "an actor or an object",
@@ -187,9 +193,10 @@ impl Kind {
     pub fn admits(self, program: &Program, value: &Value) -> bool {
         match (self, value) {
             (Self::Value, _)
-            | (Self::Values | Self::List, Value::List(_))
+            | (Self::Values | Self::List | Self::Collection, Value::List(_))
+            | (Self::Map | Self::Collection, Value::Map(_))
             | (Self::Number | Self::Duration, Value::Number(_))
-            | (Self::Text, Value::Text(_))
+            | (Self::Text | Self::Collection, Value::Text(_))
             | (Self::Colour, Value::Colour(_))
             | (Self::Point | Self::Place, Value::Point(_)) => true,
             (_, Value::Name(name)) => {

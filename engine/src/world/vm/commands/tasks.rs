@@ -9,7 +9,7 @@ use super::StatePart::{
 };
 use super::kind::{CAMERA, FADE, MESSAGE};
 use super::{Answer, Arguments, Attribute, Command, Effect, Example, FIRST, Kind, Target, Text};
-use crate::game::Value;
+use crate::game::{OnceChoice, Value};
 use crate::world::vm::tasks::{Choice, MAX_TASKS, Origin, Task, Wait};
 use crate::world::{Serial, World};
 
@@ -103,6 +103,7 @@ pub(super) const COMMANDS: &[Command] = &[
     OFFER_CHOICE,
     WAIT_FOR_CHOICE,
     CHOSEN,
+    ITEMS_ON_OFFER,
     Command {
         code: 89,
         syntax: "all-tasks",
@@ -209,7 +210,7 @@ pub const GIVE_CONTROL: Command = Command {
 pub const OFFER_CHOICE: Command = Command {
     code: 86,
     syntax: "offer-choice NUMBER TEXT VALUE",
-    summary: "Adds a numbered choice to this task's offers. The last value is the id of a `once` choice, which is left out if it has been made.",
+    summary: "Adds a numbered choice to this task's offers. The last value is the id of a `once` choice, or in a loop a list of that and the item. Such a choice is left out if it has been made.",
     example: Example::Construct(r#"dialogue { choice "Goodbye." once { leave } }"#),
     reads: &[SpentChoices],
     writes: &[OwnTask],
@@ -240,6 +241,27 @@ pub const CHOSEN: Command = Command {
     text: Text::None,
     run: Query(Answer::Maybe(Kind::Number), |world, it| {
         Ok(world.activity.tasks[it.task].chosen.take().map_or(Value::Nothing, Value::Number))
+    }),
+};
+
+/// How many times a `for` in a dialogue may offer its choices.
+pub const MAX_ITEMS_ON_OFFER: i32 = 64;
+
+/// Holds a dialogue's `for` to its limit.
+pub const ITEMS_ON_OFFER: Command = Command {
+    code: 114,
+    syntax: "items-on-offer COLLECTION",
+    summary: "Gives back what a `for` in a dialogue goes through, unless that has too many items.",
+    example: Example::Construct(r#"dialogue { for n in [1, 2] { choice "{n}" { leave } } }"#),
+    reads: &[],
+    writes: &[],
+    text: Text::None,
+    run: Query(Answer::MadeOfArguments, |_, it| {
+        ensure!(
+            it.value(0).count() <= MAX_ITEMS_ON_OFFER as usize,
+            "a `for` in a dialogue may go through {MAX_ITEMS_ON_OFFER} items"
+        );
+        Ok(it.value(0).clone())
     }),
 };
 
@@ -325,10 +347,14 @@ fn give_control(world: &mut World, arguments: &Arguments) -> Result<()> {
 
 fn offer_choice(world: &mut World, arguments: &Arguments) -> Result<()> {
     let reworded = &world.story.reworded_choices;
+    let id = match arguments.list(2) {
+        [Value::Name(id), item] => Some(OnceChoice::id_for_item(id, item)),
+        _ => arguments.any_name(2),
+    };
     let choice = Choice {
         number: arguments.number(0),
         text: arguments.text(1),
-        once: arguments.any_name(2).map(|id| reworded.get(&id).cloned().unwrap_or(id)),
+        once: id.map(|id| reworded.get(&id).cloned().unwrap_or(id)),
     };
     if choice.once.as_ref().is_none_or(|id| !world.story.spent_choices.contains(id)) {
         world.activity.tasks[arguments.task].offers.push(choice);

@@ -1,4 +1,4 @@
-//! Queries about numbers, points and lists.
+//! Queries about numbers, points, lists, maps and texts.
 
 use anyhow::{Context, Result};
 
@@ -33,6 +33,31 @@ pub(super) const COMMANDS: &[Command] = &[
     },
     COUNT_OF,
     ITEM,
+    Command {
+        code: 110,
+        syntax: "item NUMBER to NUMBER of COLLECTION",
+        summary: "Gives the part of a list or a text from the first item to the second, or as much of that as there is. Of a map it gives a list of those keys.",
+        example: Example::Direct(r#"say item 1 to 5 of "Hello, sailor.""#),
+        reads: &[],
+        writes: &[],
+        text: Text::None,
+        run: Query(Answer::ItemOf(2), |_, it| Ok(it.value(2).slice(it.number(0), it.number(1)))),
+    },
+    Command {
+        code: 111,
+        syntax: "first-index-of VALUE in COLLECTION",
+        summary: "Gives the number of the first item that is the value, or in a text that of the character at which it starts. It gives `nothing` if the value is not there.",
+        example: Example::Direct(r#"log first-index-of "sail" in "Hello, sailor.""#),
+        reads: &[],
+        writes: &[],
+        text: Text::None,
+        run: Query(Answer::Maybe(Kind::Number), |_, it| {
+            let number = it.value(1).number_of(it.value(0));
+            Ok(number.map_or(Value::Nothing, |number| Value::Number(number as i32)))
+        }),
+    },
+    MAP_OF,
+    WITH_ITEM,
     Command {
         code: 100,
         syntax: "x-of PLACE",
@@ -74,27 +99,53 @@ pub(super) const COMMANDS: &[Command] = &[
 /// `count-of`, with which `for` finds the end of a list.
 pub const COUNT_OF: Command = Command {
     code: 98,
-    syntax: "count-of LIST",
-    summary: "Gives the number of items in the list.",
+    syntax: "count-of COLLECTION",
+    summary: "Gives the number of items in a list, of keys in a map, or of characters in a text.",
     example: Example::Direct(
         r#"if count-of (inventory-of mara) > 5 { say "My pockets are full." }"#,
     ),
     reads: &[],
     writes: &[],
     text: Text::None,
-    run: Query(Answer::Always(Kind::Number), |_, it| Ok(Value::Number(it.list(0).len() as i32))),
+    run: Query(Answer::Always(Kind::Number), |_, it| Ok(Value::Number(it.value(0).count() as i32))),
 };
 
 /// `item`, with which `for` goes through a list.
 pub const ITEM: Command = Command {
     code: 99,
-    syntax: "item NUMBER of LIST",
-    summary: "Gives one item of the list, counted from 1. It is an error if the list has no such item.",
+    syntax: "item VALUE of COLLECTION",
+    summary: "Gives an item of a list, a character of a text or a key of a map, counted from 1. It is an error if there is no such item. With a name or a text, it gives a map's value for that key, or else `nothing`.",
     example: Example::Direct(r#"say item 2 of ["One.", "Two.", "Three."]"#),
     reads: &[],
     writes: &[],
     text: Text::None,
-    run: Query(Answer::ItemOf(1), item),
+    run: Query(Answer::ItemOf(1), |_, it| it.value(1).item(it.value(0))),
+};
+
+/// Makes the map that is written in brackets.
+pub const MAP_OF: Command = Command {
+    code: 112,
+    syntax: "map-of LIST",
+    summary: "Gives a map of the keys and values that take turns in the list.",
+    example: Example::Construct("log [rope: x-of mara]"),
+    reads: &[],
+    writes: &[],
+    text: Text::None,
+    run: Query(Answer::MadeOfArguments, |_, it| {
+        Value::map(it.list(0).chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())))
+    }),
+};
+
+/// Makes the new value of a variable, one of whose items is assigned.
+pub const WITH_ITEM: Command = Command {
+    code: 113,
+    syntax: "with-item LIST VALUE VALUE",
+    summary: "Gives a copy of the last value, in which the item that the list of keys leads to is the middle value.",
+    example: Example::Construct("local dials is [1, 2]; item 2 of dials is 9"),
+    reads: &[],
+    writes: &[],
+    text: Text::None,
+    run: Query(Answer::MadeOfArguments, |_, it| it.value(2).with_item(it.list(0), it.value(1))),
 };
 
 fn any_of(world: &mut World, arguments: &Arguments) -> Result<Value> {
@@ -103,10 +154,4 @@ fn any_of(world: &mut World, arguments: &Arguments) -> Result<Value> {
         .get(world.story.random(0, items.len().saturating_sub(1) as i32) as usize)
         .cloned()
         .context("the list is empty")
-}
-
-fn item(_: &mut World, arguments: &Arguments) -> Result<Value> {
-    let (number, items) = (arguments.number(0), arguments.list(1));
-    let item = usize::try_from(number).ok().and_then(|number| items.get(number.checked_sub(1)?));
-    item.cloned().with_context(|| format!("a list of {} has no item {number}", items.len()))
 }

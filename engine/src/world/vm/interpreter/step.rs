@@ -52,8 +52,8 @@ impl Run<'_> {
             Instruction::Not => Value::Truth(!self.pop()?.is_true()),
             Instruction::Operator(operator) => {
                 let (right, left) = (self.pop()?, self.pop()?);
-                if let (Value::List(items), _) | (_, Value::List(items)) = (&left, &right) {
-                    self.spent += items.len() as u32 / 16;
+                if let (items @ (Value::List(_) | Value::Map(_)), _) | (_, items @ Value::List(_)) = (&left, &right) {
+                    self.spent += items.count() as u32 / 16;
                 }
                 operator.apply(&left, &right)?
             }

@@ -86,7 +86,7 @@ fn as_kind(value: &Value, kind: Kind) -> Value {
             let named = || Some(text.parse::<Rgbi>().ok()?.rgb().into());
             mixed.or_else(named).map_or(value.clone(), Value::Colour)
         }
-        (Value::Text(name), _) if !matches!(kind, Kind::Text | Kind::Value) => {
+        (Value::Text(name), _) if !matches!(kind, Kind::Text | Kind::Value | Kind::Collection) => {
             Value::Name((**name).into())
         }
         _ => value.clone(),

@@ -31,8 +31,12 @@ function kernel.import(value)
   if kind == "name" then return objects[content] or content end
   if kind == "point" then return point(content[1], content[2]) end
   if kind == "colour" then return format("#%02x%02x%02x", unpack(content)) end
-  if kind ~= "list" then return content end
+  if kind ~= "list" and kind ~= "map" then return content end
   local items = {}
+  if kind == "map" then
+    for _, entry in ipairs(content) do items[kernel.import(entry[1])] = kernel.import(entry[2]) end
+    return items
+  end
   for number, item in ipairs(content) do items[number] = kernel.import(item) end
   return items
 end
@@ -56,6 +60,14 @@ local function exported(value, depth)
     return whole(value.x) and whole(value.y) and { point = { whole(value.x), whole(value.y) } }
   end
   local items = {}
+  if class == nil and #value == 0 and next(value) ~= nil then
+    for key, item in next, value do
+      local entry = (type(key) == "string" or names[key]) and { exported(key, depth), exported(item, depth + 1) }
+      if not (entry and entry[2]) then return nil end
+      items[#items + 1] = entry
+    end
+    return { map = items }
+  end
   for key, item in next, value do
     if math.type(key) ~= "integer" or key < 1 or key > #value then return nil end
     items[key] = exported(item, depth + 1)

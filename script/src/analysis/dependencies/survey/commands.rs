@@ -192,7 +192,7 @@ impl Survey<'_> {
         let arguments = invocation.arguments.iter().flatten();
         let mut reads: Vec<_> = arguments.flat_map(|it| self.reads(it)).collect();
         // A list may lack the item, which stops the task.
-        if matches!(command.answer(), Some(Answer::ItemOf(_))) {
+        if matches!(command.answer(), Some(Answer::ItemOf(_) | Answer::MadeOfArguments)) {
             self.findings.graph.depend(Node::Branch, reads.clone());
         }
         // State that no fact follows, such as whether an effect has ended, is as good as chance.
