@@ -7,10 +7,14 @@
 //! The checks go by the compiled game, so a built one gets nearly all of them. The source adds
 //! the places of findings, and the comments with which an author allows one.
 
+mod animations;
+mod conditions;
 mod finding;
 mod floor;
 mod flow;
 mod glyphs;
+mod handlers;
+mod labels;
 mod lua_state;
 mod melody;
 mod reach;
@@ -52,6 +56,10 @@ pub(crate) fn check(
         floor::check(game, &flow),
         reach::check(game, &flow),
         unused::check(&flow, &outline),
+        conditions::check(&game.program),
+        animations::check(game, &flow),
+        handlers::check(&flow),
+        labels::check(game, &flow),
         glyphs::check(game, &flow),
         lua_state::check(&game.program),
         seen?,
@@ -68,7 +76,11 @@ pub(crate) fn check(
         (!is_allowed || !finding.fault.can_be_allowed()).then_some(Warning { place, finding })
     };
     let is_sure = |it: &Finding| {
-        !has_lua || !matches!(it.fault, Fault::Unused | Fault::CutOffBox | Fault::Unreachable)
+        !has_lua
+            || !matches!(
+                it.fault,
+                Fault::Unused | Fault::CutOffBox | Fault::Unreachable | Fault::MissingAnimation
+            )
     };
     let findings = findings.into_iter().flatten().filter(is_sure);
     let findings = findings.chain(unused::lua_files(sources, has_lua));

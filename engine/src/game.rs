@@ -154,6 +154,27 @@ impl Game {
         name.and_then(|name| self.program.interfaces.get(name)).unwrap_or(&self.bare_interface)
     }
 
+    /// An interface's inventory as it is shown. In a game with no icons at all, its cells take a
+    /// shape that suits words.
+    pub fn inventory_grid(&self, interface: &Interface) -> Option<layout::Inventory> {
+        const LABEL_WIDTH: i32 = 80;
+        let declared = interface.inventory?;
+        let has_icon = |thing: &program::Thing| {
+            thing.looks_by_state.values().chain([&thing.looks]).any(|it| it.icon.is_some())
+        };
+        if self.program.things.values().any(has_icon) {
+            return Some(declared);
+        }
+        let count = |length: i32, each: i32| (length / each).clamp(1, 40) as u8;
+        let size = declared.area.size();
+        Some(layout::Inventory {
+            columns: count(size.x, LABEL_WIDTH),
+            // Not the language's font, for a click must mean the same in every language.
+            rows: count(size.y, self.font(interface.font.as_ref()).line_height()),
+            ..declared
+        })
+    }
+
     /// The font of that name, or else the built-in font.
     pub fn font(&self, name: Option<&Name>) -> &Font {
         name.and_then(|name| self.media.fonts.get(name)).unwrap_or(Font::builtin())

@@ -189,7 +189,7 @@ pub(super) fn check_name(word: &Word) -> Checked<()> {
 
 impl<'a, 'e> Declarer<'a, 'e> {
     fn new(out: Declared<'a>, sources: &'a Sources, errors: &'e mut Vec<Diagnostic>) -> Self {
-        let (owner, taken, rooms, interfaces, duplicate) = Default::default();
+        let (owner, taken, rooms, interfaces, classes, duplicate) = Default::default();
         Self {
             out,
             sources,
@@ -199,6 +199,7 @@ impl<'a, 'e> Declarer<'a, 'e> {
             given: Given::new(sources),
             rooms,
             interfaces,
+            classes,
             duplicate,
         }
     }

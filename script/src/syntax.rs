@@ -185,8 +185,13 @@ impl StatementKind {
     pub(super) fn blocks(&self) -> Vec<&Block> {
         match self {
             Self::If(arms, otherwise) => arms.iter().map(|it| &it.1).chain([otherwise]).collect(),
-            Self::Case(_, arms, otherwise) => arms.iter().map(|it| &it.1).chain([otherwise]).collect(),
-            Self::While(_, body) | Self::Count { body, .. } | Self::Each(_, _, body) | Self::CutScene(body) => vec![body],
+            Self::Case(_, arms, otherwise) => {
+                arms.iter().map(|it| &it.1).chain([otherwise]).collect()
+            }
+            Self::While(_, body)
+            | Self::Count { body, .. }
+            | Self::Each(_, _, body)
+            | Self::CutScene(body) => vec![body],
             Self::Dialogue(groups) => choices_in(groups).map(|choice| &choice.body).collect(),
             Self::Command { .. }
             | Self::Call(..)

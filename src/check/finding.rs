@@ -35,6 +35,10 @@ pub(crate) enum Fault {
     VanishingText,
     LostMelody,
     UnsavedState,
+    ConstantCondition,
+    MissingAnimation,
+    DeadHandler,
+    CutLabel,
 }
 
 impl Fault {

@@ -221,8 +221,8 @@ impl Player {
                 }
             }
             Action::Raw(inputs) => {
-                let skips_nothing =
-                    matches!(inputs[..], [Input::SkipLine | Input::NextPage]) && !self.world.has_line_on_screen();
+                let skips_nothing = matches!(inputs[..], [Input::SkipLine | Input::NextPage])
+                    && !self.world.has_line_on_screen();
                 ensure!(!skips_nothing || *has_try, "there is no line to skip");
                 self.send(inputs.clone())?;
             }

@@ -95,8 +95,10 @@ impl Action {
     /// Whether the action starts something new. Skipping, changing the text speed and moving the
     /// pointer do not.
     pub(super) fn begins_something(&self) -> bool {
-        let is_idle =
-            |it: &Input| it.only_points() || matches!(it, Input::SkipLine | Input::NextPage | Input::TextSpeed(_));
+        let is_idle = |it: &Input| {
+            it.only_points()
+                || matches!(it, Input::SkipLine | Input::NextPage | Input::TextSpeed(_))
+        };
         match self {
             Self::Raw(inputs) => !inputs.iter().all(is_idle),
             _ => !matches!(self, Self::Skip),

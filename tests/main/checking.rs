@@ -1,6 +1,7 @@
 //! `rheum check`. Each warning has a game that provokes it, and near misses that must not.
 
 mod floors;
+mod plain_faults;
 mod senses;
 mod words;
 

@@ -64,7 +64,8 @@ mod tests {
     #[test]
     fn even_lines_are_no_more_in_number_and_split_no_word() {
         let even = |text, width| {
-            let font = Font::from_cells(6, 1, (' '..='z').map(|it| (it, Vec::new())), false).unwrap();
+            let font =
+                Font::from_cells(6, 1, (' '..='z').map(|it| (it, Vec::new())), false).unwrap();
             font.wrap_evenly(text, 6 * width)
         };
         assert_eq!(even("one two six ten it", 16), ["one two", "six ten it"]);

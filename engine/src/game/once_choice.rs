@@ -31,6 +31,8 @@ impl OnceChoice {
 
     /// Whether `id` is that of `choice` itself, or of it for some item.
     pub(crate) fn is_id_of(id: &Name, choice: &Name) -> bool {
-        id.as_str().strip_prefix(choice.as_str()).is_some_and(|it| it.is_empty() || it.starts_with('#'))
+        id.as_str()
+            .strip_prefix(choice.as_str())
+            .is_some_and(|it| it.is_empty() || it.starts_with('#'))
     }
 }

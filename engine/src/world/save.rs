@@ -66,7 +66,10 @@ impl Activity {
             && self.tasks.len() <= MAX_TASKS
             && self.tasks.iter().all(|task| task.holds <= u32::MAX / 2 && task.thread.is_valid())
             && self.walks.values().all(Walk::is_valid)
-            && self.speeches.iter().all(|it| it.since_tick <= it.until_tick.min(self.tick) && it.until_tick.max(it.skipped_ticks) <= MAX_COUNT)
+            && self.speeches.iter().all(|it| {
+                it.since_tick <= it.until_tick.min(self.tick)
+                    && it.until_tick.max(it.skipped_ticks) <= MAX_COUNT
+            })
             && self.sounds.iter().chain(&self.music).all(|it| it.is_valid(2 * MAX_COUNT))
             && self.playback.as_ref().is_none_or(FilmPlayback::is_valid)
     }

@@ -4,7 +4,8 @@ use rheum_engine::game::Name;
 
 use crate::source::{Location, Sources, Span};
 use crate::syntax::{
-    Block, Body, Entry, Expression, ExpressionKind, Invocation, Statement, StatementKind, Tree, choices_in,
+    Block, Body, Entry, Expression, ExpressionKind, Invocation, Statement, StatementKind, Tree,
+    choices_in,
 };
 
 /// The construct that a [`Node`] is.
@@ -80,7 +81,9 @@ impl Builder<'_> {
         let children = match &statement.kind {
             StatementKind::Command { invocation, .. } => self.arguments(invocation),
             StatementKind::Call(_, values) => self.expressions(values),
-            StatementKind::Assign(target, _, value) => self.expressions(target.keys.iter().chain([value])),
+            StatementKind::Assign(target, _, value) => {
+                self.expressions(target.keys.iter().chain([value]))
+            }
             StatementKind::WaitUntil(value) => self.expressions([value]),
             StatementKind::Local(_, value) | StatementKind::Return(value) => {
                 self.expressions(value)

@@ -79,7 +79,9 @@ impl Compiler<'_, '_> {
     fn check_membership(&self, item: &Expression, list: &Expression) -> Checked<()> {
         let (sought, searched) = (self.possible(item), self.possible(list));
         let may_be = |possible, kind| self.overlap(possible, &Possible::Any(kind));
-        if may_be(&searched, Kind::Map) || may_be(&searched, Kind::Text) && may_be(&sought, Kind::Text) {
+        if may_be(&searched, Kind::Map)
+            || may_be(&searched, Kind::Text) && may_be(&sought, Kind::Text)
+        {
             return Ok(());
         }
         self.require(list, Kind::List, "`in` looks in a list")?;

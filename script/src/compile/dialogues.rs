@@ -43,7 +43,12 @@ impl Compiler<'_, '_> {
         if loops.iter().any(Option::is_some) {
             // `nothing` cannot be divided, so it becomes a number that no choice has.
             let is_number = self.body.code.new_label();
-            self.emit_all([Instruction::Duplicate, Instruction::Nothing, Instruction::Operator(Operator::Is), Instruction::Not]);
+            self.emit_all([
+                Instruction::Duplicate,
+                Instruction::Nothing,
+                Instruction::Operator(Operator::Is),
+                Instruction::Not,
+            ]);
             self.body.code.jump_if(true, is_number);
             self.emit_all([Instruction::Pop, Instruction::Number(-1)]);
             self.body.code.place(is_number);
@@ -75,7 +80,14 @@ impl Compiler<'_, '_> {
 
     /// Jumps to `next` unless the slot `chosen` has one of the choice's numbers. In a `for`, it then
     /// declares the item.
-    fn enter_if_chosen(&mut self, choice: &Choice, number: i32, each: Each, chosen: u8, next: Label) -> Checked<()> {
+    fn enter_if_chosen(
+        &mut self,
+        choice: &Choice,
+        number: i32,
+        each: Each,
+        chosen: u8,
+        next: Label,
+    ) -> Checked<()> {
         use Instruction::{Local, Number, Operator as Apply};
         self.at_line_of(choice.text.span);
         let Some((word, list)) = each else {

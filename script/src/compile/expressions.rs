@@ -96,7 +96,10 @@ impl Compiler<'_, '_> {
             let Some(key) = key else { continue };
             Value::map([(key.clone(), Value::Nothing)]).map_err(at(part.span))?;
             if !keys.insert(Key::of(key)) {
-                return Err(Diagnostic::new(part.span, format!("this map has the key {key} twice")));
+                return Err(Diagnostic::new(
+                    part.span,
+                    format!("this map has the key {key} twice"),
+                ));
             }
         }
         Value::list(parts.iter().map(|_| Value::Nothing)).map_err(at(span))?;

@@ -290,7 +290,13 @@ impl Compiler<'_, '_> {
     }
 
     /// Emits a loop through the collection in the slot `list`, as [`Self::count`] does.
-    pub(super) fn each(&mut self, word: &Word, list: u8, span: Span, body: impl FnOnce(&mut Self, u8)) -> Checked<()> {
+    pub(super) fn each(
+        &mut self,
+        word: &Word,
+        list: u8,
+        span: Span,
+        body: impl FnOnce(&mut Self, u8),
+    ) -> Checked<()> {
         self.emit(Instruction::Number(1));
         self.emit(Instruction::Local(list));
         self.engine(&commands::COUNT_OF);

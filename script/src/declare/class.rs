@@ -34,7 +34,8 @@ impl Declarer<'_, '_> {
                 _ if out.values.contains_key(&name) => "is also a variable or a constant".into(),
                 Ok(list) => {
                     out.program.constants.insert(name.clone(), list);
-                    out.values.insert(name.clone(), NamedValue { word, is_constant: true, value: None });
+                    out.values
+                        .insert(name.clone(), NamedValue { word, is_constant: true, value: None });
                     if !out.program.things.contains_key(&name) {
                         members.insert(name, things);
                     }
@@ -44,14 +45,16 @@ impl Declarer<'_, '_> {
             };
             self.errors.push(Diagnostic::new(word.span, format!("the class `{name}` {fault}")));
         }
-        out.references.retain(|(kind, word)| *kind != Kind::Thing || !members.contains_key(&word.name));
+        out.references
+            .retain(|(kind, word)| *kind != Kind::Thing || !members.contains_key(&word.name));
 
         let things_of = |handler: &Handler| match &handler.partner {
             Partner::Named(name) => members.get(name),
             Partner::Alone | Partner::Anything => None,
         };
         for handlers in out.program.things.values_mut().map(|thing| &mut thing.handlers) {
-            let of_classes: Vec<_> = handlers.extract_if(.., |it| things_of(it).is_some()).collect();
+            let of_classes: Vec<_> =
+                handlers.extract_if(.., |it| things_of(it).is_some()).collect();
             for handler in &of_classes {
                 for thing in things_of(handler).into_iter().flatten() {
                     let partner = Partner::Named(thing.clone());

@@ -3,8 +3,8 @@
 use super::{Parser, unexpected};
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::syntax::{
-    Block, Choice, ChoiceGroup, Target, Expression, ExpressionKind, Invocation, Statement, StatementKind, Word,
-    statement_words,
+    Block, Choice, ChoiceGroup, Expression, ExpressionKind, Invocation, Statement, StatementKind,
+    Target, Word, statement_words,
 };
 use rheum_engine::game::{Operator, Value};
 use rheum_engine::world::commands::{self, Command, Kind, Parameter};
@@ -64,7 +64,9 @@ impl Parser<'_> {
                     format!("this `{}` belongs to no `if`, `case` or `dialogue`", word.name),
                 ));
             }
-            _ if self.is_at_assignment() => self.assignment(Target { word: word.clone(), keys: Vec::new() })?,
+            _ if self.is_at_assignment() => {
+                self.assignment(Target { word: word.clone(), keys: Vec::new() })?
+            }
             name if name == commands::ITEM.name() => {
                 let target = self.item_target()?;
                 self.assignment(target)?

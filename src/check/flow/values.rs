@@ -57,7 +57,9 @@ impl Values {
             Value::Name(name) => Datum::Name(name.clone()).into(),
             &Value::Point(point) => Datum::Point(point).into(),
             &Value::Colour(colour) => Datum::Colour(colour).into(),
-            Value::List(_) | Value::Map(_) => value.parts().iter().flat_map(|it| Self::of(it, written_at).0).collect(),
+            Value::List(_) | Value::Map(_) => {
+                value.parts().iter().flat_map(|it| Self::of(it, written_at).0).collect()
+            }
         }
     }
 

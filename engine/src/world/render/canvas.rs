@@ -170,6 +170,11 @@ impl Canvas {
         self.ops.push(DrawOp::Label { line, area, is_underlined: is_lit });
     }
 
+    /// As much of a label as is shown in an area.
+    pub fn label_within(font: &Font, text: &str, area: Rect) -> String {
+        font.shorten(text, area.size().x - 2)
+    }
+
     pub(crate) fn border(&mut self, area: Rect, entry: u8) {
         self.ops.push(DrawOp::Border { area, entry });
     }

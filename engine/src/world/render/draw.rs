@@ -103,11 +103,7 @@ impl World {
 
     fn draw_choices(&self, canvas: &mut Canvas, targets: &[(Target, Rect)], hot: Option<&Target>) {
         let list = self.choice_list();
-        canvas.fill(
-            list.area,
-            self.entry(self.interface().colours.paper),
-            Marking::Art,
-        );
+        canvas.fill(list.area, self.entry(self.interface().colours.paper), Marking::Art);
         for (line, row) in list.lines_on_show() {
             let is_lit = hot == Some(&Target::Choice(line.choice));
             let size = Point::new(self.font().width_of(&line.text) + 2, row.size().y);

@@ -59,7 +59,12 @@ impl World {
 
     /// A translation is cut into as many pages as the author's words. A page that is too tall for
     /// `size` is shown in parts, which share its time.
-    pub(in crate::world) fn lines_on_show(&self, speech: &Speech, font: &Font, size: Point) -> Vec<String> {
+    pub(in crate::world) fn lines_on_show(
+        &self,
+        speech: &Speech,
+        font: &Font,
+        size: Point,
+    ) -> Vec<String> {
         let role = match &speech.voice {
             Voice::Thing(name) => Role::Line(name.clone()),
             Voice::Narrator(..) => Role::Narration,

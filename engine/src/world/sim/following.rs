@@ -6,8 +6,22 @@ use crate::world::sim::things::ThingView;
 
 /// The places that a follower may rest at lie in these directions from its leader, in 100ths.
 const DIRECTIONS: [(i32, i32); 16] = [
-    (100, 0), (92, 38), (71, 71), (38, 92), (0, 100), (-38, 92), (-71, 71), (-92, 38),
-    (-100, 0), (-92, -38), (-71, -71), (-38, -92), (0, -100), (38, -92), (71, -71), (92, -38),
+    (100, 0),
+    (92, 38),
+    (71, 71),
+    (38, 92),
+    (0, 100),
+    (-38, 92),
+    (-71, 71),
+    (-92, 38),
+    (-100, 0),
+    (-92, -38),
+    (-71, -71),
+    (-38, -92),
+    (0, -100),
+    (38, -92),
+    (71, -71),
+    (92, -38),
 ];
 /// The ground that is kept clear round the point from which a thing is used.
 const STANDING_ROOM: Point = Point::new(8, 4);
@@ -40,7 +54,9 @@ impl World {
             && self.is_settled()
             && !self.activity.walks.contains_key(leader.name)
             && follower.changes.pose.is_none();
-        if may_step_aside && walk.is_some_and(|it| it.goal != to && it.goal.distance(to) <= furthest) {
+        if may_step_aside
+            && walk.is_some_and(|it| it.goal != to && it.goal.distance(to) <= furthest)
+        {
             return;
         }
         if from.distance(to) > if walk.is_some() { distance } else { furthest } {
@@ -61,7 +77,8 @@ impl ThingView<'_> {
     /// Whether the thing is so large that actors stand in front of it as a matter of course.
     pub(in crate::world) fn is_backdrop(self) -> bool {
         let view = pixels_in(self.world.interface().view);
-        !self.declared.is_actor && self.area().is_some_and(|it| pixels_in(it) * BACKDROP_PART > view)
+        !self.declared.is_actor
+            && self.area().is_some_and(|it| pixels_in(it) * BACKDROP_PART > view)
     }
 
     fn end_of_way_to(self, goal: Point) -> Point {
@@ -85,14 +102,17 @@ impl ThingView<'_> {
         let hidden = Some(hidden_at(here)).filter(|&it| it > 0)?;
 
         let open = self.world.open_boxes(self.room());
-        let on_floor = |point| self.floor().map_or(Some(point), |it| Some(it.nearest(point, open)?.0));
+        let on_floor =
+            |point| self.floor().map_or(Some(point), |it| Some(it.nearest(point, open)?.0));
         let around = |distance: i32| {
             let distance = distance.min(Rect::SCREEN.end.x);
             DIRECTIONS.map(|(x, y)| leader + Point::new(x * distance / 100, y * distance / 100))
         };
         let room = Rect::sized(Point::default(), self.world.scenery().size);
         let mut places: Vec<_> = (distances.into_iter().flat_map(around).filter_map(on_floor))
-            .filter(|&it| it.distance(leader) <= distances[1] && (room.is_empty() || room.contains(it)))
+            .filter(|&it| {
+                it.distance(leader) <= distances[1] && (room.is_empty() || room.contains(it))
+            })
             .map(|it| (hidden_at(it), it.distance_squared(here), it))
             .filter(|&(there, ..)| 2 * there < hidden)
             .collect();

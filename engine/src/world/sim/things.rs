@@ -97,7 +97,9 @@ impl World {
                 items.iter().map(|item| self.in_words(item)).collect::<Vec<_>>().join(", ")
             }
             Value::Map(entries) => {
-                let entry = |(key, value): (&Key, _)| format!("{}: {}", self.in_words(&key.into()), self.in_words(value));
+                let entry = |(key, value): (&Key, _)| {
+                    format!("{}: {}", self.in_words(&key.into()), self.in_words(value))
+                };
                 entries.iter().map(entry).collect::<Vec<_>>().join(", ")
             }
             other => other.to_string(),

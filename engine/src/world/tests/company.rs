@@ -12,7 +12,8 @@ fn page(world: &World) -> Vec<String> {
 
 fn long_speech() -> (String, Player) {
     let text = format!("{} END", [SENTENCE; 9].join(" "));
-    let player = Player::of(&format!("actor a; room r; on start {{ cut-scene {{ say \"{text}\" }} }}"));
+    let player =
+        Player::of(&format!("actor a; room r; on start {{ cut-scene {{ say \"{text}\" }} }}"));
     (text, player)
 }
 
@@ -45,8 +46,12 @@ fn a_click_turns_the_page_and_the_last_ends_the_line() {
 
 #[test]
 fn a_choice_is_shown_whole_or_not_at_all() {
-    let choices = [1, 2, 1, 3, 2, 7, 1].map(|it| format!("choice \"{}\"", vec![SENTENCE; it].join(" ")));
-    let mut player = Player::of(&format!("actor a; room r; on start {{ dialogue {{ {} }} }}", choices.join(";")));
+    let choices =
+        [1, 2, 1, 3, 2, 7, 1].map(|it| format!("choice \"{}\"", vec![SENTENCE; it].join(" ")));
+    let mut player = Player::of(&format!(
+        "actor a; room r; on start {{ dialogue {{ {} }} }}",
+        choices.join(";")
+    ));
     let mut seen = std::collections::BTreeSet::new();
     for _ in choices {
         let (list, offers) = (player.world.choice_list(), &player.world.choosing().unwrap().offers);

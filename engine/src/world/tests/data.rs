@@ -7,7 +7,8 @@ const THINGS: &str = r#"actor a; room r
     object key { class metal }; object knife { class sharp, metal }; object rope"#;
 
 fn logs_of(body: &str) -> String {
-    let mut player = Player::of(&format!("{THINGS}; variable v is [key: 2]; on start {{ {body} }}"));
+    let mut player =
+        Player::of(&format!("{THINGS}; variable v is [key: 2]; on start {{ {body} }}"));
     player.wait(2);
     player.logged().join(" | ")
 }
@@ -15,23 +16,44 @@ fn logs_of(body: &str) -> String {
 #[test]
 fn lists_maps_and_texts_have_items() {
     for (body, logged) in [
-        ("local d is [0, 0, 0]; local e is d; item 2 of d is 9; item 3 of d -= 1; log d; log e", "0, 9, -1 | 0, 0, 0"),
+        (
+            "local d is [0, 0, 0]; local e is d; item 2 of d is 9; item 3 of d -= 1; log d; log e",
+            "0, 9, -1 | 0, 0, 0",
+        ),
         ("local g is [[1, 2], [3, 4]]; item 1 of item 2 of g += 5; log item 2 of g", "8, 4"),
-        ("local d is [0, 0]; repeat 20 { item (random 1 to 2) of d += 1 }; log item 1 of d + item 2 of d", "20"),
+        (
+            "local d is [0, 0]; repeat 20 { item (random 1 to 2) of d += 1 }; log item 1 of d + item 2 of d",
+            "20",
+        ),
         (r#"item "n" of v is 1; item key of v += 1; log v; log count-of v"#, "key: 3, n: 1 | 2"),
         ("log item rope of v; log [key in v, rope in v, 1 in v]", "nothing | true, false, false"),
         ("item key of v is nothing; log v is []; item rope of v is [1]; log v", "true | rope: 1"),
-        ("v += [rope: x-of (5,6), key: 1]; for k in v { log [k, item k of v] }; log v - key", "key, 1 | rope, 5 | rope: 5"),
+        (
+            "v += [rope: x-of (5,6), key: 1]; for k in v { log [k, item k of v] }; log v - key",
+            "key, 1 | rope, 5 | rope: 5",
+        ),
         ("log [key: 1, rope: 2] is v + [rope: 2, key: 1]", "true"),
-        (r#"local t is "Grüße"; log count-of t; log item 3 of t; log item 2 to 4 of t"#, "5 | ü | rüß"),
-        (r#"local t is "Grüße"; log ["üß" in t, "x" in t, first-index-of "e" in t]"#, "true, false, 5"),
-        (r#"for c in "ab" { log c }; log item -5 to 9 of [1, 2]; log (item 3 to 2 of "abc") is """#, "a | b | 1, 2 | true"),
+        (
+            r#"local t is "Grüße"; log count-of t; log item 3 of t; log item 2 to 4 of t"#,
+            "5 | ü | rüß",
+        ),
+        (
+            r#"local t is "Grüße"; log ["üß" in t, "x" in t, first-index-of "e" in t]"#,
+            "true, false, 5",
+        ),
+        (
+            r#"for c in "ab" { log c }; log item -5 to 9 of [1, 2]; log (item 3 to 2 of "abc") is """#,
+            "a | b | 1, 2 | true",
+        ),
         ("log [first-index-of 7 in [5, 7], first-index-of 1 in []]", "2, nothing"),
         ("log metal; log [knife in sharp, key in sharp]", "key, knife | true, false"),
         ("local d is [1]; item 2 of d is 9", "a list of 1 has no item 2"),
         ("local d is [1]; item key of d is 9", "`item` needs a number, and key is not"),
         ("item 1 of v is 9", "a map's key is a name or a text, and 1 is not"),
-        (r#"local t is "a"; item 1 of t is "b""#, "the characters of a text cannot be set; join its slices"),
+        (
+            r#"local t is "a"; item 1 of t is "b""#,
+            "the characters of a text cannot be set; join its slices",
+        ),
         ("loop { item key of v is v }", "maps may nest 8 deep"),
     ] {
         assert_eq!(logs_of(body), logged, "{body}");
@@ -55,16 +77,22 @@ fn mistakes_with_maps_and_classes_are_refused() {
 
 #[test]
 fn a_map_is_saved() {
-    let player = Player::of(&format!(r#"{THINGS}; variable v is []; on start {{ v is [key: ["a": 1], "b": rope] }}"#));
+    let player = Player::of(&format!(
+        r#"{THINGS}; variable v is []; on start {{ v is [key: ["a": 1], "b": rope] }}"#
+    ));
     let save = Save::read(&player.world.save().unwrap()).unwrap();
     let loaded = World::load(player.world.game.clone(), &save).unwrap().world;
-    assert_eq!(loaded.story.variables[&Name::from("v")].to_string(), r#"[key: ["a": 1], "b": rope]"#);
+    assert_eq!(
+        loaded.story.variables[&Name::from("v")].to_string(),
+        r#"[key: ["a": 1], "b": rope]"#
+    );
 }
 
 #[cfg(feature = "lua")]
 #[test]
 fn a_map_is_a_table_in_lua() {
-    let lua = "function BOOT() local v = story.v; v[rope] = v[key] + 1; v.n = { m = 1 }; story.v = v
+    let lua =
+        "function BOOT() local v = story.v; v[rope] = v[key] + 1; v.n = { m = 1 }; story.v = v
         print(count_of(story.metal), item(2, 3, 'abcd'), first_index_of('c', 'abcd')) end";
     let source = format!("{THINGS}; variable v is [key: 2]");
     let mut player = Player::new(game_with_files(&source, &[("_system.lua", lua.into())]));
@@ -81,13 +109,16 @@ fn a_handler_for_a_class_comes_after_one_for_the_thing() {
         }}
         object jar {{ verb use with metal {{ log "clank" }}; verb use with knife {{ log "prise" }} }}"#
     ));
-    let found = [("net", "knife"), ("net", "key"), ("net", "rope"), ("jar", "knife")].map(|(first, second)| {
-        let sentence = Sentence { verb: "use".into(), first: first.into(), second: Some(second.into()) };
-        let (routine, _) = player.world.find_answer(&sentence).unwrap();
-        player.world.start_task(routine, Vec::new(), vm::tasks::Origin::Event, None);
-        player.wait(1);
-        player.notes.pop().unwrap().text
-    });
+    let found = [("net", "knife"), ("net", "key"), ("net", "rope"), ("jar", "knife")].map(
+        |(first, second)| {
+            let sentence =
+                Sentence { verb: "use".into(), first: first.into(), second: Some(second.into()) };
+            let (routine, _) = player.world.find_answer(&sentence).unwrap();
+            player.world.start_task(routine, Vec::new(), vm::tasks::Origin::Event, None);
+            player.wait(1);
+            player.notes.pop().unwrap().text
+        },
+    );
     assert_eq!(found, ["cut", "clank", "cut", "prise"]);
 }
 
@@ -120,7 +151,10 @@ fn a_dialogue_offers_choices_for_each_item_of_a_list() {
     choose(&mut player, "What of rope?");
     choose(&mut player, "Hello.");
     choose(&mut player, "Drop key.");
-    assert_eq!((offers(&player), player.logged()), (vec!["What of knife?", "Drop knife."], vec!["rope"]));
+    assert_eq!(
+        (offers(&player), player.logged()),
+        (vec!["What of knife?", "Drop knife."], vec!["rope"])
+    );
 
     let save = Save::read(&player.world.save().unwrap()).unwrap();
     player.world = World::load(game(&source("And what of")), &save).unwrap().world;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::game::{OnceChoice, BoxSet, Name, Point, RoutineId, Value};
+use crate::game::{BoxSet, Name, OnceChoice, Point, RoutineId, Value};
 use crate::world::World;
 use crate::world::sim::things::ThingView;
 use crate::world::vm::commands::{Command, StatePart, Target};
@@ -209,7 +209,8 @@ impl World {
             Fact::Variable(name) => FactHash::of(story.variables.get(name)),
             Fact::Spent(choice) => {
                 let from = story.spent_choices.range(choice.clone()..);
-                let spent: Vec<_> = from.take_while(|it| OnceChoice::is_id_of(it, choice)).collect();
+                let spent: Vec<_> =
+                    from.take_while(|it| OnceChoice::is_id_of(it, choice)).collect();
                 FactHash::of(Some(spent).filter(|spent| !spent.is_empty()))
             }
             Fact::Of(name, aspect) => self.thing(name).read(*aspect),

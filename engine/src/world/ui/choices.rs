@@ -39,7 +39,11 @@ impl World {
             let text = self.translate(&offer.text, &Role::Choice);
             let indents = [0].into_iter().chain(std::iter::repeat(INDENT));
             let wrapped = font.wrap(&text, width).into_iter().zip(indents);
-            lines.extend(wrapped.map(|(text, indent)| ChoiceLine { choice, text: text.into(), indent }));
+            lines.extend(wrapped.map(|(text, indent)| ChoiceLine {
+                choice,
+                text: text.into(),
+                indent,
+            }));
         }
         let heights: Vec<_> = lines.chunk_by(|a, b| a.choice == b.choice).map(<[_]>::len).collect();
         let needed = heights.iter().max().map_or(0, |&tallest| tallest as i32 * line_height);

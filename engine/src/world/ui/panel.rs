@@ -2,12 +2,9 @@
 
 use crate::font::Font;
 use crate::game::layout::{ButtonAction, Inventory};
-use crate::game::program::Thing;
 use crate::game::{Name, Point, Rect};
 use crate::world::World;
 use crate::world::sim::things::ThingView;
-
-const LABEL_WIDTH: i32 = 80;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::world) enum Target {
@@ -59,7 +56,9 @@ impl World {
         while let Some(above) = things.iter().enumerate().rev().find_map(|(index, thing)| {
             let area = thing.changes.leader.as_ref().and_then(|_| thing.area())?;
             let is_covered = |it: &&ThingView| {
-                it.changes.leader.is_none() && !it.is_backdrop() && it.area().is_some_and(|it| it.meets(area))
+                it.changes.leader.is_none()
+                    && !it.is_backdrop()
+                    && it.area().is_some_and(|it| it.meets(area))
             };
             Some(index..=index + things[index..].iter().rposition(is_covered)?)
         }) {
@@ -78,24 +77,8 @@ impl World {
             .collect()
     }
 
-    /// The inventory's grid. In a game with no icons at all, its cells take a shape that suits
-    /// words.
     fn inventory(&self) -> Option<Inventory> {
-        let declared = self.interface().inventory?;
-        let has_icon = |thing: &Thing| {
-            thing.looks_by_state.values().chain([&thing.looks]).any(|it| it.icon.is_some())
-        };
-        if self.game.program.things.values().any(has_icon) {
-            return Some(declared);
-        }
-        let count = |length: i32, each: i32| (length / each).clamp(1, 40) as u8;
-        let size = declared.area.size();
-        Some(Inventory {
-            columns: count(size.x, LABEL_WIDTH),
-            // Not the language's font, for a click must mean the same in every language.
-            rows: count(size.y, self.game.font(self.interface().font.as_ref()).line_height()),
-            ..declared
-        })
+        self.game.inventory_grid(self.interface())
     }
 
     fn items(&self) -> Vec<ThingView<'_>> {

@@ -26,7 +26,10 @@ use declaration::{FIRST, SECOND};
 pub use kind::Kind;
 pub(in crate::world) use kind::{OFF, ON};
 pub(in crate::world) use tasks::START_SCRIPT;
-pub use tasks::{BREAK_HERE, CHOSEN, GIVE_CONTROL, ITEMS_ON_OFFER, MAX_ITEMS_ON_OFFER, OFFER_CHOICE, TAKE_CONTROL, WAIT_FOR_CHOICE};
+pub use tasks::{
+    BREAK_HERE, CHOSEN, GIVE_CONTROL, ITEMS_ON_OFFER, MAX_ITEMS_ON_OFFER, OFFER_CHOICE,
+    TAKE_CONTROL, WAIT_FOR_CHOICE,
+};
 pub use values::{COUNT_OF, ITEM, MAP_OF, WITH_ITEM};
 
 use crate::game::{Colour, Name, Point, Value};

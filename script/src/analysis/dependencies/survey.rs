@@ -240,7 +240,8 @@ impl Survey<'_> {
         let numbers = offer_numbers(groups).pop().unwrap_or(0) as usize;
         self.findings.max_choices = self.findings.max_choices.max(numbers);
         let can_run_out = groups.iter().all(|group| {
-            group.each.is_some() || group.choices.iter().all(|it| it.is_once || it.condition.is_some())
+            group.each.is_some()
+                || group.choices.iter().all(|it| it.is_once || it.condition.is_some())
         });
         let node = self.repeat(Vec::new(), |this| {
             for group in groups {

@@ -3,7 +3,9 @@
 use super::place_of;
 use crate::declare::{Code, Declared, ME};
 use crate::source::Sources;
-use crate::syntax::{Block, Expression, ExpressionKind, Invocation, StatementKind, Word, choices_in};
+use crate::syntax::{
+    Block, Expression, ExpressionKind, Invocation, StatementKind, Word, choices_in,
+};
 use rheum_engine::game::{Name, Operator, Value};
 use rheum_engine::translation::{Context, Pattern, Phrase, Piece, Role};
 use rheum_engine::world::commands::{Answer, Kind, Text};
@@ -132,7 +134,9 @@ impl Finder<'_> {
                 Some(Answer::ItemOf(collection)) => index != collection,
                 answer => answer.and_then(Answer::kind) == Some(Kind::Number),
             };
-            let is_text = |it: &&Expression| matches!(it.kind, ExpressionKind::Literal(_) | ExpressionKind::Template(..));
+            let is_text = |it: &&Expression| {
+                matches!(it.kind, ExpressionKind::Literal(_) | ExpressionKind::Template(..))
+            };
             if let Some(argument) = argument.as_ref().filter(|it| !(is_unseen && is_text(it))) {
                 self.expression(argument, &role);
             }

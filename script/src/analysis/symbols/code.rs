@@ -157,7 +157,9 @@ impl Resolver<'_> {
                     self.name(name, span, wanted);
                 }
             }
-            ExpressionKind::Template(_, values) | ExpressionKind::List(values) | ExpressionKind::Map(values) => {
+            ExpressionKind::Template(_, values)
+            | ExpressionKind::List(values)
+            | ExpressionKind::Map(values) => {
                 self.values(values);
             }
             ExpressionKind::Not(inner) => self.values([&**inner]),

@@ -44,7 +44,8 @@ pub(super) fn once_choices(program: &Program) -> Vec<OnceChoice> {
 /// The id of a `once` choice, which is pushed last before its offer, or in a loop with the item.
 fn once_id(before: &Code, program: &Program) -> Option<Name> {
     let ([.., (_, Instruction::Name(name))]
-    | [.., (_, Instruction::Name(name)), (_, Instruction::Local(_)), (_, Instruction::List(2))]) = *before
+    | [.., (_, Instruction::Name(name)), (_, Instruction::Local(_)), (_, Instruction::List(2))]) =
+        *before
     else {
         return None;
     };

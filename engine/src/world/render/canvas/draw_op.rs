@@ -93,7 +93,7 @@ impl DrawOp {
             Self::Sprite(sprite, scenery) => sprite.paint(scenery, raster, sprites, part),
             Self::Text { line, corner, .. } => line.paint(&line.text, *corner, raster, part),
             Self::Label { line, area, is_underlined } => {
-                let text = line.font.shorten(&line.text, area.size().x - 2);
+                let text = super::Canvas::label_within(&line.font, &line.text, *area);
                 let size = Point::new(line.font.width_of(&text), line.font.line_height());
                 let spare = area.size() - size;
                 let corner = area.start + Point::new(spare.x / 2, spare.y / 2);

@@ -247,7 +247,11 @@ impl Answer {
     /// Whether the answer can be `nothing`.
     pub fn may_be_nothing(self) -> bool {
         match self {
-            Self::Truth | Self::Always(_) | Self::MadeOfArguments | Self::LabelOf | Self::Inventory => false,
+            Self::Truth
+            | Self::Always(_)
+            | Self::MadeOfArguments
+            | Self::LabelOf
+            | Self::Inventory => false,
             Self::Maybe(_)
             | Self::ItemOf(_)
             | Self::Player

@@ -52,7 +52,9 @@ impl Run<'_> {
             Instruction::Not => Value::Truth(!self.pop()?.is_true()),
             Instruction::Operator(operator) => {
                 let (right, left) = (self.pop()?, self.pop()?);
-                if let (items @ (Value::List(_) | Value::Map(_)), _) | (_, items @ Value::List(_)) = (&left, &right) {
+                if let (items @ (Value::List(_) | Value::Map(_)), _) | (_, items @ Value::List(_)) =
+                    (&left, &right)
+                {
                     self.spent += items.count() as u32 / 16;
                 }
                 operator.apply(&left, &right)?

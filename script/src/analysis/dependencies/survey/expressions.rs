@@ -74,7 +74,9 @@ impl Survey<'_> {
                 let labels: Vec<_> = labels.collect();
                 values.iter().flat_map(|value| self.reads(value)).chain(labels).collect()
             }
-            ExpressionKind::List(values) | ExpressionKind::Map(values) => values.iter().flat_map(|it| self.reads(it)).collect(),
+            ExpressionKind::List(values) | ExpressionKind::Map(values) => {
+                values.iter().flat_map(|it| self.reads(it)).collect()
+            }
             ExpressionKind::Not(inner) => self.reads(inner),
             ExpressionKind::Binary(operator, pair) => {
                 let reads: Vec<_> = pair.iter().flat_map(|it| self.reads(it)).collect();
