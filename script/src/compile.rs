@@ -17,11 +17,11 @@ use self::possible::Me;
 use super::declare::{Code, Declared, MAX_TABLE_LENGTH, check_name, once_ids};
 use super::diagnostic::{Checked, Diagnostic};
 use super::source::{Sources, Span};
-use super::syntax::{UNREADABLE, Word, statement_words};
+use super::syntax::{UNREADABLE, Word, query_words, statement_words};
 use rheum_engine::game::layout::ButtonAction;
 use rheum_engine::game::{Name, Program, RoutineId, Value};
 use rheum_engine::world::bytecode::Instruction;
-use rheum_engine::world::commands::{Command, Kind};
+use rheum_engine::world::commands::Kind;
 
 /// How long a chain of constants may be in which each is declared before the one that it uses.
 const MAX_CONSTANT_DEPTH: usize = 20;
@@ -160,8 +160,6 @@ impl Compiler<'_, '_> {
             .filter(|(other, _)| kind == Kind::Value || **other == kind)
             .flat_map(|(_, names)| names);
         let holders = self.declared.values.keys().chain(&self.body.locals);
-        let queries =
-            Command::all().filter(|it| it.is_query() && !it.is_internal()).map(Command::name);
         let colours = rheum_video::Rgbi::VARIANTS
             .iter()
             .filter(|_| matches!(kind, Kind::Colour | Kind::Value))
@@ -169,7 +167,7 @@ impl Compiler<'_, '_> {
         let known = of_kind
             .chain(holders)
             .map(Name::as_str)
-            .chain(queries.chain(colours).map(|it: &str| it));
+            .chain(query_words().chain(colours).map(|it: &str| it));
         Diagnostic::new(span, message).suggesting(name.as_str(), known)
     }
 

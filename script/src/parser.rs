@@ -179,7 +179,7 @@ impl<'a> Parser<'a> {
             });
             self.depth = depth;
             if let Err(error) = outcome {
-                self.errors.push(error);
+                self.errors.push(self.misspelt_query_before(start, error.span).unwrap_or(error));
                 self.skip_line();
                 self.note_lost_local(start);
             }

@@ -64,6 +64,11 @@ pub(super) fn statement_words() -> impl Iterator<Item = &'static str> {
     ])
 }
 
+/// The first words of the commands that give values.
+pub(super) fn query_words() -> impl Iterator<Item = &'static str> {
+    Command::all().filter(|it| it.is_query() && !it.is_internal()).map(Command::name)
+}
+
 /// All that could be parsed of one file.
 #[derive(Debug)]
 pub(super) struct Tree {

@@ -237,7 +237,7 @@ impl Compiler<'_, '_> {
             let known = self.names[&Kind::Script]
                 .iter()
                 .map(Name::as_str)
-                .chain(super::statement_words().map(|it| it as &str));
+                .chain(super::statement_words().chain(super::query_words()).map(|it| it as &str));
             return Err(Diagnostic::new(
                 script.span,
                 format!("there is no command or script `{}`", script.name),

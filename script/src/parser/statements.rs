@@ -1,10 +1,12 @@
 //! Statements. The shapes of commands come from the engine's table.
 
 use super::{Parser, unexpected};
-use crate::diagnostic::{Checked, Diagnostic};
+use crate::diagnostic::{Checked, Diagnostic, nearest};
+use crate::lexer::{Token, TokenKind};
+use crate::span::Span;
 use crate::syntax::{
-    Block, Choice, ChoiceGroup, Expression, ExpressionKind, Invocation, Statement, StatementKind,
-    Target, Word, statement_words,
+    Block, Choice, ChoiceGroup, Expression, ExpressionKind, Invocation, KEYWORDS, Statement,
+    StatementKind, Target, Word, query_words, statement_words,
 };
 use rheum_engine::game::{Operator, Value};
 use rheum_engine::world::commands::{self, Command, Kind, Parameter};
@@ -16,6 +18,10 @@ const ASSIGNMENTS: [(&str, Option<Operator>); 3] =
 pub(super) fn commands_named(word: &str, is_query: bool) -> impl Iterator<Item = &'static Command> {
     Command::all()
         .filter(move |it| it.name() == word && it.is_query() == is_query && !it.is_internal())
+}
+
+fn no_command(word: &Word) -> Diagnostic {
+    Diagnostic::new(word.span, format!("there is no command `{}`", word.name))
 }
 
 /// The likelier error of two ways to read a line, which is the one that got further.
@@ -104,6 +110,9 @@ impl Parser<'_> {
             let mut lasting: Vec<_> =
                 Command::all().filter(|it| it.allows_meanwhile()).map(Command::name).collect();
             lasting.dedup();
+            if invocation.is_none() && nearest(word.as_str(), &lasting).is_some() {
+                return Err(no_command(word).suggesting(word.as_str(), lasting));
+            }
             return Err(Diagnostic::new(
                 word.span,
                 format!("`meanwhile` cannot go before `{}`", word.name),
@@ -115,12 +124,30 @@ impl Parser<'_> {
         }
         // A command that is misspelt has linking words, which are no values.
         let arguments = self.values().map_err(|error| {
-            let unknown =
-                Diagnostic::new(word.span, format!("there is no command `{}`", word.name));
+            let unknown = no_command(word);
             let suggested = unknown.clone().suggesting(word.as_str(), statement_words());
             if suggested == unknown { error } else { suggested }
         });
         Ok(StatementKind::Call(word.clone(), arguments?))
+    }
+
+    /// A query that is misspelt is read as a name, so the parser stops at its first argument. This
+    /// gives the better error if that has happened at `span`, in the line that begins at token `start`.
+    pub(super) fn misspelt_query_before(&self, start: usize, span: Span) -> Option<Diagnostic> {
+        let line = self.tokens.get(start..)?;
+        let at =
+            line.iter().take_while(|token| token.span <= span).position(|it| it.span == span)?;
+        let word = line.get(at.checked_sub(1)?)?.as_word().filter(|_| at > 1)?;
+        let is_value = |token: &Token| match token.kind {
+            TokenKind::Word(_) => !KEYWORDS.iter().any(|it| token.is(it)),
+            TokenKind::Number(_) | TokenKind::Text(_) => true,
+            _ => token.is("[") || token.is("("),
+        };
+        // A short name is near to too many words, and one that is part of a query's is no typing error.
+        let is_alike = |name: &&str| name.len() > 4 && name.len().abs_diff(word.as_str().len()) < 3;
+        let meant = nearest(word.as_str(), query_words().filter(is_alike))?;
+        (is_value(&line[at]) && meant != word.as_str())
+            .then(|| no_command(&word).suggesting(word.as_str(), [meant]))
     }
 
     /// The values on the rest of a line, or up to a bracket.

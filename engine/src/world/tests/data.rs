@@ -76,6 +76,25 @@ fn mistakes_with_maps_and_classes_are_refused() {
 }
 
 #[test]
+fn a_misspelt_command_is_told_as_that() {
+    for (body, wrong, meant) in [
+        ("if stat-of key is nothing { log 1 }", "stat-of", "state-of"),
+        ("local n is radnom 1 to 3", "radnom", "random"),
+        ("log (coutn-of [1])", "coutn-of", "count-of"),
+        ("meanwhile wlak a to key", "wlak", "walk"),
+    ] {
+        let errors = errors_with_files(&format!("{THINGS}; on start {{ {body} }}"), &[]);
+        let parts = [
+            "there is no command".into(),
+            format!("`{wrong}`"),
+            format!("did you mean `{meant}`?"),
+            "1 error".into(),
+        ];
+        assert!(parts.iter().all(|part: &String| errors.contains(part)), "{errors}");
+    }
+}
+
+#[test]
 fn a_map_is_saved() {
     let player = Player::of(&format!(
         r#"{THINGS}; variable v is []; on start {{ v is [key: ["a": 1], "b": rope] }}"#
