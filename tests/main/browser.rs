@@ -211,10 +211,11 @@ fn the_page_fits_a_phone_and_works_by_touch() {
     browser.wait_for(
         "[...$('.tune').querySelectorAll('.scroll')].filter(it => it.scrollLeft > 200).length == 4",
     );
-    browser.tap(".device:nth-child(4) .voices button", 0.5);
-    browser.wait_for(
-        "[...$('.device:nth-child(4)').querySelectorAll('.voice')].map(it => +it.matches('.dim')).join() == '0,1,1,1'",
-    );
+    let tandy = ".tune + .tune .device:nth-child(4)";
+    browser.tap(&format!("{tandy} .voices button"), 0.5);
+    browser.wait_for(&format!(
+        "$$('{tandy} .voice').map(it => +it.matches('.dim')).join() == '0,1,1,1'"
+    ));
     browser.finish("page-phone.png");
 }
 
