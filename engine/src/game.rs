@@ -156,7 +156,7 @@ impl Game {
 
     /// An interface's inventory as it is shown. In a game with no icons at all, its cells take a
     /// shape that suits words.
-    pub fn inventory_grid(&self, interface: &Interface) -> Option<layout::Inventory> {
+    pub fn inventory_grid(&self, interface: &layout::Interface) -> Option<layout::Inventory> {
         const LABEL_WIDTH: i32 = 80;
         let declared = interface.inventory?;
         let has_icon = |thing: &program::Thing| {

@@ -277,6 +277,12 @@ impl Compiler<'_, '_> {
         self.body.code.emit(instruction);
     }
 
+    fn emit_all(&mut self, instructions: impl IntoIterator<Item = Instruction>) {
+        for instruction in instructions {
+            self.emit(instruction);
+        }
+    }
+
     fn new_local(&mut self, word: Option<&Word>, span: Span) -> Checked<u8> {
         word.map_or(Ok(()), check_name)?;
         let slot = u8::try_from(self.body.locals.len()).ok().filter(|&slot| slot < u8::MAX);

@@ -63,7 +63,7 @@ fn unused(game: &Game, flow: &Flow) -> Vec<Finding> {
 
     // Costumes that are `like` another repeat its animations, so each name is reported once.
     let (mut findings, mut reported) = (Vec::new(), Names::new());
-    for (name, costume) in game.media.costumes.iter().filter(|(name, _)| worn.contains(name)) {
+    for (name, costume) in game.media.costumes.iter().filter(|(name, _)| worn.contains(*name)) {
         let views = played.iter().flat_map(|action| costume.views_of(action));
         let shown: Names = views.map(|view| view.name.clone()).collect();
         for action in costume.repertoire() {

@@ -50,9 +50,9 @@ fn obstacle(flow: &Flow, thing: &Name, handler: &Handler) -> Option<(String, &'s
         return None;
     }
     let carried: Vec<_> =
-        [thing, other].into_iter().filter(|it| flow.carried().contains(it)).collect();
+        [thing, other].into_iter().filter(|it| flow.carried().contains(*it)).collect();
     let acts_alone = |name: &&Name| {
-        let mut handlers = program.things.get(name).into_iter().flat_map(|it| &it.handlers);
+        let mut handlers = program.things.get(*name).into_iter().flat_map(|it| &it.handlers);
         handlers.any(|it| it.verb == handler.verb && it.partner == Partner::Alone)
     };
     match carried[..] {

@@ -7,8 +7,8 @@ use super::*;
 /// How many damaged files to try: fewer for the formats that need a game to be run.
 fn trials_of(format: &Format) -> usize {
     match format.name {
-        "lua" | "snapshot" => 12,
-        "script" | "po" | "walk" | "package" | "program" | "save" | "aseprite" => 60,
+        "lua" => 12,
+        "snapshot" | "script" | "po" | "walk" | "package" | "program" | "save" | "aseprite" => 60,
         "frames" | "bsave" | "mus" | "xmi" | "voc" | "flac" | "ogg" => 200,
         _ => 1000,
     }

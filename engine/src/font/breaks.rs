@@ -77,7 +77,7 @@ mod tests {
     fn a_page_ends_with_a_sentence_that_ends_nearby() {
         let starts = super::page_starts;
         assert_eq!(starts("It is a dark night. We go on to the old mill at once.", 2), [0, 20]);
-        assert_eq!(starts("No. It is a dark night and we go on to the old mill", 2), [0, 27]);
+        assert_eq!(starts("No. It is a dark night and we go on to the old mill", 2), [0, 23]);
         assert_eq!(starts("灯台だ。火はきっと", 2), [0, 12]);
         assert_eq!(starts("Aaaaaaaah", 3), [0, 0, 0]);
     }

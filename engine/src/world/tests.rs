@@ -79,6 +79,12 @@ impl Player {
         self.wait_until(World::awaits_player);
     }
 
+    /// Saves, and loads that in a game which may have been edited.
+    fn load_in(&mut self, game: Arc<Game>) {
+        let file = self.world.save().unwrap();
+        self.world = World::load(game, &Save::read(&file).unwrap()).unwrap().world;
+    }
+
     fn logged(&self) -> Vec<&str> {
         self.notes.iter().map(|note| note.text.as_str()).collect()
     }

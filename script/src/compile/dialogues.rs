@@ -72,12 +72,6 @@ impl Compiler<'_, '_> {
         Ok(())
     }
 
-    fn emit_all(&mut self, instructions: impl IntoIterator<Item = Instruction>) {
-        for instruction in instructions {
-            self.emit(instruction);
-        }
-    }
-
     /// Jumps to `next` unless the slot `chosen` has one of the choice's numbers. In a `for`, it then
     /// declares the item.
     fn enter_if_chosen(

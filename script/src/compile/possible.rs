@@ -96,14 +96,15 @@ impl Compiler<'_, '_> {
             ExpressionKind::Literal(value) => Possible::Written(value.clone()),
             ExpressionKind::Template(..) => Possible::Any(Kind::Text),
             ExpressionKind::List(_) => Possible::Any(Kind::List),
-            // A map is the empty list if all its values are `nothing`.
-            ExpressionKind::Map(_) => Possible::Anything,
             ExpressionKind::Not(_) => Possible::Truth,
             ExpressionKind::Name(name) => self.possible_for_name(name),
             ExpressionKind::Call(word, _) if !self.is_a(Kind::Script, &word.name) => {
                 self.possible_for_name(&word.name)
             }
-            ExpressionKind::Call(..) | ExpressionKind::Logic(..) => Possible::Anything,
+            // A map is the empty list if all its values are `nothing`.
+            ExpressionKind::Call(..) | ExpressionKind::Logic(..) | ExpressionKind::Map(_) => {
+                Possible::Anything
+            }
             ExpressionKind::Binary(operator, pair) => self.possible_result(*operator, &pair[0]),
             ExpressionKind::Query(invocation) => self.possible_answer(invocation),
         }

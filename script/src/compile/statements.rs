@@ -170,13 +170,13 @@ impl Compiler<'_, '_> {
             slots.push(self.keep(None, key.span)?);
         }
         if !slots.is_empty() {
-            slots.iter().for_each(|&slot| self.emit(Instruction::Local(slot)));
+            self.emit_all(slots.iter().copied().map(Instruction::Local));
             self.emit(Instruction::List(slots.len() as u16));
         }
         if let Some(operator) = operator {
-            slots.iter().rev().for_each(|&slot| self.emit(Instruction::Local(slot)));
+            self.emit_all(slots.iter().rev().copied().map(Instruction::Local));
             self.emit(get.clone());
-            slots.iter().for_each(|_| self.engine(&commands::ITEM));
+            self.emit_all(slots.iter().map(|_| Instruction::Command(&commands::ITEM, None)));
             self.expression(value, Kind::Value)?;
             self.emit(Instruction::Operator(operator));
         } else {
@@ -262,27 +262,23 @@ impl Compiler<'_, '_> {
     ) -> Checked<()> {
         let (last, next) = (self.keep(None, span)?, self.keep(None, span)?);
         self.repeat(span, |this, end| {
-            for instruction in [
+            this.emit_all([
                 Instruction::Local(next),
                 Instruction::Local(last),
                 Instruction::Operator(Operator::More),
-            ] {
-                this.emit(instruction);
-            }
+            ]);
             this.body.code.jump_if(true, end);
             if word.is_some() {
                 this.emit(Instruction::Local(next));
                 fetch(this);
                 this.keep(word, span)?;
             }
-            for instruction in [
+            this.emit_all([
                 Instruction::Local(next),
                 Instruction::Number(1),
                 Instruction::Operator(Operator::Add),
                 Instruction::SetLocal(next),
-            ] {
-                this.emit(instruction);
-            }
+            ]);
             this.body.code.round();
             body(this, next);
             Ok(())

@@ -32,7 +32,7 @@ fn an_animation_that_is_lacking_or_never_played() {
         room hall
         on start {
           do-animation ann dance #! missing-animation it wears only `plain`
-          do-animation bob dance; do-animation ann talk
+          do-animation bob dance; do-animation ann stand
           set-costume cy acrobat; do-animation cy dance
         }"#,
     );

@@ -24,7 +24,9 @@ const DIRECTIONS: [(i32, i32); 16] = [
     (92, -38),
 ];
 /// The ground that is kept clear round the point from which a thing is used.
-const STANDING_ROOM: Point = Point::new(8, 4);
+const STANDING_ROOM: Point = Point::new(12, 5);
+/// Standing on that ground is as bad as hiding so many thousandths of a thing.
+const STAND_POINT_WORTH: i64 = 150;
 /// A thing that takes more than this part of the view, such as the sea, is a backdrop to the rest.
 const BACKDROP_PART: i64 = 8;
 
@@ -95,9 +97,20 @@ impl ThingView<'_> {
         let half_width = end.x.max(-start.x);
         let outline =
             Rect { start: Point::new(-half_width, start.y), end: Point::new(half_width, end.y) };
-        let kept_clear = self.areas_kept_clear();
-        let hidden_at = |feet: Point| -> i64 {
-            kept_clear.iter().map(|area| pixels_in(area.within(outline.moved(feet)))).sum()
+        let others = self.world.things().filter(|it| it.is_on_show() && it.name != self.name);
+        let others: Vec<_> = others
+            .filter(|it| it.declared.is_actor || it.is_touchable() && !it.is_backdrop())
+            .map(|it| (it.area(), it.declared.stand_at.map(|_| it.stand_point(here).0)))
+            .collect();
+        // In thousandths of each area, since a corner of a boat matters less than all of a coin.
+        let hidden_at = |feet: Point| {
+            let hidden = |area: Rect| {
+                1000 * pixels_in(area.within(outline.moved(feet))) / pixels_in(area).max(1)
+            };
+            let ground = Rect::spanning(feet - STANDING_ROOM, feet + STANDING_ROOM);
+            let is_in_the_way = others.iter().filter_map(|it| it.1).any(|it| ground.contains(it));
+            let in_all: i64 = others.iter().filter_map(|it| it.0).map(hidden).sum();
+            in_all + if is_in_the_way { STAND_POINT_WORTH } else { 0 }
         };
         let hidden = Some(hidden_at(here)).filter(|&it| it > 0)?;
 
@@ -118,20 +131,5 @@ impl ThingView<'_> {
             .collect();
         places.sort_by_key(|&(there, distance, _)| (there, distance));
         places.into_iter().map(|(.., place)| place).find(|&it| self.end_of_way_to(it) == it)
-    }
-
-    /// The other actors, the things that can be clicked, and the places that those are used from.
-    fn areas_kept_clear(self) -> Vec<Rect> {
-        let mut areas = Vec::new();
-        for other in self.world.things().filter(|it| it.is_on_show() && it.name != self.name) {
-            if other.declared.is_actor || other.is_touchable() && !other.is_backdrop() {
-                areas.extend(other.area());
-            }
-            if other.is_touchable() && other.declared.stand_at.is_some() {
-                let (feet, _) = other.stand_point(self.position());
-                areas.push(Rect::spanning(feet - STANDING_ROOM, feet + STANDING_ROOM));
-            }
-        }
-        areas
     }
 }

@@ -11,7 +11,10 @@ fn page(world: &World) -> Vec<String> {
 }
 
 fn long_speech() -> (String, Player) {
-    let text = format!("{} END", [SENTENCE; 9].join(" "));
+    let text = format!(
+        "{} END",
+        (1..=9).map(|it| format!("{it}: {SENTENCE}")).collect::<Vec<_>>().join(" ")
+    );
     let player =
         Player::of(&format!("actor a; room r; on start {{ cut-scene {{ say \"{text}\" }} }}"));
     (text, player)
@@ -25,9 +28,9 @@ fn every_word_of_a_long_line_is_shown_on_short_pages() {
         player.wait(1);
     }
     pages.dedup();
-    assert!(pages.len() > 2 && pages.iter().all(|page| page.len() <= 5), "{pages:#?}");
+    assert!(pages.len() > 2 && pages.iter().all(|page| page.len() <= 6), "{pages:#?}");
     assert!(pages[0].last().unwrap().ends_with("speech."), "{pages:#?}");
-    assert!(pages.concat().join(" ").ends_with(&text[text.len() - 200..]));
+    assert_eq!(pages.concat().join(" "), text);
 }
 
 #[test]
@@ -35,9 +38,7 @@ fn a_click_turns_the_page_and_the_last_ends_the_line() {
     let ((text, mut player), mut words) = (long_speech(), Vec::new());
     while !player.world.has_control() {
         words.extend(page(&player.world));
-        let file = player.world.save().unwrap();
-        let game = player.world.game.clone();
-        player.world = World::load(game, &Save::read(&file).unwrap()).unwrap().world;
+        player.load_in(player.world.game.clone());
         player.send(&[Input::Click]);
     }
     assert_eq!(words.join(" "), text);

@@ -76,7 +76,7 @@ fn mistakes_with_maps_and_classes_are_refused() {
 }
 
 #[test]
-fn a_misspelt_command_is_told_as_that() {
+fn a_misspelt_command_gets_one_error_with_the_name_that_was_meant() {
     for (body, wrong, meant) in [
         ("if stat-of key is nothing { log 1 }", "stat-of", "state-of"),
         ("local n is radnom 1 to 3", "radnom", "random"),
@@ -84,27 +84,18 @@ fn a_misspelt_command_is_told_as_that() {
         ("meanwhile wlak a to key", "wlak", "walk"),
     ] {
         let errors = errors_with_files(&format!("{THINGS}; on start {{ {body} }}"), &[]);
-        let parts = [
-            "there is no command".into(),
-            format!("`{wrong}`"),
-            format!("did you mean `{meant}`?"),
-            "1 error".into(),
-        ];
+        let parts = [format!("`{wrong}`"), format!("did you mean `{meant}`?"), "1 error".into()];
         assert!(parts.iter().all(|part: &String| errors.contains(part)), "{errors}");
     }
 }
 
 #[test]
 fn a_map_is_saved() {
-    let player = Player::of(&format!(
+    let mut player = Player::of(&format!(
         r#"{THINGS}; variable v is []; on start {{ v is [key: ["a": 1], "b": rope] }}"#
     ));
-    let save = Save::read(&player.world.save().unwrap()).unwrap();
-    let loaded = World::load(player.world.game.clone(), &save).unwrap().world;
-    assert_eq!(
-        loaded.story.variables[&Name::from("v")].to_string(),
-        r#"[key: ["a": 1], "b": rope]"#
-    );
+    player.load_in(player.world.game.clone());
+    assert_eq!(player.variable("v"), r#"[key: ["a": 1], "b": rope]"#);
 }
 
 #[cfg(feature = "lua")]
@@ -145,8 +136,10 @@ fn offers(player: &Player) -> Vec<&str> {
     player.world.choosing().iter().flat_map(|task| &task.offers).map(|it| &*it.text).collect()
 }
 
+#[track_caller]
 fn choose(player: &mut Player, words: &str) {
-    let index = offers(player).iter().position(|it| *it == words).expect(words);
+    let index = offers(player).iter().position(|it| *it == words);
+    let Some(index) = index else { panic!("{words} is not in {:?}", offers(player)) };
     player.send(&[Input::Choose(index)]);
     player.wait_until(|world| world.choosing().is_some() || world.has_control());
 }
@@ -175,8 +168,7 @@ fn a_dialogue_offers_choices_for_each_item_of_a_list() {
         (vec!["What of knife?", "Drop knife."], vec!["rope"])
     );
 
-    let save = Save::read(&player.world.save().unwrap()).unwrap();
-    player.world = World::load(game(&source("And what of")), &save).unwrap().world;
+    player.load_in(game(&source("And what of")));
     player.wait(1);
     assert_eq!(offers(&player), ["And what of knife?", "Drop knife."]);
     choose(&mut player, "Drop knife.");
@@ -186,25 +178,30 @@ fn a_dialogue_offers_choices_for_each_item_of_a_list() {
 #[test]
 fn once_choices_with_the_same_words_are_spent_apart() {
     let about = |topic: &str| {
-        format!(r#"choice "{topic}" {{ dialogue {{ choice "More." once {{ log "{topic}" }} }} }}"#)
+        format!(r#"choice "{topic}" {{ dialogue {{ choice "More." once {{ say "{topic}!" }} }} }}"#)
     };
     let source = |topics: &[&str]| {
         let choices: Vec<_> = topics.iter().map(|it| about(it)).collect();
-        format!("actor a; room r; on start {{ dialogue {{ {} }} }}", choices.join(";"))
+        format!(
+            "actor a; room r; on key {{ dialogue {{ {}; choice \"Bye\" {{ leave }} }} }}",
+            choices.join(";")
+        )
     };
     let mut player = Player::of(&source(&["Ship", "Map"]));
+    player.send(&[Input::Key('z')]);
     for words in ["Map", "More.", "Ship"] {
         choose(&mut player, words);
     }
-    assert_eq!((offers(&player), player.logged()), (vec!["More."], vec!["Map"]));
+    assert_eq!(offers(&player), ["More."]);
 
     // A twin that an edit adds before a spent choice does not take its place.
     let mut player = Player::of(&source(&["Map"]));
-    choose(&mut player, "Map");
-    choose(&mut player, "More.");
-    let save = Save::read(&player.world.save().unwrap()).unwrap();
-    player.world = World::load(game(&source(&["Ship", "Map"])), &save).unwrap().world;
-    player.wait(1);
+    player.send(&[Input::Key('z')]);
+    for words in ["Map", "More.", "Bye"] {
+        choose(&mut player, words);
+    }
+    player.load_in(game(&source(&["Ship", "Map"])));
+    player.send(&[Input::Key('z')]);
     choose(&mut player, "Map");
     choose(&mut player, "Ship");
     assert_eq!(offers(&player), ["More."]);

@@ -128,7 +128,7 @@ fn two_speakers_do_not_write_over_each_other_and_a_long_speech_has_pages() {
     let ink_of = |text| crate::font::Font::builtin().ink(text).len();
     assert_eq!(
         [first_page, pixels_of(&world, Rgb::WHITE).len()],
-        [16 * ink_of("word"), ink_of("last")]
+        [8 * ink_of("word"), 8 * ink_of("word") + ink_of("last")]
     );
 }
 

@@ -150,17 +150,28 @@ impl World {
 
     /// Stepping past the last choice on show brings on the next.
     fn scrolls_choices(&mut self, facing: Facing) -> bool {
-        let lines: Vec<_> = self.choice_list().lines_on_show().map(|(_, area)| area).collect();
-        let (edge, rows) = match facing {
-            Facing::Back => (lines.first(), -1),
-            Facing::Front => (lines.last(), 1),
+        let by = match facing {
+            Facing::Back => -1,
+            Facing::Front => 1,
             _ => return false,
         };
-        let is_at_edge = edge.is_some_and(|line| line.contains(self.pointer()));
-        if is_at_edge {
-            self.scroll(rows);
+        let edge = |world: &Self| {
+            let list = world.choice_list();
+            let mut lines = list.lines_on_show().map(|(line, area)| (line.choice, area));
+            let can_scroll = list.row_after(by) != list.row_after(0);
+            Some((if by < 0 { lines.next() } else { lines.last() }?, can_scroll))
+        };
+        let Some(((choice, _), _)) = edge(self).filter(|it| it.0.1.contains(self.pointer())) else {
+            return false;
+        };
+        // A long choice may need the room of several short ones.
+        while edge(self).is_some_and(|((other, _), can_scroll)| can_scroll && other == choice) {
+            self.scroll(by);
         }
-        is_at_edge
+        if let Some(((_, area), _)) = edge(self) {
+            self.activity.controls.pointer.y = area.centre().y;
+        }
+        true
     }
 
     /// Where the keyboard can put the pointer: a pixel of each thing that can be clicked, and some

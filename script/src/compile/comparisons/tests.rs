@@ -127,8 +127,8 @@ fn every_query_may_be_compared_with_the_answer_that_it_gives() {
     for command in Command::all().filter(|it| it.is_query() && !it.is_internal()) {
         for turn in 0..program.things.len() {
             let argument = |kind: Kind| match kind {
-                Kind::Number => "1".into(),
-                Kind::List => "[7]".into(),
+                Kind::Number | Kind::Value => "1".into(),
+                Kind::List | Kind::Collection => "[7]".into(),
                 _ => kind.names(program).iter().cycle().nth(turn).unwrap().to_string(),
             };
             let arguments = (command.parameters())

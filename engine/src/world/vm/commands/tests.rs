@@ -10,8 +10,8 @@ use crate::game::{Game, RoutineId};
 use crate::testing::game_with_files;
 use crate::world::vm::bytecode::{Instruction, Operand};
 
-/// Commands that only the tests have, with the first and the last code that need the escape.
-pub(super) const ESCAPED: &[Command] = &[doubling(112), doubling(0x7FFF)];
+/// Commands that only the tests have, with two codes that need the escape. The second is the last of all.
+pub(super) const ESCAPED: &[Command] = &[doubling(0x1234), doubling(0x7FFF)];
 
 const fn doubling(code: u16) -> Command {
     Command {
@@ -72,7 +72,7 @@ fn every_summary_is_in_full_sentences() {
 
 #[test]
 fn a_declaration_refers_to_arguments_of_the_right_kinds() {
-    use Kind::{Actor, List, Place, Room, Script, Subject, Thing, Value, Values};
+    use Kind::{Actor, Collection, List, Place, Room, Script, Subject, Thing, Value, Values};
     for command in Command::all() {
         let kinds: Vec<_> = command.parameters().map(|it| it.kind).collect();
         let expect = |index: usize, wanted: &[Kind]| {
@@ -93,7 +93,7 @@ fn a_declaration_refers_to_arguments_of_the_right_kinds() {
         // A text that no entry owns up to would be neither translated nor checked for glyphs.
         assert_eq!(command.text.argument(), command.index_of(Kind::Text), "{command:?}");
         if let Some(Answer::ItemOf(index)) = command.answer() {
-            expect(index, &[List]);
+            expect(index, &[List, Collection]);
         }
         let leading: &[Kind] = match command.effect() {
             Effect::Plain | Effect::Stop | Effect::Poll => &[],
@@ -173,7 +173,8 @@ fn a_code_past_the_opcodes_takes_the_escape_and_runs() {
         Instruction::Return,
     ];
     let code = encoded(&instructions);
-    assert_eq!(code, [0x1B, 112, 0, 5, 0, 0x1B, 0xFF, 0xFF, 0x15]);
+    assert_eq!(code, [0x1B, 0x34, 0x12, 5, 0, 0x1B, 0xFF, 0xFF, 0x15]);
+    assert_eq!(encoded(&[Instruction::Command(&MAP_OF, None)]), [0x1B, 112, 0x80]);
     let mut offset = 0;
     for instruction in instructions {
         assert_eq!(Instruction::decode(&code, &mut offset).unwrap(), instruction);

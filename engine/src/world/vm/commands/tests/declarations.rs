@@ -87,10 +87,13 @@ fn argument(parameter: Parameter, program: &Program, rng: &mut Rng) -> Value {
         Kind::Number | Kind::Duration => Value::Number(rng.choice([2, 3, 5, 40]).unwrap()),
         Kind::Text => Value::Text(rng.choice(["Yes.", "No, never."]).unwrap().into()),
         Kind::Colour => Value::Colour(Colour([rng.u8(..), 0, 0])),
-        Kind::List => Value::List([7, 8, 9].map(Value::Number).into()),
+        // This serves as the path to no item, and as the parts of the empty map.
+        Kind::List if rng.bool() => Value::List([].into()),
+        Kind::List | Kind::Collection => Value::List([7, 8, 9].map(Value::Number).into()),
         Kind::Values => Value::List([Value::Number(rng.i32(0..2))].into()),
         Kind::Point => point,
         Kind::Place if rng.bool() => point,
+        Kind::Value if rng.bool() => Value::Number(2),
         Kind::Value => Value::Name(rng.choice(Kind::Thing.names(program)).unwrap()),
         kind => Value::Name(rng.choice(kind.names(program)).unwrap()),
     }
