@@ -42,7 +42,10 @@ pub(super) fn check(playable: &Flow, outline: &Outline) -> Vec<Finding> {
     if outline.items.is_empty() {
         return findings;
     }
-    let constants = program.constants.keys().filter(|name| outline.mentions_of(name) < 2);
+    // A class is a constant that has no declaration.
+    let is_declared = |name: &&Name| Sort::Constant.named(name).place(program, outline).is_some();
+    let constants =
+        program.constants.keys().filter(|name| outline.mentions_of(name) < 2).filter(is_declared);
     report(Sort::Constant, constants.collect(), "is never used", "use it");
     let mut worn = &flow.given_as(Kind::Costume) | &models(Sort::Costume, outline);
     worn.extend(program.things.values().filter_map(|thing| thing.costume.clone()));

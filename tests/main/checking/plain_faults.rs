@@ -44,7 +44,7 @@ fn an_animation_that_is_lacking_or_never_played() {
 fn a_handler_for_a_sentence_that_cannot_be_made() {
     assert_source_marked(
         "actor ann { in hall at 20,120 }
-        object key { carried-by ann }
+        object key { carried-by ann; class metal }
         object cake { carried-by ann; verb use { log 1 } }
         room hall {
           object rock { area 80,50 90,60 }
@@ -52,7 +52,7 @@ fn a_handler_for_a_sentence_that_cannot_be_made() {
             verb close with key { log 1 } #! dead-handler `close` takes no second thing
             verb use with rock { log 1 } #! dead-handler neither it nor `rock`
             verb use with cake { log 1 } #! dead-handler `use cake` is answered before
-            verb open, use with key { log 1 }
+            verb open, use with metal { log 1 }
             verb anything with anything { log 1 }
           }
         }",

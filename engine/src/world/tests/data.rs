@@ -3,8 +3,8 @@
 use super::*;
 use crate::testing::errors_with_files;
 
-const THINGS: &str = r#"actor a; room r
-    object key { class metal }; object knife { class sharp, metal }; object rope"#;
+const THINGS: &str = "actor a; room r
+    object key { class metal }; object knife { class sharp, metal }; object rope";
 
 fn logs_of(body: &str) -> String {
     let mut player =
@@ -109,6 +109,16 @@ fn a_map_is_a_table_in_lua() {
     player.wait(1);
     assert_eq!(player.logged(), ["2 bc 3"]);
     assert_eq!(player.variable("v"), r#"[key: 2, rope: 3, "n": ["m": 1]]"#);
+}
+
+#[cfg(feature = "lua")]
+#[test]
+fn a_map_keeps_its_keys_on_the_way_through_lua() {
+    let lua = "function BOOT() local v = story.v; v.open = 2; v[name 'close'] = 3; story.v = v end";
+    let source = format!(r#"{THINGS}; variable v is [open: 1, close: 1, "x": 4, "y": 5]"#);
+    let mut player = Player::new(game_with_files(&source, &[("_system.lua", lua.into())]));
+    player.wait(1);
+    assert_eq!(player.variable("v"), r#"[close: 3, open: 2, "x": 4, "y": 5]"#);
 }
 
 #[test]

@@ -4,6 +4,7 @@ local kernel = _G["rheum kernel"]
 local error, getmetatable, ipairs, next = error, getmetatable, ipairs, next
 local setmetatable, tostring, type = setmetatable, tostring, type
 local concat, pack, unpack, format = table.concat, table.pack, table.unpack, string.format
+local insert, move = table.insert, table.move
 local gsub, floor, tointeger = string.gsub, math.floor, math.tointeger
 local ask = kernel.ask
 
@@ -25,6 +26,9 @@ function Point.__tostring(it) return format("%s,%s", it.x, it.y) end
 function kernel.name(text) return setmetatable({ text }, Name) end
 function Name.__tostring(it) return it[1] end
 
+-- For each table that was read from a map, which of its string keys stand for names.
+local name_keys = setmetatable({}, { __mode = "k" })
+
 function kernel.import(value)
   if type(value) ~= "table" then return nil end
   local kind, content = next(value)
@@ -34,7 +38,11 @@ function kernel.import(value)
   if kind ~= "list" and kind ~= "map" then return content end
   local items = {}
   if kind == "map" then
-    for _, entry in ipairs(content) do items[kernel.import(entry[1])] = kernel.import(entry[2]) end
+    name_keys[items] = {}
+    for _, entry in ipairs(content) do
+      local key = kernel.import(entry[1])
+      items[key], name_keys[items][key] = kernel.import(entry[2]), entry[1].name ~= nil
+    end
     return items
   end
   for number, item in ipairs(content) do items[number] = kernel.import(item) end
@@ -56,16 +64,21 @@ local function exported(value, depth)
   if names[value] then return { name = names[value] } end
   if class == Name then return { name = value[1] } end
   if kind ~= "table" or depth > MAX_NESTED then return nil end
-  if type(value.x) == "number" and type(value.y) == "number" then
+  if not name_keys[value] and type(value.x) == "number" and type(value.y) == "number" then
     return whole(value.x) and whole(value.y) and { point = { whole(value.x), whole(value.y) } }
   end
   local items = {}
   if class == nil and #value == 0 and next(value) ~= nil then
+    local is_name, named = name_keys[value] or {}, {}
     for key, item in next, value do
-      local entry = (type(key) == "string" or names[key]) and { exported(key, depth), exported(item, depth + 1) }
-      if not (entry and entry[2]) then return nil end
-      items[#items + 1] = entry
+      local is_named = getmetatable(key) == Name
+      if not (is_named or names[key] or type(key) == "string") then return nil end
+      local entry = { is_name[key] and type(key) == "string" and { name = key } or exported(key, depth), exported(item, depth + 1) }
+      if not entry[2] then return nil end
+      insert(is_named and named or items, entry)
     end
+    -- Of two values for a key the later counts, and one that was set under `name` is the newer.
+    move(named, 1, #named, #items + 1, items)
     return { map = items }
   end
   for key, item in next, value do
