@@ -71,10 +71,10 @@ impl Heard {
         }
     }
 
-    /// Fails if `unwanted` is in any line that was on the screen, whichever room it came from.
+    /// Fails if `unwanted` is in any line that was said, whichever room it came from.
     pub(super) fn ensure_lacks(&self, unwanted: &Quotation) -> Result<()> {
         let Some(line) = self.lines.iter().find(|line| unwanted.is_in(line)) else { return Ok(()) };
-        let whence = if line.is_elsewhere { ", which was shown from another room" } else { "" };
+        let whence = if line.is_elsewhere { ", in another room" } else { "" };
         bail!("{} said {}{whence}", speaker_of(line), quoted(&line.text))
     }
 }
