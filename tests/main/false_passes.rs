@@ -192,7 +192,7 @@ fn said_can_name_a_speaker_and_be_negated() {
             (r#"open exit; wait until said "under the mat" by bob"#, 0, ""),
             (r#"open bell; expect not said "Goodbye"; expect not said "Hello" by bob"#, 0, ""),
             (r#"open bell; point 5,5; expect not said "Hello""#, 1, r#"ann said "Hello?""#),
-            (r#"open exit; expect not said "mat""#, 1, "was in another room"),
+            (r#"open exit; expect not said "mat""#, 1, ", in another room"),
             (r#"expect not said "Hello" by bobb"#, 2, "did you mean `bob`?"),
             (r#"wait until not said "Hello""#, 2, "a line cannot become unsaid"),
         ],
