@@ -46,6 +46,9 @@ pub(crate) fn check(
     let has_lua = game.program.lua.is_some();
     let scope = if has_lua { Scope::Written } else { Scope::Playable };
     let (outline, flow) = (Outline::of(sources), Flow::of(&game.program, scope));
+    // A room that is never entered is one fault, and not one for all that is only used there.
+    let wider = (scope != Scope::Written).then(|| Flow::of(&game.program, Scope::Written));
+    let written = wider.as_ref().unwrap_or(&flow);
     let HardwareSelection { video, sound } = hardware_selection;
     let (settings, setup) = (video.flags.look()?.settings, sound.flags.setup()?);
     let (seen, heard) = rayon::join(
@@ -55,9 +58,10 @@ pub(crate) fn check(
     let findings = [
         floor::check(game, &flow),
         reach::check(game, &flow),
-        unused::check(&flow, &outline),
+        unused::check(&flow, written, &outline),
         conditions::check(&game.program),
-        animations::check(game, &flow),
+        animations::missing(game, &flow),
+        animations::unused(game, written),
         handlers::check(&flow),
         labels::check(game, &flow),
         glyphs::check(game, &flow),

@@ -159,10 +159,7 @@ impl Game {
     pub fn inventory_grid(&self, interface: &layout::Interface) -> Option<layout::Inventory> {
         const LABEL_WIDTH: i32 = 80;
         let declared = interface.inventory?;
-        let has_icon = |thing: &program::Thing| {
-            thing.looks_by_state.values().chain([&thing.looks]).any(|it| it.icon.is_some())
-        };
-        if self.program.things.values().any(has_icon) {
+        if self.program.things.values().any(program::Thing::has_icon) {
             return Some(declared);
         }
         let count = |length: i32, each: i32| (length / each).clamp(1, 40) as u8;

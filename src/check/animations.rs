@@ -1,14 +1,10 @@
 //! Animations that a script asks of a costume which lacks them, and those that are never played.
 
 use super::finding::{Fault, Finding, listed};
-use super::flow::{Flow, Names, Scope};
+use super::flow::{Flow, Names};
 use super::subject::{Sort, thing_in_words};
 use rheum_engine::game::{AUTOMATIC, Game, Name};
 use rheum_engine::world::commands::{Attribute, Kind};
-
-pub(super) fn check(game: &Game, flow: &Flow) -> Vec<Finding> {
-    [missing(game, flow), unused(game, &Flow::of(&game.program, Scope::Written))].concat()
-}
 
 /// Every costume that a thing may wear.
 fn costumes_of(flow: &Flow, thing: &Name) -> Names {
@@ -20,7 +16,7 @@ fn costumes_of(flow: &Flow, thing: &Name) -> Names {
         .collect()
 }
 
-fn missing(game: &Game, flow: &Flow) -> Vec<Finding> {
+pub(super) fn missing(game: &Game, flow: &Flow) -> Vec<Finding> {
     let mut findings = Vec::new();
     for used in flow.uses() {
         let (things, animations) =
@@ -54,7 +50,7 @@ fn missing(game: &Game, flow: &Flow) -> Vec<Finding> {
     findings
 }
 
-fn unused(game: &Game, flow: &Flow) -> Vec<Finding> {
+pub(super) fn unused(game: &Game, flow: &Flow) -> Vec<Finding> {
     let program = flow.program;
     let worn: Names = program.things.keys().flat_map(|thing| costumes_of(flow, thing)).collect();
     let transitions = program.costumes.values().flat_map(|it| &it.transitions);

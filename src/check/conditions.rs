@@ -8,9 +8,7 @@ use rheum_engine::world::bytecode::{Instruction, Operand};
 pub(super) fn check(program: &Program) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (routine, id) in program.routines.iter().zip((0..).map(RoutineId)) {
-        let mut offset = 0;
-        let next = || Some((offset, Instruction::decode(&routine.code, &mut offset).ok()?));
-        let (offsets, code): (Vec<_>, Vec<_>) = std::iter::from_fn(next).unzip();
+        let (offsets, code): (Vec<_>, Vec<_>) = Instruction::all_in(&routine.code).unzip();
         for at in 0..code.len() {
             let Some((word, value)) = stray_value(&code[at..], &offsets[at..], program) else {
                 continue;

@@ -117,9 +117,8 @@ impl<'a> GlyphCheck<'a> {
     fn read_label(&mut self, name: &Name, fonts: &Fonts<'a>, shown_at: &Subject) {
         let (program, flow) = (&self.game.program, self.flow);
         let thing = program.things.get(name);
-        let label = thing.and_then(|it| it.label).map(|label| program.text(label).to_owned());
         let subject = thing.map_or(shown_at.clone(), |_| Sort::Thing.named(name));
-        self.read(&label.unwrap_or_else(|| name.as_str().replace('-', " ")), &subject, fonts);
+        self.read(&program.label_of(name), &subject, fonts);
         for datum in flow.writes(Attribute::Label, name).flat_map(|it| it.text().data()) {
             if let Datum::Words(text, subject) = datum {
                 self.read(text, subject, fonts);

@@ -58,15 +58,13 @@ fn button_labels<'a>(
     labels.collect()
 }
 
-/// The labels that stand for a thing in the inventory. One that has any icon is taken to have none.
+/// The labels that stand for a thing in the inventory. One with an icon in any state has none.
 fn item_labels(flow: &Flow, name: &Name) -> Vec<(String, Subject)> {
     let Some(thing) = flow.program.things.get(name) else { return Vec::new() };
-    if thing.looks_by_state.values().chain([&thing.looks]).any(|it| it.icon.is_some()) {
+    if thing.has_icon() {
         return Vec::new();
     }
-    let declared = thing
-        .label
-        .map_or_else(|| name.as_str().replace('-', " "), |it| flow.program.text(it).into());
+    let declared = flow.program.label_of(name).into_owned();
     let given = flow.writes(Attribute::Label, name).flat_map(|it| it.text().data());
     let given = given.filter_map(|datum| match datum {
         Datum::Words(text, subject) => Some((text.to_string(), subject.clone())),

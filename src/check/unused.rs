@@ -1,17 +1,16 @@
 //! What is declared and never used.
 
 use super::finding::{Fault, Finding};
-use super::flow::{Flow, Names, Scope};
+use super::flow::{Flow, Names};
 use super::subject::{Part, Sort, Subject, thing_in_words};
 use rheum_engine::game::layout::ButtonAction;
 use rheum_engine::game::{Name, Program};
 use rheum_engine::world::commands::Kind;
 use rheum_script::{Outline, Sources, lua};
 
-pub(super) fn check(playable: &Flow, outline: &Outline) -> Vec<Finding> {
+/// `flow` has all the code that is written, and `playable` only what a new game can come to.
+pub(super) fn check(playable: &Flow, flow: &Flow, outline: &Outline) -> Vec<Finding> {
     let program = playable.program;
-    // A room that is never entered is one fault, and not one for all that is only used there.
-    let flow = &Flow::of(program, Scope::Written);
     let mut findings = things(flow);
     let mut report = |sort: Sort, names: Vec<&Name>, what: &str, help: &str| {
         findings.extend(names.into_iter().map(|name| {

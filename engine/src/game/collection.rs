@@ -105,7 +105,6 @@ impl Value {
             Self::List(_) | Self::Text(_) => bail!("`item` needs a number, and {key} is not"),
             _ => bail!("`item` needs a list, a map or a text, and {self} is not"),
         };
-        let why = || format!("a map's key is a name or a text, and {key} is not");
-        Ok((entries, Key::of(key).with_context(why)?))
+        Ok((entries, Key::required(key)?))
     }
 }

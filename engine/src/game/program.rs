@@ -1,5 +1,6 @@
 //! A compiled game, apart from its pictures and sounds.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::layout::{Cursor, Interface, MenuStyle};
@@ -88,7 +89,22 @@ pub struct Program {
     pub colours: BTreeSet<Colour>,
 }
 
+impl Thing {
+    /// Whether it has an icon in any state.
+    pub fn has_icon(&self) -> bool {
+        self.looks_by_state.values().chain([&self.looks]).any(|it| it.icon.is_some())
+    }
+}
+
 impl Program {
+    /// The label that a thing is declared with, or else the words of any name.
+    pub fn label_of(&self, name: &Name) -> Cow<'_, str> {
+        match self.things.get(name).and_then(|thing| thing.label) {
+            Some(label) => self.text(label).into(),
+            None => name.as_str().replace('-', " ").into(),
+        }
+    }
+
     /// An actor is one byte in the bytecode, and one value stands for none.
     pub const MAX_ACTORS: usize = 255;
 

@@ -76,6 +76,12 @@ impl Key {
             _ => None,
         }
     }
+
+    /// As [`Self::of`], where any other value is an error.
+    pub fn required(value: &Value) -> Result<Self> {
+        Self::of(value)
+            .with_context(|| format!("a map's key is a name or a text, and {value} is not"))
+    }
 }
 
 impl From<&Key> for Value {
@@ -111,11 +117,13 @@ impl Value {
     /// A map of keys and values, with the limits of a list. Of two values for a key the later counts,
     /// and a key whose value is `nothing` is left out.
     pub fn map(entries: impl IntoIterator<Item = (Self, Self)>) -> Result<Self> {
-        let keyed = |(key, value): (Self, Self)| {
-            let why = || format!("a map's key is a name or a text, and {key} is not");
-            Ok((Key::of(&key).with_context(why)?, value))
-        };
+        let keyed = |(key, value): (Self, Self)| Ok((Key::required(&key)?, value));
         Self::of_entries(entries.into_iter().map(keyed).collect::<Result<_>>()?).within_limits()
+    }
+
+    /// The map whose [parts](Self::parts) these are.
+    pub(crate) fn map_of_parts(parts: &[Self]) -> Result<Self> {
+        Self::map(parts.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())))
     }
 
     pub(super) fn of_entries(mut entries: BTreeMap<Key, Self>) -> Self {

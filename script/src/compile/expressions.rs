@@ -94,8 +94,7 @@ impl Compiler<'_, '_> {
         let mut keys = BTreeSet::new();
         for (key, part) in known.iter().zip(parts).step_by(2) {
             let Some(key) = key else { continue };
-            Value::map([(key.clone(), Value::Nothing)]).map_err(at(part.span))?;
-            if !keys.insert(Key::of(key)) {
+            if !keys.insert(Key::required(key).map_err(at(part.span))?) {
                 return Err(Diagnostic::new(
                     part.span,
                     format!("this map has the key {key} twice"),

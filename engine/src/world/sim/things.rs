@@ -133,10 +133,7 @@ impl<'a> ThingView<'a> {
     }
 
     pub(in crate::world) fn label(self) -> Arc<str> {
-        let declared = || match self.declared.label {
-            Some(label) => self.world.game.program.text(label).into(),
-            None => self.name.as_str().replace('-', " ").into(),
-        };
+        let declared = || self.world.game.program.label_of(self.name).into();
         self.changes.label.clone().unwrap_or_else(declared)
     }
 

@@ -148,6 +148,12 @@ impl Instruction {
         }
     }
 
+    /// Each instruction with its offset, up to the end of the code or the first that is damaged.
+    pub fn all_in(code: &[u8]) -> impl Iterator<Item = (usize, Self)> {
+        let mut offset = 0;
+        std::iter::from_fn(move || Some((offset, Self::decode(code, &mut offset).ok()?)))
+    }
+
     /// Reads the instruction at `offset`, and moves the offset past it.
     pub fn decode(code: &[u8], offset: &mut usize) -> Result<Self> {
         let mut code = Reader { code, offset };

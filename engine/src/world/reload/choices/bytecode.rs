@@ -14,9 +14,7 @@ type Code = [(usize, Instruction)];
 pub(super) fn once_choices(program: &Program) -> Vec<OnceChoice> {
     let mut choices = Vec::new();
     for routine in program.routines.iter().filter(|routine| !routine.is_old_code()) {
-        let mut offset = 0;
-        let next = || Some((offset, Instruction::decode(&routine.code, &mut offset).ok()?));
-        let code: Vec<_> = std::iter::from_fn(next).collect();
+        let code: Vec<_> = Instruction::all_in(&routine.code).collect();
         let (mut offers, mut words) = (Vec::new(), "");
         for (index, (_, instruction)) in code.iter().enumerate() {
             match instruction {

@@ -131,9 +131,7 @@ pub const MAP_OF: Command = Command {
     reads: &[],
     writes: &[],
     text: Text::None,
-    run: Query(Answer::MadeOfArguments, |_, it| {
-        Value::map(it.list(0).chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())))
-    }),
+    run: Query(Answer::MadeOfArguments, |_, it| Value::map_of_parts(it.list(0))),
 };
 
 /// Makes the new value of a variable, one of whose items is assigned.

@@ -64,10 +64,7 @@ fn within_limits(value: &Value) -> Result<Value> {
     match value {
         Value::Text(text) => Value::text(text),
         Value::List(items) => Value::list(all_within_limits(items)?),
-        Value::Map(_) => {
-            let parts = all_within_limits(&value.parts())?;
-            Value::map(parts.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())))
-        }
+        Value::Map(_) => Value::map_of_parts(&all_within_limits(&value.parts())?),
         other => Ok(other.clone()),
     }
 }
