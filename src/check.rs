@@ -1,7 +1,7 @@
 //! Looks over a game for what would go wrong in play, on some card or on some device.
 //!
 //! ```text
-//! bytecode ─▶ Flow: what may happen ─▶ the checks ─▶ findings ─▶ placed, filtered ─▶ warnings
+//! bytecode and Lua ─▶ Flow: what may happen ─▶ the checks ─▶ findings ─▶ placed, filtered ─▶ warnings
 //! ```
 //!
 //! The checks go by the compiled game, so a built one gets nearly all of them. The source adds
@@ -18,6 +18,7 @@ mod labels;
 mod lua_state;
 mod melody;
 mod reach;
+mod screen;
 mod subject;
 mod unused;
 mod visibility;
@@ -42,13 +43,9 @@ pub(crate) fn check(
     plugs: &Plugs,
     allowed: &[Fault],
 ) -> Result<Vec<Warning>> {
-    // Lua cannot be followed, and may lead anywhere.
-    let has_lua = game.program.lua.is_some();
-    let scope = if has_lua { Scope::Written } else { Scope::Playable };
-    let (outline, flow) = (Outline::of(sources), Flow::of(&game.program, scope));
+    let (outline, flow) = (Outline::of(sources), Flow::of(&game.program, Scope::Playable));
     // A room that is never entered is one fault, and not one for all that is only used there.
-    let wider = (scope != Scope::Written).then(|| Flow::of(&game.program, Scope::Written));
-    let written = wider.as_ref().unwrap_or(&flow);
+    let written = &Flow::of(&game.program, Scope::Written);
     let HardwareSelection { video, sound } = hardware_selection;
     let (settings, setup) = (video.flags.look()?.settings, sound.flags.setup()?);
     let (seen, heard) = rayon::join(
@@ -66,6 +63,7 @@ pub(crate) fn check(
         labels::check(game, &flow),
         glyphs::check(game, &flow),
         lua_state::check(&game.program),
+        Vec::from_iter(screen::check(&game.program, &video.backends(plugs))),
         seen?,
         heard,
     ];
@@ -79,15 +77,8 @@ pub(crate) fn check(
         let is_allowed = allowed.contains(&finding.fault) || place.as_ref().is_some_and(is_meant);
         (!is_allowed || !finding.fault.can_be_allowed()).then_some(Warning { place, finding })
     };
-    let is_sure = |it: &Finding| {
-        !has_lua
-            || !matches!(
-                it.fault,
-                Fault::Unused | Fault::CutOffBox | Fault::Unreachable | Fault::MissingAnimation
-            )
-    };
-    let findings = findings.into_iter().flatten().filter(is_sure);
-    let findings = findings.chain(unused::lua_files(sources, has_lua));
+    let findings = findings.into_iter().flatten();
+    let findings = findings.chain(unused::lua_files(sources, game.program.lua.is_some()));
     let mut warnings: Vec<_> = findings.filter_map(placed).collect();
     warnings.sort();
     warnings.dedup();

@@ -71,7 +71,7 @@ fn solve_by(
     limit: usize,
     progress: &dyn Fn(usize),
 ) -> Report {
-    let move_table = &MoveTable::new(&game.program, dependencies);
+    let move_table = &MoveTable::new(game, dependencies);
     let may_hurry = method == Method::Rules && !dependencies.depends_on_pace;
     let mut search =
         Search::new(game, MoveRunner { dependencies, move_table, may_hurry }, method, limit);

@@ -14,6 +14,7 @@ mod legacy;
 mod parse;
 mod phrase;
 mod player;
+mod raw;
 mod record;
 mod runner;
 mod step;

@@ -3,6 +3,7 @@
 mod bdf;
 pub(crate) mod breaks;
 mod charset;
+mod enlarge;
 mod psf;
 mod repertoire;
 
@@ -31,6 +32,7 @@ struct Glyph {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Font {
     line_height: i32,
+    outline: i32,
     glyphs: ByAddress<Arc<BTreeMap<char, Glyph>>>,
     /// The character set that the font's file declares, if rheum has no table of it.
     unknown_charset: Option<Arc<str>>,
@@ -71,7 +73,12 @@ impl Font {
             "a line must be 1 to {MAX_SIDE} pixels high"
         );
         ensure!(!glyphs.is_empty(), "the font has no glyphs");
-        Ok(Self { line_height, glyphs: ByAddress(glyphs.into()), unknown_charset: None })
+        Ok(Self {
+            line_height,
+            outline: 1,
+            glyphs: ByAddress(glyphs.into()),
+            unknown_charset: None,
+        })
     }
 
     /// Reads a BDF or a PSF file, whichever the bytes are.
@@ -157,6 +164,11 @@ impl Font {
         self.line_height
     }
 
+    /// The thickness of the outline that its text is given, in pixels.
+    pub(crate) fn outline(&self) -> i32 {
+        self.outline
+    }
+
     /// The width of one line of text, in pixels.
     pub fn width_of(&self, text: &str) -> i32 {
         text.chars().filter_map(|it| self.glyph(it)).map(|glyph| glyph.advance).sum()
@@ -233,8 +245,9 @@ mod tests {
 
     #[test]
     fn the_font_covers_latin_1_and_stays_inside_its_line() {
-        let font = Font::builtin();
-        for character in (' '..='~').chain('\u{a0}'..='ÿ') {
+        let latin_1 = || (' '..='~').chain('\u{a0}'..='ÿ');
+        let fonts = [1, 2].into_iter().map(Font::builtin_at);
+        for (font, character) in fonts.flat_map(|font| latin_1().map(move |it| (font, it))) {
             let Glyph { advance, pixels } = &font.glyphs[&character];
             let is_inside = |(x, y): &(i32, i32)| {
                 (0..*advance).contains(x) && (0..font.line_height).contains(y)

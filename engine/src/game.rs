@@ -15,23 +15,29 @@ mod geometry;
 mod identity;
 mod languages;
 pub mod layout;
+mod light;
+mod loudness;
 pub mod lua;
 mod media;
 mod once_choice;
 mod package;
 mod palette;
 pub mod program;
+mod scenery;
+mod screen;
 mod sound;
 pub mod sound_source;
 mod source_faults;
 pub(crate) mod stored;
 mod symbols;
 mod transitions;
+mod usage;
 mod validate;
 mod value;
+mod versions;
 mod walk_box;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
@@ -48,24 +54,31 @@ pub use footprint::ensure_within_limit;
 pub use forecast::Sizes;
 pub use geometry::{Facing, Point, Rect};
 pub(crate) use identity::bare_lua;
+pub(crate) use light::Gain;
+pub use light::Light;
 pub use lua::LuaCode;
-pub use media::{Asset, Faults, Mask, Media, Scenery};
+pub use media::{Asset, Faults, Media};
 pub(crate) use once_choice::OnceChoice;
 pub use package::Package;
 pub use palette::RoomPalette;
 pub use program::{PictureId, Program, RoutineId, TICKS_PER_SECOND, TextId, duration_of};
+pub use scenery::{Mask, Scenery};
+pub use screen::SCREEN_SIZES;
 pub(crate) use sound::Boundary;
 pub use sound::Sound;
 pub use sound_source::SoundSource;
 pub use symbols::Symbols;
 pub use transitions::{ANYTHING, Transitions};
 pub use value::{Colour, Key, Operator, Value};
-pub use walk_box::WalkBox;
+pub(crate) use versions::Art;
+pub use versions::ArtKind;
+pub use walk_box::{Region, WalkBox};
 
 use crate::container::digest;
 use crate::font::Font;
 pub use crate::name::Name;
 use crate::translation::{Code, Language};
+use crate::world::commands::StatePart;
 
 /// A compiled game with all its files decoded. Any number of worlds can share one.
 #[derive(Clone)]
@@ -81,10 +94,11 @@ pub struct Game {
     pub languages: Arc<BTreeMap<Code, Language>>,
     /// The `once` choices in the bytecode, which are found when a save first needs them.
     pub(crate) once_choices: Arc<OnceLock<Vec<OnceChoice>>>,
+    lua_twin_choices: Arc<OnceLock<BTreeMap<lua::choices::ChoiceSite, Name>>>,
+    parts_used: Arc<OnceLock<BTreeSet<StatePart>>>,
     files: Arc<Files>,
-    scenery: Arc<BTreeMap<Name, Arc<Scenery>>>,
-    /// The black scenery that shows before there is a room.
-    darkness: Arc<Scenery>,
+    usual_art: Art,
+    versions: BTreeMap<ArtKind, Art>,
     bare_interface: layout::Interface,
 }
 
@@ -97,19 +111,31 @@ impl Game {
         mut files: Files,
         faults: &mut Faults,
     ) -> Result<Self> {
-        let (scenery, darkness) = media.scenery(&program, &mut files.footprint, faults);
+        let usual_art = Art::new(media, &program, &mut files, faults)?;
+        let mut versions = BTreeMap::new();
+        for folder in program.art_folders.iter().filter(|_| faults.is_empty()).collect::<Vec<_>>() {
+            let (media, earlier) =
+                (usual_art.media.version(folder, &program, &mut files, faults), faults.len());
+            versions.insert(*folder.0, Art::new(media, &program, &mut files, faults)?);
+            let in_version = |(asset, error): (_, anyhow::Error)| {
+                (asset, error.context(format!("its version for {}", folder.0)))
+            };
+            let own: Vec<_> = faults.drain(earlier..).map(in_version).collect();
+            faults.extend(own);
+        }
         files.decodings = Decodings::default();
-        let build = identity::build_digest(&program, &files)?;
         Ok(Self {
+            build: identity::build_digest(&program, &files)?,
+            bare_interface: layout::Interface::filling(&program),
             program,
-            media: media.into(),
-            build,
+            media: usual_art.media.clone(),
             languages: Arc::default(),
             once_choices: Arc::default(),
+            lua_twin_choices: Arc::default(),
+            parts_used: Arc::default(),
             files: files.into(),
-            scenery: scenery.into(),
-            darkness: darkness?.into(),
-            bare_interface: layout::Interface::default(),
+            usual_art,
+            versions,
         })
     }
 
@@ -117,7 +143,8 @@ impl Game {
     #[must_use]
     pub fn with_code(&self, program: Program, source: &str) -> Self {
         let build = digest([&self.build, source].concat());
-        Self { program, build, once_choices: Arc::default(), ..self.clone() }
+        let (once_choices, lua_twin_choices, parts_used) = Default::default();
+        Self { program, build, once_choices, lua_twin_choices, parts_used, ..self.clone() }
     }
 
     /// The same build, with routines that only tasks which are already running can come to.
@@ -146,7 +173,22 @@ impl Game {
 
     /// A room's background, palette, masks and floor. No room, or an unknown one, gives black.
     pub fn scenery(&self, room: Option<&Name>) -> &Arc<Scenery> {
-        room.and_then(|room| self.scenery.get(room)).unwrap_or(&self.darkness)
+        self.usual_art.scenery(room)
+    }
+
+    /// The kind of art that a video mode shows, if the game has a version for it.
+    pub fn art_kind_for(&self, backend: &dyn rheum_video::Backend) -> Option<ArtKind> {
+        ArtKind::of(backend).filter(|kind| self.versions.contains_key(kind))
+    }
+
+    /// Each kind of art for which the game has a version.
+    pub fn art_kinds(&self) -> impl Iterator<Item = ArtKind> {
+        self.versions.keys().copied()
+    }
+
+    /// A version of the art, or else the usual art.
+    pub(crate) fn art(&self, kind: Option<ArtKind>) -> &Art {
+        kind.and_then(|kind| self.versions.get(&kind)).unwrap_or(&self.usual_art)
     }
 
     /// The interface of that name, or else one in which the room fills the screen.
@@ -154,26 +196,31 @@ impl Game {
         name.and_then(|name| self.program.interfaces.get(name)).unwrap_or(&self.bare_interface)
     }
 
-    /// An interface's inventory as it is shown. In a game with no icons at all, its cells take a
-    /// shape that suits words.
-    pub fn inventory_grid(&self, interface: &layout::Interface) -> Option<layout::Inventory> {
+    /// An inventory as it is shown. In a game with no icons at all, its cells take a shape that suits
+    /// words in the named font.
+    pub fn inventory_grid(
+        &self,
+        declared: Option<layout::Inventory>,
+        font: Option<&Name>,
+    ) -> Option<layout::Inventory> {
         const LABEL_WIDTH: i32 = 80;
-        let declared = interface.inventory?;
+        let declared = declared?;
         if self.program.things.values().any(program::Thing::has_icon) {
             return Some(declared);
         }
         let count = |length: i32, each: i32| (length / each).clamp(1, 40) as u8;
         let size = declared.area.size();
         Some(layout::Inventory {
-            columns: count(size.x, LABEL_WIDTH),
+            columns: count(size.x, LABEL_WIDTH * self.program.zoom()),
             // Not the language's font, for a click must mean the same in every language.
-            rows: count(size.y, self.font(interface.font.as_ref()).line_height()),
+            rows: count(size.y, self.font(font).line_height()),
             ..declared
         })
     }
 
     /// The font of that name, or else the built-in font.
     pub fn font(&self, name: Option<&Name>) -> &Font {
-        name.and_then(|name| self.media.fonts.get(name)).unwrap_or(Font::builtin())
+        let own = name.and_then(|name| self.media.fonts.get(name));
+        own.unwrap_or(Font::builtin_at(self.program.zoom()))
     }
 }

@@ -14,14 +14,16 @@ use std::sync::Arc;
 pub use display::SessionDisplay;
 pub use replay::{Recorder, ReplayEvent};
 use rheum_video::{Fade, Frame};
-pub use saves::{SaveStore, Saves};
+pub use saves::{SaveStore, Saves, Served};
 
 use self::history::History;
 use self::menu::{Menu, MenuCommand};
 use self::options::Options;
-use crate::game::{Game, Point};
+use crate::game::{ArtKind, Game, Point};
 use crate::translation::Code;
-use crate::world::{Canvas, Input, Loaded, Locale, Observer, Output, Unobserved, World};
+use crate::world::{
+    Canvas, HostRequest, Input, Loaded, Locale, MouseButton, Observer, Output, Unobserved, World,
+};
 
 /// What the player can ask for, by any device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +34,7 @@ pub enum Request {
     Pause,
     /// Opens or closes the menu.
     Menu,
-    /// Leaves a page of the menu, or skips a cut-scene, or else opens the menu.
+    /// Leaves a page of the menu, skips a cut-scene or closes a pop-up, or else opens the menu.
     Escape,
 }
 
@@ -43,6 +45,8 @@ pub struct Session {
     saves: Saves,
     options: Options,
     locale: Locale,
+    /// The version of the art that the card in use shows.
+    art_kind: Option<ArtKind>,
     menu: Option<Menu>,
     is_paused: bool,
     /// The inputs that are queued for the world's next ticks.
@@ -62,7 +66,8 @@ pub struct Session {
 
 impl Session {
     /// Starts a session in `world`, with the options that `saves` holds.
-    pub fn new(world: World, saves: Saves) -> Self {
+    pub fn new(mut world: World, saves: Saves) -> Self {
+        saves.describe_to(&mut world);
         let (options, warnings) = match saves.options() {
             Ok(options) => (options, Vec::new()),
             Err(error) => (Options::default(), vec![format!("{error:#}")]),
@@ -73,6 +78,7 @@ impl Session {
             inputs: options.text_speed.map(Input::TextSpeed).into_iter().collect(),
             options,
             locale: Locale::of(options.language),
+            art_kind: None,
             replay: VecDeque::new(),
             recorder: None,
             history: None,
@@ -183,6 +189,7 @@ impl Session {
 
     /// Acts on a request. Inputs for the world are queued for its next ticks.
     pub fn request(&mut self, request: Request) {
+        let Some(request) = self.simplified(request) else { return };
         match (request, &mut self.menu) {
             (Request::Input(input), Some(menu)) => {
                 let take = |world: &World| menu.take(input, world, self.options);
@@ -198,7 +205,9 @@ impl Session {
             (Request::Escape | Request::Input(Input::Click), None) if self.is_paused => {
                 self.is_paused = false;
             }
-            (Request::Escape, None) if self.world.is_watching() => self.inputs.push(Input::Skip),
+            (Request::Escape, None) if self.world.is_watching() || self.world.has_pop_up() => {
+                self.inputs.push(Input::Skip);
+            }
             (Request::Escape | Request::Menu, None) => self.open_menu(),
             (Request::Input(input), None)
                 if !self.is_paused || matches!(input, Input::PointAt(_)) =>
@@ -206,6 +215,23 @@ impl Session {
                 self.inputs.push(input);
             }
             (Request::Input(_), None) | (Request::Pause, Some(_)) => {}
+        }
+    }
+
+    /// A request in which a button of the mouse is only clicked, unless a script can tell that it is
+    /// held. `None` if nothing is left of it.
+    fn simplified(&mut self, request: Request) -> Option<Request> {
+        let is_watched = self.world.game().watches_pointer();
+        match request {
+            // The world must not go on holding a button that comes up in the menu.
+            Request::Input(input @ Input::Release(_)) => {
+                self.inputs.extend(is_watched.then_some(input));
+                None
+            }
+            Request::Input(input) if self.is_paused || !is_watched => {
+                Some(Request::Input(input.as_click()))
+            }
+            _ => Some(request),
         }
     }
 
@@ -218,7 +244,9 @@ impl Session {
     fn carry_out(&mut self, command: MenuCommand) {
         let outcome = match command {
             MenuCommand::Resume => Ok(()),
-            MenuCommand::Save(slot) => self.saves.save(slot, &self.world),
+            MenuCommand::Save(slot) => {
+                self.saves.save(slot, &self.world).map(|()| self.describe_saves())
+            }
             MenuCommand::Load(slot) => match self.saves.load(slot, self.game()) {
                 Ok(loaded) => return self.resume_loaded(loaded),
                 Err(error) => Err(error),
@@ -263,18 +291,44 @@ impl Session {
         self.warnings.extend(changes);
     }
 
+    fn describe_saves(&mut self) {
+        self.history.iter_mut().for_each(History::disturb);
+        self.saves.describe_to(&mut self.world);
+    }
+
+    fn serve(&mut self, requests: &[HostRequest]) {
+        let Served { next, quits, failures } = self.saves.serve(&self.world, requests);
+        self.has_quit |= quits;
+        if !failures.is_empty() {
+            self.describe_saves();
+        }
+        self.warnings.extend(failures);
+        if let Some(loaded) = next {
+            // A checkpoint from before a patch has had its changes told when its save was loaded.
+            let is_retry = matches!(requests.last(), Some(HostRequest::Retry(_)));
+            if !loaded.changes.is_empty() && !is_retry {
+                self.open_menu();
+            }
+            self.resume_loaded(loaded);
+        }
+    }
+
     fn game(&self) -> Arc<Game> {
         self.world.game().clone()
     }
 
     /// Goes on in another world, and drops any replay and queued inputs.
-    pub fn replace_world(&mut self, world: World) {
+    pub fn replace_world(&mut self, mut world: World) {
+        self.saves.describe_to(&mut world);
         let recorded = self.recorder.as_mut().map(|recorder| recorder.restart_from(&world));
         self.warnings.extend(recorded.and_then(Result::err).map(|error| format!("{error:#}")));
         self.replay.clear();
         *self.world_mut() = world;
         self.generation += 1;
         self.inputs = self.options.text_speed.map(Input::TextSpeed).into_iter().collect();
+        if self.world.game().watches_pointer() {
+            self.inputs.extend([MouseButton::Left, MouseButton::Right].map(Input::Release));
+        }
     }
 
     /// Lets 1/60 s go by. Gives whatever there is to say on the terminal.
@@ -298,7 +352,9 @@ impl Session {
             return Output::default();
         }
         if self.world.is_halted() {
-            return self.world_mut().tick_observed(&[], observer);
+            let output = self.world_mut().tick_observed(&[], observer);
+            self.serve(&output.requests);
+            return output;
         }
         let is_replaying = self.is_replaying();
         let Some(inputs) =
@@ -311,8 +367,12 @@ impl Session {
             Some(recorder) => recorder.tick(&mut self.world, &inputs),
             None => self.world.tick_observed(&inputs, observer),
         };
-        if output.wants_menu && !is_replaying {
-            self.open_menu();
+        // A replay holds the worlds that its loads led to, and must not touch the player's saves.
+        if !is_replaying {
+            if output.wants_menu {
+                self.open_menu();
+            }
+            self.serve(&output.requests);
         }
         output
     }
@@ -351,7 +411,7 @@ impl Session {
     pub fn draw(&mut self) -> bool {
         let mut moved = self.viewpoint.map(|corner| self.world.seen_from(corner));
         let (world, canvas) = (moved.as_mut().unwrap_or(&mut self.world), &mut self.canvas);
-        let palette = world.read_as(&mut self.locale, |world| {
+        let palette = world.seen_as(&mut self.locale, self.art_kind, |world| {
             let mut palette = world.palette();
             world.draw(canvas);
             if self.is_paused || self.menu.is_some() {

@@ -133,7 +133,7 @@ macro_rules! stored_as_they_are {
 }
 
 stored_as_they_are!(bool, char, i8, u8, u16, i32, u32, i64, u64, usize, Text);
-stored_as_they_are!([u16; 2], [i32; 2], [u32; 2], RangeInclusive<u16>);
+stored_as_they_are!([u16; 2], [i32; 2], [i32; 3], [u32; 2], RangeInclusive<u16>);
 
 stored_as! {
     String as Text: |it| it.as_str().into(), |it| it.to_string();

@@ -18,6 +18,8 @@ use std::sync::Arc;
 pub use reload::{Change, moved_lines};
 pub use render::canvas::{Canvas, Ink};
 pub(crate) use save::SaveHeader;
+pub use save::requests::HostRequest;
+pub(crate) use save::requests::{SLOTS, SaveSummary};
 pub use save::{Loaded, Save};
 pub(crate) use sim::music::NOTICE;
 pub use sim::playing::ActiveSound;
@@ -25,6 +27,7 @@ pub use sim::speech::{Said, TextSpeed};
 pub use sim::story::{Camera, Changes, Story};
 pub use ui::action::PlayerAction;
 pub use ui::locale::Locale;
+pub use ui::mouse::MouseButton;
 pub use ui::pointer::Input;
 pub(crate) use ui::pointer::step_among;
 pub use ui::sentence::{Sentence, SentenceOutcome};
@@ -35,7 +38,7 @@ pub use vm::{bytecode, commands, lua};
 
 use self::tools::AccessLog;
 use crate::game::program::Event;
-use crate::game::{Game, Name, TICKS_PER_SECOND};
+use crate::game::{ArtKind, Game, Name, TICKS_PER_SECOND};
 
 /// A cut-scene that is skipped is run through for at most ten minutes of its own time.
 pub const MAX_SKIPPED_TICKS: i32 = 600 * TICKS_PER_SECOND;
@@ -52,11 +55,16 @@ pub struct World {
     lua: vm::lua::State,
     /// The last moment at which the player had control. `None` before that, and in a game with no
     /// Lua.
-    checkpoint: Option<save::Checkpoint>,
+    recovery_point: Option<save::RecoveryPoint>,
+    /// The save that `retry` goes back to.
+    checkpoint: Option<Arc<[u8]>>,
+    pending_saves: Vec<save::requests::SavePlace>,
     output: Output,
     access_log: Option<AccessLog>,
     /// The language to draw in. It is set only while drawing, so that no tick can depend on it.
     locale: Locale,
+    /// The version of the art to draw, which is likewise set only while drawing.
+    art_kind: Option<ArtKind>,
     /// The index of the task with which a halted tick is to go on.
     halted_at: Option<usize>,
 }
@@ -86,6 +94,10 @@ struct Activity {
     fading: sim::rooms::Fading,
     shakes_until_tick: u64,
     controls: ui::pointer::Controls,
+    tweens: Vec<sim::tween::Tween>,
+    wipe: Option<sim::wipe::Wipe>,
+    /// What the host's slots hold, by their numbers, in a game whose scripts ask.
+    saves: BTreeMap<u8, SaveSummary>,
 }
 
 /// Tells one task, line of speech or playing of a sound from every other.
@@ -117,6 +129,8 @@ pub struct Output {
     pub outcome: Option<SentenceOutcome>,
     /// The lines that were begun, and the choices made.
     pub said: Vec<Said>,
+    /// What scripts have asked the host to do, in order.
+    pub requests: Vec<HostRequest>,
 }
 
 /// A message for the author: a task was stopped, or used `log`.
@@ -162,12 +176,17 @@ impl World {
     }
 
     fn with_story(story: Story, game: Arc<Game>) -> Self {
+        let mut activity = Activity::default();
+        activity.controls.pointer = game.program.screen().centre();
         Self {
             lua: vm::lua::State::of(&game.program),
             game,
             story,
-            activity: Activity::default(),
+            activity,
             checkpoint: None,
+            pending_saves: Vec::new(),
+            art_kind: None,
+            recovery_point: None,
             output: Output::default(),
             access_log: None,
             locale: Locale::default(),
@@ -217,10 +236,16 @@ impl World {
         if !self.is_halted() {
             self.count_idle_ticks(1);
             if self.is_settled() {
-                self.take_checkpoint();
+                self.take_recovery_point();
             }
             self.activity.tick += 1;
+            self.end_wipe();
+            self.close_pop_up_left_behind();
+            self.notice_hover();
+            let places = self.places_among_regions();
             self.move_actors();
+            self.run_tweens();
+            self.notice_crossings(places);
             self.finish_pending_action();
             self.notice_collisions();
             self.end_speeches();
@@ -235,6 +260,7 @@ impl World {
         if !self.is_halted() {
             self.animate();
             self.move_camera();
+            self.make_pending_saves();
         }
     }
 
@@ -256,7 +282,10 @@ impl World {
 
     /// Whether there is nothing for the player to do but watch or skip.
     pub fn is_watching(&self) -> bool {
-        self.is_control_held() && self.choosing().is_none() && !self.story.is_over
+        self.is_control_held()
+            && self.choosing().is_none()
+            && !self.is_typing()
+            && !self.story.is_over
     }
 
     /// Whether the player can act: no cut-scene, dialogue or film is running, and the game is not

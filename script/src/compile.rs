@@ -16,9 +16,11 @@ pub(super) use self::dialogues::offer_numbers;
 use self::possible::Me;
 use super::declare::{Code, Declared, MAX_TABLE_LENGTH, check_name, once_ids};
 use super::diagnostic::{Checked, Diagnostic};
+use super::hidden::is_reserved_action;
 use super::source::{Sources, Span};
-use super::syntax::{UNREADABLE, Word, query_words, statement_words};
+use super::syntax::{UNREADABLE, Word, query_words};
 use rheum_engine::game::layout::ButtonAction;
+use rheum_engine::game::program::Script;
 use rheum_engine::game::{Name, Program, RoutineId, Value};
 use rheum_engine::world::bytecode::Instruction;
 use rheum_engine::world::commands::Kind;
@@ -172,30 +174,34 @@ impl Compiler<'_, '_> {
     }
 
     fn check_references(&mut self) {
-        let interfaces = self.declared.program.interfaces.values();
-        let on_buttons: BTreeSet<_> = interfaces
-            .flat_map(|it| &it.buttons)
-            .filter_map(|button| {
-                if let ButtonAction::Script(script) = &button.action {
-                    Some(script.clone())
-                } else {
-                    None
-                }
-            })
-            .collect();
+        let mut on_buttons = BTreeMap::<_, BTreeSet<_>>::new();
+        for button in self.declared.program.buttons() {
+            if let ButtonAction::Script(script) = &button.action {
+                on_buttons
+                    .entry(script.clone())
+                    .or_default()
+                    .insert(u8::from(button.value.is_some()));
+            }
+        }
         for (kind, Word { name, span }) in std::mem::take(&mut self.declared.references) {
-            let script = self
-                .declared
-                .program
-                .scripts
-                .get(&name)
-                .filter(|_| kind == Kind::Script && on_buttons.contains(&name));
-            if script.is_some_and(|script| script.parameters > 0 || script.room.is_some()) {
+            let counts = on_buttons.get(&name).filter(|_| kind == Kind::Script);
+            let is_unfit = |(script, counts): (&Script, &BTreeSet<u8>)| {
+                script.room.is_some() || counts.iter().any(|&count| count != script.parameters)
+            };
+            if self.declared.program.scripts.get(&name).zip(counts).is_some_and(is_unfit) {
                 self.errors.push(Diagnostic::new(
                     span,
-                    "a button's script must take no values, and stand outside every room",
+                    "a button's script must stand outside every room, and take just the value that \
+                     the button gives, if any",
                 ));
-            } else if !self.is_a(kind, &name) && !self.has_given_up() {
+            } else if kind == Kind::Value && self.declared.values.contains_key(&name) {
+                let message =
+                    format!("a button gives a number, a text or a name, and cannot read `{name}`");
+                self.errors.push(Diagnostic::new(span, message));
+            } else if !self.is_a(kind, &name)
+                && (kind != Kind::Value || self.kind_of(&name).is_none())
+                && !self.has_given_up()
+            {
                 self.report(Err(self.not_a(kind, &name, span)));
             }
         }
@@ -211,7 +217,7 @@ impl Compiler<'_, '_> {
                     .find(|&it| self.is_a(it, &word.name));
             let clash = clash
                 .map(Kind::in_words)
-                .or(statement_words().any(|it| it == word.as_str()).then_some("a command"));
+                .or(is_reserved_action(word.as_str()).then_some("a command"));
             self.errors.extend(
                 clash.map(|it| Diagnostic::new(word.span, format!("`{}` is also {it}", word.name))),
             );

@@ -3,12 +3,14 @@
 mod arguments;
 mod class;
 mod code;
+mod costume;
 mod declared;
 mod film;
 mod given;
 mod interface;
 mod media;
 mod once;
+mod panel;
 mod patch;
 mod room;
 mod sound;
@@ -17,9 +19,9 @@ mod thing;
 use std::collections::{BTreeMap, BTreeSet};
 
 use self::arguments::Arguments;
+pub(super) use self::costume::animation_names;
 pub(super) use self::declared::{Code, Declared, NamedValue};
 use self::given::Given;
-pub(super) use self::media::animation_names;
 pub(super) use self::once::once_ids;
 pub(super) use self::patch::declare_patch;
 pub(super) use self::thing::ME;
@@ -28,14 +30,16 @@ use super::lexer::{Token, TokenKind};
 use super::source::{Library, Sources, Span};
 use super::syntax::{Entry, KEYWORDS, Tree, Word};
 use rheum_engine::game::program::Routine;
-use rheum_engine::game::{BoxSet, Floor, Name, Rect, RoutineId, TextId};
+use rheum_engine::game::{
+    ArtKind, Asset, BoxSet, Floor, Name, Point, RoutineId, SCREEN_SIZES, TextId,
+};
 use rheum_engine::world::commands::{Command, Kind};
 
 /// How many names, texts, pictures or routines a program may have. The bytecode gives each a 16-bit
 /// index, and one value stands for none.
 pub(super) const MAX_TABLE_LENGTH: usize = u16::MAX as usize;
 
-pub(super) const DECLARATIONS: [&str; 18] = [
+pub(super) const DECLARATIONS: [&str; 20] = [
     "game",
     "include",
     "room",
@@ -53,6 +57,8 @@ pub(super) const DECLARATIONS: [&str; 18] = [
     "film",
     "cursor",
     "interface",
+    "panel",
+    "caption",
     "menu",
 ];
 
@@ -116,6 +122,7 @@ pub(super) fn declare<'a>(
     let included: Vec<_> =
         libraries.iter().flat_map(|&tree| &tree.entries).filter(is_wanted).collect();
     declarer.out.entries = own.clone().chain(included.iter().copied()).collect();
+    declarer.out.program.screen_size = screen_size_among(own.clone());
     declarer.each(included, Declarer::declaration);
     declarer.taken.retain(|(kinds, _), _| *kinds != interface::KINDS);
     declarer.given = Given::new(sources);
@@ -125,14 +132,14 @@ pub(super) fn declare<'a>(
     let Declarer { mut out, rooms, interfaces, .. } = declarer;
     let program = &mut out.program;
     program.player = program.player.take().or(program.actors.first().cloned());
+    let middle = program.screen().centre();
     let player = program.player.as_ref().and_then(|player| program.things.get_mut(player));
     if program.first_room.is_none() && player.as_ref().is_none_or(|player| player.room.is_none()) {
         program.first_room = rooms.into_iter().next();
         if let Some((player, room)) = player.zip(program.first_room.as_ref()) {
             let floor = Floor::new(&program.rooms[room].boxes);
             player.room = Some(room.clone());
-            player.at =
-                player.at.or(floor.middles(BoxSet::ALL).next()).or(Some(Rect::SCREEN.centre()));
+            player.at = player.at.or(floor.middles(BoxSet::ALL).next()).or(Some(middle));
         }
     }
     // The first interface is always the bare one from the basics, so the second is preferred.
@@ -163,6 +170,22 @@ fn like<T: Clone>(
     })
 }
 
+/// The size that `game` gives the screen, which the libraries' layouts must know before it is read.
+fn screen_size_among<'a>(entries: impl Iterator<Item = &'a Entry>) -> Option<Point> {
+    let mut properties =
+        entries.filter(|it| it.keyword.as_str() == "game").flat_map(Entry::properties);
+    let entry = properties.find(|it| it.keyword.as_str() == "screen")?;
+    screen_size(&mut Arguments::of(entry)).ok().filter(|&size| size != SCREEN_SIZES[0])
+}
+
+fn screen_size(arguments: &mut Arguments) -> Checked<Point> {
+    let size = arguments.point()?;
+    SCREEN_SIZES.contains(&size).then_some(size).ok_or_else(|| {
+        let [usual, second, third] = SCREEN_SIZES;
+        Diagnostic::new(arguments.whole_line(), format!("a screen is {usual}, {second} or {third}"))
+    })
+}
+
 fn game_id(arguments: &mut Arguments) -> Checked<String> {
     let (span, id) = (arguments.span(), arguments.text()?);
     if Name::from_label(&id).as_str().is_empty() {
@@ -176,8 +199,9 @@ fn game_id(arguments: &mut Arguments) -> Checked<String> {
 
 /// Refuses a name that a script could never refer to.
 pub(super) fn check_name(word: &Word) -> Checked<()> {
-    let is_query =
-        Command::all().any(|it| it.is_query() && !it.is_internal() && it.name() == word.as_str());
+    let is_query = Command::all().any(|it| {
+        it.is_query() && !it.is_internal() && it.name() == word.as_str() && it.is_reserved()
+    });
     if is_query || KEYWORDS.contains(&word.as_str()) || word.as_str() == "second" {
         return Err(Diagnostic::new(
             word.span,
@@ -263,6 +287,10 @@ impl<'a, 'e> Declarer<'a, 'e> {
         Ok(())
     }
 
+    fn is_in_library(&self, span: Span) -> bool {
+        self.sources.file(span.file).is_library
+    }
+
     /// Takes a name that must be declared somewhere.
     fn reference(&mut self, arguments: &mut Arguments, kind: Kind) -> Checked<Name> {
         let word = arguments.word(kind.in_words())?;
@@ -320,6 +348,7 @@ impl<'a, 'e> Declarer<'a, 'e> {
             "film" => self.film(arguments),
             "cursor" => self.cursor(arguments),
             "interface" => self.interface(arguments),
+            "panel" => self.panel(arguments),
             "menu" => {
                 self.menu(arguments);
                 Ok(())
@@ -344,6 +373,7 @@ impl<'a, 'e> Declarer<'a, 'e> {
             // Talk may well go on from one room to the next.
             "dialogue" => self.script(arguments, None),
             "on" => arguments.one_of().and_then(|event| self.listener(event, arguments, room)),
+            "caption" => self.caption(arguments, room),
             "variable" => self.named_value(entry, arguments, false),
             "constant" => self.named_value(entry, arguments, true),
             _ => return None,
@@ -355,8 +385,16 @@ impl<'a, 'e> Declarer<'a, 'e> {
         self.out.has_title = true;
         let mut given = Given::new(self.sources);
         self.each(arguments.entries(), |this, entry, arguments| {
-            given.word(&entry.keyword)?;
+            given.among(&["id", "player", "room", "interface", "seed", "screen"], entry)?;
             match entry.keyword.as_str() {
+                "screen" => _ = screen_size(arguments)?,
+                "art" => {
+                    let kind: ArtKind = arguments.one_of()?;
+                    given.once(&format!("art {kind}"), entry.keyword.span)?;
+                    this.out.asset_spans.insert(Asset::Art(kind), arguments.span());
+                    let folder = this.path(arguments)?;
+                    this.out.program.art_folders.insert(kind, folder);
+                }
                 "player" => this.out.program.player = Some(this.reference(arguments, Kind::Actor)?),
                 "room" => {
                     this.out.program.first_room = Some(this.reference(arguments, Kind::Room)?);
@@ -368,7 +406,7 @@ impl<'a, 'e> Declarer<'a, 'e> {
                 "seed" => this.out.program.seed = arguments.number(i32::MIN..=i32::MAX)?,
                 "id" => this.out.program.id = Some(game_id(arguments)?),
                 _ => {
-                    let known = ["id", "player", "room", "interface", "seed"];
+                    let known = ["id", "player", "room", "interface", "seed", "screen", "art"];
                     return Err(unknown_property(entry, &known));
                 }
             }

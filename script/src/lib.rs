@@ -41,6 +41,8 @@ mod diagnostic;
 mod lexer;
 mod syntax;
 
+mod hidden;
+
 mod parser;
 mod source;
 

@@ -5,6 +5,7 @@ use anyhow::{Result, anyhow};
 use super::compile::Extension;
 use super::declare::{Code, Declared};
 use super::diagnostic::{Checked, Diagnostic};
+use super::hidden::Hidden;
 use super::lexer::{TokenKind, tokens};
 use super::source::{FileId, Sources, Span};
 use super::syntax::{
@@ -29,6 +30,14 @@ fn sources_of(text: &str) -> (Sources, FileId) {
     let mut sources = Sources::default();
     let file = sources.add_text(CONSOLE_FILE.into(), text.into());
     (sources, file)
+}
+
+fn hidden_by(program: &Program, locals: &[Name]) -> Hidden {
+    let mut hidden = Hidden::by_program(program);
+    for local in locals {
+        hidden.add_name(local.as_str());
+    }
+    hidden
 }
 
 /// Compiles an expression into a routine that returns its value.
@@ -68,16 +77,17 @@ pub fn compile_line(game: &Game, text: &str, locals: &[Name]) -> Result<Entered>
         ));
     }
 
-    let statements = parser::parse_statements(text, file).and_then(|mut block| {
-        if let Some(Statement { span, kind }) = block.last_mut()
-            && let StatementKind::Call(script, values) = kind
-            && program.scripts.contains_key(&script.name)
-        {
-            let call = ExpressionKind::Call(script.clone(), std::mem::take(values));
-            *kind = StatementKind::Return(Some(Expression { span: *span, kind: call }));
-        }
-        extend(program, &sources, &block, locals)
-    });
+    let statements =
+        parser::parse_statements(text, file, hidden_by(program, locals)).and_then(|mut block| {
+            if let Some(Statement { span, kind }) = block.last_mut()
+                && let StatementKind::Call(script, values) = kind
+                && program.scripts.contains_key(&script.name)
+            {
+                let call = ExpressionKind::Call(script.clone(), std::mem::take(values));
+                *kind = StatementKind::Return(Some(Expression { span: *span, kind: call }));
+            }
+            extend(program, &sources, &block, locals)
+        });
     match (statements, expression(program, text, locals)) {
         (Ok(statements), _) => Ok(Entered::Statements(statements)),
         // `coins is 3` must not pass for a question just because `coins` cannot be set.
@@ -104,7 +114,7 @@ fn is_query(word: &Word) -> bool {
 
 fn expression(program: &Program, text: &str, locals: &[Name]) -> Checked<Extension> {
     let (sources, file) = sources_of(text);
-    let expression = parser::parse_expression(text, file)?;
+    let expression = parser::parse_expression(text, file, hidden_by(program, locals))?;
     let block =
         vec![Statement { span: expression.span, kind: StatementKind::Return(Some(expression)) }];
     extend(program, &sources, &block, locals)

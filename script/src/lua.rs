@@ -34,7 +34,8 @@ pub(super) fn link(declared: &mut Declared, sources: &Sources, entry: FileId) ->
     let files = sources.files.iter().filter(|file| file.is_lua());
     code.files.extend(files.map(|file| (file.path.clone(), with_calls_bracketed(&file.text))));
     code.entries.push(sources.file(entry).path.clone());
-    let commands = Command::all().filter(|it| !it.is_internal()).map(Command::name);
+    let commands =
+        Command::all().filter(|it| !it.is_internal() && it.is_reserved()).map(Command::name);
     code.reserved =
         KEYWORDS.into_iter().chain(commands).chain(["second"]).map(Name::from).collect();
 
@@ -112,7 +113,7 @@ fn add_function(program: &mut Program, function: lua::Function, is_patch: bool) 
             _ = program.scripts.insert(name, Script { routine: id, parameters, room: None });
         }
         Role::Listener { event, room } => {
-            program.listeners.push(Listener { event, room, routine: id });
+            program.listeners.push(Listener { event, room, region: None, routine: id });
         }
         Role::Fallback { verb } => program.verbs.entry(verb).or_default().fallback = Some(id),
         Role::Closure => program.lua.get_or_insert_default().closure = Some(id),

@@ -9,6 +9,7 @@ mod statements;
 use rheum_engine::game::Name;
 
 use super::diagnostic::{Checked, Diagnostic, nearest};
+use super::hidden::Hidden;
 use super::lexer::{Token, TokenKind, tokens};
 use super::span::{FileId, Span};
 use super::syntax::{
@@ -27,12 +28,14 @@ struct Parser<'a> {
     errors: Vec<Diagnostic>,
     skipped_words: Vec<Name>,
     has_nested_too_deep: bool,
+    /// The commands that the game's names hide, and the locals of the code that is being read.
+    hidden: Hidden,
 }
 
-pub(super) fn parse(text: &str, file: FileId) -> Tree {
+pub(super) fn parse(text: &str, file: FileId, hidden: Hidden) -> Tree {
     let (tokens, comments) = code_and_comments(text, file);
     let (tokens, repairs) = repair::balance_braces(text, repair::restore_breaks(text, tokens));
-    let mut parser = Parser::new(text, tokens);
+    let mut parser = Parser::new(text, tokens, hidden);
     let entries = parser.lines(|parser| parser.entry(true));
     let Parser { mut errors, skipped_words, .. } = parser;
     let first_repair = repairs.iter().map(|repair| repair.span.start).min();
@@ -63,8 +66,8 @@ fn code_and_comments(text: &str, file: FileId) -> (Vec<Token>, Vec<Comment>) {
 }
 
 /// Reads a text that is one expression.
-pub(super) fn parse_expression(text: &str, file: FileId) -> Checked<Expression> {
-    let mut parser = Parser::new(text, code_and_comments(text, file).0);
+pub(super) fn parse_expression(text: &str, file: FileId, hidden: Hidden) -> Checked<Expression> {
+    let mut parser = Parser::new(text, code_and_comments(text, file).0, hidden);
     let expression = parser.expression()?;
     match parser.peek() {
         Token { kind: TokenKind::End, .. } => Ok(expression),
@@ -73,8 +76,8 @@ pub(super) fn parse_expression(text: &str, file: FileId) -> Checked<Expression> 
 }
 
 /// Reads a text that is statements, and gives its first error.
-pub(super) fn parse_statements(text: &str, file: FileId) -> Checked<Block> {
-    let mut parser = Parser::new(text, code_and_comments(text, file).0);
+pub(super) fn parse_statements(text: &str, file: FileId, hidden: Hidden) -> Checked<Block> {
+    let mut parser = Parser::new(text, code_and_comments(text, file).0, hidden);
     let block = parser.lines(Parser::statement);
     let rest =
         (parser.peek().kind != TokenKind::End).then(|| unexpected(parser.peek(), "a command"));
@@ -101,9 +104,18 @@ pub(super) fn unexpected(token: &Token, wanted: &str) -> Diagnostic {
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str, tokens: Vec<Token>) -> Self {
+    fn new(text: &'a str, tokens: Vec<Token>, hidden: Hidden) -> Self {
         let (errors, skipped_words) = Default::default();
-        Self { text, tokens, next: 0, depth: 0, errors, skipped_words, has_nested_too_deep: false }
+        Self {
+            text,
+            tokens,
+            next: 0,
+            depth: 0,
+            errors,
+            skipped_words,
+            has_nested_too_deep: false,
+            hidden,
+        }
     }
 
     fn ahead(&self, by: usize) -> &Token {
@@ -140,7 +152,12 @@ impl<'a> Parser<'a> {
     }
 
     fn is_at_line_end(&self) -> bool {
-        matches!(self.peek().kind, TokenKind::Break | TokenKind::End | TokenKind::Symbol("}"))
+        self.ends_line(0)
+    }
+
+    /// Whether the token that is so far ahead ends a line.
+    fn ends_line(&self, ahead: usize) -> bool {
+        matches!(self.ahead(ahead).kind, TokenKind::Break | TokenKind::End | TokenKind::Symbol("}"))
     }
 
     fn skip_breaks(&mut self) {
@@ -275,6 +292,9 @@ impl<'a> Parser<'a> {
             "sound",
             "interface",
             "menu",
+            "panel",
+            "caption",
+            "region",
         ];
         let earlier = self.errors.len();
         let entries = self.braced(|parser| parser.entry(false));
@@ -293,7 +313,18 @@ impl<'a> Parser<'a> {
             self.next += 1;
         }
         let arguments = self.tokens[start..=self.next].to_vec();
-        let body = match keyword.as_str() {
+        let outer = self.hidden.clone();
+        arguments
+            .iter()
+            .filter_map(Token::as_word)
+            .for_each(|it| self.hidden.add_name(it.as_str()));
+        let body = self.body(&keyword, has_value, is_outermost);
+        self.hidden = outer;
+        Ok(Entry { span: self.since(keyword.span), keyword, arguments, body: body? })
+    }
+
+    fn body(&mut self, keyword: &Word, has_value: bool, is_outermost: bool) -> Checked<Body> {
+        Ok(match keyword.as_str() {
             _ if has_value && self.take("is") => Body::Value(self.expression_or_stand_in()),
             _ if !self.is_at_block() => Body::None,
             "script" | "on" | "enter" | "exit" | "cue" | "otherwise" => Body::Code(self.block()?),
@@ -302,8 +333,7 @@ impl<'a> Parser<'a> {
                 let kind = StatementKind::Dialogue(self.braced(Self::choice_group)?);
                 Body::Code(vec![Statement { span: self.since(keyword.span), kind }])
             }
-            _ => Body::Entries(self.properties(&keyword)?),
-        };
-        Ok(Entry { span: self.since(keyword.span), keyword, arguments, body })
+            _ => Body::Entries(self.properties(keyword)?),
+        })
     }
 }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use rheum_engine::text;
 use strum::VariantArray;
 
+use crate::hidden::Hidden;
 use crate::offsets::OffsetMap;
 use crate::parser;
 pub(crate) use crate::span::{FileId, Span};
@@ -38,6 +39,7 @@ pub(crate) enum Library {
     Basics,
     NineVerbs,
     OneClick,
+    VerbCoin,
 }
 
 /// The libraries have the highest ids, so that their errors sort after the game's own.
@@ -61,6 +63,7 @@ impl Library {
             Self::Basics => include_str!("../library/basics.rheum"),
             Self::NineVerbs => include_str!("../library/nine-verbs.rheum"),
             Self::OneClick => include_str!("../library/one-click.rheum"),
+            Self::VerbCoin => include_str!("../library/verb-coin.rheum"),
         }
     }
 }
@@ -148,6 +151,8 @@ pub struct Sources {
     pub(crate) folder: PathBuf,
     /// The game's own files and its patches, by [`FileId`].
     pub(crate) files: Vec<Arc<File>>,
+    /// If the game's names hide any command, every file's tree as it is read without those commands.
+    rereadings: OnceLock<Arc<[Tree]>>,
 }
 
 /// Refuses a source file that is over the limit.
@@ -175,7 +180,7 @@ impl Sources {
     ) -> Result<Self> {
         let mut sources = Self {
             folder: folder.components().filter(|it| it.as_os_str() != ".").collect(),
-            files: Vec::new(),
+            ..Self::default()
         };
         let mut paths = BTreeSet::new();
         for (path, bytes) in files {
@@ -199,6 +204,7 @@ impl Sources {
     pub fn replace(&mut self, id: FileId, bytes: &[u8]) -> Result<()> {
         let file = self.files.get_mut(id.0).context("a library cannot be changed")?;
         *file = File { is_patch: file.is_patch, ..File::decode(&file.stored_path, bytes)? }.into();
+        self.rereadings = OnceLock::new();
         Ok(())
     }
 
@@ -213,6 +219,7 @@ impl Sources {
 
     fn push(&mut self, file: File) -> FileId {
         self.files.push(file.into());
+        self.rereadings = OnceLock::new();
         FileId(self.files.len() - 1)
     }
 
@@ -268,8 +275,30 @@ impl Sources {
     }
 
     pub(crate) fn tree(&self, id: FileId) -> &Tree {
+        self.rereadings
+            .get_or_init(|| self.reread())
+            .get(id.0)
+            .unwrap_or_else(|| self.plain_tree(id))
+    }
+
+    fn plain_tree(&self, id: FileId) -> &Tree {
         let file = self.file(id);
-        file.tree.get_or_init(|| parser::parse(&file.text, id))
+        file.tree.get_or_init(|| parser::parse(&file.text, id, Hidden::default()))
+    }
+
+    fn reread(&self) -> Arc<[Tree]> {
+        let (files, mut hidden) = (self.files.iter().zip((0..).map(FileId)), Hidden::default());
+        for (file, id) in files.clone() {
+            if file.is_lua() {
+                hidden.add_lua(&file.text);
+            } else {
+                hidden.add_declared_in(self.plain_tree(id));
+            }
+        }
+        let reread = |(file, id): (&Arc<File>, _)| {
+            parser::parse(if file.is_lua() { "" } else { &file.text }, id, hidden.clone())
+        };
+        files.filter(|_| !hidden.is_empty()).map(reread).collect()
     }
 
     pub(crate) fn text(&self, span: Span) -> &str {

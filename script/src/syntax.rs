@@ -134,7 +134,8 @@ impl Entry {
 
     /// Whether this is a declaration that may stand in a room as well as outside all.
     pub(super) fn may_be_in_room(&self) -> bool {
-        let keywords = ["actor", "object", "script", "dialogue", "on", "variable", "constant"];
+        let keywords =
+            ["actor", "object", "script", "dialogue", "on", "variable", "constant", "caption"];
         keywords.contains(&self.keyword.as_str())
     }
 }

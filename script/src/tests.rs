@@ -3,7 +3,7 @@
 mod commands;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -12,11 +12,6 @@ use rheum_engine::game::{Files, Game, Value};
 
 pub(crate) fn project_path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(relative)
-}
-
-pub(crate) fn night_ferry() -> Arc<Game> {
-    static GAME: LazyLock<Arc<Game>> = LazyLock::new(|| Arc::new(compile_ferry().0));
-    GAME.clone()
 }
 
 /// Each file in a folder of the project or within it, by its path from there.
@@ -34,8 +29,10 @@ fn ferry_files() -> Files {
     files_in("testdata/game").into_iter().collect()
 }
 
-fn compile_ferry() -> (Game, Sources) {
-    let files = files_in("testdata/game");
+/// The game in `testdata`, with some more source.
+pub(crate) fn compile_ferry(more: &str) -> (Game, Sources) {
+    let mut files = files_in("testdata/game");
+    files.extend((!more.is_empty()).then(|| ("more.rheum".into(), more.into())));
     compile_bundle(&files.iter().map(|(path, bytes)| (&path[..], &bytes[..])).collect::<Vec<_>>())
         .unwrap()
 }
@@ -285,7 +282,7 @@ fn damaged_source_gives_errors_or_a_game_that_runs() {
 
 #[test]
 fn the_listing_has_each_line_of_source_beside_its_code() {
-    let (game, sources) = compile_ferry();
+    let (game, sources) = compile_ferry("");
     let listing = disassemble(&game.program, &sources);
     assert_snapshot(
         "night-ferry-listing",
@@ -295,8 +292,10 @@ fn the_listing_has_each_line_of_source_beside_its_code() {
 
 #[test]
 fn the_examples_in_the_docs_compile_and_run_without_a_fault() {
-    for name in ["language", "game-parts"] {
-        let page = std::fs::read_to_string(project_path(&format!("docs/{name}.md"))).unwrap();
+    for names in [&["language"][..], &["game-parts", "interface", "light"]] {
+        let read =
+            |name| std::fs::read_to_string(project_path(&format!("docs/{name}.md"))).unwrap();
+        let (name, page) = (names[0], names.iter().map(read).collect::<String>());
         let examples: Vec<_> =
             page.split("```rheum\n").skip(1).map(|it| it.split("```").next().unwrap()).collect();
         assert!(examples.len() > 4, "{name}");

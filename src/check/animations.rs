@@ -57,6 +57,8 @@ pub(super) fn unused(game: &Game, flow: &Flow) -> Vec<Finding> {
     let mut played = flow.given_as(Kind::Animation);
     played.extend(transitions.flat_map(|it| it.names().cloned()).chain(AUTOMATIC.map(Name::from)));
 
+    played.extend(program.costumes.values().flat_map(|it| &it.idles).map(|(name, _)| name.clone()));
+
     // Costumes that are `like` another repeat its animations, so each name is reported once.
     let (mut findings, mut reported) = (Vec::new(), Names::new());
     for (name, costume) in game.media.costumes.iter().filter(|(name, _)| worn.contains(*name)) {

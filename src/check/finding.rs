@@ -39,6 +39,7 @@ pub(crate) enum Fault {
     MissingAnimation,
     DeadHandler,
     CutLabel,
+    ReducedScreen,
 }
 
 impl Fault {

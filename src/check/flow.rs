@@ -6,6 +6,7 @@
 //! the room itself or waits for something to come true.
 
 mod facts;
+mod lua;
 mod placing;
 mod scan;
 mod values;
@@ -13,6 +14,7 @@ mod values;
 use std::collections::{BTreeMap, BTreeSet};
 
 use self::facts::Facts;
+use self::lua::LuaSurvey;
 pub(super) use self::placing::{Placing, Spot};
 pub(super) use self::values::{Datum, Values};
 use super::subject::Subject;
@@ -43,6 +45,7 @@ pub(super) struct Use {
 pub(super) struct Flow<'a> {
     pub program: &'a Program,
     facts: Facts,
+    lua: LuaSurvey,
     uses: Vec<Use>,
     placings: BTreeMap<Name, BTreeSet<Placing>>,
 }
@@ -79,7 +82,7 @@ impl Use {
 
 impl<'a> Flow<'a> {
     pub(super) fn of(program: &'a Program, scope: Scope) -> Self {
-        let mut facts = Facts::at_start(program, scope);
+        let (mut facts, lua) = (Facts::at_start(program, scope), LuaSurvey::of(program));
         // The loop ends because facts are only ever added, and their number is finite.
         loop {
             let (before, mut uses) = (facts.clone(), Vec::new());
@@ -87,8 +90,9 @@ impl<'a> Flow<'a> {
             for routine in facts.running.keys().copied().collect::<Vec<_>>() {
                 scan::follow(program, routine, &mut facts, &mut uses);
             }
+            lua.follow(program, &mut facts, &mut uses);
             if facts == before {
-                let mut flow = Self { program, facts, uses, placings: BTreeMap::new() };
+                let mut flow = Self { program, facts, lua, uses, placings: BTreeMap::new() };
                 flow.placings = flow.find_placings();
                 return flow;
             }
@@ -132,6 +136,10 @@ impl<'a> Flow<'a> {
 
     pub(super) fn runs(&self, routine: RoutineId) -> bool {
         self.facts.running.contains_key(&routine)
+    }
+
+    pub(super) fn is_in_lua(&self, name: &Name) -> bool {
+        self.lua.mentioned.contains(name)
     }
 
     pub(super) fn is_read(&self, variable: &Name) -> bool {

@@ -6,6 +6,7 @@ use strum::VariantNames;
 
 use super::finding::{Fault, Finding, listed};
 use super::flow::{Datum, Flow, Names, Use};
+use super::labels::shown_panels;
 use super::subject::{Sort, Subject};
 use crate::terminal::counted;
 use rheum_engine::font::Coverage;
@@ -145,12 +146,25 @@ impl<'a> GlyphCheck<'a> {
         interfaces.map(|it| game.interface(it).font.as_ref()).collect()
     }
 
+    fn caption_fonts(&self, name: &Name) -> Fonts<'a> {
+        match self.game.program.captions.get(name).and_then(|it| it.font.as_ref()) {
+            None => self.interface_fonts(self.flow.entered()),
+            own => [own].into(),
+        }
+    }
+
     fn read_lines(&mut self) {
         let (things, flow) = (&self.game.program.things, self.flow);
         for used in flow.uses() {
             match used.command.text {
                 // A label is read where it is shown.
                 Text::None | Text::ForAuthor | Text::Label { .. } => continue,
+                Text::Caption { caption, .. } => {
+                    for name in used.argument(caption).names() {
+                        self.read_text(used, &self.caption_fonts(name));
+                    }
+                    continue;
+                }
                 Text::Line { .. } | Text::Narration { .. } | Text::Choice { .. } => {}
             }
             let usual = self.interface_fonts(&used.rooms);
@@ -166,14 +180,17 @@ impl<'a> GlyphCheck<'a> {
     fn read_panels(&mut self) {
         let (game, program, flow) = (self.game, &self.game.program, self.flow);
         let mut label_fonts = Fonts::new();
-        for name in flow.interfaces() {
-            let interface = game.interface(Some(&name));
-            let fonts = [interface.font.as_ref()].into();
-            let worded = interface.buttons.iter().filter(|button| button.picture.is_none());
+        for (name, caption) in &program.captions {
+            let words = caption.text.map_or("", |text| program.text(text));
+            self.read(words, &Sort::Caption.named(name), &self.caption_fonts(name));
+        }
+        for panel in shown_panels(game, flow) {
+            let fonts = [panel.font].into();
+            let worded = panel.buttons.iter().filter(|button| button.picture.is_none());
             let labels =
                 worded.filter_map(|it| it.label).map(|it| program.text(it).replace(ARROWS, ""));
-            self.read(&labels.collect::<String>(), &Sort::Interface.named(&name), &fonts);
-            if interface.sentence_line.is_some() || interface.inventory.is_some() {
+            self.read(&labels.collect::<String>(), &panel.sort.named(&panel.name), &fonts);
+            if panel.has_sentence_line || panel.inventory.is_some() {
                 label_fonts.extend(fonts);
             }
         }

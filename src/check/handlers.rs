@@ -7,6 +7,7 @@ use super::flow::Flow;
 use super::subject::{Subject, thing_in_words};
 use rheum_engine::game::Name;
 use rheum_engine::game::program::{Handler, Partner};
+use rheum_engine::world::commands::Kind;
 
 pub(super) fn check(flow: &Flow) -> Vec<Finding> {
     let (program, mut findings) = (flow.program, Vec::new());
@@ -40,13 +41,16 @@ fn obstacle(flow: &Flow, thing: &Name, handler: &Handler) -> Option<(String, &'s
     else {
         return None;
     };
+    // A script can make any sentence.
+    if flow.given_as(Kind::Verb).contains(verb) {
+        return None;
+    }
     if program.verbs.get(verb)?.link.is_none() {
         let why = format!("the verb `{verb}` takes no second thing");
         return Some((why, "give the verb a `link`, or use another verb"));
     }
-    // Lua may hand anything to the player.
     let Partner::Named(other) = &handler.partner else { return None };
-    if program.lua.is_some() || !flow.appears(other) {
+    if !flow.appears(other) {
         return None;
     }
     let carried: Vec<_> =

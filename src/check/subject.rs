@@ -29,8 +29,12 @@ pub(super) enum Sort {
     Cursor,
     Interface,
     Verb,
-    /// The one declaration that has no name.
+    Panel,
+    Caption,
+    /// This declaration has no name.
     Menu,
+    /// Nor has this.
+    Game,
 }
 
 /// A part of a declaration. If the part is not written in the source, a finding goes to the whole.
@@ -62,7 +66,7 @@ impl Sort {
     }
 
     fn may_stand_in_room(self) -> bool {
-        matches!(self, Self::Thing | Self::Script | Self::Variable | Self::Constant)
+        matches!(self, Self::Thing | Self::Script | Self::Variable | Self::Constant | Self::Caption)
     }
 }
 
@@ -75,10 +79,16 @@ impl Subject {
             Self::InFile(path, line) => return Some(outline.line(path, *line)),
             Self::Declared(sort, name, part) => (*sort, name, part),
         };
+        let script = program.scripts.get(name).filter(|_| sort == Sort::Script);
+        if let Some(function) = script.map(|it| it.routine).filter(|&it| program.is_lua(it)) {
+            return Self::Line(function, program.routine(function)?.line_at(0))
+                .place(program, outline);
+        }
         let rooms = outline.items.iter().filter(|item| Sort::Room.is_sort_of(item));
         let in_rooms = rooms.flat_map(|room| &room.parts).filter(|_| sort.may_stand_in_room());
         let item = in_rooms.chain(&outline.items).find(|item| {
-            sort.is_sort_of(item) && (sort == Sort::Menu || item.name() == Some(name))
+            sort.is_sort_of(item)
+                && (matches!(sort, Sort::Menu | Sort::Game) || item.name() == Some(name))
         })?;
         Some(part.place_in(item).unwrap_or(&item.place).clone())
     }

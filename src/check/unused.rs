@@ -43,11 +43,16 @@ pub(super) fn check(playable: &Flow, flow: &Flow, outline: &Outline) -> Vec<Find
     }
     // A class is a constant that has no declaration.
     let is_declared = |name: &&Name| Sort::Constant.named(name).place(program, outline).is_some();
-    let constants =
-        program.constants.keys().filter(|name| outline.mentions_of(name) < 2).filter(is_declared);
+    let constants = program
+        .constants
+        .keys()
+        .filter(|name| outline.mentions_of(name) < 2)
+        .filter(is_declared)
+        .filter(|name| !flow.is_in_lua(name));
     report(Sort::Constant, constants.collect(), "is never used", "use it");
     let mut worn = &flow.given_as(Kind::Costume) | &models(Sort::Costume, outline);
     worn.extend(program.things.values().filter_map(|thing| thing.costume.clone()));
+    worn.extend(program.costumes.values().filter_map(|costume| costume.head.clone()));
     report(
         Sort::Costume,
         outside(program.costumes.keys(), &worn),
@@ -64,7 +69,13 @@ pub(super) fn check(playable: &Flow, flow: &Flow, outline: &Outline) -> Vec<Find
     );
     let cursors = outside(program.cursors.keys(), &cursors_in_use(flow));
     report(Sort::Cursor, cursors, "is never shown", "give it to an interface or a verb");
-    let verbs = outside(program.verbs.keys(), &verbs_on_offer(program));
+    let panels = outside(program.panels.keys(), &flow.given_as(Kind::Panel));
+    report(Sort::Panel, panels, "is never shown", "show it with `show-panel`");
+    let blank = program.captions.iter().filter(|(_, caption)| caption.text.is_none());
+    let captions = outside(blank.map(|(name, _)| name), &flow.given_as(Kind::Caption));
+    report(Sort::Caption, captions, "is never shown", "give it words with `show-caption`");
+    let verbs =
+        outside(program.verbs.keys(), &(&verbs_on_offer(program) | &flow.given_as(Kind::Verb)));
     report(Sort::Verb, verbs, "cannot be chosen", "give it a button or a key");
     findings
 }
@@ -116,8 +127,10 @@ fn models(sort: Sort, outline: &Outline) -> Names {
 }
 
 fn fonts_in_use(flow: &Flow) -> Names {
-    let Program { things, interfaces, menu, .. } = flow.program;
+    let Program { things, interfaces, menu, panels, captions, .. } = flow.program;
     let named = things.values().map(|it| &it.font).chain(interfaces.values().map(|it| &it.font));
+    let named =
+        named.chain(panels.values().map(|it| &it.font)).chain(captions.values().map(|it| &it.font));
     named.chain([&menu.font]).flatten().cloned().chain(flow.given_as(Kind::Font)).collect()
 }
 
@@ -134,10 +147,10 @@ fn verbs_on_offer(program: &Program) -> Names {
     for interface in program.interfaces.values() {
         let clicks = [&interface.click, &interface.right_click, &interface.item_click];
         offered.extend(clicks.into_iter().filter_map(|click| click.verb.clone()));
-        offered.extend(interface.buttons.iter().filter_map(|button| match &button.action {
-            ButtonAction::Verb(verb) => Some(verb.clone()),
-            _ => None,
-        }));
     }
+    offered.extend(program.buttons().filter_map(|button| match &button.action {
+        ButtonAction::Verb(verb) => Some(verb.clone()),
+        _ => None,
+    }));
     offered
 }

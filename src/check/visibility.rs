@@ -19,6 +19,7 @@ use self::samples::{FramePair, Medium, Target};
 use super::finding::{Fault, Finding, listed};
 use super::flow::Flow;
 use rheum_engine::game::{Game, Name};
+use rheum_engine::world::tools::StaticRoom;
 
 /// The least difference in Oklab, where black to white is 1, at which a shape can be made out.
 /// Both limits were set by looking at enlarged pictures on either side of them.
@@ -32,17 +33,24 @@ pub(super) fn check(
     backends: &[&'static dyn Backend],
     settings: Settings,
 ) -> Result<Vec<Finding>> {
-    let in_room = |room: &Name| {
-        let pairs = samples::of_room(game, flow, room);
+    let kinds = [None].into_iter().chain(game.art_kinds().map(Some));
+    let views: Vec<_> =
+        kinds.flat_map(|kind| flow.entered().iter().map(move |room| (room, kind))).collect();
+    let in_room = |(room, kind): (&Name, _)| {
+        let backends: Vec<_> =
+            backends.iter().filter(|&&it| game.art_kind_for(it) == kind).collect();
+        let pairs =
+            if backends.is_empty() { Vec::new() } else { samples::of_room(game, flow, room, kind) };
+        let scene = StaticRoom::new(game, room, None).in_art(kind).scene().into_owned();
         let in_mode = |&backend: &&'static dyn Backend| {
-            let display = SampleDisplay::new(backend, game.scenery(Some(room)), settings)?;
+            let display = SampleDisplay::new(backend, &scene, settings)?;
             let unseen = vanishing(&pairs, display)?.into_iter();
             Ok(unseen.map(|it| (it.clone(), room.clone(), backend.mode().name)).collect())
         };
-        let backends = backends.par_iter().filter(|_| !pairs.is_empty());
+        let backends = backends.into_par_iter().filter(|_| !pairs.is_empty());
         backends.map(in_mode).collect::<Result<Vec<Vec<_>>>>()
     };
-    let unseen = flow.entered().par_iter().map(in_room).collect::<Result<Vec<_>>>()?;
+    let unseen = views.into_par_iter().map(in_room).collect::<Result<Vec<_>>>()?;
 
     let mut cases: BTreeMap<Target, (BTreeSet<Name>, BTreeSet<&str>)> = BTreeMap::new();
     for (target, room, mode) in unseen.into_iter().flatten().flatten() {

@@ -25,6 +25,7 @@ use rheum_engine::session::{Saves, Session, SessionDisplay};
 use rheum_engine::sound::SoundRecording;
 use rheum_engine::translation::Code;
 use rheum_engine::world::World;
+use rheum_video::Backend;
 
 #[derive(Default, clap::Args)]
 #[command(
@@ -169,7 +170,7 @@ impl Run {
         self.language.iter().try_for_each(|&code| game.ensure_language(code))?;
         let game = Arc::new(game);
         let saves = if self.is_headless() {
-            Saves::default()
+            Saves::in_memory()
         } else {
             save_folder::saves_in(self.saves.clone(), &game)
         };
@@ -195,7 +196,14 @@ impl Run {
     }
 
     fn new_display(&self, session: &mut Session, plugs: &Plugs) -> Result<SessionDisplay> {
-        let backend = chosen_backend(self.flags.video.as_deref(), plugs)?;
+        // A larger screen is shown by default in a mode that has its every pixel and colour.
+        let program = &session.world().game().program;
+        let holds_it =
+            |it: &&dyn Backend| it.mode().size() == program.frame_size() && it.mode().inks() == 256;
+        let exact =
+            program.screen_size.and_then(|_| plugs.backends().iter().copied().find(holds_it));
+        let backend =
+            chosen_backend(self.flags.video.as_deref().or(exact.map(|it| it.mode().name)), plugs)?;
         let mut display =
             SessionDisplay::new(backend, self.flags.picture_flags.look()?.settings, session)?;
         display.update(session)?;

@@ -12,8 +12,8 @@ use rheum_engine::container::{Container, UnpackBudget};
 use rheum_engine::game::Game;
 use rheum_engine::world::{Save, World};
 
-const BUILT: Container = Container { kind: "game", version: 4 };
-const SAVED: Container = Container { kind: "save", version: 3 };
+const BUILT: Container = Container { kind: "game", version: 5 };
+const SAVED: Container = Container { kind: "save", version: 4 };
 
 fn parts_of(container: &Container, file: &[u8]) -> Vec<Vec<u8>> {
     let parts = container.open(file).unwrap().parts;
@@ -78,7 +78,7 @@ pub(super) fn save(lines: &[u8]) -> Result<()> {
     load(&SAVED, lines)
 }
 
-/// Seeds for saves in format version 1, which has a checkpoint before the state and no excerpt
+/// Seeds for saves in format version 1, which has a recovery point before the state and no excerpt
 /// after it.
 pub(super) fn saves_of_version_1() -> Vec<Vec<u8>> {
     saves_of(&GAME).iter().map(|parts| [&parts[0], &b"null"[..], &parts[1]].join(&b'\n')).collect()

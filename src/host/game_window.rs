@@ -12,7 +12,7 @@ use winit::event::{ElementState, MouseButton};
 
 use self::gamepads::Gamepads;
 use self::held_pictures::HeldPictures;
-use self::keys::{Command, HELP, command_of};
+use self::keys::{Command, HELP, command_of, typed_by};
 use super::decoration::framed;
 use super::game_sound::GameSound;
 use super::ticker::Ticker;
@@ -23,7 +23,7 @@ use crate::media::input::describe_conversion;
 use crate::terminal;
 use rheum_engine::session::{Request, Session, SessionDisplay};
 use rheum_engine::sound::SoundSetup;
-use rheum_engine::world::Input;
+use rheum_engine::world::{self, Input};
 
 /// After a longer stall than this, the game goes on from where it was and does not catch up.
 const MAX_CATCH_UP: Duration = Duration::from_millis(500);
@@ -92,7 +92,8 @@ impl GameWindow {
         match command {
             Command::Game(Request::Escape) if self.shows_help => self.shows_help = false,
             Command::Game(request) => {
-                let only_points = matches!(request, Request::Input(Input::PointAt(_)));
+                let only_points =
+                    matches!(request, Request::Input(Input::PointAt(_) | Input::Release(_)));
                 self.session.request(request);
                 if only_points {
                     return Ok(Reply::None);
@@ -197,12 +198,23 @@ impl WindowApp for GameWindow {
         }
         let input = match event {
             Event::Key { key, modifiers, is_repeat } => {
-                return command_of(&key, modifiers, is_repeat)
+                let is_typing = self.session.world().is_typing() && !is_at_rest(&self.session);
+                let typed = typed_by(&key)
+                    .filter(|_| is_typing)
+                    .map(|it| Command::Game(Request::Input(it)));
+                return typed
+                    .or_else(|| command_of(&key, modifiers, is_repeat))
                     .map_or(Ok(Reply::None), |command| self.execute(command));
             }
-            Event::Pointer(shares) => Input::PointAt(pixel_at(shares)),
-            Event::Button(MouseButton::Left, ElementState::Pressed) => Input::Click,
-            Event::Button(MouseButton::Right, ElementState::Pressed) => Input::RightClick,
+            Event::Pointer(shares) => Input::PointAt(pixel_at(shares, self.session.frame())),
+            Event::Button(button @ (MouseButton::Left | MouseButton::Right), state) => {
+                let button = if button == MouseButton::Left {
+                    world::MouseButton::Left
+                } else {
+                    world::MouseButton::Right
+                };
+                if state.is_pressed() { Input::Hold(button) } else { Input::Release(button) }
+            }
             Event::Button(MouseButton::Middle, ElementState::Pressed) => Input::Skip,
             Event::Wheel(notches) => Input::Scroll(notches),
             Event::Button(..) => return Ok(Reply::None),

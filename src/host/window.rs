@@ -73,8 +73,9 @@ pub(crate) enum Event {
 }
 
 /// The pixel of the frame under the position that an [`Event::Pointer`] gives.
-pub(super) fn pixel_at([across, down]: [f64; 2]) -> Point {
-    Point::new((across * Frame::WIDTH as f64) as i32, (down * Frame::HEIGHT as f64) as i32)
+pub(super) fn pixel_at([across, down]: [f64; 2], frame: &Frame) -> Point {
+    let size = frame.size();
+    Point::new((across * size.width as f64) as i32, (down * size.height as f64) as i32)
 }
 
 /// What an app asks of its window.

@@ -8,7 +8,7 @@ mod prompt;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rheum_video::{Frame, Picture, Rgb};
+use rheum_video::{Picture, Rgb};
 use winit::event::{ElementState, MouseButton};
 
 use self::editor_overlay::EditorOverlay;
@@ -97,7 +97,7 @@ impl WorkshopOverlay {
     /// Returns whether the event was for the workshop.
     fn try_handle(&mut self, event: &Event, session: &mut Session) -> Result<bool> {
         if let Event::Pointer(shares) = *event {
-            self.pointer = pixel_at(shares);
+            self.pointer = pixel_at(shares, session.frame());
         }
         if let Some((editor, _)) = &mut self.editing {
             editor.pointer = self.pointer - session.as_drawn().plan().offset;
@@ -233,8 +233,8 @@ fn pan(session: &mut Session, way: Point) -> bool {
         (from + way * PAN_PIXELS).clamp(-PAN_MARGIN, (room - screen as i32 / 2).max(PAN_MARGIN))
     };
     session.viewpoint = Some(Point::new(
-        along(from.x, way.x, size.x, Frame::WIDTH),
-        along(from.y, way.y, size.y, Frame::HEIGHT),
+        along(from.x, way.x, size.x, session.frame().size().width),
+        along(from.y, way.y, size.y, session.frame().size().height),
     ));
     true
 }

@@ -51,11 +51,14 @@ pub(crate) fn dots_of(
         columns: rounding.scale(&area.columns, width, shown.width()),
         lines: rounding.scale(&area.lines, height, shown.height()),
     };
-    match converter.map(|it| (it.spread(pixels), it.screen().mode().layout)) {
+    if let Some((Spread::Area(dots), layout)) =
+        converter.map(|it| (it.spread(pixels), it.screen().mode().layout))
+    {
         // A composite monitor shows several dots for each that the card holds.
-        Some((Spread::Area(dots), layout)) => scaled(&dots, layout.width, layout.height),
-        _ => scaled(pixels, Frame::WIDTH, Frame::HEIGHT),
+        return scaled(&dots, layout.width, layout.height);
     }
+    let size = converter.map_or(Frame::SIZE, Converter::frame_size);
+    scaled(pixels, size.width, size.height)
 }
 
 #[cfg(test)]

@@ -94,7 +94,7 @@ impl AssetId {
             AssetKind::Costume => {
                 match program.costumes.get(&self.name).and_then(|it| it.frames.as_ref()) {
                     Some(FrameSource::Aseprite(path)) => is_it(path),
-                    Some(FrameSource::Sheet { picture, .. }) => is_in_it(*picture),
+                    Some(frames) => frames.pictures().into_iter().any(is_in_it),
                     None => false,
                 }
             }

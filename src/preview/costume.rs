@@ -202,7 +202,8 @@ impl CostumePreview {
     /// Where the feet go to centre the figure on the screen. A figure that is too tall shows its
     /// head.
     fn feet(&self) -> Point {
-        let centred = Rect::SCREEN.centre() - self.reach.centre();
+        let centred =
+            self.preview_world.world().game().program.screen().centre() - self.reach.centre();
         Point::new(centred.x, centred.y.max(-self.reach.start.y))
     }
 
@@ -212,7 +213,8 @@ impl CostumePreview {
             .flat_map(|action| FACINGS.map(|it| self.costume.animation(action.as_str(), it)));
         let reach = reach_of(&self.costume, views, self.preview_world.scale_percent());
         let Rect { start, end } = reach.moved(self.feet());
-        Rect { start: start - MARGIN, end: end + MARGIN }.within(Rect::SCREEN)
+        Rect { start: start - MARGIN, end: end + MARGIN }
+            .within(self.preview_world.world().game().program.screen())
     }
 
     pub(super) fn draw_alone(&self, canvas: &mut Canvas) {

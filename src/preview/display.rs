@@ -72,7 +72,9 @@ impl PreviewDisplay {
         draw: impl FnOnce(&mut Canvas),
     ) -> Result<bool> {
         let backdrop = world.entry(self.options.backdrop().rgb().into());
-        self.canvas.fill(Rect::SCREEN, backdrop, Marking::Art);
+        let screen = world.game().program.screen();
+        self.canvas.resize(screen.end);
+        self.canvas.fill(screen, backdrop, Marking::Art);
         draw(&mut self.canvas);
         let has_new_light = self.canvas.commit(world.palette());
         Ok(self.converter.draw(self.canvas.frame())? > 0 || has_new_light)

@@ -151,8 +151,10 @@ fn whole_room(preview: &mut RoomPreview, display: &mut PreviewDisplay) -> Result
                 Rect::sized(Point::new(x, y), stride).within(Rect::sized(Point::default(), size));
             preview.look_past_edges(part.start - inset);
             display.draw_with(preview.world(), |canvas| preview.world().draw(canvas))?;
-            let piece =
-                display.crop(Rect::sized(view.start + inset, part.size()).within(Rect::SCREEN))?;
+            let piece = display.crop(
+                Rect::sized(view.start + inset, part.size())
+                    .within(preview.world().game().program.screen()),
+            )?;
             let corner = (right, top);
             (right, bottom) = (right + piece.width(), top + piece.height());
             ensure_fits(right, bottom)?;

@@ -44,6 +44,7 @@ pub(super) struct Context {
     pub player: Option<Name>,
     pub is_choosing: bool,
     pub is_over: bool,
+    pub is_won: bool,
     pub has_timers: bool,
     /// Whether a background task is running that may change a puzzle fact.
     pub is_worth_waiting_in: bool,
@@ -194,6 +195,7 @@ impl<'a> StateEncoder<'a> {
             player: story.player.clone(),
             is_choosing: !world.offers().is_empty(),
             is_over: story.is_over,
+            is_won: story.is_over && !story.is_lost,
             has_timers: world.background().any(|task| self.dependencies.is_timer(&task)),
             is_worth_waiting_in: (world.background())
                 .any(|task| self.dependencies.puzzle_routines.contains(&task.routine)),

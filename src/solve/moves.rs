@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use rheum_engine::game::layout::ButtonAction;
 use rheum_engine::game::program::{self, Event};
-use rheum_engine::game::{Name, Point, Program};
+use rheum_engine::game::{Game, Name, Point, Value};
+use rheum_engine::world::commands::StatePart;
 use rheum_engine::world::{PlayerAction, Sentence, World};
 use rheum_script::Dependencies;
 
@@ -57,23 +58,30 @@ impl Thing {
 pub(super) struct MoveTable {
     pub verbs: Vec<Verb>,
     pub things: Vec<Thing>,
-    buttons: Vec<Name>,
+    buttons: Vec<(Name, Option<Value>)>,
     keys: BTreeSet<char>,
     max_choices: usize,
 }
 
 impl MoveTable {
-    pub(super) fn new(program: &Program, dependencies: &Dependencies) -> Self {
-        let buttons = || program.interfaces.values().flat_map(|it| &it.buttons);
-        let scripts = buttons().filter_map(|button| match &button.action {
-            ButtonAction::Script(script) => Some(script.clone()),
-            _ => None,
+    pub(super) fn new(game: &Game, dependencies: &Dependencies) -> Self {
+        let program = &game.program;
+        let mut buttons: Vec<_> = (program.buttons())
+            .filter_map(|button| match &button.action {
+                ButtonAction::Script(script) => Some((script.clone(), button.value.clone())),
+                _ => None,
+            })
+            .collect();
+        buttons.sort_by_cached_key(|(script, value)| {
+            (script.clone(), value.as_ref().map(Value::to_string))
         });
-        let mut keys = BTreeSet::new();
-        if program.listeners.iter().any(|it| it.event == Event::Key) {
+        buttons.dedup();
+        // A new line accepts a text that is being typed.
+        let mut keys = BTreeSet::from_iter(game.uses(StatePart::Typing).then_some('\n'));
+        if program.listens_for(Event::Key) {
             let is_free = |&key: &char| {
                 !dependencies.keys.contains(&key)
-                    && buttons().all(|it| it.key != Some(key))
+                    && program.buttons().all(|it| it.key != Some(key))
                     && program.verbs.values().all(|it| it.key != Some(key))
             };
             keys.extend(&dependencies.keys);
@@ -85,7 +93,7 @@ impl MoveTable {
         Self {
             things: program.things.iter().map(|(name, it)| Thing::new(name, it, &verbs)).collect(),
             verbs,
-            buttons: scripts.collect::<BTreeSet<_>>().into_iter().collect(),
+            buttons,
             keys,
             max_choices: dependencies.max_choices,
         }
@@ -111,7 +119,10 @@ impl MoveTable {
             Move::Choose(number) => {
                 PlayerAction::Choose(world.offers().iter().position(|&it| it == number)?)
             }
-            Move::Press(button) => PlayerAction::Press(self.buttons[button].clone()),
+            Move::Press(button) => {
+                let (script, value) = self.buttons[button].clone();
+                PlayerAction::Press(script, value)
+            }
             Move::Stroll(point) => PlayerAction::Stroll(point),
             Move::Start | Move::Key(_) | Move::Wait => return None,
         })

@@ -160,7 +160,7 @@ impl<'a> Search<'a> {
             let is_context = |value: &ValueId| encoder.info(*value).slot == Slot::CONTEXT;
             let context =
                 changes.iter().copied().find(is_context).unwrap_or(vector[Slot::CONTEXT.0]);
-            if is_new && encoder.context_by_id(context).is_over {
+            if is_new && encoder.context_by_id(context).is_won {
                 self.graph.note_win(edge.to);
             }
             self.next_layer.push(open.successor(self.graph.add_visit(edge), context));

@@ -9,32 +9,17 @@ use super::file::Walk;
 use super::game_source::{BUILT_IN, GameSource};
 use super::keyword::Keyword;
 use super::phrase::suggestion;
+use super::raw::KEYS;
 use super::step::{
     Act, Action, Condition, GameStep, Pace, Quotation, Selection, Step, Tolerance, Until, WalkLine,
 };
 use super::words::Words;
 use crate::files::{self, InFile};
-use rheum_engine::game::{Facing, Rect};
-use rheum_engine::world::{Input, TextSpeed};
+use rheum_engine::game::{Rect, Value};
+use rheum_engine::world::{Input, MouseButton, TextSpeed};
 
 const MAX_BYTES: usize = 16 << 20;
 const MAX_NAME_BYTES: usize = 80;
-
-/// The names that `key` takes, besides characters.
-const KEYS: [(&str, Input); 12] = [
-    ("enter", Input::Click),
-    ("backspace", Input::RightClick),
-    ("tab", Input::Cycle(1)),
-    ("shift-tab", Input::Cycle(-1)),
-    ("left", Input::Step(Facing::Left)),
-    ("right", Input::Step(Facing::Right)),
-    ("up", Input::Step(Facing::Back)),
-    ("down", Input::Step(Facing::Front)),
-    ("page-up", Input::Scroll(-1)),
-    ("page-down", Input::Scroll(1)),
-    ("escape", Input::Skip),
-    (".", Input::SkipLine),
-];
 
 fn walk(path: &Path, bytes: &[u8]) -> Result<Walk> {
     let name = path.display();
@@ -136,11 +121,7 @@ pub(super) fn step(mut words: Words, folder: &Path) -> Result<Step> {
         Ok(Keyword::Language) => Step::Language(words.word().parse()?),
         Ok(Keyword::Tolerance) => Step::Tolerance(tolerance(&mut words)?),
         Ok(Keyword::Ignore) if words.take("none") => Step::Ignore(None),
-        Ok(Keyword::Ignore) => {
-            let area = Rect::spanning(words.point()?, words.point()?).within(Rect::SCREEN);
-            ensure!(!area.is_empty(), "this area is off the screen, which runs to 319,199");
-            Step::Ignore(Some(area))
-        }
+        Ok(Keyword::Ignore) => Step::Ignore(Some(Rect::spanning(words.point()?, words.point()?))),
         Ok(Keyword::Show) => Step::Show(path(&mut words, folder)?),
         Ok(Keyword::Play) => Step::Play(path(&mut words, folder)?),
         Ok(Keyword::Shot) => Step::Shot(name(&mut words)?),
@@ -175,12 +156,24 @@ fn act(words: &mut Words, folder: &Path) -> Result<Act> {
     let has_try = words.take("try");
     let pace = if words.take("meanwhile") { Pace::Meanwhile } else { Pace::All };
     let has_try = has_try || words.take("try");
-    Ok(Act { action: action(words, folder)?, pace, has_try, is_excused: false })
+    let mut first = action(words, folder)?;
+    while let Action::Raw(inputs) = &mut first
+        && words.take("and")
+    {
+        match action(words, folder)? {
+            Action::Raw(more) => inputs.extend(more),
+            Action::ChooseNumber(number @ 1..) => inputs.push(Input::Choose(number - 1)),
+            _ => bail!("`and` joins only steps of the mouse and the keyboard"),
+        }
+    }
+    Ok(Act { action: first, pace, has_try, is_excused: false })
 }
 
 fn action(words: &mut Words, folder: &Path) -> Result<Action> {
     let word = words.word();
-    let Ok(keyword) = word.parse() else {
+    // A game may have a verb `nudge`.
+    let keyword = word.parse().ok().filter(|&it| it != Keyword::Nudge || words.is_at_number());
+    let Some(keyword) = keyword else {
         let is_stroll = word == "walk-to" && words.is_at_number();
         return if is_stroll { words.point().map(Action::Stroll) } else { sentence(word, words) };
     };
@@ -194,16 +187,22 @@ fn action(words: &mut Words, folder: &Path) -> Result<Action> {
         Keyword::Choose => Action::ChooseNumber(
             words.word().parse().context("give the choice's words in quotes, or its number")?,
         ),
-        Keyword::Press => Action::Press(words.text("the button's script")?.as_str().into()),
+        Keyword::Press => {
+            Action::Press(words.text("the button's script")?.as_str().into(), button_value(words)?)
+        }
         Keyword::Skip => Action::Skip,
         Keyword::SkipLine => raw(Input::SkipLine),
         Keyword::NextPage => raw(Input::NextPage),
-        Keyword::Point => raw(pointing(words)?),
-        Keyword::Click | Keyword::RightClick => {
-            let click = if keyword == Keyword::Click { Input::Click } else { Input::RightClick };
-            let pointing_at = (!words.is_empty()).then(|| pointing(words)).transpose()?;
-            Action::Raw(pointing_at.into_iter().chain([click]).collect())
+        Keyword::Point => raw(Input::PointAt(words.point()?)),
+        Keyword::Nudge => raw(Input::Nudge(words.point()?)),
+        Keyword::Click => at_any_point(words, Input::Click)?,
+        Keyword::RightClick => at_any_point(words, Input::RightClick)?,
+        Keyword::ButtonDown | Keyword::ButtonUp => {
+            let button = if words.take("right") { MouseButton::Right } else { MouseButton::Left };
+            let input = if keyword == Keyword::ButtonDown { Input::Hold } else { Input::Release };
+            at_any_point(words, input(button))?
         }
+        Keyword::TypeText => Action::Raw(words.text("the text")?.chars().map(Input::Key).collect()),
         Keyword::Key => raw(key(&words.text("the key")?)?),
         Keyword::Scroll => {
             raw(Input::Scroll(words.word().parse().context("give the rows, such as 1 or -1")?))
@@ -229,15 +228,24 @@ fn sentence(verb: &str, words: &mut Words) -> Result<Action> {
     Ok(Action::Sentence { verb: verb.into(), first: first.into(), second })
 }
 
-fn pointing(words: &mut Words) -> Result<Input> {
-    let point = words.point()?;
-    ensure!(Rect::SCREEN.contains(point), "{point} is off the screen, which runs to 319,199");
-    Ok(Input::PointAt(point))
+/// An input of the mouse, after a move to any point that comes next.
+fn at_any_point(words: &mut Words, input: Input) -> Result<Action> {
+    let point = (!words.is_empty() && words.peek() != "and").then(|| words.point()).transpose()?;
+    Ok(Action::Raw(point.map(Input::PointAt).into_iter().chain([input]).collect()))
+}
+
+fn button_value(words: &mut Words) -> Result<Option<Value>> {
+    Ok(if words.is_at_quote() {
+        Some(Value::Text(words.text("the value")?.into()))
+    } else {
+        let word = Some(words.word()).filter(|word| !word.is_empty());
+        word.map(|word| word.parse().map_or_else(|_| Value::Name(word.into()), Value::Number))
+    })
 }
 
 fn key(name: &str) -> Result<Input> {
-    let name = name.to_lowercase();
-    let named = KEYS.iter().find(|(known, _)| *known == name).map(|&(_, input)| input);
+    let named =
+        KEYS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, input)| input);
     named.or(name.parse().ok().map(Input::Key)).with_context(|| {
         format!("a key is one character, or one of {}", KEYS.map(|(name, _)| name).join(" "))
     })
@@ -272,6 +280,7 @@ fn condition(words: &mut Words) -> Result<Condition> {
     let text = words.rest();
     Ok(match text.split_whitespace().collect::<Vec<_>>()[..] {
         ["game", "is", "over"] => Condition::Over,
+        ["game", "is", ending @ ("won" | "lost")] => Condition::Ended { is_lost: ending == "lost" },
         ["game", "is", "not", "over"] | ["not", "game", "is", "over"] => Condition::NotOver,
         _ => Condition::True(text.into()),
     })

@@ -5,7 +5,7 @@ use strum::VariantNames;
 
 use super::keyword::Keyword;
 use super::words::quoted;
-use rheum_engine::game::{Name, Program};
+use rheum_engine::game::{Name, Program, Value};
 use rheum_engine::world::{PlayerAction, Sentence, World};
 use rheum_script::nearest;
 
@@ -22,7 +22,11 @@ pub(crate) fn words_for(action: &PlayerAction, world: &World) -> String {
             format!("{prefix}{verb} {first}{}", tail.unwrap_or_default())
         }
         PlayerAction::Stroll(point) => format!("walk-to {point}"),
-        PlayerAction::Press(script) => format!("press {script}"),
+        PlayerAction::Press(script, None) => format!("press {script}"),
+        PlayerAction::Press(script, Some(Value::Text(text))) => {
+            format!("press {script} {}", quoted(text))
+        }
+        PlayerAction::Press(script, Some(value)) => format!("press {script} {value}"),
         PlayerAction::Click { pixel, is_right: false } => format!("click {pixel}"),
         PlayerAction::Click { pixel, is_right: true } => format!("right-click {pixel}"),
         PlayerAction::Choose(index) => {

@@ -13,10 +13,10 @@ use super::words::Words;
 use super::{parse, phrase};
 use crate::media::input::load_save;
 use rheum_engine::game::{Point, TICKS_PER_SECOND, Value};
-use rheum_engine::session::ReplayEvent;
+use rheum_engine::session::{ReplayEvent, Saves, Served};
 use rheum_engine::sound::SoundRecording;
 use rheum_engine::world::tools::{Blocked, Destination, Stroll};
-use rheum_engine::world::{Input, PlayerAction, Save, SentenceOutcome, World};
+use rheum_engine::world::{HostRequest, Input, PlayerAction, Save, SentenceOutcome, World};
 use rheum_script::{Extension, compile_expression};
 
 /// A script that keeps control from the player for this long is taken to keep it for ever.
@@ -32,6 +32,8 @@ pub(crate) struct Player {
     /// The line of the walk that is being played.
     line: usize,
     saves: BTreeMap<String, Vec<u8>>,
+    /// The slots that the game's own scripts save in.
+    slots: Saves,
     heard: Heard,
     /// Whether the action that is being taken is written with `try`.
     is_trying: bool,
@@ -72,6 +74,7 @@ impl Player {
             tape: Tape::new(),
             line: 0,
             saves: BTreeMap::new(),
+            slots: Saves::in_memory(),
             heard: Heard::default(),
             is_trying: false,
             sentence_may_fail: false,
@@ -132,8 +135,9 @@ impl Player {
                 })
             }
             GameStep::Wait(Until::Holds(Condition::NotOver)) => self.expect(&Condition::NotOver),
-            GameStep::Wait(Until::Holds(Condition::Over)) => {
-                self.wait_until("the game did not end", |player| Ok(player.world.story().is_over))
+            GameStep::Wait(Until::Holds(ending @ (Condition::Over | Condition::Ended { .. }))) => {
+                self.wait_until("the game did not end", |player| Ok(player.world.story().is_over))?;
+                self.expect(ending)
             }
             GameStep::Wait(Until::Holds(Condition::True(expression))) => {
                 let compiled = self.compile(expression)?;
@@ -177,7 +181,7 @@ impl Player {
         let game = self.world.game().clone();
         // What is said while the player must still watch belongs to the action before.
         match action {
-            Action::Sentence { .. } | Action::Stroll(_) | Action::Press(_) => {
+            Action::Sentence { .. } | Action::Stroll(_) | Action::Press(..) => {
                 self.await_turn(|world| !world.is_watching())?;
             }
             Action::ChooseWords(_) | Action::ChooseNumber(_) => self.await_turn(is_players_turn)?,
@@ -186,17 +190,17 @@ impl Player {
         self.is_trying = *has_try;
         self.may_have_left_tasks = matches!(
             action,
-            Action::Load(_) | Action::LoadFile(_) | Action::Press(_) | Action::Raw(_)
+            Action::Load(_) | Action::LoadFile(_) | Action::Press(..) | Action::Raw(_)
         );
         if action.begins_something() {
             self.heard.clear();
             self.trip = None;
         }
         match action {
-            Action::Start => self.replace_world(World::new(game)),
+            Action::Start => self.go_on_in(World::new(game)),
             Action::Load(slot) => {
                 let save = self.saves.get(slot).context("no earlier step saves this")?;
-                self.replace_world(World::load(game, &Save::read(save)?)?.world);
+                self.go_on_in(World::load(game, &Save::read(save)?)?.world);
             }
             Action::LoadFile(path) => self.replace_world(load_save(path, game).map_err(BadStep)?),
             Action::Sentence { verb, first, second } => {
@@ -206,7 +210,9 @@ impl Player {
                 self.send(inputs)?;
             }
             Action::Stroll(point) => self.stroll(*point, act)?,
-            Action::Press(script) => self.begin(&PlayerAction::Press(script.clone()))?,
+            Action::Press(script, value) => {
+                self.begin(&PlayerAction::Press(script.clone(), value.clone()))?;
+            }
             Action::ChooseWords(words) => self.choose(|choices| phrase::choice(words, choices))?,
             Action::ChooseNumber(number) => self.choose(|choices| {
                 let index = number.checked_sub(1).filter(|&index| index < choices.len());
@@ -221,10 +227,20 @@ impl Player {
                 }
             }
             Action::Raw(inputs) => {
+                let screen = game.program.screen();
+                let is_off =
+                    |it: &&Input| matches!(it, Input::PointAt(it) if !screen.contains(*it));
+                if let Some(Input::PointAt(point)) = inputs.iter().find(is_off) {
+                    let last = screen.corners().1;
+                    bail!(BadStep(anyhow!("{point} is off the screen, which runs to {last}")));
+                }
                 let skips_nothing = matches!(inputs[..], [Input::SkipLine | Input::NextPage])
                     && !self.world.has_line_on_screen();
                 ensure!(!skips_nothing || *has_try, "there is no line to skip");
-                self.send(inputs.clone())?;
+                // Each character has a tick of its own, as it does in a window.
+                for inputs in inputs.split_inclusive(|it| matches!(it, Input::Key(_))) {
+                    self.send(inputs.to_vec())?;
+                }
             }
         }
         match pace {
@@ -232,6 +248,28 @@ impl Player {
             Pace::UntilCutScene => self.await_turn(|it| it.is_watching() || is_players_turn(it)),
             Pace::All => self.await_turn(is_players_turn),
         }
+    }
+
+    /// Goes on in a world that is told of this walk's slots. One from a file keeps those of its own
+    /// time, so that a recording plays as it was made.
+    fn go_on_in(&mut self, mut world: World) {
+        self.slots.describe_to(&mut world);
+        self.replace_world(world);
+    }
+
+    /// Does what the game's scripts ask. A load of an empty slot does nothing, as in play, and a walk
+    /// goes on past a request to quit.
+    fn serve(&mut self, requests: &[HostRequest]) -> Result<()> {
+        if let Some(HostRequest::Warn(failure)) =
+            requests.iter().find(|it| matches!(it, HostRequest::Warn(_)))
+        {
+            bail!("the game could not be saved: {failure}");
+        }
+        if let Served { next: Some(loaded), .. } = self.slots.serve(&self.world, requests) {
+            self.trip = None;
+            self.go_on_in(loaded.world);
+        }
+        Ok(())
     }
 
     fn replace_world(&mut self, world: World) {
@@ -330,7 +368,12 @@ impl Player {
     fn expect(&self, condition: &Condition) -> Result<()> {
         match condition {
             Condition::Over if self.world.story().is_over => Ok(()),
-            Condition::Over => bail!("the game is not over"),
+            Condition::Ended { is_lost } if self.world.story().is_over => {
+                let ending = if *is_lost { "won" } else { "lost" };
+                ensure!(self.world.story().is_lost == *is_lost, "the game is {ending}");
+                Ok(())
+            }
+            Condition::Over | Condition::Ended { .. } => bail!("the game is not over"),
             Condition::NotOver if self.world.story().is_over => bail!("the game is over"),
             Condition::NotOver => Ok(()),
             Condition::Said(wanted) => {
@@ -373,6 +416,7 @@ impl Controller for Player {
         let is_stuck =
             output.outcome == Some(SentenceOutcome::Unreachable) && !self.sentence_may_fail;
         ensure!(!is_stuck, "the player cannot reach it");
+        self.serve(&output.requests)?;
         self.follow_trip(output.outcome)
     }
 

@@ -9,10 +9,13 @@ use super::file::EXTENSION;
 use super::game_source::{GameSource, heading};
 use super::legacy::RECORDING_HEADING;
 use super::phrase::words_for;
+use super::raw;
 use super::words::{MAX_TICKS, quoted};
 use crate::files::{self, InFile};
 use crate::terminal;
+use rheum_engine::game::Game;
 use rheum_engine::session::Recorder;
+use rheum_engine::world::commands::StatePart;
 use rheum_engine::world::tools::Destination;
 use rheum_engine::world::{Input, Output, PlayerAction, SentenceOutcome, World};
 
@@ -32,6 +35,8 @@ struct RecordedStep {
     ticks: u64,
     /// How many of `ticks` it took for the player's turn to come.
     ticks_to_turn: Option<u64>,
+    /// Whether the step is just a tick's inputs, whatever they came to.
+    is_bare: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,10 +46,15 @@ enum SentenceStatus {
     Unanswered,
 }
 
+/// Whether a game's scripts can tell more of the player's input than named steps say.
+fn needs_bare_inputs(game: &Game) -> bool {
+    game.watches_pointer() || game.uses(StatePart::Typing) || !game.program.panels.is_empty()
+}
+
 impl Recorder for WalkRecorder {
     fn restart_from(&mut self, world: &World) -> Result<()> {
         let mut words = "start".to_owned();
-        if world.ticks_played() > 0 {
+        if world.ticks_played() > 0 || world.knows_of_saves() {
             // The player may save over the slot, so the walk gets a copy of its own.
             let stem = self.path.with_extension("");
             let copy = files::write_numbered(&stem.to_string_lossy(), "save", &world.save()?)?;
@@ -57,6 +67,14 @@ impl Recorder for WalkRecorder {
 
     fn tick(&mut self, world: &mut World, inputs: &[Input]) -> Output {
         let input = inputs.last().filter(|input| !input.only_points());
+        if !inputs.is_empty() && needs_bare_inputs(world.game()) {
+            let words = raw::words_for(inputs, world.game().program.screen());
+            self.entries.push(RecordedStep { is_bare: true, ..RecordedStep::new(words, None) });
+            if input.is_some() {
+                self.write().unwrap_or_else(terminal::note);
+            }
+            return world.tick(inputs);
+        }
         let before = input.map(|&input| (input, world.clone()));
         let output = world.tick(inputs);
         let entry =
@@ -97,7 +115,8 @@ impl WalkRecorder {
                 SentenceStatus::Unanswered
             };
         }
-        let waiting = self.entries.last_mut().filter(|last| last.ticks_to_turn.is_none());
+        let waiting =
+            self.entries.last_mut().filter(|last| last.ticks_to_turn.is_none() && !last.is_bare);
         let Some(last) = waiting else { return false };
         last.unreached.take_if(|destination| match destination {
             Destination::OutsideRoom(_) => false,
@@ -130,7 +149,7 @@ impl Drop for WalkRecorder {
 
 impl RecordedStep {
     fn new(words: String, status: Option<SentenceStatus>) -> Self {
-        Self { words, status, unreached: None, ticks: 0, ticks_to_turn: None }
+        Self { words, status, unreached: None, ticks: 0, ticks_to_turn: None, is_bare: false }
     }
 
     /// The step for `input`. `None` if the game would have gone on alike without it.
@@ -162,7 +181,8 @@ impl RecordedStep {
     }
 
     fn lines(&self) -> Vec<String> {
-        let is_unfinished = self.unreached.is_some()
+        let is_unfinished = self.is_bare
+            || self.unreached.is_some()
             || self.status.is_some_and(|it| it != SentenceStatus::Answered);
         let attempt = if is_unfinished { "try " } else { "" };
         let pace = if self.ticks_to_turn.is_none() { "meanwhile " } else { "" };
@@ -186,8 +206,8 @@ mod tests {
     use crate::flags::SoundFlags;
     use crate::testing::{game, night_ferry};
     use crate::walk::file::Walk;
-    use rheum_engine::game::{Game, Point};
-    use rheum_engine::world::Save;
+    use rheum_engine::game::Point;
+    use rheum_engine::world::{MouseButton, Save};
 
     fn some_inputs(random: &mut fastrand::Rng) -> Vec<Input> {
         let pointing_at = Input::PointAt(Point::new(random.i32(0..320), random.i32(0..200)));
@@ -239,6 +259,38 @@ mod tests {
             assert!(replayed.is_in_step_with(&world), "seed {seed}:\n{text}");
         }
         assert!(!text.contains("click") && text.contains("load \"a.save\""), "{text}");
+    }
+
+    #[test]
+    fn play_with_held_buttons_and_typing_is_written_as_inputs_that_come_out_the_same() {
+        let game = game(
+            "include verb-coin; actor ann { in hall at 40,120 }; caption name
+            room hall { object desk { area 0,0 199,99; verb use { ask-for-text name } } }",
+        );
+        let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
+        let (path, mut world) = (folder.path().join("a.walk"), World::new(game.clone()));
+        let mut recorder = WalkRecorder::new(&path, &GameSource::BuiltIn, &world).unwrap();
+        for _ in 0..5000 {
+            let inputs = match random.u32(..60) {
+                0 => vec![Input::Hold(MouseButton::Left)],
+                1 => vec![Input::Release(MouseButton::Left)],
+                2 => vec![Input::Key(
+                    random.choice("uU\"\\ #{é".chars().collect::<Vec<_>>()).unwrap(),
+                )],
+                3 => vec![Input::Nudge(Point::new(random.i32(-20..20), 9))],
+                _ => some_inputs(&mut random),
+            };
+            recorder.tick(&mut world, &inputs);
+        }
+        drop(recorder);
+
+        let text = std::fs::read_to_string(&path).unwrap();
+        let walk = Walk::parse(&path, text.as_bytes()).unwrap();
+        let run = walk.perform(Some(game.clone()), &SoundFlags::default(), &Plugs::default());
+        let (run, mut replayed) = (run.unwrap(), World::new(game));
+        run.tape.iter().for_each(|entry| entry.event.apply_to(&mut replayed));
+        assert!(run.failure.is_none() && replayed.is_in_step_with(&world), "{text}");
+        assert!(text.contains("button-down") && text.contains("type-text"), "{text}");
     }
 
     #[test]

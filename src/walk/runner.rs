@@ -164,7 +164,15 @@ impl Runner<'_> {
                 self.locale = Locale::of(Some(code));
             }
             Step::Tolerance(tolerance) => self.tolerance = *tolerance,
-            Step::Ignore(Some(area)) => self.ignored.push(*area),
+            Step::Ignore(Some(area)) => {
+                let screen = self
+                    .player
+                    .as_ref()
+                    .map_or(Rect::SCREEN, |it| it.world().game().program.screen());
+                let (area, last) = (area.within(screen), screen.corners().1);
+                ensure!(!area.is_empty(), "this area is off the screen, which runs to {last}");
+                self.ignored.push(area);
+            }
             Step::Ignore(None) => self.ignored.clear(),
         }
         Ok(StepResult::Nothing)
@@ -192,8 +200,8 @@ impl Runner<'_> {
         let art = if let Some(art) = self.art.clone() {
             art
         } else {
-            let mut world = self.player()?.world().clone();
-            Arc::new(world.read_as(&mut self.locale, |world| Art::of_world(name, world)))
+            let world = self.player()?.world().clone();
+            Arc::new(Art::of_world(name, world, &mut self.locale))
         };
         Ok(CaptureKind::Shot(Shot {
             art,

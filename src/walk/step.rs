@@ -8,7 +8,7 @@ use rheum_video::Backend;
 
 use crate::Plugs;
 use crate::flags::{SoundFlags, VideoFlags};
-use rheum_engine::game::{Name, Point, Rect};
+use rheum_engine::game::{Name, Point, Rect, Value};
 use rheum_engine::translation::Code;
 use rheum_engine::world::Input;
 
@@ -86,7 +86,7 @@ pub(super) enum Action {
     ChooseWords(String),
     /// A choice by its number on the screen, counted from 1.
     ChooseNumber(usize),
-    Press(Name),
+    Press(Name, Option<Value>),
     Skip,
     Raw(Vec<Input>),
 }
@@ -97,7 +97,10 @@ impl Action {
     pub(super) fn begins_something(&self) -> bool {
         let is_idle = |it: &Input| {
             it.only_points()
-                || matches!(it, Input::SkipLine | Input::NextPage | Input::TextSpeed(_))
+                || matches!(
+                    it,
+                    Input::SkipLine | Input::NextPage | Input::Release(_) | Input::TextSpeed(_)
+                )
         };
         match self {
             Self::Raw(inputs) => !inputs.iter().all(is_idle),
@@ -117,6 +120,10 @@ pub(super) enum Condition {
     /// Written `game is over`.
     Over,
     NotOver,
+    /// Written `game is won` or `game is lost`.
+    Ended {
+        is_lost: bool,
+    },
     /// An expression of the script language.
     True(String),
 }

@@ -93,6 +93,9 @@ fn check_finds_a_file_that_never_runs_and_a_glyph_that_is_missing() {
     assert!(report.contains("more.lua:1:1: warning: this file never runs"), "{report}");
     folder.write("tea/_system.lua", folder.text("tea/_system.lua") + "require 'more'\n");
     let report = folder.failure("rheum check tea --video vga");
+    assert!(report.contains("more.lua:1:1: warning: the script `greet` is never run"), "{report}");
+    folder.write("tea/more.lua", folder.text("tea/more.lua") + "on('key', greet)\n");
+    let report = folder.failure("rheum check tea --video vga");
     assert!(
         report.contains("more.lua:2:3") && report.ends_with("[missing-glyph]\n1 warning\n"),
         "{report}"

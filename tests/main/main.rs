@@ -34,6 +34,7 @@ mod previewing;
 mod quality;
 mod reading;
 #[cfg(unix)]
+mod recipes;
 mod reloading;
 mod replacing;
 mod sampling;

@@ -5,12 +5,13 @@ use std::borrow::Cow;
 use crate::dissolve::Dissolver;
 use crate::dither::common_painter;
 use crate::dither::composite::Artefacts;
+use crate::shrinker::Shrinker;
 use crate::tone::{Adjustment, Lift};
 use crate::{
     Area, Backend, CgaColours, ColourControl, Dither, Fade, Frame, Inks, Painter, Palette,
 };
 use crate::{
-    DirtyStrips, Rgb, Scene, SceneKind, Screen, ScreenError, Setting, Settings, Spread, Tone,
+    DirtyStrips, Rgb, Scene, SceneKind, Screen, ScreenError, Setting, Settings, Size, Spread, Tone,
 };
 
 /// Keeps a [`Screen`] showing the frames of one [`Scene`], rewriting only what has changed.
@@ -22,6 +23,8 @@ pub struct Converter {
     artefact_colours: Option<Vec<Rgb>>,
     adjustment: Option<Adjustment>,
     lift: Option<Lift>,
+    frame_size: Size,
+    shrinker: Option<Shrinker>,
     painter: Box<dyn Painter>,
     /// The inks' colours and the fade that the card was last given.
     programmed: Option<(Vec<Rgb>, Fade)>,
@@ -77,10 +80,13 @@ impl Converter {
             _ => None,
         };
 
+        let (frame_size, may_shrink) = (scene.frame_size(), scene.kind() != SceneKind::Still);
+        let shrinker = Shrinker::new(frame_size, mode.size()).filter(|_| may_shrink && !is_usual);
+        let shrunk = shrinker.as_ref().map(|it| scene.clone().with_frame_size(it.size()));
         let own_painter = backend.painter(dither, settings).filter(|_| is_usual);
         let painter = own_painter.unwrap_or_else(|| {
             common_painter(
-                scene,
+                shrunk.as_ref().unwrap_or(scene),
                 mode.size(),
                 &inks,
                 artefacts_of(&inks),
@@ -95,6 +101,8 @@ impl Converter {
             artefact_colours,
             adjustment,
             lift,
+            frame_size,
+            shrinker,
             painter,
             programmed: None,
         })
@@ -151,12 +159,25 @@ impl Converter {
 
     /// The dots that a change to `pixels` can affect.
     pub fn spread(&self, pixels: &Area) -> Spread {
-        self.painter.spread(pixels)
+        let shrunk = self.shrinker.as_ref().map(|it| it.area_for(pixels));
+        self.painter.spread(shrunk.as_ref().unwrap_or(pixels))
+    }
+
+    /// The size of the scene's frames.
+    pub fn frame_size(&self) -> Size {
+        self.frame_size
     }
 
     /// Brings the card up to date with `frame`, whose dirty strips must cover every change since
     /// the last call. Returns the number of bytes written to video memory.
     pub fn draw(&mut self, frame: &Frame) -> Result<usize, ScreenError> {
+        let Some(mut shrinker) = self.shrinker.take() else { return self.convert(frame) };
+        let bytes_written = self.convert(shrinker.shrink(frame));
+        self.shrinker = Some(shrinker);
+        bytes_written
+    }
+
+    fn convert(&mut self, frame: &Frame) -> Result<usize, ScreenError> {
         let (mode, palette) = (self.screen.mode(), &*self.toned(frame.palette()));
         let colours = match &self.inks {
             Inks::Colours(colours) => colours.clone(),

@@ -76,6 +76,7 @@ mod scene;
 mod screen;
 mod settings;
 mod shared_palette;
+mod shrinker;
 mod still;
 mod style;
 mod tally;

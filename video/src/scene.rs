@@ -57,6 +57,12 @@ impl Scene {
         Self { backdrop: colours.into_iter().collect(), ..self }
     }
 
+    /// This scene, for frames of another size than the usual one.
+    #[must_use]
+    pub fn with_frame_size(self, frame_size: Size) -> Self {
+        Self { frame_size, ..self }
+    }
+
     /// The scene of this frame alone: still, unless its colours cycle.
     pub fn of(frame: &Frame) -> Self {
         let cycles = !frame.palette().cycles.is_empty();

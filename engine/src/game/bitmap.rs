@@ -156,6 +156,11 @@ impl Bitmap {
         counts
     }
 
+    /// The colours that any pixel has.
+    pub(crate) fn colours_used(&self) -> impl Iterator<Item = Rgb> {
+        self.colours.iter().zip(self.pixel_counts()).filter(|it| it.1 > 0).map(|it| *it.0)
+    }
+
     /// Adds the bitmap's pixels to the counts of their colours.
     pub(crate) fn tally(&self, counts: &mut BTreeMap<Rgb, u64>) {
         for (&colour, count) in

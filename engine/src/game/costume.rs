@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use rheum_video::Rgb;
 
 use super::program::CostumeSource;
 use super::{Bitmap, Facing, Name, Point, Rect, RoutineId, Transitions};
@@ -34,6 +35,8 @@ pub struct Animation {
     pub(super) source_fault: Option<String>,
     /// The routine of each cue, after the index of the step at which it runs.
     cues: Vec<(usize, RoutineId)>,
+    /// Whether the steps are a mouth from shut to wide open, which follows a recorded line.
+    pub(crate) has_lip_sync: bool,
 }
 
 impl Animation {
@@ -43,7 +46,14 @@ impl Animation {
             step.ticks = step.ticks.max(1);
         }
         let length = steps.len();
-        Ok(Self { name: STAND.into(), steps, length, source_fault: None, cues: Vec::new() })
+        Ok(Self {
+            name: STAND.into(),
+            steps,
+            length,
+            source_fault: None,
+            cues: Vec::new(),
+            has_lip_sync: false,
+        })
     }
 
     /// The same animation, going round its steps until `length` of them have been shown.
@@ -74,7 +84,9 @@ impl Animation {
 
     /// Whether a cue that is declared for `name` applies to this animation.
     pub fn answers_to(&self, name: &Name) -> bool {
-        self.name == *name || action_and_facing(&self.name).0 == *name
+        self.name == *name
+            || action_and_facing(&self.name).0 == *name
+            || action_and_diagonal(&self.name).is_some_and(|(action, _)| action == *name)
     }
 
     /// The step that shows `tick` ticks in, or the last; and whether it has just begun.
@@ -114,6 +126,42 @@ pub(crate) struct Cel {
     pub(crate) bitmap: Arc<Bitmap>,
     /// Where the bitmap lies, counted from the feet.
     pub(crate) bounds: Rect,
+    /// Where the head goes, counted from the feet.
+    pub(crate) neck: Option<Point>,
+}
+
+/// A frame as it comes from its file, with the points that its own declaration gives.
+pub(super) struct SourceFrame {
+    pub(super) bitmap: Bitmap,
+    pub(super) feet: Option<Point>,
+    pub(super) neck: Option<Point>,
+}
+
+fn cels_of(frames: &[SourceFrame], source: &CostumeSource) -> Result<Vec<Cel>> {
+    for &number in source.feet_by_frame.keys().chain(source.necks_by_frame.keys()) {
+        let count = frames.len();
+        ensure!(
+            usize::from(number) <= count,
+            "it has no frame {number}; they run from 1 to {count}"
+        );
+    }
+    let cel = |(SourceFrame { bitmap, feet, neck }, number): (&SourceFrame, u16)| {
+        let feet = source.feet_by_frame.get(&number).copied().or(*feet).or(source.feet);
+        let feet = feet.unwrap_or(bitmap.bounds().foot());
+        let neck = source.necks_by_frame.get(&number).copied().unwrap_or(neck.or(source.neck));
+        let inked = bitmap.inked_bounds();
+        Cel {
+            bitmap: bitmap.cut(inked).into(),
+            bounds: inked.moved(feet * -1),
+            neck: neck.map(|neck| neck - feet),
+        }
+    };
+    let cels: Vec<_> = frames.iter().zip(1..=u16::MAX).map(cel).collect();
+    ensure!(
+        source.head.is_none() || cels.iter().any(|cel| cel.neck.is_some()),
+        "it has a `head`, and needs a `neck` to say where"
+    );
+    Ok(cels)
 }
 
 /// An animation in each way that it has been drawn; `None` is for any facing.
@@ -128,6 +176,20 @@ pub struct Costume {
     still: Animation,
     /// How its animations lead into one another.
     pub transitions: Transitions,
+    /// The costume that is drawn as its head.
+    pub(crate) head: Option<Name>,
+    /// The animations that take turns while the wearer stands, each after so many ticks of that.
+    idles: Vec<(Name, u16)>,
+    /// Every colour that a frame has.
+    pub(crate) colours: Vec<Rgb>,
+}
+
+/// Splits `walk-front-left` into its parts, if the name ends in a diagonal.
+fn action_and_diagonal(name: &Name) -> Option<(Name, Facing)> {
+    let (rest, side) = action_and_facing(name);
+    let (action, depth) = action_and_facing(&rest);
+    let facing = Facing::along_any(side?.step() + depth?.step())?;
+    (facing.is_diagonal() && side?.step().y == 0).then_some((action, facing))
 }
 
 /// Splits `walk-left` into its parts. Sprite artists' words are understood too.
@@ -149,7 +211,7 @@ impl Costume {
     /// Makes a costume. `animations` are the file's own, and the source's replace those of the same
     /// name.
     pub(super) fn new(
-        frames: &[Bitmap],
+        frames: &[SourceFrame],
         mut animations: BTreeMap<Name, Animation>,
         source: &CostumeSource,
     ) -> Result<Self> {
@@ -163,10 +225,9 @@ impl Costume {
                 );
                 Ok(Step { frame: usize::from(number) - 1, ticks: animation.ticks_per_frame.into() })
             };
-            animations.insert(
-                name.clone(),
-                Animation::new(animation.frames.iter().map(step).collect::<Result<_>>()?)?,
-            );
+            let made = Animation::new(animation.frames.iter().map(step).collect::<Result<_>>()?)?;
+            animations
+                .insert(name.clone(), Animation { has_lip_sync: animation.has_lip_sync, ..made });
         }
         for (name, animation) in &mut animations {
             animation.name = name.clone();
@@ -195,14 +256,12 @@ impl Costume {
             }
         }
 
-        let feet = source.feet.unwrap_or(frames[0].bounds().foot());
-        let cel = |frame: &Bitmap| {
-            let inked = frame.inked_bounds();
-            Cel { bitmap: frame.cut(inked).into(), bounds: inked.moved(Point::default() - feet) }
-        };
         let mut by_action: BTreeMap<Name, Views> = BTreeMap::new();
         for (name, animation) in animations {
             let (action, facing) = action_and_facing(&name);
+            if let Some((action, facing)) = action_and_diagonal(&name) {
+                by_action.entry(action).or_default().push((Some(facing), animation.clone()));
+            }
             // A name such as `climb-up` can be asked for whole, whichever way the wearer faces.
             if action != name {
                 by_action.entry(name).or_default().push((facing, animation.clone()));
@@ -214,9 +273,23 @@ impl Costume {
             views.sort_by_key(|(_, it)| !it.name.as_str().starts_with(STAND));
         }
         let still = Animation::new(vec![Step { frame: 0, ticks: 1 }])?;
-        let (cels, transitions) = (frames.iter().map(cel).collect(), Transitions::default());
-        let mut costume = Self { cels, animations: by_action, still, transitions };
+        let (cels, mut colours) = (cels_of(frames, source)?, BTreeMap::new());
+        for cel in &cels {
+            cel.bitmap.tally(&mut colours);
+        }
+        let mut costume = Self {
+            cels,
+            animations: by_action,
+            still,
+            transitions: Transitions::default(),
+            head: source.head.clone(),
+            idles: source.idles.clone(),
+            colours: colours.into_keys().collect(),
+        };
         costume.transitions = Transitions::new(&source.transitions, |it| costume.can_play(it))?;
+        for (name, _) in &source.idles {
+            ensure!(costume.has(name), "it has `idle {name}`, but no such animation");
+        }
         Ok(costume)
     }
 
@@ -277,18 +350,57 @@ impl Costume {
     /// The best animation for an action and a facing, and whether to mirror it. An animation that
     /// has no facing is taken to face right.
     pub fn animation(&self, action: &str, facing: Facing) -> (&Animation, bool) {
+        let side = facing.side();
         let Some(views) = self.animations.get(action).or(self.animations.get(STAND)) else {
-            return (&self.still, facing == Facing::Left);
+            return (&self.still, side == Facing::Left);
         };
-        let rank = |drawn: Option<Facing>| match (drawn, facing) {
-            _ if drawn == Some(facing) => (0, false),
-            (Some(Facing::Left), Facing::Right) | (Some(Facing::Right), Facing::Left) => (1, true),
-            (None, _) => (2, facing == Facing::Left),
-            (Some(Facing::Front), _) => (3, false),
-            _ => (4, false),
+        let rank = |drawn: Option<Facing>| match drawn {
+            Some(it) if it == facing => (0, false),
+            Some(it) if it.mirrored() == facing => (1, true),
+            Some(it) if it == side => (2, false),
+            Some(it) if it.mirrored() == side => (3, true),
+            None => (4, side == Facing::Left),
+            Some(Facing::Front) => (5, false),
+            Some(it) if it.is_diagonal() => {
+                (if it.step().y == facing.step().y { 7 } else { 8 }, it.side().mirrored() == side)
+            }
+            Some(_) => (6, false),
         };
         let best = views.iter().min_by_key(|(drawn, _)| rank(*drawn));
         best.map_or((&self.still, false), |(drawn, animation)| (animation, rank(*drawn).1))
+    }
+
+    /// Whether it has been drawn standing or walking in a diagonal, and so turns in eight ways.
+    pub(crate) fn has_diagonals(&self) -> bool {
+        let views = [STAND, WALK].into_iter().filter_map(|it| self.animations.get(it)).flatten();
+        views.filter_map(|(facing, _)| *facing).any(Facing::is_diagonal)
+    }
+
+    pub(crate) fn has_idles(&self) -> bool {
+        !self.idles.is_empty()
+    }
+
+    /// The idle animation that plays after standing for so many ticks, whether it is mirrored, and
+    /// how many ticks it is into it.
+    pub(crate) fn idle_after(&self, ticks: u64, facing: Facing) -> Option<(&Animation, bool, u64)> {
+        let turns = self.idles.iter().map(|(name, pause)| {
+            let (animation, is_mirrored) = self.animation(name.as_str(), facing);
+            (u64::from(*pause), animation, is_mirrored)
+        });
+        let round = turns.clone().map(|(pause, animation, _)| pause + animation.ticks()).sum();
+        let mut left = ticks.checked_rem(round)?;
+        for (pause, animation, is_mirrored) in turns {
+            left = left.checked_sub(pause)?;
+            if left < animation.ticks() {
+                return Some((animation, is_mirrored, left));
+            }
+            left -= animation.ticks();
+        }
+        None
+    }
+
+    pub(super) fn frame_count(&self) -> usize {
+        self.cels.len()
     }
 
     /// The frame that shows `tick` ticks into one of its animations.

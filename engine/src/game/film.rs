@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use anyhow::{Result, ensure};
 use rheum_video::{Palette, Print, Rgb, Scene};
 
-use super::{Colour, Name};
+use super::{Name, Program};
 
 /// When a card's colours are chosen for a film, black and white each count as this many pixels, so
 /// that even a card with few keeps something for text and for its outline.
@@ -38,8 +38,8 @@ pub(crate) struct Film {
 }
 
 impl Film {
-    /// `named` are the colours that the source mentions, in which words may be drawn over the film.
-    pub(super) fn new(print: Print, source: &FilmSource, named: &BTreeSet<Colour>) -> Result<Self> {
+    /// Words may be drawn over the film in any colour that the `program` mentions.
+    pub(super) fn new(print: Print, source: &FilmSource, program: &Program) -> Result<Self> {
         let last = print.reel().frame_count() - 1;
         for (name, frames) in &source.parts {
             ensure!(
@@ -51,11 +51,13 @@ impl Film {
         }
 
         let contrast = [Rgb::BLACK, Rgb::WHITE];
-        let others = named.iter().map(|&it| Rgb::from(it)).filter(|it| !contrast.contains(it));
+        let others =
+            program.colours.iter().map(|&it| Rgb::from(it)).filter(|it| !contrast.contains(it));
         let weighted = contrast.map(|it| (it, CONTRAST_WEIGHT)).into_iter();
         let used: BTreeSet<u8> = print.scene().entries().collect();
         let mut spare = (0..=u8::MAX).filter(|entry| !used.contains(entry));
-        let (mut scene, mut reserved) = (print.scene().clone(), BTreeMap::new());
+        let (mut scene, mut reserved) =
+            (print.scene().clone().with_frame_size(program.frame_size()), BTreeMap::new());
         for (colour, weight) in weighted.chain(others.map(|it| (it, LETTERING_WEIGHT))) {
             let entry = spare.next();
             reserved.extend(entry.map(|entry| (colour, entry)));

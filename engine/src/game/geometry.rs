@@ -1,7 +1,7 @@
 //! Places in a room or on the screen, in pixels from the top left.
 
 use std::fmt;
-use std::ops::{Add, Sub};
+use std::ops::{Add, Mul, Sub};
 
 use rheum_video::Frame;
 
@@ -80,6 +80,14 @@ impl Sub for Point {
     }
 }
 
+impl Mul<i32> for Point {
+    type Output = Self;
+
+    fn mul(self, factor: i32) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+}
+
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{},{}", self.x, self.y)
@@ -96,7 +104,7 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// The whole frame.
+    /// The whole of the usual screen. A game may have a [larger one](super::Program::screen).
     pub const SCREEN: Self = Self {
         start: Point::new(0, 0),
         end: Point::new(Frame::WIDTH as i32, Frame::HEIGHT as i32),
@@ -203,7 +211,7 @@ impl Rect {
     strum::EnumString,
     strum::VariantNames,
 )]
-#[strum(serialize_all = "lowercase")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Facing {
     /// Towards the viewer, or down the screen.
     #[default]
@@ -214,19 +222,62 @@ pub enum Facing {
     Left,
     /// Towards the right of the screen.
     Right,
+    /// Between front and left.
+    FrontLeft,
+    /// Between front and right.
+    FrontRight,
+    /// Between back and left.
+    BackLeft,
+    /// Between back and right.
+    BackRight,
 }
 
 impl Facing {
+    /// One pixel in this direction.
+    pub fn step(self) -> Point {
+        let (x, y) = match self {
+            Self::Front => (0, 1),
+            Self::Back => (0, -1),
+            Self::Left => (-1, 0),
+            Self::Right => (1, 0),
+            Self::FrontLeft => (-1, 1),
+            Self::FrontRight => (1, 1),
+            Self::BackLeft => (-1, -1),
+            Self::BackRight => (1, -1),
+        };
+        Point::new(x, y)
+    }
+
+    pub(crate) fn is_diagonal(self) -> bool {
+        self.side() != self
+    }
+
+    /// Left or right for a diagonal, and any other facing as it is.
+    pub(crate) fn side(self) -> Self {
+        Self::along(self.step()).unwrap_or(self)
+    }
+
     pub(crate) fn opposite(self) -> Self {
-        match self {
-            Self::Front => Self::Back,
-            Self::Back => Self::Front,
-            Self::Left => Self::Right,
-            Self::Right => Self::Left,
+        Self::along_any(self.step() * -1).unwrap_or(self)
+    }
+
+    pub(crate) fn mirrored(self) -> Self {
+        Self::along_any(Point { x: -self.step().x, ..self.step() }).unwrap_or(self)
+    }
+
+    /// The nearest of all eight ways to look along `step`. 5/12 is about the tangent of 22.5°.
+    pub(crate) fn along_any(step: Point) -> Option<Self> {
+        let (across, down) = (step.x.abs(), step.y.abs());
+        match (12 * across.min(down) > 5 * across.max(down), step.x > 0, step.y > 0) {
+            (false, ..) => Self::along(step),
+            (_, false, true) => Some(Self::FrontLeft),
+            (_, true, true) => Some(Self::FrontRight),
+            (_, false, false) => Some(Self::BackLeft),
+            (_, true, false) => Some(Self::BackRight),
         }
     }
 
-    /// The way to look along `step`. Depth is foreshortened, so sideways wins a tie.
+    /// The nearest of the four main ways to look along `step`. Depth is foreshortened, so sideways wins a tie.
     pub(crate) fn along(step: Point) -> Option<Self> {
         match (step.x.abs() >= step.y.abs(), step.x.signum(), step.y.signum()) {
             (_, 0, 0) => None,

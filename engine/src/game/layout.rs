@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rheum_video::Rgbi;
 
-use super::{Colour, Name, PictureId, Point, Rect, TextId};
+use super::{Colour, Name, PictureId, Point, Program, Rect, TextId, Value};
 
 /// One layout of the screen. The default is all room, with nothing to click.
 #[derive(Clone, Debug)]
@@ -52,6 +52,92 @@ impl Default for Interface {
             item_click: ClickVerb::default(),
         }
     }
+}
+
+impl Interface {
+    /// The default layout on a game's own screen.
+    pub fn filling(program: &Program) -> Self {
+        let mut interface = Self::default();
+        interface.stretch_for(program);
+        interface
+    }
+
+    /// Makes a layout for the usual screen fill a game's own.
+    pub fn stretch_for(&mut self, program: &Program) {
+        let grid = self.inventory.iter_mut().map(|it| &mut it.area);
+        let buttons = self.buttons.iter_mut().map(|it| &mut it.area);
+        let areas = [&mut self.view, &mut self.choices].into_iter().chain(&mut self.sentence_line);
+        for area in areas.chain(grid).chain(buttons) {
+            *area = Rect { start: program.stretched(area.start), end: program.stretched(area.end) };
+        }
+    }
+}
+
+/// Buttons and an inventory that a script can put over the room.
+#[derive(Clone, Debug, Default)]
+pub struct Panel {
+    /// Where it is on the screen, unless it is shown elsewhere. Its parts then move with it.
+    pub area: Rect,
+    /// A picture at its top left, in place of plain paper with a border.
+    pub picture: Option<PictureId>,
+    /// The font of its labels. The default is the built-in font.
+    pub font: Option<Name>,
+    /// Its colours.
+    pub colours: Colours,
+    /// Where the things that the player carries are shown.
+    pub inventory: Option<Inventory>,
+    /// Its buttons.
+    pub buttons: Vec<Button>,
+    /// Whether only a script hides it. Any other panel is a pop-up, which keeps clicks from what lies
+    /// under it, and which the player can close.
+    pub stays: bool,
+}
+
+impl Panel {
+    /// Makes a panel for the usual screen suit a game's own. It keeps its shape, as its picture does.
+    pub fn enlarge_for(&mut self, program: &Program) {
+        let zoomed = |point: Point| point * program.zoom();
+        let shift = program.stretched(self.area.centre()) - zoomed(self.area.centre());
+        let grid = self.inventory.iter_mut().map(|it| &mut it.area);
+        let buttons = self.buttons.iter_mut().map(|it| &mut it.area);
+        for area in grid.chain(buttons).chain([&mut self.area]) {
+            *area = Rect { start: zoomed(area.start), end: zoomed(area.end) }.moved(shift);
+        }
+    }
+}
+
+/// A text that stays on the screen until a script changes it.
+#[derive(Clone, Debug, Default)]
+pub struct Caption {
+    /// The words that it starts with. Without any it is hidden.
+    pub text: Option<TextId>,
+    /// The pixel of the screen at the top of its first line.
+    pub at: Point,
+    /// Which part of each line is in the column of `at`.
+    pub alignment: Alignment,
+    /// The width at which its lines are wrapped. The default is nearly the screen's.
+    pub width: Option<i32>,
+    /// Its font. The default is the interface's.
+    pub font: Option<Name>,
+    /// Its colour. The default is white.
+    pub colour: Option<Colour>,
+    /// The only room with which it is shown.
+    pub room: Option<Name>,
+    /// The panel with which it is shown and moves.
+    pub panel: Option<Name>,
+}
+
+/// How the lines of a caption are lined up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum Alignment {
+    /// By their starts.
+    Left,
+    /// By their middles.
+    #[default]
+    Center,
+    /// By their ends.
+    Right,
 }
 
 /// The colours of a panel or of the menu.
@@ -120,6 +206,18 @@ pub struct Button {
     pub picture: Option<PictureId>,
     /// The key that presses it.
     pub key: Option<char>,
+    /// The value that its script is given.
+    pub value: Option<Value>,
+}
+
+impl Button {
+    /// What scripts know the button by: its value, or else its script or its verb.
+    pub(crate) fn to_value(&self) -> Value {
+        self.value.clone().unwrap_or_else(|| match &self.action {
+            ButtonAction::Verb(name) | ButtonAction::Script(name) => Value::Name(name.clone()),
+            ButtonAction::Scroll(_) | ButtonAction::Menu => Value::Nothing,
+        })
+    }
 }
 
 /// What a button does.

@@ -1,18 +1,17 @@
 //! A game's pictures, costumes, fonts, sounds and films, decoded and ready.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use rheum_video::{Picture, Rgb};
+use rheum_video::Picture;
 
+use super::costume::SourceFrame;
 use super::footprint::Footprint;
 use super::forecast::{Forecast, PIXEL_BYTES};
-use super::palette::{ColourCounts, SharedColours};
-use super::program::{Clear, CostumeSource, FontSource, FrameSource, PictureSource, Room};
+use super::program::{Clear, CostumeSource, FontSource, FrameSource, PictureSource, Piece};
 use super::{
-    Bitmap, Cel, Costume, Files, Film, Floor, Name, PictureId, Point, Program, RoomPalette, Sound,
-    aseprite,
+    ArtKind, Bitmap, Cel, Costume, Files, Film, Name, PictureId, Program, Sound, aseprite,
 };
 use crate::font::Font;
 
@@ -35,37 +34,13 @@ pub enum Asset {
     Film(Name),
     /// A room, whose pictures do not fit together or are too large.
     Room(Name),
-}
-
-/// A room, as it is drawn and walked.
-#[derive(Clone, Debug)]
-pub struct Scenery {
-    /// The background's size, or 0,0 if the room has none.
-    pub size: Point,
-    /// The background, in entries of `palette`.
-    pub(crate) entries: Vec<u8>,
-    /// The room's 256 colours.
-    pub palette: RoomPalette,
-    /// The room's z-planes.
-    pub masks: Vec<Mask>,
-    /// The room's walk boxes.
-    pub floor: Floor,
-}
-
-/// A z-plane: the pixels of a background that hide whoever stands behind them.
-#[derive(Clone, Debug)]
-pub struct Mask {
-    /// The number that the source gives the z-plane.
-    pub number: u8,
-    /// A bitmap as large as the room, which hides wherever it is not clear.
-    pub stencil: Bitmap,
-    /// The mask hides whoever stands above this line.
-    pub baseline: i32,
+    /// A folder of versions of the art.
+    Art(ArtKind),
 }
 
 /// An asset that may take far more memory than its file does, and has no header that says how much.
 enum Decoded {
-    Costume(Name, Costume),
+    Costume(Name, Box<Costume>),
     Font(Name, Font),
     Sound(Name, Arc<Sound>),
 }
@@ -102,11 +77,11 @@ pub struct Media {
 /// What could not be loaded, and why.
 pub type Faults = Vec<(Asset, anyhow::Error)>;
 
-fn keep<T>(asset: Asset, outcome: Result<T>, faults: &mut Faults) -> Option<T> {
+pub(super) fn keep<T>(asset: Asset, outcome: Result<T>, faults: &mut Faults) -> Option<T> {
     outcome.map_err(|error| faults.push((asset, error))).ok()
 }
 
-fn by_name<S, T>(
+pub(super) fn by_name<S, T>(
     sources: &BTreeMap<Name, S>,
     asset: fn(Name) -> Asset,
     faults: &mut Faults,
@@ -168,7 +143,7 @@ impl Media {
             counted(
                 files,
                 |_| size_of::<Film>(),
-                |files| Ok(Some(Film::new(files.print(&it.path)?, it, &program.colours)?.into())),
+                |files| Ok(Some(Film::new(files.print(&it.path)?, it, program)?.into())),
             )
         });
         media
@@ -204,7 +179,7 @@ impl Media {
             let Some(Some(decoded)) = keep(asset.clone(), loaded, faults) else { continue };
             unforeseen_bytes += if is_forecast(asset) { 0 } else { decoded.bytes_held() };
             match decoded {
-                Decoded::Costume(name, costume) => _ = self.costumes.insert(name, costume),
+                Decoded::Costume(name, costume) => _ = self.costumes.insert(name, *costume),
                 Decoded::Font(name, font) => _ = self.fonts.insert(name, font),
                 Decoded::Sound(name, sound) => _ = self.sounds.insert(name, sound),
             }
@@ -229,14 +204,14 @@ impl Media {
     ) -> Result<Option<Decoded>> {
         Ok(match asset {
             Asset::Costume(name) => (self.load_costume(&program.costumes[name], files)?)
-                .map(|costume| Decoded::Costume(name.clone(), costume)),
+                .map(|costume| Decoded::Costume(name.clone(), costume.into())),
             Asset::Font(name) => (self.load_font(&program.fonts[name], files)?)
                 .map(|font| Decoded::Font(name.clone(), font)),
             Asset::Sound(name) => {
                 let sound = Sound::load(&program.sounds[name], files)?;
                 Some(Decoded::Sound(name.clone(), sound.into()))
             }
-            Asset::Picture(_) | Asset::Film(_) | Asset::Room(_) => None,
+            Asset::Picture(_) | Asset::Film(_) | Asset::Room(_) | Asset::Art(_) => None,
         })
     }
 
@@ -250,16 +225,31 @@ impl Media {
         Some(&**self.picture(id)).filter(|sheet| !sheet.bounds().is_empty())
     }
 
-    fn load_costume(&self, source: &CostumeSource, files: &mut Files) -> Result<Option<Costume>> {
-        let (frames, animations) =
-            match source.frames.as_ref().context("it needs a file or a sheet")? {
-                FrameSource::Aseprite(path) => files.decode(path, aseprite::read)?,
-                &FrameSource::Sheet { picture, cell } => {
-                    let Some(sheet) = self.sheet(picture) else { return Ok(None) };
-                    (sheet.cells(cell)?, BTreeMap::new())
-                }
-            };
-        Costume::new(&frames, animations, source).map(Some)
+    pub(super) fn load_costume(
+        &self,
+        source: &CostumeSource,
+        files: &mut Files,
+    ) -> Result<Option<Costume>> {
+        let pieces = match source.frames.as_ref().context("it needs a file, a sheet or a frame")? {
+            FrameSource::Aseprite(path) => {
+                let (bitmaps, animations) = files.decode(path, aseprite::read)?;
+                let frame = |bitmap| SourceFrame { bitmap, feet: None, neck: None };
+                let frames: Vec<_> = bitmaps.into_iter().map(frame).collect();
+                return Costume::new(&frames, animations, source).map(Some);
+            }
+            &FrameSource::Sheet { picture, cell } => {
+                &vec![Piece { picture, cell: Some(cell), feet: None, neck: None }]
+            }
+            FrameSource::Pieces(pieces) => pieces,
+        };
+        let mut frames = Vec::new();
+        for &Piece { picture, cell, feet, neck } in pieces {
+            let Some(sheet) = self.sheet(picture) else { return Ok(None) };
+            let cells = sheet.cells(cell.unwrap_or(sheet.size))?;
+            frames.extend(cells.into_iter().map(|bitmap| SourceFrame { bitmap, feet, neck }));
+            ensure!(frames.len() <= u16::MAX.into(), "a costume may have {} frames", u16::MAX);
+        }
+        Costume::new(&frames, BTreeMap::new(), source).map(Some)
     }
 
     fn load_font(&self, source: &FontSource, files: &mut Files) -> Result<Option<Font>> {
@@ -292,126 +282,18 @@ impl Media {
         .map(Some)
     }
 
-    /// The scenery of every room, and that of no room at all.
-    pub(super) fn scenery(
-        &self,
-        program: &Program,
-        footprint: &mut Footprint,
-        faults: &mut Faults,
-    ) -> (BTreeMap<Name, Arc<Scenery>>, Result<Scenery>) {
-        let mut by_room: BTreeMap<&Name, Vec<PictureId>> = BTreeMap::new();
-        for thing in program.things.values() {
-            if let Some(room) = &thing.room {
-                let pictures =
-                    thing.looks_by_state.values().chain([&thing.looks]).filter_map(|it| it.picture);
-                by_room.entry(room).or_default().extend(pictures);
-            }
-        }
-        let shared = SharedColours::new(self.shared_colours(program));
-        let darkness = self.scenery_of(&Room::default(), &[], &shared);
-        for (name, room) in &program.rooms {
-            if !footprint.is_over_limit() {
-                keep(Asset::Room(name.clone()), footprint.add(self.bytes_for(room)), faults);
-            }
-        }
-        if footprint.is_over_limit() {
-            return (BTreeMap::new(), darkness);
-        }
-        let of = |name: &Name, room: &Room| {
-            self.scenery_of(room, by_room.get(name).map_or(&[], Vec::as_slice), &shared)
-        };
-        let rooms = by_name(&program.rooms, Asset::Room, faults, |name, room| {
-            Ok(Some(of(name, room)?.into()))
-        });
-        (rooms, darkness)
+    /// A copy with only what can have versions.
+    pub(super) fn pictures_and_costumes(&self) -> Self {
+        Self { pictures: self.pictures.clone(), costumes: self.costumes.clone(), ..Self::default() }
     }
 
-    /// The bytes that a room's scenery will take.
-    fn bytes_for(&self, room: &Room) -> usize {
-        let entries = room.background.map_or(0, |id| self.picture(id).pixels().len());
-        let masks = room.z_planes.values().map(|plane| self.picture(plane.mask).bytes_held());
-        let spans = room.boxes.iter().map(|it| it.lines() * size_of::<(i32, i32)>());
-        size_of::<Scenery>() + entries + masks.chain(spans).sum::<usize>()
-    }
-
-    /// The colours of all that belongs to no one room.
-    fn shared_colours(&self, program: &Program) -> ColourCounts {
-        let mut pictures: BTreeSet<PictureId> =
-            program.cursors.values().filter_map(|it| it.picture).collect();
-        for interface in program.interfaces.values() {
-            pictures.extend(
-                interface
-                    .buttons
-                    .iter()
-                    .filter_map(|it| it.picture)
-                    .chain(interface.backdrop.map(|it| it.0)),
-            );
-        }
-        for thing in program.things.values() {
-            for looks in thing.looks_by_state.values().chain([&thing.looks]) {
-                pictures.extend(
-                    looks.icon.into_iter().chain(looks.picture.filter(|_| thing.room.is_none())),
-                );
-            }
-        }
-        // A colour that the source names must not be lost among the many pixels of others.
-        let mut tally: ColourCounts =
-            program.colours.iter().map(|&colour| (Rgb::from(colour), 1000)).collect();
-        let costumes = self.costumes.values().flat_map(Costume::bitmaps);
-        pictures
-            .into_iter()
-            .map(|id| &**self.picture(id))
-            .chain(costumes)
-            .for_each(|it| it.tally(&mut tally));
-        tally
-    }
-
-    fn scenery_of(
-        &self,
-        room: &Room,
-        props: &[PictureId],
-        shared: &SharedColours,
-    ) -> Result<Scenery> {
-        let background: &Bitmap = room.background.map_or(&self.no_picture, |id| self.picture(id));
-        let pictures: Vec<_> =
-            [background].into_iter().chain(props.iter().map(|&id| &**self.picture(id))).collect();
-        let palette = RoomPalette::new(shared, &pictures, room)?;
-        let entry_of: Vec<u8> = (0..=u8::MAX)
-            .zip(&background.colours)
-            .map(|(at, &it)| palette.scenery_entry(at, it))
-            .collect();
-        let entries = background
-            .pixels()
-            .iter()
-            .map(|pixel| pixel.map_or(0, |index| entry_of[usize::from(index)]))
-            .collect();
-
-        let mut masks = Vec::new();
-        for (&number, plane) in &room.z_planes {
-            let stencil = self.picture(plane.mask).as_stencil();
-            let (Point { x, y }, Point { x: width, y: height }) = (stencil.size, background.size);
-            ensure!(
-                stencil.size == background.size,
-                "z-plane {number} is {x}x{y}, but the background is {width}x{height}"
-            );
-            masks.push(Mask {
-                number,
-                baseline: plane.baseline.unwrap_or(stencil.inked_bounds().end.y - 1),
-                stencil,
-            });
-        }
-        Ok(Scenery {
-            size: background.size,
-            entries,
-            palette,
-            masks,
-            floor: Floor::new(&room.boxes),
-        })
+    pub(super) fn replace_picture(&mut self, id: PictureId, picture: Arc<Bitmap>) {
+        self.pictures[usize::from(id.0)] = picture;
     }
 }
 
 /// `decoded` are the whole files that have been counted, for each is kept while parts are cut from it.
-fn load_picture<'a>(
+pub(super) fn load_picture<'a>(
     source: &'a PictureSource,
     files: &mut Files,
     decoded: &mut HashSet<(&'a str, Option<Clear>)>,

@@ -11,7 +11,7 @@ use super::{Files, Game, Program, stored};
 use crate::container::{Container, digest, pack, to_json, unpack_json};
 use crate::stored::StoredForm;
 
-const CONTAINER: Container = Container { kind: "game", version: 4 };
+const CONTAINER: Container = Container { kind: "game", version: 5 };
 
 type Index = Vec<(String, String)>;
 

@@ -7,13 +7,13 @@
 //!
 //! The first two parts are the same in every room, so whatever can travel keeps its colours.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
-use rheum_video::{ColourCycle, CycleDirection, Palette, Rgb, Rgbi, Scene, SceneKind, Tone};
+use rheum_video::{ColourCycle, CycleDirection, Palette, Rgb, Rgbi, Scene, SceneKind, Size, Tone};
 
 use super::program::{Cycle, Room};
-use super::{Bitmap, Name};
+use super::{Bitmap, Gain, Light, Name};
 
 const MAX_SHARED: usize = 128;
 /// A shared colour counts as at most this many pixels when a card's colours are chosen for a room.
@@ -39,13 +39,15 @@ fn colours_for(wanted: &ColourCounts, taken: &[Rgb], free: usize) -> Vec<Rgb> {
 pub(super) struct SharedColours {
     colours: Vec<Rgb>,
     wanted: ColourCounts,
+    /// Those of `wanted` that are for text, icons and panels.
+    interface: Vec<Rgb>,
 }
 
 impl SharedColours {
-    pub(super) fn new(wanted: ColourCounts) -> Self {
+    pub(super) fn new(wanted: ColourCounts, interface: Vec<Rgb>) -> Self {
         let mut colours = Rgbi::palette().to_vec();
         colours.extend(colours_for(&wanted, &colours, MAX_SHARED - colours.len()));
-        Self { colours, wanted }
+        Self { colours, wanted, interface }
     }
 }
 
@@ -58,6 +60,12 @@ pub struct RoomPalette {
     pub(crate) cycle_names: Vec<Option<Name>>,
     /// The room's colours and their weights, from which a card chooses its own.
     pub scene: Scene,
+    /// How many pixels of the room's own pictures have each entry.
+    pub(crate) own_counts: [u64; 256],
+    /// The entries of text, icons and panels, which no light falls on.
+    pub(crate) interface_entries: BTreeSet<u8>,
+    /// The entries that each of the room's named ranges of colours comes to.
+    pub(crate) ranges: BTreeMap<Name, Vec<u8>>,
     /// The entries that stand still, and their colours.
     steady: (Vec<u8>, Vec<Rgb>),
     entry_by_colour: BTreeMap<Rgb, u8>,
@@ -67,7 +75,12 @@ pub struct RoomPalette {
 
 impl RoomPalette {
     /// `pictures` are the room's own, with its background first.
-    pub(super) fn new(shared: &SharedColours, pictures: &[&Bitmap], room: &Room) -> Result<Self> {
+    pub(super) fn new(
+        shared: &SharedColours,
+        pictures: &[&Bitmap],
+        room: &Room,
+        frame_size: Size,
+    ) -> Result<Self> {
         let mut colours = shared.colours.clone();
         let (mut cycling, mut placed, mut cycle_names) = (BTreeMap::new(), Vec::new(), Vec::new());
         for (name, cycle) in all_cycles(pictures.first().copied(), &room.cycles) {
@@ -98,9 +111,9 @@ impl RoomPalette {
         }
 
         let (mut wanted, mut counts) = (ColourCounts::new(), [0; 256]);
-        for picture in pictures {
-            for ((index, &colour), count) in
-                (0..=u8::MAX).zip(&picture.colours).zip(picture.pixel_counts())
+        let pixel_counts: Vec<_> = pictures.iter().map(|it| it.pixel_counts()).collect();
+        for (picture, pixel_counts) in pictures.iter().zip(&pixel_counts) {
+            for ((index, &colour), &count) in (0..=u8::MAX).zip(&picture.colours).zip(pixel_counts)
             {
                 match cycling.get(&index) {
                     Some(&(own, entry)) if own == colour => counts[usize::from(entry)] += count,
@@ -135,11 +148,67 @@ impl RoomPalette {
         let tone = if room.has_auto_tone { Tone::Auto } else { Tone::Exact };
         let backdrop = pictures
             .iter()
+            .zip(&pixel_counts)
             .take(1)
-            .flat_map(|it| it.colours.iter().copied().zip(it.pixel_counts()));
-        let mut scene = Scene::new(SceneKind::Game).with_tone(tone).with_backdrop(backdrop);
+            .flat_map(|(it, counts)| it.colours.iter().copied().zip(*counts));
+        let mut scene = Scene::new(SceneKind::Game)
+            .with_tone(tone)
+            .with_backdrop(backdrop)
+            .with_frame_size(frame_size);
         scene.add_counted(&palette, counts);
-        Ok(Self { palette, cycle_names, scene, steady, entry_by_colour, cycling })
+        let (interface_entries, ranges) = Default::default();
+        let mut this = Self {
+            palette,
+            cycle_names,
+            scene,
+            own_counts: [0; 256],
+            interface_entries,
+            ranges,
+            steady,
+            entry_by_colour,
+            cycling,
+        };
+        this.interface_entries = shared.interface.iter().map(|&it| this.entry(it)).collect();
+        this.find_own_entries(pictures, &pixel_counts, room)?;
+        Ok(this)
+    }
+
+    fn find_own_entries(
+        &mut self,
+        pictures: &[&Bitmap],
+        pixel_counts: &[[u64; 256]],
+        room: &Room,
+    ) -> Result<()> {
+        for (picture, counts) in pictures.iter().zip(pixel_counts) {
+            let colours = (0..=u8::MAX).zip(&picture.colours).zip(counts);
+            for ((index, &colour), count) in colours.filter(|(_, count)| **count > 0) {
+                self.own_counts[usize::from(self.scenery_entry(index, colour))] += count;
+            }
+        }
+        for (name, range) in &room.colour_ranges {
+            let colours = pictures.first().map_or(&[][..], |it| &it.colours);
+            ensure!(
+                usize::from(*range.end()) < colours.len(),
+                "`{name}` runs to entry {}, which the background's palette lacks",
+                range.end()
+            );
+            let used = range.clone().map(usize::from).filter(|&at| pixel_counts[0][at] > 0);
+            let entries = used.map(|at| self.scenery_entry(at as u8, colours[at])).collect();
+            self.ranges.insert(name.clone(), entries);
+        }
+        Ok(())
+    }
+
+    /// The scene for a room under any light. It has the room's colours at several strengths, so that
+    /// a card's own need not be chosen again as the light changes.
+    pub(crate) fn lit_scene(&self) -> Scene {
+        let mut scene = self.scene.clone().with_tone(Tone::Exact);
+        for percent in [60, 30] {
+            let gain = Gain::of(Light { percent, ..Light::default() });
+            let dimmed = Palette::new(&self.palette.base.map(|colour| gain.apply(colour)));
+            scene.add_counted(&dimmed, self.own_counts.map(|count| count.max(1)));
+        }
+        scene
     }
 
     /// The entry that stands still and shows a colour best.

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
-use super::layout::{Cursor, Interface, MenuStyle};
-use super::{Colour, Facing, Name, Point, Rect, Value, WalkBox};
+use super::layout::{Caption, Cursor, Interface, MenuStyle, Panel};
+use super::{ArtKind, Colour, Facing, Name, Point, Rect, Region, Value, WalkBox};
 
 /// The world advances this many times a second.
 pub const TICKS_PER_SECOND: i32 = 60;
@@ -40,6 +41,10 @@ pub struct Program {
     pub first_interface: Option<Name>,
     /// The look and wording of the menu.
     pub menu: MenuStyle,
+    /// The size of the screen, if it is not the usual one. See [`Self::screen`].
+    pub screen_size: Option<Point>,
+    /// The folders that hold versions of the art, under the usual files' paths.
+    pub art_folders: BTreeMap<ArtKind, String>,
 
     /// The story's variables, with their first values.
     pub variables: BTreeMap<Name, Value>,
@@ -66,6 +71,10 @@ pub struct Program {
     pub films: BTreeMap<Name, super::FilmSource>,
     /// The layouts of the screen, by name.
     pub interfaces: BTreeMap<Name, Interface>,
+    /// The panels that scripts can put over the room, by name.
+    pub panels: BTreeMap<Name, Panel>,
+    /// The texts that stay on the screen, by name.
+    pub captions: BTreeMap<Name, Caption>,
     /// Where each picture comes from, indexed by [`PictureId`].
     pub pictures: Vec<PictureSource>,
     /// The code that runs on events, in the order in which it is started.
@@ -103,6 +112,17 @@ impl Program {
             Some(label) => self.text(label).into(),
             None => name.as_str().replace('-', " ").into(),
         }
+    }
+
+    /// Whether any code runs on an event.
+    pub fn listens_for(&self, event: Event) -> bool {
+        self.listeners.iter().any(|listener| listener.event == event)
+    }
+
+    /// The buttons of every interface and every panel.
+    pub fn buttons(&self) -> impl Iterator<Item = &super::layout::Button> {
+        let of_panels = self.panels.values().flat_map(|it| &it.buttons);
+        self.interfaces.values().flat_map(|it| &it.buttons).chain(of_panels)
     }
 
     /// An actor is one byte in the bytecode, and one value stands for none.
@@ -182,7 +202,7 @@ pub struct Script {
     strum::VariantNames,
 )]
 #[serde(from = "super::stored::Event")]
-#[strum(serialize_all = "lowercase")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Event {
     /// A new game begins.
     Start,
@@ -203,6 +223,16 @@ pub enum Event {
     /// A click in the room begins no sentence. The values are the point, any thing there, and
     /// whether it was a right click.
     Click,
+    /// The pointer has come onto something else. The values are any thing and any button there.
+    Hover,
+    /// A button of the mouse has gone down. The values are as for `Click`.
+    Press,
+    /// A button of the mouse has come up. The values are as for `Click`.
+    Release,
+    /// An actor has moved into a region. The values are the actor and the region.
+    StepIn,
+    /// An actor has moved out of a region. The values are as for `StepIn`.
+    StepOut,
 }
 
 impl Event {
@@ -211,8 +241,8 @@ impl Event {
         match self {
             Self::Start | Self::Load => 0,
             Self::Enter | Self::Exit | Self::Key => 1,
-            Self::Collide => 2,
-            Self::Unanswered | Self::Unreachable | Self::Click => 3,
+            Self::Collide | Self::Hover | Self::StepIn | Self::StepOut => 2,
+            Self::Unanswered | Self::Unreachable | Self::Click | Self::Press | Self::Release => 3,
         }
     }
 }
@@ -224,6 +254,8 @@ pub struct Listener {
     pub event: Event,
     /// The only room in which the listener is active.
     pub room: Option<Name>,
+    /// The region whose `enter` or `exit` this is. It then listens for the player alone.
+    pub region: Option<Name>,
     /// The code, which is given the event's values.
     pub routine: RoutineId,
 }
@@ -272,6 +304,30 @@ pub struct Room {
     pub interface: Option<Name>,
     /// Whether the room is lightened on a card with few colours, if it is dark: `tone auto`.
     pub has_auto_tone: bool,
+    /// The pictures that scroll at other speeds than the background, from the back to the front.
+    pub parallax: Vec<Parallax>,
+    /// The parts of the floor that tell scripts who steps in and out.
+    pub regions: Vec<Region>,
+    /// Named ranges of the background's palette, which can have a light of their own.
+    pub colour_ranges: BTreeMap<Name, RangeInclusive<u16>>,
+}
+
+/// A picture that seems further off than the room, or nearer.
+#[derive(Clone, Copy, Debug)]
+pub struct Parallax {
+    /// The picture.
+    pub picture: PictureId,
+    /// Where its top left is in the view while the camera is at the room's.
+    pub corner: Point,
+    /// How far it moves beside the background.
+    pub speed_percent: i32,
+}
+
+impl Parallax {
+    /// Whether the picture lies behind the background, and not in front of everything.
+    pub fn is_behind(self) -> bool {
+        self.speed_percent < 100
+    }
 }
 
 /// A part of a background that actors can go behind.
@@ -415,6 +471,16 @@ pub struct CostumeSource {
     pub cues: Vec<Cue>,
     /// How the animations lead into one another.
     pub transitions: Vec<Transition>,
+    /// The feet of particular frames, by their numbers.
+    pub feet_by_frame: BTreeMap<u16, Point>,
+    /// The costume that is drawn as its head.
+    pub head: Option<Name>,
+    /// The pixel of a frame at which the head's own feet go. A frame with none has no head.
+    pub neck: Option<Point>,
+    /// The necks of particular frames, by their numbers.
+    pub necks_by_frame: BTreeMap<u16, Option<Point>>,
+    /// The animations that take turns while the wearer stands, each after so many ticks of that.
+    pub idles: Vec<(Name, u16)>,
 }
 
 /// Where a costume's frames come from.
@@ -429,6 +495,32 @@ pub enum FrameSource {
         /// The size of one frame.
         cell: Point,
     },
+    /// Sheets and loose frames, whose frames are numbered on from one to the next.
+    Pieces(Vec<Piece>),
+}
+
+impl FrameSource {
+    /// The pictures that the frames are cut from.
+    pub fn pictures(&self) -> Vec<PictureId> {
+        match self {
+            Self::Aseprite(_) => Vec::new(),
+            Self::Sheet { picture, .. } => vec![*picture],
+            Self::Pieces(pieces) => pieces.iter().map(|piece| piece.picture).collect(),
+        }
+    }
+}
+
+/// One sheet or one loose frame of a costume.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    /// The picture.
+    pub picture: PictureId,
+    /// The size of a sheet's frames.
+    pub cell: Option<Point>,
+    /// The feet of its frames, in place of the costume's.
+    pub feet: Option<Point>,
+    /// The neck of its frames, in place of the costume's.
+    pub neck: Option<Point>,
 }
 
 /// An animation that is listed in the source.
@@ -438,6 +530,8 @@ pub struct AnimationSource {
     pub frames: Vec<u16>,
     /// How long each frame shows.
     pub ticks_per_frame: u16,
+    /// Whether the frames are a mouth from shut to wide open, which follows a recorded line.
+    pub has_lip_sync: bool,
 }
 
 /// Code that runs, and is given the wearer, when an animation comes to one of some frames.

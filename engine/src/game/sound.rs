@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use rheum_audio::{Bank, Channel, Hardware};
 
+use super::loudness::Loudness;
 use super::sound_source::{Looping, Passage, Position, SoundSource, Tempo};
 use super::{Audio, Files, Name};
 
@@ -51,6 +53,8 @@ pub struct Sound {
     named_markers: BTreeMap<Name, Duration>,
     /// The file's and the declared ones, in order.
     markers: Vec<Duration>,
+    /// Worked out when a mouth first needs it.
+    loudness: OnceLock<Loudness>,
 }
 
 impl Sound {
@@ -71,6 +75,7 @@ impl Sound {
             sections: BTreeMap::new(),
             named_markers: BTreeMap::new(),
             markers: Vec::new(),
+            loudness: OnceLock::new(),
         };
         sound.place_names(source).with_context(|| source.path.clone())?;
         Ok(sound)
@@ -161,6 +166,13 @@ impl Sound {
     pub fn audio_on(&self, hardware: Hardware) -> Option<&Audio> {
         let variant = hardware.name().rsplit('+').find_map(|device| self.variants.get(device));
         variant.map_or(Some(&self.audio), Option::as_ref)
+    }
+
+    /// Which of `count` mouths, from shut to wide open, goes with a tick of a recording. `None` for
+    /// any other sound.
+    pub(crate) fn mouth_at(&self, tick: u64, count: usize) -> Option<usize> {
+        let Audio::Sample(sample) = &self.audio else { return None };
+        Some(self.loudness.get_or_init(|| Loudness::of(sample)).shape_at(tick, count))
     }
 
     fn files(&self) -> impl Iterator<Item = &Audio> {

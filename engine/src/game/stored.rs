@@ -1,5 +1,6 @@
 //! A program as a built game stores it, in every version. Version 2 adds the key `id`, version 3
-//! `has_auto_tone`, and version 4 maps and all of a sound's keys but `path` and `priority`.
+//! `has_auto_tone`, version 4 maps and all of a sound's keys but `path` and `priority`, and version 5
+//! screens, versions of the art, panels, captions, lights, regions, parallax, and costumes in pieces.
 //!
 //! A build's identity is a digest of this form, so a key that is added must be left out while it is
 //! unused, and the order of the keys must stay.
@@ -66,6 +67,14 @@ stored_types! {
         "actors" => actors: Vec<Text>,
         "texts" => texts: Vec<ShownText>,
         "colours" => colours: Vec<Colour>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "screen_size" => screen_size: Option<Point>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "art_folders" => art_folders: BTreeMap<ArtKind, Text>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "panels" => panels: BTreeMap<Text, Panel>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "captions" => captions: BTreeMap<Text, Caption>,
     }
 
     enum Value for game::Value {
@@ -90,6 +99,10 @@ stored_types! {
         "back" => Back,
         "left" => Left,
         "right" => Right,
+        "front-left" => FrontLeft,
+        "front-right" => FrontRight,
+        "back-left" => BackLeft,
+        "back-right" => BackRight,
     }
 
     struct Rect for game::Rect {
@@ -125,6 +138,8 @@ stored_types! {
         "event" => event: Event,
         "room" => room: Option<Text>,
         "routine" => routine: u16,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "region" => region: Option<Text>,
     }
 
     enum Event for program::Event {
@@ -137,6 +152,11 @@ stored_types! {
         "collide" => Collide,
         "key" => Key,
         "click" => Click,
+        "hover" => Hover,
+        "press" => Press,
+        "release" => Release,
+        "step-in" => StepIn,
+        "step-out" => StepOut,
     }
 
     struct Lua for game::LuaCode {
@@ -169,6 +189,12 @@ stored_types! {
         "interface" => interface: Option<Text>,
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         "has_auto_tone" => has_auto_tone: bool,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        "parallax" => parallax: Vec<Parallax>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        "regions" => regions: Vec<Region>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "colour_ranges" => colour_ranges: BTreeMap<Text, RangeInclusive<u16>>,
     }
 
     struct ZPlane for program::ZPlane {
@@ -183,6 +209,31 @@ stored_types! {
         "behind" => behind: Option<Vec<u8>>,
         "footstep" => footstep: Option<Text>,
         "starts_off" => starts_off: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "light" => light: Option<Light>,
+    }
+
+    struct Light for game::Light {
+        "tint" => tint: Colour,
+        "percent" => percent: u16,
+    }
+
+    struct Region for game::Region {
+        "name" => name: Text,
+        "corners" => corners: Vec<Point>,
+    }
+
+    struct Parallax for program::Parallax {
+        "picture" => picture: u16,
+        "corner" => corner: Point,
+        "speed_percent" => speed_percent: i32,
+    }
+
+    #[derive(PartialEq, Eq, PartialOrd, Ord)]
+    enum ArtKind for game::ArtKind {
+        "vga" => Vga,
+        "cga" => Cga,
+        "hercules" => Hercules,
     }
 
     struct Cycle for program::Cycle {
@@ -254,16 +305,36 @@ stored_types! {
         "cues" => cues: Vec<Cue>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         "transitions" => transitions: Vec<Transition>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "feet_by_frame" => feet_by_frame: BTreeMap<u16, Point>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "head" => head: Option<Text>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "neck" => neck: Option<Point>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "necks_by_frame" => necks_by_frame: BTreeMap<u16, Option<Point>>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        "idles" => idles: Vec<(Text, u16)>,
     }
 
     enum Frames for program::FrameSource {
         "aseprite" => Aseprite(path: Text),
         "sheet" => Sheet { "picture" => picture: u16, "cell" => cell: Point },
+        "pieces" => Pieces(pieces: Vec<Piece>),
+    }
+
+    struct Piece for program::Piece {
+        "picture" => picture: u16,
+        "cell" => cell: Option<Point>,
+        "feet" => feet: Option<Point>,
+        "neck" => neck: Option<Point>,
     }
 
     struct Animation for program::AnimationSource {
         "frames" => frames: Vec<u16>,
         "ticks_per_frame" => ticks_per_frame: u16,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        "has_lip_sync" => has_lip_sync: bool,
     }
 
     struct Cue for program::Cue {
@@ -387,6 +458,35 @@ stored_types! {
         "label" => label: Option<u16>,
         "picture" => picture: Option<u16>,
         "key" => key: Option<char>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "value" => value: Option<Value>,
+    }
+
+    struct Panel for layout::Panel {
+        "area" => area: Rect,
+        "picture" => picture: Option<u16>,
+        "font" => font: Option<Text>,
+        "colours" => colours: Colours,
+        "inventory" => inventory: Option<Inventory>,
+        "buttons" => buttons: Vec<Button>,
+        "stays" => stays: bool,
+    }
+
+    struct Caption for layout::Caption {
+        "text" => text: Option<u16>,
+        "at" => at: Point,
+        "alignment" => alignment: Alignment,
+        "width" => width: Option<i32>,
+        "font" => font: Option<Text>,
+        "colour" => colour: Option<Colour>,
+        "room" => room: Option<Text>,
+        "panel" => panel: Option<Text>,
+    }
+
+    enum Alignment for layout::Alignment {
+        "left" => Left,
+        "center" => Center,
+        "right" => Right,
     }
 
     enum ButtonAction for layout::ButtonAction {

@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use super::geometry::divide_rounding;
-use super::{Name, Point, Rect};
+use super::{Light, Name, Point, Rect};
 
 /// A convex polygon in which actors may stand.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,6 +23,24 @@ pub struct WalkBox {
     pub footstep: Option<Name>,
     /// Whether the box is closed until a script opens it.
     pub starts_off: bool,
+    /// The light on an actor in this box, on top of the room's.
+    pub light: Option<Light>,
+}
+
+/// A convex part of a room's floor that scripts can watch.
+#[derive(Clone, Debug)]
+pub struct Region {
+    /// The name by which scripts know it.
+    pub name: Name,
+    /// The corners in order, either way round.
+    pub corners: Vec<Point>,
+}
+
+impl Region {
+    /// A box with the same corners.
+    pub fn outline(&self) -> WalkBox {
+        WalkBox { corners: self.corners.clone(), ..WalkBox::default() }
+    }
 }
 
 impl WalkBox {

@@ -12,18 +12,20 @@ use crate::world::World;
 /// The room or film that is on the screen.
 #[derive(PartialEq, Eq)]
 enum SceneId {
-    Room(Option<Name>),
+    Room { name: Option<Name>, has_lighting: bool },
     Film(Name),
 }
 
 impl SceneId {
     fn of(world: &World) -> Self {
-        world.film().cloned().map_or_else(|| Self::Room(world.story().room.clone()), Self::Film)
+        let room =
+            || Self::Room { name: world.story().room.clone(), has_lighting: world.has_lighting() };
+        world.film().cloned().map_or_else(room, Self::Film)
     }
 }
 
 /// Keeps a card showing a session's frames. The card's colours and dither are chosen afresh for
-/// each room and each film, and when a reload brings new art.
+/// each room and each film, when a room is first lit, and when a reload brings new art.
 pub struct SessionDisplay {
     /// The video mode.
     pub backend: &'static dyn Backend,
@@ -45,7 +47,8 @@ impl SessionDisplay {
         settings: Settings,
         session: &Session,
     ) -> Result<Self> {
-        let converter = Converter::new(backend, session.world.scene(), &settings)?;
+        let scene = session.world.scene(session.world.game().art_kind_for(backend));
+        let converter = Converter::new(backend, &scene, &settings)?;
         Ok(Self {
             backend,
             settings,
@@ -78,6 +81,7 @@ impl SessionDisplay {
         {
             *self = Self::new(self.backend, self.settings, session)?;
         }
+        session.art_kind = session.world.game().art_kind_for(self.backend);
         let has_new_light = session.draw();
         self.bytes_written = self.converter.draw(session.frame())?;
         Ok(std::mem::take(&mut self.is_blank) || self.bytes_written > 0 || has_new_light)

@@ -64,14 +64,16 @@ fn word(world: &World, which: MenuWord) -> String {
 
 /// The panel for so many rows, and the rows.
 fn layout(world: &World, count: usize) -> (Rect, impl Iterator<Item = Rect>) {
-    let height = (world.font_for(world.game().program.menu.font.as_ref()).line_height() + 2)
-        .min(TALLEST_ROW);
-    let size = Point::new(WIDTH, count as i32 * height + 2 * PADDING);
-    let panel = Rect::sized(Rect::SCREEN.centre() - Point::new(size.x / 2, size.y / 2), size);
+    let program = &world.game().program;
+    let [width, padding, gap, tallest] =
+        [WIDTH, PADDING, 2, TALLEST_ROW].map(|it| it * program.zoom());
+    let height = (world.font_for(program.menu.font.as_ref()).line_height() + gap).min(tallest);
+    let size = Point::new(width, count as i32 * height + 2 * padding);
+    let panel = Rect::sized(program.screen().centre() - Point::new(size.x / 2, size.y / 2), size);
     let row = move |row: i32| {
         Rect::sized(
-            panel.start + Point::new(PADDING, PADDING + row * height),
-            Point::new(WIDTH - 2 * PADDING, height),
+            panel.start + Point::new(padding, padding + row * height),
+            Point::new(width - 2 * padding, height),
         )
     };
     (panel, (0..).map(row))
@@ -101,7 +103,10 @@ impl Menu {
         let font = world.font_for(world.game().program.menu.font.as_ref());
         let sentences = changes.iter().map(|change| format!("{change}.").replace('`', "'"));
         let wrapped = |text: String| {
-            font.wrap(&text, WIDTH - 4 * PADDING).into_iter().map(String::from).collect::<Vec<_>>()
+            font.wrap(&text, (WIDTH - 4 * PADDING) * world.game().program.zoom())
+                .into_iter()
+                .map(String::from)
+                .collect::<Vec<_>>()
         };
         self.changes = sentences.flat_map(wrapped).collect();
         self.open(Page::Changes(0), world, options);
@@ -194,7 +199,9 @@ impl Menu {
     fn stops(&self, world: &World, options: Options) -> Vec<Point> {
         self.choices(world, options)
             .iter()
-            .map(|(_, row)| Point::new(row.end.x - PADDING, row.centre().y))
+            .map(|(_, row)| {
+                Point::new(row.end.x - PADDING * world.game().program.zoom(), row.centre().y)
+            })
             .collect()
     }
 
@@ -206,7 +213,8 @@ impl Menu {
     ) -> Option<MenuCommand> {
         let hot =
             self.choices(world, options).into_iter().find(|(_, row)| row.contains(self.pointer));
-        match (input, hot) {
+        let place = (self.pointer, world.game().program.screen());
+        match (input.as_click(), hot) {
             (Input::Click, Some((Choice::Open(page), _))) => self.open(page, world, options),
             (Input::Click, Some((Choice::Give(command), _))) => return Some(command),
             (Input::Click, Some((Choice::Adjust(to), row))) => {
@@ -221,14 +229,12 @@ impl Menu {
             (Input::RightClick, _) if self.is_on_first_page() => return Some(MenuCommand::Resume),
             (Input::RightClick, _) => self.go_back(world, options),
             (Input::Step(Facing::Front), _) => {
-                self.pointer =
-                    step_among(Input::Cycle(1), self.pointer, || self.stops(world, options));
+                self.pointer = step_among(Input::Cycle(1), place, || self.stops(world, options));
             }
             (Input::Step(Facing::Back), _) => {
-                self.pointer =
-                    step_among(Input::Cycle(-1), self.pointer, || self.stops(world, options));
+                self.pointer = step_among(Input::Cycle(-1), place, || self.stops(world, options));
             }
-            _ => self.pointer = step_among(input, self.pointer, || self.stops(world, options)),
+            _ => self.pointer = step_among(input, place, || self.stops(world, options)),
         }
         None
     }
@@ -284,10 +290,10 @@ pub(super) fn draw(menu: Option<&Menu>, world: &World, options: Options, canvas:
     let (panel, areas) = layout(world, rows.len());
     // The menu is drawn at full brightness, which must not reveal a room that is faded out.
     if world.palette().fade != Fade::LIT {
-        canvas.fill(Rect::SCREEN, 0, Marking::Art);
+        canvas.fill(world.game().program.screen(), 0, Marking::Art);
     }
     canvas.fill(panel, world.entry(style.colours.paper), Marking::Art);
-    canvas.border(panel, world.entry(style.colours.text));
+    canvas.border(panel, world.entry(style.colours.text), world.game().program.zoom());
     for (index, ((text, choice), area)) in rows.iter().zip(areas).enumerate() {
         let is_lit =
             !matches!(choice, Choice::None) && menu.is_some_and(|menu| area.contains(menu.pointer));

@@ -15,6 +15,8 @@ pub enum Role {
     PlayersLine,
     /// A line with no speaker.
     Narration,
+    /// A text that stays on the screen.
+    Caption,
     /// A choice in a dialogue.
     Choice,
     /// What this thing is called.
@@ -40,6 +42,7 @@ impl fmt::Display for Role {
             Self::Line(speaker) => write!(f, "said by {speaker}"),
             Self::PlayersLine => f.write_str("said by the player"),
             Self::Narration => f.write_str("narration"),
+            Self::Caption => f.write_str("caption"),
             Self::Choice => f.write_str("choice"),
             Self::Label(thing) => write!(f, "label of {thing}"),
             Self::Verb(verb) => write!(f, "verb {verb}"),
@@ -65,14 +68,16 @@ impl Context {
     /// Parses a `msgctxt`. One that rheum did not write fits anywhere.
     pub(super) fn read(text: &str) -> Self {
         use Role::{
-            Button, Choice, Label, Line, Link, Menu, Narration, PlayersLine, Sentence, Verb,
+            Button, Caption, Choice, Label, Line, Link, Menu, Narration, PlayersLine, Sentence,
+            Verb,
         };
         let (role, room) =
             text.split_once(BEFORE_ROOM).map_or((text, None), |it| (it.0, Some(it.1.into())));
         let name = || Name::from(role.rsplit(' ').next().unwrap_or_default());
         let named = [Line, Label, Verb, Link].map(|role| role(name()));
-        let mut roles =
-            [PlayersLine, Narration, Choice, Button, Sentence, Menu].into_iter().chain(named);
+        let mut roles = [PlayersLine, Narration, Caption, Choice, Button, Sentence, Menu]
+            .into_iter()
+            .chain(named);
         Self { role: roles.find(|it| it.to_string() == role).unwrap_or(Role::Unknown), room }
     }
 }
@@ -103,7 +108,7 @@ impl Setting<'_> {
             (shown, written) if shown == written => 0,
             (Role::Line(who), Role::PlayersLine) if Some(who) == self.player => 1,
             (Role::Line(who), Role::Choice) if Some(who) == self.player => 2,
-            (Role::Unknown, Role::Label(_)) | (Role::Button, Role::Verb(_)) => 2,
+            (Role::Unknown | Role::Caption, Role::Label(_)) | (Role::Button, Role::Verb(_)) => 2,
             (_, Role::Unknown) => 3,
             _ => return None,
         };

@@ -20,6 +20,8 @@ pub(super) use self::locals::Site;
 pub(super) use self::lua_edits::{LuaCode, changed_function};
 pub(super) use self::outline::{Crossing, Outline};
 use crate::game::{Game, Name};
+use crate::world::sim::light::Surface;
+use crate::world::sim::tween::Quantity;
 use crate::world::vm::tasks::{Task, Wait};
 use crate::world::{Story, World};
 
@@ -46,6 +48,14 @@ impl World {
 
         let is_actor = |name: &Name| program.things.get(name).is_some_and(|thing| thing.is_actor);
         self.activity.walks.retain(|actor, _| is_actor(actor));
+        self.activity.tweens.retain(|tween| match &tween.quantity {
+            Quantity::Position(thing)
+            | Quantity::Elevation(thing)
+            | Quantity::Tint(Surface::Thing(thing))
+            | Quantity::Brightness(Surface::Thing(thing)) => program.things.contains_key(thing),
+            _ => true,
+        });
+        self.activity.controls.pointer = program.screen().nearest(self.activity.controls.pointer);
         self.activity.controls.verb.take_if(|verb| !program.verbs.contains_key(verb));
         for (name, room) in &program.rooms {
             if old.boxes.get(name) != Some(&room.boxes) {
@@ -85,8 +95,8 @@ impl World {
         for offer in self.activity.tasks.iter_mut().flat_map(|task| &mut task.offers) {
             offer.once = offer.once.as_ref().map(|id| rewording.renew(id));
         }
-        if let Some(checkpoint) = &mut self.checkpoint {
-            rewording.apply_to(&mut checkpoint.progress.story);
+        if let Some(recovery_point) = &mut self.recovery_point {
+            rewording.apply_to(&mut recovery_point.progress.story);
         }
         rewording.apply_to(&mut self.story)
     }

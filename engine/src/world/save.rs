@@ -2,20 +2,24 @@
 //!
 //! A save is a [`Container`] whose parts are packed JSON: a [`SaveHeader`], the story with all that
 //! is under way, and an [`Excerpt`] of its build, by which it can be carried into an edited game. A
-//! game with Lua adds a [`Recovery`] and the runtime's snapshot.
+//! game with Lua adds a [`Recovery`] and the runtime's snapshot. Last comes any checkpoint, which is
+//! a whole save.
 
-mod checkpoint;
 mod load;
+mod recovery;
+pub(crate) mod requests;
 pub(super) mod stored;
 mod version_1;
+
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(super) use self::checkpoint::Checkpoint;
-use self::checkpoint::Recovery;
 pub use self::load::Loaded;
+use self::recovery::Recovery;
+pub(super) use self::recovery::RecoveryPoint;
 use crate::container::{Container, Opened, UnpackBudget, pack, pack_quickly, to_json, unpack_json};
 use crate::game::{Name, Program};
 use crate::stored::StoredForm;
@@ -25,7 +29,7 @@ use crate::world::sim::walking::Walk;
 use crate::world::vm::tasks::MAX_TASKS;
 use crate::world::{Activity, Story, World, vm::lua};
 
-const CONTAINER: Container = Container { kind: "save", version: 3 };
+const CONTAINER: Container = Container { kind: "save", version: 4 };
 const MAX_SNAPSHOT_MEGABYTES: u64 = 256;
 /// The highest tick or serial that a save may have. It is over 500 years of ticks, and low enough
 /// that no sum overflows.
@@ -40,6 +44,7 @@ pub(crate) struct SaveHeader {
     build: String,
     pub(crate) room: Option<Name>,
     pub(crate) ticks_played: u64,
+    has_checkpoint: bool,
 }
 
 /// A save file whose header has been read.
@@ -71,6 +76,11 @@ impl Activity {
                     && it.until_tick.max(it.skipped_ticks) <= MAX_COUNT
             })
             && self.sounds.iter().chain(&self.music).all(|it| it.is_valid(2 * MAX_COUNT))
+            && self.tweens.iter().all(|it| it.until_tick <= 2 * MAX_COUNT)
+            && self.wipe.iter().all(|it| {
+                (it.since_tick..2 * MAX_COUNT).contains(&self.tick)
+                    && (self.tick..2 * MAX_COUNT).contains(&it.until_tick)
+            })
             && self.playback.as_ref().is_none_or(FilmPlayback::is_valid)
     }
 }
@@ -132,7 +142,16 @@ impl<'a> Save<'a> {
         lua::State::from_snapshot(UnpackBudget::of(MAX_SNAPSHOT_MEGABYTES).unpack(packed)?)
     }
 
+    fn checkpoint(&self) -> Result<Option<Arc<[u8]>>> {
+        let packed = self.parts.last().filter(|_| self.header.has_checkpoint);
+        let unpack =
+            |it: &&[u8]| UnpackBudget::of(MAX_SNAPSHOT_MEGABYTES).unpack(it).map(Arc::from);
+        packed.map(unpack).transpose().context("this save's checkpoint cannot be read")
+    }
+
+    /// `count` leaves out any checkpoint.
     fn ensure_parts(&self, count: usize) -> Result<()> {
+        let count = count + usize::from(self.header.has_checkpoint);
         ensure!(self.parts.len() <= count, "this save has a part that this rheum does not know");
         Ok(())
     }
@@ -141,6 +160,10 @@ impl<'a> Save<'a> {
 impl World {
     /// The bytes of a save file that holds the whole world, tasks included.
     pub fn save(&self) -> Result<Vec<u8>> {
+        self.save_with(self.checkpoint.as_deref())
+    }
+
+    fn save_with(&self, checkpoint: Option<&[u8]>) -> Result<Vec<u8>> {
         let program = &self.game.program;
         let header = SaveHeader {
             title: program.title.clone(),
@@ -148,6 +171,7 @@ impl World {
             build: self.game.build.clone(),
             room: self.story.room.clone(),
             ticks_played: self.activity.tick,
+            has_checkpoint: checkpoint.is_some(),
         };
         let state = (self.story.clone(), self.activity.clone());
         let mut parts = vec![
@@ -160,6 +184,7 @@ impl World {
             let snapshot = pack_quickly(&self.lua.snapshot()?)?;
             parts.extend([write_part::<stored::Recovery, Recovery>(&self.recovery())?, snapshot]);
         }
+        parts.extend(checkpoint.map(pack_quickly).transpose()?);
         Ok(CONTAINER.write(&parts))
     }
 }

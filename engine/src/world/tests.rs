@@ -3,10 +3,15 @@
 mod company;
 mod data;
 mod drawing;
+mod figures;
 mod films;
+mod interface;
 mod language;
+mod light;
 #[cfg(feature = "lua")]
 mod lua;
+mod menus;
+mod motion;
 mod moving;
 mod patching;
 mod playing;
@@ -15,6 +20,7 @@ mod scheduling;
 mod stored;
 mod transitions;
 mod tutorial;
+mod versions;
 
 use rheum_video::{Frame, Rgb};
 
@@ -144,9 +150,10 @@ impl Player {
     }
 
     fn press(&mut self, action: &ButtonAction) {
+        let buttons = self.world.buttons_at_hand();
         let button =
-            self.world.interface().buttons.iter().position(|it| it.action == *action).unwrap();
-        self.point_at(|target, _| *target == Target::Button(button));
+            Target::Button(buttons.iter().find(|it| it.1.action == *action).unwrap().0.clone());
+        self.point_at(|target, _| *target == button);
         self.send(&[Input::Click]);
     }
 

@@ -3,6 +3,9 @@
 pub(crate) mod action;
 pub(crate) mod choices;
 pub(crate) mod locale;
+pub(crate) mod mouse;
 pub(crate) mod panel;
 pub(crate) mod pointer;
+pub(crate) mod pop_ups;
 pub(crate) mod sentence;
+mod typing;

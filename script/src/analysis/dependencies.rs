@@ -184,7 +184,8 @@ fn add_engine_rules(graph: &mut Graph, program: &Program) {
             graph.depend(of(name, aspect), [Node::OfSomething(aspect)]);
         }
     }
-    for listener in program.listeners.iter().filter(|it| it.event == Event::Collide) {
+    let watches_places = |event| matches!(event, Event::Collide | Event::StepIn | Event::StepOut);
+    for listener in program.listeners.iter().filter(|it| watches_places(it.event)) {
         let actors = program.actors.iter();
         let places = actors.flat_map(|it| [of(it, Aspect::Position), of(it, Aspect::Room)]);
         graph.depend(Node::Runs(listener.routine), places);
@@ -240,9 +241,11 @@ impl Dependencies {
         puzzle_facts.insert(Fact::Dialogue(with_locals.collect()));
         puzzle_facts.insert(Fact::Tasks(puzzle_routines.clone()));
 
-        // Where someone stands changes at every step, and is followed only for a puzzle's sake.
+        // Where someone stands changes at every step, and a list's turn at every use, so these are
+        // followed only for a puzzle's sake.
+        let is_restless = |fact: &Fact| is_position(fact) || *fact == Fact::Turns;
         let (unfollowed, talk_facts): (BTreeSet<_>, _) =
-            (&facts_among(&(&branch | &speech)) - &puzzle_facts).into_iter().partition(is_position);
+            (&facts_among(&(&branch | &speech)) - &puzzle_facts).into_iter().partition(is_restless);
         let unforeseen = routines().map(Node::Chance).chain(unfollowed.into_iter().map(Node::Fact));
         let judged = &flow.behind(Node::Speech) - &graph.ahead_of(unforeseen.collect());
         let (nodes, lines): (Vec<_>, Vec<_>) =

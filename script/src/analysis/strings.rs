@@ -64,9 +64,7 @@ fn of_interface(program: &Program) -> Vec<Phrase> {
     found.extend(
         SENTENCES.map(|it| Phrase { pattern: Pattern::read(it), ..unplaced(Role::Sentence, "") }),
     );
-    for button in
-        program.interfaces.values().flat_map(|it| &it.buttons).filter(|it| it.picture.is_none())
-    {
+    for button in program.buttons().filter(|it| it.picture.is_none()) {
         let label = match &button.action {
             ButtonAction::Verb(verb) => button.label.or(program.verbs.get(verb).map(|it| it.label)),
             _ => button.label,
@@ -74,6 +72,10 @@ fn of_interface(program: &Program) -> Vec<Phrase> {
         let label = label.map(|it| program.text(it)).filter(|it| it.contains(char::is_alphabetic));
         let note = Some(format!("{} pixels wide", button.area.size().x - 2));
         found.extend(label.map(|it| Phrase { note, ..unplaced(Role::Button, it) }));
+    }
+    for (name, caption) in &program.captions {
+        let phrase = caption.text.map(|it| unplaced(Role::Caption, program.text(it)));
+        found.extend(phrase.map(|it| Phrase { note: Some(name.to_string()), ..it }));
     }
     let words = MenuWord::VARIANTS.iter().filter_map(|it| it.parse::<MenuWord>().ok());
     let words =

@@ -61,6 +61,14 @@ pub enum SymbolKind {
     Layer,
     /// A marker of one or more tunes.
     Marker,
+    /// A `panel`.
+    Panel,
+    /// A `caption`.
+    Caption,
+    /// A region of one or more rooms.
+    Region,
+    /// A range of colours of one or more rooms.
+    Range,
 }
 
 /// A name with one meaning.
@@ -132,7 +140,11 @@ impl SymbolTable {
 fn kinds_for(wanted: Kind) -> &'static [SymbolKind] {
     use SymbolKind as S;
     match wanted {
-        Kind::Place | Kind::Thing => &[S::Actor, S::Object],
+        Kind::Surface => &[S::Actor, S::Object, S::Range],
+        Kind::Panel => &[S::Panel],
+        Kind::Caption => &[S::Caption],
+        Kind::Region => &[S::Region],
+        Kind::Place | Kind::Thing | Kind::Bearer => &[S::Actor, S::Object],
         Kind::Subject => &[S::Actor, S::Object, S::Sound, S::Film, S::Script],
         Kind::Actor => &[S::Actor],
         Kind::Room => &[S::Room],
@@ -165,6 +177,9 @@ fn kinds_for(wanted: Kind) -> &'static [SymbolKind] {
         | Kind::Point
         | Kind::Facing
         | Kind::Manner
+        | Kind::Wipe
+        | Kind::Ending
+        | Kind::Button
         | Kind::Switch => &[],
     }
 }
@@ -238,6 +253,8 @@ impl Resolver<'_> {
             "interface" => SymbolKind::Interface,
             "verb" => SymbolKind::Verb,
             "font" => SymbolKind::Font,
+            "panel" => SymbolKind::Panel,
+            "caption" => SymbolKind::Caption,
             _ => return,
         };
         let Some(word) = entry.name() else { return };
@@ -251,6 +268,8 @@ impl Resolver<'_> {
         let (kind, count) = match (parent, entry.keyword.as_str()) {
             (S::Room, _) if entry.may_be_in_room() => return self.declaration(entry),
             (S::Room, "box") => (S::Box, 1),
+            (S::Room, "region") => (S::Region, 1),
+            (S::Room, "colors") => (S::Range, 1),
             (S::Room, "cycle") => (S::Cycle, 1),
             (S::Actor | S::Object, "state") => (S::State, 1),
             (S::Actor | S::Object, "states") => (S::State, usize::MAX),
@@ -270,7 +289,7 @@ impl Resolver<'_> {
             (S::Costume | S::Interface, "like") => {
                 return words().take(1).for_each(|word| self.refer_ahead(parent, &word));
             }
-            (S::Costume, "cue") => {
+            (S::Costume, "cue" | "idle") => {
                 return words().take(1).for_each(|word| self.refer_ahead(S::Animation, &word));
             }
             // Linking words stand between the animations: `sit to stand through rise`.

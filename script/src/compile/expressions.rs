@@ -233,10 +233,9 @@ impl Compiler<'_, '_> {
     pub(super) fn call(&mut self, script: &Word, values: &[Expression]) -> Checked<()> {
         let Some(routine) = self.declared.program.scripts.get(&script.name).map(|it| it.routine)
         else {
-            let known = self.names[&Kind::Script]
-                .iter()
-                .map(Name::as_str)
-                .chain(super::statement_words().chain(super::query_words()).map(|it| it as &str));
+            let known = self.names[&Kind::Script].iter().map(Name::as_str).chain(
+                crate::syntax::statement_words().chain(super::query_words()).map(|it| it as &str),
+            );
             return Err(Diagnostic::new(
                 script.span,
                 format!("there is no command or script `{}`", script.name),

@@ -80,6 +80,10 @@ impl<'a> Arguments<'a> {
         self.rest[0].is(text) && self.expect(text).is_ok()
     }
 
+    pub(super) fn is_at(&self, text: &str) -> bool {
+        self.rest[0].is(text)
+    }
+
     pub(super) fn is_at_number(&self) -> bool {
         matches!(self.rest[0].kind, TokenKind::Number(_))
     }

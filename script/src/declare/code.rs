@@ -4,7 +4,8 @@ use strum::VariantNames;
 
 use super::{Arguments, Declarer, NamedValue};
 use crate::diagnostic::{Checked, Diagnostic};
-use crate::syntax::{Body, Entry, statement_words};
+use crate::hidden::is_reserved_action;
+use crate::syntax::{Body, Entry};
 use rheum_engine::game::Name;
 use rheum_engine::game::program::{Event, Listener, Script};
 
@@ -15,7 +16,7 @@ impl<'a> Declarer<'a, '_> {
         room: Option<&Name>,
     ) -> Checked<()> {
         let word = self.new_name(arguments, "a script")?;
-        if statement_words().any(|it| it == word.as_str()) {
+        if is_reserved_action(word.as_str()) {
             self.errors.push(Diagnostic::new(
                 word.span,
                 format!("`{}` is a command, and cannot be a script's name", word.name),
@@ -53,8 +54,12 @@ impl<'a> Declarer<'a, '_> {
             .with_help("a room has `enter`"));
         }
         self.owner = room.cloned().unwrap_or(Event::VARIANTS[event as usize].into());
-        let listener =
-            Listener { event, room: room.cloned(), routine: self.routine(arguments, parameters)? };
+        let listener = Listener {
+            event,
+            room: room.cloned(),
+            region: None,
+            routine: self.routine(arguments, parameters)?,
+        };
         self.out.program.listeners.push(listener);
         Ok(())
     }

@@ -7,14 +7,15 @@ use super::{Arguments, Declarer, Given, like, unknown_property};
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::source::Span;
 use crate::syntax::Entry;
-use rheum_engine::game::Rect;
 use rheum_engine::game::layout::{
     Button, ButtonAction, ClickVerb, Colours, Cursor, Interface, Inventory, MenuWord,
 };
 use rheum_engine::game::program::Verb;
+use rheum_engine::game::{Rect, Value};
 use rheum_engine::world::commands::Kind;
 
 pub(super) const KINDS: &str = "an interface";
+const BUTTON_WORDS: [&str; 3] = ["label", "picture", "key"];
 const COLOURS: [&str; 4] = ["paper-color", "text-color", "highlight-color", "sentence-color"];
 const PROPERTIES: [&str; 12] = [
     "like",
@@ -86,7 +87,7 @@ impl<'a> Declarer<'a, '_> {
     }
 
     /// Reads one of the colours. If the entry is none of them, it should have been one of `others`.
-    fn colours(
+    pub(super) fn colours(
         &mut self,
         colours: &mut Colours,
         entry: &Entry,
@@ -105,7 +106,14 @@ impl<'a> Declarer<'a, '_> {
     }
 
     pub(super) fn interface(&mut self, arguments: &mut Arguments<'a>) -> Checked<()> {
-        let (word, mut interface) = (self.new_name(arguments, KINDS)?, Interface::default());
+        let word = self.new_name(arguments, KINDS)?;
+        // A library's layouts are written for the usual screen.
+        let is_in_library = self.is_in_library(word.span);
+        let mut interface = if is_in_library {
+            Interface::default()
+        } else {
+            Interface::filling(&self.out.program)
+        };
         let (mut given, mut buttons) = (Given::new(self.sources), Vec::<(Rect, Span)>::new());
         self.errors.extend(ensure_like_is_first(arguments.entries(), &[]).err());
         self.each(arguments.entries(), |this, entry, arguments| {
@@ -114,17 +122,11 @@ impl<'a> Declarer<'a, '_> {
                 given.word(&entry.keyword)?;
                 return this.interface_property(&mut interface, entry, arguments);
             }
-            let button = this.button(arguments)?;
-            let overlaps = |area: Rect| !area.within(button.area).is_empty();
-            if let Some(&(_, other)) = buttons.iter().find(|(area, _)| overlaps(*area)) {
-                return Err(given.clash(span, "this button overlaps another", other));
-            }
-            // The button replaces any under it that came with `like`.
-            interface.buttons.retain(|other| !overlaps(other.area));
-            buttons.push((button.area, span));
-            interface.buttons.push(button);
-            Ok(())
+            this.add_button(&mut interface.buttons, &mut buttons, span, arguments)
         });
+        if is_in_library {
+            interface.stretch_for(&self.out.program);
+        }
         self.interfaces.push(word.name.clone());
         self.out.program.interfaces.insert(word.name, interface);
         Ok(())
@@ -138,7 +140,7 @@ impl<'a> Declarer<'a, '_> {
     ) -> Checked<()> {
         match entry.keyword.as_str() {
             "like" => *interface = like(arguments, "interface", &self.out.program.interfaces)?,
-            "view" => interface.view = on_screen(arguments)?,
+            "view" => interface.view = self.on_screen(arguments)?,
             "backdrop" => {
                 interface.backdrop = Some((
                     self.picture(arguments)?,
@@ -147,15 +149,9 @@ impl<'a> Declarer<'a, '_> {
             }
             "font" => interface.font = Some(self.reference(arguments, Kind::Font)?),
             "cursor" => interface.cursor = Some(self.reference(arguments, Kind::Cursor)?),
-            "sentence-line" => interface.sentence_line = Some(on_screen(arguments)?),
-            "choices" => interface.choices = on_screen(arguments)?,
-            "inventory" => {
-                let area = on_screen(arguments)?;
-                let mut count =
-                    |word| arguments.expect(word).and_then(|()| arguments.number(1..=40));
-                interface.inventory =
-                    Some(Inventory { area, columns: count("columns")?, rows: count("rows")? });
-            }
+            "sentence-line" => interface.sentence_line = Some(self.on_screen(arguments)?),
+            "choices" => interface.choices = self.on_screen(arguments)?,
+            "inventory" => interface.inventory = Some(self.inventory(arguments)?),
             "click" => interface.click = self.click_verb(arguments)?,
             "right-click" => interface.right_click = self.click_verb(arguments)?,
             "item-click" => interface.item_click = self.click_verb(arguments)?,
@@ -175,7 +171,7 @@ impl<'a> Declarer<'a, '_> {
 
     fn button(&mut self, arguments: &mut Arguments) -> Checked<Button> {
         const ACTIONS: [&str; 5] = ["verb", "start-script", "scroll-back", "scroll-on", "menu"];
-        let (area, word) = (on_screen(arguments)?, arguments.word("what the button does")?);
+        let (area, word) = (self.on_screen(arguments)?, arguments.word("what the button does")?);
         let action = match word.as_str() {
             "verb" => ButtonAction::Verb(self.reference(arguments, Kind::Verb)?),
             "start-script" => ButtonAction::Script(self.reference(arguments, Kind::Script)?),
@@ -187,7 +183,9 @@ impl<'a> Declarer<'a, '_> {
                     .listing(other, &ACTIONS));
             }
         };
-        let mut button = Button { area, action, label: None, picture: None, key: None };
+        let has_script = matches!(action, ButtonAction::Script(_));
+        let value = has_script.then(|| self.button_value(arguments)).transpose()?.flatten();
+        let mut button = Button { area, action, label: None, picture: None, key: None, value };
         let mut given = Given::new(self.sources);
         while !arguments.is_done() {
             let word = arguments.word("`label`, `picture` or `key`")?;
@@ -198,18 +196,57 @@ impl<'a> Declarer<'a, '_> {
                 "key" => button.key = Some(arguments.key()?),
                 other => {
                     return Err(Diagnostic::new(word.span, format!("a button has no `{other}`"))
-                        .listing(other, &["label", "picture", "key"]));
+                        .listing(other, &BUTTON_WORDS));
                 }
             }
         }
         Ok(button)
     }
-}
 
-fn on_screen(arguments: &mut Arguments) -> Checked<Rect> {
-    let area = arguments.rect()?;
-    let is_inside = area.within(Rect::SCREEN) == area;
-    is_inside.then_some(area).ok_or_else(|| {
-        Diagnostic::new(arguments.whole_line(), "the screen runs from 0,0 to 319,199")
-    })
+    /// Reads a button, which may overlap none of the `earlier` ones of its declaration.
+    pub(super) fn add_button(
+        &mut self,
+        buttons: &mut Vec<Button>,
+        earlier: &mut Vec<(Rect, Span)>,
+        span: Span,
+        arguments: &mut Arguments,
+    ) -> Checked<()> {
+        let button = self.button(arguments)?;
+        let overlaps = |area: Rect| !area.within(button.area).is_empty();
+        if let Some(&(_, other)) = earlier.iter().find(|(area, _)| overlaps(*area)) {
+            return Err(self.given.clash(span, "this button overlaps another", other));
+        }
+        // The button replaces any under it that came with `like`.
+        buttons.retain(|other| !overlaps(other.area));
+        earlier.push((button.area, span));
+        buttons.push(button);
+        Ok(())
+    }
+
+    /// Takes a text, a whole number or a name, unless the button's own words come next.
+    fn button_value(&mut self, arguments: &mut Arguments) -> Checked<Option<Value>> {
+        Ok(if arguments.is_done() || BUTTON_WORDS.iter().any(|word| arguments.is_at(word)) {
+            None
+        } else if arguments.is_at_text() {
+            Some(Value::Text(arguments.text()?.into()))
+        } else if arguments.is_at_number() {
+            Some(Value::Number(arguments.number(i32::MIN..=i32::MAX)?))
+        } else {
+            Some(Value::Name(self.reference(arguments, Kind::Value)?))
+        })
+    }
+
+    pub(super) fn inventory(&self, arguments: &mut Arguments) -> Checked<Inventory> {
+        let area = self.on_screen(arguments)?;
+        let mut count = |word| arguments.expect(word).and_then(|()| arguments.number(1..=40));
+        Ok(Inventory { area, columns: count("columns")?, rows: count("rows")? })
+    }
+
+    pub(super) fn on_screen(&self, arguments: &mut Arguments) -> Checked<Rect> {
+        let (area, screen) = (arguments.rect()?, self.out.program.screen());
+        (area.within(screen) == area).then_some(area).ok_or_else(|| {
+            let last = screen.corners().1;
+            Diagnostic::new(arguments.whole_line(), format!("the screen runs from 0,0 to {last}"))
+        })
+    }
 }

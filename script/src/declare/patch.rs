@@ -20,8 +20,11 @@ pub(crate) fn declare_patch<'a>(
 
     let listeners = &mut declarer.out.program.listeners;
     let added = listeners.split_off(base.listeners.len());
-    listeners
-        .retain(|old| added.iter().all(|new| (new.event, &new.room) != (old.event, &old.room)));
+    listeners.retain(|old| {
+        added
+            .iter()
+            .all(|new| (new.event, &new.room, &new.region) != (old.event, &old.room, &old.region))
+    });
     listeners.extend(added);
     declarer.out
 }

@@ -20,9 +20,13 @@ fn type_of(kind: Kind) -> &'static str {
         Kind::Collection => "table|string",
         Kind::Point => "Point",
         Kind::Place => "Point|Thing|string",
-        Kind::Thing | Kind::Actor | Kind::Room | Kind::Subject => "Thing|string",
+        Kind::Thing | Kind::Actor | Kind::Room | Kind::Subject | Kind::Surface | Kind::Bearer => {
+            "Thing|string"
+        }
         Kind::Switch => "boolean",
-        Kind::Facing => r#""front"|"back"|"left"|"right""#,
+        Kind::Facing => {
+            r#""front"|"back"|"left"|"right"|"front-left"|"front-right"|"back-left"|"back-right""#
+        }
         Kind::Manner => r#""once"|"looping"|"holding""#,
         _ => "string",
     }

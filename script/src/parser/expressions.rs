@@ -1,7 +1,6 @@
 //! Expressions. From the loosest to the tightest: `or`, `and`, `not`, comparisons, the comma of a
 //! point, `+` and `-`, then `*`, `/` and `mod`.
 
-use super::statements::commands_named;
 use super::{Parser, unexpected};
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::lexer::{Piece, TokenKind, tokens};
@@ -164,7 +163,7 @@ impl Parser<'_> {
     fn bracketed(&mut self, opening: Span) -> Checked<ExpressionKind> {
         let is_plain = |word: &Word| {
             !KEYWORDS.contains(&word.as_str())
-                && commands_named(word.as_str(), true).next().is_none()
+                && self.commands_named(word.as_str(), true).is_empty()
         };
         let after = self.ahead(1);
         let goes_on = LEVELS
@@ -196,7 +195,9 @@ impl Parser<'_> {
                 break;
             }
         }
-        self.close("]", opening)?;
+        let lacks_comma = matches!(self.peek().kind, TokenKind::Text(_));
+        let help = "the items of a list have commas between them, on several lines too";
+        self.close("]", opening).map_err(|it| if lacks_comma { it.with_help(help) } else { it })?;
         Ok(if is_map { ExpressionKind::Map(items) } else { ExpressionKind::List(items) })
     }
 
@@ -213,7 +214,7 @@ impl Parser<'_> {
                 &Piece::Code(span) => {
                     let mut inner = Parser {
                         depth: self.depth,
-                        ..Parser::new(self.text, tokens(self.text, span))
+                        ..Parser::new(self.text, tokens(self.text, span), self.hidden.clone())
                     };
                     template.push(format!("{{{}}}", values.len()));
                     values.push(inner.expression()?);

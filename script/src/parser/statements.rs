@@ -14,12 +14,6 @@ use rheum_engine::world::commands::{self, Command, Kind, Parameter};
 const ASSIGNMENTS: [(&str, Option<Operator>); 3] =
     [("is", None), ("+=", Some(Operator::Add)), ("-=", Some(Operator::Subtract))];
 
-/// The commands, or the queries, that start with a word.
-pub(super) fn commands_named(word: &str, is_query: bool) -> impl Iterator<Item = &'static Command> {
-    Command::all()
-        .filter(move |it| it.name() == word && it.is_query() == is_query && !it.is_internal())
-}
-
 fn no_command(word: &Word) -> Diagnostic {
     Diagnostic::new(word.span, format!("there is no command `{}`", word.name))
 }
@@ -30,6 +24,17 @@ fn further(first: Diagnostic, second: Diagnostic) -> Diagnostic {
 }
 
 impl Parser<'_> {
+    /// The commands, or the queries, that start with a word and are not hidden.
+    pub(super) fn commands_named(&self, word: &str, is_query: bool) -> Vec<&'static Command> {
+        let named = Command::all().filter(|it| it.name() == word && it.is_query() == is_query);
+        named.filter(|it| !it.is_internal() && !self.hidden.has(it)).collect()
+    }
+
+    /// Takes the name of a new local.
+    fn local(&mut self) -> Checked<Word> {
+        self.word("a name").inspect(|word| self.hidden.add_name(word.as_str()))
+    }
+
     pub(super) fn block(&mut self) -> Checked<Block> {
         self.braced(Self::statement)
     }
@@ -54,7 +59,7 @@ impl Parser<'_> {
                 (!self.is_at_line_end()).then(|| self.expression()).transpose()?,
             ),
             "local" => StatementKind::Local(
-                self.word("a name")?,
+                self.local()?,
                 self.take("is").then(|| self.expression_or_stand_in()),
             ),
             "wait-until" => StatementKind::WaitUntil(self.expression()?),
@@ -166,7 +171,8 @@ impl Parser<'_> {
         is_query: bool,
     ) -> Option<Checked<Invocation>> {
         let (start, depth, mut failure) = (self.next, self.depth, None::<Diagnostic>);
-        for command in commands_named(word.as_str(), is_query) {
+        let commands = self.commands_named(word.as_str(), is_query);
+        for &command in &commands {
             (self.next, self.depth) = (start, depth);
             match self.arguments(&command.parameters().collect::<Vec<_>>(), is_query) {
                 Ok(mut arguments) => {
@@ -178,9 +184,8 @@ impl Parser<'_> {
                 }
             }
         }
-        let forms: Vec<_> = commands_named(word.as_str(), is_query)
-            .map(|it| format!("`{}`", it.syntax.replace('?', "")))
-            .collect();
+        let forms: Vec<_> =
+            commands.iter().map(|it| format!("`{}`", it.syntax.replace('?', ""))).collect();
         Some(Err(failure?.with_help(format!("write {}", forms.join(" or ")))))
     }
 
@@ -228,6 +233,14 @@ impl Parser<'_> {
                 kind: ExpressionKind::List(values),
             }),
             kind if self.is_at_line_end() => Err(unexpected(self.peek(), kind.in_words())),
+            // An animation may be a tag in a file, which no declaration names.
+            Kind::Animation
+                if self.ends_line(1)
+                    || Kind::Manner.words().iter().any(|it| self.ahead(1).is(it)) =>
+            {
+                self.peek().as_word().iter().for_each(|it| self.hidden.add_name(it.as_str()));
+                self.argument()
+            }
             _ if is_query => self.operand(),
             Kind::Value => self.expression(),
             _ => self.argument(),
@@ -268,7 +281,7 @@ impl Parser<'_> {
     }
 
     fn for_loop(&mut self) -> Checked<StatementKind> {
-        let name = self.word("a name")?;
+        let name = self.local()?;
         if self.take("in") {
             return Ok(StatementKind::Each(name, self.expression()?, self.block()?));
         }
@@ -288,7 +301,7 @@ impl Parser<'_> {
     pub(super) fn choice_group(&mut self) -> Checked<ChoiceGroup> {
         let start = self.span();
         let (each, choices) = if self.take("for") {
-            let name = self.word("a name")?;
+            let name = self.local()?;
             self.expect("in")?;
             (Some((name, self.expression()?)), self.braced(Self::choice)?)
         } else {

@@ -11,7 +11,7 @@ const PAGE: &str = "docs/script-commands.md";
 /// where they may.
 const HOMONYMS: [(&str, &[&str]); 4] = [
     // Keys of the stored formats.
-    ("stored", &["player", "random", "chosen"]),
+    ("stored", &["player", "random", "chosen", "has_checkpoint"]),
     // Properties of declarations.
     ("script/src/declare", &["player", "ignore-boxes", "start-script"]),
     // An animation, and a kind of file.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Datum, Names, Scope, Use, Values};
 use crate::check::subject::Sort;
-use rheum_engine::game::layout::ButtonAction;
+use rheum_engine::game::layout::{Button, ButtonAction};
 use rheum_engine::game::program::{Event, Partner};
 use rheum_engine::game::{Name, Program, RoutineId};
 use rheum_engine::world::commands::{Answer, Attribute, Effect, Kind, StatePart};
@@ -22,6 +22,8 @@ pub(super) struct Facts {
     pub rooms: BTreeMap<Name, Names>,
     /// The interfaces that the story chooses, without those that belong to a room.
     pub interfaces: Names,
+    /// The panels that are ever shown.
+    pub panels: Names,
 }
 
 /// All the runs of one routine together.
@@ -35,6 +37,20 @@ pub(super) struct Run {
     pub result: Values,
     /// The things of the sentences that the routine answers, which the player has had to get to.
     pub met: Names,
+}
+
+fn value_of(button: &Button) -> Option<Values> {
+    let ButtonAction::Script(script) = &button.action else { return None };
+    Some(Values::of(button.value.as_ref()?, &Sort::Script.named(script)))
+}
+
+/// All that scripts may know a button by.
+fn button_values(program: &Program) -> Values {
+    let mut values = Values::of_names(program.verbs.keys(), Datum::Name);
+    for button in program.buttons() {
+        values.add(&value_of(button).unwrap_or_default());
+    }
+    values
 }
 
 impl Facts {
@@ -123,7 +139,16 @@ impl Facts {
                 Event::Unreachable => {
                     vec![any_thing.clone(), any_thing.clone(), sentence[2].clone()]
                 }
-                Event::Click => vec![Datum::AnyPoint.into(), any_thing.clone()],
+                Event::Click | Event::Press | Event::Release => {
+                    vec![Datum::AnyPoint.into(), any_thing.clone()]
+                }
+                Event::Hover => vec![any_thing.clone(), button_values(program)],
+                Event::StepIn | Event::StepOut => {
+                    vec![
+                        any_actor.clone(),
+                        Values::of_names(&Kind::Region.names(program), Datum::Name),
+                    ]
+                }
                 Event::Start | Event::Load | Event::Key => Vec::new(),
             };
             self.begin(listener.routine, &rooms, &values);
@@ -134,11 +159,14 @@ impl Facts {
         }
         let interfaces = self.all_interfaces(program);
         let interfaces = interfaces.iter().filter_map(|name| program.interfaces.get(name));
-        for button in interfaces.flat_map(|interface| &interface.buttons) {
+        let panels = self.panels.iter().filter_map(|name| program.panels.get(name));
+        let buttons =
+            interfaces.flat_map(|it| &it.buttons).chain(panels.flat_map(|it| &it.buttons));
+        for button in buttons.collect::<Vec<_>>() {
             if let ButtonAction::Script(script) = &button.action
                 && let Some(script) = program.scripts.get(script)
             {
-                self.begin(script.routine, &anywhere, &[]);
+                self.begin(script.routine, &anywhere, &Vec::from_iter(value_of(button)));
             }
         }
     }
@@ -209,6 +237,9 @@ impl Facts {
         if action.command.writes.contains(&StatePart::Interface) {
             self.interfaces.extend(action.argument_of(Kind::Interface).names().cloned());
         }
+        if action.command.effect() != Effect::Stop {
+            self.panels.extend(action.argument_of(Kind::Panel).names().cloned());
+        }
         match action.command.effect() {
             Effect::ShowRoom => return Some(first.names().cloned().collect()),
             Effect::ComeOut => {
@@ -257,6 +288,7 @@ impl Facts {
             Answer::Footstep => Values::of_names(boxes().flat_map(|it| &it.footstep), Datum::Name),
             Answer::Always(kind) | Answer::Maybe(kind) => match kind {
                 Kind::Number | Kind::Duration => Datum::AnyNumber.into(),
+                Kind::Value => button_values(program),
                 Kind::Point => Datum::AnyPoint.into(),
                 _ => Values::of_names(&kind.names(program), Datum::Name),
             },

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
-use rheum_video::{Area, Backend, Converter, Frame, Picture, Rgb, Settings};
+use rheum_video::{Area, Backend, Converter, Frame, Palette, Picture, Rgb, Scene, Settings, Size};
 
 use crate::media::dots::{Rounding, dots_of};
-use rheum_engine::game::{Point, Scenery};
+use rheum_engine::game::Point;
 
 /// Shows unrelated frames of one room in turn, and keeps the monitor's picture of each.
 pub(super) struct SampleDisplay {
@@ -32,15 +32,17 @@ pub(super) struct ShownFrame {
 impl SampleDisplay {
     pub(super) fn new(
         backend: &'static dyn Backend,
-        scenery: &Scenery,
+        scene: &Scene,
         settings: Settings,
     ) -> Result<Self> {
-        let converter = Converter::new(backend, &scenery.palette.scene, &settings)?;
-        Ok(Self { converter, frame: Frame::new(scenery.palette.palette.clone()), grid: None })
+        let converter = Converter::new(backend, scene, &settings)?;
+        let frame = Frame::of_size(converter.frame_size(), Palette::new(&[]), |_, _| 0);
+        Ok(Self { converter, frame, grid: None })
     }
 
     pub(super) fn show(&mut self, frame: &Frame) -> Result<ShownFrame> {
         self.frame.replace(frame.indices(), frame.markings())?;
+        self.frame.palette_mut().clone_from(frame.palette());
         self.converter.draw(&self.frame)?;
         self.frame.mark_clean();
         let picture = self.converter.screen().show()?.picture;
@@ -55,8 +57,8 @@ impl Grid {
         let column = |x| dots(Area { columns: x..x + 1, lines: 0..1 }).columns;
         let line = |y| dots(Area { columns: 0..1, lines: y..y + 1 }).lines;
         Self {
-            columns: (0..Frame::WIDTH).map(column).collect(),
-            lines: (0..Frame::HEIGHT).map(line).collect(),
+            columns: (0..converter.frame_size().width).map(column).collect(),
+            lines: (0..converter.frame_size().height).map(line).collect(),
         }
     }
 }
@@ -65,9 +67,10 @@ impl ShownFrame {
     /// The frame in its own colours, without passing through any card.
     pub(super) fn of_art(frame: &Frame) -> Option<Self> {
         let (indices, colours) = (frame.indices().to_vec(), frame.palette().base.to_vec());
-        let picture = Picture::indexed(Frame::WIDTH, Frame::HEIGHT, indices, colours).ok()?;
+        let Size { width, height } = frame.size();
+        let picture = Picture::indexed(width, height, indices, colours).ok()?;
         let [columns, lines] =
-            [Frame::WIDTH, Frame::HEIGHT].map(|count| (0..count).map(|at| at..at + 1).collect());
+            [width, height].map(|count| (0..count).map(|at| at..at + 1).collect());
         Some(Self { picture, grid: Grid { columns, lines }.into() })
     }
 

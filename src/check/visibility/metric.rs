@@ -43,11 +43,17 @@ struct Field<'a> {
 impl Probe {
     /// `frames` are the screen with the target and without it, and `area` is where the target lies.
     pub(super) fn new(frames: &[Frame; 2], area: Rect) -> Self {
-        let area = area.within(Rect::SCREEN);
-        let [with, without] = frames.each_ref().map(Frame::indices);
+        let size = frames[0].size();
+        let area = area.within(Rect::sized(
+            Point::default(),
+            Point::new(size.width as i32, size.height as i32),
+        ));
         let differs = |pixel: &Point| {
-            let at = pixel.y as usize * Frame::WIDTH + pixel.x as usize;
-            with[at] != without[at]
+            let at = pixel.y as usize * size.width + pixel.x as usize;
+            // The frames of a lit room have palettes of their own.
+            let [with, without] =
+                frames.each_ref().map(|it| it.palette().base[usize::from(it.indices()[at])]);
+            with != without
         };
         let changed: Vec<_> = area.points().filter(differs).collect();
         // An odd step meets every phase of a dither.

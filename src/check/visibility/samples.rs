@@ -14,7 +14,7 @@ use super::metric::Probe;
 use crate::check::flow::Flow;
 use crate::check::subject::{Part, Sort, Subject, thing_in_words};
 use rheum_engine::game::program::{Looks, Thing};
-use rheum_engine::game::{Bitmap, Colour, Game, Name, PictureId, Rect};
+use rheum_engine::game::{ArtKind, Colour, Game, Name, PictureId, Rect};
 use rheum_engine::world::tools::StaticRoom;
 
 /// Something that the player must be able to see.
@@ -50,7 +50,7 @@ impl FramePair {
 
 /// A picture or an icon of a thing, with a state in which it shows.
 struct ThingPicture<'a> {
-    bitmap: &'a Arc<Bitmap>,
+    picture: PictureId,
     state: Option<&'a Name>,
     target: Target,
 }
@@ -60,10 +60,16 @@ struct SampleBuilder<'a> {
     game: &'a Arc<Game>,
     flow: &'a Flow<'a>,
     room: &'a Name,
+    art_kind: Option<ArtKind>,
 }
 
-pub(super) fn of_room(game: &Arc<Game>, flow: &Flow, room: &Name) -> Vec<FramePair> {
-    let builder = SampleBuilder { game, flow, room };
+pub(super) fn of_room(
+    game: &Arc<Game>,
+    flow: &Flow,
+    room: &Name,
+    art_kind: Option<ArtKind>,
+) -> Vec<FramePair> {
+    let builder = SampleBuilder { game, flow, room, art_kind };
     let things = game.program.things.iter().flat_map(|(name, thing)| builder.thing(name, thing));
     let panels = flow.interfaces_in(room).into_iter().flatten().flat_map(|it| builder.panel(it));
     things.chain(builder.painted()).chain(panels).chain(builder.lettering()).collect()
@@ -79,7 +85,7 @@ impl<'a> SampleBuilder<'a> {
     }
 
     fn static_room(&self) -> StaticRoom {
-        StaticRoom::new(self.game, self.room, self.interface())
+        StaticRoom::new(self.game, self.room, self.interface()).in_art(self.art_kind)
     }
 
     /// The pictures that a thing ever shows in a room, or its icons in the panel.
@@ -99,7 +105,7 @@ impl<'a> SampleBuilder<'a> {
                 None => (Part::Property(keyword), in_words.clone()),
             };
             let target = Target { subject: Sort::Thing.part(name, part), in_words, medium };
-            Some(ThingPicture { bitmap: self.game.media.picture(picture), state, target })
+            Some(ThingPicture { picture, state, target })
         };
         states.into_iter().map(Some).chain(stateless).filter_map(shown_in).collect()
     }

@@ -42,6 +42,16 @@ pub(super) enum Command {
     Help,
 }
 
+/// What a key does to a text that is being typed, where that is not what it usually does.
+pub(super) fn typed_by(key: &Key) -> Option<Input> {
+    match key {
+        Key::Character(text) => text.chars().next().map(Input::Key),
+        Key::Named(NamedKey::Space) => Some(Input::Key(' ')),
+        Key::Named(NamedKey::Backspace) => Some(Input::RightClick),
+        _ => None,
+    }
+}
+
 /// The key bindings. Only the keys that move or scroll repeat when they are held.
 pub(super) fn command_of(key: &Key, modifiers: ModifiersState, is_repeat: bool) -> Option<Command> {
     let is_shifted = modifiers.shift_key();
@@ -65,6 +75,8 @@ pub(super) fn command_of(key: &Key, modifiers: ModifiersState, is_repeat: bool) 
         Key::Named(NamedKey::Enter) => Input::Click,
         Key::Named(NamedKey::Backspace) => Input::RightClick,
         Key::Character(text) if text == "." => Input::NextPage,
+        Key::Character(text) if is_shifted => Input::Key(text.chars().next()?),
+        // Caps Lock must not keep a game from knowing its keys.
         Key::Character(text) => Input::Key(text.to_lowercase().chars().next()?),
         Key::Named(NamedKey::Escape) => return Some(Command::Game(Request::Escape)),
         Key::Named(NamedKey::Space) => return Some(Command::Game(Request::Pause)),

@@ -1,6 +1,6 @@
 //! Lines, dots and labels over a room, at the window's own resolution.
 
-use rheum_video::{Frame, Rgb, TubeSize};
+use rheum_video::{Rgb, TubeSize};
 
 use crate::host::decoration::tube_corner;
 use crate::media::export::RgbCanvas;
@@ -12,6 +12,7 @@ pub(super) struct DebugDraw<'a> {
     offset: Point,
     /// Where the game's picture lies, in pixels of the window.
     tube: Rect,
+    screen: Rect,
     scale: usize,
     /// The labels drawn so far, which later ones keep clear of.
     label_areas: Vec<Rect>,
@@ -19,30 +20,30 @@ pub(super) struct DebugDraw<'a> {
 
 impl<'a> DebugDraw<'a> {
     /// Adding `offset` to a pixel of the room gives a pixel of the screen.
-    pub(super) fn new(canvas: &'a mut RgbCanvas, offset: Point) -> Self {
+    pub(super) fn new(canvas: &'a mut RgbCanvas, offset: Point, screen: Rect) -> Self {
         let size = canvas.size();
         let (tube, (left, top)) = (TubeSize::within(size.0, size.1), tube_corner(size));
         let tube = Rect::sized(
             Point::new(left as i32, top as i32),
             Point::new(tube.width() as i32, tube.height() as i32),
         );
-        Self { canvas, offset, tube, scale: (size.1 / 500).max(1), label_areas: Vec::new() }
+        Self { canvas, offset, screen, tube, scale: (size.1 / 500).max(1), label_areas: Vec::new() }
     }
 
     /// The part of the room that is on the screen.
     pub(super) fn visible_area(&self) -> Rect {
-        Rect::SCREEN.moved(Point::default() - self.offset)
+        self.screen.moved(Point::default() - self.offset)
     }
 
     /// Converts a position in half pixels of the room to a pixel of the window.
     fn to_window(&self, halves: Point) -> Point {
-        let along = |halves: i32, offset: i32, tube: i32, screen: usize| {
-            (i64::from(halves + 2 * offset) * i64::from(tube) / (2 * screen as i64)) as i32
+        let along = |halves: i32, offset: i32, tube: i32, screen: i32| {
+            (i64::from(halves + 2 * offset) * i64::from(tube) / (2 * i64::from(screen))) as i32
         };
         let size = self.tube.size();
         let (x, y) = (
-            along(halves.x, self.offset.x, size.x, Frame::WIDTH),
-            along(halves.y, self.offset.y, size.y, Frame::HEIGHT),
+            along(halves.x, self.offset.x, size.x, self.screen.end.x),
+            along(halves.y, self.offset.y, size.y, self.screen.end.y),
         );
         self.tube.start + Point::new(x, y)
     }

@@ -55,7 +55,7 @@ impl EditorOverlay {
     ) {
         let (world, size) = (session.as_drawn(), canvas.size());
         let (plan, shapes) = (world.plan(), editor.shapes(&world));
-        let mut draw = DebugDraw::new(canvas, plan.offset);
+        let mut draw = DebugDraw::new(canvas, plan.offset, session.world().game().program.screen());
         let shows = |layer| !self.hidden.contains(&layer);
 
         // The picture is dimmed, since thin lines are lost on a dither at full brightness.
@@ -203,14 +203,8 @@ fn draw_things(draw: &mut DebugDraw, shapes: &[Shape], plan: &Plan, world: &Worl
                     draw.dotted(point, area.nearest(point), POINT);
                 }
                 let facing = world.game().program.things.get(name).and_then(|it| it.stand_facing);
-                let [x, y] = match facing {
-                    None => [0, 0],
-                    Some(Facing::Front) => [0, 4],
-                    Some(Facing::Back) => [0, -4],
-                    Some(Facing::Left) => [-5, 0],
-                    Some(Facing::Right) => [5, 0],
-                };
-                draw.line(point, point + Point::new(x, y), POINT, 2);
+                let step = facing.map_or(Point::new(0, 0), Facing::step);
+                draw.line(point, point + Point::new(5 * step.x, 4 * step.y), POINT, 2);
                 draw.dot(point, POINT, 3);
             }
             _ => draw.dot(point, AREA, 3),

@@ -1,6 +1,7 @@
 //! Something to show: a picture, a film, a dump of video memory, a moment of a game, or the test card.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -13,8 +14,8 @@ use super::dump::{self, Dump, Memory};
 use super::film_file::FilmFile;
 use super::{ArtDisplay, test_card};
 use crate::files::{self, InFile};
-use rheum_engine::game::AsepriteFile;
-use rheum_engine::world::World;
+use rheum_engine::game::{ArtKind, AsepriteFile};
+use rheum_engine::world::{Locale, World};
 
 /// The user's choices about how art is shown.
 #[derive(Clone, Debug, Default)]
@@ -35,12 +36,18 @@ pub(crate) enum Motion {
     Cycling,
 }
 
+/// A frame, with the scene for which a card's colours are chosen. In a game, that is the room's or the
+/// film's.
+struct Drawn {
+    frame: Frame,
+    scene: Scene,
+}
+
 enum Content {
     Picture(Picture),
     Film(Box<FilmFile>),
-    /// A finished frame, with the scene for which a card's colours are chosen. In a game, that is
-    /// the room's or the film's.
-    Frame(Box<Frame>, Box<Scene>),
+    /// A finished frame in the usual art, and in each version of that which a game has.
+    Frames(Box<Drawn>, BTreeMap<ArtKind, Drawn>),
     Dump(Dump),
 }
 
@@ -66,15 +73,22 @@ pub(crate) struct Art {
 
 impl Art {
     pub(crate) fn test_card() -> Self {
-        let frame = Box::new(test_card::draw());
-        let scene = Scene::of(&frame);
-        Self { path: "test card".into(), content: Content::Frame(frame, scene.into()) }
+        let frame = test_card::draw();
+        let drawn = Drawn { scene: Scene::of(&frame), frame };
+        Self { path: "test card".into(), content: Content::Frames(drawn.into(), BTreeMap::new()) }
     }
 
     /// What a player sees at this tick.
-    pub(crate) fn of_world(name: &str, world: &World) -> Self {
-        let scene = world.scene().clone();
-        Self { path: name.into(), content: Content::Frame(Box::new(world.frame()), scene.into()) }
+    pub(crate) fn of_world(name: &str, mut world: World, locale: &mut Locale) -> Self {
+        let game = world.game().clone();
+        let mut drawn = |kind| {
+            world.seen_as(locale, kind, |it| Drawn {
+                frame: it.frame(),
+                scene: it.scene(kind).into_owned(),
+            })
+        };
+        let versions = game.art_kinds().map(|kind| (kind, drawn(Some(kind)))).collect();
+        Self { path: name.into(), content: Content::Frames(drawn(None).into(), versions) }
     }
 
     /// Reads a picture or a film, or a dump for `dump_mode` if the user has named a mode.
@@ -141,7 +155,8 @@ impl Art {
         Ok(Some(match &self.content {
             Content::Picture(picture) => picture.clone(),
             Content::Film(film) => film.still(look.frame.unwrap_or(0)).in_file(&self.path)?,
-            Content::Frame(frame, _) => {
+            Content::Frames(usual, versions) => {
+                let frame = &versions.get(&ArtKind::Vga).unwrap_or(usual).frame;
                 let (size, palette) = (frame.size(), frame.palette());
                 let colours = palette.cycled().map(|colour| palette.fade.dim(colour));
                 Picture::indexed(size.width, size.height, frame.indices().into(), colours.into())?
@@ -173,7 +188,9 @@ impl Art {
                 return ArtDisplay::of_frame(backend, frame, &scene, look.settings)
                     .in_file(&self.path);
             }
-            Content::Frame(frame, scene) => {
+            Content::Frames(usual, versions) => {
+                let version = ArtKind::of(backend).and_then(|kind| versions.get(&kind));
+                let Drawn { frame, scene } = version.unwrap_or(usual);
                 let frame = Frame::clone(frame);
                 return ArtDisplay::of_frame(backend, frame, scene, look.settings)
                     .in_file(&self.path);

@@ -79,7 +79,7 @@ fn a_word_is_completed_from_what_can_stand_there() {
     let author = Author::of(GAME);
     let vocabulary = author.workshop.vocabulary(author.session.world());
     for (line, start, words) in [
-        ("do", 0, &["do", "do-animation", "door", "double"][..]),
+        ("do", 0, &["do", "do-animation", "do-sentence", "door", "double"][..]),
         ("log 1+coi", 6, &["coins"]),
         ("go a", 3, &["attic"]),
         ("break a", 6, &["a.rheum:"]),

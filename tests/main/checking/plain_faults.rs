@@ -72,3 +72,46 @@ fn a_label_that_is_cut() {
         room hall { object door "door of the old boathouse" { area 50,50 60,60 } }"#,
     );
 }
+
+#[test]
+fn a_panel_or_a_caption_that_is_never_shown() {
+    assert_source_marked(
+        r#"actor ann { in hall at 20,120 }; room hall
+        script pick { show-caption note "Picked" }
+        panel pad { area 0,0 99,49; button 0,0 19,19 start-script pick label "Choose this" } #! cut-label Choose this
+        panel spare { area 0,0 9,9 } #! unused the panel `spare`
+        caption note
+        caption blank #! unused the caption `blank`
+        on start { show-panel pad }"#,
+    );
+}
+
+#[test]
+fn a_larger_screen_is_said_to_be_reduced_only_on_the_modes_that_cannot_hold_it() {
+    let source = "game \"T\" { screen 320,240 } #! reduced-screen reduced to 320x200 on vga";
+    assert_marked(&game(source), "--video vga,modex");
+    assert_eq!(game(source).run("rheum check . --video modex,svga"), "0 warnings\n");
+}
+
+#[cfg(feature = "lua")]
+#[test]
+fn luas_names_and_calls_are_followed() {
+    let folder = game(
+        r#"actor ann { in hall at 20,120 }
+        room hall { object door { area 50,50 60,60; states closed open } }
+        room attic
+        room cellar #! unused the room `cellar` is never entered
+        script greet { say "Hello." }
+        script sulk { say "No." } #! unused the script `sulk` is never run
+        variable coins is 0
+        variable debts is 0 #! unused the variable `debts` is never read"#,
+    );
+    folder.write(
+        "_system.lua",
+        "door:verb('open', function(me)
+          me.state = 'open'; story.debts = story.coins; greet(); change_room(attic)
+        end)
+        function BOOT() end -- cellar, sulk",
+    );
+    assert_marked(&folder, "--video vga");
+}

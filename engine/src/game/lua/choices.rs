@@ -6,7 +6,29 @@ use super::structure::{group, members};
 use super::tokens::Token::{self, Symbol, Text, Word};
 use super::tokens::tokens;
 use crate::container::digest;
-use crate::game::OnceChoice;
+use crate::game::{Game, Name, OnceChoice};
+
+/// A choice as running Lua can tell it.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ChoiceSite {
+    pub(crate) file: String,
+    /// The line on which its dialogue begins.
+    pub(crate) line: u32,
+    /// The id that its owner and its words make.
+    pub(crate) id: Name,
+    /// How many choices before it in the dialogue have the same.
+    pub(crate) earlier: usize,
+}
+
+impl Game {
+    /// The id of each choice in Lua that has the words of an earlier one, and is spent apart from it.
+    pub(crate) fn lua_twin_choices(&self) -> &BTreeMap<ChoiceSite, Name> {
+        self.lua_twin_choices.get_or_init(|| {
+            let all = self.program.lua.iter().flat_map(|lua| with_sites(&lua.files));
+            all.filter(|(it, site)| it.id != site.id).map(|(it, site)| (site, it.id)).collect()
+        })
+    }
+}
 
 /// The value that a table's constructor gives a key, as its first token.
 fn value_of<'t>(table: &[Token<'t>], key: &str) -> Option<Token<'t>> {
@@ -36,10 +58,14 @@ pub fn once_tables(code: &[Token]) -> Vec<(usize, Option<usize>)> {
 
 /// The `once` choices whose words begin with a string literal. `files` are by path.
 pub(crate) fn once_choices(files: &BTreeMap<String, String>) -> Vec<OnceChoice> {
+    with_sites(files).into_iter().map(|(choice, _)| choice).collect()
+}
+
+fn with_sites(files: &BTreeMap<String, String>) -> Vec<(OnceChoice, ChoiceSite)> {
     let mut choices = Vec::new();
     for (path, text) in files {
-        let code: Vec<_> = tokens(text).map(|(_, token)| token).collect();
-        let mut owners = BTreeMap::new();
+        let (lines, code): (Vec<_>, Vec<_>) = tokens(text).unzip();
+        let (mut owners, mut dialogues_by_id) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
         for (start, dialogue) in once_tables(&code) {
             let table @ [_, Text(words), after, ..] = group(&code[start..]) else { continue };
             let id_of = |dialogue: usize| value_of(group(&code[dialogue..]), "id")?.text();
@@ -47,13 +73,19 @@ pub(crate) fn once_choices(files: &BTreeMap<String, String>) -> Vec<OnceChoice> 
                 .entry(dialogue)
                 .or_insert_with(|| dialogue.and_then(id_of).unwrap_or_else(|| path.clone()));
             let words = words.value();
-            choices.push(OnceChoice {
-                id: format!("{owner}/{words}").as_str().into(),
-                owner: owner.clone(),
-                words,
-                is_joined: *after == Symbol(".."),
-                body: body_of(table),
-            });
+            let (id, is_joined) =
+                (Name::from(&*format!("{owner}/{words}")), *after == Symbol(".."));
+            let twins = dialogues_by_id.entry(id.clone()).or_default();
+            let earlier = twins.iter().rev().take_while(|&&it| it == dialogue).count();
+            let line = lines[dialogue.unwrap_or(start)];
+            let site = ChoiceSite { file: path.clone(), line, id: id.clone(), earlier };
+            // Dialogues with one `id` share their choices on purpose. Others are told by their order.
+            let place = if owner == path { twins.len() } else { earlier };
+            let is_twin = place > 0 && !is_joined;
+            let id = if is_twin { format!("{id}~{place}").as_str().into() } else { id };
+            twins.push(dialogue);
+            let (owner, body) = (owner.clone(), body_of(table));
+            choices.push((OnceChoice { id, owner, words, is_joined, body }, site));
         }
     }
     choices

@@ -8,7 +8,7 @@ use crate::game::{Point, Rect};
 use crate::translation::Role;
 use crate::world::World;
 use crate::world::render::canvas::Canvas;
-use crate::world::sim::speech::{Speech, Voice, WIDEST_LINE};
+use crate::world::sim::speech::{Speech, Voice};
 
 /// Room for the outline, and one more: Hercules shows no line 199.
 const MARGIN: i32 = 2;
@@ -16,16 +16,17 @@ const GAP_ABOVE_HEAD: i32 = 4;
 
 impl World {
     pub(super) fn draw_speeches(&self, canvas: &mut Canvas) {
-        let subtitles = self.subtitle_area();
+        let (subtitles, program) = (self.subtitle_area(), &self.game.program);
+        let (screen, zoom) = (program.screen(), program.zoom());
         let (view, margin) =
-            (subtitles.unwrap_or(self.interface().view), Point::new(MARGIN, MARGIN));
+            (subtitles.unwrap_or(self.interface().view), Point::new(MARGIN, MARGIN) * zoom);
         let mut taken: Vec<Rect> = Vec::new();
         for speech in self.activity.speeches.iter().filter(|speech| !speech.text.is_empty()) {
             let (colour, anchor) = match &speech.voice {
                 Voice::Narrator(at, colour) => (*colour, *at),
                 Voice::Thing(name) => {
                     let thing = self.thing(name);
-                    let head = Point::new(thing.position().x, thing.top() - GAP_ABOVE_HEAD);
+                    let head = Point::new(thing.position().x, thing.top() - GAP_ABOVE_HEAD * zoom);
                     (
                         thing.changes.talk_colour.or(thing.declared.talk_colour),
                         (thing.is_on_show() && subtitles.is_none())
@@ -34,11 +35,8 @@ impl World {
                 }
             };
             let font = self.font_for(self.font_name_of(&speech.voice));
-            let area = if matches!(speech.voice, Voice::Narrator(Some(_), _)) {
-                Rect::SCREEN
-            } else {
-                view
-            };
+            let area =
+                if matches!(speech.voice, Voice::Narrator(Some(_), _)) { screen } else { view };
             let area = Rect { start: area.start + margin, end: area.end - margin };
             let page = self.lines_on_show(speech, font, area.size());
 
@@ -52,7 +50,7 @@ impl World {
             for (line, row) in page.iter().zip(0..) {
                 let corner = block.start
                     + Point::new((width - font.width_of(line)) / 2, row * font.line_height());
-                canvas.write(font, line, corner, ink, Rect::SCREEN);
+                canvas.write(font, line, font.aligned(corner), ink, screen);
             }
         }
     }
@@ -75,7 +73,7 @@ impl World {
         let starts = page_starts(&text, pages);
         let words = &text[starts[page]..starts.get(page + 1).copied().unwrap_or(text.len())];
 
-        let lines = font.wrap_evenly(words, WIDEST_LINE.min(size.x));
+        let lines = font.wrap_evenly(words, self.widest_line().min(size.x));
         let parts = lines.len().div_ceil((size.y / font.line_height()).max(1) as usize);
         let length = (ticks[page + 1] - ticks[page]).max(1);
         let part = (((elapsed - ticks[page]) * parts as u64 / length) as usize).min(parts - 1);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::checkpoint::{Progress, Recovery};
+use super::recovery::{Progress, Recovery};
 use super::{Save, read_part, stored};
 use crate::game::program::{Event, Routine};
 use crate::game::{Game, Name, Value};
@@ -63,6 +63,12 @@ impl World {
     /// Resumes a save. If it is from another build of the game, it is migrated to `game`, and
     /// whatever could not be kept is reported. A save of another game is refused.
     pub fn load(game: Arc<Game>, save: &Save) -> Result<Loaded> {
+        let mut loaded = Self::resume(game, save)?;
+        loaded.world.checkpoint = save.checkpoint()?;
+        Ok(loaded)
+    }
+
+    fn resume(game: Arc<Game>, save: &Save) -> Result<Loaded> {
         let Contents {
             story,
             activity,
@@ -73,8 +79,8 @@ impl World {
             mut unplaced,
             mut changes,
         } = save.contents(&game)?;
-        let checkpoint = recovery.to_checkpoint().filter(|_| game.program.lua.is_some());
-        let mut world = Self { activity, checkpoint, ..Self::with_story(story, game) };
+        let recovery_point = recovery.to_recovery_point().filter(|_| game.program.lua.is_some());
+        let mut world = Self { activity, recovery_point, ..Self::with_story(story, game) };
 
         let outcome = snapshot.map(|snapshot| world.restore_lua(snapshot?, &excerpt));
         let is_lua_lost = matches!(outcome, Some(Err(_)));
@@ -166,9 +172,9 @@ impl World {
         task.holds > 0 || Some(task.serial) == self.activity.answering
     }
 
-    /// Leaves a scene that cannot be finished for the checkpoint before it.
+    /// Leaves a scene that cannot be finished for the recovery point before it.
     fn go_back(self, recovery: Recovery, old: &Excerpt, mut changes: Vec<Change>) -> Loaded {
-        let Some(Progress { mut story, running }) = recovery.checkpoint else {
+        let Some(Progress { mut story, running }) = recovery.point else {
             changes.push(Change::BegunAgain);
             return Loaded { world: Self::new(self.game), changes };
         };
@@ -176,7 +182,7 @@ impl World {
         changes.extend(story.migrate(old, &self.game));
         let mut world = Self::with_story(story, self.game.clone());
         world.activity.tick = self.activity.tick;
-        world.renew_lua(old, recovery.checkpoint_fields.as_ref());
+        world.renew_lua(old, recovery.point_fields.as_ref());
         world.resume_music();
         let is_dropped = |task: &&Task| !task.origin.can_restart() && !self.is_in_scene(task);
         let dropped = self.tasks().filter(is_dropped).map(|task| task.origin.clone());
@@ -186,7 +192,7 @@ impl World {
         changes.extend(world.restart(running.chain(dropped).collect()));
         world.announce(Event::Load, &[]);
         world.move_camera();
-        world.take_checkpoint();
+        world.take_recovery_point();
         Loaded { world, changes }
     }
 

@@ -1,17 +1,23 @@
 //! The parts of a save as they are stored. Every version shares the story and what is under way, to
-//! which version 3 adds keys for music and mixing.
+//! which version 3 adds keys for music and mixing, and version 4 for light, motion, panels, captions,
+//! the pointer and the game's own saves.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::checkpoint;
-use crate::game::stored::{Colour, Facing, Film, Point, Routine, Script, Symbols, Value, WalkBox};
+use super::{recovery, requests};
+use crate::game::stored::{
+    Colour, Facing, Film, Light, Point, Routine, Script, Symbols, Value, WalkBox,
+};
 use crate::stored::{Text, stored_as, stored_types};
 use crate::world::{
-    self, reload, sim::animation, sim::film, sim::mix, sim::playing, sim::rooms, sim::speech,
-    sim::story, sim::walking, ui::pointer, ui::sentence, vm::interpreter, vm::lua, vm::tasks,
+    self, reload, sim::animation, sim::captions, sim::film, sim::light, sim::mix, sim::playing,
+    sim::rooms, sim::speech, sim::story, sim::tween, sim::walking, sim::wipe, ui::mouse,
+    ui::pointer, ui::sentence, vm::interpreter, vm::lua, vm::tasks,
 };
 
 stored_as! {
+    Arc<story::Story> as Story: |it| Story::store(&**it), |it| Arc::new(it.restore());
     world::Serial as u64: |it| it.0, world::Serial;
     world::TextSpeed as i32: |&it| it.into(), world::TextSpeed::from;
 }
@@ -24,6 +30,8 @@ stored_types! {
         "build" => build: Text,
         "room" => room: Option<Text>,
         "ticks_played" => ticks_played: u64,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        "has_checkpoint" => has_checkpoint: bool,
     }
 
     struct Story for story::Story {
@@ -49,6 +57,20 @@ stored_types! {
         "pick_ups" => pick_ups: u32,
         "random" => random: u64,
         "is_over" => is_over: bool,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        "is_lost" => is_lost: bool,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "room_lights" => room_lights: BTreeMap<Text, Light>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "range_lights" => range_lights: BTreeMap<Text, Light>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "torch" => torch: Option<Torch>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        "panels" => panels: Vec<(Text, Point)>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "captions" => captions: BTreeMap<Text, CaptionChanges>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "turns" => turns: BTreeMap<Text, u32>,
     }
 
     struct Changes for story::Changes {
@@ -66,6 +88,21 @@ stored_types! {
         "scale_percent" => scale_percent: Option<i32>,
         "ignores_boxes" => ignores_boxes: Option<bool>,
         "leader" => leader: Option<(Text, i32)>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "light" => light: Option<Light>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "elevation" => elevation: Option<i32>,
+    }
+
+    struct Torch for light::Torch {
+        "bearer" => bearer: Option<Text>,
+        "radius" => radius: i32,
+    }
+
+    struct CaptionChanges for captions::CaptionChanges {
+        "text" => text: Option<Text>,
+        "position" => position: Option<Point>,
+        "colour" => colour: Option<Colour>,
     }
 
     enum Whereabouts for story::Location {
@@ -111,6 +148,59 @@ stored_types! {
         "fading" => fading: Fading,
         "shakes_until_tick" => shakes_until_tick: u64,
         "controls" => controls: Controls,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        "tweens" => tweens: Vec<Tween>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        "wipe" => wipe: Option<Wipe>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        "saves" => saves: BTreeMap<u8, SaveSummary>,
+    }
+
+    struct Tween for tween::Tween {
+        "quantity" => quantity: Quantity,
+        "from" => from: [i32; 3],
+        "to" => to: [i32; 3],
+        "since_tick" => since_tick: u64,
+        "until_tick" => until_tick: u64,
+    }
+
+    enum Quantity for tween::Quantity {
+        "position" => Position(thing: Text),
+        "elevation" => Elevation(thing: Text),
+        "caption" => Caption(caption: Text),
+        "tint" => Tint(surface: Surface),
+        "brightness" => Brightness(surface: Surface),
+    }
+
+    enum Surface for light::Surface {
+        "room" => Room(room: Text),
+        "thing" => Thing(thing: Text),
+        "range" => Range(range: Text),
+    }
+
+    struct Wipe for wipe::Wipe {
+        "style" => style: WipeStyle,
+        "earlier" => earlier: Story,
+        "since_tick" => since_tick: u64,
+        "until_tick" => until_tick: u64,
+    }
+
+    enum WipeStyle for wipe::WipeStyle {
+        "iris" => Iris,
+        "dissolve" => Dissolve,
+        "wipe-left" => WipeLeft,
+        "wipe-right" => WipeRight,
+        "wipe-up" => WipeUp,
+        "wipe-down" => WipeDown,
+        "scroll-left" => ScrollLeft,
+        "scroll-right" => ScrollRight,
+        "scroll-up" => ScrollUp,
+        "scroll-down" => ScrollDown,
+    }
+
+    struct SaveSummary for requests::SaveSummary {
+        "room" => room: Option<Text>,
+        "ticks_played" => ticks_played: u64,
     }
 
     struct Task for tasks::Task {
@@ -143,6 +233,9 @@ stored_types! {
         "Named" => Named(name: Text),
         "Task" => Task(serial: u64),
         "Film" => Film { "lap" => lap: u64, "frame" => frame: Option<usize> },
+        "Tween" => Tween(quantity: Quantity),
+        "Sentence" => Sentence,
+        "Typing" => Typing { "caption" => caption: Text, "most" => most: u16 },
     }
 
     struct Offer for tasks::Choice {
@@ -176,6 +269,8 @@ stored_types! {
         "action" => action: Text,
         "since_tick" => since_tick: u64,
         "through" => through: Option<Text>,
+        #[serde(default)]
+        "rested_since_tick" => rested_since_tick: u64,
     }
 
     struct Speech for speech::Speech {
@@ -259,6 +354,19 @@ stored_types! {
         "errand" => pending_action: Option<Errand>,
         "inventory_row" => inventory_row: usize,
         "choice_row" => choice_row: usize,
+        #[serde(default)]
+        "mouse" => mouse: Mouse,
+    }
+
+    #[derive(Default)]
+    struct Mouse for mouse::Mouse {
+        "held" => held: Vec<MouseButton>,
+        "hovered" => hovered: Vec<Value>,
+    }
+
+    enum MouseButton for mouse::MouseButton {
+        "left" => Left,
+        "right" => Right,
     }
 
     enum Errand for sentence::PendingAction {
@@ -307,13 +415,13 @@ stored_types! {
         "scripts" => scripts: Vec<Text>,
     }
 
-    struct Recovery for checkpoint::Recovery {
+    struct Recovery for recovery::Recovery {
         "fields" => fields: Option<Fields>,
-        "checkpoint" => checkpoint: Option<Progress>,
-        "checkpoint_fields" => checkpoint_fields: Option<Fields>,
+        "checkpoint" => point: Option<Progress>,
+        "checkpoint_fields" => point_fields: Option<Fields>,
     }
 
-    struct Progress for checkpoint::Progress {
+    struct Progress for recovery::Progress {
         "story" => story: Story,
         "running" => running: Vec<Origin>,
     }

@@ -1,4 +1,4 @@
-//! Migrates a save of format version 1: a header, a checkpoint, the story with all that is under
+//! Migrates a save of format version 1: a header, a recovery point, the story with all that is under
 //! way, and for a game with Lua the runtime's snapshot.
 //!
 //! It has no id and no [`Excerpt`], and its build's digest takes in line numbers. If that digest is
@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::checkpoint::Recovery;
 use super::load::Contents;
+use super::recovery::Recovery;
 use super::{Save, read_part, stored};
 use crate::game::{Game, Program, RoutineId, Value};
 use crate::world::reload::{Excerpt, Outline};
@@ -29,7 +29,7 @@ impl Save<'_> {
             outcome => outcome?,
         }
         self.ensure_parts(4)?;
-        let checkpoint = read_part::<Option<stored::Progress>, _>(self.parts.get(1))?;
+        let recovery_point = read_part::<Option<stored::Progress>, _>(self.parts.get(1))?;
         let (story, activity) = self.state(2)?;
         let mut world = World { activity, ..World::with_story(story, game.clone()) };
 
@@ -47,7 +47,7 @@ impl Save<'_> {
             excerpt,
             is_same_build,
             snapshot,
-            recovery: Recovery { checkpoint, ..Recovery::default() },
+            recovery: Recovery { point: recovery_point, ..Recovery::default() },
             unplaced,
             changes,
         })

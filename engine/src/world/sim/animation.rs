@@ -1,9 +1,10 @@
 //! Which frame of its costume each thing shows, and the cues that frames carry.
 
-use crate::game::{Animation, Cel, Costume, Name, Point, Rect, STAND, TALK, Value, WALK};
+use crate::game::{Animation, Costume, Name, STAND, TALK, Value, WALK};
 use crate::world::World;
 use crate::world::sim::story::{Manner, Pose};
 use crate::world::sim::things::ThingView;
+use crate::world::sim::tween::Quantity;
 use crate::world::vm::tasks::Origin;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -12,14 +13,9 @@ pub(in crate::world) struct Motion {
     pub(in crate::world) since_tick: u64,
     /// The in-between that is playing first.
     pub(in crate::world) through: Option<Name>,
-}
-
-/// A frame of a costume, as it is to be drawn.
-pub(in crate::world) struct Figure<'a> {
-    pub(in crate::world) cel: &'a Cel,
-    /// Where the frame lies in the room.
-    pub(in crate::world) area: Rect,
-    pub(in crate::world) is_mirrored: bool,
+    /// The last tick of a cut-scene or a dialogue, in which nobody idles. It is 0 for a costume that
+    /// never does.
+    pub(in crate::world) rested_since_tick: u64,
 }
 
 impl World {
@@ -38,9 +34,14 @@ impl World {
         let wearers: Vec<_> =
             wearers.filter(|it| it.costume().is_some()).map(|it| it.name.clone()).collect();
         self.activity.motions.retain(|name, _| wearers.binary_search(name).is_ok());
+        let is_held = self.is_control_held();
         for name in wearers {
             self.end_what_has_played(&name);
             self.follow_action(&name);
+            if is_held && self.thing(&name).costume().is_some_and(Costume::has_idles) {
+                let (motions, tick) = (&mut self.activity.motions, self.activity.tick);
+                motions.entry(name.clone()).and_modify(|motion| motion.rested_since_tick = tick);
+            }
             let playing = self.thing(&name).playing();
             let cues: Vec<_> = playing
                 .into_iter()
@@ -77,8 +78,12 @@ impl World {
         let is_under_way = self.activity.motions.get(name).is_some_and(|it| it.through.is_some());
         if !is_under_way && thing.motion().is_none() {
             let through = thing.in_between().map(|(through, _)| through.clone());
-            let motion =
-                Motion { action: thing.action().into(), since_tick: self.activity.tick, through };
+            let motion = Motion {
+                action: thing.action().into(),
+                since_tick: self.activity.tick,
+                through,
+                rested_since_tick: 0,
+            };
             self.activity.motions.insert(name.clone(), motion);
         }
     }
@@ -112,6 +117,9 @@ impl<'a> ThingView<'a> {
                 && self.playing().is_some_and(|(animation, _, tick)| tick < animation.ticks())
         };
         self.world.activity.walks.contains_key(self.name)
+            || [Quantity::Position, Quantity::Elevation]
+                .iter()
+                .any(|it| self.world.is_changing(&it(self.name.clone())))
             || self.is_talking()
             || self.is_gesturing()
             || self.in_between().is_some()
@@ -151,6 +159,14 @@ impl<'a> ThingView<'a> {
         Some((self.costume()?.transitions.between(motion.action.as_str(), self.action())?, 0))
     }
 
+    fn idling(self, costume: &'a Costume) -> Option<(&'a Animation, bool, u64)> {
+        let motion = self
+            .motion()
+            .filter(|it| it.action.as_str() == STAND && self.changes.pose.is_none())?;
+        let since = motion.since_tick.max(motion.rested_since_tick);
+        costume.idle_after(self.world.activity.tick.saturating_sub(since), self.facing())
+    }
+
     /// The thing's animation, whether that is mirrored, and how many ticks it is into it.
     pub(in crate::world) fn playing(self) -> Option<(&'a Animation, bool, u64)> {
         if let Some((through, tick)) = self.in_between() {
@@ -158,48 +174,15 @@ impl<'a> ThingView<'a> {
                 self.costume()?.animation(through.as_str(), self.facing());
             return Some((animation, is_mirrored, tick));
         }
-        let (animation, is_mirrored) = self.costume()?.animation(self.action(), self.facing());
+        let costume = self.costume()?;
+        if let Some(idle) = costume.has_idles().then(|| self.idling(costume)).flatten() {
+            return Some(idle);
+        }
+        let (animation, is_mirrored) = costume.animation(self.action(), self.facing());
         let elapsed = self
             .motion()
             .map_or(0, |motion| self.world.activity.tick.saturating_sub(motion.since_tick));
         let loops = self.changes.pose.as_ref().is_none_or(|pose| pose.manner == Manner::Looping);
         Some((animation, is_mirrored, if loops { elapsed % animation.ticks() } else { elapsed }))
-    }
-
-    /// The line of the thing's head when it stands, which does not bob with its frames.
-    pub(in crate::world) fn top(self) -> i32 {
-        let standing =
-            self.costume().map(|costume| costume.cel(costume.animation(STAND, self.facing()).0, 0));
-        let of_costume =
-            standing.map(|cel| self.position().y + cel.bounds.start.y * self.scale_percent() / 100);
-        of_costume.or(self.area().map(|area| area.start.y)).unwrap_or(self.position().y)
-    }
-
-    pub(in crate::world) fn figure(self) -> Option<Figure<'a>> {
-        let (animation, is_mirrored, tick) = self.playing()?;
-        let cel = self.costume()?.cel(animation, tick);
-        Some(Figure::new(cel, is_mirrored, self.position(), self.scale_percent()))
-    }
-}
-
-impl<'a> Figure<'a> {
-    pub(in crate::world) fn new(
-        cel: &'a Cel,
-        is_mirrored: bool,
-        feet: Point,
-        percent: i32,
-    ) -> Self {
-        let Rect { mut start, mut end } = cel.bounds;
-        if is_mirrored {
-            (start.x, end.x) = (1 - end.x, 1 - start.x);
-        }
-        // A figure is scaled from the bottom edge of its feet, and never shrinks to nothing.
-        let sole = Point::new(0, 1);
-        let scaled = |it: Point| {
-            Point::new((it.x * percent + 50).div_euclid(100), (it.y * percent + 50).div_euclid(100))
-        };
-        let (start, end) = (scaled(start - sole), scaled(end - sole));
-        let area = Rect { start: Point::new(start.x.min(end.x - 1), start.y.min(end.y - 1)), end };
-        Self { cel, area: area.moved(feet + sole), is_mirrored }
     }
 }

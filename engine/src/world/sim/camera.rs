@@ -26,7 +26,8 @@ impl World {
         Point::new(along(middle.x, view.x, room.x), along(middle.y, view.y, room.y))
     }
 
-    fn middle(&self) -> Point {
+    /// The pixel of the room in the middle of the view.
+    pub(in crate::world) fn middle(&self) -> Point {
         Rect::sized(self.story.camera.corner, self.interface().view.size()).centre()
     }
 
@@ -47,7 +48,8 @@ impl World {
 
     pub(in crate::world) fn move_camera(&mut self) {
         let (middle, view) = (self.middle(), self.interface().view.size());
-        let (mut goal, mut pace) = (self.story.camera.heading_for, PAN_PIXELS_PER_TICK);
+        let (mut goal, mut pace) =
+            (self.story.camera.heading_for, PAN_PIXELS_PER_TICK * self.game.program.zoom());
         if let Some(actor) = self.followed() {
             let beyond = |by: i32, view: i32| {
                 by - by.clamp(-view / DEAD_ZONE_DIVISOR, view / DEAD_ZONE_DIVISOR)
@@ -71,6 +73,7 @@ impl World {
     pub(in crate::world) fn room_offset(&self) -> Point {
         let is_shaking = self.activity.tick < self.activity.shakes_until_tick;
         let jolt = if is_shaking { SHAKE_LINES[(self.activity.tick / 3 % 4) as usize] } else { 0 };
-        self.interface().view.start - self.story.camera.corner + Point::new(0, jolt)
+        self.interface().view.start - self.story.camera.corner
+            + Point::new(0, jolt * self.game.program.zoom())
     }
 }

@@ -1,11 +1,12 @@
 //! The film on show, as names and ticks. Its frame and its sound follow from those.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use rheum_video::Scene;
 
-use crate::game::{Film, FilmSource, Game, Name, Point, Rect};
+use crate::game::{ArtKind, Film, FilmSource, Game, Name, Point, Rect};
 use crate::world::sim::story::Manner;
 use crate::world::vm::tasks::Wait;
 use crate::world::{Serial, World};
@@ -101,24 +102,34 @@ impl World {
         self.film_position().map(|now| (now.film, now.frame()))
     }
 
-    /// The colours for which a card chooses its palette and dither: those of the film on show, or
-    /// else of the room.
-    pub fn scene(&self) -> &Scene {
-        self.film_position().map_or(&self.scenery().palette.scene, |now| &now.film.scene)
+    /// The colours for which a card that shows a `kind` of art chooses its palette and dither: those
+    /// of the film on show, or else of the room.
+    pub fn scene(&self, kind: Option<ArtKind>) -> Cow<'_, Scene> {
+        let palette = &self.game.art(kind).scenery(self.story.room.as_ref()).palette;
+        match self.film_position() {
+            Some(now) => Cow::Borrowed(&now.film.scene),
+            None if self.has_lighting() => Cow::Owned(palette.lit_scene()),
+            None => Cow::Borrowed(&palette.scene),
+        }
     }
 
     /// A film has all the screen's lines, but for a panel of choices below the view.
     pub(in crate::world) fn film_lines(&self) -> i32 {
         let (view, choices) = (self.interface().view, self.interface().choices);
         let has_panel = self.choosing().is_some() && view.end.y <= choices.start.y;
-        if has_panel { choices.start.y } else { Rect::SCREEN.end.y }
+        if has_panel { choices.start.y } else { self.game.program.screen().end.y }
     }
 
     /// Where speech goes while a film is on show.
     pub(in crate::world) fn subtitle_area(&self) -> Option<Rect> {
         let choices = self.choosing().map(|_| self.interface().choices.start.y);
-        let foot = choices.filter(|&y| y >= MIN_SUBTITLE_LINES).unwrap_or(Rect::SCREEN.end.y);
-        self.film().map(|_| Rect { end: Point { y: foot, ..Rect::SCREEN.end }, ..Rect::SCREEN })
+        let foot = choices
+            .filter(|&y| y >= MIN_SUBTITLE_LINES)
+            .unwrap_or(self.game.program.screen().end.y);
+        self.film().map(|_| Rect {
+            end: Point { y: foot, ..self.game.program.screen().end },
+            ..self.game.program.screen()
+        })
     }
 
     /// Starts a film in place of any other.

@@ -118,7 +118,7 @@ impl ThingView<'_> {
         let on_floor =
             |point| self.floor().map_or(Some(point), |it| Some(it.nearest(point, open)?.0));
         let around = |distance: i32| {
-            let distance = distance.min(Rect::SCREEN.end.x);
+            let distance = distance.min(self.world.game.program.screen().end.x);
             DIRECTIONS.map(|(x, y)| leader + Point::new(x * distance / 100, y * distance / 100))
         };
         let room = Rect::sized(Point::default(), self.world.scenery().size);

@@ -73,6 +73,7 @@ impl World {
         self.story.room = Some(room);
         self.activity.speeches.clear();
         self.cancel_pending_action();
+        self.close_pop_ups();
         self.reset_camera();
         self.announce(Event::Enter, &[left.as_ref().into()]);
     }
@@ -107,7 +108,7 @@ impl World {
             self.relocate(&name, Location::Room(room.clone()), Some(point));
             let changes = self.story.change(&name);
             changes.facing = facing.or(changes.facing);
-            point = point + FOLLOWER_OFFSET;
+            point = point + FOLLOWER_OFFSET * self.game.program.zoom();
         }
     }
 
@@ -129,14 +130,14 @@ impl World {
     }
 
     /// Whether there are words to be read in the dark. They are then lit, and nothing else is drawn.
-    pub(in crate::world) fn is_caption(&self) -> bool {
+    pub(in crate::world) fn has_words_in_dark(&self) -> bool {
         self.fade() == Fade::DARK
             && (!self.activity.speeches.is_empty() || self.choosing().is_some())
     }
 
-    /// The frame's colours at this tick.
+    /// The colours of the room's entries at this tick, before any lighting.
     pub fn palette(&self) -> Palette {
-        let room_palette = &self.scenery().palette;
+        let room_palette = &self.shown_scenery().palette;
         let switches = self.story.room.as_ref().and_then(|room| self.story.cycles.get(room));
         let is_on = |name: &Option<Name>| {
             name.as_ref().zip(switches).and_then(|(name, it)| it.get(name)) != Some(&false)
@@ -146,7 +147,7 @@ impl World {
             base: room_palette.palette.base,
             cycles: cycles.filter(|(_, name)| is_on(name)).map(|(&cycle, _)| cycle).collect(),
             cycle_ticks: self.activity.tick,
-            fade: if self.is_caption() { Fade::LIT } else { self.fade() },
+            fade: if self.has_words_in_dark() { Fade::LIT } else { self.fade() },
         }
     }
 }

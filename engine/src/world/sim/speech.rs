@@ -9,7 +9,7 @@ use crate::world::{Serial, World};
 
 const MIN_TICKS: i32 = 50;
 const TICKS_PER_CHARACTER: i32 = 4;
-pub(in crate::world) const WIDEST_LINE: i32 = 240;
+const WIDEST_LINE: i32 = 240;
 const LINES_PER_PAGE: usize = 4;
 
 /// How quickly lines of speech go by, from 1, the slowest, to 5.
@@ -94,11 +94,7 @@ impl Said {
 
 impl ThingView<'_> {
     pub(in crate::world) fn is_talking(self) -> bool {
-        self.world
-            .activity
-            .speeches
-            .iter()
-            .any(|speech| matches!(&speech.voice, Voice::Thing(name) if name == self.name))
+        self.speech().is_some()
     }
 }
 
@@ -163,6 +159,10 @@ impl World {
         self.activity.speeches.retain(|speech| speech.until_tick > self.activity.tick);
     }
 
+    pub(in crate::world) fn widest_line(&self) -> i32 {
+        WIDEST_LINE * self.game.program.zoom()
+    }
+
     /// The font that a voice is written in, if that is not rheum's own.
     pub(in crate::world) fn font_name_of<'a>(&'a self, voice: &'a Voice) -> Option<&'a Name> {
         let own = match voice {
@@ -177,7 +177,7 @@ impl World {
     /// whose lines the author has broken stays on one page.
     pub(in crate::world) fn page_ticks(&self, speech: &Speech) -> Vec<u64> {
         let Speech { text, voice, .. } = speech;
-        let lines = self.game.font(self.font_name_of(voice)).wrap(text, WIDEST_LINE).len();
+        let lines = self.game.font(self.font_name_of(voice)).wrap(text, self.widest_line()).len();
         let count = if text.contains('\n') { 1 } else { lines.div_ceil(LINES_PER_PAGE) };
         let whole = speech.until_tick - speech.since_tick + speech.skipped_ticks;
         let tick_at = |offset: usize| whole * offset as u64 / text.len().max(1) as u64;

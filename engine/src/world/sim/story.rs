@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::captions::CaptionChanges;
+use super::light::Torch;
 use super::mix::GROUPS;
-use crate::game::{Colour, Facing, Name, Point, Program, Value};
+use crate::game::{Colour, Facing, Light, Name, Point, Program, Value};
 use crate::world::Change;
 
 /// The state that outlasts any scene. It refers to the game only by names, so it survives edits.
@@ -45,6 +47,18 @@ pub struct Story {
     pub(crate) random: u64,
     /// Whether the game has ended.
     pub is_over: bool,
+    /// Whether it has ended in a loss.
+    pub is_lost: bool,
+    /// The light of each room that a script has lit.
+    pub(crate) room_lights: BTreeMap<Name, Light>,
+    /// The light of each range of colours that has its own.
+    pub(crate) range_lights: BTreeMap<Name, Light>,
+    pub(crate) torch: Option<Torch>,
+    /// The panels on show from the bottom up, each with how far it is from where it is declared.
+    pub(crate) panels: Vec<(Name, Point)>,
+    pub(crate) captions: BTreeMap<Name, CaptionChanges>,
+    /// By a digest of its items, the index of the next item of each list that is taken in turn.
+    pub(crate) turns: BTreeMap<Name, u32>,
 }
 
 /// How a thing differs from its declaration. What is `None` follows the source, edits included.
@@ -66,6 +80,9 @@ pub struct Changes {
     pub(crate) ignores_boxes: Option<bool>,
     /// Whom the thing follows, and at what distance.
     pub(crate) leader: Option<(Name, i32)>,
+    pub(crate) light: Option<Light>,
+    /// How many pixels above its position the thing is drawn.
+    pub(crate) elevation: Option<i32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -197,6 +214,11 @@ impl Story {
         self.layers
             .retain(|it, _| program.sounds.values().any(|sound| sound.layers.contains_key(it)));
         self.cursor.take_if(|cursor| !program.cursors.contains_key(cursor));
+        self.room_lights.retain(|room, _| program.rooms.contains_key(room));
+        self.torch
+            .take_if(|it| it.bearer.as_ref().is_some_and(|it| !program.things.contains_key(it)));
+        self.panels.retain(|(panel, _)| program.panels.contains_key(panel));
+        self.captions.retain(|caption, _| program.captions.contains_key(caption));
         lost
     }
 }

@@ -3,9 +3,10 @@
 use std::sync::{Arc, LazyLock};
 
 use crate::game::program::{Looks, Thing};
-use crate::game::{Bitmap, Costume, Facing, Key, Name, Point, Rect, Value};
+use crate::game::{Bitmap, Costume, Facing, Key, Name, PictureId, Point, Rect, Value};
 use crate::world::World;
 use crate::world::sim::story::{Changes, Location};
+use crate::world::sim::tween::Quantity;
 
 static UNCHANGED: LazyLock<Changes> = LazyLock::new(Changes::default);
 static UNDECLARED: LazyLock<Thing> = LazyLock::new(Thing::default);
@@ -72,6 +73,7 @@ impl World {
         position: Option<Point>,
     ) {
         self.activity.walks.remove(thing);
+        self.end_tween(&Quantity::Position(thing.clone()));
         let changes = self.story.change(thing);
         changes.location = Some(location);
         changes.position = position.or(changes.position);
@@ -145,28 +147,45 @@ impl<'a> ThingView<'a> {
         self.changes.facing.unwrap_or(self.declared.facing)
     }
 
+    /// The way that the thing looks along `step`: one of eight if its costume has them, or of four.
+    pub(in crate::world) fn facing_along(self, step: Point) -> Option<Facing> {
+        let has_eight = self.costume().is_some_and(Costume::has_diagonals);
+        if has_eight { Facing::along_any(step) } else { Facing::along(step) }
+    }
+
+    pub(in crate::world) fn costume_name(self) -> Option<&'a Name> {
+        self.changes.costume.as_ref().or(self.declared.costume.as_ref())
+    }
+
     pub(in crate::world) fn costume(self) -> Option<&'a Costume> {
-        self.world
-            .game
-            .media
-            .costumes
-            .get(self.changes.costume.as_ref().or(self.declared.costume.as_ref())?)
+        self.world.game.media.costumes.get(self.costume_name()?)
     }
 
-    fn look(self, pick: fn(&Looks) -> Option<crate::game::PictureId>) -> Option<&'a Arc<Bitmap>> {
+    fn look(self, pick: fn(&Looks) -> Option<PictureId>) -> Option<PictureId> {
         let in_state = self.state().and_then(|state| self.declared.looks_by_state.get(state));
-        in_state
-            .and_then(pick)
-            .or(pick(&self.declared.looks))
-            .map(|id| self.world.game.media.picture(id))
+        in_state.and_then(pick).or(pick(&self.declared.looks))
     }
 
-    pub(in crate::world) fn picture(self) -> Option<&'a Arc<Bitmap>> {
+    pub(in crate::world) fn picture_id(self) -> Option<PictureId> {
         self.look(|looks| looks.picture)
     }
 
+    pub(in crate::world) fn picture(self) -> Option<&'a Arc<Bitmap>> {
+        self.picture_id().map(|id| self.world.game.media.picture(id))
+    }
+
+    /// The icon, as it is to be drawn.
     pub(in crate::world) fn icon(self) -> Option<&'a Arc<Bitmap>> {
-        self.look(|looks| looks.icon)
+        self.look(|looks| looks.icon).map(|id| self.world.shown_media().picture(id))
+    }
+
+    pub(in crate::world) fn elevation(self) -> i32 {
+        self.changes.elevation.unwrap_or(0).clamp(-Point::LIMIT, Point::LIMIT)
+    }
+
+    /// What to take from a point of the thing to get where that is drawn.
+    pub(in crate::world) fn lift(self) -> Point {
+        Point::new(0, self.elevation())
     }
 
     /// The top left of the thing's picture, before it is moved.
@@ -201,13 +220,16 @@ impl<'a> ThingView<'a> {
     }
 
     pub(in crate::world) fn picture_area(self) -> Option<Rect> {
-        Some(Rect::sized(self.home_corner() + self.displacement(), self.picture()?.size))
+        Some(Rect::sized(
+            self.home_corner() + self.displacement() - self.lift(),
+            self.picture()?.size,
+        ))
     }
 
     /// Where the thing can be clicked, in the room.
     pub(in crate::world) fn area(self) -> Option<Rect> {
-        let declared = self.declared.area.map(|area| area.moved(self.displacement()));
-        declared.or_else(|| self.figure().map(|figure| figure.area)).or_else(|| self.picture_area())
+        let declared = self.declared.area.map(|area| area.moved(self.displacement() - self.lift()));
+        declared.or_else(|| self.figure_area()).or_else(|| self.picture_area())
     }
 
     /// The line by which the thing is ordered in depth; `None` if it lies flat on the background.
@@ -227,7 +249,10 @@ impl<'a> ThingView<'a> {
                 (
                     position
                         + Point::new(
-                            side * TALKING_DISTANCE * self.scale_percent().min(200) / 100,
+                            side * TALKING_DISTANCE
+                                * self.world.game.program.zoom()
+                                * self.scale_percent().min(200)
+                                / 100,
                             0,
                         ),
                     facing,

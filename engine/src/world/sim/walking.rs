@@ -7,6 +7,7 @@ use crate::game::{BoxSet, Facing, Floor, Name, Point, TICKS_PER_SECOND, Value, W
 use crate::world::World;
 use crate::world::sim::story::Location;
 use crate::world::sim::things::ThingView;
+use crate::world::sim::tween::Quantity;
 
 const USUAL_PIXELS_PER_SECOND: i32 = 60;
 /// The least and greatest scale: from a speck, to enough for a figure of seven pixels to fill the
@@ -80,6 +81,7 @@ impl World {
         let progress =
             self.activity.walks.get(actor).map_or(0, |walk| (walk.progress + 128) % 256 - 128);
         self.activity.walks.insert(actor.clone(), Walk { goal, from, turns, progress, end_facing });
+        self.end_tween(&Quantity::Position(actor.clone()));
         let changes = self.story.change(actor);
         changes.pose = None;
         changes.location = location.or(changes.location.take());
@@ -89,7 +91,7 @@ impl World {
     pub(in crate::world) fn start_walk_to(&mut self, actor: &Name, thing: &Name) -> Point {
         let (walker, thing) = (self.thing(actor), self.thing(thing));
         let (goal, facing) = thing.stand_point(walker.position());
-        let facing = facing.or(Facing::along(thing.focus() - walker.on_floor(goal)));
+        let facing = facing.or(walker.facing_along(thing.focus() - walker.on_floor(goal)));
         self.start_walk(actor, goal, facing);
         goal
     }
@@ -123,7 +125,7 @@ impl World {
             .changes
             .pixels_per_second
             .or(walker.declared.pixels_per_second)
-            .unwrap_or(USUAL_PIXELS_PER_SECOND);
+            .unwrap_or(USUAL_PIXELS_PER_SECOND * self.game.program.zoom());
         let per_second = i64::from(speed) * 256 * i64::from(walker.scale_percent()) / 100;
         walk.progress += (per_second / i64::from(TICKS_PER_SECOND)).max(1);
 
@@ -147,7 +149,7 @@ impl World {
                 // A step through a doorway is too short to turn for.
                 (
                     position.unwrap_or(on_line),
-                    Facing::along(turn - walk.from).filter(|_| turn.distance(walk.from) > 2),
+                    walker.facing_along(turn - walk.from).filter(|_| turn.distance(walk.from) > 2),
                 )
             }
         };
@@ -159,19 +161,17 @@ impl World {
 
     /// Announces each pair of actors on show that has just come together.
     pub(in crate::world) fn notice_collisions(&mut self) {
-        if !self.game.program.listeners.iter().any(|listener| listener.event == Event::Collide) {
+        if !self.game.program.listens_for(Event::Collide) {
             return;
         }
         let actors = self.things().filter(|thing| thing.declared.is_actor && thing.is_on_show());
         let actors: Vec<_> =
             actors.map(|actor| (actor.name, actor.position(), actor.scale_percent())).collect();
-        let mut touching = BTreeSet::new();
+        let (mut touching, near) = (BTreeSet::new(), COLLISION_DISTANCE * self.game.program.zoom());
         for (index, &(second, position, scale)) in actors.iter().enumerate() {
             for &(first, other_position, other_scale) in &actors[..index] {
                 let (apart, scale) = (position - other_position, scale.midpoint(other_scale));
-                if 100 * apart.x.abs() <= COLLISION_DISTANCE.x * scale
-                    && 100 * apart.y.abs() <= COLLISION_DISTANCE.y * scale
-                {
+                if 100 * apart.x.abs() <= near.x * scale && 100 * apart.y.abs() <= near.y * scale {
                     touching.insert((first.clone(), second.clone()));
                 }
             }

@@ -200,7 +200,7 @@ fn subtitles_stand_out_from_their_outline_in_every_mode_over_any_palette() {
             .collect();
         for &backend in BACKENDS {
             let mut converter =
-                Converter::new(backend, world.scene(), &Settings::default()).unwrap();
+                Converter::new(backend, &world.scene(None), &Settings::default()).unwrap();
             converter.draw(&frame).unwrap();
             let shown = converter.screen().show().unwrap().picture;
             let brightness = |points: &[Point]| {

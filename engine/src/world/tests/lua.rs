@@ -264,3 +264,38 @@ fn the_story_can_be_gone_through() {
     let code = "story.late_fee = 4; function BOOT() for name, value in pairs(story) do print(name, value) end end";
     assert_eq!(notes(code, ""), ["coins 2", "late_fee 4"]);
 }
+
+#[test]
+fn once_choices_with_the_same_words_are_spent_apart_unless_their_dialogues_share_an_id() {
+    let talk = |id: &str| {
+        format!(
+            "dialogue {{ {id}
+              {{ 'Hi.', once = true }}, {{ 'Hi.', once = true }}, {{ 'Bye.', leave }} }}\n"
+        )
+    };
+    for (id, later) in [("", 3), ("id = 'greeting',", 2)] {
+        let mut player = player(&format!("function BOOT() {} end", talk(id).repeat(2)), "");
+        player.settle();
+        player.choose("Hi");
+        assert_eq!(player.choices(), ["Hi.", "Bye."]);
+        player.choose("Bye");
+        assert_eq!(player.choices().len(), later, "{id}");
+    }
+}
+
+#[test]
+fn panels_light_and_typing_are_functions_too() {
+    let lua = "on('hover', function(thing) print(thing) end)
+        function BOOT()
+          show_caption('note', 'A'); ask_for_text('note', 3); log(text_of 'note')
+          set_tint(ann, 'red'); set_brightness(50); glide(ann, 30, 10, 5); set_elevation(ann, 4)
+          show_panel 'pad'; print(ann.position, elevation_of(ann), is_shown 'pad', pointer_position())
+          hide_panel 'pad'; print(next_of { 1, 2 }, next_of { 1, 2 })
+        end";
+    let mut player = player(lua, "caption note; panel pad { area 0,0 9,9 }");
+    player.wait(1);
+    player.send(&[Input::Key('b'), Input::Key('\n'), Input::PointAt(Point::new(200, 50))]);
+    player.wait(9);
+    player.send(&[Input::PointAt(Point::new(55, 5))]);
+    assert_eq!(player.logged(), ["Ab", "30,10 4 true 200,50", "1 2", "door"]);
+}

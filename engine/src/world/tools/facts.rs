@@ -17,10 +17,12 @@ pub enum Fact {
     Room,
     /// Which actor the player controls.
     Player,
-    /// The interface that the story has chosen.
+    /// The interface that the story has chosen, the panels on show, and whether a text is being typed.
     Interface,
-    /// Whether the story has ended.
+    /// Whether the story has ended, and whether in a loss.
     IsOver,
+    /// How far each list has got that is taken in turn.
+    Turns,
     /// The tune that is looping.
     Music,
     /// The data that Lua has of its own, and every once-only choice.
@@ -171,7 +173,7 @@ impl AccessLog {
 impl World {
     /// Begins a new log, and gives the last one. A world that keeps a log must not be saved.
     pub fn replace_access_log(&mut self) -> AccessLog {
-        self.checkpoint = None;
+        self.recovery_point = None;
         self.access_log.replace(AccessLog::default()).unwrap_or_default()
     }
 
@@ -186,8 +188,12 @@ impl World {
         match fact {
             Fact::Room => FactHash::of(story.room.as_ref()),
             Fact::Player => FactHash::of(story.player.as_ref()),
-            Fact::Interface => FactHash::of(story.interface.as_ref()),
-            Fact::IsOver => FactHash::if_so(story.is_over),
+            Fact::Interface => {
+                let panels: Vec<_> = story.panels.iter().map(|(name, _)| name).collect();
+                FactHash::of(Some((&story.interface, panels, self.is_typing())))
+            }
+            Fact::Turns => FactHash::of(Some(&story.turns)),
+            Fact::IsOver => FactHash::of(story.is_over.then_some(story.is_lost)),
             Fact::Music => FactHash::of(story.music.as_ref()),
             Fact::Dialogue(routines) => FactHash::of(choosing.map(|it| it.thread.places(routines))),
             Fact::Lua => FactHash::of(Some((
@@ -281,9 +287,10 @@ impl World {
         self.things().filter(is_about).map(|it| it.name.clone()).collect()
     }
 
-    /// The middle of each box of a room.
+    /// The middle of each box and each region of a room.
     pub fn places_in(&self, room: &Name) -> Vec<Point> {
-        self.game.scenery(Some(room)).floor.middles(BoxSet::ALL).collect()
+        let regions = self.regions_of(Some(room)).iter().map(|it| it.outline().bounds().centre());
+        self.game.scenery(Some(room)).floor.middles(BoxSet::ALL).chain(regions).collect()
     }
 }
 

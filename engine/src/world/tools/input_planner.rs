@@ -1,7 +1,7 @@
 //! Finds the clicks and keys with which a player would do an action.
 
 use crate::game::layout::ButtonAction;
-use crate::game::{Name, Point};
+use crate::game::{Name, Point, Value};
 use crate::world::ui::panel::{Target, spot_on};
 use crate::world::ui::sentence::Sentence;
 use crate::world::{Input, PlayerAction, World};
@@ -46,9 +46,14 @@ impl World {
             _ if self.choosing().is_some() => {
                 return impossible("a dialogue is waiting for a choice");
             }
+            _ if self.is_typing() => {
+                return impossible("the game is waiting for a text to be typed");
+            }
             PlayerAction::Sentence(sentence) => planner.say(sentence)?,
             PlayerAction::Stroll(point) => planner.stroll(*point)?,
-            PlayerAction::Press(script) => planner.press(&ButtonAction::Script(script.clone()))?,
+            PlayerAction::Press(script, value) => {
+                planner.press(&ButtonAction::Script(script.clone()), value.as_ref())?;
+            }
             PlayerAction::Click { pixel, is_right } => {
                 planner.send(Input::PointAt(*pixel));
                 planner.send(if *is_right { Input::RightClick } else { Input::Click });
@@ -81,6 +86,17 @@ impl InputPlanner {
     fn send(&mut self, input: Input) {
         self.world.take_input(input);
         self.inputs.push(input);
+    }
+
+    /// Closes pop-ups until the top one has a target, or none is left.
+    fn uncover(&mut self, is_wanted: impl Fn(&World, &Target) -> bool) {
+        let is_at_hand = |world: &World| {
+            let mut above = world.targets().into_iter().take_while(|it| it.0 != Target::Outside);
+            above.any(|(target, _)| is_wanted(world, &target))
+        };
+        while self.world.has_pop_up() && !is_at_hand(&self.world) {
+            self.send(Input::Skip);
+        }
     }
 
     fn point_at(&mut self, wanted: &Target) -> bool {
@@ -117,6 +133,7 @@ impl InputPlanner {
     }
 
     fn stroll(&mut self, point: Point) -> Tried {
+        self.uncover(|_, _| false);
         match self.world.spot_for_stroll(point) {
             Some(spot) if self.world.walker().is_some() => {
                 self.send(Input::PointAt(spot));
@@ -128,9 +145,14 @@ impl InputPlanner {
         }
     }
 
-    fn press(&mut self, action: &ButtonAction) -> Tried {
-        let button = self.world.interface().buttons.iter().position(|it| it.action == *action);
-        if !button.is_some_and(|button| self.point_at(&Target::Button(button))) {
+    fn press(&mut self, action: &ButtonAction, value: Option<&Value>) -> Tried {
+        let is_wanted = |world: &World, target: &Target| {
+            let button = if let Target::Button(id) = target { world.button(id) } else { None };
+            button.is_some_and(|it| it.action == *action && it.value.as_ref() == value)
+        };
+        self.uncover(is_wanted);
+        let button = self.world.targets().into_iter().find(|it| is_wanted(&self.world, &it.0));
+        if !button.is_some_and(|(button, _)| self.point_at(&button)) {
             return impossible("there is no such button on the screen");
         }
         self.send(Input::Click);
@@ -138,7 +160,9 @@ impl InputPlanner {
     }
 
     fn point_at_thing(&mut self, name: &Name) -> Tried {
-        if self.world.is_in_hand(name) {
+        let is_carried = self.world.is_in_hand(name);
+        self.uncover(|_, target| is_carried && matches!(target, Target::Item(_)));
+        if is_carried {
             let is_shown = self.scroll_to(&Target::Item(name.clone()));
             return if is_shown { Ok(()) } else { impossible("no inventory is on the screen") };
         }
@@ -173,7 +197,8 @@ impl InputPlanner {
         let Sentence { verb, first, second } = sentence;
         let key = self.world.game.program.verbs.get(verb).and_then(|verb| verb.key);
         let mut by_button = self.clone();
-        let by_button = by_button.press(&ButtonAction::Verb(verb.clone())).ok().map(|()| by_button);
+        let by_button =
+            by_button.press(&ButtonAction::Verb(verb.clone()), None).ok().map(|()| by_button);
         let by_key = || {
             let mut planner = self.clone();
             planner.send(Input::Key(key?));

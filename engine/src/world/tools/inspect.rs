@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use rheum_video::Fade;
 
-use crate::game::{Game, Name, Program, Rect, RoutineId, Value};
+use crate::game::{Game, Name, Program, RoutineId, Value};
 use crate::world::sim::speech::Voice;
 use crate::world::vm::interpreter::Thread;
 use crate::world::vm::tasks::{Origin, StopReason, Task, Wait};
@@ -130,6 +130,9 @@ impl World {
             Some(Wait::Task(other)) => format!("waits for task {}", other.0),
             Some(Wait::Film { frame: Some(frame), .. }) => format!("waits for frame {frame}"),
             Some(Wait::Film { frame: None, .. }) => "waits for the film".into(),
+            Some(Wait::Tween(_)) => "waits for a glide or a change of light".into(),
+            Some(Wait::Sentence) => "waits for a sentence to be answered".into(),
+            Some(Wait::Typing { caption, .. }) => format!("waits for the player to type {caption}"),
             Some(Wait::Named(name)) => format!("waits for {name}"),
         }
     }
@@ -223,7 +226,7 @@ impl World {
         let floor = &self.game.scenery(Some(room)).floor;
         let middle = floor.middles(self.open_boxes(Some(room))).next();
         let has_floors = self.game.program.rooms.values().any(|room| !room.boxes.is_empty());
-        let point = middle.or((!has_floors).then(|| Rect::SCREEN.centre()));
+        let point = middle.or((!has_floors).then(|| self.game.program.screen().centre()));
         if let Some((player, point)) = self.story.player.clone().zip(point) {
             if self.thing(&player).room() != Some(room) {
                 self.travel(&player, room, point, None);

@@ -14,8 +14,10 @@ impl World {
         self.count_idle_ticks(LEAP_TICKS - 1);
         self.activity.speeches.clear();
         self.follow_leaders();
-        // Each walk's next stride is made long enough to be its last.
-        self.activity.walks.values_mut().for_each(|walk| walk.progress = i64::MAX / 2);
+        // Each walk's next stride is made long enough to be its last, unless that could pass a region by.
+        if self.regions_of(self.story.room.as_ref()).is_empty() {
+            self.activity.walks.values_mut().for_each(|walk| walk.progress = i64::MAX / 2);
+        }
         if let Some(middle) = self.followed().or(self.story.camera.heading_for) {
             self.cut_camera_to(middle);
         }

@@ -3,7 +3,8 @@
 use crate::game::layout::Interface;
 use crate::game::program::Thing;
 use crate::game::{Animation, Costume, Facing, Game, Name, Point, Rect};
-use crate::world::sim::animation::{Figure, Motion};
+use crate::world::sim::animation::Motion;
+use crate::world::sim::figure::Figure;
 use crate::world::sim::music::Timing;
 use crate::world::sim::story::{Location, Pose, Story};
 use crate::world::{Canvas, Output, Unobserved, World};
@@ -59,7 +60,8 @@ pub fn reach_of<'a>(
         for ticks in animation.step_ticks() {
             let cel = costume.cel(animation, tick);
             let Rect { start, end } =
-                Figure::new(cel, is_mirrored, Point::default(), scale_percent).area;
+                Figure::new((cel, is_mirrored), Point::default(), Point::default(), scale_percent)
+                    .area;
             reach.start = Point::new(reach.start.x.min(start.x), reach.start.y.min(start.y));
             reach.end = Point::new(reach.end.x.max(end.x), reach.end.y.max(end.y));
             tick += ticks;
@@ -184,8 +186,12 @@ impl PreviewWorld {
         });
         let activity = &mut self.world.activity;
         activity.tick = activity.tick.max(start);
-        let motion =
-            Motion { action: action.clone(), since_tick: activity.tick + 1 - start, through: None };
+        let motion = Motion {
+            action: action.clone(),
+            since_tick: activity.tick + 1 - start,
+            through: None,
+            rested_since_tick: 0,
+        };
         activity.motions.insert(self.wearer.clone(), motion);
         self.tick()
     }
@@ -226,7 +232,9 @@ impl PreviewWorld {
     /// Draws the wearer and nothing else, with its feet at a pixel of the screen.
     pub fn draw_wearer(&self, canvas: &mut Canvas, feet: Point) {
         let wearer = self.world.thing(&self.wearer);
-        if let Some(sprite) = wearer.figure_sprite(feet - wearer.position(), Rect::SCREEN) {
+        for sprite in
+            wearer.figure_sprites(feet - wearer.position(), self.world.game.program.screen())
+        {
             canvas.draw_sprite(sprite, self.world.scenery());
         }
     }

@@ -7,6 +7,7 @@ impl World {
     /// Whether all that the player has begun is done, and it is their turn again.
     pub fn awaits_player(&self) -> bool {
         self.choosing().is_some()
+            || self.is_typing()
             || self.is_settled() && self.activity.controls.pending_action.is_none()
     }
 
@@ -15,17 +16,21 @@ impl World {
         self.choosing().iter().flat_map(|task| &task.offers).map(|offer| &*offer.text).collect()
     }
 
-    /// Whether two worlds will go on alike, wherever their pointers may be.
+    /// Whether two worlds will go on alike, wherever their pointers may be if no script can tell.
     pub fn is_in_step_with(&self, other: &Self) -> bool {
         let activity = |world: &Self| Activity {
-            controls: Controls {
-                pending_action: world.activity.controls.pending_action.clone(),
-                ..Controls::default()
+            controls: if world.game.watches_pointer() {
+                world.activity.controls.clone()
+            } else {
+                let pending_action = world.activity.controls.pending_action.clone();
+                Controls { pending_action, ..Controls::default() }
             },
             fading: world.activity.fading.as_at(world.activity.tick),
             ..world.activity.clone()
         };
-        self.story == other.story && activity(self) == activity(other)
+        self.story == other.story
+            && activity(self) == activity(other)
+            && self.checkpoint == other.checkpoint
     }
 
     /// Whether the line is on the screen now.

@@ -1,11 +1,11 @@
 //! A room set up by hand and never played, to see where things would be and how they would look.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use rheum_video::{Frame, Marking};
+use rheum_video::{Frame, Marking, Scene};
 
-use crate::font::Font;
-use crate::game::{Bitmap, Colour, Game, Name, Point, Rect};
+use crate::game::{ArtKind, Colour, Game, Name, PictureId, Point, Rect};
 use crate::world::render::canvas::{Canvas, Ink, Sprite};
 use crate::world::sim::story::Location;
 use crate::world::ui::sentence::NEAR_ENOUGH;
@@ -42,6 +42,13 @@ impl StaticRoom {
         Self(World::with_story(story, game.clone()))
     }
 
+    /// The same room, drawn in a version of the art.
+    #[must_use]
+    pub fn in_art(mut self, kind: Option<ArtKind>) -> Self {
+        self.0.art_kind = kind;
+        self
+    }
+
     /// The same room with a thing in the room: at a point, or else at the one that it is declared
     /// with.
     #[must_use]
@@ -55,6 +62,11 @@ impl StaticRoom {
             recolours: changes.recolours,
         } = appearance.clone();
         self
+    }
+
+    /// The colours for which a card chooses its palette and dither.
+    pub fn scene(&self) -> Cow<'_, Scene> {
+        self.0.scene(self.0.art_kind)
     }
 
     /// Where a thing stands, in the room.
@@ -102,7 +114,7 @@ impl StaticRoom {
 
     fn drawn_area_of(&self, thing: &Name) -> Option<Rect> {
         let thing = self.0.thing(thing);
-        thing.figure().map(|figure| figure.area).or(thing.picture_area())
+        thing.figure_area().or(thing.picture_area())
     }
 
     /// Takes away the other actors and all that is in front of a thing, and turns the camera to it.
@@ -122,13 +134,19 @@ impl StaticRoom {
     }
 
     /// The bare panel with each picture in the middle of its area, and with none of them.
-    pub fn panel(&self, pictures: &[(&Arc<Bitmap>, Rect)]) -> [Frame; 2] {
+    pub fn panel(&self, pictures: &[(PictureId, Rect)]) -> [Frame; 2] {
         let (world, interface) = (&self.0, self.0.interface());
         [pictures, &[]].map(|shown| {
             let backdrop = interface.backdrop.map(|(picture, corner)| {
-                Sprite::new(world.game.media.picture(picture), corner, Rect::SCREEN)
+                Sprite::new(
+                    world.shown_media().picture(picture),
+                    corner,
+                    world.game.program.screen(),
+                )
             });
-            let sprites = shown.iter().map(|&(picture, area)| Sprite::centred(picture, area));
+            let sprites = shown.iter().map(|&(picture, area)| {
+                Sprite::centred(world.shown_media().picture(picture), area)
+            });
             self.frame(|canvas| {
                 world.draw(canvas);
                 let paper = world.entry(interface.colours.paper);
@@ -138,7 +156,7 @@ impl StaticRoom {
                     canvas.fill(area, paper, Marking::Art);
                 }
                 for sprite in backdrop.into_iter().chain(sprites) {
-                    canvas.draw_sprite(sprite, world.scenery());
+                    canvas.draw_sprite(sprite, world.shown_scenery());
                 }
             })
         })
@@ -151,13 +169,16 @@ impl StaticRoom {
                 for &(colour, area) in lines {
                     let ink = self.0.ink(colour);
                     let ink = if is_inked { ink } else { Ink { entry: ink.outline, ..ink } };
-                    canvas.label(Font::builtin(), words, area, ink, false);
+                    canvas.label(self.0.game.font(None), words, area, ink, false);
                 }
             })
         })
     }
 
     fn frame(&self, draw: impl FnOnce(&mut Canvas)) -> Frame {
-        Canvas::picture(self.0.palette(), draw)
+        Canvas::picture(self.0.palette(), |canvas| {
+            canvas.resize(self.0.game.program.screen().end);
+            draw(canvas);
+        })
     }
 }

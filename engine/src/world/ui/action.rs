@@ -1,6 +1,6 @@
 //! What a player's input comes to.
 
-use crate::game::{Name, Point};
+use crate::game::{Name, Point, Value};
 use crate::world::Sentence;
 
 /// Something that a player does, in the story's terms and not as clicks.
@@ -12,8 +12,8 @@ pub enum PlayerAction {
     Stroll(Point),
     /// Takes a choice, by its index among those on offer.
     Choose(usize),
-    /// Presses the button that starts this script.
-    Press(Name),
+    /// Presses the button that starts this script, with any value.
+    Press(Name, Option<Value>),
     /// Clicks on a pixel of the screen, for a script that listens for it.
     Click {
         /// The pixel of the screen.

@@ -23,6 +23,7 @@ pub(in crate::world) struct ChoiceList {
     pub(in crate::world) area: Rect,
     lines: Vec<ChoiceLine>,
     line_height: i32,
+    arrow_width: i32,
     rows: usize,
     /// The lines that can be scrolled to the top.
     stops: Vec<usize>,
@@ -33,11 +34,13 @@ pub(in crate::world) struct ChoiceList {
 impl World {
     pub(in crate::world) fn choice_list(&self) -> ChoiceList {
         let (mut area, font) = (self.interface().choices, self.font());
-        let (width, line_height) = (area.size().x - ARROW_WIDTH - INDENT - 2, font.line_height());
+        let [arrow_width, indent] = [ARROW_WIDTH, INDENT].map(|it| it * self.game.program.zoom());
+        let width = area.size().x - arrow_width - indent - 2 * font.outline();
+        let line_height = font.line_height();
         let mut lines = Vec::new();
         for (choice, offer) in self.choosing().iter().flat_map(|task| &task.offers).enumerate() {
             let text = self.translate(&offer.text, &Role::Choice);
-            let indents = [0].into_iter().chain(std::iter::repeat(INDENT));
+            let indents = [0].into_iter().chain(std::iter::repeat(indent));
             let wrapped = font.wrap(&text, width).into_iter().zip(indents);
             lines.extend(wrapped.map(|(text, indent)| ChoiceLine {
                 choice,
@@ -55,7 +58,7 @@ impl World {
         let mut stops: Vec<_> = (0..lines.len()).filter(is_stop).collect();
         stops.truncate(stops.partition_point(|&at| at + rows < lines.len()) + 1);
         let stop = stops.partition_point(|&at| at <= self.first_choice_row()).saturating_sub(1);
-        ChoiceList { area, lines, line_height, rows, stops, stop }
+        ChoiceList { area, lines, line_height, arrow_width, rows, stops, stop }
     }
 }
 
@@ -69,7 +72,7 @@ impl ChoiceList {
     pub(in crate::world) fn lines_on_show(&self) -> impl Iterator<Item = (&ChoiceLine, Rect)> {
         let lines = &self.lines[self.row_after(0)..];
         let cut = lines.get(self.rows).map(|it| it.choice).filter(|&it| it != lines[0].choice);
-        let size = Point::new(self.area.size().x - ARROW_WIDTH, self.line_height);
+        let size = Point::new(self.area.size().x - self.arrow_width, self.line_height);
         let row = move |row: i32| Rect::sized(self.area.start + Point::new(0, row * size.y), size);
         let whole = lines.iter().take(self.rows).take_while(move |it| Some(it.choice) != cut);
         whole.zip((0..).map(row))
@@ -77,8 +80,8 @@ impl ChoiceList {
 
     pub(in crate::world) fn targets(&self) -> Vec<(Target, Rect)> {
         let Rect { start, end } = self.area;
-        let size = Point::new(ARROW_WIDTH, self.area.size().y / 2);
-        let arrows = [(-1, Point::new(end.x - ARROW_WIDTH, start.y)), (1, end - size)]
+        let size = Point::new(self.arrow_width, self.area.size().y / 2);
+        let arrows = [(-1, Point::new(end.x - self.arrow_width, start.y)), (1, end - size)]
             .into_iter()
             .filter(|&(by, _)| self.row_after(by) != self.row_after(0))
             .map(|(by, corner)| (Target::ChoiceScroll(by), Rect::sized(corner, size)));

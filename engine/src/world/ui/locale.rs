@@ -4,7 +4,7 @@
 //! the author's, so it turns what the player does with them into inputs that need no layout.
 
 use crate::font::Font;
-use crate::game::{Name, Point, Rect};
+use crate::game::{ArtKind, Name, Point, Rect};
 use crate::translation::{Code, Language, Role, Setting};
 use crate::world::ui::panel::{Target, target_at};
 use crate::world::{Input, World};
@@ -36,6 +36,19 @@ impl World {
         seen
     }
 
+    /// Like [`Self::read_as`], in a version of the art too.
+    pub fn seen_as<T>(
+        &mut self,
+        locale: &mut Locale,
+        kind: Option<ArtKind>,
+        look: impl FnOnce(&Self) -> T,
+    ) -> T {
+        self.art_kind = kind;
+        let seen = self.read_as(locale, look);
+        self.art_kind = None;
+        seen
+    }
+
     /// What the world is to be given for the input of a player who sees it in a language.
     /// `pointer` is where the inputs before this one leave the pointer.
     pub(crate) fn interpret(&mut self, locale: &mut Locale, input: Input, pointer: Point) -> Input {
@@ -46,7 +59,7 @@ impl World {
         let controls = self.activity.controls.clone();
         (self.locale, self.activity.controls.pointer) = (*locale, pointer);
         self.activity.controls.choice_row = locale.choice_row;
-        let is_click = matches!(input, Input::Click | Input::RightClick);
+        let is_click = matches!(input.as_click(), Input::Click | Input::RightClick);
         let meant = match target_at(&self.targets(), pointer).filter(|_| is_click) {
             Some(&Target::Choice(index)) => Input::Choose(index),
             Some(&Target::ChoiceScroll(rows)) => self.point_by(Input::Scroll(rows)),

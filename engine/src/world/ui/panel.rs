@@ -5,11 +5,11 @@ use crate::game::layout::{ButtonAction, Inventory};
 use crate::game::{Name, Point, Rect};
 use crate::world::World;
 use crate::world::sim::things::ThingView;
+use crate::world::ui::pop_ups::{ButtonId, PanelView};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::world) enum Target {
-    /// A button, by its index in the interface.
-    Button(usize),
+    Button(ButtonId),
     Item(Name),
     Thing(Name),
     /// A choice, by its index among those on offer.
@@ -17,6 +17,17 @@ pub(in crate::world) enum Target {
     /// Moves the choices on by so many.
     ChoiceScroll(i8),
     Floor,
+    /// A bare part of a panel that a script has shown.
+    Panel(Name),
+    /// All that lies outside a pop-up.
+    Outside,
+}
+
+impl Target {
+    /// The thing that this is, in the room or in an inventory.
+    pub(in crate::world) fn thing(&self) -> Option<&Name> {
+        if let Self::Thing(name) | Self::Item(name) = self { Some(name) } else { None }
+    }
 }
 
 impl World {
@@ -33,21 +44,11 @@ impl World {
         if self.choosing().is_some() {
             return self.choice_list().targets();
         }
-        if !self.has_control() {
+        if !self.has_control() && !self.is_typing() {
             return Vec::new();
         }
         let (interface, offset) = (self.interface(), self.room_offset());
-        let (inventory, items) = (self.inventory(), self.items());
-        let row_after = |rows| self.row_after(rows, inventory, items.len());
-        let buttons =
-            interface.buttons.iter().enumerate().filter(|(_, button)| match button.action {
-                ButtonAction::Scroll(rows) => row_after(rows.into()) != row_after(0),
-                _ => true,
-            });
-        let cells = inventory.into_iter().flat_map(Inventory::cells);
-        let first_item = row_after(0) * inventory.map_or(0, |it| usize::from(it.columns));
-        let items =
-            items.iter().skip(first_item).map(|it| Target::Item(it.name.clone())).zip(cells);
+        let mut targets: Vec<_> = self.panels().flat_map(|panel| self.targets_of(panel)).collect();
         let things = on_show.iter().rev();
         let mut things: Vec<_> = things
             .filter(|thing| thing.is_touchable() && Some(thing.name) != self.story.player.as_ref())
@@ -68,17 +69,34 @@ impl World {
             Some((Target::Thing(it.name.clone()), it.area()?.moved(offset).within(interface.view)))
         });
 
-        let buttons = buttons.map(|(index, button)| (Target::Button(index), button.area));
-        buttons
-            .chain(items)
-            .chain(things)
-            .chain([(Target::Floor, interface.view)])
-            .filter(|(_, area)| !area.is_empty())
-            .collect()
+        targets.extend(things.chain([(Target::Floor, interface.view)]));
+        targets.retain(|(_, area)| !area.is_empty());
+        targets
     }
 
+    /// A panel's buttons and items, then the panel itself, and then all that it shuts off.
+    pub(in crate::world) fn targets_of(&self, panel: PanelView) -> Vec<(Target, Rect)> {
+        let items = if panel.inventory.is_some() { self.items() } else { Vec::new() };
+        let row_after = |rows| self.row_after(rows, panel.inventory, items.len());
+        let buttons = panel.buttons().filter(|(_, button)| match button.action {
+            ButtonAction::Scroll(rows) => row_after(rows.into()) != row_after(0),
+            _ => true,
+        });
+        let buttons = buttons.map(|(id, button)| (Target::Button(id), button.area));
+        let cells = panel.inventory.into_iter().flat_map(Inventory::cells);
+        let first_item = row_after(0) * panel.inventory.map_or(0, |it| usize::from(it.columns));
+        let items =
+            items.iter().skip(first_item).map(|it| Target::Item(it.name.clone())).zip(cells);
+        let mut targets: Vec<_> =
+            buttons.chain(items).map(|(target, area)| (target, area.moved(panel.offset))).collect();
+        targets.extend(panel.shown.map(|(name, _)| Target::Panel(name.clone())).zip(panel.area()));
+        targets.extend(panel.is_pop_up().then(|| (Target::Outside, self.game.program.screen())));
+        targets
+    }
+
+    /// The inventory that is on top.
     fn inventory(&self) -> Option<Inventory> {
-        self.game.inventory_grid(self.interface())
+        self.panels().find_map(|panel| panel.inventory)
     }
 
     fn items(&self) -> Vec<ThingView<'_>> {

@@ -3,7 +3,9 @@
 use crate::game::layout::ButtonAction;
 use crate::game::program::Event;
 use crate::game::{Facing, Name, Point, Rect, Value};
+use crate::world::ui::mouse::{Mouse, MouseButton};
 use crate::world::ui::panel::{Target, spot_on, target_at};
+use crate::world::ui::pop_ups::ButtonId;
 use crate::world::ui::sentence::{PendingAction, Sentence};
 use crate::world::{PlayerAction, Said, TextSpeed, World};
 
@@ -12,7 +14,7 @@ use crate::world::{PlayerAction, Said, TextSpeed, World};
 pub enum Input {
     /// Puts the pointer at a pixel of the screen.
     PointAt(Point),
-    /// Moves the pointer by so much.
+    /// Moves the pointer by so many pixels of the usual screen.
     Nudge(Point),
     /// Moves the pointer to the nearest thing in a direction. `Facing::Back` is up the screen.
     Step(Facing),
@@ -22,10 +24,14 @@ pub enum Input {
     Click,
     /// A right click at the pointer.
     RightClick,
+    /// A click whose button stays down.
+    Hold(MouseButton),
+    /// Lets go of a button that is down.
+    Release(MouseButton),
     /// Moves the choices or the inventory on by so many rows.
     Scroll(i8),
     /// A key that types this character: a verb's, a button's or a choice's, or else one for
-    /// scripts.
+    /// scripts. Only scripts can tell a capital from a small letter.
     Key(char),
     /// Takes one of the choices on offer, wherever it is drawn.
     Choose(usize),
@@ -33,13 +39,23 @@ pub enum Input {
     SkipLine,
     /// Takes the lines that are being said to their next pages, and ends those that have none.
     NextPage,
-    /// Runs a cut-scene to its end.
+    /// Runs a cut-scene to its end, or closes a pop-up.
     Skip,
     /// Sets how long the lines that begin from now on stay.
     TextSpeed(TextSpeed),
 }
 
 impl Input {
+    /// A plain click in place of a button that is held, and any other input as it is.
+    #[must_use]
+    pub fn as_click(self) -> Self {
+        match self {
+            Self::Hold(MouseButton::Left) => Self::Click,
+            Self::Hold(MouseButton::Right) => Self::RightClick,
+            _ => self,
+        }
+    }
+
     /// Whether all that the input can change is what is pointed at.
     pub fn only_points(self) -> bool {
         matches!(
@@ -49,7 +65,7 @@ impl Input {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(in crate::world) struct Controls {
     pub(in crate::world) pointer: Point,
     /// The sentence so far.
@@ -58,19 +74,7 @@ pub(in crate::world) struct Controls {
     pub(in crate::world) pending_action: Option<PendingAction>,
     pub(in crate::world) inventory_row: usize,
     pub(in crate::world) choice_row: usize,
-}
-
-impl Default for Controls {
-    fn default() -> Self {
-        Self {
-            pointer: Rect::SCREEN.centre(),
-            verb: None,
-            first: None,
-            pending_action: None,
-            inventory_row: 0,
-            choice_row: 0,
-        }
-    }
+    pub(in crate::world) mouse: Mouse,
 }
 
 impl Controls {
@@ -82,21 +86,16 @@ impl Controls {
 /// Where an input that moves the pointer takes it, if it can stop at `stops`.
 pub(crate) fn step_among(
     input: Input,
-    pointer: Point,
+    (pointer, screen): (Point, Rect),
     stops: impl FnOnce() -> Vec<Point>,
 ) -> Point {
     let moved = match input {
         Input::PointAt(point) => Some(point),
-        Input::Nudge(by) => Some(pointer + by),
+        Input::Nudge(by) => Some(pointer + by * (screen.end.x / Rect::SCREEN.end.x)),
         Input::Step(facing) => {
             let cost = |stop: &Point| {
-                let Point { x, y } = *stop - pointer;
-                let (ahead, aside) = match facing {
-                    Facing::Front => (y, x),
-                    Facing::Back => (-y, x),
-                    Facing::Right => (x, y),
-                    Facing::Left => (-x, y),
-                };
+                let (Point { x, y }, way) = (*stop - pointer, facing.step());
+                let (ahead, aside) = (x * way.x + y * way.y, x * way.y - y * way.x);
                 (ahead > 0).then_some(ahead + 3 * aside.abs())
             };
             stops().into_iter().filter(|stop| cost(stop).is_some()).min_by_key(cost)
@@ -113,28 +112,32 @@ pub(crate) fn step_among(
         }
         _ => None,
     };
-    Rect::SCREEN.nearest(moved.unwrap_or(pointer))
+    screen.nearest(moved.unwrap_or(pointer))
 }
 
 impl World {
     /// The pixel of the screen that the pointer is at.
-    pub(crate) fn pointer(&self) -> Point {
+    pub fn pointer(&self) -> Point {
         self.activity.controls.pointer
     }
 
     pub(in crate::world) fn take_input(&mut self, input: Input) {
+        if self.type_in(input) {
+            return;
+        }
         match input {
-            Input::Click | Input::RightClick
-                if self.story.is_over && self.activity.speeches.is_empty() =>
-            {
-                self.output.wants_menu = true;
+            Input::Click | Input::RightClick => {
+                let button =
+                    if input == Input::Click { MouseButton::Left } else { MouseButton::Right };
+                self.take_input(Input::Hold(button));
+                self.release_mouse(button);
             }
-            Input::Click | Input::RightClick => match target_at(&self.targets(), self.pointer()) {
-                Some(target) => self.click(target.clone(), input == Input::RightClick),
-                None if !self.has_control() => self.turn_pages(),
-                // A mouse must be able to reach the menu in a layout that has no button for it.
-                None => self.output.wants_menu |= input == Input::RightClick,
-            },
+            Input::Hold(button) => {
+                self.press_mouse(button);
+                self.click_at_pointer(button == MouseButton::Right);
+            }
+            Input::Release(button) => self.release_mouse(button),
+            Input::Skip if self.has_pop_up() => _ = self.close_pop_up(),
             Input::Step(facing) if self.scrolls_choices(facing) => {}
             Input::Scroll(rows) => self.scroll(rows),
             Input::Key(key) => self.press(key),
@@ -143,8 +146,24 @@ impl World {
             Input::NextPage => self.turn_pages(),
             Input::TextSpeed(speed) => self.activity.text_speed = speed,
             _ => {
-                self.activity.controls.pointer = step_among(input, self.pointer(), || self.stops());
+                self.activity.controls.pointer =
+                    step_among(input, (self.pointer(), self.game.program.screen()), || {
+                        self.stops()
+                    });
             }
+        }
+    }
+
+    fn click_at_pointer(&mut self, is_right: bool) {
+        if self.story.is_over && self.activity.speeches.is_empty() {
+            self.output.wants_menu = true;
+            return;
+        }
+        match target_at(&self.targets(), self.pointer()) {
+            Some(target) => self.click(target.clone(), is_right),
+            None if !self.has_control() => self.turn_pages(),
+            // A mouse must be able to reach the menu in a layout that has no button for it.
+            None => self.output.wants_menu |= is_right,
         }
     }
 
@@ -180,7 +199,8 @@ impl World {
         let (targets, view, offset) = (self.targets(), self.interface().view, self.room_offset());
         let hits = |point: Point, target: &Target| target_at(&targets, point) == Some(target);
         let mut stops = Vec::new();
-        for (target, area) in &targets {
+        let at_hand = targets.iter().take_while(|(target, _)| *target != Target::Outside);
+        for (target, area) in at_hand.filter(|(target, _)| !matches!(target, Target::Panel(_))) {
             if *target == Target::Floor {
                 let (floor, open) =
                     (&self.scenery().floor, self.open_boxes(self.story.room.as_ref()));
@@ -220,12 +240,22 @@ impl World {
                 self.choose(number as usize - 1);
             }
         } else if self.has_control() {
-            let button = self.interface().buttons.iter().position(|button| button.key == Some(key));
-            let verb = self.game.program.verbs.iter().find(|(_, verb)| verb.key == Some(key));
-            match (button, verb) {
-                (Some(button), _) => self.click(Target::Button(button), false),
-                (_, Some((verb, _))) => self.choose_verb(verb.clone()),
-                _ => self.announce(Event::Key, &[Value::Text(key.to_string().into())]),
+            let small = key.to_lowercase().next();
+            if let Some((id, _)) =
+                self.buttons_at_hand().into_iter().find(|(_, it)| it.key == small)
+            {
+                return self.press_button(&id);
+            }
+            let verb = self.game.program.verbs.iter().find(|(_, verb)| verb.key == small);
+            let verb = verb.map(|(name, _)| name.clone());
+            // A bare layout shows no sign of a verb, so its scripts get the verbs' keys too.
+            let is_bare =
+                self.interface().sentence_line.is_none() && self.interface().buttons.is_empty();
+            if verb.is_none() || is_bare {
+                self.announce(Event::Key, &[Value::Text(key.to_string().into())]);
+            }
+            if let Some(verb) = verb {
+                self.choose_verb(verb);
             }
         }
     }
@@ -255,17 +285,25 @@ impl World {
         match target {
             Target::Choice(index) => self.choose(index),
             Target::ChoiceScroll(rows) => self.scroll(rows),
-            Target::Button(index) => match self.interface().buttons[index].action.clone() {
-                ButtonAction::Verb(verb) => self.choose_verb(verb),
-                ButtonAction::Script(script) => {
-                    self.start_script(&script, Vec::new());
-                    self.output.action = Some(PlayerAction::Press(script));
-                }
-                ButtonAction::Scroll(rows) => self.scroll(rows),
-                ButtonAction::Menu => self.output.wants_menu = true,
-            },
+            Target::Outside => _ = self.close_pop_up(),
+            Target::Panel(_) if is_right => _ = self.close_pop_up(),
+            Target::Panel(_) => {}
+            Target::Button(id) => self.press_button(&id),
             Target::Floor => self.click_room(None, is_right),
             Target::Item(thing) | Target::Thing(thing) => self.click_thing(thing, is_right),
+        }
+    }
+
+    fn press_button(&mut self, id: &ButtonId) {
+        let Some(button) = self.button(id).cloned() else { return };
+        match button.action {
+            ButtonAction::Verb(verb) => self.choose_verb(verb),
+            ButtonAction::Script(script) => {
+                self.start_script(&script, button.value.iter().cloned().collect());
+                self.output.action = Some(PlayerAction::Press(script, button.value));
+            }
+            ButtonAction::Scroll(rows) => self.scroll(rows),
+            ButtonAction::Menu => self.output.wants_menu = true,
         }
     }
 

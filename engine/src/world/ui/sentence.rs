@@ -2,7 +2,7 @@
 
 use crate::game::layout::ClickVerb;
 use crate::game::program::{Event, Partner};
-use crate::game::{Facing, Name, Point, RoutineId, Value};
+use crate::game::{Name, Point, RoutineId, Value};
 use crate::translation::{Role, SENTENCES};
 use crate::world::vm::tasks::Origin;
 use crate::world::{PlayerAction, World};
@@ -90,9 +90,16 @@ impl World {
         }
     }
 
+    /// Begins a sentence that the player has made.
     pub(in crate::world) fn begin_sentence(&mut self, sentence: Sentence) {
-        self.cancel_pending_action();
         self.output.action = Some(PlayerAction::Sentence(sentence.clone()));
+        self.carry_out(sentence);
+    }
+
+    /// Sends the player to a sentence's thing, or has it answered from where they are.
+    pub(in crate::world) fn carry_out(&mut self, sentence: Sentence) {
+        self.cancel_pending_action();
+        self.close_pop_ups();
         let target = [&sentence.first]
             .into_iter()
             .chain(&sentence.second)
@@ -105,8 +112,8 @@ impl World {
         if verb.is_some_and(|verb| verb.is_used_from_afar)
             || self.thing(&target).declared.is_used_from_afar
         {
-            let facing =
-                Facing::along(self.thing(&target).focus() - self.thing(&player).position());
+            let walker = self.thing(&player);
+            let facing = walker.facing_along(self.thing(&target).focus() - walker.position());
             let changes = self.story.change(&player);
             changes.facing = facing.or(changes.facing);
             return self.answer(&sentence);
@@ -191,7 +198,7 @@ impl World {
         // A handler that is asleep is neither killed by another click nor run twice at once.
         let origin = Origin::Sentence(sentence.values());
         if self.tasks().all(|task| task.origin != origin) {
-            self.take_checkpoint();
+            self.take_recovery_point();
             self.activity.answering_idle_ticks = 0;
             self.activity.answering = self.start_task(routine, sentence.values(), origin, None);
         }

@@ -11,7 +11,11 @@ mod actors;
 mod declaration;
 mod films;
 mod kind;
+mod light;
+mod panels;
+mod pointer;
 mod rooms;
+mod saves;
 mod sounds;
 mod tasks;
 mod things;
@@ -41,11 +45,18 @@ pub static GROUPS: &[(&str, &[Command])] = &[
     ("Actors", actors::COMMANDS),
     ("Things", things::COMMANDS),
     ("Rooms and the interface", rooms::COMMANDS),
+    ("Light and motion", light::COMMANDS),
+    ("The pointer and sentences", pointer::COMMANDS),
+    ("Panels and captions", panels::COMMANDS),
+    ("Saves and checkpoints", saves::COMMANDS),
     ("Music and sound", sounds::COMMANDS),
     ("Films", films::COMMANDS),
     ("Tasks", tasks::COMMANDS),
     ("Values", values::COMMANDS),
 ];
+
+/// The commands up to this code are the core of the language, and their names are reserved.
+const LAST_RESERVED_CODE: u16 = 102;
 
 /// An entry of the table. No field has a default, so that an entry cannot be silent by accident.
 pub struct Command {
@@ -225,8 +236,17 @@ impl Command {
 
     /// Whether Lua has the command as a method of an actor, an object or a room.
     pub fn is_method(&self) -> bool {
+        // A method called `set_x` or `x_of` takes over the field `x`, which may be a game's own.
+        let has_field = self.name().starts_with("set-") || self.name().ends_with("-of");
         let kinds = [Kind::Thing, Kind::Actor, Kind::Room, Kind::Place, Kind::Subject];
         self.parameters().next().is_some_and(|first| kinds.contains(&first.kind))
+            && (!has_field || self.is_reserved())
+    }
+
+    /// Whether a game may not use the command's name for anything else. Any other command gives way to
+    /// a game's own name, so that adding a command breaks no game.
+    pub fn is_reserved(&self) -> bool {
+        Self::all().any(|it| it.code <= LAST_RESERVED_CODE && it.name() == self.name())
     }
 
     /// Whether only the languages' own constructs use the command, and authors cannot write it.

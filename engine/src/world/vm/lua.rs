@@ -11,8 +11,7 @@ mod machine;
 mod protocol;
 mod state;
 
-pub(in crate::world) use calling::fit;
-pub use calling::lua_name;
+pub use calling::{fit, lua_name};
 pub(in crate::world) use protocol::{
     Coroutine, Datum, Fields, LuaGame, Message, Reloaded, Reply, Request,
 };

@@ -7,6 +7,7 @@ use rheum_video::Fade;
 
 use crate::game::program::Event;
 use crate::game::{Name, RoutineId, Value};
+use crate::world::sim::tween::Quantity;
 use crate::world::vm::interpreter::Thread;
 use crate::world::{Observer, ScriptMessage, Serial, World};
 
@@ -58,6 +59,14 @@ pub(crate) enum Wait {
     Film {
         lap: Serial,
         frame: Option<usize>,
+    },
+    Tween(Quantity),
+    /// Until the player has walked for their sentence, and it has been answered.
+    Sentence,
+    /// Until the player has edited a caption, which may have so many characters.
+    Typing {
+        caption: Name,
+        most: u16,
     },
 }
 
@@ -125,7 +134,8 @@ impl World {
     pub(in crate::world) fn announce(&mut self, event: Event, values: &[Value]) {
         let game = self.game.clone();
         for listener in game.program.listeners.iter().filter(|listener| listener.event == event) {
-            if listener.room.is_none() || listener.room == self.story.room {
+            let is_here = listener.room.is_none() || listener.room == self.story.room;
+            if is_here && listener.region.is_none() {
                 let origin = if event == Event::Enter { Origin::Entry } else { Origin::Event };
                 let room = listener.room.clone().filter(|_| event != Event::Exit);
                 self.start_task(listener.routine, values.to_vec(), origin, room);
@@ -157,9 +167,9 @@ impl World {
         self.end_tasks(|task| task.room.is_some() && task.holds == 0);
     }
 
-    /// A film hides the room, so it holds control as a cut-scene does.
+    /// A film or a wipe hides the room, so it holds control as a cut-scene does.
     pub(in crate::world) fn is_control_held(&self) -> bool {
-        self.is_in_cut_scene() || self.film().is_some()
+        self.is_in_cut_scene() || self.film().is_some() || self.activity.wipe.is_some()
     }
 
     fn is_in_cut_scene(&self) -> bool {
@@ -238,6 +248,13 @@ impl World {
             Wait::Choice => task.offers.is_empty(),
             Wait::Task(serial) => *serial == task.serial || !self.has_task(*serial),
             Wait::Film { lap, frame } => self.has_film_reached(*lap, *frame),
+            Wait::Tween(quantity) => !self.is_changing(quantity),
+            Wait::Sentence => {
+                let answer = self.activity.answering.filter(|&it| it > task.serial);
+                self.activity.controls.pending_action.is_none()
+                    && answer.is_none_or(|it| !self.has_task(it))
+            }
+            Wait::Typing { .. } => false,
             Wait::Named(name) if self.film() == Some(name) => false,
             Wait::Named(name) => {
                 let is_running =

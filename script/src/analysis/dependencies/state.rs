@@ -27,13 +27,24 @@ impl Followed {
             | StatePart::Player
             | StatePart::Boxes
             | StatePart::Interface
+            | StatePart::Panels
+            | StatePart::Typing
+            | StatePart::Answering
+            | StatePart::Host
             | StatePart::IsOver => Self::ByEngine,
             StatePart::Music => Self::As(Node::Fact(Fact::Music)),
+            StatePart::Turns => Self::As(Node::Fact(Fact::Turns)),
             StatePart::Film => Self::As(Node::Film),
             StatePart::Script(index) => Self::Script(index),
             StatePart::Cycles
             | StatePart::Camera
             | StatePart::Light
+            | StatePart::Lighting
+            | StatePart::Wipe
+            | StatePart::Pointer
+            | StatePart::Captions
+            | StatePart::Saves
+            | StatePart::Checkpoint
             | StatePart::Shake
             | StatePart::Effects
             | StatePart::Mix
@@ -67,6 +78,7 @@ pub(super) fn aspect_read(attribute: Attribute) -> Option<Aspect> {
         | Attribute::Colours
         | Attribute::TalkColour
         | Attribute::Speed
+        | Attribute::Elevation
         | Attribute::Scale => None,
     }
 }
@@ -87,6 +99,9 @@ pub(super) fn aspects_written(attribute: Attribute) -> &'static [Aspect] {
         Attribute::Costume => &[Aspect::Costume],
         Attribute::IgnoresBoxes => &[Aspect::Region],
         Attribute::Leader => &[Aspect::Leader],
-        Attribute::Animation | Attribute::Colours | Attribute::TalkColour => &[],
+        Attribute::Animation
+        | Attribute::Colours
+        | Attribute::TalkColour
+        | Attribute::Elevation => &[],
     }
 }

@@ -125,6 +125,7 @@ impl Finder<'_> {
                 given(thing).and_then(|it| self.thing(it)).map_or(Role::Unknown, Role::Label)
             }
             Text::Narration { .. } => Role::Narration,
+            Text::Caption { .. } => Role::Caption,
             Text::Choice { .. } => Role::Choice,
             Text::None => role.clone(),
         };

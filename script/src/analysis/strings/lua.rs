@@ -165,6 +165,7 @@ impl<'a> File<'a> {
             }
             commands::Text::Label { .. } => thing.flatten().map_or(Role::Unknown, Role::Label),
             commands::Text::Narration { .. } => Role::Narration,
+            commands::Text::Caption { .. } => Role::Caption,
             commands::Text::Choice { .. } => Role::Choice,
             commands::Text::None | commands::Text::ForAuthor => return None,
         })

@@ -1,6 +1,6 @@
 //! Resolves the names in code. Unlike the compiler, this goes on past an error in a statement.
 
-use rheum_engine::game::{Name, Operator, Program};
+use rheum_engine::game::{Name, Operator};
 use rheum_engine::world::commands::{Answer, Kind};
 use rheum_video::Rgbi;
 
@@ -25,8 +25,7 @@ fn compared_with(subject: &Expression) -> Kind {
 
 /// Whether a name is one of the engine's own for this kind, as `left` is for a facing.
 fn is_built_in(name: &Name, wanted: Kind) -> bool {
-    matches!(wanted, Kind::Facing | Kind::Manner | Kind::Switch | Kind::Subject)
-        && wanted.names(&Program::default()).contains(name)
+    wanted.words().contains(&name.as_str())
 }
 
 impl Resolver<'_> {

@@ -1,5 +1,5 @@
 use crate::compile_expression;
-use crate::tests::{errors, game, night_ferry};
+use crate::tests::{compile_ferry, errors, game};
 use rheum_engine::game::Value;
 use rheum_engine::world::World;
 use rheum_engine::world::commands::{Command, Kind};
@@ -116,7 +116,8 @@ fn a_comparison_that_may_hold_is_left_alone() {
 /// This holds the compiler's table of queries to what the engine really answers.
 #[test]
 fn every_query_may_be_compared_with_the_answer_that_it_gives() {
-    let game = night_ferry();
+    let more = "room shed { region mat 0,0 9,0 9,9 }; panel pad { area 0,0 9,9 }; caption note";
+    let game = std::sync::Arc::new(compile_ferry(more).0);
     let (program, mut world) = (&game.program, World::new(game.clone()));
     (0..700).for_each(|_| _ = world.tick(&[]));
     let value_of = |text: &str| {

@@ -32,12 +32,16 @@ fn inks_of(sort: Sort, name: &Name, whose: &str, colours: Colours) -> [(Target, 
 
 impl SampleBuilder<'_> {
     pub(super) fn lettering(&self) -> Vec<FramePair> {
+        let grid = Inventory {
+            area: Rect { end: PAGE.area.end * self.game.program.zoom(), ..PAGE.area },
+            ..PAGE
+        };
         let pair = |page: &[(Target, Colour)]| {
-            let lines: Vec<_> = page.iter().map(|&(_, colour)| colour).zip(PAGE.cells()).collect();
-            let targets = page.iter().map(|(target, _)| target.clone()).zip(PAGE.cells());
+            let lines: Vec<_> = page.iter().map(|&(_, colour)| colour).zip(grid.cells()).collect();
+            let targets = page.iter().map(|(target, _)| target.clone()).zip(grid.cells());
             FramePair::new(self.static_room().lettering(SAMPLE_WORDS, &lines), targets)
         };
-        Vec::from_iter(self.inks()).chunks(PAGE.cells().count()).map(pair).collect()
+        Vec::from_iter(self.inks()).chunks(grid.cells().count()).map(pair).collect()
     }
 
     fn inks(&self) -> BTreeSet<(Target, Colour)> {

@@ -52,7 +52,7 @@ fn painted_out(frame: &Frame, area: Rect, view: Rect) -> Frame {
         ];
         let in_view = around.into_iter().filter(|&it| view.contains(it));
         let source = in_view.min_by_key(|it| it.distance_squared(pixel)).unwrap_or(pixel);
-        let index = frame.indices()[source.y as usize * Frame::WIDTH + source.x as usize];
+        let index = frame.indices()[source.y as usize * frame.size().width + source.x as usize];
         without.plot(x, y, index, Marking::Art);
     }
     without

@@ -1,19 +1,19 @@
 //! The pictures on an interface's buttons, and every icon in its inventory.
 
-use std::sync::Arc;
-
 use super::{FramePair, Medium, SampleBuilder, Target};
 use crate::check::subject::Sort;
-use rheum_engine::game::{Bitmap, Name, Rect};
+use rheum_engine::game::{Name, PictureId, Rect};
 use rheum_engine::world::tools::StaticRoom;
 
 impl SampleBuilder<'_> {
     pub(super) fn panel(&self, name: &Name) -> Vec<FramePair> {
         let (game, interface) = (self.game, self.game.interface(Some(name)));
-        let pair = |shown: Vec<((&Arc<Bitmap>, Rect), Target)>| {
+        let pair = |shown: Vec<((PictureId, Rect), Target)>| {
             let pictures: Vec<_> = shown.iter().map(|&(picture, _)| picture).collect();
             (!shown.is_empty()).then(|| {
-                let frames = StaticRoom::new(game, self.room, Some(name)).panel(&pictures);
+                let frames = StaticRoom::new(game, self.room, Some(name))
+                    .in_art(self.art_kind)
+                    .panel(&pictures);
                 FramePair::new(frames, shown.into_iter().map(|((_, area), target)| (target, area)))
             })
         };
@@ -23,7 +23,7 @@ impl SampleBuilder<'_> {
                 in_words: format!("the button at {} of `{name}`", button.area.start),
                 medium: Medium::Panel,
             };
-            Some(((game.media.picture(button.picture?), button.area), target))
+            Some(((button.picture?, button.area), target))
         });
 
         let carried = game.program.things.iter().filter(|it| self.flow.carried().contains(it.0));
@@ -31,7 +31,7 @@ impl SampleBuilder<'_> {
             carried.flat_map(|(name, thing)| self.pictures_of(name, thing, Medium::Panel));
         let pages = std::iter::from_fn(|| {
             let page = interface.inventory?.cells().zip(&mut icons);
-            pair(page.map(|(cell, icon)| ((icon.bitmap, cell), icon.target)).collect())
+            pair(page.map(|(cell, icon)| ((icon.picture, cell), icon.target)).collect())
         });
         pair(buttons.collect()).into_iter().chain(pages).collect()
     }

@@ -24,10 +24,17 @@ impl SampleBuilder<'_> {
         let is_drawn = |pair: &FramePair| pair.frames[0].indices() != pair.frames[1].indices();
 
         let mut all = Vec::new();
-        for ThingPicture { bitmap, state, target } in self.pictures_of(name, thing, Medium::Room) {
+        for ThingPicture { picture, state, target } in self.pictures_of(name, thing, Medium::Room) {
             // A picture of one plain colour is checked even so: nobody would cut that from the
             // background, except as one state of several.
-            let colours = bitmap.pixel_counts().into_iter().filter(|&count| count > 0).count();
+            let colours = self
+                .game
+                .media
+                .picture(picture)
+                .pixel_counts()
+                .into_iter()
+                .filter(|&count| count > 0)
+                .count();
             let is_plain = colours == 1 && thing.states.len() < 2;
             let pairs =
                 pairs(&Appearance { state: state.cloned(), ..Appearance::default() }, &target);

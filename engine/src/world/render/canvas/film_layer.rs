@@ -1,10 +1,13 @@
 //! A film behind the canvas. Its decoder lives here, so that the world holds no pixels.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use rheum_video::{Fade, Palette, Projector, Rgb};
+use rheum_video::{Fade, Frame, Palette, Projector, Rgb};
 
+use super::Shade;
+use super::raster::Raster;
 use crate::game::Film;
 
 pub(super) struct FilmLayer {
@@ -40,18 +43,15 @@ impl FilmLayer {
         self.under == Some((palette.base, palette.fade))
     }
 
-    /// The film's frame under what is `drawn` in entries of `palette`, wherever that `is_clear`.
-    pub(super) fn behind(
-        &mut self,
-        drawn: &[u8],
-        is_clear: &[bool],
-        palette: &Palette,
-    ) -> (Vec<u8>, Palette) {
+    /// The film's frame under what is drawn in entries of `palette`, wherever that lets it through.
+    pub(super) fn behind(&mut self, raster: &Raster, palette: &Palette) -> (Vec<u8>, Palette) {
         self.under = Some((palette.base, palette.fade));
         let frame = self.projector.frame();
-        let pixels = || frame.indices().iter().zip(drawn).zip(is_clear);
+        let stretched = stretched(frame, raster);
+        let is_clear = || raster.shades.iter().map(|&shade| shade == Shade::FILM);
+        let pixels = || stretched.iter().zip(&raster.indices).zip(is_clear());
         let (mut seen, mut is_drawn) = ([0_u32; 256], [false; 256]);
-        for ((&behind, &drawn), &is_clear) in pixels() {
+        for ((&behind, &drawn), is_clear) in pixels() {
             if is_clear {
                 seen[usize::from(behind)] += 1;
             } else {
@@ -71,11 +71,25 @@ impl FilmLayer {
             let is_lost = seen[entry] > 0 && base[entry] != own[entry];
             (if is_lost { Palette::nearest(&base, [own[entry]])[0] } else { entry }) as u8
         });
-        let entry = |((&behind, &drawn), &is_clear): ((&u8, &u8), &bool)| {
+        let entry = |((&behind, &drawn), is_clear): ((&u8, &u8), bool)| {
             if is_clear { of_film[usize::from(behind)] } else { of_drawn[usize::from(drawn)] }
         };
         (pixels().map(entry).collect(), Palette { fade: palette.fade, ..Palette::new(&base) })
     }
+}
+
+/// A film's frame at the size of the screen.
+fn stretched<'a>(frame: &'a Frame, raster: &Raster) -> Cow<'a, [u8]> {
+    let (size, screen) = (frame.size(), raster.bounds.end);
+    if frame.indices().len() == raster.indices.len() {
+        return frame.indices().into();
+    }
+    let under =
+        |at: i32, count: i32, pixels: usize| (2 * at as usize + 1) * pixels / (2 * count as usize);
+    let offsets = raster.bounds.points().map(|it| {
+        under(it.y, screen.y, size.height) * size.width + under(it.x, screen.x, size.width)
+    });
+    offsets.map(|at| frame.indices()[at]).collect()
 }
 
 /// An entry for each colour that is `wanted`: the one reserved for it, or else one of the film's

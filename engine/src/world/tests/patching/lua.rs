@@ -13,7 +13,7 @@ fn lua_game(lua: &str, ticks: usize) -> Edited {
 
 /// The save as a rheum with another runtime would find it.
 fn with_foreign_snapshot(save: &[u8]) -> Vec<u8> {
-    let container = Container { kind: "save", version: 3 };
+    let container = Container { kind: "save", version: 4 };
     let (mut parts, foreign) = (container.open(save).unwrap().parts, pack(b"foreign").unwrap());
     parts[4] = &foreign;
     container.write(&parts)
@@ -184,7 +184,7 @@ fn in_another_runtime_a_scene_goes_back_to_its_start_with_the_fields_of_that_tim
     );
     game.logs(Some('x'), 20);
     game.logs(Some('x'), 2);
-    // The checkpoint outlives a save that is read whole.
+    // The recovery point outlives a save that is read whole.
     assert_eq!(game.patch(&[EDIT]), NOTHING);
     let save = with_foreign_snapshot(&game.player.world.save().unwrap());
     assert_eq!(

@@ -4,18 +4,24 @@ use anyhow::{Context, Result, ensure};
 
 use super::Run::{Action, Lasting, Query};
 use super::StatePart::{
-    Boxes, Camera, Clock, CurrentRoom, Interface, Of, Player, Scroll, Sentence, Speech, Tasks,
+    Boxes, Camera, Clock, CurrentRoom, Interface, Of, Panels, Player, Scroll, Sentence, Speech,
+    Tasks,
 };
 use super::{
     Answer, Arguments, Attribute, Command, Effect, Example, FIRST, Kind, SECOND, Target, Text,
 };
-use crate::game::{Facing, Value};
+use crate::game::Value;
 use crate::world::World;
 use crate::world::sim::speech::Voice;
 use crate::world::sim::story::{Changes, Pose};
+use crate::world::sim::tween::Quantity;
 use crate::world::vm::tasks::Wait;
 
 const USUAL_FOLLOWING_DISTANCE: i32 = 24;
+
+/// A line is not shown if its speaker is in another room.
+const SPEAKING: &[super::StatePart] =
+    &[Player, Clock, Of(FIRST, &[Attribute::Room, Attribute::Owner])];
 
 pub(super) const COMMANDS: &[Command] = &[
     Command {
@@ -36,7 +42,7 @@ pub(super) const COMMANDS: &[Command] = &[
     Command {
         code: 1,
         syntax: "stop-walking ACTOR",
-        summary: "The actor stops walking, and stays where they are.",
+        summary: "The actor stops walking or gliding, and stays where they are.",
         example: Example::Direct(
             "meanwhile walk otto to door; sleep-for 1 second; stop-walking otto",
         ),
@@ -58,7 +64,7 @@ pub(super) const COMMANDS: &[Command] = &[
     Command {
         code: 3,
         syntax: "face THING FACING",
-        summary: "The thing turns to face `front`, `back`, `left` or `right`.",
+        summary: "The thing turns to face `front`, `back`, `left`, `right`, or a diagonal such as `front-left`.",
         example: Example::Direct("face mara left"),
         reads: &[],
         writes: &[Of(FIRST, &[Attribute::Facing])],
@@ -71,7 +77,7 @@ pub(super) const COMMANDS: &[Command] = &[
         syntax: "say [THING] TEXT with SOUND",
         summary: "The thing, or else the player, speaks a line with a recording. The line stays for as long as the recording lasts, and the recording stops if the line is cut short.",
         example: Example::Direct(r#"say otto "Good evening." with greeting"#),
-        reads: &[Player, Clock],
+        reads: SPEAKING,
         writes: &[Speech],
         text: Text::Line { speaker: 0, text: 1 },
         run: Lasting(Effect::Plain, say),
@@ -213,6 +219,7 @@ pub(super) const COMMANDS: &[Command] = &[
             Speech,
             Sentence,
             Tasks,
+            Panels,
         ],
         text: Text::None,
         run: Action(Effect::SwitchTo, switch_to),
@@ -230,7 +237,7 @@ pub(super) const COMMANDS: &[Command] = &[
     Command {
         code: 18,
         syntax: "facing-of THING",
-        summary: "Gives the way that the thing faces: `front`, `back`, `left` or `right`.",
+        summary: "Gives the way that the thing faces: `front`, `back`, `left` or `right`, or a diagonal such as `back-right`.",
         example: Example::Direct("if facing-of otto is left { face otto right }"),
         reads: &[Of(FIRST, &[Attribute::Facing])],
         writes: &[],
@@ -289,7 +296,7 @@ pub const SAY: Command = Command {
     syntax: "say [THING] TEXT",
     summary: "The thing speaks a line, which stays for as long as it takes to read. With no thing, the player speaks.",
     example: Example::Direct(r#"say otto "We shall miss the ferry.""#),
-    reads: &[Player, Clock],
+    reads: SPEAKING,
     writes: &[Speech],
     text: Text::Line { speaker: 0, text: 1 },
     run: Lasting(Effect::Plain, say),
@@ -326,12 +333,13 @@ fn walk(world: &mut World, arguments: &Arguments) -> Result<Wait> {
 
 fn stop_walking(world: &mut World, arguments: &Arguments) -> Result<()> {
     world.activity.walks.remove(&arguments.name(0));
+    world.end_tween(&Quantity::Position(arguments.name(0)));
     Ok(())
 }
 
 fn face_toward(world: &mut World, arguments: &Arguments) -> Result<()> {
     let focus = arguments.point(1).unwrap_or_else(|| world.thing(&arguments.name(1)).focus());
-    let facing = Facing::along(focus - arguments.position(0, world));
+    let facing = world.thing(&arguments.name(0)).facing_along(focus - arguments.position(0, world));
     change(world, arguments, |it| it.facing = facing.or(it.facing))
 }
 
@@ -393,7 +401,8 @@ fn ignore_boxes(world: &mut World, arguments: &Arguments) -> Result<()> {
 }
 
 fn follow(world: &mut World, arguments: &Arguments) -> Result<()> {
-    let distance = arguments.any_number(2).unwrap_or(USUAL_FOLLOWING_DISTANCE);
+    let distance =
+        arguments.any_number(2).unwrap_or(USUAL_FOLLOWING_DISTANCE * world.game.program.zoom());
     change(world, arguments, |it| it.leader = Some((arguments.name(1), distance)))
 }
 

@@ -28,6 +28,28 @@ pub enum StatePart {
     Camera,
     /// How dark the screen is, and the fade that is under way.
     Light,
+    /// The lights of rooms and of ranges of colours, and the torch.
+    Lighting,
+    /// The wipe from one room to the next.
+    Wipe,
+    /// Where the pointer is, and which buttons are held.
+    Pointer,
+    /// The panels that scripts have shown.
+    Panels,
+    /// The words, places and colours of captions.
+    Captions,
+    /// Whether the player is typing a text.
+    Typing,
+    /// Which task answers the player's latest sentence.
+    Answering,
+    /// How far each list has got that is taken in turn.
+    Turns,
+    /// What the host's slots hold.
+    Saves,
+    /// The save that `retry` goes back to.
+    Checkpoint,
+    /// Which world the host goes on in, if any.
+    Host,
     /// How long the room is to shake.
     Shake,
     /// The music that is playing, and any that is planned.
@@ -103,7 +125,9 @@ pub enum Attribute {
     Costume,
     /// The animation that the thing is playing.
     Animation,
-    /// The colours of the costume that are shown as others.
+    /// How far above its position the thing is drawn.
+    Elevation,
+    /// The colours of the costume that are shown as others, and the light on the thing.
     Colours,
     /// The colour of the thing's lines.
     TalkColour,
@@ -115,7 +139,7 @@ pub enum Attribute {
     IgnoresBoxes,
     /// The actor whom this one follows.
     Leader,
-    /// The walk that is under way, which changes the position and the facing in later ticks.
+    /// The walk or the glide that is under way, which changes the position and the facing in later ticks.
     Walk,
 }
 
@@ -145,6 +169,13 @@ pub enum Text {
         /// The argument that is the label.
         text: usize,
     },
+    /// The text stays on the screen.
+    Caption {
+        /// The argument that names the caption.
+        caption: usize,
+        /// The argument that is shown.
+        text: usize,
+    },
     /// The text is offered in a dialogue.
     Choice {
         /// The argument that is offered.
@@ -160,6 +191,7 @@ impl Text {
             Self::Line { text, .. }
             | Self::Narration { text }
             | Self::Label { text, .. }
+            | Self::Caption { text, .. }
             | Self::Choice { text } => Some(text),
         }
     }
@@ -179,7 +211,7 @@ pub enum Effect {
     Stop,
     /// Waits as one round of a loop that may go on for any time.
     Poll,
-    /// The first argument walks.
+    /// The first argument walks or glides.
     Walk,
     /// The first argument goes wherever the second does.
     Follow,

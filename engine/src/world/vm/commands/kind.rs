@@ -3,14 +3,17 @@
 use strum::VariantNames;
 
 use crate::game::{Boundary, Facing, Name, Program, Value};
+use crate::world::MouseButton;
 use crate::world::sim::mix::GROUPS;
 use crate::world::sim::story::Manner;
+use crate::world::sim::wipe::WipeStyle;
 
 pub(in crate::world) const ON: &str = "on";
 pub(in crate::world) const OFF: &str = "off";
 pub(super) const MESSAGE: &str = "message";
 pub(super) const CAMERA: &str = "camera";
 pub(super) const FADE: &str = "fade";
+pub(super) const LOST: &str = "lost";
 
 /// The values that an argument may have. A command's syntax spells each kind in capitals.
 #[derive(
@@ -82,7 +85,7 @@ pub enum Kind {
     Boundary,
     /// `music`, `effects`, `speech`, or the name of a sound.
     Volume,
-    /// `front`, `back`, `left` or `right`.
+    /// `front`, `back`, `left`, `right`, or a diagonal such as `front-left`.
     Facing,
     /// `once`, `looping` or `holding`.
     Manner,
@@ -90,6 +93,22 @@ pub enum Kind {
     Switch,
     /// Something to wait for: a thing, a sound, a film, a script, `message`, `camera` or `fade`.
     Subject,
+    /// The name of a panel.
+    Panel,
+    /// The name of a caption.
+    Caption,
+    /// The name of a region of a room's floor.
+    Region,
+    /// The name of a thing, or of a range of a room's colours.
+    Surface,
+    /// The name of a thing, or `pointer`.
+    Bearer,
+    /// `iris`, `dissolve`, or a wipe or a scroll with its direction.
+    Wipe,
+    /// `won` or `lost`.
+    Ending,
+    /// `left` or `right`, as a button of the mouse.
+    Button,
 }
 
 impl Kind {
@@ -131,11 +150,19 @@ impl Kind {
             Self::Manner => "once, looping or holding",
             Self::Switch => "on or off",
             Self::Subject => "a thing, a sound, a film, a script, message, camera or fade",
+            Self::Panel => "a panel",
+            Self::Caption => "a caption",
+            Self::Region => "a region",
+            Self::Surface => "an actor, an object or a range of colours",
+            Self::Bearer => "an actor, an object or pointer",
+            Self::Wipe => "iris, dissolve, or a wipe or a scroll such as wipe-left",
+            Self::Ending => "won or lost",
+            Self::Button => "left or right",
         }
     }
 
     /// The names of this kind that the engine itself has.
-    fn words(self) -> &'static [&'static str] {
+    pub fn words(self) -> &'static [&'static str] {
         match self {
             Self::Facing => Facing::VARIANTS,
             Self::Manner => Manner::VARIANTS,
@@ -143,6 +170,10 @@ impl Kind {
             Self::Boundary => &Boundary::WORDS,
             Self::Volume => &GROUPS,
             Self::Subject => &[MESSAGE, CAMERA, FADE],
+            Self::Bearer => &["pointer"],
+            Self::Wipe => WipeStyle::VARIANTS,
+            Self::Ending => &["won", LOST],
+            Self::Button => MouseButton::VARIANTS,
             _ => &[],
         }
     }
@@ -151,7 +182,7 @@ impl Kind {
     pub fn names(self, program: &Program) -> Vec<Name> {
         let sounds = || program.sounds.values();
         let declared: Vec<&Name> = match self {
-            Self::Place | Self::Thing => program.things.keys().collect(),
+            Self::Place | Self::Thing | Self::Bearer => program.things.keys().collect(),
             Self::Actor => program.actors.iter().collect(),
             Self::Room => program.rooms.keys().collect(),
             Self::Script => program.scripts.keys().collect(),
@@ -169,6 +200,15 @@ impl Kind {
             Self::Interface => program.interfaces.keys().collect(),
             Self::Verb => program.verbs.keys().collect(),
             Self::Font => program.fonts.keys().collect(),
+            Self::Panel => program.panels.keys().collect(),
+            Self::Caption => program.captions.keys().collect(),
+            Self::Region => {
+                program.rooms.values().flat_map(|room| &room.regions).map(|it| &it.name).collect()
+            }
+            Self::Surface => {
+                let ranges = program.rooms.values().flat_map(|room| room.colour_ranges.keys());
+                program.things.keys().chain(ranges).collect()
+            }
             Self::State => program.things.values().flat_map(|thing| &thing.states).collect(),
             Self::Animation => program.animations.iter().collect(),
             Self::Box => {
@@ -208,7 +248,7 @@ impl Kind {
 
     fn is_declared(self, program: &Program, name: &Name) -> bool {
         match self {
-            Self::Place | Self::Thing => program.things.contains_key(name),
+            Self::Place | Self::Thing | Self::Bearer => program.things.contains_key(name),
             Self::Actor => program.things.get(name).is_some_and(|thing| thing.is_actor),
             Self::Room => program.rooms.contains_key(name),
             Self::Script => program.scripts.contains_key(name),
@@ -225,6 +265,15 @@ impl Kind {
             Self::Interface => program.interfaces.contains_key(name),
             Self::Verb => program.verbs.contains_key(name),
             Self::Font => program.fonts.contains_key(name),
+            Self::Panel => program.panels.contains_key(name),
+            Self::Caption => program.captions.contains_key(name),
+            Self::Region => {
+                program.rooms.values().flat_map(|room| &room.regions).any(|it| it.name == *name)
+            }
+            Self::Surface => {
+                program.things.contains_key(name)
+                    || program.rooms.values().any(|room| room.colour_ranges.contains_key(name))
+            }
             Self::Subject => [Self::Thing, Self::Sound, Self::Film, Self::Script]
                 .iter()
                 .any(|it| it.is_declared(program, name)),

@@ -1,19 +1,28 @@
-//! Commands for rooms, the camera, light and the interface.
+//! Commands for rooms, the camera, fades and the interface.
 
 use anyhow::{Context, Result, ensure};
 use rheum_video::Fade;
 
 use super::Run::{Action, Lasting, Query};
 use super::StatePart::{
-    Boxes, Camera, Clock, CurrentRoom, Cursor, Cycles, Interface, Light, Of, Player, Sentence,
-    Shake, Speech, Tasks,
+    Boxes, Camera, Clock, CurrentRoom, Cursor, Cycles, Interface, Light, Of, Panels, Player,
+    Sentence, Shake, Speech, Tasks, Wipe,
 };
-use super::{Answer, Arguments, Attribute, Command, Effect, Example, FIRST, Target, Text};
-use crate::game::{Facing, Name, TICKS_PER_SECOND};
+use super::{
+    Answer, Arguments, Attribute, Command, Effect, Example, FIRST, Kind, StatePart, Target, Text,
+};
+use crate::game::{Facing, Name, TICKS_PER_SECOND, Value};
 use crate::world::World;
 use crate::world::vm::tasks::Wait;
 
 const USUAL_FADE_TICKS: i32 = TICKS_PER_SECOND / 2;
+
+const DOOR: StatePart = Of(FIRST, &[Attribute::Room, Attribute::Position, Attribute::Geometry]);
+const LEADERS: StatePart = Of(Target::Followers, &[Attribute::Leader]);
+const MOVED: &[Attribute] =
+    &[Attribute::Room, Attribute::Owner, Attribute::Position, Attribute::Facing, Attribute::Walk];
+const PLAYER_MOVED: StatePart = Of(Target::Player, MOVED);
+const FOLLOWERS_MOVED: StatePart = Of(Target::Followers, MOVED);
 
 pub(super) const COMMANDS: &[Command] = &[
     Command {
@@ -21,42 +30,39 @@ pub(super) const COMMANDS: &[Command] = &[
         syntax: "come-out THING",
         summary: "Takes the player and their followers to the room of a thing such as a door, and shows that room. They stand where the thing is used from, with their backs to it.",
         example: Example::Direct("come-out stairs"),
-        reads: &[
-            Of(FIRST, &[Attribute::Room, Attribute::Position, Attribute::Geometry]),
-            Of(Target::Followers, &[Attribute::Leader]),
-            Player,
-            Boxes,
-            Interface,
-        ],
+        reads: &[DOOR, LEADERS, Player, Boxes, Interface],
         writes: &[
-            Of(
-                Target::Player,
-                &[
-                    Attribute::Room,
-                    Attribute::Owner,
-                    Attribute::Position,
-                    Attribute::Facing,
-                    Attribute::Walk,
-                ],
-            ),
-            Of(
-                Target::Followers,
-                &[
-                    Attribute::Room,
-                    Attribute::Owner,
-                    Attribute::Position,
-                    Attribute::Facing,
-                    Attribute::Walk,
-                ],
-            ),
+            PLAYER_MOVED,
+            FOLLOWERS_MOVED,
             CurrentRoom,
             Camera,
             Speech,
             Sentence,
             Tasks,
+            Panels,
         ],
         text: Text::None,
         run: Action(Effect::ComeOut, come_out),
+    },
+    Command {
+        code: 133,
+        syntax: "come-out THING by WIPE [over DURATION]",
+        summary: "Does the same while one room's picture gives way to the other's, in a second or in the time given. The player has no control meanwhile. A WIPE is `iris`, `dissolve`, or `wipe-` or `scroll-` with `left`, `right`, `up` or `down`, the way that the edge between the pictures moves.",
+        example: Example::Direct("come-out stairs by iris"),
+        reads: &[DOOR, LEADERS, Player, Boxes, Interface, Clock],
+        writes: &[
+            PLAYER_MOVED,
+            FOLLOWERS_MOVED,
+            CurrentRoom,
+            Camera,
+            Speech,
+            Sentence,
+            Tasks,
+            Panels,
+            Wipe,
+        ],
+        text: Text::None,
+        run: Lasting(Effect::ComeOut, |world, it| wipe(world, it, come_out)),
     },
     Command {
         code: 49,
@@ -71,9 +77,34 @@ pub(super) const COMMANDS: &[Command] = &[
             Speech,
             Sentence,
             Tasks,
+            Panels,
         ],
         text: Text::None,
         run: Action(Effect::ShowRoom, change_room),
+    },
+    Command {
+        code: 134,
+        syntax: "change-room ROOM by WIPE [over DURATION]",
+        summary: "Shows a room while the last one's picture gives way to it, as `come-out` does.",
+        example: Example::Direct("change-room cellar by scroll-left over 2 seconds"),
+        reads: &[
+            Of(Target::InCamera, &[Attribute::Room, Attribute::Position]),
+            Player,
+            Interface,
+            Clock,
+        ],
+        writes: &[
+            Of(Target::Player, &[Attribute::Walk]),
+            CurrentRoom,
+            Camera,
+            Speech,
+            Sentence,
+            Tasks,
+            Panels,
+            Wipe,
+        ],
+        text: Text::None,
+        run: Lasting(Effect::ShowRoom, |world, it| wipe(world, it, change_room)),
     },
     Command {
         code: 50,
@@ -159,6 +190,16 @@ pub(super) const COMMANDS: &[Command] = &[
         run: Action(Effect::Plain, camera_cut),
     },
     Command {
+        code: 129,
+        syntax: "camera-position",
+        summary: "Gives the pixel of the room that is in the middle of the view.",
+        example: Example::Direct("camera-pan to camera-position + (40,0)"),
+        reads: &[Camera, Interface, CurrentRoom],
+        writes: &[],
+        text: Text::None,
+        run: Query(Answer::Always(Kind::Point), |world, _| Ok(Value::Point(world.middle()))),
+    },
+    Command {
         code: 62,
         syntax: "set-interface INTERFACE",
         summary: "Changes the layout of the screen, in every room that has no interface of its own.",
@@ -207,6 +248,17 @@ fn come_out(world: &mut World, arguments: &Arguments) -> Result<()> {
 fn change_room(world: &mut World, arguments: &Arguments) -> Result<()> {
     world.show_room(arguments.name(0));
     Ok(())
+}
+
+fn wipe(
+    world: &mut World,
+    arguments: &Arguments,
+    go: fn(&mut World, &Arguments) -> Result<()>,
+) -> Result<Wait> {
+    let ticks = arguments.any_number(2).unwrap_or(TICKS_PER_SECOND);
+    let wipe = world.wipe_from_here(arguments.word(1), ticks);
+    go(world, arguments)?;
+    Ok(world.start_wipe(wipe))
 }
 
 /// The room and the name of the box or the cycle that is to be switched.

@@ -5,9 +5,9 @@ use anyhow::{Context, Result, ensure};
 use super::Run::{Action, Log, Query, Waiting};
 use super::StatePart::{
     Camera, Clock, CurrentRoom, Effects, Film, IsOver, Light, Music, Of, OwnTask, Player, Script,
-    Scroll, Sentence, Speech, SpentChoices, Tasks,
+    Scroll, Sentence, Speech, SpentChoices, Tasks, Wipe,
 };
-use super::kind::{CAMERA, FADE, MESSAGE};
+use super::kind::{CAMERA, FADE, LOST, MESSAGE};
 use super::{Answer, Arguments, Attribute, Command, Effect, Example, FIRST, Kind, Target, Text};
 use crate::game::{OnceChoice, Value};
 use crate::world::vm::tasks::{Choice, MAX_TASKS, Origin, Task, Wait};
@@ -41,7 +41,7 @@ pub(super) const COMMANDS: &[Command] = &[
     Command {
         code: 80,
         syntax: "wait-for SUBJECT",
-        summary: "Waits until a thing has stopped walking, talking and gesturing, or until a sound, a film or a script has ended. With `message` it waits until no line is on the screen, with `camera` for the end of a pan, and with `fade` for the end of a fade.",
+        summary: "Waits until a thing has stopped moving, talking and gesturing, or until a sound, a film or a script has ended. With `message` it waits until no line is on the screen, with `camera` for the end of a pan, and with `fade` for the end of a fade.",
         example: Example::Direct(r#"meanwhile walk otto to door; say "After you."; wait-for otto"#),
         reads: &[
             Of(
@@ -52,6 +52,7 @@ pub(super) const COMMANDS: &[Command] = &[
                     Attribute::Costume,
                     Attribute::Facing,
                     Attribute::Room,
+                    Attribute::Elevation,
                 ],
             ),
             Script(0),
@@ -73,6 +74,16 @@ pub(super) const COMMANDS: &[Command] = &[
         syntax: "end-game",
         summary: "Ends the story, after which a click opens the menu.",
         example: Example::Direct(r#"narrate "The End"; end-game"#),
+        reads: &[Player],
+        writes: &[IsOver, Sentence, Of(Target::Player, &[Attribute::Walk])],
+        text: Text::None,
+        run: Action(Effect::Plain, end_game),
+    },
+    Command {
+        code: 139,
+        syntax: "end-game ENDING",
+        summary: "Ends the story as `won` or as `lost`. Walks and `solve` tell the two apart, and plain `end-game` is a win.",
+        example: Example::Direct(r#"narrate "You have drowned."; end-game lost"#),
         reads: &[Player],
         writes: &[IsOver, Sentence, Of(Target::Player, &[Attribute::Walk])],
         text: Text::None,
@@ -188,7 +199,7 @@ pub const TAKE_CONTROL: Command = Command {
     syntax: "take-control",
     summary: "Takes control from the player, at the start of a cut-scene or a dialogue.",
     example: Example::Construct(r#"cut-scene { say "Listen." }"#),
-    reads: &[Tasks, Film, IsOver, Player],
+    reads: &[Tasks, Film, Wipe, IsOver, Player],
     writes: &[OwnTask, Sentence, Of(Target::Player, &[Attribute::Walk])],
     text: Text::None,
     run: Action(Effect::Plain, take_control),
@@ -329,9 +340,9 @@ fn wait_for(world: &mut World, arguments: &Arguments) -> Result<Wait> {
     })
 }
 
-fn end_game(world: &mut World, _: &Arguments) -> Result<()> {
+fn end_game(world: &mut World, arguments: &Arguments) -> Result<()> {
     world.cancel_pending_action();
-    world.story.is_over = true;
+    (world.story.is_over, world.story.is_lost) = (true, arguments.name(0).as_str() == LOST);
     Ok(())
 }
 

@@ -42,7 +42,7 @@ fn run_to_end(game: &Arc<Game>, script: &Name, command: &Command) {
     world.start_script(script, Vec::new()).unwrap();
     for _ in 0..1200 {
         assert_eq!(world.tick(&[]).messages.iter().find(|it| it.is_fault), None, "{command:?}");
-        if !world.is_running(script) || !world.choices().is_empty() {
+        if !world.is_running(script) || !world.choices().is_empty() || world.is_typing() {
             return;
         }
     }
@@ -72,7 +72,9 @@ fn every_summary_is_in_full_sentences() {
 
 #[test]
 fn a_declaration_refers_to_arguments_of_the_right_kinds() {
-    use Kind::{Actor, Collection, List, Place, Room, Script, Subject, Thing, Value, Values};
+    use Kind::{
+        Actor, Collection, List, Place, Room, Script, Subject, Surface, Thing, Value, Values,
+    };
     for command in Command::all() {
         let kinds: Vec<_> = command.parameters().map(|it| it.kind).collect();
         let expect = |index: usize, wanted: &[Kind]| {
@@ -81,7 +83,7 @@ fn a_declaration_refers_to_arguments_of_the_right_kinds() {
         for part in command.reads.iter().chain(command.writes) {
             match *part {
                 StatePart::Of(Target::Argument(index), _) => {
-                    expect(index, &[Thing, Actor, Place, Subject, Value]);
+                    expect(index, &[Thing, Actor, Place, Subject, Surface, Value]);
                 }
                 StatePart::Script(index) => expect(index, &[Script, Subject]),
                 _ => {}
@@ -97,6 +99,7 @@ fn a_declaration_refers_to_arguments_of_the_right_kinds() {
         }
         let leading: &[Kind] = match command.effect() {
             Effect::Plain | Effect::Stop | Effect::Poll => &[],
+            Effect::Walk if kinds[0] == Thing => &[Thing],
             Effect::Walk | Effect::SwitchTo => &[Actor],
             Effect::Follow => &[Actor, Actor],
             Effect::Put => &[Thing, Place, Room],

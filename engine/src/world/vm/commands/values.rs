@@ -1,12 +1,17 @@
 //! Queries about numbers, points, lists, maps and texts.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::Run::Query;
-use super::StatePart::{Of, Random};
+use super::StatePart::{Of, Random, Turns};
 use super::{Answer, Arguments, Attribute, Command, Example, FIRST, Kind, SECOND, Text};
-use crate::game::Value;
+use crate::container::digest;
+use crate::game::{Name, Value};
 use crate::world::World;
+use crate::world::sim::story::Manner;
+
+/// The most lists whose places the story keeps.
+const MAX_TURNS: usize = 10_000;
 
 pub(super) const COMMANDS: &[Command] = &[
     Command {
@@ -30,6 +35,26 @@ pub(super) const COMMANDS: &[Command] = &[
         writes: &[Random],
         text: Text::None,
         run: Query(Answer::ItemOf(0), any_of),
+    },
+    Command {
+        code: 151,
+        syntax: "next-of LIST",
+        summary: "Gives the items of a list in turn, and starts again after the last. The story keeps a place for each different list, wherever that is written.",
+        example: Example::Direct(r#"say next-of ["No.", "Still no.", "Ask me tomorrow."]"#),
+        reads: &[],
+        writes: &[Turns],
+        text: Text::None,
+        run: Query(Answer::ItemOf(0), |world, it| next_of(world, it, Manner::Looping)),
+    },
+    Command {
+        code: 152,
+        syntax: "next-or-last-of LIST",
+        summary: "Gives the items of a list in turn, and from then on always the last.",
+        example: Example::Direct(r#"say next-or-last-of ["A door!", "It is still a door."]"#),
+        reads: &[],
+        writes: &[Turns],
+        text: Text::None,
+        run: Query(Answer::ItemOf(0), |world, it| next_of(world, it, Manner::Holding)),
     },
     COUNT_OF,
     ITEM,
@@ -152,4 +177,15 @@ fn any_of(world: &mut World, arguments: &Arguments) -> Result<Value> {
         .get(world.story.random(0, items.len().saturating_sub(1) as i32) as usize)
         .cloned()
         .context("the list is empty")
+}
+
+fn next_of(world: &mut World, arguments: &Arguments, manner: Manner) -> Result<Value> {
+    let (items, turns) = (arguments.list(0), &mut world.story.turns);
+    let last = items.len().checked_sub(1).context("the list is empty")?;
+    let key = Name::from(&digest(arguments.value(0).to_string())[..16]);
+    let index = turns.remove(&key).map_or(0, |index| last.min(index as usize));
+    let next = if manner == Manner::Looping && index == last { 0 } else { last.min(index + 1) };
+    ensure!(turns.len() < MAX_TURNS, "a game may take {MAX_TURNS} different lists in turn");
+    turns.extend((next > 0).then_some((key, next as u32)));
+    Ok(items[index].clone())
 }

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Notification, Run, Thread};
+use crate::game::lua::choices::ChoiceSite;
 use crate::game::{LuaCode, Program, RoutineId, Value};
 use crate::world::CONSOLE_FILE;
 use crate::world::vm::bytecode::Instruction;
@@ -125,7 +126,7 @@ impl Run<'_> {
                 }
                 Reply::Asks { place, request } => {
                     self.record_place(place.as_ref())?;
-                    match self.grant(request) {
+                    match self.grant(request, place) {
                         Ok(stop) => return Ok(stop),
                         // The author's code may catch it, as any other error.
                         Err(error) => answer = Err(format!("{error:#}")),
@@ -146,7 +147,7 @@ impl Run<'_> {
     }
 
     /// Serves a request from Lua. It leaves the answer on the stack, or enters a script that will.
-    fn grant(&mut self, request: Request) -> Result<Option<StopReason>> {
+    fn grant(&mut self, request: Request, place: Option<Place>) -> Result<Option<StopReason>> {
         let answer = match request {
             Request::Command { name, arguments, is_meanwhile } => {
                 let (command, arguments) =
@@ -189,6 +190,14 @@ impl Run<'_> {
             Request::Variables => {
                 let names = self.world.story.variables.keys();
                 Value::list(names.map(|name| Value::Text(name.as_str().into())))?
+            }
+            Request::ChoiceId { id, earlier } => {
+                let twins = self.world.game.lua_twin_choices();
+                let site =
+                    |Place { file, line }| ChoiceSite { file, line, id: id.clone(), earlier };
+                Value::Text(
+                    place.and_then(|it| twins.get(&site(it))).unwrap_or(&id).as_str().into(),
+                )
             }
             Request::TimeSlice => {
                 self.lua_lines += LINES_PER_TIME_SLICE;

@@ -12,7 +12,7 @@ pub fn lua_name(name: &str) -> String {
 }
 
 /// The command with this name that the values suit, and a value for each of its parameters.
-pub(in crate::world) fn fit(
+pub fn fit(
     name: &str,
     values: &[Value],
     program: &Program,

@@ -162,7 +162,8 @@ local function give_names()
   local function offer(name, value)
     name = underscored(name)
     local class = getmetatable(given[name])
-    if given[name] == nil or class == Object or script_names[given[name]] then
+    local gives_way = command_names[given[name]] and not manifest.is_reserved[hyphenated(name)]
+    if given[name] == nil or class == Object or script_names[given[name]] or gives_way then
       give(name, value)
     end
   end

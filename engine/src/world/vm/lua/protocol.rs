@@ -133,6 +133,12 @@ pub(in crate::world) enum Request {
     },
     /// Asks for the names of all the story's variables.
     Variables,
+    /// Asks for a `once` choice's own id, given the one of its words, and how many choices before
+    /// it in its dialogue have that too.
+    ChoiceId {
+        id: Name,
+        earlier: usize,
+    },
     /// The coroutine has used up a time slice. Saved kernels send this under its old name.
     #[serde(rename = "breath")]
     TimeSlice,

@@ -118,12 +118,20 @@ function library.cut_scene(body, ...)
   return body(...)
 end
 
+local function once_id(choices, number, owner)
+  local words, earlier = choices[number][1], 0
+  for other = 1, number - 1 do
+    if choices[other].once and choices[other][1] == words then earlier = earlier + 1 end
+  end
+  local id = format("%s/%s", choices.id or owner, words)
+  return kernel.name(ask { kind = "choice_id", id = id, earlier = earlier })
+end
+
 local function converse(choices, owner)
   while true do
     for number, choice in ipairs(choices) do
       if not choice.when or choice.when() then
-        local id = choice.once and kernel.name(format("%s/%s", choices.id or owner, choice[1])) or nil
-        command("offer_choice", number, choice[1], id)
+        command("offer_choice", number, choice[1], choice.once and once_id(choices, number, owner) or nil)
       end
     end
     command("wait_for_choice")

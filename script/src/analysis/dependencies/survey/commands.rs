@@ -203,6 +203,11 @@ impl Survey<'_> {
                 None => reads.push(chance.clone()),
             }
         }
+        for &part in command.writes {
+            if let Followed::As(node) = Followed::of(part) {
+                self.set(node, reads.clone());
+            }
+        }
         for &part in command.reads.iter().chain(command.writes) {
             match Followed::of(part) {
                 Followed::ByAspect | Followed::ByEngine => {}

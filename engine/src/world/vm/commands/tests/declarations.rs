@@ -16,7 +16,7 @@ use crate::game::{Colour, Point, Program, Value};
 use crate::world::vm::commands::{
     Answer, Command, Effect, Kind, Outcome, Parameter, StatePart, Text,
 };
-use crate::world::{Serial, World};
+use crate::world::{Input, MouseButton, Serial, World};
 
 const WORLDS: usize = 12;
 /// The sets of arguments that each command is tried with in each world.
@@ -47,8 +47,13 @@ static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
         if index.is_multiple_of(2) {
             world.stroll_to(Point::new(30, 120));
         }
-        let mut twins = vec![world.clone(); 2 * commands.len() + 3];
-        for (twin, command) in twins[3..].iter_mut().zip(commands.iter().cycle()) {
+        if index.is_multiple_of(3) {
+            world.checkpoint = Some([].into());
+        }
+        let mut twins = vec![world.clone(); 2 * commands.len() + 4];
+        twins[3].take_input(Input::PointAt(Point::new(20, 160)));
+        twins[3].activity.controls.mouse.held = vec![MouseButton::Left];
+        for (twin, command) in twins[4..].iter_mut().zip(commands.iter().cycle()) {
             stir(twin, command, &mut rng);
         }
         twins[0].activity.tick += 20;

@@ -6,8 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Debug, Write};
 
 use crate::game::{Name, Point, Value};
+use crate::world::sim::light::Surface;
 use crate::world::sim::story::{Changes, Location, Story};
 use crate::world::sim::things::ThingView;
+use crate::world::sim::tween::Quantity;
 use crate::world::ui::pointer::Controls;
 use crate::world::vm::commands::{Attribute, StatePart, Target};
 use crate::world::vm::tasks::{Origin, Task};
@@ -32,6 +34,7 @@ impl Observation {
         let mut seen = Self(BTreeMap::new());
         seen.story(&world.story);
         seen.activity(&world.activity);
+        seen.note(Key::Whole(StatePart::Checkpoint), &world.checkpoint.is_some());
         world.things().for_each(|thing| seen.thing(thing));
         for script in world.game.program.scripts.keys() {
             let tasks: Vec<_> = world.activity.tasks.iter().filter(|it| it.runs(script)).collect();
@@ -70,9 +73,20 @@ impl Observation {
             pick_ups: _,
             random,
             is_over,
+            is_lost,
+            room_lights,
+            range_lights,
+            torch,
+            panels,
+            captions,
+            turns,
         } = story;
         self.note(Key::Untouchable, variables);
-        let parts: [(_, &dyn Debug); 12] = [
+        let parts: [(_, &dyn Debug); 16] = [
+            (StatePart::Lighting, &(room_lights, range_lights, torch)),
+            (StatePart::Panels, panels),
+            (StatePart::Captions, captions),
+            (StatePart::Turns, turns),
             (StatePart::CurrentRoom, room),
             (StatePart::Player, player),
             (StatePart::Camera, camera),
@@ -84,7 +98,7 @@ impl Observation {
             (StatePart::Interface, interface),
             (StatePart::Cursor, cursor),
             (StatePart::Random, random),
-            (StatePart::IsOver, is_over),
+            (StatePart::IsOver, &(is_over, is_lost)),
         ];
         for (part, value) in parts {
             self.note(Key::Whole(part), value);
@@ -112,12 +126,33 @@ impl Observation {
             fading,
             shakes_until_tick,
             controls,
+            tweens,
+            wipe,
+            saves,
         } = activity;
-        let Controls { pointer, verb, first, pending_action, inventory_row, choice_row } = controls;
-        self.note(Key::Untouchable, &(answering, answering_idle_ticks, touching, pointer));
+        let Controls { pointer, verb, first, pending_action, inventory_row, choice_row, mouse } =
+            controls;
+        self.note(Key::Untouchable, touching);
+        for tween in tweens {
+            let key = match tween.quantity.clone() {
+                Quantity::Position(thing) => Key::Of(thing, Attribute::Walk),
+                Quantity::Elevation(thing) => Key::Of(thing, Attribute::Elevation),
+                Quantity::Caption(_) => Key::Whole(StatePart::Captions),
+                Quantity::Tint(Surface::Thing(thing))
+                | Quantity::Brightness(Surface::Thing(thing)) => Key::Of(thing, Attribute::Colours),
+                Quantity::Tint(_) | Quantity::Brightness(_) => Key::Whole(StatePart::Lighting),
+            };
+            self.note(key, tween);
+        }
+        // A wipe's copy of the story is only drawn.
+        let wipe = wipe.as_ref().map(|it| (it.style, it.since_tick, it.until_tick));
         let is_script = |task: &&Task| matches!(task.origin, Origin::Script { .. });
         let others: Vec<_> = tasks[1..].iter().filter(|it| !is_script(it)).collect();
-        let parts: [(_, &dyn Debug); 12] = [
+        let parts: [(_, &dyn Debug); 16] = [
+            (StatePart::Answering, &(answering, answering_idle_ticks)),
+            (StatePart::Pointer, &(pointer, mouse)),
+            (StatePart::Wipe, &wipe),
+            (StatePart::Saves, saves),
             (StatePart::Clock, tick),
             (StatePart::OwnTask, &tasks[0]),
             (StatePart::Tasks, &others),
@@ -152,13 +187,16 @@ impl Observation {
             scale_percent,
             ignores_boxes,
             leader,
+            light,
+            elevation,
         } = thing.changes;
         let (name, activity) = (thing.name, &thing.world.activity);
         let turn = match location {
             Some(Location::Carried { turn, .. }) => Some(turn),
             _ => None,
         };
-        let attributes: [(_, &dyn Debug); 16] = [
+        let attributes: [(_, &dyn Debug); 17] = [
+            (Attribute::Elevation, elevation),
             (Attribute::Room, &thing.room()),
             (Attribute::Owner, &(thing.carrier(), turn)),
             (Attribute::Position, position),
@@ -168,7 +206,7 @@ impl Observation {
             (Attribute::Touchable, is_touchable),
             (Attribute::Costume, costume),
             (Attribute::Animation, &(pose, activity.motions.get(name))),
-            (Attribute::Colours, recolours),
+            (Attribute::Colours, &(recolours, light)),
             (Attribute::TalkColour, talk_colour),
             (Attribute::Speed, pixels_per_second),
             (Attribute::Scale, scale_percent),

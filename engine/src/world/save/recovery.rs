@@ -13,7 +13,7 @@ use crate::world::{Story, World, vm::lua};
 const MAX_IDLE_TICKS: i32 = 3 * TICKS_PER_SECOND;
 
 #[derive(Clone)]
-pub(in crate::world) struct Checkpoint {
+pub(in crate::world) struct RecoveryPoint {
     pub(in crate::world) progress: Progress,
     pub(super) fields: FieldSource,
 }
@@ -25,7 +25,7 @@ pub(in crate::world) struct Progress {
     pub(super) running: Vec<Origin>,
 }
 
-/// Where a checkpoint's Lua fields are. They are read out of a runtime only when a save is made.
+/// Where a recovery point's Lua fields are. They are read out of a runtime only when a save is made.
 #[derive(Clone)]
 pub(super) enum FieldSource {
     Runtime(lua::State),
@@ -36,15 +36,15 @@ pub(super) enum FieldSource {
 #[derive(Default)]
 pub(super) struct Recovery {
     pub(super) fields: Option<lua::Fields>,
-    /// The checkpoint, which is saved only in the middle of a scene, other than the opening one.
-    pub(super) checkpoint: Option<Progress>,
-    pub(super) checkpoint_fields: Option<lua::Fields>,
+    /// The recovery point, which is saved only in the middle of a scene, other than the opening one.
+    pub(super) point: Option<Progress>,
+    pub(super) point_fields: Option<lua::Fields>,
 }
 
 impl Recovery {
-    pub(super) fn to_checkpoint(&self) -> Option<Checkpoint> {
-        let fields = FieldSource::Saved(self.checkpoint_fields.clone().map(Arc::new));
-        self.checkpoint.clone().map(|progress| Checkpoint { progress, fields })
+    pub(super) fn to_recovery_point(&self) -> Option<RecoveryPoint> {
+        let fields = FieldSource::Saved(self.point_fields.clone().map(Arc::new));
+        self.point.clone().map(|progress| RecoveryPoint { progress, fields })
     }
 }
 
@@ -71,14 +71,14 @@ impl World {
         }
     }
 
-    /// Makes this moment the checkpoint, if the game needs one.
-    pub(in crate::world) fn take_checkpoint(&mut self) {
+    /// Makes this moment the recovery point, if the game needs one.
+    pub(in crate::world) fn take_recovery_point(&mut self) {
         if self.game.program.lua.is_none() || self.access_log.is_some() {
             return;
         }
         let origins = self.tasks().map(|task| &task.origin);
         let running = origins.filter(|origin| origin.can_restart()).cloned().collect();
-        self.checkpoint = Some(Checkpoint {
+        self.recovery_point = Some(RecoveryPoint {
             progress: Progress { story: self.story.clone(), running },
             fields: FieldSource::Runtime(self.lua.clone()),
         });
@@ -86,11 +86,11 @@ impl World {
 
     /// Fields that cannot be read out, as for want of memory, do not keep the rest from being saved.
     pub(super) fn recovery(&self) -> Recovery {
-        let checkpoint = self.checkpoint.as_ref().filter(|_| !self.is_settled());
+        let recovery_point = self.recovery_point.as_ref().filter(|_| !self.is_settled());
         Recovery {
             fields: self.lua.fields().ok(),
-            checkpoint: checkpoint.map(|it| it.progress.clone()),
-            checkpoint_fields: checkpoint.and_then(|it| match &it.fields {
+            point: recovery_point.map(|it| it.progress.clone()),
+            point_fields: recovery_point.and_then(|it| match &it.fields {
                 FieldSource::Runtime(state) => state.fields().ok(),
                 FieldSource::Saved(fields) => fields.as_deref().cloned(),
             }),
