@@ -12,10 +12,14 @@ fn is_unspaced(character: char) -> bool {
 /// character wherever Unicode's line breaking algorithm allows, which keeps closing marks and small
 /// kana off the start of a line.
 pub(super) fn last_until(text: &str, limit: usize) -> Option<usize> {
+    let space = text[..limit].rfind(' ');
+    if text.is_ascii() {
+        return space;
+    }
     let is_beside_one =
         |&at: &usize| text[..at].ends_with(is_unspaced) || text[at..].starts_with(is_unspaced);
     let allowed = linebreaks(text).map(|(at, _)| at).take_while(|&at| at <= limit);
-    text[..limit].rfind(' ').max(allowed.filter(is_beside_one).last())
+    space.max(allowed.filter(is_beside_one).last())
 }
 
 /// The runs of characters that are kept whole if they fit on a line.
@@ -26,11 +30,14 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
 /// The byte offset at which each of `count` pages begins. The pages are about equally long, and end
 /// with a sentence or a clause where one ends nearby.
 pub(crate) fn page_starts(text: &str, count: usize) -> Vec<usize> {
+    let mut starts = vec![0];
+    if count < 2 {
+        return starts;
+    }
     let is_break = |&at: &usize| {
         at < text.len() && (text[..at].ends_with(' ') || text[..at].ends_with(is_unspaced))
     };
     let breaks: Vec<_> = linebreaks(text).map(|(at, _)| at).filter(is_break).collect();
-    let mut starts = vec![0];
     for pages_left in (2..=count).rev() {
         let start = starts[starts.len() - 1];
         let length = (text.len() - start) / pages_left;
