@@ -34,6 +34,8 @@ pub struct Font {
     line_height: i32,
     outline: i32,
     glyphs: ByAddress<Arc<BTreeMap<char, Glyph>>>,
+    /// The advance of each ASCII character that the font has, since text is measured at every tick.
+    ascii_advances: Arc<[Option<i32>; 128]>,
     /// The character set that the font's file declares, if rheum has no table of it.
     unknown_charset: Option<Arc<str>>,
 }
@@ -76,6 +78,9 @@ impl Font {
         Ok(Self {
             line_height,
             outline: 1,
+            ascii_advances: Arc::new(std::array::from_fn(|code| {
+                glyphs.get(&char::from(code as u8)).map(|glyph| glyph.advance)
+            })),
             glyphs: ByAddress(glyphs.into()),
             unknown_charset: None,
         })
@@ -159,6 +164,12 @@ impl Font {
         })
     }
 
+    #[inline]
+    fn advance(&self, character: char) -> i32 {
+        let known = self.ascii_advances.get(character as usize).copied().flatten();
+        known.unwrap_or_else(|| self.glyph(character).map_or(0, |glyph| glyph.advance))
+    }
+
     /// The distance from one line of text to the next, in pixels.
     pub fn line_height(&self) -> i32 {
         self.line_height
@@ -171,7 +182,7 @@ impl Font {
 
     /// The width of one line of text, in pixels.
     pub fn width_of(&self, text: &str) -> i32 {
-        text.chars().filter_map(|it| self.glyph(it)).map(|glyph| glyph.advance).sum()
+        text.chars().map(|it| self.advance(it)).sum()
     }
 
     /// The inked pixels of a line, counted from its top left.
@@ -191,7 +202,7 @@ impl Font {
         }
         let mut pen = self.width_of("…");
         let fits = |&character: &char| {
-            pen += self.glyph(character).map_or(0, |glyph| glyph.advance);
+            pen += self.advance(character);
             pen <= width
         };
         text.chars().take_while(fits).chain(['…']).collect()
@@ -205,7 +216,7 @@ impl Font {
             loop {
                 let mut pen = 0;
                 let overflow = rest.char_indices().find(|&(at, character)| {
-                    pen += self.glyph(character).map_or(0, |glyph| glyph.advance);
+                    pen += self.advance(character);
                     at > 0 && pen > width
                 });
                 let Some((at, character)) = overflow else { break };

@@ -3,13 +3,14 @@
 use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 /// A name in a game. Everything refers to everything else by name, so the order of the source
 /// matters to nothing that is saved. One name may be a verb, a state and an animation at once.
-#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Default, Eq, Serialize, Deserialize)]
 pub struct Name(Arc<str>);
 
 impl Name {
@@ -39,6 +40,20 @@ impl Ord for Name {
         } else {
             self.0.bytes().cmp(other.0.bytes())
         }
+    }
+}
+
+/// Names of one length mostly differ at their ends, as `room1` and `room2` do.
+impl PartialEq for Name {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.0.as_bytes().last() == other.0.as_bytes().last() && self.0 == other.0
+    }
+}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
     }
 }
 

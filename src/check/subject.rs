@@ -89,7 +89,12 @@ impl Subject {
         let item = in_rooms.chain(&outline.items).find(|item| {
             sort.is_sort_of(item)
                 && (matches!(sort, Sort::Menu | Sort::Game) || item.name() == Some(name))
-        })?;
+        });
+        let Some(item) = item else {
+            // A costume that is declared within a thing has the thing's name.
+            let within = (sort == Sort::Costume).then(|| Sort::Thing.property(name, "costume"));
+            return within?.place(program, outline);
+        };
         Some(part.place_in(item).unwrap_or(&item.place).clone())
     }
 }

@@ -280,6 +280,10 @@ mod tests {
                 3 => vec![Input::Nudge(Point::new(random.i32(-20..20), 9))],
                 _ => some_inputs(&mut random),
             };
+            // A key or a pad's button moves the pointer on by one thing only.
+            let by_one =
+                |it| if let Input::Cycle(by) = it { Input::Cycle(by.signum() | 1) } else { it };
+            let inputs: Vec<_> = inputs.into_iter().map(by_one).collect();
             recorder.tick(&mut world, &inputs);
         }
         drop(recorder);

@@ -26,3 +26,19 @@ fn each_is_in_the_manual_and_free_of_warnings() {
         assert_eq!(report, "0 warnings\n", "{name}");
     }
 }
+
+#[test]
+fn a_checkpoint_passes_a_thorough_run_in_a_game_with_lua() {
+    let folder = Folder::new();
+    folder.write("_system.lua", "function BOOT() sleep_for(3); set_checkpoint(); sleep_for(3) end");
+    folder.write("a.walk", "wait 20 ticks\nexpect has-checkpoint\n");
+    folder.run("rheum test a.walk --thorough");
+}
+
+#[test]
+fn a_sentence_closes_a_coin_that_is_open() {
+    let folder = Folder::new();
+    folder.copy_folder(&format!("{RECIPES}/verb-coin"), "game");
+    folder.write("game/a.walk", "click 170,120\nuse machine\nexpect state-of machine is empty\n");
+    folder.run("rheum test game/a.walk");
+}

@@ -23,6 +23,8 @@ pub struct Converter {
     artefact_colours: Option<Vec<Rgb>>,
     adjustment: Option<Adjustment>,
     lift: Option<Lift>,
+    /// The colours that were last toned, and what they became.
+    last_toned: Option<Box<[[Rgb; 256]; 2]>>,
     frame_size: Size,
     shrinker: Option<Shrinker>,
     painter: Box<dyn Painter>,
@@ -101,6 +103,7 @@ impl Converter {
             artefact_colours,
             adjustment,
             lift,
+            last_toned: None,
             frame_size,
             shrinker,
             painter,
@@ -146,15 +149,26 @@ impl Converter {
     }
 
     /// A frame's palette after the tone controls.
-    fn toned<'a>(&self, palette: &'a Palette) -> Cow<'a, Palette> {
-        let mut palette = Cow::Borrowed(palette);
+    fn toned<'a>(&mut self, palette: &'a Palette) -> Cow<'a, Palette> {
+        if self.adjustment.is_none() && self.lift.is_none() {
+            return Cow::Borrowed(palette);
+        }
+        let known = self.last_toned.take().filter(|it| it[0] == palette.base);
+        let pair =
+            known.unwrap_or_else(|| Box::new([palette.base, self.toned_colours(palette.base)]));
+        let base = pair[1];
+        self.last_toned = Some(pair);
+        Cow::Owned(Palette { base, ..palette.clone() })
+    }
+
+    fn toned_colours(&self, mut colours: [Rgb; 256]) -> [Rgb; 256] {
         if let Some(adjustment) = &self.adjustment {
-            palette.to_mut().base = palette.base.map(|colour| adjustment.apply(colour));
+            colours = colours.map(|colour| adjustment.apply(colour));
         }
         if let (Some(lift), Inks::Colours(inks)) = (&self.lift, &self.inks) {
-            palette.to_mut().base = palette.base.map(|it| lift.apply_unless_held(it, inks));
+            colours = colours.map(|it| lift.apply_unless_held(it, inks));
         }
-        palette
+        colours
     }
 
     /// The dots that a change to `pixels` can affect.

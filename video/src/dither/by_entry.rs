@@ -28,12 +28,18 @@ impl<T: Clone> ByEntry<T> {
         };
         let ends = (0..=u8::MAX).find(is_new).zip((0..=u8::MAX).rfind(is_new));
         self.changed = ends.map(|(first, last)| first..=last);
-        let mut known: BTreeMap<Rgb, T> =
-            self.colours.drain(..).zip(self.values.drain(..)).collect();
-        self.colours.extend(colours);
-        self.values.extend(
-            colours.map(|colour| known.entry(colour).or_insert_with(|| work_out(colour)).clone()),
-        );
+        if self.values.is_empty() {
+            (self.colours, self.values) = (vec![colours[0]; 256], vec![work_out(colours[0]); 256]);
+        }
+        // A cycle moves colours about within its range, so what is known of that range is enough.
+        let entries = ends.into_iter().flat_map(|(first, last)| first..=last).map(usize::from);
+        let known = entries.clone().map(|entry| (self.colours[entry], self.values[entry].clone()));
+        let mut known: BTreeMap<Rgb, T> = known.collect();
+        for entry in entries {
+            let colour = colours[entry];
+            self.colours[entry] = colour;
+            self.values[entry] = known.entry(colour).or_insert_with(|| work_out(colour)).clone();
+        }
         true
     }
 

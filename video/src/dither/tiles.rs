@@ -43,6 +43,19 @@ impl Patterns {
         }
     }
 
+    /// Replaces the patterns of some entries, as a colour cycle does at every step.
+    fn update(&mut self, entries: RangeInclusive<u8>, pattern: impl Fn(u8, Marking) -> [u8; 8]) {
+        for marking in [Marking::Art, Marking::Solid] {
+            for entry in entries.clone() {
+                self.by_marking[marking as usize][usize::from(entry)] = pattern(entry, marking);
+            }
+        }
+        #[cfg(target_arch = "x86_64")]
+        if usize::from(*entries.start()) < avx2::ENTRIES {
+            self.shuffles = avx2::Shuffles::new(&self.by_marking[Marking::Art as usize]);
+        }
+    }
+
     /// Each of `dots`, which start at `x`, has its own index and marking.
     fn paint(&self, indices: &[u8], markings: &[Marking], x: usize, dots: &mut [u8]) {
         #[cfg(target_arch = "x86_64")]
@@ -85,10 +98,15 @@ impl<Rule: TileRule> Painter for Tiles<Rule> {
         let tiles =
             |colour| [Marking::Art, Marking::Solid].map(|marking| self.rule.tile(colour, marking));
         let is_new = self.by_entry.update(&colours, tiles);
-        if is_new {
-            let patterns = |line: usize| {
-                Patterns::new(|entry, marking| self.by_entry.get(entry)[marking as usize][line])
-            };
+        let changed = self.by_entry.changed().filter(|_| is_new && !self.by_line.is_empty());
+        let pattern =
+            |line: usize, entry, marking| self.by_entry.get(entry)[marking as usize][line];
+        if let Some(entries) = changed {
+            for (line, patterns) in self.by_line.iter_mut().enumerate() {
+                patterns.update(entries.clone(), |entry, marking| pattern(line, entry, marking));
+            }
+        } else if is_new {
+            let patterns = |line| Patterns::new(|entry, marking| pattern(line, entry, marking));
             self.by_line = (0..8).map(patterns).collect();
         }
         is_new

@@ -42,7 +42,9 @@ impl World {
                 let (motions, tick) = (&mut self.activity.motions, self.activity.tick);
                 motions.entry(name.clone()).and_modify(|motion| motion.rested_since_tick = tick);
             }
-            let playing = self.thing(&name).playing();
+            let thing = self.thing(&name);
+            let source = thing.costume_name().and_then(|it| self.game.program.costumes.get(it));
+            let playing = source.filter(|it| !it.cues.is_empty()).and_then(|_| thing.playing());
             let cues: Vec<_> = playing
                 .into_iter()
                 .flat_map(|(animation, _, tick)| animation.cues_at(tick))
@@ -56,7 +58,8 @@ impl World {
     /// Ends an in-between or a gesture that has had its time.
     fn end_what_has_played(&mut self, name: &Name) {
         let thing = self.thing(name);
-        if thing.playing().is_none_or(|(animation, _, tick)| tick < animation.ticks()) {
+        let may_end = thing.is_gesturing() || thing.in_between().is_some();
+        if !may_end || thing.playing().is_none_or(|(animation, _, tick)| tick < animation.ticks()) {
             return;
         }
         if thing.in_between().is_some() {

@@ -38,11 +38,10 @@ impl World {
     }
 
     pub(in crate::world) fn light_mut(&mut self, surface: &Surface) -> &mut Light {
-        let light = self.light_on(surface);
         match surface {
-            Surface::Room(room) => self.story.room_lights.entry(room.clone()).or_insert(light),
-            Surface::Thing(thing) => self.story.change(thing).light.get_or_insert(light),
-            Surface::Range(range) => self.story.range_lights.entry(range.clone()).or_insert(light),
+            Surface::Room(room) => self.story.room_lights.entry(room.clone()).or_default(),
+            Surface::Thing(thing) => self.story.change(thing).light.get_or_insert_default(),
+            Surface::Range(range) => self.story.range_lights.entry(range.clone()).or_default(),
         }
     }
 

@@ -44,6 +44,7 @@ fn a_light_multiplies_the_colours_of_what_it_falls_on_and_no_text() {
         ("set-tint #ff00ff", [[200, 0, 80], [80, 0, 240], [240, 0, 40]]),
         ("set-brightness sky 50%", [WALL.0, half_sky, COAT.0]),
         ("set-brightness 50%; set-brightness sky 200%", [half_wall, [160, 240, 255], half_coat]),
+        ("set-brightness 10%; set-tint sky white; set-brightness 100%", [WALL.0, SKY.0, COAT.0]),
         ("set-brightness ann 50%", [WALL.0, SKY.0, half_coat]),
         ("put ann at 200,120", [WALL.0, SKY.0, half_coat]),
         ("put ann at 200,120; set-brightness 50%", [half_wall, half_sky, [60, 50, 10]]),

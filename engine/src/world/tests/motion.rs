@@ -104,3 +104,14 @@ fn a_region_is_entered_and_left_however_fast_it_is_crossed() {
         assert_eq!(logged, ["in", "out", "bob wire", "true"], "{speed}");
     }
 }
+
+#[test]
+fn a_glide_of_no_time_crosses_a_region_too() {
+    let mut player = player_of(
+        "actor ann { in a at 10,50 }
+        room a { region mud 100,0 150,0 150,199 100,199 { enter { log \"in\" } } }
+        on start { glide ann to 120,50 over 0 ticks }",
+    );
+    player.wait(5);
+    assert_eq!(player.logged(), ["in"]);
+}

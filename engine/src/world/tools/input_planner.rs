@@ -201,6 +201,9 @@ impl InputPlanner {
             by_button.press(&ButtonAction::Verb(verb.clone()), None).ok().map(|()| by_button);
         let by_key = || {
             let mut planner = self.clone();
+            // A pop-up's button may have the verb's key.
+            let is_carried = planner.world.is_in_hand(first);
+            planner.uncover(|_, target| is_carried && matches!(target, Target::Item(_)));
             planner.send(Input::Key(key?));
             (planner.world.activity.controls.verb.as_ref() == Some(verb)).then_some(planner)
         };

@@ -30,7 +30,15 @@ impl World {
         };
         self.story == other.story
             && activity(self) == activity(other)
-            && self.checkpoint == other.checkpoint
+            && self.has_checkpoint_of(other)
+    }
+
+    /// Two snapshots of one Lua state may differ in their garbage, so with Lua the bytes say nothing.
+    fn has_checkpoint_of(&self, other: &Self) -> bool {
+        match (&self.checkpoint, &other.checkpoint) {
+            (Some(_), Some(_)) if self.game.program.lua.is_some() => true,
+            (ours, theirs) => ours == theirs,
+        }
     }
 
     /// Whether the line is on the screen now.

@@ -14,7 +14,7 @@ use super::Patterns;
 use crate::Marking;
 
 const LANES: usize = 32;
-const ENTRIES: usize = 16;
+pub(super) const ENTRIES: usize = 16;
 
 /// A table for each bit of a dot's value, the highest first. In an entry's byte, bit n is for the
 /// pattern's dot n. These exist only on a processor that has AVX2.

@@ -134,5 +134,6 @@ fn set_torch(world: &mut World, arguments: &Arguments) -> Result<()> {
 fn glide(world: &mut World, arguments: &Arguments) -> Result<Wait> {
     let (thing, to) = (arguments.name(0), amount_of(arguments.position(1, world)));
     world.activity.walks.remove(&thing);
-    Ok(world.start_tween(Quantity::Position(thing), to, arguments.any_number(2)))
+    // Regions notice only what moves between two ticks.
+    Ok(world.start_tween(Quantity::Position(thing), to, Some(arguments.number(2).max(1))))
 }
