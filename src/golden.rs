@@ -17,4 +17,4 @@ pub(crate) use case::HardwareSelection;
 pub(crate) use folder::Folder;
 pub(crate) use report::{html_report, junit_report};
 pub(crate) use review::Pending;
-pub(crate) use suite::{Policy, Status, Suite, WalkResult};
+pub(crate) use suite::{Listings, Policy, Status, Suite, WalkResult};

@@ -47,6 +47,8 @@ pub(super) struct Flow<'a> {
     facts: Facts,
     lua: LuaSurvey,
     uses: Vec<Use>,
+    /// For each name, the indices of the uses that may be given it.
+    uses_by_name: BTreeMap<Name, Vec<usize>>,
     placings: BTreeMap<Name, BTreeSet<Placing>>,
 }
 
@@ -80,6 +82,16 @@ impl Use {
     }
 }
 
+fn index_by_name(uses: &[Use]) -> BTreeMap<Name, Vec<usize>> {
+    let mut index = BTreeMap::<Name, Vec<_>>::new();
+    for (at, used) in uses.iter().enumerate() {
+        for name in used.arguments.iter().flat_map(Values::names).collect::<BTreeSet<_>>() {
+            index.entry(name.clone()).or_default().push(at);
+        }
+    }
+    index
+}
+
 impl<'a> Flow<'a> {
     pub(super) fn of(program: &'a Program, scope: Scope) -> Self {
         let (mut facts, lua) = (Facts::at_start(program, scope), LuaSurvey::of(program));
@@ -92,7 +104,8 @@ impl<'a> Flow<'a> {
             }
             lua.follow(program, &mut facts, &mut uses);
             if facts == before {
-                let mut flow = Self { program, facts, lua, uses, placings: BTreeMap::new() };
+                let (uses_by_name, placings) = (index_by_name(&uses), BTreeMap::new());
+                let mut flow = Self { program, facts, lua, uses, uses_by_name, placings };
                 flow.placings = flow.find_placings();
                 return flow;
             }
@@ -111,7 +124,12 @@ impl<'a> Flow<'a> {
 
     /// The uses that may write an attribute of a thing that they are given.
     pub(super) fn writes(&self, attribute: Attribute, thing: &Name) -> impl Iterator<Item = &Use> {
-        self.uses().filter(move |it| it.target(attribute).has(thing))
+        self.uses_of(thing).filter(move |it| it.target(attribute).has(thing))
+    }
+
+    /// The uses that may be given a name, as any argument.
+    pub(super) fn uses_of(&self, name: &Name) -> impl Iterator<Item = &Use> {
+        self.uses_by_name.get(name).into_iter().flatten().map(|&index| &self.uses[index])
     }
 
     /// The names that are given to any action as something of this kind, but not just to stop it.

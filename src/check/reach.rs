@@ -77,7 +77,7 @@ impl Reach<'_> {
     /// Whether the player can come to carry a thing without going to it first.
     fn comes_to_hand(&self, name: &Name, thing: &Thing) -> bool {
         let unmet = Datum::Name(name.clone());
-        let mut handings = self.flow.uses_with(Effect::Give);
+        let mut handings = self.flow.uses_of(name).filter(|it| it.command.effect() == Effect::Give);
         thing.carried_by.is_some()
             || handings.any(|it| it.argument(0).data().any(|it| *it == unmet))
     }

@@ -299,7 +299,19 @@ impl Comparison {
             pictures: self.subjects.par_iter().map(picture).collect::<Result<_>>()?,
             tunes: self.tunes.par_iter().map(tune).collect::<Result<_>>()?,
         };
-        output.write(page.to_html()?.as_bytes())
+        let name = format!("{}_files", files::name_of(&output.path().with_extension("")));
+        let ((html, linked), folder) = (page.to_html(&name)?, output.path().with_file_name(&name));
+        for (name, bytes) in &linked {
+            files::write_with_folders(&folder.join(name), bytes)?;
+        }
+        output.write(html.as_bytes())?;
+        if !linked.is_empty() {
+            let folder = folder.display();
+            terminal::note(format_args!(
+                "the page is large, so its pictures and sound are in {folder}"
+            ));
+        }
+        Ok(())
     }
 }
 

@@ -14,7 +14,7 @@ use crate::Plugs;
 use crate::files::{self, InFile};
 use crate::golden::{self, Folder, Policy, Status, Suite, WalkResult};
 use crate::terminal::{self, counted};
-use crate::walk::{self, GameSource, Walk};
+use crate::walk::{self, GameSource, GamesAround, Walk};
 
 #[derive(clap::Args)]
 pub(super) struct Test {
@@ -127,16 +127,20 @@ impl Test {
             hardware_selection: self.hardware_selection.checked(plugs)?,
             policy,
             is_thorough: self.thorough,
+            listings: golden::Listings::default(),
         })
     }
 
     fn jobs(&self) -> Result<Vec<Job<'_>>> {
         let (mut jobs, mut seen) = (Vec::new(), BTreeSet::new());
+        let (mut folders, mut games) = (BTreeSet::new(), GamesAround::default());
         for root in &self.paths {
             for path in walks_at(root)? {
-                Folder::beside(&path).ensure_no_link_escapes()?;
+                if folders.insert(Folder::beside(&path)) {
+                    Folder::beside(&path).ensure_no_link_escapes()?;
+                }
                 if seen.insert(path.canonicalize().in_file(&path)?) {
-                    jobs.extend(self.job(path, root));
+                    jobs.extend(self.job(path, root, &mut games));
                 }
             }
         }
@@ -155,9 +159,9 @@ impl Test {
     }
 
     /// The job for the walk at `path`, or `None` if the filter leaves it out.
-    fn job(&self, path: PathBuf, root: &Path) -> Option<Job<'_>> {
+    fn job(&self, path: PathBuf, root: &Path, games: &mut GamesAround) -> Option<Job<'_>> {
         let walk = Walk::read(&path).and_then(|walk| {
-            let game = walk.game_unless(self.game.as_deref())?;
+            let game = walk.game_among(self.game.as_deref(), games)?;
             Ok((walk, game))
         });
         let filter = self.filter.as_deref().unwrap_or_default();
@@ -205,7 +209,8 @@ impl Test {
     }
 
     fn write_reports(&self, results: &[WalkResult]) -> Result<()> {
-        results.iter().try_for_each(|result| Folder::beside(&result.walk).tidy())?;
+        let folders: BTreeSet<_> = results.iter().map(|it| Folder::beside(&it.walk)).collect();
+        folders.iter().try_for_each(Folder::tidy)?;
         if let Some(path) = &self.junit {
             files::write_with_folders(path, golden::junit_report(results)?.as_bytes())?;
         }

@@ -1,5 +1,6 @@
 //! The `snapshots/` folder beside a walk: the names in it, and its pending files.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -73,6 +74,27 @@ fn remove_if_there(path: &Path) -> Result<()> {
     }
 }
 
+/// A folder's files by the stem of their walk, or under `None` if that has gone.
+pub(super) struct Listing {
+    goldens: BTreeMap<Option<String>, Vec<String>>,
+    pending: BTreeMap<Option<String>, Vec<String>>,
+}
+
+impl Listing {
+    /// The goldens whose walk has gone.
+    pub(super) fn orphans(&self) -> Vec<String> {
+        self.goldens.get(&None).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn goldens_of(&self, walk: &Path) -> Vec<String> {
+        self.goldens.get(&Some(stem_of(walk))).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn pending_of(&self, walk: &Path) -> Vec<String> {
+        self.pending.get(&Some(stem_of(walk))).cloned().unwrap_or_default()
+    }
+}
+
 impl Folder {
     pub(crate) fn beside(walk: &Path) -> Self {
         Self(walk.with_file_name(SNAPSHOTS))
@@ -120,38 +142,27 @@ impl Folder {
         paths.try_for_each(|path| files::ensure_within(&path, walk::folder_of(&self.0)))
     }
 
-    /// The stem of the walk that owns the golden `name`. If both `a.walk` and `a.b.walk` could, the
-    /// longer name does.
-    fn owner_among<'a>(name: &str, stems: &'a [String], plugs: &Plugs) -> Option<&'a str> {
-        let claims = |stem: &&String| GoldenName::of_walk(name, stem, plugs).is_some();
-        stems.iter().filter(claims).max_by_key(|stem| stem.len()).map(String::as_str)
-    }
-
-    fn names_owned_by(&self, stem: Option<&str>, folder: &Path, plugs: &Plugs) -> Vec<String> {
+    /// Which walk owns each golden and pending file that is here now.
+    pub(super) fn listing(&self, plugs: &Plugs) -> Listing {
         let beside = names_in(walk::folder_of(&self.0));
         let walks = beside.iter().map(Path::new);
-        let stems: Vec<_> =
+        let stems: BTreeSet<_> =
             walks.filter(|it| files::extension_of(it) == walk::EXTENSION).map(stem_of).collect();
-        let mut names = names_in(folder);
-        names.retain(|name| {
-            is_golden_name(name, plugs) && Self::owner_among(name, &stems, plugs) == stem
-        });
-        names
-    }
-
-    /// The goldens whose walk has gone.
-    pub(super) fn orphans(&self, plugs: &Plugs) -> Vec<String> {
-        self.names_owned_by(None, &self.0, plugs)
-    }
-
-    pub(super) fn goldens_of(&self, walk: &Path, plugs: &Plugs) -> Vec<String> {
-        self.names_owned_by(Some(&stem_of(walk)), &self.0, plugs)
-    }
-
-    pub(super) fn pending_of(&self, walk: &Path, plugs: &Plugs) -> Vec<String> {
-        let mut names = self.names_owned_by(Some(&stem_of(walk)), &self.0.join(PENDING), plugs);
-        names.retain(|name| !name.ends_with(DIFF_ENDING));
-        names
+        // If both `a.walk` and `a.b.walk` could own a file, the longer name does.
+        let owner = |name: &str| {
+            let mut starts = name.rmatch_indices('.').map(|(at, _)| &name[..at]);
+            let claims =
+                |it: &&str| stems.contains(*it) && GoldenName::of_walk(name, it, plugs).is_some();
+            starts.find(claims).map(String::from)
+        };
+        let by_owner = |names: Vec<String>| {
+            let mut sorted = BTreeMap::<_, Vec<_>>::new();
+            for name in names.into_iter().filter(|name| is_golden_name(name, plugs)) {
+                sorted.entry(owner(&name)).or_default().push(name);
+            }
+            sorted
+        };
+        Listing { goldens: by_owner(names_in(&self.0)), pending: by_owner(self.all_pending(plugs)) }
     }
 
     pub(super) fn all_pending(&self, plugs: &Plugs) -> Vec<String> {

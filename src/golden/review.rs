@@ -32,8 +32,10 @@ impl Pending {
         let mut all = Vec::new();
         for folder in one.map_or_else(|| Folder::all_within(path), |it| Ok(vec![it]))? {
             folder.ensure_no_link_escapes()?;
-            let names =
-                walk.map_or_else(|| folder.all_pending(plugs), |it| folder.pending_of(it, plugs));
+            let names = walk.map_or_else(
+                || folder.all_pending(plugs),
+                |it| folder.listing(plugs).pending_of(it),
+            );
             all.extend(names.into_iter().map(|name| Self { folder: folder.clone(), name }));
         }
         Ok(all)

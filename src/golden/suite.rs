@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rheum_video::Picture;
 
 use super::case::{Content, GoldenCase, HardwareSelection, Mismatch};
-use super::folder::{Folder, GoldenName, stem_of};
+use super::folder::{Folder, GoldenName, Listing, stem_of};
 use super::stale::Coverage;
 use super::trace;
 use crate::Plugs;
@@ -31,6 +31,19 @@ pub(crate) struct Suite<'a> {
     pub hardware_selection: HardwareSelection,
     pub policy: Policy,
     pub is_thorough: bool,
+    pub listings: Listings,
+}
+
+/// Each snapshots folder is listed once in a run, however many walks share it. What the run itself
+/// writes there is never stale, so it does not matter whether the list has that.
+#[derive(Default)]
+pub(crate) struct Listings(Mutex<BTreeMap<Folder, Arc<Listing>>>);
+
+impl Listings {
+    fn of(&self, folder: &Folder, plugs: &Plugs) -> Arc<Listing> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(folder.clone()).or_insert_with(|| folder.listing(plugs).into()).clone()
+    }
 }
 
 pub(crate) struct WalkResult {
@@ -169,13 +182,10 @@ impl Suite<'_> {
         if self.is_thorough && !run.tape.is_empty() {
             result.checks.push(thorough_check(&run, path));
         }
+        let listing = self.listings.of(&folder, self.plugs);
         let stale = |files| self.coverage(filter).stale(files, &made, &stem, has_flags);
-        result
-            .stale
-            .extend(stale(folder.goldens_of(path, self.plugs)).iter().map(|it| folder.golden(it)));
-        stale(folder.pending_of(path, self.plugs))
-            .iter()
-            .try_for_each(|it| folder.forget_pending(it))?;
+        result.stale.extend(stale(listing.goldens_of(path)).iter().map(|it| folder.golden(it)));
+        stale(listing.pending_of(path)).iter().try_for_each(|it| folder.forget_pending(it))?;
         Ok(result)
     }
 
@@ -187,7 +197,8 @@ impl Suite<'_> {
         };
         let orphans = |folder: &Folder| -> Vec<_> {
             folder
-                .orphans(self.plugs)
+                .listing(self.plugs)
+                .orphans()
                 .iter()
                 .filter(is_covered)
                 .map(|it| folder.golden(it))

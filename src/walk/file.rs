@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::game_source::{GameSource, game_around};
+use super::game_source::{GameSource, GamesAround};
 use super::step::{Step, WalkLine};
 
 pub(crate) const EXTENSION: &str = "walk";
@@ -51,11 +51,20 @@ impl Walk {
     /// The game to play: `other` if the user gave one, else the one that the walk names, else the
     /// one whose folder it lies in. `None` if the walk has no step in a game.
     pub(crate) fn game_unless(&self, other: Option<&Path>) -> Result<Option<GameSource>> {
+        self.game_among(other, &mut GamesAround::default())
+    }
+
+    /// Like [`Self::game_unless`], for one of many walks.
+    pub(crate) fn game_among(
+        &self,
+        other: Option<&Path>,
+        games: &mut GamesAround,
+    ) -> Result<Option<GameSource>> {
         let Some(line) = self.lines.iter().find(|line| matches!(line.step, Step::Game(_))) else {
             return Ok(None);
         };
         let named = other.map(GameSource::named).or_else(|| self.game.clone());
-        let game = named.or_else(|| game_around(&self.path).map(GameSource::At));
+        let game = named.or_else(|| games.of(&self.path).map(GameSource::At));
         game.map(Some).with_context(|| {
             format!(
                 "{}: this step needs a game; put the walk in a game's folder, \

@@ -1,5 +1,6 @@
 //! Which game a walk plays: the one that it names, or the one whose folder it lies in.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
@@ -43,8 +44,18 @@ pub(crate) fn folder_of(walk: &Path) -> &Path {
     walk.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// The game round each folder of walks, which is looked for only once.
+#[derive(Default)]
+pub(crate) struct GamesAround(BTreeMap<PathBuf, Option<PathBuf>>);
+
+impl GamesAround {
+    pub(super) fn of(&mut self, walk: &Path) -> Option<PathBuf> {
+        self.0.entry(folder_of(walk).into()).or_insert_with(|| game_around(walk)).clone()
+    }
+}
+
 /// The nearest game's folder at or above the walk's own.
-pub(super) fn game_around(walk: &Path) -> Option<PathBuf> {
+fn game_around(walk: &Path) -> Option<PathBuf> {
     let own = folder_of(walk);
     let upward = own.canonicalize().ok()?;
     let game = loader::folder_around(&upward)?;

@@ -59,26 +59,54 @@ fn blank_entries(phrases: &[Phrase]) -> Vec<Entry> {
     entries
 }
 
-/// The entry that `entry` most likely was, and which of its texts: one that has gone, or else the
-/// same words elsewhere.
-fn predecessor<'a>(
-    entry: &Entry,
-    gone: &[&'a Entry],
-    all: &'a [Entry],
-) -> Option<(&'a Entry, &'a String)> {
-    let texts = gone.iter().flat_map(|&old| old.originals().map(move |text| (old, text)));
-    let alike = texts.map(|(old, text)| {
-        let likeness = strsim::normalized_damerau_levenshtein(text, &entry.original);
-        ((likeness, old.context == entry.context), (old, text))
-    });
-    let best = alike
-        .filter(|((likeness, _), _)| *likeness >= MIN_LIKENESS)
-        .max_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    let same = || {
-        let mut translated = all.iter().filter(|old| !old.translation.is_empty());
-        translated.find_map(|old| Some((old, old.originals().find(|&it| *it == entry.original)?)))
-    };
-    best.map(|(_, found)| found).or_else(same)
+/// An old entry, and one of its texts.
+type Source<'a> = (&'a Entry, &'a String);
+
+/// The old entries that a new one may take its translation from.
+struct Predecessors<'a> {
+    /// Each text that has gone, with its length in characters.
+    gone: Vec<(Source<'a>, usize)>,
+    gone_by_text: BTreeMap<&'a str, Vec<Source<'a>>>,
+    /// The first translated entry with each text, whether it has gone or not.
+    translated: BTreeMap<&'a str, Source<'a>>,
+}
+
+impl<'a> Predecessors<'a> {
+    fn new(gone: &[&'a Entry], all: &'a [Entry]) -> Self {
+        let sources = |old: &'a Entry| old.originals().map(move |text| (old, text));
+        let gone: Vec<_> = gone.iter().copied().flat_map(sources).collect();
+        let mut gone_by_text = BTreeMap::<_, Vec<_>>::new();
+        for &source in &gone {
+            gone_by_text.entry(source.1.as_str()).or_default().push(source);
+        }
+        let translated = all.iter().rev().filter(|old| !old.translation.is_empty());
+        Self {
+            gone: gone.into_iter().map(|it| (it, it.1.chars().count())).collect(),
+            gone_by_text,
+            translated: translated.flat_map(sources).map(|it| (it.1.as_str(), it)).collect(),
+        }
+    }
+
+    /// What `entry` most likely was: a text that has gone, or else the same words elsewhere.
+    fn of(&self, entry: &Entry) -> Option<Source<'a>> {
+        let (text, length) = (entry.original.as_str(), entry.original.chars().count());
+        let is_in_place = |(old, _): Source| old.context == entry.context;
+        // A renamed actor or room leaves all its texts as they were, so none need be measured.
+        if let Some(same) = self.gone_by_text.get(text) {
+            return same.iter().copied().max_by_key(|&it| is_in_place(it));
+        }
+        let is_near = |other: usize| {
+            other.min(length) as f64 + 1.0 >= MIN_LIKENESS * other.max(length) as f64
+        };
+        let likeness = |&(source, _): &(Source<'a>, _)| {
+            (strsim::normalized_damerau_levenshtein(source.1, text), source)
+        };
+        let alike = self.gone.iter().filter(|it| is_near(it.1)).map(likeness);
+        let best = alike
+            .filter(|(likeness, _)| *likeness >= MIN_LIKENESS)
+            .max_by(|a, b| a.0.total_cmp(&b.0).then(is_in_place(a.1).cmp(&is_in_place(b.1))));
+        best.map(|(_, source)| source).or_else(|| self.translated.get(text).copied())
+    }
 }
 
 /// `was` is the text of `old` that has become that of `entry`. Placeholders that the source has
@@ -153,7 +181,7 @@ pub fn merge(old: &Catalogue, phrases: &[Phrase]) -> Catalogue {
     let known: BTreeSet<_> = old.entries.iter().map(key).collect();
 
     let (mut entries, mut new_indices) = (Vec::<Entry>::new(), BTreeMap::new());
-    let mut carried = BTreeSet::new();
+    let (predecessors, mut carried) = (Predecessors::new(&gone, &old.entries), BTreeSet::new());
     for mut entry in blanks {
         if let Some(&old_index) = old_indices.get(&key(&entry)) {
             let index = *new_indices.entry(old_index).or_insert_with(|| {
@@ -166,7 +194,7 @@ pub fn merge(old: &Catalogue, phrases: &[Phrase]) -> Catalogue {
         }
         entry.domain.clone_from(&old.header.domain);
         if !known.contains(&key(&entry))
-            && let Some((old, was)) = predecessor(&entry, &gone, &old.entries)
+            && let Some((old, was)) = predecessors.of(&entry)
         {
             carry_over(old, was, &mut entry);
             carried.insert(ByAddress(old));

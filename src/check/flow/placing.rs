@@ -81,7 +81,9 @@ impl Flow<'_> {
 
     /// Whether a thing may walk about.
     pub(in crate::check) fn wanders(&self, thing: &Name) -> bool {
-        let mut walks = self.uses_with(Effect::Walk).chain(self.uses_with(Effect::Follow));
+        let mut walks = self
+            .uses_of(thing)
+            .filter(|it| matches!(it.command.effect(), Effect::Walk | Effect::Follow));
         self.players().contains(thing) || walks.any(|it| it.argument(0).has(thing))
     }
 

@@ -95,7 +95,7 @@ impl Values {
     }
 
     pub(in crate::check) fn has(&self, name: &Name) -> bool {
-        self.names().any(|it| it == name)
+        [Datum::Name, Datum::Met].iter().any(|datum| self.0.contains(&datum(name.clone())))
     }
 
     /// Whether there is only one possible value.

@@ -57,15 +57,17 @@ impl Crtc6845 {
     pub(super) fn scan(&self, memory: &[u8], bits_per_dot: usize) -> Vec<u8> {
         let (banks, mask) = (memory.len() / BANK_BYTES, (1 << bits_per_dot) - 1);
         let mut dots = Vec::new();
+        let dots_of: [[u8; 8]; 256] = std::array::from_fn(|byte| {
+            let shift = |dot: usize| 8_usize.saturating_sub((dot + 1) * bits_per_dot);
+            std::array::from_fn(|dot| byte as u8 >> shift(dot) & mask)
+        });
         for row in 0..self.rows() {
             let start = self.start_offset() + row * self.line_bytes();
             for line in 0..self.lines_per_row() {
                 let bank = &memory[line % banks * BANK_BYTES..];
                 for offset in start..start + self.line_bytes() {
                     let byte = bank[offset % BANK_BYTES];
-                    dots.extend(
-                        (0..8).step_by(bits_per_dot).rev().map(|shift| byte >> shift & mask),
-                    );
+                    dots.extend(&dots_of[usize::from(byte)][..8 / bits_per_dot]);
                 }
             }
         }

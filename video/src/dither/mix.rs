@@ -245,6 +245,9 @@ impl<'a> Search<'a> {
                         let grain = (self.grain[to] - self.grain[from]) * i64::from(share);
                         // Rounded up, so that no round of moves can seem to gain for ever.
                         let grain_cost = grain_shift.map_or(0, |shift| -(-grain >> shift));
+                        if grain_cost >= best.0 {
+                            continue;
+                        }
                         let cost = self.error(self.total_after(from, to, share)) + grain_cost;
                         if cost < best.0 {
                             best = (cost, Some((from, to, share)));

@@ -1,9 +1,13 @@
 //! The pictures on an interface's buttons, and every icon in its inventory.
 
-use super::{FramePair, Medium, SampleBuilder, Target};
+use super::{FramePair, Medium, SampleBuilder, Target, ThingPicture};
 use crate::check::subject::Sort;
 use rheum_engine::game::{Name, PictureId, Rect};
 use rheum_engine::world::tools::StaticRoom;
+
+/// Up to this many icons are all tried in every room.
+const USUAL_ICONS: usize = 32;
+const MIN_ROOMS_FOR_ICON: usize = 8;
 
 impl SampleBuilder<'_> {
     pub(super) fn panel(&self, name: &Name) -> Vec<FramePair> {
@@ -26,13 +30,28 @@ impl SampleBuilder<'_> {
             Some(((button.picture?, button.area), target))
         });
 
-        let carried = game.program.things.iter().filter(|it| self.flow.carried().contains(it.0));
-        let mut icons =
-            carried.flat_map(|(name, thing)| self.pictures_of(name, thing, Medium::Panel));
+        let mut icons = self.icons().into_iter();
         let pages = std::iter::from_fn(|| {
             let page = interface.inventory?.cells().zip(&mut icons);
             pair(page.map(|(cell, icon)| ((icon.picture, cell), icon.target)).collect())
         });
         pair(buttons.collect()).into_iter().chain(pages).collect()
+    }
+
+    /// The icons to try in this room. Where there are many, the rooms take a share each, in turn.
+    fn icons(&self) -> Vec<ThingPicture<'_>> {
+        let things = &self.game.program.things;
+        let carried = self.flow.carried().iter().filter_map(|name| things.get_key_value(name));
+        let mut icons: Vec<_> = carried
+            .flat_map(|(name, thing)| self.pictures_of(name, thing, Medium::Panel))
+            .collect();
+        let rooms = self.flow.entered();
+        let (all, earlier) = (icons.len(), rooms.range::<Name, _>(..self.room).count());
+        let share = USUAL_ICONS.max((all * MIN_ROOMS_FOR_ICON).div_ceil(rooms.len()));
+        if share < all {
+            icons.rotate_left(earlier * share % all);
+            icons.truncate(share);
+        }
+        icons
     }
 }

@@ -14,6 +14,9 @@ const MAX_SPOTS: usize = 5;
 impl SampleBuilder<'_> {
     pub(super) fn thing(&self, name: &Name, thing: &Thing) -> Vec<FramePair> {
         let spots = self.spots(name, thing);
+        if spots.is_empty() {
+            return Vec::new();
+        }
         let pairs = |appearance: &Appearance, target: &Target| {
             let drawn = |&at| self.static_room().with(name, at, appearance).with_and_without(name);
             let pair = |(frames, area)| FramePair::new(frames, [(target.clone(), area)]);
