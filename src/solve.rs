@@ -1,82 +1,97 @@
-//! An explicit-state model checker for a game's story: it finds the shortest win, the dead ends, the
-//! script errors and the lines that are never said.
+//! A symbolic model checker for a game's story: it finds a win, the dead ends and deaths, the script
+//! errors and the lines that are never said.
 //!
 //! ```text
-//! source ─▶ Dependencies ─▶ StateEncoder: a World as a StateVector
-//!                                │
-//!   a layer of states ─▶ RuleCache ─▶ the next layer ─▶ StateGraph ─▶ Report
-//!                           ▲   │ no rule matches
-//!                           │   ▼
-//!                         MoveRunner: the move is played in a real World
+//! source ─▶ Cone ─▶ Encoder: a World as a State ◀──────────────┐
+//!                                                              │
+//!   sets of states ─▶ Rules ─▶ more states ─▶ Sweeps ─▶ Replayer ─▶ Report
+//!                      ▲  │ no rule covers this state
+//!                      │  ▼
+//!                 Trials of the move, in a world that is put together for the state
 //! ```
 //!
-//! **States.** A world is abstracted to the facts that scripts read. *Puzzle facts* are the cone of
-//! influence of winning. *Talk facts* are the rest, which only decide what is said. A state is the
-//! values of the puzzle facts, and is stored as a 64-bit fingerprint (hash compaction). One state
-//! may have several *visits*, which differ in their talk facts; `novelty` bounds how many.
+//! **States.** A world is abstracted to the cone of influence of winning. A state is a *context*,
+//! which is the room, the player, any dialogue and the tasks that matter, and a value for each *slot*,
+//! such as a thing or a variable. Contexts are listed one by one. The states of each are kept in a
+//! binary decision diagram, so that independent puzzles add to its size and do not multiply it.
 //!
-//! **Transitions.** A *move* is one action of the player, run until it is the player's turn again.
-//! A small game has a million states and hundreds of moves in each, which is far too many to play.
-//! So the transition relation is learned: a move is played once under an access log, and its
-//! *effect* is cached as a *rule* for every state that agrees on all that the move read or wrote.
+//! **Transitions.** A *move* is one action of the player, run until it is their turn again. It is
+//! played in the engine under a log of what it reads, once for each way that chance and timers can
+//! fall. That gives a *rule*, which holds in every state that agrees on what was read.
 //!
-//! **Checking.** The search is breadth first, and backward reachability from the wins then gives the
-//! dead ends. Every path that is reported is first replayed in the engine. If a replay contradicts a
-//! rule, the search starts again with no rules.
+//! **Verdicts.** A sweep backward from the wins leaves the dead ends. Whatever is reported has been
+//! replayed from the start of the game. Whatever is not modelled is a *doubt*, and with one of those
+//! nothing is claimed but what was replayed.
 
-mod batch;
-mod cache;
 mod encoder;
-mod frontier;
-mod graph;
+mod findings;
+mod footprints;
+mod learn;
+mod limits;
 mod log;
+mod model;
 mod moves;
-mod novelty;
+mod places;
+mod races;
+mod refine;
 mod replay;
 mod report;
 mod rules;
 mod runner;
 mod search;
-mod verify;
+mod sets;
+mod state;
+mod sweep;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub(crate) use limits::Progress;
 pub(crate) use report::Report;
 
-use self::moves::MoveTable;
-use self::runner::MoveRunner;
-use self::search::{Method, Search};
+use self::limits::Stop;
+use self::model::Model;
+use self::moves::Tier;
+use self::search::Search;
 use rheum_engine::game::Game;
 use rheum_script::Dependencies;
 
-/// Searches every state of `game`. `limit` is the most work to do, counted in states, and
-/// `progress` is called with the work done so far.
+/// The search for lines and errors may do this part of the work that the one for a verdict may.
+const TALK_SHARE: usize = 4;
+
+/// Searches every state of `game`. `limit` is the most work to do.
 pub(crate) fn solve(
     game: &Arc<Game>,
     dependencies: &Dependencies,
     limit: usize,
-    progress: &dyn Fn(usize),
+    progress: &dyn Fn(Progress),
 ) -> Report {
-    let report = solve_by(Method::Rules, game, dependencies, limit, progress);
-    if report.has_diverged() {
-        return solve_by(Method::PlayEverything, game, dependencies, limit, progress);
+    let mut placed = BTreeSet::new();
+    loop {
+        let model =
+            Model::new(game, dependencies, dependencies.puzzle_cone(game, &placed), &placed);
+        let mut search = Search::new(&model, limit, progress);
+        let outcome = search.run(Tier::InHand);
+        if let Err(Stop::Refine(actor)) = outcome {
+            placed.insert(actor);
+            continue;
+        }
+        let mut report = search.conclude(outcome.is_ok());
+        if outcome.is_err() {
+            search.add_errors(&mut report);
+            return report;
+        }
+        let talk_cone = dependencies.talk_cone(game, &placed);
+        if talk_cone.facts == model.cone.facts && talk_cone.routines == model.cone.routines {
+            search.hear_lines(&mut report, limit / TALK_SHARE);
+        } else {
+            search.add_errors(&mut report);
+            drop(search);
+            let talk = Model::new(game, dependencies, talk_cone, &placed).beyond(&model);
+            Search::new(&talk, 0, progress).hear_lines(&mut report, limit / TALK_SHARE);
+        }
+        return report;
     }
-    report
-}
-
-fn solve_by(
-    method: Method,
-    game: &Arc<Game>,
-    dependencies: &Dependencies,
-    limit: usize,
-    progress: &dyn Fn(usize),
-) -> Report {
-    let move_table = &MoveTable::new(game, dependencies);
-    let may_hurry = method == Method::Rules && !dependencies.depends_on_pace;
-    let mut search =
-        Search::new(game, MoveRunner { dependencies, move_table, may_hurry }, method, limit);
-    let outcome = search.run(progress);
-    Report::of(search, outcome)
 }
 
 #[cfg(test)]

@@ -36,7 +36,7 @@ pub use vm::observer::{Observer, Spot};
 
 pub use vm::{bytecode, commands, lua};
 
-use self::tools::AccessLog;
+use self::tools::Trial;
 use crate::game::program::Event;
 use crate::game::{ArtKind, Game, Name, TICKS_PER_SECOND};
 
@@ -60,7 +60,7 @@ pub struct World {
     checkpoint: Option<Arc<[u8]>>,
     pending_saves: Vec<save::requests::SavePlace>,
     output: Output,
-    access_log: Option<AccessLog>,
+    trial: Option<Box<Trial>>,
     /// The language to draw in. It is set only while drawing, so that no tick can depend on it.
     locale: Locale,
     /// The version of the art to draw, which is likewise set only while drawing.
@@ -188,7 +188,7 @@ impl World {
             art_kind: None,
             recovery_point: None,
             output: Output::default(),
-            access_log: None,
+            trial: None,
             locale: Locale::default(),
             halted_at: None,
         }

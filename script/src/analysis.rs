@@ -120,7 +120,7 @@ pub fn dependencies(game: &Game, sources: &Sources) -> Option<Dependencies> {
     sources.ids().next()?;
     let mut declared = Analysis::of(sources).declared;
     declared.program = game.program.clone();
-    Some(Dependencies::of(&declared, sources))
+    Some(Dependencies::of(&declared, sources, game))
 }
 
 fn has_animations_in_files(program: &Program) -> bool {

@@ -12,7 +12,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use strum::VariantArray;
 
 use self::assembler::{Assembler, Label};
-pub(super) use self::dialogues::offer_numbers;
 use self::possible::Me;
 use super::declare::{Code, Declared, MAX_TABLE_LENGTH, check_name, once_ids};
 use super::diagnostic::{Checked, Diagnostic};

@@ -13,6 +13,7 @@ use rheum_engine::container::digest;
 use rheum_script as script;
 
 const FIRST_LINE: &str = "# A shortest win, from `rheum solve`.";
+const FIRST_LINE_OF_ANY_WIN: &str = "# A win, from `rheum solve`.";
 const CHECKSUM_DIGITS: usize = 8;
 
 #[derive(clap::Args)]
@@ -20,10 +21,10 @@ pub(super) struct Solve {
     /// A game's folder, or built-in
     #[arg(default_value = ".")]
     game: PathBuf,
-    /// Write the shortest win as a .walk
+    /// Write a win as a .walk
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
-    /// Give up after this many states. A move that has to be played in the engine counts as ten
+    /// Give up after this much work. A move that is played in the engine counts as ten
     #[arg(long, value_name = "N", default_value_t = 10_000_000)]
     limit: u32,
 }
@@ -38,8 +39,9 @@ fn heading(path: &Path, game: &GameSource) -> Result<String> {
 }
 
 /// The whole walk. Its first line has a checksum of the others, which shows any later edit.
-fn with_first_line(body: &str) -> String {
-    format!("{FIRST_LINE} Checksum {}.\n{body}", &digest(body)[..CHECKSUM_DIGITS])
+fn with_first_line(body: &str, is_shortest: bool) -> String {
+    let first = if is_shortest { FIRST_LINE } else { FIRST_LINE_OF_ANY_WIN };
+    format!("{first} Checksum {}.\n{body}", &digest(body)[..CHECKSUM_DIGITS])
 }
 
 /// Whether the walk `old` has nothing of the author's in it that the `new` body would lose. While
@@ -51,7 +53,7 @@ fn may_replace(old: &str, new: Option<&str>) -> bool {
         body.lines().all(|line| new.any(|it| it == line))
     };
     old.is_empty()
-        || old == with_first_line(body)
+        || [true, false].iter().any(|&is_shortest| old == with_first_line(body, is_shortest))
         || first == FIRST_LINE && new.is_none_or(is_within)
 }
 
@@ -75,17 +77,21 @@ impl Solve {
         })?;
         let heading = self.output.as_ref().map(|path| heading(path, &source)).transpose()?;
 
-        let bar = terminal::progress_bar(self.limit as usize);
-        let progress = |work| bar.set_position(work as u64);
+        let spinner = terminal::spinner();
+        let progress = |progress: solve::Progress| {
+            if !spinner.is_hidden() {
+                spinner.set_message(progress.to_string());
+            }
+        };
         let report = solve::solve(&Arc::new(game), &dependencies, self.limit as usize, &progress);
-        drop(bar);
+        drop(spinner);
         terminal::print(&report)?;
         match (self.output.as_ref().zip(heading), report.winning_steps()) {
-            (Some((path, heading)), Some(steps)) => {
+            (Some((path, heading)), Some((steps, is_shortest))) => {
                 let lines = steps.iter().flat_map(|step| [step, "\n"]).collect::<String>();
                 let body = format!("{heading}{lines}expect game is over\n");
                 let body = files::composed(&body);
-                output(path, Some(&body))?.write(with_first_line(&body).as_bytes())?;
+                output(path, Some(&body))?.write(with_first_line(&body, is_shortest).as_bytes())?;
             }
             (Some((path, _)), None) => {
                 terminal::note(format_args!("{}: there is no win to write", path.display()));

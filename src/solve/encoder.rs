@@ -1,221 +1,267 @@
-//! Abstracts a world to a state vector of small numbers.
-//!
-//! The facts are grouped in slots, such as all the puzzle facts of one thing. Each value that a
-//! slot is seen to have is interned as a [`ValueId`], and a vector holds one id for each slot.
+//! Abstracts a world to a state, and puts a world together for a state.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use rheum_engine::game::{Name, Point};
+use super::footprints::Footprints;
+use super::model::{Model, Role};
+use super::runner::Snapshot;
+use super::state::{Code, ContextId, Slot, State, Values};
+use rheum_engine::game::Name;
 use rheum_engine::world::World;
-use rheum_engine::world::tools::{Access, AccessLog, Aspect, Fact, FactHash};
-use rheum_script::Dependencies;
+use rheum_engine::world::tools::{Access, Aspect, Fact, FactHash, Piece, TaskState};
 
-/// The most values that a slot of talk facts can have. Such a fact may be a counter with no bound,
-/// so all later values are merged into one.
+/// The most values that a variable has if only talk reads it. It may be a counter with no bound, so
+/// all later values are merged into one.
 pub(super) const MAX_TALK_VALUES: usize = 24;
 
-/// An index into a [`StateVector`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Slot(pub usize);
-
-impl Slot {
-    /// The slot that every move depends on: the room, the player, the open dialogue and the timers.
-    pub(super) const CONTEXT: Self = Self(0);
-    /// The slot for the choices that the open dialogue offers.
-    const OFFERS: Self = Self(1);
+/// What the player can do in a context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Turn {
+    Unstarted,
+    Free,
+    /// If the offers are `fresh`, they are no part of the context, and are made again for each state.
+    Choosing {
+        is_fresh: bool,
+    },
+    Typing,
+    Won,
+    Lost,
 }
 
-/// An interned value of a slot. No two slots share an id, so an id also tells its slot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct ValueId(pub u32);
-
-/// The value of each slot, for puzzle facts and talk facts alike.
-pub(super) type StateVector = Box<[ValueId]>;
-
-/// A Zobrist hash of some values: the exclusive or of each one's hash, so that changing one value
-/// updates it in constant time.
-pub(super) type Fingerprint = u64;
-
-/// A value of [`Slot::CONTEXT`], decoded into what decides which moves are enabled.
-#[expect(clippy::struct_excessive_bools, reason = "they do not exclude each other")]
 pub(super) struct Context {
-    pub room: Option<Name>,
-    pub player: Option<Name>,
-    pub is_choosing: bool,
-    pub is_over: bool,
-    pub is_won: bool,
-    pub has_timers: bool,
-    /// Whether a background task is running that may change a puzzle fact.
-    pub is_worth_waiting_in: bool,
-    /// The points worth walking to with no verb. Empty unless a script reads the player's position.
-    pub walk_targets: Vec<Point>,
-}
-
-/// What is known of a [`ValueId`].
-pub(super) struct ValueInfo {
-    pub slot: Slot,
-    pub fingerprint: Fingerprint,
-    pub is_for_puzzles: bool,
-    /// For a value of a thing's slot, who carries the thing or in which room it can be touched.
-    pub access: Option<Access>,
+    /// The first world that was seen to have the context, and the values that it has.
+    pub sample: Snapshot,
+    values: Values,
+    pub turn: Turn,
+    pub timers: Vec<TaskState>,
+    pub has_watchers: bool,
 }
 
 /// A slot's facts, and the values that they have been seen to have together.
-struct SlotTable {
-    facts: Vec<Fact>,
-    is_for_puzzles: bool,
-    values: BTreeMap<Vec<FactHash>, ValueId>,
+pub(super) struct Table {
+    pub facts: Vec<Fact>,
+    codes: HashMap<Vec<FactHash>, Code>,
+    /// By code. The player's own facts are in the context, so the player's slot has no piece.
+    pieces: Vec<Option<Piece>>,
+    /// The codes with which a thing can be got at in each way.
+    pub codes_by_access: BTreeMap<Access, Vec<Code>>,
 }
 
-pub(super) struct StateEncoder<'a> {
-    dependencies: &'a Dependencies,
-    tables: Vec<SlotTable>,
+impl Table {
+    pub(super) fn value_count(&self) -> usize {
+        self.pieces.len()
+    }
+}
+
+pub(super) struct Encoder<'a> {
+    model: &'a Model<'a>,
+    pub tables: Vec<Table>,
     by_subject: BTreeMap<Name, Vec<Slot>>,
-    infos: Vec<ValueInfo>,
-    contexts: BTreeMap<ValueId, Context>,
+    /// The things that can be got at in each way, in some state.
+    pub by_access: BTreeMap<Access, BTreeMap<Name, Slot>>,
+    context_facts: Vec<Fact>,
+    context_ids: HashMap<Vec<FactHash>, ContextId>,
+    pub contexts: Vec<Context>,
+    pub footprints: Footprints,
+    /// The most values that one slot has.
+    pub most_values: usize,
 }
 
-impl<'a> StateEncoder<'a> {
-    pub(super) fn new(dependencies: &'a Dependencies) -> Self {
-        let table =
-            |facts, is_for_puzzles| SlotTable { facts, is_for_puzzles, values: BTreeMap::new() };
-        let context = dependencies.puzzle_facts.iter().filter(|fact| fact.subject().is_none());
-        let mut tables =
-            vec![table(context.cloned().collect(), true), table(vec![Fact::Offers], false)];
-        let mut by_subject = BTreeMap::<_, Vec<_>>::new();
-        for (facts, is_for_puzzles) in
-            [(&dependencies.puzzle_facts, true), (&dependencies.talk_facts, false)]
-        {
-            let facts: Vec<_> = facts.iter().cloned().collect();
-            let are_of_one_thing =
-                |a: &Fact, b: &Fact| matches!((a, b), (Fact::Of(a, _), Fact::Of(b, _)) if a == b);
-            for group in facts.chunk_by(are_of_one_thing) {
-                let Some(subject) = group[0].subject() else { continue };
-                by_subject.entry(subject.clone()).or_default().push(Slot(tables.len()));
-                tables.push(table(group.to_vec(), is_for_puzzles));
-            }
+impl<'a> Encoder<'a> {
+    pub(super) fn new(model: &'a Model<'a>) -> Self {
+        let (own, context_facts): (Vec<_>, _) =
+            model.cone.facts.iter().cloned().partition(|it| it.subject().is_some());
+        let (tables, by_subject, by_access, context_ids, contexts, footprints) = Default::default();
+        let mut encoder = Self {
+            model,
+            tables,
+            by_subject,
+            by_access,
+            context_facts,
+            context_ids,
+            contexts,
+            footprints,
+            most_values: 0,
+        };
+        let are_of_one_thing =
+            |a: &Fact, b: &Fact| matches!((a, b), (Fact::Of(a, _), Fact::Of(b, _)) if a == b);
+        for facts in own.chunk_by(are_of_one_thing) {
+            let subject = facts[0].subject().cloned().unwrap_or_default();
+            encoder.by_subject.entry(subject).or_default().push(Slot(encoder.tables.len()));
+            let (codes, pieces, codes_by_access) = Default::default();
+            encoder.tables.push(Table { facts: facts.into(), codes, pieces, codes_by_access });
         }
-        Self { dependencies, tables, by_subject, infos: Vec::new(), contexts: BTreeMap::new() }
+        encoder.read(&Snapshot::of(World::new(model.game.clone())), None);
+        encoder
     }
 
     pub(super) fn slots(&self) -> impl Iterator<Item = Slot> + use<> {
         (0..self.tables.len()).map(Slot)
     }
 
-    pub(super) fn slot_of(&self, fact: &Fact) -> Option<Slot> {
-        self.slots_about(fact.subject()?).find(|slot| self.tables[slot.0].facts.contains(fact))
-    }
-
-    fn slots_about(&self, subject: &Name) -> impl Iterator<Item = Slot> {
+    pub(super) fn slots_about(&self, subject: &Name) -> impl Iterator<Item = Slot> + use<'_> {
         self.by_subject.get(subject).into_iter().flatten().copied()
     }
 
-    /// The slot whose values say whether the player can get at `thing`.
     pub(super) fn slot_of_thing(&self, thing: &Name) -> Option<Slot> {
-        self.slot_of(&Fact::Of(thing.clone(), Aspect::Owner))
+        self.slots_about(thing).find(|slot| matches!(self.tables[slot.0].facts[0], Fact::Of(..)))
     }
 
-    pub(super) fn info(&self, value: ValueId) -> &ValueInfo {
-        &self.infos[value.0 as usize]
+    pub(super) fn context(&self, id: ContextId) -> &Context {
+        &self.contexts[id.0]
     }
 
-    pub(super) fn context(&self, vector: &[ValueId]) -> &Context {
-        self.context_by_id(vector[Slot::CONTEXT.0])
+    /// A world that has a state. What the state does not say is as in the context's sample.
+    pub(super) fn world_of(&self, state: &State) -> Snapshot {
+        let Context { sample, values, turn, .. } = self.context(state.context);
+        let (mut snapshot, has_lua) = (sample.clone(), self.model.game.program.lua.is_some());
+        snapshot.has_offers_of_sample = *turn == Turn::Choosing { is_fresh: true };
+        // A `once` choice that no slot follows must be on offer in every state.
+        snapshot.world.forget_input(!has_lua);
+        let spent = state.values.changed().map(|it| it.0);
+        let spent = spent.filter(|slot| matches!(self.tables[slot.0].facts[0], Fact::Spent(_)));
+        for slot in state.values.differences(values).chain(spent) {
+            let piece = &self.tables[slot.0].pieces[state.values.of(slot).0 as usize];
+            piece.iter().for_each(|piece| snapshot.world.put_piece(piece));
+        }
+        snapshot
     }
 
-    pub(super) fn context_by_id(&self, value: ValueId) -> &Context {
-        &self.contexts[&value]
-    }
-
-    /// A value's part in the fingerprint of a state. Talk facts have none, so vectors that differ
-    /// only in those are one state.
-    pub(super) fn puzzle_fingerprint(&self, value: ValueId) -> Fingerprint {
-        let info = self.info(value);
-        if info.is_for_puzzles { info.fingerprint } else { 0 }
-    }
-
-    pub(super) fn fingerprint_of(&self, vector: &[ValueId]) -> Fingerprint {
-        vector.iter().fold(0, |fingerprint, &value| fingerprint ^ self.puzzle_fingerprint(value))
-    }
-
-    pub(super) fn read(&mut self, world: &World) -> StateVector {
-        self.slots().map(|slot| self.intern(slot, world)).collect()
-    }
-
-    /// Gives the same as [`Self::read`], but copies from `vector`, which encodes the world
-    /// `earlier`, each slot that cannot have changed.
-    pub(super) fn read_after(
+    /// The state of a world. An `earlier` world and its values spare reading what has not changed.
+    pub(super) fn read(
         &mut self,
-        world: &World,
-        earlier: &World,
-        vector: &[ValueId],
-    ) -> StateVector {
-        let read = |slot: Slot| {
-            let may_differ = world.may_differ_from(earlier, &self.tables[slot.0].facts[0]);
-            if may_differ { self.intern(slot, world) } else { vector[slot.0] }
+        snapshot: &Snapshot,
+        earlier: Option<(&World, &Values)>,
+    ) -> State {
+        let world = &snapshot.world;
+        let (mut values, slots): (_, BTreeSet<_>) = match earlier
+            .and_then(|(earlier, values)| Some((values, world.subjects_changed(earlier)?)))
+        {
+            Some((values, changed)) => {
+                (values.clone(), changed.into_iter().flat_map(|it| self.slots_about(it)).collect())
+            }
+            None => (Values::default(), self.slots().collect()),
         };
-        (0..vector.len()).map(Slot).map(read).collect()
+        for slot in slots {
+            values.set(slot, self.intern(slot, world));
+        }
+        let (turn, mut key) = (self.turn_of(world), self.context_key(world));
+        if turn == (Turn::Choosing { is_fresh: false }) {
+            key.push(FactHash::of(Some((
+                world.offers(),
+                self.model.game.program.lua.as_ref().map(|_| world.choices()),
+            ))));
+        }
+        if let Some(checkpoint) = snapshot.checkpoint.as_ref().filter(|_| !world.story().is_over) {
+            key.push(*checkpoint.digest.get_or_init(|| {
+                let facts = self.slots().map(|slot| self.hashes(slot, &checkpoint.world));
+                FactHash::of(Some((facts.collect::<Vec<_>>(), self.context_key(&checkpoint.world))))
+            }));
+        }
+        let context = *self.context_ids.entry(key).or_insert_with(|| {
+            self.contexts.push(Context {
+                sample: snapshot.clone(),
+                values: values.clone(),
+                turn,
+                timers: self.model.tasks_in(world, Role::Timer),
+                has_watchers: !self.model.tasks_in(world, Role::Watcher).is_empty(),
+            });
+            ContextId(self.contexts.len() - 1)
+        });
+        State { context, values }
     }
 
-    fn intern(&mut self, slot: Slot, world: &World) -> ValueId {
-        let SlotTable { facts, is_for_puzzles, values } = &mut self.tables[slot.0];
-        let mut hashes: Vec<_> = facts.iter().map(|fact| world.read(fact)).collect();
-        let is_full = !*is_for_puzzles && slot != Slot::OFFERS && values.len() >= MAX_TALK_VALUES;
-        if is_full && !values.contains_key(&hashes) {
+    fn hashes(&self, slot: Slot, world: &World) -> Vec<FactHash> {
+        let read = |fact: &Fact| match fact {
+            Fact::Of(thing, Aspect::Position) => self.model.position_hash(thing, world),
+            _ => world.read(fact),
+        };
+        self.tables[slot.0].facts.iter().map(read).collect()
+    }
+
+    fn intern(&mut self, slot: Slot, world: &World) -> Code {
+        let fact = self.tables[slot.0].facts[0].clone();
+        let thing = if let Fact::Of(thing, _) = &fact { Some(thing) } else { None };
+        let is_player = thing.is_some() && thing == world.story().player.as_ref();
+        let mut hashes = if is_player { Vec::new() } else { self.hashes(slot, world) };
+        let is_talk =
+            thing.is_none() && self.model.talk_facts.as_ref().is_some_and(|it| it.contains(&fact));
+        let table = &mut self.tables[slot.0];
+        if is_talk && table.pieces.len() >= MAX_TALK_VALUES && !table.codes.contains_key(&hashes) {
             hashes.clear();
         }
-        if let Some(&value) = values.get(&hashes) {
-            return value;
+        if let Some(&code) = table.codes.get(&hashes) {
+            return code;
         }
-        let (value, mut fingerprint) = (ValueId(self.infos.len() as u32), DefaultHasher::new());
-        (slot.0, &hashes).hash(&mut fingerprint);
-        self.infos.push(ValueInfo {
-            slot,
-            fingerprint: fingerprint.finish(),
-            is_for_puzzles: *is_for_puzzles,
-            access: facts[0].subject().and_then(|thing| world.access_to(thing)),
-        });
-        values.insert(hashes, value);
-        if slot == Slot::CONTEXT {
-            self.contexts.insert(value, self.context_of(world));
+        let code = Code(table.pieces.len() as u32);
+        table.codes.insert(hashes, code);
+        self.most_values = self.most_values.max(table.codes.len());
+        table.pieces.push(world.piece(&fact).filter(|_| !is_player));
+        let Some((thing, access)) =
+            thing.filter(|_| !is_player).and_then(|it| Some((it, world.access_to(it)?)))
+        else {
+            return code;
+        };
+        if let (Access::TouchableIn(room), Some(area)) = (&access, world.click_area_of(thing))
+            && self.model.follows_position(thing)
+            && !self.model.goes_by_area(thing)
+        {
+            self.footprints.add(room, slot, area);
         }
-        value
+        table.codes_by_access.entry(access.clone()).or_default().push(code);
+        self.by_access.entry(access).or_default().insert(thing.clone(), slot);
+        code
     }
 
-    fn context_of(&self, world: &World) -> Context {
-        let story = world.story();
-        let tracks_position = story
-            .player
-            .clone()
-            .is_some_and(|player| self.slot_of(&Fact::Of(player, Aspect::Position)).is_some());
-        let room = story.room.as_ref().filter(|_| tracks_position);
-        Context {
-            room: story.room.clone(),
-            player: story.player.clone(),
-            is_choosing: !world.offers().is_empty(),
-            is_over: story.is_over,
-            is_won: story.is_over && !story.is_lost,
-            has_timers: world.background().any(|task| self.dependencies.is_timer(&task)),
-            is_worth_waiting_in: (world.background())
-                .any(|task| self.dependencies.puzzle_routines.contains(&task.routine)),
-            walk_targets: room.map(|room| world.places_in(room)).unwrap_or_default(),
+    fn turn_of(&self, world: &World) -> Turn {
+        let (story, rounds) = (world.story(), &self.model.dependencies.rounds);
+        // A task in the background may have changed what the offers were made from.
+        let would_offer_the_same = || {
+            let mut again = world.clone();
+            again.offer_again(rounds);
+            again.offers() == world.offers()
+        };
+        match () {
+            () if world.ticks_played() == 0 => Turn::Unstarted,
+            () if story.is_over && story.is_lost => Turn::Lost,
+            () if story.is_over => Turn::Won,
+            () if !world.offers().is_empty() => Turn::Choosing {
+                is_fresh: world.can_offer_again(rounds)
+                    && (!self.has_live_background(world) || would_offer_the_same()),
+            },
+            () if world.is_typing() => Turn::Typing,
+            () => Turn::Free,
         }
     }
 
-    /// The read set of a move: the slots that it may have depended on, besides the context.
-    pub(super) fn slots_read(&self, access_log: &AccessLog, world: &World) -> BTreeSet<Slot> {
-        let (story, program) = (world.story(), &world.game().program);
-        let named = access_log.names.iter().chain(&story.player).chain(&story.room);
-        let mut slots: BTreeSet<_> = named.flat_map(|name| self.slots_about(name)).collect();
-        slots.insert(Slot::OFFERS);
-        if access_log.saw_everything {
-            slots.extend(program.things.keys().filter_map(|it| self.slot_of_thing(it)));
+    pub(super) fn has_live_background(&self, world: &World) -> bool {
+        world
+            .task_states()
+            .any(|task| matches!(self.model.role_of(&task), Role::Timer | Role::Watcher))
+    }
+
+    fn context_key(&self, world: &World) -> Vec<FactHash> {
+        if world.story().is_over {
+            return vec![world.read(&Fact::IsOver)];
         }
-        if access_log.saw_travel {
-            slots.extend(program.actors.iter().filter_map(|it| self.slot_of_thing(it)));
-            slots.extend(program.rooms.keys().flat_map(|it| self.slots_about(it)));
-        }
-        slots
+        let (model, player) = (self.model, world.story().player.as_ref());
+        let mut key: Vec<_> = self.context_facts.iter().map(|fact| world.read(fact)).collect();
+        key.push(FactHash::of(Some(world.ticks_played() == 0)));
+        key.extend(
+            player
+                .and_then(|it| self.slot_of_thing(it))
+                .into_iter()
+                .flat_map(|it| self.hashes(it, world)),
+        );
+        let tasks = world.task_states().filter(|task| model.role_of(task) != Role::Idler);
+        let digest = |serial| {
+            world.task_digest(serial, |routine, name| model.cone.ignores_local(routine, name))
+        };
+        let mut tasks: Vec<_> = tasks.map(|task| (digest(task.serial), task.serial)).collect();
+        tasks.sort();
+        let (digests, serials): (Vec<_>, Vec<_>) = tasks.into_iter().unzip();
+        key.push(FactHash::of(Some(digests)));
+        key.extend(model.game.program.lua.as_ref().map(|_| world.lua_digest(&serials)));
+        key
     }
 }

@@ -3,246 +3,188 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::encoder::MAX_TALK_VALUES;
-use super::graph::{Visit, WinTable, Winnability};
-use super::log::Reproduction;
-use super::runner::{BACKGROUND_SECONDS, TIMER_GRACE_SECONDS};
-use super::search::{Abort, SEEDS, Search};
-
+use super::log::Error;
 use crate::terminal::counted;
-
-const MAX_DEAD_ENDS_SHOWN: usize = 10;
+use rheum_script::Doubt;
 
 /// Something for the author to look at, and the steps that lead there.
-struct Finding {
-    title: String,
-    steps: Vec<String>,
+pub(super) struct Finding {
+    pub title: String,
+    pub steps: Vec<String>,
 }
 
-enum Win {
-    /// The steps of a win that has been played through in the engine.
-    Proven(Vec<String>),
-    /// The graph has a win, but playing it failed for this reason.
-    Unproven(String),
-    Impossible,
+/// The steps of a win from `start` on, which have passed as a walk.
+pub(super) struct Win {
+    pub steps: Vec<String>,
+    pub is_shortest: bool,
 }
 
-/// What only a complete search can tell.
-struct Conclusions {
-    win: Win,
-    lost_states: usize,
-    /// An example for each move that can lose the game, up to [`MAX_DEAD_ENDS_SHOWN`].
-    dead_ends: Vec<Finding>,
-    /// How many different moves can lose the game.
-    fatal_moves: usize,
-    unsaid: Vec<Finding>,
+/// The moves that lose the game in one manner.
+#[derive(Default)]
+pub(super) struct Losses {
+    /// An example of each of the first few, whose title is the move.
+    pub found: Vec<Finding>,
+    pub moves: usize,
 }
 
 pub(crate) struct Report {
-    states: usize,
+    states: f64,
     moves_played: usize,
-    errors: Vec<Finding>,
-    conclusions: Result<Conclusions, Abort>,
-    has_met_timers: bool,
-    has_met_chance: bool,
-    has_lua: bool,
+    pub(super) is_complete: bool,
+    pub(super) win: Option<Win>,
+    pub(super) dead_ends: Losses,
+    pub(super) deaths: Losses,
+    /// The states with no win, in which the game has not ended.
+    pub(super) lost_states: f64,
+    pub(super) errors: Vec<(Error, Vec<String>)>,
+    /// The lines that are never said, or why that is not known. `None` if they were not looked for.
+    pub(super) unsaid: Option<Result<Vec<Finding>, Doubt>>,
+    pub(super) timers: BTreeSet<String>,
+    /// What the search does not model.
+    pub(super) doubts: BTreeSet<Doubt>,
+    /// A timer that may leave a dead end, though none was found.
+    pub(super) unsure_race: Option<Doubt>,
 }
 
-impl Search<'_> {
-    fn steps_of(
-        &mut self,
-        Reproduction { visit, steps }: Reproduction,
-    ) -> Result<Vec<String>, Abort> {
-        Ok([self.steps_to(visit)?, steps].concat())
-    }
+fn states_in_words(count: f64) -> String {
+    if count < 1e15 { counted(count as usize, "state") } else { format!("{count:.1e} states") }
+}
 
-    fn errors(&mut self) -> Result<Vec<Finding>, Abort> {
-        let errors = std::mem::take(&mut self.log.errors).into_iter();
-        let finding = |((file, line), (text, reproduction))| {
-            Ok(Finding {
-                title: format!("{file}:{line}: {text}"),
-                steps: self.steps_of(reproduction)?,
-            })
-        };
-        errors.map(finding).collect()
-    }
-
-    fn unsaid(&mut self) -> Result<Vec<Finding>, Abort> {
-        let (program, lines) = (&self.game.program, &self.runner.dependencies.lines);
-        let mut unsaid: Vec<_> = (lines.iter().filter(|line| !self.log.was_said(line)))
-            .filter_map(|line| Some((&program.routine(line.routine)?.file, line)))
-            .collect();
-        unsaid.sort_by_key(|(file, line)| (*file, line.number));
-        let finding = |(file, line): (_, &rheum_script::Line)| {
-            let reproduction = self.log.routines.get(&line.routine).cloned();
-            let steps = reproduction.map(|it| self.steps_of(it)).transpose()?.unwrap_or_default();
-            let why =
-                if steps.is_empty() { "its code never runs" } else { "its code runs without it" };
-            Ok(Finding { title: format!("{file}:{}: {:?}; {why}", line.number, line.text), steps })
-        };
-        unsaid.into_iter().map(finding).collect()
-    }
-
-    fn dead_ends(&mut self, win_table: &WinTable) -> Result<(Vec<Finding>, usize), Abort> {
-        let mut moves = BTreeSet::new();
-        let edges: Vec<_> = (self.graph.fatal_edges(win_table))
-            .filter(|edge| moves.insert(self.rules.effect(edge.effect).player_move))
-            .collect();
-        let finding = |&edge| {
-            let steps = self.steps_through(edge)?;
-            let last = steps.last().and_then(|it| it.split("  #").next()).unwrap_or_default();
-            Ok(Finding { title: format!("the game cannot be won after `{last}`"), steps })
-        };
-        let shown = edges.iter().take(MAX_DEAD_ENDS_SHOWN).map(finding);
-        Ok((shown.collect::<Result<_, _>>()?, edges.len()))
-    }
-
-    fn conclude(&mut self) -> Result<Conclusions, Abort> {
-        let win_table = self.graph.win_table();
-        let win = match win_table.of(self.graph.edge_to(Visit::ORIGIN).to) {
-            Winnability::Lost => Win::Impossible,
-            _ => (self.verify_win(&win_table))
-                .map_or_else(|error| Win::Unproven(format!("{error:#}")), Win::Proven),
-        };
-        let (dead_ends, fatal_moves) = self.dead_ends(&win_table)?;
-        let (lost_states, unsaid) = (win_table.lost_states(), self.unsaid()?);
-        Ok(Conclusions { win, lost_states, dead_ends, fatal_moves, unsaid })
-    }
+fn write_finding(
+    f: &mut fmt::Formatter<'_>,
+    title: fmt::Arguments,
+    steps: &[String],
+) -> fmt::Result {
+    writeln!(f, "{title}")?;
+    steps.iter().try_for_each(|step| writeln!(f, "    {step}"))?;
+    writeln!(f)
 }
 
 impl Report {
-    pub(super) fn of(mut search: Search, outcome: Result<(), Abort>) -> Self {
-        let moves_played = search.moves_played;
-        let (errors, outcome) = match search.errors() {
-            Ok(errors) => (errors, outcome),
-            Err(abort) => (Vec::new(), Err(abort)),
-        };
+    pub(super) fn new(states: f64, moves_played: usize, is_complete: bool) -> Self {
+        let (win, dead_ends, deaths, errors, unsaid, timers, doubts, unsure_race) =
+            Default::default();
         Self {
-            states: search.graph.state_count(),
+            states,
             moves_played,
+            is_complete,
+            win,
+            dead_ends,
+            deaths,
+            lost_states: 0.0,
             errors,
-            conclusions: outcome.and_then(|()| search.conclude()),
-            has_met_timers: search.has_met_timers,
-            has_met_chance: search.has_met_chance,
-            has_lua: search.game.program.lua.is_some(),
+            unsaid,
+            timers,
+            doubts,
+            unsure_race,
         }
     }
 
-    /// Whether a replay failed to reach the state that the search had predicted.
-    pub(super) fn has_diverged(&self) -> bool {
-        matches!(self.conclusions, Err(Abort::Diverged))
+    /// The steps of a win from `start` on, and whether no win has fewer.
+    pub(crate) fn winning_steps(&self) -> Option<(&[String], bool)> {
+        self.win.as_ref().map(|it| (&it.steps[..], it.is_shortest))
     }
 
-    /// The steps of a shortest win from `start` on, which has been played through.
-    pub(crate) fn winning_steps(&self) -> Option<&[String]> {
-        match &self.conclusions {
-            Ok(Conclusions { win: Win::Proven(steps), .. }) => Some(steps),
-            _ => None,
-        }
+    /// Why it is not known whether the game can be won, or has a dead end.
+    pub(super) fn undecided(&self) -> impl Iterator<Item = &Doubt> {
+        self.doubts.iter().chain(&self.unsure_race)
     }
 
-    /// Whether the game can be won from every state, and no script fails.
+    /// Whether the game can be won from every state in which it is not over, and no script fails.
     pub(crate) fn is_clean(&self) -> bool {
-        self.winning_steps().is_some()
+        self.win.is_some()
             && self.errors.is_empty()
-            && self.conclusions.as_ref().is_ok_and(|it| it.dead_ends.is_empty())
+            && self.dead_ends.found.is_empty()
+            && self.undecided().next().is_none()
     }
 
-    fn write_assumptions(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "\nAssumed:")?;
-        writeln!(f, "  The player acts only when the last action has run its course.")?;
-        writeln!(
-            f,
-            "  Places: the player goes to things, and at most to the middle of a box besides. \
-             No actor stands over a thing for good."
-        )?;
-        if self.has_lua {
-            writeln!(
-                f,
-                "  Lua: its lines are not judged, nor are the locals of its tasks in the background. \
-                 It reads where things stand only by the usual words."
-            )?;
+    fn write_findings(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (Error { file, line, text, .. }, steps) in &self.errors {
+            write_finding(f, format_args!("Error: {file}:{line}: {text}"), steps)?;
         }
-        if self.has_met_timers {
-            writeln!(
-                f,
-                "  Timers: the player acts at once, or waits for one to fire (at most \
-                 {TIMER_GRACE_SECONDS} seconds past its sleep). A state has the time left that the \
-                 shortest way to it leaves. Each firing takes a step, so a move may be chosen, or blamed, \
-                 for the time that it takes."
-            )?;
+        for Finding { title, steps } in self.unsaid.iter().flatten().flatten() {
+            write_finding(f, format_args!("Never said: {title}"), steps)?;
+        }
+        for Finding { title, steps } in &self.deaths.found {
+            write_finding(f, format_args!("Death: the game is lost by `{title}`"), steps)?;
+        }
+        let start = if self.doubts.is_empty() {
+            "Dead end: the game cannot be won"
         } else {
-            writeln!(f, "  Timers: none bears on a puzzle.")?;
+            "Perhaps a dead end: no win was found"
+        };
+        for Finding { title, steps } in &self.dead_ends.found {
+            write_finding(f, format_args!("{start} after `{title}`"), steps)?;
         }
-        if self.has_met_chance {
-            writeln!(
-                f,
-                "  Chance: whatever came up in {} tries of a move can happen, and nothing else. \
-                 A state is a dead end only if no luck wins from it.",
-                SEEDS.count() + 1
-            )?;
-        } else {
-            writeln!(f, "  Chance: none bears on a puzzle.")?;
+        for doubt in self.undecided() {
+            write_finding(f, format_args!("Undecided: {doubt}"), &[])?;
         }
-        write!(
-            f,
-            "  Talk: what only talk reads was followed through {MAX_TALK_VALUES} values, and other \
-             tasks for {BACKGROUND_SECONDS} seconds. Lines that hang on chance or on where \
-             someone stands are not judged."
-        )
+        Ok(())
     }
-}
 
-fn write_findings(f: &mut fmt::Formatter<'_>, kind: &str, findings: &[Finding]) -> fmt::Result {
-    for Finding { title, steps } in findings {
-        writeln!(f, "{kind}: {title}")?;
-        steps.iter().try_for_each(|step| writeln!(f, "    {step}"))?;
-        writeln!(f)?;
+    fn write_verdict(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(Win { steps, is_shortest }) = &self.win else {
+            let words = if self.doubts.is_empty() {
+                "The game cannot be won: nothing leads to `end-game`."
+            } else {
+                "Whether the game can be won is undecided."
+            };
+            return writeln!(f, "{words}");
+        };
+        match (
+            counted(steps.iter().filter(|it| !it.starts_with("seed ")).count() - 1, "step"),
+            is_shortest,
+        ) {
+            (steps, true) => writeln!(f, "The shortest win takes {steps}."),
+            (steps, false) => {
+                writeln!(f, "The game can be won in {steps}, which is not proved the shortest win.")
+            }
+        }?;
+        let has_hang = self.errors.iter().any(|it| it.0.is_hang);
+        match (self.undecided().next(), self.dead_ends.moves, self.deaths.moves) {
+            (Some(_), ..) => writeln!(f, "Whether it has a dead end is undecided."),
+            (_, 0, _) if has_hang => {
+                writeln!(f, "The game can be lost, since a script may keep control for ever.")
+            }
+            (_, 0, 0) => writeln!(f, "The game cannot be lost."),
+            (_, 0, _) => writeln!(f, "The game has no dead end."),
+            (_, moves, _) => writeln!(
+                f,
+                "The game can be lost by {}, and cannot be won from {}.",
+                counted(moves, "move"),
+                states_in_words(self.lost_states)
+            ),
+        }?;
+        if self.deaths.moves > 0 {
+            writeln!(f, "{} can end it in a loss.", counted(self.deaths.moves, "move"))?;
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (states, moves) = (counted(self.states, "state"), counted(self.moves_played, "move"));
-        write_findings(f, "Error", &self.errors)?;
-        let conclusions = match &self.conclusions {
-            Ok(conclusions) => conclusions,
-            Err(abort) => {
-                let why = match abort {
-                    Abort::Limit => {
-                        "it reached its limit. Look for a counter that a puzzle reads and that grows for ever, or raise --limit"
-                    }
-                    Abort::Diverged => "the same steps did not lead to the same state twice",
-                };
-                writeln!(f, "The search is incomplete after {states} and {moves} played: {why}.")?;
-                return write!(f, "Nothing is claimed about wins, dead ends or lines never said.");
-            }
-        };
-        let Conclusions { win, lost_states, dead_ends, fatal_moves, unsaid } = conclusions;
-        write_findings(f, "Never said", unsaid)?;
-        write_findings(f, "Dead end", dead_ends)?;
-        writeln!(f, "Searched all {states}, with {moves} played.")?;
-        match win {
-            Win::Proven(steps) => {
-                writeln!(f, "The shortest win takes {}.", counted(steps.len() - 1, "step"))
-            }
-            Win::Unproven(why) => writeln!(f, "A win was found, but did not hold in play: {why}."),
-            Win::Impossible => writeln!(f, "The game cannot be won: nothing leads to `end-game`."),
-        }?;
-        match win {
-            Win::Proven(_) if dead_ends.is_empty() => writeln!(f, "The game cannot be lost.")?,
-            _ if dead_ends.is_empty() => {}
-            _ => writeln!(
-                f,
-                "The game can be lost by {}, and cannot be won from {}.",
-                counted(*fatal_moves, "move"),
-                counted(*lost_states, "state")
-            )?,
+        self.write_findings(f)?;
+        let (states, moves) = (states_in_words(self.states), counted(self.moves_played, "move"));
+        if self.is_complete {
+            writeln!(f, "Searched all {states}, with {moves} played.")?;
+        } else {
+            writeln!(f, "The search is incomplete after {states}, with {moves} played.")?;
         }
-        let (errors, unsaid) =
-            (counted(self.errors.len(), "script error"), counted(unsaid.len(), "line"));
-        writeln!(f, "{errors}, and {unsaid} never said.")?;
-        self.write_assumptions(f)
+        self.write_verdict(f)?;
+        if self.timers.is_empty() {
+            writeln!(f, "Timers: none bears on a puzzle.")?;
+        }
+        self.timers.iter().try_for_each(|timer| writeln!(f, "Timer: {timer}"))?;
+        let errors = counted(self.errors.len(), "script error");
+        match &self.unsaid {
+            Some(Ok(unsaid)) => {
+                write!(f, "{errors}, and {} never said.", counted(unsaid.len(), "line"))
+            }
+            Some(Err(doubt)) if self.doubts.is_empty() => {
+                write!(f, "{errors} found. Lines were not judged: {doubt}.")
+            }
+            _ => write!(f, "{errors} found. Lines were not judged."),
+        }
     }
 }

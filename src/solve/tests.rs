@@ -1,58 +1,99 @@
-//! The rule cache and hurrying, checked against playing every move in every state.
+//! The solver, held to an oracle on generated games.
+//!
+//! `RHEUM_ORACLE_SEEDS=0..5000 cargo test --release --lib oracle -- --nocapture` runs a large batch.
 
+mod features;
+mod generator;
+mod oracle;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rheum_engine::world::World;
+use rheum_script::Sources;
+
+use self::generator::Generated;
+use self::oracle::Truth;
 use super::*;
-use rheum_script as script;
+use crate::testing::project_path;
+use crate::walk::Player;
 
-/// Two players, things to pass, a gap to bridge, a dialogue with a local, and two ways to lose.
-const SOURCE: &str = r#"
-verb use "Use" { link "with"; key "u" }
-interface plain {
-  view 0,0 319,143
-  choices 0,146 319,197
-  inventory 160,157 319,198 columns 4 rows 2
-  button 0,157 43,170 start-script swap label "Swap"
-  click use
+const USUAL_SEEDS: std::ops::Range<u64> = 0..48;
+const LIMIT: usize = 2_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Agrees,
+    Undecided,
+    Contradicts,
+    /// The oracle has given up.
+    TooLarge,
 }
-game "Test" { interface plain }
-variable is-trusted is false
-actor ann { in yard at 20,130; area 10,100 30,130; speed 900; verb use with anything { hand other to me } }
-actor bob { in yard at 60,130; area 50,100 70,130; speed 900; verb use with anything { hand other to me } }
-script swap { if player is ann { switch-to bob } else { switch-to ann } }
-room yard {
-  box near 0,120 150,120 150,140 0,140
-  box bridge 150,120 200,120 200,140 150,140 off
-  box far 200,120 319,120 319,140 200,140
-  object shelf { area 80,40 90,60; verb use { if player is bob and not is-trusted { pick-up plank } } }
-  object gap { area 130,40 140,60; verb use with plank { remove plank; set-box bridge on } }
-  object guard { area 100,40 110,60; verb use { plead } }
-  object gate {
-    area 280,40 300,60
-    verb use { if is-trusted and count-of (inventory-of ann) > 0 { end-game } }
-  }
-}
-object plank { }
-dialogue plead {
-  choice "Please?" {
-    local tries is 0
-    dialogue {
-      choice "Pretty please?" { tries += 1; if tries is 2 { is-trusted is true; leave } }
+
+fn compile(generated: &Generated) -> (Arc<Game>, Dependencies) {
+    let mut sources = Sources::default();
+    sources.add("game.rheum", generated.source.as_bytes()).unwrap();
+    if let Some(lua) = &generated.lua {
+        sources.add(rheum_script::lua::SYSTEM_FILE, lua.as_bytes()).unwrap();
     }
-  }
-  choice "Bye." { leave }
+    let files = crate::loader::assets_in(&project_path("testdata/game")).unwrap();
+    let game = rheum_script::compile(&sources, files, "Test")
+        .unwrap_or_else(|it| panic!("{it}\n{generated}"));
+    let dependencies = rheum_script::dependencies(&game, &sources).unwrap();
+    (game.into(), dependencies)
 }
-"#;
+
+/// Whether every claim of a report is true, and the steps of each of its findings pass as a walk.
+fn is_true(report: &Report, truth: Truth, game: &Arc<Game>) -> bool {
+    let passes = |steps: &[String], last: &str| {
+        let mut player = Player::new(World::new(game.clone()));
+        let lines = steps.iter().filter_map(|it| it.split("  #").next());
+        lines.chain([last]).all(|step| player.play(step).is_ok())
+    };
+    let (is_modelled, is_decided) = (report.doubts.is_empty(), report.undecided().next().is_none());
+    let (has_death, has_dead_end) = (report.deaths.moves > 0, report.dead_ends.moves > 0);
+    report.errors.is_empty()
+        && report.deaths.found.iter().all(|it| passes(&it.steps, "expect game is lost"))
+        && report.dead_ends.found.iter().all(|it| passes(&it.steps, "expect game is not over"))
+        && match &report.win {
+            None => !(is_modelled && truth.has_win),
+            Some(_) if !truth.has_win => false,
+            Some(_) if is_decided => {
+                has_dead_end == truth.has_dead_end && (has_dead_end || has_death == truth.has_death)
+            }
+            Some(_) => true,
+        }
+}
+
+fn judge(seed: u64) -> Outcome {
+    let generated = Generated::from_seed(seed);
+    let (game, dependencies) = compile(&generated);
+    let Some(truth) = Truth::of(&game, &generated.steps) else { return Outcome::TooLarge };
+    let report = solve(&game, &dependencies, LIMIT, &|_| ());
+    if !is_true(&report, truth, &game) {
+        println!("Seed {seed} contradicts {truth:?}:\n{generated}\n{report}\n");
+        return Outcome::Contradicts;
+    }
+    let Some(doubt) = report.undecided().next() else {
+        println!("Seed {seed} agrees: {truth:?}");
+        return Outcome::Agrees;
+    };
+    println!("Seed {seed} is undecided: {doubt}");
+    Outcome::Undecided
+}
 
 #[test]
-fn cached_rules_and_hurrying_find_what_playing_every_move_does() {
-    let (game, sources) = script::compile_bundle(&[("test.rheum", SOURCE.as_bytes())]).unwrap();
-    let (dependencies, game) = (script::dependencies(&game, &sources).unwrap(), Arc::new(game));
-    let [by_rules, by_play] = [Method::Rules, Method::PlayEverything].map(|method| {
-        let report = solve_by(method, &game, &dependencies, usize::MAX, &|_| ()).to_string();
-        let (before, after) = report.split_once("states, with ").expect(&report);
-        let (moves_played, after) = after.split_once(' ').unwrap();
-        (format!("{before}{after}"), moves_played.parse::<usize>().unwrap())
-    });
-    assert_eq!(by_rules.0, by_play.0);
-    assert!(by_rules.0.contains("The game can be lost by 2 moves"), "{}", by_rules.0);
-    assert!(by_rules.1 < by_play.1);
+fn the_oracle_is_never_contradicted_and_nearly_every_game_is_decided() {
+    let given = std::env::var("RHEUM_ORACLE_SEEDS").ok();
+    let range = given.as_ref().and_then(|it| it.split_once(".."));
+    let seeds = range.map_or(USUAL_SEEDS, |(from, to)| from.parse().unwrap()..to.parse().unwrap());
+    let outcomes: Vec<_> = seeds.into_par_iter().map(judge).collect();
+    let [agreed, undecided, contradicted, too_large] =
+        [Outcome::Agrees, Outcome::Undecided, Outcome::Contradicts, Outcome::TooLarge]
+            .map(|kind| outcomes.iter().filter(|&&it| it == kind).count());
+    let tally = format!(
+        "{agreed} agree, {undecided} are undecided, {contradicted} contradict, {too_large} are too large"
+    );
+    println!("{tally}");
+    assert!(contradicted == 0 && agreed >= 19 * undecided && agreed >= 5 * too_large, "{tally}");
 }

@@ -37,4 +37,5 @@ pub(super) enum Keyword {
     Key,
     Scroll,
     TextSpeed,
+    Seed,
 }

@@ -143,6 +143,9 @@ pub(super) fn step(mut words: Words, folder: &Path) -> Result<Step> {
             false if words.is_empty() => Until::PlayersTurn,
             false => Until::Ticks(words.ticks()?),
         })),
+        Ok(Keyword::Seed) if words.is_at_number() => {
+            Step::Game(GameStep::Seed(words.word().parse().context("a seed is a whole number")?))
+        }
         Ok(Keyword::Save) => Step::Game(GameStep::Save(slot(&mut words)?)),
         _ => {
             words = whole;
@@ -171,8 +174,9 @@ fn act(words: &mut Words, folder: &Path) -> Result<Act> {
 
 fn action(words: &mut Words, folder: &Path) -> Result<Action> {
     let word = words.word();
-    // A game may have a verb `nudge`.
-    let keyword = word.parse().ok().filter(|&it| it != Keyword::Nudge || words.is_at_number());
+    // A game may have a verb `nudge` or `seed`.
+    let may_be_verb = |it| matches!(it, Keyword::Nudge | Keyword::Seed) && !words.is_at_number();
+    let keyword = word.parse().ok().filter(|&it| !may_be_verb(it));
     let Some(keyword) = keyword else {
         let is_stroll = word == "walk-to" && words.is_at_number();
         return if is_stroll { words.point().map(Action::Stroll) } else { sentence(word, words) };

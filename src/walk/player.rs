@@ -143,6 +143,12 @@ impl Player {
                 let compiled = self.compile(expression)?;
                 self.wait_until("this did not come true", |it| it.truth_of(&compiled))
             }
+            GameStep::Seed(seed) => {
+                let mut world = self.world.clone();
+                world.reseed((*seed).into());
+                self.replace_world(world);
+                Ok(())
+            }
             GameStep::Save(slot) => {
                 self.saves.insert(slot.clone(), self.world.save()?);
                 Ok(())

@@ -50,6 +50,8 @@ pub(super) enum GameStep {
     ExpectUnsaid(Quotation),
     Wait(Until),
     Save(String),
+    /// Reseeds the game's random numbers.
+    Seed(u32),
 }
 
 pub(super) struct Act {

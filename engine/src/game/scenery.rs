@@ -45,7 +45,7 @@ pub struct Mask {
 
 impl Scenery {
     /// For each region, whether it holds the start of a step, any of it, and its end.
-    pub(crate) fn regions_along(&self, from: Point, to: Point) -> impl Iterator<Item = [bool; 3]> {
+    pub fn regions_along(&self, from: Point, to: Point) -> impl Iterator<Item = [bool; 3]> {
         self.regions.iter().map(move |shape| {
             let [starts, ends] = [from, to].map(|point| shape.contains(point));
             // A short step that only grazes a corner's pixel is no crossing.

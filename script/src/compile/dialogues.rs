@@ -12,7 +12,7 @@ use rheum_engine::world::commands::{self, Kind, MAX_ITEMS_ON_OFFER};
 /// The number under which each choice is offered. A choice in a `for` has a run of
 /// [`MAX_ITEMS_ON_OFFER`] numbers, which starts at a multiple of that. Last comes the first number
 /// that is free.
-pub(crate) fn offer_numbers(groups: &[ChoiceGroup]) -> Vec<i32> {
+fn offer_numbers(groups: &[ChoiceGroup]) -> Vec<i32> {
     let (mut numbers, mut free) = (Vec::new(), 0);
     for group in groups {
         let run = if group.each.is_some() { MAX_ITEMS_ON_OFFER } else { 1 };

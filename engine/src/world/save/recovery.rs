@@ -73,7 +73,7 @@ impl World {
 
     /// Makes this moment the recovery point, if the game needs one.
     pub(in crate::world) fn take_recovery_point(&mut self) {
-        if self.game.program.lua.is_none() || self.access_log.is_some() {
+        if self.game.program.lua.is_none() || self.trial.is_some() {
             return;
         }
         let origins = self.tasks().map(|task| &task.origin);

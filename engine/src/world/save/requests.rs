@@ -59,8 +59,11 @@ impl World {
     /// skip runs many ticks before the host has its turn.
     pub(in crate::world) fn make_pending_saves(&mut self) {
         for place in std::mem::take(&mut self.pending_saves) {
-            // A search's worlds cannot be saved, and it never goes back to one.
-            let is_searched = self.access_log.is_some();
+            // A search's worlds cannot be saved, so it keeps copies of its own.
+            let is_searched = self.trial.is_some();
+            if let Some(trial) = &mut self.trial {
+                trial.has_set_checkpoint |= place == SavePlace::Checkpoint;
+            }
             let file = |world: &Self, checkpoint| {
                 if is_searched {
                     Ok(Arc::default())
@@ -86,6 +89,8 @@ impl World {
         let loaded = Save::read(checkpoint).and_then(|save| Self::load(self.game.clone(), &save));
         let mut loaded = loaded.context("the checkpoint")?;
         loaded.world.checkpoint = Some(checkpoint.clone());
+        // The player may have been on their way to the very thing that killed them.
+        loaded.world.cancel_pending_action();
         Ok(loaded)
     }
 }

@@ -12,7 +12,7 @@ const SHAKE_LINES: [i32; 4] = [2, -1, 1, -2];
 impl World {
     /// The corner that brings `middle` as near to the middle of the view as the room's edges allow.
     /// A room that is smaller than the view is centred, unless it has no background at all.
-    fn corner_for(&self, middle: Point) -> Point {
+    pub(in crate::world) fn corner_for(&self, middle: Point) -> Point {
         let (view, room) = (self.interface().view.size(), self.scenery().size);
         let along = |middle: i32, view: i32, room: i32| {
             if room == 0 {

@@ -1,14 +1,13 @@
-//! The story as a list of separate facts, for a search: their values, and which a move touched.
+//! The story as a list of separate facts, for a search: their values, and how to put them together.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
-use crate::game::{BoxSet, Name, OnceChoice, Point, RoutineId, Value};
-use crate::world::World;
+use crate::game::{BoxSet, Name, OnceChoice, Value};
 use crate::world::sim::things::ThingView;
-use crate::world::vm::commands::{Command, StatePart, Target};
-use crate::world::vm::lua::{Message, Reply};
-use crate::world::vm::tasks::{Task, Wait};
+use crate::world::sim::tween::Quantity;
+use crate::world::{Changes, World};
 
 /// One separate part of the story, whose value a search compares from state to state.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,24 +16,24 @@ pub enum Fact {
     Room,
     /// Which actor the player controls.
     Player,
-    /// The interface that the story has chosen, the panels on show, and whether a text is being typed.
+    /// The interface that the story has chosen, and whether a text is being typed.
     Interface,
+    /// Whether a panel is on show, where, and what lies over it.
+    Panel(Name),
+    /// What the camera shows of a room that does not fit the view, unless it follows the player.
+    Camera,
+    /// Which slots hold a save.
+    Saves,
+    /// Whether there is a checkpoint.
+    Checkpoint,
     /// Whether the story has ended, and whether in a loss.
     IsOver,
     /// How far each list has got that is taken in turn.
     Turns,
     /// The tune that is looping.
     Music,
-    /// The data that Lua has of its own, and every once-only choice.
-    Lua,
-    /// Where the dialogue that is waiting for a choice has got to. If it is within one of these
-    /// routines, its locals count too.
-    Dialogue(BTreeSet<RoutineId>),
-    /// The choices that the waiting dialogue has on offer.
-    Offers,
-    /// Where the other tasks that run these routines have got to, but not how long they have
-    /// waited.
-    Tasks(BTreeSet<RoutineId>),
+    /// The words of a caption.
+    Caption(Name),
     /// Which of a room's boxes are open.
     Boxes(Name),
     /// A variable's value.
@@ -60,7 +59,7 @@ pub enum Aspect {
     Leader,
     /// The connected part of the floor that an actor is on, or the box that an object was put in.
     Region,
-    /// The exact point at the thing's feet.
+    /// The exact point at the thing's feet, and for an object, how it is lifted and sized.
     Position,
     /// The way that the thing faces.
     Facing,
@@ -71,19 +70,21 @@ pub enum Aspect {
 }
 
 impl Fact {
-    /// The thing, room, variable or choice that the fact is about.
+    /// The thing, room, variable, caption or choice that the fact is about.
     pub fn subject(&self) -> Option<&Name> {
         match self {
-            Self::Boxes(name) | Self::Variable(name) | Self::Spent(name) | Self::Of(name, _) => {
-                Some(name)
-            }
+            Self::Boxes(name)
+            | Self::Caption(name)
+            | Self::Variable(name)
+            | Self::Spent(name)
+            | Self::Of(name, _) => Some(name),
             _ => None,
         }
     }
 }
 
 /// Where a thing is, as far as using it goes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
     /// The thing is in the inventory of this actor.
     CarriedBy(Name),
@@ -91,15 +92,17 @@ pub enum Access {
     TouchableIn(Name),
 }
 
-/// A task in the background.
-#[derive(Clone, Copy, Debug)]
-pub struct BackgroundTask {
-    /// The routine that the task was started with.
-    pub routine: RoutineId,
-    /// The line of source at which the task waits.
-    pub line: (RoutineId, u32),
-    /// The ticks until the task wakes from its sleep, or 0 if it waits for anything else.
-    pub ticks_left: u64,
+/// The part of a story that a fact with a subject is read from. It can be put into another world.
+#[derive(Clone, Debug)]
+pub struct Piece(Name, Contents);
+
+#[derive(Clone, Debug)]
+enum Contents {
+    Thing(Box<Changes>),
+    Variable(Value),
+    Boxes(BTreeMap<Name, bool>),
+    Caption(Arc<str>),
+    Spent(Vec<Name>),
 }
 
 /// A digest of a fact's value.
@@ -110,7 +113,8 @@ impl FactHash {
     /// The hash of a fact that is absent or false.
     const NONE: Self = Self(0);
 
-    fn of(value: Option<impl Hash>) -> Self {
+    /// The hash of a value, if there is one.
+    pub fn of(value: Option<impl Hash>) -> Self {
         value.map_or(Self::NONE, |value| {
             let mut hasher = DefaultHasher::new();
             value.hash(&mut hasher);
@@ -123,128 +127,110 @@ impl FactHash {
     }
 }
 
-/// What scripts have touched since the log was begun. Only a search keeps a log, so play pays one
-/// test of an `Option` for it.
-#[derive(Clone, Debug, Default)]
-pub struct AccessLog {
-    /// The variables that were read or set, and the names that commands and texts were given.
-    pub names: BTreeSet<Name>,
-    /// Whether a command looked at every thing.
-    pub saw_everything: bool,
-    /// Whether a command may have changed where anyone can walk.
-    pub saw_travel: bool,
-    /// The lines of source that ran.
-    pub lines: BTreeSet<(RoutineId, u32)>,
-    /// The routines that drew a random number.
-    pub draws: BTreeSet<RoutineId>,
-}
-
-impl AccessLog {
-    pub(in crate::world) fn note_names(&mut self, values: &[Value]) {
-        for value in values {
-            match value {
-                Value::List(items) => self.note_names(items),
-                Value::Map(_) => self.note_names(&value.parts()),
-                _ => self.names.extend(value.as_name().cloned()),
-            }
-        }
+/// The keys whose values differ between two maps.
+fn keys_changed<'a, T: PartialEq>(
+    ours: &'a BTreeMap<Name, T>,
+    theirs: &'a BTreeMap<Name, T>,
+) -> Vec<&'a Name> {
+    if ours.keys().eq(theirs.keys()) {
+        return ours
+            .iter()
+            .zip(theirs.values())
+            .filter(|(a, b)| a.1 != *b)
+            .map(|it| it.0.0)
+            .collect();
     }
-
-    /// Records a command that is about to run, going by what its entry declares.
-    pub(in crate::world) fn see(
-        &mut self,
-        command: &Command,
-        arguments: &[Value],
-        routine: RoutineId,
-    ) {
-        self.note_names(arguments);
-        let is_travel = |part| matches!(part, &StatePart::CurrentRoom | &StatePart::Boxes);
-        if command.writes.iter().any(is_travel) {
-            self.saw_travel = true;
-        } else if command.attributes_read().any(|(target, _)| target == Target::Every) {
-            self.saw_everything = true;
-        }
-        if command.is_random() {
-            self.draws.insert(routine);
-        }
-    }
+    ours.keys().chain(theirs.keys()).filter(|&key| ours.get(key) != theirs.get(key)).collect()
 }
 
 impl World {
-    /// Begins a new log, and gives the last one. A world that keeps a log must not be saved.
-    pub fn replace_access_log(&mut self) -> AccessLog {
-        self.recovery_point = None;
-        self.access_log.replace(AccessLog::default()).unwrap_or_default()
-    }
-
-    /// Reseeds the random number generator.
-    pub fn reseed(&mut self, seed: u64) {
-        self.story.random = seed;
-    }
-
     /// The hash of the value that a fact has now.
     pub fn read(&self, fact: &Fact) -> FactHash {
-        let (story, choosing) = (&self.story, self.choosing());
+        let story = &self.story;
         match fact {
             Fact::Room => FactHash::of(story.room.as_ref()),
             Fact::Player => FactHash::of(story.player.as_ref()),
-            Fact::Interface => {
-                let panels: Vec<_> = story.panels.iter().map(|(name, _)| name).collect();
-                FactHash::of(Some((&story.interface, panels, self.is_typing())))
+            Fact::Interface => FactHash::of(Some((&story.interface, self.is_typing()))),
+            Fact::Panel(name) => {
+                let mut upward = story.panels.iter().skip_while(|(other, _)| other != name);
+                let takes_clicks = |(name, _): &&(Name, _)| {
+                    self.game
+                        .program
+                        .panels
+                        .get(name)
+                        .is_some_and(|it| !it.stays || !it.buttons.is_empty())
+                };
+                FactHash::of(
+                    upward.next().map(|own| (own, upward.filter(takes_clicks).collect::<Vec<_>>())),
+                )
             }
+            Fact::Camera => FactHash::of(self.held_view()),
+            Fact::Saves => FactHash::of(Some(self.saved_slots())),
+            Fact::Checkpoint => FactHash::if_so(self.checkpoint.is_some()),
             Fact::Turns => FactHash::of(Some(&story.turns)),
             Fact::IsOver => FactHash::of(story.is_over.then_some(story.is_lost)),
             Fact::Music => FactHash::of(story.music.as_ref()),
-            Fact::Dialogue(routines) => FactHash::of(choosing.map(|it| it.thread.places(routines))),
-            Fact::Lua => FactHash::of(Some((
-                self.lua_data(choosing.map(|it| it.serial)),
-                &story.spent_choices,
-            ))),
-            Fact::Offers => FactHash::of(Some(self.offers())),
-            Fact::Tasks(routines) => {
-                let mut threads: Vec<_> = self
-                    .tasks()
-                    .filter(|task| choosing.is_none_or(|it| it.serial != task.serial))
-                    .filter(|task| task.thread.routine().is_some_and(|it| routines.contains(&it)))
-                    .map(|task| FactHash::of(Some(&task.thread)))
-                    .collect();
-                threads.sort();
-                FactHash::of(Some(threads).filter(|threads| !threads.is_empty()))
-            }
             Fact::Boxes(room) => FactHash::of(Some(self.open_boxes(Some(room)))),
+            Fact::Caption(name) => FactHash::of(Some(self.caption_text(name))),
             Fact::Variable(name) => FactHash::of(story.variables.get(name)),
-            Fact::Spent(choice) => {
-                let from = story.spent_choices.range(choice.clone()..);
-                let spent: Vec<_> =
-                    from.take_while(|it| OnceChoice::is_id_of(it, choice)).collect();
-                FactHash::of(Some(spent).filter(|spent| !spent.is_empty()))
-            }
+            Fact::Spent(choice) => FactHash::of(Some(self.spent_ids(choice))),
             Fact::Of(name, aspect) => self.thing(name).read(*aspect),
         }
     }
 
-    /// A description of all the data that Lua's globals and handlers lead to, and of a task's
-    /// locals.
-    fn lua_data(&self, task: Option<crate::world::Serial>) -> Option<String> {
-        let reply = self
-            .game
-            .program
-            .lua
-            .as_ref()
-            .map(|_| self.lua.scratch().send(Message::Describe { task }));
-        if let Ok(Reply::Description { text }) = reply? { Some(text) } else { None }
+    fn spent_ids(&self, choice: &Name) -> Vec<Name> {
+        let from = self.story.spent_choices.range(choice.clone()..);
+        from.take_while(|it| OnceChoice::is_id_of(it, choice)).cloned().collect()
     }
 
-    /// A quick test that is false only if the fact has the same value in both worlds.
-    pub fn may_differ_from(&self, other: &Self, fact: &Fact) -> bool {
+    /// The piece that a fact is read from, if it has a subject.
+    pub fn piece(&self, fact: &Fact) -> Option<Piece> {
+        let (story, name) = (&self.story, fact.subject()?);
+        let contents = match fact {
+            Fact::Boxes(_) => Contents::Boxes(story.boxes.get(name).cloned().unwrap_or_default()),
+            Fact::Caption(_) => Contents::Caption(self.caption_text(name)),
+            Fact::Variable(_) => Contents::Variable(story.variables.get(name)?.clone()),
+            Fact::Spent(_) => Contents::Spent(self.spent_ids(name)),
+            _ => Contents::Thing(self.thing(name).changes.clone().into()),
+        };
+        Some(Piece(name.clone(), contents))
+    }
+
+    /// Puts a piece of another world in the place of this one's.
+    pub fn put_piece(&mut self, Piece(name, contents): &Piece) {
+        match contents.clone() {
+            Contents::Thing(changes) => {
+                self.activity.walks.remove(name);
+                self.end_tween(&Quantity::Position(name.clone()));
+                *self.story.change(name) = *changes;
+            }
+            Contents::Variable(value) => _ = self.story.variables.insert(name.clone(), value),
+            Contents::Boxes(boxes) => _ = self.story.boxes.insert(name.clone(), boxes),
+            Contents::Caption(text) => self.story.change_caption(name).text = Some(text),
+            Contents::Spent(ids) => {
+                self.story.spent_choices.retain(|it| !OnceChoice::is_id_of(it, name));
+                self.story.spent_choices.extend(ids);
+            }
+        }
+    }
+
+    /// Forgets the sentence so far, and with `choices`, every choice that has been spent.
+    pub fn forget_input(&mut self, choices: bool) {
+        self.activity.controls.forget_sentence();
+        self.story.spent_choices.retain(|_| !choices);
+    }
+
+    /// The subjects whose facts may differ from those in another world. `None` if any may.
+    pub fn subjects_changed<'a>(&'a self, other: &'a Self) -> Option<Vec<&'a Name>> {
         let (ours, theirs) = (&self.story, &other.story);
-        let Fact::Of(name, _) = fact else { return true };
-        ours.things.get(name) != theirs.things.get(name) || ours.boxes != theirs.boxes
-    }
-
-    /// The index, among its dialogue's choices, of each choice on offer.
-    pub fn offers(&self) -> Vec<i32> {
-        self.choosing().iter().flat_map(|task| &task.offers).map(|it| it.number).collect()
+        let is_local = ours.boxes == theirs.boxes
+            && ours.spent_choices == theirs.spent_choices
+            && ours.player == theirs.player;
+        is_local.then(|| {
+            let things = keys_changed(&ours.things, &theirs.things);
+            let variables = keys_changed(&ours.variables, &theirs.variables);
+            [things, variables, keys_changed(&ours.captions, &theirs.captions)].concat()
+        })
     }
 
     /// Where the player could use a thing, or `None` if it is nowhere or cannot be clicked.
@@ -252,45 +238,6 @@ impl World {
         let thing = self.thing(name);
         let room = thing.room().filter(|_| thing.is_touchable()).cloned();
         thing.carrier().cloned().map(Access::CarriedBy).or(room.map(Access::TouchableIn))
-    }
-
-    /// The tasks that the player is not waiting for.
-    pub fn background(&self) -> impl Iterator<Item = BackgroundTask> {
-        let is_scratch =
-            |task: &&Task| task.holds == 0 && Some(task.serial) != self.activity.answering;
-        self.tasks().filter(is_scratch).filter_map(|task| {
-            let until =
-                if let Some(Wait::Tick(tick)) = task.wait { tick } else { self.activity.tick };
-            Some(BackgroundTask {
-                routine: task.thread.routine()?,
-                line: task.thread.line(&self.game.program)?,
-                ticks_left: until.saturating_sub(self.activity.tick),
-            })
-        })
-    }
-
-    /// The line of source that the player is waiting for.
-    pub fn holder(&self) -> Option<(RoutineId, u32)> {
-        let answer = || self.tasks().find(|task| Some(task.serial) == self.activity.answering);
-        self.tasks().find(|task| task.holds > 0).or_else(answer)?.thread.line(&self.game.program)
-    }
-
-    /// The objects that lie over a thing, or might in another state.
-    pub fn things_about(&self, name: &Name) -> Vec<Name> {
-        let thing = self.thing(name);
-        let Some((room, area)) = thing.room().zip(thing.area()) else { return Vec::new() };
-        let is_about = |other: &ThingView| {
-            !other.declared.is_actor
-                && [other.room(), other.declared.room.as_ref()].contains(&Some(room))
-                && other.area().is_none_or(|other| !other.within(area).is_empty())
-        };
-        self.things().filter(is_about).map(|it| it.name.clone()).collect()
-    }
-
-    /// The middle of each box and each region of a room.
-    pub fn places_in(&self, room: &Name) -> Vec<Point> {
-        let regions = self.regions_of(Some(room)).iter().map(|it| it.outline().bounds().centre());
-        self.game.scenery(Some(room)).floor.middles(BoxSet::ALL).chain(regions).collect()
     }
 }
 
@@ -311,7 +258,12 @@ impl ThingView<'_> {
                 let nearest = put.and_then(|(floor, at)| floor.nearest(at, BoxSet::ALL));
                 FactHash::of(nearest.map(|(_, index)| index))
             }
-            Aspect::Position => FactHash::of(self.room().map(|_| self.position())),
+            Aspect::Position => {
+                let Changes { elevation, scale_percent, costume, .. } = self.changes;
+                let shape =
+                    (!self.declared.is_actor).then_some((elevation, scale_percent, costume));
+                FactHash::of(self.room().map(|_| (self.position(), shape)))
+            }
             Aspect::Facing => FactHash::of(Some(self.facing())),
             Aspect::Label => FactHash::of(Some(self.label())),
             Aspect::Costume => FactHash::of(self.changes.costume.as_ref()),

@@ -107,7 +107,9 @@ impl PreviewWorld {
         }
         if !world.thing(&wearer).is_on_show() {
             let room = world.story.room.clone().unwrap_or_default();
-            let places = world.places_in(&room);
+            let places = Vec::from_iter(
+                world.game.scenery(Some(&room)).floor.middles(crate::game::BoxSet::ALL),
+            );
             let view = Rect::sized(world.story.camera.corner, world.interface().view.size());
             let low_in_view = view.centre().towards(view.foot(), 3, 4);
             let place = places.get(places.len() / 2).copied().unwrap_or(low_in_view);

@@ -5,8 +5,6 @@ mod carrying;
 mod lua;
 mod step;
 
-use std::collections::BTreeSet;
-
 use anyhow::{Context, Result};
 
 pub(in crate::world) use self::carrying::Carried;
@@ -108,14 +106,6 @@ impl Thread {
         Some((routine, self.source_at(program, (routine, offset.saturating_sub(1)))?.1))
     }
 
-    /// For the solver: the thread's calls, and the names on its stack. If it is within one of
-    /// `routines`, every value on the stack is included.
-    pub(in crate::world) fn places(&self, routines: &BTreeSet<RoutineId>) -> impl std::hash::Hash {
-        let is_within = self.calls.iter().any(|call| routines.contains(&call.routine));
-        let held = self.stack.iter().filter(|value| is_within || value.as_name().is_some());
-        (&self.calls, held.collect::<Vec<_>>())
-    }
-
     /// Runs as the task at index `task` in the world's list.
     pub(in crate::world) fn resume(
         &mut self,
@@ -209,8 +199,8 @@ impl<'a> Run<'a> {
     }
 
     fn named_variable(&mut self, name: &Name) -> Result<&mut Value> {
-        if let Some(access_log) = &mut self.world.access_log {
-            access_log.names.insert(name.clone());
+        if let Some(trial) = &mut self.world.trial {
+            trial.note_variable(name);
         }
         self.world
             .story

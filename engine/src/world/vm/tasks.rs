@@ -197,8 +197,10 @@ impl World {
     pub(in crate::world) fn run_tasks(&mut self, observer: &mut dyn Observer) {
         let mut index = self.halted_at.take().unwrap_or(0);
         while let Some(task) = self.activity.tasks.get(index) {
-            let is_due =
-                !task.has_ended && task.wait.as_ref().is_none_or(|wait| self.is_over(wait, task));
+            let is_paused = self.trial.as_ref().is_some_and(|it| it.paused.contains(&task.serial));
+            let is_due = !task.has_ended
+                && !is_paused
+                && task.wait.as_ref().is_none_or(|wait| self.is_over(wait, task));
             if is_due && matches!(self.run_task(index, observer), StopReason::Halted) {
                 self.halted_at = Some(index);
                 return;

@@ -4,17 +4,15 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use super::graph::{Node, of};
+use super::lua_reads;
 use super::state::{Followed, aspect_read, aspects_written};
-use super::{Graph, Node};
+use super::survey::Findings;
 use rheum_engine::game::lua::tokens::{Token, tokens};
 use rheum_engine::game::{Name, Program, RoutineId};
 use rheum_engine::world::commands::{Attribute, Command, Effect, StatePart};
 use rheum_engine::world::lua::lua_name;
 use rheum_engine::world::tools::{Aspect, Fact};
-
-/// The number of choices that a Lua dialogue is taken to have. The true number is not known, as
-/// they are a table that may be made in play.
-pub(super) const MAX_CHOICES: usize = 32;
 
 /// The words of Lua and its library that can change no puzzle.
 const HARMLESS: [&str; 29] = [
@@ -59,7 +57,7 @@ static COMMANDS: LazyLock<Vec<(String, &Command)>> = LazyLock::new(|| {
 });
 
 /// The commands that some code may call: by name, or for a query such as `x_of`, as a field `.x`.
-fn commands_in(code: &[Token]) -> impl Iterator<Item = &'static Command> {
+pub(super) fn commands_in(code: &[Token]) -> impl Iterator<Item = &'static Command> {
     let is_called = move |name: &str| {
         let field = name.strip_suffix("_of");
         code.windows(2).any(|it| match *it {
@@ -133,12 +131,12 @@ fn only_talks(code: &[Token], program: &Program) -> bool {
     })
 }
 
-/// Adds what a game's Lua depends on to the graph, and gives the keys that a listener may be
-/// looking for.
-pub(super) fn add_rules(graph: &mut Graph, program: &Program) -> BTreeSet<char> {
-    let Some(lua) = &program.lua else { return BTreeSet::new() };
+/// Adds what a game's Lua depends on to the graph.
+pub(super) fn add_rules(findings: &mut Findings, program: &Program, players: &BTreeSet<Name>) {
+    let Some(lua) = &program.lua else { return };
     let (mut rest, mut talkers) = (Vec::new(), BTreeSet::<RoutineId>::new());
     for (file, text) in &lua.files {
+        let graph = &mut findings.graph;
         let mut code: Vec<_> = tokens(text).collect();
         for (&id, &[first, last]) in lua
             .functions
@@ -159,13 +157,13 @@ pub(super) fn add_rules(graph: &mut Graph, program: &Program) -> BTreeSet<char> 
                     graph.depend(
                         variable(field),
                         reads()
-                            .chain([Node::Runs(id), Node::Chance(id)])
+                            .chain([Node::Runs(id), Node::Draw((id, 0))])
                             .chain(read_aspects(&body, program)),
                     );
                 }
                 let written = commands_in(&body).flat_map(Command::attributes_written);
                 for &aspect in written.flat_map(|(_, attribute)| aspects_written(attribute)) {
-                    let causes = reads().chain([Node::Runs(id), Node::Chance(id)]);
+                    let causes = reads().chain([Node::Runs(id), Node::Draw((id, 0))]);
                     graph.depend(Node::OfSomething(aspect), causes);
                 }
                 graph.depend(Node::Branch, reads());
@@ -173,9 +171,11 @@ pub(super) fn add_rules(graph: &mut Graph, program: &Program) -> BTreeSet<char> 
                 code.drain(start..end);
             }
         }
+        lua_reads::add(findings, program, players, file, &code);
         rest.extend(code.into_iter().map(|(_, token)| token).chain([Token::Symbol(";")]));
     }
 
+    let graph = &mut findings.graph;
     let is_read = |name: &&Name| {
         let field = lua_name(name.as_str());
         indexes_story(&rest)
@@ -190,25 +190,32 @@ pub(super) fn add_rules(graph: &mut Graph, program: &Program) -> BTreeSet<char> 
     let asks_after_tasks = ["tasks", "wait_for_script"].into_iter().any(has)
         || asked.iter().any(|it| matches!(it, StatePart::Script(_) | StatePart::Tasks));
     let scripts = program.scripts.values().flat_map(|script| {
-        [Node::Returned(script.routine), Node::Ends(script.routine)]
-            .into_iter()
-            .chain(asks_after_tasks.then_some(Node::Runs(script.routine)))
+        [Node::Returned(script.routine), Node::Ends(script.routine)].into_iter().chain(
+            [Node::Runs, Node::Alive]
+                .map(|it| it(script.routine))
+                .into_iter()
+                .filter(|_| asks_after_tasks),
+        )
     });
     let facts = asked.iter().filter_map(|&part| match Followed::of(part) {
         Followed::As(node) => Some(node),
         _ => None,
     });
-    let facts = facts.chain([Node::Fact(Fact::Lua)]);
+    let captions = program.captions.keys().filter(|_| asked.contains(&StatePart::Captions));
+    let panels = program.panels.keys().filter(|_| asked.contains(&StatePart::Panels));
+    let named = captions.cloned().map(Fact::Caption).chain(panels.cloned().map(Fact::Panel));
+    let hosted = [("load_game", Fact::Saves), ("retry", Fact::Checkpoint)].into_iter();
+    let hosted = hosted.filter(|(word, _)| has(word)).map(|it| it.1);
+    let facts = facts.chain(named.chain(hosted).map(Node::Fact));
     graph.depend(
         Node::Puzzle,
         variables.chain(scripts).chain(facts).chain(read_aspects(&rest, program)),
     );
-    graph.depend(Node::Puzzle, doers.flat_map(|&id| [Node::Runs(id), Node::Chance(id)]));
+    graph.depend(Node::Puzzle, doers.flat_map(|&id| [Node::Runs(id), Node::Draw((id, 0))]));
     graph.depend(
         Node::Puzzle,
-        program.things.keys().flat_map(|thing| ALWAYS_FOLLOWED.map(|it| super::of(thing, it))),
+        program.things.keys().flat_map(|thing| ALWAYS_FOLLOWED.map(|it| of(thing, it))),
     );
-    rest.iter().filter_map(|token| token.text()?.parse().ok()).collect()
 }
 
 /// Whether `story` is used in any way but `story.x`, so that any variable may be meant.
@@ -223,6 +230,6 @@ fn read_aspects(code: &[Token], program: &Program) -> Vec<Node> {
         .filter_map(|(_, attribute)| aspect_read(attribute))
         .filter(|it| *it != Aspect::Owner && !ALWAYS_FOLLOWED.contains(it))
         .collect();
-    let of_things = |aspect| program.things.keys().map(move |thing| super::of(thing, aspect));
+    let of_things = |aspect| program.things.keys().map(move |thing| of(thing, aspect));
     aspects.into_iter().flat_map(of_things).collect()
 }

@@ -1,6 +1,6 @@
 //! How the state that commands declare maps to the facts that a search follows.
 
-use super::Node;
+use super::graph::Node;
 use rheum_engine::world::commands::{Attribute, StatePart};
 use rheum_engine::world::tools::{Aspect, Fact};
 
@@ -15,7 +15,9 @@ pub(super) enum Followed {
     As(Node),
     /// The part is whether the script that is the argument at this index runs.
     Script(usize),
-    /// No fact follows the part. Writing it changes no puzzle, and reading it counts as chance.
+    /// The part is the panel or the caption that the first argument names.
+    ByName,
+    /// No fact follows the part. Writing it changes no puzzle, and reading it is a doubt.
     No,
 }
 
@@ -27,24 +29,23 @@ impl Followed {
             | StatePart::Player
             | StatePart::Boxes
             | StatePart::Interface
-            | StatePart::Panels
             | StatePart::Typing
             | StatePart::Answering
             | StatePart::Host
             | StatePart::IsOver => Self::ByEngine,
             StatePart::Music => Self::As(Node::Fact(Fact::Music)),
             StatePart::Turns => Self::As(Node::Fact(Fact::Turns)),
+            StatePart::Camera => Self::As(Node::Fact(Fact::Camera)),
+            StatePart::Saves => Self::As(Node::Fact(Fact::Saves)),
+            StatePart::Checkpoint => Self::As(Node::Fact(Fact::Checkpoint)),
+            StatePart::Panels | StatePart::Captions => Self::ByName,
             StatePart::Film => Self::As(Node::Film),
             StatePart::Script(index) => Self::Script(index),
             StatePart::Cycles
-            | StatePart::Camera
             | StatePart::Light
             | StatePart::Lighting
             | StatePart::Wipe
             | StatePart::Pointer
-            | StatePart::Captions
-            | StatePart::Saves
-            | StatePart::Checkpoint
             | StatePart::Shake
             | StatePart::Effects
             | StatePart::Mix
@@ -99,9 +100,7 @@ pub(super) fn aspects_written(attribute: Attribute) -> &'static [Aspect] {
         Attribute::Costume => &[Aspect::Costume],
         Attribute::IgnoresBoxes => &[Aspect::Region],
         Attribute::Leader => &[Aspect::Leader],
-        Attribute::Animation
-        | Attribute::Colours
-        | Attribute::TalkColour
-        | Attribute::Elevation => &[],
+        Attribute::Elevation => &[Aspect::Position],
+        Attribute::Animation | Attribute::Colours | Attribute::TalkColour => &[],
     }
 }

@@ -2,16 +2,21 @@
 
 mod commands;
 mod expressions;
+mod queries;
+
+pub(super) use queries::steps_of;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Graph, Line, Node, is_position};
-use crate::compile::offer_numbers;
+use super::Line;
+use super::graph::{Graph, Input, Node, of};
+use super::suspects::{Condition, Doubt, Suspect};
 use crate::declare::{Code, Declared, once_ids};
 use crate::source::{Sources, Span};
 use crate::syntax::{Block, Choice, ChoiceGroup, Expression, Statement, StatementKind, Word};
+use rheum_engine::game::program::Event;
 use rheum_engine::game::{Name, Program, RoutineId, Value};
-use rheum_engine::world::tools::Fact;
+use rheum_engine::world::tools::{Aspect, Fact, Rounds, SourceLine};
 
 #[derive(Default)]
 pub(super) struct Findings {
@@ -20,9 +25,21 @@ pub(super) struct Findings {
     /// they are made.
     pub(super) flow: Graph,
     pub(super) lines: Vec<Line>,
-    pub(super) watches: BTreeSet<(RoutineId, u32)>,
-    pub(super) keys: BTreeSet<char>,
-    pub(super) max_choices: usize,
+    /// Each node that is set, with the line that sets it.
+    pub(super) sets: Vec<(Node, SourceLine)>,
+    set_nodes: BTreeSet<Node>,
+    pub(super) watches: BTreeSet<SourceLine>,
+    pub(super) suspects: Vec<Suspect>,
+    /// The nodes that are read by each comparison.
+    pub(super) comparisons: Vec<Vec<Node>>,
+    /// The sounds that are played as effects. `None` is one that is not known until the game runs.
+    pub(super) effects: BTreeSet<Option<Name>>,
+    pub(super) camera_doubt: Option<Doubt>,
+    /// The files of the libraries that the game includes.
+    pub(super) libraries: BTreeSet<String>,
+    pub(super) lua_keys: BTreeSet<char>,
+    /// The things that may be walked or put somewhere by a command that is given them.
+    pub(super) moved: BTreeSet<Name>,
 }
 
 impl Findings {
@@ -31,12 +48,23 @@ impl Findings {
         self.graph.depend(node, reads);
     }
 
-    /// Notes each text of one character, since any may find its way to where a key is tested.
-    fn note_keys(&mut self, value: &Value) {
-        match value {
-            Value::Text(text) => self.keys.extend(text.parse::<char>()),
-            _ => value.parts().iter().for_each(|value| self.note_keys(value)),
-        }
+    pub(super) fn suspect(&mut self, suspect: Suspect) -> Node {
+        self.suspects.push(suspect);
+        Node::Suspect(self.suspects.len() - 1)
+    }
+
+    /// Whether any code in the language may change an aspect of a thing.
+    pub(super) fn is_set(&self, thing: &Name, aspect: Aspect) -> bool {
+        [of(thing, aspect), Node::OfSomething(aspect)].iter().any(|it| self.set_nodes.contains(it))
+    }
+}
+
+/// A node for each text and number in a value.
+fn literals(value: &Value) -> Vec<Node> {
+    match value {
+        Value::Text(text) => vec![Node::Text(text.clone())],
+        Value::Number(number) => vec![Node::Number(*number)],
+        _ => value.parts().iter().flat_map(literals).collect(),
     }
 }
 
@@ -46,6 +74,8 @@ struct Survey<'a> {
     sources: &'a Sources,
     parameters: &'a BTreeMap<RoutineId, Vec<Name>>,
     once_ids: &'a BTreeMap<Span, Name>,
+    rounds: &'a Rounds,
+    players: &'a BTreeSet<Name>,
     code: &'a Code<'a>,
     locals: BTreeSet<Name>,
     /// The nodes that the conditions round the current statement read.
@@ -57,11 +87,19 @@ struct Survey<'a> {
     loops: Vec<(Node, usize)>,
     loop_count: &'a mut usize,
     line_number: u32,
+    /// How many cut-scenes are open.
+    cut_scenes: usize,
 }
 
-pub(super) fn survey(declared: &Declared, sources: &Sources) -> Findings {
+pub(super) fn survey(
+    declared: &Declared,
+    sources: &Sources,
+    rounds: &Rounds,
+    players: &BTreeSet<Name>,
+) -> Findings {
     let names = |code: &Code| code.parameters.iter().map(|word| word.name.clone()).collect();
-    let parameters = declared.code.iter().map(|code| (code.routine, names(code))).collect();
+    let parameters: BTreeMap<_, Vec<_>> =
+        declared.code.iter().map(|code| (code.routine, names(code))).collect();
     let once_ids = once_ids(declared, sources);
     let (mut findings, mut loop_count) = (Findings::default(), 0);
     for code in &declared.code {
@@ -71,6 +109,8 @@ pub(super) fn survey(declared: &Declared, sources: &Sources) -> Findings {
             sources,
             parameters: &parameters,
             once_ids: &once_ids,
+            rounds,
+            players,
             code,
             locals: parameters[&code.routine].iter().cloned().collect(),
             guards: Vec::new(),
@@ -78,12 +118,41 @@ pub(super) fn survey(declared: &Declared, sources: &Sources) -> Findings {
             loops: Vec::new(),
             loop_count: &mut loop_count,
             line_number: 0,
+            cut_scenes: 0,
         };
         survey.block(code.block);
     }
-    let Program { constants, variables, .. } = &declared.program;
-    constants.values().chain(variables.values()).for_each(|value| findings.note_keys(value));
+    for (name, value) in &declared.program.variables {
+        findings.flow.depend(Node::Fact(Fact::Variable(name.clone())), literals(value));
+    }
+    for listener in &declared.program.listeners {
+        let input = match listener.event {
+            Event::Key => Input::Key,
+            Event::Click | Event::Press | Event::Release => Input::Point,
+            _ => continue,
+        };
+        for name in parameters.get(&listener.routine).into_iter().flatten().take(1) {
+            findings.note_made_from(
+                Node::Local(listener.routine, name.clone()),
+                vec![Node::Input(input)],
+            );
+        }
+    }
+    let libraries = declared.code.iter().filter(|it| sources.file(it.span.file).is_library);
+    let files = libraries.filter_map(|it| declared.program.routine(it.routine));
+    findings.libraries = files.map(|it| it.file.clone()).collect();
     findings
+}
+
+/// Whether a loop's body plainly does the same whichever item comes first.
+fn has_no_order(body: &Block) -> bool {
+    body.iter().all(|statement| match &statement.kind {
+        StatementKind::Command { .. } => true,
+        StatementKind::If(arms, otherwise) => {
+            arms.iter().map(|it| &it.1).chain([otherwise]).all(has_no_order)
+        }
+        _ => false,
+    })
 }
 
 impl Survey<'_> {
@@ -92,7 +161,25 @@ impl Survey<'_> {
         self.findings.note_made_from(node.clone(), reads.into_iter().collect());
         let context = self.guards.iter().chain(&self.barriers).cloned();
         let on = context.chain([Node::Runs(self.code.routine)]);
-        self.findings.graph.depend(node, on);
+        self.findings.graph.depend(node.clone(), on);
+        self.findings.set_nodes.insert(node.clone());
+        self.findings.sets.push((node, (self.code.routine, self.line_number)));
+    }
+
+    fn doubt(&self, what: &str) -> Doubt {
+        Doubt::at(self.program, (self.code.routine, self.line_number), what)
+    }
+
+    fn suspect(&mut self, condition: Condition, what: &str) -> Node {
+        let doubt = self.doubt(what);
+        self.findings.suspect(Suspect { doubt, condition })
+    }
+
+    /// Notes a wait that may never end. In a cut-scene, that would end the game too.
+    fn may_hang(&mut self, on: Node) {
+        if self.cut_scenes > 0 {
+            self.set(Node::Puzzle, [on]);
+        }
     }
 
     fn at(&mut self, span: Span) {
@@ -120,6 +207,12 @@ impl Survey<'_> {
     fn bar(&mut self, node: Node) {
         self.findings.graph.depend(Node::Ends(self.code.routine), [node.clone()]);
         self.barriers.push(node);
+    }
+
+    /// Notes that the task stops with an error for some values of `reads`.
+    fn may_fail(&mut self, reads: Vec<Node>) {
+        self.findings.graph.depend(Node::Branch, reads.clone());
+        reads.into_iter().for_each(|node| self.bar(node));
     }
 
     fn repeat(&mut self, reads: Vec<Node>, round: impl FnOnce(&mut Self)) -> Node {
@@ -154,14 +247,18 @@ impl Survey<'_> {
         match kind {
             StatementKind::Command { invocation, .. } => self.command(invocation),
             StatementKind::Call(script, values) => drop(self.call(&script.name, values)),
-            StatementKind::Assign(target, _, value) => {
+            StatementKind::Assign(target, operator, value) => {
                 let mut reads = self.value(value);
+                if operator.is_some() {
+                    let operands = [reads.clone(), vec![self.holder(&target.word.name)]].concat();
+                    reads.extend(self.worked_on(&operands));
+                }
                 let (keys, target) = (&target.keys, &target.word);
                 if !keys.is_empty() {
                     let path: Vec<_> = keys.iter().flat_map(|key| self.reads(key)).collect();
                     // The item may be missing, which stops the task.
                     let causes = path.iter().cloned().chain([self.holder(&target.name)]);
-                    self.findings.graph.depend(Node::Branch, causes.collect::<Vec<_>>());
+                    self.may_fail(causes.collect());
                     reads.extend(path);
                 }
                 // A local's scope may have ended, and then the name is a variable's again.
@@ -184,6 +281,8 @@ impl Survey<'_> {
                 for (values, body) in arms {
                     for value in values {
                         self.guard_by(value);
+                        let compared = self.compared(self.guards[guards..].to_vec());
+                        self.guards.extend(compared);
                     }
                     self.block(body);
                 }
@@ -191,7 +290,9 @@ impl Survey<'_> {
             }
             StatementKind::While(condition, body) => {
                 let reads = condition.iter().flat_map(|it| self.reads(it)).collect();
-                self.repeat(reads, |this| this.block(body));
+                let node = self.repeat(reads, |this| this.block(body));
+                self.at(*span);
+                self.may_hang(node);
             }
             StatementKind::Count { counter, from, to, body } => {
                 let reads = [self.reads(from), self.reads(to)].concat();
@@ -201,20 +302,16 @@ impl Survey<'_> {
                 self.repeat(reads, |this| this.block(body));
             }
             StatementKind::Each(word, list, body) => {
-                let reads = self.reads(list);
+                let reads =
+                    if has_no_order(body) { self.unordered(list) } else { self.reads(list) };
                 self.declare(word, reads.clone());
                 self.repeat(reads, |this| this.block(body));
             }
             StatementKind::WaitUntil(condition) => {
                 let reads = self.reads(condition);
-                let is_timeless = |node: &Node| match node {
-                    Node::Fact(fact) => !is_position(fact),
-                    _ => matches!(node, Node::Local(..)),
-                };
-                if reads.iter().all(is_timeless) {
-                    self.findings.watches.insert((self.code.routine, self.line_number));
-                }
-                self.repeat(reads, |_| {});
+                self.findings.watches.insert((self.code.routine, self.line_number));
+                let node = self.repeat(reads, |_| {});
+                self.may_hang(node);
             }
             StatementKind::Leave => self.leave(self.loops.len().saturating_sub(1)),
             StatementKind::Return(value) => {
@@ -223,7 +320,11 @@ impl Survey<'_> {
                 self.leave(0);
                 self.barriers.extend(self.guards.clone());
             }
-            StatementKind::CutScene(body) => self.block(body),
+            StatementKind::CutScene(body) => {
+                self.cut_scenes += 1;
+                self.block(body);
+                self.cut_scenes -= 1;
+            }
             StatementKind::Dialogue(groups) => self.dialogue(groups),
         }
         self.guards.truncate(guards);
@@ -237,12 +338,15 @@ impl Survey<'_> {
     }
 
     fn dialogue(&mut self, groups: &[ChoiceGroup]) {
-        let numbers = offer_numbers(groups).pop().unwrap_or(0) as usize;
-        self.findings.max_choices = self.findings.max_choices.max(numbers);
         let can_run_out = groups.iter().all(|group| {
             group.each.is_some()
                 || group.choices.iter().all(|it| it.is_once || it.condition.is_some())
         });
+        let line = (self.code.routine, self.line_number);
+        let is_offered_again = self.rounds.count_on(self.program, line) > 0;
+        // An open dialogue is part of a state, so it matters whether it is opened.
+        self.set(Node::Puzzle, []);
+        self.cut_scenes += 1;
         let node = self.repeat(Vec::new(), |this| {
             for group in groups {
                 let guards = this.guards.len();
@@ -251,19 +355,26 @@ impl Survey<'_> {
                     this.declare(word, reads.clone());
                     this.guard(reads);
                 }
-                group.choices.iter().for_each(|choice| this.choice(choice, can_run_out));
+                group
+                    .choices
+                    .iter()
+                    .for_each(|choice| this.choice(choice, can_run_out, is_offered_again));
                 this.guards.truncate(guards);
             }
         });
+        self.cut_scenes -= 1;
         // A dialogue that cannot be left is a dead end.
         self.findings.graph.depend(Node::Puzzle, [node]);
     }
 
-    fn choice(&mut self, choice: &Choice, can_run_out: bool) {
+    fn choice(&mut self, choice: &Choice, can_run_out: bool, is_offered_again: bool) {
         let guards = self.guards.len();
         choice.condition.iter().for_each(|condition| self.guard_by(condition));
         let spent = self.once_ids.get(&choice.span).cloned();
-        self.guard(spent.map(|id| Node::Fact(Fact::Spent(id))).into_iter().collect());
+        self.guards.extend(spent.map(|id| Node::Fact(Fact::Spent(id))));
+        if !is_offered_again {
+            self.findings.graph.depend(Node::Puzzle, self.guards.clone());
+        }
         if can_run_out {
             self.leave(self.loops.len() - 1);
         }

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::tests::files_in;
+use rheum_engine::game::Program;
 
 const WORLD: &str = r#"
     sound wood "sounds/wood.mid"
@@ -18,7 +19,7 @@ const WORLD: &str = r#"
     on key pressed { if gate { end-game } }
 "#;
 
-fn analyse(source: &str, lua: Option<&str>) -> (Dependencies, Program) {
+fn analyse(source: &str, lua: Option<&str>) -> (Cone, Program) {
     let mut sources = Sources::default();
     sources.add("test.rheum", format!("{WORLD}\n{source}").as_bytes()).unwrap();
     if let Some(lua) = lua {
@@ -26,12 +27,15 @@ fn analyse(source: &str, lua: Option<&str>) -> (Dependencies, Program) {
     }
     let files = files_in("testdata/game").into_iter().collect();
     let game = crate::compile(&sources, files, "Test").unwrap_or_else(|it| panic!("{it}"));
-    (crate::dependencies(&game, &sources).unwrap(), game.program)
+    (
+        crate::dependencies(&game, &sources).unwrap().puzzle_cone(&game, &BTreeSet::new()),
+        game.program,
+    )
 }
 
 fn bears_on_puzzle(statements: &str, thing: &str, aspect: Aspect) -> bool {
-    let (dependencies, _) = analyse(&format!("on start {{ {statements} }}"), None);
-    dependencies.puzzle_facts.contains(&Fact::Of(thing.into(), aspect))
+    let (cone, _) = analyse(&format!("on start {{ {statements} }}"), None);
+    cone.facts.contains(&Fact::Of(thing.into(), aspect))
 }
 
 #[test]
@@ -53,39 +57,54 @@ fn a_puzzle_depends_on_all_that_its_commands_read() {
 fn putting_a_thing_down_is_a_change_of_owner_if_it_can_be_carried() {
     let counts = |statements: &str| {
         let source = format!("script drop {{ put marker at 5,5 }}; on start {{ {statements} }}");
-        let (dependencies, program) = analyse(&source, None);
-        dependencies.puzzle_routines.contains(&program.scripts["drop"].routine)
+        let (cone, program) = analyse(&source, None);
+        cone.routines.contains(&program.scripts["drop"].routine)
     };
     assert!(counts("pick-up marker; start-script drop"));
     assert!(!counts("start-script drop"));
 }
 
 #[test]
-fn the_frame_of_a_film_is_as_good_as_chance() {
-    let (dependencies, program) = analyse("script test { gate is film-frame is 3 }", None);
-    assert!(dependencies.random_routines.contains(&program.scripts["test"].routine));
+fn what_is_not_modelled_is_a_doubt_only_if_a_puzzle_reads_it() {
+    for (condition, words) in [
+        ("film-frame is 3", "`film-frame`"),
+        ("is-walking ghost", "`is-walking`"),
+        ("x-of mara * 2 is 8", "the very pixel"),
+        ("facing-of mara is left", "the way they face"),
+        ("(item 1 of (inventory-of mara)) is bell", "the order of an inventory"),
+        ("is-playing wood", "`is-playing`"),
+    ] {
+        let doubts = |then: &str| {
+            let source = format!("on start {{ start-sound wood\nif {condition} {{ {then} }} }}");
+            Vec::from_iter(analyse(&source, None).0.doubts.iter().map(ToString::to_string))
+        };
+        let found = doubts("gate is true");
+        assert!(
+            found.iter().any(|it| it.starts_with("test.rheum:16: ") && it.contains(words)),
+            "{found:?}"
+        );
+        assert!(doubts("say \"Hm.\"").is_empty(), "{condition}");
+    }
 }
 
 #[test]
 fn whoever_stops_a_film_bears_on_a_puzzle_that_asks_after_it() {
     let source = "script halt { stop-film }; on start { gate is current-film is nothing }";
-    let (dependencies, program) = analyse(source, None);
-    assert!(dependencies.puzzle_routines.contains(&program.scripts["halt"].routine));
+    let (cone, program) = analyse(source, None);
+    assert!(cone.routines.contains(&program.scripts["halt"].routine));
 }
 
 #[test]
-fn an_inventory_decides_a_line_as_an_owner_does() {
-    let source = r#"variable asked is false
-        on start { asked is true; if asked and count-of (inventory-of mara) > 0 { say "Full." } }"#;
-    let owner = Fact::Of("bell".into(), Aspect::Owner);
-    assert!(analyse(source, None).0.topics.iter().any(|it| it.contains(&owner)));
-}
-
-#[test]
-fn lua_that_asks_whether_someone_walks_depends_on_positions() {
-    let depends = |condition: &str| {
-        let lua = format!("function try() if {condition} then end_game() end end");
-        analyse("", Some(&lua)).0.depends_on_pace
-    };
-    assert!(depends("is_walking(mara)") && depends("mara.x > 3") && !depends("carrying(bell)"));
+fn a_place_that_is_compared_with_a_number_is_a_test_in_either_language() {
+    let in_language = analyse("on start { gate is x-of mara > 3 and 9 >= y-of mara }", None).0;
+    let lua = "function try() if mara.x > 3 and y_of(mara) <= 9 then end_game() end end";
+    for cone in [in_language, analyse("", Some(lua)).0] {
+        assert_eq!(Vec::from_iter(cone.tests), [PlaceTest::LeftOf(4), PlaceTest::Above(10)]);
+        assert!(
+            cone.doubts.is_empty()
+                && cone.facts.contains(&Fact::Of("mara".into(), Aspect::Position))
+        );
+    }
+    let lua = "function try()\nif mara.x + 1 > 3 then end_game() end end";
+    assert!(analyse("", Some(lua)).0.doubts.iter().any(|it| it.line == 2));
 }

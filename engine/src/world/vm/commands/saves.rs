@@ -83,7 +83,7 @@ pub(super) const COMMANDS: &[Command] = &[
     Command {
         code: 149,
         syntax: "retry",
-        summary: "Goes back to the checkpoint, where the script that set it goes on from its next command. It is an error if there is none.",
+        summary: "Goes back to the checkpoint, where the script that set it goes on from its next command. The player stops if they were walking. It is an error if there is none.",
         example: Example::Direct("set-checkpoint; retry"),
         reads: &[Clock, Checkpoint],
         writes: &[Host],

@@ -373,7 +373,11 @@ fn offer_choice(world: &mut World, arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn wait_for_choice(world: &mut World, _: &Arguments) -> Result<Wait> {
+fn wait_for_choice(world: &mut World, arguments: &Arguments) -> Result<Wait> {
+    let is_empty = world.activity.tasks[arguments.task].offers.is_empty();
+    if let Some(trial) = world.trial.as_mut().filter(|_| is_empty) {
+        trial.count_whole_round();
+    }
     world.activity.controls.choice_row = 0;
     Ok(Wait::Choice)
 }

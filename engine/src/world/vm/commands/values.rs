@@ -23,7 +23,7 @@ pub(super) const COMMANDS: &[Command] = &[
         writes: &[Random],
         text: Text::None,
         run: Query(Answer::Always(Kind::Number), |world, it| {
-            Ok(Value::Number(world.story.random(it.number(0), it.number(1))))
+            Ok(Value::Number(world.random(it.number(0), it.number(1))))
         }),
     },
     Command {
@@ -174,7 +174,7 @@ pub const WITH_ITEM: Command = Command {
 fn any_of(world: &mut World, arguments: &Arguments) -> Result<Value> {
     let items = arguments.list(0);
     items
-        .get(world.story.random(0, items.len().saturating_sub(1) as i32) as usize)
+        .get(world.random(0, items.len().saturating_sub(1) as i32) as usize)
         .cloned()
         .context("the list is empty")
 }

@@ -19,7 +19,7 @@ impl Thread {
     }
 
     /// The locals of a call, and what it has half worked out.
-    pub(super) fn values_of(&self, index: usize) -> &[Value] {
+    pub(in crate::world) fn values_of(&self, index: usize) -> &[Value] {
         let end = self.calls.get(index + 1).map_or(self.stack.len(), |next| next.base);
         self.stack.get(self.calls[index].base..end).unwrap_or_default()
     }

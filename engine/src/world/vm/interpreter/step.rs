@@ -17,8 +17,8 @@ impl Run<'_> {
         self.at = (call.routine, call.offset);
         let routine = self.program.routine(call.routine).context("unknown routine")?;
         let instruction = Instruction::decode(&routine.code, &mut call.offset)?;
-        if let Some(access_log) = &mut self.world.access_log {
-            access_log.lines.insert((self.at.0, routine.line_at(self.at.1)));
+        if let Some(trial) = &mut self.world.trial {
+            trial.note_instruction(self.at, routine.line_at(self.at.1));
         }
         self.spent += 1;
         ensure!(
@@ -35,8 +35,8 @@ impl Run<'_> {
             Instruction::Text(text) => Operand::Text(text).value(self.program)?,
             Instruction::Format(text, count) => {
                 let values = self.pop_many(count.into())?;
-                if let Some(access_log) = &mut self.world.access_log {
-                    access_log.note_names(&values);
+                if let Some(trial) = &mut self.world.trial {
+                    trial.note_values(&values);
                 }
                 Value::text(&fill_in(self.program.text(text), |index| {
                     Some(self.world.in_words(values.get(index)?))
@@ -121,8 +121,8 @@ impl Run<'_> {
         };
         self.spent += COMMAND_COST;
         self.notification = (!command.is_query()).then_some(Notification::Action);
-        if let Some(access_log) = &mut self.world.access_log {
-            access_log.see(command, &arguments, self.at.0);
+        if let Some(trial) = &mut self.world.trial {
+            trial.note_command(command, &arguments);
         }
         let is_meanwhile = std::mem::take(&mut self.is_meanwhile);
         let outcome = command.run(self.world, self.task, &arguments)?;

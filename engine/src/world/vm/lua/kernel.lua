@@ -9,6 +9,8 @@ local getinfo, getlocal, getupvalue, setlocal, setupvalue =
   debug.getinfo, debug.getlocal, debug.getupvalue, debug.setlocal, debug.setupvalue
 local concat, pack, unpack = table.concat, table.pack, table.unpack
 local format, match, sub = string.format, string.match, string.sub
+local byte, dump, gmatch, gsub = string.byte, string.dump, string.gmatch, string.gsub
+local getmetatable = debug.getmetatable
 local set_hook = _G["rheum set hook"]
 
 local MAX_LOADING_BREATHS = 500 -- time slices, which the protocol calls breaths
@@ -23,6 +25,8 @@ local ASK, OWN = {}, {}
 local coroutines = {} -- by task, and then by depth
 local inner = setmetatable({}, { __mode = "k" }) -- the one that each has resumed
 local hooked = setmetatable({}, { __mode = "k" })
+-- Lua does not tell a coroutine's function until it has begun, nor where within a line it has stopped.
+local bodies, resumes = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
 local tells_lines = false
 
 local function run(co, ...)
@@ -30,6 +34,7 @@ local function run(co, ...)
     set_hook(co, tells_lines)
     hooked[co] = tells_lines
   end
+  resumes[co] = (resumes[co] or 0) + 1
   return resume(co, ...)
 end
 
@@ -59,9 +64,15 @@ end
 
 function coroutine.yield(...) return yield(OWN, ...) end
 
-local resume_own = coroutine.resume
-function coroutine.wrap(body)
+function coroutine.create(body)
   local co = create(body)
+  bodies[co] = body
+  return co
+end
+
+local create_own, resume_own = coroutine.create, coroutine.resume
+function coroutine.wrap(body)
+  local co = create_own(body)
   local function results(is_fine, ...)
     if not is_fine then error((...), 0) end
     return ...
@@ -219,35 +230,91 @@ function serve.inspect(message)
   return { kind = "frames", frames = views }
 end
 
+local WAITS = {
+  ask_for_text = true, break_here = true, narrate = true, say = true, sleep_for = true,
+  wait_for = true, wait_until = true, walk = true, yield = true,
+}
+
+-- Whether a coroutine could stop at two places within a line.
+local function has_two_stops(place)
+  local lines, text = gmatch(kernel.files[place.file] or "", "([^\n]*)\n?"), nil
+  for _ = 1, place.line do text = lines() end
+  local called = {}
+  for name in gmatch(text or "", "([%w_]+)%s*[(\"']") do
+    local key = WAITS[name] or name
+    if called[key] then return true end
+    called[key] = true
+  end
+  return false
+end
+
 function serve.describe(message)
   local parts, numbers, count = {}, {}, 0
-  local function describe(value)
+  local describe
+
+  local function describe_function(body)
+    local info = getinfo(body, "Su")
+    local is_ours = info.source == "=rheum"
+    parts[#parts + 1] = format("%s:%d-%d", info.source, info.linedefined, info.lastlinedefined)
+    if info.what ~= "C" and not is_ours and info.linedefined == info.lastlinedefined then
+      parts[#parts + 1] = dump(body, true)
+    end
+    for slot = 1, info.nups do
+      local _, value = getupvalue(body, slot)
+      if not is_ours or type(value) == "thread" then describe(value) end
+    end
+  end
+
+  -- A dialogue is resumed round and round, and is known by its offers.
+  local function describe_calls(co, is_choosing)
+    for _, frame in next, frames_of(co, 200) do
+      parts[#parts + 1] = frame.place.file .. ":" .. frame.place.line
+      if not is_choosing and has_two_stops(frame.place) then describe(resumes[frame.co]) end
+      describe(getinfo(frame.co, frame.level, "f").func)
+      for slot = 1, 255 do
+        local name, value = getlocal(frame.co, frame.level, slot)
+        if not name then break end
+        if sub(name, 1, 1) ~= "(" or sub(name, 1, 4) == "(for" then describe(value) end
+      end
+    end
+  end
+
+  function describe(value)
     local kind = type(value)
-    if kind ~= "table" and kind ~= "function" then
-      parts[#parts + 1] = kind == "thread" and kind or format("%q", value)
-    elseif numbers[value] or kernel.is_given[value] then
-      parts[#parts + 1] = "#" .. (numbers[value] or kernel.is_given[value])
+    if kind ~= "table" and kind ~= "function" and kind ~= "thread" then
+      parts[#parts + 1] = format("%q", value)
+    elseif numbers[value] then
+      parts[#parts + 1] = "#" .. numbers[value]
+    elseif kernel.is_given[value] then
+      parts[#parts + 1] = "#" .. kernel.is_given[value]
+    elseif getmetatable(value) == kernel.Task then
+      -- No two tasks ever have the same number.
+      describe(value.script)
     else
       count = count + 1
       numbers[value] = count
       if kind == "table" then
         for key, item in next, value do describe(key); describe(item) end
-      elseif getinfo(value, "S").source ~= "=rheum" then
-        for slot = 1, getinfo(value, "u").nups do describe(select(2, getupvalue(value, slot))) end
+        describe(getmetatable(value))
+      elseif kind == "function" then
+        describe_function(value)
+      else
+        describe(status(value))
+        describe(bodies[value])
+        describe_calls(value)
       end
       parts[#parts + 1] = ";"
     end
   end
+
   describe(_G)
   describe(kernel.functions)
   describe(kernel.fields)
-  for _, co in next, coroutines[message.task or false] or {} do
-    for _, frame in next, frames_of(co, 200) do
-      describe(frame.place)
-      each_local(frame, function(_, value) describe(value) end)
-    end
+  describe(kernel.modules)
+  for _, task in next, message.tasks do
+    for _, co in next, coroutines[task] or {} do describe_calls(co, task == message.choosing) end
   end
-  return { kind = "description", text = concat(parts, " ") }
+  return { kind = "description", text = (gsub(concat(parts, " "), "[\128-\255]", byte)) }
 end
 
 -- A line from the console. It sees the locals and upvalues of a call in a task that stands still.

@@ -47,7 +47,9 @@ pub(in crate::world) enum Message {
     },
     /// Asks for all the data that the globals lead to, and the locals of a task.
     Describe {
-        task: Option<Serial>,
+        tasks: Vec<Serial>,
+        /// The one among them that waits for a choice.
+        choosing: Option<Serial>,
     },
     /// Runs the files of an edited game, and keeps the data that play has changed.
     Reload {

@@ -1,21 +1,22 @@
-//! What commands set and what queries read, going by the declarations in the table of commands.
+//! What commands set, going by the declarations in the table of commands.
 
 use super::Survey;
-use crate::analysis::dependencies::state::{Followed, aspect_read, aspects_written};
-use crate::analysis::dependencies::{Node, of};
+use crate::analysis::dependencies::graph::{Input, Node, of};
+use crate::analysis::dependencies::state::{Followed, aspects_written};
+use crate::analysis::dependencies::suspects::Condition;
 use crate::declare::ME;
 use crate::syntax::{Expression, ExpressionKind, Invocation};
 use rheum_engine::game::{Name, RoutineId};
 use rheum_engine::world::commands::{Answer, Attribute, Effect, Kind, StatePart, Target};
 use rheum_engine::world::tools::{Aspect, Fact};
 
-fn argument(invocation: &Invocation, index: usize) -> Option<&Expression> {
+pub(super) fn argument(invocation: &Invocation, index: usize) -> Option<&Expression> {
     invocation.arguments.get(index)?.as_ref()
 }
 
 impl Survey<'_> {
     /// The name that an argument is, if that is known before the game runs.
-    fn named(&self, argument: &Expression) -> Option<Name> {
+    pub(super) fn named(&self, argument: &Expression) -> Option<Name> {
         let ExpressionKind::Name(name) = &argument.kind else { return None };
         let owner = self.program.things.get(&self.code.owner);
         let is_handler = owner.is_some_and(|thing| {
@@ -31,7 +32,7 @@ impl Survey<'_> {
     }
 
     /// The routines of the scripts that an argument may name.
-    fn scripts(&self, argument: Option<&Expression>) -> Vec<RoutineId> {
+    pub(super) fn scripts(&self, argument: Option<&Expression>) -> Vec<RoutineId> {
         let Some(name) = argument.map(|it| self.named(it)) else { return Vec::new() };
         let scripts = self.program.scripts.iter();
         let meant = scripts.filter(|(it, _)| name.as_ref().is_none_or(|name| name == *it));
@@ -40,13 +41,42 @@ impl Survey<'_> {
 
     /// The nodes for these aspects of every thing that an argument may name.
     pub(super) fn aspects(&self, argument: &Expression, aspects: &[Aspect]) -> Vec<Node> {
-        let name = self.named(argument);
-        let is_an_actor = matches!(&argument.kind, ExpressionKind::Query(it)
-            if it.command.answer().and_then(Answer::kind) == Some(Kind::Actor));
-        let meant = self.program.things.iter().filter(|(it, thing)| {
-            name.as_ref().map_or(thing.is_actor || !is_an_actor, |name| name == *it)
-        });
-        meant.flat_map(|(it, _)| aspects.iter().map(|&aspect| of(it, aspect))).collect()
+        let things = self.things_meant(argument);
+        things.iter().flat_map(|it| aspects.iter().map(|&aspect| of(it, aspect))).collect()
+    }
+
+    fn things_meant(&self, argument: &Expression) -> Vec<Name> {
+        let answer = match &argument.kind {
+            ExpressionKind::Query(it) => it.command.answer(),
+            _ => None,
+        };
+        match (self.named(argument), answer) {
+            (Some(name), _) => {
+                Vec::from_iter(self.program.things.contains_key(&name).then_some(name))
+            }
+            (_, Some(Answer::Player)) => self.players.iter().cloned().collect(),
+            (_, Some(answer)) if answer.kind() == Some(Kind::Actor) => self.program.actors.clone(),
+            _ => self.program.things.keys().cloned().collect(),
+        }
+    }
+
+    /// The panels or the captions that a command is about. None if it is about another part.
+    pub(super) fn facts_named(&self, invocation: &Invocation, part: StatePart) -> Vec<Node> {
+        let (kind, names, fact): (_, Vec<_>, fn(Name) -> Fact) = match part {
+            StatePart::Panels => (Kind::Panel, self.program.panels.keys().collect(), Fact::Panel),
+            _ => (Kind::Caption, self.program.captions.keys().collect(), Fact::Caption),
+        };
+        let Some(index) = invocation.command.index_of(kind) else { return Vec::new() };
+        let named = argument(invocation, index).and_then(|it| self.named(it));
+        let meant = names.into_iter().filter(|&it| named.as_ref().is_none_or(|name| name == it));
+        meant.map(|it| Node::Fact(fact(it.clone()))).collect()
+    }
+
+    /// A suspect for reading the very pixel or facing of an actor whom the player moves at will.
+    pub(super) fn free_place(&mut self, reads: &[Node]) -> Option<Node> {
+        let is_free = |node: &Node| matches!(node, Node::Fact(Fact::Of(actor, Aspect::Position | Aspect::Facing)) if self.players.contains(actor));
+        let what = "this depends on the very pixel that the player stands on, or the way they face";
+        reads.iter().any(is_free).then(|| self.suspect(Condition::Always, what))
     }
 
     /// Whether an argument is plainly a point or the like, and so names no thing.
@@ -62,13 +92,19 @@ impl Survey<'_> {
     }
 
     /// The nodes for an aspect of every thing that may be a command's target.
-    fn of_target(&self, invocation: &Invocation, target: Target, aspect: Aspect) -> Vec<Node> {
+    pub(super) fn of_target(
+        &self,
+        invocation: &Invocation,
+        target: Target,
+        aspect: Aspect,
+    ) -> Vec<Node> {
         match target {
             Target::Argument(index) => argument(invocation, index)
                 .filter(|it| !self.names_nothing(it))
                 .map(|it| self.aspects(it, &[aspect]))
                 .unwrap_or_default(),
-            Target::Player | Target::Followers | Target::InCamera => {
+            Target::Player => self.players.iter().map(|it| of(it, aspect)).collect(),
+            Target::Followers | Target::InCamera => {
                 self.program.actors.iter().map(|it| of(it, aspect)).collect()
             }
             Target::Every => self.program.things.keys().map(|it| of(it, aspect)).collect(),
@@ -106,33 +142,17 @@ impl Survey<'_> {
             self.read_of_arguments(invocation, Attribute::Position, Aspect::Region),
         ]
         .concat();
-        let exact = self.read_of_arguments(invocation, Attribute::Position, Aspect::Position);
-
-        for (target, attribute) in command.attributes_written() {
-            for &aspect in aspects_written(attribute) {
-                let reads = match aspect {
-                    Aspect::Position => [&given[..], &exact].concat(),
-                    Aspect::Facing => given.clone(),
-                    _ => coarse.clone(),
-                };
-                self.set_aspect(invocation, target, aspect, &reads);
-            }
-        }
+        self.set_things(invocation, &given, &coarse);
         for &part in command.writes {
-            match Followed::of(part) {
-                Followed::ByEngine => self.set(Node::Puzzle, coarse.clone()),
-                Followed::As(node) => self.set(node, given.clone()),
-                Followed::Script(index) => {
-                    for routine in self.scripts(argument(invocation, index)) {
-                        self.set(Node::Runs(routine), given.clone());
-                        for name in self.parameters.get(&routine).into_iter().flatten() {
-                            self.set(Node::Local(routine, name.clone()), given.clone());
-                        }
-                    }
-                }
-                Followed::ByAspect | Followed::No => {}
-            }
+            self.set_part(invocation, part, &given, &coarse);
         }
+        let is_effect =
+            command.writes.contains(&StatePart::Effects) || command.text.spoken().is_some();
+        let is_music =
+            command.writes.contains(&StatePart::Music) || command.effect() == Effect::Stop;
+        let sound = command.index_of(Kind::Sound).and_then(|index| argument(invocation, index));
+        let sound = sound.filter(|_| is_effect && !is_music).map(|it| self.named(it));
+        self.findings.effects.extend(sound);
         // An animation is looked for in the costume, and the command fails if it is not there.
         if command.index_of(Kind::Animation).is_some() {
             let costumes = self.read_of_arguments(invocation, Attribute::Costume, Aspect::Costume);
@@ -143,17 +163,122 @@ impl Survey<'_> {
         }
     }
 
-    fn set_aspect(&mut self, it: &Invocation, target: Target, aspect: Aspect, reads: &[Node]) {
+    /// The exact positions that a command goes by, but for that of the thing which it moves.
+    fn places_read(&self, invocation: &Invocation) -> Vec<Node> {
+        let command = invocation.command;
+        let reads = command.attributes_read().filter(|it| it.1 == Attribute::Position);
+        let others = reads.map(|it| it.0).filter(|&target| {
+            matches!(target, Target::Argument(_))
+                && command.attributes_written().all(|it| it.0 != target)
+        });
+        others.flat_map(|target| self.of_target(invocation, target, Aspect::Position)).collect()
+    }
+
+    fn set_things(&mut self, invocation: &Invocation, given: &[Node], coarse: &[Node]) {
+        let moved = argument(invocation, 0)
+            .filter(|_| matches!(invocation.command.effect(), Effect::Walk | Effect::Put));
+        self.findings.moved.extend(moved.map(|it| self.things_meant(it)).unwrap_or_default());
+        let mut exact = None;
+        for (target, attribute) in invocation.command.attributes_written() {
+            for &aspect in aspects_written(attribute) {
+                let reads = match aspect {
+                    Aspect::Position => exact.get_or_insert_with(|| {
+                        let places = self.places_read(invocation);
+                        let free = Vec::from_iter(self.free_place(&places));
+                        [given, &self.worked_on(given), &places, &free].concat()
+                    }),
+                    Aspect::Facing => given,
+                    _ => coarse,
+                };
+                self.set_aspect(invocation, (target, attribute), aspect, reads);
+            }
+        }
+    }
+
+    fn set_part(
+        &mut self,
+        invocation: &Invocation,
+        part: StatePart,
+        given: &[Node],
+        coarse: &[Node],
+    ) {
+        let command = invocation.command;
+        match Followed::of(part) {
+            Followed::ByEngine => {
+                let read = command.reads.iter().filter_map(|&part| match Followed::of(part) {
+                    Followed::As(node) => Some(node),
+                    _ => None,
+                });
+                self.set(Node::Puzzle, coarse.iter().cloned().chain(read));
+                if part == StatePart::Typing {
+                    for caption in self.facts_named(invocation, StatePart::Captions) {
+                        self.set(caption, [Node::Input(Input::Text)]);
+                    }
+                }
+            }
+            // `put` moves the camera only to keep up with whoever it follows.
+            Followed::As(_) if part == StatePart::Camera && command.effect() == Effect::Put => {}
+            Followed::As(node) => {
+                let is_on_player = |it: &Node| matches!(it, Node::Fact(Fact::Of(actor, _)) if self.players.contains(actor));
+                let aims = part == StatePart::Camera && command.index_of(Kind::Place).is_some();
+                if aims && self.places_read(invocation).iter().any(is_on_player) {
+                    let what = "the camera is left on the very place where the player stood";
+                    self.findings.camera_doubt = Some(self.doubt(what));
+                }
+                self.set(node, given.to_vec());
+            }
+            Followed::ByName => {
+                // A caption's fact is its words, and not where they are.
+                let has_words = command.text.argument().is_some() || !command.may_wait();
+                for node in self.facts_named(invocation, part).into_iter().filter(|_| has_words) {
+                    self.set(node, given.to_vec());
+                }
+            }
+            Followed::Script(index) => {
+                for routine in self.scripts(argument(invocation, index)) {
+                    self.set(Node::Runs(routine), []);
+                    if self.program.is_lua(routine) {
+                        self.set(Node::Puzzle, given.to_vec());
+                    }
+                    if argument(invocation, index).is_some_and(|it| self.named(it).is_none()) {
+                        self.set(Node::Runs(routine), given.to_vec());
+                    }
+                    for name in self.parameters.get(&routine).into_iter().flatten() {
+                        self.set(Node::Local(routine, name.clone()), given.to_vec());
+                    }
+                }
+            }
+            Followed::ByAspect | Followed::No => {}
+        }
+    }
+
+    fn set_aspect(
+        &mut self,
+        it: &Invocation,
+        (target, attribute): (Target, Attribute),
+        aspect: Aspect,
+        reads: &[Node],
+    ) {
         // `None` is a thing that is not known until the game runs.
-        let things: Vec<_> = match target {
-            Target::Argument(index) => {
-                argument(it, index).map(|it| self.named(it)).into_iter().collect()
-            }
-            Target::Player | Target::Followers | Target::InCamera => {
-                self.program.actors.iter().cloned().map(Some).collect()
-            }
+        let actors = || self.program.actors.iter().cloned().map(Some).collect();
+        let is_for_actors = matches!(attribute, Attribute::Walk | Attribute::Speed);
+        let mut things: Vec<_> = match target {
+            Target::Argument(index) => argument(it, index).map_or(Vec::new(), |it| {
+                let meant = self.things_meant(it);
+                let is_any = self.named(it).is_none() && meant.len() == self.program.things.len();
+                if is_any && !is_for_actors {
+                    vec![None]
+                } else {
+                    meant.into_iter().map(Some).collect()
+                }
+            }),
+            Target::Player => self.players.iter().cloned().map(Some).collect(),
+            Target::Followers | Target::InCamera => actors(),
+            Target::Every if is_for_actors => actors(),
             Target::Every => vec![None],
         };
+        let is_actor = |name: &Name| self.program.things.get(name).is_some_and(|it| it.is_actor);
+        things.retain(|it| !is_for_actors || it.as_ref().is_some_and(is_actor));
         let is_set_down =
             aspect == Aspect::Owner && matches!(it.command.effect(), Effect::Put | Effect::ComeOut);
         for thing in things {
@@ -175,50 +300,24 @@ impl Survey<'_> {
         if reads.contains(&StatePart::Music)
             && names.any(|it| self.program.sounds.contains_key(&it))
         {
-            self.findings.graph.depend(Node::Puzzle, [Node::Fact(Fact::Music)]);
+            self.bar(Node::Fact(Fact::Music));
+            self.may_hang(Node::Fact(Fact::Music));
         }
         for &part in reads {
             let StatePart::Script(index) = part else { continue };
             let script = argument(invocation, index).filter(|it| self.named(it).is_some());
             for routine in self.scripts(script) {
-                self.bar(Node::Ends(routine));
+                let alive = self.alive(routine);
+                self.bar(alive.clone());
+                self.may_hang(alive);
             }
         }
     }
 
-    /// The nodes that a query's answer is made from.
-    pub(super) fn query(&mut self, invocation: &Invocation) -> Vec<Node> {
-        let command = invocation.command;
-        let arguments = invocation.arguments.iter().flatten();
-        let mut reads: Vec<_> = arguments.flat_map(|it| self.reads(it)).collect();
-        // A list may lack the item, which stops the task.
-        if matches!(command.answer(), Some(Answer::ItemOf(_) | Answer::MadeOfArguments)) {
-            self.findings.graph.depend(Node::Branch, reads.clone());
-        }
-        // State that no fact follows, such as whether an effect has ended, is as good as chance.
-        let chance = Node::Chance(self.code.routine);
-        for (target, attribute) in command.attributes_read() {
-            match aspect_read(attribute) {
-                Some(aspect) => reads.extend(self.of_target(invocation, target, aspect)),
-                None => reads.push(chance.clone()),
-            }
-        }
-        for &part in command.writes {
-            if let Followed::As(node) = Followed::of(part) {
-                self.set(node, reads.clone());
-            }
-        }
-        for &part in command.reads.iter().chain(command.writes) {
-            match Followed::of(part) {
-                Followed::ByAspect | Followed::ByEngine => {}
-                Followed::As(node) => reads.push(node),
-                Followed::Script(index) => {
-                    let scripts = self.scripts(argument(invocation, index)).into_iter();
-                    reads.extend(scripts.flat_map(|it| [Node::Runs(it), Node::Ends(it)]));
-                }
-                Followed::No => reads.push(chance.clone()),
-            }
-        }
-        reads
+    pub(super) fn alive(&mut self, routine: RoutineId) -> Node {
+        self.findings
+            .graph
+            .depend(Node::Alive(routine), [Node::Runs(routine), Node::Ends(routine)]);
+        Node::Alive(routine)
     }
 }

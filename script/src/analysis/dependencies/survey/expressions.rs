@@ -1,10 +1,17 @@
 //! What the values of expressions are made from.
 
-use super::Survey;
-use crate::analysis::dependencies::{Line, Node};
+use super::{Survey, literals};
+use crate::analysis::dependencies::Line;
+use crate::analysis::dependencies::graph::{Input, Node};
+use crate::analysis::dependencies::suspects::Condition;
 use crate::syntax::{Expression, ExpressionKind};
 use rheum_engine::game::{Name, Operator, Value};
 use rheum_engine::world::tools::{Aspect, Fact};
+
+/// The words of a template, without the places for its values.
+fn words_of(template: &str) -> String {
+    template.split(['{', '}']).step_by(2).collect()
+}
 
 impl Survey<'_> {
     /// Notes that a value is put on the screen as a line or a choice.
@@ -45,7 +52,7 @@ impl Survey<'_> {
             }
             _ => return reads,
         };
-        if self.sources.file(expression.span.file).is_library {
+        if self.sources.file(expression.span.file).is_library || text.is_empty() {
             return reads;
         }
         let node = Node::Line(self.findings.lines.len());
@@ -59,33 +66,26 @@ impl Survey<'_> {
     /// The nodes that an expression's value is made from.
     pub(super) fn reads(&mut self, expression: &Expression) -> Vec<Node> {
         match &expression.kind {
-            ExpressionKind::Literal(value) => {
-                self.findings.note_keys(value);
-                Vec::new()
-            }
+            ExpressionKind::Literal(value) => literals(value),
             ExpressionKind::Name(name) => {
                 let variable = self.program.variables.contains_key(name);
                 let variable = variable.then(|| Node::Fact(Fact::Variable(name.clone())));
                 let local = self.locals.contains(name).then(|| self.holder(name));
-                variable.into_iter().chain(local).collect()
+                let constant = self.program.constants.get(name).map(literals).unwrap_or_default();
+                variable.into_iter().chain(local).chain(constant).collect()
             }
-            ExpressionKind::Template(_, values) => {
+            ExpressionKind::Template(template, values) => {
                 let labels = values.iter().flat_map(|it| self.aspects(it, &[Aspect::Label]));
                 let labels: Vec<_> = labels.collect();
-                values.iter().flat_map(|value| self.reads(value)).chain(labels).collect()
+                let reads: Vec<_> = values.iter().flat_map(|value| self.reads(value)).collect();
+                let words = vec![Node::Template, Node::Text(words_of(template).into())];
+                [self.worked_on(&reads), reads, labels, words].concat()
             }
             ExpressionKind::List(values) | ExpressionKind::Map(values) => {
                 values.iter().flat_map(|it| self.reads(it)).collect()
             }
             ExpressionKind::Not(inner) => self.reads(inner),
-            ExpressionKind::Binary(operator, pair) => {
-                let reads: Vec<_> = pair.iter().flat_map(|it| self.reads(it)).collect();
-                // Every operator but `is` fails on some values, which stops the task.
-                if *operator != Operator::Is {
-                    self.findings.graph.depend(Node::Branch, reads.clone());
-                }
-                reads
-            }
+            ExpressionKind::Binary(operator, pair) => self.binary(*operator, pair),
             ExpressionKind::Logic(_, pair) => {
                 let (left, guards) = (self.reads(&pair[0]), self.guards.len());
                 self.guard(left.clone());
@@ -96,5 +96,57 @@ impl Survey<'_> {
             ExpressionKind::Call(script, values) => self.call(&script.name, values),
             ExpressionKind::Query(invocation) => self.query(invocation),
         }
+    }
+
+    fn binary(&mut self, operator: Operator, pair: &[Expression; 2]) -> Vec<Node> {
+        if let Some(reads) = self.place_test(operator, pair) {
+            self.findings.graph.depend(Node::Branch, reads.clone());
+            return reads;
+        }
+        let right =
+            if operator == Operator::In { self.unordered(&pair[1]) } else { self.reads(&pair[1]) };
+        let mut reads = self.reads(&pair[0]);
+        // A typed text that is searched may hold anything besides.
+        let searched = if operator == Operator::In { self.worked_on(&right) } else { Vec::new() };
+        reads.extend(right);
+        // Every operator but `is` fails on some values, which stops the task.
+        if operator != Operator::Is {
+            self.findings.graph.depend(Node::Branch, reads.clone());
+        }
+        let is_comparison = matches!(operator, Operator::Is | Operator::In);
+        let suspects =
+            if is_comparison { self.compared(reads.clone()) } else { self.worked_on(&reads) };
+        [reads, searched, suspects].concat()
+    }
+
+    /// Notes that values are compared. Only some of the pixels that can be clicked are tried.
+    pub(super) fn compared(&mut self, values: Vec<Node>) -> Vec<Node> {
+        self.findings.comparisons.push(values.clone());
+        self.input_suspect(Input::Point, &values).into_iter().collect()
+    }
+
+    /// The suspects for working something out from values that the player may have given freely.
+    pub(super) fn worked_on(&mut self, values: &[Node]) -> Vec<Node> {
+        [Input::Text, Input::Point]
+            .into_iter()
+            .filter_map(|it| self.input_suspect(it, values))
+            .collect()
+    }
+
+    fn input_suspect(&mut self, input: Input, values: &[Node]) -> Option<Node> {
+        let may_hold_input = |node: &&Node| {
+            matches!(
+                node,
+                Node::Local(..)
+                    | Node::Returned(_)
+                    | Node::Fact(Fact::Variable(_) | Fact::Caption(_))
+            )
+        };
+        let holders: Vec<_> = values.iter().filter(may_hold_input).cloned().collect();
+        let what = match input {
+            Input::Point => "this depends on the very pixel that was clicked",
+            _ => "this does more with a typed text than compare it with another",
+        };
+        (!holders.is_empty()).then(|| self.suspect(Condition::TakesInput(input, holders), what))
     }
 }
