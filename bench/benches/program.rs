@@ -1,5 +1,8 @@
 //! The speed and memory of the whole program. Each time includes starting it and reading its files.
 
+#[path = "program/scale.rs"]
+mod scale;
+
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
@@ -261,4 +264,5 @@ fn main() {
     large_stills();
     batch();
     memory();
+    scale::all();
 }

@@ -75,7 +75,7 @@ impl Search<'_> {
         let wins = self.only(Turn::Won, &reached);
         let winning = Sweep::shortest(&mut self.sets, &edges, Direction::Backward(&reached), &wins);
         if winning.contains(&self.sets, &State::origin()) {
-            report.win = self.win(&edges, &winning, is_complete);
+            report.win = self.win(&winning);
             self.add_losses(&mut report, &edges, &reached, &winning);
             if report.dead_ends.found.is_empty() && self.doubts.is_empty() {
                 report.unsure_race = self.prove_races(&edges, &winning, &wins).err();
@@ -92,13 +92,9 @@ impl Search<'_> {
             .to_string()
     }
 
-    fn win(&mut self, edges: &[Rc<Edge>], winning: &Sweep, is_complete: bool) -> Option<Win> {
-        let is_plain = edges.iter().all(|it| it.condition.luck.is_none() && !it.condition.is_timed);
+    fn win(&mut self, winning: &Sweep) -> Option<Win> {
         match self.play_to_win(winning, false).or_else(|_| self.play_to_win(winning, true)) {
-            Ok(steps) => {
-                let is_whole = is_complete && self.doubts.is_empty();
-                Some(Win { steps, is_shortest: winning.is_shortest && is_plain && is_whole })
-            }
+            Ok(win) => Some(Win { is_shortest: win.is_shortest && self.doubts.is_empty(), ..win }),
             Err(error) => {
                 let timer =
                     self.encoder.contexts.iter().find_map(|it| it.timers.first()).map(|it| it.line);

@@ -153,11 +153,10 @@ impl<'a> Search<'a> {
             .collect();
         let mut slots: BTreeSet<_> =
             names.iter().chain(&rooms).flat_map(|it| encoder.slots_about(it)).collect();
-        if trial.reads.has_every_thing {
-            slots.extend(
-                encoder.slots().filter(|it| matches!(encoder.tables[it.0].facts[0], Fact::Of(..))),
-            );
-        }
+        // Only an inventory is both followed and made from every thing.
+        let portables =
+            self.model.dependencies.portables.iter().filter(|_| trial.reads.has_every_thing);
+        slots.extend(portables.filter_map(|it| encoder.slot_of_thing(it)));
         if before.world.is_typing() {
             slots.extend(
                 encoder

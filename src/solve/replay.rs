@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::encoder::Turn;
 use super::model::Role;
 use super::moves::Move;
+use super::report::Win;
 use super::rules::{Condition, Edge};
 use super::runner::{Manner, MoveEnd, MoveRun, Snapshot};
 use super::search::Search;
@@ -139,8 +140,9 @@ impl<'a> Search<'a> {
 
     /// Plays to a win, choosing each move for the state that the last really led to. Unless it may
     /// `steer`, it takes chance and time as they come. The steps have passed as a walk.
-    pub(super) fn play_to_win(&mut self, backward: &Sweep, may_steer: bool) -> Result<Vec<String>> {
+    pub(super) fn play_to_win(&mut self, backward: &Sweep, may_steer: bool) -> Result<Win> {
         let (mut play, mut returns) = (self.new_play(), HashMap::<State, usize>::new());
+        let mut is_shortest = backward.is_shortest;
         while self.encoder.context(play.state.context).turn != Turn::Won {
             let last = play.steps.last().cloned().unwrap_or_default();
             let Some(edge) = backward.edge_at(&self.sets, &play.state) else {
@@ -162,11 +164,12 @@ impl<'a> Search<'a> {
                     });
                 ensure!(is_made, "the move after `{last}` could not be made");
             }
+            is_shortest &= play.state == wanted;
         }
         let mut player = Player::new(World::new(self.model.game.clone()));
         for step in play.steps.iter().map(String::as_str).chain(["expect game is won"]) {
             player.play(step).with_context(|| format!("`{step}` failed"))?;
         }
-        Ok(play.steps)
+        Ok(Win { steps: play.steps, is_shortest })
     }
 }

@@ -30,17 +30,16 @@ enum Outcome {
     TooLarge,
 }
 
-fn compile(generated: &Generated) -> (Arc<Game>, Dependencies) {
+fn compile(generated: &Generated) -> anyhow::Result<(Arc<Game>, Dependencies)> {
     let mut sources = Sources::default();
     sources.add("game.rheum", generated.source.as_bytes()).unwrap();
     if let Some(lua) = &generated.lua {
         sources.add(rheum_script::lua::SYSTEM_FILE, lua.as_bytes()).unwrap();
     }
     let files = crate::loader::assets_in(&project_path("testdata/game")).unwrap();
-    let game = rheum_script::compile(&sources, files, "Test")
-        .unwrap_or_else(|it| panic!("{it}\n{generated}"));
+    let game = rheum_script::compile(&sources, files, "Test")?;
     let dependencies = rheum_script::dependencies(&game, &sources).unwrap();
-    (game.into(), dependencies)
+    Ok((game.into(), dependencies))
 }
 
 /// Whether every claim of a report is true, and the steps of each of its findings pass as a walk.
@@ -67,7 +66,9 @@ fn is_true(report: &Report, truth: Truth, game: &Arc<Game>) -> bool {
 
 fn judge(seed: u64) -> Outcome {
     let generated = Generated::from_seed(seed);
-    let (game, dependencies) = compile(&generated);
+    let compiled =
+        compile(&generated).inspect_err(|it| println!("Seed {seed} does not compile: {it}"));
+    let Ok((game, dependencies)) = compiled else { return Outcome::Contradicts };
     let Some(truth) = Truth::of(&game, &generated.steps) else { return Outcome::TooLarge };
     let report = solve(&game, &dependencies, LIMIT, &|_| ());
     if !is_true(&report, truth, &game) {

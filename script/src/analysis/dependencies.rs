@@ -64,6 +64,8 @@ pub struct Dependencies {
     pub players: BTreeSet<Name>,
     /// The actors who may ever follow another.
     pub followers: BTreeSet<Name>,
+    /// The things that may ever be carried.
+    pub portables: BTreeSet<Name>,
 }
 
 impl Dependencies {
@@ -77,7 +79,10 @@ impl Dependencies {
         let may_follow =
             |actor: &&Name| program.lua.is_some() || findings.is_set(actor, Aspect::Leader);
         let followers = program.actors.iter().filter(may_follow).cloned().collect();
-        Self { findings, rounds: rounds.into(), players, followers }
+        let portables =
+            program.things.keys().filter(|it| engine_rules::can_be_carried(it, &findings, program));
+        let portables = portables.cloned().collect();
+        Self { findings, rounds: rounds.into(), players, followers, portables }
     }
 
     /// What can bear on winning, if it matters just where the `placed` actors stand.

@@ -252,15 +252,15 @@ pub(super) const FEATURES: &[Feature] = &[
     },
     // A button and a panel.
     Feature {
-        declarations: r#"panel pad { area 100,20 200,50; button 100,20 140,50 start-script second label "B" }"#,
-        button: r#"button 0,157 43,170 start-script first label "A""#,
+        declarations: r#"panel pad { area 100,20 200,50; button 100,20 140,50 start-script lower label "B" }"#,
+        button: r#"button 0,157 43,170 start-script upper label "A""#,
         code: (
-            "script first { DO }; script second { DO }",
-            "function first(); DO; end; function second(); DO; end",
+            "script upper { DO }; script lower { DO }",
+            "function upper(); DO; end; function lower(); DO; end",
         ),
         conditions: &[("is-shown pad", r#"is_shown("pad")"#)],
         actions: &[("show-panel pad", r#"show_panel("pad")"#)],
-        steps: &["press first", "press second", "key escape"],
+        steps: &["press upper", "press lower", "key escape"],
         ..NONE
     },
     // A panel that stays over a thing.

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::testing::built;
-use crate::world::tools::Fact;
 
 const PARTS: &str = "
 actor ann { in hall at 10,10 }; actor bob { in hall at 90,10; area 85,0 95,10 }; variable coins is 2; constant fare is 3
@@ -229,7 +228,7 @@ fn a_save_holds_a_coroutine_that_is_inside_pcall_in_the_middle_of_pairs() {
     assert_eq!((straight.logged().len(), straight.logged()[0].len()), (1, "false a1b2c3d4".len()));
     assert_eq!(broken.logged(), straight.logged());
     assert!(broken.world.is_in_step_with(&straight.world));
-    assert_eq!(broken.world.read(&Fact::Lua), straight.world.read(&Fact::Lua));
+    assert_eq!(broken.world.lua_digest(&[]), straight.world.lua_digest(&[]));
 }
 
 #[test]

@@ -10,10 +10,10 @@ use super::survey::Findings;
 use super::suspects::{Doubt, Suspect};
 use rheum_engine::game::lua::tokens::{Token, tokens};
 use rheum_engine::game::program::{Event, Looks, Thing};
-use rheum_engine::game::{Game, Name, Program, Rect};
+use rheum_engine::game::{BoxSet, Game, Name, Program, Rect};
 use rheum_engine::world::World;
 use rheum_engine::world::bytecode::Instruction;
-use rheum_engine::world::commands::Effect;
+use rheum_engine::world::commands::{Effect, StatePart};
 use rheum_engine::world::lua::lua_name;
 use rheum_engine::world::tools::{Aspect, Fact};
 
@@ -55,10 +55,11 @@ pub(super) fn decorations(game: &Game) -> BTreeSet<Name> {
 }
 
 /// The aspects of a thing that the engine itself reads when the player tries to use it.
-fn aspects_that_count(thing: &Thing, can_be_touched: bool) -> Vec<Aspect> {
+fn aspects_that_count(thing: &Thing, can_be_touched: bool, has_islands: bool) -> Vec<Aspect> {
     let mut aspects = vec![Aspect::Owner, Aspect::Touchable];
     if can_be_touched {
-        aspects.extend([Aspect::Room, Aspect::Region, Aspect::Leader]);
+        aspects.extend([Aspect::Room, Aspect::Leader]);
+        aspects.extend(has_islands.then_some(Aspect::Region));
         // An object may be put over another. Whether an actor ever hides one is left to the search.
         aspects.extend((!thing.is_actor).then_some(Aspect::Position));
     }
@@ -70,17 +71,32 @@ fn aspects_that_count(thing: &Thing, can_be_touched: bool) -> Vec<Aspect> {
     aspects
 }
 
-fn add_things(findings: &mut Findings, program: &Program) {
+/// Whether the floor of some room may ever be in parts that do not join.
+fn has_islands(game: &Game) -> bool {
+    game.program.rooms.iter().any(|(name, room)| {
+        let floor = &game.scenery(Some(name)).floor;
+        let mut parts = floor.middles(BoxSet::ALL).map(|it| floor.region_of(it, BoxSet::ALL));
+        let first = parts.next();
+        room.boxes.len() > 1 && game.uses(StatePart::Boxes) || parts.any(|it| Some(it) != first)
+    })
+}
+
+pub(super) fn can_be_carried(thing: &Name, findings: &Findings, program: &Program) -> bool {
+    program.things.get(thing).is_some_and(|it| it.carried_by.is_some())
+        || program.lua.is_some()
+        || findings.is_set(thing, Aspect::Owner)
+}
+
+fn add_things(findings: &mut Findings, game: &Game) {
+    let (program, has_islands) = (&game.program, has_islands(game));
     for (name, thing) in &program.things {
         let can_be_touched = !thing.is_untouchable
             || findings.is_set(name, Aspect::Touchable)
             || program.player.as_ref() == Some(name)
             || program.lua.is_some();
-        let can_be_carried = thing.carried_by.is_some()
-            || program.lua.is_some()
-            || findings.is_set(name, Aspect::Owner);
+        let can_be_carried = can_be_carried(name, findings, program);
         let graph = &mut findings.graph;
-        let aspects = aspects_that_count(thing, can_be_touched);
+        let aspects = aspects_that_count(thing, can_be_touched, has_islands);
         graph.depend(Node::Puzzle, aspects.into_iter().map(|aspect| of(name, aspect)));
         if can_be_carried {
             graph.depend(of(name, Aspect::Owner), [Some(name.clone()), None].map(Node::SetDown));
@@ -133,7 +149,7 @@ pub(super) fn add(
     decorations: &BTreeSet<Name>,
 ) {
     let program = &game.program;
-    add_things(findings, program);
+    add_things(findings, game);
     add_listeners(findings, program, players);
     let views =
         program.interfaces.keys().map(Some).chain([None]).map(|it| game.interface(it).view.size());
