@@ -88,7 +88,10 @@ pub(crate) fn solve(
             search.add_errors(&mut report);
             drop(search);
             let talk = Model::new(game, dependencies, talk_cone, &placed).beyond(&model);
+            let known = report.errors.clone();
             Search::new(&talk, 0, progress).hear_lines(&mut report, limit / TALK_SHARE);
+            let later = report.errors.iter().filter(|it| !known.contains(it));
+            report.doubts.extend(later.filter_map(|(error, _)| error.as_doubt_about(&model)));
         }
         return report;
     }

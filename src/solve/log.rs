@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::model::Model;
 use super::moves::Move;
 use super::runner::{MoveEnd, MoveRun};
 use super::state::{ContextId, State};
 use crate::walk::MAX_WAITED_MINUTES;
 use rheum_engine::game::RoutineId;
+use rheum_engine::game::program::Routine;
 use rheum_engine::world::tools::SourceLine;
-use rheum_script::Line;
+use rheum_script::{Doubt, Line};
 
 /// How to make something happen again: get to `state`, and then make these moves.
 #[derive(Clone, Debug)]
@@ -50,6 +52,16 @@ impl Error {
             }
         });
         faults.chain(hang).collect()
+    }
+
+    /// An error that hangs on talk alone may yet stop a script on which a puzzle depends.
+    pub(super) fn as_doubt_about(&self, puzzle: &Model) -> Option<Doubt> {
+        let mut routines =
+            puzzle.cone.routines.iter().filter_map(|&it| puzzle.game.program.routine(it));
+        let has_line =
+            |it: &Routine| it.file == self.file && it.lines.iter().any(|it| it.1 == self.line);
+        let what = "this error stops a script that bears on a puzzle".into();
+        routines.any(has_line).then(|| Doubt { file: self.file.clone(), line: self.line, what })
     }
 
     pub(super) fn is_at_place_of(&self, other: &Self) -> bool {

@@ -18,7 +18,7 @@ use super::*;
 use crate::testing::project_path;
 use crate::walk::Player;
 
-const USUAL_SEEDS: std::ops::Range<u64> = 0..48;
+const USUAL_SEEDS: std::ops::Range<u64> = 0..60;
 const LIMIT: usize = 2_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -251,11 +251,13 @@ fn a_solution_tries_a_walk_that_is_meant_to_fall_short() {
     let folder = game(
         r#"include nine-verbs
         actor ann { in hall at 20,130 }
-        room hall { box near 0,120 100,120 100,140 0,140; box far 200,120 300,120 300,140 200,140 }
-        on key pressed { if pressed is "k" and x-of ann > 90 { end-game } }"#,
+        room hall {
+          box floor 0,120 300,120 300,140 0,140
+          region hole 200,110 310,110 310,150 200,150 { enter { end-game } }
+        }"#,
     );
     folder.run("rheum solve -o win.walk");
-    assert!(folder.text("win.walk").contains("\ntry walk-to 250,130\n"));
+    assert!(folder.text("win.walk").contains("\ntry walk-to 2"));
     assert!(!folder.run("rheum test").contains("does not reach"));
 }
 

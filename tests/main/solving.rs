@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::Folder;
+use crate::support::{Folder, project_path};
 
 /// The key in the hall opens the chest in the cellar, and `CELLAR` is for more there.
 const HOUSE: &str = r"
@@ -152,11 +152,89 @@ dialogue chat {
 }
 
 #[test]
-fn a_counter_that_grows_for_ever_stops_at_the_limit_and_nothing_is_claimed() {
+fn a_counter_that_grows_for_ever_is_named_at_the_limit_and_the_win_is_still_given() {
     let solved = solve(&with_lever("variable n is 0", "n += 1", "n is 2"), "--limit 5000");
-    solved.says(1, &["The search is incomplete", "Nothing is claimed"]);
-    assert!(!solved.report.contains("Dead end") && !solved.report.contains("cannot be"));
-    assert_eq!(solved.folder.names(), ["game"]);
+    let cause = "Undecided: game.rheum:13: the search reached its limit: `n` has taken";
+    solved.says(1, &[cause, "The search is incomplete", "which is not proved the shortest"]);
+    assert!(!solved.report.contains("ead end:") && !solved.report.contains("cannot be"));
+    assert_eq!(solved.win().len(), 5);
+}
+
+#[test]
+fn what_is_not_modelled_is_named_and_leaves_the_game_undecided() {
+    for (declarations, condition) in [
+        ("variable v\non hover it { v is (it is key) }", "v"),
+        ("variable v\non collide { v is true }", "not v"),
+        ("variable v\non key { v is (x-of ann) * 2 }", "v is 86"),
+        ("variable v\non key { v is (random 1 to 100000) is 77 }", "v"),
+        (
+            "variable v; caption note\non key { ask-for-text note; v is count-of (text-of note) }",
+            "v is 9",
+        ),
+    ] {
+        let solved = solve(&with_lever(declarations, "", condition), "--limit 100000");
+        solved.says(1, &["Undecided: game.rheum:16: ", "is undecided."]);
+        assert!(!solved.report.contains("cannot be"), "{}", solved.report);
+    }
+}
+
+#[test]
+fn each_case_gets_the_verdict_that_its_walk_shows() {
+    let (won, lost) =
+        ((0, "The game cannot be lost."), (1, "Dead end: the game cannot be won after"));
+    for (case, (status, words)) in [
+        ("camera", lost),
+        ("covered", lost),
+        ("click-trap", lost),
+        ("rare-chance", lost),
+        ("lua-function-swap", lost),
+        ("click-title", won),
+        ("keys", won),
+        ("lua-coroutine", won),
+        (
+            "death-is-win",
+            (0, "takes 2 steps.\nThe game has no dead end.\n1 move can end it in a loss."),
+        ),
+        ("enter-walk", (0, "The game cannot be lost.\nTimers: none")),
+        ("never-said-empty", (0, " 0 lines never said")),
+    ] {
+        let (code, report) =
+            Folder::new().outcome(&format!("rheum solve @testdata/cases/solve/{case}"));
+        assert!(code == status && report.contains(words), "{case}: {report}");
+    }
+}
+
+#[test]
+fn independent_pick_ups_and_choices_add_to_the_moves_played() {
+    let played = |count: usize| {
+        let each =
+            |part: &dyn Fn(usize) -> String| (0..count).map(part).collect::<Vec<_>>().join("\n");
+        let coins = each(&|it| {
+            format!("object c{it} {{ area {0},9 {0},19; verb take {{ pick-up me }} }}", 4 * it)
+        });
+        let choices =
+            each(&|it| format!("choice \"C{it}\" if carrying c{it} {{ say \"Shiny.\" }}"));
+        let tests = each(&|it| format!("if not carrying c{it} {{ return }}"));
+        let source = format!(
+            "include nine-verbs; actor ann
+            room hall {{ {coins}
+              object gate {{ area 9,50 40,90; verb open {{ {tests}; end-game }}
+                verb talk-to {{ dialogue {{ {choices}; choice \"Bye\" {{ leave }} }} }} }} }}"
+        );
+        let solved = solve(&source, "");
+        solved.says(0, &["The game cannot be lost.", "0 lines never said"]);
+        solved
+            .report
+            .split(" states, with ")
+            .nth(1)
+            .unwrap()
+            .split(' ')
+            .next()
+            .unwrap()
+            .parse::<usize>()
+            .unwrap()
+    };
+    assert!(played(40) <= 4 * played(10));
 }
 
 #[test]
@@ -170,11 +248,30 @@ fn a_win_may_take_very_many_steps() {
 fn a_timer_is_waited_for_or_raced() {
     let fuse = "variable is-burnt is false\nscript fuse { sleep-for 20 seconds; is-burnt is true }";
     let waited = solve(&with_lever(fuse, "start-script fuse", "is-burnt"), "");
-    waited.says(0, &["Timers: the player acts at once, or waits"]);
+    waited.says(0, &["The game cannot be lost.", "Timer: game.rheum:16: script fuse"]);
     assert!(waited.win().iter().any(|step| step.starts_with("wait ")));
 
     let raced = solve(&with_lever(fuse, "start-script fuse", "not is-burnt"), "");
     raced.says(1, &["Dead end: the game cannot be won after `wait "]);
+}
+
+#[test]
+fn a_race_is_proved_only_if_the_player_can_be_in_time() {
+    let race = |time: &str| {
+        let door =
+            format!("variable is-open\nscript shut {{ sleep-for {time}; is-open is false }}");
+        solve(&with_lever(&door, "is-open is true; start-script shut", "is-open"), "")
+    };
+    race("5 seconds").says(0, &["The game cannot be lost."]);
+    let too_quick = race("5 ticks");
+    too_quick.says(1, &["Undecided: game.rheum:16: a win was found, but did not hold in play"]);
+    assert!(!too_quick.report.contains("cannot be"));
+}
+
+#[test]
+fn an_idlers_cut_scene_on_the_way_is_no_dead_end() {
+    let nag = "on enter { sleep-for 5 ticks; cut-scene { say \"Brr.\" } }";
+    solve(&format!("{HOUSE}{nag}"), "").says(0, &["The game cannot be lost.", "Timers: none"]);
 }
 
 #[test]
@@ -191,7 +288,7 @@ fn a_task_that_waits_for_a_fact_is_no_timer() {
 fn chance_is_tried_again_or_can_lose_the_game() {
     let pull = "if (random 1 to 6) is 6 { is-six is true }";
     let lucky = solve(&with_lever("variable is-six is false", pull, "is-six"), "");
-    lucky.says(0, &["Chance: whatever came up in 64 tries", "The game cannot be lost."]);
+    lucky.says(0, &["The game cannot be lost."]);
     assert!(lucky.win().contains(&"pull lever".into()));
 
     let unlucky = solve(&with_lever("variable is-six is false", pull, "not is-six"), "");
@@ -208,7 +305,7 @@ room hall {
   box far 100,120 300,120 300,140 100,140
 }
 on key pressed { if pressed is "k" and x-of ann > 150 { end-game } }"#;
-    assert_eq!(solve(source, "").win(), ["walk-to 200,130", "key \"k\""]);
+    assert_eq!(solve(source, "").win(), ["walk-to 226,132", "key \"k\""]);
 }
 
 #[test]
@@ -235,9 +332,25 @@ fn a_built_game_and_a_wrong_output_are_refused() {
 }
 
 #[test]
-#[ignore = "searches half a million states, which takes minutes unless optimised"]
-fn the_demo_cannot_be_lost() {
-    let folder = Folder::new();
-    assert!(folder.run("rheum solve @demo -o win.walk").contains("The game cannot be lost."));
-    folder.run("rheum test win.walk");
+#[ignore = "plays tens of thousands of moves, which takes minutes unless optimised"]
+fn the_demo_and_every_recipe_have_no_dead_end() {
+    let recipes = fs::read_dir(project_path("examples/recipes")).unwrap();
+    let recipes =
+        recipes.map(|it| format!("examples/recipes/{}", it.unwrap().file_name().display()));
+    let solve = |game: String| {
+        let folder = Folder::new();
+        let report = folder.run(&format!("rheum solve @{game} -o win.walk"));
+        let has_death = game.ends_with("death-and-retry");
+        let verdict =
+            if has_death { "The game has no dead end." } else { "The game cannot be lost." };
+        assert!(
+            report.contains(verdict) && report.contains(" 0 lines never said"),
+            "{game}: {report}"
+        );
+        folder.run("rheum test win.walk");
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(|| solve("demo".into()));
+        recipes.for_each(solve);
+    });
 }

@@ -13,6 +13,7 @@ use rheum_engine::world::{Input, PlayerAction, Sentence};
 const IDLE_TICKS: u64 = 120 * SECOND;
 /// A watcher runs within a tick of a change, and one that waits for it within the next.
 const PAUSE_TICKS: u64 = 2;
+const MAX_TRIES: usize = 4;
 const MAX_TIMER_TICKS: u64 = 3600 * SECOND;
 
 fn pixel_at(point: Point) -> Rect {
@@ -124,7 +125,18 @@ impl MoveRun<'_> {
         self.give(&step, &[&inputs])
     }
 
+    /// An idler's cut-scene may interrupt the player on the way, who then simply tries again.
     fn say(&mut self, sentence: &Sentence) -> Result<(), MoveEnd> {
+        for _ in 1..MAX_TRIES {
+            self.say_once(sentence)?;
+            if self.outcome.is_some() || self.last_line.is_some() {
+                return Ok(());
+            }
+        }
+        self.say_once(sentence)
+    }
+
+    fn say_once(&mut self, sentence: &Sentence) -> Result<(), MoveEnd> {
         let action = PlayerAction::Sentence(sentence.clone());
         let target = sentence.second.as_ref().unwrap_or(&sentence.first);
         let things = [&sentence.first, target].map(Clone::clone);

@@ -163,7 +163,7 @@ pub(super) const FEATURES: &[Feature] = &[
             "function helper(it); if it > 1 then; DO; end; return it; end",
         ),
         conditions: &[(
-            "(item count + 1 of [1, 5, 9]) is 5",
+            "(item (count + 1) of [1, 5, 9]) is 5",
             "({ 1, 5, 9 })[story.count + 1] == 5",
         )],
         actions: &[

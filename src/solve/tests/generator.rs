@@ -95,7 +95,7 @@ impl Generator {
             let action = this.filled(&action);
             if this.random.u8(..5) < 2 { this.guarded(&action) } else { action }
         };
-        (0..self.random.usize(1..=2)).map(|_| statement(self)).collect::<Vec<_>>().join("\n")
+        (0..self.random.usize(1..=3)).map(|_| statement(self)).collect::<Vec<_>>().join("\n")
     }
 
     fn handler(&mut self, thing: &str) -> String {
@@ -103,10 +103,10 @@ impl Generator {
         if thing == "door" {
             let mut win =
                 self.guarded(self.spelt(("end-game; return", "end_game(); do return end")));
-            if self.random.bool() {
+            if self.random.u8(..3) == 0 {
                 win = self.guarded(&win);
             }
-            body = if self.random.bool() { win } else { format!("{win}\n{body}") };
+            body = if self.random.u8(..3) == 0 { win } else { format!("{win}\n{body}") };
         }
         body
     }
@@ -114,10 +114,11 @@ impl Generator {
 
 impl Generated {
     pub(super) fn from_seed(seed: u64) -> Self {
-        let (mut random, is_lua) = (fastrand::Rng::with_seed(seed), seed % 4 == 3);
+        let (mut random, is_lua) = (fastrand::Rng::with_seed(seed), seed % 8 == 7);
         let count = random.usize(1..=2);
         let mut features = random.choose_multiple(FEATURES, count);
-        features.extend(is_lua.then(|| random.choice(LUA_FEATURES)).flatten());
+        // Lua's own feature comes first, since the others' code may use its locals.
+        features.splice(..0, is_lua.then(|| random.choice(LUA_FEATURES)).flatten());
         features.push(&BASE);
         let mut generator = Generator { random, is_lua, features: features.clone() };
 

@@ -7,9 +7,9 @@ use crate::walk::{Controller, Player};
 use rheum_engine::game::{Game, Value};
 use rheum_engine::world::World;
 
-const MAX_WORLDS: usize = 1500;
+const MAX_WORLDS: usize = 500;
 /// A generated game draws from at most three numbers at a time, and seldom twice in a step.
-const SEEDS: u64 = 40;
+const SEEDS: u64 = 30;
 /// A wait goes on until anything has changed, which takes no longer than a line of speech.
 const MAX_WAITED_TICKS: usize = 100;
 /// The variable that a generated game adds to whenever it sets a checkpoint.

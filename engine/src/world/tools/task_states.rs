@@ -96,7 +96,8 @@ impl World {
     /// got to in Lua.
     pub fn lua_digest(&self, tasks: &[Serial]) -> FactHash {
         let choosing = self.choosing().map(|task| task.serial);
-        let reply = self.lua.scratch().send(Message::Describe { tasks: tasks.into(), choosing });
+        // A scratch copy would have to be restored first, where this finds the runtime at hand.
+        let reply = self.lua.clone().send(Message::Describe { tasks: tasks.into(), choosing });
         let text = if let Ok(Reply::Description { text }) = reply { Some(text) } else { None };
         FactHash::of(Some((text, &self.story.spent_choices)))
     }

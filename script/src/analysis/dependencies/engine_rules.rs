@@ -10,7 +10,7 @@ use super::survey::Findings;
 use super::suspects::{Doubt, Suspect};
 use rheum_engine::game::lua::tokens::{Token, tokens};
 use rheum_engine::game::program::{Event, Looks, Thing};
-use rheum_engine::game::{BoxSet, Game, Name, Program, Rect};
+use rheum_engine::game::{BoxSet, Game, Name, Program, Rect, RoutineId};
 use rheum_engine::world::World;
 use rheum_engine::world::bytecode::Instruction;
 use rheum_engine::world::commands::{Effect, StatePart};
@@ -129,17 +129,33 @@ fn add_listeners(findings: &mut Findings, program: &Program, players: &BTreeSet<
             Event::Press | Event::Release => {
                 "a button of the mouse may be held and dragged anywhere"
             }
+            // No search loads a patched game, so the lines of this one cannot be judged.
+            Event::Load => {
+                findings.graph.depend(runs, [Node::Alive(listener.routine)]);
+                continue;
+            }
             Event::Click => {
                 findings.graph.depend(runs, [Node::Input(Input::Point)]);
                 continue;
             }
             _ => continue,
         };
-        let line =
-            (listener.routine, program.routine(listener.routine).map_or(0, |it| it.line_at(0)));
-        let suspect = findings.suspect(Suspect::certain(Doubt::at(program, line, what)));
-        findings.graph.depend(runs, [suspect]);
+        suspect_routine(findings, program, listener.routine, what);
     }
+    for cue in program.costumes.values().flat_map(|it| &it.cues) {
+        suspect_routine(
+            findings,
+            program,
+            cue.routine,
+            "this runs whenever a frame of an animation is shown",
+        );
+    }
+}
+
+fn suspect_routine(findings: &mut Findings, program: &Program, routine: RoutineId, what: &str) {
+    let line = (routine, program.routine(routine).map_or(0, |it| it.line_at(0)));
+    let suspect = findings.suspect(Suspect::certain(Doubt::at(program, line, what)));
+    findings.graph.depend(Node::Runs(routine), [suspect]);
 }
 
 pub(super) fn add(
