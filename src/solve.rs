@@ -49,11 +49,10 @@ use std::sync::Arc;
 pub(crate) use limits::Progress;
 pub(crate) use report::Report;
 
-use self::limits::Stop;
 use self::model::Model;
 use self::moves::Tier;
 use self::search::Search;
-use rheum_engine::game::Game;
+use rheum_engine::game::{Game, Name};
 use rheum_script::Dependencies;
 
 /// The search for lines and errors may do this part of the work that the one for a verdict may.
@@ -68,33 +67,42 @@ pub(crate) fn solve(
 ) -> Report {
     let mut placed = BTreeSet::new();
     loop {
-        let model =
-            Model::new(game, dependencies, dependencies.puzzle_cone(game, &placed), &placed);
-        let mut search = Search::new(&model, limit, progress);
-        let outcome = search.run(Tier::InHand);
-        if let Err(Stop::Refine(actor)) = outcome {
-            placed.insert(actor);
-            continue;
-        }
-        let mut report = search.conclude(outcome.is_ok());
-        if outcome.is_err() {
-            search.add_errors(&mut report);
-            return report;
-        }
-        let talk_cone = dependencies.talk_cone(game, &placed);
-        if talk_cone.facts == model.cone.facts && talk_cone.routines == model.cone.routines {
-            search.hear_lines(&mut report, limit / TALK_SHARE);
-        } else {
-            search.add_errors(&mut report);
-            drop(search);
-            let talk = Model::new(game, dependencies, talk_cone, &placed).beyond(&model);
-            let known = report.errors.clone();
-            Search::new(&talk, 0, progress).hear_lines(&mut report, limit / TALK_SHARE);
-            let later = report.errors.iter().filter(|it| !known.contains(it));
-            report.doubts.extend(later.filter_map(|(error, _)| error.as_doubt_about(&model)));
-        }
-        return report;
+        match solve_with(&placed, game, dependencies, limit, progress) {
+            Ok(report) => return report,
+            Err(actor) => placed.insert(actor),
+        };
     }
+}
+
+/// Fails with an actor who has to be `placed` too.
+fn solve_with(
+    placed: &BTreeSet<Name>,
+    game: &Arc<Game>,
+    dependencies: &Dependencies,
+    limit: usize,
+    progress: &dyn Fn(Progress),
+) -> Result<Report, Name> {
+    let model = Model::new(game, dependencies, dependencies.puzzle_cone(game, placed), placed);
+    let mut search = Search::new(&model, limit, progress);
+    let is_complete = search.complete(Tier::InHand)?;
+    let mut report = search.conclude(is_complete);
+    let talk_cone = dependencies.talk_cone(game, placed);
+    if !is_complete {
+        search.add_errors(&mut report);
+    } else if talk_cone.facts == model.cone.facts && talk_cone.routines == model.cone.routines {
+        search.hear_lines(&mut report, limit / TALK_SHARE)?;
+    } else {
+        search.add_errors(&mut report);
+        drop(search);
+        let (talk, known) = (
+            Model::new(game, dependencies, talk_cone, placed).beyond(&model),
+            report.errors.clone(),
+        );
+        Search::new(&talk, 0, progress).hear_lines(&mut report, limit / TALK_SHARE)?;
+        let later = report.errors.iter().filter(|it| !known.contains(it));
+        report.doubts.extend(later.filter_map(|(error, _)| error.as_doubt_about(&model)));
+    }
+    Ok(report)
 }
 
 #[cfg(test)]

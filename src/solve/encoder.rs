@@ -122,7 +122,9 @@ impl<'a> Encoder<'a> {
         let spent = spent.filter(|slot| matches!(self.tables[slot.0].facts[0], Fact::Spent(_)));
         for slot in state.values.differences(values).chain(spent) {
             let piece = &self.tables[slot.0].pieces[state.values.of(slot).0 as usize];
-            piece.iter().for_each(|piece| snapshot.world.put_piece(piece));
+            if let Some(piece) = piece {
+                snapshot.world.put_piece(piece);
+            }
         }
         snapshot
     }
@@ -203,8 +205,7 @@ impl<'a> Encoder<'a> {
             return code;
         };
         if let (Access::TouchableIn(room), Some(area)) = (&access, world.click_area_of(thing))
-            && self.model.follows_position(thing)
-            && !self.model.goes_by_area(thing)
+            && self.model.follows_pixel(thing)
         {
             self.footprints.add(room, slot, area);
         }

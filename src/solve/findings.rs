@@ -13,6 +13,7 @@ use super::search::Search;
 use super::sets::Set;
 use super::state::State;
 use super::sweep::{Direction, Sweep};
+use rheum_engine::game::Name;
 use rheum_engine::world::tools::TaskState;
 use rheum_script::Doubt;
 
@@ -144,9 +145,9 @@ impl Search<'_> {
             }
         }
         let mut fatal: Vec<_> = fatal.into_iter().collect();
-        fatal.iter_mut().for_each(|(_, examples)| {
-            examples.sort_by_key(|(time, it)| (it.1.condition.is_timed, *time))
-        });
+        for (_, examples) in &mut fatal {
+            examples.sort_by_key(|(time, it)| (it.1.condition.is_timed, *time));
+        }
         fatal.sort_by_cached_key(|((player_move, _), examples)| {
             (examples[0].0, format!("{player_move:?}"))
         });
@@ -189,19 +190,25 @@ impl Search<'_> {
             play.steps[earlier..].last_mut()?.push_str("  # if chance so falls");
         }
         let is_move = |it: &&String| !it.starts_with("wait");
-        let last = play.steps[earlier..].iter().rfind(is_move).or(play.steps.last())?;
-        let title = last.split("  #").next().unwrap_or_default().trim_start_matches("try ").into();
+        let fatal_step = play.steps[earlier..].iter().rfind(is_move).or(play.steps.last())?;
+        let title =
+            fatal_step.split("  #").next().unwrap_or_default().trim_start_matches("try ").into();
         (is_lost && ends_alike[0] == ends_alike[1]).then_some(Finding { title, steps: play.steps })
     }
 
     /// Searches on for the lines that are never said and for errors, with `allowance` more work.
-    pub(super) fn hear_lines(&mut self, report: &mut Report, allowance: usize) {
+    pub(super) fn hear_lines(&mut self, report: &mut Report, allowance: usize) -> Result<(), Name> {
         self.limit = self.work().saturating_add(allowance);
-        let is_complete = self.run(Tier::Inert).is_ok();
+        let is_complete = self.complete(Tier::Inert)?;
+        // A move that only talks may also leave an actor standing over a thing.
+        if !is_complete && !self.movers().is_empty() {
+            report.doubts.insert(self.cause_of_limit());
+        }
         self.add_errors(report);
         let doubt =
             if is_complete { self.doubts.first().cloned() } else { Some(self.cause_of_limit()) };
         report.unsaid = doubt.map_or_else(|| Ok(self.unsaid()), Err).into();
+        Ok(())
     }
 
     pub(super) fn add_errors(&mut self, report: &mut Report) {

@@ -89,13 +89,15 @@ impl<'a> Search<'a> {
         let condition =
             Condition { luck: (has_luck && outcomes.len() > 1).then_some(played), is_timed };
         let (guard, near) =
-            (state.values.among(slots.iter().copied()), Vec::from_iter(slots.iter().copied()));
+            (state.values.among(slots.iter().copied()), slots.iter().copied().collect::<Vec<_>>());
         let mut edges = Vec::new();
         for (State { context: to, values }, is_restart) in
             outcomes.into_iter().filter(|it| it.0 != *state)
         {
             let after = values.among(slots.iter().copied());
-            after.iter().for_each(|&(slot, code)| self.sets.admit(slot, code, &near));
+            for &(slot, code) in &after {
+                self.sets.admit(slot, code, &near);
+            }
             let (player_move, from, before) = (player_move.clone(), state.context, guard.clone());
             edges.push(Rc::new(Edge {
                 player_move,

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::encoder::Table;
 use super::moves::Move;
 use super::search::Search;
 use crate::terminal::counted;
@@ -74,7 +75,7 @@ impl Search<'_> {
             |line, why: String| model.doubt(line, format!("the search reached its limit: {why}"));
         let varied = self.encoder.tables.iter().max_by_key(|it| it.value_count());
         let (values, (player_move, rules)) = (
-            varied.map_or(0, |it| it.value_count()),
+            varied.map_or(0, Table::value_count),
             self.rules.most_varied().unwrap_or((&Move::Start, 0)),
         );
         if let Some(table) =

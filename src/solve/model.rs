@@ -82,6 +82,10 @@ impl<'a> Model<'a> {
         self.dependencies.players.contains(actor) && !self.placed.contains(actor)
     }
 
+    pub(super) fn follows_pixel(&self, thing: &Name) -> bool {
+        self.follows_position(thing) && !self.goes_by_area(thing)
+    }
+
     pub(super) fn position_hash(&self, thing: &Name, world: &World) -> FactHash {
         if self.goes_by_area(thing) {
             FactHash::of(world.place_of(thing).map(|(room, at)| self.places.area_at(room, at)))

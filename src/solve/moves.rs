@@ -139,10 +139,13 @@ impl<'a> MoveTable<'a> {
 
     /// `None` for code that need not be played at all, as it is inert and from a library.
     fn tier_of_code(&self, routines: impl IntoIterator<Item = RoutineId>) -> Option<Tier> {
-        let tier = |routine| match self.model.cone.routines.contains(&routine) {
-            true => Some(Tier::Main),
-            false => (!self.model.dependencies.is_in_library(self.model.game, routine))
-                .then_some(Tier::Inert),
+        let tier = |routine| {
+            if self.model.cone.routines.contains(&routine) {
+                Some(Tier::Main)
+            } else {
+                (!self.model.dependencies.is_in_library(self.model.game, routine))
+                    .then_some(Tier::Inert)
+            }
         };
         routines.into_iter().filter_map(tier).min()
     }
@@ -189,7 +192,7 @@ impl<'a> MoveTable<'a> {
                 );
             }
             (Turn::Choosing { .. }, Tier::Main) => {
-                moves.extend(world.offers().into_iter().map(Move::Choose))
+                moves.extend(world.offers().into_iter().map(Move::Choose));
             }
             (Turn::Typing, Tier::Main) => {
                 let texts = self.model.cone.texts.iter().map(String::as_str);

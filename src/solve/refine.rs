@@ -16,7 +16,16 @@ fn holds(outer: Rect, inner: Rect) -> bool {
     inner.within(outer) == inner
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    /// The actors whom scripts may move, and who are not followed to the pixel.
+    pub(super) fn movers(&self) -> Vec<&'a Name> {
+        let model = self.model;
+        let may_move =
+            |it: &&Name| model.dependencies.may_move(model.game, it) && !model.follows_pixel(it);
+        let is_only_player = |it: &Name| model.dependencies.players.iter().eq([it]);
+        model.game.program.actors.iter().filter(may_move).filter(|it| !is_only_player(it)).collect()
+    }
+
     pub(super) fn examine(
         &mut self,
         player_move: &Move,
@@ -24,7 +33,7 @@ impl Search<'_> {
         run: &MoveRun,
     ) -> Result<(), Stop> {
         let (model, world) = (self.model, &run.after.world);
-        if model.talk_facts.is_some() || world.story().is_over {
+        if world.story().is_over {
             return Ok(());
         }
         let mut doubt = |line, what: &str| _ = self.doubts.insert(model.doubt(line, what));
@@ -66,9 +75,7 @@ impl Search<'_> {
         run: &MoveRun,
     ) -> Option<Name> {
         let (model, earlier, world) = (self.model, &before.world, &run.after.world);
-        let is_free = |it: &&Name| {
-            !model.placed.contains(*it) && (model.goes_by_area(it) || !model.follows_position(it))
-        };
+        let is_free = |it: &&Name| !model.follows_pixel(it);
         let actors = model.game.program.actors.iter().filter(is_free);
         let player = earlier.story().player.as_ref();
         if run.trial.has_switched_box {
@@ -98,9 +105,8 @@ impl Search<'_> {
 
         let has_new_idlers =
             model.tasks_in(world, Role::Idler).iter().any(|it| !earlier.has_task(it.serial));
-        let mut movers: Vec<_> =
-            actors.filter(|&it| world.story().player.as_ref() != Some(it)).collect();
-        movers.retain(|it| model.dependencies.may_move(model.game, it));
+        let mut movers = self.movers();
+        movers.retain(|&it| world.story().player.as_ref() != Some(it));
         let is_busy = has_new_idlers || world.things_in_motion().any(|it| movers.contains(&it));
         let has_moved = |it: &Name| world.place_of(it) != earlier.place_of(it);
         if movers.is_empty()

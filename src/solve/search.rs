@@ -13,6 +13,7 @@ use super::moves::{Move, MoveTable, Tier};
 use super::rules::{Edge, Rules};
 use super::sets::{Set, Sets};
 use super::state::{ContextId, State};
+use rheum_engine::game::Name;
 use rheum_script::Doubt;
 
 /// With more timers than this at once, the search goes no further. A script that the player can start
@@ -86,8 +87,17 @@ impl<'a> Search<'a> {
         reached
     }
 
-    /// Goes on until no move of the tiers up to `last` leads anywhere new.
-    pub(super) fn run(&mut self, last: Tier) -> Result<(), Stop> {
+    /// Goes on until no move of the tiers up to `last` leads anywhere new, and says whether that was
+    /// within the limits. Fails with an actor who has to be placed.
+    pub(super) fn complete(&mut self, last: Tier) -> Result<bool, Name> {
+        match self.run(last) {
+            Ok(()) => Ok(true),
+            Err(Stop::Limit) => Ok(false),
+            Err(Stop::Refine(actor)) => Err(actor),
+        }
+    }
+
+    fn run(&mut self, last: Tier) -> Result<(), Stop> {
         loop {
             let mut tiers = Tier::VARIANTS.iter().filter(|&&tier| tier <= last);
             let Some((tier, context)) =

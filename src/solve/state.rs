@@ -72,7 +72,9 @@ impl State {
 
     pub(super) fn with(&self, context: ContextId, assignment: &Assignment) -> Self {
         let mut values = self.values.clone();
-        assignment.iter().for_each(|&(slot, code)| values.set(slot, code));
+        for &(slot, code) in assignment {
+            values.set(slot, code);
+        }
         Self { context, values }
     }
 }

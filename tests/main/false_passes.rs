@@ -249,12 +249,12 @@ fn a_walk_that_silences_its_only_listen_is_refused() {
 #[test]
 fn a_solution_tries_a_walk_that_is_meant_to_fall_short() {
     let folder = game(
-        r#"include nine-verbs
+        r"include nine-verbs
         actor ann { in hall at 20,130 }
         room hall {
           box floor 0,120 300,120 300,140 0,140
           region hole 200,110 310,110 310,150 200,150 { enter { end-game } }
-        }"#,
+        }",
     );
     folder.run("rheum solve -o win.walk");
     assert!(folder.text("win.walk").contains("\ntry walk-to 2"));

@@ -31,6 +31,7 @@ fn each_is_in_the_manual_and_free_of_warnings() {
 fn a_checkpoint_passes_a_thorough_run_in_a_game_with_lua() {
     let folder = Folder::new();
     folder.write("_system.lua", "function BOOT() sleep_for(3); set_checkpoint(); sleep_for(3) end");
+    folder.write("game.rheum", "room hall { }");
     folder.write("a.walk", "wait 20 ticks\nexpect has-checkpoint\n");
     folder.run("rheum test a.walk --thorough");
 }

@@ -305,7 +305,7 @@ room hall {
   box far 100,120 300,120 300,140 100,140
 }
 on key pressed { if pressed is "k" and x-of ann > 150 { end-game } }"#;
-    assert_eq!(solve(source, "").win(), ["walk-to 226,132", "key \"k\""]);
+    assert_eq!(solve(source, "").win(), ["walk-to 224,128", "key \"k\""]);
 }
 
 #[test]

@@ -65,7 +65,7 @@ impl MoveRun<'_> {
                 if !keys.is_empty() {
                     self.give(
                         &format!("type-text {}", quoted(text)),
-                        &Vec::from_iter(keys.chunks(1)),
+                        &keys.chunks(1).collect::<Vec<_>>(),
                     )?;
                 }
                 self.give("key enter", &[&[Input::Click]])

@@ -25,7 +25,7 @@ impl MoveRun<'_> {
     /// Branches on whether one of the timers that are held still fires now. At most one does so in a
     /// move.
     pub(super) fn offer_firing(&mut self) {
-        let mut paused = Vec::from_iter(self.after.world.trial().paused.iter().copied());
+        let mut paused: Vec<_> = self.after.world.trial().paused.iter().copied().collect();
         paused.retain(|&it| self.world().has_task(it));
         if self.may_fire && !paused.is_empty() {
             let way = self.after.world.trial().branch(paused.len() as u32 + 1, None);
@@ -132,8 +132,10 @@ impl Controller for MoveRun<'_> {
         self.faults.extend(output.messages.into_iter().filter(|note| note.is_fault));
         self.outcome = output.outcome.or(self.outcome);
         let (lines, model) = (std::mem::take(&mut self.after.world.trial().lines), self.model);
+        let actions = std::mem::take(&mut self.after.world.trial().actions);
         let counts = |it: &&(_, _)| {
-            model.cone.routines.contains(&it.0) && !model.dependencies.is_watch(**it)
+            model.cone.routines.contains(&it.0)
+                && (!model.dependencies.is_watch(**it) || actions.contains(it))
         };
         let last = lines.iter().rfind(counts).copied();
         self.last_line = last.or(self.last_line);
@@ -172,8 +174,8 @@ impl Controller for MoveRun<'_> {
     }
 
     fn may_move(&self, cover: &Name) -> bool {
-        let is_placed = self.model.placed.contains(cover);
-        !self.is_trial() || self.model.game.program.actors.contains(cover) && !is_placed
+        let is_actor = self.model.game.program.actors.contains(cover);
+        !self.is_trial() || is_actor && !self.model.follows_pixel(cover)
     }
 
     fn give_up(&mut self, blocked: Blocked) -> MoveEnd {

@@ -127,7 +127,9 @@ impl Truth {
             if more.is_empty() {
                 break;
             }
-            more.into_iter().for_each(|&(from, _)| can_win[from] = true);
+            for &(from, _) in more {
+                can_win[from] = true;
+            }
         }
         Some(Self {
             has_win: can_win[0],

@@ -107,9 +107,12 @@ impl PreviewWorld {
         }
         if !world.thing(&wearer).is_on_show() {
             let room = world.story.room.clone().unwrap_or_default();
-            let places = Vec::from_iter(
-                world.game.scenery(Some(&room)).floor.middles(crate::game::BoxSet::ALL),
-            );
+            let places = world
+                .game
+                .scenery(Some(&room))
+                .floor
+                .middles(crate::game::BoxSet::ALL)
+                .collect::<Vec<_>>();
             let view = Rect::sized(world.story.camera.corner, world.interface().view.size());
             let low_in_view = view.centre().towards(view.foot(), 3, 4);
             let place = places.get(places.len() / 2).copied().unwrap_or(low_in_view);

@@ -30,7 +30,7 @@ fn round_before(wait: usize, code: &[(usize, Instruction)]) -> Option<Round> {
     for (offset, instruction) in code.iter().filter(|it| (round.start..wait).contains(&it.0)) {
         match instruction {
             Instruction::Command(command, _) if **command == OFFER_CHOICE => {
-                round.offers.push(*offset)
+                round.offers.push(*offset);
             }
             Instruction::Command(command, _) if !command.writes.is_empty() => return None,
             Instruction::Call(..) | Instruction::SetLocal(_) => return None,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::rounds::Rounds;
 use crate::game::{Name, RoutineId, Value};
-use crate::world::vm::commands::{Command, StatePart, Target};
+use crate::world::vm::commands::{Command, Effect, StatePart, Target};
 use crate::world::{Serial, World};
 
 /// A random number with more values than this is tried at this many, evenly spread.
@@ -81,6 +81,8 @@ pub struct Trial {
     pub has_set_checkpoint: bool,
     /// The lines that have run, in order.
     pub lines: Vec<SourceLine>,
+    /// Those of them that have done more than test and poll.
+    pub actions: Vec<SourceLine>,
     /// The index in `offer_reads` of the choice whose code is running.
     pub offering: Option<usize>,
 }
@@ -116,9 +118,16 @@ impl Trial {
         self.current_reads().names.insert(name.clone());
     }
 
+    pub(in crate::world) fn note_action(&mut self) {
+        self.actions.extend(self.lines.last());
+    }
+
     /// Records a command that is about to run, going by what its entry declares.
     pub(in crate::world) fn note_command(&mut self, command: &Command, arguments: &[Value]) {
         self.note_values(arguments);
+        if !command.is_query() && command.effect() != Effect::Poll {
+            self.note_action();
+        }
         self.has_travelled |= command.writes.contains(&StatePart::CurrentRoom);
         if command.writes.contains(&StatePart::Boxes) {
             self.has_switched_box = true;

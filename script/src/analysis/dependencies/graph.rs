@@ -91,7 +91,9 @@ impl Graph {
     pub(super) fn ahead_of(&self, roots: impl IntoIterator<Item = Node>) -> BTreeSet<Node> {
         let mut dependents = BTreeMap::<_, Vec<_>>::new();
         for (node, on) in &self.0 {
-            on.iter().for_each(|it| dependents.entry(it).or_default().push(node));
+            for it in on {
+                dependents.entry(it).or_default().push(node);
+            }
         }
         closure(roots, |node| dependents.get(node).cloned().unwrap_or_default())
     }

@@ -212,7 +212,9 @@ impl Survey<'_> {
     /// Notes that the task stops with an error for some values of `reads`.
     fn may_fail(&mut self, reads: Vec<Node>) {
         self.findings.graph.depend(Node::Branch, reads.clone());
-        reads.into_iter().for_each(|node| self.bar(node));
+        for node in reads {
+            self.bar(node);
+        }
     }
 
     fn repeat(&mut self, reads: Vec<Node>, round: impl FnOnce(&mut Self)) -> Node {
@@ -281,7 +283,8 @@ impl Survey<'_> {
                 for (values, body) in arms {
                     for value in values {
                         self.guard_by(value);
-                        let compared = self.compared(self.guards[guards..].to_vec());
+                        let cases = self.guards[guards..].to_vec();
+                        let compared = self.compared(&cases);
                         self.guards.extend(compared);
                     }
                     self.block(body);

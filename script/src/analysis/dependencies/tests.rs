@@ -76,7 +76,7 @@ fn what_is_not_modelled_is_a_doubt_only_if_a_puzzle_reads_it() {
     ] {
         let doubts = |then: &str| {
             let source = format!("on start {{ start-sound wood\nif {condition} {{ {then} }} }}");
-            Vec::from_iter(analyse(&source, None).0.doubts.iter().map(ToString::to_string))
+            analyse(&source, None).0.doubts.iter().map(ToString::to_string).collect::<Vec<_>>()
         };
         let found = doubts("gate is true");
         assert!(

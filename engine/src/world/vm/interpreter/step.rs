@@ -84,6 +84,7 @@ impl Run<'_> {
             Instruction::SetLocal(slot) => *self.local(slot)? = self.pop()?,
             Instruction::SetVariable(name) => {
                 *self.variable(name)? = self.pop()?;
+                self.world.trial.iter_mut().for_each(|trial| trial.note_action());
                 self.notification = Some(Notification::Action);
             }
             Instruction::Pop => drop(self.pop()?),

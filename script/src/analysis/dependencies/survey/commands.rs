@@ -67,8 +67,8 @@ impl Survey<'_> {
             _ => (Kind::Caption, self.program.captions.keys().collect(), Fact::Caption),
         };
         let Some(index) = invocation.command.index_of(kind) else { return Vec::new() };
-        let named = argument(invocation, index).and_then(|it| self.named(it));
-        let meant = names.into_iter().filter(|&it| named.as_ref().is_none_or(|name| name == it));
+        let given = argument(invocation, index).and_then(|it| self.named(it));
+        let meant = names.into_iter().filter(|&it| given.as_ref().is_none_or(|name| name == it));
         meant.map(|it| Node::Fact(fact(it.clone()))).collect()
     }
 
@@ -183,7 +183,12 @@ impl Survey<'_> {
             for &aspect in aspects_written(attribute) {
                 let reads = match aspect {
                     Aspect::Position => exact.get_or_insert_with(|| {
-                        let places = self.places_read(invocation);
+                        let goes_there = matches!(
+                            invocation.command.effect(),
+                            Effect::Walk | Effect::Put | Effect::ComeOut
+                        );
+                        let places =
+                            if goes_there { self.places_read(invocation) } else { Vec::new() };
                         let free = Vec::from_iter(self.free_place(&places));
                         [given, &self.worked_on(given), &places, &free].concat()
                     }),

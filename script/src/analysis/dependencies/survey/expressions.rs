@@ -114,15 +114,14 @@ impl Survey<'_> {
             self.findings.graph.depend(Node::Branch, reads.clone());
         }
         let is_comparison = matches!(operator, Operator::Is | Operator::In);
-        let suspects =
-            if is_comparison { self.compared(reads.clone()) } else { self.worked_on(&reads) };
+        let suspects = if is_comparison { self.compared(&reads) } else { self.worked_on(&reads) };
         [reads, searched, suspects].concat()
     }
 
     /// Notes that values are compared. Only some of the pixels that can be clicked are tried.
-    pub(super) fn compared(&mut self, values: Vec<Node>) -> Vec<Node> {
-        self.findings.comparisons.push(values.clone());
-        self.input_suspect(Input::Point, &values).into_iter().collect()
+    pub(super) fn compared(&mut self, values: &[Node]) -> Vec<Node> {
+        self.findings.comparisons.push(values.to_vec());
+        self.input_suspect(Input::Point, values).into_iter().collect()
     }
 
     /// The suspects for working something out from values that the player may have given freely.
