@@ -32,6 +32,7 @@ mod log;
 mod model;
 mod moves;
 mod places;
+mod progress;
 mod races;
 mod refine;
 mod replay;
@@ -40,13 +41,14 @@ mod rules;
 mod runner;
 mod search;
 mod sets;
+mod snapshot;
 mod state;
 mod sweep;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub(crate) use limits::Progress;
+pub(crate) use progress::Progress;
 pub(crate) use report::Report;
 
 use self::model::Model;

@@ -13,6 +13,7 @@ mod footprint;
 mod forecast;
 mod geometry;
 mod identity;
+mod index;
 mod languages;
 pub mod layout;
 mod light;
@@ -94,6 +95,7 @@ pub struct Game {
     pub languages: Arc<BTreeMap<Code, Language>>,
     /// The `once` choices in the bytecode, which are found when a save first needs them.
     pub(crate) once_choices: Arc<OnceLock<Vec<OnceChoice>>>,
+    pub(crate) index: Arc<index::Index>,
     lua_twin_choices: Arc<OnceLock<BTreeMap<lua::choices::ChoiceSite, Name>>>,
     parts_used: Arc<OnceLock<BTreeSet<StatePart>>>,
     files: Arc<Files>,
@@ -127,6 +129,7 @@ impl Game {
         Ok(Self {
             build: identity::build_digest(&program, &files)?,
             bare_interface: layout::Interface::filling(&program),
+            index: index::Index::of(&program).into(),
             program,
             media: usual_art.media.clone(),
             languages: Arc::default(),
@@ -144,12 +147,18 @@ impl Game {
     pub fn with_code(&self, program: Program, source: &str) -> Self {
         let build = digest([&self.build, source].concat());
         let (once_choices, lua_twin_choices, parts_used) = Default::default();
-        Self { program, build, once_choices, lua_twin_choices, parts_used, ..self.clone() }
+        Self {
+            build,
+            once_choices,
+            lua_twin_choices,
+            parts_used,
+            ..self.with_added_routines(program)
+        }
     }
 
     /// The same build, with routines that only tasks which are already running can come to.
     pub(crate) fn with_added_routines(&self, program: Program) -> Self {
-        Self { program, ..self.clone() }
+        Self { index: index::Index::of(&program).into(), program, ..self.clone() }
     }
 
     fn load(program: Program, mut files: Files) -> Result<Self> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::footprints::Footprints;
 use super::model::{Model, Role};
-use super::runner::Snapshot;
+use super::snapshot::Snapshot;
 use super::state::{Code, ContextId, Slot, State, Values};
 use rheum_engine::game::Name;
 use rheum_engine::world::World;

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::encoder::Turn;
-use super::limits::Stop;
 use super::log::Reproduction;
 use super::model::Role;
 use super::moves::Move;
+use super::progress::Stop;
 use super::rules::{Condition, Edge, Rule};
-use super::runner::{Manner, MoveEnd, MoveRun, Snapshot};
+use super::runner::{Manner, MoveEnd, MoveRun};
 use super::search::Search;
+use super::snapshot::Snapshot;
 use super::state::{Slot, State};
 use rheum_engine::world::tools::{Branch, Fact, Reads};
 

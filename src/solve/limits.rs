@@ -1,13 +1,10 @@
 //! When a search gives up, and what it then blames.
 
-use std::fmt;
-
 use super::encoder::Table;
 use super::moves::Move;
+use super::progress::{Progress, Stop};
 use super::search::Search;
-use crate::terminal::counted;
 use crate::walk::words_for;
-use rheum_engine::game::Name;
 use rheum_engine::world::PlayerAction;
 use rheum_engine::world::tools::Fact;
 use rheum_script::Doubt;
@@ -25,32 +22,6 @@ const MAX_BITS: usize = 60_000;
 
 /// A slot or a move with fewer values or rules than this is no cause of trouble.
 const FEW: usize = 50;
-
-/// Why a search has stopped early.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Stop {
-    Limit,
-    /// It matters just where this actor stands.
-    Refine(Name),
-}
-
-/// How far a search has got.
-#[derive(Clone, Copy)]
-pub(crate) struct Progress {
-    moves_played: usize,
-    contexts: usize,
-}
-
-impl fmt::Display for Progress {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{} played, in {}",
-            counted(self.moves_played, "move"),
-            counted(self.contexts, "situation")
-        )
-    }
-}
 
 impl Search<'_> {
     pub(super) fn work(&self) -> usize {

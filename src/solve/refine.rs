@@ -3,11 +3,12 @@
 //! Following every actor to the pixel would multiply the states, so an actor is *placed* only once it
 //! is seen to matter, and the search then begins again.
 
-use super::limits::Stop;
 use super::model::Role;
 use super::moves::Move;
-use super::runner::{Manner, MoveEnd, MoveRun, Snapshot};
+use super::progress::Stop;
+use super::runner::{Manner, MoveEnd, MoveRun};
 use super::search::Search;
+use super::snapshot::Snapshot;
 use rheum_engine::game::{Name, Rect};
 use rheum_engine::world::World;
 use rheum_engine::world::tools::Fact;

@@ -3,39 +3,17 @@
 mod inputs;
 mod ticking;
 
-use std::cell::OnceCell;
 use std::collections::BTreeSet;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::model::{Model, Role};
 use super::moves::{Move, MoveTable};
+use super::snapshot::Snapshot;
 use rheum_engine::game::{Name, Rect, TICKS_PER_SECOND};
-use rheum_engine::world::tools::{FactHash, SourceLine, Trial};
-use rheum_engine::world::{ScriptMessage, SentenceOutcome, World};
+use rheum_engine::world::tools::{SourceLine, Trial};
+use rheum_engine::world::{ScriptMessage, SentenceOutcome};
 
 const SECOND: u64 = TICKS_PER_SECOND as u64;
-
-/// A world in which it is the player's turn, and what `retry` would go back to.
-#[derive(Clone)]
-pub(super) struct Snapshot {
-    pub world: World,
-    pub checkpoint: Option<Rc<Checkpoint>>,
-    /// Whether the world has been put together for a state, and its dialogue has yet to make the
-    /// offers that go with that.
-    pub has_offers_of_sample: bool,
-}
-
-pub(super) struct Checkpoint {
-    pub world: World,
-    pub digest: OnceCell<FactHash>,
-}
-
-impl Snapshot {
-    pub(super) fn of(world: World) -> Self {
-        Self { world, checkpoint: None, has_offers_of_sample: false }
-    }
-}
 
 /// How a move is played.
 #[derive(Clone, Debug)]

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use strum::VariantArray;
 
 use super::encoder::Encoder;
-use super::limits::{Progress, Stop};
 use super::log::PlayLog;
 use super::model::Model;
 use super::moves::{Move, MoveTable, Tier};
+use super::progress::{Progress, Stop};
 use super::rules::{Edge, Rules};
 use super::sets::{Set, Sets};
 use super::state::{ContextId, State};

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::fs;
+use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
@@ -155,6 +156,45 @@ fn many_walks() {
     report_ratio(work, race(|| many.run("rheum test"), || one.run("rheum test")), 2.0);
 }
 
+/// The shortest of ten times from saving a game's script to the console's having reloaded it.
+fn reload_time(folder: &Folder, game: &str, script: &str) -> Duration {
+    let mut console = folder.command(&format!("rheum console {game}"));
+    let mut console = console.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut typing, answers) = (console.stdin.take().unwrap(), console.stdout.take().unwrap());
+    let mut answers = BufReader::new(answers).lines().map(Result::unwrap);
+    // The console looks for changes before each line.
+    let mut has_reloaded = || {
+        io::Write::write_all(&mut typing, b"log 777\n").unwrap();
+        let before_echo = answers.by_ref().take_while(|it| !it.ends_with("777"));
+        before_echo.filter(|it| it == "reloaded").count() > 0
+    };
+    has_reloaded();
+    let path = folder.0.path().join(game).join(script);
+    let source = fs::read_to_string(&path).unwrap();
+    let times = (0..10).map(|edit| {
+        let start = Instant::now();
+        fs::write(&path, format!("{source}\nscript edited {{ log {edit} }}\n")).unwrap();
+        while !has_reloaded() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        start.elapsed()
+    });
+    let time = times.min().unwrap();
+    drop(typing);
+    console.wait().unwrap();
+    time
+}
+
+fn reloading() {
+    let work = "reload a script of the big game, times the demo's";
+    if is_wanted(work) {
+        let folder = written(&hundredths(100));
+        folder.run("cp -r @demo demo");
+        let [big, demo] = ["big", "demo"].map(|game| reload_time(&folder, game, "game.rheum"));
+        report_ratio(work, (big, demo), 1.5);
+    }
+}
+
 pub(super) fn all() {
     many_walks();
     if !Path::new(PROJECT).join(WRITER).exists() {
@@ -163,4 +203,5 @@ pub(super) fn all() {
     solving();
     checking();
     translating();
+    reloading();
 }

@@ -9,7 +9,7 @@ use super::program::Clear;
 use super::{Point, Rect};
 
 /// An indexed picture of up to 256 colours, in which any pixel may be clear.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Bitmap {
     /// The width and the height, in pixels.
     pub(crate) size: Point,

@@ -13,6 +13,7 @@ use rheum_video::{Fit, Picture, Print, Reel};
 use super::footprint::Footprint;
 use super::forecast::{Forecast, Sizes};
 use super::program::Clear;
+use super::scenery::KnownRooms;
 use super::{Bitmap, Game, Program};
 use crate::translation;
 
@@ -40,12 +41,13 @@ fn read_header(contents: impl Read) -> io::Result<Vec<u8>> {
     contents.take(MAX_HEADER_BYTES).read_to_end(&mut bytes).map(|_| bytes)
 }
 
-/// A cache of pictures that have been decoded and films that have been read through, each with its
-/// file's bytes. One build can hand it on to the next.
+/// A cache of pictures that have been decoded, films that have been read through and rooms that have
+/// been set up, each with what it was made from. One build can hand it on to the next.
 #[derive(Clone, Default)]
 pub struct Decodings {
     bitmaps: Known<(String, Option<Clear>), Arc<Bitmap>>,
     prints: Known<String, Print>,
+    pub(super) rooms: KnownRooms,
 }
 
 type Known<Key, Value> = Arc<Mutex<HashMap<Key, (Arc<[u8]>, Value)>>>;

@@ -36,6 +36,7 @@ fn colours_for(wanted: &ColourCounts, taken: &[Rgb], free: usize) -> Vec<Rgb> {
 }
 
 /// The colours that every room has.
+#[derive(PartialEq, Eq)]
 pub(super) struct SharedColours {
     colours: Vec<Rgb>,
     wanted: ColourCounts,

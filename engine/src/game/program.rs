@@ -290,7 +290,7 @@ pub enum Clear {
 pub struct PictureId(pub u16);
 
 /// A `room` declaration. The things in a room name it themselves.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Room {
     /// The picture, which also gives the room its size.
     pub background: Option<PictureId>,
@@ -313,7 +313,7 @@ pub struct Room {
 }
 
 /// A picture that seems further off than the room, or nearer.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Parallax {
     /// The picture.
     pub picture: PictureId,
@@ -331,7 +331,7 @@ impl Parallax {
 }
 
 /// A part of a background that actors can go behind.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ZPlane {
     /// A picture as large as the background, which is inked wherever it hides.
     pub mask: PictureId,
@@ -340,7 +340,7 @@ pub struct ZPlane {
 }
 
 /// Entries of the background's palette whose colours go round.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cycle {
     /// The name by which scripts switch the cycle on and off.
     pub name: Name,

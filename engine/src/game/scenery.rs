@@ -1,18 +1,18 @@
 //! Each room's pictures in the room's own palette, with its masks and its floor.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
-use rheum_video::Rgb;
+use rheum_video::{Rgb, Size};
 
-use super::footprint::Footprint;
 use super::media::{by_name, keep};
 use super::palette::{ColourCounts, SharedColours};
 use super::program::Room;
 use super::walk_box::Shape;
 use super::{
-    Asset, Bitmap, Costume, Faults, Floor, Media, Name, PictureId, Point, Program, RoomPalette,
+    Asset, Bitmap, Costume, Faults, Files, Floor, Media, Name, PictureId, Point, Program,
+    RoomPalette,
 };
 
 /// A room, as it is drawn and walked.
@@ -55,12 +55,49 @@ impl Scenery {
     }
 }
 
+/// All that a room's scenery depends on.
+#[derive(PartialEq, Eq)]
+struct SceneryInputs {
+    room: Room,
+    /// The background, then the pictures of the room's things and its parallax layers.
+    pictures: Vec<Arc<Bitmap>>,
+    /// The pictures of the z-planes, in their order.
+    masks: Vec<Arc<Bitmap>>,
+    shared: Arc<SharedColours>,
+    frame_size: Size,
+}
+
+/// By room, the scenery of recent builds, the latest last.
+#[derive(Clone, Default)]
+pub(super) struct KnownRooms(Arc<Mutex<BTreeMap<Name, Vec<KnownRoom>>>>);
+
+type KnownRoom = (SceneryInputs, Arc<Scenery>);
+
+impl KnownRooms {
+    /// One for the usual art, and one for each kind of version.
+    const MAX_PER_ROOM: usize = 4;
+
+    fn scenery(&self, name: &Name, inputs: SceneryInputs) -> Result<Arc<Scenery>> {
+        let mut rooms = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = rooms.entry(name.clone()).or_default();
+        let scenery = match known.iter().position(|(earlier, _)| *earlier == inputs) {
+            Some(index) => known.remove(index).1,
+            None => inputs.scenery()?.into(),
+        };
+        if known.len() == Self::MAX_PER_ROOM {
+            known.remove(0);
+        }
+        known.push((inputs, scenery.clone()));
+        Ok(scenery)
+    }
+}
+
 impl Media {
     /// The scenery of every room, and that of no room at all.
     pub(super) fn scenery(
         &self,
         program: &Program,
-        footprint: &mut Footprint,
+        files: &mut Files,
         faults: &mut Faults,
     ) -> (BTreeMap<Name, Arc<Scenery>>, Result<Scenery>) {
         let mut by_room: BTreeMap<&Name, Vec<PictureId>> = BTreeMap::new();
@@ -71,8 +108,8 @@ impl Media {
                 by_room.entry(room).or_default().extend(pictures);
             }
         }
-        let shared = self.shared_colours(program);
-        let darkness = self.scenery_of(&Room::default(), &[], &shared, program);
+        let (shared, footprint) = (Arc::new(self.shared_colours(program)), &mut files.footprint);
+        let darkness = self.inputs(&Room::default(), &[], &shared, program).scenery();
         for (name, room) in &program.rooms {
             if !footprint.is_over_limit() {
                 keep(Asset::Room(name.clone()), footprint.add(self.bytes_for(room)), faults);
@@ -81,11 +118,13 @@ impl Media {
         if footprint.is_over_limit() {
             return (BTreeMap::new(), darkness);
         }
-        let of = |name: &Name, room: &Room| {
-            self.scenery_of(room, by_room.get(name).map_or(&[], Vec::as_slice), &shared, program)
-        };
         let rooms = by_name(&program.rooms, Asset::Room, faults, |name, room| {
-            Ok(Some(of(name, room)?.into()))
+            let props = by_room.get(name).map_or(&[][..], Vec::as_slice);
+            files
+                .decodings
+                .rooms
+                .scenery(name, self.inputs(room, props, &shared, program))
+                .map(Some)
         });
         (rooms, darkness)
     }
@@ -130,19 +169,31 @@ impl Media {
         SharedColours::new(tally, interface)
     }
 
-    fn scenery_of(
+    fn inputs(
         &self,
         room: &Room,
         props: &[PictureId],
-        shared: &SharedColours,
+        shared: &Arc<SharedColours>,
         program: &Program,
-    ) -> Result<Scenery> {
-        let none = Bitmap::default();
-        let background: &Bitmap = room.background.map_or(&none, |id| self.picture(id));
+    ) -> SceneryInputs {
+        let picture = |id| self.picture(id).clone();
+        let background = room.background.map(picture).unwrap_or_default();
         let others = props.iter().copied().chain(room.parallax.iter().map(|it| it.picture));
-        let pictures: Vec<_> =
-            [background].into_iter().chain(others.map(|id| &**self.picture(id))).collect();
-        let palette = RoomPalette::new(shared, &pictures, room, program.frame_size())?;
+        SceneryInputs {
+            room: room.clone(),
+            pictures: [background].into_iter().chain(others.map(picture)).collect(),
+            masks: room.z_planes.values().map(|plane| picture(plane.mask)).collect(),
+            shared: shared.clone(),
+            frame_size: program.frame_size(),
+        }
+    }
+}
+
+impl SceneryInputs {
+    fn scenery(&self) -> Result<Scenery> {
+        let (room, background) = (&self.room, &self.pictures[0]);
+        let pictures: Vec<_> = self.pictures.iter().map(Arc::as_ref).collect();
+        let palette = RoomPalette::new(&self.shared, &pictures, room, self.frame_size)?;
         let entry_of: Vec<u8> = (0..=u8::MAX)
             .zip(&background.colours)
             .map(|(at, &it)| palette.scenery_entry(at, it))
@@ -154,8 +205,8 @@ impl Media {
             .collect();
 
         let mut masks = Vec::new();
-        for (&number, plane) in &room.z_planes {
-            let stencil = self.picture(plane.mask).as_stencil();
+        for ((&number, plane), mask) in room.z_planes.iter().zip(&self.masks) {
+            let stencil = mask.as_stencil();
             let (Point { x, y }, Point { x: width, y: height }) = (stencil.size, background.size);
             ensure!(
                 stencil.size == background.size,

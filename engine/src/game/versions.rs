@@ -65,7 +65,7 @@ impl Art {
         files: &mut Files,
         faults: &mut Faults,
     ) -> Result<Self> {
-        let (rooms, darkness) = media.scenery(program, &mut files.footprint, faults);
+        let (rooms, darkness) = media.scenery(program, files, faults);
         Ok(Self { media: media.into(), rooms: rooms.into(), darkness: darkness?.into() })
     }
 

@@ -28,7 +28,7 @@ pub struct WalkBox {
 }
 
 /// A convex part of a room's floor that scripts can watch.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Region {
     /// The name by which scripts know it.
     pub name: Name,

@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{Checkpoint, Manner, MoveEnd, MoveRun, SECOND};
+use super::{Manner, MoveEnd, MoveRun, SECOND};
 use crate::solve::model::Role;
+use crate::solve::snapshot::Checkpoint;
 use crate::walk::{Controller, MAX_WAITED_MINUTES, is_players_turn};
 use rheum_engine::game::Name;
 use rheum_engine::world::tools::{Blocked, Fact, FactHash};

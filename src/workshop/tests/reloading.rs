@@ -1,6 +1,8 @@
 use super::Author;
 use crate::loader;
+use crate::project::Project;
 use crate::testing::{night_ferry, project_path};
+use crate::walk::GameSource;
 use rheum_engine::world::{Input, World};
 
 const COUNTER: &str = r#"
@@ -167,4 +169,31 @@ fn reloading_at_every_tick_with_all_its_numbers_shifted_changes_nothing_in_a_gam
         assert_eq!(reloaded.tick(inputs), plain.tick(inputs), "tick {tick}");
         assert_eq!(reloaded.story(), plain.story(), "tick {tick}");
     }
+}
+
+#[test]
+fn a_rebuild_sets_up_only_the_rooms_that_have_changed() {
+    let room =
+        |name| format!("room {name} {{ background \"{name}.png\"; box floor 0,99 9,99 9,120 }}\n");
+    let (folder, source) = (tempfile::tempdir().unwrap(), ["a", "b", "c"].map(room).concat());
+    let paint = |name: &str, picture: &str| {
+        let picture = project_path(&format!("testdata/game/rooms/{picture}.png"));
+        std::fs::copy(picture, folder.path().join(format!("{name}.png"))).unwrap();
+    };
+    let mut project = Project::new(GameSource::At(folder.path().into()), &[]);
+    let mut build = |source: &str| {
+        std::fs::write(folder.path().join("game.rheum"), source).unwrap();
+        project.build().unwrap().0
+    };
+    for name in ["a", "b", "c"] {
+        paint(name, "cellar");
+    }
+    let before = build(&source);
+    paint("b", "quay");
+    let after = build(&source.replacen("9,120", "9,130", 1));
+    let is_kept = |name: &str| {
+        let name = Some(&name.into());
+        std::sync::Arc::ptr_eq(before.scenery(name), after.scenery(name))
+    };
+    assert_eq!(["a", "b", "c"].map(is_kept), [false, false, true]);
 }

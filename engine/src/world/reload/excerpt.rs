@@ -43,12 +43,19 @@ impl World {
         };
         let running: BTreeSet<_> = self.tasks().flat_map(|task| task.thread.routines()).collect();
         for (id, routine) in running.into_iter().filter_map(|id| Some((id, program.routine(id)?))) {
-            for (other_id, other) in routines(program) {
-                if other_id == id || is_same_title(other, routine) {
+            let find = || {
+                let is_alike = |other: &Routine| {
+                    is_same_title(other, routine)
+                        || is_sibling(other, routine)
+                        || other.code == routine.code && !program.is_lua(id)
+                };
+                routines(program).filter(|(_, it)| is_alike(it)).map(|(id, _)| id).collect()
+            };
+            for &other_id in self.game.index.lookalikes(id, find) {
+                let other = &program.routines[usize::from(other_id.0)];
+                if is_same_title(other, routine) {
                     excerpt.add_code(other_id, program);
-                } else if is_sibling(other, routine)
-                    || other.code == routine.code && !program.is_lua(id)
-                {
+                } else {
                     excerpt.add_title(other_id, other);
                 }
             }

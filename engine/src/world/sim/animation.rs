@@ -2,7 +2,7 @@
 
 use crate::game::{Animation, Costume, Name, STAND, TALK, Value, WALK};
 use crate::world::World;
-use crate::world::sim::story::{Manner, Pose};
+use crate::world::sim::story::{Changes, Manner, Pose};
 use crate::world::sim::things::ThingView;
 use crate::world::sim::tween::Quantity;
 use crate::world::vm::tasks::Origin;
@@ -18,6 +18,12 @@ pub(in crate::world) struct Motion {
     pub(in crate::world) rested_since_tick: u64,
 }
 
+impl Changes {
+    fn is_gesturing(&self) -> bool {
+        self.pose.as_ref().is_some_and(|pose| pose.manner == Manner::Once)
+    }
+}
+
 impl World {
     pub(in crate::world) fn set_pose(&mut self, thing: &Name, pose: Pose) {
         self.activity.walks.remove(thing);
@@ -30,9 +36,10 @@ impl World {
     }
 
     pub(in crate::world) fn animate(&mut self) {
-        let wearers = self.things().filter(|it| it.is_on_show() || it.is_gesturing());
-        let wearers: Vec<_> =
-            wearers.filter(|it| it.costume().is_some()).map(|it| it.name.clone()).collect();
+        let elsewhere = self.things_changed(Changes::is_gesturing).filter(|it| !it.is_on_show());
+        let wearers = self.things_in_room().chain(elsewhere).filter(|it| it.costume().is_some());
+        let mut wearers: Vec<_> = wearers.map(|it| it.name.clone()).collect();
+        wearers.sort();
         self.activity.motions.retain(|name, _| wearers.binary_search(name).is_ok());
         let is_held = self.is_control_held();
         for name in wearers {
@@ -106,7 +113,7 @@ impl Pose {
 impl<'a> ThingView<'a> {
     /// Whether the thing is playing an animation that will end by itself.
     pub(in crate::world) fn is_gesturing(self) -> bool {
-        self.changes.pose.as_ref().is_some_and(|pose| pose.manner == Manner::Once)
+        self.changes.is_gesturing()
     }
 
     /// Whether the thing is walking, talking, or part of the way through an animation that does not

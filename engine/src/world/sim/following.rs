@@ -97,7 +97,7 @@ impl ThingView<'_> {
         let half_width = end.x.max(-start.x);
         let outline =
             Rect { start: Point::new(-half_width, start.y), end: Point::new(half_width, end.y) };
-        let others = self.world.things().filter(|it| it.is_on_show() && it.name != self.name);
+        let others = self.world.things_in_room().filter(|it| it.name != self.name);
         let others: Vec<_> = others
             .filter(|it| it.declared.is_actor || it.is_touchable() && !it.is_backdrop())
             .map(|it| (it.area(), it.declared.stand_at.map(|_| it.stand_point(here).0)))

@@ -16,7 +16,7 @@ impl World {
         if self.regions_of(self.story.room.as_ref()).is_empty() {
             return Vec::new();
         }
-        let actors = self.things().filter(|it| it.declared.is_actor && it.is_on_show());
+        let actors = self.things_in_room().filter(|it| it.declared.is_actor);
         actors.map(|actor| (actor.name.clone(), actor.position())).collect()
     }
 

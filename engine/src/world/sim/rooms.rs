@@ -8,7 +8,7 @@ use crate::game::layout::Interface;
 use crate::game::program::Event;
 use crate::game::{Facing, Name, Point, Scenery, Value};
 use crate::world::World;
-use crate::world::sim::story::Location;
+use crate::world::sim::story::{Changes, Location};
 use crate::world::sim::things::ThingView;
 
 /// Where a follower arrives, counted from whoever came in before.
@@ -97,10 +97,9 @@ impl World {
         facing: Option<Facing>,
     ) {
         let left = self.thing(actor).room();
-        let follows =
-            |it: &ThingView| it.changes.leader.as_ref().is_some_and(|(leader, _)| leader == actor);
+        let follows = |it: &Changes| it.leader.as_ref().is_some_and(|(leader, _)| leader == actor);
         let followers =
-            self.things().filter(follows).filter(|it| it.room() == left).map(|it| it.name);
+            self.things_changed(follows).filter(|it| it.room() == left).map(|it| it.name);
         for name in [actor].into_iter().chain(followers).cloned().collect::<Vec<_>>() {
             let on_floor =
                 self.game.scenery(Some(room)).floor.nearest(point, self.open_boxes(Some(room)));

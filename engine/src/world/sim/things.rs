@@ -29,19 +29,37 @@ impl World {
         ThingView { world: self, name, declared, changes }
     }
 
-    pub(in crate::world) fn things(&self) -> impl Iterator<Item = ThingView<'_>> {
-        // Both lists are in the order of names, which spares looking each one up.
-        let mut in_story = self.story.things.iter().peekable();
-        self.game.program.things.iter().map(move |(name, declared)| {
-            let mut changes = &*UNCHANGED;
-            while let Some((other, its)) = in_story.next_if(|(other, _)| *other <= name) {
-                if other == name {
-                    changes = its;
-                    break;
-                }
-            }
-            ThingView { world: self, name, declared, changes }
+    /// The declared things that play has changed in a certain way, in the order of their names.
+    pub(in crate::world) fn things_changed(
+        &self,
+        is_wanted: impl Fn(&Changes) -> bool,
+    ) -> impl Iterator<Item = ThingView<'_>> {
+        let changed = self.story.things.iter().filter(move |(_, changes)| is_wanted(changes));
+        changed.filter_map(|(name, changes)| {
+            Some(ThingView {
+                world: self,
+                name,
+                declared: self.game.program.things.get(name)?,
+                changes,
+            })
         })
+    }
+
+    /// What is in a room, or what an actor carries, in the order of their names.
+    fn things_with<'a>(&'a self, holder: &Name) -> Vec<ThingView<'a>> {
+        let declared = self.game.index.contents(holder).iter().map(|name| self.thing(name));
+        let mut things: Vec<_> = declared.filter(|it| it.changes.location.is_none()).collect();
+        things.extend(self.things_changed(|it| {
+            matches!(&it.location, Some(Location::Room(at) | Location::Carried { by: at, .. }) if at == holder)
+        }));
+        things.sort_by_key(|thing| thing.name);
+        things
+    }
+
+    /// What is in the room on show, in the order of their names.
+    pub(in crate::world) fn things_in_room(&self) -> impl Iterator<Item = ThingView<'_>> {
+        let things = self.story.room.iter().flat_map(|room| self.things_with(room));
+        things.filter(|thing| thing.is_on_show())
     }
 
     pub(in crate::world) fn player(&self) -> Option<ThingView<'_>> {
@@ -50,14 +68,14 @@ impl World {
 
     /// What is in the room on show, from the back to the front.
     pub(in crate::world) fn things_on_show(&self) -> Vec<ThingView<'_>> {
-        let mut things: Vec<_> = self.things().filter(|thing| thing.is_on_show()).collect();
+        let mut things: Vec<_> = self.things_in_room().collect();
         things.sort_by_cached_key(|thing| (thing.baseline(), thing.declared.order));
         things
     }
 
     pub(in crate::world) fn inventory_of(&self, actor: &Name) -> Vec<ThingView<'_>> {
-        let mut things: Vec<_> =
-            self.things().filter(|thing| thing.carrier() == Some(actor)).collect();
+        let mut things = self.things_with(actor);
+        things.retain(|thing| thing.carrier() == Some(actor));
         things.sort_by_key(|thing| match thing.changes.location {
             Some(Location::Carried { turn, .. }) => (turn, 0),
             _ => (0, thing.declared.order),

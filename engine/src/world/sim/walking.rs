@@ -164,7 +164,7 @@ impl World {
         if !self.game.program.listens_for(Event::Collide) {
             return;
         }
-        let actors = self.things().filter(|thing| thing.declared.is_actor && thing.is_on_show());
+        let actors = self.things_in_room().filter(|thing| thing.declared.is_actor);
         let actors: Vec<_> =
             actors.map(|actor| (actor.name, actor.position(), actor.scale_percent())).collect();
         let (mut touching, near) = (BTreeSet::new(), COLLISION_DISTANCE * self.game.program.zoom());

@@ -93,7 +93,8 @@ fn large_text_that_is_reduced_has_every_dot_of_the_usual_font_and_keeps_its_lett
         let shown = converter.screen().show().unwrap().picture;
         let dots = Rect::SCREEN.points().zip(shown.colours()).filter(|it| it.1 == Rgb::WHITE);
         let dots: Vec<_> = dots.map(|it| it.0).collect();
-        dots.iter().map(|&it| it - dots[0]).collect::<Vec<_>>()
+        let corner = Point::new(dots.iter().map(|it| it.x).min().unwrap(), dots[0].y);
+        dots.iter().map(|&it| it - corner).collect::<Vec<_>>()
     };
     let usual = inked("", Point::new(160, 50));
     for step in 0..12 {

@@ -101,9 +101,9 @@ impl PreviewWorld {
         let wearer = wearer.map_or(stand_in, |(name, _)| name.clone());
 
         // The cues of others would be taken for its own.
-        let others = world.things().filter(|it| it.costume().is_some() && *it.name != wearer);
-        for other in others.map(|it| it.name.clone()).collect::<Vec<_>>() {
-            world.relocate(&other, Location::Nowhere, None);
+        let others = program.things.iter().filter(|it| it.1.costume.is_some() && *it.0 != wearer);
+        for (other, _) in others {
+            world.relocate(other, Location::Nowhere, None);
         }
         if !world.thing(&wearer).is_on_show() {
             let room = world.story.room.clone().unwrap_or_default();

@@ -29,12 +29,13 @@ pub use declaration::{Answer, Attribute, Effect, Example, StatePart, Target, Tex
 use declaration::{FIRST, SECOND};
 pub use kind::Kind;
 pub(in crate::world) use kind::{OFF, ON};
+pub use light::STANDS_IN;
 pub(in crate::world) use tasks::START_SCRIPT;
 pub use tasks::{
     BREAK_HERE, CHOSEN, GIVE_CONTROL, ITEMS_ON_OFFER, MAX_ITEMS_ON_OFFER, OFFER_CHOICE,
     TAKE_CONTROL, WAIT_FOR_CHOICE,
 };
-pub use values::{COUNT_OF, ITEM, MAP_OF, WITH_ITEM};
+pub use values::{COUNT_OF, DISTANCE_FROM, ITEM, MAP_OF, WITH_ITEM, X_OF, Y_OF};
 
 use crate::game::{Colour, Name, Point, Value};
 use crate::world::World;

@@ -13,7 +13,7 @@ use rheum_engine::game::program::{Event, Looks, Thing};
 use rheum_engine::game::{BoxSet, Game, Name, Program, Rect, RoutineId};
 use rheum_engine::world::World;
 use rheum_engine::world::bytecode::Instruction;
-use rheum_engine::world::commands::{Effect, StatePart};
+use rheum_engine::world::commands::{Command, Effect, StatePart};
 use rheum_engine::world::lua::lua_name;
 use rheum_engine::world::tools::{Aspect, Fact};
 
@@ -24,10 +24,11 @@ pub(super) fn possible_players(game: &Game) -> BTreeSet<Name> {
         Instruction::Command(command, _) => Some(command),
         _ => None,
     });
-    let word = lua_name("switch-to");
+    let switching = Command::all().filter(|it| it.effect() == Effect::SwitchTo);
+    let words: Vec<_> = switching.map(|it| lua_name(it.name())).collect();
     let mut lua = program.lua.iter().flat_map(|it| it.files.values()).flat_map(|it| tokens(it));
     let switches = commands.any(|it| it.effect() == Effect::SwitchTo)
-        || lua.any(|(_, token)| token == Token::Word(&word));
+        || lua.any(|(_, token)| words.iter().any(|it| token == Token::Word(it)));
     program
         .actors
         .iter()

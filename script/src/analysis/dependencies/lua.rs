@@ -2,10 +2,9 @@
 //! The exception is a function that plainly only talks and counts, as for a running joke.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
 use super::graph::{Node, of};
-use super::lua_reads;
+use super::lua_reads::{self, COMMANDS, commands_in};
 use super::state::{Followed, aspect_read, aspects_written};
 use super::survey::Findings;
 use rheum_engine::game::lua::tokens::{Token, tokens};
@@ -50,25 +49,6 @@ const HARMLESS: [&str; 29] = [
 /// The aspects of every thing that bear on the puzzle in any game with Lua. The engine's own rules
 /// add the owner and whether it is touchable.
 const ALWAYS_FOLLOWED: [Aspect; 4] = [Aspect::Room, Aspect::State, Aspect::Region, Aspect::Leader];
-
-/// The commands that authors can call, each with its name in Lua.
-static COMMANDS: LazyLock<Vec<(String, &Command)>> = LazyLock::new(|| {
-    Command::all().filter(|it| !it.is_internal()).map(|it| (lua_name(it.name()), it)).collect()
-});
-
-/// The commands that some code may call: by name, or for a query such as `x_of`, as a field `.x`.
-pub(super) fn commands_in(code: &[Token]) -> impl Iterator<Item = &'static Command> {
-    let is_called = move |name: &str| {
-        let field = name.strip_suffix("_of");
-        code.windows(2).any(|it| match *it {
-            [before, Token::Word(word)] => {
-                word == name || before == Token::Symbol(".") && Some(word) == field
-            }
-            _ => false,
-        })
-    };
-    COMMANDS.iter().filter(move |(name, _)| is_called(name)).map(|(_, command)| *command)
-}
 
 /// Whether a command writes nothing that a search follows, except that it may cut a walk short.
 fn is_harmless(command: &Command) -> bool {
@@ -204,8 +184,12 @@ pub(super) fn add_rules(findings: &mut Findings, program: &Program, players: &BT
     let captions = program.captions.keys().filter(|_| asked.contains(&StatePart::Captions));
     let panels = program.panels.keys().filter(|_| asked.contains(&StatePart::Panels));
     let named = captions.cloned().map(Fact::Caption).chain(panels.cloned().map(Fact::Panel));
-    let hosted = [("load_game", Fact::Saves), ("retry", Fact::Checkpoint)].into_iter();
-    let hosted = hosted.filter(|(word, _)| has(word)).map(|it| it.1);
+    let requests = commands_in(&rest).filter(|it| it.writes.contains(&StatePart::Host));
+    let hosted = requests.flat_map(|it| it.reads).filter_map(|part| match part {
+        StatePart::Saves => Some(Fact::Saves),
+        StatePart::Checkpoint => Some(Fact::Checkpoint),
+        _ => None,
+    });
     let facts = facts.chain(named.chain(hosted).map(Node::Fact));
     graph.depend(
         Node::Puzzle,

@@ -1,18 +1,38 @@
 //! What Lua asks about places and inputs, and what it reads that a search does not follow.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use super::PlaceTest;
 use super::graph::Node;
-use super::lua::commands_in;
-use super::state::{Followed, aspect_read};
+use super::state::{Followed, asks_of_box, aspect_read};
 use super::survey::{Findings, steps_of};
 use super::suspects::{Doubt, Suspect};
 use rheum_engine::game::lua::tokens::Token;
 use rheum_engine::game::program::Event;
 use rheum_engine::game::{Name, Operator, Program};
-use rheum_engine::world::commands::{Answer, Attribute, Command, StatePart};
+use rheum_engine::world::commands::{Answer, Attribute, Command, STANDS_IN, StatePart, X_OF, Y_OF};
+use rheum_engine::world::lua::lua_name;
 use rheum_engine::world::tools::Aspect;
+
+/// The commands that authors can call, each with its name in Lua.
+pub(super) static COMMANDS: LazyLock<Vec<(String, &Command)>> = LazyLock::new(|| {
+    Command::all().filter(|it| !it.is_internal()).map(|it| (lua_name(it.name()), it)).collect()
+});
+
+/// The commands that some code may call: by name, or for a query such as `x_of`, as a field `.x`.
+pub(super) fn commands_in(code: &[Token]) -> impl Iterator<Item = &'static Command> {
+    let is_called = move |name: &str| {
+        let field = name.strip_suffix("_of");
+        code.windows(2).any(|it| match *it {
+            [before, Token::Word(word)] => {
+                word == name || before == Token::Symbol(".") && Some(word) == field
+            }
+            _ => false,
+        })
+    };
+    COMMANDS.iter().filter(move |(name, _)| is_called(name)).map(|(_, command)| *command)
+}
 
 /// The words by which Lua takes a text apart.
 const TEXT_WORDS: [&str; 9] =
@@ -51,8 +71,7 @@ fn is_followed(query: &Command) -> bool {
         }
     };
     let is_placed = |it| matches!(aspect_read(it), None | Some(Aspect::Position | Aspect::Facing));
-    let has_areas =
-        matches!(query.name(), "stands-in" | "box-of" | "footstep-of" | "x-of" | "y-of");
+    let has_areas = asks_of_box(query) || [STANDS_IN, X_OF, Y_OF].contains(query);
     query.reads.iter().all(is_known)
         && query.answer() != Some(Answer::Inventory)
         && query
@@ -83,7 +102,7 @@ pub(super) fn add(
         let Token::Word(word) = token else { continue };
         let queries: Vec<_> =
             commands_in(&tokens[index - 1..=index]).filter(|it| it.is_query()).collect();
-        let is_coordinate = queries.iter().any(|it| matches!(it.name(), "x-of" | "y-of"));
+        let is_coordinate = queries.iter().any(|it| [X_OF, Y_OF].contains(it));
         let before = &tokens[..index.saturating_sub(if word.len() == 1 { 2 } else { 0 })];
         let is_alone =
             !matches!(before.last(), Some(Token::Symbol("+" | "-" | "*" | "/" | "//" | "%")));

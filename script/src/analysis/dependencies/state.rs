@@ -1,7 +1,7 @@
 //! How the state that commands declare maps to the facts that a search follows.
 
 use super::graph::Node;
-use rheum_engine::world::commands::{Attribute, StatePart};
+use rheum_engine::world::commands::{Answer, Attribute, Command, Kind, StatePart};
 use rheum_engine::world::tools::{Aspect, Fact};
 
 /// How the analysis follows a part of the state.
@@ -103,4 +103,9 @@ pub(super) fn aspects_written(attribute: Attribute) -> &'static [Aspect] {
         Attribute::Elevation => &[Aspect::Position],
         Attribute::Animation | Attribute::Colours | Attribute::TalkColour => &[],
     }
+}
+
+/// Whether a query's answer is the same all over a walk box.
+pub(super) fn asks_of_box(query: &Command) -> bool {
+    matches!(query.answer(), Some(Answer::Maybe(Kind::Box) | Answer::Footstep))
 }

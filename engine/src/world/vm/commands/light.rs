@@ -81,19 +81,22 @@ pub(super) const COMMANDS: &[Command] = &[
             Ok(Value::Number(world.thing(&it.name(0)).elevation()))
         }),
     },
-    Command {
-        code: 138,
-        syntax: "stands-in THING REGION",
-        summary: "Tells whether a thing's feet are in a region of its room that has this name.",
-        example: Example::Direct(r#"if stands-in mara puddle { say "My socks are wet." }"#),
-        reads: &[Of(FIRST, &[Attribute::Room, Attribute::Position])],
-        writes: &[],
-        text: Text::None,
-        run: Query(Answer::Truth, |world, it| {
-            Ok(Value::Truth(world.thing(&it.name(0)).stands_in(&it.name(1))))
-        }),
-    },
+    STANDS_IN,
 ];
+
+/// `stands-in`, whose answer is the same all over a region.
+pub const STANDS_IN: Command = Command {
+    code: 138,
+    syntax: "stands-in THING REGION",
+    summary: "Tells whether a thing's feet are in a region of its room that has this name.",
+    example: Example::Direct(r#"if stands-in mara puddle { say "My socks are wet." }"#),
+    reads: &[Of(FIRST, &[Attribute::Room, Attribute::Position])],
+    writes: &[],
+    text: Text::None,
+    run: Query(Answer::Truth, |world, it| {
+        Ok(Value::Truth(world.thing(&it.name(0)).stands_in(&it.name(1))))
+    }),
+};
 
 /// What the first and the third argument say is to be lit.
 fn surface(world: &World, arguments: &Arguments) -> Result<Surface> {

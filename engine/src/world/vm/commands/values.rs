@@ -83,43 +83,52 @@ pub(super) const COMMANDS: &[Command] = &[
     },
     MAP_OF,
     WITH_ITEM,
-    Command {
-        code: 100,
-        syntax: "x-of PLACE",
-        summary: "Gives how many pixels a point or a thing is from the left of the room.",
-        example: Example::Direct("if x-of mara > 300 { camera-follow mara }"),
-        reads: &[Of(FIRST, &[Attribute::Position])],
-        writes: &[],
-        text: Text::None,
-        run: Query(Answer::Always(Kind::Number), |world, it| {
-            Ok(Value::Number(it.position(0, world).x))
-        }),
-    },
-    Command {
-        code: 101,
-        syntax: "y-of PLACE",
-        summary: "Gives how many pixels a point or a thing is from the top of the room.",
-        example: Example::Direct(r#"if y-of mara < 110 { say "I can see the ferry from here." }"#),
-        reads: &[Of(FIRST, &[Attribute::Position])],
-        writes: &[],
-        text: Text::None,
-        run: Query(Answer::Always(Kind::Number), |world, it| {
-            Ok(Value::Number(it.position(0, world).y))
-        }),
-    },
-    Command {
-        code: 102,
-        syntax: "distance-from PLACE to PLACE",
-        summary: "Gives the number of pixels between two points or things, in a straight line.",
-        example: Example::Direct(r#"if (distance-from mara to rex) < 20 { say "Down, Rex!" }"#),
-        reads: &[Of(FIRST, &[Attribute::Position]), Of(SECOND, &[Attribute::Position])],
-        writes: &[],
-        text: Text::None,
-        run: Query(Answer::Always(Kind::Number), |world, it| {
-            Ok(Value::Number(it.position(0, world).distance(it.position(1, world))))
-        }),
-    },
+    X_OF,
+    Y_OF,
+    DISTANCE_FROM,
 ];
+
+/// `x-of`, by which a script can divide a floor into columns.
+pub const X_OF: Command = Command {
+    code: 100,
+    syntax: "x-of PLACE",
+    summary: "Gives how many pixels a point or a thing is from the left of the room.",
+    example: Example::Direct("if x-of mara > 300 { camera-follow mara }"),
+    reads: &[Of(FIRST, &[Attribute::Position])],
+    writes: &[],
+    text: Text::None,
+    run: Query(Answer::Always(Kind::Number), |world, it| {
+        Ok(Value::Number(it.position(0, world).x))
+    }),
+};
+
+/// `y-of`, by which a script can divide a floor into rows.
+pub const Y_OF: Command = Command {
+    code: 101,
+    syntax: "y-of PLACE",
+    summary: "Gives how many pixels a point or a thing is from the top of the room.",
+    example: Example::Direct(r#"if y-of mara < 110 { say "I can see the ferry from here." }"#),
+    reads: &[Of(FIRST, &[Attribute::Position])],
+    writes: &[],
+    text: Text::None,
+    run: Query(Answer::Always(Kind::Number), |world, it| {
+        Ok(Value::Number(it.position(0, world).y))
+    }),
+};
+
+/// `distance-from`, by which a script can divide a floor into rings.
+pub const DISTANCE_FROM: Command = Command {
+    code: 102,
+    syntax: "distance-from PLACE to PLACE",
+    summary: "Gives the number of pixels between two points or things, in a straight line.",
+    example: Example::Direct(r#"if (distance-from mara to rex) < 20 { say "Down, Rex!" }"#),
+    reads: &[Of(FIRST, &[Attribute::Position]), Of(SECOND, &[Attribute::Position])],
+    writes: &[],
+    text: Text::None,
+    run: Query(Answer::Always(Kind::Number), |world, it| {
+        Ok(Value::Number(it.position(0, world).distance(it.position(1, world))))
+    }),
+};
 
 /// `count-of`, with which `for` finds the end of a list.
 pub const COUNT_OF: Command = Command {

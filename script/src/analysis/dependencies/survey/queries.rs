@@ -4,11 +4,13 @@ use super::Survey;
 use super::commands::argument;
 use crate::analysis::dependencies::PlaceTest;
 use crate::analysis::dependencies::graph::Node;
-use crate::analysis::dependencies::state::{Followed, aspect_read};
+use crate::analysis::dependencies::state::{Followed, asks_of_box, aspect_read};
 use crate::analysis::dependencies::suspects::Condition;
 use crate::syntax::{Expression, ExpressionKind, Invocation};
 use rheum_engine::game::{Operator, Point, Value};
-use rheum_engine::world::commands::{Answer, Attribute, COUNT_OF, Kind, StatePart, Target};
+use rheum_engine::world::commands::{
+    Answer, Attribute, COUNT_OF, DISTANCE_FROM, Kind, STANDS_IN, StatePart, Target, X_OF, Y_OF,
+};
 use rheum_engine::world::tools::Aspect;
 
 /// The values at which `x OPERATOR limit` changes, as the least `x` of each new answer.
@@ -57,11 +59,11 @@ impl Survey<'_> {
                 _ => return None,
             };
         let mut reads = Vec::new();
-        let test: Box<dyn Fn(i32) -> PlaceTest> = match query.command.name() {
+        let test: Box<dyn Fn(i32) -> PlaceTest> = match query.command {
             _ if steps.is_empty() => return None,
-            "x-of" => Box::new(PlaceTest::LeftOf),
-            "y-of" => Box::new(PlaceTest::Above),
-            "distance-from" if operator != Operator::Is => {
+            it if *it == X_OF => Box::new(PlaceTest::LeftOf),
+            it if *it == Y_OF => Box::new(PlaceTest::Above),
+            it if *it == DISTANCE_FROM && operator != Operator::Is => {
                 let ends = || query.arguments.iter().flatten();
                 let point = |it| {
                     if let Value::Point(point) = self.constant(it)? { Some(point) } else { None }
@@ -117,10 +119,10 @@ impl Survey<'_> {
         }
         self.findings.comparisons.push(given.clone());
         let mut reads = self.state_read(invocation);
-        match command.name() {
-            "stands-in" => {}
-            "box-of" | "footstep-of" => reads.push(Node::Test(PlaceTest::Box)),
-            _ => reads.extend(self.free_place(&reads)),
+        if asks_of_box(command) {
+            reads.push(Node::Test(PlaceTest::Box));
+        } else if *command != STANDS_IN {
+            reads.extend(self.free_place(&reads));
         }
         let asks_of_save = command.reads.contains(&StatePart::Saves) && !given.is_empty();
         let is_timed = command.attributes_read().any(|it| it.1 == Attribute::Walk)

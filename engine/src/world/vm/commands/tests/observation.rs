@@ -35,7 +35,13 @@ impl Observation {
         seen.story(&world.story);
         seen.activity(&world.activity);
         seen.note(Key::Whole(StatePart::Checkpoint), &world.checkpoint.is_some());
-        world.things().for_each(|thing| seen.thing(thing));
+        world
+            .game
+            .program
+            .things
+            .keys()
+            .map(|name| world.thing(name))
+            .for_each(|thing| seen.thing(thing));
         for script in world.game.program.scripts.keys() {
             let tasks: Vec<_> = world.activity.tasks.iter().filter(|it| it.runs(script)).collect();
             seen.note(Key::Script(script.clone()), &tasks);
