@@ -40,7 +40,9 @@ pub struct Opened<'a> {
 
 /// The SHA-256 of some bytes, in hexadecimal.
 pub fn digest(bytes: impl AsRef<[u8]>) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().concat()
+    let hash = Sha256::digest(bytes);
+    let [high, low] = [0, 1].map(|half| u128::from_be_bytes(hash.as_chunks().0[half]));
+    format!("{high:032x}{low:032x}")
 }
 
 pub(crate) fn pack(bytes: &[u8]) -> Result<Vec<u8>> {

@@ -37,17 +37,22 @@ pub(crate) fn check_thoroughly(tape: &[TapeEntry]) -> Result<ThoroughCounts, Div
 }
 
 /// Saves `world` and loads it again, at some ticks as if the game had been edited in between.
-fn reload(world: &World) -> Result<World> {
-    let (game, file) = (world.game().clone(), world.save()?);
-    let is_as_edited = world.ticks_played().is_multiple_of(TICKS_BETWEEN_EDITS);
-    let load = if is_as_edited { World::load_as_if_edited } else { World::load };
-    let Loaded { world, changes } = load(game, &Save::read(&file)?)?;
+/// `earlier` is the story as it was at the last reload.
+fn reload(world: &World, earlier: Option<&Story>) -> Result<World> {
+    let whole = |load: fn(_, &Save) -> _| load(world.game().clone(), &Save::read(&world.save()?)?);
+    let Loaded { world, changes } = match earlier {
+        _ if world.ticks_played().is_multiple_of(TICKS_BETWEEN_EDITS) => {
+            whole(World::load_as_if_edited)
+        }
+        Some(earlier) => world.reloaded_since(earlier),
+        None => whole(World::load),
+    }?;
     changes.first().map_or(Ok(world), |change| bail!("{change}"))
 }
 
 fn check_with(
     tape: &[TapeEntry],
-    reload: &(dyn Fn(&World) -> Result<World> + Sync),
+    reload: &(dyn Fn(&World, Option<&Story>) -> Result<World> + Sync),
     skip: &(dyn Fn(&mut World) + Sync),
 ) -> Result<ThoroughCounts, Divergence> {
     let (chunks, cut_scenes) = start_points(tape);
@@ -86,7 +91,7 @@ fn start_points(tape: &[TapeEntry]) -> (Vec<StartPoint<'_>>, Vec<StartPoint<'_>>
 fn reload_throughout(
     mut reference: World,
     chunk: &[TapeEntry],
-    reload: &dyn Fn(&World) -> Result<World>,
+    reload: &dyn Fn(&World, Option<&Story>) -> Result<World>,
 ) -> Result<usize, Divergence> {
     let mut reloaded = reference.clone();
     // The unbroken run goes first, since a thread keeps only one Lua runtime at hand.
@@ -95,13 +100,15 @@ fn reload_throughout(
         reference.clone()
     };
     let references: Vec<_> = chunk.iter().map(after).collect();
-    for (TapeEntry { line, event }, reference) in chunk.iter().zip(references) {
+    for (index, (TapeEntry { line, event }, reference)) in chunk.iter().zip(&references).enumerate()
+    {
+        let earlier = index.checked_sub(2).map(|it| references[it].story());
         let fail = |cause| Divergence { line: *line, cause };
         let tick = reloaded.ticks_played();
-        reloaded = reload(&reloaded)
+        reloaded = reload(&reloaded, earlier)
             .map_err(|error| fail(format!("a save at tick {tick} does not load: {error:#}")))?;
         event.apply_to(&mut reloaded);
-        if !reloaded.is_in_step_with(&reference) {
+        if !reloaded.is_in_step_with(reference) {
             let what = difference(reference.story(), reloaded.story());
             return Err(fail(format!("saving and loading at tick {tick} changes {what}")));
         }
@@ -207,7 +214,7 @@ mod tests {
 
     #[test]
     fn a_load_that_forgets_is_caught() {
-        let lossy = |world: &World| match world.ticks_played() {
+        let lossy = |world: &World, _: Option<&Story>| match world.ticks_played() {
             650 => Ok(World::new(world.game().clone())),
             _ => Ok(world.clone()),
         };
@@ -217,7 +224,7 @@ mod tests {
 
     #[test]
     fn a_skip_that_leaves_something_out_is_caught() {
-        let caught = check_with(&tape(), &|world| Ok(world.clone()), &|_| {}).unwrap_err();
+        let caught = check_with(&tape(), &|world, _| Ok(world.clone()), &|_| {}).unwrap_err();
         assert_eq!(caught.cause, "skipping the cut-scene after 0 ticks changes count from 1 to 0");
     }
 }

@@ -26,7 +26,7 @@ fn further(first: Diagnostic, second: Diagnostic) -> Diagnostic {
 impl Parser<'_> {
     /// The commands, or the queries, that start with a word and are not hidden.
     pub(super) fn commands_named(&self, word: &str, is_query: bool) -> Vec<&'static Command> {
-        let named = Command::all().filter(|it| it.name() == word && it.is_query() == is_query);
+        let named = Command::named(word).filter(|it| it.is_query() == is_query);
         named.filter(|it| !it.is_internal() && !self.hidden.has(it)).collect()
     }
 

@@ -1,6 +1,6 @@
 //! Loads a save, in the build that made it or in an edited one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -57,6 +57,17 @@ impl Save<'_> {
             changes: Vec::new(),
         })
     }
+}
+
+/// Moves out of `now` the entries that `earlier` has too.
+fn take_unchanged<T: PartialEq>(
+    now: &mut BTreeMap<Name, T>,
+    earlier: &BTreeMap<Name, T>,
+) -> Vec<(Name, T)> {
+    let (unchanged, changed): (Vec<_>, Vec<_>) =
+        std::mem::take(now).into_iter().partition(|(name, value)| earlier.get(name) == Some(value));
+    now.extend(changed);
+    unchanged
 }
 
 impl World {
@@ -132,6 +143,25 @@ impl World {
         changes.extend(lost.into_iter().map(Change::LuaVariableGone));
         changes.extend(world.migrate(&excerpt, Occasion::Load));
         Ok(Loaded { world, changes })
+    }
+
+    /// A tool for tests, and no part of play: saves and loads a world whose story was `earlier` when
+    /// that was last done. The variables and things that have not changed since are known to come
+    /// through, and go round the file, so that the cost does not grow with the game.
+    pub fn reloaded_since(&self, earlier: &Story) -> Result<Loaded> {
+        // A task in old code is carried over on loading, which needs the whole story.
+        if self.tasks().any(|task| task.thread.is_in_old_code(&self.game.program)) {
+            return Self::load(self.game.clone(), &Save::read(&self.save()?)?);
+        }
+        let mut recent = self.clone();
+        let Story { variables, things, .. } = &mut recent.story;
+        let variables_kept = take_unchanged(variables, &earlier.variables);
+        let things_kept = take_unchanged(things, &earlier.things);
+        let mut loaded = Self::load(self.game.clone(), &Save::read(&recent.save()?)?)?;
+        let Story { variables, things, .. } = &mut loaded.world.story;
+        *variables = variables_kept.into_iter().chain(std::mem::take(variables)).collect();
+        *things = things_kept.into_iter().chain(std::mem::take(things)).collect();
+        Ok(loaded)
     }
 
     /// Installs a saved Lua state, brought up to date with any edit.

@@ -173,6 +173,11 @@ impl Command {
         GROUPS.iter().flat_map(|(_, commands)| *commands)
     }
 
+    /// The forms of the command whose first word is `word`.
+    pub fn named(word: &str) -> impl Iterator<Item = &'static Self> {
+        Self::all().filter(move |it| it.syntax.starts_with(word) && it.name() == word)
+    }
+
     pub(in crate::world) fn with_code(code: u16) -> Option<&'static Self> {
         TABLE.get(usize::from(code))?.as_ref().map(|(command, _)| *command)
     }
