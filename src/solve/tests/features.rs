@@ -325,6 +325,128 @@ pub(super) const FEATURES: &[Feature] = &[
         ],
         ..NONE
     },
+    // A sentence that a script makes.
+    Feature {
+        declarations: "object bell { in hall; area 200,20 220,40; stand-at 200,130 }; script ring { if current-room is hall { do-sentence use bell } }",
+        button: r#"button 90,157 133,170 start-script ring label "R""#,
+        things: &["bell"],
+        steps: &["press ring"],
+        ..NONE
+    },
+    // Leaving the floor.
+    Feature {
+        actions: &[
+            ("set-box bridge off in hall", r#"set_box("bridge", false, hall)"#),
+            ("ignore-boxes ann on", "ignore_boxes(ann, true)"),
+            ("ignore-boxes ann off", "ignore_boxes(ann, false)"),
+        ],
+        steps: &["walk-to 100,130", "walk-to 150,130", "walk-to 300,130"],
+        ..NONE
+    },
+    // A room that the player is not in.
+    Feature {
+        declarations: "room close-up { }; object knob { in close-up; area 30,20 50,40 }",
+        actions: &[
+            ("WAITSchange-room close-up; return", "WAITSchange_room(close_up); do return end"),
+            ("WAITSchange-room hall; return", "WAITSchange_room(hall); do return end"),
+        ],
+        things: &["knob"],
+        ..NONE
+    },
+    // A follower.
+    Feature {
+        declarations: "room shed { box dirt 0,120 319,120 319,140 0,140 }; object tap { in shed; area 30,60 50,100 }; actor dog { in hall at 60,130; speed 3000 }",
+        conditions: &[("room-of dog is shed", "dog.room == shed")],
+        actions: &[
+            ("follow dog behind ann", "follow(dog, ann)"),
+            ("stop-following dog", "stop_following(dog)"),
+            ("WAITScome-out tap; return", "WAITScome_out(tap); do return end"),
+            ("WAITScome-out lever; return", "WAITScome_out(lever); do return end"),
+        ],
+        things: &["tap"],
+        ..NONE
+    },
+    // Who carries a thing.
+    Feature {
+        declarations: "actor eve { in hall at 300,130; speed 3000 }; object coin { carried-by eve }",
+        conditions: &[("owner-of coin is eve", "coin.owner == eve")],
+        actions: &[("hand coin to eve", "hand(coin, eve)"), ("pick-up coin", "pick_up(coin)")],
+        things: &["coin"],
+        ..NONE
+    },
+    // A script that is asked after, or waited for.
+    Feature {
+        declarations: "script idle { wait-until count is 2 }; script brief { sleep-for 2 ticks; flag is true }",
+        conditions: &[("is-running idle", "is_running(idle)")],
+        actions: &[
+            ("WAITSstart-script idle", "WAITSstart_script(idle)"),
+            ("WAITSstop-script idle", "WAITSstop_script(idle)"),
+            (
+                "WAITSstart-script brief; wait-for brief",
+                "WAITSstart_script(brief); wait_for(brief)",
+            ),
+        ],
+        ..NONE
+    },
+    // An interface with a narrow view, and no inventory.
+    Feature {
+        declarations: "interface narrow { view 0,0 319,50; choices 0,146 319,197 }",
+        actions: &[
+            ("set-interface narrow", r#"set_interface("narrow")"#),
+            ("set-interface plain", r#"set_interface("plain")"#),
+        ],
+        ..NONE
+    },
+    // A thing that is lifted out of view.
+    Feature {
+        conditions: &[("elevation-of door > 0", "elevation_of(door) > 0")],
+        actions: &[
+            ("set-elevation door 200", "set_elevation(door, 200)"),
+            ("set-elevation door 0", "set_elevation(door, 0)"),
+        ],
+        ..NONE
+    },
+    // Maps and lists.
+    Feature {
+        declarations: "variable seen is []; variable pair is [0, 0]",
+        conditions: &[("door in seen", "story.flag"), ("item 2 of pair is 1", "story.count == 1")],
+        actions: &[
+            ("item door of seen is true", "story.flag = true"),
+            ("seen is []", "story.flag = false"),
+            ("item 2 of pair is count", "story.count = 0"),
+            ("count is next-or-last-of [1, 2]", "story.count = next_or_last_of { 1, 2 }"),
+        ],
+        ..NONE
+    },
+    // A caption's words.
+    Feature {
+        declarations: "caption sign { at 160,20 }",
+        conditions: &[(r#"text-of sign is "open""#, r#"text_of("sign") == "open""#)],
+        actions: &[
+            (r#"show-caption sign "open""#, r#"show_caption("sign", "open")"#),
+            ("hide-caption sign", r#"hide_caption("sign")"#),
+        ],
+        ..NONE
+    },
+    // What only shows.
+    Feature {
+        actions: &[
+            (r#"WAITSnarrate "Later."; DO"#, r#"WAITSnarrate "Later."; DO"#),
+            (
+                "WAITSfade-out over 2 ticks; DO; fade-in over 2 ticks",
+                "WAITSfade_out(2); DO; fade_in(2)",
+            ),
+            ("WAITSshake-for 2 ticks; DO", "WAITSshake_for(2); DO"),
+            ("set-brightness 0; set-torch ann", "set_brightness(0); set_torch(ann)"),
+            ("set-tint door red", r#"set_tint(door, "red")"#),
+            ("set-scale ann 50; set-speed ann 2000", "set_scale(ann, 50); set_speed(ann, 2000)"),
+            (
+                "WAITSface ann toward door; stop-walking ann",
+                "WAITSface(ann, door); stop_walking(ann)",
+            ),
+        ],
+        ..NONE
+    },
 ];
 
 /// State that only Lua has. Each copies it into `shadow`, where the oracle can see it.
