@@ -60,7 +60,7 @@ pub(super) struct Compare {
     /// Pictures, dumps, tunes and samples, and games or .walk files for their shots [default: the test card and its tune]
     #[arg(value_name = "SOURCE")]
     sources: Vec<PathBuf>,
-    /// A .png contact sheet, or a .html page that holds all that it needs
+    /// A .png contact sheet, or a .html page; a very large page gets a folder of files beside it
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The video modes, with commas between them [default: all]

@@ -46,7 +46,7 @@ impl Page {
             .map(|it| it.name.as_str())
             .chain(self.tunes.iter().map(|it| it.name.as_str()));
         let context = context! {
-            title => names.collect::<Vec<_>>().join(", "),
+            title => title_of(&names.collect::<Vec<_>>()),
             version => env!("CARGO_PKG_VERSION"),
             style => Value::from_safe_string(PAGE_STYLE.into()),
             script => Value::from_safe_string(include_str!("page/page.js").into()),
@@ -98,6 +98,17 @@ pub(crate) fn data_uri(media_type: &str, bytes: &[u8]) -> Value {
     Value::from_safe_string(format!("data:{media_type};base64,{}", STANDARD.encode(bytes)))
 }
 
+/// The names of what a page compares, or of the first few if there are many.
+fn title_of(names: &[&str]) -> String {
+    const MAX_NAMES: usize = 6;
+    match names.split_at_checked(MAX_NAMES) {
+        Some((first, rest)) if rest.len() > 1 => {
+            format!("{} and {} more", first.join(", "), rest.len())
+        }
+        _ => names.join(", "),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -113,5 +124,11 @@ mod tests {
             linked,
             format!(r#"<img src="a%20b/{name}" data-dots="a%20b/{name}" alt="{uri}">"#)
         );
+    }
+
+    #[test]
+    fn a_title_names_only_the_first_of_many_scenes() {
+        assert_eq!(title_of(&["a", "b"]), "a, b");
+        assert_eq!(title_of(&["a"; 100]), "a, a, a, a, a, a and 94 more");
     }
 }
