@@ -102,6 +102,8 @@ pub(super) fn add(
         let Token::Word(word) = token else { continue };
         let queries: Vec<_> =
             commands_in(&tokens[index - 1..=index]).filter(|it| it.is_query()).collect();
+        let is_typing = commands_in(&tokens[index - 1..=index])
+            .any(|it| it.writes.contains(&StatePart::Typing));
         let is_coordinate = queries.iter().any(|it| [X_OF, Y_OF].contains(it));
         let before = &tokens[..index.saturating_sub(if word.len() == 1 { 2 } else { 0 })];
         let is_alone =
@@ -112,7 +114,7 @@ pub(super) fn add(
             None if is_coordinate && tests.is_none() && !players.is_empty() => {
                 Some("this may depend on the very pixel that the player stands on or clicks".into())
             }
-            None if word == "ask_for_text" => Some("Lua may do anything with a typed text".into()),
+            None if is_typing => Some("Lua may do anything with a typed text".into()),
             None if TEXT_WORDS.contains(&word) && hears(Event::Key) => {
                 Some("this may take a key apart, and so look for any key".into())
             }
