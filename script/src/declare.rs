@@ -199,9 +199,8 @@ fn game_id(arguments: &mut Arguments) -> Checked<String> {
 
 /// Refuses a name that a script could never refer to.
 pub(super) fn check_name(word: &Word) -> Checked<()> {
-    let is_query = Command::all().any(|it| {
-        it.is_query() && !it.is_internal() && it.name() == word.as_str() && it.is_reserved()
-    });
+    let is_query = Command::named(word.as_str())
+        .any(|it| it.is_query() && !it.is_internal() && it.is_reserved());
     if is_query || KEYWORDS.contains(&word.as_str()) || word.as_str() == "second" {
         return Err(Diagnostic::new(
             word.span,

@@ -15,6 +15,7 @@ use super::{compile, parser, patch};
 use rheum_engine::game::program::Routine;
 use rheum_engine::game::{Game, Name, Program, RoutineId};
 use rheum_engine::world::CONSOLE_FILE;
+use rheum_engine::world::commands::Command;
 
 /// What has been typed at a console.
 pub enum Entered {
@@ -108,8 +109,7 @@ pub fn compile_line(game: &Game, text: &str, locals: &[Name]) -> Result<Entered>
 }
 
 fn is_query(word: &Word) -> bool {
-    rheum_engine::world::commands::Command::all()
-        .any(|it| it.is_query() && it.name() == word.as_str())
+    Command::named(word.as_str()).any(Command::is_query)
 }
 
 fn expression(program: &Program, text: &str, locals: &[Name]) -> Checked<Extension> {

@@ -147,7 +147,7 @@ impl World {
 
     /// A tool for tests, and no part of play: saves and loads a world whose story was `earlier` when
     /// that was last done. The variables and things that have not changed since are known to come
-    /// through, and go round the file, so that the cost does not grow with the game.
+    /// through, and are left out of the file, which keeps it small in a large game.
     pub fn reloaded_since(&self, earlier: &Story) -> Result<Loaded> {
         // A task in old code is carried over on loading, which needs the whole story.
         if self.tasks().any(|task| task.thread.is_in_old_code(&self.game.program)) {

@@ -16,7 +16,7 @@ const UNSEEN: [&str; 8] =
 /// What the command that Lua calls `function` does with a text, if there is such a command.
 fn text_of(function: &str) -> Option<commands::Text> {
     let name = function.replace('_', "-");
-    Command::all().find(|it| !it.is_internal() && it.name() == name).map(|it| it.text)
+    Command::named(&name).find(|it| !it.is_internal()).map(|it| it.text)
 }
 
 fn is_unseen(function: &str) -> bool {
