@@ -22,6 +22,8 @@ pub(crate) struct Project {
     /// The files that the game uses, as the system names them. `None` while it does not build.
     used: Option<Vec<PathBuf>>,
     decodings: Decodings,
+    /// The source that was last compiled, whose unchanged files need not be parsed again.
+    parsed: Sources,
     unsaved: Vec<SourceEdit>,
     /// The edits that can be undone, saved or not, the latest last.
     undoable: Vec<SourceEdit>,
@@ -31,13 +33,14 @@ pub(crate) struct Project {
 
 impl Project {
     pub(crate) fn new(source: GameSource, patches: &[PathBuf]) -> Self {
-        let (decodings, unsaved, undoable, notes) = Default::default();
+        let (decodings, parsed, unsaved, undoable, notes) = Default::default();
         Self {
             source,
             patches: patches.into(),
             watch: None,
             used: None,
             decodings,
+            parsed,
             unsaved,
             undoable,
             notes,
@@ -79,7 +82,11 @@ impl Project {
 
     /// Reads the source as it is on disk now, and makes the unsaved edits that still fit it.
     fn editor(&self) -> Result<Edited> {
-        Ok(self.with_unsaved(loader::read_sources(self.folder()?)?))
+        Ok(self.with_unsaved(self.on_disk()?))
+    }
+
+    fn on_disk(&self) -> Result<SourceEditor> {
+        Ok(loader::read_sources(self.folder()?)?.following(&self.parsed))
     }
 
     fn with_unsaved(&self, mut editor: SourceEditor) -> Edited {
@@ -103,7 +110,9 @@ impl Project {
 
     /// Compiles the game in the folder, and drops the unsaved edits that no longer fit.
     fn compile(&mut self, (editor, misfits): Edited) -> Result<(Game, Sources)> {
-        let built = loader::compile_in(self.folder()?, editor.sources()?, self.decodings.clone())?;
+        self.parsed = editor.sources()?;
+        let built =
+            loader::compile_in(self.folder()?, self.parsed.clone(), self.decodings.clone())?;
         // Edits are dropped only after a good build: in broken source a declaration may only seem
         // to have gone.
         for (index, error) in misfits.into_iter().rev() {
@@ -154,7 +163,7 @@ impl Project {
     }
 
     fn build_with(&mut self, revision: SourceEdit) -> Result<(Game, Sources)> {
-        let on_disk = loader::read_sources(self.folder()?)?;
+        let on_disk = self.on_disk()?;
         let mut edited = self.with_unsaved(on_disk.clone());
         edited.0.revise(&revision)?;
         let (before, used) = (self.unsaved.clone(), self.used.clone());

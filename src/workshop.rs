@@ -143,9 +143,12 @@ impl Workshop {
 
     fn install(&mut self, session: &mut Session, (game, sources): (Game, Sources)) {
         self.debugger.follow_edits(&self.sources, &sources, &game.program);
-        (self.sources, self.fault) = (sources, None);
+        let old = (std::mem::replace(&mut self.sources, sources), self.game.clone());
+        self.fault = None;
         self.messages.extend(self.project.take_notes().into_iter().map(Message::Fault));
         self.switch_to_game(session, game.into());
+        // Freeing a large game takes longer than a frame.
+        rayon::spawn(|| drop(old));
     }
 
     fn switch_to_game(&mut self, session: &mut Session, game: Arc<Game>) {

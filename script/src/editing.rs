@@ -49,6 +49,7 @@ pub struct SourceEditor {
     files: Vec<EditedFile>,
     /// The revised files, decoded when first wanted. Their trees serve both edits and the build.
     sources: OnceCell<Sources>,
+    earlier: Sources,
 }
 
 /// One source file, before and after its edits.
@@ -138,7 +139,14 @@ impl SourceEditor {
             folder: folder.into(),
             files: files.into_iter().map(unedited).collect(),
             sources: OnceCell::new(),
+            earlier: Sources::default(),
         }
+    }
+
+    /// The same editor, which does not parse again the files that are as they were in `earlier`.
+    #[must_use]
+    pub fn following(self, earlier: &Sources) -> Self {
+        Self { earlier: earlier.clone(), ..self }
     }
 
     /// The source with the edits so far, to be analysed or compiled.
@@ -151,7 +159,7 @@ impl SourceEditor {
             return Ok(sources);
         }
         let files = self.files.iter().map(|it| (it.path.as_str(), &it.revised[..]));
-        let sources = Sources::of(&self.folder, files)?;
+        let sources = Sources::of(&self.folder, files, &self.earlier)?;
         Ok(self.sources.get_or_init(|| sources))
     }
 

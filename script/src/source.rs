@@ -111,6 +111,11 @@ impl File {
         })
     }
 
+    fn is(&self, path: &str, bytes: &[u8]) -> bool {
+        let saved = self.saved.as_deref().unwrap_or(self.text.as_bytes());
+        !self.is_patch && self.stored_path == path && saved == bytes
+    }
+
     pub(crate) fn is_lua(&self) -> bool {
         text::extension_of(self.path.as_ref()) == LUA_EXTENSION
     }
@@ -174,9 +179,11 @@ impl Sources {
         ours.eq(theirs)
     }
 
+    /// Any file that has the same place, path and bytes in `earlier` keeps its syntax tree.
     pub(crate) fn of<'a>(
         folder: &Path,
         files: impl Iterator<Item = (&'a str, &'a [u8])>,
+        earlier: &Self,
     ) -> Result<Self> {
         let mut sources = Self {
             folder: folder.components().filter(|it| it.as_os_str() != ".").collect(),
@@ -189,7 +196,11 @@ impl Sources {
                 "{}: another file has this name, with its accents stored in another form",
                 folder.join(path).display()
             );
-            sources.add(path, bytes).with_context(|| folder.join(path).display().to_string())?;
+            match earlier.files.get(sources.files.len()).filter(|it| it.is(path, bytes)) {
+                Some(file) => sources.files.push(file.clone()),
+                None => (sources.add(path, bytes))
+                    .with_context(|| folder.join(path).display().to_string())?,
+            }
         }
         Ok(sources)
     }

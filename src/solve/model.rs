@@ -77,6 +77,10 @@ impl<'a> Model<'a> {
         self.cone.facts.contains(&Fact::Of(thing.clone(), Aspect::Position))
     }
 
+    pub(super) fn follows_elevation(&self, thing: &Name) -> bool {
+        self.cone.facts.contains(&Fact::Of(thing.clone(), Aspect::Elevation))
+    }
+
     /// Whether all that counts of an actor's position is how the tests of places come out there.
     pub(super) fn goes_by_area(&self, actor: &Name) -> bool {
         self.dependencies.players.contains(actor) && !self.placed.contains(actor)

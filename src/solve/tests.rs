@@ -36,7 +36,7 @@ fn compile(generated: &Generated) -> anyhow::Result<(Arc<Game>, Dependencies)> {
     if let Some(lua) = &generated.lua {
         sources.add(rheum_script::lua::SYSTEM_FILE, lua.as_bytes()).unwrap();
     }
-    let files = crate::loader::assets_in(&project_path("testdata/game")).unwrap();
+    let files = crate::loader::assets_in(&project_path("testdata")).unwrap();
     let game = rheum_script::compile(&sources, files, "Test")?;
     let dependencies = rheum_script::dependencies(&game, &sources).unwrap();
     Ok((game.into(), dependencies))

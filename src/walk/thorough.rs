@@ -1,5 +1,7 @@
 //! Plays a tape again with all the saving, loading and skipping that a player might put in.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
@@ -9,9 +11,10 @@ use rheum_engine::world::{Input, Loaded, MAX_SKIPPED_TICKS, Save, Story, World};
 
 /// How many ticks of the tape make one job for a thread.
 const CHUNK_TICKS: usize = 600;
-/// How often a reload goes through the path for an edited game, which is slow because it runs all
-/// of a game's Lua twice. A prime, so as not to keep step with a game's loops.
-const TICKS_BETWEEN_EDITS: u64 = 7;
+/// The path for an edited game is slow: it goes over the whole game, and runs all its Lua twice. A
+/// reload takes it whenever a task has come to a new place, and besides at this interval, which is a
+/// prime so as not to keep step with a game's loops.
+const TICKS_BETWEEN_EDITS: u64 = 127;
 const SKIPS_PER_CUT_SCENE: usize = 32;
 
 /// How much the thorough checks tried.
@@ -36,16 +39,12 @@ pub(crate) fn check_thoroughly(tape: &[TapeEntry]) -> Result<ThoroughCounts, Div
     check_with(tape, &reload, &|world| _ = world.tick(&[Input::Skip]))
 }
 
-/// Saves `world` and loads it again, at some ticks as if the game had been edited in between.
-/// `earlier` is the story as it was at the last reload.
+/// Saves `world` and loads it again. `earlier` is the story as it was at the last reload; without
+/// it, the save is whole and is loaded as if the game had been edited in between.
 fn reload(world: &World, earlier: Option<&Story>) -> Result<World> {
-    let whole = |load: fn(_, &Save) -> _| load(world.game().clone(), &Save::read(&world.save()?)?);
     let Loaded { world, changes } = match earlier {
-        _ if world.ticks_played().is_multiple_of(TICKS_BETWEEN_EDITS) => {
-            whole(World::load_as_if_edited)
-        }
         Some(earlier) => world.reloaded_since(earlier),
-        None => whole(World::load),
+        None => World::load_as_if_edited(world.game().clone(), &Save::read(&world.save()?)?),
     }?;
     changes.first().map_or(Ok(world), |change| bail!("{change}"))
 }
@@ -93,7 +92,7 @@ fn reload_throughout(
     chunk: &[TapeEntry],
     reload: &dyn Fn(&World, Option<&Story>) -> Result<World>,
 ) -> Result<usize, Divergence> {
-    let mut reloaded = reference.clone();
+    let (mut reloaded, mut places) = (reference.clone(), BTreeSet::new());
     // The unbroken run goes first, since a thread keeps only one Lua runtime at hand.
     let after = |entry: &TapeEntry| {
         entry.event.apply_to(&mut reference);
@@ -102,9 +101,11 @@ fn reload_throughout(
     let references: Vec<_> = chunk.iter().map(after).collect();
     for (index, (TapeEntry { line, event }, reference)) in chunk.iter().zip(&references).enumerate()
     {
-        let earlier = index.checked_sub(2).map(|it| references[it].story());
+        let (tick, known) = (reloaded.ticks_played(), places.len());
+        places.extend(reloaded.task_states().map(|it| (it.calls, it.line)));
+        let is_usual = places.len() == known && !tick.is_multiple_of(TICKS_BETWEEN_EDITS);
+        let earlier = index.checked_sub(2).filter(|_| is_usual).map(|it| references[it].story());
         let fail = |cause| Divergence { line: *line, cause };
-        let tick = reloaded.ticks_played();
         reloaded = reload(&reloaded, earlier)
             .map_err(|error| fail(format!("a save at tick {tick} does not load: {error:#}")))?;
         event.apply_to(&mut reloaded);

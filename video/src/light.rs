@@ -92,6 +92,7 @@ macro_rules! adds_up {
         adds_up!($light, Div::div, i32, |ours, _, divisor| ours / divisor);
 
         impl AddAssign for $light {
+            #[inline]
             fn add_assign(&mut self, other: Self) {
                 *self = *self + other;
             }
@@ -106,6 +107,7 @@ macro_rules! adds_up {
     ($light:ty, $op:ident::$method:ident, $operand:ty, $channel:expr) => {
         impl $op<$operand> for $light {
             type Output = Self;
+            #[inline]
             fn $method(self, operand: $operand) -> Self {
                 let channel: fn(i32, usize, $operand) -> i32 = $channel;
                 Self(from_fn(|at| channel(self.0[at], at, operand)))

@@ -164,8 +164,9 @@ fn reload_time(folder: &Folder, game: &str, script: &str) -> Duration {
     let mut answers = BufReader::new(answers).lines().map(Result::unwrap);
     // The console looks for changes before each line.
     let mut has_reloaded = || {
-        io::Write::write_all(&mut typing, b"log 777\n").unwrap();
-        let before_echo = answers.by_ref().take_while(|it| !it.ends_with("777"));
+        // Unlike a line of code, this order takes no time.
+        io::Write::write_all(&mut typing, b"break\n").unwrap();
+        let before_echo = answers.by_ref().take_while(|it| !it.contains("no breakpoints"));
         before_echo.filter(|it| it == "reloaded").count() > 0
     };
     has_reloaded();
@@ -190,7 +191,8 @@ fn reloading() {
     if is_wanted(work) {
         let folder = written(&hundredths(100));
         folder.run("cp -r @demo demo");
-        let [big, demo] = ["big", "demo"].map(|game| reload_time(&folder, game, "game.rheum"));
+        let [big, demo] = [("big", "r50.rheum"), ("demo", "game.rheum")]
+            .map(|(game, script)| reload_time(&folder, game, script));
         report_ratio(work, (big, demo), 1.5);
     }
 }

@@ -1,7 +1,7 @@
 //! How an actor looks: frames, and the animations that run through them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
 use rheum_video::Rgb;
@@ -135,6 +135,32 @@ pub(super) struct SourceFrame {
     pub(super) bitmap: Bitmap,
     pub(super) feet: Option<Point>,
     pub(super) neck: Option<Point>,
+}
+
+/// What a costume was made from.
+pub(super) struct CostumeInputs {
+    pub(super) source: CostumeSource,
+    pub(super) sheets: Vec<Arc<Bitmap>>,
+    pub(super) file: Option<Arc<[u8]>>,
+}
+
+/// The costumes of the last build.
+#[derive(Clone, Default)]
+pub(super) struct KnownCostumes(Arc<Mutex<BTreeMap<Name, (CostumeInputs, Costume)>>>);
+
+impl KnownCostumes {
+    pub(super) fn get(&self, name: &Name, now: &CostumeInputs) -> Option<Costume> {
+        let known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (then, costume) = known.get(name)?;
+        let is_same = (&then.source, &then.file) == (&now.source, &now.file)
+            && then.sheets.iter().zip(&now.sheets).all(|(a, b)| Arc::ptr_eq(a, b));
+        is_same.then(|| costume.clone())
+    }
+
+    pub(super) fn insert(&self, name: &Name, inputs: CostumeInputs, costume: &Costume) {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        known.insert(name.clone(), (inputs, costume.clone()));
+    }
 }
 
 fn cels_of(frames: &[SourceFrame], source: &CostumeSource) -> Result<Vec<Cel>> {

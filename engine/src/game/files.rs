@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use flate2::read::ZlibDecoder;
 use rheum_video::{Fit, Picture, Print, Reel};
 
+use super::costume::KnownCostumes;
 use super::footprint::Footprint;
 use super::forecast::{Forecast, Sizes};
 use super::program::Clear;
@@ -41,12 +42,13 @@ fn read_header(contents: impl Read) -> io::Result<Vec<u8>> {
     contents.take(MAX_HEADER_BYTES).read_to_end(&mut bytes).map(|_| bytes)
 }
 
-/// A cache of pictures that have been decoded, films that have been read through and rooms that have
-/// been set up, each with what it was made from. One build can hand it on to the next.
+/// A cache of pictures that have been decoded, films that have been read through, and costumes and
+/// rooms that have been set up, each with what it was made from. One build can hand it on to the next.
 #[derive(Clone, Default)]
 pub struct Decodings {
     bitmaps: Known<(String, Option<Clear>), Arc<Bitmap>>,
     prints: Known<String, Print>,
+    pub(super) costumes: KnownCostumes,
     pub(super) rooms: KnownRooms,
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use rheum_video::Picture;
 
-use super::costume::SourceFrame;
+use super::costume::{CostumeInputs, SourceFrame};
 use super::footprint::Footprint;
 use super::forecast::{Forecast, PIXEL_BYTES};
 use super::program::{Clear, CostumeSource, FontSource, FrameSource, PictureSource, Piece};
@@ -179,7 +179,11 @@ impl Media {
             let Some(Some(decoded)) = keep(asset.clone(), loaded, faults) else { continue };
             unforeseen_bytes += if is_forecast(asset) { 0 } else { decoded.bytes_held() };
             match decoded {
-                Decoded::Costume(name, costume) => _ = self.costumes.insert(name, *costume),
+                Decoded::Costume(name, costume) => {
+                    let inputs = self.inputs_of(&program.costumes[&name], files);
+                    files.decodings.costumes.insert(&name, inputs, &costume);
+                    self.costumes.insert(name, *costume);
+                }
                 Decoded::Font(name, font) => _ = self.fonts.insert(name, font),
                 Decoded::Sound(name, sound) => _ = self.sounds.insert(name, sound),
             }
@@ -203,8 +207,14 @@ impl Media {
         files: &mut Files,
     ) -> Result<Option<Decoded>> {
         Ok(match asset {
-            Asset::Costume(name) => (self.load_costume(&program.costumes[name], files)?)
-                .map(|costume| Decoded::Costume(name.clone(), costume.into())),
+            Asset::Costume(name) => {
+                let source = &program.costumes[name];
+                let inputs = self.inputs_of(source, files);
+                let known = files.decodings.costumes.get(name, &inputs);
+                let costume =
+                    if known.is_some() { known } else { self.load_costume(source, files)? };
+                costume.map(|costume| Decoded::Costume(name.clone(), costume.into()))
+            }
             Asset::Font(name) => (self.load_font(&program.fonts[name], files)?)
                 .map(|font| Decoded::Font(name.clone(), font)),
             Asset::Sound(name) => {
@@ -223,6 +233,16 @@ impl Media {
     /// A sheet of cells, or `None` for a picture whose fault has been reported already.
     fn sheet(&self, id: PictureId) -> Option<&Bitmap> {
         Some(&**self.picture(id)).filter(|sheet| !sheet.bounds().is_empty())
+    }
+
+    fn inputs_of(&self, source: &CostumeSource, files: &mut Files) -> CostumeInputs {
+        let sheets = source.frames.iter().flat_map(FrameSource::pictures);
+        let file = match &source.frames {
+            Some(FrameSource::Aseprite(path)) => files.bytes(path).ok(),
+            _ => None,
+        };
+        let sheets = sheets.map(|id| self.picture(id).clone()).collect();
+        CostumeInputs { source: source.clone(), sheets, file }
     }
 
     pub(super) fn load_costume(

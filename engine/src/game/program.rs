@@ -459,7 +459,7 @@ pub struct Verb {
 }
 
 /// A `costume` declaration.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CostumeSource {
     /// Where the frames come from. A costume cannot be loaded without them.
     pub frames: Option<FrameSource>,
@@ -484,7 +484,7 @@ pub struct CostumeSource {
 }
 
 /// Where a costume's frames come from.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FrameSource {
     /// The path of an Aseprite file, whose tags are animations.
     Aseprite(String),
@@ -511,7 +511,7 @@ impl FrameSource {
 }
 
 /// One sheet or one loose frame of a costume.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Piece {
     /// The picture.
     pub picture: PictureId,
@@ -524,7 +524,7 @@ pub struct Piece {
 }
 
 /// An animation that is listed in the source.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AnimationSource {
     /// The costume's frames in the order shown, counted from 1.
     pub frames: Vec<u16>,
@@ -535,7 +535,7 @@ pub struct AnimationSource {
 }
 
 /// Code that runs, and is given the wearer, when an animation comes to one of some frames.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cue {
     /// The animation's name. A name with no facing stands for every facing.
     pub animation: Name,

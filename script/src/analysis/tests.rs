@@ -35,7 +35,7 @@ script greet coins {
 "#;
 
 fn sources_of(files: &[(&str, &[u8])]) -> Sources {
-    Sources::of("".as_ref(), files.iter().copied()).unwrap()
+    Sources::of("".as_ref(), files.iter().copied(), &Sources::default()).unwrap()
 }
 
 /// Each error as its line and its message.
@@ -59,7 +59,12 @@ fn demo() -> Vec<(String, String)> {
 }
 
 fn sources_of_texts(files: &[(String, String)]) -> Sources {
-    Sources::of("".as_ref(), files.iter().map(|(path, text)| (&path[..], text.as_bytes()))).unwrap()
+    Sources::of(
+        "".as_ref(),
+        files.iter().map(|(path, text)| (&path[..], text.as_bytes())),
+        &Sources::default(),
+    )
+    .unwrap()
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::solve::model::Role;
 use crate::solve::snapshot::Checkpoint;
 use crate::walk::{Controller, MAX_WAITED_MINUTES, is_players_turn};
 use rheum_engine::game::Name;
-use rheum_engine::world::tools::{Blocked, Fact, FactHash};
+use rheum_engine::world::tools::{Aspect, Blocked, Fact};
 use rheum_engine::world::{HostRequest, Input, Serial, World};
 
 /// A move that takes longer than this may be waiting for a timer that is held still.
@@ -90,15 +90,19 @@ impl MoveRun<'_> {
     /// Waits for the things whose places are followed to stop moving.
     pub(super) fn come_to_rest(&mut self) -> Result<(), MoveEnd> {
         let movers = |run: &Self| -> Vec<Name> {
-            let followed =
-                run.world().things_in_motion().filter(|it| run.model.follows_position(it));
+            let followed = run
+                .world()
+                .things_in_motion()
+                .filter(|it| run.model.follows_position(it) || run.model.follows_elevation(it));
             followed.filter(|_| !run.world().story().is_over).cloned().collect()
         };
         let places = |run: &Self, things: &[Name]| -> Vec<_> {
-            things
-                .iter()
-                .map(|it| run.model.position_hash(it, run.world()))
-                .collect::<Vec<FactHash>>()
+            let elevation = |it: &Name| run.world().read(&Fact::Of(it.clone(), Aspect::Elevation));
+            let place = |it| {
+                let lifted = run.model.follows_elevation(it).then(|| elevation(it));
+                (run.model.position_hash(it, run.world()), lifted)
+            };
+            things.iter().map(place).collect()
         };
         let first = movers(self);
         let (before, start) = (places(self, &first), self.world().ticks_played());

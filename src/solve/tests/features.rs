@@ -293,7 +293,7 @@ pub(super) const FEATURES: &[Feature] = &[
     },
     // The camera.
     Feature {
-        in_hall: r#"background "rooms/quay.png""#,
+        in_hall: r#"background "game/rooms/quay.png""#,
         actions: &[
             ("WAITScamera-cut to 480,70", "WAITScamera_cut(480, 70)"),
             ("WAITScamera-cut to 400,70", "WAITScamera_cut(400, 70)"),
@@ -403,6 +403,7 @@ pub(super) const FEATURES: &[Feature] = &[
         actions: &[
             ("set-elevation door 200", "set_elevation(door, 200)"),
             ("set-elevation door 0", "set_elevation(door, 0)"),
+            ("WAITSset-elevation door 9 over 2 ticks", "WAITSset_elevation(door, 9, 2)"),
         ],
         ..NONE
     },
@@ -426,6 +427,118 @@ pub(super) const FEATURES: &[Feature] = &[
             (r#"show-caption sign "open""#, r#"show_caption("sign", "open")"#),
             ("hide-caption sign", r#"hide_caption("sign")"#),
         ],
+        ..NONE
+    },
+    // How far the player is from a thing.
+    Feature {
+        conditions: &[("(distance-from ann to door) < 80", "ann.x > 200")],
+        steps: &["walk-to 100,130", "walk-to 150,130", "walk-to 300,130"],
+        ..NONE
+    },
+    // The way that an actor faces.
+    Feature {
+        declarations: "actor ned { in hall at 100,125; untouchable }",
+        conditions: &[("facing-of ned is left", "story.shadow & 4 > 0")],
+        actions: &[
+            (
+                "WAITSface ned left; shadow is 4",
+                r#"WAITSface(ned, "left"); story.shadow = story.shadow | 4"#,
+            ),
+            ("WAITSface ned right; shadow is 0", r#"WAITSface(ned, "right")"#),
+        ],
+        ..NONE
+    },
+    // A costume that may hide the door, and its animation.
+    Feature {
+        declarations: r#"costume pup { sheet "game/costumes/dog.png" cell 20,14; animation stand frame 1; animation nod frames 1 2 every 2 ticks }; costume tall { sheet "game/costumes/sailor.png" cell 28,48; animation stand frame 1 }; actor rex { in hall at 260,122; costume pup }"#,
+        actions: &[
+            ("set-costume rex tall", r#"set_costume(rex, "tall")"#),
+            ("set-costume rex pup", r#"set_costume(rex, "pup")"#),
+            (
+                "WAITSdo-animation rex nod; wait-for rex; DO",
+                r#"WAITSdo_animation(rex, "nod"); wait_for(rex); DO"#,
+            ),
+        ],
+        ..NONE
+    },
+    // Music and effects.
+    Feature {
+        declarations: r#"sound tune "game/sounds/theme.mid"; sound tick "seeds/game/click.wav""#,
+        conditions: &[("is-playing tune", r#"is_playing("tune")"#)],
+        actions: &[
+            ("start-music tune", r#"start_music("tune")"#),
+            ("stop-music", "stop_music()"),
+            (
+                "WAITSstart-sound tick; wait-for tick; DO",
+                r#"WAITSstart_sound("tick"); wait_for("tick"); DO"#,
+            ),
+        ],
+        ..NONE
+    },
+    // A film.
+    Feature {
+        declarations: r#"film reel "seeds/game/film.flc""#,
+        actions: &[("WAITSplay-film reel; DO", r#"WAITSplay_film("reel"); DO"#)],
+        ..NONE
+    },
+    // A save that a script makes, and asks after.
+    Feature {
+        conditions: &[("10 in saved-games", "#saved_games() > 0")],
+        actions: &[("WAITSsave-game 10", "WAITSsave_game(10)")],
+        ..NONE
+    },
+    // Beginning again.
+    Feature {
+        declarations: "object reset { in hall; area 140,20 160,40; stand-at 40,130 }",
+        code: (
+            "on unanswered it { if it is reset and IF { restart-game } }",
+            r#"on("unanswered", function(it); if it == reset and IF then restart_game() end; end)"#,
+        ),
+        steps: &["use reset"],
+        ..NONE
+    },
+    // A class, and a sentence that cannot be carried out.
+    Feature {
+        declarations: "object saw { carried-by ann; class tool }; object axe { carried-by ann; class tool }",
+        code: (
+            "object log { in hall; area 200,20 220,40; stand-at 260,130; verb join with tool { DO } }; on unreachable { DO }",
+            r#"door:verb_with("join", saw, function(); DO; end); on("unreachable", function(); DO; end)"#,
+        ),
+        actions: &[
+            ("remove saw", "remove(saw)"),
+            ("set-box bridge off in hall", r#"set_box("bridge", false, hall)"#),
+        ],
+        steps: &[
+            "join saw with log",
+            "join axe with log",
+            "join saw with door",
+            "join axe with door",
+            "use log",
+        ],
+        ..NONE
+    },
+    // A room's own script, which ends when the room is left.
+    Feature {
+        declarations: "room loft { box boards 0,120 319,120 319,140 0,140 }; object trap { in loft; area 30,60 50,100 }",
+        code: (
+            "room cave { box sand 0,120 319,120 319,140 0,140; object mouth { area 30,60 50,100; verb use { come-out lever } }; enter { wait-until flag; DO }; exit { DO } }",
+            r#"loft:on("exit", function(); DO; end); mouth = trap"#,
+        ),
+        actions: &[
+            ("WAITScome-out mouth; return", "WAITScome_out(trap); do return end"),
+            ("WAITScome-out lever; return", "WAITScome_out(lever); do return end"),
+        ],
+        things: &["trap"],
+        steps: &["use mouth"],
+        ..NONE
+    },
+    // What is not modelled, so that no verdict may rest on it.
+    Feature {
+        code: (
+            "on release at { if x-of at > 200 and IF { DO } }",
+            r#"on("hover", function(it); if it == door and IF then; DO; end; end)"#,
+        ),
+        steps: &["click 300,30", "point 260,80", "point 100,30"],
         ..NONE
     },
     // What only shows.

@@ -38,7 +38,7 @@ fn identity(world: &World) -> String {
         .map(|it| (world.task_digest(it.serial, |_, _| false), it.line, it.waits_for));
     let mut tasks: Vec<_> = tasks.map(|it| format!("{it:?}")).collect();
     tasks.sort();
-    format!("{text} {tasks:?} {:?}", world.choices())
+    format!("{text} {tasks:?} {:?} {:?}", world.choices(), world.saved_slots())
 }
 
 fn after(world: &World, steps: &str) -> Option<World> {
@@ -88,7 +88,8 @@ fn steps_in(world: &World, steps: &[String]) -> Vec<String> {
 }
 
 impl Truth {
-    /// `steps` are those to try wherever the player is free. `None` if there are too many worlds.
+    /// `steps` are those to try wherever the player is free. `None` if there are too many worlds, or
+    /// if a save would have to outlast a restart.
     pub(super) fn of(game: &Arc<Game>, steps: &[String]) -> Option<Self> {
         let checkpoints = |world: &World| world.story().variables.get(CHECKPOINTS).cloned();
         // Each world is kept with what its checkpoint was made from.
@@ -99,6 +100,12 @@ impl Truth {
             let Some((world, checkpoint)) = worlds.get(from).cloned() else { break };
             for step in steps_in(&world, steps) {
                 for next in successors(&world, &step) {
+                    // With no save, a restart leads only to where the search began.
+                    if next.ticks_played() <= worlds[0].0.ticks_played() && step.starts_with("try")
+                    {
+                        world.saved_slots().is_empty().then_some(())?;
+                        continue;
+                    }
                     let is_new = checkpoints(&next) != checkpoints(&world);
                     let is_first = checkpoints(&world) == Some(Value::Number(0));
                     let checkpoint = if is_new {

@@ -171,11 +171,13 @@ impl Ega {
     fn planar_character(&self, address: usize) -> [u8; 8] {
         let bytes = self.planes.each_ref().map(|plane| plane[address % PLANE_BYTES]);
         let shown_planes = self.attribute_register(Self::ATTRIBUTE_PLANES);
-        std::array::from_fn(|dot| {
-            let value =
-                bytes.iter().rev().fold(0, |value, byte| value << 1 | byte >> (7 - dot) & 1);
-            self.attribute_register(value & shown_planes) & 0x3F
-        })
+        // The product has a copy of the byte every nine bits, so each of its own bytes has one of
+        // the eight bits on top.
+        let spread = |byte: u8| {
+            u64::from(byte).wrapping_mul(0x8040_2010_0804_0201) >> 7 & 0x0101_0101_0101_0101
+        };
+        let values = bytes.iter().rev().fold(0, |values, &byte| values << 1 | spread(byte));
+        values.to_le_bytes().map(|value| self.attribute_register(value & shown_planes) & 0x3F)
     }
 
     /// The four dots at one address, where each is a byte.
@@ -209,6 +211,11 @@ impl Default for Ega {
             bank: None,
         }
     }
+}
+
+/// Joins characters whole, which is several times as fast as collecting them dot by dot.
+fn dots_of<const DOTS: usize>(characters: impl Iterator<Item = [u8; DOTS]>) -> Vec<u8> {
+    characters.collect::<Vec<_>>().into_flattened()
 }
 
 impl Card for Ega {
@@ -259,16 +266,13 @@ impl Card for Ega {
         }
         let characters = self.characters_per_line();
         let addresses = |count| self.line_addresses().flat_map(move |line| line..line + count);
-        let bytes = |count| addresses(count).flat_map(|at| self.byte_character(at)).collect();
+        let bytes = |count| dots_of(addresses(count).map(|at| self.byte_character(at)));
         let (width, dots) = if self.is_vga() && mode.contains(AttributeMode::EIGHT_BITS) {
             (characters * 4, bytes(characters))
         } else if self.sends_a_byte_each_tick() {
             (characters * 8, bytes(characters * 2))
         } else {
-            (
-                characters * 8,
-                addresses(characters).flat_map(|at| self.planar_character(at)).collect(),
-            )
+            (characters * 8, dots_of(addresses(characters).map(|at| self.planar_character(at))))
         };
         let wiring = match &self.dac {
             Some(dac) => Wiring::Analogue(dac.colours()),

@@ -61,6 +61,8 @@ pub enum Aspect {
     Region,
     /// The exact point at the thing's feet, and for an object, how it is lifted and sized.
     Position,
+    /// How far the thing is lifted.
+    Elevation,
     /// The way that the thing faces.
     Facing,
     /// The words by which the player knows the thing.
@@ -202,6 +204,7 @@ impl World {
             Contents::Thing(changes) => {
                 self.activity.walks.remove(name);
                 self.end_tween(&Quantity::Position(name.clone()));
+                self.end_tween(&Quantity::Elevation(name.clone()));
                 *self.story.change(name) = *changes;
             }
             Contents::Variable(value) => _ = self.story.variables.insert(name.clone(), value),
@@ -264,6 +267,7 @@ impl ThingView<'_> {
                     (!self.declared.is_actor).then_some((elevation, scale_percent, costume));
                 FactHash::of(self.room().map(|_| (self.position(), shape)))
             }
+            Aspect::Elevation => FactHash::of(Some(self.elevation())),
             Aspect::Facing => FactHash::of(Some(self.facing())),
             Aspect::Label => FactHash::of(Some(self.label())),
             Aspect::Costume => FactHash::of(self.changes.costume.as_ref()),

@@ -75,11 +75,11 @@ pub(super) fn aspect_read(attribute: Attribute) -> Option<Aspect> {
         Attribute::Costume => Some(Aspect::Costume),
         Attribute::IgnoresBoxes => Some(Aspect::Region),
         Attribute::Leader => Some(Aspect::Leader),
+        Attribute::Elevation => Some(Aspect::Elevation),
         Attribute::Animation
         | Attribute::Colours
         | Attribute::TalkColour
         | Attribute::Speed
-        | Attribute::Elevation
         | Attribute::Scale => None,
     }
 }
@@ -100,7 +100,7 @@ pub(super) fn aspects_written(attribute: Attribute) -> &'static [Aspect] {
         Attribute::Costume => &[Aspect::Costume],
         Attribute::IgnoresBoxes => &[Aspect::Region],
         Attribute::Leader => &[Aspect::Leader],
-        Attribute::Elevation => &[Aspect::Position],
+        Attribute::Elevation => &[Aspect::Position, Aspect::Elevation],
         Attribute::Animation | Attribute::Colours | Attribute::TalkColour => &[],
     }
 }

@@ -193,6 +193,7 @@ impl Survey<'_> {
                         [given, &self.worked_on(given), &places, &free].concat()
                     }),
                     Aspect::Facing => given,
+                    Aspect::Elevation => &[given, &self.worked_on(given)].concat(),
                     _ => coarse,
                 };
                 self.set_aspect(invocation, (target, attribute), aspect, reads);
