@@ -45,7 +45,6 @@ mod snapshot;
 mod state;
 mod sweep;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use progress::Progress;
@@ -54,8 +53,8 @@ pub(crate) use report::Report;
 use self::model::Model;
 use self::moves::Tier;
 use self::search::Search;
-use rheum_engine::game::{Game, Name};
-use rheum_script::Dependencies;
+use rheum_engine::game::Game;
+use rheum_script::{Dependencies, Precision};
 
 /// The search for lines and errors may do this part of the work that the one for a verdict may.
 const TALK_SHARE: usize = 4;
@@ -67,28 +66,33 @@ pub(crate) fn solve(
     limit: usize,
     progress: &dyn Fn(Progress),
 ) -> Report {
-    let mut placed = BTreeSet::new();
+    let mut precision = Precision::default();
     loop {
-        match solve_with(&placed, game, dependencies, limit, progress) {
+        match solve_with(&precision, game, dependencies, limit, progress) {
             Ok(report) => return report,
-            Err(actor) => placed.insert(actor),
-        };
+            Err(finer) => precision = finer,
+        }
     }
 }
 
-/// Fails with an actor who has to be `placed` too.
+/// Fails with a finer precision, if this one proves too coarse.
 fn solve_with(
-    placed: &BTreeSet<Name>,
+    precision: &Precision,
     game: &Arc<Game>,
     dependencies: &Dependencies,
     limit: usize,
     progress: &dyn Fn(Progress),
-) -> Result<Report, Name> {
-    let model = Model::new(game, dependencies, dependencies.puzzle_cone(game, placed), placed);
+) -> Result<Report, Precision> {
+    let model =
+        Model::new(game, dependencies, dependencies.puzzle_cone(game, precision), precision);
     let mut search = Search::new(&model, limit, progress);
     let is_complete = search.complete(Tier::InHand)?;
     let mut report = search.conclude(is_complete);
-    let talk_cone = dependencies.talk_cone(game, placed);
+    let finer = Precision { raced: &precision.raced | &search.raced, ..precision.clone() };
+    if finer != *precision && !model.cone.covers(&dependencies.puzzle_cone(game, &finer)) {
+        return Err(finer);
+    }
+    let talk_cone = dependencies.talk_cone(game, precision);
     if !is_complete {
         search.add_errors(&mut report);
     } else if talk_cone.facts == model.cone.facts && talk_cone.routines == model.cone.routines {
@@ -97,7 +101,7 @@ fn solve_with(
         search.add_errors(&mut report);
         drop(search);
         let (talk, known) = (
-            Model::new(game, dependencies, talk_cone, placed).beyond(&model),
+            Model::new(game, dependencies, talk_cone, precision).beyond(&model),
             report.errors.clone(),
         );
         Search::new(&talk, 0, progress).hear_lines(&mut report, limit / TALK_SHARE)?;

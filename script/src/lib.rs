@@ -62,7 +62,7 @@ mod patch;
 
 mod line;
 
-pub use analysis::dependencies::{Cone, Dependencies, Doubt, Line, PlaceTest};
+pub use analysis::dependencies::{Cone, Dependencies, Doubt, Line, PlaceTest, Precision};
 pub use analysis::strings::{lua_phrases, phrases};
 pub use analysis::{Analysis, Definition, Node, NodeKind, Symbol, SymbolKind, dependencies};
 pub use build::{compile, compile_bundle, compile_draft};

@@ -13,9 +13,8 @@ use super::search::Search;
 use super::sets::Set;
 use super::state::State;
 use super::sweep::{Direction, Sweep};
-use rheum_engine::game::Name;
 use rheum_engine::world::tools::TaskState;
-use rheum_script::Doubt;
+use rheum_script::{Doubt, Precision};
 
 /// The most findings of each kind that are given with their steps.
 const MAX_SHOWN: usize = 10;
@@ -197,7 +196,11 @@ impl Search<'_> {
     }
 
     /// Searches on for the lines that are never said and for errors, with `allowance` more work.
-    pub(super) fn hear_lines(&mut self, report: &mut Report, allowance: usize) -> Result<(), Name> {
+    pub(super) fn hear_lines(
+        &mut self,
+        report: &mut Report,
+        allowance: usize,
+    ) -> Result<(), Precision> {
         self.limit = self.work().saturating_add(allowance);
         let is_complete = self.complete(Tier::Inert)?;
         // A move that only talks may also leave an actor standing over a thing.
@@ -260,7 +263,7 @@ impl Search<'_> {
     fn unsaid(&mut self) -> Vec<Finding> {
         let (model, program) = (self.model, &self.model.game.program);
         let idlers: BTreeSet<_> = self.log.idlers.iter().map(|it| it.1).collect();
-        let mut lines = model.dependencies.judged_lines(&model.placed, &idlers);
+        let mut lines = model.dependencies.judged_lines(&model.precision, &idlers);
         lines.retain(|line| !self.log.was_said(line));
         lines.sort_by_key(|line| (program.routine(line.routine).map(|it| &it.file), line.number));
         let (mut findings, mut forward, mut shown) = (Vec::new(), None, 0);

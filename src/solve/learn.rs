@@ -57,7 +57,7 @@ impl<'a> Search<'a> {
                 run.aimed_at.iter().filter(|it| !aimed_at.contains(*it)).collect::<Vec<_>>(),
             );
             if let Some(after) = &after {
-                self.hear_idlers(player_move, state, &run, after);
+                self.hear_idlers(player_move, state, &run, after)?;
                 if run.was_answered()
                     && after == state
                     && self.table.only_speaks(player_move, &before.world)
@@ -180,7 +180,13 @@ impl<'a> Search<'a> {
     }
 
     /// Runs the idlers that a move leaves for a while, if they are new to their context.
-    fn hear_idlers(&mut self, player_move: &Move, state: &State, run: &MoveRun, after: &State) {
+    fn hear_idlers(
+        &mut self,
+        player_move: &Move,
+        state: &State,
+        run: &MoveRun,
+        after: &State,
+    ) -> Result<(), Stop> {
         let mut is_new = false;
         for task in self.model.tasks_in(&run.after.world, Role::Idler) {
             is_new |= self.log.idlers.insert((after.context, task.calls[0].0));
@@ -195,6 +201,8 @@ impl<'a> Search<'a> {
                 state: state.clone(),
                 moves: vec![player_move.clone(), Move::Idle],
             });
+            self.examine_idlers(&run.after.world, &idle)?;
         }
+        Ok(())
     }
 }

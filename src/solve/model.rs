@@ -7,14 +7,13 @@ use super::places::Places;
 use rheum_engine::game::{Game, Name};
 use rheum_engine::world::World;
 use rheum_engine::world::tools::{Aspect, Awaited, Fact, FactHash, SourceLine, TaskState};
-use rheum_script::{Cone, Dependencies, Doubt};
+use rheum_script::{Cone, Dependencies, Doubt, Precision};
 
 pub(super) struct Model<'a> {
     pub game: &'a Arc<Game>,
     pub dependencies: &'a Dependencies,
     pub cone: Cone,
-    /// The actors of whom the search has found that it matters just where they stand.
-    pub placed: BTreeSet<Name>,
+    pub precision: Precision,
     pub places: Places,
     /// The facts that only talk reads. `None` in the search for a verdict.
     pub talk_facts: Option<BTreeSet<Fact>>,
@@ -40,7 +39,7 @@ impl<'a> Model<'a> {
         game: &'a Arc<Game>,
         dependencies: &'a Dependencies,
         cone: Cone,
-        placed: &BTreeSet<Name>,
+        precision: &Precision,
     ) -> Self {
         let mut cues = game.program.costumes.values().flat_map(|it| &it.cues);
         Self {
@@ -49,7 +48,7 @@ impl<'a> Model<'a> {
             places: Places::new(game, &cone.tests),
             has_cues: cues.any(|cue| cone.routines.contains(&cue.routine)),
             cone,
-            placed: placed.clone(),
+            precision: precision.clone(),
             talk_facts: None,
         }
     }
@@ -83,7 +82,7 @@ impl<'a> Model<'a> {
 
     /// Whether all that counts of an actor's position is how the tests of places come out there.
     pub(super) fn goes_by_area(&self, actor: &Name) -> bool {
-        self.dependencies.players.contains(actor) && !self.placed.contains(actor)
+        self.dependencies.players.contains(actor) && !self.precision.placed.contains(actor)
     }
 
     pub(super) fn follows_pixel(&self, thing: &Name) -> bool {

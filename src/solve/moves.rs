@@ -277,7 +277,8 @@ impl<'a> MoveTable<'a> {
                 has_clicks.then(|| model.places.clicks(room, in_view, &things, has_walker));
             [strolls, clicks].map(Option::unwrap_or_default)
         });
-        let is_placed = world.story().player.as_ref().is_some_and(|it| model.placed.contains(it));
+        let is_placed =
+            world.story().player.as_ref().is_some_and(|it| model.precision.placed.contains(it));
         let before_things = things
             .iter()
             .filter(|_| is_placed)

@@ -3,14 +3,14 @@
 use std::fmt;
 
 use crate::terminal::counted;
-use rheum_engine::game::Name;
+use rheum_script::Precision;
 
 /// Why a search has stopped early.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Stop {
     Limit,
-    /// It matters just where this actor stands.
-    Refine(Name),
+    /// More matters than the search follows.
+    Refine(Precision),
 }
 
 /// How far a search has got.

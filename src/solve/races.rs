@@ -3,7 +3,9 @@
 //! A state does not say how long its timers have left, so the search takes it that one may fire at any
 //! moment. That finds every state, but some of its wins may be too slow. An edge is *sure* if it does
 //! not depend on the time left. For a state that has no win by sure edges, the way is played for real
-//! from a moment at which the time is known: just as a timer is started, or has fired.
+//! from a moment at which the time is known: just as a timer is started, or has fired. That holds for
+//! other states only if they agree on all that decides how long the race takes, so the search begins
+//! again if it has not followed those facts.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -108,7 +110,7 @@ impl Search<'_> {
             1 => Move::Wait(0),
             _ => return None,
         };
-        let (first, mut slots) = (next.clone(), BTreeSet::new());
+        let (first, mut slots, mut routines) = (next.clone(), BTreeSet::new(), BTreeSet::new());
         let mut manner = Manner::Trial { ways: Vec::new(), may_hurry: false };
         for _ in 0..MAX_MOVES_OF_RACE {
             let mut run =
@@ -120,6 +122,7 @@ impl Search<'_> {
                     .into_iter()
                     .chain(state.values.differences(&play.state.values)),
             );
+            routines.extend(run.lines.iter().map(|it| it.0));
             if run.end != MoveEnd::Done || self.encoder.context(state.context).turn == Turn::Lost {
                 return None;
             }
@@ -127,6 +130,7 @@ impl Search<'_> {
                 let [before, after] =
                     [start, &state].map(|it| it.values.among(slots.iter().copied()));
                 let (from, to, condition) = (start.context, state.context, Condition::default());
+                self.raced.append(&mut routines);
                 return Some(Edge {
                     player_move: first,
                     from,

@@ -1,7 +1,7 @@
 //! Notices where a move has depended on something that the search does not follow.
 //!
 //! Following every actor to the pixel would multiply the states, so an actor is *placed* only once it
-//! is seen to matter, and the search then begins again.
+//! is seen to matter, and the search then begins again. So it is with a task that keeps a thing busy.
 
 use super::model::Role;
 use super::moves::Move;
@@ -11,10 +11,16 @@ use super::search::Search;
 use super::snapshot::Snapshot;
 use rheum_engine::game::{Name, Rect};
 use rheum_engine::world::World;
-use rheum_engine::world::tools::Fact;
+use rheum_engine::world::tools::{Aspect, Fact, TaskState};
 
 fn holds(outer: Rect, inner: Rect) -> bool {
     inner.within(outer) == inner
+}
+
+/// Whether an actor is at the same point of the same room in two worlds, and has the same shape.
+fn stands_alike(actor: &Name, a: &World, b: &World) -> bool {
+    let facts = [Aspect::Room, Aspect::Position].map(|it| Fact::Of(actor.clone(), it));
+    facts.iter().all(|it| a.read(it) == b.read(it))
 }
 
 impl<'a> Search<'a> {
@@ -60,13 +66,30 @@ impl<'a> Search<'a> {
             );
         }
         self.doubts.extend(world.held_view().and(model.dependencies.camera_doubt()).cloned());
-        match &run.end {
-            MoveEnd::BlockedBy(actor) => Err(Stop::Refine(actor.clone())),
-            MoveEnd::Done => self
-                .actor_to_place(player_move, before, run)
-                .map_or(Ok(()), |it| Err(Stop::Refine(it))),
-            _ => Ok(()),
-        }
+        let actor = match &run.end {
+            MoveEnd::BlockedBy(actor) => Some(actor.clone()),
+            MoveEnd::Done => self.actor_to_place(player_move, before, run),
+            _ => None,
+        };
+        let Some(actor) = actor else { return Ok(()) };
+        let mut finer = model.precision.clone();
+        finer.placed.insert(actor);
+        Err(Stop::Refine(finer))
+    }
+
+    /// Stops the search if the idlers of a world have kept a thing busy all through `idle`, and a
+    /// script may wait for that thing.
+    pub(super) fn examine_idlers(&self, world: &World, idle: &MoveRun) -> Result<(), Stop> {
+        let (model, Some(thing)) = (self.model, idle.always_busy.first()) else { return Ok(()) };
+        let idlers = model.tasks_in(world, Role::Idler);
+        let uses =
+            |it: &&TaskState| it.calls.iter().any(|call| model.dependencies.uses(call.0, thing));
+        let is_known = idlers.iter().any(|it| uses(&it));
+        let mut finer = model.precision.clone();
+        finer
+            .occupying
+            .extend(idlers.iter().filter(|it| !is_known || uses(it)).map(|it| it.calls[0].0));
+        if finer == model.precision { Ok(()) } else { Err(Stop::Refine(finer)) }
     }
 
     fn actor_to_place(
@@ -109,7 +132,7 @@ impl<'a> Search<'a> {
         let mut movers = self.movers();
         movers.retain(|&it| world.story().player.as_ref() != Some(it));
         let is_busy = has_new_idlers || world.things_in_motion().any(|it| movers.contains(&it));
-        let has_moved = |it: &Name| world.place_of(it) != earlier.place_of(it);
+        let has_moved = |it: &Name| !stands_alike(it, world, earlier);
         if movers.is_empty()
             || !is_busy && !movers.iter().any(|it| has_moved(it) && self.is_in_the_way(it, world))
         {
@@ -123,10 +146,10 @@ impl<'a> Search<'a> {
         };
         let later = idle(self, &run.after);
         movers.retain(|it| {
-            later.world.place_of(it) != earlier.place_of(it) && self.is_in_the_way(it, &later.world)
+            !stands_alike(it, &later.world, earlier) && self.is_in_the_way(it, &later.world)
         });
         let last = (!movers.is_empty()).then(|| idle(self, &later))?;
-        movers.into_iter().find(|it| last.world.place_of(it) == later.world.place_of(it)).cloned()
+        movers.into_iter().find(|it| stands_alike(it, &last.world, &later.world)).cloned()
     }
 
     /// Whether a move takes the player to a point that does not depend on where they were.

@@ -159,10 +159,13 @@ impl<'a> Search<'a> {
             if may_steer {
                 self.follow(&mut play, &edge, &wanted);
             } else {
-                let is_made =
-                    self.step(&mut play, (&edge.player_move, Condition::default()), |run, _| {
-                        run.end == MoveEnd::Done
-                    });
+                // A move that needs a timer to fire on the way is not made again and again until one does.
+                let is_early =
+                    *count > 1 && edge.condition.is_timed && edge.condition.luck.is_none();
+                let next = if is_early { &Move::Wait(0) } else { &edge.player_move };
+                let is_made = self.step(&mut play, (next, Condition::default()), |run, _| {
+                    run.end == MoveEnd::Done
+                });
                 ensure!(is_made, "the move after `{last}` could not be made");
             }
             is_shortest &= play.state == wanted;

@@ -64,6 +64,8 @@ pub(super) struct MoveRun<'a> {
     /// Whether a checkpoint was set or retried, so that the outcome hangs on every fact.
     pub has_whole_world: bool,
     pub has_restarted: bool,
+    /// Of the things that a script may wait for, those that have been busy at every tick of idling.
+    pub always_busy: Vec<Name>,
     outcome: Option<SentenceOutcome>,
     /// Whether it has yet to be decided if a timer fires before the move is over.
     may_fire: bool,
@@ -117,6 +119,7 @@ impl<'a> MoveRun<'a> {
             late_mover: None,
             has_whole_world: false,
             has_restarted: false,
+            always_busy: Vec::new(),
             outcome: None,
             may_fire: !trial.paused.is_empty(),
         };

@@ -13,8 +13,8 @@ use super::progress::{Progress, Stop};
 use super::rules::{Edge, Rules};
 use super::sets::{Set, Sets};
 use super::state::{ContextId, State};
-use rheum_engine::game::Name;
-use rheum_script::Doubt;
+use rheum_engine::game::RoutineId;
+use rheum_script::{Doubt, Precision};
 
 /// With more timers than this at once, the search goes no further. A script that the player can start
 /// again and again would otherwise give states without end.
@@ -45,13 +45,15 @@ pub(super) struct Search<'a> {
     pub progress: &'a dyn Fn(Progress),
     /// The moves that have been heard, and would say the same anywhere.
     pub heard: HashSet<Move>,
+    /// The routines that have run in a race that was won.
+    pub raced: BTreeSet<RoutineId>,
     nodes: Vec<Node>,
     queues: [VecDeque<ContextId>; 3],
 }
 
 impl<'a> Search<'a> {
     pub(super) fn new(model: &'a Model<'a>, limit: usize, progress: &'a dyn Fn(Progress)) -> Self {
-        let (rules, log, heard, nodes, queues) = Default::default();
+        let (rules, log, heard, raced, nodes, queues) = Default::default();
         let (table, encoder, doubts) =
             (MoveTable::new(model), Encoder::new(model), model.cone.doubts.clone());
         let sets = Sets::new();
@@ -67,6 +69,7 @@ impl<'a> Search<'a> {
             limit,
             progress,
             heard,
+            raced,
             nodes,
             queues,
         };
@@ -88,12 +91,12 @@ impl<'a> Search<'a> {
     }
 
     /// Goes on until no move of the tiers up to `last` leads anywhere new, and says whether that was
-    /// within the limits. Fails with an actor who has to be placed.
-    pub(super) fn complete(&mut self, last: Tier) -> Result<bool, Name> {
+    /// within the limits. Fails with the precision that is needed, if it lacks some.
+    pub(super) fn complete(&mut self, last: Tier) -> Result<bool, Precision> {
         match self.run(last) {
             Ok(()) => Ok(true),
             Err(Stop::Limit) => Ok(false),
-            Err(Stop::Refine(actor)) => Err(actor),
+            Err(Stop::Refine(precision)) => Err(precision),
         }
     }
 
@@ -109,8 +112,8 @@ impl<'a> Search<'a> {
             let mut is_stale = false;
             for (room, slot, area) in std::mem::take(&mut self.encoder.footprints.fresh) {
                 // The pixels that are worth clicking depend on the footprints too.
-                let has_new_pixels =
-                    !self.model.cone.mouse_listeners.is_empty() || !self.model.placed.is_empty();
+                let has_new_pixels = !self.model.cone.mouse_listeners.is_empty()
+                    || !self.model.precision.placed.is_empty();
                 is_stale |= self.rules.drop_blind_to(&room, slot, area) || has_new_pixels;
             }
             if is_stale {

@@ -204,6 +204,38 @@ fn each_case_gets_the_verdict_that_its_walk_shows() {
     }
 }
 
+/// Each case has a `proof.walk` that shows a search to be wrong if it overlooks some one thing.
+#[test]
+fn no_verdict_goes_against_a_walk_that_passes() {
+    let (won, lost) = ("The game cannot be lost.", "Dead end: the game cannot be won after");
+    let (late, hangs) = ("not always be in time", "did not come");
+    for (case, words) in [
+        ("race-oil", late),
+        ("race-var", late),
+        ("race-talk", lost),
+        ("boots-lost", late),
+        ("lua-talker-x", won),
+        ("lua-talker-x-lose", lost),
+        ("lua-talker-wait", won),
+        ("lua-key-table", won),
+        ("label-lua", won),
+        ("key-number", won),
+        ("music-bar", "what `is-playing` gives is not followed"),
+        ("follower-plate", "where this follower comes to stand"),
+        ("walk-wait", hangs),
+        ("wait-var", hangs),
+        ("loop-sound", "an effect that loops"),
+        ("face-toward", "the very pixel that the player stands on"),
+        ("facing-toward-npc", won),
+        ("scale-cover", lost),
+    ] {
+        let (folder, game) = (Folder::new(), format!("@testdata/cases/solve/{case}"));
+        folder.run(&format!("rheum test {game}"));
+        let (status, report) = folder.outcome(&format!("rheum solve {game}"));
+        assert!(report.contains(words) && (status == 0) == (words == won), "{case}: {report}");
+    }
+}
+
 #[test]
 fn independent_pick_ups_and_choices_add_to_the_moves_played() {
     let played = |count: usize| {

@@ -49,10 +49,21 @@ pub enum PlaceTest {
     Above(i32),
     /// Whether it is less than this far from a pixel.
     NearPoint(Point, i32),
-    /// Whether it is less than this far from an object that never moves.
+    /// Whether it is less than this far from a thing that never moves.
     NearThing(Name, i32),
     /// Which walk box it is in.
     Box,
+}
+
+/// What a search has found to matter, which the source alone does not show.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Precision {
+    /// The actors of whom it matters just where they stand.
+    pub placed: BTreeSet<Name>,
+    /// The routines that run while the player races a timer, so that it matters how long they take.
+    pub raced: BTreeSet<RoutineId>,
+    /// The tasks, by their routines, that keep a thing busy for which another waits.
+    pub occupying: BTreeSet<RoutineId>,
 }
 
 /// What depends on what in a game's source.
@@ -85,30 +96,49 @@ impl Dependencies {
         Self { findings, rounds: rounds.into(), players, followers, portables }
     }
 
-    /// What can bear on winning, if it matters just where the `placed` actors stand.
-    pub fn puzzle_cone(&self, game: &Game, placed: &BTreeSet<Name>) -> Cone {
-        Cone::of(self.findings.graph.behind(puzzle_roots(placed)), &self.findings, game)
+    fn roots(&self, Precision { placed, raced, occupying }: &Precision) -> Vec<Node> {
+        let mut roots = vec![Node::Puzzle];
+        roots.extend(placed.iter().map(|actor| graph::of(actor, Aspect::Position)));
+        roots.extend(
+            occupying
+                .iter()
+                .flat_map(|&it| [Node::Alive, Node::Runs, Node::Ends].map(|node| node(it))),
+        );
+        if !raced.is_empty() {
+            // A routine that changes no fact holds the player up only by taking control.
+            let puzzle = self.findings.graph.behind(roots.clone());
+            let doers = raced.iter().filter(|&&it| puzzle.contains(&Node::Runs(it)));
+            roots.extend(doers.copied().map(Node::Duration));
+            roots.extend(raced.iter().copied().map(Node::Hold).chain([Node::Pace]));
+        }
+        roots
+    }
+
+    /// Whether a routine has a thing do something.
+    pub fn uses(&self, routine: RoutineId, thing: &Name) -> bool {
+        self.findings.users.contains(&(thing.clone(), routine))
+    }
+
+    /// What can bear on winning.
+    pub fn puzzle_cone(&self, game: &Game, precision: &Precision) -> Cone {
+        Cone::of(self.findings.graph.behind(self.roots(precision)), &self.findings, game)
     }
 
     /// What can bear on winning, on the lines that are said, or on an error.
-    pub fn talk_cone(&self, game: &Game, placed: &BTreeSet<Name>) -> Cone {
+    pub fn talk_cone(&self, game: &Game, precision: &Precision) -> Cone {
         let graph = &self.findings.graph;
-        let unforeseen = self.unforeseen(placed, &BTreeSet::new());
+        let unforeseen = self.unforeseen(precision, &BTreeSet::new());
         // A line is decided by its conditions, which are branches. That it is said `once` is not.
         let read = [Node::Branch, Node::Speech].into_iter().flat_map(|it| graph.just_behind(&it));
         let read = read.filter(|it| !matches!(it, Node::Line(_)) && !unforeseen.contains(it));
-        Cone::of(graph.behind(read.cloned().chain(puzzle_roots(placed))), &self.findings, game)
+        Cone::of(graph.behind(read.cloned().chain(self.roots(precision))), &self.findings, game)
     }
 
     /// The lines of which a search can tell whether they are ever said. Those that hang on chance, on
     /// just where someone stands, or on the `idlers` that run in the background, are left out.
-    pub fn judged_lines(
-        &self,
-        placed: &BTreeSet<Name>,
-        idlers: &BTreeSet<RoutineId>,
-    ) -> Vec<&Line> {
+    pub fn judged_lines(&self, precision: &Precision, idlers: &BTreeSet<RoutineId>) -> Vec<&Line> {
         let (spoken, unforeseen) =
-            (self.findings.flow.behind([Node::Speech]), self.unforeseen(placed, idlers));
+            (self.findings.flow.behind([Node::Speech]), self.unforeseen(precision, idlers));
         let lines = (0..).map(Node::Line).zip(&self.findings.lines);
         lines
             .filter(|(it, _)| spoken.contains(it) && !unforeseen.contains(it))
@@ -117,9 +147,9 @@ impl Dependencies {
     }
 
     /// The nodes outside the puzzle that depend on something which a search does not follow for talk.
-    fn unforeseen(&self, placed: &BTreeSet<Name>, idlers: &BTreeSet<RoutineId>) -> BTreeSet<Node> {
+    fn unforeseen(&self, precision: &Precision, idlers: &BTreeSet<RoutineId>) -> BTreeSet<Node> {
         let graph = &self.findings.graph;
-        let puzzle = graph.behind(puzzle_roots(placed));
+        let puzzle = graph.behind(self.roots(precision));
         let is_restless = |node: &Node| match node {
             Node::Fact(
                 Fact::Of(_, Aspect::Position | Aspect::Facing) | Fact::Turns | Fact::Saves,
@@ -142,7 +172,7 @@ impl Dependencies {
         game.program.routine(routine).is_some_and(|it| self.findings.libraries.contains(&it.file))
     }
 
-    /// Whether any code may walk or put an actor somewhere.
+    /// Whether any code may walk or put an actor somewhere, or make them cover another area.
     pub fn may_move(&self, game: &Game, actor: &Name) -> bool {
         game.program.lua.is_some() || self.findings.moved.contains(actor)
     }
@@ -162,10 +192,6 @@ impl Dependencies {
         let sets = self.findings.sets.iter();
         sets.filter(|(node, _)| matches!(node, Node::Fact(it) if it == fact)).map(|it| it.1).next()
     }
-}
-
-fn puzzle_roots(placed: &BTreeSet<Name>) -> impl Iterator<Item = Node> {
-    placed.iter().map(|actor| graph::of(actor, Aspect::Position)).chain([Node::Puzzle])
 }
 
 #[cfg(test)]

@@ -87,7 +87,12 @@ impl MoveRun<'_> {
             Move::ClosePopUp => self.give("key escape", &[&[Input::Skip]]),
             &Move::Wait(timer) => self.wait_for_timer(timer),
             Move::Pause => self.pass(PAUSE_TICKS),
-            Move::Idle => self.pass(IDLE_TICKS),
+            Move::Idle => {
+                // An idler may begin with a pause.
+                self.pass(IDLE_TICKS / 2)?;
+                self.always_busy = self.model.cone.subjects.iter().cloned().collect();
+                self.pass(IDLE_TICKS / 2)
+            }
         }
     }
 

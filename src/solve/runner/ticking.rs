@@ -136,6 +136,7 @@ impl Controller for MoveRun<'_> {
         self.said.extend(output.said.into_iter().map(|line| line.text));
         self.faults.extend(output.messages.into_iter().filter(|note| note.is_fault));
         self.outcome = output.outcome.or(self.outcome);
+        self.always_busy.retain(|it| self.after.world.is_busy(it));
         let (lines, model) = (std::mem::take(&mut self.after.world.trial().lines), self.model);
         let actions = std::mem::take(&mut self.after.world.trial().actions);
         let counts = |it: &&(_, _)| {

@@ -532,6 +532,31 @@ pub(super) const FEATURES: &[Feature] = &[
         steps: &["use mouth"],
         ..NONE
     },
+    // A race, which a flag makes too short.
+    Feature {
+        code: (
+            "script latch { if flag { sleep-for 1 tick } else { sleep-for 15 ticks }; count is 0 }",
+            "function latch(); sleep_for(story.flag and 1 or 15); story.count = 0; end",
+        ),
+        actions: &[(
+            "WAITScount is 2; start-script latch",
+            "WAITSstory.count = 2; start_script(latch)",
+        )],
+        ..NONE
+    },
+    // An actor who is kept busy, and is waited for.
+    Feature {
+        declarations: r#"actor hal { in hall at 100,125; untouchable }; script drone { loop { say hal "Mm." } }"#,
+        actions: &[
+            ("WAITSstart-script drone", "WAITSstart_script(drone)"),
+            ("WAITSstop-script drone", "WAITSstop_script(drone)"),
+            (
+                "WAITSstop-script drone; wait-for hal; DO",
+                "WAITSstop_script(drone); wait_for(hal); DO",
+            ),
+        ],
+        ..NONE
+    },
     // What is not modelled, so that no verdict may rest on it.
     Feature {
         code: (

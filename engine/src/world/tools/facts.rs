@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use crate::game::{BoxSet, Name, OnceChoice, Value};
+use crate::world::sim::story::Manner;
 use crate::world::sim::things::ThingView;
 use crate::world::sim::tween::Quantity;
 use crate::world::{Changes, World};
@@ -59,10 +60,12 @@ pub enum Aspect {
     Leader,
     /// The connected part of the floor that an actor is on, or the box that an object was put in.
     Region,
-    /// The exact point at the thing's feet, and for an object, how it is lifted and sized.
+    /// The exact point at the thing's feet, and what decides the area that it covers there.
     Position,
     /// How far the thing is lifted.
     Elevation,
+    /// How fast the thing walks.
+    Speed,
     /// The way that the thing faces.
     Facing,
     /// The words by which the player knows the thing.
@@ -262,12 +265,15 @@ impl ThingView<'_> {
                 FactHash::of(nearest.map(|(_, index)| index))
             }
             Aspect::Position => {
-                let Changes { elevation, scale_percent, costume, .. } = self.changes;
-                let shape =
-                    (!self.declared.is_actor).then_some((elevation, scale_percent, costume));
+                let Changes { elevation, scale_percent, costume, pose, .. } = self.changes;
+                let pose = pose.as_ref().filter(|it| it.manner != Manner::Once);
+                let shape = (elevation, scale_percent, costume, pose.map(|it| &it.animation));
                 FactHash::of(self.room().map(|_| (self.position(), shape)))
             }
             Aspect::Elevation => FactHash::of(Some(self.elevation())),
+            Aspect::Speed => {
+                FactHash::of(Some((self.changes.pixels_per_second, self.changes.scale_percent)))
+            }
             Aspect::Facing => FactHash::of(Some(self.facing())),
             Aspect::Label => FactHash::of(Some(self.label())),
             Aspect::Costume => FactHash::of(self.changes.costume.as_ref()),

@@ -3,6 +3,7 @@
 use super::FactHash;
 use super::trial::SourceLine;
 use crate::game::{Name, RoutineId};
+use crate::world::vm::commands::MESSAGE;
 use crate::world::vm::lua::{Message, Reply};
 use crate::world::vm::tasks::{Origin, Task, Wait};
 use crate::world::{Serial, World};
@@ -105,6 +106,12 @@ impl World {
     /// A value that changes whenever the task runs.
     pub fn task_progress(&self, serial: Serial) -> FactHash {
         FactHash::of(self.task(serial).map(|task| (&task.wait, &task.thread)))
+    }
+
+    /// Whether `wait-for` would have to wait for a thing, or for `message`.
+    pub fn is_busy(&self, subject: &Name) -> bool {
+        self.thing(subject).is_busy()
+            || subject.as_str() == MESSAGE && !self.activity.speeches.is_empty()
     }
 
     /// Cuts a task's sleep short.

@@ -21,13 +21,14 @@ mod tasks;
 mod things;
 mod values;
 
+use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
 pub use actors::SAY;
 use anyhow::{Result, bail};
 pub use declaration::{Answer, Attribute, Effect, Example, StatePart, Target, Text};
 use declaration::{FIRST, SECOND};
-pub use kind::Kind;
+pub use kind::{CAMERA, FADE, Kind, MESSAGE};
 pub(in crate::world) use kind::{OFF, ON};
 pub use light::STANDS_IN;
 pub(in crate::world) use tasks::START_SCRIPT;
@@ -175,7 +176,12 @@ impl Command {
 
     /// The forms of the command whose first word is `word`.
     pub fn named(word: &str) -> impl Iterator<Item = &'static Self> {
-        Self::all().filter(move |it| it.syntax.starts_with(word) && it.name() == word)
+        static BY_NAME: LazyLock<HashMap<&str, Vec<&Command>>> = LazyLock::new(|| {
+            let mut forms = HashMap::<_, Vec<_>>::new();
+            Command::all().for_each(|it| forms.entry(it.name()).or_default().push(it));
+            forms
+        });
+        BY_NAME.get(word).into_iter().flatten().copied()
     }
 
     pub(in crate::world) fn with_code(code: u16) -> Option<&'static Self> {

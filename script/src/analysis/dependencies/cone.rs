@@ -29,6 +29,8 @@ pub struct Cone {
     pub texts: BTreeSet<String>,
     /// The listeners for the mouse that may change a fact, unless a sentence can do all that they do.
     pub mouse_listeners: Vec<RoutineId>,
+    /// The things, and perhaps `message`, that a script may wait for before it changes a fact.
+    pub subjects: BTreeSet<Name>,
     locals: BTreeMap<RoutineId, BTreeSet<Name>>,
     /// The routines of which it matters when a task ends.
     awaited: BTreeSet<RoutineId>,
@@ -44,7 +46,7 @@ fn needs_coin(program: &Program) -> bool {
     verbs.into_iter().any(|verb| verb.key.is_none())
 }
 
-fn doubts_among(nodes: &BTreeSet<Node>, findings: &Findings) -> BTreeSet<Doubt> {
+fn doubts_among(nodes: &BTreeSet<Node>, findings: &Findings, program: &Program) -> BTreeSet<Doubt> {
     let fed_by = |input| findings.flow.ahead_of([Node::Input(input)]);
     let fed = BTreeMap::from([Input::Text, Input::Point].map(|it| (it, fed_by(it))));
     let suspects = nodes.iter().filter_map(|node| match node {
@@ -54,10 +56,16 @@ fn doubts_among(nodes: &BTreeSet<Node>, findings: &Findings) -> BTreeSet<Doubt> 
     let holds = |condition: &Condition| match condition {
         Condition::Always => true,
         Condition::TakesInput(input, values) => values.iter().any(|it| fed[input].contains(it)),
+        Condition::ComparesTypedWithComputed(values) => {
+            values.iter().any(|it| fed[&Input::Text].contains(it))
+                && findings.flow.behind(values.clone()).iter().any(Node::is_computed)
+        }
         Condition::IsEffect(sound) => {
             [Some(sound.clone()), None].iter().any(|it| findings.effects.contains(it))
         }
-        Condition::Moves(thing) => findings.is_set(thing, Aspect::Position),
+        Condition::Moves(_) if program.lua.is_some() => true,
+        Condition::Moves(actor) if program.actors.contains(actor) => findings.moved.contains(actor),
+        Condition::Moves(object) => findings.is_set(object, Aspect::Position),
     };
     suspects.filter(|it| holds(&it.condition)).map(|it| it.doubt.clone()).collect()
 }
@@ -72,7 +80,7 @@ impl Cone {
             wanted.add(&findings.flow.behind(sides.iter().cloned()));
         }
         let is_trusted = |file: &str| findings.libraries.contains(file) && !needs_coin(program);
-        let mut doubts = doubts_among(&nodes, findings);
+        let mut doubts = doubts_among(&nodes, findings, program);
         doubts.retain(|it| !is_trusted(&it.file));
         let mouse_listeners = program.listeners.iter().filter(|it| {
             matches!(it.event, Event::Click | Event::Press | Event::Release | Event::Hover)
@@ -90,7 +98,7 @@ impl Cone {
             BTreeSet<_>,
             BTreeSet<_>,
         ) = Default::default();
-        let mut locals = BTreeMap::<_, BTreeSet<_>>::new();
+        let (mut locals, mut subjects) = (BTreeMap::<_, BTreeSet<_>>::new(), BTreeSet::new());
         for node in nodes {
             match node {
                 Node::Fact(fact) => facts.insert(fact),
@@ -98,6 +106,7 @@ impl Cone {
                 Node::Draw(line) => draws.insert(line),
                 Node::Test(test) => tests.insert(test),
                 Node::Alive(routine) => awaited.insert(routine),
+                Node::Busy(subject) => subjects.insert(subject),
                 Node::Local(routine, name) => locals.entry(routine).or_default().insert(name),
                 _ => false,
             };
@@ -114,10 +123,20 @@ impl Cone {
             keys,
             texts,
             mouse_listeners,
+            subjects,
             locals,
             awaited,
             live,
         }
+    }
+
+    /// Whether a search of this cone would tell apart all that one of `other` does.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.facts.is_superset(&other.facts)
+            && self.routines.is_superset(&other.routines)
+            && self.doubts.is_superset(&other.doubts)
+            && self.tests.is_superset(&other.tests)
+            && self.locals == other.locals
     }
 
     /// Whether what a task can still run may change a fact, or its end may.

@@ -10,6 +10,7 @@ use super::survey::Findings;
 use super::suspects::{Doubt, Suspect};
 use rheum_engine::game::lua::tokens::{Token, tokens};
 use rheum_engine::game::program::{Event, Looks, Thing};
+use rheum_engine::game::sound_source::Looping;
 use rheum_engine::game::{BoxSet, Game, Name, Program, Rect, RoutineId};
 use rheum_engine::world::World;
 use rheum_engine::world::bytecode::Instruction;
@@ -96,6 +97,7 @@ fn add_things(findings: &mut Findings, game: &Game) {
             || program.player.as_ref() == Some(name)
             || program.lua.is_some();
         let can_be_carried = can_be_carried(name, findings, program);
+        let has_own_pace = thing.is_actor && findings.is_set(name, Aspect::Speed);
         let graph = &mut findings.graph;
         let aspects = aspects_that_count(thing, can_be_touched, has_islands);
         graph.depend(Node::Puzzle, aspects.into_iter().map(|aspect| of(name, aspect)));
@@ -106,9 +108,8 @@ fn add_things(findings: &mut Findings, game: &Game) {
         if thing.area.is_none() && !thing.looks_by_state.is_empty() {
             graph.depend(of(name, Aspect::Position), [of(name, Aspect::State)]);
         }
-        if !thing.is_actor {
-            graph.depend(of(name, Aspect::Position), [of(name, Aspect::Costume)]);
-        }
+        graph.depend(of(name, Aspect::Position), [of(name, Aspect::Costume)]);
+        graph.depend(Node::Pace, has_own_pace.then(|| of(name, Aspect::Speed)));
         for &aspect in Aspect::VARIANTS {
             graph.depend(of(name, aspect), [Node::OfSomething(aspect)]);
         }
@@ -121,7 +122,9 @@ fn add_listeners(findings: &mut Findings, program: &Program, players: &BTreeSet<
         if matches!(event, Event::Collide | Event::StepIn | Event::StepOut) {
             let actors = program.actors.iter();
             let actors = actors.filter(|&it| listener.region.is_none() || players.contains(it));
-            let places = actors.flat_map(|it| [of(it, Aspect::Position), of(it, Aspect::Room)]);
+            let places = actors.flat_map(|it| {
+                [of(it, Aspect::Position), of(it, Aspect::Room), Node::Led(it.clone())]
+            });
             findings.graph.depend(runs.clone(), places);
         }
         let what = match event {
@@ -153,6 +156,14 @@ fn add_listeners(findings: &mut Findings, program: &Program, players: &BTreeSet<
     }
 }
 
+/// A follower stops wherever they come near enough, and so depends on every step of the player.
+fn add_followers(findings: &mut Findings) {
+    for (actor, doubt) in findings.followers.clone() {
+        let suspect = findings.suspect(Suspect::certain(doubt));
+        findings.graph.depend(Node::Led(actor), [suspect]);
+    }
+}
+
 fn suspect_routine(findings: &mut Findings, program: &Program, routine: RoutineId, what: &str) {
     let line = (routine, program.routine(routine).map_or(0, |it| it.line_at(0)));
     let suspect = findings.suspect(Suspect::certain(Doubt::at(program, line, what)));
@@ -168,6 +179,9 @@ pub(super) fn add(
     let program = &game.program;
     add_things(findings, game);
     add_listeners(findings, program, players);
+    add_followers(findings);
+    let played_once = program.sounds.iter().filter(|it| it.1.looping == Some(Looping::Off));
+    findings.effects.extend(played_once.map(|it| Some(it.0.clone())));
     let views =
         program.interfaces.keys().map(Some).chain([None]).map(|it| game.interface(it).view.size());
     let views: Vec<_> = views.collect();

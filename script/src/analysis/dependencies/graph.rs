@@ -33,6 +33,18 @@ pub(super) enum Node {
     Ends(RoutineId),
     /// Whether a task that was started with a routine has ended yet.
     Alive(RoutineId),
+    /// Whether a `wait-for` ever ends, by its index among the waits.
+    Wait(usize),
+    /// Whether a thing, or `message`, is kept busy for ever.
+    Busy(Name),
+    /// Where an actor has been led to, if they ever follow another.
+    Led(Name),
+    /// How long a routine takes.
+    Duration(RoutineId),
+    /// How long a routine, with those that it starts, keeps control from the player.
+    Hold(RoutineId),
+    /// What bears on how long any move takes.
+    Pace,
     /// Whether a loop goes round again, by its number.
     Loop(usize),
     /// The random numbers that a line draws.
@@ -47,10 +59,20 @@ pub(super) enum Node {
     Text(Arc<str>),
     /// A number that is written in the source.
     Number(i32),
+    /// A script or a sound that is named in the source.
+    Named(Name),
     /// Values are put into a text.
     Template,
+    /// A value is worked out, and so may be one that is written nowhere.
+    Computed,
     /// Whether a line is said, by its index among the lines.
     Line(usize),
+}
+
+impl Node {
+    pub(super) fn is_computed(&self) -> bool {
+        matches!(self, Self::Computed | Self::Draw(_))
+    }
 }
 
 /// An input with too many values to try them all.

@@ -3,18 +3,18 @@
 
 use std::collections::BTreeSet;
 
-use super::graph::{Node, of};
+use super::graph::{Graph, Node, of};
 use super::lua_reads::{self, COMMANDS, commands_in};
 use super::state::{Followed, aspect_read, aspects_written};
 use super::survey::Findings;
 use rheum_engine::game::lua::tokens::{Token, tokens};
 use rheum_engine::game::{Name, Program, RoutineId};
-use rheum_engine::world::commands::{Attribute, Command, Effect, StatePart};
+use rheum_engine::world::commands::{Answer, Attribute, Command, Effect, Kind, StatePart};
 use rheum_engine::world::lua::lua_name;
 use rheum_engine::world::tools::{Aspect, Fact};
 
-/// The words of Lua and its library that can change no puzzle.
-const HARMLESS: [&str; 29] = [
+/// The words of Lua and its library that can change no puzzle. A loop that may never end could.
+const HARMLESS: [&str; 26] = [
     "and",
     "break",
     "do",
@@ -30,12 +30,9 @@ const HARMLESS: [&str; 29] = [
     "nil",
     "not",
     "or",
-    "repeat",
     "return",
     "then",
     "true",
-    "until",
-    "while",
     "story",
     "string",
     "format",
@@ -50,11 +47,20 @@ const HARMLESS: [&str; 29] = [
 /// add the owner and whether it is touchable.
 const ALWAYS_FOLLOWED: [Aspect; 4] = [Aspect::Room, Aspect::State, Aspect::Region, Aspect::Leader];
 
-/// Whether a command writes nothing that a search follows, except that it may cut a walk short.
+/// Whether a command writes nothing that a search follows, except that it may cut a walk short; asks
+/// only of what is always followed, or of chance; and cannot wait for ever.
 fn is_harmless(command: &Command) -> bool {
+    let is_plain = |part: &StatePart| match *part {
+        StatePart::Of(_, attributes) => !attributes.iter().copied().any(lua_reads::is_of_place),
+        other => matches!(other, StatePart::CurrentRoom | StatePart::Player | StatePart::Random),
+    };
+    let is_plain_query =
+        command.reads.iter().all(is_plain) && command.answer() != Some(Answer::Inventory);
     let is_unfollowed = |&part| matches!(Followed::of(part), Followed::ByAspect | Followed::No);
     let is_cosmetic = |(_, it)| it == Attribute::Walk || aspects_written(it).is_empty();
     command.effect() != Effect::Walk
+        && (is_plain_query || !command.is_query())
+        && !lua_reads::is_wait_for(command)
         && command.writes.iter().all(is_unfollowed)
         && command.attributes_written().all(is_cosmetic)
 }
@@ -82,33 +88,59 @@ fn only_talks(code: &[Token], program: &Program) -> bool {
             || program.things.contains_key(word.replace('_', "-").as_str())
             || forms.peek().is_some() && forms.all(|(_, command)| is_harmless(command))
     };
-    (0..code.len()).all(|index| {
-        let (before, after) = (&code[..index], code.get(index + 1).copied());
-        let is_set = after == Some(Token::Symbol("="));
-        match code[index] {
-            Token::Word("local" | "for" | "function") => is_declaring = true,
-            Token::Word("in") | Token::Symbol("=" | ")") => is_declaring = false,
-            Token::Word("return") => {
-                return matches!(after, Some(Token::Word("end" | "else" | "elseif")));
+    let calls_itself = matches!(code, [_, name @ Token::Word(_), rest @ ..] if rest.contains(name));
+    !calls_itself
+        && (0..code.len()).all(|index| {
+            let (before, after) = (&code[..index], code.get(index + 1).copied());
+            let is_set = after == Some(Token::Symbol("="));
+            match code[index] {
+                Token::Word("local" | "for" | "function") => is_declaring = true,
+                Token::Word("in") | Token::Symbol("=" | ")") => is_declaring = false,
+                Token::Word("return") => {
+                    return matches!(after, Some(Token::Word("end" | "else" | "elseif")));
+                }
+                Token::Word(_)
+                    if matches!(before, [.., Token::Word("story"), Token::Symbol(".")]) => {}
+                Token::Word(word)
+                    if is_declaring
+                        && !matches!(before.last(), Some(Token::Word(it)) if locals.contains(it)) =>
+                {
+                    locals.insert(word);
+                }
+                Token::Word(word) => {
+                    is_declaring = false;
+                    let is_local = locals.contains(word)
+                        && !matches!(before.last(), Some(Token::Symbol("." | ":")));
+                    return is_local || is_known(word) && !is_set;
+                }
+                Token::Symbol("]") => return !is_set,
+                _ => {}
             }
-            Token::Word(_) if matches!(before, [.., Token::Word("story"), Token::Symbol(".")]) => {}
-            Token::Word(word)
-                if is_declaring
-                    && !matches!(before.last(), Some(Token::Word(it)) if locals.contains(it)) =>
-            {
-                locals.insert(word);
-            }
-            Token::Word(word) => {
-                is_declaring = false;
-                let is_local = locals.contains(word)
-                    && !matches!(before.last(), Some(Token::Symbol("." | ":")));
-                return is_local || is_known(word) && !is_set;
-            }
-            Token::Symbol("]") => return !is_set,
-            _ => {}
-        }
-        true
-    })
+            true
+        })
+}
+
+/// Adds what a function that only talks depends on.
+fn add_talker(graph: &mut Graph, id: RoutineId, body: &[Token], program: &Program) {
+    let reads = || mentions(body).map(|(field, _)| variable(field));
+    for (field, _) in mentions(body).filter(|(_, after)| matches!(after, Token::Symbol("=" | ",")))
+    {
+        graph.depend(
+            variable(field),
+            reads().chain([Node::Runs(id), Node::Draw((id, 0))]).chain(read_aspects(body, program)),
+        );
+    }
+    let written = commands_in(body).flat_map(Command::attributes_written);
+    let aspects = written.flat_map(|(_, attribute)| match attribute {
+        Attribute::Animation => &[Aspect::Position],
+        other => aspects_written(other),
+    });
+    for &aspect in aspects {
+        let causes = reads().chain([Node::Runs(id), Node::Draw((id, 0))]);
+        graph.depend(Node::OfSomething(aspect), causes);
+    }
+    graph.depend(Node::Branch, reads());
+    graph.depend(Node::Pace, reads().chain(read_aspects(body, program)));
 }
 
 /// Adds what a game's Lua depends on to the graph.
@@ -116,8 +148,7 @@ pub(super) fn add_rules(findings: &mut Findings, program: &Program, players: &BT
     let Some(lua) = &program.lua else { return };
     let (mut rest, mut talkers) = (Vec::new(), BTreeSet::<RoutineId>::new());
     for (file, text) in &lua.files {
-        let graph = &mut findings.graph;
-        let mut code: Vec<_> = tokens(text).collect();
+        let mut code = lua_reads::with_plain_fields(tokens(text).collect());
         for (&id, &[first, last]) in lua
             .functions
             .iter()
@@ -130,23 +161,7 @@ pub(super) fn add_rules(findings: &mut Findings, program: &Program, players: &BT
             let end = code.partition_point(|(line, _)| *line <= last).max(start);
             let body: Vec<_> = code[start..end].iter().map(|(_, token)| *token).collect();
             if only_talks(&body, program) && !indexes_story(&body) {
-                let reads = || mentions(&body).map(|(field, _)| variable(field));
-                for (field, _) in
-                    mentions(&body).filter(|(_, after)| matches!(after, Token::Symbol("=" | ",")))
-                {
-                    graph.depend(
-                        variable(field),
-                        reads()
-                            .chain([Node::Runs(id), Node::Draw((id, 0))])
-                            .chain(read_aspects(&body, program)),
-                    );
-                }
-                let written = commands_in(&body).flat_map(Command::attributes_written);
-                for &aspect in written.flat_map(|(_, attribute)| aspects_written(attribute)) {
-                    let causes = reads().chain([Node::Runs(id), Node::Draw((id, 0))]);
-                    graph.depend(Node::OfSomething(aspect), causes);
-                }
-                graph.depend(Node::Branch, reads());
+                add_talker(&mut findings.graph, id, &body, program);
                 talkers.insert(id);
                 code.drain(start..end);
             }
@@ -155,6 +170,13 @@ pub(super) fn add_rules(findings: &mut Findings, program: &Program, players: &BT
         rest.extend(code.into_iter().map(|(_, token)| token).chain([Token::Symbol(";")]));
     }
 
+    if commands_in(&rest).any(|it| {
+        it.writes.iter().any(|it| matches!(it, StatePart::Music | StatePart::Effects))
+            && it.index_of(Kind::Sound).is_some()
+            || it.effect() == Effect::Stop
+    }) {
+        findings.effects.insert(None);
+    }
     let graph = &mut findings.graph;
     let is_read = |name: &&Name| {
         let field = lua_name(name.as_str());
@@ -195,6 +217,15 @@ pub(super) fn add_rules(findings: &mut Findings, program: &Program, players: &BT
         Node::Puzzle,
         variables.chain(scripts).chain(facts).chain(read_aspects(&rest, program)),
     );
+    let written: Vec<_> = commands_in(&rest).flat_map(Command::attributes_written).collect();
+    for (attribute, aspect) in [
+        (Attribute::Speed, Aspect::Speed),
+        (Attribute::Scale, Aspect::Speed),
+        (Attribute::Costume, Aspect::Costume),
+    ] {
+        let actors = program.actors.iter().filter(|_| written.iter().any(|it| it.1 == attribute));
+        graph.depend(Node::Pace, actors.map(|it| of(it, aspect)));
+    }
     graph.depend(Node::Puzzle, doers.flat_map(|&id| [Node::Runs(id), Node::Draw((id, 0))]));
     graph.depend(
         Node::Puzzle,

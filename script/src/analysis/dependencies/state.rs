@@ -90,9 +90,8 @@ pub(super) fn aspects_written(attribute: Attribute) -> &'static [Aspect] {
         Attribute::Room => &[Aspect::Room],
         Attribute::Owner => &[Aspect::Owner],
         Attribute::Position | Attribute::Geometry => &[Aspect::Position, Aspect::Region],
-        Attribute::Walk | Attribute::Speed | Attribute::Scale => {
-            &[Aspect::Position, Aspect::Facing]
-        }
+        Attribute::Walk => &[Aspect::Position, Aspect::Facing],
+        Attribute::Speed | Attribute::Scale => &[Aspect::Position, Aspect::Facing, Aspect::Speed],
         Attribute::Facing => &[Aspect::Facing],
         Attribute::State => &[Aspect::State],
         Attribute::Label => &[Aspect::Label],

@@ -3,6 +3,7 @@
 mod commands;
 mod expressions;
 mod queries;
+mod waits;
 
 pub(super) use queries::steps_of;
 
@@ -32,14 +33,20 @@ pub(super) struct Findings {
     pub(super) suspects: Vec<Suspect>,
     /// The nodes that are read by each comparison.
     pub(super) comparisons: Vec<Vec<Node>>,
-    /// The sounds that are played as effects. `None` is one that is not known until the game runs.
+    /// The sounds that may begin or end by themselves, as effects do. `None` is any sound.
     pub(super) effects: BTreeSet<Option<Name>>,
     pub(super) camera_doubt: Option<Doubt>,
     /// The files of the libraries that the game includes.
     pub(super) libraries: BTreeSet<String>,
     pub(super) lua_keys: BTreeSet<char>,
-    /// The things that may be walked or put somewhere by a command that is given them.
+    /// The things that a command may walk or put somewhere, or make cover another area.
     pub(super) moved: BTreeSet<Name>,
+    /// The actors who may follow another, each with a line that has them do so.
+    pub(super) followers: BTreeMap<Name, Doubt>,
+    /// Each thing with the routines in which an action is given it first.
+    pub(super) users: BTreeSet<(Name, RoutineId)>,
+    /// What the subject of each `wait-for` is made from, and its line.
+    waits: Vec<(Vec<Node>, SourceLine)>,
 }
 
 impl Findings {
@@ -59,11 +66,12 @@ impl Findings {
     }
 }
 
-/// A node for each text and number in a value.
+/// A node for each text, number and name in a value.
 fn literals(value: &Value) -> Vec<Node> {
     match value {
         Value::Text(text) => vec![Node::Text(text.clone())],
         Value::Number(number) => vec![Node::Number(*number)],
+        Value::Name(name) => vec![Node::Named(name.clone())],
         _ => value.parts().iter().flat_map(literals).collect(),
     }
 }
@@ -138,6 +146,7 @@ pub(super) fn survey(
             );
         }
     }
+    waits::resolve(&mut findings, &declared.program);
     let libraries = declared.code.iter().filter(|it| sources.file(it.span.file).is_library);
     let files = libraries.filter_map(|it| declared.program.routine(it.routine));
     findings.libraries = files.map(|it| it.file.clone()).collect();
@@ -254,6 +263,7 @@ impl Survey<'_> {
                 if operator.is_some() {
                     let operands = [reads.clone(), vec![self.holder(&target.word.name)]].concat();
                     reads.extend(self.worked_on(&operands));
+                    reads.push(Node::Computed);
                 }
                 let (keys, target) = (&target.keys, &target.word);
                 if !keys.is_empty() {
@@ -298,7 +308,7 @@ impl Survey<'_> {
                 self.may_hang(node);
             }
             StatementKind::Count { counter, from, to, body } => {
-                let reads = [self.reads(from), self.reads(to)].concat();
+                let reads = [self.reads(from), self.reads(to), vec![Node::Computed]].concat();
                 if let Some(counter) = counter {
                     self.declare(counter, reads.clone());
                 }
@@ -314,6 +324,7 @@ impl Survey<'_> {
                 let reads = self.reads(condition);
                 self.findings.watches.insert((self.code.routine, self.line_number));
                 let node = self.repeat(reads, |_| {});
+                self.takes_time(&[]);
                 self.may_hang(node);
             }
             StatementKind::Leave => self.leave(self.loops.len().saturating_sub(1)),

@@ -7,6 +7,9 @@ use super::graph::{Input, Node};
 use rheum_engine::game::{Name, Program};
 use rheum_engine::world::tools::SourceLine;
 
+pub(super) const FOLLOWER_DOUBT: &str =
+    "a puzzle depends on just where this follower comes to stand";
+
 /// A reason for which a search cannot vouch for all of a game.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Doubt {
@@ -40,9 +43,11 @@ pub(super) enum Condition {
     Always,
     /// One of these values may come from the input.
     TakesInput(Input, Vec<Node>),
-    /// The sound is ever played as an effect, and so ends by itself.
+    /// One of these values may be a typed text, and one may have been worked out.
+    ComparesTypedWithComputed(Vec<Node>),
+    /// The sound may begin or end by itself, as an effect does.
     IsEffect(Name),
-    /// The object is ever moved.
+    /// The thing is ever moved.
     Moves(Name),
 }
 
@@ -57,7 +62,10 @@ impl Suspect {
     }
 
     pub(super) fn is_certain(&self) -> bool {
-        !matches!(self.condition, Condition::TakesInput(..))
+        !matches!(
+            self.condition,
+            Condition::TakesInput(..) | Condition::ComparesTypedWithComputed(_)
+        )
     }
 }
 
@@ -77,6 +85,9 @@ impl Wanted {
             Node::Number(number) if has_template => Some(number.to_string()),
             _ => None,
         });
+        if has_template && sources.contains(&Node::Input(Input::Key)) {
+            self.keys.extend(('0'..='9').filter(|_| sources.iter().any(Node::is_computed)));
+        }
         for literal in literals {
             if sources.contains(&Node::Input(Input::Key)) {
                 self.keys.extend(literal.chars());

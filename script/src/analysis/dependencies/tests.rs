@@ -28,7 +28,7 @@ fn analyse(source: &str, lua: Option<&str>) -> (Cone, Program) {
     let files = files_in("testdata/game").into_iter().collect();
     let game = crate::compile(&sources, files, "Test").unwrap_or_else(|it| panic!("{it}"));
     (
-        crate::dependencies(&game, &sources).unwrap().puzzle_cone(&game, &BTreeSet::new()),
+        crate::dependencies(&game, &sources).unwrap().puzzle_cone(&game, &Precision::default()),
         game.program,
     )
 }

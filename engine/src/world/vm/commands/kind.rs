@@ -10,9 +10,12 @@ use crate::world::sim::wipe::WipeStyle;
 
 pub(in crate::world) const ON: &str = "on";
 pub(in crate::world) const OFF: &str = "off";
-pub(super) const MESSAGE: &str = "message";
-pub(super) const CAMERA: &str = "camera";
-pub(super) const FADE: &str = "fade";
+/// The subject of `wait-for` that stands for all speech.
+pub const MESSAGE: &str = "message";
+/// The subject of `wait-for` that stands for a pan.
+pub const CAMERA: &str = "camera";
+/// The subject of `wait-for` that stands for a fade.
+pub const FADE: &str = "fade";
 pub(super) const LOST: &str = "lost";
 
 /// The values that an argument may have. A command's syntax spells each kind in capitals.

@@ -3,7 +3,7 @@
 use super::Survey;
 use crate::analysis::dependencies::graph::{Input, Node, of};
 use crate::analysis::dependencies::state::{Followed, aspects_written};
-use crate::analysis::dependencies::suspects::Condition;
+use crate::analysis::dependencies::suspects::{Condition, FOLLOWER_DOUBT};
 use crate::declare::ME;
 use crate::syntax::{Expression, ExpressionKind, Invocation};
 use rheum_engine::game::{Name, RoutineId};
@@ -12,6 +12,19 @@ use rheum_engine::world::tools::{Aspect, Fact};
 
 pub(super) fn argument(invocation: &Invocation, index: usize) -> Option<&Expression> {
     invocation.arguments.get(index)?.as_ref()
+}
+
+/// The thing whose position or facing a node is.
+fn placed_thing(node: &Node) -> Option<&Name> {
+    match node {
+        Node::Fact(Fact::Of(thing, Aspect::Position | Aspect::Facing)) => Some(thing),
+        _ => None,
+    }
+}
+
+/// For each place that is read, where its thing may have been led.
+pub(super) fn led(reads: &[Node]) -> Vec<Node> {
+    reads.iter().filter_map(placed_thing).cloned().map(Node::Led).collect()
 }
 
 impl Survey<'_> {
@@ -45,7 +58,7 @@ impl Survey<'_> {
         things.iter().flat_map(|it| aspects.iter().map(|&aspect| of(it, aspect))).collect()
     }
 
-    fn things_meant(&self, argument: &Expression) -> Vec<Name> {
+    pub(super) fn things_meant(&self, argument: &Expression) -> Vec<Name> {
         let answer = match &argument.kind {
             ExpressionKind::Query(it) => it.command.answer(),
             _ => None,
@@ -72,11 +85,16 @@ impl Survey<'_> {
         meant.map(|it| Node::Fact(fact(it.clone()))).collect()
     }
 
-    /// A suspect for reading the very pixel or facing of an actor whom the player moves at will.
-    pub(super) fn free_place(&mut self, reads: &[Node]) -> Option<Node> {
-        let is_free = |node: &Node| matches!(node, Node::Fact(Fact::Of(actor, Aspect::Position | Aspect::Facing)) if self.players.contains(actor));
+    fn is_of_player(&self, node: &Node) -> bool {
+        matches!(node, Node::Fact(Fact::Of(actor, _)) if self.players.contains(actor))
+    }
+
+    /// The suspects for reading the very pixel or facing of an actor whom the player moves or leads.
+    pub(super) fn free_place(&mut self, reads: &[Node]) -> Vec<Node> {
+        let is_free = |node: &Node| placed_thing(node).is_some() && self.is_of_player(node);
         let what = "this depends on the very pixel that the player stands on, or the way they face";
-        reads.iter().any(is_free).then(|| self.suspect(Condition::Always, what))
+        let free = reads.iter().any(is_free).then(|| self.suspect(Condition::Always, what));
+        free.into_iter().chain(led(reads)).collect()
     }
 
     /// Whether an argument is plainly a point or the like, and so names no thing.
@@ -153,13 +171,29 @@ impl Survey<'_> {
         let sound = command.index_of(Kind::Sound).and_then(|index| argument(invocation, index));
         let sound = sound.filter(|_| is_effect && !is_music).map(|it| self.named(it));
         self.findings.effects.extend(sound);
+        // Music that changes at a bar, or over a time, goes on sounding meanwhile.
+        let is_given =
+            |kind| command.index_of(kind).and_then(|it| argument(invocation, it)).is_some();
+        if is_music && [Kind::Boundary, Kind::Bridge, Kind::Duration].into_iter().any(is_given) {
+            self.findings.effects.insert(None);
+        }
+        let first = argument(invocation, 0).map(|it| self.things_meant(it)).unwrap_or_default();
+        self.findings.users.extend(first.iter().map(|it| (it.clone(), self.code.routine)));
+        if command.effect() == Effect::Follow {
+            let doubt = self.doubt(FOLLOWER_DOUBT);
+            self.findings.followers.extend(first.into_iter().map(|it| (it, doubt.clone())));
+        }
         // An animation is looked for in the costume, and the command fails if it is not there.
         if command.index_of(Kind::Animation).is_some() {
             let costumes = self.read_of_arguments(invocation, Attribute::Costume, Aspect::Costume);
             self.findings.graph.depend(Node::Branch, costumes);
         }
         if command.may_wait() {
-            self.wait(invocation);
+            self.wait_for(invocation, &given);
+            let costumes = self.read_of_arguments(invocation, Attribute::Costume, Aspect::Costume);
+            let places = self.places_read(invocation);
+            let places = places.into_iter().filter(|it| !self.is_of_player(it));
+            self.takes_time(&[given, costumes, places.collect()].concat());
         }
     }
 
@@ -174,13 +208,44 @@ impl Survey<'_> {
         others.flat_map(|target| self.of_target(invocation, target, Aspect::Position)).collect()
     }
 
+    /// The positions that decide which way a command leaves a thing facing.
+    fn turns_by(&mut self, invocation: &Invocation, written: Attribute) -> Vec<Node> {
+        let command = invocation.command;
+        let walker = (command.effect() == Effect::Walk && written == Attribute::Walk)
+            .then_some(Target::Argument(0));
+        let read = command.attributes_read().filter(|it| {
+            matches!(it, (Target::Argument(_), Attribute::Position | Attribute::Geometry))
+        });
+        let targets =
+            read.map(|it| it.0).filter(|_| walker.is_some() || written == Attribute::Facing);
+        let places: Vec<_> = targets
+            .chain(walker)
+            .flat_map(|it| self.of_target(invocation, it, Aspect::Position))
+            .collect();
+        [self.free_place(&places), places].concat()
+    }
+
     fn set_things(&mut self, invocation: &Invocation, given: &[Node], coarse: &[Node]) {
-        let moved = argument(invocation, 0)
-            .filter(|_| matches!(invocation.command.effect(), Effect::Walk | Effect::Put));
+        use Attribute::{Animation, Costume, Elevation, Position, Scale};
+        let command = invocation.command;
+        // An animation that is held or looped lasts until it is stopped.
+        let manner = command.index_of(Kind::Manner).map(|it| argument(invocation, it));
+        let sets_pose =
+            manner.map_or(command.index_of(Kind::Animation).is_none(), |it| it.is_some());
+        let shifts = |(target, it)| {
+            target == Target::Argument(0)
+                && (matches!(it, Position | Costume | Scale | Elevation)
+                    || it == Animation && sets_pose && command.text.spoken().is_none())
+        };
+        let moved = argument(invocation, 0).filter(|_| {
+            matches!(command.effect(), Effect::Walk | Effect::Put | Effect::Follow)
+                || command.attributes_written().any(shifts)
+        });
         self.findings.moved.extend(moved.map(|it| self.things_meant(it)).unwrap_or_default());
         let mut exact = None;
         for (target, attribute) in invocation.command.attributes_written() {
-            for &aspect in aspects_written(attribute) {
+            let is_pose = attribute == Animation && shifts((target, attribute));
+            for &aspect in if is_pose { &[Aspect::Position] } else { aspects_written(attribute) } {
                 let reads = match aspect {
                     Aspect::Position => exact.get_or_insert_with(|| {
                         let goes_there = matches!(
@@ -189,11 +254,11 @@ impl Survey<'_> {
                         );
                         let places =
                             if goes_there { self.places_read(invocation) } else { Vec::new() };
-                        let free = Vec::from_iter(self.free_place(&places));
+                        let free = self.free_place(&places);
                         [given, &self.worked_on(given), &places, &free].concat()
                     }),
-                    Aspect::Facing => given,
-                    Aspect::Elevation => &[given, &self.worked_on(given)].concat(),
+                    Aspect::Facing => &[given, &self.turns_by(invocation, attribute)].concat(),
+                    Aspect::Elevation | Aspect::Speed => &[given, &self.worked_on(given)].concat(),
                     _ => coarse,
                 };
                 self.set_aspect(invocation, (target, attribute), aspect, reads);
@@ -225,9 +290,8 @@ impl Survey<'_> {
             // `put` moves the camera only to keep up with whoever it follows.
             Followed::As(_) if part == StatePart::Camera && command.effect() == Effect::Put => {}
             Followed::As(node) => {
-                let is_on_player = |it: &Node| matches!(it, Node::Fact(Fact::Of(actor, _)) if self.players.contains(actor));
                 let aims = part == StatePart::Camera && command.index_of(Kind::Place).is_some();
-                if aims && self.places_read(invocation).iter().any(is_on_player) {
+                if aims && self.places_read(invocation).iter().any(|it| self.is_of_player(it)) {
                     let what = "the camera is left on the very place where the player stood";
                     self.findings.camera_doubt = Some(self.doubt(what));
                 }
@@ -243,6 +307,7 @@ impl Survey<'_> {
             Followed::Script(index) => {
                 for routine in self.scripts(argument(invocation, index)) {
                     self.set(Node::Runs(routine), []);
+                    self.may_hold_in(routine);
                     if self.program.is_lua(routine) {
                         self.set(Node::Puzzle, given.to_vec());
                     }
@@ -297,33 +362,5 @@ impl Survey<'_> {
             };
             self.set(node, reads.iter().cloned().chain(leader));
         }
-    }
-
-    /// Notes the waits that may never end: for a script, and for music, which loops.
-    fn wait(&mut self, invocation: &Invocation) {
-        let reads = invocation.command.reads;
-        let mut names = invocation.arguments.iter().flatten().filter_map(|it| self.named(it));
-        if reads.contains(&StatePart::Music)
-            && names.any(|it| self.program.sounds.contains_key(&it))
-        {
-            self.bar(Node::Fact(Fact::Music));
-            self.may_hang(Node::Fact(Fact::Music));
-        }
-        for &part in reads {
-            let StatePart::Script(index) = part else { continue };
-            let script = argument(invocation, index).filter(|it| self.named(it).is_some());
-            for routine in self.scripts(script) {
-                let alive = self.alive(routine);
-                self.bar(alive.clone());
-                self.may_hang(alive);
-            }
-        }
-    }
-
-    pub(super) fn alive(&mut self, routine: RoutineId) -> Node {
-        self.findings
-            .graph
-            .depend(Node::Alive(routine), [Node::Runs(routine), Node::Ends(routine)]);
-        Node::Alive(routine)
     }
 }

@@ -17,6 +17,10 @@ impl Survey<'_> {
     /// Notes that a value is put on the screen as a line or a choice.
     pub(super) fn speak(&mut self, text: &Expression) {
         let mut reads = self.value(text);
+        // A line lasts as long as its words take to read.
+        let words: Vec<_> =
+            reads.iter().filter(|it| !matches!(it, Node::Line(_))).cloned().collect();
+        self.takes_time(&words);
         if matches!(text.kind, ExpressionKind::Template(..)) {
             reads.retain(|node| matches!(node, Node::Line(_)));
         }
@@ -38,6 +42,8 @@ impl Survey<'_> {
             self.findings.note_made_from(Node::Local(routine, name.clone()), reads);
         }
         self.bar(Node::Ends(routine));
+        self.takes_time(&[Node::Duration(routine)]);
+        self.may_hold_in(routine);
         vec![Node::Returned(routine)]
     }
 
@@ -72,13 +78,19 @@ impl Survey<'_> {
                 let variable = variable.then(|| Node::Fact(Fact::Variable(name.clone())));
                 let local = self.locals.contains(name).then(|| self.holder(name));
                 let constant = self.program.constants.get(name).map(literals).unwrap_or_default();
-                variable.into_iter().chain(local).chain(constant).collect()
+                let can_be_awaited = self.program.scripts.contains_key(name)
+                    || self.program.sounds.contains_key(name);
+                let named = can_be_awaited.then(|| Node::Named(name.clone()));
+                variable.into_iter().chain(local).chain(constant).chain(named).collect()
             }
             ExpressionKind::Template(template, values) => {
                 let labels = values.iter().flat_map(|it| self.aspects(it, &[Aspect::Label]));
                 let labels: Vec<_> = labels.collect();
                 let reads: Vec<_> = values.iter().flat_map(|value| self.reads(value)).collect();
-                let words = vec![Node::Template, Node::Text(words_of(template).into())];
+                let text = words_of(template);
+                let is_joined = values.len() > 1 || !text.is_empty();
+                let mut words = vec![Node::Template, Node::Text(text.into())];
+                words.extend(is_joined.then_some(Node::Computed));
                 [self.worked_on(&reads), reads, labels, words].concat()
             }
             ExpressionKind::List(values) | ExpressionKind::Map(values) => {
@@ -115,13 +127,18 @@ impl Survey<'_> {
         }
         let is_comparison = matches!(operator, Operator::Is | Operator::In);
         let suspects = if is_comparison { self.compared(&reads) } else { self.worked_on(&reads) };
-        [reads, searched, suspects].concat()
+        [reads, searched, suspects, Vec::from_iter((!is_comparison).then_some(Node::Computed))]
+            .concat()
     }
 
     /// Notes that values are compared. Only some of the pixels that can be clicked are tried.
     pub(super) fn compared(&mut self, values: &[Node]) -> Vec<Node> {
         self.findings.comparisons.push(values.to_vec());
-        self.input_suspect(Input::Point, values).into_iter().collect()
+        let what = "a typed text is compared with one that is worked out";
+        let condition = Condition::ComparesTypedWithComputed(values.to_vec());
+        let may_be_typed = !self.program.captions.is_empty();
+        let typed = may_be_typed.then(|| self.suspect(condition, what));
+        self.input_suspect(Input::Point, values).into_iter().chain(typed).collect()
     }
 
     /// The suspects for working something out from values that the player may have given freely.

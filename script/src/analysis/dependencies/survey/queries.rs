@@ -1,7 +1,7 @@
 //! What queries read, and which questions about places have one answer over a whole area.
 
 use super::Survey;
-use super::commands::argument;
+use super::commands::{argument, led};
 use crate::analysis::dependencies::PlaceTest;
 use crate::analysis::dependencies::graph::Node;
 use crate::analysis::dependencies::state::{Followed, asks_of_box, aspect_read};
@@ -68,12 +68,13 @@ impl Survey<'_> {
                 let point = |it| {
                     if let Value::Point(point) = self.constant(it)? { Some(point) } else { None }
                 };
-                let is_object = |it: &_| self.program.things.get(it).is_some_and(|it| !it.is_actor);
+                let is_fixed =
+                    |it: &_| self.program.things.contains_key(it) && !self.players.contains(it);
                 let fixed: Option<Point> = ends().find_map(point);
-                match (fixed, ends().filter_map(|it| self.named(it)).find(is_object)) {
+                match (fixed, ends().filter_map(|it| self.named(it)).find(is_fixed)) {
                     (Some(point), _) => Box::new(move |step| PlaceTest::NearPoint(point, step)),
                     (_, Some(object)) => {
-                        let what = "this measures from an object that moves";
+                        let what = "this measures from a thing that moves";
                         reads.push(self.suspect(Condition::Moves(object.clone()), what));
                         Box::new(move |step| PlaceTest::NearThing(object.clone(), step))
                     }
@@ -84,8 +85,8 @@ impl Survey<'_> {
         };
         reads.extend(steps.into_iter().map(test).map(Node::Test));
         reads.extend(query.arguments.iter().flatten().flat_map(|it| self.reads(it)));
-        reads.extend(self.state_read(query));
-        Some(reads)
+        let state = self.state_read(query);
+        Some([reads, led(&state), state].concat())
     }
 
     /// The nodes that a value is made from, where the order of its items does not matter.
@@ -119,11 +120,12 @@ impl Survey<'_> {
         }
         self.findings.comparisons.push(given.clone());
         let mut reads = self.state_read(invocation);
-        if asks_of_box(command) {
-            reads.push(Node::Test(PlaceTest::Box));
-        } else if *command != STANDS_IN {
-            reads.extend(self.free_place(&reads));
-        }
+        let goes_by_area = asks_of_box(command) || *command == STANDS_IN;
+        reads.extend(if goes_by_area { led(&reads) } else { self.free_place(&reads) });
+        reads.extend(asks_of_box(command).then_some(Node::Test(PlaceTest::Box)));
+        reads.extend(
+            (command.answer() == Some(Answer::Always(Kind::Number))).then_some(Node::Computed),
+        );
         let asks_of_save = command.reads.contains(&StatePart::Saves) && !given.is_empty();
         let is_timed = command.attributes_read().any(|it| it.1 == Attribute::Walk)
             || command.reads.contains(&StatePart::Camera);
@@ -165,7 +167,7 @@ impl Survey<'_> {
                 Followed::ByName => reads.extend(self.facts_named(invocation, part)),
                 Followed::Script(index) => {
                     for routine in self.scripts(argument(invocation, index)) {
-                        reads.push(self.alive(routine));
+                        reads.push(self.findings.alive(routine));
                     }
                 }
                 Followed::No if part == StatePart::Random => {
