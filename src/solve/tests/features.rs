@@ -383,7 +383,7 @@ pub(super) const FEATURES: &[Feature] = &[
             ("WAITSstop-script idle", "WAITSstop_script(idle)"),
             (
                 "WAITSstart-script brief; wait-for brief",
-                "WAITSstart_script(brief); wait_for(brief)",
+                r#"WAITSstart_script(brief); wait_for("brief")"#,
             ),
         ],
         ..NONE
@@ -450,7 +450,7 @@ pub(super) const FEATURES: &[Feature] = &[
     },
     // A costume that may hide the door, and its animation.
     Feature {
-        declarations: r#"costume pup { sheet "game/costumes/dog.png" cell 20,14; animation stand frame 1; animation nod frames 1 2 every 2 ticks }; costume tall { sheet "game/costumes/sailor.png" cell 28,48; animation stand frame 1 }; actor rex { in hall at 260,122; costume pup }"#,
+        declarations: r#"costume pup { sheet "game/costumes/dog.png" cell 20,14; animation stand frame 1; animation nod frames 1 2 every 2 ticks }; costume tall { sheet "game/costumes/sailor.png" cell 28,48; animation stand frame 1; animation nod frames 1 2 every 2 ticks }; actor rex { in hall at 260,122; costume pup }"#,
         actions: &[
             ("set-costume rex tall", r#"set_costume(rex, "tall")"#),
             ("set-costume rex pup", r#"set_costume(rex, "pup")"#),

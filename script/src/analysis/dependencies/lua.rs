@@ -149,6 +149,7 @@ pub(super) fn add_rules(findings: &mut Findings, program: &Program, players: &BT
     let (mut rest, mut talkers) = (Vec::new(), BTreeSet::<RoutineId>::new());
     for (file, text) in &lua.files {
         let mut code = lua_reads::with_plain_fields(tokens(text).collect());
+        lua_reads::add_keys(findings, program, &code);
         for (&id, &[first, last]) in lua
             .functions
             .iter()
@@ -188,7 +189,8 @@ pub(super) fn add_rules(findings: &mut Findings, program: &Program, players: &BT
     let doers = lua.functions.keys().filter(|id| !talkers.contains(id));
     let has = |word| rest.contains(&Token::Word(word));
     let queries = commands_in(&rest).filter(|it| it.is_query());
-    let asked: BTreeSet<_> = queries.flat_map(|it| it.reads).copied().collect();
+    let asked: BTreeSet<_> =
+        queries.flat_map(|it| it.reads.iter().chain(it.writes)).copied().collect();
     let asks_after_tasks = ["tasks", "wait_for_script"].into_iter().any(has)
         || asked.iter().any(|it| matches!(it, StatePart::Script(_) | StatePart::Tasks));
     let scripts = program.scripts.values().flat_map(|script| {

@@ -114,6 +114,18 @@ fn keys_in(tokens: &[Token]) -> BTreeSet<char> {
     keys
 }
 
+fn hears_keys(program: &Program) -> bool {
+    program.listeners.iter().any(|it| it.event == Event::Key && program.is_lua(it.routine))
+}
+
+/// Notes the keys that a whole file may look for. A function that only counts may look for one too.
+pub(super) fn add_keys(findings: &mut Findings, program: &Program, code: &[(u32, Token)]) {
+    if hears_keys(program) {
+        let tokens: Vec<_> = code.iter().map(|it| it.1).chain([Token::Symbol(";")]).collect();
+        findings.lua_keys.extend(keys_in(&tokens));
+    }
+}
+
 /// The words by which Lua takes a text apart.
 const TEXT_WORDS: [&str; 10] =
     ["byte", "char", "find", "gmatch", "gsub", "lower", "match", "sub", "tonumber", "upper"];
@@ -207,11 +219,6 @@ pub(super) fn add(
     code: &[(u32, Token)],
 ) {
     let tokens: Vec<_> = code.iter().map(|it| it.1).collect();
-    let hears =
-        |event| program.listeners.iter().any(|it| it.event == event && program.is_lua(it.routine));
-    if hears(Event::Key) {
-        findings.lua_keys.extend(keys_in(&[&tokens[..], &[Token::Symbol(";")]].concat()));
-    }
     let mut read = Vec::new();
     for (index, &(line, token)) in code.iter().enumerate().skip(1) {
         let Token::Word(word) = token else { continue };
@@ -247,7 +254,7 @@ pub(super) fn add(
                 Some("this may depend on the very pixel that the player stands on or clicks".into())
             }
             None if is_typing => Some("Lua may do anything with a typed text".into()),
-            None if TEXT_WORDS.contains(&word) && hears(Event::Key) => {
+            None if TEXT_WORDS.contains(&word) && hears_keys(program) => {
                 Some("this may take a key apart, and so look for any key".into())
             }
             None => None,
