@@ -1,12 +1,18 @@
 //! The command line.
 
+mod arguments;
+mod build;
 mod check;
 mod compare;
 mod console;
 mod convert;
+mod examples;
+mod file_kind;
 mod games;
+mod hardware_names;
 mod hardware_selection;
 mod help;
+mod load;
 mod modes;
 mod new;
 mod outputs;
@@ -25,12 +31,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
-use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use strum::VariantArray;
 
-use crate::plugs::NO_SOUND;
-use crate::{Plugs, files, terminal};
+use self::hardware_names::offer;
+use crate::files::InFile;
+use crate::{Plugs, files, standalone, terminal};
+use rheum_engine::game::Game;
 use rheum_script::SourceErrors;
 
 const BAD_INPUT: u8 = 2;
@@ -46,9 +54,12 @@ enum Verdict {
 
 /// Shows pictures, plays music and runs adventure games exactly as a PC of 1984-1991 would.
 ///
-/// With no command, it plays the built-in game.
+/// With no command, it plays the built-in game. With a file or a folder, it views, plays or runs that.
 #[derive(Parser)]
 #[command(name = "rheum", version, args_conflicts_with_subcommands = true)]
+#[command(
+    override_usage = "rheum [OPTIONS]\n       rheum <FILE> [OPTIONS]\n       rheum <COMMAND>"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -63,7 +74,7 @@ struct Cli {
 enum Command {
     /// List the video modes and sound devices
     Modes(modes::Modes),
-    /// Show a picture or the test card in a window, with music if you like
+    /// Show pictures and play tunes in a window
     View(view::View),
     /// Write a picture as a card would show it or hold it
     Convert(convert::Convert),
@@ -93,8 +104,8 @@ enum Command {
     Solve(solve::Solve),
     /// Write and update the PO files that translate a game
     Strings(strings::Strings),
-    /// Pack a game into one file
-    Build(games::Build),
+    /// Pack a game into one file, or into a program of its own
+    Build(build::Build),
     /// List a game's bytecode beside its source
     Disassemble(games::Disassemble),
     /// Print the commands and a game's names for the Lua language server
@@ -107,17 +118,64 @@ enum Command {
 
 /// Runs the `rheum` program with this process's arguments, offering the modes and devices of `plugs`.
 pub fn run(plugs: &Plugs) -> ExitCode {
-    let matches = with_stored_paths(offer(Cli::command(), plugs)).get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    match obey(cli, plugs) {
+    let own_path = std::env::current_exe().unwrap_or_default();
+    let (outcome, hint) = if let Some(package) = standalone::game_in_file(&own_path) {
+        (play_standalone(&package, &own_path, plugs), None)
+    } else {
+        let (cli, given) = parse(&program(plugs));
+        let outcome = obey(cli, plugs);
+        let hint = outcome.is_err().then(|| file_kind::hint(&given)).flatten();
+        (outcome, hint)
+    };
+    match outcome {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::FAILURE,
         Ok(Verdict::BadInput) => ExitCode::from(BAD_INPUT),
         Err(error) => {
-            complain(&error);
+            match hint {
+                Some(hint) if !error.is::<SourceErrors>() => {
+                    terminal::note(format_args!("{error:#}; {hint}"));
+                }
+                _ => {
+                    complain(&error);
+                    hint.into_iter().for_each(terminal::note);
+                }
+            }
             ExitCode::from(BAD_INPUT)
         }
     }
+}
+
+/// The whole command line, with its help.
+fn program(plugs: &Plugs) -> clap::Command {
+    let program = for_games(Cli::command()).mut_subcommands(|command| {
+        if command.get_name() == "run" { for_games(command) } else { command }
+    });
+    with_stored_paths(offer(examples::with_examples(program), plugs))
+}
+
+/// Leaves out of the help the flags that are only for pictures and tunes. They are still read, so that
+/// the refusal can say why.
+fn for_games(command: clap::Command) -> clap::Command {
+    const OTHERS: [&str; 8] = ["fit", "frame", "reg", "loops", "tick-rate", "tune", "mute", "solo"];
+    command.mut_args(|arg| {
+        let is_other = arg.get_long().is_some_and(|it| OTHERS.contains(&it));
+        if is_other { arg.hide(true) } else { arg }
+    })
+}
+
+/// Reads this process's arguments, or ends it with the help or with clap's message.
+fn parse<T: FromArgMatches>(program: &clap::Command) -> (T, ArgMatches) {
+    arguments::parse(program, std::env::args_os().collect())
+        .and_then(|given| Ok((T::from_arg_matches(&given)?, given)))
+        .unwrap_or_else(|error| error.exit())
+}
+
+fn play_standalone(package: &[u8], own_path: &Path, plugs: &Plugs) -> Result<Verdict> {
+    let game = Game::from_package(package).in_file(own_path)?;
+    let program = for_games(run::Standalone::command()).about(game.program.title.clone());
+    let (flags, _): (run::Standalone, _) = parse(&with_stored_paths(offer(program, plugs)));
+    flags.run(game, own_path, plugs).map(|()| Verdict::Passed)
 }
 
 fn obey(cli: Cli, plugs: &Plugs) -> Result<Verdict> {
@@ -140,8 +198,8 @@ fn obey(cli: Cli, plugs: &Plugs) -> Result<Verdict> {
         Some(Command::Strings(strings)) => return strings.run(),
         Some(Command::New(new)) => new.run()?,
         Some(Command::Definitions(definitions)) => definitions.run()?,
-        Some(Command::Completions(completions)) => completions.run(offer(Cli::command(), plugs))?,
-        Some(Command::Man(man)) => man.run(offer(Cli::command(), plugs))?,
+        Some(Command::Completions(completions)) => completions.run(program(plugs))?,
+        Some(Command::Man(man)) => man.run(program(plugs))?,
         Some(Command::Build(build)) => build.run()?,
         Some(Command::Disassemble(disassemble)) => disassemble.run()?,
     }
@@ -153,25 +211,6 @@ fn complain(error: &anyhow::Error) {
         Some(errors) => terminal::report(errors),
         None => terminal::note(error),
     }
-}
-
-/// Gives every `--video` and `--sound` the names that are plugged in.
-fn offer(command: clap::Command, plugs: &Plugs) -> clap::Command {
-    let modes =
-        plugs.backends().iter().map(|it| PossibleValue::new(it.mode().name).help(it.mode().title));
-    let devices = plugs.devices().iter().map(|it| PossibleValue::new(it.name()).help(it.summary()));
-    let devices = devices.chain([PossibleValue::new(NO_SOUND).help("Silence")]);
-    command
-        .mut_args(|arg| match arg.get_long() {
-            Some("video") => {
-                arg.ignore_case(true).value_parser(PossibleValuesParser::new(modes.clone()))
-            }
-            Some("sound") => {
-                arg.ignore_case(true).value_parser(PossibleValuesParser::new(devices.clone()))
-            }
-            _ => arg,
-        })
-        .mut_subcommands(|subcommand| offer(subcommand, plugs))
 }
 
 /// Makes every path argument find its file, in whichever Unicode form its accents are typed or
@@ -204,7 +243,8 @@ mod tests {
 
     #[test]
     fn the_flags_are_consistent() {
-        offer(Cli::command(), &Plugs::default()).debug_assert();
+        program(&Plugs::default()).debug_assert();
+        offer(run::Standalone::command(), &Plugs::default()).debug_assert();
     }
 
     #[test]
@@ -215,7 +255,7 @@ mod tests {
             |_| unreachable!(),
         );
         let parses = |plugs: &Plugs, line: &str| {
-            offer(Cli::command(), plugs).try_get_matches_from(line.split(' ')).is_ok()
+            program(plugs).try_get_matches_from(line.split(' ')).is_ok()
         };
         for line in [
             "rheum --sound outside",

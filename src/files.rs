@@ -60,6 +60,7 @@ pub(crate) fn ensure_readable_length(bytes: u64) -> Result<()> {
 }
 
 fn open(path: &Path) -> Result<File> {
+    ensure!(!path.is_dir(), "this is a folder, not a file");
     let opened = File::open(path);
     if opened.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
         // This fails, with a better message, if only the letter case is wrong.
@@ -78,7 +79,7 @@ impl Start {
     /// How much of a file is read. A JPEG may have several segments of 64 KB before its size.
     const MAX_BYTES: u64 = 256 << 10;
 
-    fn read(path: &Path) -> io::Result<Self> {
+    pub(crate) fn read(path: &Path) -> io::Result<Self> {
         let (file, mut bytes) = (File::open(path)?, Vec::new());
         let file_length = file.metadata()?.len();
         file.take(Self::MAX_BYTES).read_to_end(&mut bytes)?;

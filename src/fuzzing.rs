@@ -66,6 +66,7 @@ pub static FORMATS: &[Format] = &[
     Format { name: "po", seeds: || seeds(&["po"]), exercise: games::translation },
     Format { name: "walk", seeds: || seeds(&["walk"]), exercise: games::walk },
     Format { name: "package", seeds: stored::packages, exercise: stored::package },
+    Format { name: "standalone", seeds: stored::standalones, exercise: stored::standalone },
     Format { name: "program", seeds: stored::programs, exercise: stored::program },
     Format { name: "save", seeds: stored::saves, exercise: stored::save },
     Format {

@@ -6,33 +6,38 @@
 //!
 //! | The key is for | Bind it, and list it for F1, in | Carry it out in |
 //! |---|---|---|
-//! | Every window, as F11 and F12 are | `window.rs`; list it in each `keys.rs` | `EventHandler::press` |
+//! | Every window, as F11 and F12 are | `keyboard.rs`; list it in each `keys.rs` | `EventHandler::press` |
+//! | The hardware, in every window | `switches.rs`; list it in each `keys.rs` | Each window's `switch` |
 //! | A game (`rheum run`) | `game_window/keys.rs` | `GameWindow::execute` |
 //! | The workshop (`rheum run --dev`) | `workshop_overlay/keys.rs` | The same file |
 //! | A picture or film (`rheum view`) | `picture_window/keys.rs` | `PictureWindow::execute` |
 //! | A preview (`rheum preview`) | `preview_window/keys.rs` | `PreviewWindow::execute` |
 //!
-//! `window.rs` sees a key first. In a game's window, the overlay sees it before the game does.
+//! `keyboard.rs` sees a key first. In a game's window, the overlay sees it before the game does.
 
 mod decoration;
 mod direction;
 mod drift;
 mod game_sound;
 mod game_window;
+mod keyboard;
 mod loudspeakers;
+mod notice;
 mod overlay;
 mod picture_window;
 mod preview_window;
 mod sound_channel;
+mod split;
 mod surface;
+mod switches;
 mod ticker;
 mod window;
 mod workshop_overlay;
 
-pub(crate) use game_window::GameWindow;
+pub(crate) use game_window::{Cards, GameWindow};
 pub(crate) use loudspeakers::{Loudspeakers, play_to_the_end};
 pub(crate) use overlay::Overlay;
-pub(crate) use picture_window::{PictureView, PictureWindow};
+pub(crate) use picture_window::{MusicPlayer, OpenFiles, PictureView, PictureWindow};
 pub(crate) use preview_window::PreviewWindow;
-pub(crate) use window::Desktop;
+pub(crate) use window::{Desktop, WindowOptions};
 pub(crate) use workshop_overlay::WorkshopOverlay;

@@ -22,12 +22,14 @@ pub mod fuzzing;
 mod golden;
 mod host;
 mod loader;
+mod machines;
 mod media;
 mod plugs;
 mod preview;
 mod project;
 mod save_folder;
 mod solve;
+mod standalone;
 mod terminal;
 #[cfg(test)]
 mod testing;

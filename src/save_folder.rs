@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use rheum_engine::container::digest;
 use rheum_engine::game::{Game, Name};
 use rheum_engine::session::{SaveStore, Saves};
@@ -32,13 +33,18 @@ fn folder_for(id: &str, all: &Path) -> PathBuf {
     all.join(format!("{start}-{}", &digest(label)[..8]))
 }
 
+/// rheum's folder among the user's data.
+pub(crate) fn data_folder() -> Option<PathBuf> {
+    Some(choose_native_strategy().ok()?.data_dir().join("rheum"))
+}
+
 struct SaveFolder(PathBuf);
 
 /// The store for a game's saves: `folder`, or else a folder for the game's id among the user's
 /// data.
 pub(crate) fn saves_in(folder: Option<PathBuf>, game: &Game) -> Saves {
     let id = game.program.id_or_title();
-    let usual = || Some(folder_for(id, &dirs::data_dir()?.join("rheum/saves")));
+    let usual = || Some(folder_for(id, &data_folder()?.join("saves")));
     folder.or_else(usual).map(|folder| Saves::new(SaveFolder(folder))).unwrap_or_default()
 }
 
@@ -59,6 +65,11 @@ impl SaveStore for SaveFolder {
 
     fn location(&self, name: &str) -> String {
         self.0.join(name).display().to_string()
+    }
+
+    fn date(&self, name: &str) -> Option<String> {
+        let written = self.0.join(name).metadata().ok()?.modified().ok()?;
+        Some(jiff::ZonedDateTime::try_from(written).ok()?.strftime("%Y-%m-%d %H:%M").to_string())
     }
 }
 

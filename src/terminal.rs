@@ -25,7 +25,15 @@ pub(crate) fn note(message: impl Display) {
 }
 
 fn on_one_line(text: impl Display) -> String {
-    format!("{text:#}").replace(char::is_control, " ")
+    plain(text).replace(char::is_control, " ")
+}
+
+/// A message with its causes, and without the number that ends each error of the system's.
+pub(crate) fn plain(message: impl Display) -> String {
+    let message = format!("{message:#}");
+    let mut pieces = message.split(" (os error ");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |all, piece| all + piece.split_once(')').map_or(piece, |it| it.1))
 }
 
 /// A count with its noun, such as `1 walk` or `2 walks`.
@@ -36,7 +44,7 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 /// Prints something of several lines that is not a result.
 pub(crate) fn report(lines: impl Display) {
     // There is nowhere left to report a failure.
-    writeln!(io::stderr(), "{lines}").ok();
+    writeln!(io::stderr(), "{}", plain(lines)).ok();
 }
 
 /// A bar that shows only on a terminal, and leaves no trace.

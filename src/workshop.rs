@@ -69,7 +69,7 @@ pub(crate) struct Workshop {
 
 /// Where the lines that have been typed are kept, for the window and the terminal alike.
 pub(crate) fn history_path() -> Option<std::path::PathBuf> {
-    let folder = dirs::data_dir()?.join("rheum");
+    let folder = crate::save_folder::data_folder()?;
     std::fs::create_dir_all(&folder).ok().map(|()| folder.join("console-history"))
 }
 

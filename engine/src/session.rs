@@ -1,7 +1,11 @@
 //! A session of play: the world, with the pause, the menu and the saves around it.
 
+mod aids;
+mod autosave;
 mod display;
+mod hardware;
 mod history;
+mod hosting;
 mod menu;
 mod options;
 mod replay;
@@ -12,17 +16,22 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 pub use display::SessionDisplay;
+pub use hardware::{HardwareOptions, HardwarePart, HardwareRequest};
 pub use replay::{Recorder, ReplayEvent};
 use rheum_video::{Fade, Frame};
-pub use saves::{SaveStore, Saves, Served};
+pub use saves::{SaveStore, Saves, Served, SlotId};
 
+use self::aids::Aids;
+use self::autosave::Autosave;
 use self::history::History;
 use self::menu::{Menu, MenuCommand};
 use self::options::Options;
-use crate::game::{ArtKind, Game, Point};
+use crate::game::layout::MenuWord;
+use crate::game::{Game, Name, Point};
 use crate::translation::Code;
 use crate::world::{
-    Canvas, HostRequest, Input, Loaded, Locale, MouseButton, Observer, Output, Unobserved, World,
+    Canvas, HostRequest, Input, Loaded, Locale, MouseButton, Observer, Output, Rendition,
+    Unobserved, World,
 };
 
 /// What the player can ask for, by any device.
@@ -36,6 +45,8 @@ pub enum Request {
     Menu,
     /// Leaves a page of the menu, skips a cut-scene or closes a pop-up, or else opens the menu.
     Escape,
+    /// Marks every thing that can be clicked, or stops doing so.
+    ShowHotSpots(bool),
 }
 
 /// A world with the pause, the menu, the saves and the options around it. A host passes on the
@@ -45,8 +56,16 @@ pub struct Session {
     saves: Saves,
     options: Options,
     locale: Locale,
-    /// The version of the art that the card in use shows.
-    art_kind: Option<ArtKind>,
+    hardware_options: HardwareOptions,
+    /// What the menu's rows for the hardware say, if the host offers them.
+    hardware_labels: Option<[String; 3]>,
+    hardware_requests: Vec<HardwareRequest>,
+    aids: Option<Aids>,
+    autosave: Option<Autosave>,
+    /// The thing that the keyboard has put the pointer on. The pointer goes with it if it moves.
+    followed: Option<Name>,
+    /// How the world is drawn for the card in use.
+    rendition: Rendition,
     menu: Option<Menu>,
     is_paused: bool,
     /// The inputs that are queued for the world's next ticks.
@@ -68,9 +87,9 @@ impl Session {
     /// Starts a session in `world`, with the options that `saves` holds.
     pub fn new(mut world: World, saves: Saves) -> Self {
         saves.describe_to(&mut world);
-        let (options, warnings) = match saves.options() {
+        let ((options, hardware_options), warnings) = match saves.options() {
             Ok(options) => (options, Vec::new()),
-            Err(error) => (Options::default(), vec![format!("{error:#}")]),
+            Err(error) => (Default::default(), vec![format!("{error:#}")]),
         };
         Self {
             world,
@@ -78,7 +97,13 @@ impl Session {
             inputs: options.text_speed.map(Input::TextSpeed).into_iter().collect(),
             options,
             locale: Locale::of(options.language),
-            art_kind: None,
+            hardware_options,
+            hardware_labels: None,
+            hardware_requests: Vec::new(),
+            aids: None,
+            autosave: None,
+            followed: None,
+            rendition: Rendition::default(),
             replay: VecDeque::new(),
             recorder: None,
             history: None,
@@ -190,7 +215,11 @@ impl Session {
     /// Acts on a request. Inputs for the world are queued for its next ticks.
     pub fn request(&mut self, request: Request) {
         let Some(request) = self.simplified(request) else { return };
+        let request = if self.clicks_menu_button(request) { Request::Menu } else { request };
         match (request, &mut self.menu) {
+            (Request::ShowHotSpots(is_on), _) => {
+                self.aids.iter_mut().for_each(|it| it.shows_hot_spots = is_on);
+            }
             (Request::Input(input), Some(menu)) => {
                 let take = |world: &World| menu.take(input, world, self.options);
                 if let Some(command) = self.world.read_as(&mut self.locale, take) {
@@ -216,6 +245,28 @@ impl Session {
             }
             (Request::Input(_), None) | (Request::Pause, Some(_)) => {}
         }
+        self.fetch_picture();
+    }
+
+    fn clicks_menu_button(&self, request: Request) -> bool {
+        let queued = self.inputs.iter().rev().find_map(|it| match *it {
+            Input::PointAt(point) => Some(point),
+            _ => None,
+        });
+        matches!(request, Request::Input(input) if input.as_click() == Input::Click)
+            && self.aids.is_some()
+            && self.menu.is_none()
+            && Aids::button_at(&self.world, queued.unwrap_or(self.world.pointer())).is_some()
+    }
+
+    /// Gives the menu the picture of the save that it is showing, if it has yet to get that.
+    fn fetch_picture(&mut self) {
+        let (game, Some(menu)) = (self.game(), &mut self.menu) else { return };
+        let slot = self.world.read_as(&mut self.locale, |it| menu.shown_slot(it, self.options));
+        if let Some(slot) = slot {
+            let draw = || menu::picture_of(&self.saves.load(slot, game).ok()?.world);
+            menu.pictures.entry(slot).or_insert_with(draw);
+        }
     }
 
     /// A request in which a button of the mouse is only clicked, unless a script can tell that it is
@@ -237,18 +288,27 @@ impl Session {
 
     fn open_menu(&mut self) {
         self.is_paused = false;
-        let open = |world: &World| Menu::new(world, self.options, self.saves.slots());
+        let open = |world: &World| {
+            Menu::new(world, self.options, self.saves.slots(), self.hardware_labels.clone())
+        };
         self.menu = Some(self.world.read_as(&mut self.locale, open));
     }
 
     fn carry_out(&mut self, command: MenuCommand) {
         let outcome = match command {
             MenuCommand::Resume => Ok(()),
-            MenuCommand::Save(slot) => {
-                self.saves.save(slot, &self.world).map(|()| self.describe_saves())
-            }
+            MenuCommand::Save(slot) => self.saves.save(slot, &self.world).map(|()| {
+                self.describe_saves();
+                self.announce(MenuWord::Saved);
+            }),
             MenuCommand::Load(slot) => match self.saves.load(slot, self.game()) {
-                Ok(loaded) => return self.resume_loaded(loaded),
+                Ok(loaded) => {
+                    self.resume_loaded(loaded);
+                    return self
+                        .autosave
+                        .iter_mut()
+                        .for_each(|it| *it = Autosave::from(Some(slot)));
+                }
                 Err(error) => Err(error),
             },
             MenuCommand::Restart => {
@@ -259,6 +319,7 @@ impl Session {
                 self.has_quit = true;
                 Ok(())
             }
+            MenuCommand::Switch(request) => return self.hardware_requests.push(request),
             MenuCommand::Set(options) => {
                 if options.language != self.options.language {
                     self.locale = Locale::of(options.language);
@@ -291,6 +352,10 @@ impl Session {
         self.warnings.extend(changes);
     }
 
+    fn announce(&mut self, word: MenuWord) {
+        self.aids.iter_mut().for_each(|it| it.announce(word));
+    }
+
     fn describe_saves(&mut self) {
         self.history.iter_mut().for_each(History::disturb);
         self.saves.describe_to(&mut self.world);
@@ -309,7 +374,10 @@ impl Session {
             if !loaded.changes.is_empty() && !is_retry {
                 self.open_menu();
             }
+            // A retry goes on with the same play.
+            let autosave = self.autosave.take_if(|_| is_retry);
             self.resume_loaded(loaded);
+            self.autosave = autosave.or(self.autosave.take());
         }
     }
 
@@ -323,6 +391,7 @@ impl Session {
         let recorded = self.recorder.as_mut().map(|recorder| recorder.restart_from(&world));
         self.warnings.extend(recorded.and_then(Result::err).map(|error| format!("{error:#}")));
         self.replay.clear();
+        self.autosave.iter_mut().for_each(|it| *it = Autosave::from(None));
         *self.world_mut() = world;
         self.generation += 1;
         self.inputs = self.options.text_speed.map(Input::TextSpeed).into_iter().collect();
@@ -348,6 +417,7 @@ impl Session {
     /// Like [`Self::tick`], but a debugger may halt the tick, and the world's whole output is
     /// given.
     pub fn tick_observed(&mut self, observer: &mut dyn Observer) -> Output {
+        self.aids.iter_mut().for_each(Aids::count_tick);
         if self.is_paused || self.menu.is_some() {
             return Output::default();
         }
@@ -369,6 +439,10 @@ impl Session {
         };
         // A replay holds the worlds that its loads led to, and must not touch the player's saves.
         if !is_replaying {
+            if matches!(inputs.last(), Some(Input::Cycle(_) | Input::Step(_))) {
+                self.followed = self.world.thing_under_pointer();
+            }
+            self.autosave_if_due(&inputs);
             if output.wants_menu {
                 self.open_menu();
             }
@@ -384,6 +458,9 @@ impl Session {
         let later = self.inputs.split_off(acting.map_or(self.inputs.len(), |index| index + 1));
         let mut inputs = std::mem::replace(&mut self.inputs, later);
         let mut pointer = self.world.pointer();
+        let stop = self.followed.as_ref().and_then(|it| self.world.stop_on(it));
+        self.followed.take_if(|_| stop.is_none() || !inputs.is_empty());
+        inputs.splice(..0, stop.filter(|&it| it != pointer).map(Input::PointAt));
         for input in &mut inputs {
             *input = self.world.interpret(&mut self.locale, *input, pointer);
             if let Input::PointAt(point) = *input {
@@ -411,14 +488,18 @@ impl Session {
     pub fn draw(&mut self) -> bool {
         let mut moved = self.viewpoint.map(|corner| self.world.seen_from(corner));
         let (world, canvas) = (moved.as_mut().unwrap_or(&mut self.world), &mut self.canvas);
-        let palette = world.seen_as(&mut self.locale, self.art_kind, |world| {
+        let palette = world.seen_as(&mut self.locale, self.rendition, |world| {
             let mut palette = world.palette();
             world.draw(canvas);
             if self.is_paused || self.menu.is_some() {
                 menu::draw(self.menu.as_ref(), world, self.options, canvas);
                 palette.fade = Fade::LIT;
             } else if self.viewpoint.is_none() {
-                world.draw_cursor(canvas, None);
+                self.aids.iter().for_each(|it| it.draw(world, canvas));
+                // Without a cursor, nobody could find the menu's button in a cut-scene.
+                let is_on_button =
+                    self.aids.is_some() && Aids::button_at(world, world.pointer()).is_some();
+                world.draw_cursor(canvas, is_on_button.then(|| world.pointer()));
             }
             palette
         });

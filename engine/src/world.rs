@@ -26,7 +26,7 @@ pub use sim::playing::ActiveSound;
 pub use sim::speech::{Said, TextSpeed};
 pub use sim::story::{Camera, Changes, Story};
 pub use ui::action::PlayerAction;
-pub use ui::locale::Locale;
+pub use ui::locale::{Locale, Rendition};
 pub use ui::mouse::MouseButton;
 pub use ui::pointer::Input;
 pub(crate) use ui::pointer::step_among;
@@ -65,6 +65,8 @@ pub struct World {
     locale: Locale,
     /// The version of the art to draw, which is likewise set only while drawing.
     art_kind: Option<ArtKind>,
+    /// Likewise, whether it is being drawn for a card with few colours.
+    has_few_inks: bool,
     /// The index of the task with which a halted tick is to go on.
     halted_at: Option<usize>,
 }
@@ -186,6 +188,7 @@ impl World {
             checkpoint: None,
             pending_saves: Vec::new(),
             art_kind: None,
+            has_few_inks: false,
             recovery_point: None,
             output: Output::default(),
             trial: None,

@@ -384,7 +384,7 @@ impl<'a, 'e> Declarer<'a, 'e> {
         self.out.has_title = true;
         let mut given = Given::new(self.sources);
         self.each(arguments.entries(), |this, entry, arguments| {
-            given.among(&["id", "player", "room", "interface", "seed", "screen"], entry)?;
+            given.among(&["id", "icon", "player", "room", "interface", "seed", "screen"], entry)?;
             match entry.keyword.as_str() {
                 "screen" => _ = screen_size(arguments)?,
                 "art" => {
@@ -403,9 +403,11 @@ impl<'a, 'e> Declarer<'a, 'e> {
                         Some(this.reference(arguments, Kind::Interface)?);
                 }
                 "seed" => this.out.program.seed = arguments.number(i32::MIN..=i32::MAX)?,
+                "icon" => this.out.program.icon = Some(this.picture(arguments)?),
                 "id" => this.out.program.id = Some(game_id(arguments)?),
                 _ => {
-                    let known = ["id", "player", "room", "interface", "seed", "screen", "art"];
+                    let known =
+                        ["id", "icon", "player", "room", "interface", "seed", "screen", "art"];
                     return Err(unknown_property(entry, &known));
                 }
             }

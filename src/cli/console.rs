@@ -11,13 +11,12 @@ use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Context, Editor, Helper};
 
 use super::Verdict;
-use crate::media::input::load_save;
+use super::load::{LOAD_HELP, starting_world};
 use crate::project::Project;
 use crate::walk::GameSource;
 use crate::workshop::{Message, Vocabulary, Workshop, history_path};
 use crate::{files, terminal};
 use rheum_engine::session::{Saves, Session};
-use rheum_engine::world::World;
 
 /// The most of a line that is read. It is far more than the workshop accepts, so that the workshop
 /// gives the error.
@@ -28,8 +27,7 @@ pub(super) struct Console {
     /// A game's folder, a built game, or built-in
     #[arg(default_value = ".")]
     game: PathBuf,
-    /// Start from a save
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "SAVE", help = LOAD_HELP)]
     load: Option<PathBuf>,
     /// Lay this file's scripts over the game's; repeatable
     #[arg(long, value_name = "FILE")]
@@ -45,11 +43,7 @@ impl Console {
     pub(super) fn run(&self) -> Result<Verdict> {
         let mut project = Project::new(GameSource::named(&self.game), &self.patch).watched()?;
         let (game, sources) = project.build()?;
-        let game = Arc::new(game);
-        let world = self
-            .load
-            .as_ref()
-            .map_or_else(|| Ok(World::new(game.clone())), |it| load_save(it, game.clone()))?;
+        let (world, _) = starting_world(self.load.as_deref(), None, &Arc::new(game))?;
         let mut session = Session::new(world, Saves::default());
         let mut console =
             ConsoleSession { workshop: Workshop::new(project, sources, &mut session), session };

@@ -6,7 +6,8 @@ use rheum_video::{Dither, Mode};
 use serde_json::{Value, json};
 use strum::VariantArray;
 
-use super::NO_SOUND;
+use crate::machines::MACHINES;
+use crate::plugs::NO_SOUND;
 use crate::{Plugs, terminal};
 
 #[derive(clap::Args)]
@@ -48,7 +49,11 @@ impl Modes {
             modes.map(mode_row),
         ))?;
         terminal::print("")?;
-        terminal::print(table(["--sound", "chip", "voices", "its own flags"], devices))
+        terminal::print(table(["--sound", "chip", "voices", "its own flags"], devices))?;
+        terminal::print("")?;
+        let machines =
+            MACHINES.iter().map(|it| [it.name, it.video, it.sound, it.title].map(String::from));
+        terminal::print(table(["--machine", "video", "sound", "what it is"], machines))
     }
 }
 

@@ -11,7 +11,7 @@ use super::outputs::{self, ensure_apart};
 use super::view::WindowFlags;
 use crate::files::Inputs;
 use crate::flags::{chosen_backend, device_named, one_of, refuse_flags};
-use crate::host::{Desktop, Loudspeakers, PreviewWindow};
+use crate::host::{Desktop, Loudspeakers, PreviewWindow, WindowOptions};
 use crate::media::export::DisplayStyle;
 use crate::preview::{
     AssetId, AssetKind, DisplayOptions, Opened, PreviewOptions, SCALES_PERCENT, sheet_of,
@@ -114,7 +114,8 @@ impl Preview {
         let desktop = Desktop::open().context(
             "there is no display to open a window on; write a file with -o sheet.png or -o film.gif",
         )?;
-        desktop.run(window, *fullscreen)
+        desktop
+            .run(window, WindowOptions { is_full_screen: *fullscreen, ..WindowOptions::default() })
     }
 
     fn list(&self, opened: &Opened) -> Result<()> {

@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use rheum_audio::Repeat;
-use rheum_video::Backend;
 
 use super::compare::Comparison;
 use crate::files::{self, Inputs, Output};
 use crate::flags::{SoundFlags, VideoFlags, chosen_backend, chosen_device};
-use crate::host::{Desktop, Loudspeakers, PictureView, PictureWindow};
-use crate::media::input::{Art, Music, WatchedFiles};
+use crate::host::{Desktop, MusicPlayer, OpenFiles, PictureView, PictureWindow, WindowOptions};
+use crate::media::input::{Art, MediaFiles, Music};
 use crate::{Plugs, terminal};
 
 /// The name of the page that the test card is written to when there is no display.
@@ -38,9 +37,11 @@ pub(super) struct WindowFlags {
 
 #[derive(clap::Args)]
 pub(super) struct View {
-    /// A PNG, GIF, BMP, PCX, IFF, JPEG, TGA, WebP or TIFF picture; an FLI, FLC or GIF film; an
-    /// Aseprite or BSAVE file; or a .bin dump of video memory [default: the test card, with its tune]
-    picture: Option<PathBuf>,
+    /// Pictures, tunes and folders of them. A picture is a PNG, GIF, BMP, PCX, IFF, JPEG, TGA, WebP
+    /// or TIFF; an FLI, FLC or GIF film; an Aseprite or BSAVE file; or a .bin dump of video memory
+    /// [default: the test card, with its tune]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// Music to play meanwhile: anything that `rheum play` takes
     #[arg(long, value_name = "FILE")]
     music: Option<PathBuf>,
@@ -50,42 +51,62 @@ pub(super) struct View {
 
 impl View {
     pub(super) fn run(&self, plugs: &Plugs) -> Result<()> {
-        let Self { picture, music, flags } = self;
-        let backend = chosen_backend(flags.video.as_deref(), plugs)?;
-        let read = |path| Music::read(path, flags.music_flags.music_options());
-        let music = music.as_deref().map(read).transpose()?;
-        let mut dump_mode = flags.video.as_ref().map(|_| backend);
-        let window = match (picture, music) {
-            (Some(picture), music) => {
-                let art;
-                (art, dump_mode) = Art::read_with_mode(picture, dump_mode)?;
-                flags.prepare(art, dump_mode.unwrap_or(backend), music, Repeat::ONCE, plugs)?
-            }
-            (None, Some(music)) => {
-                flags.prepare(Art::test_card(), backend, Some(music), Repeat::ONCE, plugs)?
-            }
-            (None, None) => flags.prepare(
-                Art::test_card(),
-                backend,
-                Some(Music::test_card()?),
-                Repeat::Forever,
-                plugs,
-            )?,
-        };
+        let window = self.window(plugs)?;
         let desktop = Desktop::open().context(
             "there is no display to open a window on; write files with \
              `rheum convert PICTURE -o out.png` or `rheum compare PICTURE -o page.html`",
         )?;
-        let watched_files = WatchedFiles::watch(
-            picture.as_deref(),
-            dump_mode,
-            self.music.as_deref(),
-            flags.music_flags.music_options(),
-        );
-        let watched_files = watched_files
-            .map_err(|error| terminal::note(error.context("changes will not show")))
-            .ok();
-        desktop.run(window.watching(watched_files), flags.fullscreen)
+        let is_full_screen = self.flags.fullscreen;
+        desktop.run(window, WindowOptions { is_full_screen, ..WindowOptions::default() })
+    }
+
+    /// Sets up the window. The keys can reach every mode and device, so a flag is accepted even if
+    /// it does not apply to the first.
+    fn window(&self, plugs: &Plugs) -> Result<PictureWindow> {
+        let WindowFlags { video, sound, picture_flags, music_flags, .. } = &self.flags;
+        let backend = chosen_backend(video.as_deref(), plugs)?;
+        let mut found = MediaFiles::among(&self.files, video.is_some())?;
+        found.tunes.splice(..0, self.music.clone());
+        // A mistyped name is refused, however many others there are.
+        for path in self.files.iter().filter(|it| !it.exists()) {
+            files::read(path)?;
+        }
+        let named_mode = video.as_ref().map(|_| backend);
+        let mut files = OpenFiles::new(found, named_mode, music_flags.music_options());
+
+        let (picture, picture_fault) = first_of(files.read_picture(), files.pictures.len())?;
+        let (art, mode) = picture.unwrap_or_else(|| (Art::test_card(), None));
+        let backend = mode.unwrap_or(backend);
+        if files.pictures.len() <= 1 {
+            picture_flags.check_art(&art)?;
+            if art.is_dump() {
+                picture_flags.check_modes(&[backend], plugs)?;
+            }
+        }
+        let (look, style) = (picture_flags.look()?, picture_flags.display_style());
+        let view = PictureView::new(art, look, style, backend, plugs.backends())?;
+
+        let (mut music, tune_fault) = first_of(files.read_tune(), files.tunes.len())?;
+        let mut player = MusicPlayer::new(music_flags.setup()?, sound.clone(), plugs);
+        if self.files.is_empty() && self.music.is_none() {
+            music = Some(Music::test_card()?);
+            player.set_repeat(music_flags.loops.unwrap_or(Repeat::Forever));
+        }
+        if let Some(music) = music.as_ref().filter(|_| files.tunes.len() <= 1) {
+            music_flags.check_music(music)?;
+            chosen_device(sound.as_deref(), music, plugs)?;
+        }
+        player.load(music);
+        let repeat = music_flags.loops.unwrap_or(Repeat::ONCE);
+        Ok(PictureWindow::new(view, player, files, repeat, [picture_fault, tune_fault]))
+    }
+}
+
+/// The first of `count` files, or else its fault. That is an error only if there are no others to see.
+fn first_of<T>(read: Result<Option<T>>, count: usize) -> Result<(Option<T>, Option<String>)> {
+    match read {
+        Err(error) if count > 1 => Ok((None, Some(format!("{error:#}")))),
+        read => Ok((read?, None)),
     }
 }
 
@@ -101,40 +122,4 @@ pub(super) fn write_test_card_page(flags: &WindowFlags, plugs: &Plugs) -> Result
     );
     Comparison::of_test_card(plugs, &flags.picture_flags, &flags.music_flags)?.write_page(page)?;
     terminal::print(path.display())
-}
-
-impl WindowFlags {
-    /// Sets up the window. The keys can reach every mode and device, so a flag is accepted even if
-    /// it does not apply to the first.
-    fn prepare(
-        &self,
-        art: Art,
-        backend: &'static dyn Backend,
-        music: Option<Music>,
-        usual_repeat: Repeat,
-        plugs: &Plugs,
-    ) -> Result<PictureWindow> {
-        let Self { picture_flags, music_flags, .. } = self;
-        picture_flags.check_art(&art)?;
-        if art.is_dump() {
-            picture_flags.check_modes(&[backend], plugs)?;
-        }
-        let view = PictureView::new(
-            art,
-            picture_flags.look()?,
-            picture_flags.display_style(),
-            backend,
-            plugs.backends(),
-        )?;
-
-        let mut setup = music_flags.setup()?;
-        setup.playback.repeat = music_flags.loops.unwrap_or(usual_repeat);
-        let mut loudspeakers = Loudspeakers::new(&[], None);
-        if let Some(music) = &music {
-            music_flags.check_music(music)?;
-            let first = chosen_device(self.sound.as_deref(), music, plugs)?;
-            loudspeakers = Loudspeakers::new(&music.usual_among(plugs.devices()), first);
-        }
-        Ok(PictureWindow::new(view, music, setup, loudspeakers))
-    }
 }

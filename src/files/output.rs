@@ -169,6 +169,21 @@ pub(crate) struct Written<'a> {
     staged: Staged,
 }
 
+impl Written<'_> {
+    /// Lets whoever may read the file run it.
+    pub(crate) fn make_executable(&self) -> Result<()> {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::PermissionsExt;
+
+            let path = self.staged.temporary_path();
+            let mode = path.metadata()?.permissions().mode();
+            fs::set_permissions(path, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))?;
+        }
+        Ok(())
+    }
+}
+
 /// Gives the outputs their names. If any of them may not replace what is there, none does.
 pub(crate) fn commit(all: Vec<Written>) -> Result<()> {
     for Written { output, staged } in &all {

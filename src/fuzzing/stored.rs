@@ -1,18 +1,19 @@
 //! Built games and saves, beneath their checksums and packing.
 
-use std::io::Write;
+use std::io::{Cursor, Write};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use flate2::{Compression, write::ZlibEncoder};
 use sha2::{Digest, Sha256};
 
 use super::games::{GAME, INPUTS, advance, play};
+use crate::standalone::{RUNTIME_MARK, Runtime, game_in};
 use rheum_engine::container::{Container, UnpackBudget};
 use rheum_engine::game::Game;
 use rheum_engine::world::{Save, World};
 
-const BUILT: Container = Container { kind: "game", version: 5 };
+const BUILT: Container = Container { kind: "game", version: Game::FORMAT_VERSION };
 const SAVED: Container = Container { kind: "save", version: 4 };
 
 fn parts_of(container: &Container, file: &[u8]) -> Vec<Vec<u8>> {
@@ -40,6 +41,19 @@ pub(super) fn package(body: &[u8]) -> Result<()> {
     let file = [&empty[..empty.len() - checksum.len()], &checksum, body].concat();
     GAME.package(&file)?;
     play(World::new(Game::from_package(&file)?.into()), body)
+}
+
+/// A standalone game with next to no runtime.
+pub(super) fn standalones() -> Vec<Vec<u8>> {
+    let runtime = Runtime::read(RUNTIME_MARK.into()).unwrap();
+    vec![runtime.with_game(&GAME, &GAME.package(&[]).unwrap().bytes).unwrap()]
+}
+
+/// Takes the file first as a runtime, and then as a standalone game.
+pub(super) fn standalone(file: &[u8]) -> Result<()> {
+    Runtime::read(file.into()).and_then(|it| it.with_game(&GAME, b"")).ok();
+    let package = game_in(Cursor::new(file))?.context("it holds no game")?;
+    Game::from_package(&package).map(drop)
 }
 
 /// A built game's program, as JSON.

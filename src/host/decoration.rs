@@ -5,6 +5,7 @@ use anyhow::Result;
 use rheum_video::{Picture, Rgb, Rgbi, TubeSize};
 
 use crate::media::export::RgbCanvas;
+use crate::terminal;
 use rheum_engine::font::Font;
 
 /// The background of bands, menus and the list of keys.
@@ -59,7 +60,8 @@ pub(super) fn draw_band(canvas: &mut RgbCanvas, top: usize, text: &str, paper: R
     let (width, height) = canvas.size();
     let scale = text_scale(height);
     let (line_height, margin) = (RgbCanvas::measure("", scale).1, 2 * scale);
-    let mut lines = Font::builtin().wrap(text, (width.saturating_sub(2 * margin) / scale) as i32);
+    let text = terminal::plain(text);
+    let mut lines = Font::builtin().wrap(&text, (width.saturating_sub(2 * margin) / scale) as i32);
     lines.truncate(height / 3 / line_height + 1);
     let bottom = top + lines.len() * line_height + margin;
     canvas.tint(0..width, top..bottom, paper, 90);

@@ -1,27 +1,32 @@
 //! The window of `rheum run`: a session, shown on a card and heard on a chip as it is played.
 
+mod cards;
 mod gamepads;
+mod hardware;
 mod held_pictures;
 mod keys;
+mod monitors;
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rheum_video::{Backend, Picture, Shown};
+use rheum_video::Picture;
 use winit::event::{ElementState, MouseButton};
 
+pub(crate) use self::cards::Cards;
+use self::cards::Pictures;
 use self::gamepads::Gamepads;
 use self::held_pictures::HeldPictures;
 use self::keys::{Command, HELP, command_of, typed_by};
 use super::decoration::framed;
 use super::game_sound::GameSound;
+use super::keyboard::KeyPress;
+use super::notice::Notice;
 use super::ticker::Ticker;
 use super::window::{Event, Reply, WindowApp, pixel_at};
 use super::{Loudspeakers, Overlay};
-use crate::media::export::DisplayStyle;
-use crate::media::input::describe_conversion;
 use crate::terminal;
-use rheum_engine::session::{Request, Session, SessionDisplay};
+use rheum_engine::session::{Request, Session};
 use rheum_engine::sound::SoundSetup;
 use rheum_engine::world::{self, Input};
 
@@ -30,11 +35,8 @@ const MAX_CATCH_UP: Duration = Duration::from_millis(500);
 
 pub(crate) struct GameWindow {
     session: Session,
-    display: SessionDisplay,
-    held_pictures: HeldPictures<Shown>,
-    style: DisplayStyle,
-    /// The video modes that F2 cycles through.
-    backends: Vec<&'static dyn Backend>,
+    cards: Cards,
+    held_pictures: HeldPictures<Pictures>,
     loudspeakers: Loudspeakers,
     sound: GameSound,
     /// The session's generation when the sound was last updated. A new one means another world.
@@ -43,34 +45,37 @@ pub(crate) struct GameWindow {
     ticker: Ticker,
     drawing_time: Duration,
     shows_help: bool,
+    notice: Notice,
+    /// Whether the player has been told that the game cannot be saved before it closes.
+    is_warned: bool,
     overlay: Option<Box<dyn Overlay>>,
 }
 
 impl GameWindow {
     pub(crate) fn new(
         session: Session,
-        display: SessionDisplay,
-        style: DisplayStyle,
-        backends: &[&'static dyn Backend],
+        cards: Cards,
         setup: SoundSetup,
         loudspeakers: Loudspeakers,
         overlay: Option<Box<dyn Overlay>>,
     ) -> Self {
-        Self {
+        let mut window = Self {
             sound_generation: session.generation(),
             session,
-            display,
+            cards,
             held_pictures: HeldPictures::new(),
-            style,
-            backends: backends.to_vec(),
             loudspeakers: loudspeakers.with_low_latency(),
             sound: GameSound::new(setup),
             gamepads: Gamepads::open(),
             ticker: Ticker::new(MAX_CATCH_UP),
             drawing_time: Duration::ZERO,
             shows_help: false,
+            notice: Notice::default(),
+            is_warned: false,
             overlay,
-        }
+        };
+        window.label_menu();
+        window
     }
 
     /// Runs one tick, and returns whether the overlay has anything new to draw.
@@ -88,7 +93,6 @@ impl GameWindow {
 
     /// Carries out what a key or the mouse has asked for.
     fn execute(&mut self, command: Command) -> Result<Reply> {
-        let (mut backend, mut settings) = (self.display.backend, self.display.settings);
         match command {
             Command::Game(Request::Escape) if self.shows_help => self.shows_help = false,
             Command::Game(request) => {
@@ -102,19 +106,22 @@ impl GameWindow {
                 self.ticker.hurry();
                 return Ok(self.advance()?.0);
             }
-            Command::Mode(direction) => direction.change_backend(&mut backend, &self.backends),
-            Command::Dither(direction) => direction.change_dither(&mut settings, &backend.mode()),
-            Command::Variant(direction) => direction.change_variant(&mut settings, &backend.mode()),
-            Command::Sound(direction) => {
-                self.loudspeakers.switch_device(direction);
-                self.sound.restart();
-            }
-            Command::Crt => self.style = self.style.toggled(),
+            Command::Switch(switch) => self.switch(switch)?,
+            Command::MoveSplit(direction) => self.cards.move_split(direction),
             Command::Help => self.shows_help = !self.shows_help,
         }
-        self.display = SessionDisplay::new(backend, settings, &self.session)?;
-        self.display.update(&mut self.session)?;
-        self.held_pictures = HeldPictures::new();
+        Ok(Reply::Redraw)
+    }
+
+    fn press(&mut self, press: &KeyPress) -> Result<Reply> {
+        let typed = if self.is_typing() { typed_by(press) } else { Vec::new() };
+        if typed.is_empty() {
+            let command = command_of(press, &self.session.world().game().program);
+            return command.map_or(Ok(Reply::None), |command| self.execute(command));
+        }
+        for input in typed {
+            self.execute(Command::Game(Request::Input(input)))?;
+        }
         Ok(Reply::Redraw)
     }
 
@@ -122,15 +129,15 @@ impl GameWindow {
     fn update_display(&mut self) -> Result<bool> {
         let player = self.loudspeakers.player().filter(|_| !is_at_rest(&self.session));
         let Some(heard_at) = player.and_then(|player| self.sound.when_film_is_heard(player)) else {
-            let has_changed = self.display.update(&mut self.session)?;
+            let has_changed = self.cards.update(&mut self.session)?;
             return Ok(self.held_pictures.advance(Instant::now(), false) || has_changed);
         };
         if self.held_pictures.shown().is_none() {
-            self.held_pictures.begin_with(self.display.screen().show()?);
+            self.held_pictures.begin_with(self.cards.show()?);
         }
-        if self.display.update(&mut self.session)? {
+        if self.cards.update(&mut self.session)? {
             let due = heard_at.checked_sub(self.drawing_time).unwrap_or(heard_at);
-            self.held_pictures.add(due, self.display.screen().show()?);
+            self.held_pictures.add(due, self.cards.show()?);
         }
         Ok(false)
     }
@@ -168,20 +175,34 @@ impl WindowApp for GameWindow {
         self.overlay.as_ref().is_some_and(|it| it.needs_pointer())
     }
 
+    fn is_typing(&self) -> bool {
+        self.overlay.as_ref().is_some_and(|it| it.is_typing())
+            || self.session.world().is_typing() && !is_at_rest(&self.session)
+    }
+
+    /// If the game cannot be saved, the first request to close only raises a warning.
     fn may_close(&mut self) -> bool {
-        self.overlay.as_mut().is_none_or(|it| it.may_close())
+        if self.overlay.as_mut().is_some_and(|it| !it.may_close()) {
+            return false;
+        }
+        if self.is_warned {
+            return true;
+        }
+        let Err(error) = self.session.autosave() else { return true };
+        self.notice.show(format!("Not saved: {}. Close again to leave.", terminal::plain(error)));
+        self.is_warned = true;
+        false
+    }
+
+    fn end(&mut self) {
+        self.session.autosave().unwrap_or_else(terminal::note);
     }
 
     fn title(&self) -> String {
         let status =
             self.overlay.as_ref().map(|it| format!(" - {}", it.status())).unwrap_or_default();
-        let (game, mode) =
-            (&self.session.world().game().program.title, self.display.backend.mode().name);
-        format!(
-            "{game} - {mode} ({}) - sound {}{status}",
-            describe_conversion(self.display.converter()),
-            self.loudspeakers.device_name()
-        )
+        let (game, cards) = (&self.session.world().game().program.title, self.cards.title());
+        format!("{game} - {cards} - sound {}{status}", self.loudspeakers.device_name())
     }
 
     fn begin(&mut self) {
@@ -197,14 +218,10 @@ impl WindowApp for GameWindow {
             return Ok(Reply::Redraw);
         }
         let input = match event {
-            Event::Key { key, modifiers, is_repeat } => {
-                let is_typing = self.session.world().is_typing() && !is_at_rest(&self.session);
-                let typed = typed_by(&key)
-                    .filter(|_| is_typing)
-                    .map(|it| Command::Game(Request::Input(it)));
-                return typed
-                    .or_else(|| command_of(&key, modifiers, is_repeat))
-                    .map_or(Ok(Reply::None), |command| self.execute(command));
+            Event::Key(press) => return self.press(&press),
+            Event::Control(is_held) => {
+                self.session.request(Request::ShowHotSpots(is_held));
+                return Ok(Reply::None);
             }
             Event::Pointer(shares) => Input::PointAt(pixel_at(shares, self.session.frame())),
             Event::Button(button @ (MouseButton::Left | MouseButton::Right), state) => {
@@ -217,7 +234,7 @@ impl WindowApp for GameWindow {
             }
             Event::Button(MouseButton::Middle, ElementState::Pressed) => Input::Skip,
             Event::Wheel(notches) => Input::Scroll(notches),
-            Event::Button(..) => return Ok(Reply::None),
+            Event::Button(..) | Event::Drop(_) => return Ok(Reply::None),
         };
         self.execute(Command::Game(Request::Input(input)))
     }
@@ -227,6 +244,7 @@ impl WindowApp for GameWindow {
         for _ in 0..count {
             has_changed |= self.tick();
         }
+        has_changed |= self.serve_menu()? | self.notice.expire();
         if count > 0 {
             if let Some(player) = self.loudspeakers.player() {
                 self.sound.keep_in_step(player, &mut self.ticker);
@@ -247,14 +265,14 @@ impl WindowApp for GameWindow {
     fn render(&self, size: (usize, usize)) -> Result<Picture> {
         let window = framed(size, self.shows_help.then_some(HELP), |tube| {
             match self.held_pictures.shown() {
-                Some(picture) => self.style.apply(picture, tube),
-                None => self.style.apply(&self.display.screen().show()?, tube),
+                Some(pictures) => self.cards.tube(pictures, tube),
+                None => self.cards.tube(&self.cards.show()?, tube),
             }
         })?;
-        match &self.overlay {
-            Some(overlay) => overlay.draw_over(&window, &self.session),
-            None => Ok(window),
-        }
+        self.notice.draw_over(match &self.overlay {
+            Some(overlay) => overlay.draw_over(&window, &self.session)?,
+            None => window,
+        })
     }
 
     fn set_drawing_time(&mut self, time: Duration) {
@@ -262,7 +280,8 @@ impl WindowApp for GameWindow {
     }
 
     fn screenshot(&self) -> Result<(Picture, &'static str)> {
-        let screen = self.display.screen();
-        Ok((self.style.screenshot(screen)?, screen.mode().name))
+        let pictures = self.cards.show()?;
+        let tube = self.cards.tube(&pictures, pictures.0.even_size())?;
+        Ok((tube, self.cards.main.backend.mode().name))
     }
 }

@@ -38,12 +38,18 @@ pub(crate) struct Loudspeakers {
 
 impl Loudspeakers {
     pub(crate) fn new(devices: &[Device], first: Option<Device>) -> Self {
+        let (latency, output) = (Latency::Relaxed, Output::Unopened);
+        let mut loudspeakers = Self { choices: Vec::new(), chosen: 0, latency, output };
+        loudspeakers.offer(devices, first);
+        loudspeakers
+    }
+
+    /// Gives the sound key other devices to go through, and chooses `first`.
+    pub(super) fn offer(&mut self, devices: &[Device], first: Option<Device>) {
         let unlisted = first.filter(|first| devices.iter().all(|it| it.name() != first.name()));
-        let choices: Vec<_> =
-            devices.iter().copied().chain(unlisted).map(Some).chain([None]).collect();
+        self.choices = devices.iter().copied().chain(unlisted).map(Some).chain([None]).collect();
         let name = |choice: &Option<Device>| choice.map(|device| device.name());
-        let chosen = choices.iter().position(|choice| name(choice) == name(&first)).unwrap_or(0);
-        Self { choices, chosen, latency: Latency::Relaxed, output: Output::Unopened }
+        self.chosen = self.choices.iter().position(|it| name(it) == name(&first)).unwrap_or(0);
     }
 
     /// The same, for sounds that must follow the player's keys at once.

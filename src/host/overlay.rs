@@ -18,6 +18,9 @@ pub(crate) trait Overlay {
     /// Whether the desktop's pointer should show, because the game's cursor is not following it.
     fn needs_pointer(&self) -> bool;
 
+    /// Whether keys are typing a text in the overlay.
+    fn is_typing(&self) -> bool;
+
     /// Whether the window may close. An overlay that would lose work can warn the user and refuse.
     fn may_close(&mut self) -> bool;
 

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use rheum_video::{Backend, Picture, Rgb};
-use winit::keyboard::{Key, ModifiersState, NamedKey};
+use winit::keyboard::NamedKey;
 
 use self::keys::{Command, command_of, help_for};
 use self::panel::Panel;
@@ -17,6 +17,7 @@ use self::picker::Picker;
 use super::Loudspeakers;
 use super::decoration::{FAULT, draw_band, draw_help, framed, text_scale};
 use super::game_sound::GameSound;
+use super::keyboard::KeyPress;
 use super::ticker::Ticker;
 use super::window::{Event, Reply, WindowApp};
 use crate::media::export::RgbCanvas;
@@ -138,17 +139,17 @@ impl PreviewWindow {
         }
     }
 
-    fn press(&mut self, key: &Key, modifiers: ModifiersState, is_repeat: bool) -> Result<Reply> {
+    fn press(&mut self, press: &KeyPress) -> Result<Reply> {
         // A held key must not confirm the warning, or choose from the menu, that its first press
         // opened.
-        let command = command_of(key, modifiers);
+        let command = command_of(press);
         let is_leaving = matches!(command, Some(Command::Escape | Command::Quit));
-        if is_repeat && (is_leaving || *key == NamedKey::Enter) {
+        if press.is_repeat && (is_leaving || press.key == NamedKey::Enter) {
             return Ok(Reply::None);
         }
         match std::mem::take(&mut self.focus) {
-            Focus::Menu(picker) => self.pick(picker, key).map(|()| Reply::Redraw),
-            Focus::Sample { is_begun } => self.type_sample(key, is_begun).map(|()| Reply::Redraw),
+            Focus::Menu(picker) => self.pick(picker, &press.key).map(|()| Reply::Redraw),
+            Focus::Sample { is_begun } => self.type_sample(press, is_begun).map(|()| Reply::Redraw),
             focus => {
                 if is_leaving || !matches!(focus, Focus::Warning) {
                     self.focus = focus;
@@ -213,6 +214,10 @@ impl PreviewWindow {
 }
 
 impl WindowApp for PreviewWindow {
+    fn is_typing(&self) -> bool {
+        matches!(self.focus, Focus::Sample { .. })
+    }
+
     /// With unsaved changes, the first request to close only raises a warning.
     fn may_close(&mut self) -> bool {
         let has_warned = matches!(self.focus, Focus::Warning);
@@ -246,8 +251,8 @@ impl WindowApp for PreviewWindow {
     }
 
     fn handle(&mut self, event: Event) -> Result<Reply> {
-        let Event::Key { key, modifiers, is_repeat } = event else { return Ok(Reply::None) };
-        let reply = self.press(&key, modifiers, is_repeat).unwrap_or_else(|error| {
+        let Event::Key(press) = event else { return Ok(Reply::None) };
+        let reply = self.press(&press).unwrap_or_else(|error| {
             self.refusal = Some(script::in_brief(&error));
             Reply::Redraw
         });

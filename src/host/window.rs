@@ -1,5 +1,6 @@
 //! The desktop's window and its event loop, and the keys that every window has.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -7,12 +8,13 @@ use anyhow::Result;
 use rheum_video::{Frame, Picture, TubeSize};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{ElementState, Ime, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::keyboard::{Key, ModifiersState, NamedKey};
-use winit::window::{Fullscreen, Window, WindowId};
+use winit::keyboard::ModifiersState;
+use winit::window::{Fullscreen, Icon, Window, WindowId};
 
 use super::decoration::tube_corner;
+use super::keyboard::{Convention, KeyMeaning, KeyPress, RawKey};
 use super::surface::Surface;
 use crate::{files, terminal};
 use rheum_engine::game::Point;
@@ -30,6 +32,11 @@ pub(crate) trait WindowApp {
         !Self::HAS_CURSOR
     }
 
+    /// Whether keys are typing a text just now.
+    fn is_typing(&self) -> bool {
+        false
+    }
+
     /// Whether the window may close. An app that would lose work can warn the user and refuse.
     fn may_close(&mut self) -> bool {
         true
@@ -41,6 +48,9 @@ pub(crate) trait WindowApp {
     /// Called once, when the window has opened, so that sound and time start with the first
     /// picture.
     fn begin(&mut self);
+
+    /// Called once, however the window has come to close.
+    fn end(&mut self) {}
 
     fn handle(&mut self, event: Event) -> Result<Reply>;
 
@@ -58,13 +68,13 @@ pub(crate) trait WindowApp {
     fn screenshot(&self) -> Result<(Picture, &'static str)>;
 }
 
-/// Input from the keyboard or the mouse.
+/// Input from the keyboard, the mouse or the desktop.
 pub(crate) enum Event {
-    Key {
-        key: Key,
-        modifiers: ModifiersState,
-        is_repeat: bool,
-    },
+    Key(KeyPress),
+    /// Whether Ctrl is now held, or Cmd on a Mac.
+    Control(bool),
+    /// A file or folder that has been dropped on the window.
+    Drop(PathBuf),
     /// The pointer's position across and down the tube, each from 0 to 1.
     Pointer([f64; 2]),
     Button(MouseButton, ElementState),
@@ -90,21 +100,34 @@ pub(crate) enum Reply {
     Quit,
 }
 
+/// How a window opens.
+#[derive(Default)]
+pub(crate) struct WindowOptions {
+    pub is_full_screen: bool,
+    /// The whole title, for a program that is not to speak of rheum.
+    pub title: Option<String>,
+    pub icon: Option<Picture>,
+}
+
 /// A connection to the desktop.
 pub(crate) struct Desktop(EventLoop<()>);
 
 impl Desktop {
     /// Connects to the desktop, or gives `None` if there is no display.
     pub(crate) fn open() -> Option<Self> {
-        EventLoop::new().ok().map(Self)
+        let mut builder = EventLoop::builder();
+        // The usual menu's Quit would end the program without asking the app.
+        #[cfg(target_os = "macos")]
+        winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+        builder.build().ok().map(Self)
     }
 
     /// Opens a window and runs `app` in it until the user closes it.
-    pub(crate) fn run(self, app: impl WindowApp, starts_full_screen: bool) -> Result<()> {
+    pub(crate) fn run(self, app: impl WindowApp, options: WindowOptions) -> Result<()> {
         let (title, modifiers, notches) = Default::default();
         let mut handler = EventHandler {
             app,
-            starts_full_screen,
+            options,
             open: None,
             title,
             modifiers,
@@ -120,7 +143,7 @@ impl Desktop {
 /// Turns winit's events into calls on a [`WindowApp`], and acts on its replies.
 struct EventHandler<A> {
     app: A,
-    starts_full_screen: bool,
+    options: WindowOptions,
     open: Option<(Surface, Arc<Window>)>,
     title: String,
     modifiers: ModifiersState,
@@ -136,9 +159,19 @@ fn size_of(window: &Window) -> (usize, usize) {
     (size.width.max(1) as usize, size.height.max(1) as usize)
 }
 
+fn icon_of(picture: &Picture) -> Result<Icon> {
+    let pixel = |(at, colour): (usize, rheum_video::Rgb)| {
+        let [red, green, blue] = colour.0;
+        [red, green, blue, picture.alpha().map_or(u8::MAX, |alpha| alpha[at])]
+    };
+    let bytes = picture.colours().enumerate().flat_map(pixel).collect();
+    Ok(Icon::from_rgba(bytes, picture.width() as u32, picture.height() as u32)?)
+}
+
 impl<A: WindowApp> EventHandler<A> {
     fn title(&self) -> String {
-        format!("rheum - {} - F1 for keys", self.app.title()).replace(char::is_control, " ")
+        let usual = || format!("rheum - {} - F1 for keys", self.app.title());
+        self.options.title.clone().unwrap_or_else(usual).replace(char::is_control, " ")
     }
 
     fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<Reply> {
@@ -146,7 +179,8 @@ impl<A: WindowApp> EventHandler<A> {
             .with_title(self.title())
             .with_inner_size(LogicalSize::new(960, 720))
             .with_min_inner_size(LogicalSize::new(320, 240))
-            .with_fullscreen(self.starts_full_screen.then_some(Fullscreen::Borderless(None)));
+            .with_window_icon(self.options.icon.as_ref().map(icon_of).transpose()?)
+            .with_fullscreen(self.options.is_full_screen.then_some(Fullscreen::Borderless(None)));
         let window = Arc::new(event_loop.create_window(attributes)?);
         window.set_cursor_visible(self.app.needs_pointer());
         self.open = Some((Surface::new(&window)?, window));
@@ -157,8 +191,9 @@ impl<A: WindowApp> EventHandler<A> {
     fn handle(&mut self, event: WindowEvent) -> Result<Reply> {
         let Some((surface, window)) = &mut self.open else { return Ok(Reply::None) };
         match event {
-            WindowEvent::CloseRequested if self.app.may_close() => return Ok(Reply::Quit),
-            WindowEvent::CloseRequested | WindowEvent::Resized(_) => return Ok(Reply::Redraw),
+            WindowEvent::CloseRequested => return Ok(self.ask_to_close()),
+            WindowEvent::Resized(_) => return Ok(Reply::Redraw),
+            WindowEvent::DroppedFile(path) => return self.app.handle(Event::Drop(path)),
             WindowEvent::RedrawRequested => {
                 let start = Instant::now();
                 surface.present(&self.app.render(size_of(window))?)?;
@@ -166,7 +201,14 @@ impl<A: WindowApp> EventHandler<A> {
                 self.drawing_times[0] = start.elapsed();
                 self.app.set_drawing_time(self.drawing_times.into_iter().min().unwrap_or_default());
             }
-            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.modifiers = modifiers.state();
+                let is_held = Convention::OWN.holds_control(self.modifiers);
+                return self.app.handle(Event::Control(is_held));
+            }
+            WindowEvent::Ime(Ime::Commit(text)) => {
+                return self.app.handle(Event::Key(KeyPress::of_text(text)));
+            }
             WindowEvent::CursorMoved { position, .. } => {
                 let size = size_of(window);
                 let (tube, (left, top)) = (TubeSize::within(size.0, size.1), tube_corner(size));
@@ -193,7 +235,7 @@ impl<A: WindowApp> EventHandler<A> {
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
                 if event.state.is_pressed() =>
             {
-                return self.press(event.logical_key, event.repeat);
+                return self.press(&event);
             }
             _ => {}
         }
@@ -201,22 +243,29 @@ impl<A: WindowApp> EventHandler<A> {
     }
 
     /// Handles the keys that every window has, and passes the rest to the app.
-    fn press(&mut self, key: Key, is_repeat: bool) -> Result<Reply> {
-        let modifiers = self.modifiers;
-        match key {
-            Key::Named(NamedKey::F11) if !is_repeat => return Ok(Reply::FullScreen),
-            Key::Named(NamedKey::Enter) if !is_repeat && modifiers.alt_key() => {
-                return Ok(Reply::FullScreen);
-            }
-            // A folder that cannot be written to is no reason to close the window.
-            Key::Named(NamedKey::F12) if !is_repeat => {
+    fn press(&mut self, event: &KeyEvent) -> Result<Reply> {
+        let key = RawKey {
+            logical: event.logical_key.clone(),
+            physical: event.physical_key,
+            text: event.text.as_deref(),
+            modifiers: self.modifiers,
+            is_repeat: event.repeat,
+        };
+        Ok(match key.meaning(Convention::OWN) {
+            None => Reply::None,
+            Some(KeyMeaning::FullScreen) => Reply::FullScreen,
+            Some(KeyMeaning::Close) => self.ask_to_close(),
+            Some(KeyMeaning::Screenshot) => {
+                // A folder that cannot be written to is no reason to close the window.
                 self.save_screenshot().unwrap_or_else(terminal::note);
+                Reply::None
             }
-            // Alt+Tab and the like belong to the desktop.
-            _ if modifiers.alt_key() || modifiers.super_key() => {}
-            key => return self.app.handle(Event::Key { key, modifiers, is_repeat }),
-        }
-        Ok(Reply::None)
+            Some(KeyMeaning::ForApp(press)) => self.app.handle(Event::Key(press))?,
+        })
+    }
+
+    fn ask_to_close(&mut self) -> Reply {
+        if self.app.may_close() { Reply::Quit } else { Reply::Redraw }
     }
 
     fn save_screenshot(&self) -> Result<()> {
@@ -244,6 +293,11 @@ impl<A: WindowApp> EventHandler<A> {
                 if title != std::mem::replace(&mut self.title, title.clone()) {
                     window.set_title(&title);
                     window.set_cursor_visible(self.app.needs_pointer());
+                }
+                // A Mac composes dead keys only through its input method, which would hold back
+                // the keys of play.
+                if Convention::OWN == Convention::Mac {
+                    window.set_ime_allowed(self.app.is_typing());
                 }
                 window.request_redraw();
             }
@@ -273,8 +327,9 @@ impl<A: WindowApp> ApplicationHandler for EventHandler<A> {
         self.act_on(event_loop, reply);
     }
 
-    /// Drops the surface, which must go while the connection to the desktop is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.app.end();
+        // The surface must go while the connection to the desktop is still open.
         self.open = None;
     }
 }

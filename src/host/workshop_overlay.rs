@@ -104,8 +104,9 @@ impl WorkshopOverlay {
         }
         match event {
             _ if session.is_in_menu() => Ok(false),
-            Event::Key { key, modifiers, is_repeat } => {
-                self.press(key, *modifiers, *is_repeat, session)
+            Event::Key(press) => self.press(press, session),
+            Event::Control(is_held) => {
+                Ok(*is_held && (self.shows_console || self.editing.is_some()))
             }
             Event::Wheel(notches) if self.shows_console => {
                 self.prompt.scroll(-isize::from(*notches));
@@ -140,6 +141,10 @@ impl Overlay for WorkshopOverlay {
 
     fn needs_pointer(&self) -> bool {
         self.editing.is_some() || self.is_paused()
+    }
+
+    fn is_typing(&self) -> bool {
+        self.shows_console
     }
 
     fn status(&self) -> String {

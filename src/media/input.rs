@@ -5,8 +5,10 @@ mod display;
 mod dump;
 mod film_file;
 mod key;
+mod kind;
 mod music;
 mod palette;
+mod playlist;
 mod save;
 mod stills;
 mod test_card;
@@ -18,8 +20,10 @@ pub(crate) use dump::{
     cga_colours_in, cga_levels, files_beside, palette_path, path_beside, plane_paths,
 };
 pub(crate) use key::Key;
+pub(crate) use kind::MediaKind;
 pub(crate) use music::{Music, MusicOptions};
 pub(crate) use palette::read_palette;
+pub(crate) use playlist::{MediaFiles, Playlist};
 pub(crate) use save::load_save;
 pub(crate) use stills::Stills;
 pub(crate) use watched_files::WatchedFiles;

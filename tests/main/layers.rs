@@ -9,7 +9,7 @@ type Module = Vec<String>;
 
 /// The program's modules. Each may use only those after it.
 const LAYERS: &str = "fuzzing cli host workshop check preview solve golden project walk flags \
-    media loader save_folder watch bundled plugs terminal files";
+    media standalone loader save_folder watch bundled machines plugs terminal files";
 
 /// The paths that a `use` tree names, such as `a::b` and `a::c` for `a::{b, c as d}`.
 fn leaves(tree: &str) -> Vec<Module> {

@@ -17,8 +17,10 @@ mod game_window;
 mod games;
 mod goldens;
 mod grammar;
+mod guiding;
 mod installing;
 mod layers;
+mod licences;
 #[cfg(target_os = "linux")]
 mod limits;
 mod loudspeakers;
@@ -43,6 +45,7 @@ mod snapshots;
 mod solving;
 mod sound;
 mod sprites;
+mod standalone;
 mod stems;
 mod stills;
 mod stored;

@@ -3,12 +3,30 @@
 use anyhow::{Context, Result};
 
 use super::lua::tokens::{Token, tokens};
-use super::{Files, Game, Program, stored};
+use super::program::{Event, TextId};
+use super::{Files, Game, Name, Program, stored};
 use crate::container::{digest, to_json};
 use crate::stored::StoredForm;
 use crate::translation;
 
 impl Program {
+    /// What the list of saves calls a room: its label, or else its name as words.
+    pub fn label_of_room(&self, room: &Name) -> String {
+        let label = self.rooms.get(room).and_then(|it| it.label);
+        label.map_or_else(|| room.as_str().replace('-', " "), |it| self.text(it).into())
+    }
+
+    /// Whether a verb or a button has this key, or a script that hears keys may compare one with it.
+    pub fn looks_for_key(&self, key: char) -> bool {
+        let keys = self.verbs.values().map(|it| it.key).chain(self.buttons().map(|it| it.key));
+        let alone = key.to_string();
+        let is_in_lua = |code: &String| tokens(code).any(|it| it.1.text().as_ref() == Some(&alone));
+        keys.flatten().any(|it| key.to_lowercase().eq([it]))
+            || self.listeners.iter().any(|it| it.event == Event::Key)
+                && ((0..self.texts.len()).any(|it| self.text(TextId(it as _)) == alone)
+                    || self.lua.iter().flat_map(|it| it.files.values()).any(is_in_lua))
+    }
+
     /// The `id` that the game declares, or else its title.
     pub fn id_or_title(&self) -> &str {
         self.id.as_ref().unwrap_or(&self.title)

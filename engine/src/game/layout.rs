@@ -289,6 +289,20 @@ pub enum MenuWord {
     NotLoaded,
     /// The heading before anything that loses progress or an earlier save.
     AreYouSure,
+    /// Goes on from the automatic save.
+    Continue,
+    /// Declines to go on from the automatic save.
+    NewGame,
+    /// Stands before an automatic save in the list of slots.
+    Automatic,
+    /// Shown for a moment after the game has been saved.
+    Saved,
+    /// Labels the choice of video card.
+    Video,
+    /// Labels the choice of sound device.
+    Sound,
+    /// Labels the choice of monitor.
+    Monitor,
 }
 
 impl MenuWord {
@@ -310,6 +324,13 @@ impl MenuWord {
             Self::NotSaved => "The game could not be saved",
             Self::NotLoaded => "That save could not be loaded",
             Self::AreYouSure => "Are you sure?",
+            Self::Continue => "Continue",
+            Self::NewGame => "New game",
+            Self::Automatic => "Auto",
+            Self::Saved => "Saved",
+            Self::Video => "Video",
+            Self::Sound => "Sound",
+            Self::Monitor => "Monitor",
         }
     }
 }

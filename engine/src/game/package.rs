@@ -11,7 +11,7 @@ use super::{Files, Game, Program, stored};
 use crate::container::{Container, digest, pack, to_json, unpack_json};
 use crate::stored::StoredForm;
 
-const CONTAINER: Container = Container { kind: "game", version: 5 };
+const CONTAINER: Container = Container { kind: "game", version: Game::FORMAT_VERSION };
 
 type Index = Vec<(String, String)>;
 
@@ -38,6 +38,9 @@ pub struct Package {
 }
 
 impl Game {
+    /// The format version of the games that are built. Every earlier one is read too.
+    pub const FORMAT_VERSION: u32 = 6;
+
     /// Whether a file begins as a built game does.
     pub fn recognises(file: &[u8]) -> bool {
         CONTAINER.is_on(file)

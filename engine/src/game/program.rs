@@ -31,6 +31,8 @@ pub struct Program {
     pub title: String,
     /// The id that tells this game's saves from another's. If there is none, the title serves.
     pub id: Option<String>,
+    /// The picture that stands for the game on the desktop.
+    pub icon: Option<PictureId>,
     /// The seed of the story's random numbers.
     pub seed: i32,
     /// The actor whom the player controls at the start.
@@ -292,6 +294,8 @@ pub struct PictureId(pub u16);
 /// A `room` declaration. The things in a room name it themselves.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Room {
+    /// What the list of saves calls the room.
+    pub label: Option<TextId>,
     /// The picture, which also gives the room its size.
     pub background: Option<PictureId>,
     /// The masks that hide actors, by their numbers.

@@ -36,6 +36,8 @@ stored_types! {
         "title" => title: Text,
         #[serde(skip_serializing_if = "Option::is_none")]
         "id" => id: Option<Text>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        "icon" => icon: Option<u16>,
         "seed" => seed: i32,
         "player" => player: Option<Text>,
         "first_room" => first_room: Option<Text>,
@@ -182,6 +184,8 @@ stored_types! {
     }
 
     struct Room for program::Room {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        "label" => label: Option<u16>,
         "background" => background: Option<u16>,
         "z_planes" => z_planes: BTreeMap<u8, ZPlane>,
         "boxes" => boxes: Vec<WalkBox>,
@@ -524,6 +528,13 @@ stored_types! {
         "not-saved" => NotSaved,
         "not-loaded" => NotLoaded,
         "are-you-sure" => AreYouSure,
+        "continue" => Continue,
+        "new-game" => NewGame,
+        "automatic" => Automatic,
+        "saved" => Saved,
+        "video" => Video,
+        "sound" => Sound,
+        "monitor" => Monitor,
     }
 }
 

@@ -7,7 +7,7 @@ use rheum_video::{Backend, Converter, Screen, Settings};
 
 use super::Session;
 use crate::game::{Media, Name};
-use crate::world::World;
+use crate::world::{Canvas, Rendition, World};
 
 /// The room or film that is on the screen.
 #[derive(PartialEq, Eq)]
@@ -34,6 +34,8 @@ pub struct SessionDisplay {
     /// The room or film, and the version of the art, that the colours and dither were chosen for.
     chosen_for: (SceneId, Arc<Media>),
     converter: Converter,
+    /// What is drawn on in place of the session's own canvas, for a second card.
+    canvas: Option<Canvas>,
     /// Whether nothing has been drawn yet, so that the first update counts as a change.
     is_blank: bool,
     /// The bytes that the last update wrote to video memory.
@@ -54,9 +56,16 @@ impl SessionDisplay {
             settings,
             chosen_for: (SceneId::of(&session.world), session.world.game().media.clone()),
             converter,
+            canvas: None,
             is_blank: true,
             bytes_written: 0,
         })
+    }
+
+    /// The same as a second card, which can be kept up to date beside another.
+    #[must_use]
+    pub fn beside_another(self) -> Self {
+        Self { canvas: Some(Canvas::new()), ..self }
     }
 
     /// The converter, which knows the colours and dither that were chosen.
@@ -79,11 +88,17 @@ impl SessionDisplay {
         let (scene, media) = &self.chosen_for;
         if *scene != SceneId::of(&session.world) || !Arc::ptr_eq(media, &session.world.game().media)
         {
-            *self = Self::new(self.backend, self.settings, session)?;
+            *self = Self {
+                canvas: self.canvas.take(),
+                ..Self::new(self.backend, self.settings, session)?
+            };
         }
-        session.art_kind = session.world.game().art_kind_for(self.backend);
+        session.rendition = Rendition::of(session.world.game(), self.backend);
+        self.canvas.iter_mut().for_each(|own| std::mem::swap(own, &mut session.canvas));
         let has_new_light = session.draw();
-        self.bytes_written = self.converter.draw(session.frame())?;
+        let written = self.converter.draw(session.frame());
+        self.canvas.iter_mut().for_each(|own| std::mem::swap(own, &mut session.canvas));
+        self.bytes_written = written?;
         Ok(std::mem::take(&mut self.is_blank) || self.bytes_written > 0 || has_new_light)
     }
 }

@@ -1,17 +1,25 @@
 //! The menu: saving, loading, text speed and volume. It is drawn in the game's own font and colours.
 
+mod slots;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use rheum_video::{Fade, Marking};
 
+pub(super) use self::slots::picture_of;
+use super::hardware::{HardwarePart, HardwareRequest};
 use super::options::Options;
-use super::saves::Slot;
+use super::saves::{Slot, SlotId};
 use crate::game::layout::MenuWord;
-use crate::game::{Facing, Point, Rect, TICKS_PER_SECOND};
+use crate::game::{Bitmap, Facing, Point, Rect};
 use crate::translation::Role;
 use crate::world::{Canvas, Input, TextSpeed, World, step_among};
 
 const WIDTH: i32 = 220;
 const PADDING: i32 = 6;
-/// With its heading, the longest page has eleven rows.
+/// The width of the rows that have a save's picture beside them.
+const WIDTH_OF_SLOTS: i32 = 200;
 const TALLEST_ROW: i32 = 17;
 const CHANGE_LINES: usize = 9;
 
@@ -19,9 +27,10 @@ const CHANGE_LINES: usize = 9;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum MenuCommand {
     Resume,
-    Save(usize),
-    Load(usize),
+    Save(SlotId),
+    Load(SlotId),
     Set(Options),
+    Switch(HardwareRequest),
     Restart,
     Quit,
 }
@@ -29,6 +38,8 @@ pub(super) enum MenuCommand {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Page {
     First,
+    /// Offers to go on from the automatic save.
+    Continue,
     Save,
     Load,
     /// Asks before a command that loses progress or an earlier save.
@@ -41,34 +52,42 @@ enum Page {
 enum Choice {
     Open(Page),
     Give(MenuCommand),
-    /// A level, with the options that result from lowering and from raising it.
-    Adjust([Options; 2]),
+    /// A setting, with the commands that lower and raise it.
+    Adjust([MenuCommand; 2]),
     None,
 }
 
 pub(super) struct Menu {
     page: Page,
     pointer: Point,
-    slots: Vec<Slot>,
+    slots: Vec<(SlotId, Slot)>,
+    /// The pictures of the saves that have been pointed at. `None` is one that could not be made.
+    pub(super) pictures: BTreeMap<SlotId, Option<Arc<Bitmap>>>,
+    /// What the rows for the hardware say, if the host offers them.
+    pub(super) hardware: Option<[String; 3]>,
     has_failed: bool,
     /// The lines of [`Page::Changes`].
     changes: Vec<String>,
 }
 
-fn word(world: &World, which: MenuWord) -> String {
+pub(super) fn word(world: &World, which: MenuWord) -> String {
     let program = &world.game().program;
     let text =
         program.menu.words.get(&which).map_or(which.in_english(), |&text| program.text(text));
     world.translate(text, &Role::Menu)
 }
 
-/// The panel for so many rows, and the rows.
-fn layout(world: &World, count: usize) -> (Rect, impl Iterator<Item = Rect>) {
+/// The panel for so many rows, and the rows. With `has_picture` there is room for one on their right.
+fn layout(world: &World, count: usize, has_picture: bool) -> (Rect, impl Iterator<Item = Rect>) {
     let program = &world.game().program;
-    let [width, padding, gap, tallest] =
-        [WIDTH, PADDING, 2, TALLEST_ROW].map(|it| it * program.zoom());
+    let (rows, beside) =
+        if has_picture { (WIDTH_OF_SLOTS, slots::PICTURE_WIDTH + PADDING) } else { (WIDTH, 0) };
+    let [width, beside, padding, gap, tallest] =
+        [rows, beside, PADDING, 2, TALLEST_ROW].map(|it| it * program.zoom());
+    let tallest = tallest.min((program.screen().end.y - 2 * padding - gap) / count as i32);
     let height = (world.font_for(program.menu.font.as_ref()).line_height() + gap).min(tallest);
-    let size = Point::new(width, count as i32 * height + 2 * padding);
+    let least = if has_picture { program.screen().end.y / 3 + 2 * height } else { 0 };
+    let size = Point::new(width + beside, (count as i32 * height).max(least) + 2 * padding);
     let panel = Rect::sized(program.screen().centre() - Point::new(size.x / 2, size.y / 2), size);
     let row = move |row: i32| {
         Rect::sized(
@@ -80,15 +99,56 @@ fn layout(world: &World, count: usize) -> (Rect, impl Iterator<Item = Rect>) {
 }
 
 impl Menu {
-    pub(super) fn new(world: &World, options: Options, slots: Vec<Slot>) -> Self {
-        let (pointer, changes) = Default::default();
-        let mut menu = Self { page: Page::First, pointer, slots, has_failed: false, changes };
+    pub(super) fn new(
+        world: &World,
+        options: Options,
+        slots: Vec<(SlotId, Slot)>,
+        hardware: Option<[String; 3]>,
+    ) -> Self {
+        let (pointer, changes, pictures) = Default::default();
+        let mut menu = Self {
+            page: Page::First,
+            pointer,
+            slots,
+            pictures,
+            hardware,
+            has_failed: false,
+            changes,
+        };
         menu.go_back(world, options);
         menu
     }
 
+    pub(super) fn offer_to_continue(&mut self, world: &World, options: Options) {
+        self.open(Page::Continue, world, options);
+    }
+
+    fn has_picture(&self) -> bool {
+        matches!(self.page, Page::Continue | Page::Save | Page::Load)
+    }
+
+    fn slot(&self, wanted: SlotId) -> Option<&Slot> {
+        self.slots.iter().find(|it| it.0 == wanted).map(|it| &it.1)
+    }
+
+    /// The slot whose picture is on show.
+    pub(super) fn shown_slot(&self, world: &World, options: Options) -> Option<SlotId> {
+        match self.hot(world, options).map(|it| it.0) {
+            _ if self.page == Page::Continue => Some(SlotId::Automatic),
+            Some(
+                Choice::Give(MenuCommand::Load(slot))
+                | Choice::Open(Page::Confirm(MenuCommand::Save(slot))),
+            ) => Some(slot),
+            _ => None,
+        }
+    }
+
+    fn hot(&self, world: &World, options: Options) -> Option<(Choice, Rect)> {
+        self.choices(world, options).into_iter().find(|(_, row)| row.contains(self.pointer))
+    }
+
     pub(super) fn is_on_first_page(&self) -> bool {
-        self.page == Page::First
+        matches!(self.page, Page::First | Page::Continue)
     }
 
     pub(super) fn go_back(&mut self, world: &World, options: Options) {
@@ -122,13 +182,26 @@ impl Menu {
         let plain = |text, choice| (word(world, text), choice);
         let back = plain(MenuWord::Back, Choice::Open(Page::First));
         let (heading, rows) = match self.page {
-            Page::First => (None, first_page(world, options)),
+            Page::First => (None, first_page(world, options, self.hardware.as_ref())),
+            Page::Continue => {
+                let summary = self.slot(SlotId::Automatic).map(|it| slots::summary(it, world));
+                let rows = vec![
+                    (String::new(), Choice::None),
+                    plain(MenuWord::Continue, Choice::Give(MenuCommand::Load(SlotId::Automatic))),
+                    (summary.unwrap_or_default(), Choice::None),
+                    (String::new(), Choice::None),
+                    plain(MenuWord::NewGame, Choice::Give(MenuCommand::Resume)),
+                ];
+                (None, rows)
+            }
             Page::Save | Page::Load => {
+                let is_listed =
+                    |it: &&(_, _)| self.page == Page::Load || matches!(it.0, SlotId::Numbered(_));
                 let slots = self
                     .slots
                     .iter()
-                    .enumerate()
-                    .map(|(index, slot)| self.slot_row(world, index, slot));
+                    .filter(is_listed)
+                    .map(|(id, slot)| self.slot_row(world, *id, slot));
                 (
                     Some(if self.page == Page::Save { MenuWord::Save } else { MenuWord::Load }),
                     slots.chain([back]).collect(),
@@ -153,8 +226,11 @@ impl Menu {
                 (Some(MenuWord::AreYouSure), vec![plain(verb, Choice::Give(command)), back])
             }
         };
-        let failure =
-            if self.page == Page::Load { MenuWord::NotLoaded } else { MenuWord::NotSaved };
+        let failure = if matches!(self.page, Page::Load | Page::Continue) {
+            MenuWord::NotLoaded
+        } else {
+            MenuWord::NotSaved
+        };
         let heading = self.has_failed.then_some(failure).or(heading).map_or_else(
             || world.translate(&world.game().program.title, &Role::Menu),
             |it| word(world, it),
@@ -162,31 +238,19 @@ impl Menu {
         [(heading, Choice::None)].into_iter().chain(rows).collect()
     }
 
-    fn slot_row(&self, world: &World, index: usize, slot: &Slot) -> (String, Choice) {
-        let text = match slot {
-            Slot::Empty => word(world, MenuWord::Empty),
-            Slot::Unreadable => word(world, MenuWord::Unreadable),
-            Slot::Used(header) => {
-                let (room, seconds) = (
-                    header.room.clone().unwrap_or_default(),
-                    header.ticks_played / TICKS_PER_SECOND as u64,
-                );
-                let room = world.translate(&room.as_str().replace('-', " "), &Role::Menu);
-                format!("{room}, {}:{:02}", seconds / 60, seconds % 60)
-            }
-        };
+    fn slot_row(&self, world: &World, id: SlotId, slot: &Slot) -> (String, Choice) {
         let choice = match (self.page, slot) {
-            (Page::Save, Slot::Empty) => Choice::Give(MenuCommand::Save(index)),
-            (Page::Save, _) => Choice::Open(Page::Confirm(MenuCommand::Save(index))),
+            (Page::Save, Slot::Empty) => Choice::Give(MenuCommand::Save(id)),
+            (Page::Save, _) => Choice::Open(Page::Confirm(MenuCommand::Save(id))),
             (_, Slot::Empty) => Choice::None,
-            _ => Choice::Give(MenuCommand::Load(index)),
+            _ => Choice::Give(MenuCommand::Load(id)),
         };
-        (format!("{}. {text}", index + 1), choice)
+        (slots::row(id, slot, world), choice)
     }
 
     fn choices(&self, world: &World, options: Options) -> Vec<(Choice, Rect)> {
         let rows = self.rows(world, options);
-        let areas = layout(world, rows.len()).1;
+        let areas = layout(world, rows.len(), self.has_picture()).1;
         rows.into_iter()
             .map(|(_, choice)| choice)
             .zip(areas)
@@ -211,20 +275,19 @@ impl Menu {
         world: &World,
         options: Options,
     ) -> Option<MenuCommand> {
-        let hot =
-            self.choices(world, options).into_iter().find(|(_, row)| row.contains(self.pointer));
+        let hot = self.hot(world, options);
         let place = (self.pointer, world.game().program.screen());
         match (input.as_click(), hot) {
             (Input::Click, Some((Choice::Open(page), _))) => self.open(page, world, options),
             (Input::Click, Some((Choice::Give(command), _))) => return Some(command),
             (Input::Click, Some((Choice::Adjust(to), row))) => {
-                return Some(MenuCommand::Set(to[usize::from(self.pointer.x >= row.centre().x)]));
+                return Some(to[usize::from(self.pointer.x >= row.centre().x)]);
             }
             (Input::Step(Facing::Left), Some((Choice::Adjust([lower, _]), _))) => {
-                return Some(MenuCommand::Set(lower));
+                return Some(lower);
             }
             (Input::Step(Facing::Right), Some((Choice::Adjust([_, higher]), _))) => {
-                return Some(MenuCommand::Set(higher));
+                return Some(higher);
             }
             (Input::RightClick, _) if self.is_on_first_page() => return Some(MenuCommand::Resume),
             (Input::RightClick, _) => self.go_back(world, options),
@@ -240,12 +303,18 @@ impl Menu {
     }
 }
 
-fn first_page(world: &World, options: Options) -> Vec<(String, Choice)> {
+fn first_page(
+    world: &World,
+    options: Options,
+    hardware: Option<&[String; 3]>,
+) -> Vec<(String, Choice)> {
     let plain = |text, choice| (word(world, text), choice);
     let level = |text, level: i32, most: i32, with: &dyn Fn(i32) -> Options| {
         (
             format!("←  {} {level}/{most}  →", word(world, text)),
-            Choice::Adjust([level - 1, level + 1].map(|it| with(it.clamp(0, most)))),
+            Choice::Adjust(
+                [level - 1, level + 1].map(|it| MenuCommand::Set(with(it.clamp(0, most)))),
+            ),
         )
     };
     let speed = options.text_speed.unwrap_or_default().into();
@@ -266,7 +335,14 @@ fn first_page(world: &World, options: Options) -> Vec<(String, Choice)> {
         plain(MenuWord::Restart, Choice::Open(Page::Confirm(MenuCommand::Restart))),
         plain(MenuWord::Quit, Choice::Open(Page::Confirm(MenuCommand::Quit))),
     ];
-    rows.into_iter().chain(language_row(world, options)).chain(last).collect()
+    let hardware_row = |(part, label): (HardwarePart, &String)| {
+        let switches = [false, true]
+            .map(|is_forward| MenuCommand::Switch(HardwareRequest { part, is_forward }));
+        (format!("←  {}: {label}  →", word(world, part.word())), Choice::Adjust(switches))
+    };
+    let hardware =
+        HardwarePart::ALL.into_iter().zip(hardware.into_iter().flatten()).map(hardware_row);
+    rows.into_iter().chain(language_row(world, options)).chain(hardware).chain(last).collect()
 }
 
 /// The row that chooses a language, if the game has translations.
@@ -277,7 +353,7 @@ fn language_row(world: &World, options: Options) -> Option<(String, Choice)> {
     let step = |by: usize| Options { language: Some(codes[(index + by) % codes.len()]), ..options };
     Some((
         format!("←  {}: {name}  →", word(world, MenuWord::Language)),
-        Choice::Adjust([codes.len() - 1, 1].map(step)),
+        Choice::Adjust([codes.len() - 1, 1].map(step).map(MenuCommand::Set)),
     ))
 }
 
@@ -287,7 +363,7 @@ pub(super) fn draw(menu: Option<&Menu>, world: &World, options: Options, canvas:
     let rows = menu.map_or(vec![(word(world, MenuWord::Paused), Choice::None)], |menu| {
         menu.rows(world, options)
     });
-    let (panel, areas) = layout(world, rows.len());
+    let (panel, areas) = layout(world, rows.len(), menu.is_some_and(Menu::has_picture));
     // The menu is drawn at full brightness, which must not reveal a room that is faded out.
     if world.palette().fade != Fade::LIT {
         canvas.fill(world.game().program.screen(), 0, Marking::Art);
@@ -305,6 +381,28 @@ pub(super) fn draw(menu: Option<&Menu>, world: &World, options: Options, canvas:
         canvas.label(world.font_for(style.font.as_ref()), text, area, world.ink(colour), is_lit);
     }
     if let Some(menu) = menu {
+        if let Some(slot) = menu.shown_slot(world, options) {
+            draw_slot(menu, slot, panel, world, canvas);
+        }
         world.draw_cursor(canvas, Some(menu.pointer));
+    }
+}
+
+/// Draws a save's picture and its date on the right of a panel.
+fn draw_slot(menu: &Menu, slot: SlotId, panel: Rect, world: &World, canvas: &mut Canvas) {
+    let (program, style) = (&world.game().program, &world.game().program.menu);
+    let (zoom, font) = (program.zoom(), world.font_for(style.font.as_ref()));
+    let picture = menu.pictures.get(&slot).and_then(Option::as_ref);
+    let size = Point::new(slots::PICTURE_WIDTH * zoom, picture.map_or(0, |it| it.size.y));
+    let top = panel.centre().y - i32::midpoint(size.y, font.line_height());
+    let area = Rect::sized(Point::new(panel.end.x - PADDING * zoom - size.x, top), size);
+    if let Some(picture) = picture {
+        world.draw_thumbnail(canvas, picture, area);
+        canvas.border(area, world.entry(style.colours.text), zoom);
+    }
+    if let Some(Slot::Used { date: Some(date), .. }) = menu.slot(slot) {
+        let below = Point::new(area.start.x - 2 * zoom, area.end.y + 2 * zoom);
+        let line = Rect::sized(below, Point::new(size.x + 4 * zoom, font.line_height()));
+        canvas.label(font, date, line, world.ink(style.colours.text), false);
     }
 }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::SaveStore;
+use super::{HardwareOptions, SaveStore};
 use crate::text::text_of;
 use crate::translation::Code;
 use crate::world::TextSpeed;
@@ -34,6 +34,8 @@ struct OptionsFile {
     #[serde(flatten)]
     options: Options,
     #[serde(flatten)]
+    hardware: HardwareOptions,
+    #[serde(flatten)]
     others: Map<String, Value>,
 }
 
@@ -59,13 +61,20 @@ impl OptionsFile {
 impl Options {
     pub(super) const LOUDEST: i32 = 10;
 
-    pub(super) fn read(store: &dyn SaveStore) -> Result<Self> {
-        let options = OptionsFile::read(store)?.options;
-        Ok(Self { volume: options.volume.clamp(0, Self::LOUDEST), ..options })
+    pub(super) fn read(store: &dyn SaveStore) -> Result<(Self, HardwareOptions)> {
+        let OptionsFile { options, hardware, .. } = OptionsFile::read(store)?;
+        Ok((Self { volume: options.volume.clamp(0, Self::LOUDEST), ..options }, hardware))
     }
 
     pub(super) fn write(self, store: &dyn SaveStore) -> Result<()> {
         let file = OptionsFile { options: self, ..OptionsFile::read(store)? };
+        store.write(FILE, &serde_json::to_vec(&file)?)
+    }
+}
+
+impl HardwareOptions {
+    pub(super) fn write(&self, store: &dyn SaveStore) -> Result<()> {
+        let file = OptionsFile { hardware: self.clone(), ..OptionsFile::read(store)? };
         store.write(FILE, &serde_json::to_vec(&file)?)
     }
 }

@@ -5,12 +5,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 
+use super::HardwareOptions;
 use super::options::Options;
 use crate::game::Game;
 use crate::world::commands::StatePart;
 use crate::world::{HostRequest, Loaded, SLOTS, Save, SaveHeader, SaveSummary, World};
 
-const SLOTS_IN_MENU: usize = 9;
+const SLOTS_IN_MENU: u8 = 9;
 
 /// Where a host keeps the files of one game's saves and options, such as a folder. An error names
 /// its file.
@@ -26,12 +27,38 @@ pub trait SaveStore {
 
     /// What a message calls a file.
     fn location(&self, name: &str) -> String;
+
+    /// When a file was written, as the player is to read it, if that is known.
+    fn date(&self, _name: &str) -> Option<String> {
+        None
+    }
+}
+
+/// A place for one save.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SlotId {
+    /// The save that the game makes by itself.
+    Automatic,
+    /// The automatic save of an earlier play, which a new game would otherwise have replaced.
+    EarlierAutomatic,
+    /// A slot of the menu or of scripts, counted from 1.
+    Numbered(u8),
+}
+
+impl SlotId {
+    fn file(self) -> String {
+        match self {
+            Self::Automatic => "auto.save".into(),
+            Self::EarlierAutomatic => "auto-earlier.save".into(),
+            Self::Numbered(number) => format!("{number}.save"),
+        }
+    }
 }
 
 pub(super) enum Slot {
     Empty,
     Unreadable,
-    Used(SaveHeader),
+    Used { header: SaveHeader, date: Option<String> },
 }
 
 /// A session's saves and options. The default has no store, and holds nothing.
@@ -72,11 +99,6 @@ impl SaveStore for InMemory {
     }
 }
 
-/// Slots are counted from 0 here, and from 1 by players and scripts.
-fn file_of(slot: usize) -> String {
-    format!("{}.save", slot + 1)
-}
-
 impl Saves {
     /// The saves and options that `store` keeps.
     pub fn new(store: impl SaveStore + 'static) -> Self {
@@ -90,8 +112,8 @@ impl Saves {
 
     /// Tells a world what the slots hold, if its scripts ask.
     pub fn describe_to(&self, world: &mut World) {
-        let summary = |number: u8| match self.slot(usize::from(number) - 1) {
-            Slot::Used(SaveHeader { room, ticks_played, .. }) => {
+        let summary = |number: u8| match self.slot(SlotId::Numbered(number)) {
+            Slot::Used { header: SaveHeader { room, ticks_played, .. }, .. } => {
                 Some((number, SaveSummary { room, ticks_played }))
             }
             Slot::Empty | Slot::Unreadable => None,
@@ -105,13 +127,14 @@ impl Saves {
     pub fn serve(&self, world: &World, requests: &[HostRequest]) -> Served {
         let (mut served, game) = (Served::default(), world.game());
         for request in requests {
-            let index = |number: u8| usize::from(number).saturating_sub(1);
             let next = match request {
                 HostRequest::Save(number, file) => self
                     .store()
-                    .and_then(|it| it.write(&file_of(index(*number)), file))
+                    .and_then(|it| it.write(&SlotId::Numbered(*number).file(), file))
                     .map(|()| None),
-                HostRequest::Load(number) => self.load(index(*number), game.clone()).map(Some),
+                HostRequest::Load(number) => {
+                    self.load(SlotId::Numbered(*number), game.clone()).map(Some)
+                }
                 HostRequest::Retry(checkpoint) => world.retried(checkpoint).map(Some),
                 HostRequest::Restart => {
                     Ok(Some(Loaded { world: World::new(game.clone()), changes: Vec::new() }))
@@ -132,35 +155,50 @@ impl Saves {
         self.0.as_deref().context("there is no folder for saves; name one with --saves")
     }
 
-    pub(super) fn options(&self) -> Result<Options> {
-        self.0.as_deref().map_or(Ok(Options::default()), Options::read)
+    pub(super) fn options(&self) -> Result<(Options, HardwareOptions)> {
+        self.0.as_deref().map_or_else(|| Ok(Default::default()), Options::read)
     }
 
     pub(super) fn keep_options(&self, options: Options) -> Result<()> {
         options.write(self.store()?)
     }
 
-    fn slot(&self, slot: usize) -> Slot {
-        match self.0.as_ref().map(|store| store.read(&file_of(slot))) {
-            None | Some(Ok(None)) => Slot::Empty,
-            Some(Ok(Some(file))) => {
-                Save::read(&file).map_or(Slot::Unreadable, |save| Slot::Used(save.header))
-            }
-            Some(Err(_)) => Slot::Unreadable,
+    pub(super) fn keep_hardware(&self, hardware: &HardwareOptions) -> Result<()> {
+        hardware.write(self.store()?)
+    }
+
+    pub(super) fn slot(&self, slot: SlotId) -> Slot {
+        let (Some(store), name) = (&self.0, slot.file()) else { return Slot::Empty };
+        let used = |save: Save| Slot::Used { header: save.header, date: store.date(&name) };
+        match store.read(&name) {
+            Ok(None) => Slot::Empty,
+            Ok(Some(file)) => Save::read(&file).map_or(Slot::Unreadable, used),
+            Err(_) => Slot::Unreadable,
         }
     }
 
-    pub(super) fn slots(&self) -> Vec<Slot> {
-        (0..SLOTS_IN_MENU).map(|slot| self.slot(slot)).collect()
+    /// The slots of the menu, after any automatic saves.
+    pub(super) fn slots(&self) -> Vec<(SlotId, Slot)> {
+        let automatic = [SlotId::Automatic, SlotId::EarlierAutomatic].into_iter();
+        let all = automatic.chain((1..=SLOTS_IN_MENU).map(SlotId::Numbered));
+        let is_listed = |it: &_| matches!(it, (SlotId::Numbered(_), _) | (_, Slot::Used { .. }));
+        all.map(|id| (id, self.slot(id))).filter(is_listed).collect()
     }
 
-    pub(super) fn save(&self, slot: usize, world: &World) -> Result<()> {
-        self.store()?.write(&file_of(slot), &world.save()?)
+    pub(super) fn save(&self, slot: SlotId, world: &World) -> Result<()> {
+        self.store()?.write(&slot.file(), &world.save()?)
     }
 
-    pub(super) fn load(&self, slot: usize, game: Arc<Game>) -> Result<Loaded> {
-        let (store, name) = (self.store()?, file_of(slot));
-        let file = store.read(&name)?.context("this save has gone");
+    /// Copies a save, if there is one.
+    pub(super) fn copy(&self, from: SlotId, to: SlotId) -> Result<()> {
+        let store = self.store()?;
+        store.read(&from.file())?.map_or(Ok(()), |file| store.write(&to.file(), &file))
+    }
+
+    /// Loads the save in a slot. An error names its file.
+    pub fn load(&self, slot: SlotId, game: Arc<Game>) -> Result<Loaded> {
+        let (store, name) = (self.store()?, slot.file());
+        let file = store.read(&name)?.context("there is no save in this slot");
         file.and_then(|file| World::load(game, &Save::read(&file)?)).context(store.location(&name))
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod canvas;
 mod captions;
 pub(crate) mod draw;
+mod hints;
 mod panels;
 mod room;
 mod speech;

@@ -85,7 +85,7 @@ fn of_interface(program: &Program) -> Vec<Phrase> {
     );
     found.extend(program.rooms.keys().map(|room| Phrase {
         note: Some("a room, in the list of saves".into()),
-        ..unplaced(Role::Menu, &in_words(room))
+        ..unplaced(Role::Menu, &program.label_of_room(room))
     }));
     found
 }

@@ -38,7 +38,8 @@ const PROPERTIES: [&str; 19] = [
 impl<'a> Declarer<'a, '_> {
     pub(super) fn room(&mut self, arguments: &mut Arguments<'a>) -> Checked<()> {
         let word = self.new_name(arguments, "a room")?;
-        let (mut room, mut planes_named) = (Room::default(), Vec::new());
+        let label = arguments.is_at_text().then(|| self.shown_text(arguments)).transpose()?;
+        let (mut room, mut planes_named) = (Room { label, ..Room::default() }, Vec::new());
         let mut given = Given::new(self.sources);
         let entries = arguments.entries();
         self.each(entries, |this, entry, arguments| {

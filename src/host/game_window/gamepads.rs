@@ -62,10 +62,11 @@ impl Gamepads {
 
 #[cfg(test)]
 mod tests {
-    use winit::keyboard::{Key, ModifiersState, NamedKey};
+    use winit::keyboard::{Key, NamedKey};
 
     use super::*;
     use crate::host::game_window::keys::{Command, command_of};
+    use crate::host::keyboard::KeyPress;
 
     #[test]
     fn a_gamepad_can_ask_for_all_that_the_keys_that_play_a_game_can() {
@@ -75,6 +76,7 @@ mod tests {
         use NamedKey::{
             ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Backspace, Enter, F5, Space, Tab,
         };
+        let game = crate::testing::game("room hall {}");
         let buttons =
             [DPadLeft, DPadRight, DPadUp, DPadDown, RightTrigger, South, East, Start, Select];
         for (button, key) in buttons
@@ -83,7 +85,10 @@ mod tests {
         {
             assert_eq!(
                 Some(Command::Game(request_of(button).unwrap())),
-                command_of(&Key::Named(key), ModifiersState::empty(), false)
+                command_of(
+                    &KeyPress { key: Key::Named(key), ..KeyPress::of_text(String::new()) },
+                    &game.program
+                )
             );
         }
     }

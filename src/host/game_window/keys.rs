@@ -1,10 +1,12 @@
 //! The keys of the game window: what each asks for, and the list that F1 shows.
 
-use winit::keyboard::{Key, ModifiersState, NamedKey};
+use winit::keyboard::{Key, NamedKey};
 
 use crate::host::decoration::Help;
 use crate::host::direction::Direction;
-use rheum_engine::game::{Facing, Point};
+use crate::host::keyboard::KeyPress;
+use crate::host::switches::Switch;
+use rheum_engine::game::{Facing, Point, Program};
 use rheum_engine::session::Request;
 use rheum_engine::world::Input;
 
@@ -12,6 +14,7 @@ use rheum_engine::world::Input;
 pub(super) const NUDGE_PIXELS: i32 = 4;
 
 pub(super) const HELP: Help = &[
+    ("Ctrl, held", "show all that can be clicked"),
     ("Arrows, Tab", "point at the next thing"),
     ("Shift, arrows", "move the pointer freely"),
     ("Enter", "click"),
@@ -21,9 +24,10 @@ pub(super) const HELP: Help = &[
     (".", "skip a line"),
     ("Esc", "skip a scene, or the menu"),
     ("Space", "pause"),
-    ("F5", "save, load, text speed, volume"),
+    ("F5", "the menu: save, load, options"),
     ("F2, F3", "video mode, sound device"),
     ("F4, F6, F7", "dither, palette, picture tube"),
+    ("F8, Ctrl+← →", "split the screen, move the split"),
     ("F11, F12", "full screen, screenshot"),
     ("F1", "show or hide these keys"),
 ];
@@ -33,29 +37,33 @@ pub(super) const HELP: Help = &[
 pub(super) enum Command {
     /// A request that the session itself answers.
     Game(Request),
-    Mode(Direction),
-    Sound(Direction),
-    Dither(Direction),
-    /// The palette, phosphor or composite card, whichever the mode has.
-    Variant(Direction),
-    Crt,
+    Switch(Switch),
+    MoveSplit(Direction),
     Help,
 }
 
-/// What a key does to a text that is being typed, where that is not what it usually does.
-pub(super) fn typed_by(key: &Key) -> Option<Input> {
-    match key {
-        Key::Character(text) => text.chars().next().map(Input::Key),
-        Key::Named(NamedKey::Space) => Some(Input::Key(' ')),
-        Key::Named(NamedKey::Backspace) => Some(Input::RightClick),
-        _ => None,
+/// What a key does to a text that is being typed. It is nothing for a key that does as usual.
+pub(super) fn typed_by(press: &KeyPress) -> Vec<Input> {
+    match press.key {
+        Key::Named(NamedKey::Backspace) => vec![Input::RightClick],
+        _ => press.text.chars().map(Input::Key).collect(),
     }
 }
 
+/// The key that a game is told of. On a layout that is not Latin, that is the key's own letter only
+/// if the game looks for it.
+fn key_for(program: &Program, press: &KeyPress) -> Option<char> {
+    // Caps Lock must not keep a game from knowing its keys.
+    let first = |text: &str| {
+        let first = text.chars().next()?;
+        if press.is_shifted { Some(first) } else { first.to_lowercase().next() }
+    };
+    first(&press.text).filter(|&own| program.looks_for_key(own)).or(first(press.key.to_text()?))
+}
+
 /// The key bindings. Only the keys that move or scroll repeat when they are held.
-pub(super) fn command_of(key: &Key, modifiers: ModifiersState, is_repeat: bool) -> Option<Command> {
-    let is_shifted = modifiers.shift_key();
-    let direction = if is_shifted { Direction::Previous } else { Direction::Next };
+pub(super) fn command_of(press: &KeyPress, program: &Program) -> Option<Command> {
+    let KeyPress { ref key, is_shifted, is_control, is_repeat, .. } = *press;
     let arrow = |facing, x, y| {
         if is_shifted {
             Input::Nudge(Point::new(x * NUDGE_PIXELS, y * NUDGE_PIXELS))
@@ -64,6 +72,12 @@ pub(super) fn command_of(key: &Key, modifiers: ModifiersState, is_repeat: bool) 
         }
     };
     let input = match key {
+        Key::Named(NamedKey::ArrowLeft) if is_control => {
+            return Some(Command::MoveSplit(Direction::Previous));
+        }
+        Key::Named(NamedKey::ArrowRight) if is_control => {
+            return Some(Command::MoveSplit(Direction::Next));
+        }
         Key::Named(NamedKey::ArrowLeft) => arrow(Facing::Left, -1, 0),
         Key::Named(NamedKey::ArrowRight) => arrow(Facing::Right, 1, 0),
         Key::Named(NamedKey::ArrowUp) => arrow(Facing::Back, 0, -1),
@@ -74,20 +88,34 @@ pub(super) fn command_of(key: &Key, modifiers: ModifiersState, is_repeat: bool) 
         _ if is_repeat => return None,
         Key::Named(NamedKey::Enter) => Input::Click,
         Key::Named(NamedKey::Backspace) => Input::RightClick,
-        Key::Character(text) if text == "." => Input::NextPage,
-        Key::Character(text) if is_shifted => Input::Key(text.chars().next()?),
-        // Caps Lock must not keep a game from knowing its keys.
-        Key::Character(text) => Input::Key(text.to_lowercase().chars().next()?),
+        Key::Character(_) => match key_for(program, press)? {
+            '.' => Input::NextPage,
+            key => Input::Key(key),
+        },
         Key::Named(NamedKey::Escape) => return Some(Command::Game(Request::Escape)),
         Key::Named(NamedKey::Space) => return Some(Command::Game(Request::Pause)),
         Key::Named(NamedKey::F1) => return Some(Command::Help),
-        Key::Named(NamedKey::F2) => return Some(Command::Mode(direction)),
-        Key::Named(NamedKey::F3) => return Some(Command::Sound(direction)),
-        Key::Named(NamedKey::F4) => return Some(Command::Dither(direction)),
         Key::Named(NamedKey::F5) => return Some(Command::Game(Request::Menu)),
-        Key::Named(NamedKey::F6) => return Some(Command::Variant(direction)),
-        Key::Named(NamedKey::F7) => return Some(Command::Crt),
-        _ => return None,
+        _ => return Switch::of_function_key(press).map(Command::Switch),
     };
     Some(Command::Game(Request::Input(input)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::game;
+
+    #[test]
+    fn a_cyrillic_key_is_a_latin_shortcut_unless_the_game_looks_for_it() {
+        let source = "verb look \"Look\" { key \"о\" }\nroom hall {}\n\
+                      on key which { if which is \"ж\" { log which } }";
+        let game = game(source);
+        for (latin, own, expected) in [("j", "о", 'о'), ("x", "ж", 'ж'), ("t", "е", 't')] {
+            let press =
+                KeyPress { key: Key::Character(latin.into()), ..KeyPress::of_text(own.into()) };
+            let expected = Command::Game(Request::Input(Input::Key(expected)));
+            assert_eq!(command_of(&press, &game.program), Some(expected));
+        }
+    }
 }

@@ -1,33 +1,28 @@
 //! The keys of the picture window: what each asks for, and the list that F1 shows.
 
-use winit::keyboard::{Key, ModifiersState, NamedKey};
+use winit::keyboard::{Key, NamedKey};
 
 use crate::host::decoration::Help;
 use crate::host::direction::Direction;
+use crate::host::keyboard::KeyPress;
+use crate::host::switches::Switch;
 
-/// A change to what is shown. `PictureView::apply` carries it out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Change {
-    Mode(Direction),
-    /// The mode at this index in the list of back-ends.
-    ModeAt(usize),
-    Dither(Direction),
-    /// The palette, phosphor or composite card, whichever the mode has.
-    Variant(Direction),
+/// What a key or a click asks for. `PictureWindow::execute` carries it out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Command {
+    Switch(Switch),
     Background(Direction),
-    Split,
     SwapSides,
     MoveSplit(Direction),
-    Crt,
-    Help,
-}
-
-/// What a key asks for. `PictureWindow::execute` carries it out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Command {
-    Change(Change),
-    Sound(Direction),
+    StepPicture(Direction),
+    StepTune(Direction),
+    /// Goes to this share of the tune's length.
+    Seek(f64),
+    ExportPicture,
+    ExportTune,
+    PinStrip,
     Pause,
+    Help,
     FullScreen,
     /// Closes the list of keys if it is open, or else leaves full screen, or else quits.
     Escape,
@@ -35,16 +30,19 @@ pub(super) enum Command {
 }
 
 pub(super) const HELP: Help = &[
-    ("V, 1-9", "video mode"),
-    ("S", "sound device"),
-    ("D", "dither"),
-    ("P", "palette, phosphor or composite card"),
+    ("F2, V, 1-9", "video mode"),
+    ("F3, S", "sound device"),
+    ("F4, D", "dither"),
+    ("F6, P", "palette, phosphor or composite card"),
     ("B", "CGA background"),
     ("Shift", "with any of those: backwards"),
-    ("Tab", "split the screen between two modes"),
-    ("X", "swap the two sides"),
-    ("← →", "move the split, or drag it"),
-    ("C", "scan lines, glow and border"),
+    ("F7, C", "scan lines, glow and border"),
+    ("F8, Tab, X", "split the screen; swap its sides"),
+    ("← →", "other pictures, or move the split"),
+    ("PgUp PgDn", "other pictures"),
+    ("↑ ↓", "other tunes"),
+    ("E, W", "export the picture; the tune"),
+    ("F5", "keep the controls in sight"),
     ("Space", "pause"),
     ("F11, F", "full screen"),
     ("F12", "save a screenshot"),
@@ -53,30 +51,31 @@ pub(super) const HELP: Help = &[
 ];
 
 /// The key bindings.
-pub(super) fn command_of(key: &Key, modifiers: ModifiersState) -> Option<Command> {
-    let direction = if modifiers.shift_key() { Direction::Previous } else { Direction::Next };
-    let change = |change| Some(Command::Change(change));
-    match key {
-        Key::Named(NamedKey::Tab) => change(Change::Split),
-        Key::Named(NamedKey::ArrowLeft) => change(Change::MoveSplit(Direction::Previous)),
-        Key::Named(NamedKey::ArrowRight) => change(Change::MoveSplit(Direction::Next)),
-        Key::Named(NamedKey::F1) => change(Change::Help),
-        Key::Named(NamedKey::Space) => Some(Command::Pause),
-        Key::Named(NamedKey::Escape) => Some(Command::Escape),
-        Key::Character(text) => match text.chars().next()?.to_ascii_lowercase() {
-            'v' => change(Change::Mode(direction)),
-            digit @ '1'..='9' => change(Change::ModeAt(digit as usize - '1' as usize)),
-            'd' => change(Change::Dither(direction)),
-            'p' => change(Change::Variant(direction)),
-            'b' => change(Change::Background(direction)),
-            'x' => change(Change::SwapSides),
-            'c' => change(Change::Crt),
-            'h' | '?' => change(Change::Help),
-            's' => Some(Command::Sound(direction)),
-            'f' => Some(Command::FullScreen),
-            'q' => Some(Command::Quit),
-            _ => None,
+pub(super) fn command_of(press: &KeyPress, is_split: bool) -> Option<Command> {
+    let sideways = if is_split { Command::MoveSplit } else { Command::StepPicture };
+    let command = match press.key {
+        Key::Named(NamedKey::Tab) => Command::Switch(Switch::Split),
+        Key::Named(NamedKey::ArrowLeft) => sideways(Direction::Previous),
+        Key::Named(NamedKey::ArrowRight) => sideways(Direction::Next),
+        Key::Named(NamedKey::PageUp) => Command::StepPicture(Direction::Previous),
+        Key::Named(NamedKey::PageDown) => Command::StepPicture(Direction::Next),
+        Key::Named(NamedKey::ArrowUp) => Command::StepTune(Direction::Previous),
+        Key::Named(NamedKey::ArrowDown) => Command::StepTune(Direction::Next),
+        Key::Named(NamedKey::F1) => Command::Help,
+        Key::Named(NamedKey::F5) => Command::PinStrip,
+        Key::Named(NamedKey::Space) => Command::Pause,
+        Key::Named(NamedKey::Escape) => Command::Escape,
+        _ => match press.letter() {
+            Some('b') => Command::Background(press.direction()),
+            Some('x') => Command::SwapSides,
+            Some('e') => Command::ExportPicture,
+            Some('w') => Command::ExportTune,
+            Some('h' | '?') => Command::Help,
+            Some('f') => Command::FullScreen,
+            Some('q') => Command::Quit,
+            _ => Command::Switch(Switch::of_any_key(press)?),
         },
-        _ => None,
-    }
+    };
+    let repeats = matches!(command, Command::MoveSplit(_) | Command::StepPicture(_));
+    (repeats || !press.is_repeat).then_some(command)
 }

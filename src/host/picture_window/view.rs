@@ -4,17 +4,15 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::Result;
-use rheum_video::{Backend, Picture, Rgb, Rgbi, TubeSize};
+use rheum_video::{Backend, Mode, Picture, Rgbi, Settings, TubeSize};
 use strum::VariantArray;
 
-use super::keys::{Change, HELP};
-use crate::host::decoration::{PANEL, framed, text_scale};
+use super::open_files::ArtAndMode;
 use crate::host::direction::Direction;
-use crate::media::export::{DisplayStyle, RgbCanvas};
+use crate::host::split::{Split, first_partner};
+use crate::host::switches::Switch;
+use crate::media::export::DisplayStyle;
 use crate::media::input::{Art, ArtDisplay, Look, Motion};
-
-/// The position of the split is counted in this many parts of the tube's width.
-const SPLIT_PARTS: usize = 640;
 
 pub(crate) struct PictureView {
     art: Art,
@@ -24,13 +22,18 @@ pub(crate) struct PictureView {
     /// The art in each mode visited so far, by index in `backends`, so that going back is instant.
     displays: BTreeMap<usize, ArtDisplay>,
     /// The index of the mode that the keys change. In a split it is on the right.
-    current: usize,
+    chosen: usize,
+    /// The index of the one mode that can show the art, if that is a dump.
+    dump_mode: Option<usize>,
     /// The index of the mode on the left of a split. With no split, it is the mode shown before
-    /// `current`.
+    /// `chosen`.
     other: usize,
-    split_at: Option<usize>,
-    shows_help: bool,
+    split: Option<Split>,
     tick: u64,
+}
+
+fn index_of(backend: &dyn Backend, backends: &[&dyn Backend]) -> usize {
+    backends.iter().position(|it| it.mode().name == backend.mode().name).unwrap_or(0)
 }
 
 impl PictureView {
@@ -42,22 +45,18 @@ impl PictureView {
         first: &'static dyn Backend,
         backends: &[&'static dyn Backend],
     ) -> Result<Self> {
-        let backends = if art.is_dump() { vec![first] } else { backends.to_vec() };
-        let current =
-            backends.iter().position(|it| it.mode().name == first.mode().name).unwrap_or(0);
-        let last = backends.len() - 1;
-        let other = if current == last { last.min(1) } else { last };
-        let displays = BTreeMap::new();
+        let chosen = index_of(first, backends);
+        let names: Vec<_> = backends.iter().map(|it| it.mode().name).collect();
         let mut view = Self {
+            dump_mode: art.is_dump().then_some(chosen),
             art,
             look,
             style,
-            backends,
-            displays,
-            current,
-            other,
-            split_at: None,
-            shows_help: false,
+            backends: backends.to_vec(),
+            displays: BTreeMap::new(),
+            chosen,
+            other: first_partner(chosen, &names),
+            split: None,
             tick: 0,
         };
         view.advance_to(0)?;
@@ -65,41 +64,56 @@ impl PictureView {
     }
 
     /// Shows other art with the same settings. On an error, nothing changes.
-    pub(super) fn replace_art(&mut self, art: Art) -> Result<()> {
-        let display = art.display(self.backends[self.current], &self.look, Motion::Cycling)?;
-        (self.art, self.displays) = (art, [(self.current, display)].into());
+    pub(super) fn replace_art(&mut self, (art, mode): ArtAndMode) -> Result<()> {
+        let dump_mode = mode.filter(|_| art.is_dump()).map(|it| index_of(it, &self.backends));
+        let current = dump_mode.unwrap_or(self.chosen);
+        let display = art.display(self.backends[current], &self.look, Motion::Cycling)?;
+        (self.art, self.dump_mode, self.displays) = (art, dump_mode, [(current, display)].into());
         self.advance_to(self.tick).map(drop)
+    }
+
+    fn current(&self) -> usize {
+        self.dump_mode.unwrap_or(self.chosen)
+    }
+
+    pub(super) fn is_split(&self) -> bool {
+        self.split.is_some() && self.dump_mode.is_none()
+    }
+
+    /// The art on the card that the keys change.
+    pub(super) fn display(&self) -> &ArtDisplay {
+        &self.displays[&self.current()]
     }
 
     /// The indices of the visible modes, from left to right.
     fn visible_modes(&self) -> impl Iterator<Item = usize> + use<> {
-        self.split_at.map(|_| self.other).into_iter().chain([self.current])
+        self.is_split().then_some(self.other).into_iter().chain([self.current()])
     }
 
     /// The art's name, the visible modes, and the colours and dither of the current mode.
     pub(super) fn title(&self) -> String {
         let modes: Vec<_> =
             self.visible_modes().map(|mode| self.backends[mode].mode().name).collect();
-        let choices = self.displays[&self.current].choices();
+        let choices = self.display().choices();
         let choices = if choices.is_empty() { choices } else { format!(" ({choices})") };
         format!("{} - {}{choices}", self.art.name(), modes.join(" | "))
     }
 
-    pub(super) fn mode_name(&self) -> &'static str {
-        self.backends[self.current].mode().name
+    pub(super) fn art_name(&self) -> String {
+        self.art.name()
     }
 
-    pub(super) fn shows_help(&self) -> bool {
-        self.shows_help
+    pub(super) fn mode(&self) -> Mode {
+        self.backends[self.current()].mode()
     }
 
     pub(super) fn is_moving(&self) -> bool {
-        self.film_length().is_some() || !self.displays[&self.current].cycles().is_empty()
+        self.film_length().is_some() || !self.display().cycles().is_empty()
     }
 
     /// The length of one lap of the film, if a film is playing.
     pub(super) fn film_length(&self) -> Option<Duration> {
-        self.displays[&self.current].reel().map(|reel| reel.length().into())
+        self.display().reel().map(|reel| reel.length().into())
     }
 
     /// Brings the visible modes to `tick`, and returns whether they look different.
@@ -117,86 +131,72 @@ impl PictureView {
         Ok(changed)
     }
 
-    pub(super) fn apply(&mut self, change: Change) -> Result<()> {
-        let (settings_before, mode) = (self.look.settings, self.backends[self.current].mode());
-        match change {
-            Change::Mode(direction) => {
-                self.choose(direction.index_after(self.current, self.backends.len()));
+    /// Changes the card or the monitor.
+    pub(super) fn switch(&mut self, switch: Switch) -> Result<()> {
+        let mode = self.mode();
+        match switch {
+            Switch::Mode(direction) => {
+                self.choose(direction.index_after(self.chosen, self.backends.len()));
             }
-            Change::ModeAt(mode) => self.choose(mode),
-            Change::Dither(direction) => direction.change_dither(&mut self.look.settings, &mode),
-            Change::Variant(direction) => direction.change_variant(&mut self.look.settings, &mode),
-            Change::Background(direction) => {
-                if let Some(colours) = self.displays[&self.current].cga_colours() {
-                    self.look.settings.background =
-                        Some(direction.after(colours.background, Rgbi::VARIANTS));
-                }
-            }
-            Change::Split => self.split_at = self.split_at.xor(Some(SPLIT_PARTS / 2)),
-            Change::SwapSides => std::mem::swap(&mut self.current, &mut self.other),
-            Change::MoveSplit(direction) => {
-                let by = SPLIT_PARTS / 20;
-                let moved = |at: usize| {
-                    if direction == Direction::Next {
-                        SPLIT_PARTS.min(at + by)
-                    } else {
-                        at.saturating_sub(by)
-                    }
-                };
-                self.split_at = self.split_at.map(moved);
-            }
-            Change::Crt => self.style = self.style.toggled(),
-            Change::Help => self.shows_help = !self.shows_help,
-        }
-        if self.look.settings != settings_before {
-            self.displays.clear();
+            Switch::ModeAt(mode) => self.choose(mode),
+            Switch::Dither(direction) => self.adjust(|it| direction.change_dither(it, &mode)),
+            Switch::Variant(direction) => self.adjust(|it| direction.change_variant(it, &mode)),
+            Switch::Split => self.split = self.split.xor(Some(Split::MIDDLE)),
+            Switch::Crt => self.style = self.style.toggled(),
+            Switch::Sound(_) => {}
         }
         self.advance_to(self.tick).map(drop)
     }
 
-    /// Moves the split to a share of the tube's width, and returns whether the screen is split at
-    /// all.
-    pub(super) fn drag_split(&mut self, share: f64) -> bool {
-        self.split_at = self.split_at.map(|_| (share * SPLIT_PARTS as f64) as usize);
-        self.split_at.is_some()
+    pub(super) fn change_background(&mut self, direction: Direction) -> Result<()> {
+        if let Some(colours) = self.display().cga_colours() {
+            self.adjust(|it| {
+                it.background = Some(direction.after(colours.background, Rgbi::VARIANTS));
+            });
+        }
+        self.advance_to(self.tick).map(drop)
     }
 
-    fn choose(&mut self, mode: usize) {
-        if mode < self.backends.len() && mode != self.current {
-            if self.split_at.is_none() {
-                self.other = self.current;
-            }
-            self.current = mode;
+    pub(super) fn swap_sides(&mut self) -> Result<()> {
+        std::mem::swap(&mut self.chosen, &mut self.other);
+        self.advance_to(self.tick).map(drop)
+    }
+
+    /// Moves the split, if there is one.
+    pub(super) fn move_split(&mut self, to: impl FnOnce(Split) -> Split) {
+        self.split = self.split.map(to);
+    }
+
+    fn adjust(&mut self, change: impl FnOnce(&mut Settings)) {
+        let before = self.look.settings;
+        change(&mut self.look.settings);
+        if self.look.settings != before {
+            self.displays.clear();
         }
     }
 
-    pub(super) fn render(&self, window_size: (usize, usize)) -> Result<Picture> {
-        framed(window_size, self.shows_help.then_some(HELP), |tube| self.tube(tube))
+    fn choose(&mut self, mode: usize) {
+        if mode < self.backends.len() && mode != self.chosen && self.dump_mode.is_none() {
+            if self.split.is_none() {
+                self.other = self.chosen;
+            }
+            self.chosen = mode;
+        }
     }
 
     /// The tube alone, at the size that `convert` gives it.
     pub(super) fn screenshot(&self) -> Result<Picture> {
-        self.tube(self.displays[&self.current].show()?.even_size())
+        self.tube(self.display().show()?.even_size())
     }
 
-    fn tube(&self, size: TubeSize) -> Result<Picture> {
-        let picture_of = |mode: usize| self.style.apply(&self.displays[&mode].show()?, size);
-        let Some(split) = self.split_at.map(|at| at * size.width() / SPLIT_PARTS) else {
-            return picture_of(self.current);
+    pub(super) fn tube(&self, size: TubeSize) -> Result<Picture> {
+        let named = |mode: usize| {
+            let picture = self.style.apply(&self.displays[&mode].show()?, size)?;
+            anyhow::Ok((picture, self.backends[mode].mode().name))
         };
-        let mut canvas = RgbCanvas::new(size.width(), size.height(), Rgb::BLACK);
-        canvas.paste(&picture_of(self.other)?, 0..split, (0, 0));
-        canvas.paste(&picture_of(self.current)?, split..size.width(), (0, 0));
-        canvas.fill(split..split + 2, 0..size.height(), Rgb::WHITE);
-
-        let scale = text_scale(size.height());
-        for (mode, is_left) in [(self.other, true), (self.current, false)] {
-            let name = self.backends[mode].mode().name;
-            let (width, height) = RgbCanvas::measure(name, scale);
-            let x = if is_left { 0 } else { size.width().saturating_sub(width + 4 * scale) };
-            canvas.fill(x..x + width + 4 * scale, 0..height + scale, PANEL);
-            canvas.write(name, (x + 2 * scale, 0), scale, Rgb::WHITE);
+        match self.split.filter(|_| self.is_split()) {
+            Some(split) => split.draw([named(self.other)?, named(self.chosen)?]),
+            None => Ok(named(self.current())?.0),
         }
-        canvas.into_picture()
     }
 }

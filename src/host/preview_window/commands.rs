@@ -9,7 +9,10 @@ use super::keys::Command;
 use super::picker::Picker;
 use super::{Focus, PreviewWindow};
 use crate::host::direction::Direction;
+use crate::host::keyboard::KeyPress;
+use crate::host::switches::Switch;
 use crate::host::window::{Reply, WindowApp};
+use crate::machines::Names;
 use crate::preview::{
     AssetId, AssetPreview, Effect, FACINGS, Menu, PreviewDisplay, PreviewOptions,
 };
@@ -46,9 +49,10 @@ impl PreviewWindow {
             Command::Quit => return Ok(if self.may_close() { Reply::Quit } else { Reply::Redraw }),
             Command::Help => self.focus = Focus::Help,
             Command::Pause => self.is_paused = !self.is_paused,
-            Command::Sound(direction) => {
+            Command::Switch(Switch::Sound(direction)) => {
                 self.loudspeakers.switch_device(direction);
                 self.sound.restart();
+                self.message = Some(Names::of_device(self.loudspeakers.device()).with_year);
             }
             Command::Asset(direction) => {
                 let all = AssetId::all_in(&self.game.program);
@@ -80,17 +84,26 @@ impl PreviewWindow {
         let (mut options, backends) = (self.display.options, &self.backends);
         let mode = options.backend.mode();
         match command {
-            Command::Mode(direction) => direction.change_backend(&mut options.backend, backends),
-            Command::ModeAt(index) => {
+            Command::Switch(Switch::Mode(direction)) => {
+                direction.change_backend(&mut options.backend, backends);
+            }
+            Command::Switch(Switch::ModeAt(index)) => {
                 options.backend = backends.get(index).copied().unwrap_or(options.backend);
             }
-            Command::Dither(direction) => direction.change_dither(&mut options.settings, &mode),
-            Command::Variant(direction) => direction.change_variant(&mut options.settings, &mode),
+            Command::Switch(Switch::Dither(direction)) => {
+                direction.change_dither(&mut options.settings, &mode);
+            }
+            Command::Switch(Switch::Variant(direction)) => {
+                direction.change_variant(&mut options.settings, &mode);
+            }
             Command::Backdrop(direction) => {
                 options.backdrop = Some(direction.after(options.backdrop(), Rgbi::VARIANTS));
             }
-            Command::Crt => options.style = options.style.toggled(),
+            Command::Switch(Switch::Crt) => options.style = options.style.toggled(),
             _ => return Ok(()),
+        }
+        if options.backend.mode().name != mode.name {
+            self.message = Some(Names::of_mode(&options.backend.mode()).with_year);
         }
         self.display = PreviewDisplay::new(options, &self.preview)?;
         Ok(())
@@ -214,13 +227,13 @@ impl PreviewWindow {
 
     /// Handles a key while a font's sample is being typed. The first character replaces the old
     /// sample.
-    pub(super) fn type_sample(&mut self, key: &Key, is_begun: bool) -> Result<()> {
+    pub(super) fn type_sample(&mut self, press: &KeyPress, is_begun: bool) -> Result<()> {
         let AssetPreview::Font(preview) = &self.preview else { return Ok(()) };
         let mut text = preview.sample().to_owned();
-        match (key, key.to_text()) {
+        match (&press.key, press.text.as_str()) {
             (Key::Named(NamedKey::Enter | NamedKey::Escape), _) => return Ok(()),
             (Key::Named(NamedKey::Backspace), _) => _ = text.pop(),
-            (Key::Character(_) | Key::Named(NamedKey::Space), Some(typed)) => {
+            (_, typed) if !typed.is_empty() => {
                 text = if is_begun { text + typed } else { typed.into() };
             }
             _ => {

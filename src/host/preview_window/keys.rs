@@ -1,9 +1,11 @@
 //! The keys of the preview window: what each asks for, and the lists that F1 shows.
 
-use winit::keyboard::{Key, ModifiersState, NamedKey};
+use winit::keyboard::{Key, NamedKey};
 
 use crate::host::decoration::Help;
 use crate::host::direction::Direction;
+use crate::host::keyboard::KeyPress;
+use crate::host::switches::Switch;
 use crate::preview::AssetKind;
 
 /// What a key asks for. `PreviewWindow::execute` carries it out.
@@ -29,12 +31,7 @@ pub(super) enum Command {
     Chain,
     Undo,
     Save,
-    Mode(Direction),
-    ModeAt(usize),
-    Dither(Direction),
-    Variant(Direction),
-    Sound(Direction),
-    Crt,
+    Switch(Switch),
     Help,
     /// Closes the list of keys if it is open, or else leaves full screen, or else quits.
     Escape,
@@ -47,9 +44,9 @@ macro_rules! help {
         &[
             $($own,)*
             ("PgUp PgDn", "another costume, font or room"),
-            ("V, 1-9", "video mode"),
-            ("D, P", "dither; palette, phosphor or card"),
-            ("S, C", "sound device; scan lines"),
+            ("F2, V, 1-9", "video mode"),
+            ("F4, D; F6, P", "dither; palette, phosphor or card"),
+            ("F3, S; F7, C", "sound device; scan lines"),
             ("Shift", "with a letter: backwards"),
             ("F11, F12", "full screen; screenshot"),
             ("Esc, Q", "quit"),
@@ -78,9 +75,12 @@ pub(super) fn help_for(kind: AssetKind) -> Help {
 }
 
 /// The key bindings.
-pub(super) fn command_of(key: &Key, modifiers: ModifiersState) -> Option<Command> {
-    let direction = if modifiers.shift_key() { Direction::Previous } else { Direction::Next };
-    Some(match key {
+pub(super) fn command_of(press: &KeyPress) -> Option<Command> {
+    if let Some(switch) = Switch::of_any_key(press) {
+        return Some(Command::Switch(switch));
+    }
+    let direction = press.direction();
+    Some(match press.key {
         Key::Named(NamedKey::PageUp) => Command::Asset(Direction::Previous),
         Key::Named(NamedKey::PageDown) => Command::Asset(Direction::Next),
         Key::Named(NamedKey::ArrowUp) => Command::Down(Direction::Previous),
@@ -91,30 +91,22 @@ pub(super) fn command_of(key: &Key, modifiers: ModifiersState) -> Option<Command
         Key::Named(NamedKey::Enter) => Command::Edit,
         Key::Named(NamedKey::F1) => Command::Help,
         Key::Named(NamedKey::Escape) => Command::Escape,
-        Key::Character(text) => {
-            match (modifiers.control_key(), text.chars().next()?.to_ascii_lowercase()) {
-                (true, 'z') => Command::Undo,
-                (true, 's') => Command::Save,
-                (true, _) => return None,
-                (_, 'f') => Command::Facing(direction),
-                (_, '+' | '=') => Command::Scale(Direction::Next),
-                (_, '-') => Command::Scale(Direction::Previous),
-                (_, '0') => Command::DefaultScale,
-                (_, 'r') => Command::Room(direction),
-                (_, 'b') => Command::Backdrop(direction),
-                (_, 't') => Command::Transitions,
-                (_, 'a') => Command::Chain,
-                (_, 'v') => Command::Mode(direction),
-                (_, digit @ '1'..='9') => Command::ModeAt(digit as usize - '1' as usize),
-                (_, 'd') => Command::Dither(direction),
-                (_, 'p') => Command::Variant(direction),
-                (_, 's') => Command::Sound(direction),
-                (_, 'c') => Command::Crt,
-                (_, 'h' | '?') => Command::Help,
-                (_, 'q') => Command::Quit,
-                _ => return None,
-            }
-        }
+        Key::Character(_) => match (press.is_control, press.letter()?) {
+            (true, 'z') => Command::Undo,
+            (true, 's') => Command::Save,
+            (true, _) => return None,
+            (_, 'f') => Command::Facing(direction),
+            (_, '+' | '=') => Command::Scale(Direction::Next),
+            (_, '-') => Command::Scale(Direction::Previous),
+            (_, '0') => Command::DefaultScale,
+            (_, 'r') => Command::Room(direction),
+            (_, 'b') => Command::Backdrop(direction),
+            (_, 't') => Command::Transitions,
+            (_, 'a') => Command::Chain,
+            (_, 'h' | '?') => Command::Help,
+            (_, 'q') => Command::Quit,
+            _ => return None,
+        },
         _ => return None,
     })
 }

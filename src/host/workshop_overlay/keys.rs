@@ -1,18 +1,20 @@
 //! The keys of the workshop and its room editor: what each does, and the lists that F1 shows.
 
 use anyhow::Result;
-use winit::keyboard::{Key, ModifiersState, NamedKey};
+use winit::keyboard::{Key, NamedKey};
 
 use super::editor_overlay::Layer;
 use super::prompt::MessageKind;
 use super::{WorkshopOverlay, pan};
 use crate::host::decoration::Help;
+use crate::host::keyboard::KeyPress;
 use crate::workshop::editor::Edit;
 use rheum_engine::game::{Point, TICKS_PER_SECOND};
 use rheum_engine::session::Session;
 
 pub(super) const HELP: Help = &[
     ("F8, `", "console"),
+    ("Shift+F8", "split the screen"),
     ("F9", "room editor"),
     ("Space", "pause, or go on"),
     ("F10, Shift+F10", "a tick on, a tick back"),
@@ -36,15 +38,10 @@ pub(super) const EDITOR_HELP: Help = &[
 
 impl WorkshopOverlay {
     /// Handles a key, and returns whether it was the workshop's. The game gets the others.
-    pub(super) fn press(
-        &mut self,
-        key: &Key,
-        modifiers: ModifiersState,
-        is_repeat: bool,
-        session: &mut Session,
-    ) -> Result<bool> {
-        let (is_control, is_shifted) = (modifiers.control_key(), modifiers.shift_key());
-        match key.as_ref() {
+    pub(super) fn press(&mut self, press: &KeyPress, session: &mut Session) -> Result<bool> {
+        let KeyPress { is_control, is_shifted, is_repeat, .. } = *press;
+        match press.key.as_ref() {
+            Key::Named(NamedKey::F8) if is_shifted => return Ok(false),
             Key::Named(NamedKey::F8 | NamedKey::F9) | Key::Character("`") if is_repeat => {}
             Key::Named(NamedKey::F8) | Key::Character("`") => {
                 self.shows_console = !self.shows_console;
@@ -78,12 +75,12 @@ impl WorkshopOverlay {
                 return Ok(false);
             }
             _ if self.shows_console => {
-                return self.type_key(key, is_control, session).map(|()| true);
+                return self.type_key(press, session).map(|()| true);
             }
             Key::Named(NamedKey::Space) if !is_repeat => self.workshop.toggle_pause(),
             Key::Named(NamedKey::Space) => {}
             _ if self.editing.is_some() => {
-                return self.press_in_editor(key, modifiers, is_repeat, session);
+                return self.press_in_editor(press, session);
             }
             _ => return Ok(false),
         }
@@ -96,9 +93,9 @@ impl WorkshopOverlay {
         session.viewpoint = None;
     }
 
-    fn type_key(&mut self, key: &Key, is_control: bool, session: &mut Session) -> Result<()> {
+    fn type_key(&mut self, press: &KeyPress, session: &mut Session) -> Result<()> {
         let vocabulary = || self.workshop.vocabulary(session.world());
-        let Some(line) = self.prompt.press(key, is_control, vocabulary) else { return Ok(()) };
+        let Some(line) = self.prompt.press(press, vocabulary) else { return Ok(()) };
         self.prompt.add(&format!("{}{line}", self.prompt_text()), MessageKind::Typed);
         self.workshop.enter(session, &line)
     }
@@ -108,25 +105,19 @@ impl WorkshopOverlay {
         if self.workshop.is_mid_entry() { "| " } else { "> " }
     }
 
-    fn press_in_editor(
-        &mut self,
-        key: &Key,
-        modifiers: ModifiersState,
-        is_repeat: bool,
-        session: &mut Session,
-    ) -> Result<bool> {
-        let letter =
-            key.to_text().and_then(|text| text.chars().next()).map(|it| it.to_ascii_lowercase());
+    fn press_in_editor(&mut self, press: &KeyPress, session: &mut Session) -> Result<bool> {
+        let (KeyPress { key, is_shifted, is_control, is_repeat, .. }, letter) =
+            (press, press.letter());
         let edit = match (key, letter) {
             (Key::Named(NamedKey::ArrowLeft), _) => Edit::Nudge(Point::new(-1, 0)),
             (Key::Named(NamedKey::ArrowRight), _) => Edit::Nudge(Point::new(1, 0)),
             (Key::Named(NamedKey::ArrowUp), _) => Edit::Nudge(Point::new(0, -1)),
             (Key::Named(NamedKey::ArrowDown), _) => Edit::Nudge(Point::new(0, 1)),
-            _ if is_repeat => return Ok(true),
+            _ if *is_repeat => return Ok(true),
             (Key::Named(NamedKey::Tab), _) => Edit::Cycle,
             (Key::Named(NamedKey::Delete | NamedKey::Backspace), _) => Edit::Delete,
-            (_, Some('z')) if modifiers.control_key() => Edit::Undo,
-            _ if modifiers.control_key() => return Ok(true),
+            (_, Some('z')) if *is_control => Edit::Undo,
+            _ if *is_control => return Ok(true),
             (_, Some('b')) => Edit::AddBox,
             (_, Some('c')) => Edit::AddCorner,
             (_, Some('o')) => Edit::AddObject,
@@ -143,7 +134,7 @@ impl WorkshopOverlay {
             }
         };
         match edit {
-            Edit::Nudge(way) if modifiers.shift_key() => Ok(pan(session, way)),
+            Edit::Nudge(way) if *is_shifted => Ok(pan(session, way)),
             _ => self.edit(edit, session),
         }
     }

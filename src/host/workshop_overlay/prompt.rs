@@ -7,6 +7,7 @@ use rustyline::history::{FileHistory, History, SearchDirection};
 use winit::keyboard::{Key, NamedKey};
 
 use crate::host::decoration::{PANEL, text_scale};
+use crate::host::keyboard::KeyPress;
 use crate::media::export::RgbCanvas;
 use crate::workshop::{Vocabulary, history_path};
 use rheum_engine::font::Font;
@@ -61,16 +62,14 @@ impl Prompt {
     /// Handles a key, and returns the line if the key was Enter.
     pub(super) fn press(
         &mut self,
-        key: &Key,
-        is_control: bool,
+        press: &KeyPress,
         vocabulary: impl FnOnce() -> Vocabulary,
     ) -> Option<String> {
         let [before, after] = &mut self.line;
-        match key.as_ref() {
+        match press.key.as_ref() {
             Key::Named(NamedKey::Enter) => return Some(self.enter()),
-            Key::Character("u") if is_control => before.clear(),
-            Key::Character(text) if !is_control => before.push_str(text),
-            Key::Named(NamedKey::Space) => before.push(' '),
+            Key::Character("u") if press.is_control => before.clear(),
+            _ if !press.text.is_empty() => before.push_str(&press.text),
             Key::Named(NamedKey::Backspace) => _ = before.pop(),
             Key::Named(NamedKey::Delete) if !after.is_empty() => _ = after.remove(0),
             Key::Named(NamedKey::ArrowLeft) => after.insert(0, before.pop()?),

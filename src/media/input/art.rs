@@ -1,21 +1,23 @@
 //! Something to show: a picture, a film, a dump of video memory, a moment of a game, or the test card.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use rheum_video::card::PortWrite;
 use rheum_video::{
-    Backend, Bsave, Dither, Fit, Frame, KeyColour, Picture, Reel, Scene, Settings, Still, Tone,
+    BACKENDS, Backend, Bsave, Dither, Fit, Frame, KeyColour, Picture, Reel, Scene, Settings, Still,
+    Tone,
 };
 
 use super::dump::{self, Dump, Memory};
 use super::film_file::FilmFile;
 use super::{ArtDisplay, test_card};
 use crate::files::{self, InFile};
-use rheum_engine::game::{ArtKind, AsepriteFile};
-use rheum_engine::world::{Locale, World};
+use rheum_engine::game::{ArtKind, AsepriteFile, Game};
+use rheum_engine::world::{Locale, Rendition, World};
 
 /// The user's choices about how art is shown.
 #[derive(Clone, Debug, Default)]
@@ -46,8 +48,8 @@ struct Drawn {
 enum Content {
     Picture(Picture),
     Film(Box<FilmFile>),
-    /// A finished frame in the usual art, and in each version of that which a game has.
-    Frames(Box<Drawn>, BTreeMap<ArtKind, Drawn>),
+    /// A finished frame as it is usually drawn, and if it is a game's, as it is for other cards.
+    Frames(Box<Drawn>, Option<(Arc<Game>, BTreeMap<Rendition, Drawn>)>),
     Dump(Dump),
 }
 
@@ -75,20 +77,23 @@ impl Art {
     pub(crate) fn test_card() -> Self {
         let frame = test_card::draw();
         let drawn = Drawn { scene: Scene::of(&frame), frame };
-        Self { path: "test card".into(), content: Content::Frames(drawn.into(), BTreeMap::new()) }
+        Self { path: "test card".into(), content: Content::Frames(drawn.into(), None) }
     }
 
     /// What a player sees at this tick.
     pub(crate) fn of_world(name: &str, mut world: World, locale: &mut Locale) -> Self {
         let game = world.game().clone();
-        let mut drawn = |kind| {
-            world.seen_as(locale, kind, |it| Drawn {
+        let mut drawn = |rendition: Rendition| {
+            world.seen_as(locale, rendition, |it| Drawn {
                 frame: it.frame(),
-                scene: it.scene(kind).into_owned(),
+                scene: it.scene(rendition.art_kind).into_owned(),
             })
         };
-        let versions = game.art_kinds().map(|kind| (kind, drawn(Some(kind)))).collect();
-        Self { path: name.into(), content: Content::Frames(drawn(None).into(), versions) }
+        let mut others: BTreeSet<_> = BACKENDS.iter().map(|&it| Rendition::of(&game, it)).collect();
+        others.remove(&Rendition::default());
+        let others = others.into_iter().map(|it| (it, drawn(it))).collect();
+        let content = Content::Frames(drawn(Rendition::default()).into(), Some((game, others)));
+        Self { path: name.into(), content }
     }
 
     /// Reads a picture or a film, or a dump for `dump_mode` if the user has named a mode.
@@ -156,7 +161,9 @@ impl Art {
             Content::Picture(picture) => picture.clone(),
             Content::Film(film) => film.still(look.frame.unwrap_or(0)).in_file(&self.path)?,
             Content::Frames(usual, versions) => {
-                let frame = &versions.get(&ArtKind::Vga).unwrap_or(usual).frame;
+                let richest = Rendition { art_kind: Some(ArtKind::Vga), has_few_inks: false };
+                let version = versions.as_ref().and_then(|(_, all)| all.get(&richest));
+                let frame = &version.unwrap_or(usual).frame;
                 let (size, palette) = (frame.size(), frame.palette());
                 let colours = palette.cycled().map(|colour| palette.fade.dim(colour));
                 Picture::indexed(size.width, size.height, frame.indices().into(), colours.into())?
@@ -189,7 +196,9 @@ impl Art {
                     .in_file(&self.path);
             }
             Content::Frames(usual, versions) => {
-                let version = ArtKind::of(backend).and_then(|kind| versions.get(&kind));
+                let version = versions
+                    .as_ref()
+                    .and_then(|(game, all)| all.get(&Rendition::of(game, backend)));
                 let Drawn { frame, scene } = version.unwrap_or(usual);
                 let frame = Frame::clone(frame);
                 return ArtDisplay::of_frame(backend, frame, scene, look.settings)

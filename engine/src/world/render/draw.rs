@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rheum_video::{Marking, Rgb, Rgbi};
 
-use crate::game::{Colour, Media, Name, Point, Scenery};
+use crate::game::{Bitmap, Colour, Media, Name, Point, Rect, Scenery};
 use crate::world::World;
 use crate::world::render::canvas::{Canvas, Ink, Sprite};
 use crate::world::ui::panel::target_at;
@@ -139,6 +139,9 @@ impl World {
             cursor.and_then(|it| Some((self.shown_media().picture(it.picture?), it.hot_spot)))
         {
             let corner = pointer - hot_spot.unwrap_or(picture.bounds().centre());
+            if self.has_few_inks {
+                self.draw_plate_of(canvas, picture, corner);
+            }
             canvas.draw_sprite(
                 Sprite { marking: Marking::Solid, ..Sprite::new(picture, corner, screen) },
                 self.shown_scenery(),
@@ -147,6 +150,21 @@ impl World {
             let cross = self.font();
             let corner = pointer - Point::new(cross.width_of("+") / 2, cross.line_height() / 2);
             canvas.write(cross, "+", corner, self.ink(Rgb::WHITE.into()), screen);
+        }
+    }
+
+    /// Blacks out the pixels round a picture, since in a dither a thin outline is lost.
+    fn draw_plate_of(&self, canvas: &mut Canvas, picture: &Bitmap, corner: Point) {
+        let (program, black) = (&self.game.program, self.entry(Rgb::BLACK.into()));
+        let reach = Point::new(2, 1) * program.zoom();
+        for y in 0..picture.size.y {
+            let line = picture.line(y as usize);
+            let ends =
+                line.iter().position(Option::is_some).zip(line.iter().rposition(Option::is_some));
+            let Some((first, last)) = ends else { continue };
+            let [first, last] = [first, last].map(|x| corner + Point::new(x as i32, y));
+            let plate = Rect::spanning(first - reach, last + reach).within(program.screen());
+            canvas.fill(plate, black, Marking::Solid);
         }
     }
 }

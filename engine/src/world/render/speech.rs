@@ -1,6 +1,6 @@
 //! Where on the screen lines of speech go, and which part of each is on show.
 
-use rheum_video::Rgb;
+use rheum_video::{Marking, Rgb};
 
 use crate::font::Font;
 use crate::font::breaks::page_starts;
@@ -47,10 +47,26 @@ impl World {
             let block = place(size, anchor, area, &taken);
             taken.push(block);
             let ink = self.ink(colour.unwrap_or(Rgb::WHITE.into()));
+            let (mut plates, mut corners) = (Vec::new(), Vec::new());
             for (line, row) in page.iter().zip(0..) {
                 let corner = block.start
                     + Point::new((width - font.width_of(line)) / 2, row * font.line_height());
-                canvas.write(font, line, font.aligned(corner), ink, screen);
+                let corner = font.aligned(corner);
+                // With so few colours, the letters' own is all over the art behind them.
+                if self.has_few_inks && !line.is_empty() {
+                    let words =
+                        Rect::sized(corner, Point::new(font.width_of(line), font.line_height()));
+                    let margin = Point::new(2 * MARGIN, 1) * zoom;
+                    let plate = Rect { start: words.start - margin, end: words.end + margin };
+                    plates.push(plate.within(screen));
+                }
+                corners.push(corner);
+            }
+            for plate in plates {
+                canvas.fill(plate, ink.outline, Marking::Solid);
+            }
+            for (line, corner) in page.iter().zip(corners) {
+                canvas.write(font, line, corner, ink, screen);
             }
         }
     }

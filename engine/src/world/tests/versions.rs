@@ -22,11 +22,15 @@ fn a_version_is_drawn_on_its_cards_alone_and_clicks_go_by_the_usual_art() {
     for &backend in BACKENDS {
         let kind = player.world.game.art_kind_for(backend);
         assert_eq!(kind.is_some(), ["vga", "modex", "svga"].contains(&backend.mode().name));
-        player.world.seen_as(&mut Locale::default(), kind, |world| {
-            let counts = [USUAL, RICH].map(|colour| pixels_of(world, colour).len());
-            assert_eq!(counts, if kind == Some(ArtKind::Vga) { [0, 121] } else { [11, 0] });
-            assert_eq!(world.targets(), targets);
-        });
+        player.world.seen_as(
+            &mut Locale::default(),
+            crate::world::Rendition { art_kind: kind, has_few_inks: false },
+            |world| {
+                let counts = [USUAL, RICH].map(|colour| pixels_of(world, colour).len());
+                assert_eq!(counts, if kind == Some(ArtKind::Vga) { [0, 121] } else { [11, 0] });
+                assert_eq!(world.targets(), targets);
+            },
+        );
     }
 }
 

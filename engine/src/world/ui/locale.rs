@@ -3,8 +3,10 @@
 //! A [`Locale`] is lent to the world only between ticks. Translated choices take other lines than
 //! the author's, so it turns what the player does with them into inputs that need no layout.
 
+use rheum_video::Backend;
+
 use crate::font::Font;
-use crate::game::{ArtKind, Name, Point, Rect};
+use crate::game::{ArtKind, Game, Name, Point, Rect};
 use crate::translation::{Code, Language, Role, Setting};
 use crate::world::ui::panel::{Target, target_at};
 use crate::world::{Input, World};
@@ -24,6 +26,22 @@ impl Locale {
     }
 }
 
+/// How a world is drawn for one kind of card. No tick depends on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rendition {
+    /// The version of the art, or `None` for the usual one.
+    pub art_kind: Option<ArtKind>,
+    /// Whether the card has so few colours that speech and the cursor need black behind them.
+    pub has_few_inks: bool,
+}
+
+impl Rendition {
+    /// How a game is drawn for a video mode.
+    pub fn of(game: &Game, backend: &dyn Backend) -> Self {
+        Self { art_kind: game.art_kind_for(backend), has_few_inks: backend.mode().inks() <= 4 }
+    }
+}
+
 impl World {
     /// Lets `look` draw the world in a language. It must not tick it.
     pub fn read_as<T>(&mut self, locale: &mut Locale, look: impl FnOnce(&Self) -> T) -> T {
@@ -36,16 +54,16 @@ impl World {
         seen
     }
 
-    /// Like [`Self::read_as`], in a version of the art too.
+    /// Like [`Self::read_as`], for one kind of card too.
     pub fn seen_as<T>(
         &mut self,
         locale: &mut Locale,
-        kind: Option<ArtKind>,
+        rendition: Rendition,
         look: impl FnOnce(&Self) -> T,
     ) -> T {
-        self.art_kind = kind;
+        (self.art_kind, self.has_few_inks) = (rendition.art_kind, rendition.has_few_inks);
         let seen = self.read_as(locale, look);
-        self.art_kind = None;
+        (self.art_kind, self.has_few_inks) = (None, false);
         seen
     }
 

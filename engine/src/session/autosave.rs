@@ -1,0 +1,64 @@
+//! The save that a game makes by itself, every few minutes and when it is left.
+
+use anyhow::Result;
+
+use super::saves::{Saves, SlotId};
+use crate::game::TICKS_PER_SECOND;
+use crate::world::{Input, World};
+
+const INTERVAL_TICKS: u32 = 3 * 60 * TICKS_PER_SECOND as u32;
+
+#[derive(Default)]
+pub(super) struct Autosave {
+    /// Whether the player has done anything in this world. One who only looks in must not lose the
+    /// save of their last play.
+    has_acted: bool,
+    unsaved_ticks: u32,
+    /// Whether the automatic save is an earlier moment of this very play.
+    is_own: bool,
+}
+
+impl Autosave {
+    /// For a world that has been loaded from `slot`, or else begun anew.
+    pub(super) fn from(slot: Option<SlotId>) -> Self {
+        Self { is_own: slot == Some(SlotId::Automatic), ..Self::default() }
+    }
+
+    pub(super) fn count_tick(&mut self, inputs: &[Input]) {
+        let acts = |it: &Input| {
+            !it.only_points() && !matches!(it, Input::TextSpeed(_) | Input::Release(_))
+        };
+        self.has_acted |= inputs.iter().any(acts);
+        self.unsaved_ticks = self.unsaved_ticks.saturating_add(1);
+    }
+
+    /// The periodic save waits for the player's turn.
+    pub(super) fn is_due(&self, world: &World) -> bool {
+        self.unsaved_ticks >= INTERVAL_TICKS && !world.is_watching()
+    }
+
+    /// Saves the world, unless there is nothing in it to go on with. Says whether it did.
+    pub(super) fn save(&mut self, world: &World, saves: &Saves) -> Result<bool> {
+        if !self.has_acted || self.unsaved_ticks == 0 || has_ended_or_will(world) {
+            self.unsaved_ticks = 0;
+            return Ok(false);
+        }
+        // After a failure the next try comes at the usual time, or on leaving.
+        self.unsaved_ticks = 1;
+        if !self.is_own {
+            saves.copy(SlotId::Automatic, SlotId::EarlierAutomatic)?;
+        }
+        saves.save(SlotId::Automatic, world)?;
+        (self.unsaved_ticks, self.is_own) = (0, true);
+        Ok(true)
+    }
+}
+
+/// Whether the story is over, or will be when the cut-scene on show is.
+fn has_ended_or_will(world: &World) -> bool {
+    let mut later = world.clone();
+    if later.is_watching() {
+        later.tick(&[Input::Skip]);
+    }
+    later.story().is_over
+}
