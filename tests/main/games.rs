@@ -76,7 +76,10 @@ fn bad_games_and_saves_are_refused_in_one_line() {
     folder.write("cut.save", &folder.read("a.save")[..200]);
     for (arguments, message) in [
         ("cut.game", "cut.game: this game file is damaged or cut short"),
-        ("a.save", "a.save: this is not a rheum game file"),
+        (
+            "a.save",
+            "a.save: this is not a rheum game file; to go on from this save, type `rheum run GAME --load a.save`",
+        ),
         ("a.game --load cut.save", "cut.save: this save file is damaged or cut short"),
         (".", ".: there is no .rheum file in this folder"),
         (

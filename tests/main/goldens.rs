@@ -299,3 +299,20 @@ fn options_in_a_name_do_not_give_its_golden_to_another_walk() {
     folder.run("rheum test --update --prune");
     assert_eq!(folder.names_in("snapshots"), ["art.b.c.ega.png", "art.b.cga.palette-0-low.png"]);
 }
+
+#[test]
+fn a_game_passes_and_is_left_alone_after_a_checkout_with_windows_line_ends() {
+    let folder = Folder::new();
+    folder.run(if cfg!(feature = "lua") { "rheum new tea --lua" } else { "rheum new tea" });
+    folder.run("rheum strings tea --add de");
+    for entry in walkdir::WalkDir::new(folder.path("tea")).into_iter().flatten() {
+        // git converts whatever has no zero byte.
+        if let Some(text) =
+            std::fs::read_to_string(entry.path()).ok().filter(|it| !it.contains('\0'))
+        {
+            std::fs::write(entry.path(), text.replace('\n', "\r\n")).unwrap();
+        }
+    }
+    let said = folder.run("rheum test tea --update");
+    assert!(said.contains("1 walk passed") && !said.contains("wrote"), "{said}");
+}

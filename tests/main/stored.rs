@@ -36,7 +36,7 @@ fn shows_as_it_did(folder: &Folder, stem: &str) {
 
 #[test]
 fn each_stored_game_and_its_save_are_played_to_the_end() {
-    for stem in ["version-1", "version-2", "version-3", "version-4", "version-5"] {
+    for stem in ["version-1", "version-2", "version-3", "version-4", "version-5", "version-6"] {
         let (folder, game) = (Folder::new(), format!("@{STORED}/{stem}.game"));
         shows_as_it_did(&folder, stem);
         folder

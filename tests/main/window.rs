@@ -4,7 +4,7 @@ use rheum_video::{BACKENDS, Fit, KeyColour, Picture, Rgb, Settings, Still, TubeS
 
 use crate::converting::cycling_picture;
 use crate::desktop::{Desktop, eventually};
-use crate::support::{difference, project_path};
+use crate::support::{difference, project_path, stdout_of};
 
 const VIEW: &str = "rheum view @testdata/video/harbour.png";
 
@@ -33,6 +33,14 @@ fn shows(mode: &str, size: (usize, usize)) -> impl Fn(&Picture) -> Option<String
     move |seen| difference(seen, &expected)
 }
 
+fn shows_below_notice(mode: &str) -> impl Fn(&Picture) -> Option<String> + use<> {
+    let expected = harbour([mode; 2], (960, 720));
+    move |seen| {
+        let mut pairs = seen.colours().zip(expected.colours()).skip(40 * 960);
+        pairs.position(|(a, b)| a != b).map(|at| format!("pixel {at} differs"))
+    }
+}
+
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_key_goes_through_every_mode_with_a_gpu_and_without() {
@@ -45,7 +53,7 @@ fn a_key_goes_through_every_mode_with_a_gpu_and_without() {
         let window = desktop.open(&mut command);
         for mode in BACKENDS.iter().map(|backend| backend.mode().name) {
             window.wait_for_title(&format!("harbour.png - {mode} ("));
-            window.wait_for_picture(shows(mode, (960, 720)));
+            window.wait_for_picture(shows_below_notice(mode));
             window.act("key v");
         }
         #[cfg(target_os = "linux")]
@@ -105,6 +113,62 @@ fn keys_list_the_keys_split_the_screen_and_save_a_screenshot() {
     window.act("key x p b");
     window.wait_for_title("ega | cga (5-low on blue");
     window.quit("q");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_folder_is_stepped_through_past_a_bad_file_and_exported_by_the_mouse() {
+    let desktop = Desktop::start();
+    let folder = &desktop.folder;
+    std::fs::create_dir(folder.path("in")).unwrap();
+    folder.write("in/a.png", "not a picture");
+    folder.copy("testdata/video/harbour.png", "in/b.png");
+    folder.write("in/c.lbm", cycling_picture());
+    folder.copy("testdata/game/sounds/horn.mid", "in/horn.mid");
+    let window = desktop.open(&mut desktop.command("rheum in --machine xt"));
+    for (keys, title) in [("Left", "c.lbm - cga"), ("Prior", "b.png - cga"), ("F2", "cga-mono")] {
+        window.act(&format!("key {keys}"));
+        window.wait_for_title(title);
+    }
+    window.act("mousemove --window WINDOW 440 665 click 3");
+    window.wait_for_title("b.png - cga (");
+    window
+        .act("mousemove --window WINDOW 915 665 click 1 mousemove --window WINDOW 915 702 click 1");
+    window.quit("q");
+
+    folder.run("rheum convert in/b.png --video cga -o b.bin");
+    folder.run("rheum convert in/b.png --video cga -o b.png");
+    folder.run("rheum play in/horn.mid --sound speaker -o horn.wav");
+    assert!(folder.read("b-cga.bin") == folder.read("b.bin"));
+    assert!(folder.read("horn-speaker.wav") == folder.read("horn.wav"));
+    assert_eq!(difference(&folder.picture("b-cga.png"), &folder.picture("b.png")), None);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_game_keeps_its_place_and_its_card_when_it_is_closed_on_a_russian_keyboard() {
+    let desktop = Desktop::start();
+    stdout_of(&mut desktop.command("setxkbmap ru"));
+    let window = desktop.open(&mut desktop.command("rheum view --sound none"));
+    // The key codes of V and Q.
+    window.act("key 55");
+    window.wait_for_title("test card - vga16");
+    window.quit("24");
+
+    let run = "rheum run @testdata/game --sound none";
+    let window = desktop.open(&mut desktop.command(run));
+    window.act(
+        "key Escape sleep 0.3 mousemove --window WINDOW 400 440 click 1 sleep 0.3 key shift+F2 F8",
+    );
+    window.wait_for_title("vga | ega350");
+    assert_eq!(window.quit("alt+F4"), "");
+    for (flags, mode) in [(" --video cga", " cga ("), ("", " ega350 (")] {
+        let window = desktop.open(&mut desktop.command(&format!("{run}{flags}")));
+        window.wait_for_title(mode);
+        window.quit("alt+F4");
+    }
+    let look = "rheum run @testdata/game --load auto --headless --ticks 1";
+    stdout_of(&mut desktop.command(look));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The pause, the menu, and a session on a card.
 
+mod hosting;
+
 use rheum_video::{BACKENDS, Rgb, Settings, backend};
 
 use super::*;

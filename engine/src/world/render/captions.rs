@@ -35,7 +35,7 @@ impl World {
             let top = self.caption_position(name) + offset;
             let quantity = Quantity::Caption(name.clone());
             let is_moving = self.activity.tweens.iter().any(|it| it.quantity == quantity);
-            for (row, line) in lines.iter().enumerate() {
+            let placed = lines.iter().enumerate().map(|(row, line)| {
                 let width = font.width_of(line);
                 let before = match caption.alignment {
                     Alignment::Left => 0,
@@ -43,7 +43,12 @@ impl World {
                     Alignment::Right => width - 1,
                 };
                 let corner = top + Point::new(-before, row as i32 * font.line_height());
-                let corner = if is_moving { corner } else { font.aligned(corner) };
+                (&line[..], if is_moving { corner } else { font.aligned(corner) })
+            });
+            if panel.is_none() {
+                self.draw_bands(canvas, font, placed.clone(), ink);
+            }
+            for (row, (line, corner)) in placed.enumerate() {
                 let is_in_sight = (-font.line_height()..=screen.end.y).contains(&corner.y);
                 if is_in_sight && !line.is_empty() {
                     canvas.write(font, line, corner, ink, screen);
@@ -51,7 +56,13 @@ impl World {
                 let is_marked = is_typed && (self.activity.tick / BLINK_TICKS).is_multiple_of(2);
                 if is_marked && row + 1 == lines.len() {
                     let spaces = font.width_of(&text[text.trim_end_matches(' ').len()..]);
-                    canvas.write(font, "_", corner + Point::new(width + spaces, 0), ink, screen);
+                    canvas.write(
+                        font,
+                        "_",
+                        corner + Point::new(font.width_of(line) + spaces, 0),
+                        ink,
+                        screen,
+                    );
                 }
             }
         }

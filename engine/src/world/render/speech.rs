@@ -7,7 +7,7 @@ use crate::font::breaks::page_starts;
 use crate::game::{Point, Rect};
 use crate::translation::Role;
 use crate::world::World;
-use crate::world::render::canvas::Canvas;
+use crate::world::render::canvas::{Canvas, Ink};
 use crate::world::sim::speech::{Speech, Voice};
 
 /// Room for the outline, and one more: Hercules shows no line 199.
@@ -47,27 +47,32 @@ impl World {
             let block = place(size, anchor, area, &taken);
             taken.push(block);
             let ink = self.ink(colour.unwrap_or(Rgb::WHITE.into()));
-            let (mut plates, mut corners) = (Vec::new(), Vec::new());
-            for (line, row) in page.iter().zip(0..) {
-                let corner = block.start
-                    + Point::new((width - font.width_of(line)) / 2, row * font.line_height());
-                let corner = font.aligned(corner);
-                // With so few colours, the letters' own is all over the art behind them.
-                if self.has_few_inks && !line.is_empty() {
-                    let words =
-                        Rect::sized(corner, Point::new(font.width_of(line), font.line_height()));
-                    let margin = Point::new(2 * MARGIN, 1) * zoom;
-                    let plate = Rect { start: words.start - margin, end: words.end + margin };
-                    plates.push(plate.within(screen));
-                }
-                corners.push(corner);
-            }
-            for plate in plates {
-                canvas.fill(plate, ink.outline, Marking::Solid);
-            }
-            for (line, corner) in page.iter().zip(corners) {
+            let placed = page.iter().zip(0..).map(|(line, row)| {
+                let inset = Point::new((width - font.width_of(line)) / 2, row * font.line_height());
+                (&line[..], font.aligned(block.start + inset))
+            });
+            self.draw_bands(canvas, font, placed.clone(), ink);
+            for (line, corner) in placed {
                 canvas.write(font, line, corner, ink, screen);
             }
+        }
+    }
+
+    /// Fills in behind lines that are to be written over art, on a card with few colours. There the
+    /// letters' own colour is all over the art.
+    pub(super) fn draw_bands<'a>(
+        &self,
+        canvas: &mut Canvas,
+        font: &Font,
+        lines: impl Iterator<Item = (&'a str, Point)>,
+        ink: Ink,
+    ) {
+        let program = &self.game.program;
+        let margin = Point::new(2 * MARGIN, 1) * program.zoom();
+        for (line, corner) in lines.filter(|it| self.has_few_inks && !it.0.is_empty()) {
+            let words = Rect::sized(corner, Point::new(font.width_of(line), font.line_height()));
+            let band = Rect { start: words.start - margin, end: words.end + margin };
+            canvas.fill(band.within(program.screen()), ink.outline, Marking::Solid);
         }
     }
 

@@ -38,7 +38,8 @@ fn a_stored_game_is_still_the_build_that_its_save_names() {
 
 /// The file with a key of one part's JSON renamed.
 fn with_key_renamed(kind: &'static str, file: &[u8], index: usize, key: &str) -> Vec<u8> {
-    let container = Container { kind, version: if kind == "game" { 5 } else { 4 } };
+    let container =
+        Container { kind, version: if kind == "game" { Game::FORMAT_VERSION } else { 4 } };
     let mut parts = container.open(file).unwrap().parts;
     let json = String::from_utf8(UnpackBudget::of(9).unpack(parts[index]).unwrap()).unwrap();
     let edited = pack(json.replacen(&format!("\"{key}\""), "\"other\"", 1).as_bytes()).unwrap();
