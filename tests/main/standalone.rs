@@ -24,7 +24,7 @@ fn a_standalone_game_plays_from_an_empty_folder_as_its_source_does() {
 
     assert_eq!(stdout_of(&mut run("--licences")), folder.text("ferry-licences.txt"));
     assert!(folder.text("ferry-licences.txt").contains("\nwinit"));
-    assert!(stdout_of(&mut run("--help")).starts_with("Night Ferry\n"));
+    assert!(stdout_of(&mut run("--help")).starts_with("Lights Out at Little Dimming\n"));
     for line in ["--dev", "console", "--patch x.rheum"] {
         assert_eq!(run(line).output().unwrap().status.code(), Some(2), "{line}");
     }
