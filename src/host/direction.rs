@@ -5,6 +5,10 @@ use rheum_video::{
 };
 use strum::VariantArray;
 
+/// The key for the video mode goes through these first, so that from the default each press shows
+/// another machine.
+const MAIN_MODES: [&str; 6] = ["vga", "ega", "tandy", "cga", "cga-composite", "hercules"];
+
 /// Which way to go through a list that wraps round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Direction {
@@ -29,6 +33,9 @@ impl Direction {
         backend: &mut &'static dyn Backend,
         backends: &[&'static dyn Backend],
     ) {
+        let mut backends = backends.to_vec();
+        let rank = |name| MAIN_MODES.iter().position(|it| *it == name).unwrap_or(MAIN_MODES.len());
+        backends.sort_by_key(|it| rank(it.mode().name));
         let index = backends.iter().position(|it| it.mode().name == backend.mode().name);
         *backend = backends[self.index_after(index.unwrap_or(0), backends.len())];
     }

@@ -46,12 +46,14 @@ fn shows_below_notice(mode: &str) -> impl Fn(&Picture) -> Option<String> + use<>
 fn a_key_goes_through_every_mode_with_a_gpu_and_without() {
     let desktop = Desktop::start();
     for drivers in [None, Some("none.json")] {
-        let mut command = desktop.command(&format!("{VIEW} --video hercules"));
+        let mut command = desktop.command(VIEW);
         command.envs(
             drivers.iter().flat_map(|it| [("VK_ICD_FILENAMES", it), ("WGPU_BACKEND", &"vulkan")]),
         );
         let window = desktop.open(&mut command);
-        for mode in BACKENDS.iter().map(|backend| backend.mode().name) {
+        let first = ["vga", "ega", "tandy", "cga", "cga-composite", "hercules"];
+        let rest = BACKENDS.iter().map(|it| it.mode().name).filter(|it| !first.contains(it));
+        for mode in first.into_iter().chain(rest) {
             window.wait_for_title(&format!("harbour.png - {mode} ("));
             window.wait_for_picture(shows_below_notice(mode));
             window.act("key v");
@@ -126,7 +128,7 @@ fn a_folder_is_stepped_through_past_a_bad_file_and_exported_by_the_mouse() {
     folder.write("in/c.lbm", cycling_picture());
     folder.copy("testdata/game/sounds/horn.mid", "in/horn.mid");
     let window = desktop.open(&mut desktop.command("rheum in --machine xt"));
-    for (keys, title) in [("Left", "c.lbm - cga"), ("Prior", "b.png - cga"), ("F2", "cga-mono")] {
+    for (keys, title) in [("Left", "c.lbm - cga"), ("Prior", "b.png - cga"), ("F2", "cga-composite")] {
         window.act(&format!("key {keys}"));
         window.wait_for_title(title);
     }
@@ -152,17 +154,17 @@ fn a_game_keeps_its_place_and_its_card_when_it_is_closed_on_a_russian_keyboard()
     let window = desktop.open(&mut desktop.command("rheum view --sound none"));
     // The key codes of V and Q.
     window.act("key 55");
-    window.wait_for_title("test card - vga16");
+    window.wait_for_title("test card - ega");
     window.quit("24");
 
     let run = "rheum run @testdata/game --sound none";
     let window = desktop.open(&mut desktop.command(run));
     window.act(
-        "key Escape sleep 0.3 mousemove --window WINDOW 400 440 click 1 sleep 0.3 key shift+F2 F8",
+        "key Escape sleep 0.3 mousemove --window WINDOW 400 440 click 1 sleep 0.3 key F2 F8",
     );
-    window.wait_for_title("vga | ega350");
+    window.wait_for_title("vga | ega");
     assert_eq!(window.quit("alt+F4"), "");
-    for (flags, mode) in [(" --video cga", " cga ("), ("", " ega350 (")] {
+    for (flags, mode) in [(" --video cga", " cga ("), ("", " ega (")] {
         let window = desktop.open(&mut desktop.command(&format!("{run}{flags}")));
         window.wait_for_title(mode);
         window.quit("alt+F4");

@@ -136,7 +136,9 @@ impl PictureView {
         let mode = self.mode();
         match switch {
             Switch::Mode(direction) => {
-                self.choose(direction.index_after(self.chosen, self.backends.len()));
+                let mut backend = self.backends[self.chosen];
+                direction.change_backend(&mut backend, &self.backends);
+                self.choose(index_of(backend, &self.backends));
             }
             Switch::ModeAt(mode) => self.choose(mode),
             Switch::Dither(direction) => self.adjust(|it| direction.change_dither(it, &mode)),
