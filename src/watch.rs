@@ -191,5 +191,6 @@ impl Watch {
     }
 }
 
-#[cfg(test)]
+// Windows lets no folder be renamed while one within it is watched.
+#[cfg(all(test, unix))]
 mod tests;

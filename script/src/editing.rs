@@ -195,8 +195,9 @@ impl SourceEditor {
             edit_for(revision, entry, text).context("that part of the source has been edited since")
         })?;
         let edited = &mut self.files[file.0];
-        let revised = splice(&edited.revised, range, &new)
-            .with_context(|| self.folder.join(&edited.path).display().to_string())?;
+        let revised = splice(&edited.revised, range, &new).with_context(|| {
+            crate::source::path_in(&self.folder, &edited.path).display().to_string()
+        })?;
         if let Some(sources) = self.sources.get_mut() {
             sources.replace(file, &revised)?;
         }

@@ -131,7 +131,7 @@ impl<'a> Outline<'a> {
         let is_in_library = file.map_or(path.starts_with('<'), |file| file.is_library);
         Place {
             file: file.map_or_else(
-                || self.sources.folder.join(path).display().to_string(),
+                || crate::source::path_in(&self.sources.folder, path).display().to_string(),
                 |file| self.sources.shown_path(file),
             ),
             line,

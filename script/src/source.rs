@@ -172,6 +172,11 @@ pub fn is_source(path: &Path) -> bool {
         && !text::name_of(path).starts_with('.')
 }
 
+/// A game's file as the system writes its path. Within a game, `/` parts the folders on every system.
+pub(crate) fn path_in(folder: &Path, file: &str) -> PathBuf {
+    folder.join(Path::new(file).components().collect::<PathBuf>())
+}
+
 impl Sources {
     /// Whether both have the same files with the same text, however those were saved.
     pub fn has_same_text_as(&self, other: &Self) -> bool {
@@ -194,12 +199,12 @@ impl Sources {
             ensure!(
                 paths.insert(text::composed(path)),
                 "{}: another file has this name, with its accents stored in another form",
-                folder.join(path).display()
+                path_in(folder, path).display()
             );
             match earlier.files.get(sources.files.len()).filter(|it| it.is(path, bytes)) {
                 Some(file) => sources.files.push(file.clone()),
                 None => (sources.add(path, bytes))
-                    .with_context(|| folder.join(path).display().to_string())?,
+                    .with_context(|| path_in(folder, path).display().to_string())?,
             }
         }
         Ok(sources)
@@ -239,14 +244,14 @@ impl Sources {
         if file.is_patch {
             file.stored_path.clone()
         } else {
-            self.folder.join(&file.stored_path).display().to_string()
+            path_in(&self.folder, &file.stored_path).display().to_string()
         }
     }
 
     /// The paths of the game's own files, from the current folder.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         let own = self.files.iter().filter(|file| !file.is_patch);
-        own.map(|file| self.folder.join(&file.stored_path))
+        own.map(|file| path_in(&self.folder, &file.stored_path))
     }
 
     /// Whether these are the sources of a built game, which has none but its patches.

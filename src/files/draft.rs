@@ -125,7 +125,8 @@ mod tests {
     fn a_draft_has_no_name_until_it_is_whole_and_is_not_copied() {
         let folder = tempfile::tempdir().unwrap();
         let draft = Draft::write(folder.path(), |out| Ok(out.write_all(b"whole")?)).unwrap();
-        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+        // On Windows it has a name, which goes when the file is closed.
+        assert_eq!(folder.path().read_dir().unwrap().count(), usize::from(cfg!(windows)));
         let first = same_file::Handle::from_file(draft.0.try_clone().unwrap()).unwrap();
         let named = draft.into_named(folder.path()).unwrap();
         assert_eq!(std::fs::read(&named).unwrap(), b"whole");

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rheum_video::{Frame, Picture, TubeSize};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -181,7 +181,8 @@ impl<A: WindowApp> EventHandler<A> {
             .with_min_inner_size(LogicalSize::new(320, 240))
             .with_window_icon(self.options.icon.as_ref().map(icon_of).transpose()?)
             .with_fullscreen(self.options.is_full_screen.then_some(Fullscreen::Borderless(None)));
-        let window = Arc::new(event_loop.create_window(attributes)?);
+        let window =
+            Arc::new(event_loop.create_window(attributes).context("no window can be opened")?);
         window.set_cursor_visible(self.app.needs_pointer());
         self.open = Some((Surface::new(&window)?, window));
         self.app.begin();

@@ -1,6 +1,6 @@
 //! `rheum run --headless`, `build` and `disassemble`.
 
-use crate::support::{Folder, difference};
+use crate::support::{Folder, difference, native};
 
 const SHOT: &str = "--headless --raw --screenshot";
 
@@ -61,7 +61,8 @@ fn errors_in_source_name_their_file_line_and_column_and_nothing_is_built() {
     let output = folder.command("rheum build game -o a.game").output().unwrap();
     let errors = String::from_utf8(output.stderr).unwrap();
     assert!(
-        errors.contains("game/rooms/new.rheum:3:7") && errors.contains("did you mean `mara`?"),
+        errors.contains(&native("game/rooms/new.rheum:3:7"))
+            && errors.contains("did you mean `mara`?"),
         "{errors}"
     );
     assert_eq!((output.status.code(), folder.names()), (Some(2), vec!["game".into()]));
@@ -112,12 +113,15 @@ fn bad_games_and_saves_are_refused_in_one_line() {
 #[test]
 fn a_new_game_runs_at_once_whatever_its_name_and_overwrites_nothing() {
     let folder = Folder::new();
-    folder.run("rheum new a/Tea{\"é");
-    folder.run(&format!("rheum run a/Tea{{\"é --ticks 100 {SHOT} a.png"));
-    assert!(folder.text("a/Tea{\"é/game.rheum").contains(r#"game "Tea\{\"é""#));
+    // Windows allows no quotation mark in a name.
+    let (name, quoted) =
+        if cfg!(windows) { ("Tea{é", r"Tea\{é") } else { ("Tea{\"é", r#"Tea\{\"é"#) };
+    folder.run(&format!("rheum new a/{name}"));
+    folder.run(&format!("rheum run a/{name} --ticks 100 {SHOT} a.png"));
+    assert!(folder.text(&format!("a/{name}/game.rheum")).contains(&format!("game \"{quoted}\"")));
     assert_eq!(
         folder.picture("a.png").rgb_at(260, 80),
-        folder.picture("a/Tea{\"é/rooms/garden.png").rgb_at(260, 80)
+        folder.picture(&format!("a/{name}/rooms/garden.png")).rgb_at(260, 80)
     );
     assert_eq!(folder.refusal("rheum new a"), "a: this folder is not empty");
 }

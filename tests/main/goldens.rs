@@ -5,7 +5,7 @@ use std::fs;
 use rheum_video::{Picture, Rgb, Rgbi};
 
 use crate::sound::scale;
-use crate::support::{Folder, difference};
+use crate::support::{Folder, difference, native};
 
 const WALK: &str = "show title.png\nshot title\nplay theme.mid\nlisten theme 3 seconds\n";
 
@@ -37,9 +37,9 @@ fn accepted(walk: &str) -> Folder {
 fn a_missing_golden_fails_and_only_update_writes_one() {
     let folder = project(WALK);
     let output = folder.failure("rheum test");
-    assert!(output.contains(
+    assert!(output.contains(&native(
         "art.walk:2: shot title: cga: the golden snapshots/art.title.cga.png is missing"
-    ));
+    )));
     assert_eq!(folder.names_in("snapshots"), ["pending"]);
 
     folder.run("rheum test --update");
@@ -130,7 +130,11 @@ fn goldens_saved_by_other_tools_still_pass_and_are_left_alone() {
     assert!(folder.read(png) == repacked);
 
     folder.write(png, &repacked[..100]);
-    assert!(folder.failure("rheum test").contains("snapshots/art.title.cga.png cannot be read"));
+    assert!(
+        folder
+            .failure("rheum test")
+            .contains(&native("snapshots/art.title.cga.png cannot be read"))
+    );
 }
 
 #[test]
@@ -183,7 +187,7 @@ fn stale_goldens_are_listed_and_pruned_and_other_files_are_not() {
     };
     assert_eq!(
         listed("rheum test"),
-        "stale  snapshots/art.b.ega.png,stale  snapshots/gone.d.ega.png"
+        native("stale  snapshots/art.b.ega.png,stale  snapshots/gone.d.ega.png")
     );
     assert_eq!(listed("rheum test art.old.walk"), "");
     folder.run("rheum test --prune");

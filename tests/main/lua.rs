@@ -1,6 +1,6 @@
 //! A game whose logic is Lua, through the commands.
 
-use crate::support::Folder;
+use crate::support::{Folder, native};
 
 fn starter() -> Folder {
     let folder = Folder::new();
@@ -136,7 +136,7 @@ function troll:hit() self.hurt = true end
     ];
     assert!(report.ends_with("[unsaved-state]\n6 warnings\n"), "{report}");
     for (line, start) in report.lines().zip(starts) {
-        assert!(line.starts_with(&format!("tea/_system.lua:{start}")), "{report}");
+        assert!(line.starts_with(&native(&format!("tea/_system.lua:{start}"))), "{report}");
     }
 }
 

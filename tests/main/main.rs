@@ -37,6 +37,8 @@ mod quality;
 mod reading;
 #[cfg(unix)]
 mod recipes;
+// Windows lets no folder be replaced while a program is working in it.
+#[cfg(unix)]
 mod reloading;
 mod replacing;
 mod sampling;

@@ -194,6 +194,7 @@ fn what_cannot_be_shown_is_refused_in_a_line_that_helps() {
         ("bad.aseprite", "bad.aseprite: this is not an Aseprite file"),
         ("notes.txt", "a preview is of a costume, a font, a picture or a game"),
         ("missing.ase", "missing.ase: "),
+        #[cfg(target_os = "linux")]
         ("game room:dog", "there is no display"),
     ] {
         let message = folder.refusal(&format!("rheum preview {words}"));

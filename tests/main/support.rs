@@ -16,6 +16,11 @@ pub(crate) fn project_path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
 }
 
+/// A message with its paths as this system writes them.
+pub(crate) fn native(message: &str) -> String {
+    message.replace('/', std::path::MAIN_SEPARATOR_STR)
+}
+
 pub(crate) fn digest(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().concat()
 }

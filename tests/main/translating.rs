@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Folder, difference};
+use crate::support::{Folder, difference, native};
 
 const PO: &str = "g/languages/de.po";
 
@@ -130,6 +130,6 @@ fn check_finds_the_glyphs_that_a_translation_lacks() {
     let warning = report.lines().find(|it| it.contains("[missing-glyph]")).unwrap();
     assert!(warning.contains('右') && warning.contains("X-Font"), "{report}");
     let place: usize =
-        warning.strip_prefix(PO).unwrap().split(':').nth(1).unwrap().parse().unwrap();
+        warning.strip_prefix(&native(PO)).unwrap().split(':').nth(1).unwrap().parse().unwrap();
     assert!((line - 3..=line + 1).contains(&place), "{report}");
 }

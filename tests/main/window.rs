@@ -128,7 +128,9 @@ fn a_folder_is_stepped_through_past_a_bad_file_and_exported_by_the_mouse() {
     folder.write("in/c.lbm", cycling_picture());
     folder.copy("testdata/game/sounds/horn.mid", "in/horn.mid");
     let window = desktop.open(&mut desktop.command("rheum in --machine xt"));
-    for (keys, title) in [("Left", "c.lbm - cga"), ("Prior", "b.png - cga"), ("F2", "cga-composite")] {
+    for (keys, title) in
+        [("Left", "c.lbm - cga"), ("Prior", "b.png - cga"), ("F2", "cga-composite")]
+    {
         window.act(&format!("key {keys}"));
         window.wait_for_title(title);
     }
@@ -159,9 +161,8 @@ fn a_game_keeps_its_place_and_its_card_when_it_is_closed_on_a_russian_keyboard()
 
     let run = "rheum run @testdata/game --sound none";
     let window = desktop.open(&mut desktop.command(run));
-    window.act(
-        "key Escape sleep 0.3 mousemove --window WINDOW 400 440 click 1 sleep 0.3 key F2 F8",
-    );
+    window
+        .act("key Escape sleep 0.3 mousemove --window WINDOW 400 440 click 1 sleep 0.3 key F2 F8");
     window.wait_for_title("vga | ega");
     assert_eq!(window.quit("alt+F4"), "");
     for (flags, mode) in [(" --video cga", " cga ("), ("", " ega (")] {
