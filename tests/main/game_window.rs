@@ -166,7 +166,7 @@ fn the_game_can_be_won_by_keyboard_alone_and_saved_in_one_mode_and_loaded_in_ano
     sitting.play_to_the_end();
     sitting.keys("F5 Down Return Return F5 Up Up Return Return");
     sitting.expect("in quay with []");
-    sitting.keys("F2 F5 Down Down Return Return");
+    sitting.keys("shift+F2 shift+F2 F5 Down Down Return Return");
     sitting.window.wait_for_title("Night Ferry - cga (");
     sitting.expect("in ending with [crowbar]");
     sitting.window.quit("F5 Up Return Return");

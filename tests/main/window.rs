@@ -161,8 +161,7 @@ fn a_game_keeps_its_place_and_its_card_when_it_is_closed_on_a_russian_keyboard()
 
     let run = "rheum run @testdata/game --sound none";
     let window = desktop.open(&mut desktop.command(run));
-    window
-        .act("key Escape sleep 0.3 mousemove --window WINDOW 400 440 click 1 sleep 0.3 key F2 F8");
+    window.act("mousemove --window WINDOW 400 440 click 1 sleep 0.3 key F2 F8");
     window.wait_for_title("vga | ega");
     assert_eq!(window.quit("alt+F4"), "");
     for (flags, mode) in [(" --video cga", " cga ("), ("", " ega (")] {

@@ -245,3 +245,18 @@ fn the_windows_console_completes_remembers_and_stops_in_a_patch_that_reloads() {
     bench.expect("at tick", || _ = bench.window.act("key shift+F10"));
     bench.window.quit("q u i t Return");
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn dead_keys_and_altgr_reach_the_console() {
+    let desktop = Desktop::start();
+    write_game(&desktop.folder);
+    assert!(desktop.command("setxkbmap de").status().unwrap().success());
+    let bench = Bench::open(&desktop, "game");
+    bench.window.act("key F8");
+    // By their codes: Shift and 2 for a quotation mark, the acute accent, E, and AltGr with Q.
+    let keys = "keydown 50 key 11 keyup 50 key 21 26 keydown 108 key 24 keyup 108 \
+                keydown 50 key 11 keyup 50 key Return";
+    bench.expect("\"é@\"", || _ = bench.window.act(keys));
+    bench.window.quit("alt+F4");
+}
