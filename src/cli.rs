@@ -134,11 +134,12 @@ pub fn run(plugs: &Plugs) -> ExitCode {
         Err(error) => {
             match hint {
                 Some(hint) if !error.is::<SourceErrors>() => {
-                    terminal::note(format_args!("{error:#}; {hint}"));
+                    terminal::note(format_args!("{error:#}; {}", hint.text));
                 }
+                Some(hint) if hint.explains_source_errors => terminal::note(hint.text),
                 _ => {
                     complain(&error);
-                    hint.into_iter().for_each(terminal::note);
+                    hint.into_iter().for_each(|it| terminal::note(it.text));
                 }
             }
             ExitCode::from(BAD_INPUT)

@@ -64,6 +64,8 @@ pub struct Session {
     autosave: Option<Autosave>,
     /// The thing that the keyboard has put the pointer on. The pointer goes with it if it moves.
     followed: Option<Name>,
+    /// Where the mouse is, unless keys or a gamepad have since taken over the pointer.
+    mouse: Option<Point>,
     /// How the world is drawn for the card in use.
     rendition: Rendition,
     menu: Option<Menu>,
@@ -103,6 +105,7 @@ impl Session {
             aids: None,
             autosave: None,
             followed: None,
+            mouse: None,
             rendition: Rendition::default(),
             replay: VecDeque::new(),
             recorder: None,
@@ -215,6 +218,13 @@ impl Session {
     /// Acts on a request. Inputs for the world are queued for its next ticks.
     pub fn request(&mut self, request: Request) {
         let Some(request) = self.simplified(request) else { return };
+        let was_in_menu = self.is_in_menu();
+        self.mouse = match request {
+            Request::Input(Input::PointAt(point)) => Some(point),
+            Request::Input(Input::Nudge(_) | Input::Step(_) | Input::Cycle(_)) => None,
+            Request::Escape | Request::Menu if !was_in_menu => None,
+            _ => self.mouse,
+        };
         let request = if self.clicks_menu_button(request) { Request::Menu } else { request };
         match (request, &mut self.menu) {
             (Request::ShowHotSpots(is_on), _) => {
@@ -229,7 +239,10 @@ impl Session {
             (Request::Escape, Some(menu)) if !menu.is_on_first_page() => {
                 self.world.read_as(&mut self.locale, |world| menu.go_back(world, self.options));
             }
-            (Request::Escape | Request::Menu, Some(_)) => self.carry_out(MenuCommand::Resume),
+            (Request::Escape | Request::Menu, Some(menu)) => {
+                let command = menu.dismissal();
+                self.carry_out(command);
+            }
             (Request::Pause, None) => self.is_paused = !self.is_paused,
             (Request::Escape | Request::Input(Input::Click), None) if self.is_paused => {
                 self.is_paused = false;
@@ -245,7 +258,19 @@ impl Session {
             }
             (Request::Input(_), None) | (Request::Pause, Some(_)) => {}
         }
+        if was_in_menu {
+            self.point_at_mouse();
+        }
         self.fetch_picture();
+    }
+
+    /// Keeps the cursor with the mouse, when a page, the menu or the world has been left for another.
+    fn point_at_mouse(&mut self) {
+        match (self.mouse, &mut self.menu) {
+            (Some(point), Some(menu)) => menu.pointer = point,
+            (Some(point), None) => self.inputs.push(Input::PointAt(point)),
+            (None, _) => {}
+        }
     }
 
     fn clicks_menu_button(&self, request: Request) -> bool {
@@ -292,6 +317,7 @@ impl Session {
             Menu::new(world, self.options, self.saves.slots(), self.hardware_labels.clone())
         };
         self.menu = Some(self.world.read_as(&mut self.locale, open));
+        self.point_at_mouse();
     }
 
     fn carry_out(&mut self, command: MenuCommand) {
@@ -378,6 +404,7 @@ impl Session {
             let autosave = self.autosave.take_if(|_| is_retry);
             self.resume_loaded(loaded);
             self.autosave = autosave.or(self.autosave.take());
+            self.point_at_mouse();
         }
     }
 

@@ -183,6 +183,7 @@ fn each_mistake_is_told_in_its_own_words() {
     for (source, words) in [
         ("script a {\nactor b", "is never closed\n  --> test.rheum:1:10"),
         ("}", "this `}` closes nothing"),
+        ("room a; script b { current-room a }", "`current-room` only gives a value"),
         ("rom a", "did you mean `room`?"),
         ("include nine-verb", "did you mean `nine-verbs`?"),
         ("actor player", "a word of the language"),

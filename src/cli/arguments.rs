@@ -47,9 +47,26 @@ fn first_operand(program: &Command, words: &[OsString]) -> Option<usize> {
     Some(at)
 }
 
+/// Flags with no command are for the built-in game, even those that only `run` has.
+fn for_built_in(program: &Command, mut words: Vec<OsString>) -> Vec<OsString> {
+    let is_only_for_run = |word: &OsString| {
+        let word = word.to_string_lossy();
+        let name = OsStr::new(word.split('=').next().unwrap_or_default());
+        flag_named(program, name).is_none()
+            && program.find_subcommand("run").is_some_and(|run| flag_named(run, name).is_some())
+    };
+    if words.iter().any(is_only_for_run) {
+        words.splice(1..1, ["run", "built-in"].map(OsString::from));
+    }
+    words
+}
+
 fn with_command_first(program: &Command, mut words: Vec<OsString>) -> Vec<OsString> {
     let asks_version = words.iter().any(|it| it == "--version" || it == "-V");
-    let Some(at) = first_operand(program, &words).filter(|_| !asks_version) else { return words };
+    if asks_version {
+        return words;
+    }
+    let Some(at) = first_operand(program, &words) else { return for_built_in(program, words) };
     if program.find_subcommand(&words[at]).is_some() || words[at] == "help" {
         words[1..=at].rotate_right(1);
         return words;
@@ -105,6 +122,8 @@ mod tests {
             ("--saves test run", "run --saves test"),
             ("--report play a.mid", "play --report a.mid"),
             ("--video cga", "--video cga"),
+            ("--load 1", "run built-in --load 1"),
+            ("--crt --saves=here", "run built-in --crt --saves=here"),
             ("veiw", "veiw"),
             ("missing.png", "view missing.png"),
             ("--sound cms assets/test-card.mid", "play --sound cms assets/test-card.mid"),

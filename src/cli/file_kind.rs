@@ -64,7 +64,13 @@ fn word_for(path: &Path, otherwise: &str) -> String {
 }
 
 /// What to type instead, for a command that has failed.
-pub(super) fn hint(given: &ArgMatches) -> Option<String> {
+pub(super) struct Hint {
+    pub(super) text: String,
+    /// Whether any errors in source come only of reading other folders' games as one.
+    pub(super) explains_source_errors: bool,
+}
+
+pub(super) fn hint(given: &ArgMatches) -> Option<Hint> {
     let (command, given) = given.subcommand()?;
     let path_of = |id| given.try_get_one::<PathBuf>(id).ok().flatten().map(PathBuf::as_path);
     let (path, wanted): (_, &[_]) = match command {
@@ -78,15 +84,10 @@ pub(super) fn hint(given: &ArgMatches) -> Option<String> {
     };
     let kind = FileKind::of(path)?;
     if wanted.contains(&kind) {
-        let game = game_below(path).filter(|_| kind == FileKind::Game)?;
-        let word = word_for(&game, "FOLDER");
-        return Some(format!(
-            "there is a game in {}: type `rheum {command} {word}`",
-            game.display()
-        ));
+        return (kind == FileKind::Game).then(|| hint_of_games_below(path, command))?;
     }
     let word = word_for(path, if path.is_dir() { "FOLDER" } else { "FILE" });
-    Some(match kind {
+    let text = match kind {
         FileKind::Picture => format!("to see this picture, type `rheum view {word}`"),
         FileKind::Tune => format!("to hear this tune, type `rheum play {word}`"),
         FileKind::Game => format!("to play this game, type `rheum run {word}`"),
@@ -96,11 +97,12 @@ pub(super) fn hint(given: &ArgMatches) -> Option<String> {
             format!("to go through its pictures and tunes, type `rheum view {word}`")
         }
         FileKind::Source => return None,
-    })
+    };
+    Some(Hint { text, explains_source_errors: false })
 }
 
-/// A folder below this one that compiles by itself, if this one has no source of its own.
-fn game_below(folder: &Path) -> Option<PathBuf> {
+/// Names the folders below this one that compile by themselves, if it has no source of its own.
+fn hint_of_games_below(folder: &Path, command: &str) -> Option<Hint> {
     let entries = walkdir::WalkDir::new(folder).max_depth(SEARCH_DEPTH + 1).sort_by_file_name();
     let sources =
         entries.min_depth(1).into_iter().flatten().filter(|it| rheum_script::is_source(it.path()));
@@ -108,8 +110,21 @@ fn game_below(folder: &Path) -> Option<PathBuf> {
         sources.filter_map(|it| Some((it.depth(), it.path().parent()?.to_owned()))).collect();
     holders.sort();
     holders.dedup();
-    if holders.first()?.1 == folder {
+    let holders: Vec<_> = holders.into_iter().map(|it| it.1).collect();
+    if holders.first()? == folder {
         return None;
     }
-    holders.into_iter().take(MAX_GAMES_TRIED).map(|it| it.1).find(|it| loader::open(it).is_ok())
+    let is_outermost =
+        |it: &&PathBuf| holders.iter().filter(|other| it.starts_with(other)).count() == 1;
+    let outermost: Vec<_> = holders.iter().filter(is_outermost).take(MAX_GAMES_TRIED).collect();
+    let games: Vec<_> = outermost.iter().filter(|it| loader::open(it).is_ok()).collect();
+    let places: Vec<_> = games.iter().map(|it| it.display().to_string()).collect();
+    let word = word_for(games.first()?, "FOLDER");
+    Some(Hint {
+        text: format!(
+            "there is a game in {}: type `rheum {command} {word}`",
+            places.join(" and in ")
+        ),
+        explains_source_errors: games.len() == outermost.len(),
+    })
 }

@@ -54,7 +54,8 @@ impl View {
         let window = self.window(plugs)?;
         let desktop = Desktop::open().context(
             "there is no display to open a window on; write files with \
-             `rheum convert PICTURE -o out.png` or `rheum compare PICTURE -o page.html`",
+             `rheum convert PICTURE -o out.png`, `rheum play TUNE -o out.wav` or \
+             `rheum compare FILE -o page.html`",
         )?;
         let is_full_screen = self.flags.fullscreen;
         desktop.run(window, WindowOptions { is_full_screen, ..WindowOptions::default() })

@@ -144,7 +144,9 @@ fn a_film_goes_round_through_changes_of_mode_pauses_and_is_read_again() {
     window.act("key space");
     window.wait_for_title("paused");
     sleep(Duration::from_secs(1));
-    let held = window.wait_for_picture(|_| None);
+    let held = window.wait_for_picture(|seen| {
+        (seen.rgb_at(0, 0) != seen.rgb_at(100, 400)).then(|| "the card's name is on show".into())
+    });
     assert_eq!(held.rgb_at(100, 400), held.rgb_at(860, 400));
     for _ in 0..4 {
         sleep(Duration::from_millis(500));

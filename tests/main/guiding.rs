@@ -27,8 +27,10 @@ fn a_file_that_is_given_to_the_wrong_command_gets_what_to_type() {
         let refusal = folder.refusal(&format!("rheum {line}"));
         assert!(refusal.ends_with(advice), "{line}: {refusal}");
     }
+    folder.run("rheum new tea");
     let (status, said) = folder.outcome("rheum run");
-    assert!(status == 2 && said.ends_with("type `rheum run pier`\n"), "{said}");
+    assert!(status == 2 && said.ends_with("tea: type `rheum run pier`\n"), "{said}");
+    assert_eq!(said.lines().count(), 1, "{said}");
 }
 
 #[test]

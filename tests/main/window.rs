@@ -4,6 +4,7 @@ use rheum_video::{BACKENDS, Fit, KeyColour, Picture, Rgb, Settings, Still, TubeS
 
 use crate::converting::cycling_picture;
 use crate::desktop::{Desktop, eventually};
+use crate::sound::scale;
 use crate::support::{difference, project_path, stdout_of};
 
 const VIEW: &str = "rheum view @testdata/video/harbour.png";
@@ -197,4 +198,18 @@ fn with_no_sound_device_it_warns_once_and_goes_on() {
         window.act("key s");
     }
     assert_eq!(window.quit("q"), "rheum: there is no sound device; going on without sound\n");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn with_no_sound_device_a_tune_still_leads_to_the_next() {
+    let desktop = Desktop::start();
+    desktop.folder.write("a.mid", scale("", &[60]));
+    desktop.folder.write("b.mid", scale("", &[60; 20]));
+    let window = desktop.open(&mut desktop.command("rheum view a.mid b.mid --sound speaker"));
+    eventually(|| {
+        window.act("key w sleep 0.5");
+        desktop.folder.path("b-speaker.wav").exists().then_some(()).ok_or("still a.mid".into())
+    });
+    window.quit("q");
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::saves::{Saves, SlotId};
+use super::saves::{Saves, Slot, SlotId};
 use crate::game::TICKS_PER_SECOND;
 use crate::world::{Input, World};
 
@@ -46,11 +46,30 @@ impl Autosave {
         // After a failure the next try comes at the usual time, or on leaving.
         self.unsaved_ticks = 1;
         if !self.is_own {
-            saves.copy(SlotId::Automatic, SlotId::EarlierAutomatic)?;
+            keep_earlier_play(saves)?;
         }
         saves.save(SlotId::Automatic, world)?;
         (self.unsaved_ticks, self.is_own) = (0, true);
         Ok(true)
+    }
+}
+
+/// Copies the automatic save to a free slot, or else over the shortest of the earlier plays. A play
+/// of only a few minutes never replaces a longer one.
+fn keep_earlier_play(saves: &Saves) -> Result<()> {
+    let ticks_played = |slot| match saves.slot(slot) {
+        Slot::Empty => None,
+        // Another version of the program may be able to read it.
+        Slot::Unreadable => Some(u64::MAX),
+        Slot::Used { header, .. } => Some(header.ticks_played),
+    };
+    let played = ticks_played(SlotId::Automatic);
+    let shortest = SlotId::EARLIER_AUTOMATIC.map(|it| (ticks_played(it), it)).into_iter().min();
+    match shortest {
+        Some((least, slot)) if played > least.min(Some(INTERVAL_TICKS.into())) => {
+            saves.copy(SlotId::Automatic, slot)
+        }
+        _ => Ok(()),
     }
 }
 

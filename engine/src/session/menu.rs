@@ -59,7 +59,7 @@ enum Choice {
 
 pub(super) struct Menu {
     page: Page,
-    pointer: Point,
+    pub(super) pointer: Point,
     slots: Vec<(SlotId, Slot)>,
     /// The pictures of the saves that have been pointed at. `None` is one that could not be made.
     pub(super) pictures: BTreeMap<SlotId, Option<Arc<Bitmap>>>,
@@ -149,6 +149,14 @@ impl Menu {
 
     pub(super) fn is_on_first_page(&self) -> bool {
         matches!(self.page, Page::First | Page::Continue)
+    }
+
+    /// What leaving the first page without a choice does. It must not begin a new game.
+    pub(super) fn dismissal(&self) -> MenuCommand {
+        match self.page {
+            Page::Continue => MenuCommand::Load(SlotId::Automatic),
+            _ => MenuCommand::Resume,
+        }
     }
 
     pub(super) fn go_back(&mut self, world: &World, options: Options) {
@@ -289,7 +297,8 @@ impl Menu {
             (Input::Step(Facing::Right), Some((Choice::Adjust([_, higher]), _))) => {
                 return Some(higher);
             }
-            (Input::RightClick, _) if self.is_on_first_page() => return Some(MenuCommand::Resume),
+            (Input::Click, None) if self.page == Page::Continue => return Some(self.dismissal()),
+            (Input::RightClick, _) if self.is_on_first_page() => return Some(self.dismissal()),
             (Input::RightClick, _) => self.go_back(world, options),
             (Input::Step(Facing::Front), _) => {
                 self.pointer = step_among(Input::Cycle(1), place, || self.stops(world, options));

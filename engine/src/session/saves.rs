@@ -39,17 +39,21 @@ pub trait SaveStore {
 pub enum SlotId {
     /// The save that the game makes by itself.
     Automatic,
-    /// The automatic save of an earlier play, which a new game would otherwise have replaced.
-    EarlierAutomatic,
+    /// The automatic save of an earlier play, which a new game would otherwise have replaced. These
+    /// are counted from 2.
+    EarlierAutomatic(u8),
     /// A slot of the menu or of scripts, counted from 1.
     Numbered(u8),
 }
 
 impl SlotId {
+    pub(super) const EARLIER_AUTOMATIC: [Self; 3] =
+        [Self::EarlierAutomatic(2), Self::EarlierAutomatic(3), Self::EarlierAutomatic(4)];
+
     fn file(self) -> String {
         match self {
             Self::Automatic => "auto.save".into(),
-            Self::EarlierAutomatic => "auto-earlier.save".into(),
+            Self::EarlierAutomatic(number) => format!("auto-{number}.save"),
             Self::Numbered(number) => format!("{number}.save"),
         }
     }
@@ -179,7 +183,7 @@ impl Saves {
 
     /// The slots of the menu, after any automatic saves.
     pub(super) fn slots(&self) -> Vec<(SlotId, Slot)> {
-        let automatic = [SlotId::Automatic, SlotId::EarlierAutomatic].into_iter();
+        let automatic = [SlotId::Automatic].into_iter().chain(SlotId::EARLIER_AUTOMATIC);
         let all = automatic.chain((1..=SLOTS_IN_MENU).map(SlotId::Numbered));
         let is_listed = |it: &_| matches!(it, (SlotId::Numbered(_), _) | (_, Slot::Used { .. }));
         all.map(|id| (id, self.slot(id))).filter(is_listed).collect()

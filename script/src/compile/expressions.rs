@@ -233,6 +233,16 @@ impl Compiler<'_, '_> {
     pub(super) fn call(&mut self, script: &Word, values: &[Expression]) -> Checked<()> {
         let Some(routine) = self.declared.program.scripts.get(&script.name).map(|it| it.routine)
         else {
+            let name = script.as_str();
+            let mistake = if super::query_words().any(|it| it == name) {
+                Some(format!("`{name}` only gives a value, and nothing here uses it"))
+            } else {
+                let is_command = crate::syntax::statement_words().any(|it| it == name);
+                is_command.then(|| format!("`{name}` is a command, and gives no value"))
+            };
+            if let Some(mistake) = mistake {
+                return Err(Diagnostic::new(script.span, mistake));
+            }
             let known = self.names[&Kind::Script].iter().map(Name::as_str).chain(
                 crate::syntax::statement_words().chain(super::query_words()).map(|it| it as &str),
             );

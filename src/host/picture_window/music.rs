@@ -109,7 +109,13 @@ impl MusicPlayer {
     pub(super) fn play(&mut self, film_length: Option<Duration>) -> bool {
         self.film_length = film_length;
         let (device, period) = (self.device(), self.period());
-        let Some(player) = self.loudspeakers.player() else { return false };
+        let Some(player) = self.loudspeakers.player() else {
+            // With no sound output the tune still takes its time, and leads to the next.
+            if device.is_some() && self.clock.is_none() {
+                self.start_clock();
+            }
+            return false;
+        };
         player.set_paused(self.is_paused);
         player.set_volume(if device.is_some() { 1.0 } else { 0.0 });
         let Some((music, device)) = self.music.clone().zip(device) else { return false };
@@ -128,15 +134,21 @@ impl MusicPlayer {
             player.hand_over(from.clone());
         } else {
             player.play(from(Duration::ZERO));
-            let clock = self.clock.insert(Clock::start());
-            if self.is_paused {
-                clock.toggle_pause();
-            }
         }
         if let Some(period) = period {
             player.repeat_every(period, from);
         }
+        if !has_begun {
+            self.start_clock();
+        }
         !has_begun
+    }
+
+    fn start_clock(&mut self) {
+        let clock = self.clock.insert(Clock::start());
+        if self.is_paused {
+            clock.toggle_pause();
+        }
     }
 
     /// Moves to a share of the tune's length. A log can only start from its beginning, and a film's

@@ -31,9 +31,11 @@ pub(super) fn summary(slot: &Slot, world: &World) -> String {
 }
 
 pub(super) fn row(id: SlotId, slot: &Slot, world: &World) -> String {
+    let (automatic, summary) = (word(world, MenuWord::Automatic), summary(slot, world));
     match id {
-        SlotId::Numbered(number) => format!("{number}. {}", summary(slot, world)),
-        _ => format!("{}: {}", word(world, MenuWord::Automatic), summary(slot, world)),
+        SlotId::Automatic => format!("{automatic}: {summary}"),
+        SlotId::EarlierAutomatic(number) => format!("{automatic} {number}: {summary}"),
+        SlotId::Numbered(number) => format!("{number}. {summary}"),
     }
 }
 

@@ -14,7 +14,9 @@ room hall {
   object bell { area 20,20 40,40 }
   object moth { picture "icons.png"; at 150,30 }
   object vase { area 280,60 300,80 }
+  object stairs { area 60,40 260,90; verb walk-to { change-room loft } }
 }
+room loft {}
 on key which {
   presses += 1
   if which is "0" { end-game }
@@ -39,7 +41,7 @@ fn presses_in(folder: &Path, slot: SlotId) -> Option<String> {
 }
 
 #[test]
-fn a_play_is_never_replaced_by_a_glance_or_an_ending_and_outlives_one_new_game() {
+fn a_play_is_never_replaced_by_a_glance_or_an_ending_and_outlives_a_new_game() {
     let folder = tempfile::tempdir().unwrap();
     for (keys, automatic, earlier) in [
         ("111", "3", None),
@@ -49,10 +51,67 @@ fn a_play_is_never_replaced_by_a_glance_or_an_ending_and_outlives_one_new_game()
         ("1", "1", Some("3")),
     ] {
         played_in(folder.path(), keys).autosave().unwrap();
-        let kept =
-            [SlotId::Automatic, SlotId::EarlierAutomatic].map(|it| presses_in(folder.path(), it));
+        let kept = [SlotId::Automatic, SlotId::EarlierAutomatic(2)]
+            .map(|it| presses_in(folder.path(), it));
         assert_eq!(kept.each_ref().map(Option::as_deref), [Some(automatic), earlier], "{keys}");
     }
+}
+
+#[test]
+fn a_play_outlives_any_number_of_brief_new_games() {
+    let folder = tempfile::tempdir().unwrap();
+    for keys in ["11111", "1111", "1", "1", "11", "1", "1", "1"] {
+        played_in(folder.path(), keys).autosave().unwrap();
+    }
+    let kept = SlotId::EARLIER_AUTOMATIC.map(|it| presses_in(folder.path(), it).unwrap());
+    assert_eq!(kept, ["5", "4", "2"]);
+}
+
+#[test]
+fn only_its_own_row_begins_a_new_game_in_place_of_the_offer_to_continue() {
+    let folder = tempfile::tempdir().unwrap();
+    played_in(folder.path(), "11").autosave().unwrap();
+    let away = Request::Input(Input::PointAt(Point::new(1, 1)));
+    for request in [CLICK, Request::Escape, Request::Menu, Request::Input(Input::RightClick)] {
+        let mut session = played_in(folder.path(), "");
+        session.offer_to_continue();
+        ask(&mut session, &[away, request]);
+        assert_eq!(session.world.story().variables["presses"].to_string(), "2", "{request:?}");
+    }
+}
+
+#[test]
+fn the_cursor_stays_with_the_mouse_through_the_menu_and_a_load() {
+    let folder = tempfile::tempdir().unwrap();
+    played_in(folder.path(), "1").autosave().unwrap();
+    let mut session = played_in(folder.path(), "");
+    session.show_aids();
+    session.offer_to_continue();
+    for (at, is_in_menu) in [((7, 9), false), ((314, 4), true)] {
+        let at = Point::new(at.0, at.1);
+        ask(&mut session, &[Request::Input(Input::PointAt(at)), CLICK]);
+        session.tick();
+        assert_eq!(session.menu.as_ref().map_or(session.world.pointer(), |it| it.pointer), at);
+        assert_eq!(session.is_in_menu(), is_in_menu);
+    }
+    ask(&mut session, &[Request::Input(Input::PointAt(Point::new(30, 30))), Request::Escape]);
+    session.tick();
+    assert_eq!(session.world.pointer(), Point::new(30, 30));
+}
+
+#[test]
+fn the_cursor_shows_an_exit_however_large() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut session = played_in(folder.path(), "");
+    ask(&mut session, &[Request::Input(Input::PointAt(Point::new(100, 70)))]);
+    session.tick();
+    let below_the_button = |session: &mut Session| {
+        session.draw();
+        session.frame().indices()[20 * 320..].to_vec()
+    };
+    let plain = below_the_button(&mut session);
+    session.show_aids();
+    assert!(below_the_button(&mut session) != plain);
 }
 
 #[test]

@@ -70,7 +70,7 @@ impl World {
     pub(crate) fn draw_cursor_mark(&self, canvas: &mut Canvas) {
         let (pointer, zoom, targets) = (self.pointer(), self.game.program.zoom(), self.targets());
         let Some(Target::Thing(thing)) = target_at(&targets, pointer) else { return };
-        if self.is_typing() || self.thing(thing).is_backdrop() {
+        if self.is_typing() {
             return;
         }
         if self.is_exit(thing) {
@@ -79,6 +79,9 @@ impl World {
             let side = if way.x == 0 { way } else { way * -1 };
             let centre = pointer + side * ((MARK_DISTANCE + 5) * zoom);
             return self.draw_tag(canvas, Font::builtin_at(zoom), arrow, centre);
+        }
+        if self.thing(thing).is_backdrop() {
+            return;
         }
         let corner = |(x, y): (i32, i32)| {
             let at = pointer + Point::new(x, y) * (MARK_DISTANCE * zoom);
