@@ -45,7 +45,7 @@ impl<'a> Model<'a> {
         Self {
             game,
             dependencies,
-            places: Places::new(game, &cone.tests),
+            places: Places::new(game, &cone.tests, precision.closed.clone()),
             has_cues: cues.any(|cue| cone.routines.contains(&cue.routine)),
             cone,
             precision: precision.clone(),

@@ -17,10 +17,16 @@ pub(super) struct Places {
     game: Arc<Game>,
     /// The tests, in which each object has been replaced by its position.
     tests: BTreeSet<PlaceTest>,
+    /// The boxes that may close under the player, by room and index.
+    closed: BTreeSet<(Name, usize)>,
 }
 
 impl Places {
-    pub(super) fn new(game: &Arc<Game>, tests: &BTreeSet<PlaceTest>) -> Self {
+    pub(super) fn new(
+        game: &Arc<Game>,
+        tests: &BTreeSet<PlaceTest>,
+        closed: BTreeSet<(Name, usize)>,
+    ) -> Self {
         let world = World::new(game.clone());
         let fixed = |test: &PlaceTest| match test {
             PlaceTest::NearThing(thing, distance) => {
@@ -28,7 +34,7 @@ impl Places {
             }
             other => Some(other.clone()),
         };
-        Self { game: game.clone(), tests: tests.iter().filter_map(fixed).collect() }
+        Self { game: game.clone(), tests: tests.iter().filter_map(fixed).collect(), closed }
     }
 
     /// The bounds of each region. Their edges cut the floor into cells, by which a player can go round
@@ -83,6 +89,17 @@ impl Places {
         lines.iter().flat_map(|&y| columns.iter().map(move |&x| Point::new(x, y))).collect()
     }
 
+    /// The box at a pixel; and if that may close, the boxes that a player there would step to, in order.
+    fn boxes_from(&self, room: &Name, point: Point) -> Vec<usize> {
+        let (floor, mut boxes) = (&self.game.scenery(Some(room)).floor, Vec::new());
+        while boxes.last().is_none_or(|&it| self.closed.contains(&(room.clone(), it))) {
+            let others = (0..BoxSet::CAPACITY).filter(|it| !boxes.contains(it)).collect();
+            let Some((_, next)) = floor.nearest(point, others) else { break };
+            boxes.push(next);
+        }
+        boxes
+    }
+
     /// A pixel of each area of the floor, in each box. Where it can be, it is under none of `things`.
     pub(super) fn strolls(&self, room: &Name, view: Rect, things: &[Rect]) -> Vec<Point> {
         let scenery = self.game.scenery(Some(room));
@@ -94,12 +111,12 @@ impl Places {
         );
         let within =
             Some(Rect::around(corners)).filter(|it| !it.is_empty()).unwrap_or(whole).within(whole);
-        let on_floor = |point| scenery.floor.nearest(point, BoxSet::ALL).unwrap_or((point, 0));
+        let on_floor = |point| scenery.floor.nearest(point, BoxSet::ALL).map_or(point, |it| it.0);
         let pixels: BTreeSet<_> =
             self.candidates(room, within, things).into_iter().map(on_floor).collect();
         let keyed = pixels
             .into_iter()
-            .map(|(point, walk_box)| ((self.area_at(room, point), walk_box), point));
+            .map(|point| ((self.area_at(room, point), self.boxes_from(room, point)), point));
         middles(keyed, |point| things.iter().any(|it| it.contains(point)))
     }
 

@@ -71,10 +71,16 @@ impl<'a> Search<'a> {
             MoveEnd::Done => self.actor_to_place(player_move, before, run),
             _ => None,
         };
-        let Some(actor) = actor else { return Ok(()) };
+        if actor.is_none() && !run.trial.has_switched_box {
+            return Ok(());
+        }
         let mut finer = model.precision.clone();
-        finer.placed.insert(actor);
-        Err(Stop::Refine(finer))
+        finer.placed.extend(actor.clone());
+        let players = model.dependencies.players.iter().filter(|it| finer.placed.contains(*it));
+        for (room, _) in players.filter_map(|it| world.place_of(it)) {
+            finer.closed.extend(world.closed_boxes(room).map(|index| (room.clone(), index)));
+        }
+        if actor.is_none() && finer == model.precision { Ok(()) } else { Err(Stop::Refine(finer)) }
     }
 
     /// Stops the search if the idlers of a world have kept a thing busy all through `idle`, and a

@@ -228,6 +228,7 @@ fn no_verdict_goes_against_a_walk_that_passes() {
         ("face-toward", "the very pixel that the player stands on"),
         ("facing-toward-npc", won),
         ("scale-cover", lost),
+        ("closed-under-foot", lost),
     ] {
         let (folder, game) = (Folder::new(), format!("@testdata/cases/solve/{case}"));
         folder.run(&format!("rheum test {game}"));

@@ -111,6 +111,15 @@ impl Floor {
         self.shapes_in(among).map(|(_, shape)| shape.nearest(shape.bounds.centre()))
     }
 
+    /// The pixels of each box that reach furthest towards the corners of its bounds.
+    pub(crate) fn extremes(&self, among: BoxSet) -> impl Iterator<Item = Point> {
+        self.shapes_in(among).flat_map(|(_, shape)| {
+            let (start, end) = (shape.bounds.start, shape.bounds.end);
+            [start, Point::new(end.x, start.y), Point::new(start.x, end.y), end]
+                .map(|it| shape.nearest(it))
+        })
+    }
+
     /// The boxes that can be walked to from the floor nearest a point.
     pub fn region_of(&self, point: Point, open: BoxSet) -> BoxSet {
         self.nearest(point, open)

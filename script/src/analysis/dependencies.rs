@@ -60,6 +60,8 @@ pub enum PlaceTest {
 pub struct Precision {
     /// The actors of whom it matters just where they stand.
     pub placed: BTreeSet<Name>,
+    /// The walk boxes, by room and index, that may be closed where a placed player stands.
+    pub closed: BTreeSet<(Name, usize)>,
     /// The routines that run while the player races a timer, so that it matters how long they take.
     pub raced: BTreeSet<RoutineId>,
     /// The tasks, by their routines, that keep a thing busy for which another waits.
@@ -96,7 +98,7 @@ impl Dependencies {
         Self { findings, rounds: rounds.into(), players, followers, portables }
     }
 
-    fn roots(&self, Precision { placed, raced, occupying }: &Precision) -> Vec<Node> {
+    fn roots(&self, Precision { placed, raced, occupying, .. }: &Precision) -> Vec<Node> {
         let mut roots = vec![Node::Puzzle];
         roots.extend(placed.iter().map(|actor| graph::of(actor, Aspect::Position)));
         roots.extend(

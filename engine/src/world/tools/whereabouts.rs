@@ -61,9 +61,16 @@ impl World {
         };
         let open = self.open_boxes(before.room());
         let reached = floor.region_of(before.position(), earlier.open_boxes(before.room()));
-        let parts: Vec<BoxSet> =
-            floor.middles(reached).map(|it| floor.region_of(it, open)).collect();
+        let places = floor.middles(reached).chain(floor.extremes(reached));
+        let parts: Vec<BoxSet> = places.map(|it| floor.region_of(it, open)).collect();
         parts.iter().any(|part| *part != parts[0])
+    }
+
+    /// The indices of a room's boxes that are closed.
+    pub fn closed_boxes(&self, room: &Name) -> impl Iterator<Item = usize> + use<> {
+        let count = self.game.program.rooms.get(room).map_or(0, |it| it.boxes.len());
+        let open = self.open_boxes(Some(room));
+        (0..count).filter(move |&index| !open.has(index))
     }
 
     /// The routine that would answer a sentence. `None` if it would go unanswered.
