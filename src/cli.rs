@@ -139,7 +139,7 @@ pub fn run(plugs: &Plugs) -> ExitCode {
                 Some(hint) if hint.explains_source_errors => terminal::note(hint.text),
                 _ => {
                     complain(&error);
-                    hint.into_iter().for_each(|it| terminal::note(it.text));
+                    hint.map(|it| it.text).into_iter().for_each(terminal::note);
                 }
             }
             ExitCode::from(BAD_INPUT)
