@@ -1,4 +1,8 @@
-//! The game folders that are built into the program.
+//! The game folders and the tune that are built into the program.
+
+use anyhow::Result;
+use rheum_audio::Score;
+use rheum_frontend::input::Music;
 
 /// Each file's path within its folder, and its bytes, in the order in which a folder is read.
 type Bundle = &'static [(&'static str, &'static [u8])];
@@ -11,3 +15,8 @@ pub(crate) static STARTER_IN_LUA: Bundle = include!(concat!(env!("OUT_DIR"), "/s
 
 /// What `rheum` alone plays.
 pub(crate) static DEMO: Bundle = include!(concat!(env!("OUT_DIR"), "/demo.rs"));
+
+/// The tune that goes with the test card.
+pub(crate) fn test_tune() -> Result<Music> {
+    Ok(Music::of_score("test card tune", Score::read(include_bytes!("../assets/test-card.mid"))?))
+}

@@ -9,9 +9,9 @@ mod convert;
 mod examples;
 mod file_kind;
 mod games;
-mod hardware_names;
 mod hardware_selection;
 mod help;
+mod lab;
 mod load;
 mod modes;
 mod new;
@@ -30,15 +30,14 @@ mod view;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
-use strum::VariantArray;
 
-use self::hardware_names::offer;
 use crate::files::InFile;
 use crate::{Plugs, files, standalone, terminal};
 use rheum_engine::game::Game;
+use rheum_frontend::flags::offer;
 use rheum_script::SourceErrors;
 
 const BAD_INPUT: u8 = 2;
@@ -77,15 +76,17 @@ enum Command {
     /// Show pictures and play tunes in a window
     View(view::View),
     /// Write a picture as a card would show it or hold it
-    Convert(convert::Convert),
+    Convert(rheum_frontend::convert::Convert),
     /// Cut a sheet or an Aseprite file into sprites for a DOS program
     Sprites(sprites::Sprites),
     /// Choose one palette for many pictures
     Palette(palette::Palette),
     /// Play music to the loudspeakers, or to a file
-    Play(play::Play),
+    Play(rheum_frontend::play::Play),
     /// Put every mode and device side by side, on a sheet or a web page
     Compare(compare::Compare),
+    /// Write a web page in which to try any picture or tune on every card
+    Lab(lab::Lab),
     /// Play a game
     Run(run::Run),
     /// Start a game of your own
@@ -104,7 +105,7 @@ enum Command {
     Solve(solve::Solve),
     /// Write and update the PO files that translate a game
     Strings(strings::Strings),
-    /// Pack a game into one file, or into a program of its own
+    /// Pack a game into one file, a web page, or a program of its own
     Build(build::Build),
     /// List a game's bytecode beside its source
     Disassemble(games::Disassemble),
@@ -184,11 +185,12 @@ fn obey(cli: Cli, plugs: &Plugs) -> Result<Verdict> {
         None => run::built_in(cli.flags, cli.language, plugs)?,
         Some(Command::Modes(modes)) => modes.run(plugs)?,
         Some(Command::View(view)) => view.run(plugs)?,
-        Some(Command::Convert(convert)) => convert.run(plugs)?,
+        Some(Command::Convert(options)) => convert::run(&options, plugs)?,
         Some(Command::Sprites(sprites)) => sprites.run(plugs)?,
         Some(Command::Palette(palette)) => palette.run()?,
-        Some(Command::Play(play)) => play.run(plugs)?,
+        Some(Command::Play(options)) => play::run(&options, plugs)?,
         Some(Command::Compare(compare)) => compare.run(plugs)?,
+        Some(Command::Lab(lab)) => lab.run()?,
         Some(Command::Run(run)) => return run.run(plugs),
         Some(Command::Console(console)) => return console.run(),
         Some(Command::Check(check)) => return check.run(plugs),
@@ -201,7 +203,7 @@ fn obey(cli: Cli, plugs: &Plugs) -> Result<Verdict> {
         Some(Command::Definitions(definitions)) => definitions.run()?,
         Some(Command::Completions(completions)) => completions.run(program(plugs))?,
         Some(Command::Man(man)) => man.run(program(plugs))?,
-        Some(Command::Build(build)) => build.run()?,
+        Some(Command::Build(build)) => build.run(plugs)?,
         Some(Command::Disassemble(disassemble)) => disassemble.run()?,
     }
     Ok(Verdict::Passed)
@@ -226,16 +228,6 @@ fn with_stored_paths(command: clap::Command) -> clap::Command {
             }
         })
         .mut_subcommands(with_stored_paths)
-}
-
-/// The kind of output that a file's extension asks for.
-fn format_of<T: VariantArray + Copy + Into<&'static str>>(output: &Path) -> Result<T> {
-    let extension = files::extension_of(output);
-    T::VARIANTS.iter().copied().find(|&format| format.into() == extension).ok_or_else(|| {
-        let known: Vec<_> =
-            T::VARIANTS.iter().map(|&format| format!(".{}", format.into())).collect();
-        anyhow!("{}: the output's name must end in one of {}", output.display(), known.join(", "))
-    })
 }
 
 #[cfg(test)]

@@ -1,73 +1,22 @@
-//! Reading files within a limit, and writing them whole, without losing any of the user's.
+//! Finding files, and writing them whole without losing any of the user's. Reading them is shared with
+//! the web pages.
 
 mod checksums;
 mod draft;
 mod new_folder;
 mod output;
-pub(crate) mod png_mark;
-mod spelling;
 mod staged;
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 pub(crate) use checksums::has_checksum;
 pub(crate) use new_folder::fill_folder;
 pub(crate) use output::{Inputs, Output, Written, commit};
-pub(crate) use rheum_engine::text::{composed, extension_of, name_of, text_of};
-pub(crate) use spelling::{Spellings, as_stored, locate};
+pub(crate) use rheum_frontend::files::*;
 pub(crate) use staged::{Staged, numbered_names, write, write_numbered, write_with_folders};
-
-const MAX_INPUT_MEGABYTES: u64 = 512;
-
-/// Puts a file's name before an error.
-pub(crate) trait InFile<T> {
-    fn in_file(self, path: &Path) -> Result<T>;
-}
-
-impl<T, E: Into<anyhow::Error>> InFile<T> for Result<T, E> {
-    fn in_file(self, path: &Path) -> Result<T> {
-        self.map_err(Into::into).with_context(|| path.display().to_string())
-    }
-}
-
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    let bytes = read_unnamed(path).in_file(path)?;
-    ensure!(!bytes.is_empty(), "{}: the file is empty", path.display());
-    Ok(bytes)
-}
-
-/// Reads a file, leaving its name out of any error, for a caller that names the file itself.
-pub(crate) fn read_unnamed(path: &Path) -> Result<Vec<u8>> {
-    let file = open(path)?;
-    ensure_readable_length(file.metadata()?.len())?;
-    // A pipe or a device does not know its length.
-    let mut bytes = Vec::with_capacity(file.metadata()?.len() as usize);
-    ensure_readable_length(
-        file.take((MAX_INPUT_MEGABYTES << 20) + 1).read_to_end(&mut bytes)? as u64
-    )?;
-    Ok(bytes)
-}
-
-pub(crate) fn ensure_readable_length(bytes: u64) -> Result<()> {
-    ensure!(
-        bytes <= MAX_INPUT_MEGABYTES << 20,
-        "the file is over the limit of {MAX_INPUT_MEGABYTES} MB"
-    );
-    Ok(())
-}
-
-fn open(path: &Path) -> Result<File> {
-    ensure!(!path.is_dir(), "this is a folder, not a file");
-    let opened = File::open(path);
-    if opened.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
-        // This fails, with a better message, if only the letter case is wrong.
-        Spellings::default().locate(Path::new(""), path)?;
-    }
-    Ok(opened?)
-}
 
 /// As much of a file as holds its headers, with the length of the whole.
 pub(crate) struct Start {

@@ -15,16 +15,13 @@ mod bundled;
 mod check;
 mod cli;
 mod files;
-mod flags;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
 mod golden;
 mod host;
 mod loader;
-mod machines;
 mod media;
-mod plugs;
 mod preview;
 mod project;
 mod save_folder;
@@ -35,7 +32,8 @@ mod terminal;
 mod testing;
 mod walk;
 mod watch;
+mod web_page;
 mod workshop;
 
 pub use cli::run;
-pub use plugs::Plugs;
+pub use rheum_frontend::Plugs;

@@ -1,6 +1,20 @@
-//! The pictures and music that users bring (`input`), and the files that are made of them
-//! (`export`).
+//! What only the program does with pictures and music: lists of files to view, and the sheets, pages
+//! and recordings that compare them.
 
-pub(crate) mod dots;
-pub(crate) mod export;
-pub(crate) mod input;
+mod flac;
+mod gif_recorder;
+mod lineup;
+mod page;
+mod playlist;
+mod save;
+mod sheet;
+mod spectrogram;
+mod watched_files;
+
+pub(crate) use gif_recorder::GifRecorder;
+pub(crate) use lineup::{Cell, Lineup};
+pub(crate) use page::{PAGE_STYLE, Page, PictureSection, Recording, TuneSection, data_uri};
+pub(crate) use playlist::{MediaFiles, Playlist};
+pub(crate) use save::load_save;
+pub(crate) use sheet::contact_sheet;
+pub(crate) use watched_files::WatchedFiles;

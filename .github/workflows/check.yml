@@ -18,6 +18,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: cargo fmt --all --check
+      - run: web/build --check && npm --prefix web ci && npm --prefix web run lint
       - run: cargo check --locked -p rheum --no-default-features
       - run: cargo check --locked -p rheum-video -p rheum-audio
       - run: rustup target add wasm32-unknown-unknown && .ci/wasm

@@ -38,6 +38,7 @@ mod driver;
 mod explain;
 mod hardware;
 mod log;
+mod mute;
 mod output;
 mod performance;
 #[cfg(feature = "playback")]
@@ -69,6 +70,7 @@ pub use hardware::{Chips, CustomCard, Hardware, HardwareError, SoundCard};
 pub use log::{
     ExportError, Log, LogError, LogExport, LogFormat, LogOptions, LogPerformance, write_vgm,
 };
+pub use mute::{Muted, Muter, Voices};
 pub use output::{RateError, Renderer};
 pub use performance::{Performance, Repeat};
 #[cfg(feature = "playback")]

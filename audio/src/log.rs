@@ -6,7 +6,7 @@ mod error;
 mod export;
 mod imf;
 mod looping;
-mod opl;
+pub(crate) mod opl;
 mod relatives;
 mod replay;
 mod timeline;

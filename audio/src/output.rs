@@ -1,7 +1,7 @@
 //! The output stage: from a chip's own samples to what a listener hears, at any rate.
 //!
-//! It uses floating point and the platform's maths library, so it is tested by measurement and no
-//! golden may depend on it.
+//! It uses floating point, so it is tested by measurement and no golden may depend on it. Its sines
+//! come from `libm` and not from the platform, so that a browser writes the same WAV files.
 
 mod cards;
 mod path;

@@ -11,6 +11,7 @@ mod speaker;
 mod stem;
 mod tandy;
 
+pub(crate) use self::cms::VOICES as CMS_VOICES;
 use crate::Device;
 
 /// Every device of the period. To add one, write its synth in a file and name it here.

@@ -31,7 +31,7 @@ pub use ui::mouse::MouseButton;
 pub use ui::pointer::Input;
 pub(crate) use ui::pointer::step_among;
 pub use ui::sentence::{Sentence, SentenceOutcome};
-pub(crate) use vm::observer::Unobserved;
+pub use vm::observer::Unobserved;
 pub use vm::observer::{Observer, Spot};
 
 pub use vm::{bytecode, commands, lua};

@@ -6,23 +6,13 @@ use std::path::{Path, is_separator};
 use clap::{Arg, ArgMatches, Command};
 
 use super::file_kind::FileKind;
-use super::hardware_names::implied_flags;
 use crate::files;
+use rheum_frontend::flags::parse_words;
 
 /// `words` begins with the program's name.
 pub(super) fn parse(program: &Command, words: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
-    let mut words =
-        if program.has_subcommands() { with_command_first(program, words) } else { words };
-    let given = program.clone().try_get_matches_from(&words)?;
-    let inner =
-        given.subcommand().and_then(|(name, it)| Some((program.find_subcommand(name)?, it)));
-    let (command, flags) = inner.unwrap_or((program, &given));
-    let (implied, at) = (implied_flags(command, flags), 1 + usize::from(inner.is_some()));
-    if implied.is_empty() {
-        return Ok(given);
-    }
-    words.splice(at..at, implied.into_iter().map(OsString::from));
-    program.clone().try_get_matches_from(words)
+    let words = if program.has_subcommands() { with_command_first(program, words) } else { words };
+    parse_words(program, words)
 }
 
 /// The flag of `command` that a word names, if the word holds no value of its own.

@@ -1,15 +1,17 @@
 //! `rheum build`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use rheum_engine::game::Game;
+use rheum_frontend::flags::{format_of, refuse_flags};
 
-use super::outputs::{Kind, ensure_apart};
+use super::outputs::{Kind, WebFile, WebFormat, ensure_apart};
 use crate::files::{self, InFile, Inputs, Output};
 use crate::standalone::{self, LICENCES, Runtime};
-use crate::terminal;
-use crate::walk::GameSource;
+use crate::walk::{GameSource, Walk};
+use crate::{Plugs, terminal, web_page};
 
 /// Systems take a file with one of these extensions for a program.
 const PROGRAM_EXTENSIONS: [&str; 4] = ["exe", "com", "app", "appimage"];
@@ -18,7 +20,8 @@ const PROGRAM_EXTENSIONS: [&str; 4] = ["exe", "com", "app", "appimage"];
 pub(super) struct Build {
     /// A game's folder, a built game, or built-in
     game: PathBuf,
-    /// The file to write, such as my.game. What has not changed since it was last built is kept
+    /// A built game such as my.game, in which what has not changed is kept; an .html that plays it in
+    /// a browser; or a .zip of that page, for itch.io
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Write a program that plays the game with nothing else installed, and its licences beside it
@@ -27,20 +30,32 @@ pub(super) struct Build {
     /// A rheum program for the system that it is to run on [default: this one]
     #[arg(long, value_name = "FILE", requires = "standalone")]
     runtime: Option<PathBuf>,
+    /// Let the page play this .walk first. The player takes over where it ends
+    #[arg(long, value_name = "WALK", conflicts_with = "standalone")]
+    replay: Option<PathBuf>,
 }
 
 impl Build {
-    pub(super) fn run(&self) -> Result<()> {
+    pub(super) fn run(&self, plugs: &Plugs) -> Result<()> {
         let output = &self.output;
         ensure!(
             self.standalone || !PROGRAM_EXTENSIONS.contains(&files::extension_of(output).as_str()),
             "{}: a built game is data, not a program; add --standalone, or end the name in .game",
             output.display()
         );
+        let is_page = format_of::<WebFormat>(output).is_ok();
+        refuse_flags("a web page", &[("--standalone", self.standalone && is_page)])?;
+        refuse_flags(
+            "anything but a web page",
+            &[("--replay", self.replay.is_some() && !is_page)],
+        )?;
         let (game, _) = GameSource::named(&self.game).open()?;
         ensure_apart(output, &self.game, &game)?;
         if self.standalone {
             return self.write_program(&game);
+        }
+        if is_page {
+            return self.write_page(&game.into(), plugs);
         }
         let file = Kind::Game.at(output, &Inputs::default())?;
         let package = game.package(&files::read(output).unwrap_or_default())?;
@@ -54,6 +69,16 @@ impl Build {
             package.bytes.len(),
             all - packed
         ))
+    }
+
+    fn write_page(&self, game: &Arc<Game>, plugs: &Plugs) -> Result<()> {
+        let output = &self.output;
+        let file = WebFile::at(output, &Inputs::of(&self.replay))?;
+        let tape = |walk: &Path| Walk::read(walk)?.tape_for_page(game.clone(), plugs)?.to_file();
+        let tape = self.replay.as_deref().map(tape).transpose()?;
+        let page = web_page::player(game, &game.package(&[])?.bytes, tape.as_deref());
+        let length = file.write(&page.in_file(output)?)?;
+        terminal::print_line(format_args!("{}: {length} bytes", output.display()))
     }
 
     fn write_program(&self, game: &Game) -> Result<()> {

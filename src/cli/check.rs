@@ -10,11 +10,11 @@ use super::Verdict;
 use super::hardware_selection::HardwareFlags;
 use crate::Plugs;
 use crate::check::{self, Fault, Warning};
-use crate::flags::{one_of, refuse_flags};
 use crate::golden::HardwareSelection;
 use crate::loader;
 use crate::terminal::{self, counted};
 use crate::walk::GameSource;
+use rheum_frontend::flags::{one_of, refuse_flags};
 use rheum_script::SourceErrors;
 
 #[derive(clap::Args)]

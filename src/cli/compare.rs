@@ -13,18 +13,19 @@ use rheum_audio::Device;
 use rheum_video::{Backend, Picture};
 
 use self::subject::Subject;
-use super::format_of;
 use super::outputs::{Kind, ensure_apart};
 use crate::files::{self, Inputs, Output};
-use crate::flags::{SoundFlags, VideoFlagLists, VideoFlags, ensure_playable, refuse_flags};
-use crate::media::export::{
-    DisplayStyle, Page, PictureSection, Recording, TuneSection, contact_sheet,
-};
-use crate::media::input::{Art, Music};
+use crate::media::{Page, PictureSection, Recording, TuneSection, contact_sheet};
 use crate::walk::{self, Capture, CaptureKind, GameSource, Shot, Walk};
 use crate::{Plugs, terminal};
 use rheum_engine::game::{AsepriteFile, Game};
 use rheum_engine::sound::SoundSetup;
+use rheum_frontend::export::DisplayStyle;
+use rheum_frontend::flags::format_of;
+use rheum_frontend::flags::{
+    SoundFlags, VideoFlagLists, VideoFlags, ensure_playable, refuse_flags,
+};
+use rheum_frontend::input::{Art, Music};
 
 const USUAL_SECONDS: u64 = 90;
 
@@ -118,6 +119,7 @@ impl Compare {
         comparison.tunes.iter().try_for_each(|tune| ensure_playable(tune, &comparison.devices))?;
         if let [tune] = &comparison.tunes[..] {
             music_flags.check_music(tune)?;
+            music_flags.note_on_tunes(tune).into_iter().for_each(terminal::note);
         }
         match format {
             Format::Html => comparison.write_page(output),
@@ -254,7 +256,7 @@ impl Comparison {
     ) -> Result<Self> {
         Ok(Self {
             subjects: Vec::from_iter(Subject::new(&Art::test_card().into(), backends)),
-            tunes: vec![Music::test_card()?.into()],
+            tunes: vec![crate::bundled::test_tune()?.into()],
             devices: plugs.devices().to_vec(),
             are_devices_named: false,
             finish: picture_flags.common().display_style(),

@@ -9,8 +9,8 @@ use rheum_script::lua::SYSTEM_FILE;
 
 use crate::files::{self, Start};
 use crate::loader;
-use crate::media::input::MediaKind;
 use crate::walk::GameSource;
+use rheum_frontend::input::MediaKind;
 
 /// How many levels of folders are searched for a game that the user may have meant.
 const SEARCH_DEPTH: usize = 2;
@@ -46,7 +46,7 @@ impl FileKind {
             _ if Save::recognises(&bytes) => Self::Save,
             _ if rheum_script::is_source(path) => Self::Source,
             "walk" => Self::Walk,
-            _ => match MediaKind::of_file(path)? {
+            _ => match MediaKind::of_content(path, &bytes)? {
                 MediaKind::Picture => Self::Picture,
                 MediaKind::Tune => Self::Tune,
             },

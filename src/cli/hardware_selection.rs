@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use crate::Plugs;
-use crate::flags::{SoundFlags, VideoFlags};
 use crate::golden::HardwareSelection;
 use crate::walk::Selection;
+use rheum_frontend::flags::{SoundFlags, VideoFlags};
 
 #[derive(clap::Args)]
 pub(super) struct HardwareFlags {

@@ -8,7 +8,7 @@ use rheum_engine::game::Game;
 use rheum_engine::session::SlotId;
 use rheum_engine::world::{Loaded, World};
 
-use crate::media::input::load_save;
+use crate::media::load_save;
 use crate::{save_folder, terminal};
 
 pub(super) const LOAD_HELP: &str = "Start from a save: a file, the number of a slot, or auto";

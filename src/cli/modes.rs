@@ -6,9 +6,9 @@ use rheum_video::{Dither, Mode};
 use serde_json::{Value, json};
 use strum::VariantArray;
 
-use crate::machines::MACHINES;
-use crate::plugs::NO_SOUND;
 use crate::{Plugs, terminal};
+use rheum_frontend::NO_SOUND;
+use rheum_frontend::machines::MACHINES;
 
 #[derive(clap::Args)]
 pub(super) struct Modes {

@@ -9,10 +9,12 @@ use rheum_audio::{Log, LogError, LogFormat, LogOptions, Sample, SampleFormat, Sc
 use rheum_video::{BACKENDS, Bsave, PaletteFile, Picture, Screen};
 
 use crate::files::{self, Inputs, Output, Start, Written};
-use crate::media::export::Listing;
-use crate::media::input::palette_path;
+use crate::web_page;
 use rheum_engine::game::Game;
 use rheum_engine::world::Save;
+use rheum_frontend::export::Listing;
+use rheum_frontend::flags::format_of;
+use rheum_frontend::input::palette_path;
 use rheum_script as script;
 
 /// A .com program shares one segment with the 256 bytes that DOS puts before it.
@@ -126,6 +128,44 @@ impl Kind {
             Self::Game => Game::recognises(bytes),
             Self::Save => Save::recognises(bytes),
         }
+    }
+}
+
+#[derive(Clone, Copy, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub(super) enum WebFormat {
+    Html,
+    Htm,
+    Zip,
+}
+
+/// The place for a player's or a lab's page.
+pub(super) struct WebFile(WebFormat, Output<'static>);
+
+impl WebFile {
+    pub(super) fn at(path: &Path, inputs: &Inputs) -> Result<Self> {
+        let format = format_of(path)?;
+        let output = match format {
+            WebFormat::Html | WebFormat::Htm => Kind::Page.at(path, inputs),
+            WebFormat::Zip => Output::guarded(path, inputs, |path| {
+                let old = files::read_unnamed(path)?;
+                ensure!(
+                    old.is_empty() || web_page::is_zipped_page(&old),
+                    "this is not an archive of just an {}; choose another name or remove it",
+                    web_page::INDEX
+                );
+                Ok(())
+            }),
+        };
+        Ok(Self(format, output?))
+    }
+
+    /// Returns the file's length.
+    pub(super) fn write(self, page: &str) -> Result<usize> {
+        let zipped =
+            matches!(self.0, WebFormat::Zip).then(|| web_page::zipped(page)).transpose()?;
+        let bytes = zipped.as_deref().unwrap_or(page.as_bytes());
+        self.1.write(bytes).map(|()| bytes.len())
     }
 }
 

@@ -7,9 +7,9 @@ use rheum_video::{DacColour, PaletteFile, PaletteFormat, Rgb, SharedPalette};
 
 use super::outputs::Kind;
 use crate::files::{self, Inputs};
-use crate::flags::one_of;
-use crate::media::input::{Key, Stills, files_beside, read_palette};
 use crate::terminal;
+use rheum_frontend::flags::one_of;
+use rheum_frontend::input::{Key, Stills, files_beside, read_palette};
 
 #[derive(clap::Args)]
 pub(super) struct Palette {

@@ -10,15 +10,15 @@ use strum::VariantNames;
 use super::outputs::{self, ensure_apart};
 use super::view::WindowFlags;
 use crate::files::Inputs;
-use crate::flags::{chosen_backend, device_named, one_of, refuse_flags};
 use crate::host::{Desktop, Loudspeakers, PreviewWindow, WindowOptions};
-use crate::media::export::DisplayStyle;
 use crate::preview::{
     AssetId, AssetKind, DisplayOptions, Opened, PreviewOptions, SCALES_PERCENT, sheet_of,
     write_film,
 };
 use crate::{Plugs, terminal};
 use rheum_engine::game::{Facing, Name, TICKS_PER_SECOND};
+use rheum_frontend::export::DisplayStyle;
+use rheum_frontend::flags::{chosen_backend, device_named, one_of, refuse_flags};
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -136,7 +136,7 @@ impl Preview {
         options: &PreviewOptions,
         display_options: DisplayOptions,
     ) -> Result<()> {
-        let format = super::format_of(output)?;
+        let format = rheum_frontend::flags::format_of(output)?;
         let inputs = Inputs::of([&self.asset]).and(self.flags.music_flags.files());
         ensure_apart(output, path, game)?;
         refuse_flags(

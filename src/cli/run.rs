@@ -177,10 +177,3 @@ impl Run {
         Ok((session, failure.map(terminal::note).map_or(Verdict::Passed, |()| Verdict::Failed)))
     }
 }
-
-/// The mode that has every pixel and colour of a larger screen, which is the default for such a game.
-fn exact_mode(game: &Game, plugs: &Plugs) -> Option<&'static str> {
-    let mut modes = plugs.backends().iter().map(|it| it.mode());
-    game.program.screen_size?;
-    Some(modes.find(|it| it.size() == game.program.frame_size() && it.inks() == 256)?.name)
-}

@@ -11,13 +11,13 @@ use rheum_video::{Cells, Size};
 
 use self::grid::{Grid, parse_size};
 use self::packed::Packed;
-use super::format_of;
 use super::outputs::{Kind, stage_palette};
 use crate::files::{self, InFile, Inputs, Output};
-use crate::flags::{VideoFlags, chosen_backend};
-use crate::media::export::Language;
-use crate::media::input::{Key, Stills, files_beside, path_beside};
 use crate::{Plugs, terminal};
+use rheum_frontend::export::Language;
+use rheum_frontend::flags::format_of;
+use rheum_frontend::flags::{VideoFlags, chosen_backend};
+use rheum_frontend::input::{Key, Stills, files_beside, path_beside};
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]

@@ -7,10 +7,11 @@ use rheum_audio::Repeat;
 
 use super::compare::Comparison;
 use crate::files::{self, Inputs, Output};
-use crate::flags::{SoundFlags, VideoFlags, chosen_backend, chosen_device};
 use crate::host::{Desktop, MusicPlayer, OpenFiles, PictureView, PictureWindow, WindowOptions};
-use crate::media::input::{Art, MediaFiles, Music};
+use crate::media::MediaFiles;
 use crate::{Plugs, terminal};
+use rheum_frontend::flags::{SoundFlags, VideoFlags, chosen_backend, chosen_device};
+use rheum_frontend::input::Art;
 
 /// The name of the page that the test card is written to when there is no display.
 const TEST_CARD_PAGE: &str = "rheum-test-card";
@@ -90,11 +91,12 @@ impl View {
         let (mut music, tune_fault) = first_of(files.read_tune(), files.tunes.len())?;
         let mut player = MusicPlayer::new(music_flags.setup()?, sound.clone(), plugs);
         if self.files.is_empty() && self.music.is_none() {
-            music = Some(Music::test_card()?);
+            music = Some(crate::bundled::test_tune()?);
             player.set_repeat(music_flags.loops.unwrap_or(Repeat::Forever));
         }
         if let Some(music) = music.as_ref().filter(|_| files.tunes.len() <= 1) {
             music_flags.check_music(music)?;
+            music_flags.note_on_tunes(music).into_iter().for_each(terminal::note);
             chosen_device(sound.as_deref(), music, plugs)?;
         }
         player.load(music);

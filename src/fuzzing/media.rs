@@ -12,10 +12,10 @@ use rheum_video::{
 };
 
 use super::{crc, one_of};
-use crate::media::input::{Art, Look, Motion, Music, MusicOptions};
 use rheum_engine::font::Font;
 use rheum_engine::game::{AsepriteFile, Sizes};
 use rheum_engine::sound::SoundSetup;
+use rheum_frontend::input::{Art, Look, Motion, Music, MusicOptions};
 
 /// The largest picture that is shown. A larger one only makes the fuzzer slow.
 const MAX_SHOWN_PIXELS: usize = 100_000;

@@ -7,10 +7,10 @@ use rheum_audio::{Device, Trace};
 use rheum_video::{Area, Backend, Picture};
 
 use super::{picture, trace};
-use crate::flags::{SoundFlags, VideoFlags};
-use crate::media::input::Motion;
 use crate::walk::{Capture, CaptureKind, Listen, Selection, Shot, Tolerance};
 use crate::{Plugs, files};
+use rheum_frontend::flags::{SoundFlags, VideoFlags};
+use rheum_frontend::input::Motion;
 
 /// The modes and devices to which the command line narrows a walk's own, and the options that
 /// override the walk's.

@@ -4,7 +4,7 @@ use anyhow::Result;
 use minijinja::{Environment, Value, context};
 
 use super::suite::{Check, Status, WalkResult};
-use crate::media::export::{PAGE_STYLE, data_uri};
+use crate::media::{PAGE_STYLE, data_uri};
 
 /// `text` with spaces for the control characters that XML cannot hold, even escaped.
 fn printable(text: &str) -> String {

@@ -4,12 +4,9 @@
 use anyhow::Result;
 use rheum_video::{Picture, Rgb, Rgbi, TubeSize};
 
-use crate::media::export::RgbCanvas;
 use crate::terminal;
 use rheum_engine::font::Font;
-
-/// The background of bands, menus and the list of keys.
-pub(super) const PANEL: Rgb = Rgb::from_hex(0x10_1018);
+use rheum_frontend::export::{PANEL, RgbCanvas, text_scale};
 
 /// The background of a band that tells of an error.
 pub(super) const FAULT: Rgb = Rgb::from_hex(0x90_1018);
@@ -21,11 +18,6 @@ pub(super) type Help = &'static [(&'static str, &'static str)];
 pub(super) fn tube_corner((width, height): (usize, usize)) -> (usize, usize) {
     let tube = TubeSize::within(width, height);
     (width.saturating_sub(tube.width()) / 2, height.saturating_sub(tube.height()) / 2)
-}
-
-/// How many times the built-in font is enlarged in a window of this height.
-pub(super) fn text_scale(height: usize) -> usize {
-    (height / 300).max(1)
 }
 
 /// The picture of a whole window: the tube centred on black, and `help` over it. `tube` draws the

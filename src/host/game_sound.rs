@@ -1,23 +1,20 @@
 //! Playing a world's music and sounds live, for the game and preview windows.
 
+use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use rheum_audio::{Device, Player};
 
-use super::drift::{Drift, Standing};
-use super::sound_channel::{SoundSender, channel};
-use super::ticker::Ticker;
-use rheum_engine::sound::{GameDriver, SoundSetup};
+use rheum_engine::sound::{GameDriver, SoundEvent, SoundSetup, SoundTracker};
 use rheum_engine::world::World;
+use rheum_frontend::controls::Ticker;
+use rheum_frontend::controls::{Drift, sound_channel};
 
 /// A driver on the sound thread, and what it was last told of.
 struct Running {
-    sender: SoundSender,
+    tracker: SoundTracker,
+    sender: Sender<SoundEvent>,
     drift: Drift,
-    ticks_played: u64,
-    /// Whether the world has run a tick since the ticks were last corrected.
-    has_ticked: bool,
-    film_since_tick: Option<u64>,
 }
 
 /// Starts a driver on the sound thread when one is needed, and keeps it in step with a world.
@@ -41,23 +38,18 @@ impl GameSound {
     /// Sends the driver whatever has started or stopped in `world`. Call this after every tick. No
     /// driver is started while the user has chosen silence, which is a `device` of `None`.
     pub(super) fn update(&mut self, player: &Player, device: Option<Device>, world: &World) {
-        let (ticks_played, film_since_tick) = (world.ticks_played(), world.film_since_tick());
         if let Some(running) = &mut self.running {
-            running.sender.follow(world);
-            // A skip plays many of the world's ticks in the time of one.
-            if std::mem::replace(&mut running.ticks_played, ticks_played) != ticks_played {
-                running.drift.count_tick();
-                running.has_ticked = true;
+            for event in running.tracker.follow(world) {
+                // Sending fails only if the player has dropped the driver, which then needs no events.
+                running.sender.send(event).ok();
             }
-            if std::mem::replace(&mut running.film_since_tick, film_since_tick) != film_since_tick {
-                running.drift.begin_track(player.progress().map_or(Duration::ZERO, |it| it.made));
-            }
+            running.drift.follow(world, player.progress().map_or(Duration::ZERO, |it| it.made));
         } else if let Some(device) = device {
-            let (sender, receiver) = channel(GameDriver::new(&device, &self.setup), world);
+            let (driver, mut tracker) =
+                (GameDriver::new(&device, &self.setup), SoundTracker::default());
+            let (sender, receiver) = sound_channel(driver, &tracker.follow(world));
             player.play(receiver);
-            let drift = Drift::default();
-            self.running =
-                Some(Running { sender, drift, ticks_played, has_ticked: false, film_since_tick });
+            self.running = Some(Running { tracker, sender, drift: Drift::new(world) });
         }
     }
 
@@ -67,19 +59,14 @@ impl GameSound {
         let Some((running, progress)) = self.running.as_mut().zip(player.progress()) else {
             return;
         };
-        if std::mem::take(&mut running.has_ticked) {
-            match running.drift.correct(ticker, progress.made, Instant::now()) {
-                Standing::InStep => {}
-                // Music that has played on is left to do so, but a film's must come back.
-                Standing::Ahead if running.film_since_tick.is_none() => {}
-                Standing::Ahead | Standing::Behind => self.restart(),
-            }
+        if !running.drift.keep_in_step(ticker, progress.made, Instant::now()) {
+            self.restart();
         }
     }
 
     /// While a film is on show, when the sound that goes with its latest picture will be heard.
     pub(super) fn when_film_is_heard(&self, player: &Player) -> Option<Instant> {
-        let running = self.running.as_ref().filter(|it| it.film_since_tick.is_some())?;
-        Some(player.progress()?.when_heard(running.drift.place_of_picture()))
+        let place = self.running.as_ref()?.drift.place_of_film()?;
+        Some(player.progress()?.when_heard(place))
     }
 }

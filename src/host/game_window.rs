@@ -1,11 +1,7 @@
 //! The window of `rheum run`: a session, shown on a card and heard on a chip as it is played.
 
-mod cards;
 mod gamepads;
-mod hardware;
 mod held_pictures;
-mod keys;
-mod monitors;
 
 use std::time::{Duration, Instant};
 
@@ -13,25 +9,21 @@ use anyhow::Result;
 use rheum_video::Picture;
 use winit::event::{ElementState, MouseButton};
 
-pub(crate) use self::cards::Cards;
-use self::cards::Pictures;
 use self::gamepads::Gamepads;
 use self::held_pictures::HeldPictures;
-use self::keys::{Command, HELP, command_of, typed_by};
 use super::decoration::framed;
 use super::game_sound::GameSound;
-use super::keyboard::KeyPress;
 use super::notice::Notice;
-use super::ticker::Ticker;
 use super::window::{Event, Reply, WindowApp, pixel_at};
 use super::{Loudspeakers, Overlay};
 use crate::terminal;
 use rheum_engine::session::{Request, Session};
 use rheum_engine::sound::SoundSetup;
 use rheum_engine::world::{self, Input};
-
-/// After a longer stall than this, the game goes on from where it was and does not catch up.
-const MAX_CATCH_UP: Duration = Duration::from_millis(500);
+use rheum_frontend::controls::{
+    Cards, GAME_CATCH_UP, GAME_HELP, GameCommand, GameHardware, KeyPress, Pictures, Ticker,
+    command_of, typed_by,
+};
 
 pub(crate) struct GameWindow {
     session: Session,
@@ -67,14 +59,14 @@ impl GameWindow {
             loudspeakers: loudspeakers.with_low_latency(),
             sound: GameSound::new(setup),
             gamepads: Gamepads::open(),
-            ticker: Ticker::new(MAX_CATCH_UP),
+            ticker: Ticker::new(GAME_CATCH_UP, Instant::now()),
             drawing_time: Duration::ZERO,
             shows_help: false,
             notice: Notice::default(),
             is_warned: false,
             overlay,
         };
-        window.label_menu();
+        window.hardware().label_menu();
         window
     }
 
@@ -92,10 +84,10 @@ impl GameWindow {
     }
 
     /// Carries out what a key or the mouse has asked for.
-    fn execute(&mut self, command: Command) -> Result<Reply> {
+    fn execute(&mut self, command: GameCommand) -> Result<Reply> {
         match command {
-            Command::Game(Request::Escape) if self.shows_help => self.shows_help = false,
-            Command::Game(request) => {
+            GameCommand::Game(Request::Escape) if self.shows_help => self.shows_help = false,
+            GameCommand::Game(request) => {
                 let only_points =
                     matches!(request, Request::Input(Input::PointAt(_) | Input::Release(_)));
                 self.session.request(request);
@@ -106,11 +98,31 @@ impl GameWindow {
                 self.ticker.hurry();
                 return Ok(self.advance()?.0);
             }
-            Command::Switch(switch) => self.switch(switch)?,
-            Command::MoveSplit(direction) => self.cards.move_split(direction),
-            Command::Help => self.shows_help = !self.shows_help,
+            GameCommand::Switch(switch) => self.change_hardware(|it| it.switch(switch))?,
+            GameCommand::MoveSplit(direction) => self.cards.move_split(direction),
+            GameCommand::Help => self.shows_help = !self.shows_help,
         }
         Ok(Reply::Redraw)
+    }
+
+    fn hardware(&mut self) -> GameHardware<'_> {
+        let Self { session, cards, loudspeakers, .. } = self;
+        GameHardware { session, cards, devices: &mut loudspeakers.devices }
+    }
+
+    fn change_hardware(
+        &mut self,
+        change: impl FnOnce(&mut GameHardware) -> Result<Option<String>>,
+    ) -> Result<()> {
+        let device = self.loudspeakers.devices.name();
+        if let Some(notice) = change(&mut self.hardware())? {
+            self.notice.show(notice);
+        }
+        if self.loudspeakers.devices.name() != device {
+            self.sound.restart();
+        }
+        self.held_pictures = HeldPictures::new();
+        self.cards.update(&mut self.session).map(drop)
     }
 
     fn press(&mut self, press: &KeyPress) -> Result<Reply> {
@@ -120,7 +132,7 @@ impl GameWindow {
             return command.map_or(Ok(Reply::None), |command| self.execute(command));
         }
         for input in typed {
-            self.execute(Command::Game(Request::Input(input)))?;
+            self.execute(GameCommand::Game(Request::Input(input)))?;
         }
         Ok(Reply::Redraw)
     }
@@ -144,7 +156,7 @@ impl GameWindow {
 
     /// Brings the volume, the pause and the sounds that are playing into line with the session.
     fn update_sound(&mut self) {
-        let (device, generation) = (self.loudspeakers.device(), self.session.generation());
+        let (device, generation) = (self.loudspeakers.devices.device(), self.session.generation());
         let Some(player) = self.loudspeakers.player() else { return };
         player.set_volume(if device.is_some() { self.session.volume() } else { 0.0 });
         // The music goes on under the menu, so that the volume can be set by ear. A film's sound
@@ -202,7 +214,7 @@ impl WindowApp for GameWindow {
         let status =
             self.overlay.as_ref().map(|it| format!(" - {}", it.status())).unwrap_or_default();
         let (game, cards) = (&self.session.world().game().program.title, self.cards.title());
-        format!("{game} - {cards} - sound {}{status}", self.loudspeakers.device_name())
+        format!("{game} - {cards} - sound {}{status}", self.loudspeakers.devices.name())
     }
 
     fn begin(&mut self) {
@@ -236,7 +248,7 @@ impl WindowApp for GameWindow {
             Event::Wheel(notches) => Input::Scroll(notches),
             Event::Button(..) | Event::Drop(_) => return Ok(Reply::None),
         };
-        self.execute(Command::Game(Request::Input(input)))
+        self.execute(GameCommand::Game(Request::Input(input)))
     }
 
     fn advance(&mut self) -> Result<(Reply, Duration)> {
@@ -244,7 +256,11 @@ impl WindowApp for GameWindow {
         for _ in 0..count {
             has_changed |= self.tick();
         }
-        has_changed |= self.serve_menu()? | self.notice.expire();
+        for request in self.session.take_hardware_requests() {
+            self.change_hardware(|it| it.serve(request))?;
+            has_changed = true;
+        }
+        has_changed |= self.notice.expire();
         if count > 0 {
             if let Some(player) = self.loudspeakers.player() {
                 self.sound.keep_in_step(player, &mut self.ticker);
@@ -263,7 +279,7 @@ impl WindowApp for GameWindow {
     }
 
     fn render(&self, size: (usize, usize)) -> Result<Picture> {
-        let window = framed(size, self.shows_help.then_some(HELP), |tube| {
+        let window = framed(size, self.shows_help.then_some(GAME_HELP), |tube| {
             match self.held_pictures.shown() {
                 Some(pictures) => self.cards.tube(pictures, tube),
                 None => self.cards.tube(&self.cards.show()?, tube),

@@ -3,9 +3,9 @@
 //! Source: winit's documentation of `KeyEvent`. Its logical key heeds every modifier but Ctrl, and
 //! only its text holds what a dead key has composed.
 
-use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
+use winit::keyboard::{self, KeyCode, ModifiersState, PhysicalKey};
 
-use super::direction::Direction;
+use rheum_frontend::controls::{Key, KeyPress, NamedKey};
 
 /// The last character of Unicode's blocks of Latin letters.
 const LAST_LATIN: char = '\u{24F}';
@@ -43,43 +43,11 @@ impl Convention {
 
 /// A key as winit reports it.
 pub(super) struct RawKey<'a> {
-    pub(super) logical: Key,
+    pub(super) logical: keyboard::Key,
     pub(super) physical: PhysicalKey,
     pub(super) text: Option<&'a str>,
     pub(super) modifiers: ModifiersState,
     pub(super) is_repeat: bool,
-}
-
-/// A key for a window's app.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct KeyPress {
-    /// The key as a shortcut. A letter of another alphabet counts as the Latin one in its place.
-    pub(super) key: Key,
-    /// What the key types. It is empty with Ctrl, and for a dead key or one such as Enter.
-    pub(super) text: String,
-    pub(super) is_shifted: bool,
-    /// Whether Ctrl is held, or Cmd on a Mac.
-    pub(super) is_control: bool,
-    pub(super) is_repeat: bool,
-}
-
-impl KeyPress {
-    /// A text that the system's input method has composed.
-    pub(super) fn of_text(text: String) -> Self {
-        let key = Key::Named(NamedKey::Compose);
-        Self { key, text, is_shifted: false, is_control: false, is_repeat: false }
-    }
-
-    /// The shortcut's character, with a letter in lower case.
-    pub(super) fn letter(&self) -> Option<char> {
-        let Key::Character(text) = &self.key else { return None };
-        text.chars().next().map(|it| it.to_ascii_lowercase())
-    }
-
-    /// Shift makes a key go backwards through its choices.
-    pub(super) fn direction(&self) -> Direction {
-        if self.is_shifted { Direction::Previous } else { Direction::Next }
-    }
 }
 
 /// What a key asks for: something that every window does, or something of its app.
@@ -106,7 +74,7 @@ impl RawKey<'_> {
             };
         let is_control = convention.holds_control(modifiers) && !is_third_level;
         let press = KeyPress {
-            key: in_latin(logical, physical, modifiers.shift_key()),
+            key: in_latin(key_of(&logical), physical, modifiers.shift_key()),
             text: if is_control { "" } else { text }.into(),
             is_shifted: modifiers.shift_key(),
             is_control,
@@ -126,11 +94,20 @@ impl RawKey<'_> {
     }
 }
 
+fn key_of(logical: &keyboard::Key) -> Key {
+    match logical {
+        keyboard::Key::Character(text) => Key::Character(text.to_string()),
+        // winit's variants have the W3C's names.
+        keyboard::Key::Named(key) => Key::named(&format!("{key:?}")),
+        _ => Key::Other,
+    }
+}
+
 fn in_latin(key: Key, physical: PhysicalKey, is_shifted: bool) -> Key {
     let is_foreign = matches!(&key, Key::Character(text) if text.starts_with(|it| it > LAST_LATIN));
     match US_LAYOUT.iter().find(|(code, _)| is_foreign && physical == *code) {
-        Some((_, latin)) if is_shifted => Key::Character(latin.to_uppercase().to_string().into()),
-        Some((_, latin)) => Key::Character(latin.to_string().into()),
+        Some((_, latin)) if is_shifted => Key::Character(latin.to_uppercase().to_string()),
+        Some((_, latin)) => Key::Character(latin.to_string()),
         None => key,
     }
 }
@@ -151,7 +128,7 @@ mod tests {
         code: KeyCode,
         [logical, text]: [&str; 2],
     ) -> Option<KeyMeaning> {
-        let (logical, physical) = (Key::Character(logical.into()), code.into());
+        let (logical, physical) = (keyboard::Key::Character(logical.into()), code.into());
         RawKey { logical, physical, text: Some(text), modifiers, is_repeat: false }
             .meaning(convention)
     }
@@ -178,6 +155,17 @@ mod tests {
                 expected,
                 "{what}"
             );
+        }
+    }
+
+    #[test]
+    fn named_keys_keep_their_names() {
+        for (given, expected) in [
+            (keyboard::NamedKey::Space, Key::Named(NamedKey::Space)),
+            (keyboard::NamedKey::PageUp, Key::Named(NamedKey::PageUp)),
+            (keyboard::NamedKey::Shift, Key::Other),
+        ] {
+            assert_eq!(key_of(&given.into()), expected);
         }
     }
 

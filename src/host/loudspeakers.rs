@@ -3,9 +3,8 @@
 use anyhow::{Result, anyhow};
 use rheum_audio::{Device, Latency, Performance, Player};
 
-use super::direction::Direction;
-use crate::plugs::NO_SOUND;
 use crate::terminal;
+use rheum_frontend::controls::DeviceChoice;
 
 /// Plays to the loudspeakers, and returns when all has been heard.
 pub(crate) fn play_to_the_end(performance: Box<dyn Performance>) -> Result<()> {
@@ -28,28 +27,15 @@ enum Output {
 }
 
 pub(crate) struct Loudspeakers {
-    /// The devices that the sound key cycles through. The last is `None`, for silence.
-    choices: Vec<Option<Device>>,
-    /// An index into `choices`.
-    chosen: usize,
+    pub(super) devices: DeviceChoice,
     latency: Latency,
     output: Output,
 }
 
 impl Loudspeakers {
     pub(crate) fn new(devices: &[Device], first: Option<Device>) -> Self {
-        let (latency, output) = (Latency::Relaxed, Output::Unopened);
-        let mut loudspeakers = Self { choices: Vec::new(), chosen: 0, latency, output };
-        loudspeakers.offer(devices, first);
-        loudspeakers
-    }
-
-    /// Gives the sound key other devices to go through, and chooses `first`.
-    pub(super) fn offer(&mut self, devices: &[Device], first: Option<Device>) {
-        let unlisted = first.filter(|first| devices.iter().all(|it| it.name() != first.name()));
-        self.choices = devices.iter().copied().chain(unlisted).map(Some).chain([None]).collect();
-        let name = |choice: &Option<Device>| choice.map(|device| device.name());
-        self.chosen = self.choices.iter().position(|it| name(it) == name(&first)).unwrap_or(0);
+        let devices = DeviceChoice::new(devices, first);
+        Self { devices, latency: Latency::Relaxed, output: Output::Unopened }
     }
 
     /// The same, for sounds that must follow the player's keys at once.
@@ -57,23 +43,11 @@ impl Loudspeakers {
         Self { latency: Latency::Low, ..self }
     }
 
-    pub(super) fn device(&self) -> Option<Device> {
-        self.choices[self.chosen]
-    }
-
-    pub(super) fn device_name(&self) -> &'static str {
-        self.device().map_or(NO_SOUND, |device| device.name())
-    }
-
-    pub(super) fn switch_device(&mut self, direction: Direction) {
-        self.chosen = direction.index_after(self.chosen, self.choices.len());
-    }
-
     /// The player, which is opened when it is first needed. If it will not open, this warns once and
     /// gives `None` from then on. It also tells the user when the device goes and comes back.
     pub(super) fn player(&mut self) -> Option<&Player> {
         let warn = |error| terminal::note(format_args!("{error}; going on without sound"));
-        if matches!(self.output, Output::Unopened) && self.device().is_some() {
+        if matches!(self.output, Output::Unopened) && self.devices.device().is_some() {
             self.output = (Player::open_with(self.latency).map_err(warn))
                 .map_or(Output::Missing, |player| Output::Open { player, is_lost: false });
         }

@@ -7,8 +7,9 @@ use anyhow::Result;
 use rheum_engine::font::Font;
 use rheum_video::{Picture, Rgb};
 
-use super::decoration::{PANEL, text_scale, tube_corner};
-use crate::media::export::RgbCanvas;
+use super::decoration::tube_corner;
+use rheum_frontend::export::RgbCanvas;
+use rheum_frontend::export::{PANEL, text_scale};
 
 const TIME_ON_SHOW: Duration = Duration::from_secs(3);
 

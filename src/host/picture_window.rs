@@ -25,16 +25,17 @@ pub(crate) use self::open_files::OpenFiles;
 use self::strip::{Readings, Strip};
 pub(crate) use self::view::PictureView;
 use super::decoration::{framed, with_fault};
-use super::direction::Direction;
 use super::notice::Notice;
-use super::split::Split;
-use super::switches::Switch;
-use super::ticker::TICK;
 use super::window::{Event, Reply, WindowApp};
-use crate::machines::Names;
-use crate::media::input::{Art, Music, Playlist};
+use crate::media::Playlist;
 use crate::watch::Watch;
 use crate::{files, terminal};
+use rheum_frontend::controls::Direction;
+use rheum_frontend::controls::Split;
+use rheum_frontend::controls::Switch;
+use rheum_frontend::controls::TICK;
+use rheum_frontend::input::{Art, Music};
+use rheum_frontend::machines::Names;
 
 pub(crate) struct PictureWindow {
     view: PictureView,

@@ -8,20 +8,16 @@ mod picker;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use rheum_frontend::controls::{Key, NamedKey};
 use rheum_video::{Backend, Picture, Rgb};
-use winit::keyboard::NamedKey;
 
 use self::keys::{Command, command_of, help_for};
 use self::panel::Panel;
 use self::picker::Picker;
 use super::Loudspeakers;
-use super::decoration::{FAULT, draw_band, draw_help, framed, text_scale};
+use super::decoration::{FAULT, draw_band, draw_help, framed};
 use super::game_sound::GameSound;
-use super::keyboard::KeyPress;
-use super::ticker::Ticker;
 use super::window::{Event, Reply, WindowApp};
-use crate::media::export::RgbCanvas;
-use crate::media::input::describe_conversion;
 use crate::preview::{
     AssetId, AssetPreview, DisplayOptions, Opened, Origin, PreviewDisplay, PreviewOptions,
 };
@@ -29,6 +25,11 @@ use crate::project::Project;
 use crate::terminal;
 use rheum_engine::game::Game;
 use rheum_engine::sound::SoundSetup;
+use rheum_frontend::controls::KeyPress;
+use rheum_frontend::controls::Ticker;
+use rheum_frontend::export::RgbCanvas;
+use rheum_frontend::export::text_scale;
+use rheum_frontend::input::describe_conversion;
 use rheum_script as script;
 
 /// After a longer stall than this, the preview goes on from where it was and does not catch up.
@@ -96,7 +97,7 @@ impl PreviewWindow {
             backends: backends.to_vec(),
             loudspeakers: loudspeakers.with_low_latency(),
             sound: GameSound::new(setup),
-            ticker: Ticker::new(MAX_CATCH_UP),
+            ticker: Ticker::new(MAX_CATCH_UP, Instant::now()),
             is_paused: false,
             focus: Focus::Preview,
             fault: None,
@@ -144,7 +145,7 @@ impl PreviewWindow {
         // opened.
         let command = command_of(press);
         let is_leaving = matches!(command, Some(Command::Escape | Command::Quit));
-        if press.is_repeat && (is_leaving || press.key == NamedKey::Enter) {
+        if press.is_repeat && (is_leaving || press.key == Key::Named(NamedKey::Enter)) {
             return Ok(Reply::None);
         }
         match std::mem::take(&mut self.focus) {
@@ -174,7 +175,7 @@ impl PreviewWindow {
 
     /// Plays the preview's sounds. The sound output is not opened for a game that has none.
     fn update_sound(&mut self) {
-        let (world, device) = (self.preview.world(), self.loudspeakers.device());
+        let (world, device) = (self.preview.world(), self.loudspeakers.devices.device());
         if self.game.program.sounds.is_empty() {
             return;
         }
@@ -240,7 +241,7 @@ impl WindowApp for PreviewWindow {
             "{what} - {} ({}) - sound {}{}",
             self.state(),
             describe_conversion(converter),
-            self.loudspeakers.device_name(),
+            self.loudspeakers.devices.name(),
             doing.map(|it| format!(" - {it}")).unwrap_or_default()
         )
     }

@@ -14,10 +14,11 @@ use winit::keyboard::ModifiersState;
 use winit::window::{Fullscreen, Icon, Window, WindowId};
 
 use super::decoration::tube_corner;
-use super::keyboard::{Convention, KeyMeaning, KeyPress, RawKey};
+use super::keyboard::{Convention, KeyMeaning, RawKey};
 use super::surface::Surface;
 use crate::{files, terminal};
 use rheum_engine::game::Point;
+use rheum_frontend::controls::KeyPress;
 
 /// A touchpad scrolls in pixels, and this many count as one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 40.0;

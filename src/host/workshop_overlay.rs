@@ -15,14 +15,15 @@ use self::editor_overlay::EditorOverlay;
 use self::keys::{EDITOR_HELP, HELP};
 use self::prompt::{MessageKind, Prompt};
 use super::Overlay;
-use super::decoration::{FAULT, PANEL, draw_band, draw_help};
+use super::decoration::{FAULT, draw_band, draw_help};
 use super::window::{Event, pixel_at};
-use crate::media::export::RgbCanvas;
 use crate::terminal::{self, counted};
 use crate::workshop::editor::{Edit, Editor};
 use crate::workshop::{Message, Workshop};
 use rheum_engine::game::Point;
 use rheum_engine::session::Session;
+use rheum_frontend::export::PANEL;
+use rheum_frontend::export::RgbCanvas;
 use rheum_script::{self as script, SourceErrors};
 
 const NOTICE_TIME: Duration = Duration::from_secs(4);

@@ -4,10 +4,10 @@ use anyhow::Result;
 use rheum_video::{Area, Backend, Converter, Marking, Picture, Rgb, Rgbi, Settings};
 
 use super::AssetPreview;
-use crate::media::dots::{Rounding, area_of, dots_of};
-use crate::media::export::DisplayStyle;
 use rheum_engine::game::Rect;
 use rheum_engine::world::{Canvas, World};
+use rheum_frontend::dots::{Rounding, area_of, dots_of};
+use rheum_frontend::export::DisplayStyle;
 
 /// The size of tube that a cropped picture imitates: each dot becomes the block of whole pixels
 /// that is nearest to its size on this tube.

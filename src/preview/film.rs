@@ -11,9 +11,9 @@ use super::tiles::{CUE_INK, FAINT_INK, PAPER, TEXT_SCALE};
 use super::{
     AssetId, AssetPreview, CostumePreview, DisplayOptions, PreviewDisplay, PreviewOptions,
 };
-use crate::media::export::{DisplayStyle, RgbCanvas};
 use crate::terminal;
 use rheum_engine::game::{Game, Point, Rect, TICKS_PER_SECOND};
+use rheum_frontend::export::{DisplayStyle, RgbCanvas};
 
 const SECOND: u64 = TICKS_PER_SECOND as u64;
 /// The longest that a room's GIF runs in order to bring its colour cycles and animations round

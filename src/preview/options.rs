@@ -5,7 +5,7 @@ use rheum_engine::game::{Facing, Game, Name};
 
 use super::asset_id::hint;
 use super::{AssetId, AssetKind};
-use crate::flags::refuse_flags;
+use rheum_frontend::flags::refuse_flags;
 
 /// The scales at which the engine can draw a costume.
 pub(crate) const SCALES_PERCENT: std::ops::RangeInclusive<i32> = 1..=3000;

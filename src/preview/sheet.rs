@@ -10,10 +10,10 @@ use super::tiles::{Row, Strip, Tile, ensure_fits, lay_out};
 use super::{
     AssetId, AssetPreview, CostumePreview, DisplayOptions, PreviewDisplay, PreviewOptions,
 };
-use crate::media::export::RgbCanvas;
-use crate::media::input::describe_conversion;
 use crate::terminal::counted;
 use rheum_engine::game::{Facing, Game, Name, Point, Rect};
+use rheum_frontend::export::RgbCanvas;
+use rheum_frontend::input::describe_conversion;
 
 /// The pixels dropped from each edge of a view of a large room, since a monitor's edges are not
 /// like its middle. Every dither's pattern divides this evenly.

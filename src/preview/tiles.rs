@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use rheum_video::{Picture, Rgb};
 
-use crate::media::export::RgbCanvas;
+use rheum_frontend::export::RgbCanvas;
 
 pub(super) const PAPER: Rgb = Rgb::from_hex(0x22_2428);
 pub(super) const CUE_INK: Rgb = Rgb::from_hex(0xFF_D23C);

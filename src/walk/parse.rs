@@ -109,12 +109,12 @@ pub(super) fn step(mut words: Words, folder: &Path) -> Result<Step> {
     let whole = words;
     let step = match words.word().parse() {
         Ok(Keyword::Video) => {
-            let mut video: Selection<crate::flags::VideoFlags> = selection(&mut words)?;
+            let mut video: Selection<rheum_frontend::flags::VideoFlags> = selection(&mut words)?;
             video.flags.find_files_in(folder)?;
             Step::Video(video)
         }
         Ok(Keyword::Sound) => {
-            let mut sound: Selection<crate::flags::SoundFlags> = selection(&mut words)?;
+            let mut sound: Selection<rheum_frontend::flags::SoundFlags> = selection(&mut words)?;
             sound.flags.find_files_in(folder)?;
             Step::Sound(sound)
         }

@@ -11,7 +11,7 @@ use super::step::{Act, Action, Condition, GameStep, Pace, Quotation, Step, Until
 use super::tape::{Tape, TapeEntry};
 use super::words::Words;
 use super::{parse, phrase};
-use crate::media::input::load_save;
+use crate::media::load_save;
 use rheum_engine::game::{Point, TICKS_PER_SECOND, Value};
 use rheum_engine::session::{ReplayEvent, Saves, Served};
 use rheum_engine::sound::SoundRecording;
@@ -90,6 +90,10 @@ impl Player {
             Step::Game(step) => self.run_step(&step, 0),
             _ => bail!("this is not a step in a game"),
         }
+    }
+
+    pub(super) fn tape_length(&self) -> usize {
+        self.tape.len()
     }
 
     pub(super) fn into_tape(self) -> Tape {

@@ -4,12 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::Plugs;
-use crate::flags::SoundFlags;
 use crate::walk::file::Walk;
 use crate::walk::game_source::GameSource;
 use rheum_engine::game::{Facing, Point};
 use rheum_engine::session::{Request, Saves, Session};
 use rheum_engine::world::{Input, Save, World};
+use rheum_frontend::flags::SoundFlags;
 
 /// Worlds from `count` points of the walkthrough, most of which random play would never reach.
 fn starts(count: usize) -> Vec<World> {

@@ -203,11 +203,11 @@ mod tests {
 
     use super::*;
     use crate::Plugs;
-    use crate::flags::SoundFlags;
     use crate::testing::{game, night_ferry};
     use crate::walk::file::Walk;
     use rheum_engine::game::Point;
     use rheum_engine::world::{MouseButton, Save};
+    use rheum_frontend::flags::SoundFlags;
 
     fn some_inputs(random: &mut fastrand::Rng) -> Vec<Input> {
         let pointing_at = Input::PointAt(Point::new(random.i32(0..320), random.i32(0..200)));

@@ -1,5 +1,6 @@
 //! Runs a whole walk once, and collects its shots and listens.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,11 +13,12 @@ use super::player::{BadStep, Player};
 use super::step::{Selection, Step, Tolerance, WalkLine};
 use super::tape::Tape;
 use crate::Plugs;
-use crate::flags::{SoundFlags, VideoFlags};
-use crate::media::input::{Art, Music, MusicOptions};
-use crate::plugs::NO_SOUND;
 use rheum_engine::game::{Game, Rect, duration_of};
 use rheum_engine::world::{Locale, World};
+use rheum_frontend::NO_SOUND;
+use rheum_frontend::flags::{SoundFlags, VideoFlags};
+use rheum_frontend::input::{Art, Music, MusicOptions};
+use rheum_frontend::tape as page;
 
 /// What one run of a walk produced.
 pub(crate) struct RunResult {
@@ -33,6 +35,8 @@ pub(crate) struct Capture {
     pub name: String,
     /// The step's location and text, such as `win.walk:12: shot inn`.
     pub step: String,
+    /// The entries of the tape that the step has added.
+    pub entries: Range<usize>,
     pub kind: CaptureKind,
 }
 
@@ -105,10 +109,12 @@ impl Walk {
         let (mut captures, mut failure) = (Vec::new(), None);
         for line in &self.lines {
             let step = || format!("{}: {}", self.location_of(line), line.text);
+            let start = runner.tape_length();
             match runner.run_step(line).with_context(|| self.location_of(line))? {
                 StepResult::Nothing => {}
                 StepResult::Captured(name, kind) => {
-                    captures.push(Capture { name, step: step(), kind: *kind });
+                    let entries = start..runner.tape_length();
+                    captures.push(Capture { name, step: step(), entries, kind: *kind });
                 }
                 StepResult::Failed(cause) => {
                     failure = Some(cause.context(step()));
@@ -126,11 +132,24 @@ impl Walk {
         }
         Ok(RunResult { captures, tape, failure, excused })
     }
+
+    /// Runs the walk, which must pass, and gives what a web page needs to replay it.
+    pub(crate) fn tape_for_page(&self, game: Arc<Game>, plugs: &Plugs) -> Result<page::Tape> {
+        let RunResult { captures, tape, failure, .. } =
+            self.perform(Some(game), &SoundFlags::default(), plugs)?;
+        failure.map_or(Ok(()), Err)?;
+        let marks = captures.into_iter().map(|it| page::Mark { name: it.name, events: it.entries });
+        page::Tape::new(tape.into_iter().map(|it| it.event), marks.collect())
+    }
 }
 
 impl Runner<'_> {
     fn player(&mut self) -> Result<&mut Player> {
         self.player.as_mut().context("this step needs a game")
+    }
+
+    fn tape_length(&self) -> usize {
+        self.player.as_ref().map_or(0, Player::tape_length)
     }
 
     fn run_step(&mut self, line: &WalkLine) -> Result<StepResult> {
@@ -228,7 +247,7 @@ impl Runner<'_> {
         };
         let devices = self.sound.devices(self.plugs);
         if !devices.is_empty() {
-            crate::flags::ensure_playable(&music, &devices)?;
+            rheum_frontend::flags::ensure_playable(&music, &devices)?;
         }
         let sound = Listen { music, length: ticks.map(duration_of), selection: self.sound.clone() };
         Ok(StepResult::Captured(name.into(), CaptureKind::Listen(sound).into()))

@@ -7,10 +7,10 @@ use rheum_audio::Device;
 use rheum_video::Backend;
 
 use crate::Plugs;
-use crate::flags::{SoundFlags, VideoFlags};
 use rheum_engine::game::{Name, Point, Rect, Value};
 use rheum_engine::translation::Code;
 use rheum_engine::world::Input;
+use rheum_frontend::flags::{SoundFlags, VideoFlags};
 
 pub(super) struct WalkLine {
     /// The line's number in the file, counted from 1.

@@ -8,8 +8,8 @@ use crate::support::project_path;
 type Module = Vec<String>;
 
 /// The program's modules. Each may use only those after it.
-const LAYERS: &str = "fuzzing cli host workshop check preview solve golden project walk flags \
-    media standalone loader save_folder watch bundled machines plugs terminal files";
+const LAYERS: &str = "fuzzing cli host workshop check preview solve golden project walk web_page \
+    media standalone loader save_folder watch bundled terminal files";
 
 /// The paths that a `use` tree names, such as `a::b` and `a::c` for `a::{b, c as d}`.
 fn leaves(tree: &str) -> Vec<Module> {
@@ -119,7 +119,7 @@ fn no_module_of_the_program_imports_one_above_it() {
 
 #[test]
 fn no_siblings_import_each_other_in_a_circle() {
-    for source in ["src", "script/src", "audio/src"] {
+    for source in ["src", "frontend/src", "web/src", "script/src", "audio/src"] {
         assert_eq!(circles(source), [""; 0], "{source}");
     }
 }

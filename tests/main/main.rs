@@ -54,5 +54,6 @@ mod stored;
 mod support;
 mod translating;
 mod walks;
+mod web_pages;
 mod window;
 mod workshop;

@@ -26,6 +26,22 @@ fn a_muted_channel_leaves_its_voice_to_the_others() {
 }
 
 #[test]
+fn a_muted_voice_takes_just_its_own_sound_away_from_a_score_and_from_its_log() {
+    let folder = with_tune();
+    folder.run("rheum play tune.mid --sound tandy -o tune.vgm");
+    for music in ["tune.mid --sound tandy", "tune.vgm"] {
+        let [all, first, others] = ["", "--mute-voice 2,3,4 ", "--mute-voice 1 "].map(|flags| {
+            folder.run(&format!("rheum play {music} {flags}--raw -o out.wav"));
+            samples(&folder, "out.wav")
+        });
+        assert!([&first, &others].iter().all(|part| part.iter().any(|&sample| sample > 1000)));
+        assert!(all.iter().zip(first).zip(others).all(|((&all, a), b)| all == a + b), "{music}");
+    }
+    let refusal = folder.refusal("rheum play tune.vgm --mute-voice 5 -o out.wav");
+    assert!(refusal.contains("the last voice of tandy is 4"), "{refusal}");
+}
+
+#[test]
 fn stems_add_up_to_the_mix() {
     let folder = with_tune();
     folder.run("rheum play tune.mid --sound tandy --stems out/stems -o mix.wav");

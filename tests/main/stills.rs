@@ -110,6 +110,13 @@ fn bars_and_a_key_leave_the_indices_alone() {
 }
 
 #[test]
+fn bars_on_a_composite_monitor_are_its_darkest_pattern() {
+    let (screen, _) = converted("demo/vga/rooms/harbour.png", "cga-composite4");
+    let bar = screen.rgb_at(320, 10);
+    assert!(bar.0.iter().all(|&level| level < 64), "{bar:?}");
+}
+
+#[test]
 fn fills_are_even_and_one_pixel_changes_about_one_dot() {
     let (stray, said) = converted(&format!("{CASES}/stray.png"), "cga");
     assert!(differing(&shown("clean", "cga"), &stray) <= 1 && said.contains(" 2,2 "), "{said}");

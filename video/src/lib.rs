@@ -112,6 +112,6 @@ pub use scene::{Scene, SceneKind};
 pub use screen::{Screen, ScreenError};
 pub use settings::{Dither, PaletteChoice, Setting, Settings};
 pub use shared_palette::SharedPalette;
-pub use still::{Cells, CellsError, Choices, KeyColour, Still};
+pub use still::{Cells, CellsError, Choices, Draft, DraftError, KeyColour, Still};
 pub use tone::Tone;
 pub use tube::TubeSize;

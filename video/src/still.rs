@@ -7,6 +7,7 @@
 mod cells;
 mod choices;
 mod composite_dots;
+mod draft;
 mod exact;
 mod mixed;
 mod raster;
@@ -15,6 +16,7 @@ mod target;
 
 pub use cells::{Cells, CellsError};
 pub use choices::Choices;
+pub use draft::{Draft, DraftError};
 
 use self::choices::Reason;
 use self::raster::Raster;
@@ -166,13 +168,13 @@ fn show(
 ) -> Result<Screen, ScreenError> {
     let (layout, Area { columns, lines }) = (target.mode.layout, placement.dots());
     let has_bars = placement.dots().size() != placement.screen();
-    let bar = if has_bars { dots.value_for_bars(target) } else { 0 };
+    let bar = if has_bars { dots.line_for_bars(target) } else { vec![0; layout.width] };
     let mut screen = target.screen(dots, key_colour)?;
     let ticks = target.pixels_per_dot();
     let columns = columns.start / ticks..columns.end.div_ceil(ticks);
     let mut within = dots.values.chunks(columns.len());
     for y in 0..layout.height {
-        let mut line = vec![bar; layout.width];
+        let mut line = bar.clone();
         if let Some(values) = lines.contains(&y).then(|| within.next()).flatten() {
             line[columns.clone()].copy_from_slice(values);
         }

@@ -35,7 +35,7 @@ impl Filter {
 
     /// The bilinear transform, which is faithful only well below half of `rate_hz`.
     pub(crate) fn at_rate(self, rate_hz: f64) -> Biquad {
-        let k = (PI * (self.corner_hz / rate_hz).min(0.49)).tan();
+        let k = libm::tan(PI * (self.corner_hz / rate_hz).min(0.49));
         let square = k * k;
         let poles = match self.q {
             None => [k + 1.0, k - 1.0, 0.0],

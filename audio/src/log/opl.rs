@@ -1,19 +1,19 @@
-//! The little that the log formats need to know of the YM3812's registers.
+//! The little that the log formats and muting need to know of the YM3812's registers.
 
-pub(super) const VOICES: usize = 9;
+pub(crate) const VOICES: usize = 9;
 
 /// The register whose bit 5 lets waveforms other than the sine be chosen.
 pub(super) const WAVEFORM_SWITCH: u8 = 0x01;
 pub(super) const WAVEFORMS_ON: u8 = 0x20;
 pub(super) const TIMER_CONTROL: u8 = 0x04;
-pub(super) const DRUMS: u8 = 0xBD;
+pub(crate) const DRUMS: u8 = 0xBD;
 pub(super) const RHYTHM_MODE: u8 = 0x20;
 
 // Rows of registers, to which an operator's offset is added.
 const CHARACTER: u8 = 0x20;
 pub(super) const LEVEL: u8 = 0x40;
 const ATTACK_DECAY: u8 = 0x60;
-pub(super) const SUSTAIN_RELEASE: u8 = 0x80;
+pub(crate) const SUSTAIN_RELEASE: u8 = 0x80;
 pub(super) const WAVEFORM: u8 = 0xE0;
 
 // Rows to which a voice's number is added.
@@ -24,7 +24,7 @@ pub(super) const FEEDBACK: u8 = 0xC0;
 pub(super) const ADDITIVE: u8 = 0x01;
 
 /// The key bits among `value`: one in each channel's B0 register, and five drums' in BD.
-pub(super) fn keys(register: u8, value: u8) -> u8 {
+pub(crate) fn keys(register: u8, value: u8) -> u8 {
     match register {
         0xB0..=0xB8 => value & KEY,
         DRUMS if value & RHYTHM_MODE != 0 => value & 0x1F,
@@ -38,7 +38,7 @@ pub(super) fn is_register(address: u8) -> bool {
 }
 
 /// The register that an address reaches. The YM3812 does not decode those of voices in full.
-pub(super) fn unmirrored(address: u8) -> u8 {
+pub(crate) fn unmirrored(address: u8) -> u8 {
     match (address, address & 0x0F) {
         (0xA0..=0xCF, 0x9..=0xB) => address - 0x9,
         (0xA0..=0xCF, 0xE..=0xF) => address - 0xE,
@@ -47,7 +47,7 @@ pub(super) fn unmirrored(address: u8) -> u8 {
 }
 
 /// The voice that a register belongs to.
-pub(super) fn voice_of(register: u8) -> Option<usize> {
+pub(crate) fn voice_of(register: u8) -> Option<usize> {
     let offset = usize::from(register & 0x1F);
     match register {
         0xA0..=0xA8 | 0xB0..=0xB8 | 0xC0..=0xC8 => Some(offset & 0x0F),

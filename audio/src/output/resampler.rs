@@ -38,7 +38,7 @@ impl Resampler {
         let (treble, bass): (Vec<_>, Vec<_>) =
             circuit.filters().partition(|&filter| StepTable::can_hold(filter, rate_hz));
         // By the bilinear transform, as for the other filters.
-        let corner = (PI * OutputCircuit::COUPLING_HZ / f64::from(rate_hz)).tan();
+        let corner = libm::tan(PI * OutputCircuit::COUPLING_HZ / f64::from(rate_hz));
         Self {
             table: StepTable::new(&treble, rate_hz),
             is_stereo: part.channels() == 2,

@@ -127,8 +127,8 @@ fn filtered_step(filters: &[Filter], rate_hz: u32) -> Vec<f64> {
         .map(|index| {
             let frames = (index as f64 + 0.5) / PHASES as f64 - DELAY_FRAMES as f64;
             let angle = TAU * frames / SINC_FRAMES as f64;
-            let blackman = 0.42 + 0.5 * angle.cos() + 0.08 * (2.0 * angle).cos();
-            blackman * (TAU * CUTOFF * frames).sin() / frames
+            let blackman = 0.42 + 0.5 * libm::cos(angle) + 0.08 * libm::cos(2.0 * angle);
+            blackman * libm::sin(TAU * CUTOFF * frames) / frames
         })
         .collect();
     let area: f64 = sinc.iter().sum();

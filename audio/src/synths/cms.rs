@@ -21,7 +21,7 @@ pub(super) const DEVICE: Device =
 /// Each voice's chip and channel. Channels 0 and 3 can clock a noise generator, so drums need
 /// them, and they come last to be the last that notes take.
 #[rustfmt::skip]
-pub(super) const VOICES: [(usize, u8); 12] = [
+pub(crate) const VOICES: [(usize, u8); 12] = [
     (0, 1), (0, 2), (0, 4), (0, 5), (1, 1), (1, 2), (1, 4), (1, 5), (1, 3), (1, 0), (0, 3), (0, 0),
 ];
 const FIRST_DRUM_VOICE: usize = 8;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use rheum_video::{Area, Backend, Converter, Frame, Palette, Picture, Rgb, Scene, Settings, Size};
 
-use crate::media::dots::{Rounding, dots_of};
 use rheum_engine::game::Point;
+use rheum_frontend::dots::{Rounding, dots_of};
 
 /// Shows unrelated frames of one room in turn, and keeps the monitor's picture of each.
 pub(super) struct SampleDisplay {

@@ -9,10 +9,10 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use rheum_video::{Backend, Mode};
 
-use crate::flags::{Variant, VideoFlagLists, VideoFlags};
-use crate::media::export::{Cell, Lineup};
-use crate::media::input::{Art, Motion};
+use crate::media::{Cell, Lineup};
 use crate::terminal;
+use rheum_frontend::flags::{Variant, VideoFlagLists, VideoFlags};
+use rheum_frontend::input::{Art, Motion};
 
 /// A picture or a dump, as it is read for each mode that can show it. There is at least one.
 pub(super) struct Subject {

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use rheum_video::{BACKENDS, Bsave, CgaColours, Picture, Screen};
+use anyhow::Result;
+use rheum_frontend::convert::{Conversion, PictureFormat};
+use rheum_frontend::export::{DisplayStyle, png_mark};
+use rheum_frontend::input::{cga_colours_in, cga_levels, palette_path};
+use rheum_video::{BACKENDS, Picture};
 
 use crate::cli::outputs::{Kind, stage_palette};
-use crate::files::{self, Inputs, Output, Written, png_mark};
-use crate::media::export::{DisplayStyle, Language, screen_listing};
-use crate::media::input::{cga_colours_in, cga_levels, palette_path, plane_paths};
+use crate::files::{self, InFile, Inputs, Output, Written};
 
 /// A dump and a palette whose times are closer than this were written together. FAT keeps times
 /// to 2 s.
@@ -24,13 +25,6 @@ pub(super) enum Naming {
     ByRheum,
 }
 
-/// The colours of a dump for the CGA, which its memory does not tell.
-#[derive(Clone, Copy)]
-pub(super) struct CgaChoice {
-    pub(super) colours: CgaColours,
-    pub(super) is_named: bool,
-}
-
 pub(super) struct Target<'a> {
     pub(super) path: &'a Path,
     pub(super) naming: Naming,
@@ -38,84 +32,73 @@ pub(super) struct Target<'a> {
 }
 
 impl Target<'_> {
-    pub(super) fn output(&self, kind: Kind) -> Result<Output<'static>> {
-        match self.naming {
+    /// Writes the file, with any planes and palette that go beside it. None takes its name until all
+    /// are written.
+    pub(super) fn write(&self, conversion: &mut Conversion, format: PictureFormat) -> Result<()> {
+        let kind = match format {
+            PictureFormat::Png => return self.write_png(conversion),
+            PictureFormat::Bin => {
+                Kind::Dump(conversion.display.screen().mode().layout.dump_bytes())
+            }
+            PictureFormat::Bsv => Kind::Bsave,
+            PictureFormat::Pcx => Kind::Pcx,
+            PictureFormat::H | PictureFormat::Inc => Kind::Listing,
+            PictureFormat::Com => Kind::DosProgram,
+            PictureFormat::Exe => Kind::Exe,
+            PictureFormat::Gif => Kind::Gif,
+        };
+        let output = match self.naming {
             Naming::ByUser => kind.at(self.path, self.inputs),
             Naming::ByRheum => Output::checksummed(self.path, self.inputs),
+        };
+        let mut written = vec![output?.stage_with(|file| conversion.write(self.path, file))?];
+        for (path, plane) in conversion.other_planes(self.path)? {
+            written.push(Output::checksummed(&path, self.inputs)?.stage(&plane)?);
         }
+        if conversion.needs_colours_beside() {
+            let (screen, palette) = (conversion.display.screen(), palette_path(self.path));
+            let is_named_too = format == PictureFormat::Bin
+                && self.naming == Naming::ByUser
+                && !files::has_checksum(&palette)
+                && are_one_dump(self.path, &palette);
+            written.extend(stage_palette(screen, self.path, self.inputs, is_named_too)?);
+            written.extend(self.stage_cga_colours(conversion)?);
+        }
+        files::commit(written)
     }
 
-    pub(super) fn write_png(&self, picture: &Picture, finish: DisplayStyle) -> Result<()> {
-        let png = picture.to_png();
+    fn write_png(&self, conversion: &mut Conversion) -> Result<()> {
+        let mut png = Vec::new();
+        conversion.write(self.path, &mut png).in_file(self.path)?;
         // An unmarked PNG is taken for rheum's if it has the monitor's size and exactly the bytes
         // that rheum's encoder gives. A raw picture never is, since anybody's art has that size.
         let is_unmarked_output = |old: &[u8]| {
-            finish != DisplayStyle::Raw
-                && Picture::pixels_announced(old) == Some(picture.width() * picture.height())
+            conversion.style != DisplayStyle::Raw
+                && Picture::pixels_announced(old) == Picture::pixels_announced(&png)
                 && Picture::decode(old).is_ok_and(|it| it.to_png() == old)
         };
-        let is_own = |old: &[u8]| png_mark::is_marked(old) || old == png || is_unmarked_output(old);
+        let is_own = |old: &[u8]| {
+            png_mark::is_marked(old) || png_mark::marked(old) == png || is_unmarked_output(old)
+        };
         let output = match self.naming {
             Naming::ByUser => Kind::Png.at(self.path, self.inputs),
             Naming::ByRheum => Output::unnamed(self.path, self.inputs, is_own),
         };
-        output?.write(&png_mark::marked(&png))
-    }
-
-    /// Writes a dump and its palette. Neither file takes its name until both are written.
-    pub(super) fn write_dump(&self, screen: &Screen, cga: Option<CgaChoice>) -> Result<()> {
-        let (memory, palette) = (screen.dump(), palette_path(self.path));
-        let mut written = vec![self.output(Kind::Dump(memory.len()))?.stage(&memory)?];
-        let is_named_too = self.naming == Naming::ByUser
-            && !files::has_checksum(&palette)
-            && are_one_dump(self.path, &palette);
-        written.extend(stage_palette(screen, self.path, self.inputs, is_named_too)?);
-        written.extend(self.stage_cga_colours(cga)?);
-        files::commit(written)
-    }
-
-    /// Writes a BSAVE file for each plane, and the palette. None takes its name until all are
-    /// written.
-    pub(super) fn write_bsave(&self, screen: &Screen, cga: Option<CgaChoice>) -> Result<()> {
-        let (mode, memory, mut written) = (screen.mode(), screen.dump(), Vec::new());
-        for (path, plane) in
-            plane_paths(self.path).iter().zip(memory.chunks(mode.layout.plane_bytes()))
-        {
-            let saved = Bsave::new(mode.layout.segment, plane).with_context(|| {
-                format!(
-                    "{}: a BSAVE file holds at most 65,535 bytes, which is too few for {}; write a .bin or a .pcx",
-                    path.display(),
-                    mode.name
-                )
-            })?;
-            let output = if written.is_empty() {
-                self.output(Kind::Bsave)
-            } else {
-                Output::checksummed(path, self.inputs)
-            };
-            written.push(output?.stage(&saved.encode())?);
-        }
-        written.extend(stage_palette(screen, self.path, self.inputs, false)?);
-        written.extend(self.stage_cga_colours(cga)?);
-        files::commit(written)
+        output?.write(&png)
     }
 
     /// Records CGA colours that nobody could guess, and keeps an earlier record true. The note names
     /// them too, so some other file of that name is no reason to fail.
-    fn stage_cga_colours(&self, cga: Option<CgaChoice>) -> Result<Option<Written<'static>>> {
-        let Some(CgaChoice { colours, is_named }) = cga else { return Ok(None) };
+    fn stage_cga_colours(&self, conversion: &Conversion) -> Result<Option<Written<'static>>> {
+        let Some(colours) = conversion.display.cga_colours() else { return Ok(None) };
         let path = palette_path(self.path);
         let is_record = cga_colours_in(&path).is_some();
-        let is_new = !is_named && colours != CgaColours::default() && !path.exists();
+        let is_new = conversion.unguessable_colours().is_some() && !path.exists();
         if !(is_new || is_record) || self.inputs.ensure_apart_from(&path).is_err() {
             return Ok(None);
         }
         let output = Output::checksummed(&path, self.inputs)?;
         if is_record { output.adopting()? } else { output }.stage(&cga_levels(colours)).map(Some)
-    }
-
-    pub(super) fn write_listing(&self, screen: &Screen, language: Language) -> Result<()> {
-        self.output(Kind::Listing)?.write(screen_listing(screen, language, self.path)?.as_bytes())
     }
 }
 

@@ -13,10 +13,11 @@ use super::Run;
 use crate::cli::outputs::{Kind, ensure_apart};
 use crate::cli::view::WindowFlags;
 use crate::files::{self, Inputs, Output};
-use crate::flags::{chosen_backend, device_named};
-use crate::media::export::{DisplayStyle, GifRecorder, write_wav};
+use crate::media::GifRecorder;
 use crate::walk::{GameSource, Walk};
 use crate::{Plugs, terminal};
+use rheum_frontend::export::{DisplayStyle, write_wav};
+use rheum_frontend::flags::{chosen_backend, device_named};
 
 #[derive(Default, serde::Serialize)]
 struct Stats {
@@ -83,7 +84,9 @@ impl Run {
         plugs: &Plugs,
     ) -> Result<()> {
         let WindowFlags { video, sound, picture_flags, music_flags, .. } = &self.flags;
-        let mode = video.as_deref().or_else(|| super::exact_mode(session.world().game(), plugs));
+        let mode = video
+            .as_deref()
+            .or_else(|| rheum_frontend::controls::exact_mode(session.world().game(), plugs));
         let (backend, settings) = (chosen_backend(mode, plugs)?, picture_flags.look()?.settings);
         let mut display = SessionDisplay::new(backend, settings, &session)?;
         display.update(&mut session)?;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rheum_engine::game::AsepriteTag;
 use rheum_video::{Cells, Picture, Screen, Size};
 
-use crate::media::export::{Language, Listing};
+use rheum_frontend::export::{Language, Listing};
 
 pub(super) struct Packed<'a> {
     screen: &'a Screen,

@@ -1,31 +1,20 @@
-//! What a gamepad's buttons and left stick do in a game.
+//! The computer's gamepads.
 
 use gilrs::{Axis, Button, EventType, Gilrs};
-
-use super::keys::NUDGE_PIXELS;
-use rheum_engine::game::{Facing, Point};
 use rheum_engine::session::Request;
-use rheum_engine::world::Input;
+use rheum_frontend::controls::{request_of_button, request_of_stick};
 
-fn request_of(button: Button) -> Option<Request> {
-    Some(Request::Input(match button {
-        Button::DPadLeft => Input::Step(Facing::Left),
-        Button::DPadRight => Input::Step(Facing::Right),
-        Button::DPadUp => Input::Step(Facing::Back),
-        Button::DPadDown => Input::Step(Facing::Front),
-        Button::LeftTrigger => Input::Cycle(-1),
-        Button::RightTrigger => Input::Cycle(1),
-        Button::LeftTrigger2 => Input::Scroll(-1),
-        Button::RightTrigger2 => Input::Scroll(1),
-        Button::South => Input::Click,
-        Button::East => Input::RightClick,
-        Button::West => Input::NextPage,
-        Button::North => Input::Skip,
-        Button::Start => return Some(Request::Menu),
-        Button::Select => return Some(Request::Pause),
-        _ => return None,
-    }))
-}
+/// The buttons in the order of the W3C's standard layout.
+#[rustfmt::skip]
+const STANDARD_LAYOUT: [Button; 16] = {
+    use Button as B;
+    [
+        B::South, B::East, B::West, B::North,
+        B::LeftTrigger, B::RightTrigger, B::LeftTrigger2, B::RightTrigger2,
+        B::Select, B::Start, B::LeftThumb, B::RightThumb,
+        B::DPadUp, B::DPadDown, B::DPadLeft, B::DPadRight,
+    ]
+};
 
 /// Every gamepad that is plugged in. Holds `None` on a system where gamepads cannot be listed.
 pub(super) struct Gamepads(Option<Gilrs>);
@@ -40,56 +29,14 @@ impl Gamepads {
     pub(super) fn requests(&mut self) -> Vec<Request> {
         let Some(pads) = &mut self.0 else { return Vec::new() };
         let pressed = |event: gilrs::Event| {
-            if let EventType::ButtonPressed(button, _) = event.event {
-                request_of(button)
-            } else {
-                None
-            }
+            let EventType::ButtonPressed(button, _) = event.event else { return None };
+            request_of_button(STANDARD_LAYOUT.iter().position(|&it| it == button)?)
         };
         let mut requests: Vec<_> =
             std::iter::from_fn(|| pads.next_event()).filter_map(pressed).collect();
-        // Squaring the stick's lean gives fine control near its middle.
-        let pixels = |lean: f32| (lean * lean.abs() * NUDGE_PIXELS as f32).round() as i32;
-        let nudges = pads.gamepads().map(|(_, pad)| {
-            Point::new(pixels(pad.value(Axis::LeftStickX)), -pixels(pad.value(Axis::LeftStickY)))
-        });
-        requests.extend(
-            nudges.filter(|&by| by != Point::default()).map(|by| Request::Input(Input::Nudge(by))),
-        );
+        requests.extend(pads.gamepads().filter_map(|(_, pad)| {
+            request_of_stick([pad.value(Axis::LeftStickX), -pad.value(Axis::LeftStickY)])
+        }));
         requests
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use winit::keyboard::{Key, NamedKey};
-
-    use super::*;
-    use crate::host::game_window::keys::{Command, command_of};
-    use crate::host::keyboard::KeyPress;
-
-    #[test]
-    fn a_gamepad_can_ask_for_all_that_the_keys_that_play_a_game_can() {
-        use Button::{
-            DPadDown, DPadLeft, DPadRight, DPadUp, East, RightTrigger, Select, South, Start,
-        };
-        use NamedKey::{
-            ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Backspace, Enter, F5, Space, Tab,
-        };
-        let game = crate::testing::game("room hall {}");
-        let buttons =
-            [DPadLeft, DPadRight, DPadUp, DPadDown, RightTrigger, South, East, Start, Select];
-        for (button, key) in buttons
-            .into_iter()
-            .zip([ArrowLeft, ArrowRight, ArrowUp, ArrowDown, Tab, Enter, Backspace, F5, Space])
-        {
-            assert_eq!(
-                Some(Command::Game(request_of(button).unwrap())),
-                command_of(
-                    &KeyPress { key: Key::Named(key), ..KeyPress::of_text(String::new()) },
-                    &game.program
-                )
-            );
-        }
     }
 }

@@ -9,8 +9,8 @@ use rheum_audio::{Repeat, Trace};
 
 use super::{MusicPlayer, PictureView};
 use crate::files::{self, Inputs, Output};
-use crate::media::export::write_wav;
-use crate::media::input::cga_levels;
+use rheum_frontend::export::write_wav;
+use rheum_frontend::input::cga_levels;
 
 /// Such as `harbour-cga`, for `harbour.png` on the CGA.
 fn stem_for(name: &Path, hardware: &str) -> String {

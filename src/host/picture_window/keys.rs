@@ -1,11 +1,11 @@
 //! The keys of the picture window: what each asks for, and the list that F1 shows.
 
-use winit::keyboard::{Key, NamedKey};
+use rheum_frontend::controls::{Key, NamedKey};
 
 use crate::host::decoration::Help;
-use crate::host::direction::Direction;
-use crate::host::keyboard::KeyPress;
-use crate::host::switches::Switch;
+use rheum_frontend::controls::Direction;
+use rheum_frontend::controls::KeyPress;
+use rheum_frontend::controls::Switch;
 
 /// What a key or a click asks for. `PictureWindow::execute` carries it out.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -9,10 +9,10 @@ use rheum_engine::sound::SoundSetup;
 
 use super::clock::Clock;
 use crate::Plugs;
-use crate::flags::chosen_device;
 use crate::host::Loudspeakers;
-use crate::host::direction::Direction;
-use crate::media::input::Music;
+use rheum_frontend::controls::{DeviceChoice, Direction};
+use rheum_frontend::flags::chosen_device;
+use rheum_frontend::input::Music;
 
 /// Music that outlasts a film by no more than this was meant to end with it.
 const OVERRUN: Duration = Duration::from_millis(250);
@@ -55,7 +55,7 @@ impl MusicPlayer {
             let first = on(self.preferred.as_deref()).or_else(|_| on(None));
             (music.usual_among(self.plugs.devices()), first.ok().flatten())
         });
-        self.loudspeakers.offer(&devices, first);
+        self.loudspeakers.devices = DeviceChoice::new(&devices, first);
         self.music = music.map(Arc::new);
         self.rewind();
     }
@@ -77,16 +77,16 @@ impl MusicPlayer {
     }
 
     pub(super) fn device(&self) -> Option<Device> {
-        self.loudspeakers.device()
+        self.loudspeakers.devices.device()
     }
 
     pub(super) fn device_name(&self) -> &'static str {
-        self.loudspeakers.device_name()
+        self.loudspeakers.devices.name()
     }
 
     pub(super) fn switch_device(&mut self, direction: Direction) {
         if self.music.is_some() {
-            self.loudspeakers.switch_device(direction);
+            self.loudspeakers.devices.switch(direction);
             self.preferred = Some(self.device_name().into());
         }
     }

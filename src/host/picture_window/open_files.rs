@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use rheum_video::Backend;
 
-use crate::media::input::{Art, MediaFiles, Music, MusicOptions, Playlist, WatchedFiles};
+use crate::media::{MediaFiles, Playlist, WatchedFiles};
 use crate::terminal;
+use rheum_frontend::input::{Art, Music, MusicOptions};
 
 /// Art, with the mode that it is for if the user or the file has named one.
 pub(super) type ArtAndMode = (Art, Option<&'static dyn Backend>);

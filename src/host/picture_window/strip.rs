@@ -8,11 +8,12 @@ use anyhow::Result;
 use rheum_video::{Picture, Rgb, TubeSize};
 
 use super::keys::Command;
-use crate::host::decoration::{PANEL, text_scale, tube_corner};
-use crate::host::direction::Direction;
-use crate::host::switches::Switch;
-use crate::media::export::RgbCanvas;
+use crate::host::decoration::tube_corner;
 use crate::terminal;
+use rheum_frontend::controls::Direction;
+use rheum_frontend::controls::Switch;
+use rheum_frontend::export::RgbCanvas;
+use rheum_frontend::export::{PANEL, text_scale};
 
 /// How long the strip stays after the pointer has left it and come to rest.
 const TIME_ON_SHOW: Duration = Duration::from_secs(3);

@@ -8,11 +8,11 @@ use rheum_video::{Backend, Mode, Picture, Rgbi, Settings, TubeSize};
 use strum::VariantArray;
 
 use super::open_files::ArtAndMode;
-use crate::host::direction::Direction;
-use crate::host::split::{Split, first_partner};
-use crate::host::switches::Switch;
-use crate::media::export::DisplayStyle;
-use crate::media::input::{Art, ArtDisplay, Look, Motion};
+use rheum_frontend::controls::Direction;
+use rheum_frontend::controls::Switch;
+use rheum_frontend::controls::{Split, first_partner};
+use rheum_frontend::export::DisplayStyle;
+use rheum_frontend::input::{Art, ArtDisplay, Look, Motion};
 
 pub(crate) struct PictureView {
     art: Art,

@@ -1,23 +1,23 @@
 //! Carrying out what the preview window's keys ask for.
 
 use anyhow::Result;
+use rheum_frontend::controls::{Key, NamedKey};
 use rheum_video::Rgbi;
 use strum::VariantArray;
-use winit::keyboard::{Key, NamedKey};
 
 use super::keys::Command;
 use super::picker::Picker;
 use super::{Focus, PreviewWindow};
-use crate::host::direction::Direction;
-use crate::host::keyboard::KeyPress;
-use crate::host::switches::Switch;
 use crate::host::window::{Reply, WindowApp};
-use crate::machines::Names;
 use crate::preview::{
     AssetId, AssetPreview, Effect, FACINGS, Menu, PreviewDisplay, PreviewOptions,
 };
 use crate::terminal;
 use rheum_engine::game::Point;
+use rheum_frontend::controls::Direction;
+use rheum_frontend::controls::KeyPress;
+use rheum_frontend::controls::Switch;
+use rheum_frontend::machines::Names;
 
 /// The scales of a costume that the + and - keys step through.
 const SCALES_PERCENT: [i32; 22] = [
@@ -50,9 +50,9 @@ impl PreviewWindow {
             Command::Help => self.focus = Focus::Help,
             Command::Pause => self.is_paused = !self.is_paused,
             Command::Switch(Switch::Sound(direction)) => {
-                self.loudspeakers.switch_device(direction);
+                self.loudspeakers.devices.switch(direction);
                 self.sound.restart();
-                self.message = Some(Names::of_device(self.loudspeakers.device()).with_year);
+                self.message = Some(Names::of_device(self.loudspeakers.devices.device()).with_year);
             }
             Command::Asset(direction) => {
                 let all = AssetId::all_in(&self.game.program);

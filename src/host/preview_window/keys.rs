@@ -1,12 +1,12 @@
 //! The keys of the preview window: what each asks for, and the lists that F1 shows.
 
-use winit::keyboard::{Key, NamedKey};
+use rheum_frontend::controls::{Key, NamedKey};
 
 use crate::host::decoration::Help;
-use crate::host::direction::Direction;
-use crate::host::keyboard::KeyPress;
-use crate::host::switches::Switch;
 use crate::preview::AssetKind;
+use rheum_frontend::controls::Direction;
+use rheum_frontend::controls::KeyPress;
+use rheum_frontend::controls::Switch;
 
 /// What a key asks for. `PreviewWindow::execute` carries it out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,11 +2,11 @@
 
 use rheum_video::{Rgb, Rgbi};
 
-use crate::host::decoration::PANEL;
-use crate::media::export::RgbCanvas;
 use crate::preview::{AssetId, AssetPreview, CostumePreview};
 use rheum_engine::font::Font;
 use rheum_engine::game::Name;
+use rheum_frontend::export::PANEL;
+use rheum_frontend::export::RgbCanvas;
 
 const ROWS: usize = 5;
 const FAINT_INK: Rgb = Rgb::from_hex(0xA0_A4B0);

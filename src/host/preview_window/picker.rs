@@ -2,12 +2,12 @@
 
 use rheum_video::{Rgb, Rgbi};
 
-use crate::host::decoration::PANEL;
-use crate::host::direction::Direction;
-use crate::media::export::RgbCanvas;
 use crate::preview::{Effect, Menu};
 use rheum_engine::font::Font;
 use rheum_engine::game::Name;
+use rheum_frontend::controls::Direction;
+use rheum_frontend::export::PANEL;
+use rheum_frontend::export::RgbCanvas;
 
 const POINTED_AT: Rgb = Rgb::from_hex(0x30_4890);
 

@@ -3,8 +3,8 @@
 use rheum_video::{Rgb, TubeSize};
 
 use crate::host::decoration::tube_corner;
-use crate::media::export::RgbCanvas;
 use rheum_engine::game::{Point, Rect};
+use rheum_frontend::export::RgbCanvas;
 
 /// Draws on a window's canvas, taking positions in pixels of the room.
 pub(super) struct DebugDraw<'a> {

@@ -6,14 +6,15 @@ use std::collections::BTreeSet;
 use rheum_video::Rgb;
 
 use super::debug_draw::DebugDraw;
-use crate::host::decoration::{PANEL, draw_band, text_scale};
-use crate::media::export::RgbCanvas;
+use crate::host::decoration::draw_band;
 use crate::terminal::counted;
 use crate::workshop::editor::{Editor, Part, Selection, Shape, corners_of};
 use rheum_engine::game::{Facing, Point, Rect, WalkBox};
 use rheum_engine::session::Session;
 use rheum_engine::world::World;
 use rheum_engine::world::tools::Plan;
+use rheum_frontend::export::RgbCanvas;
+use rheum_frontend::export::{PANEL, text_scale};
 
 const BOX: Rgb = Rgb::from_hex(0x55_FF55);
 const AREA: Rgb = Rgb::from_hex(0xFF_FF55);

@@ -1,16 +1,16 @@
 //! The keys of the workshop and its room editor: what each does, and the lists that F1 shows.
 
 use anyhow::Result;
-use winit::keyboard::{Key, NamedKey};
+use rheum_frontend::controls::{Key, NamedKey};
 
 use super::editor_overlay::Layer;
 use super::prompt::MessageKind;
 use super::{WorkshopOverlay, pan};
 use crate::host::decoration::Help;
-use crate::host::keyboard::KeyPress;
 use crate::workshop::editor::Edit;
 use rheum_engine::game::{Point, TICKS_PER_SECOND};
 use rheum_engine::session::Session;
+use rheum_frontend::controls::KeyPress;
 
 pub(super) const HELP: Help = &[
     ("F8, `", "console"),

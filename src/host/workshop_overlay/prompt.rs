@@ -2,15 +2,15 @@
 
 use std::collections::VecDeque;
 
+use rheum_frontend::controls::{Key, NamedKey};
 use rheum_video::{Rgb, Rgbi};
 use rustyline::history::{FileHistory, History, SearchDirection};
-use winit::keyboard::{Key, NamedKey};
 
-use crate::host::decoration::{PANEL, text_scale};
-use crate::host::keyboard::KeyPress;
-use crate::media::export::RgbCanvas;
 use crate::workshop::{Vocabulary, history_path};
 use rheum_engine::font::Font;
+use rheum_frontend::controls::KeyPress;
+use rheum_frontend::export::RgbCanvas;
+use rheum_frontend::export::{PANEL, text_scale};
 
 const MAX_LINES: usize = 1000;
 const PAGE_LINES: isize = 8;

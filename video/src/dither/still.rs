@@ -54,6 +54,12 @@ impl<'a> Source<'a> {
         dots
     }
 
+    /// The same by diffusion alone, which takes a fifth of the time and is grainier.
+    pub(crate) fn diffuse_roughly(&self, inks: &[Rgb], strength: Option<Factor>) -> Vec<u8> {
+        let mixer = Mixer::new(inks).with_strength(strength);
+        diffuse(&self.goals(&mixer, &self.recipes(&mixer)), self.width, &mixer)
+    }
+
     /// The ink for each pixel, by its own colour and the `rank` of its place. The thin strokes of
     /// drawn art are solid instead.
     pub(super) fn in_pattern(

@@ -2,7 +2,7 @@
 
 use super::choices::Reason;
 use super::raster::Raster;
-use super::target::{Dots, Target};
+use super::target::{Dots, Target, Use};
 use crate::cluster::cluster;
 use crate::colour::NEAR_MISS;
 use crate::dither::composite;
@@ -75,7 +75,11 @@ impl Target {
         self.dots(raster, values, colours, key, reason)
     }
 
-    fn inks_and_lift(&self, raster: &Raster, settings: &Settings) -> (Vec<Rgb>, Option<Lift>) {
+    pub(super) fn inks_and_lift(
+        &self,
+        raster: &Raster,
+        settings: &Settings,
+    ) -> (Vec<Rgb>, Option<Lift>) {
         let is_searched = self.mode.settings.contains(&Setting::Palette);
         // A composite monitor has enough colours for shadows, except when they are mixed by lines.
         let is_by_lines = self.style == Style::Drawn && settings.dither == Some(Dither::Ordered);
@@ -115,7 +119,7 @@ impl Target {
         colours
     }
 
-    fn in_inks(
+    pub(super) fn in_inks(
         &self,
         raster: &mut Raster,
         mut colours: Vec<Rgb>,
@@ -173,6 +177,9 @@ impl Target {
         let mut values = match artefacts {
             Some(artefacts) => {
                 composite::still::dither(&source, artefacts, dither, self.settings.strength)
+            }
+            None if self.purpose == Use::Draft && dither == Dither::Diffusion => {
+                source.diffuse_roughly(&inks, self.settings.strength)
             }
             None => source.dither(&inks, dither, self.settings.strength, self.mode.size()),
         };

@@ -18,6 +18,8 @@ pub(super) enum Use {
     Screen,
     /// Sprites, whose clear pixels are never seen.
     Cells,
+    /// A whole screen that is wanted quickly, and only to be looked at.
+    Draft,
 }
 
 pub(super) struct Target {
@@ -171,9 +173,21 @@ impl Target {
 }
 
 impl Dots {
+    /// A whole line of the bars beside the picture. On a composite monitor it is the darkest pattern,
+    /// since there no solid value need be dark.
+    pub(super) fn line_for_bars(&mut self, target: &Target) -> Vec<u8> {
+        let (width, bits) = (target.mode.layout.width, target.pixels_per_dot());
+        let Some(artefacts) = target.artefacts(&self.colours) else {
+            return vec![self.value_for_bars(target); width];
+        };
+        let looks: Vec<Oklab> = artefacts.colours().into_iter().map(Into::into).collect();
+        let pattern = Oklab::from(Rgb::BLACK).nearest_in(&looks) as u8;
+        (0..width).map(|x| pattern >> (4 - bits - x * bits % 4) & ((1 << bits) - 1)).collect()
+    }
+
     /// The value for the bars beside the picture: the key, or black, or a spare entry made black.
     /// Failing those it is the darkest, so that bars never cost the picture a colour.
-    pub(super) fn value_for_bars(&mut self, target: &Target) -> u8 {
+    fn value_for_bars(&mut self, target: &Target) -> u8 {
         if let Some((key, _)) = self.key {
             return key;
         }

@@ -29,7 +29,8 @@ pub trait Observer {
     fn halts_after_change(&mut self, world: &World, by: Option<Spot>) -> bool;
 }
 
-pub(crate) struct Unobserved;
+/// Lets every tick run with no debugger.
+pub struct Unobserved;
 
 impl Observer for Unobserved {
     fn is_active(&self) -> bool {
