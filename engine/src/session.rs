@@ -234,7 +234,7 @@ impl Session {
                     return self
                         .autosave
                         .iter_mut()
-                        .for_each(|it| *it = Autosave::from(Some(slot)));
+                        .for_each(|it| *it = Autosave::from(Some(slot), &self.saves));
                 }
                 Err(error) => Err(error),
             },
@@ -319,7 +319,7 @@ impl Session {
         let recorded = self.recorder.as_mut().map(|recorder| recorder.restart_from(&world));
         self.warnings.extend(recorded.and_then(Result::err).map(|error| format!("{error:#}")));
         self.replay.clear();
-        self.autosave.iter_mut().for_each(|it| *it = Autosave::from(None));
+        self.autosave.iter_mut().for_each(|it| *it = Autosave::default());
         *self.world_mut() = world;
         self.generation += 1;
         self.inputs = self.options.text_speed.map(Input::TextSpeed).into_iter().collect();

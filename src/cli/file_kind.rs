@@ -116,8 +116,9 @@ fn hint_of_games_below(folder: &Path, command: &str) -> Option<Hint> {
     }
     let is_outermost =
         |it: &&PathBuf| holders.iter().filter(|other| it.starts_with(other)).count() == 1;
-    let outermost: Vec<_> = holders.iter().filter(is_outermost).take(MAX_GAMES_TRIED).collect();
-    let games: Vec<_> = outermost.iter().filter(|it| loader::open(it).is_ok()).collect();
+    let outermost: Vec<_> = holders.iter().filter(is_outermost).collect();
+    let games: Vec<_> =
+        outermost.iter().take(MAX_GAMES_TRIED).filter(|it| loader::open(it).is_ok()).collect();
     let places: Vec<_> = games.iter().map(|it| it.display().to_string()).collect();
     let word = word_for(games.first()?, "FOLDER");
     Some(Hint {

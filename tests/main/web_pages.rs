@@ -5,9 +5,9 @@ use crate::support::Folder;
 #[test]
 fn a_page_is_the_same_each_time_and_its_title_is_text() {
     let folder = Folder::new();
-    folder.write("game/game.rheum", "game \"</title><b>&\"\nroom hall {}");
+    folder.write("game.rheum", "game \"</title><b>&\"\nroom hall {}");
     for name in ["a.html", "b.HTML", "a.html"] {
-        folder.run(&format!("rheum build game -o {name}"));
+        folder.run(&format!("rheum build . -o {name}"));
     }
     let page = folder.text("a.html");
     assert_eq!(page, folder.text("b.HTML"));

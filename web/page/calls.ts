@@ -104,8 +104,8 @@ export interface PictureSubject {
 }
 
 export interface PictureFacts {
-  /** The mode that video memory is for. */
-  mode: string | null;
+  /** The modes that video memory may be for, the most likely first. */
+  modes: string[];
   /** Video memory has no source, and so no size. */
   size: [width: number, height: number] | null;
   frames: number;
@@ -125,6 +125,7 @@ export interface TuneFacts {
   author: string | null;
   devices: string[];
   device: string;
+  hasChannels: boolean;
 }
 
 export interface Tally {

@@ -79,7 +79,9 @@ for (const name of BROWSERS) {
       "it opens with a picture in every mode, and a labelled control for each flag of convert",
       async (page) => {
         await page.waitForFunction("!document.querySelector('.is-stale')");
-        const { modes } = JSON.parse(folder.run("rheum modes --json")) as { modes: unknown[] };
+        const { video: modes } = JSON.parse(folder.run("rheum modes --json")) as {
+          video: unknown[];
+        };
         assert.equal((await page.$$(".cell canvas[width='400']")).length, modes.length);
         const flags = [...folder.run("rheum convert -h").matchAll(/^ {6}--([a-z-]+)/gm)].map(
           ([, it]) => it,
@@ -183,6 +185,28 @@ for (const name of BROWSERS) {
         );
         assert.equal(await page.$("#bold"), null);
         assert.deepEqual(await accessibilityFaults(page), []);
+      },
+    );
+
+    onDesktop(
+      "a dump finds its mode and its own palette, and another palette goes to the picture",
+      async (page) => {
+        folder.copy("testdata/video/harbour.png");
+        folder.run(
+          "rheum convert harbour.png -o v.bin && rheum palette harbour.png --colours 8 -o eight.gpl",
+        );
+        await give(page, "drop", "v.pal", "v.bin", "harbour.png");
+        await waitForText(page, ".facts", "try vga, ");
+        assert.deepEqual(await checkDownload(page, "pcx", "v.bin --video vga -o v-vga.pcx"), [
+          ".pcx",
+        ]);
+        await page.click(".given button:nth-child(2)");
+        await give(page, "drop", "eight.gpl");
+        await checkDownload(
+          page,
+          "bin",
+          "harbour.png --video vga --palette eight.gpl -o harbour-vga.bin",
+        );
       },
     );
 

@@ -21,6 +21,10 @@ import {
 } from "./support.ts";
 
 const TITLE = `</title></script><img src=x onerror=alert(1)> & "so" on`;
+const FILM_GAME = `sound tune "rocks.mid"
+film rocks "rocks.flc" { sound tune }
+room hall {}
+on start { loop { play-film rocks } }`;
 const folder = new Folder();
 buildCounter(folder, "counter", { title: TITLE });
 buildCounter(folder, "hum", { hums: true });
@@ -147,6 +151,21 @@ for (const name of BROWSERS) {
         assert.ok(Math.abs((await ticksIn5Seconds(60)) - 300) <= 1);
       },
     );
+
+    onDesktop("a film keeps playing, with sound or without", async (page) => {
+      folder.copy("demo/films", "film");
+      folder.write("film/game.rheum", FILM_GAME);
+      folder.run("rheum build film -o film.html");
+      await visit(page, folder.url("film.html"));
+      await press(page, "Enter");
+      const seen = new Set<string>();
+      for (let looks = 0; looks < 100 && seen.size < 8; looks++) {
+        await sleep(100);
+        seen.add(await page.evaluate(() => probe.dotsOn(".tube canvas", 64, 40)));
+      }
+      assert.equal(seen.size, 8);
+      assert.equal(await textOf(page, ".warnings"), "");
+    });
 
     onDesktop("a save goes to the program and comes back", async (page) => {
       await page.evaluateOnNewDocument("probe.keepDownloads()");

@@ -13,22 +13,27 @@ pub(super) struct Autosave {
     /// Whether the player has done anything in this world. One who only looks in must not lose the
     /// save of their last play.
     has_acted: bool,
+    /// Whether they have since the last save.
+    has_acted_lately: bool,
     unsaved_ticks: u32,
-    /// Whether the automatic save is an earlier moment of this very play.
-    is_own: bool,
+    /// The digest of the automatic save that is an earlier moment of this very play. The same game in
+    /// another window may have replaced that file since.
+    own: Option<String>,
 }
 
 impl Autosave {
     /// For a world that has been loaded from `slot`, or else begun anew.
-    pub(super) fn from(slot: Option<SlotId>) -> Self {
-        Self { is_own: slot == Some(SlotId::Automatic), ..Self::default() }
+    pub(super) fn from(slot: Option<SlotId>, saves: &Saves) -> Self {
+        let own = slot.filter(|&it| it == SlotId::Automatic).and_then(|it| saves.digest(it));
+        Self { own, ..Self::default() }
     }
 
     pub(super) fn count_tick(&mut self, inputs: &[Input]) {
         let acts = |it: &Input| {
             !it.only_points() && !matches!(it, Input::TextSpeed(_) | Input::Release(_))
         };
-        self.has_acted |= inputs.iter().any(acts);
+        self.has_acted_lately |= inputs.iter().any(acts);
+        self.has_acted |= self.has_acted_lately;
         self.unsaved_ticks = self.unsaved_ticks.saturating_add(1);
     }
 
@@ -39,17 +44,21 @@ impl Autosave {
 
     /// Saves the world, unless there is nothing in it to go on with. Says whether it did.
     pub(super) fn save(&mut self, world: &World, saves: &Saves) -> Result<bool> {
-        if !self.has_acted || self.unsaved_ticks == 0 || has_ended_or_will(world) {
+        let kept = saves.digest(SlotId::Automatic);
+        let is_of_another_play = kept.is_some() && kept != self.own;
+        let is_wanted = if is_of_another_play { self.has_acted_lately } else { self.has_acted };
+        if !is_wanted || self.unsaved_ticks == 0 || has_ended_or_will(world) {
             self.unsaved_ticks = 0;
             return Ok(false);
         }
         // After a failure the next try comes at the usual time, or on leaving.
         self.unsaved_ticks = 1;
-        if !self.is_own {
+        if is_of_another_play {
             keep_earlier_play(saves)?;
         }
         saves.save(SlotId::Automatic, world)?;
-        (self.unsaved_ticks, self.is_own) = (0, true);
+        (self.unsaved_ticks, self.has_acted_lately) = (0, false);
+        self.own = saves.digest(SlotId::Automatic);
         Ok(true)
     }
 }

@@ -18,7 +18,7 @@ impl Session {
     /// Saves the game every few minutes, and at [`Self::autosave`]. `origin` is the slot that the
     /// world was loaded from, if any.
     pub fn keep_autosave(&mut self, origin: Option<SlotId>) {
-        self.autosave = Some(Autosave::from(origin));
+        self.autosave = Some(Autosave::from(origin, &self.saves));
     }
 
     /// Opens the menu with the offer to go on from the automatic save, if there is one.

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use super::HardwareOptions;
 use super::options::Options;
+use crate::container::digest;
 use crate::game::Game;
 use crate::world::commands::StatePart;
 use crate::world::{HostRequest, Loaded, SLOTS, Save, SaveHeader, SaveSummary, World};
@@ -191,6 +192,12 @@ impl Saves {
 
     pub(super) fn save(&self, slot: SlotId, world: &World) -> Result<()> {
         self.store()?.write(&slot.file(), &world.save()?)
+    }
+
+    /// What tells the file in a slot from any other, if there is one. One that cannot be read counts as
+    /// empty.
+    pub(super) fn digest(&self, slot: SlotId) -> Option<String> {
+        self.0.as_ref()?.read(&slot.file()).unwrap_or(Some(Vec::new())).map(digest)
     }
 
     /// Copies a save, if there is one.

@@ -44,6 +44,8 @@ export interface Context {
   catalogue: Catalogue;
   /** Tells the user of a failure. */
   fail: (error: unknown) => void;
+  /** Takes that away again. */
+  clearFailure: () => void;
   /** Aborts when another file takes this one's place. */
   signal: AbortSignal;
 }

@@ -6,14 +6,11 @@ import { find, fromTemplate, make, messageOf, onFilesChosen, setPressed } from "
 import { offerLicences, requiredFile } from "../embedded.ts";
 import { Player } from "../player/player.ts";
 import { Abandoned } from "../thread.ts";
+import { type Batch, type Setting, sort } from "./batch.ts";
 import { type Context, Threads, type View } from "./context.ts";
 import markup from "./lab.html";
 import { PictureView } from "./picture/view.ts";
 import { TuneView } from "./tune/view.ts";
-
-/** The files that are read with another: a palette, and the further planes of a BSAVE file. */
-const BESIDE_ANOTHER = /\.(pal|gpl|act|hex|bs[123]|grn|red|int|op2|ibk|sbi|wopl|bank)$/i;
-const FLAG_FOR: Partial<Record<FileKind, string>> = { palette: "palette", bank: "bank" };
 
 interface Subject {
   view: View;
@@ -26,15 +23,20 @@ export class Lab {
   private subject: Subject | undefined;
   /** The threads of a file that is still being opened. */
   private opening: Threads | undefined;
+  /** Settles when the latest file is on show, or has failed. */
+  private shown: Promise<unknown> = Promise.resolve();
+  private player: Player | undefined;
 
   static async open(module: WebAssembly.Module): Promise<void> {
-    const lab = new Lab(module, (await Core.of(module)).call("lab.catalogue", null).value);
+    const core = await Core.of(module);
+    const lab = new Lab(module, core, core.call("lab.catalogue", null).value);
     await lab.takeExample("title.png");
     document.body.append(lab.root);
   }
 
   private constructor(
     private readonly module: WebAssembly.Module,
+    private readonly core: Core,
     private readonly catalogue: Catalogue,
   ) {
     const input = find(this.root, ".files", HTMLInputElement);
@@ -70,15 +72,19 @@ export class Lab {
   }
 
   private async take(files: File[]): Promise<void> {
-    const beside = files.filter((it) => BESIDE_ANOTHER.test(it.name));
-    const mains = files.filter((it) => !beside.includes(it));
-    const first = mains[0] ?? beside.shift();
-    if (!first || (!(await this.show(first, beside)) && mains.length < 2)) return;
-    const buttons = mains.map((file) => {
+    const batch = await sort(files, this.core);
+    const [first, second] = batch.subjects;
+    if (!first) {
+      await this.shown;
+      for (const setting of batch.settings) await this.useAlone(setting).catch(this.fail);
+      return;
+    }
+    if (!(await (this.shown = this.show(first, batch))) && !second) return;
+    const buttons = batch.subjects.map((file) => {
       const button = make("button", { "aria-pressed": String(file === first) }, file.name);
       button.onclick = () => {
         for (const it of buttons) setPressed(it, it === button);
-        void this.show(file, beside);
+        this.shown = this.show(file, batch);
       };
       return button;
     });
@@ -87,7 +93,7 @@ export class Lab {
   }
 
   /** What is on show stays unless the file can be opened. Returns whether it has given way. */
-  private async show(file: File, beside: File[]): Promise<boolean> {
+  private async show(file: File, { settings, companions }: Batch): Promise<boolean> {
     this.opening?.close();
     const threads = (this.opening = new Threads(this.module));
     const closing = new AbortController();
@@ -97,20 +103,19 @@ export class Lab {
       const { name } = file;
       const bytes = await threads.add(file);
       const kind = (await threads.quick.call("lab.identify", { name })).value;
-      if (FLAG_FOR[kind] && (await this.giveToView(file, FLAG_FOR[kind]))) return false;
-      for (const other of beside) await threads.add(other);
+      for (const other of [...companions, ...settings.map((it) => it.file)])
+        await threads.add(other);
       const context = {
         name,
         threads,
         catalogue: this.catalogue,
         fail: this.fail,
+        clearFailure: () => this.part("trouble").replaceChildren(),
         signal: closing.signal,
       };
-      const view = await this.viewOf(kind, bytes, context);
-      for (const { name } of beside) {
-        const flag = FLAG_FOR[(await threads.quick.call("lab.identify", { name })).value];
-        if (flag && !(view instanceof PictureView && view.isMemory)) view.useFile(flag, name);
-      }
+      const isTune = kind === "unknown" && file.type.startsWith("audio/");
+      const view = await this.viewOf(isTune ? "tune" : kind, bytes, context);
+      for (const { flag, file } of settings) view.useFile(flag, file.name);
       this.replaceSubject({ view, threads, closing });
       return true;
     } catch (error) {
@@ -129,17 +134,27 @@ export class Lab {
   }
 
   /** A palette or a bank that comes alone is for the file that is on show. */
-  private async giveToView(file: File, flag: string): Promise<boolean> {
-    await this.subject?.threads.add(file);
-    return this.subject?.view.useFile(flag, file.name) ?? false;
+  private async useAlone({ file, flag }: Setting): Promise<void> {
+    this.part("trouble").replaceChildren();
+    if (!this.player) await this.subject?.threads.add(file);
+    if (this.subject?.view.useFile(flag, file.name)) return;
+    throw new Error(
+      `${file.name}: this is a ${flag}; open a ${flag === "bank" ? "tune" : "picture"} for it first`,
+    );
   }
 
   private async viewOf(kind: FileKind, bytes: Bytes, context: Context): Promise<View> {
-    if (kind === "tune" || kind === "bank") return TuneView.open(context);
+    if (kind === "tune") return TuneView.open(context);
     if (kind !== "game") return PictureView.open(context);
     const root = make("section", { className: "game", "aria-label": context.name });
+    // It may be the same game, which must find its latest save.
+    this.player?.autosave();
     const player = await Player.open(root, this.module, { name: context.name, bytes, flags: [] });
-    context.signal.addEventListener("abort", () => player.close());
+    this.player = player;
+    context.signal.addEventListener("abort", () => {
+      player.close();
+      if (this.player === player) this.player = undefined;
+    });
     context.threads.close();
     return { root, useFile: () => false };
   }

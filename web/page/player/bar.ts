@@ -50,6 +50,7 @@ class Choices {
 }
 
 export class Bar {
+  showsHotSpots = false;
   private readonly video: Choices;
   private readonly sound: Choices;
 
@@ -67,7 +68,7 @@ export class Bar {
     part("menu").onclick = () => act("menu");
     part("skip").onclick = () => act("skip");
     part("hot-spots").onclick = () => {
-      const showHotSpots = part("hot-spots").getAttribute("aria-pressed") !== "true";
+      const showHotSpots = (this.showsHotSpots = !this.showsHotSpots);
       setPressed(part("hot-spots"), showHotSpots);
       act({ showHotSpots });
     };
@@ -91,7 +92,13 @@ export class Bar {
     };
     for (const dialog of root.querySelectorAll("dialog")) dialog.onclose = focusGame;
 
-    part("open-help").onclick = () => find(root, "dialog.help", HTMLDialogElement).showModal();
+    const help = find(root, "dialog.help", HTMLDialogElement);
+    part("open-help").onclick = () => help.showModal();
+    help.onkeydown = (event) => {
+      if (event.key !== "F1") return;
+      event.preventDefault();
+      help.close();
+    };
     // F11 and F12 are the browser's own.
     for (const [keys, purpose] of facts.keys.filter(([keys]) => !keys.startsWith("F11"))) {
       part("keys").append(make("dt", {}, keys), make("dd", {}, purpose));

@@ -55,6 +55,7 @@ export class Player {
     this.tube.setAttribute("aria-label", facts.title);
     this.screen = new Screen(root, core, signal);
     this.saves = new Saves(root, core, facts.id, notices, signal);
+    this.saves.onLoaded = () => this.enterSession();
     this.sound = new GameSound(module, game, notices);
     this.keyboard = new Keyboard(root, act, signal);
     this.bar = new Bar(root, core.call("lab.catalogue", null).value, facts, act);
@@ -64,8 +65,12 @@ export class Player {
     requestAnimationFrame(() => this.frame());
   }
 
-  close(): void {
+  autosave(): void {
     this.saves.autosave();
+  }
+
+  close(): void {
+    this.autosave();
     this.closing.abort();
     this.sound.close();
     this.root.remove();
@@ -89,8 +94,14 @@ export class Player {
 
   private start(flags: Flag[], tape?: Bytes): void {
     this.core.call("player.start", { flags, now: performance.now() }, ...(tape ? [tape] : []));
+    this.enterSession();
+  }
+
+  /** Call this whenever the module has begun another session. */
+  private enterSession(): void {
     this.leftGame.hidden = true;
     this.tube.focus({ preventScroll: true });
+    this.act({ showHotSpots: this.bar.showsHotSpots });
     this.advance();
   }
 

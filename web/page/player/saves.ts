@@ -16,6 +16,7 @@ function dateOf(time: number): string {
 }
 
 export class Saves {
+  onLoaded: () => void = () => undefined;
   private readonly storage: GameStorage;
   /** Every file, whether or not the browser has kept it. */
   private readonly files = new Map<string, StoredFile>();
@@ -121,6 +122,7 @@ export class Saves {
       for (const file of files) {
         this.core.call("lab.checkLength", { name: file.name, length: file.size });
         this.core.call("player.load", { name: file.name }, await bytesOf(file));
+        this.onLoaded();
         this.notices.show(`Loaded ${file.name}`);
       }
       this.dialog.close();

@@ -10,7 +10,7 @@ import type { Demand, PumpNews, PumpOrder, SoundSource } from "../messages.ts";
 const FRAME_BYTES = 8;
 const LEAST_FRAMES = 128;
 /** How many seconds are kept queued beyond one burst. Nothing in a tune waits on the player. */
-const LEAST_MARGIN = { gameSound: 0.02, tune: 0.06 };
+const LEAST_MARGIN = { gameSound: 0.012, tune: 0.06 };
 /** After a gap the margin grows by this, and it shrinks by as much after each `CALM_SECONDS`. */
 const MARGIN_STEP = 0.015;
 const MOST_EXTRA_MARGIN = 0.2;

@@ -12,7 +12,7 @@ use rheum_frontend::export::DisplayStyle;
 use rheum_frontend::files::{self, InFile};
 use rheum_frontend::flags::{chosen_backend, format_of};
 use rheum_frontend::input::{Art, ArtDisplay, Look, Motion, cga_levels, palette_path};
-use rheum_video::{Backend, Draft, Fit, Picture, Shown, TubeSize};
+use rheum_video::{Backend, Draft, Fit, Picture, Rgb, Setting, Shown, TubeSize};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -107,7 +107,11 @@ impl State {
             Call::Show { subject, view, thumbnail } => self.show(&subject, view, thumbnail),
             Call::Describe { subject, format } => {
                 let Job { bare, line, art, backend, .. } = self.job(&subject, &format)?;
-                let flags = with_samples::<Convert>(&subject.flags);
+                let mut flags = with_samples::<Convert>(&subject.flags);
+                // The sample is one of the CGA's palettes, and such a mode takes a file instead.
+                if backend.mode().settings.contains(&Setting::Entries) {
+                    flags.retain(|it| it.0 != "palette" || subject.flags.contains(it));
+                }
                 let refusals = bare.refusals(&flags, &|options| check(options, &art, backend));
                 Ok(Answer::of(json!({ "command": line.text("convert")?, "refusals": refusals })))
             }
@@ -128,25 +132,20 @@ impl State {
         Ok(art)
     }
 
-    /// Video memory gets the first mode that it can be for.
     fn open(&mut self, name: &str) -> Result<Answer> {
-        let (art, mode) = match self.art(name, None) {
-            Ok(art) if self.art.is_some() => (art, None),
+        let (art, modes) = match self.art(name, None) {
+            Ok(art) if self.art.is_some() => (art, Vec::new()),
             _ => match Art::read_with_mode(name.as_ref(), None) {
-                Ok((art, mode)) => (art.into(), mode),
+                Ok((art, mode)) => (art.into(), Vec::from_iter(mode)),
                 Err(error) => {
-                    let read = |&backend: &&'static dyn Backend| {
-                        let art = Art::read(name.as_ref(), Some(backend)).ok()?;
-                        art.display(backend, &Look::default(), Motion::Still).ok()?;
-                        Some((art.into(), Some(backend)))
-                    };
-                    Plugs::default().backends().iter().find_map(read).ok_or(error)?
+                    let modes = likely_modes(name.as_ref());
+                    (self.art(name, Some(*modes.first().ok_or(error)?))?, modes)
                 }
             },
         };
         let size = art.source(&Look::default())?.map(|it| [it.width(), it.height()]);
         Ok(Answer::of(json!({
-            "mode": mode.map(|it| it.mode().name),
+            "modes": modes.iter().map(|it| it.mode().name).collect::<Vec<_>>(),
             "size": size,
             "frames": art.frame_count(),
             "moves": art.moves(),
@@ -224,6 +223,26 @@ impl State {
         self.moving.insert(0, (job.line.clone(), conversion));
         Ok(&mut self.moving[0].1.display)
     }
+}
+
+/// The modes that a file of video memory can be for, the most likely first.
+fn likely_modes(path: &Path) -> Vec<&'static dyn Backend> {
+    const COMMONEST: [&str; 4] = ["vga", "ega", "cga", "tandy"];
+    // With colours given, a mode is not refused for want of its palette.
+    let mut look = Look::default();
+    look.settings.entries = Some(&[Rgb::BLACK]);
+    let mut modes = Plugs::default().backends().to_vec();
+    modes.retain(|&it| {
+        Art::read(path, Some(it)).and_then(|art| art.display(it, &look, Motion::Still)).is_ok()
+    });
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let has_palette = files::exists(&palette_path(path));
+    modes.sort_by_key(|backend| {
+        let mode = backend.mode();
+        let rank = COMMONEST.iter().position(|&it| it == mode.name).unwrap_or(COMMONEST.len());
+        (!stem.ends_with(&format!("-{}", mode.name)), has_palette && !mode.has_own_palette(), rank)
+    });
+    modes
 }
 
 /// What `rheum convert` would write into an empty folder.

@@ -20,6 +20,9 @@ use super::{downloads, output_name, with_samples};
 use crate::answer::{Answer, floats};
 use crate::command_line::{CommandLine, Flag};
 
+/// The format that stands for the loudspeakers.
+const LIVE: &str = "live";
+
 /// A file on one device. Of the flags, those that the device would not heed are left out.
 #[derive(Deserialize)]
 pub(crate) struct Subject {
@@ -93,9 +96,11 @@ impl State {
         let live = self.live.as_mut().context("nothing is playing");
         match call {
             Call::Open { name } => return self.open(&name),
-            Call::Analyse { subject } => return analyse(&self.job(&subject, "vgm")?),
+            Call::Analyse { subject } => return analyse(&self.job(&subject, LIVE)?),
             Call::Describe { subject, format } => {
-                let Job { bare, line, music, .. } = self.job(&subject, &format)?;
+                // What no file can hold, such as endless loops, may still be played.
+                let job = self.job(&subject, &format).or_else(|_| self.job(&subject, LIVE));
+                let Job { bare, line, music, .. } = job?;
                 let flags = with_samples::<Play>(&subject.flags);
                 let refusals = bare.refusals(&flags, &|options| check(options, &music));
                 return Ok(Answer::of(
@@ -106,7 +111,7 @@ impl State {
             Call::Play { subject, from, rate_hz } => {
                 let from = from.map(Duration::try_from_secs_f64).transpose()?;
                 let from = from.or(live.ok().map(|it| it.place())).unwrap_or_default();
-                let Job { options, music, .. } = self.job(&subject, "vgm")?;
+                let Job { options, music, .. } = self.job(&subject, LIVE)?;
                 let rendering = options.rendering(&music, &Plugs::default())?;
                 self.live = Some(LiveVoices::new(&rendering, from, rate_hz)?);
             }
@@ -144,7 +149,7 @@ impl State {
         let device = chosen_device(None, &music, &plugs)?.map(|it| it.name());
         let (title, author) = (music.title(), music.author());
         Ok(Answer::of(
-            json!({ "title": title, "author": author, "devices": devices, "device": device }),
+            json!({ "title": title, "author": author, "devices": devices, "device": device, "hasChannels": music.score().is_some() }),
         ))
     }
 
@@ -159,6 +164,7 @@ impl State {
                 bare.flags.push(Flag::new("stems", &output_name(name, device)));
                 &["frame-rate", "mute-voice"]
             }
+            LIVE => &["frame-rate", "raw"],
             "report" => {
                 bare.flags.push(Flag("report".into(), None));
                 &["frame-rate", "mute-voice", "raw"]

@@ -29,7 +29,7 @@ impl PageFlags {
             if command.get_arguments().any(|it| it.get_long() == Some(&flag.0)) {
                 match line.with(flag).parse().and_then(|it: Self| it.check()) {
                     Ok(()) => line = line.with(flag),
-                    Err(error) => warnings.push(format!("{error:#}")),
+                    Err(error) => warnings.push(format!("?{}: {error:#}", flag.0)),
                 }
             }
         }
@@ -54,7 +54,7 @@ mod tests {
         let mut warnings = Vec::new();
         let flags = PageFlags::read(&given.map(|it| Flag::new(it.0, it.1)), &mut warnings).unwrap();
         assert_eq!((flags.video.unwrap(), flags.sound.unwrap()), ("cga".into(), "speaker".into()));
-        assert!(warnings[0].starts_with("invalid value 'harp'"), "{warnings:?}");
-        assert_eq!(warnings[1..], ["--fit does not apply to a game"]);
+        assert!(warnings[0].starts_with("?sound: invalid value 'harp'"), "{warnings:?}");
+        assert_eq!(warnings[1..], ["?fit: --fit does not apply to a game"]);
     }
 }

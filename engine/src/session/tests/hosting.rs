@@ -58,6 +58,22 @@ fn a_play_is_never_replaced_by_a_glance_or_an_ending_and_outlives_a_new_game() {
 }
 
 #[test]
+fn a_play_outlives_the_same_game_in_an_older_window() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut older = played_in(folder.path(), "1");
+    older.autosave().unwrap();
+    played_in(folder.path(), "1111").autosave().unwrap();
+    older.tick();
+    older.autosave().unwrap();
+    assert_eq!(presses_in(folder.path(), SlotId::Automatic).unwrap(), "4");
+
+    ask(&mut older, &[Request::Input(Input::Key('1'))]);
+    older.autosave().unwrap();
+    let kept = [SlotId::Automatic, SlotId::EarlierAutomatic(3)];
+    assert_eq!(kept.map(|it| presses_in(folder.path(), it).unwrap()), ["2", "4"]);
+}
+
+#[test]
 fn a_play_outlives_any_number_of_brief_new_games() {
     let folder = tempfile::tempdir().unwrap();
     for keys in ["11111", "1111", "1", "1", "11", "1", "1", "1"] {

@@ -1,7 +1,7 @@
 // A picture or a film on every card.
 
 import type { PictureFacts } from "../../calls.ts";
-import { find, fromTemplate, setPressed } from "../../dom.ts";
+import { find, fromTemplate } from "../../dom.ts";
 import { type Context, latestOnly, type View } from "../context.ts";
 import { ExportPanel } from "../export-panel.ts";
 import { FlagPanel } from "../flag-panel.ts";
@@ -26,7 +26,7 @@ const FORMATS: Record<string, string> = {
 
 export class PictureView implements View {
   readonly root = fromTemplate(markup);
-  readonly isMemory: boolean;
+  private readonly isMemory: boolean;
   private readonly choices: Record<Side, HTMLSelectElement>;
   private readonly wipe: Wipe;
   private readonly grid: Grid;
@@ -49,12 +49,14 @@ export class PictureView implements View {
     const { name, catalogue, threads } = context;
     this.isMemory = facts.size === null;
     this.part("name").textContent = name;
-    const size = facts.size?.join("×") ?? "video memory";
+    const doubt =
+      facts.modes.length > 1 ? `, which does not say its mode: try ${facts.modes.join(", ")}` : "";
+    const size = facts.size?.join("×") ?? `video memory${doubt}`;
     this.part("facts").textContent = facts.frames > 1 ? `${size}, ${facts.frames} frames` : size;
     this.part("animate").hidden = !facts.moves;
     this.part("animate").onclick = () => this.toggleMotion();
 
-    const mode = facts.mode ?? FIRST_MODE;
+    const mode = facts.modes[0] ?? FIRST_MODE;
     this.choices = {
       left: this.choice("left", this.isMemory ? mode : SOURCE),
       right: this.choice("right", mode),
@@ -147,10 +149,12 @@ export class PictureView implements View {
   }
 
   private show(side: Side, { picture, note }: Render, quality: "full" | "draft" | "moving"): void {
-    const { value, selectedOptions } = this.choices[side];
+    const { selectedOptions } = this.choices[side];
     const label = `${this.context.name}: ${selectedOptions[0]?.text ?? ""}`;
-    const isRaw = value !== SOURCE && this.settings.get("raw") !== "";
-    this.wipe.show(side, picture, label, quality === "draft" ? undefined : isRaw);
+    if (side === "right" && quality !== "draft" && !(picture instanceof Error)) {
+      this.wipe.setShape(this.settings.get("raw") ? picture.width / picture.height : undefined);
+    }
+    this.wipe.show(side, picture, label);
     this.part("window").dataset[side] = quality;
     if (side === "right" && quality === "full") this.part("note").textContent = note ?? "";
   }
@@ -177,7 +181,7 @@ export class PictureView implements View {
   private toggleMotion(): void {
     const since = (this.movingSince =
       this.movingSince === undefined ? performance.now() : undefined);
-    setPressed(this.part("animate"), since !== undefined);
+    this.part("animate").textContent = since === undefined ? "Play" : "Stop";
     if (since === undefined) {
       this.changeView();
       return;

@@ -22,8 +22,8 @@ export class Wipe {
   private readonly window: HTMLElement;
   private readonly divider: HTMLElement;
   private readonly canvases: Record<Side, DotsCanvas>;
-  /** Each side's width over its height. */
-  private readonly shapes = { left: TUBE, right: TUBE };
+  /** The width of both sides over their height. */
+  private shape = TUBE;
   private split = 0.5;
   private zoom = 1;
   /** The shares of the picture's width and height that are in the middle of the window. */
@@ -51,15 +51,19 @@ export class Wipe {
     this.zoomBy(1);
   }
 
-  /** A raw picture has square dots. Without `isRaw`, it takes the shape of the one before. */
-  show(side: Side, picture: ImageData | Error, label: string, isRaw?: boolean): void {
+  setShape(shape = TUBE): void {
+    if (shape === this.shape) return;
+    this.shape = shape;
+    this.draw();
+  }
+
+  show(side: Side, picture: ImageData | Error, label: string): void {
     const canvas = find(this.root, `.${side} canvas`, HTMLElement);
     canvas.hidden = picture instanceof Error;
     canvas.setAttribute("aria-label", label);
     find(this.root, `.${side} .failure`, HTMLElement).textContent =
       picture instanceof Error ? picture.message : "";
     if (picture instanceof Error) return;
-    if (isRaw !== undefined) this.shapes[side] = isRaw ? picture.width / picture.height : TUBE;
     this.canvases[side].take(picture);
     this.draw([side]);
   }
@@ -125,7 +129,7 @@ export class Wipe {
   private draw(sides = SIDES): void {
     const window = this.window.getBoundingClientRect();
     for (const side of sides) {
-      const shape = this.shapes[side];
+      const { shape } = this;
       const width = this.zoom * Math.min(window.width, window.height * shape);
       const height = width / shape;
       const left = window.width / 2 - this.centre[0] * width;

@@ -12,6 +12,7 @@ export class Transport {
   readonly restart: () => void;
   private speakers: Promise<Loudspeakers> | undefined;
   private latency = 0;
+  private isHeard = false;
   /** A place that has been asked for, until the thread has gone there. */
   private sought: number | null = 0;
 
@@ -20,7 +21,10 @@ export class Transport {
     private readonly subject: () => TuneSubject,
     onScopes: (waves: Bytes[]) => void,
   ) {
-    this.restart = latestOnly(() => this.begin(), this.fail);
+    // With a mistyped flag, a tune that is being heard goes on as it was.
+    const refuse = (error: unknown) =>
+      this.isHeard && this.sought === null ? context.fail(error) : this.fail(error);
+    this.restart = latestOnly(() => this.begin(), refuse);
     context.threads.quick.onNews = (news) => {
       if ("scopes" in news) onScopes(news.scopes);
       if ("failure" in news) this.fail(new Error(news.failure));
@@ -55,7 +59,7 @@ export class Transport {
   }
 
   pause(): void {
-    this.isPlaying = false;
+    this.isPlaying = this.isHeard = false;
     this.context.threads.quick.order({ source: null });
   }
 
@@ -80,6 +84,7 @@ export class Transport {
     this.latency = latency;
     await quick.call("tune.play", { subject: this.subject(), from, rateHz });
     if (this.sought === from) this.sought = null;
+    this.isHeard = this.isPlaying;
     quick.order({ source: this.isPlaying ? "tune" : null });
   }
 

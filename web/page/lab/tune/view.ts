@@ -21,6 +21,10 @@ const FORMATS: Record<string, string> = {
   com: "a player for DOS",
   exe: "a player for DOS, any length",
 };
+const FORMATS_OF_CHANNELS: [string, string][] = [
+  ["stems", "Stems: a .wav for each channel"],
+  ["report", "Report: the count of lost notes"],
+];
 /** These change only what is written, and not what is heard. */
 const FOR_FILES = ["raw", "frame-rate"];
 
@@ -97,9 +101,10 @@ export class TuneView implements View {
       if (subject.device === this.device) this.showAnalysis(value);
     }, context.fail);
 
-    this.settings = new FlagPanel(catalogue.playFlags, context, (flag) =>
-      this.change(!FOR_FILES.includes(flag)),
-    );
+    this.settings = new FlagPanel(catalogue.playFlags, context, (flag) => {
+      if (flag === "tune") this.transport.seek(0);
+      this.change(!FOR_FILES.includes(flag));
+    });
     this.exports = new ExportPanel(
       {
         formats: [
@@ -107,8 +112,7 @@ export class TuneView implements View {
             it,
             `.${it}: ${FORMATS[it] ?? ""}`,
           ]),
-          ["stems", "Stems: a .wav for each channel"],
-          ["report", "Report: the count of lost notes"],
+          ...(facts.hasChannels ? FORMATS_OF_CHANNELS : []),
         ],
         describe: (format) => slow.call("tune.describe", { subject: this.subject(), format }),
         export: (format) => slow.call("tune.export", { subject: this.subject(), format }),
@@ -154,6 +158,7 @@ export class TuneView implements View {
 
   private change(isHeard: boolean): void {
     if (isHeard) {
+      this.context.clearFailure();
       this.transport.restart();
       this.analyse();
     }
