@@ -15,7 +15,7 @@ jobs:
       matrix:
         include:
           # An old Linux, so that the program runs with an old C library.
-          - { os: ubuntu-22.04, name: linux-x86_64, program: rheum }
+          - { os: ubuntu-22.04, name: linux-x86_64, program: rheum, link: "-Clink-arg=-Wl,--icf=all,-T,.ci/ship.ld" }
           - { os: macos-latest, name: macos-arm64, program: rheum }
           # The C runtime is linked in, so that players need no redistributable.
           - { os: windows-latest, name: windows-x86_64, program: rheum.exe, flags: -Ctarget-feature=+crt-static }
@@ -27,7 +27,7 @@ jobs:
       - uses: actions/checkout@v4
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y pkg-config libasound2-dev libudev-dev
-      - run: cargo build --locked --profile ship -p rheum --bin rheum
+      - run: cargo rustc --locked --profile ship -p rheum --bin rheum -- ${{ matrix.link }}
         env:
           RUSTFLAGS: ${{ matrix.flags }}
       - name: Check its size, and the demo's goldens

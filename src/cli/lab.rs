@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use rheum_engine::world::{Locale, World};
+use rheum_engine::world::{Input, Locale, World};
 use rheum_frontend::input::{Art, Look};
 
 use super::outputs::WebFile;
@@ -30,7 +30,8 @@ impl Lab {
         let game = Arc::new(GameSource::BuiltIn.open()?.0);
         let mut world = World::new(game.clone());
         for _ in 0..TITLE_TICKS {
-            world.tick(&[]);
+            // This leaves the cursor all but off the screen.
+            world.tick(&[Input::PointAt(game.program.screen().corners().1)]);
         }
         let title =
             Art::of_world("title", world, &mut Locale::default()).source(&Look::default())?;

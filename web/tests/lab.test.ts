@@ -202,6 +202,7 @@ for (const name of BROWSERS) {
         ]);
         await page.click(".given button:nth-child(2)");
         await give(page, "drop", "eight.gpl");
+        await waitForText(page, ".name", "harbour.png");
         await checkDownload(
           page,
           "bin",

@@ -70,17 +70,19 @@ class Probe {
       .map(([, block]) => Math.max(...block.map(Math.abs)));
   }
 
-  /** The pitch of the last half second, by its rises through zero. */
+  /** The pitch of the last half second, by the usual time between its rises through zero. */
   pitchHz(): number {
     const rate = this.context?.sampleRate ?? 1;
     const samples = this.heard.slice(-Math.round(rate / 256)).flatMap(([, block]) => [...block]);
     const peak = Math.max(...samples);
-    let [rises, isLow] = [0, false];
-    for (const sample of samples) {
-      if (isLow && sample > peak / 3) rises++;
+    const rises: number[] = [];
+    let isLow = false;
+    for (const [at, sample] of samples.entries()) {
+      if (isLow && sample > peak / 3) rises.push(at);
       if (Math.abs(sample) > peak / 3) isLow = sample < 0;
     }
-    return (rises * rate) / samples.length;
+    const periods = rises.slice(1).map((at, index) => at - (rises[index] ?? 0));
+    return rate / (periods.sort((a, b) => a - b)[periods.length >> 1] ?? NaN);
   }
 
   tape(): string {
