@@ -8,6 +8,7 @@ mod console;
 mod convert;
 mod examples;
 mod file_kind;
+mod format;
 mod games;
 mod hardware_selection;
 mod help;
@@ -107,6 +108,10 @@ enum Command {
     Strings(strings::Strings),
     /// Pack a game into one file, a web page, or a program of its own
     Build(build::Build),
+    /// Lay out source and walks in the usual way
+    Fmt(format::Format),
+    /// Serve an editor by the Language Server Protocol, on standard input and output
+    Lsp,
     /// List a game's bytecode beside its source
     Disassemble(games::Disassemble),
     /// Print the commands and a game's names for the Lua language server
@@ -204,6 +209,8 @@ fn obey(cli: Cli, plugs: &Plugs) -> Result<Verdict> {
         Some(Command::Completions(completions)) => completions.run(program(plugs))?,
         Some(Command::Man(man)) => man.run(program(plugs))?,
         Some(Command::Build(build)) => build.run(plugs)?,
+        Some(Command::Fmt(format)) => return format.run(),
+        Some(Command::Lsp) => crate::lsp::serve(plugs)?,
         Some(Command::Disassemble(disassemble)) => disassemble.run()?,
     }
     Ok(Verdict::Passed)

@@ -15,12 +15,14 @@ mod bundled;
 mod check;
 mod cli;
 mod files;
+mod formatting;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
 mod golden;
 mod host;
 mod loader;
+mod lsp;
 mod media;
 mod preview;
 mod project;

@@ -30,6 +30,12 @@ pub(crate) fn open(path: &Path) -> Result<(Game, Sources)> {
 
 /// The folder of the game that `inner` is part of. Any folder of a game may hold source, or none.
 pub(crate) fn folder_around(inner: &Path) -> Option<&Path> {
+    let has_source_within = || files::find(inner, EXTENSION).is_ok_and(|it| !it.is_empty());
+    folder_with_source_around(inner).or_else(|| has_source_within().then_some(inner))
+}
+
+/// The same, if `inner` or a folder above it holds source itself.
+pub(crate) fn folder_with_source_around(inner: &Path) -> Option<&Path> {
     let source_in = |folder: &Path| {
         let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         paths.filter(|path| files::extension_of(path) == EXTENSION)
@@ -38,10 +44,8 @@ pub(crate) fn folder_around(inner: &Path) -> Option<&Path> {
         let text = files::read(&path).and_then(|bytes| files::text_of(&bytes)).unwrap_or_default();
         text.lines().any(|line| line.split_whitespace().next() == Some("game"))
     };
-    let has_source_within = || files::find(inner, EXTENSION).is_ok_and(|it| !it.is_empty());
     (inner.ancestors().find(|folder| source_in(folder).any(declares_game)))
         .or_else(|| inner.ancestors().find(|folder| source_in(folder).next().is_some()))
-        .or_else(|| has_source_within().then_some(inner))
 }
 
 /// Compiles every `.rheum` file in a folder and those within it.

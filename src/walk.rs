@@ -11,6 +11,7 @@ mod game_source;
 mod heard;
 mod keyword;
 mod legacy;
+pub(crate) mod outline;
 mod parse;
 mod phrase;
 mod player;

@@ -94,6 +94,16 @@ impl<'a> Analysis<'a> {
         self.symbol_table().at(file, offset)
     }
 
+    /// The symbol of that name which has the first of these kinds. No local is found.
+    pub fn symbol_named(&self, kinds: &[SymbolKind], name: &Name) -> Option<&Symbol> {
+        self.symbol_table().named(kinds, name)
+    }
+
+    /// The declarations, with no code, and nothing that Lua or the media would add.
+    pub fn program(&self) -> &Program {
+        &self.declared.program
+    }
+
     fn symbol_table(&self) -> &SymbolTable {
         self.symbols.get_or_init(|| SymbolTable::of(&self.declared, self.sources))
     }

@@ -11,6 +11,8 @@ pub(super) struct Diagnostic {
     pub(super) help: Option<String>,
     /// The word that the help proposes in place of the one that is written.
     pub(super) suggestion: Option<String>,
+    /// The few words that may stand here, if they are known.
+    pub(super) allowed: Box<[String]>,
     /// Whether this error only follows from another, and so is not shown beside it.
     pub(super) is_consequence: bool,
     /// Whether the game, though unfit to play, can still be looked over.
@@ -26,6 +28,7 @@ impl Diagnostic {
             message: message.into(),
             help: None,
             suggestion: None,
+            allowed: Box::default(),
             is_consequence: false,
             spares_draft: false,
         }
@@ -62,7 +65,10 @@ impl Diagnostic {
 
     /// Suggests the nearest of the few words that are allowed, or else lists them all.
     pub(super) fn listing(self, word: &str, known: &[&str]) -> Self {
-        self.suggesting(word, known).with_help(format!("use one of: {}", known.join(", ")))
+        let allowed = known.iter().map(ToString::to_string).collect();
+        Self { allowed, ..self }
+            .suggesting(word, known)
+            .with_help(format!("use one of: {}", known.join(", ")))
     }
 }
 

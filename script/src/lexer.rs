@@ -68,7 +68,7 @@ pub(super) fn tokens(text: &str, span: Span) -> Vec<Token> {
     }
 }
 
-fn is_in_word(character: char) -> bool {
+pub(super) fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 

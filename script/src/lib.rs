@@ -7,6 +7,7 @@
 //! - [`compile`] makes a game that the engine can play, and [`patch`] lays new code over one.
 //! - [`phrases`], [`dependencies`] and [`Outline`] serve translators, the solver and the checker.
 //! - [`SourceEditor`] changes properties in the author's files, and leaves all else as written.
+//! - [`completions`] and [`format()`] serve editors.
 //! - [`compile_line`] compiles what is typed at a console, and [`lua`] has the same for Lua.
 //!
 //! ```
@@ -57,6 +58,8 @@ mod analysis;
 pub mod lua;
 
 mod build;
+mod completion;
+mod format;
 mod outline;
 mod patch;
 
@@ -67,10 +70,12 @@ pub use analysis::strings::{lua_phrases, phrases};
 pub use analysis::{Analysis, Definition, Node, NodeKind, Symbol, SymbolKind, dependencies};
 pub use build::{compile, compile_bundle, compile_draft};
 pub use compile::Extension;
+pub use completion::{Completion, completions, is_state_query};
 pub use diagnostic::nearest;
 pub use disassemble::disassemble;
 pub use editing::{Declaration, EditedFile, Property, SourceEdit, SourceEditor};
-pub use line::{Entered, compile_expression, compile_line, is_unfinished, vocabulary};
+pub use format::format;
+pub use line::{Entered, compile_expression, compile_line, is_name, is_unfinished, vocabulary};
 pub use outline::{Item, Outline};
 pub use patch::patch;
 pub use report::{SourceError, SourceErrors, in_brief};

@@ -46,6 +46,13 @@ pub fn compile_expression(program: &Program, text: &str) -> Result<Extension> {
     expression(program, text, &[]).map_err(|error| anyhow!("{error}"))
 }
 
+/// Whether a text is one word that a game may declare.
+pub fn is_name(text: &str) -> bool {
+    let first = &tokens(text, Span { end: text.len(), ..Span::default() })[0];
+    first.as_word().is_some_and(|it| it.as_str() == text)
+        && !super::syntax::KEYWORDS.contains(&text)
+}
+
 /// Whether a block or a bracket is still open.
 pub fn is_unfinished(text: &str) -> bool {
     let depth = |token: super::lexer::Token| match token.kind {

@@ -111,9 +111,12 @@ impl File {
         })
     }
 
+    pub(crate) fn saved_bytes(&self) -> &[u8] {
+        self.saved.as_deref().unwrap_or(self.text.as_bytes())
+    }
+
     fn is(&self, path: &str, bytes: &[u8]) -> bool {
-        let saved = self.saved.as_deref().unwrap_or(self.text.as_bytes());
-        !self.is_patch && self.stored_path == path && saved == bytes
+        !self.is_patch && self.stored_path == path && self.saved_bytes() == bytes
     }
 
     pub(crate) fn is_lua(&self) -> bool {
@@ -178,10 +181,10 @@ pub(crate) fn path_in(folder: &Path, file: &str) -> PathBuf {
 }
 
 impl Sources {
-    /// Whether both have the same files with the same text, however those were saved.
+    /// Whether both have the same files with the same text, however those were saved and in any order.
     pub fn has_same_text_as(&self, other: &Self) -> bool {
         let [ours, theirs] = [self, other].map(|it| it.files.iter().map(|it| (&it.path, &it.text)));
-        ours.eq(theirs)
+        ours.collect::<BTreeSet<_>>() == theirs.collect()
     }
 
     /// Any file that has the same place, path and bytes in `earlier` keeps its syntax tree.

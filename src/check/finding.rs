@@ -87,6 +87,13 @@ pub(crate) struct Warning {
     pub(super) finding: Finding,
 }
 
+impl Warning {
+    /// Its place, its kind, and its message and help.
+    pub(crate) fn parts(&self) -> (Option<&Place>, Fault, [&str; 2]) {
+        (self.place.as_ref(), self.finding.fault, [&self.finding.message, &self.finding.help])
+    }
+}
+
 /// A warning is one line, in the form that editors follow to the place.
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -10,6 +10,7 @@ mod desktop;
 mod dos_assets;
 mod dos_music;
 mod dosbox;
+mod editors;
 mod false_passes;
 mod file_names;
 mod films;

@@ -7,7 +7,9 @@ use std::path::Path;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
+use lsp_server::{Message, Notification, Request};
 use rheum_bench::{Goal, fastest, is_wanted, race, report};
+use serde_json::{Value, json};
 use wait4::Wait4;
 
 use super::{Folder, PROJECT};
@@ -197,6 +199,63 @@ fn reloading() {
     }
 }
 
+/// From sending an edit to having the answer to a request that follows it.
+fn answering() {
+    let work = "the language server's answer after an edit, beside a build";
+    if !is_wanted(work) {
+        return;
+    }
+    let folder = written(&hundredths(100));
+    let sources = walkdir::WalkDir::new(folder.0.path()).sort_by_file_name().into_iter().flatten();
+    let file = sources.filter(|it| it.path().extension() == Some("rheum".as_ref())).last().unwrap();
+    let (uri, text) =
+        (format!("file://{}", file.path().display()), fs::read_to_string(file.path()).unwrap());
+    let mut command = folder.command("rheum lsp");
+    let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut to, mut from) =
+        (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
+    let mut exchange = |told: Option<(&str, Value)>, method: &str, params: Value| {
+        let mut both = Vec::new();
+        let told =
+            told.map(|(method, params)| Message::from(Notification::new(method.into(), params)));
+        for message in
+            told.into_iter().chain([Request::new(1.into(), method.into(), params).into()])
+        {
+            message.write(&mut both).unwrap();
+        }
+        io::Write::write_all(&mut to, &both).unwrap();
+        while !matches!(Message::read(&mut from).unwrap().unwrap(), Message::Response(_)) {}
+    };
+    exchange(None, "initialize", json!({ "capabilities": {} }));
+    let line = text.lines().count() + 1;
+    let place = json!({ "textDocument": { "uri": uri }, "position": { "line": line, "character": 18 }, "context": {} });
+    exchange(Some(("initialized", json!({}))), "workspace/symbol", json!({ "query": "" }));
+    let opened = json!({ "textDocument": { "uri": uri, "text": text } });
+    exchange(Some(("textDocument/didOpen", opened)), "textDocument/hover", place.clone());
+    let build = fastest(|| folder.run("rheum build big -o big.game"));
+    for method in ["completion", "hover", "references"] {
+        let mut once = |count: usize| {
+            // The errors of the last edit are worked out meanwhile, as they are between keys.
+            std::thread::sleep(build);
+            let text = format!("{text}\nscript edited {{ edited; log {count} }}");
+            let change =
+                json!({ "textDocument": { "uri": uri }, "contentChanges": [{ "text": text }] });
+            let start = Instant::now();
+            exchange(
+                Some(("textDocument/didChange", change)),
+                &format!("textDocument/{method}"),
+                place.clone(),
+            );
+            start.elapsed()
+        };
+        let mut times: Vec<_> = (0..9).map(&mut once).collect();
+        times.sort();
+        report_ratio(&format!("{work}: {method}"), (times[4], build), 0.2);
+    }
+    drop(to);
+    server.wait().unwrap();
+}
+
 pub(super) fn all() {
     many_walks();
     if !Path::new(PROJECT).join(WRITER).exists() {
@@ -206,4 +265,5 @@ pub(super) fn all() {
     checking();
     translating();
     reloading();
+    answering();
 }

@@ -93,6 +93,18 @@ impl Bitmap {
             .then(|| self.pixels[(point.y * self.size.x + point.x) as usize])?
     }
 
+    /// The width and the height, in pixels.
+    #[must_use]
+    pub fn size(&self) -> Point {
+        self.size
+    }
+
+    /// The colour at a point, or `None` where the picture is clear or does not reach.
+    #[must_use]
+    pub fn colour_at(&self, point: Point) -> Option<Rgb> {
+        self.colours.get(usize::from(self.at(point)?)).copied()
+    }
+
     /// A copy of a rectangle, which must lie within the bitmap.
     pub(crate) fn part(&self, part: Rect) -> Result<Self> {
         ensure!(

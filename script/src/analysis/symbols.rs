@@ -100,6 +100,7 @@ pub(super) struct SymbolTable {
     pub(super) symbols: Vec<Symbol>,
     /// Each definition and reference, in order, with the index of its symbol.
     occurrences: Vec<(Location, usize)>,
+    globals: BTreeMap<(SymbolKind, Name), usize>,
 }
 
 fn start_of(location: &Location) -> (FileId, usize) {
@@ -126,7 +127,14 @@ impl SymbolTable {
             occurrences.extend(all.map(|location| (location.clone(), index)));
         }
         occurrences.sort_by_key(|(location, _)| (start_of(location), location.bytes.end));
-        Self { symbols, occurrences }
+        Self { symbols, occurrences, globals: resolver.globals }
+    }
+
+    pub(super) fn named(&self, kinds: &[SymbolKind], name: &Name) -> Option<&Symbol> {
+        kinds
+            .iter()
+            .find_map(|&kind| self.globals.get(&(kind, name.clone())))
+            .map(|&it| &self.symbols[it])
     }
 
     pub(super) fn at(&self, file: FileId, offset: usize) -> Option<&Symbol> {
