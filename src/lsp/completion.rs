@@ -9,7 +9,7 @@ use lsp_types::{
     TextEdit,
 };
 use rheum_engine::world::commands::{Command, Kind};
-use rheum_script::{Completion, Node, NodeKind, completions, is_source};
+use rheum_script::{Completion, Node, NodeKind, SymbolKind, completions, is_source};
 
 use super::Client;
 use super::workspace::{Cursor, OpenGame, is_walk};
@@ -127,8 +127,12 @@ fn in_walk(cursor: &Cursor, plugs: &Plugs) -> Offers {
         Role::Value => {
             let queries =
                 Command::all().filter(|it| it.is_query() && !it.is_internal()).map(Command::name);
-            let variables = program.variables.keys().map(|it| plain(it.as_str()));
+            let declared = analysis.symbols().iter().filter(|it| it.kind == SymbolKind::Variable);
+            let variables: BTreeSet<_> =
+                declared.map(|it| &it.name).chain(program.variables.keys()).collect();
             variables
+                .into_iter()
+                .map(|it| plain(it.as_str()))
                 .chain(queries.chain(["said"]).map(plain))
                 .chain([Kind::Thing, Kind::Room, Kind::State].into_iter().flat_map(named))
                 .collect()

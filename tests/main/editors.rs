@@ -180,6 +180,7 @@ fn completion_knows_files_and_a_walks_verbs_things_and_choices() {
         ("a.rheum", "script s { state-of door is |", "locked open", "unmoved"),
         ("a.walk", "lo|", "look-at", "kettle"),
         ("a.walk", "use key with |", "kettle", "look-at"),
+        ("a.walk", "expect |", "pokes", "look-at"),
         ("a.walk", "choose \"|", "Any tea?", "kettle"),
     ] {
         let labels = labels(&editor.ask_at("completion", file, marked, json!({})).unwrap());

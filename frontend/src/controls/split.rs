@@ -9,7 +9,7 @@ use crate::export::{PANEL, RgbCanvas, text_scale};
 const PARTS: usize = 640;
 const PARTS_IN_STEP: usize = PARTS / 20;
 
-/// Where the screen is divided, in [`PARTS`] of its width.
+/// Where the screen is divided, in 640ths of its width.
 #[derive(Clone, Copy)]
 pub struct Split(usize);
 

@@ -7,7 +7,7 @@ use strum::VariantArray;
 
 use super::context::{Context, name_at};
 use super::{Completion, is_state_query, names};
-use crate::declare::animation_names;
+use crate::declare::{Declared, animation_names};
 use crate::lexer::{Token, TokenKind};
 use crate::syntax::{KEYWORDS, statement_words};
 
@@ -16,16 +16,19 @@ const OPERATORS: [&str; 5] = ["is", "and", "or", "in", "mod"];
 struct Offers<'a> {
     context: &'a Context,
     program: &'a Program,
+    /// With the constants. The program has neither until its code is compiled.
+    variables: Vec<&'a Name>,
     built: Option<&'a Game>,
     all: Vec<Completion>,
 }
 
 pub(super) fn completions(
     context: &Context,
-    program: &Program,
+    declared: &Declared,
     built: Option<&Game>,
 ) -> Vec<Completion> {
-    let mut offers = Offers { context, program, built, all: Vec::new() };
+    let (program, variables) = (&declared.program, declared.values.keys().collect());
+    let mut offers = Offers { context, program, variables, built, all: Vec::new() };
     let line = &context.line[..];
     match line {
         [] if !context.is_in_placeholder => offers.statement(),
@@ -97,7 +100,7 @@ impl Offers<'_> {
     }
 
     fn variables(&mut self) {
-        let declared = self.program.variables.keys().chain(self.program.constants.keys());
+        let declared = self.variables.iter().copied();
         self.all.extend(self.context.locals().chain(declared).cloned().map(Completion::Variable));
     }
 

@@ -129,9 +129,9 @@ impl Context {
         !self.is_code() && (!starts_with(&self.line, &WITH_LABEL) || self.line.len() > 2)
     }
 
-    /// The innermost first.
+    /// The last declared first.
     pub(super) fn locals(&self) -> impl Iterator<Item = &Name> {
-        self.blocks.iter().rev().flat_map(|block| &block.locals)
+        self.blocks.iter().rev().flat_map(|block| block.locals.iter().rev())
     }
 
     /// The thing that a word stands for, which for `me` is the one whose handler this is.
