@@ -14,7 +14,7 @@ pub(crate) fn is_formatted_kind(path: &Path) -> bool {
 
 /// The file as it should be. It keeps CRLF if it has any, since git may have put that there.
 pub(crate) fn formatted(path: &Path, bytes: &[u8]) -> Result<String> {
-    let text = if files::extension_of(path) == walk::EXTENSION {
+    let text = if walk::is_walk(path) {
         walk::outline::format(&files::text_of(bytes).in_file(path)?)
     } else {
         let (mut sources, name) = (Sources::default(), files::composed(&path.to_string_lossy()));

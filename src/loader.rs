@@ -10,7 +10,7 @@ use rheum_engine::game::{Decodings, Game};
 use rheum_script::{EXTENSION, Sources, compile};
 
 pub(crate) use self::assets::assets_in;
-pub(crate) use self::sources::{read_sources, save_sources};
+pub(crate) use self::sources::{is_lua_definitions, read_sources, save_sources};
 use crate::files::{self, InFile};
 
 /// Compiles a folder, or opens a file as a built game, which has no sources.

@@ -24,7 +24,7 @@ mod thorough;
 mod words;
 
 pub(crate) use approach::{Controller, is_players_turn};
-pub(crate) use file::{EXTENSION, Walk};
+pub(crate) use file::{EXTENSION, Walk, is_walk};
 pub(crate) use game_source::{GameSource, GamesAround, folder_of, heading};
 pub(crate) use phrase::{choice, sentence, suggestion, words_for};
 pub(crate) use player::{MAX_WAITED_MINUTES, Player};

@@ -141,7 +141,7 @@ impl Compare {
     ) -> Result<Sources> {
         let (mut subjects, mut tunes, mut games) = (Vec::new(), Vec::new(), Games::default());
         for path in &self.sources {
-            let is_walked = path.is_dir() || files::extension_of(path) == walk::EXTENSION;
+            let is_walked = path.is_dir() || walk::is_walk(path);
             let (bytes, name) =
                 (if is_walked { Vec::new() } else { files::read(path)? }, path.display());
             let is_named_as_dump = files::extension_of(path) == "bin";

@@ -230,13 +230,16 @@ impl Test {
 
 fn walks_at(root: &Path) -> Result<Vec<PathBuf>> {
     if root.metadata().in_file(root)?.is_file() {
-        let is_walk = files::extension_of(root) == walk::EXTENSION;
-        ensure!(is_walk, "{}: name a .walk file, or a folder that has some", root.display());
+        ensure!(
+            walk::is_walk(root),
+            "{}: name a .walk file, or a folder that has some",
+            root.display()
+        );
         return Ok(vec![root.into()]);
     }
     // A link that leads nowhere is kept, so that it is reported and not passed over.
     let mut found = files::all_within(root)?;
-    found.retain(|it| files::extension_of(it) == walk::EXTENSION && (it.is_file() || !it.exists()));
+    found.retain(|it| walk::is_walk(it) && (it.is_file() || !it.exists()));
     found.first().with_context(|| format!("{}: there is no .walk file here", root.display()))?;
     Ok(found.iter().map(|path| path.strip_prefix(".").unwrap_or(path).into()).collect())
 }

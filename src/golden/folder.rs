@@ -146,8 +146,7 @@ impl Folder {
     pub(super) fn listing(&self, plugs: &Plugs) -> Listing {
         let beside = names_in(walk::folder_of(&self.0));
         let walks = beside.iter().map(Path::new);
-        let stems: BTreeSet<_> =
-            walks.filter(|it| files::extension_of(it) == walk::EXTENSION).map(stem_of).collect();
+        let stems: BTreeSet<_> = walks.filter(|it| walk::is_walk(it)).map(stem_of).collect();
         // If both `a.walk` and `a.b.walk` could own a file, the longer name does.
         let owner = |name: &str| {
             let mut starts = name.rmatch_indices('.').map(|(at, _)| &name[..at]);

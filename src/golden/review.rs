@@ -24,7 +24,7 @@ impl Pending {
     pub(crate) fn at(path: &Path, plugs: &Plugs) -> Result<Vec<Self>> {
         let walk = path.metadata().in_file(path)?.is_file().then_some(path);
         ensure!(
-            walk.is_none_or(|walk| files::extension_of(walk) == crate::walk::EXTENSION),
+            walk.is_none_or(crate::walk::is_walk),
             "{}: name a .walk file, or a folder",
             path.display()
         );

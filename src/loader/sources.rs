@@ -9,6 +9,11 @@ use rheum_script::{EXTENSION, SourceEditor, ensure_source_size};
 
 use crate::files::{self, InFile, Spellings, Staged};
 
+/// Whether a file only describes Lua to an editor, and is no part of the game.
+pub(crate) fn is_lua_definitions(path: &Path) -> bool {
+    files::name_of(path).ends_with(".d.lua")
+}
+
 /// Every source file in a folder or within it.
 pub(crate) fn read_sources(folder: &Path) -> Result<SourceEditor> {
     let read = |path: PathBuf| {
@@ -31,7 +36,7 @@ pub(crate) fn read_sources(folder: &Path) -> Result<SourceEditor> {
         folder.display()
     );
     let lua = files::find(folder, lua::EXTENSION)?;
-    found.extend(lua.into_iter().filter(|path| !files::name_of(path).ends_with(".d.lua")));
+    found.extend(lua.into_iter().filter(|path| !is_lua_definitions(path)));
     let mut total = 0;
     for path in &found {
         files::ensure_within(path, folder)?;

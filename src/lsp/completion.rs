@@ -12,7 +12,8 @@ use rheum_engine::world::commands::{Command, Kind};
 use rheum_script::{Completion, Node, NodeKind, SymbolKind, completions, is_source};
 
 use super::Client;
-use super::workspace::{Cursor, OpenGame, is_walk};
+use super::workspace::{Cursor, OpenGame};
+use crate::walk::is_walk;
 use crate::walk::outline::{KEYWORDS, Role, role_at_end};
 use crate::{Plugs, files};
 

@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 
 use super::building::{Remark, with_help};
 use super::document::Document;
-use super::workspace::{OpenGame, Workspace, is_walk, names_a_game};
+use super::workspace::{OpenGame, Workspace, names_a_game};
 use crate::terminal;
+use crate::walk::is_walk;
 use crate::walk::outline::{check_line, roles};
 
 /// An editor slows down with more than this in a file, and nobody reads them.

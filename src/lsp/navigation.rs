@@ -8,8 +8,9 @@ use rheum_script::{Analysis, Definition, Symbol, SymbolKind};
 use serde_json::{Value, json};
 
 use super::document::Document;
-use super::workspace::{Cursor, OpenGame, is_walk};
+use super::workspace::{Cursor, OpenGame};
 use crate::files::composed;
+use crate::walk::is_walk;
 use crate::walk::outline::{Role, roles};
 
 /// The symbol that a word of a walk stands for. `earlier` is the line up to it.

@@ -11,11 +11,8 @@ use rheum_script::{Analysis, FileId, Location, Sources, ensure_source_size, is_s
 
 use super::building::{Build, Remark};
 use super::document::{Document, path_of, uri_of};
-use crate::{files, loader, walk};
-
-pub(super) fn is_walk(path: &Path) -> bool {
-    files::extension_of(path) == walk::EXTENSION
-}
+use crate::walk::is_walk;
+use crate::{files, loader};
 
 #[derive(Default)]
 pub(super) struct OpenGame {
@@ -73,8 +70,7 @@ impl OpenGame {
 
     fn collect_sources(&mut self) {
         (self.sources, self.paths) = Default::default();
-        let is_compiled =
-            |path: &Path| is_source(path) && !files::name_of(path).ends_with(".d.lua");
+        let is_compiled = |path: &Path| is_source(path) && !loader::is_lua_definitions(path);
         for (path, document) in self.documents.iter().filter(|it| is_compiled(it.0)) {
             if let Some(name) = Self::name_of(&self.folder, path)
                 && self.sources.add(&name, document.text.as_bytes()).is_ok()

@@ -6,8 +6,13 @@ use anyhow::{Context, Result};
 
 use super::game_source::{GameSource, GamesAround};
 use super::step::{Step, WalkLine};
+use crate::files;
 
 pub(crate) const EXTENSION: &str = "walk";
+
+pub(crate) fn is_walk(path: &Path) -> bool {
+    files::extension_of(path) == EXTENSION
+}
 
 /// The steps of a `.walk` file, and the game that they are for.
 pub(crate) struct Walk {
