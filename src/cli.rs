@@ -112,6 +112,8 @@ enum Command {
     Fmt(format::Format),
     /// Serve an editor by the Language Server Protocol, on standard input and output
     Lsp,
+    /// Serve an editor's debugger by the Debug Adapter Protocol, on standard input and output
+    Dap,
     /// List a game's bytecode beside its source
     Disassemble(games::Disassemble),
     /// Print the commands and a game's names for the Lua language server
@@ -211,6 +213,7 @@ fn obey(cli: Cli, plugs: &Plugs) -> Result<Verdict> {
         Some(Command::Build(build)) => build.run(plugs)?,
         Some(Command::Fmt(format)) => return format.run(),
         Some(Command::Lsp) => crate::lsp::serve(plugs)?,
+        Some(Command::Dap) => run::debugging::serve(plugs),
         Some(Command::Disassemble(disassemble)) => disassemble.run()?,
     }
     Ok(Verdict::Passed)

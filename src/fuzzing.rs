@@ -65,6 +65,7 @@ pub static FORMATS: &[Format] = &[
     Format { name: "script", seeds: || seeds(&["rheum"]), exercise: games::script },
     Format { name: "po", seeds: || seeds(&["po"]), exercise: games::translation },
     Format { name: "walk", seeds: || seeds(&["walk"]), exercise: games::walk },
+    Format { name: "dap", seeds: games::requests, exercise: games::request },
     Format { name: "package", seeds: stored::packages, exercise: stored::package },
     Format { name: "standalone", seeds: stored::standalones, exercise: stored::standalone },
     Format { name: "program", seeds: stored::programs, exercise: stored::program },

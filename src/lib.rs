@@ -14,6 +14,7 @@
 mod bundled;
 mod check;
 mod cli;
+mod dap;
 mod files;
 mod formatting;
 #[cfg(any(test, fuzzing))]

@@ -13,13 +13,15 @@ pub(crate) use self::assets::assets_in;
 pub(crate) use self::sources::{is_lua_definitions, read_sources, save_sources};
 use crate::files::{self, InFile};
 
+pub(crate) const BUILT_GAME_PREFIX: &[u8; 6] = b"rheum-";
+
 /// Compiles a folder, or opens a file as a built game, which has no sources.
 pub(crate) fn open(path: &Path) -> Result<(Game, Sources)> {
     if path.is_dir() {
         return compile_folder(path);
     }
     let file = files::read(path)?;
-    let is_source = !file.starts_with(b"rheum-") && files::extension_of(path) == EXTENSION;
+    let is_source = !file.starts_with(BUILT_GAME_PREFIX) && files::extension_of(path) == EXTENSION;
     ensure!(
         !is_source,
         "{}: this is one file of a game; name the folder that holds it",

@@ -59,7 +59,13 @@ impl Project {
         own.into_iter().chain(&self.patches)
     }
 
-    fn folder(&self) -> Result<&Path> {
+    /// Whether a path is within the game's folder, or is a patch's.
+    pub(crate) fn has_file(&self, path: &Path) -> bool {
+        let whole = |path: &Path| std::path::absolute(path).unwrap_or_default();
+        self.roots().any(|root| whole(path).starts_with(whole(root)))
+    }
+
+    pub(crate) fn folder(&self) -> Result<&Path> {
         match &self.source {
             GameSource::At(path) if path.is_dir() => Ok(path),
             _ => anyhow::bail!("only a game in a folder has source that can be changed"),

@@ -2,12 +2,24 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+static IS_OUTPUT_RESERVED: AtomicBool = AtomicBool::new(false);
+
+/// Leaves standard output to a protocol. Results then go to standard error.
+pub(crate) fn reserve_standard_output() {
+    IS_OUTPUT_RESERVED.store(true, Ordering::Relaxed);
+}
+
 /// Prints a result. A closed pipe is no failure: its reader has seen enough.
 pub(crate) fn print(result: impl Display) -> Result<()> {
+    if IS_OUTPUT_RESERVED.load(Ordering::Relaxed) {
+        report(result);
+        return Ok(());
+    }
     match writeln!(io::stdout(), "{result}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome.context("cannot write to standard output"),

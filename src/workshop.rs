@@ -8,17 +8,22 @@ mod console;
 mod debugger;
 pub(crate) mod editor;
 mod reports;
+mod stepping;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use self::command::ConsoleCommand;
 pub(crate) use self::complete::Vocabulary;
-use self::debugger::Debugger;
+use self::debugger::Stop;
+pub(crate) use self::debugger::{Cause, Debugger, Expression, Line};
+pub(crate) use self::reports::SourceLine;
 use crate::project::Project;
 use crate::walk::is_players_turn;
 use rheum_engine::game::{Game, TICKS_PER_SECOND};
 use rheum_engine::session::Session;
 use rheum_engine::world::tools::Focus;
-use rheum_engine::world::{Output, Serial};
+use rheum_engine::world::{Output, Serial, World};
 use rheum_script::{self as script, Sources};
 
 /// The longest that one console command runs the game when there is no window.
@@ -29,12 +34,21 @@ const MAX_IDLE_TICKS: i32 = 60 * TICKS_PER_SECOND;
 
 pub(crate) enum Message {
     Answer(String),
+    /// Where the debugger has stopped or turned to.
+    Location(String),
     /// A line that the player would read.
     Said(String),
     /// Something has gone wrong in the game.
     Fault(String),
     /// The files do not build.
     Broken(anyhow::Error),
+}
+
+/// A front for the workshop in another program, which is served beside a game's window.
+pub(crate) trait Remote {
+    /// Does what the other program has asked, and tells it the news. Gives the workshop's messages,
+    /// which it has taken to pass them on.
+    fn exchange(&mut self, workshop: &mut Workshop, session: &mut Session) -> Vec<Message>;
 }
 
 /// How far a game with no window is to run.
@@ -53,10 +67,12 @@ pub(crate) struct Workshop {
     sources: Sources,
     /// Why the files, as they were last saved, are not what is running.
     fault: Option<String>,
-    debugger: Debugger,
+    pub debugger: Debugger,
     is_paused: bool,
+    /// Why the game has last stopped, until a [`Remote`] asks.
+    untold_cause: Option<Cause>,
     /// The call whose locals the console sees.
-    focus: Option<Focus>,
+    pub focus: Option<Focus>,
     /// How far the last command meant the game to run. A stop in the debugger keeps this for
     /// `continue`.
     goal: Option<Goal>,
@@ -68,7 +84,7 @@ pub(crate) struct Workshop {
 }
 
 /// Where the lines that have been typed are kept, for the window and the terminal alike.
-pub(crate) fn history_path() -> Option<std::path::PathBuf> {
+pub(crate) fn history_path() -> Option<PathBuf> {
     let folder = crate::save_folder::data_folder()?;
     std::fs::create_dir_all(&folder).ok().map(|()| folder.join("console-history"))
 }
@@ -85,6 +101,7 @@ impl Workshop {
             fault: None,
             debugger: Debugger::default(),
             is_paused: false,
+            untold_cause: None,
             focus: None,
             goal: None,
             should_run: false,
@@ -109,6 +126,25 @@ impl Workshop {
         self.is_paused
     }
 
+    /// Why the game has stopped, if it has since this was last called.
+    pub(crate) fn take_cause(&mut self) -> Option<Cause> {
+        self.untold_cause.take().filter(|_| self.is_paused)
+    }
+
+    /// The latest build.
+    pub(crate) fn game(&self) -> &Arc<Game> {
+        &self.game
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// Where one of the game's files is, unless it is built into rheum.
+    pub(crate) fn path_of(&self, file: &str) -> Option<PathBuf> {
+        self.sources.path_on_disk(file).filter(|it| self.project.has_file(it))
+    }
+
     pub(crate) fn unsaved_changes(&self) -> usize {
         self.project.unsaved().len()
     }
@@ -121,7 +157,7 @@ impl Workshop {
         }
     }
 
-    fn reload(&mut self, session: &mut Session) {
+    pub(crate) fn reload(&mut self, session: &mut Session) {
         match self.project.build() {
             Ok((game, sources)) => {
                 let has_changed = self.fault.is_some()
@@ -163,7 +199,7 @@ impl Workshop {
             let changes = session.world_mut().adopt(&game);
             self.messages.extend(changes.iter().map(|it| Message::Answer(it.to_string())));
         }
-        self.debugger.reset_watches(session.world());
+        self.debugger.follow_world(session.world());
     }
 
     /// Lets 1/60 s go by, unless the game is paused.
@@ -175,16 +211,23 @@ impl Workshop {
 
     /// Runs a tick, or the rest of one, and says whether the debugger has stopped.
     fn advance(&mut self, session: &mut Session) -> bool {
-        let generation = session.generation();
         self.focus = None;
-        let output = session.tick_observed(&mut self.debugger);
-        self.messages.extend(session.take_warnings().into_iter().map(Message::Fault));
-        if session.generation() != generation {
-            self.adopt_latest_game(session);
+        loop {
+            let generation = session.generation();
+            self.debugger.begin_tick(session.world());
+            let output = session.tick_observed(&mut self.debugger);
+            self.messages.extend(session.take_warnings().into_iter().map(Message::Fault));
+            if session.generation() != generation {
+                self.adopt_latest_game(session);
+            }
+            self.debugger.finish_tick(session.world());
+            session.drop_console_code(&self.game);
+            let has_halted = self.debugger.has_hits() && session.world().is_halted();
+            let has_stopped = self.report_output(&output, session);
+            if has_stopped || !has_halted {
+                return has_stopped;
+            }
         }
-        self.debugger.finish_tick(session.world());
-        session.drop_console_code(&self.game);
-        self.report_output(&output, session)
     }
 
     /// Queues messages for a tick's output and the debugger's notices, and says whether the
@@ -202,16 +245,28 @@ impl Workshop {
         self.messages
             .extend(output.messages.iter().map(|note| kind(note.is_fault)(note.to_string())));
 
-        let (notices, stop) = self.debugger.take_notices();
+        self.messages.extend(self.debugger.take_notices().into_iter().map(Message::Answer));
+        self.debugger.take_stop(world).map(|stop| self.report_stop(stop, world)).is_some()
+    }
+
+    fn report_stop(&mut self, Stop { cause, task, notices }: Stop, world: &World) {
         self.messages.extend(notices.into_iter().map(Message::Answer));
-        let Some(stop) = stop else { return false };
-        self.is_paused = true;
-        self.focus = stop.task.map(|task| Focus { task, call: 0 });
-        if let Some(call) = self.focus.and_then(|focus| world.call_view(focus)) {
+        (self.is_paused, self.untold_cause) = (true, Some(cause));
+        self.focus = task.map(|task| Focus { task, call: 0 });
+        self.report_location(world);
+    }
+
+    fn report_location(&mut self, world: &World) {
+        if let Ok((focus, call)) = self.focused(world) {
             let location = reports::location(&call, &self.sources);
-            self.answer(format!("task {} in {location}", stop.task.unwrap_or_default().0));
+            self.messages.push(Message::Location(format!("task {} in {location}", focus.task.0)));
         }
-        true
+    }
+
+    /// The lines of source within `radius` of where the call in focus has got to.
+    pub(crate) fn lines_around(&self, world: &World, radius: u32) -> Vec<SourceLine<'_>> {
+        let lines = |(_, call)| reports::lines_around(&call, radius, &self.sources);
+        self.focused(world).map(lines).unwrap_or_default()
     }
 
     /// Runs the game as far as the last command needs. When there is no window, time passes only

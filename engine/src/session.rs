@@ -10,10 +10,10 @@ mod menu;
 mod options;
 mod replay;
 mod requests;
+mod rewinding;
 mod saves;
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 pub use display::SessionDisplay;
@@ -28,6 +28,7 @@ use self::autosave::Autosave;
 use self::history::History;
 use self::menu::{Menu, MenuCommand};
 use self::options::Options;
+use self::replay::Replay;
 use crate::game::layout::MenuWord;
 use crate::game::{Game, Name, Point};
 use crate::translation::Code;
@@ -59,8 +60,10 @@ pub struct Session {
     is_paused: bool,
     /// The inputs that are queued for the world's next ticks.
     inputs: Vec<Input>,
-    /// What is left of a replay. The player takes over where it ends.
-    replay: VecDeque<ReplayEvent>,
+    /// The player takes over where this ends.
+    replay: Replay,
+    /// What scripts have asked for in a tick that is halted, to be served when that ends.
+    unserved: Vec<HostRequest>,
     recorder: Option<Box<dyn Recorder>>,
     history: Option<History>,
     /// The pixel of the room that is drawn at the top left of the view, wherever the camera is.
@@ -94,7 +97,8 @@ impl Session {
             followed: None,
             mouse: None,
             rendition: Rendition::default(),
-            replay: VecDeque::new(),
+            replay: Replay::default(),
+            unserved: Vec::new(),
             recorder: None,
             history: None,
             viewpoint: None,
@@ -121,12 +125,17 @@ impl Session {
 
     /// Plays recorded events in place of the player's input, until they run out.
     pub fn replay(&mut self, events: impl IntoIterator<Item = ReplayEvent>) {
-        self.replay = events.into_iter().collect();
+        self.replay = Replay::of(events.into_iter().collect());
     }
 
     /// Whether any of a replay is left.
     pub fn is_replaying(&self) -> bool {
-        !self.replay.is_empty()
+        !self.replay.is_over()
+    }
+
+    /// How many events of the replay have been played. `None` once the player has taken over.
+    pub fn events_replayed(&self) -> Option<usize> {
+        self.replay.is_in_charge().then_some(self.replay.played)
     }
 
     /// The world that is being played.
@@ -138,17 +147,6 @@ impl Session {
     pub fn world_mut(&mut self) -> &mut World {
         self.history.iter_mut().for_each(History::disturb);
         &mut self.world
-    }
-
-    /// Starts remembering the last minutes of play, for [`Self::rewind`].
-    pub fn keep_history(&mut self) {
-        self.history = Some(History::default());
-    }
-
-    /// Goes back as far as the history allows, and says whether there was any.
-    pub fn rewind(&mut self, ticks: usize) -> bool {
-        let earlier = self.history.as_mut().and_then(|history| history.rewind(ticks));
-        earlier.map(|world| self.replace_world(world)).is_some()
     }
 
     /// Goes back to `plain`, the game without the console's lines, if none of those is still
@@ -318,7 +316,7 @@ impl Session {
         self.saves.describe_to(&mut world);
         let recorded = self.recorder.as_mut().map(|recorder| recorder.restart_from(&world));
         self.warnings.extend(recorded.and_then(Result::err).map(|error| format!("{error:#}")));
-        self.replay.clear();
+        (self.replay, self.unserved) = Default::default();
         self.autosave.iter_mut().for_each(|it| *it = Autosave::default());
         *self.world_mut() = world;
         self.generation += 1;
@@ -350,11 +348,14 @@ impl Session {
             return Output::default();
         }
         if self.world.is_halted() {
-            let output = self.world_mut().tick_observed(&[], observer);
-            self.serve(&output.requests);
+            let output = self.world.tick_observed(&[], observer);
+            self.serve_after_tick(&output);
             return output;
         }
         let is_replaying = self.is_replaying();
+        if !is_replaying {
+            self.replay = Replay::default();
+        }
         let Some(inputs) =
             (if is_replaying { self.next_replayed() } else { Some(self.next_inputs()) })
         else {
@@ -365,7 +366,6 @@ impl Session {
             Some(recorder) => recorder.tick(&mut self.world, &inputs),
             None => self.world.tick_observed(&inputs, observer),
         };
-        // A replay holds the worlds that its loads led to, and must not touch the player's saves.
         if !is_replaying {
             if matches!(inputs.last(), Some(Input::Cycle(_) | Input::Step(_))) {
                 self.followed = self.world.thing_under_pointer();
@@ -374,15 +374,33 @@ impl Session {
             if output.wants_menu {
                 self.open_menu();
             }
-            self.serve(&output.requests);
         }
+        self.serve_after_tick(&output);
         output
+    }
+
+    /// Serves the requests of a tick, unless more of it is to come.
+    fn serve_after_tick(&mut self, output: &Output) {
+        // A replay holds the worlds that its loads led to, and must not touch the player's saves.
+        if self.replay.is_in_charge() {
+            return;
+        }
+        self.unserved.extend_from_slice(&output.requests);
+        if !self.world.is_halted() {
+            let requests = std::mem::take(&mut self.unserved);
+            self.serve(&requests);
+        }
+    }
+
+    /// Has the requests of code that was run between ticks served at the end of the next.
+    pub fn serve_later(&mut self, requests: &[HostRequest]) {
+        self.unserved.extend_from_slice(requests);
     }
 
     fn next_replayed(&mut self) -> Option<Vec<Input>> {
         self.inputs.retain(|input| matches!(input, Input::TextSpeed(_)));
         loop {
-            match self.replay.pop_front()? {
+            match self.replay.next()? {
                 ReplayEvent::Tick(inputs) => return Some(inputs),
                 ReplayEvent::Replace(world) => {
                     *self.world_mut() = *world;

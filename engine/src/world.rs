@@ -69,6 +69,16 @@ pub struct World {
     has_few_inks: bool,
     /// The index of the task with which a halted tick is to go on.
     halted_at: Option<usize>,
+    /// The skipping of a cut-scene that a halted tick is in the middle of.
+    skipping: Option<Skipping>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Skipping {
+    /// The last serial of the tick in which the player skipped. Later sounds are not heard.
+    last_heard: Option<Serial>,
+    ticks: i32,
+    has_failed: bool,
 }
 
 /// Everything that is under way: tasks, walks, speech and sounds. Unlike the story, it has tasks at
@@ -194,6 +204,7 @@ impl World {
             trial: None,
             locale: Locale::default(),
             halted_at: None,
+            skipping: None,
         }
     }
 
@@ -219,13 +230,15 @@ impl World {
 
     /// Like [`Self::tick`], but the observer may halt the tick part of the way through.
     pub fn tick_observed(&mut self, inputs: &[Input], observer: &mut dyn Observer) -> Output {
-        let skips = inputs.contains(&Input::Skip) && self.is_watching();
+        if inputs.contains(&Input::Skip) && self.is_watching() {
+            self.skipping.get_or_insert_default();
+        }
         for &input in inputs {
             self.take_input(input);
         }
         self.step(observer);
-        if skips {
-            self.fast_forward(observer);
+        if let Some(skipping) = self.skipping.take() {
+            self.fast_forward(skipping, observer);
         }
         std::mem::take(&mut self.output)
     }
@@ -268,18 +281,23 @@ impl World {
     }
 
     /// Skipping runs the very ticks that watching would, so the story cannot come out differently.
-    fn fast_forward(&mut self, observer: &mut dyn Observer) {
-        let first_unheard = self.activity.last_serial;
-        for _ in 0..MAX_SKIPPED_TICKS {
+    fn fast_forward(&mut self, mut skipping: Skipping, observer: &mut dyn Observer) {
+        let last_heard = loop {
             // Tasks that keep running away would make this take as long as watching.
-            let has_failed = self.output.messages.iter().any(|message| message.is_fault);
-            if !self.is_watching() || has_failed || self.is_halted() {
-                break;
+            skipping.has_failed |= self.output.messages.iter().any(|message| message.is_fault);
+            if self.is_halted() {
+                self.skipping = Some(skipping);
+                return;
             }
+            let last_heard = *skipping.last_heard.get_or_insert(self.activity.last_serial);
+            if !self.is_watching() || skipping.has_failed || skipping.ticks == MAX_SKIPPED_TICKS {
+                break last_heard;
+            }
+            skipping.ticks += 1;
             self.step(observer);
-        }
+        };
         self.activity.fading.finish();
-        self.mute_sounds_after(first_unheard);
+        self.mute_sounds_after(last_heard);
         self.catch_track_up();
     }
 

@@ -75,7 +75,10 @@ pub use diagnostic::nearest;
 pub use disassemble::disassemble;
 pub use editing::{Declaration, EditedFile, Property, SourceEdit, SourceEditor};
 pub use format::format;
-pub use line::{Entered, compile_expression, compile_line, is_name, is_unfinished, vocabulary};
+pub use line::{
+    Entered, compile_expression, compile_expression_with, compile_line, is_name, is_unfinished,
+    vocabulary,
+};
 pub use outline::{Item, Outline};
 pub use patch::patch;
 pub use report::{SourceError, SourceErrors, in_brief};

@@ -43,7 +43,16 @@ fn hidden_by(program: &Program, locals: &[Name]) -> Hidden {
 
 /// Compiles an expression into a routine that returns its value.
 pub fn compile_expression(program: &Program, text: &str) -> Result<Extension> {
-    expression(program, text, &[]).map_err(|error| anyhow!("{error}"))
+    compile_expression_with(program, text, &[])
+}
+
+/// Like [`compile_expression`], with `locals` as the parameters of the routine.
+pub fn compile_expression_with(
+    program: &Program,
+    text: &str,
+    locals: &[Name],
+) -> Result<Extension> {
+    expression(program, text, locals).map_err(|error| anyhow!("{error}"))
 }
 
 /// Whether a text is one word that a game may declare.

@@ -257,6 +257,13 @@ impl Sources {
         own.map(|file| path_in(&self.folder, &file.stored_path))
     }
 
+    /// Where the file with this path within the game is, from the current folder. A library has no
+    /// place.
+    pub fn path_on_disk(&self, path: &str) -> Option<PathBuf> {
+        let file = self.files.iter().rfind(|file| file.path == path)?;
+        Some(self.shown_path(file).into())
+    }
+
     /// Whether these are the sources of a built game, which has none but its patches.
     pub(crate) fn is_of_built_game(&self) -> bool {
         self.files.iter().all(|file| file.is_patch)

@@ -21,6 +21,8 @@ use rheum_engine::session::{Saves, Session};
 /// The most of a line that is read. It is far more than the workshop accepts, so that the workshop
 /// gives the error.
 const MAX_LINE_BYTES: u64 = 1 << 20;
+/// How many lines of source a terminal shows on either side of a stop.
+const LINES_AROUND_STOP: u32 = 2;
 
 #[derive(clap::Args)]
 pub(super) struct Console {
@@ -37,6 +39,7 @@ pub(super) struct Console {
 struct ConsoleSession {
     workshop: Workshop,
     session: Session,
+    is_on_terminal: bool,
 }
 
 impl Console {
@@ -45,9 +48,10 @@ impl Console {
         let (game, sources) = project.build()?;
         let (world, _) = starting_world(self.load.as_deref(), None, &Arc::new(game))?;
         let mut session = Session::new(world, Saves::default());
+        let workshop = Workshop::new(project, sources, &mut session);
         let mut console =
-            ConsoleSession { workshop: Workshop::new(project, sources, &mut session), session };
-        if io::stdin().is_terminal() {
+            ConsoleSession { workshop, session, is_on_terminal: io::stdin().is_terminal() };
+        if console.is_on_terminal {
             console.converse().map(|()| Verdict::Passed)
         } else {
             console.read_pipe()
@@ -58,13 +62,21 @@ impl Console {
 impl ConsoleSession {
     /// Runs one typed line. The inner error is the line's own, and the outer is a failure to print.
     fn enter(&mut self, line: &str) -> Result<Result<Verdict>> {
-        let Self { workshop, session } = self;
+        let Self { workshop, session, .. } = self;
         workshop.reload_if_changed(session);
         let outcome = workshop.enter(session, line).map(|()| workshop.run_to_goal(session));
         let mut verdict = Verdict::Passed;
         for message in workshop.take_messages() {
             match message {
                 Message::Answer(text) | Message::Said(text) => terminal::print_line(text)?,
+                Message::Location(text) => {
+                    terminal::print_line(text)?;
+                    let lines = workshop.lines_around(session.world(), LINES_AROUND_STOP);
+                    lines
+                        .iter()
+                        .filter(|_| self.is_on_terminal)
+                        .try_for_each(terminal::print_line)?;
+                }
                 Message::Broken(error) => super::complain(&error),
                 Message::Fault(text) => {
                     terminal::note(text);

@@ -45,6 +45,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("fmt my-game", "Lay out every file of a game"),
     ("fmt --check", "Fail if any file here would change"),
     ("lsp", "This is what an editor is to run"),
+    ("dap", "This is what an editor's debugger is to run"),
     ("disassemble my-game", "List the bytecode"),
     ("definitions my-game", "Print what to keep as rheum.d.lua"),
     ("completions bash", "Print the script for Bash"),

@@ -1,5 +1,6 @@
 //! `rheum run`, and `rheum` alone.
 
+pub(super) mod debugging;
 mod headless;
 mod standalone;
 mod window;
@@ -14,14 +15,15 @@ pub(super) use self::standalone::Standalone;
 use super::Verdict;
 use super::load::{LOAD_HELP, starting_world};
 use super::view::{self, WindowFlags};
-use crate::host::Desktop;
+use crate::host::{Desktop, WorkshopOverlay};
 use crate::project::Project;
 use crate::walk::{GameSource, RunResult, Walk, WalkRecorder};
 use crate::workshop::Workshop;
 use crate::{Plugs, save_folder, terminal};
 use rheum_engine::game::Game;
-use rheum_engine::session::{Saves, Session};
+use rheum_engine::session::{ReplayEvent, Saves, Session};
 use rheum_engine::translation::Code;
+use rheum_script::Sources;
 
 const NO_DISPLAY: &str =
     "there is no display to open a window on; use --headless --ticks N --screenshot out.png";
@@ -87,6 +89,25 @@ pub(super) struct Run {
     flags: WindowFlags,
 }
 
+/// A game that is ready for its first tick.
+struct Started {
+    source: GameSource,
+    project: Project,
+    sources: Sources,
+    session: Session,
+    replayed: Option<Replayed>,
+}
+
+/// The walk that a session replays.
+struct Replayed {
+    walk: Walk,
+    /// For each event of the replay, the line of the walk that caused the tick that it is
+    /// played in.
+    lines: Vec<usize>,
+    /// The error of the step that failed. The replay plays as far as the walk got.
+    failure: Option<anyhow::Error>,
+}
+
 /// Runs the built-in game, as `rheum` does with no command. With no display, writes the test card's
 /// page.
 pub(super) fn built_in(flags: WindowFlags, language: Option<Code>, plugs: &Plugs) -> Result<()> {
@@ -103,6 +124,24 @@ pub(super) fn built_in(flags: WindowFlags, language: Option<Code>, plugs: &Plugs
 
 impl Run {
     pub(super) fn run(&self, plugs: &Plugs) -> Result<Verdict> {
+        let Started { source, project, sources, mut session, replayed } = self.start(plugs)?;
+        let failure = replayed.as_ref().and_then(|it| it.failure.as_ref());
+        let verdict = failure.map(terminal::note).map_or(Verdict::Passed, |()| Verdict::Failed);
+        if self.is_headless() {
+            let walk = replayed.as_ref().map(|it| &it.walk);
+            let outputs = self.outputs(&source, session.world().game(), walk)?;
+            return self.run_headless(session, outputs, plugs).map(|()| verdict);
+        }
+        let desktop = Desktop::open().context(NO_DISPLAY)?;
+        if let Some(path) = &self.record {
+            session.record_with(WalkRecorder::new(path, &source, session.world())?);
+        }
+        let workshop = self.dev.then(|| Workshop::new(project, sources, &mut session));
+        let overlay = workshop.map(|it| WorkshopOverlay::new(it, None));
+        self.run_in_window(desktop, session, overlay, None, plugs).map(|()| verdict)
+    }
+
+    fn start(&self, plugs: &Plugs) -> Result<Started> {
         let walk = self.replay.as_deref().map(Walk::read).transpose()?;
         let source = match &walk {
             Some(walk) => walk.game_unless(self.game.as_deref())?.with_context(|| {
@@ -117,17 +156,8 @@ impl Run {
         let project = Project::new(source.clone(), &self.patch);
         let mut project = if self.dev { project.watched()? } else { project };
         let (game, sources) = project.build()?;
-        let (mut session, verdict) = self.session(game, walk.as_ref(), plugs)?;
-        if self.is_headless() {
-            let outputs = self.outputs(&source, session.world().game(), walk.as_ref())?;
-            return self.run_headless(session, outputs, plugs).map(|()| verdict);
-        }
-        let desktop = Desktop::open().context(NO_DISPLAY)?;
-        if let Some(path) = &self.record {
-            session.record_with(WalkRecorder::new(path, &source, session.world())?);
-        }
-        let workshop = self.dev.then(|| Workshop::new(project, sources, &mut session));
-        self.run_in_window(desktop, session, workshop, None, plugs).map(|()| verdict)
+        let (session, replayed) = self.session(game, walk, plugs)?;
+        Ok(Started { source, project, sources, session, replayed })
     }
 
     fn check_flags(&self) -> Result<()> {
@@ -139,14 +169,13 @@ impl Run {
         self.headless || self.gif.is_some() || self.wav.is_some()
     }
 
-    /// Starts the session, with the replay queued if there is one. A replay that fails is reported
-    /// at once, and then plays as far as it got.
+    /// Starts the session, with the replay queued if there is one.
     fn session(
         &self,
         game: Game,
-        replay: Option<&Walk>,
+        replay: Option<Walk>,
         plugs: &Plugs,
-    ) -> Result<(Session, Verdict)> {
+    ) -> Result<(Session, Option<Replayed>)> {
         self.language.iter().try_for_each(|&code| game.ensure_language(code))?;
         let game = Arc::new(game);
         let saves = if self.is_headless() {
@@ -161,7 +190,7 @@ impl Run {
             if !self.is_headless() && !self.dev {
                 session.keep_autosave(slot);
             }
-            return Ok((session, Verdict::Passed));
+            return Ok((session, None));
         };
 
         let RunResult { mut tape, failure, .. } =
@@ -173,7 +202,13 @@ impl Run {
         })?;
         tape.drain(..first).for_each(|entry| entry.event.apply_to(&mut world));
         let mut session = Session::new(world, saves).in_language(self.language);
+        let mut lines: Vec<_> = tape.iter().map(|entry| entry.line).collect();
+        for index in
+            (1..tape.len()).rev().filter(|it| matches!(tape[it - 1].event, ReplayEvent::Replace(_)))
+        {
+            lines[index - 1] = lines[index];
+        }
         session.replay(tape.into_iter().map(|entry| entry.event));
-        Ok((session, failure.map(terminal::note).map_or(Verdict::Passed, |()| Verdict::Failed)))
+        Ok((session, Some(Replayed { walk, lines, failure })))
     }
 }

@@ -138,3 +138,13 @@ pub(super) fn walk(file: &[u8]) -> Result<()> {
     }
     whole.map(drop)
 }
+
+pub(super) fn requests() -> Vec<Vec<u8>> {
+    let body = r#"{"seq":1,"type":"request","command":"next","arguments":{"threadId":1}}"#;
+    vec![format!("Content-Length: {}\r\n\r\n{body}", body.len()).repeat(2).into()]
+}
+
+pub(super) fn request(mut input: &[u8]) -> Result<()> {
+    while crate::dap::read_request(&mut input)?.is_some() {}
+    Ok(())
+}

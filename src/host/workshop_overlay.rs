@@ -19,7 +19,7 @@ use super::decoration::{FAULT, draw_band, draw_help};
 use super::window::{Event, pixel_at};
 use crate::terminal::{self, counted};
 use crate::workshop::editor::{Edit, Editor};
-use crate::workshop::{Message, Workshop};
+use crate::workshop::{Message, Remote, Workshop};
 use rheum_engine::game::Point;
 use rheum_engine::session::Session;
 use rheum_frontend::export::PANEL;
@@ -35,6 +35,7 @@ const PAUSED: Rgb = Rgb::from_hex(0x18_3060);
 /// The workshop's console, room editor and pause, as an [`Overlay`].
 pub(crate) struct WorkshopOverlay {
     workshop: Workshop,
+    remote: Option<Box<dyn Remote>>,
     prompt: Prompt,
     shows_console: bool,
     /// The room editor and its drawing, while it is open.
@@ -49,9 +50,10 @@ pub(crate) struct WorkshopOverlay {
 }
 
 impl WorkshopOverlay {
-    pub(crate) fn new(workshop: Workshop) -> Self {
+    pub(crate) fn new(workshop: Workshop, remote: Option<Box<dyn Remote>>) -> Self {
         Self {
             workshop,
+            remote,
             prompt: Prompt::new(),
             shows_console: false,
             editing: None,
@@ -74,13 +76,17 @@ impl WorkshopOverlay {
 
     /// Shows the workshop's messages in the console and the terminal, and returns whether there
     /// were any.
-    fn show_messages(&mut self) -> bool {
-        let messages = self.workshop.take_messages();
-        let has_changed = !messages.is_empty();
+    fn show_messages(&mut self, session: &mut Session) -> bool {
+        let was_paused = self.is_paused();
+        let messages = match &mut self.remote {
+            Some(remote) => remote.exchange(&mut self.workshop, session),
+            None => self.workshop.take_messages(),
+        };
+        let has_changed = !messages.is_empty() || self.is_paused() != was_paused;
         for message in messages {
             match message {
                 Message::Said(_) => {}
-                Message::Answer(text) => {
+                Message::Answer(text) | Message::Location(text) => {
                     terminal::note(&text);
                     self.notify(text, MessageKind::Plain);
                 }
@@ -174,7 +180,8 @@ impl Overlay for WorkshopOverlay {
     }
 
     fn tick(&mut self, session: &mut Session) -> bool {
-        let has_reloaded = self.workshop.reload_if_changed(session);
+        // A remote must have its say before the first tick too.
+        let has_reloaded = self.workshop.reload_if_changed(session) | self.show_messages(session);
         self.workshop.tick(session);
         if let Some((editor, _)) = &mut self.editing {
             if editor.follow(session.world()) {
@@ -184,7 +191,7 @@ impl Overlay for WorkshopOverlay {
         }
         let has_expired =
             self.notice.take_if(|(.., since)| since.elapsed() > NOTICE_TIME).is_some();
-        self.show_messages()
+        self.show_messages(session)
             || has_reloaded
             || has_expired
             || self.editing.is_some() && !self.is_paused()
@@ -195,7 +202,7 @@ impl Overlay for WorkshopOverlay {
             self.notify(script::in_brief(&error), MessageKind::Fault);
             true
         });
-        self.show_messages();
+        self.show_messages(session);
         is_taken
     }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{AssetId, AssetKind};
 use crate::files::{self, InFile};
-use crate::loader;
+use crate::loader::{self, BUILT_GAME_PREFIX};
 use crate::project::Project;
 use crate::terminal;
 use crate::walk::GameSource;
@@ -19,7 +19,6 @@ use rheum_script as script;
 
 /// The fifth and sixth bytes of every Aseprite file.
 const ASEPRITE_MAGIC: [u8; 2] = [0xE0, 0xA5];
-const BUILT_GAME_PREFIX: &[u8; 6] = b"rheum-";
 
 pub(crate) enum Origin {
     Game(Box<Project>),

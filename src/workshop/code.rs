@@ -75,7 +75,7 @@ impl Workshop {
         })
     }
 
-    pub(super) fn run_code(&mut self, session: &mut Session, text: &str) -> Result<()> {
+    pub(crate) fn run_code(&mut self, session: &mut Session, text: &str) -> Result<()> {
         let game = session.world().game().clone();
         let (Extension { program, routine }, is_expression) =
             match self.compile(session.world(), text)? {
@@ -90,10 +90,11 @@ impl Workshop {
         let locals_from = self.focus.filter(|_| !self.is_lua(session.world(), text));
         let (answer, output) =
             session.world_mut().run_line(extended, routine, locals_from, &mut self.debugger);
+        session.serve_later(&output.requests);
         let has_stopped = self.report_output(&output, session);
         // The debugger is not told of changes made while the world is halted, so its watches must
         // not blame them on the next task.
-        self.debugger.reset_watches(session.world());
+        self.debugger.follow_world(session.world());
         match answer? {
             Answer::Value(value) if is_expression || value != Value::Nothing => {
                 self.answer(value.to_string());

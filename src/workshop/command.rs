@@ -14,8 +14,8 @@ use strum::{EnumMessage, VariantArray};
     strum::EnumString,
     strum::VariantArray,
 )]
-#[strum(serialize_all = "lowercase")]
-pub(super) enum ConsoleCommand {
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum ConsoleCommand {
     /// shows a room, with the player in it
     #[strum(message = "ROOM")]
     Go,
@@ -27,7 +27,7 @@ pub(super) enum ConsoleCommand {
     Choose,
     /// lists the variables
     Variables,
-    /// lists the tasks, with where and why each waits
+    /// lists the tasks, and why each waits
     Tasks,
     /// turns to a task
     #[strum(message = "NUMBER")]
@@ -39,8 +39,10 @@ pub(super) enum ConsoleCommand {
     Frame,
     /// lists that call's locals
     Locals,
+    /// shows the lines around it
+    Source,
     /// sets a breakpoint, or lists them
-    #[strum(message = "[FILE:LINE|SCRIPT]")]
+    #[strum(message = "[FILE:LINE|SCRIPT] [if CONDITION]")]
     Break,
     /// stops when its value changes
     #[strum(message = "EXPRESSION")]
@@ -56,7 +58,11 @@ pub(super) enum ConsoleCommand {
     Finish,
     /// lets the game run
     Continue,
-    /// holds it
+    /// goes back to the task's last line
+    StepBack,
+    /// goes back to the last breakpoint or watch
+    ContinueBack,
+    /// holds the game
     Pause,
     /// runs a tick, or so long
     #[strum(message = "[DURATION]")]
@@ -74,7 +80,7 @@ pub(super) enum ConsoleCommand {
 
 impl ConsoleCommand {
     /// The command that a line begins with, and the rest of the line.
-    pub(super) fn of(line: &str) -> Option<(Self, &str)> {
+    pub(crate) fn of(line: &str) -> Option<(Self, &str)> {
         let word = line.split(char::is_whitespace).next()?;
         let rest = line[word.len()..].split(" # ").next().unwrap_or_default().trim();
         // A game may well have a variable called `step`.
@@ -93,11 +99,10 @@ impl ConsoleCommand {
         self.get_message().map_or(rest.is_empty(), |it| it.starts_with('[') || !rest.is_empty())
     }
 
-    pub(super) fn help() -> impl Iterator<Item = String> {
-        let line = |command: &Self| {
-            format!("{}: {}", command.usage(), command.get_documentation().unwrap_or_default())
-        };
-        let code = "Any other line is code, and an expression shows its value.".to_owned();
-        Self::VARIANTS.iter().map(line).chain([code])
+    /// Each command's usage, and what it does.
+    pub(crate) fn help() -> impl Iterator<Item = (String, &'static str)> {
+        let row = |it: &Self| (it.usage(), it.get_documentation().unwrap_or_default());
+        let code = ("any other line".into(), "is code; an expression shows its value");
+        Self::VARIANTS.iter().map(row).chain([code])
     }
 }

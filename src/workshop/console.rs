@@ -3,16 +3,18 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::command::ConsoleCommand;
-use super::debugger::Stepping;
+use super::debugger::Line;
 use super::{Goal, MAX_MINUTES, Message, Workshop, reports};
 use crate::walk;
 use rheum_engine::game::{Name, TICKS_PER_SECOND, Value};
 use rheum_engine::session::Session;
-use rheum_engine::world::tools::{CallView, Focus};
+use rheum_engine::world::tools::Focus;
 use rheum_engine::world::{Observer, Serial, World};
 use rheum_script::{self as script, Extension};
 
 const MAX_ENTRY_BYTES: usize = 100_000;
+/// How many lines `source` shows on either side.
+const SOURCE_RADIUS: u32 = 4;
 
 impl Workshop {
     /// Whether the next line will be added to a block that is still open.
@@ -45,7 +47,8 @@ impl Workshop {
         }
     }
 
-    fn run_command(
+    /// Carries out a command, with what is typed after its name.
+    pub(crate) fn run_command(
         &mut self,
         session: &mut Session,
         command: ConsoleCommand,
@@ -53,22 +56,36 @@ impl Workshop {
     ) -> Result<()> {
         let world = session.world();
         let lines = match command {
-            ConsoleCommand::Help => ConsoleCommand::help().collect(),
+            ConsoleCommand::Help => {
+                ConsoleCommand::help().map(|(usage, what)| format!("{usage}: {what}")).collect()
+            }
             ConsoleCommand::Variables => reports::variables(world),
             ConsoleCommand::Tasks => reports::tasks(world, self.focus),
             ConsoleCommand::Task => {
-                self.focus_on(world, Focus { task: Serial(number(rest)?), call: 0 })?
+                return self.focus_on(world, Focus { task: Serial(number(rest)?), call: 0 });
             }
             ConsoleCommand::Frame => {
-                self.focus_on(world, Focus { call: number(rest)?, ..self.focused(world)?.0 })?
+                return self
+                    .focus_on(world, Focus { call: number(rest)?, ..self.focused(world)?.0 });
             }
             ConsoleCommand::Stack => reports::stack(world, self.focused(world)?.0, &self.sources),
             ConsoleCommand::Locals => reports::locals(&self.focused(world)?.1),
+            ConsoleCommand::Source => {
+                let lines =
+                    reports::lines_around(&self.focused(world)?.1, SOURCE_RADIUS, &self.sources);
+                reports::or_else(lines.iter().map(ToString::to_string), "this code has no source")
+            }
             ConsoleCommand::Break if rest.is_empty() => reports::or_else(
                 self.debugger.listing().into_values(),
                 "there are no breakpoints or watches",
             ),
-            ConsoleCommand::Break => vec![self.debugger.add_breakpoint(rest, &self.game.program)?],
+            ConsoleCommand::Break => {
+                let (place, condition) =
+                    rest.split_once(" if ").map_or((rest, None), |it| (it.0, Some(it.1)));
+                let line = Line::named(place.trim(), &self.game.program)?;
+                let number = self.debugger.set_breakpoint(line, condition);
+                Vec::from_iter(self.debugger.listing().remove(&number))
+            }
             ConsoleCommand::Watch => {
                 let locals = self.focused(world).into_iter().flat_map(|(_, call)| call.locals);
                 let words: Vec<_> =
@@ -79,7 +96,8 @@ impl Workshop {
                 local.map_or(Ok(()), |name| {
                     Err(anyhow::anyhow!("`{name}` is a local, and cannot be watched"))
                 })?;
-                vec![self.debugger.add_watch(rest, world)?]
+                let number = self.debugger.add_watch(rest, None, world)?;
+                Vec::from_iter(self.debugger.listing().remove(&number))
             }
             _ => return self.act(session, command, rest),
         };
@@ -90,7 +108,9 @@ impl Workshop {
     fn act(&mut self, session: &mut Session, command: ConsoleCommand, rest: &str) -> Result<()> {
         match command {
             ConsoleCommand::Delete => {
-                self.debugger.delete((!rest.is_empty()).then(|| number(rest)).transpose()?)?;
+                let meant = (!rest.is_empty()).then(|| number::<u32>(rest)).transpose()?;
+                let has_deleted = self.debugger.delete(|it| meant.is_none_or(|meant| meant == it));
+                ensure!(has_deleted, "there is no such breakpoint or watch");
             }
             ConsoleCommand::Go => self.go(session, rest)?,
             ConsoleCommand::Do => self.play_sentence(session, rest)?,
@@ -102,6 +122,8 @@ impl Workshop {
                 let usual = if self.debugger.is_active() { Goal::Stop } else { Goal::PlayersTurn };
                 self.run_towards(self.goal.filter(|&goal| goal != Goal::Stop).unwrap_or(usual));
             }
+            ConsoleCommand::StepBack => self.step_back(session)?,
+            ConsoleCommand::ContinueBack => self.continue_back(session)?,
             ConsoleCommand::Pause => self.pause(),
             ConsoleCommand::Tick => self.run_ticks(session, ticks(rest, session.world())?),
             ConsoleCommand::Rewind => self.rewind(session, ticks(rest, session.world())?)?,
@@ -115,81 +137,9 @@ impl Workshop {
         Ok(())
     }
 
-    fn run_towards(&mut self, goal: Goal) {
-        (self.is_paused, self.goal, self.should_run) = (false, Some(goal), true);
-    }
-
-    fn pause(&mut self) {
-        self.is_paused = true;
-        self.debugger.step(None);
-    }
-
-    pub(crate) fn toggle_pause(&mut self) {
-        if self.is_paused { self.is_paused = false } else { self.pause() }
-    }
-
-    /// Pauses the game and runs `ticks` ticks. If the debugger has halted a tick, the rest of it
-    /// counts as the first.
-    pub(crate) fn run_ticks(&mut self, session: &mut Session, ticks: usize) {
-        self.pause();
-        if !(0..ticks).any(|_| self.advance(session)) {
-            self.answer(format!("at tick {}", session.world().ticks_played()));
-        }
-    }
-
-    pub(crate) fn rewind(&mut self, session: &mut Session, ticks: usize) -> Result<()> {
-        ensure!(ticks > 0 && session.rewind(ticks), "there is nothing to go back to");
-        self.pause();
-        self.reset_after_jump(session);
-        self.answer(format!("at tick {}", session.world().ticks_played()));
-        Ok(())
-    }
-
-    /// Drops the focus, the goal and any stepping, after the world has been replaced or has changed
-    /// room.
-    fn reset_after_jump(&mut self, session: &mut Session) {
-        (self.focus, self.goal) = (None, None);
-        self.debugger.step(None);
-        self.adopt_latest_game(session);
-    }
-
-    fn focused(&self, world: &World) -> Result<(Focus, CallView)> {
-        let focused = self.focus.and_then(|focus| Some((focus, world.call_view(focus)?)));
-        focused
-            .context("no task has been stopped; `tasks` lists them, and `task NUMBER` turns to one")
-    }
-
-    fn focus_on(&mut self, world: &World, focus: Focus) -> Result<Vec<String>> {
-        ensure!(world.has_task(focus.task), "there is no task {}", focus.task.0);
-        let call = world.call_view(focus).context("the task has no such call")?;
-        self.pause();
-        self.focus = Some(focus);
-        Ok(vec![format!("task {} in {}", focus.task.0, reports::location(&call, &self.sources))])
-    }
-
-    fn step(&mut self, world: &World, command: ConsoleCommand) -> Result<()> {
-        let stepping = match self.focused(world) {
-            Ok((Focus { task, call }, _)) => {
-                let calls = world.task_views().into_iter().find(|it| it.serial == task);
-                let depth = calls.map_or(0, |it| it.calls.len()) - call;
-                let max_depth = match command {
-                    ConsoleCommand::Next => depth,
-                    ConsoleCommand::Finish => depth - 1,
-                    _ => usize::MAX,
-                };
-                Stepping { task: Some(task), max_depth }
-            }
-            Err(error) if command == ConsoleCommand::Finish => return Err(error),
-            Err(_) => Stepping { task: None, max_depth: usize::MAX },
-        };
-        self.debugger.step(Some(stepping));
-        self.run_towards(self.goal.unwrap_or(Goal::Stop));
-        Ok(())
-    }
-
     /// Jumps to `room`. A cut-scene that is under way is skipped first, so that all its effects on
     /// the story happen.
-    fn go(&mut self, session: &mut Session, room: &str) -> Result<()> {
+    pub(super) fn go(&mut self, session: &mut Session, room: &str) -> Result<()> {
         let rooms = &self.game.program.rooms;
         let (room, _) = rooms.get_key_value(room).with_context(|| {
             format!(

@@ -1,35 +1,41 @@
-//! Breakpoints, watches and steps: when to halt the world.
+//! Breakpoints, watches and steps: when to stop the world.
+//!
+//! A condition needs a call's locals, which can be read only while the world is halted. So every
+//! breakpoint halts it, and [`Debugger::take_stop`] then says whether it is to stay stopped.
+
+mod expression;
+mod going_back;
+mod line;
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 
-use crate::walk::suggestion;
+pub(crate) use self::expression::Expression;
+pub(crate) use self::line::Line;
 use rheum_engine::game::Program;
-use rheum_engine::world::{CONSOLE_FILE, Observer, Serial, Spot, World, moved_lines};
-use rheum_script::{Extension, Sources, compile_expression, lua};
+use rheum_engine::world::tools::Focus;
+use rheum_engine::world::{CONSOLE_FILE, Observer, Serial, Spot, World};
+use rheum_script::Sources;
 
-#[derive(Default)]
-pub(super) struct Debugger {
+#[derive(Clone, Default)]
+pub(crate) struct Debugger {
     /// Breakpoints and watches are keyed by number, and share one sequence of numbers.
-    breakpoints: BTreeMap<u32, Breakpoint>,
+    breakpoints: BTreeMap<u32, Line>,
     watches: BTreeMap<u32, Watch>,
+    conditions: BTreeMap<u32, Expression>,
     last_number: u32,
     stepping: Option<Stepping>,
+    /// How many times this tick has called the debugger.
+    chances: usize,
     notices: Vec<String>,
-    stop: Option<Stop>,
+    /// Why the world has halted, before any condition is tried.
+    hits: Vec<Stop>,
 }
 
-#[derive(Clone, PartialEq, Eq)]
-struct Breakpoint {
-    file: String,
-    line: u32,
-}
-
+#[derive(Clone)]
 struct Watch {
-    text: String,
-    /// The compiled expression, or `None` if an edit has removed something that it names.
-    compiled: Option<Extension>,
+    expression: Expression,
     value: String,
 }
 
@@ -41,128 +47,95 @@ pub(super) struct Stepping {
     pub(super) max_depth: usize,
 }
 
-pub(super) struct Stop {
-    pub(super) task: Option<Serial>,
+/// Why the game has stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    Breakpoint(u32),
+    Watch(u32),
+    Step,
+    Pause,
 }
 
-fn compile_watch(program: &Program, text: &str) -> Result<Extension> {
-    compile_expression(program, text)
-        .or_else(|error| lua::compile_lua_line(program, text, None).ok_or(error))
+#[derive(Clone)]
+pub(super) struct Stop {
+    pub(super) cause: Cause,
+    pub(super) task: Option<Serial>,
+    pub(super) notices: Vec<String>,
 }
 
 impl Watch {
-    fn value_in(&self, world: &World) -> String {
-        let value =
-            self.compiled.as_ref().and_then(|it| world.evaluate(&it.program, it.routine).ok());
-        value.map_or("no value".into(), |value| value.to_string())
-    }
-}
-
-impl Breakpoint {
-    /// Parses `FILE:LINE`, where the end of the file's path will do, or the name of a script.
-    fn named(location: &str, program: &Program) -> Result<Self> {
-        let Some((file, line)) = location.rsplit_once(':') else {
-            let names = program.scripts.keys().map(rheum_engine::game::Name::as_str);
-            let script = program
-                .scripts
-                .get(location)
-                .or(program.scripts.get(location.replace('_', "-").as_str()));
-            let is_meant = |id| {
-                script.is_some_and(|it| it.routine == id)
-                    || program
-                        .routine(id)
-                        .is_some_and(|it| it.title.strip_prefix("function ") == Some(location))
-            };
-            let (_, file, line) =
-                program.stops().find(|(id, ..)| is_meant(*id)).with_context(|| {
-                    format!(
-                        "write `break FILE:LINE` or `break SCRIPT`{}",
-                        suggestion(location, names)
-                    )
-                })?;
-            return Ok(Self { file: file.into(), line });
-        };
-        let line =
-            line.trim().parse().with_context(|| format!("`{line}` is not the number of a line"))?;
-        let mut files: Vec<_> = program.stops().map(|(_, file, _)| file).collect();
-        files.sort_unstable();
-        files.dedup();
-        let typed = file.replace('\\', "/");
-        let ends_with = |long: &str, short: &str| std::path::Path::new(long).ends_with(short);
-        let is_meant = |it: &&str| {
-            ends_with(it, &typed)
-                || ends_with(&typed, it)
-                || ["rheum", "lua"].iter().any(|kind| ends_with(it, &format!("{typed}.{kind}")))
-        };
-        let meant: Vec<_> = files.iter().copied().filter(is_meant).collect();
-        let file = match meant[..] {
-            _ if files.contains(&typed.as_str()) => &typed,
-            [file] => file,
-            [] => bail!("there is no code in a file `{file}`{}", suggestion(file, files)),
-            _ => bail!("`{file}` could be any of {}", meant.join(", ")),
-        };
-        (Self { file: file.into(), line }.on_next_statement(program))
-            .with_context(|| format!("{file} has no statement on line {line} or after it"))
-    }
-
-    /// This breakpoint, moved to the first line at or after its own that has a statement.
-    fn on_next_statement(self, program: &Program) -> Option<Self> {
-        let later =
-            program.stops().filter(|&(_, file, line)| file == self.file && line >= self.line);
-        later.map(|(.., line)| line).min().map(|line| Self { line, ..self })
-    }
-
-    /// This breakpoint, moved to wherever an edit has put its line of text.
-    fn moved(self, old: &Sources, new: &Sources) -> Self {
-        let Some((old, new)) = old.text_of(&self.file).zip(new.text_of(&self.file)) else {
-            return self;
-        };
-        let moved = moved_lines(old, new).get(self.line.saturating_sub(1) as usize).copied();
-        Self { line: moved.unwrap_or(self.line), ..self }
+    /// Works the value out anew, and gives the old one if that differs.
+    fn read(&mut self, world: &World) -> Option<String> {
+        let new =
+            self.expression.value_in(world, None).map_or("no value".into(), |it| it.to_string());
+        (new != self.value).then(|| std::mem::replace(&mut self.value, new))
     }
 }
 
 impl Debugger {
-    fn next_number(&mut self) -> u32 {
+    fn next_number(&mut self, condition: Option<&str>) -> u32 {
         self.last_number += 1;
+        self.set_condition(self.last_number, condition);
         self.last_number
     }
 
-    pub(super) fn add_breakpoint(&mut self, location: &str, program: &Program) -> Result<String> {
-        let breakpoint = Breakpoint::named(location, program)?;
-        let known =
-            self.breakpoints.iter().find(|(_, it)| **it == breakpoint).map(|(number, _)| *number);
-        let number = known.unwrap_or_else(|| self.next_number());
-        self.breakpoints.insert(number, breakpoint);
-        Ok(self.listing().remove(&number).unwrap_or_default())
+    fn set_condition(&mut self, number: u32, condition: Option<&str>) {
+        self.conditions.remove(&number);
+        let condition = condition.filter(|it| !it.trim().is_empty());
+        self.conditions.extend(condition.map(|it| (number, Expression::new(it))));
     }
 
-    pub(super) fn add_watch(&mut self, text: &str, world: &World) -> Result<String> {
-        let compiled = Some(compile_watch(&world.game().program, text)?);
-        let (mut watch, number) =
-            (Watch { text: text.into(), compiled, value: String::new() }, self.next_number());
-        watch.value = watch.value_in(world);
+    pub(crate) fn add_breakpoint(&mut self, line: Line, condition: Option<&str>) -> u32 {
+        let number = self.next_number(condition);
+        self.breakpoints.insert(number, line);
+        number
+    }
+
+    /// Like [`Self::add_breakpoint`], but one that is on the line already only gets the condition.
+    pub(super) fn set_breakpoint(&mut self, line: Line, condition: Option<&str>) -> u32 {
+        let known = self.breakpoints.iter().find(|(_, it)| **it == line).map(|(number, _)| *number);
+        known.inspect(|&number| self.set_condition(number, condition));
+        known.unwrap_or_else(|| self.add_breakpoint(line, condition))
+    }
+
+    pub(crate) fn breakpoints(&self) -> &BTreeMap<u32, Line> {
+        &self.breakpoints
+    }
+
+    pub(crate) fn add_watch(
+        &mut self,
+        text: &str,
+        condition: Option<&str>,
+        world: &World,
+    ) -> Result<u32> {
+        let mut watch = Watch { expression: Expression::new(text), value: String::new() };
+        watch.expression.check(&world.game().program)?;
+        watch.read(world);
+        let number = self.next_number(condition);
         self.watches.insert(number, watch);
-        Ok(self.listing().remove(&number).unwrap_or_default())
+        Ok(number)
     }
 
     pub(super) fn listing(&self) -> BTreeMap<u32, String> {
-        let breakpoints = self.breakpoints.iter().map(|(&number, Breakpoint { file, line })| {
-            (number, format!("breakpoint {number} at {file}:{line}"))
+        let condition = |number| {
+            self.conditions.get(&number).map(|it| format!(" if {}", it.text)).unwrap_or_default()
+        };
+        let breakpoints = self.breakpoints.iter().map(|(&number, Line { file, number: line })| {
+            (number, format!("breakpoint {number} at {file}:{line}{}", condition(number)))
         });
-        let watches = self.watches.iter().map(|(&number, Watch { text, value, .. })| {
-            (number, format!("watch {number}: {text} is {value}"))
+        let watches = self.watches.iter().map(|(&number, Watch { expression, value })| {
+            (number, format!("watch {number}: {} is {value}{}", expression.text, condition(number)))
         });
         breakpoints.chain(watches).collect()
     }
 
-    /// Deletes the breakpoint or watch with this number, or all of them for `None`.
-    pub(super) fn delete(&mut self, number: Option<u32>) -> Result<()> {
-        let before = self.listing().len();
-        self.breakpoints.retain(|it, _| number.is_some_and(|number| number != *it));
-        self.watches.retain(|it, _| number.is_some_and(|number| number != *it));
-        anyhow::ensure!(self.listing().len() < before, "there is no such breakpoint or watch");
-        Ok(())
+    /// Deletes the breakpoints and watches whose numbers are meant, and says whether there were any.
+    pub(crate) fn delete(&mut self, is_meant: impl Fn(u32) -> bool) -> bool {
+        let before = self.breakpoints.len() + self.watches.len();
+        self.breakpoints.retain(|&it, _| !is_meant(it));
+        self.watches.retain(|&it, _| !is_meant(it));
+        self.conditions.retain(|&it, _| !is_meant(it));
+        self.breakpoints.len() + self.watches.len() < before
     }
 
     pub(super) fn step(&mut self, stepping: Option<Stepping>) {
@@ -174,44 +147,104 @@ impl Debugger {
     }
 
     pub(super) fn follow_edits(&mut self, old: &Sources, new: &Sources, program: &Program) {
-        for (number, breakpoint) in std::mem::take(&mut self.breakpoints) {
-            match breakpoint.moved(old, new).on_next_statement(program) {
-                Some(breakpoint) => _ = self.breakpoints.insert(number, breakpoint),
+        for (number, line) in std::mem::take(&mut self.breakpoints) {
+            match line.moved(old, new).on_next_statement(program) {
+                Some(line) => _ = self.breakpoints.insert(number, line),
                 None => self.notices.push(format!("breakpoint {number} has gone with its code")),
             }
         }
     }
 
-    /// Compiles and evaluates every watch anew without reporting a change, for when the world has
-    /// been replaced or reloaded and no task is the cause.
-    pub(super) fn reset_watches(&mut self, world: &World) {
-        for watch in self.watches.values_mut() {
-            watch.compiled = compile_watch(&world.game().program, &watch.text).ok();
-            watch.value = watch.value_in(world);
+    /// Compiles every expression anew, for a world that has been replaced or reloaded.
+    pub(super) fn follow_world(&mut self, world: &World) {
+        let watched = self.watches.values_mut().map(|it| &mut it.expression);
+        watched.chain(self.conditions.values_mut()).for_each(Expression::forget_compilation);
+        self.read_watches(world);
+    }
+
+    /// Works out every watch without reporting a change, for when no task is the cause.
+    pub(super) fn read_watches(&mut self, world: &World) {
+        self.watches.values_mut().for_each(|watch| _ = watch.read(world));
+    }
+
+    /// To be called before `world` ticks, or goes on with a tick.
+    pub(super) fn begin_tick(&mut self, world: &World) {
+        if !world.is_halted() {
+            self.chances = 0;
         }
     }
 
-    /// Checks for watches that the engine changed after the tasks ran, and for a stepped task that
-    /// has ended.
+    /// Checks the watches for what the engine has changed after the tasks ran.
+    fn notice_late_changes(&mut self, world: &World) {
+        if !world.is_halted() {
+            self.check_watches(world, None);
+        }
+    }
+
+    /// To be called after `world` has ticked, to its end or to a halt.
     pub(super) fn finish_tick(&mut self, world: &World) {
-        if self.stop.is_some() {
-            return;
-        }
-        self.halts_after_change(world, None);
-        if let Some(task) =
-            self.stepping.and_then(|it| it.task).filter(|&task| !world.has_task(task))
-        {
-            self.stop_in(None, Some(format!("task {} has ended", task.0)));
+        self.notice_late_changes(world);
+        if let Some(task) = self.stepping.and_then(|it| it.task).filter(|&it| !world.has_task(it)) {
+            let notices = vec![format!("task {} has ended", task.0)];
+            self.hits.push(Stop { cause: Cause::Step, task: None, notices });
         }
     }
 
-    pub(super) fn take_notices(&mut self) -> (Vec<String>, Option<Stop>) {
-        (std::mem::take(&mut self.notices), self.stop.take())
+    pub(super) fn has_hits(&self) -> bool {
+        !self.hits.is_empty()
     }
 
-    fn stop_in(&mut self, task: Option<Serial>, why: Option<String>) {
-        self.notices.extend(why);
-        (self.stop, self.stepping) = (Some(Stop { task }), None);
+    pub(super) fn take_notices(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notices)
+    }
+
+    /// The stop that the world has come to, if its condition holds or cannot be worked out.
+    pub(super) fn take_stop(&mut self, world: &World) -> Option<Stop> {
+        let mut hits = std::mem::take(&mut self.hits);
+        hits.retain_mut(|hit| {
+            let (Cause::Breakpoint(number) | Cause::Watch(number)) = hit.cause else { return true };
+            let Some(condition) = self.conditions.get_mut(&number) else { return true };
+            let task = hit.task.filter(|_| matches!(hit.cause, Cause::Breakpoint(_)));
+            condition.holds_in(world, task.map(|task| Focus { task, call: 0 })).unwrap_or_else(
+                |error| {
+                    hit.notices
+                        .push(format!("the condition `{}` fails: {error:#}", condition.text));
+                    true
+                },
+            )
+        });
+        let stop = hits.into_iter().reduce(|mut first, other| {
+            first.notices.extend(other.notices);
+            first
+        });
+        self.stepping.take_if(|_| stop.is_some());
+        stop
+    }
+
+    fn check_watches(&mut self, world: &World, by: Option<Spot>) -> bool {
+        let is_typed = by.is_some_and(|spot| spot.file == CONSOLE_FILE);
+        let who = || match by {
+            _ if is_typed => "the console".into(),
+            Some(Spot { task, file, line, .. }) => format!("task {} at {file}:{line}", task.0),
+            None => "the engine or the player".to_owned(),
+        };
+        let before = self.hits.len();
+        for (&number, watch) in &mut self.watches {
+            let Some(old) = watch.read(world) else { continue };
+            let (text, value) = (&watch.expression.text, &watch.value);
+            let notices =
+                vec![format!("watch {number}: {text} was {old} and is {value}, by {}", who())];
+            if is_typed {
+                self.notices.extend(notices);
+            } else {
+                self.hits.push(Stop {
+                    cause: Cause::Watch(number),
+                    task: by.map(|it| it.task),
+                    notices,
+                });
+            }
+        }
+        self.hits.len() > before
     }
 }
 
@@ -221,42 +254,29 @@ impl Observer for Debugger {
     }
 
     fn halts_before(&mut self, spot: Spot) -> bool {
-        let hit =
-            self.breakpoints.iter().find(|(_, it)| it.line == spot.line && it.file == spot.file);
-        let why = hit.map(|(number, _)| format!("stopped at breakpoint {number}"));
-        let has_stepped = self.stepping.is_some_and(|Stepping { task, max_depth }| {
-            task.is_none_or(|task| task == spot.task)
-                && spot.depth <= max_depth
+        self.chances += 1;
+        let (before, task) = (self.hits.len(), Some(spot.task));
+        for (&number, line) in &self.breakpoints {
+            if line.number == spot.line && line.file == spot.file {
+                let notices = vec![format!("stopped at breakpoint {number}")];
+                self.hits.push(Stop { cause: Cause::Breakpoint(number), task, notices });
+            }
+        }
+        let has_stepped = self.stepping.is_some_and(|it| {
+            it.task.is_none_or(|it| it == spot.task)
+                && spot.depth <= it.max_depth
                 && spot.file != CONSOLE_FILE
         });
-        let halts = why.is_some() || has_stepped;
-        if halts {
-            self.stop_in(Some(spot.task), why);
-        }
-        halts
+        self.hits.extend(has_stepped.then(|| Stop {
+            cause: Cause::Step,
+            task,
+            notices: Vec::new(),
+        }));
+        self.hits.len() > before
     }
 
     fn halts_after_change(&mut self, world: &World, by: Option<Spot>) -> bool {
-        let is_typed = by.is_some_and(|spot| spot.file == CONSOLE_FILE);
-        let who = || match by {
-            _ if is_typed => "the console".into(),
-            Some(Spot { task, file, line, .. }) => format!("task {} at {file}:{line}", task.0),
-            None => "the engine or the player".to_owned(),
-        };
-        let before = self.notices.len();
-        for (number, watch) in &mut self.watches {
-            let new = watch.value_in(world);
-            if new != watch.value {
-                let old = std::mem::replace(&mut watch.value, new);
-                let Watch { text, value, .. } = watch;
-                self.notices
-                    .push(format!("watch {number}: {text} was {old} and is {value}, by {}", who()));
-            }
-        }
-        let halts = self.notices.len() > before && !is_typed;
-        if halts {
-            self.stop_in(by.map(|spot| spot.task), None);
-        }
-        halts
+        self.chances += 1;
+        self.check_watches(world, by)
     }
 }

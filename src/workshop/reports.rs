@@ -1,5 +1,7 @@
 //! What the console says of tasks and calls.
 
+use std::fmt;
+
 use rheum_engine::world::tools::{CallView, Focus, TaskView};
 use rheum_engine::world::{CONSOLE_FILE, World};
 use rheum_script::Sources;
@@ -28,8 +30,7 @@ pub(super) fn tasks(world: &World, focus: Option<Focus>) -> Vec<String> {
 }
 
 pub(super) fn stack(world: &World, focus: Focus, sources: &Sources) -> Vec<String> {
-    let task = world.task_views().into_iter().find(|task| task.serial == focus.task);
-    let calls = task.into_iter().flat_map(|task| task.calls).enumerate();
+    let calls = world.call_views(focus.task).into_iter().enumerate();
     calls
         .map(|(number, call)| {
             format!("{} {number} {}", mark(number == focus.call), location(&call, sources))
@@ -37,13 +38,39 @@ pub(super) fn stack(world: &World, focus: Focus, sources: &Sources) -> Vec<Strin
         .collect()
 }
 
-/// Lists a call's locals. Of two with one name, the later shadows the earlier.
-pub(super) fn locals(CallView { locals, .. }: &CallView) -> Vec<String> {
-    let is_seen = |&(slot, (name, _)): &(usize, &(rheum_engine::game::Name, _))| {
-        !name.as_str().is_empty() && locals[slot + 1..].iter().all(|(later, _)| later != name)
+pub(super) fn locals(call: &CallView) -> Vec<String> {
+    let lines = call.named_locals().map(|(name, value)| format!("{name} is {value}"));
+    or_else(lines, "there are no locals")
+}
+
+/// A line of source near a stop.
+pub(crate) struct SourceLine<'a> {
+    pub number: u32,
+    pub text: &'a str,
+    /// Whether this is the line that the call has got to.
+    pub is_current: bool,
+}
+
+impl fmt::Display for SourceLine<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = format!("{} {:>4}  {}", mark(self.is_current), self.number, self.text);
+        f.write_str(line.trim_end())
+    }
+}
+
+pub(super) fn lines_around<'a>(
+    call: &CallView,
+    radius: u32,
+    sources: &'a Sources,
+) -> Vec<SourceLine<'a>> {
+    let line = |number| {
+        Some(SourceLine {
+            number,
+            text: sources.line(&call.file, number)?,
+            is_current: number == call.line,
+        })
     };
-    let seen = locals.iter().enumerate().filter(is_seen);
-    or_else(seen.map(|(_, (name, value))| format!("{name} is {value}")), "there are no locals")
+    (call.line.saturating_sub(radius)..=call.line.saturating_add(radius)).filter_map(line).collect()
 }
 
 pub(super) fn variables(world: &World) -> Vec<String> {

@@ -56,7 +56,10 @@ impl Author {
 
     fn heard(&mut self) -> String {
         let words = |message| match message {
-            Message::Answer(text) | Message::Said(text) | Message::Fault(text) => text,
+            Message::Answer(text)
+            | Message::Location(text)
+            | Message::Said(text)
+            | Message::Fault(text) => text,
             Message::Broken(error) => script::in_brief(&error),
         };
         self.workshop.take_messages().into_iter().map(words).collect::<Vec<_>>().join("\n")

@@ -8,7 +8,7 @@ use crate::support::project_path;
 type Module = Vec<String>;
 
 /// The program's modules. Each may use only those after it.
-const LAYERS: &str = "fuzzing cli lsp host workshop check preview solve golden project formatting walk web_page \
+const LAYERS: &str = "fuzzing cli lsp dap host workshop check preview solve golden project formatting walk web_page \
     media standalone loader save_folder watch bundled terminal files";
 
 /// The paths that a `use` tree names, such as `a::b` and `a::c` for `a::{b, c as d}`.

@@ -39,6 +39,16 @@ impl History {
         self.is_disturbed = true;
     }
 
+    /// Each world that is kept, with the inputs of the ticks that followed it. The latest comes first.
+    pub(super) fn stretches(&self) -> impl Iterator<Item = (&World, &[Vec<Input>])> {
+        self.stretches.iter().rev().map(|(world, ticks)| (world, &ticks[..]))
+    }
+
+    /// The inputs of each tick, the latest first.
+    pub(super) fn ticks(&self) -> impl Iterator<Item = &Vec<Input>> {
+        self.stretches().flat_map(|(_, ticks)| ticks.iter().rev())
+    }
+
     /// The world as it was so many ticks ago, or as long ago as is known. What followed is forgotten.
     pub(super) fn rewind(&mut self, mut ticks: usize) -> Option<World> {
         while let Some((mut world, mut inputs)) = self.stretches.pop_back() {

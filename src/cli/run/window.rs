@@ -8,7 +8,6 @@ use super::Run;
 use crate::Plugs;
 use crate::cli::view::WindowFlags;
 use crate::host::{Desktop, GameWindow, Loudspeakers, Overlay, WindowOptions, WorkshopOverlay};
-use crate::workshop::Workshop;
 
 const ICON_SIDE: u16 = 64;
 
@@ -18,7 +17,7 @@ impl Run {
         &self,
         desktop: Desktop,
         mut session: Session,
-        workshop: Option<Workshop>,
+        workshop: Option<WorkshopOverlay>,
         title: Option<String>,
         plugs: &Plugs,
     ) -> Result<()> {
@@ -30,7 +29,7 @@ impl Run {
         let device = GameHardware::first_device(sound.as_deref(), &session, plugs)?;
         let (speakers, setup) = (Loudspeakers::new(plugs.devices(), device), music_flags.setup()?);
         let cards = Cards::new(video.as_deref(), picture_flags, &mut session, plugs)?;
-        let overlay = workshop.map(|it| Box::new(WorkshopOverlay::new(it)) as Box<dyn Overlay>);
+        let overlay = workshop.map(|it| Box::new(it) as Box<dyn Overlay>);
         let icon = session.world().game().icon(ICON_SIDE);
         let window = GameWindow::new(session, cards, setup, speakers, overlay);
         desktop.run(window, WindowOptions { is_full_screen: *fullscreen, title, icon })

@@ -104,6 +104,79 @@ fn rewinding_comes_to_the_very_world_that_was_and_keeps_the_new_code() {
     assert_eq!(author.enter("rewind 9999\ncontinue\ncoins"), "at tick 0\n8");
 }
 
+#[test]
+fn a_condition_sees_the_locals_and_a_faulty_one_stops() {
+    let mut author = Author::of(GAME);
+    assert_eq!(author.enter("break a:5 if price > 2"), "breakpoint 1 at a.rheum:5 if price > 2");
+    assert!(author.enter("continue\nleft").ends_with("coins is left\n4"));
+    assert_eq!(
+        author.enter("source").lines().skip(3).take(3).collect::<Vec<_>>(),
+        ["     4", ">    5    coins is left", "     6  }"]
+    );
+    let heard = author.enter("restart\nbreak a:5 if prise\ncontinue");
+    assert!(heard.contains("the condition `prise` fails: nothing is called `prise`"), "{heard}");
+}
+
+#[test]
+fn a_condition_that_never_holds_costs_no_ticks_and_no_history() {
+    let mut author = Author::of(GAME);
+    assert!(author.enter("break chatter if coins < 0\ntick 900").ends_with("at tick 900"));
+    assert_eq!(author.enter("rewind 899"), "at tick 1");
+}
+
+/// Steps over `steps` lines, and then back, which must pass the same lines and values.
+pub(super) fn retrace(author: &mut Author, steps: usize, values: &str) {
+    let look = |author: &mut Author| {
+        let world = author.session.world();
+        assert!(world.is_halted());
+        (world.ticks_played(), author.enter(&format!("stack\nlocals\n{values}")))
+    };
+    let mut seen = Vec::new();
+    for _ in 0..steps {
+        seen.push(look(author));
+        author.enter("next");
+    }
+    for state in seen.iter().rev() {
+        author.enter("step-back");
+        assert_eq!(look(author), *state);
+    }
+    author.enter("next");
+    assert_eq!(look(author), seen[1]);
+}
+
+#[test]
+fn stepping_back_retraces_the_steps_through_calls_and_waits() {
+    let mut author = Author::of(GAME);
+    author.enter("break a:9\ncontinue\ndelete");
+    assert_eq!(
+        author.enter("step-back"),
+        "error: the task has run no earlier line that is remembered"
+    );
+    retrace(&mut author, 5, "coins");
+}
+
+#[test]
+fn continuing_back_finds_the_last_breakpoint_whose_condition_held_and_the_last_change() {
+    let mut author = Author::of(GAME);
+    author.enter("tick 200\nbreak pay if price is 2\nwatch coins");
+    assert!(author.enter("continue-back").starts_with("watch 2: coins was 7 and is 4, by task 1"));
+    assert!(author.enter("continue-back").starts_with("watch 2: coins was 9 and is 7, by task 1"));
+    assert!(author.enter("continue-back").starts_with("stopped at breakpoint 1"));
+    assert!(author.enter("continue-back").starts_with("error: no breakpoint or watch"));
+    assert_eq!(author.enter("price\ncoins"), "2\n9");
+}
+
+#[test]
+fn a_request_of_a_halted_tick_is_served_when_the_tick_ends() {
+    let game = "variable n is 0; room hall
+        script count { loop { n += 1; break-here } }
+        script again { sleep-for 3; restart-game }
+        on start { start-script again; start-script count }";
+    let mut author = Author::of(game);
+    assert!(author.enter("break count if n is 3\ncontinue\nn").ends_with("\n3"));
+    assert_eq!(author.enter("delete\ntick\nn"), "at tick 0\n0");
+}
+
 struct AtEveryChance;
 
 impl Observer for AtEveryChance {
@@ -127,6 +200,7 @@ fn halting_changes_nothing_in_a_game() {
     for tick in 0..6000 {
         let inputs = [Input::Cycle(random.i8(-9..9)), Input::RightClick, Input::Click];
         let inputs = &inputs[..if tick % 40 == 0 { random.usize(2..=3) } else { 0 }];
+        let inputs = if tick % 500 == 30 { &[Input::Skip] } else { inputs };
         plain.tick(inputs);
         halted.tick_observed(inputs, &mut AtEveryChance);
         while halted.is_halted() {
@@ -136,4 +210,5 @@ fn halting_changes_nothing_in_a_game() {
         assert!(halted.is_in_step_with(&plain), "tick {tick}");
     }
     assert!(halts > 6100, "{halts}");
+    assert!(plain.ticks_played() > 6000, "nothing was skipped");
 }

@@ -64,6 +64,15 @@ fn a_breakpoint_stops_lua_where_its_locals_can_be_read_and_set() {
 }
 
 #[test]
+fn a_condition_is_lua_in_a_lua_call_and_steps_go_back() {
+    let mut author = author();
+    author.enter("break _system:6 if price == 3 and #visits == 1\ncontinue");
+    assert_eq!(author.enter("left"), "4");
+    author.enter("break _system:14\ncontinue-back\ndelete");
+    super::debugging::retrace(&mut author, 7, "story.coins, #visits");
+}
+
+#[test]
 fn an_edit_replaces_functions_restarts_a_changed_script_and_keeps_the_data() {
     let mut author = author();
     assert_eq!(author.logs_in(7), ["a"]);

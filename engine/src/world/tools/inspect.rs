@@ -37,6 +37,16 @@ pub struct CallView {
     pub home: Home,
 }
 
+impl CallView {
+    /// The locals that code in the call can name. Of two with one name, the later hides the earlier.
+    pub fn named_locals(&self) -> impl Iterator<Item = &(Name, Value)> {
+        let is_named = |&(slot, (name, _)): &(usize, &(Name, Value))| {
+            !name.as_str().is_empty() && self.locals[slot + 1..].iter().all(|it| it.0 != *name)
+        };
+        self.locals.iter().enumerate().filter(is_named).map(|(_, local)| local)
+    }
+}
+
 /// Where a call's locals are.
 #[derive(Clone, Copy)]
 pub enum Home {
@@ -48,7 +58,7 @@ pub enum Home {
 }
 
 /// Identifies one frame of a Lua coroutine.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct LuaCall {
     /// The task that runs the coroutine.
     pub task: Serial,
@@ -87,16 +97,31 @@ impl World {
         self.tasks().map(view).collect()
     }
 
+    /// A task's call stack, the innermost first. It is empty if the task has ended.
+    pub fn call_views(&self, task: Serial) -> Vec<CallView> {
+        let found = self.tasks().find(|it| it.serial == task);
+        found.map(|it| it.thread.call_views(self, task)).unwrap_or_default()
+    }
+
     /// One call of one task, if it still exists.
     pub fn call_view(&self, Focus { task, call }: Focus) -> Option<CallView> {
-        let task = self.tasks().find(|it| it.serial == task)?;
-        task.thread.call_views(self, task.serial).into_iter().nth(call)
+        self.call_views(task).into_iter().nth(call)
     }
 
     /// The value of a routine of `program`, which is this game's with more in it. Whatever the
     /// routine changes is forgotten.
     pub fn evaluate(&self, program: &Program, routine: RoutineId) -> Result<Value> {
-        let (mut world, mut thread) = (self.clone(), Thread::new(program, routine, Vec::new()));
+        self.evaluate_with(program, routine, Vec::new())
+    }
+
+    /// Like [`Self::evaluate`], for a routine that takes values.
+    pub fn evaluate_with(
+        &self,
+        program: &Program,
+        routine: RoutineId,
+        arguments: Vec<Value>,
+    ) -> Result<Value> {
+        let (mut world, mut thread) = (self.clone(), Thread::new(program, routine, arguments));
         world.lua = self.lua.scratch();
         world
             .start_task(routine, Vec::new(), Origin::Event, None)

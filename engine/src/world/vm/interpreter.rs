@@ -245,9 +245,9 @@ impl<'a> Run<'a> {
         let notification = self.notification.take();
         if notification == Some(Notification::LuaLine) {
             // A watch may be on Lua's own data, which any line can change.
-            let halts = observer.halts_after_change(self.world, last_line)
-                || self.spot(self.at).is_some_and(|spot| observer.halts_before(spot));
-            return Ok(halts.then_some(StopReason::Halted));
+            let has_changed = observer.halts_after_change(self.world, last_line);
+            let is_at_stop = self.spot(self.at).is_some_and(|spot| observer.halts_before(spot));
+            return Ok((has_changed || is_at_stop).then_some(StopReason::Halted));
         }
         if notification.is_none() || !observer.halts_after_change(self.world, self.spot(self.at)) {
             return Ok(stop);

@@ -16,7 +16,7 @@ pub struct Spot<'a> {
 }
 
 /// A debugger's hooks into a tick. A tick that is halted goes on with the next call to
-/// [`World::tick`], and comes out as it would have. Only skipping does not go on.
+/// [`World::tick`], and comes out as it would have.
 pub trait Observer {
     /// Whether the observer wants to be called at all. If not, the other methods are never called.
     fn is_active(&self) -> bool;

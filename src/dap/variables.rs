@@ -1,0 +1,235 @@
+//! The tree of values that the editor shows: locals, the story's variables, and things.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail};
+use dapts::{ScopesArguments, SetVariableArguments, VariablesArguments};
+use serde_json::{Value as Json, json};
+
+use super::Serving;
+use crate::workshop::Expression;
+use rheum_engine::game::{Name, Value};
+use rheum_engine::world::World;
+use rheum_engine::world::tools::{Focus, Home};
+
+/// What is shown of each thing, as the queries that give it.
+const QUERIES: [&str; 6] =
+    ["state-of", "room-of", "position-of", "facing-of", "owner-of", "label-of"];
+const ACTOR_QUERIES: [&str; 3] = ["box-of", "is-walking", "inventory-of"];
+
+/// What a number that the editor has been given stands for.
+#[derive(Clone)]
+pub(super) enum Handle {
+    /// A task's call, or the game itself.
+    Frame(Option<Focus>),
+    Locals(Focus),
+    Variables,
+    ThingsHere,
+    AllThings,
+    Thing(Name),
+    /// A list or a map.
+    Items(Value),
+}
+
+/// The handles since the game last stopped. No number is used twice.
+#[derive(Default)]
+pub(super) struct Handles {
+    known: BTreeMap<u64, Handle>,
+    last: u64,
+}
+
+/// One line of the tree.
+#[derive(Default)]
+pub(super) struct Row {
+    name: String,
+    text: String,
+    children: Option<Handle>,
+    expression: Option<String>,
+    is_local: bool,
+    /// The code that sets it, when a value is added.
+    setter: Option<String>,
+}
+
+impl Handles {
+    pub(super) fn add(&mut self, handle: Handle) -> u64 {
+        self.last += 1;
+        self.known.insert(self.last, handle);
+        self.last
+    }
+
+    /// A handle for the items of a list or a map, or 0 for any other value.
+    pub(super) fn of_items(&mut self, value: &Value) -> u64 {
+        items_of(value).map_or(0, |it| self.add(it))
+    }
+
+    pub(super) fn get(&self, number: u64) -> Result<&Handle> {
+        self.known.get(&number).context("the game has moved on since this was shown")
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.known.clear();
+    }
+}
+
+fn items_of(value: &Value) -> Option<Handle> {
+    let has_items =
+        matches!(value, Value::Map(_)) || matches!(value, Value::List(it) if !it.is_empty());
+    has_items.then(|| Handle::Items(value.clone()))
+}
+
+impl Row {
+    fn of(name: impl ToString, value: &Value, world: &World) -> Self {
+        let children = match value {
+            Value::Name(name) if world.game().program.things.contains_key(name) => {
+                Some(Handle::Thing(name.clone()))
+            }
+            _ => items_of(value),
+        };
+        Self { name: name.to_string(), text: value.to_string(), children, ..Self::default() }
+    }
+
+    /// A value that code calls by its name, and sets with `operator`.
+    fn named(name: &Name, value: &Value, operator: &str, world: &World) -> Self {
+        let (expression, setter) = (Some(name.to_string()), Some(format!("{name} {operator}")));
+        Self { expression, setter, ..Self::of(name, value, world) }
+    }
+
+    fn of_thing(name: &Name, world: &World) -> Self {
+        let place = world.place_of(name).map(|(room, point)| format!("in {room} at {point}"));
+        let children = Some(Handle::Thing(name.clone()));
+        Self {
+            name: name.to_string(),
+            text: place.unwrap_or("in no room".into()),
+            children,
+            ..Self::default()
+        }
+    }
+
+    /// The expression for a watch on this, if it can have one.
+    pub(super) fn watchable(self) -> Option<String> {
+        self.expression.filter(|_| !self.is_local)
+    }
+}
+
+fn rows_of(handle: &Handle, world: &World) -> Result<Vec<Row>> {
+    let things = world.game().program.things.keys();
+    Ok(match handle {
+        Handle::Frame(_) => bail!("a frame has scopes, and no variables of its own"),
+        Handle::Locals(focus) => {
+            let call = world.call_view(*focus).context("the call has returned")?;
+            let operator = if matches!(call.home, Home::Lua(_)) { "=" } else { "is" };
+            let row = |(name, value): &_| Row {
+                is_local: true,
+                ..Row::named(name, value, operator, world)
+            };
+            call.named_locals().map(row).collect()
+        }
+        Handle::Variables => world
+            .story()
+            .variables
+            .iter()
+            .map(|(name, value)| Row::named(name, value, "is", world))
+            .collect(),
+        Handle::ThingsHere => {
+            let is_here = |it: &&Name| {
+                world
+                    .place_of(it)
+                    .is_some_and(|(room, _)| world.story().room.as_ref() == Some(room))
+            };
+            things.filter(is_here).map(|it| Row::of_thing(it, world)).collect()
+        }
+        Handle::AllThings => things.map(|it| Row::of_thing(it, world)).collect(),
+        Handle::Thing(name) => rows_of_thing(name, world),
+        Handle::Items(Value::List(items)) => {
+            items.iter().zip(1..).map(|(item, number)| Row::of(number, item, world)).collect()
+        }
+        Handle::Items(map) => {
+            map.parts().as_chunks().0.iter().map(|[key, item]| Row::of(key, item, world)).collect()
+        }
+    })
+}
+
+fn rows_of_thing(name: &Name, world: &World) -> Vec<Row> {
+    let is_actor = world.game().program.things.get(name).is_some_and(|it| it.is_actor);
+    let row = |query: &str| {
+        let expression = format!("{query} {name}");
+        // A game may have taken a query's word for a name of its own.
+        let value = Expression::new(&expression).value_in(world, None).ok()?;
+        let setter = match query {
+            "state-of" => Some(format!("{expression} is")),
+            "position-of" => Some(format!("put {name} at")),
+            _ => None,
+        };
+        Some(Row {
+            expression: Some(expression),
+            setter,
+            ..Row::of(query.trim_end_matches("-of"), &value, world)
+        })
+    };
+    QUERIES
+        .into_iter()
+        .chain(ACTOR_QUERIES.into_iter().filter(|_| is_actor))
+        .filter_map(row)
+        .collect()
+}
+
+impl Serving<'_> {
+    pub(super) fn scopes(&mut self, asked: &ScopesArguments) -> Result<Json> {
+        let locals = self.focus_of(Some(asked.frame_id))?.map(|it| ("Locals", Handle::Locals(it)));
+        let others = [
+            ("Variables", Handle::Variables),
+            ("Things here", Handle::ThingsHere),
+            ("All things", Handle::AllThings),
+        ];
+        let scopes = locals.into_iter().chain(others).map(|(name, handle)| {
+            let is_long = matches!(handle, Handle::AllThings);
+            json!({ "name": name, "variablesReference": self.adapter.handles.add(handle), "expensive": is_long })
+        });
+        Ok(json!({ "scopes": scopes.collect::<Vec<_>>() }))
+    }
+
+    pub(super) fn variables(&mut self, asked: &VariablesArguments) -> Result<Json> {
+        let handles = &mut self.adapter.handles;
+        let rows = rows_of(handles.get(asked.variables_reference.into())?, self.session.world())?;
+        let variables =
+            rows.into_iter().map(|Row { name, text, children, expression, setter, .. }| {
+                let reference = children.map_or(0, |it| handles.add(it));
+                let mut variable =
+                    json!({ "name": name, "value": text, "variablesReference": reference });
+                if let Some(expression) = expression {
+                    variable["evaluateName"] = expression.into();
+                }
+                if setter.is_none() {
+                    variable["presentationHint"] = json!({ "attributes": ["readOnly"] });
+                }
+                variable
+            });
+        Ok(json!({ "variables": variables.collect::<Vec<_>>() }))
+    }
+
+    pub(super) fn row(&self, parent: u32, name: &str) -> Result<Row> {
+        let rows = rows_of(self.adapter.handles.get(parent.into())?, self.session.world())?;
+        rows.into_iter()
+            .find(|it| it.name == name)
+            .with_context(|| format!("there is no `{name}` here"))
+    }
+
+    pub(super) fn set_variable(&mut self, asked: &SetVariableArguments) -> Result<Json> {
+        let (parent, name) = (asked.variables_reference, &asked.name);
+        let setter = self
+            .row(parent, name)?
+            .setter
+            .with_context(|| format!("`{name}` cannot be set here"))?;
+        let focus = if let Handle::Locals(it) = self.adapter.handles.get(parent.into())? {
+            Some(*it)
+        } else {
+            None
+        };
+        let earlier = std::mem::replace(&mut self.workshop.focus, focus);
+        let outcome = self.workshop.run_code(self.session, &format!("{setter} {}", asked.value));
+        self.workshop.focus = earlier;
+        let Row { text, children, .. } = outcome.and_then(|()| self.row(parent, name))?;
+        let reference = children.map_or(0, |it| self.adapter.handles.add(it));
+        Ok(json!({ "value": text, "variablesReference": reference }))
+    }
+}

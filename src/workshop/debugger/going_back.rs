@@ -1,0 +1,122 @@
+//! Finds where the debugger would last have stopped, by playing the history again, and goes there.
+
+use super::{Debugger, Stepping, Stop};
+use rheum_engine::session::Session;
+use rheum_engine::world::{Input, Observer, Spot, World};
+
+/// A point within the history.
+#[derive(Clone, Copy)]
+struct Moment {
+    /// 1 is the latest tick.
+    ticks_ago: usize,
+    /// How many times the tick has called its observer, or [`END_OF_TICK`].
+    chances: usize,
+}
+
+const END_OF_TICK: usize = usize::MAX;
+
+/// Halts a tick when it has so many chances fewer.
+struct Countdown(usize);
+
+impl Countdown {
+    fn count(&mut self) -> bool {
+        self.0 = self.0.saturating_sub(1);
+        self.0 == 0
+    }
+}
+
+impl Observer for Countdown {
+    fn is_active(&self) -> bool {
+        true
+    }
+
+    fn halts_before(&mut self, _: Spot) -> bool {
+        self.count()
+    }
+
+    fn halts_after_change(&mut self, _: &World, _: Option<Spot>) -> bool {
+        self.count()
+    }
+}
+
+impl Debugger {
+    /// Goes back to the last line that a step would have stopped at.
+    pub(in crate::workshop) fn step_back(
+        &mut self,
+        stepping: Stepping,
+        session: &mut Session,
+    ) -> Option<Stop> {
+        let probe = Self { stepping: Some(stepping), ..Self::default() };
+        let mut had_task = true;
+        self.go_back(probe, session, |world| {
+            std::mem::replace(&mut had_task, stepping.task.is_none_or(|it| world.has_task(it)))
+        })
+    }
+
+    /// Goes back to the last breakpoint or change of a watch, in the worlds that `is_searched`.
+    pub(in crate::workshop) fn continue_back(
+        &mut self,
+        session: &mut Session,
+        is_searched: impl FnMut(&World) -> bool,
+    ) -> Option<Stop> {
+        let probe = Self { stepping: None, ..self.clone() };
+        probe.is_active().then(|| self.go_back(probe, session, is_searched))?
+    }
+
+    fn go_back(
+        &mut self,
+        mut probe: Self,
+        session: &mut Session,
+        mut is_searched: impl FnMut(&World) -> bool,
+    ) -> Option<Stop> {
+        let now = self.chances_in(session.world());
+        let mut ticks_ago = 0;
+        let (moment, stop) = session
+            .history()
+            .take_while(|(world, _)| is_searched(world))
+            .find_map(|(world, ticks)| {
+                ticks_ago += ticks.len();
+                probe.last_stop(world.clone(), ticks, ticks_ago, now)
+            })?;
+        session.rewind_into(moment.ticks_ago, &mut Countdown(moment.chances));
+        self.chances = moment.chances;
+        Some(stop)
+    }
+
+    fn chances_in(&self, world: &World) -> usize {
+        if world.is_halted() { self.chances } else { END_OF_TICK }
+    }
+
+    /// The last stop in some ticks, of which the first was `ticks_ago`. In the latest tick, only
+    /// those before `now` count.
+    fn last_stop(
+        &mut self,
+        mut world: World,
+        ticks: &[Vec<Input>],
+        ticks_ago: usize,
+        now: usize,
+    ) -> Option<(Moment, Stop)> {
+        let (stepping, mut last) = (self.stepping, None);
+        self.hits.clear();
+        self.read_watches(&world);
+        for (inputs, ticks_ago) in ticks.iter().zip((1..=ticks_ago).rev()) {
+            self.begin_tick(&world);
+            world.tick_observed(inputs, self);
+            loop {
+                let chances = self.chances_in(&world);
+                if ticks_ago == 1 && chances >= now {
+                    return last;
+                }
+                self.notice_late_changes(&world);
+                last =
+                    self.take_stop(&world).map(|it| (Moment { ticks_ago, chances }, it)).or(last);
+                self.stepping = stepping;
+                if !world.is_halted() {
+                    break;
+                }
+                world.tick_observed(&[], self);
+            }
+        }
+        last
+    }
+}
