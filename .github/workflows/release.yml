@@ -1,5 +1,5 @@
-# Makes the programs for the three systems from a tag, and puts them in a draft of a release.
-# Each also serves as the --runtime of standalone games for its system.
+# Makes the programs for the three systems and the VS Code extension from a tag, and puts them in a
+# draft of a release. Each program also serves as the --runtime of standalone games for its system.
 name: release
 
 on:
@@ -45,8 +45,21 @@ jobs:
           name: ${{ matrix.name }}
           path: rheum-${{ matrix.name }}.*
 
+  extension:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: npm --prefix editor ci && npm --prefix editor run package
+      - uses: actions/upload-artifact@v4
+        with:
+          name: extension
+          path: editor/rheum.vsix
+
   draft:
-    needs: build
+    needs: [build, extension]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -54,6 +67,6 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --verify-tag --notes "See CHANGELOG.md." rheum-*
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --verify-tag --notes "See CHANGELOG.md." rheum-* rheum.vsix
         env:
           GH_TOKEN: ${{ github.token }}
