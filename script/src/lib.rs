@@ -49,7 +49,6 @@ mod source;
 
 mod declare;
 mod disassemble;
-mod editing;
 mod report;
 
 mod compile;
@@ -59,6 +58,7 @@ pub mod lua;
 
 mod build;
 mod completion;
+mod editing;
 mod format;
 mod outline;
 mod patch;
@@ -73,7 +73,9 @@ pub use compile::Extension;
 pub use completion::{Completion, completions, is_state_query};
 pub use diagnostic::nearest;
 pub use disassemble::disassemble;
-pub use editing::{Declaration, EditedFile, Property, SourceEdit, SourceEditor};
+pub use editing::{
+    Answer, Declaration, EditedFile, Property, Replacements, SourceEdit, SourceEditor, quoted,
+};
 pub use format::format;
 pub use line::{
     Entered, compile_expression, compile_expression_with, compile_line, is_name, is_unfinished,

@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::files::{self, InFile};
 use crate::{Plugs, walk};
 
-const SNAPSHOTS: &str = "snapshots";
+pub(crate) const SNAPSHOTS: &str = "snapshots";
 const PENDING: &str = "pending";
 const DIFF_ENDING: &str = ".diff.png";
 const REPORT: &str = "report.html";

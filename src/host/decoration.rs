@@ -63,21 +63,28 @@ pub(super) fn draw_band(canvas: &mut RgbCanvas, top: usize, text: &str, paper: R
     bottom
 }
 
-pub(super) fn draw_help(canvas: &mut RgbCanvas, help: Help, (width, height): (usize, usize)) {
-    let scale = text_scale(height);
+/// Draws rows of keys and their meanings in the middle, as large as lets them all fit.
+pub(super) fn draw_help(
+    canvas: &mut RgbCanvas,
+    help: &[(impl AsRef<str>, &str)],
+    (width, height): (usize, usize),
+) {
     let widest = |texts: &mut dyn Iterator<Item = &str>| {
-        texts.map(|text| RgbCanvas::measure(text, scale).0).max().unwrap_or(0)
+        texts.map(|text| RgbCanvas::measure(text, 1).0).max().unwrap_or(0)
     };
-    let (line, margin) = (RgbCanvas::measure("", scale).1 + scale, 10 * scale);
-    let keys_width = widest(&mut help.iter().map(|row| row.0)) + margin;
+    let (line, margin) = (RgbCanvas::measure("", 1).1 + 1, 10);
+    let keys_width = widest(&mut help.iter().map(|row| row.0.as_ref())) + margin;
     let panel_width = keys_width + widest(&mut help.iter().map(|row| row.1)) + 2 * margin;
     let panel_height = help.len() * line + 2 * margin;
+    let scale = text_scale(height).min(width / panel_width).min(height / panel_height).max(1);
+    let [line, margin, keys_width, panel_width, panel_height] =
+        [line, margin, keys_width, panel_width, panel_height].map(|it| it * scale);
     let (left, top) =
         (width.saturating_sub(panel_width) / 2, height.saturating_sub(panel_height) / 2);
     canvas.fill(left..left + panel_width, top..top + panel_height, PANEL);
     for (row, (keys, meaning)) in help.iter().enumerate() {
         let y = top + margin + row * line;
-        canvas.write(keys, (left + margin, y), scale, Rgbi::Yellow.rgb());
+        canvas.write(keys.as_ref(), (left + margin, y), scale, Rgbi::Yellow.rgb());
         canvas.write(meaning, (left + margin + keys_width, y), scale, Rgb::WHITE);
     }
 }

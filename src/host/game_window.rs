@@ -14,7 +14,7 @@ use self::held_pictures::HeldPictures;
 use super::decoration::framed;
 use super::game_sound::GameSound;
 use super::notice::Notice;
-use super::window::{Event, Reply, WindowApp, pixel_at};
+use super::window::{Event, Reply, WindowApp};
 use super::{Loudspeakers, Overlay};
 use crate::terminal;
 use rheum_engine::session::{Request, Session};
@@ -235,7 +235,7 @@ impl WindowApp for GameWindow {
                 self.session.request(Request::ShowHotSpots(is_held));
                 return Ok(Reply::None);
             }
-            Event::Pointer(shares) => Input::PointAt(pixel_at(shares, self.session.frame())),
+            Event::Pointer(pointer) => Input::PointAt(pointer.in_frame(self.session.frame())),
             Event::Button(button @ (MouseButton::Left | MouseButton::Right), state) => {
                 let button = if button == MouseButton::Left {
                     world::MouseButton::Left
@@ -279,15 +279,13 @@ impl WindowApp for GameWindow {
     }
 
     fn render(&self, size: (usize, usize)) -> Result<Picture> {
-        let window = framed(size, self.shows_help.then_some(GAME_HELP), |tube| {
-            match self.held_pictures.shown() {
-                Some(pictures) => self.cards.tube(pictures, tube),
-                None => self.cards.tube(&self.cards.show()?, tube),
-            }
-        })?;
-        self.notice.draw_over(match &self.overlay {
-            Some(overlay) => overlay.draw_over(&window, &self.session)?,
-            None => window,
+        let tube = |size| match self.held_pictures.shown() {
+            Some(pictures) => self.cards.tube(pictures, size),
+            None => self.cards.tube(&self.cards.show()?, size),
+        };
+        self.notice.draw_over(match self.overlay.as_ref().filter(|_| !self.shows_help) {
+            Some(overlay) => overlay.draw(size, &tube, &self.session)?,
+            None => framed(size, self.shows_help.then_some(GAME_HELP), tube)?,
         })
     }
 

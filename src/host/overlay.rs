@@ -1,7 +1,7 @@
 //! The seam between a game's window and a tool that is laid over it, such as the workshop.
 
 use anyhow::Result;
-use rheum_video::Picture;
+use rheum_video::{Picture, TubeSize};
 
 use super::window::Event;
 use rheum_engine::session::Session;
@@ -31,6 +31,11 @@ pub(crate) trait Overlay {
     /// Returns whether the overlay has taken the event, which the game then does not get.
     fn handle(&mut self, event: &Event, session: &mut Session) -> bool;
 
-    /// The picture of the whole window, with the overlay drawn on top.
-    fn draw_over(&self, window: &Picture, session: &Session) -> Result<Picture>;
+    /// The picture of the whole window. `tube` draws the game at whatever size there is room for.
+    fn draw(
+        &self,
+        size: (usize, usize),
+        tube: &dyn Fn(TubeSize) -> Result<Picture>,
+        session: &Session,
+    ) -> Result<Picture>;
 }

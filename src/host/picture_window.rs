@@ -292,6 +292,7 @@ impl WindowApp for PictureWindow {
                 None
             }
             Event::Pointer(pointer) => {
+                let pointer = pointer.shares();
                 (self.pointer_share, has_changed) = (pointer[0], self.strip.point_at(pointer));
                 None
             }

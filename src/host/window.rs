@@ -76,17 +76,39 @@ pub(crate) enum Event {
     Control(bool),
     /// A file or folder that has been dropped on the window.
     Drop(PathBuf),
-    /// The pointer's position across and down the tube, each from 0 to 1.
-    Pointer([f64; 2]),
+    Pointer(Pointer),
     Button(MouseButton, ElementState),
     /// The notches that the wheel has turned towards the user.
     Wheel(i8),
 }
 
-/// The pixel of the frame under the position that an [`Event::Pointer`] gives.
-pub(super) fn pixel_at([across, down]: [f64; 2], frame: &Frame) -> Point {
-    let size = frame.size();
-    Point::new((across * size.width as f64) as i32, (down * size.height as f64) as i32)
+/// Where the pointer is in a window.
+#[derive(Clone, Copy)]
+pub(crate) struct Pointer {
+    position: [f64; 2],
+    window: (usize, usize),
+}
+
+impl Pointer {
+    pub(super) fn in_window(self) -> Point {
+        self.position.map(|it| it.floor() as i32).into()
+    }
+
+    /// The position across and down a tube that fills the window, each from 0 to 1.
+    pub(super) fn shares(self) -> [f64; 2] {
+        let (tube, (left, top)) =
+            (TubeSize::within(self.window.0, self.window.1), tube_corner(self.window));
+        let share = |at: f64, start: usize, length: usize| {
+            ((at + 0.5 - start as f64) / length as f64).clamp(0.0, 1.0)
+        };
+        [share(self.position[0], left, tube.width()), share(self.position[1], top, tube.height())]
+    }
+
+    /// The pixel of the frame on such a tube.
+    pub(super) fn in_frame(self, frame: &Frame) -> Point {
+        let ([across, down], size) = (self.shares(), frame.size());
+        Point::new((across * size.width as f64) as i32, (down * size.height as f64) as i32)
+    }
 }
 
 /// What an app asks of its window.
@@ -212,15 +234,8 @@ impl<A: WindowApp> EventHandler<A> {
                 return self.app.handle(Event::Key(KeyPress::of_text(text)));
             }
             WindowEvent::CursorMoved { position, .. } => {
-                let size = size_of(window);
-                let (tube, (left, top)) = (TubeSize::within(size.0, size.1), tube_corner(size));
-                let share = |at: f64, start: usize, length: usize| {
-                    ((at + 0.5 - start as f64) / length as f64).clamp(0.0, 1.0)
-                };
-                return self.app.handle(Event::Pointer([
-                    share(position.x, left, tube.width()),
-                    share(position.y, top, tube.height()),
-                ]));
+                let pointer = Pointer { position: position.into(), window: size_of(window) };
+                return self.app.handle(Event::Pointer(pointer));
             }
             WindowEvent::MouseInput { button, state, .. } => {
                 return self.app.handle(Event::Button(button, state));

@@ -1,36 +1,46 @@
 //! The workshop in a game's window: its keys, and what it draws over the picture.
 
 mod debug_draw;
+mod dock;
+mod editing;
 mod editor_overlay;
 mod keys;
+mod pen;
 mod prompt;
+mod stage;
+mod text_line;
+mod viewport;
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rheum_video::{Picture, Rgb};
-use winit::event::{ElementState, MouseButton};
+use rheum_video::{Picture, Rgb, TubeSize};
 
-use self::editor_overlay::EditorOverlay;
+use self::dock::{Action, Grid};
+use self::editing::{Editing, Layout};
 use self::keys::{EDITOR_HELP, HELP};
-use self::prompt::{MessageKind, Prompt};
+use self::prompt::{MessageKind, Prompt, SOURCE_RADIUS};
+use self::stage::Stage;
 use super::Overlay;
 use super::decoration::{FAULT, draw_band, draw_help};
-use super::window::{Event, pixel_at};
+use super::window::Event;
 use crate::terminal::{self, counted};
-use crate::workshop::editor::{Edit, Editor};
-use crate::workshop::{Message, Remote, Workshop};
-use rheum_engine::game::Point;
-use rheum_engine::session::Session;
-use rheum_frontend::export::PANEL;
-use rheum_frontend::export::RgbCanvas;
+use crate::workshop::{ConsoleCommand, Message, Remote, Workshop};
+use rheum_engine::game::{Point, Rect};
+use rheum_engine::session::{Request, Session};
+use rheum_engine::world::Input;
+use rheum_frontend::export::{PANEL, RgbCanvas};
 use rheum_script::{self as script, SourceErrors};
 
 const NOTICE_TIME: Duration = Duration::from_secs(4);
-const PAN_PIXELS: i32 = 32;
-/// How far past its edges a room can be scrolled, to get at corners that lie outside it.
-const PAN_MARGIN: i32 = 64;
 const PAUSED: Rgb = Rgb::from_hex(0x18_3060);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum HelpList {
+    Keys,
+    Commands,
+}
 
 /// The workshop's console, room editor and pause, as an [`Overlay`].
 pub(crate) struct WorkshopOverlay {
@@ -38,11 +48,14 @@ pub(crate) struct WorkshopOverlay {
     remote: Option<Box<dyn Remote>>,
     prompt: Prompt,
     shows_console: bool,
-    /// The room editor and its drawing, while it is open.
-    editing: Option<(Editor, EditorOverlay)>,
-    shows_help: bool,
-    /// The pointer's position, in pixels of the screen.
+    /// The room editor, while it is open.
+    editing: Option<Editing>,
+    help: Option<HelpList>,
+    /// The window's size when it was last drawn.
+    size: Cell<(usize, usize)>,
+    /// The pointer's position, in pixels of the window.
     pointer: Point,
+    is_control_held: bool,
     /// The latest message and when it came. It shows for a while if the console is closed.
     notice: Option<(String, MessageKind, Instant)>,
     /// Whether the user has been told that leaving would lose changes.
@@ -57,7 +70,9 @@ impl WorkshopOverlay {
             prompt: Prompt::new(),
             shows_console: false,
             editing: None,
-            shows_help: false,
+            help: None,
+            size: Cell::new((960, 720)),
+            is_control_held: false,
             pointer: Point::default(),
             notice: Some((
                 "F8 is the console, and F9 the room editor".into(),
@@ -101,43 +116,112 @@ impl WorkshopOverlay {
         has_changed
     }
 
-    /// Returns whether the event was for the workshop.
-    fn try_handle(&mut self, event: &Event, session: &mut Session) -> Result<bool> {
-        if let Event::Pointer(shares) = *event {
-            self.pointer = pixel_at(shares, session.frame());
-        }
-        if let Some((editor, _)) = &mut self.editing {
-            editor.pointer = self.pointer - session.as_drawn().plan().offset;
-        }
-        match event {
-            _ if session.is_in_menu() => Ok(false),
-            Event::Key(press) => self.press(press, session),
-            Event::Control(is_held) => {
-                Ok(*is_held && (self.shows_console || self.editing.is_some()))
-            }
-            Event::Wheel(notches) if self.shows_console => {
-                self.prompt.scroll(-isize::from(*notches));
-                Ok(true)
-            }
-            _ if self.editing.is_none() => Ok(false),
-            Event::Button(MouseButton::Left, state) => {
-                self.edit(if state.is_pressed() { Edit::Press } else { Edit::Release }, session)
-            }
-            Event::Button(MouseButton::Right, ElementState::Pressed) => {
-                let goal = self.pointer - session.as_drawn().plan().offset;
-                session.world_mut().stroll_to(goal);
-                Ok(true)
-            }
-            Event::Wheel(notches) => Ok(pan(session, Point::new(i32::from(*notches), 0))),
-            _ => Ok(true),
-        }
+    /// The console's dock takes the place of the editor's.
+    fn layout(&self) -> Layout {
+        let size = self.size.get();
+        let dock = if self.shows_console { Prompt::area(size) } else { Grid::new(size).area };
+        let above = Rect { start: Point::default(), end: Point::new(dock.end.x, dock.start.y) };
+        Layout { size, above, has_dock: !self.shows_console, pointer: self.pointer }
     }
 
-    fn edit(&mut self, edit: Edit, session: &mut Session) -> Result<bool> {
+    /// The whole screen, above the console if that is open.
+    fn plain_stage(&self, session: &Session) -> Stage {
+        let (Layout { size, above, .. }, screen) =
+            (self.layout(), session.world().game().program.screen());
+        let whole = Rect { end: Point::new(size.0 as i32, size.1 as i32), ..above };
+        Stage::new(
+            if self.shows_console && !session.is_in_menu() { above } else { whole },
+            screen.end,
+            screen,
+            1,
+        )
+    }
+
+    /// Returns whether the event was for the workshop.
+    fn try_handle(&mut self, event: &Event, session: &mut Session) -> Result<bool> {
+        let has_dock = self.shows_console || self.editing.is_some();
+        match event {
+            Event::Pointer(pointer) => self.pointer = pointer.in_window(),
+            Event::Control(is_held) => self.is_control_held = *is_held,
+            _ => {}
+        }
+        self.follow(session);
+        let layout = self.layout();
+        let is_on_dock = !layout.above.contains(self.pointer);
+        match (event, &mut self.editing) {
+            _ if session.is_in_menu() => return Ok(false),
+            (Event::Key(press), _) => return self.press(press, session),
+            (Event::Control(is_held), _) => return Ok(*is_held && has_dock),
+            _ if !has_dock => return Ok(false),
+            (Event::Wheel(notches), editing)
+                if self.shows_console && (is_on_dock || editing.is_none()) =>
+            {
+                self.prompt.scroll(-isize::from(*notches));
+            }
+            (Event::Pointer(_), None) => {
+                let screen = session.world().game().program.screen();
+                let pixel = screen.nearest(self.plain_stage(session).pixel_at(self.pointer));
+                session.request(Request::Input(Input::PointAt(pixel)));
+            }
+            (Event::Button(_, state), None) => return Ok(is_on_dock && state.is_pressed()),
+            (Event::Button(button, state), Some(editing)) => {
+                self.is_warned = false;
+                editing.click(
+                    (*button, state.is_pressed()),
+                    layout,
+                    &mut self.workshop,
+                    session,
+                )?;
+            }
+            (Event::Wheel(notches), Some(editing)) if is_on_dock => {
+                editing.dock.scroll((*notches).into())
+            }
+            (Event::Wheel(0), _) => {}
+            (Event::Wheel(notches), _) if self.is_control_held => {
+                self.act(Action::Zoom(-i32::from(notches.signum())), session)?
+            }
+            (Event::Wheel(notches), _) => {
+                self.act(Action::Scroll(Point::new((*notches).into(), 0)), session)?
+            }
+            _ => {}
+        }
+        Ok(true)
+    }
+
+    /// Saving works with the editor closed too.
+    fn act(&mut self, action: Action, session: &mut Session) -> Result<()> {
+        let (layout, mut closed) = (self.layout(), Editing::new());
         self.is_warned = false;
-        let mut closed = Editor::default();
-        let editor = self.editing.as_mut().map_or(&mut closed, |(editor, _)| editor);
-        editor.edit(edit, &mut self.workshop, session).map(|()| true)
+        self.editing.as_mut().unwrap_or(&mut closed).act(
+            action,
+            layout,
+            &mut self.workshop,
+            session,
+        )
+    }
+
+    fn follow(&mut self, session: &mut Session) {
+        let layout = self.layout();
+        self.editing.iter_mut().for_each(|it| it.follow(layout, &self.workshop, session));
+    }
+
+    fn pause_text(&self, session: &Session) -> Option<String> {
+        let within = if session.world().is_halted() { "within" } else { "at" };
+        self.is_paused().then(|| format!("Paused {within} tick {}", session.world().ticks_played()))
+    }
+
+    fn draw_console(&self, canvas: &mut RgbCanvas, session: &Session) {
+        let world = session.world();
+        let call = self.workshop.focus.and_then(|it| Some((it.task.0, world.call_view(it)?)));
+        let call = call.map(|(task, it)| format!(": task {task} in {}, {}", it.title, it.file));
+        let heading =
+            self.pause_text(session).unwrap_or("Running".into()) + &call.unwrap_or_default();
+        self.prompt.draw(
+            canvas,
+            &heading,
+            &self.workshop.lines_around(world, SOURCE_RADIUS),
+            self.prompt_text(),
+        );
     }
 }
 
@@ -147,11 +231,11 @@ impl Overlay for WorkshopOverlay {
     }
 
     fn needs_pointer(&self) -> bool {
-        self.editing.is_some() || self.is_paused()
+        self.editing.is_some() || self.shows_console || self.is_paused()
     }
 
     fn is_typing(&self) -> bool {
-        self.shows_console
+        self.shows_console || self.editing.as_ref().is_some_and(|it| it.editor.question.is_some())
     }
 
     fn status(&self) -> String {
@@ -183,12 +267,7 @@ impl Overlay for WorkshopOverlay {
         // A remote must have its say before the first tick too.
         let has_reloaded = self.workshop.reload_if_changed(session) | self.show_messages(session);
         self.workshop.tick(session);
-        if let Some((editor, _)) = &mut self.editing {
-            if editor.follow(session.world()) {
-                session.viewpoint = None;
-            }
-            editor.pointer = self.pointer - session.as_drawn().plan().offset;
-        }
+        self.follow(session);
         let has_expired =
             self.notice.take_if(|(.., since)| since.elapsed() > NOTICE_TIME).is_some();
         self.show_messages(session)
@@ -202,52 +281,50 @@ impl Overlay for WorkshopOverlay {
             self.notify(script::in_brief(&error), MessageKind::Fault);
             true
         });
+        self.follow(session);
         self.show_messages(session);
         is_taken
     }
 
-    fn draw_over(&self, window: &Picture, session: &Session) -> Result<Picture> {
-        let mut canvas = RgbCanvas::of(window);
-        if let Some((editor, editor_overlay)) =
-            self.editing.as_ref().filter(|_| !session.is_in_menu())
-        {
-            editor_overlay.draw(&mut canvas, editor, session, self.workshop.unsaved_changes());
-        }
+    fn draw(
+        &self,
+        size: (usize, usize),
+        tube: &dyn Fn(TubeSize) -> Result<Picture>,
+        session: &Session,
+    ) -> Result<Picture> {
+        self.size.set(size);
+        let mut canvas = match self.editing.as_ref().filter(|_| !session.is_in_menu()) {
+            Some(editing) => editing.draw(self.layout(), tube, &self.workshop, session)?,
+            None => self.plain_stage(session).canvas(size, tube, Rgb::BLACK)?,
+        };
         let mut top =
             self.workshop.fault().map_or(0, |fault| draw_band(&mut canvas, 0, fault, FAULT));
-        if self.is_paused() {
-            let tick = session.world().ticks_played();
-            let within = if session.world().is_halted() { "within" } else { "at" };
-            top = draw_band(&mut canvas, top, &format!("Paused {within} tick {tick}"), PAUSED);
-        }
         if self.shows_console && !session.is_in_menu() {
-            self.prompt.draw(&mut canvas, top, self.prompt_text());
-        } else if let Some((text, kind, _)) = &self.notice {
-            draw_band(
-                &mut canvas,
-                top,
-                text,
-                if *kind == MessageKind::Fault { FAULT } else { PANEL },
-            );
+            self.draw_console(&mut canvas, session);
+        } else {
+            if let Some(text) = self.pause_text(session) {
+                top = draw_band(&mut canvas, top, &text, PAUSED);
+            }
+            if let Some((text, kind, _)) = &self.notice {
+                draw_band(
+                    &mut canvas,
+                    top,
+                    text,
+                    if *kind == MessageKind::Fault { FAULT } else { PANEL },
+                );
+            }
         }
-        if self.shows_help {
-            let size = canvas.size();
-            draw_help(&mut canvas, if self.editing.is_some() { EDITOR_HELP } else { HELP }, size);
+        match self.help {
+            Some(HelpList::Keys) => draw_help(
+                &mut canvas,
+                if self.editing.is_some() { EDITOR_HELP } else { HELP },
+                size,
+            ),
+            Some(HelpList::Commands) => {
+                draw_help(&mut canvas, &ConsoleCommand::help().collect::<Vec<_>>(), size)
+            }
+            None => {}
         }
         canvas.into_picture()
     }
-}
-
-/// Scrolls the room one step, apart from the game's own camera. Returns `true`, as the event is
-/// taken.
-fn pan(session: &mut Session, way: Point) -> bool {
-    let (from, size) = (session.as_drawn().story().camera.corner, session.world().scenery().size);
-    let along = |from: i32, way: i32, room: i32, screen: usize| {
-        (from + way * PAN_PIXELS).clamp(-PAN_MARGIN, (room - screen as i32 / 2).max(PAN_MARGIN))
-    };
-    session.viewpoint = Some(Point::new(
-        along(from.x, way.x, size.x, session.frame().size().width),
-        along(from.y, way.y, size.y, session.frame().size().height),
-    ));
-    true
 }

@@ -55,15 +55,18 @@ pub(crate) fn save_sources<'a>(editor: &'a SourceEditor, folder: &Path) -> Resul
     // Changes made elsewhere are looked for after staging, which waits for the disk.
     for file in editor.changed() {
         let path = folder.join(&file.path);
-        let is_as_read = files::read_unnamed(&path).in_file(&path)? == file.on_disk;
-        ensure!(is_as_read, "{}: this has just been changed elsewhere", path.display());
-        ensure!(
-            !path.metadata()?.permissions().readonly(),
-            "{}: this is read-only",
-            path.display()
-        );
+        let is_there = path.symlink_metadata().is_ok();
+        let now = is_there.then(|| files::read_unnamed(&path).in_file(&path)).transpose()?;
+        ensure!(now == file.on_disk, "{}: this has just been changed elsewhere", path.display());
+        let is_locked = is_there && path.metadata()?.permissions().readonly();
+        ensure!(!is_locked, "{}: this is read-only", path.display());
     }
     staged.into_iter().try_for_each(Staged::commit)?;
+    // Undoing the room that a file was made for leaves nothing in it.
+    for file in editor.changed().filter(|file| file.revised.is_empty()) {
+        let path = folder.join(&file.path);
+        std::fs::remove_file(&path).in_file(&path)?;
+    }
     Ok(editor.changed().map(|file| file.path.as_str()).collect())
 }
 

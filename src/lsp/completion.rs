@@ -97,7 +97,9 @@ fn paths(folder: &Path) -> Vec<CompletionItem> {
         it.is_file()
             && !is_source(it)
             && !is_walk(it)
-            && !it.strip_prefix(folder).is_ok_and(|it| it.iter().any(|it| it == "snapshots"))
+            && !it
+                .strip_prefix(folder)
+                .is_ok_and(|it| it.iter().any(|it| it == crate::golden::SNAPSHOTS))
     };
     let all = files::all_within(folder).unwrap_or_default();
     let names = all.iter().filter(is_asset).filter_map(|path| OpenGame::name_of(folder, path));

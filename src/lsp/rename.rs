@@ -1,21 +1,16 @@
-//! Renaming across source and walks. The edits are tried on a copy first, and refused if any name would
-//! then mean something else.
+//! Renaming across source and walks.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
 use lsp_types::TextEdit;
-use rheum_script::{Analysis, FileId, Symbol, SymbolKind, is_name};
+use rheum_script::{Analysis, Symbol, SymbolKind, is_name, quoted};
 use serde_json::{Value, json};
 
 use super::navigation::{kind_in_words, symbol_at, uses_in_walks};
 use super::workspace::{Cursor, OpenGame};
 use crate::files::{self, composed};
 use crate::walk::outline::KEYWORDS;
-use crate::walk::quoted;
-
-type Edits = BTreeMap<FileId, Vec<(Range<usize>, String)>>;
 
 fn renamable<'a>(cursor: &Cursor, analysis: &'a Analysis) -> Result<&'a Symbol> {
     let symbol = symbol_at(cursor, analysis).context("there is no name here")?;
@@ -52,8 +47,7 @@ pub(super) fn to(cursor: &Cursor, new: &str) -> Result<(Value, Option<String>)> 
         "`{new}` is a step of a walk, and the walks use this verb"
     );
 
-    let edits = edits_in_source(symbol, &new, game, &analysis);
-    ensure_alike(&edits, &new, game, &analysis)?;
+    let edits = analysis.renaming(symbol, &new, &declared(symbol, &new, &analysis))?;
     let mut changes = BTreeMap::<String, Vec<TextEdit>>::new();
     for (document, edits) in
         edits.into_iter().filter_map(|(file, it)| Some((game.document_of(file)?, it)))
@@ -71,7 +65,8 @@ pub(super) fn to(cursor: &Cursor, new: &str) -> Result<(Value, Option<String>)> 
     Ok((json!({ "changes": changes }), cost(symbol, game)))
 }
 
-fn edits_in_source(symbol: &Symbol, new: &str, game: &OpenGame, analysis: &Analysis) -> Edits {
+/// What the declaration is to have in place of the old name.
+fn declared(symbol: &Symbol, new: &str, analysis: &Analysis) -> String {
     let program = analysis.program();
     // The name has served as the label, which players read and translators have worked on.
     let label = match symbol.kind {
@@ -87,62 +82,7 @@ fn edits_in_source(symbol: &Symbol, new: &str, game: &OpenGame, analysis: &Analy
             .map(|_| program.label_of_room(&symbol.name)),
         _ => None,
     };
-    let declared = label.map_or_else(|| new.into(), |label| format!("{new} {}", quoted(&label)));
-    // A costume that a thing gives as a file has the thing's name.
-    let is_own_costume = |it: &&Symbol| {
-        it.definitions.iter().all(|it| game.text_at(&it.name).is_some_and(|it| it.starts_with('"')))
-    };
-    let is_thing = matches!(symbol.kind, SymbolKind::Actor | SymbolKind::Object);
-    let costume = analysis
-        .symbol_named(&[SymbolKind::Costume], &symbol.name)
-        .filter(|it| is_thing && is_own_costume(it));
-
-    let definitions = symbol.definitions.iter().map(|it| (&it.name, declared.clone()));
-    let references =
-        symbol.references.iter().chain(costume.into_iter().flat_map(|it| &it.references));
-    let mut edits = Edits::new();
-    for (place, text) in definitions.chain(references.map(|it| (it, new.to_owned()))) {
-        edits.entry(place.file).or_default().push((place.bytes.clone(), text));
-    }
-    for in_file in edits.values_mut() {
-        in_file.sort_by_key(|it| it.0.start);
-        in_file.dedup_by_key(|it| it.0.start);
-    }
-    edits
-}
-
-/// Fails unless the edited source has as few errors, and each symbol in it as many definitions and uses.
-fn ensure_alike(edits: &Edits, new: &str, game: &OpenGame, before: &Analysis) -> Result<()> {
-    let mut sources = game.sources.clone();
-    for (&file, edits) in edits {
-        let mut text = game.document_of(file).context("a library cannot be changed")?.text.clone();
-        for (bytes, new) in edits.iter().rev() {
-            text.replace_range(bytes.clone(), new);
-        }
-        sources.replace(file, text.as_bytes())?;
-    }
-    let after = Analysis::of(&sources);
-    let (known, errors) = (before.errors(), after.errors());
-    if errors.len() > known.len() {
-        let error = errors
-            .iter()
-            .find(|it| known.iter().all(|old| old.message != it.message))
-            .unwrap_or(&errors[0]);
-        anyhow::bail!(
-            "that name would make an error at {}:{}: {}",
-            error.place.file,
-            error.place.line,
-            error.message
-        );
-    }
-    let shape = |it: &Analysis| -> Vec<_> {
-        it.symbols().iter().map(|it| (it.kind, it.definitions.len(), it.references.len())).collect()
-    };
-    let [mut old, mut now] = [before, &after].map(shape);
-    old.sort_unstable();
-    now.sort_unstable();
-    ensure!(old == now, "`{new}` is in use already, and would be taken for this");
-    Ok(())
+    label.map_or_else(|| new.into(), |label| format!("{new} {}", quoted(&label)))
 }
 
 fn cost(symbol: &Symbol, game: &OpenGame) -> Option<String> {

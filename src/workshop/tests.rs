@@ -1,5 +1,6 @@
 //! The workshop as an author meets it, with no window.
 
+mod building;
 mod debugging;
 mod editing;
 #[cfg(feature = "lua")]
@@ -32,6 +33,10 @@ impl Author {
         for (name, source) in files {
             fs::write(folder.path().join(name), source).unwrap();
         }
+        Self::in_folder(folder, file)
+    }
+
+    fn in_folder(folder: tempfile::TempDir, file: &'static str) -> Self {
         let mut project = Project::new(GameSource::At(folder.path().into()), &[]);
         let (game, sources) = project.build().unwrap_or_else(|error| panic!("{error}"));
         let mut session = Session::new(World::new(game.into()), Saves::default());

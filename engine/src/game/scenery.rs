@@ -11,7 +11,7 @@ use super::palette::{ColourCounts, SharedColours};
 use super::program::Room;
 use super::walk_box::Shape;
 use super::{
-    Asset, Bitmap, Costume, Faults, Files, Floor, Media, Name, PictureId, Point, Program,
+    Asset, Bitmap, Costume, Faults, Files, Floor, Media, Name, PictureId, Point, Program, Rect,
     RoomPalette,
 };
 
@@ -41,6 +41,8 @@ pub struct Mask {
     pub stencil: Bitmap,
     /// The mask hides whoever stands above this line.
     pub baseline: i32,
+    /// The least rectangle that holds all that the mask hides.
+    pub bounds: Rect,
 }
 
 impl Scenery {
@@ -212,11 +214,9 @@ impl SceneryInputs {
                 stencil.size == background.size,
                 "z-plane {number} is {x}x{y}, but the background is {width}x{height}"
             );
-            masks.push(Mask {
-                number,
-                baseline: plane.baseline.unwrap_or(stencil.inked_bounds().end.y - 1),
-                stencil,
-            });
+            let bounds = stencil.inked_bounds();
+            let baseline = plane.baseline.unwrap_or(bounds.end.y - 1);
+            masks.push(Mask { number, stencil, baseline, bounds });
         }
         Ok(Scenery {
             size: background.size,

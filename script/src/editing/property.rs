@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::lexer::{Token, TokenKind, tokens};
+use crate::lexer::{Piece, Token, TokenKind, tokens};
 use crate::source::Span;
 use rheum_engine::game::Point;
 
@@ -13,6 +13,21 @@ pub struct Property(pub(super) String);
 
 /// A point, and where its two numbers stand in the text.
 type Written = (Point, [Range<usize>; 2]);
+
+/// A text as the script language writes it, so that nothing in it is taken for code.
+pub fn quoted(text: &str) -> String {
+    let escaped = text.replace('\\', "\\\\").replace('"', "\\\"").replace('{', "\\{");
+    format!("\"{}\"", escaped.replace('\n', "\\n"))
+}
+
+/// The words of a text that has no code in it.
+pub(super) fn plain_text(token: &Token) -> Option<String> {
+    let TokenKind::Text(pieces) = &token.kind else { return None };
+    pieces
+        .iter()
+        .map(|it| if let Piece::Words(words) = it { Some(&**words) } else { None })
+        .collect()
+}
 
 impl Property {
     /// A property as it would be written, such as `area 0,0 9,9`.
@@ -24,13 +39,48 @@ impl Property {
         Self::new(&text[span.range()])
     }
 
-    /// The property's tokens before any block.
-    pub(super) fn head(&self) -> Vec<Token> {
-        let all = tokens(&self.0, Span { end: self.0.len(), ..Span::default() });
-        all.into_iter().take_while(|token| !token.is("{") && token.kind != TokenKind::End).collect()
+    /// A declaration with a line for each of its properties.
+    pub fn block(head: &str, properties: impl IntoIterator<Item = String>) -> Self {
+        let lines = properties.into_iter().flat_map(|line| ["  ".into(), line, "\n".into()]);
+        Self(format!("{head} {{\n{}}}", lines.collect::<String>()))
     }
 
-    pub(super) fn word(&self, index: usize) -> &str {
+    pub(super) fn tokens(&self) -> impl Iterator<Item = Token> {
+        let all = tokens(&self.0, Span { end: self.0.len(), ..Span::default() });
+        all.into_iter().take_while(|token| token.kind != TokenKind::End)
+    }
+
+    /// The property's tokens before any block.
+    pub(super) fn head(&self) -> Vec<Token> {
+        self.tokens().take_while(|token| !token.is("{")).collect()
+    }
+
+    pub(super) fn has_block(&self) -> bool {
+        self.0.ends_with('}')
+    }
+
+    pub(super) fn has_lines(&self) -> bool {
+        self.0.contains('\n')
+    }
+
+    /// Whether the two differ at most in their indentation.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.0.lines().map(str::trim_start).eq(other.0.lines().map(str::trim_start))
+    }
+
+    /// The text for a line that begins with `indent`, with the block's closing brace under its start.
+    pub(super) fn indented(&self, indent: &str) -> String {
+        let own = self.0.rsplit_once('\n').and_then(|(_, last)| last.strip_suffix('}'));
+        let Some(own) = own.filter(|it| it.trim().is_empty()) else { return self.0.clone() };
+        let line = |(index, line): (usize, &str)| match line.strip_prefix(own) {
+            Some(rest) if index > 0 && !rest.is_empty() => format!("{indent}{rest}"),
+            _ => line.into(),
+        };
+        self.0.lines().enumerate().map(line).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The word at an index before any block, or nothing.
+    pub fn word(&self, index: usize) -> &str {
         self.head().get(index).map_or("", |token| &self.0[token.span.range()])
     }
 
@@ -48,8 +98,14 @@ impl Property {
     pub(super) fn overrules(&self, other: &Self) -> bool {
         self.keyword() == other.keyword()
             && match self.keyword() {
-                "box" | "cue" => self == other,
-                "area" | "stand-at" | "at" => true,
+                "box" | "cue" | "region" => self == other,
+                "area" | "stand-at" | "at" | "in" | "facing" | "baseline" | "picture"
+                | "costume" | "background" | "default-verb"
+                    if !self.has_block() =>
+                {
+                    true
+                }
+                "verb" => self.verbs().iter().any(|it| other.verbs().contains(it)),
                 "transition" => {
                     self.transition().zip(other.transition()).is_some_and(|(a, b)| a.rivals(&b))
                 }
@@ -60,7 +116,7 @@ impl Property {
     fn written_points(&self) -> Vec<Written> {
         let head = self.head();
         let first = match self.keyword() {
-            "box" => 2,
+            "box" | "region" => 2,
             "area" | "stand-at" | "at" => 1,
             _ => head.iter().rposition(|token| token.is("at")).map_or(head.len(), |at| at + 1),
         };
@@ -73,7 +129,7 @@ impl Property {
         head.get(first..).unwrap_or_default().as_chunks().0.iter().map_while(point).collect()
     }
 
-    /// The corners of a box or an area, the point of `stand-at`, or the one that follows `at`.
+    /// The corners of a box, a region or an area, the point of `stand-at`, or the one that follows `at`.
     pub fn points(&self) -> Vec<Point> {
         self.written_points().into_iter().map(|(point, _)| point).collect()
     }

@@ -7,10 +7,11 @@ use rheum_engine::text;
 
 use crate::offsets::OffsetMap;
 
+pub(super) const NOT_UTF_8: &str = "only UTF-8 can be changed; save the file as that";
+
 /// Replaces a `range` of a file's normalised text, and gives the file's new bytes.
 pub(super) fn splice(file: &[u8], range: Range<usize>, new: &str) -> Result<Vec<u8>> {
-    let raw =
-        str::from_utf8(file).ok().context("only UTF-8 can be changed; save the file as that")?;
+    let raw = str::from_utf8(file).ok().context(NOT_UTF_8)?;
     let old: String = text::text_of(file)?[range.clone()].into();
     // What the two share is left alone. Only ASCII is sure to be written alike in the file.
     let ahead = shared(old.bytes().zip(new.bytes()));

@@ -1,4 +1,5 @@
 use super::*;
+use crate::SymbolKind;
 use rheum_engine::game::Point;
 
 const SOURCE: &str = "# The quay, by Zoë.
@@ -61,6 +62,25 @@ fn a_revision_touches_nothing_else_however_the_file_was_saved_and_can_be_reverse
         (SourceEdit::add(quay(), Property::new("box new 3,3")), "1,1\n", "1,1\n  box new 3,3\n"),
         (SourceEdit::add(thing("café"), stand()), "afar", "afar; stand-at 2,2"),
         (SourceEdit::add(thing("empty"), stand()), "empty {", "empty {\n    stand-at 2,2"),
+        (
+            SourceEdit::label(thing("café"), None, Some("\"A\" {b}".into())),
+            "café {",
+            r#"café "\"A\" \{b}" {"#,
+        ),
+        (SourceEdit::label(thing("bare"), None, Some("b".into())), "bare", "bare \"b\""),
+        (
+            SourceEdit::add(quay(), Property::block("object new", ["at 1,1".into()])),
+            "  }\n}",
+            "  }\n\n  object new {\n    at 1,1\n  }\n}",
+        ),
+        (
+            SourceEdit::add(
+                Declaration::File("a.rheum".into()),
+                Property::block("room b", ["box c 1,1".into()]),
+            ),
+            "  }\n}\n",
+            "  }\n}\n\nroom b {\n  box c 1,1\n}\n",
+        ),
         (SourceEdit::remove(quay(), in_quay[1].clone(), &in_quay), "  box deck 1,1\n", ""),
         (SourceEdit::remove(thing("café"), in_cafe[1].clone(), &in_cafe), "; from-afar", ""),
     ] {
@@ -114,5 +134,52 @@ fn a_costume_that_is_named_by_its_file_is_revised_within_its_wearer() {
     assert_eq!(
         text(&editor),
         "room r { actor a { costume \"a.ase\" { transition x to y; transition x to z through y }; at 1,1 } }"
+    );
+}
+
+#[test]
+fn a_clause_is_set_and_cleared_among_the_others() {
+    let off = Property::new("box off 0,0  scale 5% to 9%  footstep tap");
+    for (word, values, expected) in [
+        ("scale", Some("7%"), "box off 0,0  scale 7%  footstep tap"),
+        ("scale", None, "box off 0,0  footstep tap"),
+        ("off", Some(""), "box off 0,0  scale 5% to 9%  footstep tap off"),
+        ("off", None, "box off 0,0  scale 5% to 9%  footstep tap"),
+    ] {
+        assert_eq!(off.with_clause(word, values).to_string(), expected);
+    }
+    let plane = Property::new("z-plane 1 \"a\" part 0,0 1,1 baseline 4");
+    assert_eq!(plane.with_picture("b").to_string(), "z-plane 1 \"b\" baseline 4");
+}
+
+#[test]
+fn only_a_handler_that_holds_nothing_else_has_an_answer() {
+    let answer = |text: &str| Property::new(text).answer();
+    let say = Answer::Say { text: "\"{a}\\".into(), is_its_own: true };
+    assert_eq!(Property::of_handler("open", &say).answer(), Some(say));
+    assert_eq!(answer("verb a {\n come-out b\n}"), Some(Answer::ComeOut("b".into())));
+    for code in ["say \"{a}\"", "say \"a\" # Why.\n", "say \"a\"; say \"b\"", "come-out a by iris"]
+    {
+        assert_eq!(answer(&format!("verb a {{ {code} }}")), None, "{code}");
+    }
+    assert_eq!(Property::new("verb a, b { }").verbs(), ["a".into(), "b".into()]);
+    assert_eq!(Property::new("verb a with b { }").verbs(), []);
+}
+
+#[test]
+fn an_edit_of_several_steps_is_made_whole_or_not_at_all() {
+    let source = "room r { object a { at 1,1; verb open { come-out a; log \"a {a}\" } } }";
+    let (mut editor, at) = (editor_of(source), Property::new("at 2,2"));
+    let rename = SourceEdit::rename(SymbolKind::Object, "a".into(), "b".into());
+    assert!(
+        editor
+            .revise(&[rename.clone(), SourceEdit::add(thing("b"), at)].into_iter().collect())
+            .is_err()
+    );
+    assert_eq!(text(&editor), source);
+    editor.revise(&rename).unwrap();
+    assert_eq!(
+        text(&editor),
+        "room r { object b { at 1,1; verb open { come-out b; log \"a {b}\" } } }"
     );
 }

@@ -133,7 +133,7 @@ fn cells() -> impl Iterator<Item = (Control, usize, Range<usize>)> {
 }
 
 pub(super) struct Strip {
-    /// As [`Event::Pointer`](crate::host::window::Event::Pointer) gives it.
+    /// As [`Pointer::shares`](crate::host::window::Pointer::shares) gives it.
     pointer: [f64; 2],
     /// When the pointer last moved, until the strip has hidden itself.
     woken: Option<Instant>,

@@ -1,139 +1,135 @@
-//! Lines, dots and labels over a room, at the window's own resolution.
+//! Lines, dots and labels over a room, at the window's own resolution. Each is edged with or set on
+//! black, so that it can be read on any art.
 
-use rheum_video::{Rgb, TubeSize};
+use rheum_video::Rgb;
 
-use crate::host::decoration::tube_corner;
+use super::pen::{Pen, fill, tint};
+use super::stage::Stage;
 use rheum_engine::game::{Point, Rect};
 use rheum_frontend::export::RgbCanvas;
 
 /// Draws on a window's canvas, taking positions in pixels of the room.
 pub(super) struct DebugDraw<'a> {
     canvas: &'a mut RgbCanvas,
+    stage: Stage,
     offset: Point,
-    /// Where the game's picture lies, in pixels of the window.
-    tube: Rect,
-    screen: Rect,
-    scale: usize,
-    /// The labels drawn so far, which later ones keep clear of.
-    label_areas: Vec<Rect>,
+    scale: i32,
+    /// The labels to be written over all else, of which the first gets the best place.
+    labels: Vec<Label>,
+}
+
+struct Label {
+    text: String,
+    /// The pixel of the window that it is to stand above.
+    foot: Point,
+    colour: Rgb,
+    pen: Pen,
 }
 
 impl<'a> DebugDraw<'a> {
     /// Adding `offset` to a pixel of the room gives a pixel of the screen.
-    pub(super) fn new(canvas: &'a mut RgbCanvas, offset: Point, screen: Rect) -> Self {
-        let size = canvas.size();
-        let (tube, (left, top)) = (TubeSize::within(size.0, size.1), tube_corner(size));
-        let tube = Rect::sized(
-            Point::new(left as i32, top as i32),
-            Point::new(tube.width() as i32, tube.height() as i32),
-        );
-        Self { canvas, offset, screen, tube, scale: (size.1 / 500).max(1), label_areas: Vec::new() }
+    pub(super) fn new(canvas: &'a mut RgbCanvas, stage: Stage, offset: Point) -> Self {
+        let scale = (canvas.size().1 as i32 / 500).max(1);
+        Self { canvas, stage, offset, scale, labels: Vec::new() }
     }
 
-    /// The part of the room that is on the screen.
+    /// The part of the room that can be seen.
     pub(super) fn visible_area(&self) -> Rect {
-        self.screen.moved(Point::default() - self.offset)
-    }
-
-    /// Converts a position in half pixels of the room to a pixel of the window.
-    fn to_window(&self, halves: Point) -> Point {
-        let along = |halves: i32, offset: i32, tube: i32, screen: i32| {
-            (i64::from(halves + 2 * offset) * i64::from(tube) / (2 * i64::from(screen))) as i32
-        };
-        let size = self.tube.size();
-        let (x, y) = (
-            along(halves.x, self.offset.x, size.x, self.screen.end.x),
-            along(halves.y, self.offset.y, size.y, self.screen.end.y),
-        );
-        self.tube.start + Point::new(x, y)
+        self.stage.visible().moved(Point::default() - self.offset)
     }
 
     fn middle_of(&self, pixel: Point) -> Point {
-        self.to_window(pixel + pixel + Point::new(1, 1))
+        self.stage.middle_of(pixel + self.offset)
     }
 
-    fn shade(&mut self, area: Rect, colour: Rgb, percent: u16) {
-        let Rect { start, end } = area.within(self.tube);
-        if start.x < end.x && start.y < end.y {
-            self.canvas.tint(
-                start.x as usize..end.x as usize,
-                start.y as usize..end.y as usize,
-                colour,
-                percent,
-            );
-        }
-    }
-
-    pub(super) fn tint(&mut self, Rect { start, end }: Rect, colour: Rgb, percent: u16) {
-        self.shade(
-            Rect { start: self.to_window(start + start), end: self.to_window(end + end) },
-            colour,
-            percent,
-        );
+    pub(super) fn tint(&mut self, area: Rect, colour: Rgb, percent: u16) {
+        let area = self.stage.rect_in_window(area.moved(self.offset));
+        tint(self.canvas, area.within(self.stage.area), colour, percent);
     }
 
     fn square(&mut self, middle: Point, side: i32, colour: Rgb) {
-        self.shade(
-            Rect::sized(middle - Point::new(side / 2, side / 2), Point::new(side, side)),
-            colour,
-            100,
-        );
+        let area = Rect::sized(middle - Point::new(side / 2, side / 2), Point::new(side, side))
+            .within(self.stage.area);
+        if !area.is_empty() {
+            fill(self.canvas, area, colour);
+        }
     }
 
     pub(super) fn dot(&mut self, pixel: Point, colour: Rgb, radius: i32) {
-        let (middle, side) = (self.middle_of(pixel), 2 * radius * self.scale as i32 + 1);
-        self.square(middle, side + 2, Rgb::BLACK);
+        let (middle, side) = (self.middle_of(pixel), 2 * radius * self.scale + 1);
+        self.square(middle, side + 2 * self.scale, Rgb::BLACK);
         self.square(middle, side, colour);
     }
 
-    /// The window's pixels along the line from one pixel of the room to another.
-    fn between(&self, from: Point, to: Point) -> impl Iterator<Item = Point> + use<> {
-        let (from, to) = (self.middle_of(from), self.middle_of(to));
-        let steps = (to.x - from.x).abs().max((to.y - from.y).abs());
-        (0..=steps).map(move |step| from.towards(to, step.into(), steps.into()))
+    /// Draws every `spacing`th pixel of the window along lines through some pixels of the room.
+    fn stroke(&mut self, points: &[Point], colour: Rgb, weight: i32, spacing: usize) {
+        for (colour, side) in [(Rgb::BLACK, weight + 2), (colour, weight)] {
+            for pair in points.windows(2) {
+                let (from, to) = (self.middle_of(pair[0]), self.middle_of(pair[1]));
+                let steps = (to.x - from.x).abs().max((to.y - from.y).abs());
+                for step in (0..=steps).step_by(spacing) {
+                    self.square(
+                        from.towards(to, step.into(), steps.into()),
+                        side * self.scale,
+                        colour,
+                    );
+                }
+            }
+        }
     }
 
-    pub(super) fn line(&mut self, from: Point, to: Point, colour: Rgb, weight: i32) {
-        self.between(from, to)
-            .for_each(|point| self.square(point, weight * self.scale as i32, colour));
+    pub(super) fn line(&mut self, points: &[Point], colour: Rgb, weight: i32) {
+        self.stroke(points, colour, weight, 1);
     }
 
-    pub(super) fn dotted(&mut self, from: Point, to: Point, colour: Rgb) {
-        self.between(from, to)
-            .step_by(4)
-            .for_each(|point| self.square(point, self.scale as i32, colour));
+    pub(super) fn dotted(&mut self, points: &[Point], colour: Rgb) {
+        self.stroke(points, colour, 2, 7 * self.scale as usize);
     }
 
     pub(super) fn outline(&mut self, corners: &[Point], colour: Rgb, weight: i32) {
-        for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-            self.line(from, to, colour, weight);
-        }
+        self.line(&[corners, corners.get(..1).unwrap_or_default()].concat(), colour, weight);
     }
 
-    /// Writes a label in the middle of whatever part of `area` is in view.
-    pub(super) fn label_within(&mut self, text: &str, area: Rect, colour: Rgb) {
-        let visible_area = area.within(self.visible_area());
-        if !visible_area.is_empty() {
-            self.label(text, visible_area.centre(), colour);
-        }
+    fn label_for(&self, text: &str, area: Rect, colour: Rgb, pen: Pen) -> Option<Label> {
+        let visible = Some(area.within(self.visible_area())).filter(|it| !it.is_empty())?;
+        Some(Label { text: text.into(), foot: self.middle_of(visible.centre()), colour, pen })
     }
 
-    /// Writes a label above a pixel, or as little lower as keeps it clear of other labels.
-    pub(super) fn label(&mut self, text: &str, pixel: Point, colour: Rgb) {
-        let (width, height) = RgbCanvas::measure(text, self.scale);
-        let size = Point::new(width as i32 + 2, height as i32);
-        let corners = Rect { end: self.tube.end - size, ..self.tube };
-        let wanted = corners.nearest(self.middle_of(pixel) - Point::new(size.x / 2, size.y + 1));
-        let mut tries = (0..4).map(|row| Rect::sized(wanted + Point::new(0, row * size.y), size));
-        let free = tries.find(|area| self.label_areas.iter().all(|it| it.within(*area).is_empty()));
-        let area = free.unwrap_or(Rect::sized(wanted, size));
-        self.shade(area, Rgb::BLACK, 75);
-        self.canvas.write(
-            text,
-            (area.start.x as usize + 1, area.start.y as usize),
-            self.scale,
-            colour,
-        );
-        self.label_areas.push(area);
+    /// Labels the middle of whatever part of `area` is in view.
+    pub(super) fn label(&mut self, text: &str, area: Rect, colour: Rgb) {
+        self.labels.extend(self.label_for(text, area, colour, Pen { scale: self.scale }));
+    }
+
+    /// Likewise, but large, and with the first choice of place.
+    pub(super) fn large_label(&mut self, text: &str, area: Rect, colour: Rgb) {
+        self.labels
+            .splice(..0, self.label_for(text, area, colour, Pen::for_window(self.canvas.size())));
+    }
+
+    /// Writes the labels, each as near to its place as keeps it clear of the others. One that finds no
+    /// room is left out, since it would spoil two.
+    pub(super) fn finish(self) {
+        let mut taken: Vec<Rect> = Vec::new();
+        for Label { text, foot, colour, pen } in self.labels {
+            let size = Point::new(pen.width_of(&text) + 3 * pen.scale, pen.line_height());
+            let corners = Rect { end: self.stage.area.end - size, ..self.stage.area };
+            let wanted = foot - Point::new(size.x / 2, size.y + 2);
+            let mut tries = [0, 1, -1, 2, -2, 3].into_iter().map(|row| {
+                Rect::sized(corners.nearest(wanted + Point::new(0, row * (size.y + 1))), size)
+            });
+            if let Some(area) =
+                tries.find(|area| taken.iter().all(|it| it.within(*area).is_empty()))
+            {
+                fill(self.canvas, area, Rgb::BLACK);
+                pen.write(
+                    self.canvas,
+                    &text,
+                    area.start + Point::new(2 * pen.scale, 0),
+                    size.x,
+                    colour,
+                );
+                taken.push(area);
+            }
+        }
     }
 }

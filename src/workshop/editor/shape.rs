@@ -1,64 +1,23 @@
 //! The geometry of a room that its source gives in numbers.
 
-use std::fmt;
+use super::terms::Part;
+use rheum_engine::game::{BoxSet, Floor, Name, Point, Rect, WalkBox};
+use rheum_engine::world::World;
 
-use rheum_engine::game::{Name, Point, Program, Rect, WalkBox};
-use rheum_script::{Declaration, Property};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Part {
-    /// A walk box, by its index among the room's.
-    Box(usize),
-    Area(Name),
-    StandAt(Name),
-    At(Name),
-}
+/// The figure that shows a box's scale, in a game whose player has no costume.
+const USUAL_FIGURE: Point = Point::new(20, 48);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
     pub part: Part,
-    /// The corners in order, or the one point.
+    /// The corners in order, or the one point. A scale has the head of a figure of that size, and
+    /// then its feet.
     pub corners: Vec<Point>,
 }
 
-impl Part {
-    pub(crate) fn thing(&self) -> Option<&Name> {
-        match self {
-            Self::Box(_) => None,
-            Self::Area(thing) | Self::StandAt(thing) | Self::At(thing) => Some(thing),
-        }
-    }
-
-    pub(super) fn declaration(&self, room: &Name) -> Declaration {
-        self.thing().cloned().map_or(Declaration::Room(room.clone()), Declaration::Thing)
-    }
-
-    /// Among a declaration's `properties`, the one that gives this part's coordinates.
-    pub(super) fn among<'a>(&self, properties: &'a [Property]) -> Option<&'a Property> {
-        let with = |keywords: &'static [&str]| {
-            properties
-                .iter()
-                .filter(|it| keywords.contains(&it.keyword()) && !it.points().is_empty())
-        };
-        match self {
-            Self::Box(index) => with(&["box"]).nth(*index),
-            Self::Area(_) => with(&["area"]).next_back(),
-            Self::StandAt(_) => with(&["stand-at"]).next_back(),
-            Self::At(_) => with(&["in", "at", "picture"]).next_back(),
-        }
-    }
-}
-
-/// Names the part in a message, such as `the area of door`.
-impl fmt::Display for Part {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Box(index) => write!(f, "box {}", index + 1),
-            Self::Area(thing) => write!(f, "the area of {thing}"),
-            Self::StandAt(thing) => write!(f, "the stand point of {thing}"),
-            Self::At(thing) => write!(f, "the place of {thing}"),
-        }
-    }
+/// The size of the figure that shows a scale of 100%.
+pub(super) fn full_figure(world: &World) -> Point {
+    world.full_size_of_player().filter(|it| it.y > 0).unwrap_or(USUAL_FIGURE)
 }
 
 pub(crate) fn corners_of(Rect { start, end }: Rect) -> Vec<Point> {
@@ -67,18 +26,46 @@ pub(crate) fn corners_of(Rect { start, end }: Rect) -> Vec<Point> {
 }
 
 impl Shape {
-    /// The room's boxes, and what is declared of the things that start in it.
-    pub(super) fn all_in(room: &Name, program: &Program) -> Vec<Self> {
-        let boxes = program.rooms.get(room).into_iter().flat_map(|room| &room.boxes).enumerate();
+    /// All that is declared of the room on show and of the things that start in it, with the scales
+    /// of one box.
+    pub(super) fn all_in(room: &Name, scaled: Option<usize>, world: &World) -> Vec<Self> {
+        let (program, plan) = (&world.game().program, world.plan());
+        let Some(declared) = program.rooms.get(room) else { return Vec::new() };
+        let boxes = declared
+            .boxes
+            .iter()
+            .enumerate()
+            .map(|(index, it)| (Part::Box(index), it.corners.clone()));
+        let regions = declared
+            .regions
+            .iter()
+            .enumerate()
+            .map(|(index, it)| (Part::Region(index), it.corners.clone()));
+        let level =
+            |area: Rect, y| vec![Point::new(area.start.x, y), Point::new(area.end.x - 1, y)];
+        let planes = world
+            .scenery()
+            .masks
+            .iter()
+            .map(|it| (Part::ZPlane(it.number), level(it.bounds, it.baseline)));
         let mut shapes: Vec<_> = boxes
-            .map(|(index, it)| Self { part: Part::Box(index), corners: it.corners.clone() })
+            .chain(regions)
+            .chain(planes)
+            .map(|(part, corners)| Self { part, corners })
             .collect();
+        if let Some((index, walk_box)) =
+            scaled.and_then(|index| Some((index, declared.boxes.get(index)?)))
+        {
+            shapes.extend(shapes[index].scales(index, walk_box, full_figure(world).y));
+        }
         for (name, thing) in program.things.iter().filter(|(_, it)| it.room.as_ref() == Some(room))
         {
+            let baseline = |y| Some(level(thing.area.or_else(|| plan.area_of(name))?, y));
             let parts = [
                 (Part::Area(name.clone()), thing.area.map(corners_of)),
                 (Part::StandAt(name.clone()), thing.stand_at.map(|point| vec![point])),
                 (Part::At(name.clone()), thing.at.map(|point| vec![point])),
+                (Part::Baseline(name.clone()), thing.baseline.and_then(baseline)),
             ];
             shapes.extend(
                 parts
@@ -87,6 +74,35 @@ impl Shape {
             );
         }
         shapes
+    }
+
+    /// A figure on the top of this box and one on its bottom, apart from each other.
+    fn scales(&self, index: usize, walk_box: &WalkBox, full_height: i32) -> [Self; 2] {
+        let Rect { start, end } = self.bounds();
+        [(0, start.y), (1, end.y - 1)].map(|(edge, y)| {
+            let x = start.x + (end.x - start.x) * (edge as i32 + 1) / 3;
+            let feet = Point::new(self.nearest(Point::new(x, y)).x, y);
+            let height =
+                (full_height * walk_box.scale_percent.map_or(100, |it| it[edge]) + 50) / 100;
+            Self {
+                part: Part::Scale(index, edge),
+                corners: vec![feet - Point::new(0, height), feet],
+            }
+        })
+    }
+
+    /// The corners that can be dragged.
+    pub(crate) fn handles(&self) -> &[Point] {
+        if let Part::Scale(..) = self.part { &self.corners[..1] } else { &self.corners }
+    }
+
+    /// The rectangle of a scale's figure, and that scale.
+    pub(crate) fn figure(&self, world: &World) -> (Rect, i32) {
+        let (full, head, feet) =
+            (full_figure(world), self.corners[0], self.corners[self.corners.len() - 1]);
+        let height = (feet.y - head.y).max(1);
+        let half = Point::new(full.x * height / full.y / 2, 0);
+        (Rect::spanning(head - half, feet + half), ((height * 100 + full.y / 2) / full.y).max(1))
     }
 
     fn as_box(&self) -> WalkBox {
@@ -103,13 +119,16 @@ impl Shape {
 
     /// The pixel of the shape that is nearest to `point`.
     pub(super) fn nearest(&self, point: Point) -> Point {
-        let floor = rheum_engine::game::Floor::new(&[self.as_box()]);
-        floor.nearest(point, rheum_engine::game::BoxSet::ALL).map_or(point, |(nearest, _)| nearest)
+        let floor = Floor::new(&[self.as_box()]);
+        floor.nearest(point, BoxSet::ALL).map_or(point, |(nearest, _)| nearest)
     }
 
-    /// The shape with one corner moved, or all of them for `None`. An area stays a rectangle.
+    /// The shape with one corner moved, or all of them for `None`. An area stays a rectangle, and a
+    /// baseline level.
     pub(super) fn moved(&self, corner: Option<usize>, by: Point) -> Self {
         let step = |index: usize| match (corner, &self.part) {
+            (_, Part::Scale(..)) => Point::new(by.x, if index == 0 { by.y } else { 0 }),
+            (_, Part::ZPlane(_) | Part::Baseline(_)) => Point::new(0, by.y),
             (None, _) => by,
             (Some(corner), Part::Area(_)) => {
                 let shares = |pairs: [usize; 4]| i32::from(pairs[corner] == pairs[index]);

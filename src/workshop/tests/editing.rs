@@ -13,43 +13,48 @@ room hall {
 }
 ";
 
-struct EditorDriver {
-    author: Author,
-    editor: Editor,
+pub(super) struct EditorDriver {
+    pub(super) author: Author,
+    pub(super) editor: Editor,
 }
 
 impl EditorDriver {
     fn new() -> Self {
-        let mut author = Author::of(GAME);
-        author.enter("tick");
-        Self { author, editor: Editor::default() }
+        Self::of(Author::of(GAME))
     }
 
-    fn attempt(&mut self, edit: Edit, at: [i32; 2]) -> Result<(), String> {
+    pub(super) fn of(mut author: Author) -> Self {
+        author.enter("tick");
+        let mut editor = Editor::default();
+        editor.follow(author.session.world());
+        Self { author, editor }
+    }
+
+    pub(super) fn attempt(&mut self, edit: Edit, at: [i32; 2]) -> Result<(), String> {
         self.editor.pointer = at.into();
         let Author { workshop, session, .. } = &mut self.author;
         self.editor.edit(edit, workshop, session).map_err(|error| rheum_script::in_brief(&error))
     }
 
     #[track_caller]
-    fn act(&mut self, edits: &[Edit], at: [i32; 2]) {
-        for &edit in edits {
-            self.attempt(edit, at).unwrap();
+    pub(super) fn act(&mut self, edits: &[Edit], at: [i32; 2]) {
+        for edit in edits {
+            self.attempt(edit.clone(), at).unwrap();
         }
     }
 
-    fn drag(&mut self, from: [i32; 2], to: [i32; 2]) -> Result<(), String> {
+    pub(super) fn drag(&mut self, from: [i32; 2], to: [i32; 2]) -> Result<(), String> {
         self.act(&[Edit::Press], from);
         self.attempt(Edit::Release, to)
     }
 
-    fn saved(&mut self) -> String {
+    pub(super) fn saved(&mut self) -> String {
         self.act(&[Edit::Save], [0, 0]);
         self.author.source()
     }
 }
 
-const CLICK: [Edit; 2] = [Edit::Press, Edit::Release];
+pub(super) const CLICK: [Edit; 2] = [Edit::Press, Edit::Release];
 
 #[test]
 fn a_drag_takes_effect_at_once_and_saving_changes_only_its_numbers() {
@@ -89,7 +94,7 @@ fn all_that_is_added_and_deleted_can_be_undone_even_after_saving() {
         "actor ann { in hall at 20,110 facing left }
 room hall {
   box floor  100,100   100,130 50,140 10,130 scale 90% to 100%  # the boards
-  box floor-1 100,100 140,100 140,116 100,116
+  box floor-1 100,100 140,100 140,116 100,116 scale 90% to 94%
 
   object door {
     area 70,90  50,40
@@ -100,7 +105,7 @@ room hall {
 }
 "
     );
-    driver.act(&[Edit::Undo; 7], [0, 0]);
+    driver.act(&vec![Edit::Undo; 7], [0, 0]);
     assert_eq!(driver.attempt(Edit::Undo, [0, 0]).unwrap_err(), "there is nothing to undo");
     assert_eq!(driver.saved(), GAME);
 }

@@ -29,6 +29,13 @@ pub struct ThingPlan {
     pub scale_percent: Option<i32>,
 }
 
+impl Plan {
+    /// Where a thing lies, whether or not the pointer notices it.
+    pub fn area_of(&self, thing: &Name) -> Option<Rect> {
+        self.things.iter().find(|it| it.name == *thing)?.area
+    }
+}
+
 impl World {
     /// The geometry of the room on show, at this tick.
     pub fn plan(&self) -> Plan {
@@ -53,6 +60,13 @@ impl World {
                 })
                 .collect(),
         }
+    }
+
+    /// The size of the player at a scale of 100%, wherever they are.
+    pub fn full_size_of_player(&self) -> Option<Point> {
+        let (mut world, player) = (self.clone(), self.story.player.as_ref()?);
+        world.story.change(player).scale_percent = Some(100);
+        world.thing(player).area().map(Rect::size)
     }
 
     /// A copy to be drawn, with this pixel of the room at the top left of the view.
