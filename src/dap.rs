@@ -18,7 +18,7 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 use dapts::{IRequest as _, Request, request as asked};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use self::breakpoints::Breakpoints;
 pub(crate) use self::connection::Connection;
@@ -135,7 +135,9 @@ impl Serving<'_> {
             asked::SetDataBreakpoints::COMMAND => {
                 Ok(self.set_data_breakpoints(&arguments(request)?))
             }
-            asked::SetExceptionBreakpoints::COMMAND => Ok(json!({})),
+            asked::SetExceptionBreakpoints::COMMAND => {
+                Ok(self.set_exception_breakpoints(&arguments(request)?))
+            }
             asked::ConfigurationDone::COMMAND => self.begin(),
             asked::Continue::COMMAND => self.resume(ConsoleCommand::Continue, request),
             asked::Next::COMMAND => self.resume(ConsoleCommand::Next, request),

@@ -23,7 +23,7 @@ use crate::walk::is_players_turn;
 use rheum_engine::game::{Game, TICKS_PER_SECOND};
 use rheum_engine::session::Session;
 use rheum_engine::world::tools::Focus;
-use rheum_engine::world::{Output, Serial, World};
+use rheum_engine::world::{Output, ScriptMessage, Serial, World};
 use rheum_script::{self as script, Sources};
 
 /// The longest that one console command runs the game when there is no window.
@@ -69,6 +69,10 @@ pub(crate) struct Workshop {
     fault: Option<String>,
     pub debugger: Debugger,
     is_paused: bool,
+    /// Whether a task that fails stops the game.
+    pub stops_at_faults: bool,
+    /// The faults of this tick that have stopped it. Each comes again when the tick goes on.
+    faults_stopped_at: Vec<ScriptMessage>,
     /// Why the game has last stopped, until a [`Remote`] asks.
     untold_cause: Option<Cause>,
     /// The call whose locals the console sees.
@@ -101,6 +105,8 @@ impl Workshop {
             fault: None,
             debugger: Debugger::default(),
             is_paused: false,
+            stops_at_faults: false,
+            faults_stopped_at: Vec::new(),
             untold_cause: None,
             focus: None,
             goal: None,
@@ -212,6 +218,9 @@ impl Workshop {
     /// Runs a tick, or the rest of one, and says whether the debugger has stopped.
     fn advance(&mut self, session: &mut Session) -> bool {
         self.focus = None;
+        if !session.world().is_halted() {
+            self.faults_stopped_at.clear();
+        }
         loop {
             let generation = session.generation();
             self.debugger.begin_tick(session.world());
@@ -223,7 +232,8 @@ impl Workshop {
             self.debugger.finish_tick(session.world());
             session.drop_console_code(&self.game);
             let has_halted = self.debugger.has_hits() && session.world().is_halted();
-            let has_stopped = self.report_output(&output, session);
+            let has_stopped =
+                self.report_output(&output, session) | self.stop_at_fault(&output, session);
             if has_stopped || !has_halted {
                 return has_stopped;
             }
@@ -251,6 +261,8 @@ impl Workshop {
 
     fn report_stop(&mut self, Stop { cause, task, notices }: Stop, world: &World) {
         self.messages.extend(notices.into_iter().map(Message::Answer));
+        // A condition may have changed the copy of Lua's data that the locals are read from.
+        World::forget_evaluations();
         (self.is_paused, self.untold_cause) = (true, Some(cause));
         self.focus = task.map(|task| Focus { task, call: 0 });
         self.report_location(world);

@@ -86,7 +86,7 @@ test("a game stops on entry, and pauses when no task runs", async (t) => {
   await client.continueRequest({ threadId: client.thread });
   await client.printed(/paid/);
   await client.pauseRequest({ threadId: await client.threadCalled("the game") });
-  assert.equal(await client.nextStop(), "pause");
+  assert.equal(await client.nextStop(), "pause: room shop {");
   assert.equal((await client.values("Variables")).coins, "5");
 });
 
@@ -223,6 +223,46 @@ test("a Lua table that is a local can be opened", async (t) => {
   const client = await stoppedAt(t, "_system.lua", "pay(3)");
   assert.deepEqual(await client.values("Locals", "basket"), { 1: '"egg"', 2: '"jam"' });
 });
+
+test("a table within a Lua table can be opened and set, whatever its texts hold", async (t) => {
+  const code = `function BOOT()
+  local shelf = { ["top row"] = { 'a, "b"', false }, [true] = 1, size = 2 }
+  print(shelf["top row"][2])
+end
+`;
+  const client = await new Client(t, { ...LUA_SHOP, "_system.lua": code }).open();
+  await client.breakAt("_system.lua", "print");
+  await client.begin();
+  const row = ["Locals", "shelf", '"top row"'];
+  assert.equal((await client.values("Locals", "shelf")).size, "2");
+  assert.deepEqual(await client.values(...row), { 1: '"a, \\"b\\""', 2: "false" });
+  assert.equal(await client.set(row, "2", "7 * 6"), "42");
+  await client.continueRequest({ threadId: client.thread });
+  await client.printed(/42/);
+});
+
+for (const [file, code, line] of [
+  [
+    "a.rheum",
+    "script share n {\n  log 6 / n\n}\non start { for n in [1, 0] { start-script share n } }",
+    "log 6 / n",
+  ],
+  [
+    "_system.lua",
+    "function BOOT()\n  for n = 1, 0, -1 do\n    print(6 // n)\n  end\nend",
+    "print(6 // n)",
+  ],
+] as const) {
+  test(`a task that fails in ${file} stops at its line, with its locals, and only once`, async (t) => {
+    const files = { "stage.rheum": SHOP["stage.rheum"], [file]: code, "a.walk": "wait 1 seconds" };
+    const client = await new Client(t, files).open({ program: "a.walk" });
+    await client.setExceptionBreakpointsRequest({ filters: ["faults"] });
+    assert.equal(await client.begin(), `exception: ${line}`);
+    assert.equal((await client.values("Locals")).n, "0");
+    assert.equal(await client.move("continue"), "exception: wait 1 seconds");
+    assert.equal(await client.move("continue"), "exited with 1");
+  });
+}
 
 test("a local, a variable, a state and a position can be set", async (t) => {
   const client = await stoppedAt(t, "shop.rheum", "coins is left");

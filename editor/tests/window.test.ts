@@ -40,7 +40,7 @@ test("the editor and the game's window share the debugger", async (t) => {
   await client.event("continued");
   await client.printed(/paid/);
   xdotool("key F12 space");
-  assert.equal(await client.nextStop(), "pause");
+  assert.equal(await client.nextStop(), "pause: room shop {");
   assert.equal(await client.evaluate("coins"), "5");
 
   await client.disconnectRequest();

@@ -144,7 +144,7 @@ fn grammar() -> Value {
         "patterns": [{ "include": "#value" }],
     });
     json!({
-        "comment": "Made by the test in src/script/grammar.rs. Change that, and not this.",
+        "comment": "Made by the test in script/src/grammar.rs. Change that, and not this.",
         "name": "rheum",
         "scopeName": "source.rheum",
         "fileTypes": [super::EXTENSION],

@@ -101,11 +101,11 @@ struct Started {
 /// The walk that a session replays.
 struct Replayed {
     walk: Walk,
-    /// For each event of the replay, the line of the walk that caused the tick that it is
-    /// played in.
-    lines: Vec<usize>,
+    /// For each event of the replay, the line of the walk that caused it, and whether it is a tick.
+    events: Vec<(usize, bool)>,
     /// The error of the step that failed. The replay plays as far as the walk got.
     failure: Option<anyhow::Error>,
+    failed_line: Option<usize>,
 }
 
 /// Runs the built-in game, as `rheum` does with no command. With no display, writes the test card's
@@ -193,7 +193,7 @@ impl Run {
             return Ok((session, None));
         };
 
-        let RunResult { mut tape, failure, .. } =
+        let RunResult { mut tape, failure, failed_line, .. } =
             walk.perform(Some(game), &self.flags.music_flags, plugs)?;
         let from = self.from.unwrap_or(0);
         let first = tape.iter().position(|entry| entry.line >= from);
@@ -202,13 +202,9 @@ impl Run {
         })?;
         tape.drain(..first).for_each(|entry| entry.event.apply_to(&mut world));
         let mut session = Session::new(world, saves).in_language(self.language);
-        let mut lines: Vec<_> = tape.iter().map(|entry| entry.line).collect();
-        for index in
-            (1..tape.len()).rev().filter(|it| matches!(tape[it - 1].event, ReplayEvent::Replace(_)))
-        {
-            lines[index - 1] = lines[index];
-        }
+        let events =
+            tape.iter().map(|it| (it.line, matches!(it.event, ReplayEvent::Tick(_)))).collect();
         session.replay(tape.into_iter().map(|entry| entry.event));
-        Ok((session, Some(Replayed { walk, lines, failure })))
+        Ok((session, Some(Replayed { walk, events, failure, failed_line })))
     }
 }

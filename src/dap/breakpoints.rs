@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 use dapts::{
     DataBreakpointInfoArguments, SetBreakpointsArguments, SetDataBreakpointsArguments,
-    SetFunctionBreakpointsArguments, SourceBreakpoint,
+    SetExceptionBreakpointsArguments, SetFunctionBreakpointsArguments, Source, SourceBreakpoint,
 };
 use serde_json::{Value, json};
 
 use super::Serving;
+use super::launch::FAULTS;
 use super::sources::is_at;
 use crate::workshop::Line;
 use crate::{files, terminal};
@@ -64,9 +65,23 @@ impl Serving<'_> {
 
     pub(super) fn set_breakpoints(&mut self, asked: &SetBreakpointsArguments) -> Value {
         let (source, wanted) = (&asked.source, asked.breakpoints.as_deref().unwrap_or_default());
-        if self.adapter.walk.as_ref().is_some_and(|walk| is_at(source, &walk.path)) {
-            return self.set_walk_breakpoints(wanted);
+        let is_in_walk = self.adapter.walk.as_ref().is_some_and(|walk| is_at(source, &walk.path));
+        let mut body = if is_in_walk {
+            self.set_walk_breakpoints(wanted)
+        } else {
+            self.set_code_breakpoints(source, wanted)
+        };
+        // Some editors move a breakpoint to the top of its file if it is given no line.
+        for (answer, wanted) in body["breakpoints"].as_array_mut().into_iter().flatten().zip(wanted)
+        {
+            if answer["line"].is_null() {
+                answer["line"] = wanted.line.into();
+            }
         }
+        body
+    }
+
+    fn set_code_breakpoints(&mut self, source: &Source, wanted: &[SourceBreakpoint]) -> Value {
         let mut file = self.adapter.sources.file_of(source, self.workshop);
         // An editor gives the lines of a file as soon as it saves it, before the change is noticed.
         if let Some((path, known)) = source.path.as_ref().zip(file.as_ref())
@@ -115,6 +130,15 @@ impl Serving<'_> {
             let line = Line::named(wanted.name.trim(), &this.workshop.game().program)?;
             Ok(this.workshop.debugger.add_breakpoint(line, wanted.condition.as_deref()))
         })
+    }
+
+    pub(super) fn set_exception_breakpoints(
+        &mut self,
+        asked: &SetExceptionBreakpointsArguments,
+    ) -> Value {
+        self.workshop.stops_at_faults =
+            asked.filters.iter().any(|it| it == FAULTS) && !self.adapter.launch.no_debug;
+        json!({})
     }
 
     /// The id of a watch is its expression.

@@ -68,7 +68,7 @@ pub(crate) fn read_request(input: &mut impl BufRead) -> Result<Option<Request>> 
     ensure!(length <= input.limit(), "a message may have {MAX_MESSAGE_BYTES} bytes");
     let mut body = Vec::new();
     input.take(length).read_to_end(&mut body)?;
-    Ok(serde_json::from_slice(&body).context("a message is not a request")?)
+    serde_json::from_slice(&body).map(Some).context("a message is not a request")
 }
 
 pub(super) fn arguments<T: DeserializeOwned>(request: &Request) -> Result<T> {
@@ -128,7 +128,7 @@ impl Connection {
             Ok(Value::Null) => {}
             Ok(body) => message["body"] = body,
             Err(error) => {
-                (message["message"], message["body"]) = (terminal::plain(error).into(), json!({}))
+                (message["message"], message["body"]) = (terminal::plain(error).into(), json!({}));
             }
         }
         self.send(message);

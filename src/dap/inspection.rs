@@ -8,10 +8,11 @@ use serde_json::{Value, json};
 
 use super::Serving;
 use super::sources::source_at;
-use super::variables::Handle;
+use super::variables::{Handle, Row};
 use crate::workshop::{Expression, Message};
 use rheum_engine::world::Serial;
 use rheum_engine::world::tools::{Focus, TaskView};
+use rheum_script::Declaration;
 
 /// The thread that stands for the game or its walk, so that there is one even when no task runs. Any
 /// other has its task's serial.
@@ -49,7 +50,8 @@ impl Serving<'_> {
             let walk = self.adapter.walk.as_ref();
             let step =
                 walk.and_then(|it| Some((source_at(&it.path), it.line(self.session)? as u32)));
-            frames.push((None, format!("tick {}", world.ticks_played()), step));
+            let name = format!("tick {}", world.ticks_played());
+            frames.push((None, name, step.or_else(|| self.place_of_room())));
         }
         let (total, client) = (frames.len(), self.adapter.connection.client.get());
         let most = asked.levels.filter(|&it| it > 0).map_or(total, |it| it as usize);
@@ -67,6 +69,13 @@ impl Serving<'_> {
         Ok(json!({ "stackFrames": shown.collect::<Vec<_>>(), "totalFrames": total }))
     }
 
+    /// Where the room on show is declared. An editor shows no variables for a frame that is nowhere.
+    fn place_of_room(&mut self) -> Option<(Value, u32)> {
+        let room = Declaration::Room(self.session.world().story().room.clone()?);
+        let (file, line) = room.line(self.workshop.sources()).ok()?;
+        Some((self.adapter.sources.source_of(file, self.workshop)?, line))
+    }
+
     /// The call that a frame stands for, if any.
     pub(super) fn focus_of(&self, frame: Option<u64>) -> Result<Option<Focus>> {
         match frame.filter(|&it| it > 0).map(|it| self.adapter.handles.get(it)).transpose()? {
@@ -81,8 +90,15 @@ impl Serving<'_> {
     pub(super) fn evaluate(&mut self, asked: &EvaluateArguments) -> Result<Value> {
         let focus = self.focus_of(asked.frame_id)?;
         if asked.context != Some(EvaluateArgumentsContext::Repl) {
-            let value = Expression::new(&asked.expression).value_in(self.session.world(), focus)?;
-            let reference = self.adapter.handles.of_items(&value);
+            let (world, mut expression) =
+                (self.session.world(), Expression::new(&asked.expression));
+            let value = expression.value_once(world, focus)?;
+            let row = if expression.is_lua() {
+                Row::of_lua("", &asked.expression, &value.to_string(), focus)
+            } else {
+                Row::of("", &value, world)
+            };
+            let reference = self.adapter.handles.of_children(&row);
             return Ok(json!({ "result": value.to_string(), "variablesReference": reference }));
         }
         self.workshop.focus = focus;

@@ -10,6 +10,9 @@ use super::connection::{Client, Connection, arguments};
 use crate::terminal;
 use rheum_script::SourceErrors;
 
+/// The one filter for exceptions.
+pub(super) const FAULTS: &str = "faults";
+
 /// The settings of a launch. The editor may add others of its own.
 #[derive(Default, serde::Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -63,6 +66,7 @@ impl Connection {
                 );
                 self.client.set(Client::of(&given));
                 Ok(json!({
+                    "exceptionBreakpointFilters": [{ "filter": FAULTS, "label": "Tasks that fail", "default": true }],
                     "supportsCompletionsRequest": true,
                     "supportsConditionalBreakpoints": true,
                     "supportsConfigurationDoneRequest": true,

@@ -16,7 +16,8 @@ pub(super) enum State {
     /// Running to its first line.
     Entering,
     Running,
-    Stopped,
+    /// In this thread.
+    Stopped(u64),
     /// The editor has gone.
     Left,
 }
@@ -40,17 +41,20 @@ impl Serving<'_> {
         let task = request.arguments["threadId"].as_u64().and_then(task_of);
         let focus = task.map(|task| Focus { task, call: 0 });
         self.workshop.focus = focus.filter(|it| self.session.world().has_task(it.task));
-        let command = match command {
-            _ if task.is_some() => command,
-            ConsoleCommand::Next | ConsoleCommand::Finish if self.step_walk() => {
-                ConsoleCommand::Continue
+        match command {
+            ConsoleCommand::ContinueBack => self.continue_back()?,
+            ConsoleCommand::StepBack if task.is_none() && self.is_in_walk() => {
+                self.step_walk_back()?;
             }
-            ConsoleCommand::Next | ConsoleCommand::Finish => ConsoleCommand::Tick,
-            _ => command,
-        };
-        self.workshop.run_command(self.session, command, "")?;
+            ConsoleCommand::Next | ConsoleCommand::Finish if task.is_none() => {
+                let command =
+                    if self.step_walk() { ConsoleCommand::Continue } else { ConsoleCommand::Tick };
+                self.workshop.run_command(self.session, command, "")?;
+            }
+            _ => self.workshop.run_command(self.session, command, "")?,
+        }
         // An editor takes its own request for the news that the game runs.
-        if command != ConsoleCommand::Pause && self.adapter.state == State::Stopped {
+        if command != ConsoleCommand::Pause && matches!(self.adapter.state, State::Stopped(_)) {
             self.adapter.state = State::Running;
             self.adapter.handles.clear();
         }
@@ -73,14 +77,17 @@ impl Serving<'_> {
                 Cause::Watch(number) => {
                     json!({ "reason": "data breakpoint", "hitBreakpointIds": [number] })
                 }
+                Cause::Fault(text) => json!({ "reason": "exception", "description": "The task is about to fail", "text": text }),
                 _ if self.adapter.state == State::Entering => json!({ "reason": "entry" }),
                 Cause::Step => json!({ "reason": "step" }),
                 Cause::Pause => json!({ "reason": "pause" }),
             });
-        } else if self.adapter.state == State::Stopped && !self.workshop.is_paused() {
+        } else if let State::Stopped(thread) = self.adapter.state
+            && !self.workshop.is_paused()
+        {
             self.adapter.state = State::Running;
             self.adapter.handles.clear();
-            let body = json!({ "threadId": GAME_THREAD, "allThreadsContinued": true });
+            let body = json!({ "threadId": thread, "allThreadsContinued": true });
             self.adapter.connection.tell("continued", body);
         }
     }
@@ -88,9 +95,10 @@ impl Serving<'_> {
     pub(super) fn tell_stopped(&mut self, mut body: Value) {
         let task =
             self.workshop.focus.map(|it| it.task).filter(|&it| self.session.world().has_task(it));
-        body["threadId"] = task.map_or(GAME_THREAD, |it| it.0).into();
+        let thread = task.map_or(GAME_THREAD, |it| it.0);
+        body["threadId"] = thread.into();
         body["allThreadsStopped"] = true.into();
-        self.adapter.state = State::Stopped;
+        self.adapter.state = State::Stopped(thread);
         self.adapter.handles.clear();
         self.adapter.walk.iter_mut().for_each(|walk| walk.is_stepping = false);
         self.adapter.connection.tell("stopped", body);
@@ -101,6 +109,7 @@ impl Serving<'_> {
         self.adapter.state = State::Left;
         self.adapter.walk.take();
         self.workshop.debugger.delete(|_| true);
+        self.workshop.stops_at_faults = false;
         self.adapter.told.push(Message::Answer("the debugger has left".into()));
         self.session.quit();
     }

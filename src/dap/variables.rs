@@ -1,6 +1,7 @@
 //! The tree of values that the editor shows: locals, the story's variables, and things.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use anyhow::{Context, Result, bail};
 use dapts::{ScopesArguments, SetVariableArguments, VariablesArguments};
@@ -29,6 +30,8 @@ pub(super) enum Handle {
     Thing(Name),
     /// A list or a map.
     Items(Value),
+    /// The Lua table that an expression gives in a call.
+    Table(String, Option<Focus>),
 }
 
 /// The handles since the game last stopped. No number is used twice.
@@ -57,9 +60,9 @@ impl Handles {
         self.last
     }
 
-    /// A handle for the items of a list or a map, or 0 for any other value.
-    pub(super) fn of_items(&mut self, value: &Value) -> u64 {
-        items_of(value).map_or(0, |it| self.add(it))
+    /// A handle for what a row opens into, or 0 if it does not open.
+    pub(super) fn of_children(&mut self, row: &Row) -> u64 {
+        row.children.clone().map_or(0, |it| self.add(it))
     }
 
     pub(super) fn get(&self, number: u64) -> Result<&Handle> {
@@ -71,27 +74,49 @@ impl Handles {
     }
 }
 
-fn items_of(value: &Value) -> Option<Handle> {
-    let has_items =
-        matches!(value, Value::Map(_)) || matches!(value, Value::List(it) if !it.is_empty());
-    has_items.then(|| Handle::Items(value.clone()))
-}
-
 impl Row {
-    fn of(name: impl ToString, value: &Value, world: &World) -> Self {
+    pub(super) fn of(name: impl Display, value: &Value, world: &World) -> Self {
         let children = match value {
             Value::Name(name) if world.game().program.things.contains_key(name) => {
                 Some(Handle::Thing(name.clone()))
             }
-            _ => items_of(value),
+            Value::List(items) if items.is_empty() => None,
+            Value::List(_) | Value::Map(_) => Some(Handle::Items(value.clone())),
+            _ => None,
         };
         Self { name: name.to_string(), text: value.to_string(), children, ..Self::default() }
     }
 
-    /// A value that code calls by its name, and sets with `operator`.
-    fn named(name: &Name, value: &Value, operator: &str, world: &World) -> Self {
-        let (expression, setter) = (Some(name.to_string()), Some(format!("{name} {operator}")));
+    /// A variable or a local of the script language.
+    fn named(name: &Name, value: &Value, world: &World) -> Self {
+        let (expression, setter) = (Some(name.to_string()), Some(format!("{name} is")));
         Self { expression, setter, ..Self::of(name, value, world) }
+    }
+
+    /// What an expression gives in Lua, which has put that in `words`.
+    pub(super) fn of_lua(name: &str, expression: &str, words: &str, focus: Option<Focus>) -> Self {
+        let is_table = words.starts_with('{') && words != "{}";
+        Self {
+            name: name.into(),
+            text: words.into(),
+            children: is_table.then(|| Handle::Table(expression.into(), focus)),
+            expression: Some(expression.into()),
+            is_local: focus.is_some(),
+            setter: Some(format!("{expression} =")),
+        }
+    }
+
+    /// An item of a Lua table. One whose key is neither a number nor a text cannot be named in code.
+    fn of_item(table: &str, [key, words]: &[String; 2], focus: Option<Focus>) -> Self {
+        if !key.starts_with('"') && key.parse::<f64>().is_err() {
+            return Self { name: key.clone(), text: words.clone(), ..Self::default() };
+        }
+        let is_word = |it: &&str| {
+            it.starts_with(char::is_alphabetic)
+                && it.chars().all(|it| it.is_alphanumeric() || it == '_')
+        };
+        let name = Some(key.trim_matches('"')).filter(is_word).unwrap_or(key);
+        Self::of_lua(name, &format!("({table})[{key}]"), words, focus)
     }
 
     fn of_thing(name: &Name, world: &World) -> Self {
@@ -117,10 +142,11 @@ fn rows_of(handle: &Handle, world: &World) -> Result<Vec<Row>> {
         Handle::Frame(_) => bail!("a frame has scopes, and no variables of its own"),
         Handle::Locals(focus) => {
             let call = world.call_view(*focus).context("the call has returned")?;
-            let operator = if matches!(call.home, Home::Lua(_)) { "=" } else { "is" };
-            let row = |(name, value): &_| Row {
-                is_local: true,
-                ..Row::named(name, value, operator, world)
+            let row = |(name, value): &(Name, Value)| match call.home {
+                Home::Lua(_) => {
+                    Row::of_lua(name.as_str(), name.as_str(), &value.to_string(), Some(*focus))
+                }
+                Home::Bytecode(_) => Row { is_local: true, ..Row::named(name, value, world) },
             };
             call.named_locals().map(row).collect()
         }
@@ -128,7 +154,7 @@ fn rows_of(handle: &Handle, world: &World) -> Result<Vec<Row>> {
             .story()
             .variables
             .iter()
-            .map(|(name, value)| Row::named(name, value, "is", world))
+            .map(|(name, value)| Row::named(name, value, world))
             .collect(),
         Handle::ThingsHere => {
             let is_here = |it: &&Name| {
@@ -139,6 +165,10 @@ fn rows_of(handle: &Handle, world: &World) -> Result<Vec<Row>> {
             things.filter(is_here).map(|it| Row::of_thing(it, world)).collect()
         }
         Handle::AllThings => things.map(|it| Row::of_thing(it, world)).collect(),
+        Handle::Table(table, focus) => {
+            let items = Expression::new(table).lua_items(world, *focus)?;
+            items.iter().map(|it| Row::of_item(table, it, *focus)).collect()
+        }
         Handle::Thing(name) => rows_of_thing(name, world),
         Handle::Items(Value::List(items)) => {
             items.iter().zip(1..).map(|(item, number)| Row::of(number, item, world)).collect()
@@ -154,7 +184,7 @@ fn rows_of_thing(name: &Name, world: &World) -> Vec<Row> {
     let row = |query: &str| {
         let expression = format!("{query} {name}");
         // A game may have taken a query's word for a name of its own.
-        let value = Expression::new(&expression).value_in(world, None).ok()?;
+        let value = Expression::new(&expression).value_once(world, None).ok()?;
         let setter = match query {
             "state-of" => Some(format!("{expression} is")),
             "position-of" => Some(format!("put {name} at")),
@@ -220,10 +250,10 @@ impl Serving<'_> {
             .row(parent, name)?
             .setter
             .with_context(|| format!("`{name}` cannot be set here"))?;
-        let focus = if let Handle::Locals(it) = self.adapter.handles.get(parent.into())? {
-            Some(*it)
-        } else {
-            None
+        let focus = match *self.adapter.handles.get(parent.into())? {
+            Handle::Locals(focus) => Some(focus),
+            Handle::Table(_, focus) => focus,
+            _ => None,
         };
         let earlier = std::mem::replace(&mut self.workshop.focus, focus);
         let outcome = self.workshop.run_code(self.session, &format!("{setter} {}", asked.value));

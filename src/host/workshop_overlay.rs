@@ -101,7 +101,12 @@ impl WorkshopOverlay {
         for message in messages {
             match message {
                 Message::Said(_) => {}
-                Message::Answer(text) | Message::Location(text) => {
+                // The console shows the place in its heading and its lines of source.
+                Message::Location(text) => {
+                    terminal::note(&text);
+                    self.notice = Some((text, MessageKind::Plain, Instant::now()));
+                }
+                Message::Answer(text) => {
                     terminal::note(&text);
                     self.notify(text, MessageKind::Plain);
                 }
@@ -174,14 +179,14 @@ impl WorkshopOverlay {
                 )?;
             }
             (Event::Wheel(notches), Some(editing)) if is_on_dock => {
-                editing.dock.scroll((*notches).into())
+                editing.dock.scroll((*notches).into());
             }
             (Event::Wheel(0), _) => {}
             (Event::Wheel(notches), _) if self.is_control_held => {
-                self.act(Action::Zoom(-i32::from(notches.signum())), session)?
+                self.act(Action::Zoom(-i32::from(notches.signum())), session)?;
             }
             (Event::Wheel(notches), _) => {
-                self.act(Action::Scroll(Point::new((*notches).into(), 0)), session)?
+                self.act(Action::Scroll(Point::new((*notches).into(), 0)), session)?;
             }
             _ => {}
         }
@@ -321,7 +326,7 @@ impl Overlay for WorkshopOverlay {
                 size,
             ),
             Some(HelpList::Commands) => {
-                draw_help(&mut canvas, &ConsoleCommand::help().collect::<Vec<_>>(), size)
+                draw_help(&mut canvas, &ConsoleCommand::help().collect::<Vec<_>>(), size);
             }
             None => {}
         }

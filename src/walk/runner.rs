@@ -26,6 +26,8 @@ pub(crate) struct RunResult {
     pub tape: Tape,
     /// The error of the first step that failed. No step after it was run.
     pub failure: Option<anyhow::Error>,
+    /// The line of that step.
+    pub failed_line: Option<usize>,
     /// The steps that fell short, and passed only because an earlier rheum may have written them.
     pub excused: Vec<String>,
 }
@@ -106,7 +108,7 @@ impl Walk {
             ignored: Vec::new(),
             locale: Locale::default(),
         };
-        let (mut captures, mut failure) = (Vec::new(), None);
+        let (mut captures, mut failure, mut failed_line) = (Vec::new(), None, None);
         for line in &self.lines {
             let step = || format!("{}: {}", self.location_of(line), line.text);
             let start = runner.tape_length();
@@ -117,7 +119,7 @@ impl Walk {
                     captures.push(Capture { name, step: step(), entries, kind: *kind });
                 }
                 StepResult::Failed(cause) => {
-                    failure = Some(cause.context(step()));
+                    (failure, failed_line) = (Some(cause.context(step())), Some(line.number));
                     break;
                 }
             }
@@ -130,7 +132,7 @@ impl Walk {
             excused.extend(player.take_excused().into_iter().map(in_words));
             tape = player.into_tape();
         }
-        Ok(RunResult { captures, tape, failure, excused })
+        Ok(RunResult { captures, tape, failure, failed_line, excused })
     }
 
     /// Runs the walk, which must pass, and gives what a web page needs to replay it.

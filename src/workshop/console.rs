@@ -123,7 +123,7 @@ impl Workshop {
                 self.run_towards(self.goal.filter(|&goal| goal != Goal::Stop).unwrap_or(usual));
             }
             ConsoleCommand::StepBack => self.step_back(session)?,
-            ConsoleCommand::ContinueBack => self.continue_back(session)?,
+            ConsoleCommand::ContinueBack => self.continue_back(session, usize::MAX)?,
             ConsoleCommand::Pause => self.pause(),
             ConsoleCommand::Tick => self.run_ticks(session, ticks(rest, session.world())?),
             ConsoleCommand::Rewind => self.rewind(session, ticks(rest, session.world())?)?,

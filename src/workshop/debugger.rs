@@ -48,8 +48,10 @@ pub(super) struct Stepping {
 }
 
 /// Why the game has stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
+    /// A task is about to fail, with this message.
+    Fault(String),
     Breakpoint(u32),
     Watch(u32),
     Step,

@@ -27,7 +27,7 @@ use self::scene::{Revision, Scene};
 pub(crate) use self::shape::{Shape, corners_of};
 use self::terms::{Draft, Tool};
 pub(crate) use self::terms::{Edit, Part, Selection, Topic};
-use super::Workshop;
+use super::{Message, Workshop};
 use rheum_engine::game::{Game, Name, Point, Rect};
 use rheum_engine::session::Session;
 use rheum_engine::world::World;
@@ -156,7 +156,7 @@ impl Editor {
         match edit {
             Edit::Press if self.question.is_some() => {}
             Edit::Press if self.tool.is_some() => {
-                self.held_from = Some(self.snapped_pointer(world))
+                self.held_from = Some(self.snapped_pointer(world));
             }
             Edit::Press => self.press(world),
             Edit::Release if self.tool.is_some() => return self.release_tool(held_from, world),
@@ -266,7 +266,7 @@ impl Editor {
             }
             workshop.install(session, built);
         }
-        notice.into_iter().for_each(|it| workshop.answer(it));
+        workshop.messages.extend(notice.map(Message::Answer));
         self.put_down();
         self.selection = selection;
         Ok(next)

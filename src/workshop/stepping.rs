@@ -5,11 +5,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::command::ConsoleCommand;
-use super::debugger::{Cause, Stepping, Stop};
+use super::debugger::{Cause, Line, Stepping, Stop};
 use super::{Goal, Workshop};
 use rheum_engine::session::Session;
-use rheum_engine::world::World;
 use rheum_engine::world::tools::{CallView, Focus};
+use rheum_engine::world::{Output, ScriptMessage, World};
 
 impl Workshop {
     pub(super) fn run_towards(&mut self, goal: Goal) {
@@ -98,15 +98,34 @@ impl Workshop {
         Ok(())
     }
 
-    pub(super) fn continue_back(&mut self, session: &mut Session) -> Result<()> {
+    /// Goes back to the last breakpoint or change of a watch within so many ticks.
+    pub(crate) fn continue_back(&mut self, session: &mut Session, ticks: usize) -> Result<()> {
         // In the code from before a reload, a breakpoint's number may be another line's.
         let is_searched = |world: &World| {
             Arc::ptr_eq(world.game(), &self.game) || world.running_lines().next().is_some()
         };
-        let stop = self.debugger.continue_back(session, is_searched);
+        let stop = self.debugger.continue_back(ticks, session, is_searched);
         let none = "no breakpoint or watch would have stopped the game since it was last loaded";
         self.come_back_to(stop.context(none)?, session);
         Ok(())
+    }
+
+    /// Stops for the first fault of a tick that has not been stopped for, and says whether there was one.
+    /// The task has ended, so its locals are found by going back to the start of its line.
+    pub(super) fn stop_at_fault(&mut self, output: &Output, session: &mut Session) -> bool {
+        let is_new = |it: &&ScriptMessage| it.is_fault && !self.faults_stopped_at.contains(it);
+        let Some(fault) = output.messages.iter().find(is_new).filter(|_| self.stops_at_faults)
+        else {
+            return false;
+        };
+        self.faults_stopped_at.push(fault.clone());
+        let line = Line { file: fault.file.clone(), number: fault.line };
+        let task = self.debugger.go_to_fault(line, session).and_then(|it| it.task);
+        self.come_back_to(
+            Stop { cause: Cause::Fault(fault.text.clone()), task, notices: Vec::new() },
+            session,
+        );
+        true
     }
 
     fn come_back_to(&mut self, stop: Stop, session: &mut Session) {

@@ -156,12 +156,28 @@ impl<'a> Bench<'a> {
         self.window.act("key Return");
     }
 
+    fn point(&self, (x, y): (i32, i32), action: &str) {
+        self.window.act(&format!("mousemove --window WINDOW {x} {y} sleep 0.2 {action}"));
+    }
+
+    /// Acts at a pixel of the game's screen.
     fn mouse(&self, (x, y): (i32, i32), action: &str) {
-        self.window.act(&format!(
-            "mousemove --window WINDOW {} {} sleep 0.2 {action}",
-            x * 3 + 1,
-            y * 18 / 5 + 2
-        ));
+        self.point((x * 3 + 1, y * 18 / 5 + 2), action);
+    }
+
+    /// Acts at a pixel of the room in the editor, which shows 320x144 of them in 840x453 from 55,0.
+    fn in_editor(&self, (x, y): (i32, i32), action: &str) {
+        self.point((55 + (2 * x + 1) * 840 / 640, (2 * y + 1) * 630 / 400), action);
+    }
+
+    fn drag_in_editor(&self, from: (i32, i32), to: (i32, i32)) {
+        self.in_editor(from, "mousedown 1");
+        self.in_editor(to, "mouseup 1");
+    }
+
+    /// Clicks in a row of the editor's dock.
+    fn click_dock(&self, x: i32, row: i32) {
+        self.point((x, 481 + 28 * row), "click 1");
     }
 }
 
@@ -214,17 +230,50 @@ fn a_box_that_is_dragged_can_be_walked_on_and_is_saved() {
     let bench = Bench::open(&desktop, "game");
     bench.window.act("key F9");
     bench.window.wait_for_title("editing");
-    bench.expect("hello 100,130", || bench.mouse((250, 130), "click 3"));
-    bench.mouse((100, 130), "mousedown 1");
-    bench.mouse((200, 130), "mouseup 1");
+    bench.expect("hello 100,130", || bench.in_editor((250, 130), "click 3"));
+    bench.drag_in_editor((100, 130), (200, 130));
     bench.window.wait_for_title("unsaved");
-    bench.expect("hello 200,130", || bench.mouse((250, 130), "click 3"));
+    bench.expect("hello 200,130", || bench.in_editor((250, 130), "click 3"));
 
     // Leaving is refused once while there is something to lose.
     bench.window.act("key F9 F5 Up Return Return");
     bench.expect("saved a.rheum", || _ = bench.window.act("key ctrl+s"));
     assert_eq!(desktop.folder.text("game/a.rheum"), GAME.replace("100,130 10", "200,130 10"));
     bench.window.quit("F5 Up Return Return");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_third_room_is_added_to_the_starter_with_the_mouse_and_its_names() {
+    let desktop = Desktop::start();
+    desktop.folder.run("rheum new tea");
+    let bench = Bench::open(&desktop, "tea");
+    let (room, floor, door, first_choice) = (100, 300, 450, 2);
+    bench.window.act("key F9");
+    bench.window.wait_for_title("editing");
+    bench.click_dock(room, 0);
+    bench.click_dock(room, first_choice);
+    bench.type_line("pond");
+    bench.type_line("mere");
+    bench.click_dock(floor, 0);
+    bench.drag_in_editor((60, 120), (316, 140));
+    bench.click_dock(door, 0);
+    bench.drag_in_editor((304, 100), (319, 143));
+    bench.type_line("path");
+    bench.click_dock(room, first_choice);
+    bench.drag_in_editor((21, 74), (46, 100));
+    bench.type_line("gate");
+    bench.click_dock(600, 6);
+    bench.type_line("It needs oil.");
+    bench.expect("saved garden.rheum, mere.rheum", || bench.click_dock(925, 0));
+    bench.window.quit("alt+F4");
+
+    assert!(
+        desktop.folder.text("tea/mere.rheum").contains("box floor-1 60,120 316,120 316,140 60,140")
+    );
+    let steps = "look-at gate\nexpect said \"oil\"\nwalk-to gate\nexpect room-of edna is mere\nwalk-to path\nexpect room-of edna is garden";
+    desktop.folder.write("tea/mere.walk", steps);
+    desktop.folder.run("rheum test tea/mere.walk");
 }
 
 #[test]

@@ -98,7 +98,13 @@ impl Declaration {
 
     /// The file that this is declared in.
     pub fn file(&self, sources: &Sources) -> Result<Self> {
-        Ok(Self::File(sources.path(self.find(sources)?.file).into()))
+        Ok(Self::File(self.line(sources)?.0.into()))
+    }
+
+    /// The path within the game of the file that this is declared in, and its first line there.
+    pub fn line<'a>(&self, sources: &'a Sources) -> Result<(&'a str, u32)> {
+        let Found { file, entry, .. } = self.find(sources)?;
+        Ok((sources.path(file), entry.map_or(1, |it| sources.line_of(it.span))))
     }
 
     /// The room or the file that this is written in, and this as a property of that.

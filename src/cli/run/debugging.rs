@@ -24,8 +24,8 @@ pub(in crate::cli) fn serve(plugs: &Plugs) {
     };
     let Started { project, sources, mut session, replayed, .. } = started;
     let status = u8::from(replayed.as_ref().is_some_and(|it| it.failure.is_some()));
-    let walk = replayed.map(|Replayed { walk, lines, failure }| {
-        ReplayedWalk::new(walk.path().into(), lines, failure.as_ref())
+    let walk = replayed.map(|Replayed { walk, events, failure, failed_line }| {
+        ReplayedWalk::new(walk.path().into(), &events, failure.as_ref(), failed_line)
     });
     let mut workshop = Workshop::new(project, sources, &mut session);
     let (mut adapter, mut outcome) = (Adapter::new(connection.clone(), launch, walk), Ok(()));

@@ -16,6 +16,8 @@ pub(super) struct DebugDraw<'a> {
     scale: i32,
     /// The labels to be written over all else, of which the first gets the best place.
     labels: Vec<Label>,
+    /// The dots so far, in pixels of the window, which labels keep off if they can.
+    dots: Vec<Rect>,
 }
 
 struct Label {
@@ -30,7 +32,7 @@ impl<'a> DebugDraw<'a> {
     /// Adding `offset` to a pixel of the room gives a pixel of the screen.
     pub(super) fn new(canvas: &'a mut RgbCanvas, stage: Stage, offset: Point) -> Self {
         let scale = (canvas.size().1 as i32 / 500).max(1);
-        Self { canvas, stage, offset, scale, labels: Vec::new() }
+        Self { canvas, stage, offset, scale, labels: Vec::new(), dots: Vec::new() }
     }
 
     /// The part of the room that can be seen.
@@ -59,6 +61,14 @@ impl<'a> DebugDraw<'a> {
         let (middle, side) = (self.middle_of(pixel), 2 * radius * self.scale + 1);
         self.square(middle, side + 2 * self.scale, Rgb::BLACK);
         self.square(middle, side, colour);
+        self.dots
+            .push(Rect::sized(middle - Point::new(side / 2, side / 2), Point::new(side, side)));
+    }
+
+    pub(super) fn dots(&mut self, pixels: &[Point], colour: Rgb, radius: i32) {
+        for &pixel in pixels {
+            self.dot(pixel, colour, radius);
+        }
     }
 
     /// Draws every `spacing`th pixel of the window along lines through some pixels of the room.
@@ -113,13 +123,14 @@ impl<'a> DebugDraw<'a> {
         for Label { text, foot, colour, pen } in self.labels {
             let size = Point::new(pen.width_of(&text) + 3 * pen.scale, pen.line_height());
             let corners = Rect { end: self.stage.area.end - size, ..self.stage.area };
-            let wanted = foot - Point::new(size.x / 2, size.y + 2);
-            let mut tries = [0, 1, -1, 2, -2, 3].into_iter().map(|row| {
+            let wanted = foot - Point::new(size.x / 2, size.y + 4 * self.scale);
+            let tries = [0, 1, -1, 2, -2, 3].map(|row| {
                 Rect::sized(corners.nearest(wanted + Point::new(0, row * (size.y + 1))), size)
             });
-            if let Some(area) =
-                tries.find(|area| taken.iter().all(|it| it.within(*area).is_empty()))
-            {
+            let meets =
+                |area: &Rect, others: &[Rect]| others.iter().any(|it| !it.within(*area).is_empty());
+            let free = tries.into_iter().filter(|it| !meets(it, &taken));
+            if let Some(area) = free.min_by_key(|it| meets(it, &self.dots)) {
                 fill(self.canvas, area, Rgb::BLACK);
                 pen.write(
                     self.canvas,

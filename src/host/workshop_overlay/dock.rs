@@ -35,6 +35,8 @@ pub(super) enum Action {
     Zoom(i32),
     /// Moves the view of the room a step this way.
     Scroll(Point),
+    /// Shows the room as the game does.
+    Home,
     /// Moves the list or the choices by so many pages.
     Page(isize),
     /// The field that takes the keys.

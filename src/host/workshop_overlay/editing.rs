@@ -53,8 +53,9 @@ impl Editing {
     /// Catches up with the room on show, the pointer, and the editor's last edit.
     pub(super) fn follow(&mut self, layout: Layout, workshop: &Workshop, session: &mut Session) {
         if self.editor.follow(session.world()) {
-            (self.viewport, session.viewpoint) = Default::default();
+            self.viewport = Viewport::default();
         }
+        self.viewport.follow_camera(session);
         self.viewport.drag(layout.pointer, layout.above, session);
         self.editor.pointer = self.viewport.pixel_at(layout.pointer, layout.above, session);
         self.editor.reach = self.viewport.stage(layout.above, session).pixels_in(REACH);
@@ -78,7 +79,7 @@ impl Editing {
                     (session.world().story().room.clone(), matches!(edit, Edit::Select(_)));
                 let outcome = self.editor.edit(edit, workshop, session);
                 if room != session.world().story().room {
-                    (self.viewport, session.viewpoint) = Default::default();
+                    self.viewport = Viewport::default();
                 }
                 let visible = self.viewport.visible(area, session);
                 if let Some(bounds) = self
@@ -103,6 +104,7 @@ impl Editing {
                 self.viewport.zoom_by(steps, fixed, area, session);
             }
             Action::Scroll(way) => self.viewport.scroll(way, area, session),
+            Action::Home => self.viewport.go_home(),
             Action::Page(pages) => self.dock.turn(pages),
             Action::Type => {}
         }

@@ -72,6 +72,8 @@ pub(super) fn draw(
     let noticed = editor.selection.clone().into_iter().chain(pointed_at).collect();
     let mut drawing =
         Drawing { draw: DebugDraw::new(canvas, stage, plan.offset), world, plan, shapes, noticed };
+    // The picture is dimmed, so that a line stands out from art of its own colour.
+    drawing.draw.tint(drawing.draw.visible_area(), Rgb::BLACK, 25);
     if shows(Layer::ZPlanes) {
         drawing.z_planes();
     }
@@ -89,12 +91,16 @@ pub(super) fn draw(
     }
     for path in drawing.plan.paths.iter().filter(|_| shows(Layer::Paths)) {
         drawing.draw.line(path, PATH, 2);
-        path.iter().for_each(|&turn| drawing.draw.dot(turn, PATH, 2));
+        drawing.draw.dots(path, PATH, 2);
     }
     drawing.selection(editor.selection.as_ref());
     let sketch = editor.sketch(world);
-    drawing.draw.outline(&sketch, Rgb::WHITE, 2);
-    sketch.iter().for_each(|&corner| drawing.draw.dot(corner, Rgb::WHITE, 3));
+    if editor.is_outlining() {
+        drawing.draw.line(&sketch, Rgb::WHITE, 2);
+    } else {
+        drawing.draw.outline(&sketch, Rgb::WHITE, 2);
+    }
+    drawing.draw.dots(&sketch, Rgb::WHITE, 3);
     drawing.draw.finish();
 }
 
@@ -152,7 +158,7 @@ impl Drawing<'_> {
                 _ => continue,
             };
             self.draw.outline(&shape.corners, colour, 2);
-            shape.corners.iter().for_each(|&corner| self.draw.dot(corner, colour, 3));
+            self.draw.dots(&shape.corners, colour, 3);
             self.label(&Selection::Shape(shape.part.clone()), &text, shape.bounds(), colour);
         }
         for (pair, doorway) in self.world.scenery().floor.links() {
@@ -202,7 +208,7 @@ impl Drawing<'_> {
                         now.is_some_and(|it| it.area == Some(shape.bounds()) && it.is_touchable);
                     let colour = if is_there { AREA } else { IDLE };
                     self.draw.outline(&shape.corners, colour, 1);
-                    shape.corners.iter().for_each(|&corner| self.draw.dot(corner, colour, 2));
+                    self.draw.dots(&shape.corners, colour, 2);
                     if now.is_none() {
                         self.label(
                             &Selection::Thing(name.clone()),

@@ -80,7 +80,7 @@ impl WorkshopOverlay {
             }
             Key::Named(NamedKey::Escape) if self.editing.is_some() => self.toggle_editor(session),
             Key::Character("s" | "S") if is_control => {
-                self.act(Action::Edit(Edit::Save), session)?
+                self.act(Action::Edit(Edit::Save), session)?;
             }
             Key::Named(
                 NamedKey::F2
@@ -153,6 +153,7 @@ impl WorkshopOverlay {
             (Key::Named(NamedKey::ArrowDown), _) => Edit::Nudge(Point::new(0, 1)),
             _ if *is_repeat => return Ok(()),
             (Key::Named(NamedKey::Tab), _) => Edit::Cycle,
+            (Key::Named(NamedKey::Home), _) => return self.act(Action::Home, session),
             (Key::Named(NamedKey::Enter), _) => Edit::Finish,
             (Key::Named(NamedKey::Delete | NamedKey::Backspace), _) => Edit::Delete,
             (_, Some('+' | '=')) => return self.act(Action::Zoom(1), session),
@@ -165,7 +166,6 @@ impl WorkshopOverlay {
             (_, Some('a')) => Edit::AddArea,
             (_, Some('s')) => Edit::AddStandPoint,
             _ => {
-                session.viewpoint.take_if(|_| *key == Key::Named(NamedKey::Home));
                 let layer = letter.and_then(|it| Layer::from_repr(it.to_digit(10)? as u8));
                 return layer.map_or(Ok(()), |it| self.act(Action::Toggle(it), session));
             }

@@ -6,6 +6,10 @@ use rheum_video::{Picture, Rgb, TubeSize};
 use rheum_engine::game::{Point, Rect};
 use rheum_frontend::export::RgbCanvas;
 
+/// A tube on which each pixel of the usual screen is a whole block, so that it stays sharp when it is
+/// magnified.
+const SHARP_TUBE: (usize, usize) = (1600, 1200);
+
 /// Where the game's screen lies in the window.
 #[derive(Clone, Copy)]
 pub(super) struct Stage {
@@ -86,13 +90,17 @@ impl Stage {
         tube: &dyn Fn(TubeSize) -> Result<Picture>,
         surround: Rgb,
     ) -> Result<RgbCanvas> {
-        let (tube, mut pixels) = (tube(self.tube)?, vec![surround; width * height]);
+        let size =
+            if self.zoom > 1 { TubeSize::within(SHARP_TUBE.0, SHARP_TUBE.1) } else { self.tube };
+        let (tube, whole, mut pixels) = (tube(size)?, self.size(), vec![surround; width * height]);
         let window = Rect::sized(Point::default(), Point::new(width as i32, height as i32));
         for point in self.rect_in_window(self.shown).within(self.area).within(window).points() {
             let Point { x, y } = point - self.origin;
-            let along = |at: i32, length: usize| ((at / self.zoom).max(0) as usize).min(length - 1);
+            let along = |at: i32, whole: i32, length: usize| {
+                (at.max(0) as usize * length / whole as usize).min(length - 1)
+            };
             pixels[point.y as usize * width + point.x as usize] =
-                tube.rgb_at(along(x, tube.width()), along(y, tube.height()));
+                tube.rgb_at(along(x, whole.x, tube.width()), along(y, whole.y, tube.height()));
         }
         Ok(RgbCanvas::of(&Picture::true_colour(width, height, pixels)?))
     }

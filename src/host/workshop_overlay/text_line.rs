@@ -46,7 +46,7 @@ impl TextLine {
             Key::Named(NamedKey::Backspace) => _ = before.pop(),
             Key::Named(NamedKey::Delete) if !after.is_empty() => _ = after.remove(0),
             Key::Named(NamedKey::ArrowLeft) => {
-                before.pop().into_iter().for_each(|it| after.insert(0, it))
+                before.pop().into_iter().for_each(|it| after.insert(0, it));
             }
             Key::Named(NamedKey::ArrowRight) if !after.is_empty() => before.push(after.remove(0)),
             Key::Named(NamedKey::Home) => after.insert_str(0, &std::mem::take(before)),

@@ -36,6 +36,8 @@ pub(super) struct Viewport {
     /// An index of [`ZOOMS`].
     step: usize,
     grip: Option<Grip>,
+    /// Whether the view has been moved away from the game's own camera.
+    is_apart: bool,
 }
 
 impl Axis {
@@ -82,8 +84,20 @@ impl Viewport {
         self.stage(area, session).pixel_at(pointer) - offset(session)
     }
 
-    /// Moves the view by some pixels of the room, apart from the game's own camera.
-    pub(super) fn shift(&self, by: Point, area: Rect, session: &mut Session) {
+    /// Keeps the view with the camera, unless it is apart. A session that has a viewpoint also leaves
+    /// out the game's cursor and menu button, which the editor has no use for.
+    pub(super) fn follow_camera(&self, session: &mut Session) {
+        if !self.is_apart || session.viewpoint.is_none() {
+            session.viewpoint = Some(session.world().story().camera.corner);
+        }
+    }
+
+    pub(super) fn go_home(&mut self) {
+        (self.step, self.is_apart) = (0, false);
+    }
+
+    /// Moves the view by some pixels of the room.
+    pub(super) fn shift(&mut self, by: Point, area: Rect, session: &mut Session) {
         let (visible, room, margin) =
             (self.visible(area, session), room_size(session), MARGIN / self.zoom());
         let along = |axis: Axis| {
@@ -93,9 +107,10 @@ impl Viewport {
         };
         let corner = session.world().view().0.start - offset(session);
         session.viewpoint = Some(corner + Point::new(along(Axis::Across), along(Axis::Down)));
+        self.is_apart = true;
     }
 
-    pub(super) fn scroll(&self, way: Point, area: Rect, session: &mut Session) {
+    pub(super) fn scroll(&mut self, way: Point, area: Rect, session: &mut Session) {
         self.shift(way * (SCROLL_PIXELS / self.zoom()), area, session);
     }
 
@@ -109,7 +124,7 @@ impl Viewport {
     ) {
         self.step = self.step.saturating_add_signed(steps as isize).min(ZOOMS.len() - 1);
         if self.step == 0 && !session.world().can_scroll() {
-            session.viewpoint = None;
+            self.go_home();
         } else {
             self.shift(pixel - self.pixel_at(at, area, session), area, session);
         }
@@ -158,7 +173,7 @@ impl Viewport {
         self.grip = None;
     }
 
-    pub(super) fn drag(&self, pointer: Point, area: Rect, session: &mut Session) {
+    pub(super) fn drag(&mut self, pointer: Point, area: Rect, session: &mut Session) {
         let by = match self.grip {
             None => return,
             Some(Grip::Room(pixel)) => pixel - self.pixel_at(pointer, area, session),

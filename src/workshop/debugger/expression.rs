@@ -10,6 +10,8 @@ use rheum_engine::world::tools::{CallView, Focus, Home, LuaCall};
 use rheum_script::{Extension, compile_expression_with, lua};
 
 const LUA_NIL: &str = "nil";
+/// How many items of a Lua table are listed.
+const MAX_LUA_ITEMS: usize = 500;
 
 #[derive(Clone)]
 pub(crate) struct Expression {
@@ -21,7 +23,7 @@ pub(crate) struct Expression {
 #[derive(Clone, PartialEq, Eq)]
 enum Scope {
     Bytecode(Vec<Name>),
-    Lua(LuaCall),
+    Lua(LuaCall, Vec<Name>),
 }
 
 impl Expression {
@@ -42,16 +44,25 @@ impl Expression {
         // The brackets keep Lua from taking `a = 1` for a statement.
         let in_lua = |call| lua::compile_lua_line(program, &format!("({}\n)", self.text), call);
         match scope {
-            Scope::Lua(call) => in_lua(Some(*call)).context("the game has no Lua"),
+            Scope::Lua(call, locals) => {
+                let mut words = self.text.split(|it: char| !it.is_alphanumeric() && it != '_');
+                let needs_lua = lua::looks_like_lua(&self.text)
+                    || words.any(|word| locals.iter().any(|it| it.as_str() == word));
+                let own =
+                    (!needs_lua).then(|| compile_expression_with(program, &self.text, &[]).ok());
+                own.flatten().or_else(|| in_lua(Some(*call))).context("the game has no Lua")
+            }
             Scope::Bytecode(locals) => compile_expression_with(program, &self.text, locals)
                 .or_else(|error| in_lua(None).ok_or(error)),
         }
     }
 
     /// The value, in sight of the locals of `focus`. Lua gives its values in words, as a name.
-    pub(crate) fn value_in(&mut self, world: &World, focus: Option<Focus>) -> Result<Value> {
+    pub(super) fn value_in(&mut self, world: &World, focus: Option<Focus>) -> Result<Value> {
         let (scope, values) = match focus.and_then(|focus| world.call_view(focus)) {
-            Some(CallView { home: Home::Lua(call), .. }) => (Scope::Lua(call), Vec::new()),
+            Some(CallView { home: Home::Lua(call), locals, .. }) => {
+                (Scope::Lua(call, locals.into_iter().map(|it| it.0).collect()), Vec::new())
+            }
             call => {
                 let (names, values) = call.into_iter().flat_map(|it| it.locals).unzip();
                 (Scope::Bytecode(names), values)
@@ -70,10 +81,51 @@ impl Expression {
         }
     }
 
+    /// Like [`Self::value_in`], but it leaves no trace in later values, and so is slower.
+    pub(crate) fn value_once(&mut self, world: &World, focus: Option<Focus>) -> Result<Value> {
+        let value = self.value_in(world, focus);
+        if self.is_lua() {
+            World::forget_evaluations();
+        }
+        value
+    }
+
+    /// Whether this was Lua when it was last worked out.
+    pub(crate) fn is_lua(&self) -> bool {
+        self.compiled.as_ref().is_some_and(|(_, it)| it.program.is_lua(it.routine))
+    }
+
+    /// The keys and values of the Lua table that this gives, each in words that Lua could read.
+    pub(crate) fn lua_items(
+        &self,
+        world: &World,
+        focus: Option<Focus>,
+    ) -> Result<Vec<[String; 2]>> {
+        // Lua gives all its values as one text, with commas between them that a value may have too.
+        let code = format!(
+            "(function(items) local all = {{}} for key, item in next, items do \
+             if #all == {} then break end \
+             for _, it in next, {{ '\\1', key, '\\1', item }} do all[#all + 1] = it end \
+             end return '', table.unpack(all) end)({}\n)",
+            4 * MAX_LUA_ITEMS,
+            self.text
+        );
+        let call = focus.and_then(|it| {
+            if let Home::Lua(call) = world.call_view(it)?.home { Some(call) } else { None }
+        });
+        let Extension { program, routine } =
+            lua::compile_lua_line(&world.game().program, &code, call)
+                .context("the game has no Lua")?;
+        let words = world.evaluate(&program, routine);
+        World::forget_evaluations();
+        let words: Vec<_> =
+            words?.to_string().split(", \"\\1\", ").skip(1).map(String::from).collect();
+        Ok(words.as_chunks().0.to_vec())
+    }
+
     pub(super) fn holds_in(&mut self, world: &World, focus: Option<Focus>) -> Result<bool> {
         let value = self.value_in(world, focus)?;
-        let is_lua = self.compiled.as_ref().is_some_and(|(_, it)| it.program.is_lua(it.routine));
-        Ok(if is_lua {
+        Ok(if self.is_lua() {
             ![LUA_NIL, "false"].contains(&&*value.to_string())
         } else {
             value.is_true()

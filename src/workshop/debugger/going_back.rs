@@ -1,6 +1,6 @@
 //! Finds where the debugger would last have stopped, by playing the history again, and goes there.
 
-use super::{Debugger, Stepping, Stop};
+use super::{Debugger, Line, Stepping, Stop};
 use rheum_engine::session::Session;
 use rheum_engine::world::{Input, Observer, Spot, World};
 
@@ -48,39 +48,59 @@ impl Debugger {
     ) -> Option<Stop> {
         let probe = Self { stepping: Some(stepping), ..Self::default() };
         let mut had_task = true;
-        self.go_back(probe, session, |world| {
+        let is_searched = |world: &World| {
             std::mem::replace(&mut had_task, stepping.task.is_none_or(|it| world.has_task(it)))
-        })
+        };
+        let found = self.search(probe, session, is_searched, &|_| true)?;
+        Some(self.go_back(found, session))
     }
 
-    /// Goes back to the last breakpoint or change of a watch, in the worlds that `is_searched`.
+    /// Goes back to the last breakpoint or change of a watch, if that is within `ticks` and in a world
+    /// that `is_searched`.
     pub(in crate::workshop) fn continue_back(
         &mut self,
+        ticks: usize,
         session: &mut Session,
         is_searched: impl FnMut(&World) -> bool,
     ) -> Option<Stop> {
-        let probe = Self { stepping: None, ..self.clone() };
-        probe.is_active().then(|| self.go_back(probe, session, is_searched))?
+        let probe = Some(Self { stepping: None, ..self.clone() }).filter(Self::is_active)?;
+        let found = self.search(probe, session, is_searched, &|_| true)?;
+        (found.0.ticks_ago <= ticks).then(|| self.go_back(found, session))
     }
 
-    fn go_back(
+    /// Goes back to the start of a line at which a task has failed, if that was in the latest tick.
+    pub(in crate::workshop) fn go_to_fault(
         &mut self,
-        mut probe: Self,
+        line: Line,
         session: &mut Session,
-        mut is_searched: impl FnMut(&World) -> bool,
     ) -> Option<Stop> {
-        let now = self.chances_in(session.world());
-        let mut ticks_ago = 0;
-        let (moment, stop) = session
-            .history()
-            .take_while(|(world, _)| is_searched(world))
-            .find_map(|(world, ticks)| {
-                ticks_ago += ticks.len();
-                probe.last_stop(world.clone(), ticks, ticks_ago, now)
-            })?;
+        let (mut probe, mut is_latest) = (Self::default(), true);
+        probe.add_breakpoint(line, None);
+        let has_ended = |stop: &Stop| stop.task.is_some_and(|it| !session.world().has_task(it));
+        let found = self.search(probe, session, |_| std::mem::take(&mut is_latest), &has_ended)?;
+        (found.0.ticks_ago == 1).then(|| self.go_back(found, session))
+    }
+
+    /// The last stop of `probe` before now that `is_wanted`.
+    fn search(
+        &self,
+        mut probe: Self,
+        session: &Session,
+        mut is_searched: impl FnMut(&World) -> bool,
+        is_wanted: &dyn Fn(&Stop) -> bool,
+    ) -> Option<(Moment, Stop)> {
+        let (now, mut ticks_ago) = (self.chances_in(session.world()), 0);
+        session.history().take_while(|(world, _)| is_searched(world)).find_map(|(world, ticks)| {
+            ticks_ago += ticks.len();
+            probe.last_stop(world.clone(), ticks, (ticks_ago, now), is_wanted)
+        })
+    }
+
+    fn go_back(&mut self, (moment, stop): (Moment, Stop), session: &mut Session) -> Stop {
         session.rewind_into(moment.ticks_ago, &mut Countdown(moment.chances));
         self.chances = moment.chances;
-        Some(stop)
+        self.hits.clear();
+        stop
     }
 
     fn chances_in(&self, world: &World) -> usize {
@@ -93,8 +113,8 @@ impl Debugger {
         &mut self,
         mut world: World,
         ticks: &[Vec<Input>],
-        ticks_ago: usize,
-        now: usize,
+        (ticks_ago, now): (usize, usize),
+        is_wanted: &dyn Fn(&Stop) -> bool,
     ) -> Option<(Moment, Stop)> {
         let (stepping, mut last) = (self.stepping, None);
         self.hits.clear();
@@ -108,8 +128,11 @@ impl Debugger {
                     return last;
                 }
                 self.notice_late_changes(&world);
-                last =
-                    self.take_stop(&world).map(|it| (Moment { ticks_ago, chances }, it)).or(last);
+                last = self
+                    .take_stop(&world)
+                    .filter(is_wanted)
+                    .map(|it| (Moment { ticks_ago, chances }, it))
+                    .or(last);
                 self.stepping = stepping;
                 if !world.is_halted() {
                     break;

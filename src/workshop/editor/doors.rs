@@ -49,6 +49,12 @@ impl Scene<'_> {
         })
     }
 
+    /// The verb that would take the player through a thing, if the thing answers that already.
+    pub(super) fn taken_door_verb(&self, thing: &Name) -> Option<&str> {
+        let verb = self.door_verb(self.program.things.get(thing)?.room.as_ref()).0;
+        self.handler(thing, &verb.into()).map(|_| verb)
+    }
+
     /// The edit that has `door` lead to `other`.
     pub(super) fn leading(&self, door: &Name, other: &Name) -> Result<SourceEdit> {
         let (declaration, answer) =
@@ -58,8 +64,7 @@ impl Scene<'_> {
         }
         let thing = self.program.things.get(door);
         let room = thing.and_then(|it| it.room.as_ref());
-        let verb = self.door_verb(room).0;
-        if self.handler(door, &verb.into()).is_some() {
+        if let Some(verb) = self.taken_door_verb(door) {
             bail!("{door} has code for {verb} already; add `come-out {other}` to that");
         }
         let has_default = thing.is_some_and(|it| it.default_verb.is_some());

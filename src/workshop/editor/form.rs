@@ -1,6 +1,8 @@
 //! The editor's controls: its tools, the list of what is in the room, and the properties of what is
 //! selected. Each control holds the edit that a click on it makes.
 
+use std::fmt::Display;
+
 use super::Editor;
 use super::scene::Scene;
 use super::terms::{Edit, Part, Purpose, Selection, Setting, Tool, Topic};
@@ -29,15 +31,15 @@ pub(crate) struct Control<Action = Edit> {
 }
 
 impl<Action> Control<Action> {
-    pub(crate) fn caption(text: impl ToString) -> Self {
+    pub(crate) fn caption(text: impl Display) -> Self {
         Self { text: text.to_string(), style: Style::Caption, action: None }
     }
 
-    pub(crate) fn button(text: impl ToString, action: Action) -> Self {
+    pub(crate) fn button(text: impl Display, action: Action) -> Self {
         Self::toggle(text, false, action)
     }
 
-    pub(crate) fn toggle(text: impl ToString, is_on: bool, action: Action) -> Self {
+    pub(crate) fn toggle(text: impl Display, is_on: bool, action: Action) -> Self {
         Self {
             text: text.to_string(),
             style: if is_on { Style::Chosen } else { Style::Button },
@@ -52,23 +54,23 @@ impl<Action> Control<Action> {
 
 type Row = Vec<Control>;
 
-fn caption(text: impl ToString) -> Control {
+fn caption(text: impl Display) -> Control {
     Control::caption(text)
 }
 
-fn field(text: impl ToString, topic: Topic) -> Control {
+fn field(text: impl Display, topic: Topic) -> Control {
     Control { style: Style::Field, ..ask(text, topic) }
 }
 
-fn ask(text: impl ToString, topic: Topic) -> Control {
+fn ask(text: impl Display, topic: Topic) -> Control {
     Control::button(text, Edit::Ask(topic))
 }
 
-fn set(text: impl ToString, setting: Setting) -> Control {
+fn set(text: impl Display, setting: Setting) -> Control {
     Control::button(text, Edit::Set(setting))
 }
 
-fn switch(text: impl ToString, is_on: bool, setting: Setting) -> Control {
+fn switch(text: impl Display, is_on: bool, setting: Setting) -> Control {
     Control::toggle(text, is_on, Edit::Set(setting))
 }
 
@@ -80,7 +82,10 @@ impl Editor {
 
     pub(crate) fn toolbar(&self) -> Row {
         vec![
-            field(self.room.as_ref().map_or("No room", Name::as_str), Topic::Room),
+            field(
+                format!("In {}", self.room.as_ref().map_or("no room", Name::as_str)),
+                Topic::Room,
+            ),
             caption("Add"),
             self.tool_button("Floor", Tool::Floor),
             self.tool_button("Object", Tool::Object(Purpose::Plain)),
@@ -300,6 +305,12 @@ fn name_row(name: &Name) -> Row {
 
 fn door_row(name: &Name, scene: &Scene) -> Row {
     let Some((_, other)) = scene.way_through(name) else {
+        if let Some(verb) = scene.taken_door_verb(name) {
+            return vec![
+                caption("Leads to"),
+                caption(format!("wherever its code for {verb} says")),
+            ];
+        }
         return vec![caption("Leads to"), field("", Topic::Destination)];
     };
     let room = scene.program.things.get(&other).and_then(|it| it.room.as_ref());

@@ -1,5 +1,6 @@
 //! What the editor asks the author: to choose from a list, or to type some words.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -42,7 +43,7 @@ pub(super) fn picture_in(folder: &Path, file: &str) -> Result<Picture> {
 }
 
 impl Choice {
-    fn new(label: impl ToString, edit: Edit) -> Self {
+    fn new(label: impl Display, edit: Edit) -> Self {
         Self { label: label.to_string(), picture: None, edit }
     }
 
@@ -52,13 +53,20 @@ impl Choice {
 }
 
 impl Question {
-    /// The choices that have what has been typed in their labels.
-    pub(crate) fn matching<'a>(
-        &'a self,
-        typed: &str,
-    ) -> impl Iterator<Item = &'a Choice> + use<'a> {
+    /// The choices that have what has been typed in their labels. One that is called just that, but for
+    /// a folder or an extension, comes first.
+    pub(crate) fn matching(&self, typed: &str) -> std::vec::IntoIter<&Choice> {
         let typed = typed.trim().to_lowercase();
-        self.choices.iter().flatten().filter(move |it| it.label.to_lowercase().contains(&typed))
+        let mut found: Vec<_> = self
+            .choices
+            .iter()
+            .flatten()
+            .filter(|it| it.label.to_lowercase().contains(&typed))
+            .collect();
+        found.sort_by_key(|it| {
+            Path::new(&it.label).file_stem().is_none_or(|it| !it.eq_ignore_ascii_case(&typed))
+        });
+        found.into_iter()
     }
 
     pub(super) fn edit_for(&self, typed: &str) -> Option<Edit> {
@@ -86,6 +94,20 @@ fn pictures(workshop: &Workshop, edit: impl Fn(String) -> Edit) -> Result<Vec<Ch
     let used: std::collections::BTreeSet<_> = workshop.game.paths().collect();
     choices.sort_by_key(|it| used.contains(&*it.label));
     Ok(choices)
+}
+
+/// The actors that can be moved here, and all that a new one could wear.
+fn actors(workshop: &Workshop) -> Result<Vec<Choice>> {
+    let (program, worn) = (&workshop.game.program, |outfit| Edit::Take(Tool::Actor(outfit)));
+    let moved = program
+        .actors
+        .iter()
+        .map(|it| Choice::new(format!("Start {it} here"), Edit::Take(Tool::Start(it.clone()))));
+    let dressed = program
+        .costumes
+        .keys()
+        .map(|it| Choice::new(format!("New, in costume {it}"), worn(Outfit::Costume(it.clone()))));
+    Ok(moved.chain(dressed).chain(pictures(workshop, |it| worn(Outfit::File(it)))?).collect())
 }
 
 fn facings(edit: impl Fn(Facing) -> Edit) -> impl Iterator<Item = Choice> {
@@ -177,22 +199,7 @@ impl Editor {
             Topic::NewPicture => ("Picture", pictures(workshop, Edit::TakePicture)?),
             Topic::NewZPlane => ("Mask", pictures(workshop, |it| set(Setting::AddZPlane(it)))?),
             Topic::Picture => ("Picture", pictures(workshop, |it| set(Setting::Picture(it)))?),
-            Topic::NewActor => {
-                let moved = program.actors.iter().map(|it| {
-                    Choice::new(format!("Start {it} here"), Edit::Take(Tool::Start(it.clone())))
-                });
-                let worn = |outfit| Edit::Take(Tool::Actor(outfit));
-                let dressed = program.costumes.keys().map(|it| {
-                    Choice::new(format!("New, in costume {it}"), worn(Outfit::Costume(it.clone())))
-                });
-                (
-                    "Actor",
-                    moved
-                        .chain(dressed)
-                        .chain(pictures(workshop, |it| worn(Outfit::File(it)))?)
-                        .collect(),
-                )
-            }
+            Topic::NewActor => ("Actor", actors(workshop)?),
             Topic::Costume => (
                 "Costume",
                 program

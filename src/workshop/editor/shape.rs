@@ -80,8 +80,8 @@ impl Shape {
     fn scales(&self, index: usize, walk_box: &WalkBox, full_height: i32) -> [Self; 2] {
         let Rect { start, end } = self.bounds();
         [(0, start.y), (1, end.y - 1)].map(|(edge, y)| {
-            let x = start.x + (end.x - start.x) * (edge as i32 + 1) / 3;
-            let feet = Point::new(self.nearest(Point::new(x, y)).x, y);
+            let level = Rect::around(self.corners.iter().copied().filter(|it| it.y == y));
+            let feet = Point::new(level.start.x + level.size().x * (edge as i32 + 1) / 3, y);
             let height =
                 (full_height * walk_box.scale_percent.map_or(100, |it| it[edge]) + 50) / 100;
             Self {

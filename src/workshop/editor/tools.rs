@@ -15,9 +15,7 @@ impl Tool {
     /// What the author is to do with it.
     pub(crate) fn hint(&self) -> String {
         match self {
-            Self::Floor | Self::Region => {
-                "Drag a rectangle, or click each corner and then the first again".into()
-            }
+            Self::Floor | Self::Region => "Drag, or click each corner and the first again".into(),
             Self::Object(Purpose::WayBack(door)) => {
                 format!("Drag round the other side of {door}, or click a thing")
             }
@@ -52,6 +50,11 @@ impl Editor {
         let from =
             from.filter(|it| it.distance(self.pointer) > self.reach && self.corners.is_empty())?;
         Some(Rect::spanning(from, self.snapped_pointer(world)))
+    }
+
+    /// Whether corners are being clicked, so that the sketch is not yet closed.
+    pub(crate) fn is_outlining(&self) -> bool {
+        !self.corners.is_empty()
     }
 
     /// The outline of what is being drawn or named, or of what a click would place.

@@ -65,7 +65,7 @@ fn a_third_room_is_built_and_played_and_can_be_undone_to_the_last_byte() {
     let mut driver = starter();
     let garden = driver.read("garden.rheum");
     driver.choose_room("new room");
-    driver.follow(&["=pond.png", "=The pond", "Floor"]);
+    driver.follow(&["=pond", "=The pond", "Floor"]);
     for corner in [[60, 120], [200, 120], [200, 100], [316, 100], [316, 140], [60, 140], [61, 120]]
     {
         driver.act(&CLICK, corner);
@@ -183,14 +183,10 @@ fn code_and_walks_are_never_broken_or_overwritten() {
     let refusal = driver.attempt(Edit::Reply("hatch".into()), [0, 0]).unwrap_err();
     assert!(refusal.starts_with("win.walk has `door`"), "{refusal}");
     assert!(driver.try_click("Delete").unwrap_err().contains("door"));
-    driver.follow(&["Leads to", "=kitchen"]);
-    driver.act(&[Edit::Press], [230, 95]);
-    assert!(
-        driver
-            .attempt(Edit::Release, [230, 95])
-            .unwrap_err()
-            .starts_with("door has code for walk-to")
-    );
+    driver.act(&[Edit::Cancel], [0, 0]);
+    let refusal =
+        driver.attempt(Edit::Link("door".into(), "flowerpot".into()), [0, 0]).unwrap_err();
+    assert!(refusal.starts_with("door has code for walk-to"), "{refusal}");
     assert_eq!(driver.author.workshop.unsaved_changes(), 0);
 }
 

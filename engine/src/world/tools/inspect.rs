@@ -8,6 +8,7 @@ use rheum_video::Fade;
 use crate::game::{Game, Name, Program, RoutineId, Value};
 use crate::world::sim::speech::Voice;
 use crate::world::vm::interpreter::Thread;
+use crate::world::vm::lua;
 use crate::world::vm::tasks::{Origin, StopReason, Task, Wait};
 use crate::world::{Observer, Output, Sentence, Serial, Unobserved, World};
 
@@ -135,9 +136,18 @@ impl World {
         }
     }
 
+    /// Evaluations share one copy of Lua's data, since a copy for each would be slow. This has the next
+    /// begin with a fresh one.
+    pub fn forget_evaluations() {
+        lua::State::forget_scratch();
+    }
+
     fn state_of(&self, task: &Task) -> String {
-        match task.wait.as_ref().filter(|wait| !self.is_over(wait, task)) {
+        let halted = self.halted_at.and_then(|index| self.activity.tasks.get(index));
+        match &task.wait {
+            None if halted.is_some_and(|it| it.serial == task.serial) => "is stopped".into(),
             None => "is ready to run".into(),
+            Some(wait) if self.is_over(wait, task) => "waits for its turn to run".into(),
             Some(Wait::Tick(tick)) if *tick == self.activity.tick + 1 => {
                 "waits for the next tick".into()
             }

@@ -121,6 +121,11 @@ impl State {
         Self { is_scratch: true, ..self.clone() }
     }
 
+    /// Drops the runtime that scratch copies share, and with it whatever their messages have changed.
+    pub(in crate::world) fn forget_scratch() {
+        SCRATCH.take();
+    }
+
     fn kept(&self) -> &'static LocalKey<Kept> {
         if self.is_scratch { &SCRATCH } else { &LAST_USED }
     }
