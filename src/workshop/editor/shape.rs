@@ -16,8 +16,12 @@ pub(crate) struct Shape {
 }
 
 /// The size of the figure that shows a scale of 100%.
-pub(super) fn full_figure(world: &World) -> Point {
+fn full_figure(world: &World) -> Point {
     world.full_size_of_player().filter(|it| it.y > 0).unwrap_or(USUAL_FIGURE)
+}
+
+fn scaled(length: i32, percent: i32) -> i32 {
+    (length * percent + 50) / 100
 }
 
 pub(crate) fn corners_of(Rect { start, end }: Rect) -> Vec<Point> {
@@ -82,8 +86,7 @@ impl Shape {
         [(0, start.y), (1, end.y - 1)].map(|(edge, y)| {
             let level = Rect::around(self.corners.iter().copied().filter(|it| it.y == y));
             let feet = Point::new(level.start.x + level.size().x * (edge as i32 + 1) / 3, y);
-            let height =
-                (full_height * walk_box.scale_percent.map_or(100, |it| it[edge]) + 50) / 100;
+            let height = scaled(full_height, walk_box.scale_percent.map_or(100, |it| it[edge]));
             Self {
                 part: Part::Scale(index, edge),
                 corners: vec![feet - Point::new(0, height), feet],
@@ -102,7 +105,15 @@ impl Shape {
             (full_figure(world), self.corners[0], self.corners[self.corners.len() - 1]);
         let height = (feet.y - head.y).max(1);
         let half = Point::new(full.x * height / full.y / 2, 0);
-        (Rect::spanning(head - half, feet + half), ((height * 100 + full.y / 2) / full.y).max(1))
+        // A pixel of height is about two percent, so the declared scale stands until the head is moved.
+        let declared = self.declared_scale(world).filter(|&it| scaled(full.y, it) == height);
+        (Rect::spanning(head - half, feet + half), declared.unwrap_or((height * 100 + full.y / 2) / full.y).max(1))
+    }
+
+    fn declared_scale(&self, world: &World) -> Option<i32> {
+        let Part::Scale(index, edge) = self.part else { return None };
+        let room = world.game().program.rooms.get(world.story().room.as_ref()?)?;
+        Some(room.boxes.get(index)?.scale_percent?[edge])
     }
 
     fn as_box(&self) -> WalkBox {
