@@ -163,29 +163,31 @@ impl Project {
 
     /// Builds the game with one more change, which is kept only if that succeeds.
     pub(crate) fn revise(&mut self, revision: SourceEdit) -> Result<(Game, Sources)> {
-        let built = self.build_with(revision.clone())?;
+        let (built, revision) = self.build_with(revision)?;
         self.undoable.push(revision);
         Ok(built)
     }
 
-    fn build_with(&mut self, revision: SourceEdit) -> Result<(Game, Sources)> {
+    /// Also gives the change as it has been made.
+    fn build_with(&mut self, revision: SourceEdit) -> Result<((Game, Sources), SourceEdit)> {
         let on_disk = self.on_disk()?;
         let mut edited = self.with_unsaved(on_disk.clone());
-        edited.0.revise(&revision)?;
+        let revision = edited.0.revise_exactly(revision)?;
         let (before, used) = (self.unsaved.clone(), self.used.clone());
         if self.unsaved.pop_if(|last| last.clone().reversed() == revision).is_some() {
             // An edit and its reverse may leave other spacing than the file has.
             edited = self.with_unsaved(on_disk);
         } else {
-            self.unsaved.push(revision);
+            self.unsaved.push(revision.clone());
         }
-        self.build_from(Some(edited)).inspect_err(|_| (self.unsaved, self.used) = (before, used))
+        let built = self.build_from(Some(edited));
+        built.map(|it| (it, revision)).inspect_err(|_| (self.unsaved, self.used) = (before, used))
     }
 
     /// Takes back the latest change. If that was saved, its reverse becomes an unsaved edit.
     pub(crate) fn undo(&mut self) -> Result<(Game, Sources)> {
         let latest = self.undoable.pop().context("there is nothing to undo")?;
-        let built = self.build_with(latest.clone().reversed());
+        let built = self.build_with(latest.clone().reversed()).map(|(built, _)| built);
         // Broken source may be mended, but text that has been edited will not come back.
         if built.as_ref().is_err_and(anyhow::Error::is::<script::SourceErrors>) {
             self.undoable.push(latest);

@@ -188,7 +188,12 @@ impl Workshop {
         let old = (std::mem::replace(&mut self.sources, sources), self.game.clone());
         self.fault = None;
         self.messages.extend(self.project.take_notes().into_iter().map(Message::Fault));
+        let has_first_player = self.game.program.player.is_none() && game.program.player.is_some();
         self.switch_to_game(session, game.into());
+        if has_first_player {
+            self.restart(session);
+            self.answer("the game has a player now, and begins anew");
+        }
         // Freeing a large game takes longer than a frame.
         rayon::spawn(|| drop(old));
     }

@@ -106,6 +106,13 @@ test("a breakpoint moves down to a statement, or is refused with a reason", asyn
   assert.deepEqual(body.hitBreakpointIds, [moved.id]);
 });
 
+test("a condition that cannot be compiled is refused", async (t) => {
+  const client = await new Client(t, SHOP).open();
+  const [refused] = await client.breakAt("shop.rheum", ["coins is left", "prise > 2"]);
+  assert.equal(refused?.verified, false);
+  assert.match(refused.message ?? "", /did you mean `price`/);
+});
+
 for (const [file, files, line, condition] of [
   ["shop.rheum", SHOP, "sleep-for 5 ticks", "price is 3 and coins < 10"],
   ["_system.lua", LUA_SHOP, "sleep_for(5)", "price == 3 and story.coins ~= 10"],
@@ -119,7 +126,7 @@ for (const [file, files, line, condition] of [
 
   test(`a condition in ${file} that cannot be worked out stops the game, and says why`, async (t) => {
     const client = await new Client(t, files).open();
-    await client.breakAt(file, [line, "price +"]);
+    await client.breakAt(file, [line, "price + [1]"]);
     assert.equal(await client.begin(), `breakpoint: ${line}`);
     await client.printed(/condition/);
   });

@@ -19,7 +19,7 @@ use anyhow::{Context, Result};
 
 pub use self::declaration::Declaration;
 pub use self::edit::SourceEdit;
-use self::edit::Step;
+use self::edit::{Outcome, Step};
 pub use self::property::{Property, quoted};
 pub use self::rename::Replacements;
 pub use self::room::Answer;
@@ -91,12 +91,41 @@ impl SourceEditor {
 
     /// Makes a change in memory.
     pub fn revise(&mut self, revision: &SourceEdit) -> Result<()> {
-        let before = (revision.0.len() > 1).then(|| self.clone());
-        let outcome = revision.0.iter().try_for_each(|step| self.take(step));
+        let is_as_then = |it: &Outcome| self.bytes_of(&it.path) == &*it.before;
+        if !revision.outcome.is_empty() && revision.outcome.iter().all(is_as_then) {
+            return revision.outcome.iter().try_for_each(|Outcome { path, after, .. }| {
+                let file = self.ensure_file(path)?;
+                self.replace(file, after.to_vec())
+            });
+        }
+        let before = (revision.steps.len() > 1).then(|| self.clone());
+        let outcome = revision.steps.iter().try_for_each(|step| self.take(step));
         if let Some(before) = before.filter(|_| outcome.is_err()) {
             *self = before;
         }
         outcome
+    }
+
+    /// Makes a change in memory, and gives it back as an edit whose reverse restores the very bytes.
+    pub fn revise_exactly(&mut self, mut revision: SourceEdit) -> Result<SourceEdit> {
+        let before = self.clone();
+        self.revise(&revision)?;
+        let outcome = |file: &EditedFile| {
+            let before = Some(before.bytes_of(&file.path)).filter(|it| *it != file.revised)?;
+            Some(Outcome {
+                path: file.path.clone(),
+                before: before.into(),
+                after: file.revised[..].into(),
+            })
+        };
+        if revision.outcome.is_empty() {
+            revision.outcome = self.files.iter().filter_map(outcome).collect();
+        }
+        Ok(revision)
+    }
+
+    fn bytes_of(&self, path: &str) -> &[u8] {
+        self.files.iter().find(|it| it.path == path).map_or(&[], |it| &it.revised)
     }
 
     fn take(&mut self, step: &Step) -> Result<()> {
@@ -126,8 +155,9 @@ impl SourceEditor {
 
     /// Makes an empty file if there is none. It takes the place among the others that it will have on
     /// the disk, since the order of declarations counts.
-    fn ensure_file(&mut self, path: &str) -> Result<()> {
-        if self.decoded()?.id_of(path).is_none() {
+    fn ensure_file(&mut self, path: &str) -> Result<FileId> {
+        let known = self.decoded()?.id_of(&rheum_engine::text::composed(path));
+        Ok(known.unwrap_or_else(|| {
             let is_later = |it: &EditedFile| {
                 Path::new(&it.path) > Path::new(path)
                     || !it.path.to_lowercase().ends_with(super::source::EXTENSION)
@@ -138,8 +168,8 @@ impl SourceEditor {
                 EditedFile { path: path.into(), on_disk: None, revised: Vec::new() },
             );
             self.sources = OnceCell::new();
-        }
-        Ok(())
+            FileId(index)
+        }))
     }
 
     fn replace(&mut self, file: FileId, revised: Vec<u8>) -> Result<()> {

@@ -52,6 +52,11 @@ impl Serving<'_> {
         json!({ "breakpoints": answers.collect::<Vec<_>>() })
     }
 
+    fn add_breakpoint(&mut self, line: Line, condition: Option<&str>) -> Result<u32> {
+        line.check_condition(condition, &self.workshop.game().program)?;
+        Ok(self.workshop.debugger.add_breakpoint(line, condition))
+    }
+
     fn describe(&mut self, number: u32) -> Value {
         let mut breakpoint = json!({ "id": number, "verified": true });
         if let Some(line) = self.workshop.debugger.breakpoints().get(&number) {
@@ -98,7 +103,7 @@ impl Serving<'_> {
             let line = Line { file, number: client.our_line(wanted.line) };
             let line = line.on_next_statement(&this.workshop.game().program);
             let line = line.context("there is no statement on this line or after it")?;
-            Ok(this.workshop.debugger.add_breakpoint(line, wanted.condition.as_deref()))
+            this.add_breakpoint(line, wanted.condition.as_deref())
         })
     }
 
@@ -128,7 +133,7 @@ impl Serving<'_> {
     ) -> Value {
         self.replace(Group::Functions, &asked.breakpoints, |this, wanted| {
             let line = Line::named(wanted.name.trim(), &this.workshop.game().program)?;
-            Ok(this.workshop.debugger.add_breakpoint(line, wanted.condition.as_deref()))
+            this.add_breakpoint(line, wanted.condition.as_deref())
         })
     }
 

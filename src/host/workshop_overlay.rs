@@ -83,10 +83,16 @@ impl WorkshopOverlay {
         }
     }
 
-    /// Adds a message to the console, and shows it as the notice.
+    /// Adds a message to the console, and shows it as the notice. News does not replace a fault that
+    /// has only just come.
     fn notify(&mut self, text: String, kind: MessageKind) {
         self.prompt.add(&text, kind);
-        self.notice = Some((text, kind, Instant::now()));
+        let is_fresh_fault = |it: &(_, MessageKind, Instant)| {
+            it.1 == MessageKind::Fault && it.2.elapsed() < NOTICE_TIME / 4
+        };
+        if kind == MessageKind::Fault || !self.notice.as_ref().is_some_and(is_fresh_fault) {
+            self.notice = Some((text, kind, Instant::now()));
+        }
     }
 
     /// Shows the workshop's messages in the console and the terminal, and returns whether there
@@ -138,7 +144,7 @@ impl WorkshopOverlay {
             if self.shows_console && !session.is_in_menu() { above } else { whole },
             screen.end,
             screen,
-            1,
+            100,
         )
     }
 
@@ -186,7 +192,7 @@ impl WorkshopOverlay {
                 self.act(Action::Zoom(-i32::from(notches.signum())), session)?;
             }
             (Event::Wheel(notches), _) => {
-                self.act(Action::Scroll(Point::new((*notches).into(), 0)), session)?;
+                self.act(Action::Wheel(*notches), session)?;
             }
             _ => {}
         }
@@ -298,26 +304,27 @@ impl Overlay for WorkshopOverlay {
         session: &Session,
     ) -> Result<Picture> {
         self.size.set(size);
-        let mut canvas = match self.editing.as_ref().filter(|_| !session.is_in_menu()) {
-            Some(editing) => editing.draw(self.layout(), tube, &self.workshop, session)?,
-            None => self.plain_stage(session).canvas(size, tube, Rgb::BLACK)?,
+        let editing = self.editing.as_ref().filter(|_| !session.is_in_menu());
+        let pause = self.pause_text(session);
+        let notice = self.notice.as_ref().map(|(text, kind, _)| {
+            (&**text, if *kind == MessageKind::Fault { FAULT } else { PANEL })
+        });
+        // The editor has a line for news, so that only a fault need cover the room.
+        let (news, bands): (Vec<_>, Vec<_>) =
+            (pause.as_deref().map(|it| (it, PAUSED)).into_iter().chain(notice))
+                .partition(|(_, paper)| editing.is_some() && *paper != FAULT);
+        let news: Vec<_> = news.into_iter().map(|(text, _)| text).collect();
+        let mut canvas = match editing {
+            Some(editing) => editing.draw(self.layout(), tube, &news, &self.workshop, session)?,
+            None => self.plain_stage(session).canvas(size, tube, |_| Rgb::BLACK)?,
         };
-        let mut top =
-            self.workshop.fault().map_or(0, |fault| draw_band(&mut canvas, 0, fault, FAULT));
+        let top = self.workshop.fault().map_or(0, |fault| draw_band(&mut canvas, 0, fault, FAULT));
         if self.shows_console && !session.is_in_menu() {
             self.draw_console(&mut canvas, session);
         } else {
-            if let Some(text) = self.pause_text(session) {
-                top = draw_band(&mut canvas, top, &text, PAUSED);
-            }
-            if let Some((text, kind, _)) = &self.notice {
-                draw_band(
-                    &mut canvas,
-                    top,
-                    text,
-                    if *kind == MessageKind::Fault { FAULT } else { PANEL },
-                );
-            }
+            bands
+                .into_iter()
+                .fold(top, |top, (text, paper)| draw_band(&mut canvas, top, text, paper));
         }
         match self.help {
             Some(HelpList::Keys) => draw_help(

@@ -83,6 +83,7 @@ impl Workshop {
                 let (place, condition) =
                     rest.split_once(" if ").map_or((rest, None), |it| (it.0, Some(it.1)));
                 let line = Line::named(place.trim(), &self.game.program)?;
+                line.check_condition(condition, &self.game.program)?;
                 let number = self.debugger.set_breakpoint(line, condition);
                 Vec::from_iter(self.debugger.listing().remove(&number))
             }
@@ -127,10 +128,7 @@ impl Workshop {
             ConsoleCommand::Pause => self.pause(),
             ConsoleCommand::Tick => self.run_ticks(session, ticks(rest, session.world())?),
             ConsoleCommand::Rewind => self.rewind(session, ticks(rest, session.world())?)?,
-            ConsoleCommand::Restart => {
-                session.replace_world(World::new(self.game.clone()));
-                self.reset_after_jump(session);
-            }
+            ConsoleCommand::Restart => self.restart(session),
             ConsoleCommand::Quit => session.quit(),
             _ => {}
         }

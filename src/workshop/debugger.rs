@@ -111,7 +111,7 @@ impl Debugger {
         world: &World,
     ) -> Result<u32> {
         let mut watch = Watch { expression: Expression::new(text), value: String::new() };
-        watch.expression.check(&world.game().program)?;
+        watch.expression.check(&world.game().program, Vec::new())?;
         watch.read(world);
         let number = self.next_number(condition);
         self.watches.insert(number, watch);

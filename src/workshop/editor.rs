@@ -19,7 +19,7 @@ mod sheet;
 mod terms;
 mod tools;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 pub(crate) use self::form::{Control, Style};
 pub(crate) use self::question::{Choice, Question};
@@ -31,6 +31,7 @@ use super::{Message, Workshop};
 use rheum_engine::game::{Game, Name, Point, Rect};
 use rheum_engine::session::Session;
 use rheum_engine::world::World;
+use rheum_script::{SourceErrors, in_brief};
 
 pub(crate) struct Editor {
     /// The pointer's position, in pixels of the room.
@@ -87,16 +88,17 @@ impl Editor {
 
     /// The room's shapes, with any that is being dragged at its current position.
     pub(crate) fn shapes(&self, world: &World) -> Vec<Shape> {
-        let dragged = |shape: Shape| match self.selection.as_ref().zip(self.dragged_by()) {
-            Some((selection, by)) if selection.part() == Some(&shape.part) => {
-                shape.moved(selection.corner(), by)
-            }
-            Some((Selection::Thing(thing), by)) if shape.part.thing() == Some(thing) => {
-                shape.moved(None, by)
-            }
-            _ => shape,
+        let shapes = self.declared(world);
+        let Some((selection, by)) = self.selection.as_ref().zip(self.dragged_by()) else {
+            return shapes;
         };
-        self.declared(world).into_iter().map(dragged).collect()
+        let joint = Shape::joint(&shapes, selection);
+        let dragged = |shape: Shape| match selection {
+            _ if selection.part() == Some(&shape.part) => shape.moved(selection.corner(), by),
+            Selection::Thing(thing) if shape.part.thing() == Some(thing) => shape.moved(None, by),
+            _ => shape.moved_at(joint, by).unwrap_or(shape),
+        };
+        shapes.into_iter().map(dragged).collect()
     }
 
     /// All that a click could select, the best first: corners before shapes, the selected shape's
@@ -163,7 +165,7 @@ impl Editor {
             Edit::Release => {
                 return Ok(held_from
                     .filter(|&from| from != self.pointer)
-                    .map(|from| Edit::Nudge(self.pointer - from)));
+                    .map(|from| Edit::Drag(self.pointer - from)));
             }
             Edit::Cycle => {
                 let under = self.under_pointer(world);
@@ -196,6 +198,7 @@ impl Editor {
             Edit::Reply(text) => {
                 return Ok(self.question.as_ref().and_then(|it| it.edit_for(&text)));
             }
+            Edit::Refuse(reason) => bail!(reason),
             Edit::ShowVerb(verb) => (self.verb, self.question) = (Some(verb), None),
             Edit::GoTo(room, tool) => {
                 workshop.go(session, room.as_str())?;
@@ -245,6 +248,7 @@ impl Editor {
             Edit::Link(door, other) => scene.link(&door, &other),
             Edit::Set(setting) => scene.set(self.selection.as_ref(), &self.verb_in(scene), setting),
             Edit::AddCorner => scene.add_corner(self.selection.as_ref(), self.pointer),
+            Edit::Drag(by) => scene.drag_selection(self.selection.as_ref(), by),
             Edit::Nudge(by) => scene.move_selection(self.selection.as_ref(), by),
             _ => scene.delete(self.selection.as_ref()),
         }
@@ -259,7 +263,15 @@ impl Editor {
     ) -> Result<Option<Edit>> {
         let Revision { edit, in_later_file, selection, next, notice } = revision;
         if !edit.is_empty() {
-            let mut built = workshop.project.revise(edit)?;
+            ensure!(workshop.fault.is_none(), "nothing can be changed until the game builds");
+            let refusal = |error: anyhow::Error| {
+                if error.is::<SourceErrors>() {
+                    anyhow!("that would break the game: {}", in_brief(&error))
+                } else {
+                    error
+                }
+            };
+            let mut built = workshop.project.revise(edit).map_err(refusal)?;
             if let Some(other) = in_later_file.filter(|_| !starts_alike(&workshop.game, &built.0)) {
                 workshop.project.undo()?;
                 built = workshop.project.revise(other)?;

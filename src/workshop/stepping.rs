@@ -42,6 +42,11 @@ impl Workshop {
         Ok(())
     }
 
+    pub(super) fn restart(&mut self, session: &mut Session) {
+        session.replace_world(World::new(self.game.clone()));
+        self.reset_after_jump(session);
+    }
+
     /// Drops the focus, the goal and any stepping, after the world has been replaced or has changed
     /// room.
     pub(super) fn reset_after_jump(&mut self, session: &mut Session) {
@@ -129,7 +134,9 @@ impl Workshop {
     }
 
     fn come_back_to(&mut self, stop: Stop, session: &mut Session) {
+        let goal = self.goal;
         self.reset_after_jump(session);
+        self.goal = goal;
         self.report_stop(stop, session.world());
     }
 }

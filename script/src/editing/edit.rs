@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::declaration::{Declaration, Found};
 use super::placing::{insertion, removal};
@@ -12,7 +13,19 @@ use rheum_engine::game::Name;
 
 /// A change to the source, which is made whole or not at all.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct SourceEdit(pub(super) Vec<Step>);
+pub struct SourceEdit {
+    pub(super) steps: Vec<Step>,
+    /// What the steps have once made of each file. While the files are just as they were then, these
+    /// bytes stand in for the steps, so that undoing an edit gives back every space and comment.
+    pub(super) outcome: Vec<Outcome>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Outcome {
+    pub(super) path: String,
+    pub(super) before: Arc<[u8]>,
+    pub(super) after: Arc<[u8]>,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Step {
@@ -35,8 +48,12 @@ pub(super) enum Change {
 }
 
 impl SourceEdit {
+    fn of(steps: Vec<Step>) -> Self {
+        Self { steps, outcome: Vec::new() }
+    }
+
     fn within(declaration: Declaration, change: Change) -> Self {
-        Self(vec![Step::Within(declaration, change)])
+        Self::of(vec![Step::Within(declaration, change)])
     }
 
     /// An edit that adds a property.
@@ -72,19 +89,22 @@ impl SourceEdit {
 
     /// An edit that changes a name wherever the script language uses it.
     pub fn rename(kind: SymbolKind, old: Name, new: Name) -> Self {
-        Self(vec![Step::Rename { kind, old, new }])
+        Self::of(vec![Step::Rename { kind, old, new }])
     }
 
     /// Whether the edit changes nothing.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.steps.is_empty()
     }
 
     /// The edit that undoes this one.
     #[must_use]
     pub fn reversed(mut self) -> Self {
-        self.0.reverse();
-        for step in &mut self.0 {
+        for Outcome { before, after, .. } in &mut self.outcome {
+            std::mem::swap(before, after);
+        }
+        self.steps.reverse();
+        for step in &mut self.steps {
             match step {
                 Step::Within(_, Change::Property { old, new, .. }) => std::mem::swap(old, new),
                 Step::Within(_, Change::Label { old, new }) => std::mem::swap(old, new),
@@ -98,7 +118,7 @@ impl SourceEdit {
 /// Makes one edit of several, in their order.
 impl FromIterator<Self> for SourceEdit {
     fn from_iter<I: IntoIterator<Item = Self>>(edits: I) -> Self {
-        Self(edits.into_iter().flat_map(|it| it.0).collect())
+        Self::of(edits.into_iter().flat_map(|it| it.steps).collect())
     }
 }
 
@@ -116,7 +136,7 @@ impl fmt::Display for SourceEdit {
             }
             Step::Rename { old, new, .. } => format!("renaming {old} to {new}"),
         };
-        f.write_str(&self.0.iter().map(words).collect::<Vec<_>>().join(" with "))
+        f.write_str(&self.steps.iter().map(words).collect::<Vec<_>>().join(" with "))
     }
 }
 

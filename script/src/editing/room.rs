@@ -1,5 +1,6 @@
 //! The properties of rooms and things, as their author wrote them.
 
+use std::fmt;
 use std::ops::Range;
 
 use super::Property;
@@ -23,6 +24,17 @@ pub enum Answer {
     },
     /// The player comes out at this thing.
     ComeOut(Name),
+}
+
+/// Writes the statement.
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Say { text, is_its_own: true } => write!(f, "say me {}", quoted(text)),
+            Self::Say { text, .. } => write!(f, "say {}", quoted(text)),
+            Self::ComeOut(door) => write!(f, "come-out {door}"),
+        }
+    }
 }
 
 fn is_clause(token: &Token) -> bool {
@@ -89,15 +101,13 @@ impl Property {
 
     /// What this handler does, if that is all that its block holds.
     pub fn answer(&self) -> Option<Answer> {
-        let block =
-            self.tokens().skip_while(|it| !it.is("{")).filter(|it| it.kind != TokenKind::Break);
         let say = |text, is_its_own| {
             Some(Answer::Say {
                 text: plain_text(text).filter(|it| !it.contains('\n'))?,
                 is_its_own,
             })
         };
-        match &block.collect::<Vec<_>>()[..] {
+        match &self.block_tokens()[..] {
             [_, word, text, _] if word.is("say") => say(text, false),
             [_, word, me, text, _] if word.is("say") && me.is("me") => say(text, true),
             [_, word, door, _] if word.is("come-out") => {
@@ -107,21 +117,36 @@ impl Property {
         }
     }
 
-    /// A handler for one verb.
-    pub fn of_handler(verb: &str, answer: &Answer) -> Self {
-        Self::new(format!("verb {verb} {{}}")).with_answer(answer)
+    /// This handler for its other verbs alone. `None` if it has no other.
+    pub fn without_verb(&self, verb: &Name) -> Option<Self> {
+        let others: Vec<_> =
+            self.verbs().iter().filter(|it| *it != verb).map(Name::to_string).collect();
+        let head = self.head();
+        let verbs = head.get(1)?.span.start..head.last()?.span.end;
+        (!others.is_empty()).then(|| self.with(verbs, &others.join(", ")))
     }
 
-    /// This handler with another block.
+    /// A handler for one verb.
+    pub fn of_handler(verb: &str, answer: &Answer) -> Self {
+        Self::new(format!("verb {verb} {{ {answer} }}"))
+    }
+
+    /// This handler, which must have an answer, with another in the same layout.
     #[must_use]
     pub fn with_answer(&self, answer: &Answer) -> Self {
-        let code = match answer {
-            Answer::Say { text, is_its_own } => {
-                format!("say {}{}", if *is_its_own { "me " } else { "" }, quoted(text))
+        match &self.block_tokens()[..] {
+            [_, first, .., last, _] => {
+                self.with(first.span.start..last.span.end, &answer.to_string())
             }
-            Answer::ComeOut(door) => format!("come-out {door}"),
-        };
-        let end = self.head().last().map_or(0, |it| it.span.end);
-        self.with(end..self.0.len(), &format!(" {{ {code} }}"))
+            _ => self.clone(),
+        }
+    }
+
+    /// The tokens of the block, with its braces and without its line ends.
+    fn block_tokens(&self) -> Vec<Token> {
+        self.tokens()
+            .skip_while(|it| !it.is("{"))
+            .filter(|it| it.kind != TokenKind::Break)
+            .collect()
     }
 }

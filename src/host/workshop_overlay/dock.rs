@@ -35,6 +35,8 @@ pub(super) enum Action {
     Zoom(i32),
     /// Moves the view of the room a step this way.
     Scroll(Point),
+    /// Likewise, by so many notches of the wheel.
+    Wheel(i8),
     /// Shows the room as the game does.
     Home,
     /// Moves the list or the choices by so many pages.
@@ -54,7 +56,7 @@ pub(super) struct Contents<'a> {
     pub(super) workshop: &'a Workshop,
     pub(super) world: &'a World,
     pub(super) hidden: &'a BTreeSet<Layer>,
-    pub(super) zoom: i32,
+    pub(super) zoom_percent: i32,
 }
 
 #[derive(Default)]
@@ -228,7 +230,7 @@ impl Dock {
             .map(|it| Control::toggle(it, !contents.hidden.contains(it), Action::Toggle(*it)));
         let zoom = [
             Control::button("-", Action::Zoom(-1)),
-            Control::caption(format!("{}x", contents.zoom)),
+            Control::caption(format!("{}%", contents.zoom_percent)),
             Control::button("+", Action::Zoom(1)),
         ];
         let view = [Control::caption("Show")].into_iter().chain(layers).chain(zoom).collect();

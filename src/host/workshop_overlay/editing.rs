@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use rheum_video::{Picture, Rgb, TubeSize};
 use winit::event::MouseButton;
 
 use super::dock::{Action, Contents, Dock, Grid};
 use super::editor_overlay::{self, Layer};
-use super::viewport::Viewport;
+use super::viewport::{self, Viewport};
 use crate::terminal::counted;
 use crate::workshop::Workshop;
 use crate::workshop::editor::{Edit, Editor, Part, Selection, Shape};
@@ -18,6 +18,7 @@ use rheum_frontend::export::RgbCanvas;
 
 /// How near the pointer must come to a corner, in pixels of the window.
 const REACH: i32 = 9;
+const STATUS_GAP: &str = "    ";
 const SURROUND: Rgb = Rgb::from_hex(0x28_2830);
 
 pub(super) struct Editing {
@@ -46,8 +47,9 @@ impl Editing {
     }
 
     fn contents<'a>(&'a self, workshop: &'a Workshop, session: &'a Session) -> Contents<'a> {
-        let (editor, hidden, zoom) = (&self.editor, &self.hidden, self.viewport.zoom());
-        Contents { editor, workshop, world: session.world(), hidden, zoom }
+        let (editor, hidden, zoom_percent) =
+            (&self.editor, &self.hidden, self.viewport.zoom_percent());
+        Contents { editor, workshop, world: session.world(), hidden, zoom_percent }
     }
 
     /// Catches up with the room on show, the pointer, and the editor's last edit.
@@ -74,6 +76,13 @@ impl Editing {
     ) -> Result<()> {
         let area = layout.above;
         match action {
+            Action::Edit(
+                Edit::AddBox
+                | Edit::AddObject
+                | Edit::AddArea
+                | Edit::AddStandPoint
+                | Edit::AddCorner,
+            ) if !area.contains(layout.pointer) => bail!("point at the room first"),
             Action::Edit(edit) => {
                 let (room, is_listed) =
                     (session.world().story().room.clone(), matches!(edit, Edit::Select(_)));
@@ -104,6 +113,10 @@ impl Editing {
                 self.viewport.zoom_by(steps, fixed, area, session);
             }
             Action::Scroll(way) => self.viewport.scroll(way, area, session),
+            Action::Wheel(notches) => {
+                let way = self.viewport.way_of_wheel(area, session) * notches.into();
+                self.viewport.scroll(way, area, session);
+            }
             Action::Home => self.viewport.go_home(),
             Action::Page(pages) => self.dock.turn(pages),
             Action::Type => {}
@@ -172,22 +185,31 @@ impl Editing {
         let unsaved = Some(workshop.unsaved_changes())
             .filter(|&it| it > 0)
             .map(|it| counted(it, "change") + " to save");
-        [pointer, Some(what), unsaved].into_iter().flatten().collect::<Vec<_>>().join("    ")
+        [pointer, Some(what), unsaved].into_iter().flatten().collect::<Vec<_>>().join(STATUS_GAP)
     }
 
+    /// The status line begins with `news`.
     pub(super) fn draw(
         &self,
         layout: Layout,
         tube: &dyn Fn(TubeSize) -> Result<Picture>,
+        news: &[&str],
         workshop: &Workshop,
         session: &Session,
     ) -> Result<RgbCanvas> {
         let stage = self.viewport.stage(layout.above, session);
-        let mut canvas = stage.canvas(layout.size, tube, SURROUND)?;
+        // The card shows one screen of a large room. The rest is its background as it was painted.
+        let (game, offset) = (session.world().game(), viewport::offset(session));
+        let room = session.world().story().room.as_ref().and_then(|it| game.program.rooms.get(it));
+        let background = room.and_then(|it| it.background).map(|it| game.media.picture(it));
+        let beyond =
+            |pixel| background.and_then(|it| it.colour_at(pixel - offset)).unwrap_or(SURROUND);
+        let mut canvas = stage.canvas(layout.size, tube, beyond)?;
         editor_overlay::draw(&mut canvas, stage, &self.editor, &self.hidden, session);
         self.viewport.draw_bars(&mut canvas, layout.above, session);
         if layout.has_dock {
-            let status = self.status(layout, workshop, session);
+            let status =
+                [news, &[&self.status(layout, workshop, session)]].concat().join(STATUS_GAP);
             self.dock.draw(&mut canvas, layout.pointer, &self.contents(workshop, session), &status);
         }
         Ok(canvas)

@@ -195,7 +195,7 @@ impl Drawing<'_> {
                     2,
                 );
             } else {
-                self.draw.outline(&corners_of(area), colour, 1);
+                self.draw.outline(&corners_of(area), colour, 2);
             }
         }
         for shape in self.shapes.clone() {
@@ -207,7 +207,7 @@ impl Drawing<'_> {
                     let is_there =
                         now.is_some_and(|it| it.area == Some(shape.bounds()) && it.is_touchable);
                     let colour = if is_there { AREA } else { IDLE };
-                    self.draw.outline(&shape.corners, colour, 1);
+                    self.draw.outline(&shape.corners, colour, 2);
                     self.draw.dots(&shape.corners, colour, 2);
                     if now.is_none() {
                         self.label(

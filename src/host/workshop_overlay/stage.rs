@@ -16,7 +16,8 @@ pub(super) struct Stage {
     /// In pixels of the window.
     pub(super) area: Rect,
     tube: TubeSize,
-    zoom: i32,
+    /// How many times the tube is enlarged.
+    magnification: i32,
     /// The pixel of the window at the screen's top left, which may be far outside.
     origin: Point,
     screen_size: Point,
@@ -25,12 +26,16 @@ pub(super) struct Stage {
 }
 
 impl Stage {
-    /// Fits a part of the screen into `area`, and then magnifies it about its middle.
-    pub(super) fn new(area: Rect, screen_size: Point, shown: Rect, zoom: i32) -> Self {
+    /// Fits a part of the screen into `area`, and then zooms about its middle.
+    pub(super) fn new(area: Rect, screen_size: Point, shown: Rect, zoom_percent: i32) -> Self {
         let whole_height =
             i64::from(area.size().y) * i64::from(screen_size.y) / i64::from(shown.size().y.max(1));
         let tube = TubeSize::within(area.size().x.max(0) as usize, whole_height.max(0) as usize);
-        let mut stage = Self { area, tube, zoom, origin: Point::default(), screen_size, shown };
+        let tube =
+            TubeSize::within(tube.width() * zoom_percent.min(100) as usize / 100, tube.height());
+        let magnification = (zoom_percent / 100).max(1);
+        let mut stage =
+            Self { area, tube, magnification, origin: Point::default(), screen_size, shown };
         let placed = stage.rect_in_window(shown);
         let spare = area.size() - placed.size();
         stage.origin = area.start + Point::new(spare.x / 2, spare.y / 2) - placed.start;
@@ -39,7 +44,7 @@ impl Stage {
 
     /// The size of the whole screen in pixels of the window.
     fn size(&self) -> Point {
-        Point::new(self.tube.width() as i32, self.tube.height() as i32) * self.zoom
+        Point::new(self.tube.width() as i32, self.tube.height() as i32) * self.magnification
     }
 
     /// Converts a position in half pixels of the screen to a pixel of the window.
@@ -77,30 +82,39 @@ impl Stage {
         (length * self.screen_size.x / self.size().x).max(1)
     }
 
-    /// The part of the screen that can be seen.
+    /// What the stage spans, in pixels of the screen and beyond its edges.
     pub(super) fn visible(&self) -> Rect {
         let (first, last) = self.area.corners();
-        Rect::spanning(self.pixel_at(first), self.pixel_at(last)).within(self.shown)
+        Rect::spanning(self.pixel_at(first), self.pixel_at(last))
     }
 
-    /// A canvas for the whole window, with the game on it.
+    /// A canvas for the whole window, with the game on it. `beyond` gives the colour of a pixel
+    /// outside the part of the screen that is shown.
     pub(super) fn canvas(
         &self,
         (width, height): (usize, usize),
         tube: &dyn Fn(TubeSize) -> Result<Picture>,
-        surround: Rgb,
+        beyond: impl Fn(Point) -> Rgb,
     ) -> Result<RgbCanvas> {
-        let size =
-            if self.zoom > 1 { TubeSize::within(SHARP_TUBE.0, SHARP_TUBE.1) } else { self.tube };
-        let (tube, whole, mut pixels) = (tube(size)?, self.size(), vec![surround; width * height]);
+        let size = if self.magnification > 1 {
+            TubeSize::within(SHARP_TUBE.0, SHARP_TUBE.1)
+        } else {
+            self.tube
+        };
+        let (tube, whole, mut pixels) =
+            (tube(size)?, self.size(), vec![Rgb::BLACK; width * height]);
         let window = Rect::sized(Point::default(), Point::new(width as i32, height as i32));
-        for point in self.rect_in_window(self.shown).within(self.area).within(window).points() {
+        let shown = self.rect_in_window(self.shown);
+        for point in self.area.within(window).points() {
             let Point { x, y } = point - self.origin;
             let along = |at: i32, whole: i32, length: usize| {
                 (at.max(0) as usize * length / whole as usize).min(length - 1)
             };
-            pixels[point.y as usize * width + point.x as usize] =
-                tube.rgb_at(along(x, whole.x, tube.width()), along(y, whole.y, tube.height()));
+            pixels[point.y as usize * width + point.x as usize] = if shown.contains(point) {
+                tube.rgb_at(along(x, whole.x, tube.width()), along(y, whole.y, tube.height()))
+            } else {
+                beyond(self.pixel_at(point))
+            };
         }
         Ok(RgbCanvas::of(&Picture::true_colour(width, height, pixels)?))
     }
@@ -116,10 +130,10 @@ mod tests {
             Rect::sized(Point::new(0, 0), Point::new(950, 470)),
             Rect::sized(Point::new(0, 8), Point::new(320, 144)),
         );
-        for zoom in [1, 2, 8] {
+        for zoom in [50, 100, 200, 800] {
             let stage = Stage::new(area, Point::new(320, 200), view, zoom);
             assert!(view.points().step_by(7).all(|it| stage.pixel_at(stage.middle_of(it)) == it));
-            assert_eq!(stage.visible() == view, zoom == 1);
+            assert_eq!(stage.visible().within(view) == view, zoom <= 100);
             assert!(stage.visible().centre().distance(view.centre()) <= 1);
         }
     }

@@ -8,7 +8,9 @@ use rheum_engine::game::{Point, Rect};
 use rheum_engine::session::Session;
 use rheum_frontend::export::RgbCanvas;
 
-const ZOOMS: [i32; 6] = [1, 2, 3, 4, 6, 8];
+const ZOOMS_PERCENT: [i32; 8] = [25, 50, 100, 200, 300, 400, 600, 800];
+/// The index of 100%, at which the game's view just fits.
+const USUAL_ZOOM: isize = 2;
 const SCROLL_PIXELS: i32 = 32;
 /// How far past its edges a room can be scrolled, to get at corners that lie outside it.
 const MARGIN: i32 = 64;
@@ -33,8 +35,8 @@ enum Grip {
 
 #[derive(Default)]
 pub(super) struct Viewport {
-    /// An index of [`ZOOMS`].
-    step: usize,
+    /// How many steps in from the usual zoom.
+    step: isize,
     grip: Option<Grip>,
     /// Whether the view has been moved away from the game's own camera.
     is_apart: bool,
@@ -51,7 +53,7 @@ impl Axis {
 }
 
 /// What to add to a pixel of the room to get its place on the screen.
-fn offset(session: &Session) -> Point {
+pub(super) fn offset(session: &Session) -> Point {
     let (view, usual) = session.world().view();
     session.viewpoint.map_or(usual, |corner| view.start - corner)
 }
@@ -64,15 +66,15 @@ fn room_size(session: &Session) -> Point {
 }
 
 impl Viewport {
-    pub(super) fn zoom(&self) -> i32 {
-        ZOOMS[self.step]
+    pub(super) fn zoom_percent(&self) -> i32 {
+        ZOOMS_PERCENT[(USUAL_ZOOM + self.step) as usize]
     }
 
     /// The stage within `area`, which leaves room for the bars.
     pub(super) fn stage(&self, area: Rect, session: &Session) -> Stage {
         let (world, inner) =
             (session.world(), Rect { end: area.end - Point::new(BAR_WIDTH, BAR_WIDTH), ..area });
-        Stage::new(inner, world.game().program.screen().end, world.view().0, self.zoom())
+        Stage::new(inner, world.game().program.screen().end, world.view().0, self.zoom_percent())
     }
 
     /// The part of the room that can be seen.
@@ -96,14 +98,20 @@ impl Viewport {
         (self.step, self.is_apart) = (0, false);
     }
 
-    /// Moves the view by some pixels of the room.
+    /// Moves the view by some pixels of the room. A room that has been zoomed out to fit stays centred.
     pub(super) fn shift(&mut self, by: Point, area: Rect, session: &mut Session) {
-        let (visible, room, margin) =
-            (self.visible(area, session), room_size(session), MARGIN / self.zoom());
+        let (visible, room, margin) = (
+            self.visible(area, session),
+            room_size(session),
+            MARGIN * 100 / self.zoom_percent().max(100),
+        );
         let along = |axis: Axis| {
             let spare = axis.of(room) - axis.of(visible.size());
             let start = axis.of(visible.start);
-            (start + axis.of(by)).clamp(spare.min(0) - margin, spare.max(0) + margin) - start
+            if spare <= 0 && self.step < 0 {
+    return spare / 2 - start;
+}
+(start + axis.of(by)).clamp(spare.min(0) - margin, spare.max(0) + margin) - start
         };
         let corner = session.world().view().0.start - offset(session);
         session.viewpoint = Some(corner + Point::new(along(Axis::Across), along(Axis::Down)));
@@ -111,10 +119,16 @@ impl Viewport {
     }
 
     pub(super) fn scroll(&mut self, way: Point, area: Rect, session: &mut Session) {
-        self.shift(way * (SCROLL_PIXELS / self.zoom()), area, session);
+        self.shift(way * (SCROLL_PIXELS * 100 / self.zoom_percent()), area, session);
     }
 
-    /// Zooms in or out, with a pixel of the room kept under a pixel of the window.
+    /// The way that the wheel scrolls: across, unless the room is out of view only above or below.
+    pub(super) fn way_of_wheel(&self, area: Rect, session: &Session) -> Point {
+        let (visible, room) = (self.visible(area, session).size(), room_size(session));
+        if visible.x >= room.x && visible.y < room.y { Point::new(0, 1) } else { Point::new(1, 0) }
+    }
+
+    /// Zooms in or out, no further out than shows the whole room, with a pixel of the room kept under a pixel of the window.
     pub(super) fn zoom_by(
         &mut self,
         steps: i32,
@@ -122,7 +136,11 @@ impl Viewport {
         area: Rect,
         session: &mut Session,
     ) {
-        self.step = self.step.saturating_add_signed(steps as isize).min(ZOOMS.len() - 1);
+        let (visible, room) = (self.visible(area, session).size(), room_size(session));
+        let least =
+            if visible.x >= room.x && visible.y >= room.y { self.step.min(0) } else { -USUAL_ZOOM };
+        self.step = (self.step + steps as isize)
+            .clamp(least, ZOOMS_PERCENT.len() as isize - 1 - USUAL_ZOOM);
         if self.step == 0 && !session.world().can_scroll() {
             self.go_home();
         } else {

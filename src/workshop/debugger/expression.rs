@@ -35,9 +35,9 @@ impl Expression {
         self.compiled = None;
     }
 
-    /// Fails if this is no expression outside every call.
-    pub(super) fn check(&self, program: &Program) -> Result<()> {
-        self.compile(program, &Scope::Bytecode(Vec::new())).map(drop)
+    /// Fails if this is no expression in sight of these locals.
+    pub(super) fn check(&self, program: &Program, locals: Vec<Name>) -> Result<()> {
+        self.compile(program, &Scope::Bytecode(locals)).map(drop)
     }
 
     fn compile(&self, program: &Program, scope: &Scope) -> Result<Extension> {

@@ -1,7 +1,10 @@
 //! The line of source that a breakpoint is on.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, bail};
 
+use super::expression::Expression;
 use crate::walk::suggestion;
 use rheum_engine::game::Program;
 use rheum_engine::world::moved_lines;
@@ -67,6 +70,27 @@ impl Line {
         let later =
             program.stops().filter(|&(_, file, line)| file == self.file && line >= self.number);
         later.map(|(.., line)| line).min().map(|number| Self { number, ..self })
+    }
+
+    /// Fails if a condition cannot be compiled here. In Lua that shows only when it is run.
+    pub(crate) fn check_condition(&self, condition: Option<&str>, program: &Program) -> Result<()> {
+        let here = program.stops().filter(|&(id, file, line)| {
+            file == self.file && line == self.number && !program.is_lua(id)
+        });
+        let offsets = here.flat_map(|(id, ..)| {
+            program
+                .routine(id)
+                .into_iter()
+                .flat_map(move |it| it.lines.iter().map(move |line| (id, *line)))
+        });
+        let scopes: Vec<_> = offsets
+            .filter(|(_, (_, line))| *line == self.number)
+            .map(|(id, (offset, _))| program.locals_at(id, offset.into()))
+            .collect();
+        let locals: BTreeSet<_> = scopes.concat().into_iter().collect();
+        let condition = condition.filter(|it| !it.trim().is_empty() && !scopes.is_empty());
+        condition
+            .map_or(Ok(()), |it| Expression::new(it).check(program, locals.into_iter().collect()))
     }
 
     /// Wherever an edit has put this line of text.

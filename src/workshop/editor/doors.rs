@@ -3,11 +3,11 @@
 use anyhow::{Result, bail};
 
 use super::scene::{Revision, Scene};
+use super::settings::ANY_VERB;
 use rheum_engine::game::Name;
 use rheum_script::{Answer, Declaration, Property, SourceEdit};
 
 const WALK_TO: &str = "walk-to";
-const ANY_VERB: &str = "anything";
 
 impl Scene<'_> {
     /// The verb that takes the player through a door in a room, and whether a click needs to be told
@@ -52,7 +52,7 @@ impl Scene<'_> {
     /// The verb that would take the player through a thing, if the thing answers that already.
     pub(super) fn taken_door_verb(&self, thing: &Name) -> Option<&str> {
         let verb = self.door_verb(self.program.things.get(thing)?.room.as_ref()).0;
-        self.handler(thing, &verb.into()).map(|_| verb)
+        self.routine_for(thing, &verb.into()).map(|_| verb)
     }
 
     /// The edit that has `door` lead to `other`.

@@ -287,7 +287,7 @@ impl Editor {
     fn answer_row(&self, name: &Name, scene: &Scene) -> Row {
         let verb = self.verb_in(scene);
         let mut row = vec![caption("Answers"), ask(&verb, Topic::Verb)];
-        match scene.handler(name, &verb).map(|it| it.answer()) {
+        match scene.routine_for(name, &verb).map(|_| scene.handler(name, &verb)?.answer()) {
             None => row.push(field("", Topic::Line)),
             Some(Some(Answer::Say { text, is_its_own })) => row.extend([
                 field(text, Topic::Line),

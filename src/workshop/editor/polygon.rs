@@ -45,10 +45,11 @@ pub(super) fn convex_pieces(outline: &[Point]) -> Result<Vec<Vec<Point>>> {
     let crosses = |(index, edge)| edges(outline).skip(index + 1).any(|other| meet(edge, other));
     ensure!(!edges(outline).enumerate().any(crosses), CROSSED);
     let (count, inside) = (outline.len(), double_area(outline).signum());
-    let dents = |corners: &[Point]| {
-        let turns = edges(corners).zip(corners.iter().cycle().skip(2));
-        turns.filter(|&([a, b], &next)| side(a, b, next).signum() == -inside).count()
+    let is_dent = |corners: &[Point], at: usize| {
+        let [before, next] = [at + corners.len() - 1, at + 1].map(|it| corners[it % corners.len()]);
+        side(before, corners[at], next).signum() == -inside
     };
+    let dents = |corners: &[Point]| (0..corners.len()).filter(|&at| is_dent(corners, at)).count();
     let cut = |(from, to): (usize, usize)| {
         let line = [outline[from], outline[to]];
         let halves = [outline[from..=to].to_vec(), [&outline[to..], &outline[..=from]].concat()];
@@ -56,7 +57,11 @@ pub(super) fn convex_pieces(outline: &[Point]) -> Result<Vec<Vec<Point>>> {
         let is_inside = halves.iter().all(|it| double_area(it).signum() == inside);
         let is_clear = line[0] != line[1] && edges(outline).all(|edge| !meet(edge, line));
         (is_inside && is_clear).then(|| {
-            ((dents(&halves[0]) + dents(&halves[1]), line[0].distance_squared(line[1])), halves)
+            let is_idle = !is_dent(outline, from) && !is_dent(outline, to);
+            (
+                (is_idle, dents(&halves[0]) + dents(&halves[1]), line[0].distance_squared(line[1])),
+                halves,
+            )
         })
     };
     let pairs = (0..count).flat_map(|from| (from + 2..count).map(move |to| (from, to)));
@@ -111,6 +116,8 @@ mod tests {
             pieces(&[[0, 0], [9, 0], [9, 40], [50, 40], [50, 50], [0, 50]]).unwrap().len(),
             2
         );
+        let dented = [[9, 95], [131, 89], [150, 111], [207, 89], [310, 95], [310, 139], [9, 139]];
+        assert_eq!(pieces(&dented).unwrap().len(), 3);
         assert!(pieces(&[[0, 0], [50, 50], [50, 0], [0, 40]]).is_err());
     }
 }

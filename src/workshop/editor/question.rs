@@ -8,6 +8,7 @@ use strum::VariantNames;
 
 use super::Editor;
 use super::scene::Scene;
+use super::settings::ANY_VERB;
 use super::terms::{Draft, Edit, Outfit, Purpose, Selection, Setting, Tool, Topic};
 use crate::files::{self, InFile};
 use crate::golden::SNAPSHOTS;
@@ -88,7 +89,14 @@ fn pictures(workshop: &Workshop, edit: impl Fn(String) -> Edit) -> Result<Vec<Ch
             path.strip_prefix(folder).ok()?.iter().map(|it| it.to_str()).collect();
         let file = files::composed(&parts.filter(|it| !it.contains(&SNAPSHOTS))?.join("/"));
         let is_picture = MediaKind::of_name(&path) == Some(MediaKind::Picture) && path.is_file();
-        is_picture.then(|| Choice { label: file.clone(), picture: Some(path), edit: edit(file) })
+        let edit = if file.contains(['{', '"', '\\']) {
+            Edit::Refuse(format!(
+                "the source cannot name {file}; rename it without braces, quotes or backslashes"
+            ))
+        } else {
+            edit(file.clone())
+        };
+        is_picture.then_some(Choice { label: file, picture: Some(path), edit })
     };
     let mut choices: Vec<_> = files::all_within(folder)?.into_iter().filter_map(choice).collect();
     let used: std::collections::BTreeSet<_> = workshop.game.paths().collect();
@@ -136,7 +144,7 @@ impl Editor {
             .into_iter()
             .flatten()
             .find(|it| verbs.contains_key(it));
-        known.or(verbs.keys().next().cloned()).unwrap_or("anything".into())
+        known.or(verbs.keys().next().cloned()).unwrap_or(ANY_VERB.into())
     }
 
     pub(super) fn question_on(
@@ -220,7 +228,7 @@ impl Editor {
                 )
             }
             Topic::Verb => {
-                let verbs = program.verbs.keys().cloned().chain(["anything".into()]);
+                let verbs = program.verbs.keys().cloned().chain([ANY_VERB.into()]);
                 ("Verb", verbs.map(|it| Choice::new(&it, Edit::ShowVerb(it.clone()))).collect())
             }
         };

@@ -52,6 +52,23 @@ impl Scene<'_> {
         Ok(Revision::of(edit, selection.cloned()))
     }
 
+    pub(super) fn drag_selection(
+        &self,
+        selection: Option<&Selection>,
+        by: Point,
+    ) -> Result<Revision> {
+        let own = self.move_selection(selection, by)?;
+        let shapes = Shape::all_in(self.name, None, self.world);
+        let joint = selection.and_then(|it| Shape::joint(&shapes, it));
+        let others =
+            shapes.iter().filter(|it| Some(&it.part) != selection.and_then(Selection::part));
+        let others = others.filter_map(|it| it.moved_at(joint, by)).map(|it| self.reshaping(&it));
+        Ok(Revision::of(
+            [Ok(own.edit)].into_iter().chain(others).collect::<Result<_>>()?,
+            own.selection,
+        ))
+    }
+
     /// Moves every point that a thing's declaration has. Each property then goes through `also`.
     pub(super) fn moving_thing(
         &self,
@@ -133,6 +150,7 @@ impl Scene<'_> {
     /// A door that leads to the thing loses its handler too.
     pub(super) fn removing_thing(&self, name: &Name) -> Result<SourceEdit> {
         self.thing(name)?;
+        self.ensure_only_source_has(name, "take it out there first")?;
         let (holder, thing) = Declaration::Thing(name.clone()).holder(&self.workshop.sources)?;
         Ok([self.closing_way_back(name)?, self.removing(holder, thing)?].into_iter().collect())
     }

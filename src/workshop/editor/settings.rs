@@ -5,9 +5,11 @@ use anyhow::{Context, Result, bail, ensure};
 use super::scene::{Revision, Scene, area_line};
 use super::shape::{Shape, corners_of};
 use super::terms::{Part, Selection, Setting};
-use rheum_engine::game::{Name, Point, Rect, WalkBox};
+use rheum_engine::game::program::Partner;
+use rheum_engine::game::{Name, Point, Rect, RoutineId, WalkBox};
 use rheum_script::{Answer, Declaration, Property, SourceEdit, quoted};
 
+pub(super) const ANY_VERB: &str = "anything";
 const Z_PLANES: std::ops::RangeInclusive<u8> = 1..=3;
 const MAX_SCALE_PERCENT: i32 = 3000;
 
@@ -29,10 +31,20 @@ pub(super) fn scale_along(model: &WalkBox, area: Rect) -> [i32; 2] {
 }
 
 impl Scene<'_> {
-    /// A thing's handler for a verb with no second thing.
+    /// The property that runs when a verb is used on a thing alone, if the script language has it.
     pub(super) fn handler(&self, thing: &Name, verb: &Name) -> Option<Property> {
         let properties = self.properties(&Declaration::Thing(thing.clone())).ok()?;
-        properties.into_iter().find(|it| it.verbs().contains(verb))
+        let is_replaced = self.routine_for(thing, verb).is_some_and(|it| self.program.is_lua(it));
+        properties.into_iter().find(|it| it.verbs().contains(verb)).filter(|_| !is_replaced)
+    }
+
+    /// The code that a thing has for a verb alone, in either language or in a patch.
+    pub(super) fn routine_for(&self, thing: &Name, verb: &Name) -> Option<RoutineId> {
+        let verb = Some(verb).filter(|it| it.as_str() != ANY_VERB);
+        let mut handlers = self.program.things.get(thing)?.handlers.iter();
+        handlers
+            .find(|it| it.verb.as_ref() == verb && it.partner == Partner::Alone)
+            .map(|it| it.routine)
     }
 
     /// The property that gives a thing's picture: its own, or else that of its first state with one.
@@ -190,7 +202,8 @@ impl Scene<'_> {
         })
     }
 
-    /// The edit that changes the words of a thing's answer to a verb, or who says them.
+    /// The edit that changes the words of a thing's answer to a verb, or who says them. Other verbs that
+    /// share the answer keep it.
     fn saying(
         &self,
         thing: &Name,
@@ -198,23 +211,32 @@ impl Scene<'_> {
         words: Option<String>,
         speaker: Option<bool>,
     ) -> Result<SourceEdit> {
-        let declaration = Declaration::Thing(thing.clone());
-        let Some(old) = self.handler(thing, verb) else {
-            let say = |text| Answer::Say { text, is_its_own: false };
-            let new = words
-                .filter(|it| !it.is_empty())
-                .map(|it| Property::of_handler(verb.as_str(), &say(it)));
-            return Ok(new.map(|it| SourceEdit::add(declaration, it)).unwrap_or_default());
+        let (declaration, old) = (Declaration::Thing(thing.clone()), self.handler(thing, verb));
+        let (text, is_its_own) = match old.as_ref().and_then(Property::answer) {
+            Some(Answer::Say { text, is_its_own }) => (text, is_its_own),
+            None if self.routine_for(thing, verb).is_none() => (String::new(), false),
+            _ => bail!("{thing} has code for {verb}; change that in your text editor"),
         };
-        let Some(Answer::Say { text, is_its_own }) = old.answer() else {
-            bail!("{thing} has code for {verb}; change that in your text editor")
-        };
-        let say =
-            Answer::Say { text: words.unwrap_or(text), is_its_own: speaker.unwrap_or(is_its_own) };
-        match &say {
-            Answer::Say { text, .. } if text.is_empty() => self.removing(declaration, old),
-            _ if old.answer().as_ref() == Some(&say) => Ok(SourceEdit::default()),
-            _ => Ok(SourceEdit::change(declaration, old.clone(), old.with_answer(&say))),
+        let new = (words.unwrap_or(text.clone()), speaker.unwrap_or(is_its_own));
+        if new == (text, is_its_own) {
+            return Ok(SourceEdit::default());
+        }
+        let say = (!new.0.is_empty()).then_some(Answer::Say { text: new.0, is_its_own: new.1 });
+        let rest = old.as_ref().and_then(|it| it.without_verb(verb));
+        match (old, rest, say) {
+            (Some(old), None, None) => self.removing(declaration, old),
+            (Some(old), None, Some(say)) => {
+                Ok(SourceEdit::change(declaration, old.clone(), old.with_answer(&say)))
+            }
+            (old, rest, say) => {
+                let parted = old
+                    .zip(rest)
+                    .map(|(old, rest)| SourceEdit::change(declaration.clone(), old, rest));
+                let own = say.map(|it| {
+                    SourceEdit::add(declaration, Property::of_handler(verb.as_str(), &it))
+                });
+                Ok(parted.into_iter().chain(own).collect())
+            }
         }
     }
 

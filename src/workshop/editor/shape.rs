@@ -1,6 +1,6 @@
 //! The geometry of a room that its source gives in numbers.
 
-use super::terms::Part;
+use super::terms::{Part, Selection};
 use rheum_engine::game::{BoxSet, Floor, Name, Point, Rect, WalkBox};
 use rheum_engine::world::World;
 
@@ -107,7 +107,10 @@ impl Shape {
         let half = Point::new(full.x * height / full.y / 2, 0);
         // A pixel of height is about two percent, so the declared scale stands until the head is moved.
         let declared = self.declared_scale(world).filter(|&it| scaled(full.y, it) == height);
-        (Rect::spanning(head - half, feet + half), declared.unwrap_or((height * 100 + full.y / 2) / full.y).max(1))
+        (
+            Rect::spanning(head - half, feet + half),
+            declared.unwrap_or((height * 100 + full.y / 2) / full.y).max(1),
+        )
     }
 
     fn declared_scale(&self, world: &World) -> Option<i32> {
@@ -151,6 +154,18 @@ impl Shape {
         let corners =
             self.corners.iter().enumerate().map(|(index, &it)| it + step(index)).collect();
         Self { corners, part: self.part.clone() }
+    }
+
+    /// Where the selection is, if it is a corner of a box.
+    pub(super) fn joint(shapes: &[Self], selection: &Selection) -> Option<Point> {
+        let Selection::Corner(part @ Part::Box(_), corner) = selection else { return None };
+        shapes.iter().find(|it| it.part == *part)?.corners.get(*corner).copied()
+    }
+
+    /// This box with its corner at `joint` moved, if it has one there.
+    pub(super) fn moved_at(&self, joint: Option<Point>, by: Point) -> Option<Self> {
+        let corner = self.corners.iter().position(|&it| Some(it) == joint)?;
+        matches!(self.part, Part::Box(_)).then(|| self.moved(Some(corner), by))
     }
 
     /// The shape with one more corner, at `point` or else on the nearest edge, and that corner's

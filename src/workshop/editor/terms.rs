@@ -32,7 +32,10 @@ pub(crate) enum Selection {
 pub(crate) enum Edit {
     Press,
     Release,
+    /// Moves the selection alone.
     Nudge(Point),
+    /// Moves the selection, and with a box's corner those of other boxes that are on it.
+    Drag(Point),
     /// Selects the next of the things that overlap under the pointer.
     Cycle,
     Select(Option<Selection>),
@@ -56,6 +59,8 @@ pub(crate) enum Edit {
     Ask(Topic),
     /// What has been typed for the question.
     Reply(String),
+    /// Says why a choice cannot be taken.
+    Refuse(String),
     ShowVerb(Name),
     /// Shows a room, and takes a tool there.
     GoTo(Name, Option<Tool>),

@@ -238,3 +238,75 @@ fn a_figures_head_is_dragged_to_set_the_scale() {
     driver.drag([40, 52], [45, 76]).unwrap();
     assert_eq!(driver.saved(), TWO_ROOMS.replace("10,130", "10,130 scale 50% to 100%"));
 }
+
+#[test]
+fn one_verb_of_a_shared_answer_is_changed_alone_and_undone_to_the_last_byte() {
+    let source = "room hall {
+  object sign { area 1,1 9,9 } # é
+  object bell {
+    area 20,1 29,9
+    verb look-at, push {
+      say \"Shared.\"
+    }
+  }
+}
+";
+    let mut driver = EditorDriver::of(Author::of(source));
+    driver.follow(&["bell", "Shared.", "=Mine.", "look-at", "=push", "Shared.", "=Ding."]);
+    let parted = "verb push {\n      say \"Ding.\"\n    }\n    verb look-at { say \"Mine.\" }\n  }";
+    assert!(driver.saved().contains(parted), "{}", driver.author.source());
+    driver.follow(&["Ding.", "=", "sign", "Delete"]);
+    assert!(!driver.saved().contains("push"));
+    driver.act(&vec![Edit::Undo; 4], [0, 0]);
+    assert_eq!(driver.saved(), source);
+}
+
+#[test]
+fn boxes_stay_joined_at_a_dragged_corner_and_code_follows_a_new_name() {
+    let source = "room hall { box near 0,0 50,0 50,50; box far 50,0 90,0 50,50 }\nscript shut { set-box far off in hall }";
+    let mut driver = EditorDriver::of(Author::of(source));
+    driver.drag([50, 50], [55, 60]).unwrap();
+    driver.follow(&["box far", "Name", "=deck"]);
+    assert_eq!(driver.saved(), source.replace("50,50", "55,60").replace("far", "deck"));
+}
+
+#[test]
+fn a_games_first_actor_becomes_its_player_at_once() {
+    let mut driver = starter();
+    for file in ["garden.rheum", "kitchen.rheum"] {
+        fs::remove_file(driver.author.folder.path().join(file)).unwrap();
+    }
+    fs::write(driver.author.folder.path().join("game.rheum"), "game \"Empty\"").unwrap();
+    driver = EditorDriver::of(Author::in_folder(driver.author.folder, "game.rheum"));
+    driver.choose_room("new room");
+    driver.follow(&["=pond", "=pond", "Actor", "=heron"]);
+    driver.act(&CLICK, [100, 100]);
+    driver.follow(&["=heron"]);
+    assert!(driver.author.enter("(player)").ends_with("\nheron"));
+}
+
+#[test]
+#[cfg(feature = "lua")]
+fn what_lua_answers_or_names_is_left_alone() {
+    let lua = "bell:verb('look-at', function() set_box('gate', math.floor(0.5) == 1) end)";
+    let source =
+        "room hall { box gate 0,0 9,9; box floor 9,9 20,20; object bell { area 20,1 29,9 } }";
+    let mut driver =
+        EditorDriver::of(Author::of_files(&[("a.rheum", source), ("_system.lua", lua)]));
+    driver.follow(&["bell"]);
+    driver.act(&[Edit::Ask(crate::workshop::editor::Topic::Line)], [0, 0]);
+    assert!(
+        driver
+            .attempt(Edit::Reply("X".into()), [0, 0])
+            .unwrap_err()
+            .starts_with("bell has code for look-at")
+    );
+    driver.follow(&["box gate", "Name"]);
+    assert!(
+        driver
+            .attempt(Edit::Reply("way".into()), [0, 0])
+            .unwrap_err()
+            .starts_with("_system.lua has `gate`")
+    );
+    driver.follow(&["box floor", "Name", "=boards"]);
+}

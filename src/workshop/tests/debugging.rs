@@ -113,8 +113,9 @@ fn a_condition_sees_the_locals_and_a_faulty_one_stops() {
         author.enter("source").lines().skip(3).take(3).collect::<Vec<_>>(),
         ["     4", ">    5    coins is left", "     6  }"]
     );
-    let heard = author.enter("restart\nbreak a:5 if prise\ncontinue");
-    assert!(heard.contains("the condition `prise` fails: nothing is called `prise`"), "{heard}");
+    assert!(author.enter("break a:5 if prise").starts_with("error: nothing is called `prise`"));
+    let heard = author.enter("restart\nbreak a:5 if 1 / (price - 2)\ncontinue");
+    assert!(heard.contains("the condition `1 / (price - 2)` fails: "), "{heard}");
 }
 
 #[test]
@@ -153,6 +154,13 @@ fn stepping_back_retraces_the_steps_through_calls_and_waits() {
         "error: the task has run no earlier line that is remembered"
     );
     retrace(&mut author, 5, "coins");
+}
+
+#[test]
+fn a_typed_line_is_still_finished_after_a_step_back() {
+    let mut author = Author::of(GAME);
+    author.enter("continue\ntick 20\nbreak a:5\nrepeat 1 { break-here; pay 1 }\nstep-back\ndelete\nbreak a:9");
+    assert_eq!(author.enter("continue\ncoins"), "3");
 }
 
 #[test]
