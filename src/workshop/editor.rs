@@ -223,35 +223,45 @@ impl Editor {
                 let done = workshop.project.save()?;
                 workshop.answer(done);
             }
-            Edit::Create(Draft::Room(background), name) => {
-                let revision = additions::room(&background, &name, workshop)?;
-                return self.revise(revision, workshop, session);
-            }
-            _ => {
-                let revision = self.revision_for(edit, &self.scene(workshop, world)?)?;
+            other => {
+                let Some(revision) = self.revision_for(other, workshop, world)? else {
+                    return Ok(None);
+                };
                 return self.revise(revision, workshop, session);
             }
         }
         Ok(None)
     }
 
-    fn revision_for(&self, edit: Edit, scene: &Scene) -> Result<Revision> {
-        let thing =
-            || self.selection.as_ref().and_then(Selection::thing).context("click a thing first");
-        match edit {
-            Edit::AddBox => scene.add_boxes(&corners_of(Draft::small_box_at(self.pointer))),
-            Edit::AddFloor(corners) => scene.add_boxes(&corners),
-            Edit::AddObject => Ok(scene.add_unnamed_object(self.pointer)),
-            Edit::AddArea => scene.add_area(thing()?, self.pointer),
-            Edit::AddStandPoint => scene.add_stand_point(thing()?, self.pointer),
-            Edit::Create(draft, name) => scene.create(&draft, &name),
-            Edit::Link(door, other) => scene.link(&door, &other),
-            Edit::Set(setting) => scene.set(self.selection.as_ref(), &self.verb_in(scene), setting),
-            Edit::AddCorner => scene.add_corner(self.selection.as_ref(), self.pointer),
-            Edit::Drag(by) => scene.drag_selection(self.selection.as_ref(), by),
-            Edit::Nudge(by) => scene.move_selection(self.selection.as_ref(), by),
-            _ => scene.delete(self.selection.as_ref()),
-        }
+    /// `None` for an edit that is not to the source.
+    fn revision_for(
+        &self,
+        edit: Edit,
+        workshop: &Workshop,
+        world: &World,
+    ) -> Result<Option<Revision>> {
+        let (scene, selection, pointer) =
+            (|| self.scene(workshop, world), self.selection.as_ref(), self.pointer);
+        let thing = || selection.and_then(Selection::thing).context("click a thing first");
+        Ok(Some(match edit {
+            Edit::AddBox => scene()?.add_boxes(&corners_of(Draft::small_box_at(pointer)))?,
+            Edit::AddFloor(corners) => scene()?.add_boxes(&corners)?,
+            Edit::AddObject => scene()?.add_unnamed_object(pointer),
+            Edit::AddArea => scene()?.add_area(thing()?, pointer)?,
+            Edit::AddStandPoint => scene()?.add_stand_point(thing()?, pointer)?,
+            // A game's first room is made with no room on show.
+            Edit::Create(Draft::Room(background), name) => {
+                additions::room(&background, &name, workshop)?
+            }
+            Edit::Create(draft, name) => scene()?.create(&draft, &name)?,
+            Edit::Link(door, other) => scene()?.link(&door, &other)?,
+            Edit::Set(setting) => scene()?.set(selection, &self.verb_in(&scene()?), setting)?,
+            Edit::AddCorner => scene()?.add_corner(selection, pointer)?,
+            Edit::Drag(by) => scene()?.drag_selection(selection, by)?,
+            Edit::Nudge(by) => scene()?.move_selection(selection, by)?,
+            Edit::Delete => scene()?.delete(selection)?,
+            _ => return Ok(None),
+        }))
     }
 
     /// Builds the game with a change. If that fails, the tool or the question stays for another try.

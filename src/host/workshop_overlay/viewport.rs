@@ -109,9 +109,9 @@ impl Viewport {
             let spare = axis.of(room) - axis.of(visible.size());
             let start = axis.of(visible.start);
             if spare <= 0 && self.step < 0 {
-    return spare / 2 - start;
-}
-(start + axis.of(by)).clamp(spare.min(0) - margin, spare.max(0) + margin) - start
+                return spare / 2 - start;
+            }
+            (start + axis.of(by)).clamp(spare.min(0) - margin, spare.max(0) + margin) - start
         };
         let corner = session.world().view().0.start - offset(session);
         session.viewpoint = Some(corner + Point::new(along(Axis::Across), along(Axis::Down)));
