@@ -1,7 +1,7 @@
 //! `rheum lsp`: a language server for `.rheum` and `.walk` files.
 //!
 //! Requests are answered from the analysis of the text as it is in the editor. Errors are worked out only
-//! while no message waits, and a whole build with its warnings runs on another thread.
+//! when the editor falls quiet, and a whole build with its warnings runs on another thread.
 
 mod building;
 mod completion;
@@ -14,9 +14,10 @@ mod workspace;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
-use crossbeam_channel::select;
+use crossbeam_channel::{after, never, select};
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self as told, Notification as _};
 use lsp_types::request::{self as asked, Request as _};
@@ -29,6 +30,10 @@ use self::document::path_of;
 use self::workspace::Workspace;
 use crate::formatting::formatted;
 use crate::{Plugs, terminal};
+
+/// How long no message must come before errors are worked out. A request that follows an edit is then
+/// answered first.
+const QUIET_TIME: Duration = Duration::from_millis(30);
 
 /// What the editor has said that it can do.
 #[derive(Clone, Copy)]
@@ -85,14 +90,9 @@ pub(crate) fn serve(plugs: &Plugs) -> Result<()> {
 impl Server {
     fn run(mut self) -> Result<()> {
         loop {
-            while self.connection.receiver.is_empty()
-                && let Some(folder) = self.edited.pop_first()
-            {
-                for params in self.published.update(&folder, &self.workspace) {
-                    self.tell::<told::PublishDiagnostics>(params)?;
-                }
-            }
+            let is_quiet = if self.edited.is_empty() { never() } else { after(QUIET_TIME) };
             select! {
+                recv(is_quiet) -> _ => self.publish_diagnostics()?,
                 recv(self.builder.finished) -> build => {
                     let build = build?;
                     self.edited.insert(build.folder.clone());
@@ -107,6 +107,12 @@ impl Server {
                 },
             }
         }
+    }
+
+    fn publish_diagnostics(&mut self) -> Result<()> {
+        let Some(folder) = self.edited.pop_first() else { return Ok(()) };
+        let changed = self.published.update(&folder, &self.workspace);
+        changed.into_iter().try_for_each(|params| self.tell::<told::PublishDiagnostics>(params))
     }
 
     fn tell<N: told::Notification>(&self, params: N::Params) -> Result<()> {

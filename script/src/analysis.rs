@@ -6,6 +6,7 @@ pub(crate) mod strings;
 mod symbols;
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use rheum_engine::game::lua::tokens::{Token, tokens};
@@ -20,6 +21,8 @@ pub use self::symbols::{Definition, Symbol, SymbolKind};
 use crate::compile;
 use crate::declare::{self, Declared, animation_names};
 use crate::diagnostic::{Diagnostic, in_order};
+use crate::hidden::Hidden;
+use crate::parser::parse_expression;
 use crate::report::SourceError;
 use crate::source::{FileId, LUA_SYSTEM_FILE, Library, Sources};
 
@@ -97,6 +100,21 @@ impl<'a> Analysis<'a> {
     /// The symbol of that name which has the first of these kinds. No local is found.
     pub fn symbol_named(&self, kinds: &[SymbolKind], name: &Name) -> Option<&Symbol> {
         self.symbol_table().named(kinds, name)
+    }
+
+    /// What the names in an expression from outside the source, such as a walk's, stand for. Each comes
+    /// with its bytes, and whether it might stand for something else.
+    pub fn names_in(&self, expression: &str) -> Vec<(Range<usize>, &Symbol, bool)> {
+        let mut sources = Sources::default();
+        let (is_text, file) = (sources.add("", expression.as_bytes()).is_ok(), FileId::default());
+        let parsed = is_text.then(|| {
+            parse_expression(&sources.file(file).text, file, Hidden::by_program(self.program()))
+        });
+        let names = parsed
+            .into_iter()
+            .flatten()
+            .flat_map(|it| self.symbol_table().names_in(&it, file, &sources));
+        names.map(|(place, symbol, is_doubtful)| (place.bytes, symbol, is_doubtful)).collect()
     }
 
     /// The declarations, with no code, and nothing that Lua or the media would add.

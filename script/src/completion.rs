@@ -9,6 +9,7 @@ use rheum_engine::world::commands::{Answer, Command, Kind};
 
 use self::context::Context;
 use crate::analysis::Analysis;
+use crate::declare::NamedValue;
 use crate::source::{FileId, Sources};
 
 /// A word that no game has, at which the compiler says what it would have taken.
@@ -59,7 +60,22 @@ pub fn completions(
     let errors = analysis.diagnostics.iter().filter(|error| is_here(error.span));
     let keywords = errors.flat_map(|error| &error.allowed).cloned().map(Completion::Keyword);
     let kinds = analysis.declared.references.iter().filter(|it| is_here(it.1.span));
-    keywords.chain(kinds.flat_map(|&(kind, _)| names(kind, analysis.program(), built))).collect()
+    let named = kinds.flat_map(|&(kind, _)| names(kind, analysis.program(), built));
+    let takes_class = match &context.line[..] {
+        [first, ..] if first.is("class") => true,
+        [first, .., before, link] => {
+            first.is("verb") && before.as_word().is_some() && !link.is(",")
+        }
+        _ => false,
+    };
+    let is_class = |it: &&NamedValue| {
+        takes_class && it.is_constant && it.value.is_none() && it.word.as_str() != PROBE
+    };
+    let classes = analysis.declared.values.values().filter(is_class);
+    keywords
+        .chain(named)
+        .chain(classes.map(|it| Completion::Variable(it.word.name.clone())))
+        .collect()
 }
 
 /// Whether a word is the query that gives a thing's state.

@@ -44,12 +44,17 @@ fn laid_out(text: &str, file: FileId) -> Checked<String> {
             None => None,
         };
         let line_ends = before.map_or(0, |before| line_ends_between(before, now));
+        // A block that opens after a bracket of several lines belongs to the first of them.
+        depth = closed.as_ref().map_or(depth, |it| it.depth);
         if line_ends > 0 {
             depth = closed.map_or(open.last().map_or(0, |it| it.depth + 1), |it| it.depth);
             out += &("\n".repeat(line_ends) + &INDENT.repeat(depth));
         } else if let Some(before) = before {
             let is_in_list = open.last().is_some_and(|it| it.token.is("["));
-            let lists = is_in_list || ["when", "verb"].contains(&first_of_statement);
+            let is_in_point = open.last().is_some_and(|it| it.token.is("("));
+            let lists = is_in_list
+                || !is_in_point
+                    && ["when", "verb", "class", "states"].contains(&first_of_statement);
             let earlier = index.checked_sub(2).map(|it| &spaced[it]);
             out += if has_space_between(earlier, before, now, lists) { " " } else { "" };
         }

@@ -11,12 +11,8 @@ use super::Serving;
 use crate::workshop::Expression;
 use rheum_engine::game::{Name, Value};
 use rheum_engine::world::World;
+use rheum_engine::world::commands::{Answer, Command, Effect, Kind};
 use rheum_engine::world::tools::{Focus, Home};
-
-/// What is shown of each thing, as the queries that give it.
-const QUERIES: [&str; 6] =
-    ["state-of", "room-of", "position-of", "facing-of", "owner-of", "label-of"];
-const ACTOR_QUERIES: [&str; 3] = ["box-of", "is-walking", "inventory-of"];
 
 /// What a number that the editor has been given stands for.
 #[derive(Clone)]
@@ -179,28 +175,30 @@ fn rows_of(handle: &Handle, world: &World) -> Result<Vec<Row>> {
     })
 }
 
+/// The answer to every query that takes this thing and nothing else.
 fn rows_of_thing(name: &Name, world: &World) -> Vec<Row> {
     let is_actor = world.game().program.things.get(name).is_some_and(|it| it.is_actor);
-    let row = |query: &str| {
-        let expression = format!("{query} {name}");
-        // A game may have taken a query's word for a name of its own.
-        let value = Expression::new(&expression).value_once(world, None).ok()?;
-        let setter = match query {
-            "state-of" => Some(format!("{expression} is")),
-            "position-of" => Some(format!("put {name} at")),
+    let takes_it = |command: &&Command| {
+        let kinds: Vec<_> = command.parameters().map(|it| it.kind).collect();
+        !command.is_internal() && (kinds == [Kind::Thing] || is_actor && kinds == [Kind::Actor])
+    };
+    let putting = Command::all().find(|it| it.effect() == Effect::Put);
+    let row = |query: &Command| {
+        let expression = format!("{} {name}", query.name());
+        let setter = match query.answer()? {
+            Answer::StateOf => Some(format!("{expression} is")),
+            Answer::Always(Kind::Point) => putting.map(|it| format!("{} {name} at", it.name())),
             _ => None,
         };
+        // A game may have taken a query's word for a name of its own.
+        let value = Expression::new(&expression).value_once(world, None).ok()?;
         Some(Row {
             expression: Some(expression),
             setter,
-            ..Row::of(query.trim_end_matches("-of"), &value, world)
+            ..Row::of(query.name().trim_end_matches("-of"), &value, world)
         })
     };
-    QUERIES
-        .into_iter()
-        .chain(ACTOR_QUERIES.into_iter().filter(|_| is_actor))
-        .filter_map(row)
-        .collect()
+    Command::all().filter(takes_it).filter_map(row).collect()
 }
 
 impl Serving<'_> {

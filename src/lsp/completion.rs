@@ -9,7 +9,9 @@ use lsp_types::{
     TextEdit,
 };
 use rheum_engine::world::commands::{Command, Kind};
-use rheum_script::{Completion, Node, NodeKind, SymbolKind, completions, is_source};
+use rheum_script::{
+    Completion, Node, NodeKind, SymbolKind, completions, is_source, is_state_query,
+};
 
 use super::Client;
 use super::workspace::{Cursor, OpenGame};
@@ -120,7 +122,16 @@ fn in_walk(cursor: &Cursor, plugs: &Plugs) -> Offers {
             .collect()
     };
     let plain = |word: &str| item(word, CompletionItemKind::KEYWORD, None);
+    let before = &document.text[document.line_start(*offset)..typed_word(cursor).start];
+    let compared = match before.split_whitespace().filter(|it| *it != "not").collect::<Vec<_>>()[..]
+    {
+        [.., query, thing, "is"] if is_state_query(query) => program.things.get(thing),
+        _ => None,
+    };
     let items = match role {
+        Role::Value if compared.is_some() => {
+            compared.iter().flat_map(|it| &it.states).map(|it| plain(it.as_str())).collect()
+        }
         Role::Step => {
             named(Kind::Verb).into_iter().chain(KEYWORDS.iter().map(|it| plain(it))).collect()
         }

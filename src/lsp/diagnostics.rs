@@ -8,10 +8,11 @@ use lsp_types::{
 };
 use rheum_script::nearest;
 use serde_json::{Value, json};
+use unicode_normalization::char::is_combining_mark;
 
 use super::building::{Remark, with_help};
 use super::document::Document;
-use super::workspace::{OpenGame, Workspace, names_a_game};
+use super::workspace::{OpenGame, Workspace};
 use crate::terminal;
 use crate::walk::is_walk;
 use crate::walk::outline::{check_line, roles};
@@ -102,7 +103,7 @@ fn all_in(game: &OpenGame) -> Vec<(&Document, Diagnostic)> {
     // A build from before an edit would not know the latest names.
     let built = game.built.as_ref().filter(|it| game.sources.has_same_text_as(&it.1));
     for (path, walk) in game.documents.iter().filter(|it| is_walk(it.0)) {
-        let program = built.map(|it| &it.0.program).filter(|_| !names_a_game(walk));
+        let program = built.map(|it| &it.0.program).filter(|_| game.is_played_by(path, walk));
         for (start, line) in walk.lines() {
             if let Err(cause) =
                 check_line(&crate::files::composed(line), path.parent().unwrap_or(path), program)
@@ -121,7 +122,9 @@ fn of_remark<'a>(remark: &Remark, game: &'a OpenGame) -> Option<(&'a Document, D
     let (line, column) =
         remark.place.as_ref().map_or((1, 1), |it| (it.line as usize, it.column as usize));
     let (start, text) = document.lines().nth(line - 1)?;
-    let at = start + text.char_indices().nth(column - 1).map_or(text.len(), |it| it.0);
+    // A column counts a letter with its accents as one.
+    let mut letters = text.char_indices().filter(|it| !is_combining_mark(it.1));
+    let at = start + letters.nth(column - 1).map_or(text.len(), |it| it.0);
     let word = Some(document.word_at(at)).filter(|it| !it.is_empty());
     let mut diagnostic =
         error(document.range(word.unwrap_or(at..start + text.len())), remark.message.clone(), None);

@@ -26,6 +26,11 @@ pub(super) fn uri_of(path: &Path) -> Option<Uri> {
         .ok()
 }
 
+/// A CR alone ends a line too. An LF in its place leaves every offset as it is.
+fn without_lone_cr(text: &str) -> String {
+    text.split("\r\n").map(|it| it.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n")
+}
+
 pub(super) struct Document {
     /// As the editor spells it, if it has opened the file.
     pub(super) uri: Uri,
@@ -35,7 +40,12 @@ pub(super) struct Document {
 
 impl Document {
     pub(super) fn new(uri: Uri, text: &str) -> Self {
-        Self { uri, text: text.into(), lines: LineIndex::new(text) }
+        let text = without_lone_cr(text);
+        Self { uri, lines: LineIndex::new(&text), text }
+    }
+
+    pub(super) fn has(&self, text: &str) -> bool {
+        self.text == without_lone_cr(text)
     }
 
     /// A position past the end of its line is at that end.
@@ -96,6 +106,10 @@ mod tests {
         let path = std::env::temp_dir().join("a #é%.rheum");
         let document = Document::new(uri_of(&path).unwrap(), "x\r\né😀y\r\n");
         assert_eq!(path_of(document.uri.as_str()).unwrap(), path);
+        assert_eq!(
+            Document::new(document.uri.clone(), "a\rb").range(2..2).start,
+            Position::new(1, 0)
+        );
         let offsets = [0, 1, 2, 3, 4, u32::MAX].map(|it| document.offset(Position::new(1, it)));
         assert_eq!(offsets, [3, 5, 5, 9, 10, 10]);
         assert_eq!(

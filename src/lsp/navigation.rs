@@ -11,40 +11,31 @@ use super::document::Document;
 use super::workspace::{Cursor, OpenGame};
 use crate::files::composed;
 use crate::walk::is_walk;
-use crate::walk::outline::{Role, roles};
+use crate::walk::outline::{Role, expression_in, roles};
 
-/// The symbol that a word of a walk stands for. `earlier` is the line up to it.
-fn meaning<'a>(
-    analysis: &'a Analysis,
-    word: &str,
-    role: Role,
-    earlier: &str,
-) -> Option<&'a Symbol> {
+/// The bytes of each word in a line of a walk that stands for a symbol, and whether it might stand for
+/// another.
+fn names_in<'a>(line: &str, analysis: &'a Analysis) -> Vec<(Range<usize>, &'a Symbol, bool)> {
     use SymbolKind as S;
-    let compared: Vec<_> =
-        earlier.split_whitespace().rev().filter(|it| *it != "not").take(3).collect();
-    let is_state = matches!(compared[..], ["is", _, query] if rheum_script::is_state_query(query));
-    let kinds: &[_] = match role {
-        Role::Verb => &[S::Verb],
-        Role::Thing => &[S::Actor, S::Object],
-        Role::Script => &[S::Script],
-        Role::Value if is_state => &[S::State, S::Variable, S::Constant],
-        Role::Value => <S as strum::VariantArray>::VARIANTS,
-        _ => &[],
-    };
-    analysis.symbol_named(kinds, &composed(word).as_str().into())
-}
-
-/// Each word of a walk that stands for a symbol.
-fn names_in<'a>(walk: &Document, analysis: &'a Analysis) -> Vec<(Range<usize>, &'a Symbol)> {
-    let in_line = |(start, line): (usize, &str)| -> Vec<_> {
-        let named = |(at, role): (Range<usize>, Role)| {
-            let symbol = meaning(analysis, &line[at.clone()], role, &line[..at.start])?;
-            Some((start + at.start..start + at.end, symbol))
+    let meaning = |(at, role): (Range<usize>, Role)| {
+        let kinds: &[_] = match role {
+            Role::Verb => &[S::Verb],
+            Role::Thing => &[S::Actor, S::Object],
+            Role::Script => &[S::Script],
+            _ => &[],
         };
-        roles(line).into_iter().filter_map(named).collect()
+        let symbol = analysis.symbol_named(kinds, &composed(&line[at.clone()]).as_str().into())?;
+        Some((at, symbol, false))
     };
-    walk.lines().flat_map(in_line).collect()
+    let mut names: Vec<_> = roles(line).into_iter().filter_map(meaning).collect();
+    if let Some(Range { start, end }) = expression_in(line) {
+        let within = analysis.names_in(&line[start..end]).into_iter();
+        names.extend(within.map(|(at, symbol, is_doubtful)| {
+            (start + at.start..start + at.end, symbol, is_doubtful)
+        }));
+    }
+    names.sort_by_key(|it| it.0.start);
+    names
 }
 
 pub(super) fn symbol_at<'a>(cursor: &Cursor, analysis: &'a Analysis) -> Option<&'a Symbol> {
@@ -53,22 +44,30 @@ pub(super) fn symbol_at<'a>(cursor: &Cursor, analysis: &'a Analysis) -> Option<&
         return analysis.symbol_at(game.id_of(path)?, *offset);
     }
     let own = game.walks().find(|it| it.uri == document.uri)?;
-    names_in(own, analysis)
+    let (start, line) = own.lines().take_while(|it| it.0 <= *offset).last()?;
+    names_in(line, analysis)
         .into_iter()
-        .find(|(at, _)| (at.start..=at.end).contains(offset))
+        .find(|(at, ..)| (at.start..=at.end).contains(&(offset - start)))
         .map(|it| it.1)
 }
 
+/// Each use, and whether it might stand for another symbol.
 pub(super) fn uses_in_walks(
     symbol: &Symbol,
     game: &OpenGame,
     analysis: &Analysis,
-) -> Vec<Location> {
-    let in_walk = |walk: &Document| -> Vec<_> {
-        let own = names_in(walk, analysis).into_iter().filter(|it| std::ptr::eq(it.1, symbol));
-        own.map(|it| walk.location(it.0)).collect()
-    };
-    game.walks().flat_map(in_walk).collect()
+) -> Vec<(Location, bool)> {
+    let mut uses = Vec::new();
+    for walk in game.walks() {
+        for (start, line) in walk.lines().filter(|it| composed(it.1).contains(symbol.name.as_str()))
+        {
+            let own = names_in(line, analysis).into_iter().filter(|it| std::ptr::eq(it.1, symbol));
+            uses.extend(own.map(|(at, _, is_doubtful)| {
+                (walk.location(start + at.start..start + at.end), is_doubtful)
+            }));
+        }
+    }
+    uses
 }
 
 pub(super) fn definitions(cursor: &Cursor) -> Vec<Location> {
@@ -82,7 +81,7 @@ pub(super) fn references(cursor: &Cursor, with_definitions: bool) -> Vec<Locatio
     let Some(symbol) = symbol_at(cursor, &analysis) else { return Vec::new() };
     let defined = symbol.definitions.iter().map(|it| &it.name).filter(|_| with_definitions);
     let in_source = defined.chain(&symbol.references).filter_map(|it| game.locate(it));
-    in_source.chain(uses_in_walks(symbol, game, &analysis)).collect()
+    in_source.chain(uses_in_walks(symbol, game, &analysis).into_iter().map(|it| it.0)).collect()
 }
 
 pub(super) fn kind_in_words(kind: SymbolKind) -> String {

@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use lsp_types::TextEdit;
-use rheum_script::{Analysis, Symbol, SymbolKind, is_name, quoted};
+use rheum_script::{Analysis, Location, Symbol, SymbolKind, is_name, quoted};
 use serde_json::{Value, json};
 
+use super::document::path_of;
 use super::navigation::{kind_in_words, symbol_at, uses_in_walks};
-use super::workspace::{Cursor, OpenGame};
+use super::workspace::{Cursor, OpenGame, aseprite_costumes};
 use crate::files::{self, composed};
+use crate::loader::is_lua_definitions;
+use crate::terminal::counted;
 use crate::walk::outline::KEYWORDS;
 
 fn renamable<'a>(cursor: &Cursor, analysis: &'a Analysis) -> Result<&'a Symbol> {
@@ -24,6 +27,18 @@ fn renamable<'a>(cursor: &Cursor, analysis: &'a Analysis) -> Result<&'a Symbol> 
         places.all(|it| game.document_of(it.file).is_some()),
         "`{name}` belongs to one of rheum's libraries"
     );
+    let costumes = aseprite_costumes(analysis.program());
+    if symbol.kind == SymbolKind::Animation && !costumes.is_empty() {
+        let built = game
+            .built_with_tags_of(analysis.program())
+            .context("save a game that builds first, so that its Aseprite tags are known")?;
+        let has_tag = |costume| {
+            built.media.costumes.get(costume).is_none_or(|it| it.repertoire().contains(name))
+        };
+        if let Some((_, file)) = costumes.into_iter().find(|it| has_tag(it.0)) {
+            bail!("`{name}` is also a tag in {file}, which cannot be changed from here");
+        }
+    }
     Ok(symbol)
 }
 
@@ -56,7 +71,14 @@ pub(super) fn to(cursor: &Cursor, new: &str) -> Result<(Value, Option<String>)> 
             edits.into_iter().map(|(bytes, text)| TextEdit::new(document.range(bytes), text));
         changes.entry(document.uri.to_string()).or_default().extend(edits);
     }
-    for place in in_walks {
+    for (place, is_doubtful) in in_walks {
+        ensure!(
+            !is_doubtful,
+            "`{}` has several meanings, and at {}:{} it may have any of them; rename it by hand",
+            symbol.name,
+            files::name_of(&path_of(place.uri.as_str())?),
+            place.range.start.line + 1
+        );
         changes
             .entry(place.uri.to_string())
             .or_default()
@@ -85,32 +107,45 @@ fn declared(symbol: &Symbol, new: &str, analysis: &Analysis) -> String {
     label.map_or_else(|| new.into(), |label| format!("{new} {}", quoted(&label)))
 }
 
+/// Whether a name stands between the quotes of a text.
+fn is_in_text(place: &Location, game: &OpenGame) -> bool {
+    game.document_of(place.file).is_some_and(|it| {
+        let before = &it.text[it.line_start(place.bytes.start)..place.bytes.start];
+        before.replace("\\\"", "").matches('"').count() % 2 == 1
+    })
+}
+
 fn cost(symbol: &Symbol, game: &OpenGame) -> Option<String> {
     let (name, kind) = (symbol.name.as_str(), kind_in_words(symbol.kind));
-    if symbol.kind == SymbolKind::Local {
-        return None;
-    }
-    let mut costs = Vec::new();
-    if symbol.kind != SymbolKind::Constant {
+    let (mut costs, is_local) = (Vec::new(), symbol.kind == SymbolKind::Local);
+    if !is_local && symbol.kind != SymbolKind::Constant {
         costs.push(format!("A save knows this {kind} by its name, so players' saves will forget what they hold of `{name}`."));
     }
-    let has_translations = files::find(&game.folder, "po").is_ok_and(|it| !it.is_empty());
-    if has_translations
-        && matches!(
+    if symbol.kind == SymbolKind::State {
+        costs.push("A text that shows the state will show its new name.".into());
+    }
+    if files::find(&game.folder, "po").is_ok_and(|it| !it.is_empty()) {
+        let in_texts = symbol.references.iter().filter(|it| is_in_text(it, game)).count();
+        if in_texts > 0 {
+            costs.push(format!(
+                "`{name}` stands between braces in {}, whose translations will not show until you run `rheum strings` and put the new name in them.",
+                counted(in_texts, "text")
+            ));
+        }
+        if matches!(
             symbol.kind,
             SymbolKind::Actor | SymbolKind::Object | SymbolKind::Room | SymbolKind::Verb
-        )
-    {
-        costs.push(
-            "Translations still apply, and `rheum strings` will bring their contexts up to date."
-                .into(),
-        );
+        ) {
+            costs.push(format!("Translations whose context has `{name}` still show, but `rheum strings` will mark them as fuzzy."));
+        }
     }
     let mentions = |text: &str| text.contains(name) || text.contains(&name.replace('-', "_"));
-    let in_lua = game
-        .documents
-        .iter()
-        .filter(|(path, it)| files::extension_of(path) == "lua" && mentions(&it.text));
+    let in_lua = game.documents.iter().filter(|(path, it)| {
+        !is_local
+            && files::extension_of(path) == "lua"
+            && !is_lua_definitions(path)
+            && mentions(&it.text)
+    });
     let in_lua: Vec<_> = in_lua.map(|it| files::name_of(it.0)).collect();
     costs.extend(
         (!in_lua.is_empty())

@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use lsp_types::{TextDocumentPositionParams, Uri};
-use rheum_engine::game::Game;
+use rheum_engine::game::program::FrameSource;
+use rheum_engine::game::{Game, Name, Program};
 use rheum_script::{Analysis, FileId, Location, Sources, ensure_source_size, is_source};
 
 use super::building::{Build, Remark};
 use super::document::{Document, path_of, uri_of};
-use crate::walk::is_walk;
+use crate::walk::outline::game_named;
+use crate::walk::{GameSource, is_walk};
 use crate::{files, loader};
 
 #[derive(Default)]
@@ -28,7 +30,22 @@ pub(super) struct OpenGame {
 
 impl OpenGame {
     pub(super) fn analysis(&self) -> Analysis<'_> {
-        Analysis::of(&self.sources)
+        let analysis = Analysis::of(&self.sources);
+        // Only a build knows the tags of Aseprite files, and without them any name might be one.
+        match self.built_with_tags_of(analysis.program()) {
+            Some(built) => {
+                analysis.with_animations(built.program.animations.iter().cloned().collect())
+            }
+            None => analysis,
+        }
+    }
+
+    /// The last build, if `program` has Aseprite costumes and that has loaded them all.
+    pub(super) fn built_with_tags_of(&self, program: &Program) -> Option<&Game> {
+        let (built, wanted) = (&*self.built.as_ref()?.0, aseprite_costumes(program));
+        let loaded = aseprite_costumes(&built.program);
+        (!wanted.is_empty() && wanted.values().all(|file| loaded.values().any(|it| it == file)))
+            .then_some(built)
     }
 
     pub(super) fn document(&self, path: &Path) -> Result<&Document> {
@@ -56,9 +73,19 @@ impl OpenGame {
         own.or_else(|| self.sources.text_of(self.sources.path(*file)))?.get(bytes.clone())
     }
 
-    /// The walks that play this game. One with a `game` line plays some other.
+    /// The walks that play this game.
     pub(super) fn walks(&self) -> impl Iterator<Item = &Document> {
-        self.documents.iter().filter(|it| is_walk(it.0) && !names_a_game(it.1)).map(|it| it.1)
+        self.documents
+            .iter()
+            .filter(|it| is_walk(it.0) && self.is_played_by(it.0, it.1))
+            .map(|it| it.1)
+    }
+
+    /// Whether a walk in the game's folder has no `game` line, or one that names that folder.
+    pub(super) fn is_played_by(&self, path: &Path, walk: &Document) -> bool {
+        walk.lines().find_map(|(_, line)| game_named(line, path)).is_none_or(|game| {
+            matches!(game, GameSource::At(it) if same_file::is_same_file(&it, &self.folder).unwrap_or(false))
+        })
     }
 
     /// The path of a file within the game, as source writes it.
@@ -83,8 +110,13 @@ impl OpenGame {
     }
 }
 
-pub(super) fn names_a_game(walk: &Document) -> bool {
-    walk.lines().any(|(_, line)| line.split_whitespace().next() == Some("game"))
+/// The file of each costume that is an Aseprite file.
+pub(super) fn aseprite_costumes(program: &Program) -> BTreeMap<&Name, &String> {
+    let files = program.costumes.iter().filter_map(|(name, costume)| match &costume.frames {
+        Some(FrameSource::Aseprite(file)) => Some((name, file)),
+        _ => None,
+    });
+    files.collect()
 }
 
 /// A place in an open file.
@@ -142,7 +174,7 @@ impl Workspace {
             .entry(folder.clone())
             .or_insert_with(|| OpenGame { folder, ..OpenGame::default() });
         let known = game.documents.insert(path.into(), Document::new(uri, text));
-        if known.is_none_or(|it| it.text != text) {
+        if known.is_none_or(|it| !it.has(text)) {
             game.collect_sources();
         }
     }
@@ -183,7 +215,7 @@ impl Workspace {
             // An editor shows a file without its byte order mark.
             let text = encoding_rs::UTF_8.decode(&bytes).0;
             if let Some(uri) =
-                uri_of(&path).filter(|_| game.documents.get(&path).is_none_or(|it| it.text != text))
+                uri_of(&path).filter(|_| game.documents.get(&path).is_none_or(|it| !it.has(&text)))
             {
                 game.documents.insert(path, Document::new(uri, &text));
                 has_changed = true;

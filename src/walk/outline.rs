@@ -8,9 +8,11 @@ use rheum_engine::game::Program;
 use rheum_script::compile_expression;
 use strum::VariantNames;
 
+use super::file::Walk;
+use super::game_source::GameSource;
 use super::keyword::Keyword;
 use super::parse::step;
-use super::phrase::{ensure_thing, sentence};
+use super::phrase::{ensure_thing, sentence, suggestion};
 use super::step::{Act, Action, Condition, GameStep, Quotation, Step, Until};
 use super::words::Words;
 
@@ -92,6 +94,24 @@ pub(crate) fn roles(line: &str) -> Vec<(Range<usize>, Role)> {
     ranges.iter().cloned().zip((0..words.len()).map(role)).collect()
 }
 
+/// Where the expression of a step is, if it has one.
+pub(crate) fn expression_in(line: &str) -> Option<Range<usize>> {
+    let (ranges, code) = (words_in(line), Words::of(line).as_str());
+    let words: Vec<_> = ranges.iter().map(|it| &line[it.clone()]).collect();
+    let first = (1..=words.len()).find(|&it| role_after(&words[..it]) == Role::Value)?;
+    let is_phrase = words[first..]
+        .iter()
+        .find(|it| **it != "not")
+        .is_some_and(|it| ["said", "game"].contains(it));
+    (!is_phrase).then(|| ranges[first - 1].end..line.find(code).unwrap_or(0) + code.len())
+}
+
+/// The game that a line of the walk at `path` names, if it is a `game` line.
+pub(crate) fn game_named(line: &str, path: &Path) -> Option<GameSource> {
+    let is_game = Words::of(line).peek() == "game";
+    is_game.then(|| Walk::parse(path, format!("{line}\nshot a").as_bytes()).ok()?.game)?
+}
+
 /// The role of the word that is being typed at the end of `before`.
 pub(crate) fn role_at_end(before: &str) -> Role {
     let (ranges, is_in_quotes) = (words_in(before), before.matches('"').count() % 2 == 1);
@@ -115,6 +135,15 @@ pub(crate) fn check_line(line: &str, folder: &Path, program: Option<&Program>) -
     match step {
         GameStep::Act(Act { action: Action::Sentence { verb, first, second }, .. }) => {
             sentence(&verb, &first, second.as_ref(), program).map(drop)
+        }
+        GameStep::Act(Act { action: Action::Press(script, _), .. })
+            if !program.scripts.contains_key(&script) =>
+        {
+            let near = suggestion(
+                script.as_str(),
+                program.scripts.keys().map(rheum_engine::game::Name::as_str),
+            );
+            anyhow::bail!("there is no script `{script}`{near}")
         }
         GameStep::Expect(condition) | GameStep::Wait(Until::Holds(condition)) => match condition {
             Condition::True(expression) => compile_expression(program, &expression).map(drop),

@@ -181,6 +181,9 @@ fn completion_knows_files_and_a_walks_verbs_things_and_choices() {
         ("a.walk", "lo|", "look-at", "kettle"),
         ("a.walk", "use key with |", "kettle", "look-at"),
         ("a.walk", "expect |", "pokes", "look-at"),
+        ("a.walk", "expect state-of door is |", "locked open", "pokes"),
+        ("a.rheum", "object a { class tool }; object b { verb use with |", "tool", "look-at"),
+        ("a.rheum", "dialogue d { choice \"a\" once |", "silently if", "once"),
         ("a.walk", "choose \"|", "Any tea?", "kettle"),
     ] {
         let labels = labels(&editor.ask_at("completion", file, marked, json!({})).unwrap());
@@ -240,6 +243,50 @@ fn a_rename_keeps_the_game_as_it_looks_tells_its_cost_and_refuses_a_clash() {
     editor.folder.run("rheum test tea");
     let told = editor.notifications.iter().find(|it| it.method == "window/showMessage").unwrap();
     assert!(told.params["message"].as_str().unwrap().contains("saves will forget"));
+}
+
+#[test]
+fn a_rename_reads_walks_as_the_language_does_and_refuses_what_only_play_can_tell() {
+    let mut editor = Editor::new();
+    let source = "object lamp { class tool }\nobject shed { states dark lamp; verb use with tool { log lamp in tool } }\n\
+                  variable n\nscript s { n is 1 }";
+    let walk = "game .\nexpect state-of shed in [lamp, dark]\nexpect room-of lamp is nothing\nexpect \"{n}\" is \"1\"";
+    editor.folder.write("tea/a.walk", walk);
+    let count = |editor: &mut Editor, source: &str, marked: &str| {
+        let marked = source.replacen(&marked.replace('|', ""), marked, 1);
+        let edit = editor.ask_at("rename", "a.rheum", &marked, json!({ "newName": "torch" }))?;
+        let in_file = |file| edit["changes"][editor.uri(file)].as_array().map_or(0, Vec::len);
+        Ok::<_, String>([in_file("a.rheum"), in_file("a.walk")])
+    };
+    assert_eq!(count(&mut editor, source, "class to|ol"), Ok([3, 0]));
+    assert_eq!(count(&mut editor, source, "variable |n"), Ok([2, 1]));
+    assert!(
+        count(&mut editor, source, "object la|mp")
+            .unwrap_err()
+            .contains("at a.rheum:2 it may have any")
+    );
+    let typed = source.replace("log lamp in tool", "pick-up lamp");
+    assert_eq!(count(&mut editor, &typed, "object la|mp"), Ok([2, 1]));
+    assert_eq!(count(&mut editor, &typed, "dark la|mp"), Ok([1, 1]));
+    let broken = format!("{typed}\nscript t {{ log n ) }}");
+    assert!(count(&mut editor, &broken, "variable |n").unwrap_err().contains("cannot be read"));
+    let automatic = "costume c { like edna; animation talk frame 1 }";
+    assert!(count(&mut editor, automatic, "ta|lk").unwrap_err().contains("the engine plays"));
+}
+
+#[test]
+fn an_aseprite_costume_hides_no_misspelt_name_and_keeps_its_tags() {
+    let mut editor = Editor::new();
+    editor.folder.copy("testdata/game/costumes/mara.aseprite", "tea/mara.aseprite");
+    let source = "actor mara { costume \"mara.aseprite\" }\nscript idle { log pokes }\n";
+    editor.folder.write("tea/a.rheum", source);
+    editor.open("a.rheum", source);
+    editor.diagnostic("a.rheum", "idle");
+    let marked = editor.text("game.rheum").replacen("animation reach", "animation re|ach", 1);
+    let refusal = editor.ask_at("rename", "game.rheum", &marked, json!({ "newName": "grab" }));
+    assert!(refusal.unwrap_err().contains("a tag in mara.aseprite"));
+    editor.open("a.rheum", &source.replace("pokes", "pkoes + 1"));
+    assert_eq!(editor.diagnostic("a.rheum", "did you mean `pokes`")["data"], "pokes");
 }
 
 #[test]

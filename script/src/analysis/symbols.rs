@@ -2,16 +2,16 @@
 
 mod code;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rheum_engine::game::Name;
 use rheum_engine::world::commands::Kind;
 use strum::VariantArray;
 
 use crate::declare::{Declared, animation_names};
-use crate::lexer::{Token, TokenKind};
+use crate::lexer::{Token, TokenKind, is_in_word};
 use crate::source::{FileId, Location, Sources, Span};
-use crate::syntax::{Entry, Word};
+use crate::syntax::{Entry, Expression, Word};
 
 /// What a name stands for. Where a name has several meanings and its place does not tell, the
 /// first in this order is taken.
@@ -21,7 +21,7 @@ pub enum SymbolKind {
     Local,
     /// A `variable`.
     Variable,
-    /// A `constant`.
+    /// A `constant`, or a class, which is a constant list of things.
     Constant,
     /// An `actor`.
     Actor,
@@ -85,6 +85,9 @@ pub struct Symbol {
     pub definitions: Vec<Definition>,
     /// Where the name is used, in the order of the source.
     pub references: Vec<Location>,
+    /// The uses of the name that may stand for this or for another symbol, since only play decides
+    /// what the value is taken for. Each is also a reference of the first of them.
+    pub doubtful_uses: Vec<Location>,
 }
 
 /// One place that defines a [`Symbol`].
@@ -101,6 +104,7 @@ pub(super) struct SymbolTable {
     /// Each definition and reference, in order, with the index of its symbol.
     occurrences: Vec<(Location, usize)>,
     globals: BTreeMap<(SymbolKind, Name), usize>,
+    passed_kinds: BTreeSet<SymbolKind>,
 }
 
 fn start_of(location: &Location) -> (FileId, usize) {
@@ -109,8 +113,7 @@ fn start_of(location: &Location) -> (FileId, usize) {
 
 impl SymbolTable {
     pub(super) fn of(declared: &Declared, sources: &Sources) -> Self {
-        let (symbols, globals, locals) = Default::default();
-        let mut resolver = Resolver { sources, symbols, globals, locals };
+        let mut resolver = Resolver::new(sources);
         declared.entries.iter().for_each(|entry| resolver.declaration(entry));
         for (kind, word) in &declared.references {
             resolver.refer(kinds_for(*kind), &word.name, word.span);
@@ -119,6 +122,7 @@ impl SymbolTable {
             resolver.expression(value, Kind::Value);
         }
         declared.code.iter().for_each(|code| resolver.routine(code));
+        resolver.settle_untyped();
 
         let (mut symbols, mut occurrences) = (resolver.symbols, Vec::new());
         for (index, symbol) in symbols.iter_mut().enumerate() {
@@ -127,7 +131,12 @@ impl SymbolTable {
             occurrences.extend(all.map(|location| (location.clone(), index)));
         }
         occurrences.sort_by_key(|(location, _)| (start_of(location), location.bytes.end));
-        Self { symbols, occurrences, globals: resolver.globals }
+        Self {
+            symbols,
+            occurrences,
+            globals: resolver.globals,
+            passed_kinds: resolver.passed_kinds,
+        }
     }
 
     pub(super) fn named(&self, kinds: &[SymbolKind], name: &Name) -> Option<&Symbol> {
@@ -135,6 +144,36 @@ impl SymbolTable {
             .iter()
             .find_map(|&kind| self.globals.get(&(kind, name.clone())))
             .map(|&it| &self.symbols[it])
+    }
+
+    /// What the names in an expression from outside the source stand for. Each comes with its place, and
+    /// whether it might stand for something else.
+    pub(super) fn names_in(
+        &self,
+        expression: &Expression,
+        file: FileId,
+        sources: &Sources,
+    ) -> Vec<(Location, &Symbol, bool)> {
+        let mut resolver =
+            Resolver { passed_kinds: self.passed_kinds.clone(), ..Resolver::new(sources) };
+        for word in sources.file(file).text.split(|it| !is_in_word(it) && it != '-') {
+            let name = Name::from(word.trim_start_matches('-'));
+            for &kind in
+                SymbolKind::VARIANTS.iter().filter(|&&it| self.named(&[it], &name).is_some())
+            {
+                resolver.symbol(kind, &name);
+            }
+        }
+        resolver.expression(expression, Kind::Value);
+        resolver.settle_untyped();
+        let mut found = Vec::new();
+        for Symbol { kind, name, references, doubtful_uses, .. } in resolver.symbols {
+            let Some(symbol) = self.named(&[kind], &name) else { continue };
+            let sure = references.into_iter().filter(|it| !doubtful_uses.contains(it));
+            found.extend(sure.map(|it| (it, symbol, false)));
+            found.extend(doubtful_uses.into_iter().map(|it| (it, symbol, true)));
+        }
+        found
     }
 
     pub(super) fn at(&self, file: FileId, offset: usize) -> Option<&Symbol> {
@@ -199,9 +238,45 @@ struct Resolver<'a> {
     globals: BTreeMap<(SymbolKind, Name), usize>,
     /// The indices of the locals in scope, the innermost last.
     locals: Vec<usize>,
+    /// The uses of names whose place does not tell their kind.
+    untyped: Vec<(Name, Span)>,
+    /// The second things of handlers, of which some are classes.
+    partners: Vec<Word>,
+    /// The kinds that the game works out in play, so that any value may end up as one.
+    passed_kinds: BTreeSet<SymbolKind>,
 }
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
+    fn new(sources: &'a Sources) -> Self {
+        use SymbolKind as S;
+        let (symbols, globals, locals, untyped, partners) = Default::default();
+        // These come from the engine as values, as `other`, `the-verb`, `room-of` and `state-of` do.
+        let passed_kinds = [S::Actor, S::Object, S::Room, S::Verb, S::State].into();
+        Self { sources, symbols, globals, locals, untyped, partners, passed_kinds }
+    }
+
+    /// Gives each untyped use to the meaning that a value can have in this game.
+    fn settle_untyped(&mut self) {
+        for Word { name, span } in std::mem::take(&mut self.partners) {
+            let is_thing = self.find(kinds_for(Kind::Thing), &name).is_some();
+            if let Some(class) = self.find(&[SymbolKind::Constant], &name).filter(|_| !is_thing) {
+                self.add_reference(class, span);
+            }
+        }
+        for (name, span) in std::mem::take(&mut self.untyped) {
+            let passed: Vec<_> =
+                self.passed_kinds.iter().filter_map(|&it| self.find(&[it], &name)).collect();
+            if let Some(index) =
+                passed.first().copied().or_else(|| self.find(SymbolKind::VARIANTS, &name))
+            {
+                self.add_reference(index, span);
+            }
+            for &index in passed.iter().filter(|_| passed.len() > 1) {
+                self.symbols[index].doubtful_uses.push(self.sources.location(span));
+            }
+        }
+    }
+
     /// The index of a symbol, which is added if it is new.
     fn symbol(&mut self, kind: SymbolKind, name: &Name) -> usize {
         let mut index = self.symbols.len();
@@ -209,8 +284,14 @@ impl Resolver<'_> {
             index = *self.globals.entry((kind, name.clone())).or_insert(index);
         }
         if index == self.symbols.len() {
-            let (definitions, references) = Default::default();
-            self.symbols.push(Symbol { kind, name: name.clone(), definitions, references });
+            let (definitions, references, doubtful_uses) = Default::default();
+            self.symbols.push(Symbol {
+                kind,
+                name: name.clone(),
+                definitions,
+                references,
+                doubtful_uses,
+            });
         }
         index
     }
@@ -232,10 +313,9 @@ impl Resolver<'_> {
 
     /// Records a use of a name as one of `kinds`, or failing that as whatever it is.
     fn refer(&mut self, kinds: &[SymbolKind], name: &Name, span: Span) {
-        if let Some(index) =
-            self.find(kinds, name).or_else(|| self.find(SymbolKind::VARIANTS, name))
-        {
-            self.add_reference(index, span);
+        match self.find(kinds, name) {
+            Some(index) => self.add_reference(index, span),
+            None => self.untyped.push((name.clone(), span)),
         }
     }
 
@@ -280,6 +360,15 @@ impl Resolver<'_> {
             (S::Room, "colors") => (S::Range, 1),
             (S::Room, "cycle") => (S::Cycle, 1),
             (S::Actor | S::Object, "state") => (S::State, 1),
+            (S::Actor | S::Object, "class") => (S::Constant, usize::MAX),
+            (S::Actor | S::Object, "verb") => {
+                let link = entry
+                    .arguments
+                    .windows(2)
+                    .position(|it| it.iter().all(|it| it.as_word().is_some()));
+                let partners = link.into_iter().flat_map(|at| &entry.arguments[at + 2..]);
+                return self.partners.extend(partners.filter_map(Token::as_word));
+            }
             (S::Actor | S::Object, "states") => (S::State, usize::MAX),
             (S::Costume, "animation") => {
                 // `wave-left` defines `wave` too, which is the first part of the word.

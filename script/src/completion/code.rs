@@ -34,6 +34,15 @@ pub(super) fn completions(
         [] if !context.is_in_placeholder => offers.statement(),
         [only] if only.is("meanwhile") => offers.commands(Command::allows_meanwhile),
         [only] if only.is("local") || only.is("for") => {}
+        [first, _, rest @ ..]
+            if first.is("choice") && rest.iter().all(|it| it.is("once") || it.is("silently")) =>
+        {
+            offers.keywords(
+                ["once", "silently", "if"]
+                    .into_iter()
+                    .filter(|word| rest.iter().all(|it| !it.is(word))),
+            );
+        }
         _ => offers.within(line),
     }
     offers.all

@@ -7,7 +7,9 @@ use std::ops::Range;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::analysis::{Analysis, Symbol, SymbolKind};
+use crate::declare::animation_names;
 use crate::source::{FileId, Location};
+use rheum_engine::game::AUTOMATIC;
 
 /// By file and in order, the bytes that are to be replaced in it as it was saved, and their new text.
 pub type Replacements = BTreeMap<FileId, Vec<(Range<usize>, String)>>;
@@ -23,6 +25,7 @@ pub(super) fn replaced(saved: &[u8], replacements: &[(Range<usize>, String)]) ->
 impl Analysis<'_> {
     /// What renames `symbol` as `new`. Its declaration gets `declared`, which may add a label.
     pub fn renaming(&self, symbol: &Symbol, new: &str, declared: &str) -> Result<Replacements> {
+        self.ensure_all_uses_are_known(symbol)?;
         // A costume that a thing gives as a file has the thing's name.
         let is_file = |it: &Location| {
             self.sources.file(it.file).saved_bytes().get(it.bytes.start) == Some(&b'"')
@@ -44,6 +47,36 @@ impl Analysis<'_> {
             in_file.dedup_by_key(|it| it.0.start);
         }
         self.ensure_alike(&replacements, new).map(|()| replacements)
+    }
+
+    fn ensure_all_uses_are_known(
+        &self,
+        Symbol { kind, name, doubtful_uses, .. }: &Symbol,
+    ) -> Result<()> {
+        if *kind == SymbolKind::Animation {
+            let action = animation_names(name).next().unwrap_or_default();
+            ensure!(
+                !AUTOMATIC.contains(&action.as_str()),
+                "the engine plays `{action}` by that name"
+            );
+            ensure!(action == *name, "`{name}` is a facing of `{action}`; rename that");
+        }
+        if let Some(Location { file, bytes }) = doubtful_uses.first() {
+            let before = &self.sources.file(*file).saved_bytes()[..bytes.start];
+            let (path, line) = (self.sources.path(*file), before.split(|&it| it == b'\n').count());
+            bail!(
+                "`{name}` has several meanings, and at {path}:{line} it may have any of them; rename it by hand"
+            );
+        }
+        // The lines that cannot be read may use the name.
+        let has_name = |file: &FileId| self.sources.file(*file).text.contains(name.as_str());
+        let is_broken = |file: &FileId| {
+            *kind != SymbolKind::Local && !self.sources.tree(*file).errors.is_empty()
+        };
+        let broken = self.sources.ids().filter(has_name).find(is_broken);
+        broken.map_or(Ok(()), |it| {
+            bail!("{} has lines that cannot be read; mend those first", self.sources.path(it))
+        })
     }
 
     /// Fails unless the new source has as few errors, and each symbol in it as many definitions and uses.

@@ -5,8 +5,10 @@ use std::ops::Range;
 
 use super::Property;
 use super::property::{plain_text, quoted};
+use crate::declare::ME;
 use crate::lexer::{Token, TokenKind};
 use rheum_engine::game::Name;
+use rheum_engine::world::commands::{Command, Effect, Text};
 
 /// The words that begin a part of a line, after its keyword and its first value.
 const CLAUSES: [&str; 9] =
@@ -30,11 +32,19 @@ pub enum Answer {
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Say { text, is_its_own: true } => write!(f, "say me {}", quoted(text)),
-            Self::Say { text, .. } => write!(f, "say {}", quoted(text)),
-            Self::ComeOut(door) => write!(f, "come-out {door}"),
+            Self::Say { text, is_its_own: true } => write!(f, "{} {ME} {}", saying(), quoted(text)),
+            Self::Say { text, .. } => write!(f, "{} {}", saying(), quoted(text)),
+            Self::ComeOut(door) => write!(f, "{} {door}", coming_out()),
         }
     }
+}
+
+fn saying() -> &'static str {
+    Command::all().find(|it| matches!(it.text, Text::Line { .. })).map_or("", Command::name)
+}
+
+fn coming_out() -> &'static str {
+    Command::all().find(|it| it.effect() == Effect::ComeOut).map_or("", Command::name)
 }
 
 fn is_clause(token: &Token) -> bool {
@@ -108,9 +118,9 @@ impl Property {
             })
         };
         match &self.block_tokens()[..] {
-            [_, word, text, _] if word.is("say") => say(text, false),
-            [_, word, me, text, _] if word.is("say") && me.is("me") => say(text, true),
-            [_, word, door, _] if word.is("come-out") => {
+            [_, word, text, _] if word.is(saying()) => say(text, false),
+            [_, word, me, text, _] if word.is(saying()) && me.is(ME) => say(text, true),
+            [_, word, door, _] if word.is(coming_out()) => {
                 Some(Answer::ComeOut(door.as_word()?.name))
             }
             _ => None,

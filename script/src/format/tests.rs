@@ -51,3 +51,10 @@ fn any_tokens_keep_their_meaning_and_a_second_pass_changes_nothing() {
     }
     assert!(count > 5000, "{count}");
 }
+
+#[test]
+fn points_in_brackets_stay_points_and_a_long_condition_does_not_indent_its_block() {
+    for tidy in ["when (1,2), (3,4) {}\n", "class a, b\n", "if (a and\n  b) {\n  log 1\n}\n"] {
+        assert_eq!(formatted(&tidy.replace(", ", ",")).unwrap(), tidy);
+    }
+}

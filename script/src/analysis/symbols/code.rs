@@ -146,6 +146,11 @@ impl Resolver<'_> {
     }
 
     pub(super) fn expression(&mut self, expression: &Expression, wanted: Kind) {
+        let is_written = match &expression.kind {
+            ExpressionKind::Name(name) => self.local(name).or(self.find(VALUES, name)).is_none(),
+            other => matches!(other, ExpressionKind::Literal(_)),
+        };
+        self.passed_kinds.extend(kinds_for(wanted).iter().filter(|_| !is_written));
         match &expression.kind {
             ExpressionKind::Literal(_) => {}
             ExpressionKind::Name(name) => {
@@ -156,14 +161,19 @@ impl Resolver<'_> {
                     self.name(name, span, wanted);
                 }
             }
+            ExpressionKind::List(values) if wanted == Kind::State => {
+                for value in values {
+                    self.expression(value, wanted);
+                }
+            }
             ExpressionKind::Template(_, values)
             | ExpressionKind::List(values)
             | ExpressionKind::Map(values) => {
                 self.values(values);
             }
             ExpressionKind::Not(inner) => self.values([&**inner]),
-            ExpressionKind::Binary(Operator::Is, pair) => {
-                self.values([&pair[0]]);
+            ExpressionKind::Binary(Operator::Is | Operator::In, pair) => {
+                self.expression(&pair[0], compared_with(&pair[1]));
                 self.expression(&pair[1], compared_with(&pair[0]));
             }
             ExpressionKind::Binary(_, pair) => self.values(&**pair),
@@ -180,10 +190,13 @@ impl Resolver<'_> {
         }
     }
 
+    fn local(&self, name: &Name) -> Option<usize> {
+        self.locals.iter().rfind(|&&it| self.symbols[it].name == *name).copied()
+    }
+
     /// The order is the compiler's: a local, a name of the kind wanted, a value, and then the rest.
     fn name(&mut self, name: &Name, span: Span, wanted: Kind) {
-        let local = self.locals.iter().rfind(|&&it| self.symbols[it].name == *name).copied();
-        if let Some(index) = local.or_else(|| self.find(kinds_for(wanted), name)) {
+        if let Some(index) = self.local(name).or_else(|| self.find(kinds_for(wanted), name)) {
             return self.add_reference(index, span);
         }
         if is_built_in(name, wanted) {
