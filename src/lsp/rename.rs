@@ -128,7 +128,7 @@ fn cost(symbol: &Symbol, game: &OpenGame) -> Option<String> {
         let in_texts = symbol.references.iter().filter(|it| is_in_text(it, game)).count();
         if in_texts > 0 {
             costs.push(format!(
-                "`{name}` stands between braces in {}, whose translations will not show until you run `rheum strings` and put the new name in them.",
+                "`{name}` stands between braces in {}, whose translations need the new name too; `rheum strings` marks them.",
                 counted(in_texts, "text")
             ));
         }
