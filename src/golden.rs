@@ -14,8 +14,7 @@ mod suite;
 mod trace;
 
 pub(crate) use case::HardwareSelection;
-pub(crate) use folder::Folder;
-pub(crate) use folder::SNAPSHOTS;
+pub(crate) use folder::{Folder, is_in_snapshots};
 pub(crate) use report::{html_report, junit_report};
 pub(crate) use review::Pending;
 pub(crate) use suite::{Listings, Policy, Status, Suite, WalkResult};

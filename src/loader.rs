@@ -10,7 +10,7 @@ use rheum_engine::game::{Decodings, Game};
 use rheum_script::{EXTENSION, Sources, compile};
 
 pub(crate) use self::assets::assets_in;
-pub(crate) use self::sources::{is_lua_definitions, read_sources, save_sources};
+pub(crate) use self::sources::{is_lua_definitions, path_within, read_sources, save_sources};
 use crate::files::{self, InFile};
 
 pub(crate) const BUILT_GAME_PREFIX: &[u8; 6] = b"rheum-";
@@ -48,6 +48,10 @@ pub(crate) fn folder_with_source_around(inner: &Path) -> Option<&Path> {
     };
     (inner.ancestors().find(|folder| source_in(folder).any(declares_game)))
         .or_else(|| inner.ancestors().find(|folder| source_in(folder).next().is_some()))
+}
+
+pub(crate) fn has_translations(folder: &Path) -> Result<bool> {
+    Ok(!files::find(folder, rheum_engine::translation::EXTENSION)?.is_empty())
 }
 
 /// Compiles every `.rheum` file in a folder and those within it.

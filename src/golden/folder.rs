@@ -9,7 +9,12 @@ use anyhow::Result;
 use crate::files::{self, InFile};
 use crate::{Plugs, walk};
 
-pub(crate) const SNAPSHOTS: &str = "snapshots";
+const SNAPSHOTS: &str = "snapshots";
+
+/// Whether a path within a game is among its goldens, and so is none of its art.
+pub(crate) fn is_in_snapshots(path: &str) -> bool {
+    path.split('/').any(|it| it == SNAPSHOTS)
+}
 const PENDING: &str = "pending";
 const DIFF_ENDING: &str = ".diff.png";
 const REPORT: &str = "report.html";

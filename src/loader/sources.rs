@@ -14,12 +14,16 @@ pub(crate) fn is_lua_definitions(path: &Path) -> bool {
     files::name_of(path).ends_with(".d.lua")
 }
 
+/// The path of a file within a game's folder, as source writes it.
+pub(crate) fn path_within(folder: &Path, path: &Path) -> Result<String> {
+    let parts: Vec<_> = path.strip_prefix(folder)?.iter().map(|it| it.to_string_lossy()).collect();
+    Ok(parts.join("/"))
+}
+
 /// Every source file in a folder or within it.
 pub(crate) fn read_sources(folder: &Path) -> Result<SourceEditor> {
     let read = |path: PathBuf| {
-        let parts: Vec<_> =
-            path.strip_prefix(folder)?.iter().map(|part| part.to_string_lossy()).collect();
-        Ok((parts.join("/"), files::read_unnamed(&path).in_file(&path)?))
+        Ok((path_within(folder, &path)?, files::read_unnamed(&path).in_file(&path)?))
     };
     let mut spellings = Spellings::default();
     let stored = spellings.of(folder, SYSTEM_FILE.as_ref());

@@ -15,9 +15,10 @@ use rheum_script::{
 
 use super::Client;
 use super::workspace::{Cursor, OpenGame};
+use crate::golden::is_in_snapshots;
 use crate::walk::is_walk;
 use crate::walk::outline::{KEYWORDS, Role, role_at_end};
-use crate::{Plugs, files};
+use crate::{Plugs, files, loader};
 
 /// What is offered, and the part of the text that it replaces.
 type Offers = (Vec<CompletionItem>, Range<usize>);
@@ -95,17 +96,13 @@ fn of_command(command: &Command, client: Client) -> CompletionItem {
 }
 
 fn paths(folder: &Path) -> Vec<CompletionItem> {
-    let is_asset = |it: &&std::path::PathBuf| {
-        it.is_file()
-            && !is_source(it)
-            && !is_walk(it)
-            && !it
-                .strip_prefix(folder)
-                .is_ok_and(|it| it.iter().any(|it| it == crate::golden::SNAPSHOTS))
-    };
     let all = files::all_within(folder).unwrap_or_default();
-    let names = all.iter().filter(is_asset).filter_map(|path| OpenGame::name_of(folder, path));
-    names.map(|name| item(&name, CompletionItemKind::FILE, None)).collect()
+    let assets = all.iter().filter(|it| it.is_file() && !is_source(it) && !is_walk(it));
+    let names = assets.filter_map(|path| loader::path_within(folder, path).ok());
+    names
+        .filter(|it| !is_in_snapshots(it))
+        .map(|it| item(&it, CompletionItemKind::FILE, None))
+        .collect()
 }
 
 fn in_walk(cursor: &Cursor, plugs: &Plugs) -> Offers {

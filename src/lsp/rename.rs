@@ -11,7 +11,7 @@ use super::document::path_of;
 use super::navigation::{kind_in_words, symbol_at, uses_in_walks};
 use super::workspace::{Cursor, OpenGame, aseprite_costumes};
 use crate::files::{self, composed};
-use crate::loader::is_lua_definitions;
+use crate::loader::{has_translations, is_lua_definitions};
 use crate::terminal::counted;
 use crate::walk::outline::KEYWORDS;
 
@@ -124,7 +124,7 @@ fn cost(symbol: &Symbol, game: &OpenGame) -> Option<String> {
     if symbol.kind == SymbolKind::State {
         costs.push("A text that shows the state will show its new name.".into());
     }
-    if files::find(&game.folder, "po").is_ok_and(|it| !it.is_empty()) {
+    if has_translations(&game.folder).unwrap_or(false) {
         let in_texts = symbol.references.iter().filter(|it| is_in_text(it, game)).count();
         if in_texts > 0 {
             costs.push(format!(

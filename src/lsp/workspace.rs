@@ -88,18 +88,11 @@ impl OpenGame {
         })
     }
 
-    /// The path of a file within the game, as source writes it.
-    pub(super) fn name_of(folder: &Path, path: &Path) -> Option<String> {
-        let parts: Vec<_> =
-            path.strip_prefix(folder).ok()?.iter().map(|it| it.to_string_lossy()).collect();
-        Some(parts.join("/"))
-    }
-
     fn collect_sources(&mut self) {
         (self.sources, self.paths) = Default::default();
         let is_compiled = |path: &Path| is_source(path) && !loader::is_lua_definitions(path);
         for (path, document) in self.documents.iter().filter(|it| is_compiled(it.0)) {
-            if let Some(name) = Self::name_of(&self.folder, path)
+            if let Ok(name) = loader::path_within(&self.folder, path)
                 && self.sources.add(&name, document.text.as_bytes()).is_ok()
             {
                 self.paths.extend(

@@ -6,23 +6,20 @@ use anyhow::Result;
 use strum::VariantArray;
 
 use super::command::ConsoleCommand;
+use super::debugger::lua_call;
 use super::{Goal, Workshop};
 use rheum_engine::game::{Game, Value};
 use rheum_engine::session::Session;
 use rheum_engine::world::World;
-use rheum_engine::world::tools::{Answer, Home, LuaCall};
+use rheum_engine::world::tools::Answer;
 use rheum_script::{self as script, Entered, Extension, lua};
 
 impl Workshop {
-    fn lua_call(&self, world: &World) -> Option<LuaCall> {
-        if let Home::Lua(call) = world.call_view(self.focus?)?.home { Some(call) } else { None }
-    }
-
     /// Whether a typed line is Lua: it is if the focus is on a Lua call, or if it looks like Lua
     /// and the game has some.
     fn is_lua(&self, world: &World, text: &str) -> bool {
         self.game.program.lua.is_some()
-            && (lua::looks_like_lua(text) || self.lua_call(world).is_some())
+            && (lua::looks_like_lua(text) || lua_call(world, self.focus).is_some())
     }
 
     pub(super) fn is_unfinished(&self, world: &World, text: &str) -> bool {
@@ -35,7 +32,7 @@ impl Workshop {
 
     fn compile(&self, world: &World, text: &str) -> Result<Entered> {
         let game = world.game();
-        let in_lua = || lua::compile_lua_line(&game.program, text, self.lua_call(world));
+        let in_lua = || lua::compile_lua_line(&game.program, text, lua_call(world, self.focus));
         if let Some(extension) = self.is_lua(world, text).then(in_lua).flatten() {
             return Ok(Entered::Statements(extension));
         }

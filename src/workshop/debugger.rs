@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 pub(crate) use self::expression::Expression;
+pub(super) use self::expression::lua_call;
 pub(crate) use self::line::Line;
 use rheum_engine::game::Program;
 use rheum_engine::world::tools::Focus;

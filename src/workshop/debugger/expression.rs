@@ -26,6 +26,11 @@ enum Scope {
     Lua(LuaCall, Vec<Name>),
 }
 
+/// The call in focus, if it is Lua's.
+pub(in crate::workshop) fn lua_call(world: &World, focus: Option<Focus>) -> Option<LuaCall> {
+    if let Home::Lua(call) = world.call_view(focus?)?.home { Some(call) } else { None }
+}
+
 impl Expression {
     pub(crate) fn new(text: &str) -> Self {
         Self { text: text.trim().into(), compiled: None }
@@ -110,9 +115,7 @@ impl Expression {
             4 * MAX_LUA_ITEMS,
             self.text
         );
-        let call = focus.and_then(|it| {
-            if let Home::Lua(call) = world.call_view(it)?.home { Some(call) } else { None }
-        });
+        let call = lua_call(world, focus);
         let Extension { program, routine } =
             lua::compile_lua_line(&world.game().program, &code, call)
                 .context("the game has no Lua")?;

@@ -15,7 +15,7 @@ struct Moment {
 
 const END_OF_TICK: usize = usize::MAX;
 
-/// Halts a tick when it has so many chances fewer.
+/// Halts a tick at the last of so many calls to its observer.
 struct Countdown(usize);
 
 impl Countdown {
@@ -51,7 +51,7 @@ impl Debugger {
         let is_searched = |world: &World| {
             std::mem::replace(&mut had_task, stepping.task.is_none_or(|it| world.has_task(it)))
         };
-        let found = self.search(probe, session, is_searched, &|_| true)?;
+        let found = self.search(probe, usize::MAX, session, is_searched, &|_| true)?;
         Some(self.go_back(found, session))
     }
 
@@ -64,8 +64,8 @@ impl Debugger {
         is_searched: impl FnMut(&World) -> bool,
     ) -> Option<Stop> {
         let probe = Some(Self { stepping: None, ..self.clone() }).filter(Self::is_active)?;
-        let found = self.search(probe, session, is_searched, &|_| true)?;
-        (found.0.ticks_ago <= ticks).then(|| self.go_back(found, session))
+        let found = self.search(probe, ticks, session, is_searched, &|_| true)?;
+        Some(self.go_back(found, session))
     }
 
     /// Goes back to the start of a line at which a task has failed, if that was in the latest tick.
@@ -74,26 +74,34 @@ impl Debugger {
         line: Line,
         session: &mut Session,
     ) -> Option<Stop> {
-        let (mut probe, mut is_latest) = (Self::default(), true);
+        let mut probe = Self::default();
         probe.add_breakpoint(line, None);
         let has_ended = |stop: &Stop| stop.task.is_some_and(|it| !session.world().has_task(it));
-        let found = self.search(probe, session, |_| std::mem::take(&mut is_latest), &has_ended)?;
-        (found.0.ticks_ago == 1).then(|| self.go_back(found, session))
+        let found = self.search(probe, 1, session, |_| true, &has_ended)?;
+        Some(self.go_back(found, session))
     }
 
-    /// The last stop of `probe` before now that `is_wanted`.
+    /// The last stop of `probe` before now that `is_wanted`, if that is within `most_ticks`.
     fn search(
         &self,
         mut probe: Self,
+        most_ticks: usize,
         session: &Session,
         mut is_searched: impl FnMut(&World) -> bool,
         is_wanted: &dyn Fn(&Stop) -> bool,
     ) -> Option<(Moment, Stop)> {
         let (now, mut ticks_ago) = (self.chances_in(session.world()), 0);
-        session.history().take_while(|(world, _)| is_searched(world)).find_map(|(world, ticks)| {
+        for (world, ticks) in session.history() {
+            if ticks_ago >= most_ticks || !is_searched(world) {
+                break;
+            }
             ticks_ago += ticks.len();
-            probe.last_stop(world.clone(), ticks, (ticks_ago, now), is_wanted)
-        })
+            if let Some(found) = probe.last_stop(world.clone(), ticks, (ticks_ago, now), is_wanted)
+            {
+                return Some(found).filter(|(moment, _)| moment.ticks_ago <= most_ticks);
+            }
+        }
+        None
     }
 
     fn go_back(&mut self, (moment, stop): (Moment, Stop), session: &mut Session) -> Stop {

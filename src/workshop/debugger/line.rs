@@ -74,6 +74,7 @@ impl Line {
 
     /// Fails if a condition cannot be compiled here. In Lua that shows only when it is run.
     pub(crate) fn check_condition(&self, condition: Option<&str>, program: &Program) -> Result<()> {
+        let Some(condition) = condition.filter(|it| !it.trim().is_empty()) else { return Ok(()) };
         let here = program.stops().filter(|&(id, file, line)| {
             file == self.file && line == self.number && !program.is_lua(id)
         });
@@ -87,10 +88,11 @@ impl Line {
             .filter(|(_, (_, line))| *line == self.number)
             .map(|(id, (offset, _))| program.locals_at(id, offset.into()))
             .collect();
+        if scopes.is_empty() {
+            return Ok(());
+        }
         let locals: BTreeSet<_> = scopes.concat().into_iter().collect();
-        let condition = condition.filter(|it| !it.trim().is_empty() && !scopes.is_empty());
-        condition
-            .map_or(Ok(()), |it| Expression::new(it).check(program, locals.into_iter().collect()))
+        Expression::new(condition).check(program, locals.into_iter().collect())
     }
 
     /// Wherever an edit has put this line of text.

@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use super::scene::{Revision, Scene};
 use super::terms::{Edit, Part, Selection};
 use crate::files::{self, composed};
+use crate::loader::has_translations;
 use crate::walk;
 use crate::walk::outline::{self, Role};
 use rheum_engine::game::Name;
@@ -94,7 +95,8 @@ impl Scene<'_> {
             None => SymbolKind::Room,
         };
         // The old name has served as the label, which translators have worked on.
-        let kept = self.has_translations()?.then(|| self.shown_label_of(thing));
+        let kept =
+            has_translations(self.workshop.project.folder()?)?.then(|| self.shown_label_of(thing));
         let label = label_from(words, &new)
             .map(String::from)
             .or(kept)
@@ -135,11 +137,6 @@ impl Scene<'_> {
             return Ok(SourceEdit::rename(kind, old.clone(), new.clone()));
         }
         self.rewriting(part, |it| it.with_name(new.as_str()))
-    }
-
-    fn has_translations(&self) -> Result<bool> {
-        Ok(!files::find(self.workshop.project.folder()?, rheum_engine::translation::EXTENSION)?
-            .is_empty())
     }
 
     /// Fails with `advice` if a walk or the game's Lua has a name, since the editor changes neither.

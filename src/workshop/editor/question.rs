@@ -11,7 +11,8 @@ use super::scene::Scene;
 use super::settings::ANY_VERB;
 use super::terms::{Draft, Edit, Outfit, Purpose, Selection, Setting, Tool, Topic};
 use crate::files::{self, InFile};
-use crate::golden::SNAPSHOTS;
+use crate::golden::is_in_snapshots;
+use crate::loader;
 use crate::workshop::Workshop;
 use rheum_engine::game::{Facing, Name, Point};
 use rheum_engine::world::World;
@@ -85,9 +86,9 @@ impl Question {
 fn pictures(workshop: &Workshop, edit: impl Fn(String) -> Edit) -> Result<Vec<Choice>> {
     let folder = workshop.project.folder()?;
     let choice = |path: PathBuf| {
-        let parts: Option<Vec<_>> =
-            path.strip_prefix(folder).ok()?.iter().map(|it| it.to_str()).collect();
-        let file = files::composed(&parts.filter(|it| !it.contains(&SNAPSHOTS))?.join("/"));
+        // A name that is not Unicode does not lead back to its file.
+        let file = loader::path_within(folder, &path).ok().filter(|it| folder.join(it) == path);
+        let file = files::composed(&file.filter(|it| !is_in_snapshots(it))?);
         let is_picture = MediaKind::of_name(&path) == Some(MediaKind::Picture) && path.is_file();
         let edit = if file.contains(['{', '"', '\\']) {
             Edit::Refuse(format!(
